@@ -1,0 +1,34 @@
+# orrery_module(NAME [LIBRARY...]) builds the current folder as the library orrery_NAME.
+#
+# Platform differences are files: *_native.c is left out of the web build, *_web.c is left out of
+# the others, and *_avx2.c is built, with AVX2 enabled, for x86-64 alone. main.c is never included.
+function(orrery_module name)
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  if(EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "_native\\.c$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_web\\.c$")
+  endif()
+
+  set(avx2_sources ${sources})
+  list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
+  list(FILTER sources EXCLUDE REGEX "_avx2\\.c$")
+  add_library(orrery_${name} STATIC ${sources})
+  if(avx2_sources AND NOT EMSCRIPTEN AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_sources(orrery_${name} PRIVATE ${avx2_sources})
+    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+    target_compile_definitions(orrery_${name} PRIVATE ORRERY_HAVE_AVX2)
+  endif()
+
+  target_include_directories(orrery_${name} PUBLIC ${PROJECT_SOURCE_DIR}/engine)
+  target_link_libraries(orrery_${name} PUBLIC ${ARGN})
+endfunction()
+
+# orrery_package(NAME MODULE...) finds the first of the pkg-config MODULEs as the target dep::NAME.
+function(orrery_package name)
+  if(NOT TARGET dep::${name})
+    pkg_search_module(DEP_${name} REQUIRED IMPORTED_TARGET GLOBAL ${ARGN})
+    add_library(dep::${name} ALIAS PkgConfig::DEP_${name})
+  endif()
+endfunction()

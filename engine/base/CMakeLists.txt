@@ -1,0 +1,2 @@
+orrery_package(xxhash libxxhash)
+orrery_module(base dep::xxhash Threads::Threads m)

@@ -1,0 +1,16 @@
+// A 64-bit hash of a sequence of values. Zero is a fresh Hasher, and `value` is the result.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Hasher {
+    uint64_t value;
+} Hasher;
+
+uint64_t hash_of(const void *data, size_t size);
+
+void hash_bytes(Hasher *hasher, const void *data, size_t size);
+void hash_integer(Hasher *hasher, uint64_t value);
+// All NaNs hash alike, since their bits differ between processors.
+void hash_number(Hasher *hasher, double value);

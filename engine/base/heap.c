@@ -1,0 +1,431 @@
+// Large blocks come from segregated free lists with boundary tags (TLSF, by Masmano and others).
+// Small ones come from slabs: aligned large blocks cut into equal cells, given back when empty.
+#include "base/heap.h"
+
+#include "base/pages.h"
+
+#include <assert.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Under AddressSanitizer all that is not a live block is poisoned, so the allocator's own
+// functions are left uninstrumented.
+#include "base/poison.h"
+
+enum {
+    ALIGNMENT = 16,
+    SLAB_SIZE = 8192,
+    SMALL_LIMIT = 512,
+    SMALL_CLASSES = SMALL_LIMIT / ALIGNMENT + 1,
+    BINS_PER_DOUBLING = 8,
+    BIN_COUNT = 64 * BINS_PER_DOUBLING,
+    BLOCK_HEADER = 16,
+    SMALLEST_BLOCK = 32,
+};
+
+typedef struct Block {
+    uint64_t previous_size; // 0 for the first block
+    uint64_t size : 62;     // with this header
+    uint64_t is_free : 1;
+    uint64_t is_slab : 1;
+    struct Block *next_free, *previous_free; // only while free; otherwise the payload starts here
+} Block;
+
+typedef struct Cell {
+    struct Cell *next;
+} Cell;
+
+typedef struct Slab {
+    alignas(ALIGNMENT) struct Slab *next; // the slabs of this size that have a free cell
+    struct Slab *previous;
+    Cell *free_cells;
+    uint32_t live_cells;
+    uint32_t cell_size;
+} Slab;
+
+// At the start of the range. Two free blocks never touch, and the last block is never free.
+typedef struct Books {
+    alignas(ALIGNMENT) void *root;
+    size_t extent;
+    size_t last_block_size;
+    size_t used;
+    Slab *slabs[SMALL_CLASSES];
+    uint64_t filled_bins[BIN_COUNT / 64];
+    Block *bins[BIN_COUNT];
+} Books;
+
+struct Heap {
+    Books *books;
+    size_t limit;
+    size_t highest_extent;
+    uint64_t successes_left, failures_left;
+};
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) & ~(unit - 1);
+}
+static char *heap_end(const Heap *heap) {
+    return (char *)heap->books + heap->books->extent;
+}
+static Block *block_at(void *from, ptrdiff_t offset) {
+    return (Block *)((char *)from + offset);
+}
+
+static size_t bin_of(uint64_t size) {
+    int doubling = 63 - __builtin_clzll(size);
+    return (size_t)doubling * BINS_PER_DOUBLING + ((size >> (doubling - 3)) & 7);
+}
+
+UNCHECKED static void bin_insert(Books *books, Block *block) {
+    size_t bin = bin_of(block->size);
+    block->is_free = 1;
+    block->is_slab = 0;
+    block->previous_free = NULL;
+    block->next_free = books->bins[bin];
+    if (block->next_free) block->next_free->previous_free = block;
+    books->bins[bin] = block;
+    books->filled_bins[bin / 64] |= UINT64_C(1) << (bin % 64);
+}
+
+UNCHECKED static void bin_remove(Books *books, Block *block) {
+    size_t bin = bin_of(block->size);
+    block->is_free = 0;
+    if (block->next_free) block->next_free->previous_free = block->previous_free;
+    if (block->previous_free)
+        block->previous_free->next_free = block->next_free;
+    else
+        books->bins[bin] = block->next_free;
+    if (!books->bins[bin]) books->filled_bins[bin / 64] &= ~(UINT64_C(1) << (bin % 64));
+}
+
+// A free block of at least `size`, taken off its list.
+UNCHECKED static Block *bin_take(Books *books, size_t size) {
+    size_t bin = bin_of(size);
+    Block *block = books->bins[bin];
+    if (!block || block->size < size) {
+        block = NULL;
+        for (bin++; !block && bin < BIN_COUNT; bin = (bin | 63) + 1) {
+            uint64_t filled = books->filled_bins[bin / 64] >> (bin % 64);
+            if (filled) block = books->bins[bin + (size_t)__builtin_ctzll(filled)];
+        }
+    }
+    if (block) bin_remove(books, block);
+    return block;
+}
+
+UNCHECKED static void block_set_size(Heap *heap, Block *block, size_t size) {
+    block->size = size;
+    Block *next = block_at(block, (ptrdiff_t)size);
+    if ((char *)next == heap_end(heap))
+        heap->books->last_block_size = size;
+    else
+        next->previous_size = size;
+}
+
+UNCHECKED static void block_release(Heap *heap, Block *block) {
+    Books *books = heap->books;
+    size_t size = block->size;
+    Block *next = block_at(block, (ptrdiff_t)size);
+    Block *previous = block_at(block, -(ptrdiff_t)block->previous_size);
+    if (previous != block && previous->is_free) {
+        bin_remove(books, previous);
+        size += previous->size;
+        block = previous;
+    }
+    if ((char *)next == heap_end(heap)) {
+        books->extent -= size;
+        books->last_block_size = block->previous_size;
+        return;
+    }
+    if (next->is_free) {
+        bin_remove(books, next);
+        size += next->size;
+    }
+    block_set_size(heap, block, size);
+    bin_insert(books, block);
+}
+
+// Cuts a block in use in two, and returns the second part.
+UNCHECKED static Block *block_split(Heap *heap, Block *block, size_t size) {
+    Block *rest = block_at(block, (ptrdiff_t)size);
+    rest->is_free = rest->is_slab = 0;
+    block_set_size(heap, rest, block->size - size);
+    block_set_size(heap, block, size);
+    return rest;
+}
+
+UNCHECKED static void block_trim(Heap *heap, Block *block, size_t size) {
+    if (block->size >= size + SMALLEST_BLOCK) block_release(heap, block_split(heap, block, size));
+}
+
+static bool extend(Heap *heap, size_t size) {
+    Books *books = heap->books;
+    if (size > heap->limit - books->extent) return false;
+    POISON(heap_end(heap), size);
+    books->extent += size;
+    if (books->extent > heap->highest_extent) heap->highest_extent = books->extent;
+    return true;
+}
+
+UNCHECKED static Block *block_acquire(Heap *heap, size_t size) {
+    Block *block = bin_take(heap->books, size);
+    if (block) return block;
+    block = (Block *)heap_end(heap);
+    if (!extend(heap, size)) return NULL;
+    block->previous_size = heap->books->last_block_size;
+    block->is_free = block->is_slab = 0;
+    block_set_size(heap, block, size);
+    return block;
+}
+
+static size_t gap_before_slab(const Block *block) {
+    size_t gap = round_up((uintptr_t)block, SLAB_SIZE) - (uintptr_t)block;
+    return gap > 0 && gap < SMALLEST_BLOCK ? gap + SLAB_SIZE : gap;
+}
+
+UNCHECKED static Block *block_acquire_aligned(Heap *heap) {
+    // A lone slab that was given back fits exactly, though it has no room to spare for aligning.
+    Block *block = heap->books->bins[bin_of(SLAB_SIZE)];
+    if (block && gap_before_slab(block) == 0)
+        bin_remove(heap->books, block);
+    else
+        block = block_acquire(heap, 2 * SLAB_SIZE + SMALLEST_BLOCK);
+    if (!block) return NULL;
+    size_t gap = gap_before_slab(block);
+    if (gap > 0) {
+        Block *aligned = block_split(heap, block, gap);
+        block_release(heap, block);
+        block = aligned;
+    }
+    block_trim(heap, block, SLAB_SIZE);
+    return block;
+}
+
+UNCHECKED static void slab_link(Books *books, Slab *slab) {
+    Slab **first = &books->slabs[slab->cell_size / ALIGNMENT];
+    slab->previous = NULL;
+    slab->next = *first;
+    if (slab->next) slab->next->previous = slab;
+    *first = slab;
+}
+
+UNCHECKED static void slab_unlink(Books *books, Slab *slab) {
+    if (slab->next) slab->next->previous = slab->previous;
+    if (slab->previous)
+        slab->previous->next = slab->next;
+    else
+        books->slabs[slab->cell_size / ALIGNMENT] = slab->next;
+}
+
+UNCHECKED static Slab *slab_create(Heap *heap, size_t cell_size) {
+    Block *block = block_acquire_aligned(heap);
+    if (!block) return NULL;
+    block->is_slab = 1;
+    Slab *slab = (Slab *)block_at(block, BLOCK_HEADER);
+    slab->live_cells = 0;
+    slab->cell_size = (uint32_t)cell_size;
+    Cell **link = &slab->free_cells;
+    for (char *cell = (char *)(slab + 1); cell + cell_size <= (char *)block + SLAB_SIZE;
+         cell += cell_size) {
+        *link = (Cell *)cell;
+        link = &(*link)->next;
+    }
+    *link = NULL;
+    slab_link(heap->books, slab);
+    return slab;
+}
+
+UNCHECKED static inline void *small_alloc(Heap *heap, size_t size) {
+    size_t cell_size = round_up(size, ALIGNMENT);
+    Slab *slab = heap->books->slabs[cell_size / ALIGNMENT];
+    if (!slab) slab = slab_create(heap, cell_size);
+    if (!slab) return NULL;
+    Cell *cell = slab->free_cells;
+    slab->free_cells = cell->next;
+    slab->live_cells++;
+    if (!slab->free_cells) slab_unlink(heap->books, slab);
+    return cell;
+}
+
+UNCHECKED static inline void small_free(Heap *heap, Cell *cell) {
+    Block *block = block_at(cell, -(ptrdiff_t)((uintptr_t)cell % SLAB_SIZE));
+    Slab *slab = (Slab *)block_at(block, BLOCK_HEADER);
+    if (!slab->free_cells) slab_link(heap->books, slab);
+    cell->next = slab->free_cells;
+    slab->free_cells = cell;
+    POISON(cell, slab->cell_size);
+    // The only slab of its size stays, or one allocation in a loop would rebuild it each time.
+    if (--slab->live_cells == 0 && (slab->next || slab->previous)) {
+        slab_unlink(heap->books, slab);
+        block_release(heap, block);
+    }
+}
+
+static size_t block_size_for(size_t size) {
+    return round_up(size, ALIGNMENT) + BLOCK_HEADER;
+}
+
+UNCHECKED static void *large_alloc(Heap *heap, size_t size) {
+    if (size > heap->limit) return NULL;
+    Block *block = block_acquire(heap, block_size_for(size));
+    if (!block) return NULL;
+    block_trim(heap, block, block_size_for(size));
+    return block_at(block, BLOCK_HEADER);
+}
+
+UNCHECKED static bool large_resize_in_place(Heap *heap, Block *block, size_t size) {
+    if (size > block->size) {
+        Block *next = block_at(block, (ptrdiff_t)block->size);
+        if ((char *)next == heap_end(heap)) {
+            if (!extend(heap, size - block->size)) return false;
+            block_set_size(heap, block, size);
+        } else {
+            if (!next->is_free || (size_t)block->size + next->size < size) return false;
+            bin_remove(heap->books, next);
+            block_set_size(heap, block, (size_t)block->size + next->size);
+        }
+    }
+    block_trim(heap, block, size);
+    return true;
+}
+
+static bool failure_is_due(Heap *heap) {
+    if (heap->failures_left == 0) return false;
+    if (heap->successes_left > 0) {
+        heap->successes_left--;
+        return false;
+    }
+    heap->failures_left--;
+    return true;
+}
+
+void *heap_alloc(Heap *heap, size_t size) {
+    assert(size > 0);
+    if (failure_is_due(heap)) return NULL;
+    void *block = size <= SMALL_LIMIT ? small_alloc(heap, size) : large_alloc(heap, size);
+    if (!block) return NULL;
+    heap->books->used += size;
+    UNPOISON(block, size);
+    return block;
+}
+
+void *heap_alloc_zeroed(Heap *heap, size_t size) {
+    void *block = heap_alloc(heap, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void heap_free(Heap *heap, void *block, size_t size) {
+    if (!block) return;
+    heap->books->used -= size;
+    if (size <= SMALL_LIMIT) {
+        small_free(heap, block);
+    } else {
+        POISON(block, round_up(size, ALIGNMENT));
+        block_release(heap, block_at(block, -BLOCK_HEADER));
+    }
+}
+
+static bool resize_in_place(Heap *heap, void *block, size_t old_size, size_t new_size) {
+    if (old_size <= SMALL_LIMIT || new_size <= SMALL_LIMIT)
+        return round_up(old_size, ALIGNMENT) == round_up(new_size, ALIGNMENT);
+    return large_resize_in_place(heap, block_at(block, -BLOCK_HEADER), block_size_for(new_size));
+}
+
+void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
+    if (!block) return heap_alloc(heap, new_size);
+    if (new_size > heap->limit) return NULL;
+    if (heap->failures_left == 0 && resize_in_place(heap, block, old_size, new_size)) {
+        heap->books->used += new_size - old_size;
+        POISON(block, round_up(old_size, ALIGNMENT));
+        UNPOISON(block, new_size);
+        return block;
+    }
+    void *moved = heap_alloc(heap, new_size);
+    if (!moved) return NULL;
+    memcpy(moved, block, old_size < new_size ? old_size : new_size);
+    heap_free(heap, block, old_size);
+    return moved;
+}
+
+Heap *heap_create(size_t limit) {
+    if (limit < sizeof(Books)) return NULL;
+    Books *books = pages_reserve(limit);
+    if (!books) return NULL;
+    Heap *heap = memory_zeroed(sizeof *heap);
+    *heap = (Heap){.books = books, .limit = limit};
+    heap_reset(heap);
+    return heap;
+}
+
+void heap_destroy(Heap *heap) {
+    if (!heap) return;
+    UNPOISON(heap->books, heap->highest_extent);
+    pages_release(heap->books, heap->limit);
+    free(heap);
+}
+
+// Poisons what the books say is free, after a copy has had to read or write all of it.
+UNCHECKED static void poison_free_space(Heap *heap) {
+    if (!POISONING) return;
+    POISON(heap_end(heap), heap->highest_extent - heap->books->extent);
+    for (Block *block = (Block *)(heap->books + 1); (char *)block < heap_end(heap);
+         block = block_at(block, (ptrdiff_t)block->size)) {
+        POISON(block, block->is_free ? block->size : BLOCK_HEADER);
+        if (!block->is_slab) continue;
+        Slab *slab = (Slab *)block_at(block, BLOCK_HEADER);
+        POISON(slab, sizeof *slab);
+        for (Cell *cell = slab->free_cells; cell; cell = cell->next) POISON(cell, slab->cell_size);
+    }
+}
+
+// After a runaway script, the pages that it filled go back to the system.
+static void discard_unused_pages(Heap *heap) {
+    size_t kept = 2 * heap->books->extent + ((size_t)32 << 20);
+    if (heap->highest_extent <= kept) return;
+    UNPOISON((char *)heap->books + kept, heap->highest_extent - kept);
+    pages_discard((char *)heap->books + kept, heap->highest_extent - kept);
+    heap->highest_extent = kept;
+}
+
+void heap_reset(Heap *heap) {
+    *heap->books = (Books){.extent = sizeof(Books)};
+    if (heap->highest_extent == 0) heap->highest_extent = sizeof(Books);
+    discard_unused_pages(heap);
+    poison_free_space(heap);
+}
+
+void heap_save(Heap *heap, Buffer *snapshot) {
+    UNPOISON(heap->books, heap->books->extent);
+    buffer_clear(snapshot);
+    buffer_append(snapshot, heap->books, heap->books->extent);
+    poison_free_space(heap);
+}
+
+void heap_restore(Heap *heap, const void *snapshot, size_t size) {
+    assert(size >= sizeof(Books) && size <= heap->limit);
+    UNPOISON(heap->books, size);
+    memcpy(heap->books, snapshot, size);
+    assert(heap->books->extent == size);
+    if (size > heap->highest_extent) heap->highest_extent = size;
+    discard_unused_pages(heap);
+    poison_free_space(heap);
+}
+
+void **heap_root(Heap *heap) {
+    return &heap->books->root;
+}
+size_t heap_limit(const Heap *heap) {
+    return heap->limit;
+}
+size_t heap_used(const Heap *heap) {
+    return heap->books->used;
+}
+size_t heap_extent(const Heap *heap) {
+    return heap->books->extent;
+}
+
+void heap_inject_failures(Heap *heap, uint64_t successes, uint64_t failures) {
+    heap->successes_left = successes;
+    heap->failures_left = failures;
+}

@@ -1,0 +1,56 @@
+#include "base/suggest.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_WORD = 40 };
+
+static int smaller(int a, int b) {
+    return a < b ? a : b;
+}
+static int same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+// Insertions, deletions, substitutions and swaps of neighbours, ignoring case.
+static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
+    int cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (int i = 0; i <= a_length; i++) cost[i][0] = i;
+    for (int j = 0; j <= b_length; j++) cost[0][j] = j;
+    for (int i = 1; i <= a_length; i++) {
+        for (int j = 1; j <= b_length; j++) {
+            int best = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            best = smaller(best, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                best = smaller(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+Suggestion suggest_begin(const char *word) {
+    return (Suggestion){.word = word};
+}
+
+void suggest_offer(Suggestion *suggestion, const char *name) {
+    const char *word = suggestion->word;
+    int word_length = (int)strnlen(word, LONGEST_WORD + 1);
+    int name_length = (int)strnlen(name, LONGEST_WORD + 1);
+    if (word_length > LONGEST_WORD || name_length > LONGEST_WORD) return;
+
+    int allowed = (word_length + 1) / 3;
+    int distance = edit_distance(word, word_length, name, name_length);
+    // "velocity" for "vel", or "rect" for "rectangle": far by edits, but plainly meant.
+    int shared = smaller(word_length, name_length);
+    if (shared >= 3 && strncasecmp(word, name, (size_t)shared) == 0)
+        distance = smaller(distance, allowed);
+    if (distance > allowed) return;
+
+    if (!suggestion->best || distance < suggestion->distance ||
+        (distance == suggestion->distance && strcmp(name, suggestion->best) < 0)) {
+        suggestion->best = name;
+        suggestion->distance = distance;
+    }
+}

@@ -1,0 +1,37 @@
+orrery_package(cmocka cmocka)
+
+# tests/unit/MODULE/NAME_test.c is a cmocka program that links engine/MODULE and the folder's other
+# C files.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*/*_test.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(folder ${source} DIRECTORY)
+  get_filename_component(module ${folder} NAME)
+  get_filename_component(name ${source} NAME_WE)
+  if(NOT TARGET ${module}_test_support)
+    file(GLOB support CONFIGURE_DEPENDS ${folder}/*.c)
+    list(FILTER support EXCLUDE REGEX "_test\\.c$")
+    add_library(${module}_test_support STATIC unit/unit.c ${support})
+    target_include_directories(${module}_test_support PUBLIC unit)
+    target_link_libraries(${module}_test_support PUBLIC orrery_${module} dep::cmocka)
+    if(module STREQUAL "render")
+      target_link_libraries(${module}_test_support PUBLIC orrery_platform)
+    endif()
+  endif()
+  add_executable(${module}_${name} ${source})
+  target_link_libraries(${module}_${name} ${module}_test_support)
+  set_target_properties(${module}_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                     ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME unit/${module}/${name} COMMAND ${module}_${name})
+endforeach()
+
+# Each Lua test file is run by the engine's own `orrery test`.
+if(TARGET orrery)
+  file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+       lua/*_test.lua e2e/*_test.lua)
+  foreach(source IN LISTS lua_tests)
+    string(REGEX REPLACE "\\.lua$" "" name ${source})
+    add_test(NAME ${name} COMMAND orrery test ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
+      "ORRERY=$<TARGET_FILE:orrery>;LUA_PATH=${CMAKE_CURRENT_SOURCE_DIR}/?.lua")
+  endforeach()
+endif()

@@ -1,0 +1,15 @@
+// What every C unit test includes: cmocka, and a comparison of doubles.
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#define assert_near(actual, expected, tolerance)                                                   \
+    unit_assert_near(actual, expected, tolerance, #actual, __FILE__, __LINE__)
+
+void unit_assert_near(double actual, double expected, double tolerance, const char *what,
+                      const char *file, int line);
