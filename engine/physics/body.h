@@ -1,0 +1,104 @@
+// Bodies: uniform discs. Getters and setters take constant time, and wake what a change affects.
+#pragma once
+
+#include "physics/types.h"
+
+typedef enum BodyNumber {
+    BODY_X,
+    BODY_Y,
+    BODY_VX,
+    BODY_VY,
+    BODY_ANGLE,
+    BODY_SPIN,
+    BODY_RADIUS,
+    BODY_MASS, // setting 0 makes it follow the area again
+    BODY_BOUNCE,
+    BODY_FRICTION,
+    BODY_DAMPING, // speed decays as exp(-damping * t)
+    BODY_SPIN_DAMPING,
+    BODY_GRAVITY_SCALE, // scales the world's gravity and attraction
+    BODY_NUMBER_COUNT,
+} BodyNumber;
+
+typedef enum BodyFlag {
+    BODY_FIXED = 1 << 0,
+    BODY_SENSOR = 1 << 1,
+    BODY_SOLID = 1 << 2,
+    BODY_ATTRACTS = 1 << 3,
+    BODY_UPRIGHT = 1 << 4,
+    BODY_PUSHES = 1 << 5,  // overlap moves it, and its velocity is left alone
+    BODY_REPORTS = 1 << 6, // its touches are queued
+} BodyFlag;
+
+typedef struct BodyDef {
+    Vec2 position, velocity;
+    double angle, spin;
+    double radius;
+    double mass; // 0 for the area
+    double bounce, friction;
+    double damping, spin_damping;
+    double gravity_scale;
+    unsigned flags; // of BodyFlag
+    int layer;
+    uint64_t ignored_layers; // bit n for layer n
+} BodyDef;
+
+BodyDef body_defaults(void);
+BodyId body_create(World *world, const BodyDef *def);
+// Removes its joints too, and queues a leave for each reported touch. Ignores a dead handle.
+void body_remove(World *world, BodyId body);
+bool body_alive(const World *world, BodyId body);
+// Counts from 1 in order of creation, over bodies, walls and joints together.
+uint64_t body_serial(const World *world, BodyId body);
+// With the mass filled in.
+BodyDef body_read(const World *world, BodyId body);
+
+double body_number(const World *world, BodyId body, BodyNumber field);
+bool body_set_number(World *world, BodyId body, BodyNumber field, double value);
+bool body_flag(const World *world, BodyId body, BodyFlag flag);
+void body_set_flag(World *world, BodyId body, BodyFlag flag, bool value);
+Vec2 body_position(const World *world, BodyId body);
+void body_set_position(World *world, BodyId body, Vec2 position);
+Vec2 body_velocity(const World *world, BodyId body);
+void body_set_velocity(World *world, BodyId body, Vec2 velocity);
+int body_layer(const World *world, BodyId body);
+void body_set_layer(World *world, BodyId body, int layer);
+// Replaces what it passes through. A pair passes if either side ignores the other.
+bool body_set_ignored(World *world, BodyId body, uint64_t layers, const BodyId *bodies,
+                      size_t count);
+bool body_asleep(const World *world, BodyId body);
+
+// Like setting the position, but it also resets the pose's previous position.
+void body_teleport(World *world, BodyId body, Vec2 position);
+// These two do nothing to a fixed body. Forces add up, and last for the next step.
+void body_apply_impulse(World *world, BodyId body, Vec2 impulse);
+bool body_apply_force(World *world, BodyId body, Vec2 force);
+// The velocity of an orbit around `centre` whose nearest point is where the body is now.
+// Clockwise is as seen with y down. False if they are at one point, or G is negative.
+bool body_orbit_velocity(const World *world, BodyId body, BodyId centre, bool clockwise,
+                         double eccentricity, Vec2 *velocity);
+
+// Steers one body, fixed or not, towards `target` at each step, as far as walls allow. Call it
+// again to move the target. On release a body keeps its recent velocity, and a fixed one gets
+// back the velocity that it had.
+void body_drag(World *world, BodyId body, Vec2 target);
+void body_release_drag(World *world);
+BodyId body_dragged(const World *world);
+
+uint32_t body_count(const World *world);
+// Every index is below this.
+uint32_t body_index_limit(const World *world);
+// Null for an index that is free.
+BodyId body_at_index(const World *world, uint32_t index);
+
+// What drawing needs. The previous values are those at the end of the step before the last, so
+// that a move made by hand is interpolated too.
+typedef struct BodyPose {
+    Vec2 position, previous_position;
+    float angle, previous_angle; // shifted together by whole turns, to keep their precision
+    float radius;                // 0 for an index that is free
+    bool asleep;
+} BodyPose;
+
+// Reads indices `first` to `first + count - 1`. A few hundred at a time stay in the cache.
+void body_read_poses(const World *world, uint32_t first, uint32_t count, BodyPose *poses);

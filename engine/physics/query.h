@@ -1,0 +1,47 @@
+// Questions about where things are. They see every change made so far, and change nothing.
+//
+// A list that is returned belongs to the workspace, and is valid until the next query or step.
+#pragma once
+
+#include "physics/types.h"
+
+// Decides what a query may find; a NULL filter accepts all. `accept` may read the world, but must
+// return normally, without changing or querying it. Sensors and bodies that are not solid are
+// offered like any other.
+typedef struct QueryFilter {
+    bool (*accept)(void *context, Thing thing);
+    void *context;
+} QueryFilter;
+
+// The body that holds the point: of several, the newest.
+BodyId query_at(const World *world, Vec2 point, const QueryFilter *filter);
+// The bodies that overlap a circle, oldest first. Touching is not overlapping.
+const BodyId *query_within(const World *world, Vec2 centre, double radius,
+                           const QueryFilter *filter, size_t *count);
+// The body whose edge is nearest, or that the point is deepest in: of equals, the oldest.
+BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter);
+// Whether a circle overlaps any body or wall, or reaches outside the bounds.
+bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryFilter *filter);
+
+typedef struct CastHit {
+    Thing other;
+    Vec2 point;      // on the surface of `other`
+    Vec2 normal;     // out of `other`
+    double distance; // that the ray, or the circle's centre, has travelled
+} CastHit;
+
+// The first body or wall met by a circle moving from `from` to `to`; radius 0 casts a ray. It
+// skips what it starts inside, and one-way walls from their open side.
+bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const QueryFilter *filter,
+                CastHit *hit);
+
+typedef struct Contact {
+    Thing other;
+    Vec2 point;
+    Vec2 normal;  // towards the body asked about
+    double depth; // 0 or more
+} Contact;
+
+// What a body touches now, asleep or not, oldest first. A wall appears once for each face that is
+// touched. Sensors are left out, but a sensor's own list is what it overlaps.
+const Contact *query_contacts(const World *world, BodyId body, size_t *count);

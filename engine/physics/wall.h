@@ -1,0 +1,59 @@
+// Walls: chains of segments, solid boxes and the world's bounds. Nothing pushes a wall; it moves
+// by the velocity and spin that it is given, and carries what rests on it.
+#pragma once
+
+#include "physics/types.h"
+
+typedef enum WallShape {
+    WALL_CHAIN,
+    WALL_LOOP,   // a closed chain, hollow
+    WALL_BOX,    // solid
+    WALL_BOUNDS, // a box that no solid, moving body gets out of; its pose and motion are ignored
+} WallShape;
+
+// What can be changed after creation.
+typedef struct WallDef {
+    Vec2 position; // the pivot
+    double angle;
+    Vec2 velocity;
+    double spin;
+    double radius; // half the thickness of a chain; rounds and grows a box
+    double bounce, friction;
+    int layer;
+    bool one_way; // stops only what comes from above, in the wall's own frame
+    bool sensor;
+    bool reports; // its touches are queued
+} WallDef;
+
+WallDef wall_defaults(void);
+// `points` are in world coordinates, as they lie at angle 0; the wall turns about def->position.
+// A chain or loop has one point or more. A box or the bounds has two: its least and its greatest
+// corner. There is one set of bounds: creating another removes the last.
+WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2 *points,
+                   size_t count);
+// Queues a leave for each reported touch. Ignores a dead handle.
+void wall_remove(World *world, WallId wall);
+bool wall_alive(const World *world, WallId wall);
+uint64_t wall_serial(const World *world, WallId wall);
+WallDef wall_read(const World *world, WallId wall);
+// A new position or angle is a jump: it carries and strikes nothing on the way.
+void wall_write(World *world, WallId wall, const WallDef *def);
+// Null when there are none.
+WallId wall_bounds(const World *world);
+
+// A point lies at position + vec2_rotate(point, maths_direction(angle)).
+typedef struct WallGeometry {
+    WallShape shape;
+    const Vec2 *points; // a box or the bounds has four; valid until the wall is removed
+    size_t count;
+    Vec2 position, previous_position;
+    double angle, previous_angle;
+    double radius;
+} WallGeometry;
+
+WallGeometry wall_geometry(const World *world, WallId wall);
+
+uint32_t wall_count(const World *world);
+uint32_t wall_index_limit(const World *world);
+// Null for an index that is free.
+WallId wall_at_index(const World *world, uint32_t index);
