@@ -1,0 +1,107 @@
+#include "base/disk.h"
+#include "unit.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int enter_empty_folder(void **state) {
+    *state = memory_copy_text("/tmp/orrery-disk-XXXXXX");
+    return mkdtemp(*state) ? chdir(*state) : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+static int remove_folder(void **state) {
+    int result = nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(*state);
+    return result;
+}
+
+static void write_text(const char *path, const char *text) {
+    Failure failure;
+    assert_true(disk_write_atomically(path, text, strlen(text), &failure));
+}
+
+static void assert_holds(const char *path, const char *text) {
+    Failure failure;
+    Buffer contents = {0};
+    assert_true(disk_read(path, strlen(text), &contents, &failure));
+    assert_string_equal(contents.data, text);
+    buffer_free(&contents);
+}
+
+static void assert_unreadable(const char *path, size_t limit, int cause) {
+    Failure failure;
+    Buffer contents = {0};
+    assert_false(disk_read(path, limit, &contents, &failure));
+    assert_int_equal(errno, cause);
+    assert_non_null(strstr(failure.message, path));
+    buffer_free(&contents);
+}
+
+static void reading_refuses_what_is_not_a_small_file(void **state) {
+    (void)state;
+    Failure failure;
+    assert_true(disk_make_folders("outer/inner/", &failure));
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    write_text("outer/inner/five", "12345");
+    write_text("empty", "");
+
+    assert_holds("outer/inner/five", "12345");
+    assert_holds("empty", "");
+    assert_unreadable("outer/inner/five", 4, EFBIG);
+    assert_unreadable("absent", 100, ENOENT);
+    assert_unreadable("outer", 100, EISDIR);
+    assert_unreadable("pipe", 100, EINVAL);
+    assert_false(disk_make_folders("empty/below", &failure));
+}
+
+static void writing_keeps_links_and_permissions(void **state) {
+    (void)state;
+    write_text("target", "old");
+    assert_int_equal(chmod("target", 0750), 0);
+    assert_int_equal(symlink("target", "link"), 0);
+    write_text("link", "new");
+
+    struct stat status;
+    assert_holds("target", "new");
+    assert_int_equal(stat("target", &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0750);
+}
+
+static void a_full_disk_leaves_the_old_contents(void **state) {
+    (void)state;
+    write_text("save", "old");
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, usual.rlim_max}), 0);
+    Failure failure;
+    bool written = disk_write_atomically("save", "much longer", 11, &failure);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+
+    assert_false(written);
+    assert_holds("save", "old");
+    glob_t leftovers;
+    assert_int_equal(glob("save?*", 0, NULL, &leftovers), GLOB_NOMATCH);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reading_refuses_what_is_not_a_small_file),
+        cmocka_unit_test(writing_keeps_links_and_permissions),
+        cmocka_unit_test(a_full_disk_leaves_the_old_contents),
+    };
+    return cmocka_run_group_tests(tests, enter_empty_folder, remove_folder);
+}
