@@ -1,0 +1,73 @@
+#include "assets/media.h"
+
+#include "base/hash.h"
+
+#include <stdlib.h>
+
+// What one blob gave when it was read as each thing. Both halves of a pair are NULL until then.
+typedef struct Entry {
+    Image *image;
+    char *image_failure;
+    Font *font;
+    char *font_failure;
+} Entry;
+
+struct Media {
+    ARRAY(Entry) entries; // by blob id
+    Font *default_font;
+};
+
+Media *media_create(void) {
+    return memory_zeroed(sizeof(Media));
+}
+
+void media_destroy(Media *media) {
+    if (!media) return;
+    for (size_t i = 0; i < media->entries.count; i++) {
+        Entry *entry = &media->entries.items[i];
+        free(entry->image);
+        free(entry->image_failure);
+        font_close(entry->font);
+        free(entry->font_failure);
+    }
+    free(media->entries.items);
+    font_close(media->default_font);
+    free(media);
+}
+
+static Entry *entry_of(Media *media, const Blob *blob) {
+    while (media->entries.count <= blob->id) *ARRAY_PUSH(media->entries) = (Entry){0};
+    return &media->entries.items[blob->id];
+}
+
+const Image *media_image(Media *media, const Blob *blob, Failure *failure) {
+    Entry *entry = entry_of(media, blob);
+    Bitmap bitmap;
+    if (entry->image) return entry->image;
+    if (entry->image_failure) {
+        failure_set(failure, "%s", entry->image_failure);
+    } else if (image_decode(blob, &bitmap, failure)) {
+        entry->image = memory_zeroed(sizeof(Image));
+        *entry->image = (Image){blob, bitmap.width, bitmap.height, hash_of(blob->data, blob->size)};
+        free(bitmap.pixels);
+    } else {
+        entry->image_failure = memory_copy_text(failure->message);
+    }
+    return entry->image;
+}
+
+Font *media_font(Media *media, const Blob *blob, Failure *failure) {
+    Entry *entry = entry_of(media, blob);
+    if (entry->font_failure) {
+        failure_set(failure, "%s", entry->font_failure);
+    } else if (!entry->font) {
+        entry->font = font_open(blob, media_default_font(media), failure);
+        if (!entry->font) entry->font_failure = memory_copy_text(failure->message);
+    }
+    return entry->font;
+}
+
+Font *media_default_font(Media *media) {
+    if (!media->default_font) media->default_font = font_open_sans();
+    return media->default_font;
+}

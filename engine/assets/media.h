@@ -1,0 +1,16 @@
+// Images and fonts, each decoded once and found again by blob id. It lives beside the heap, and
+// what it returns stays valid until it is destroyed, which must come before the blobs' end.
+#pragma once
+
+#include "assets/font.h"
+#include "assets/image.h"
+
+typedef struct Media Media;
+
+Media *media_create(void);
+void media_destroy(Media *media);
+
+// NULL for a damaged or oversized file, with a failure that names it. Failures are remembered too.
+const Image *media_image(Media *media, const Blob *blob, Failure *failure);
+Font *media_font(Media *media, const Blob *blob, Failure *failure);
+Font *media_default_font(Media *media);

@@ -1,0 +1,37 @@
+#include "base/letterbox.h"
+
+#include <stdbool.h>
+
+Letterbox letterbox_fit(int pixel_width, int pixel_height, int scene_width, int scene_height) {
+    if (pixel_width <= 0 || pixel_height <= 0) return (Letterbox){0};
+    double scale = fmin((double)pixel_width / scene_width, (double)pixel_height / scene_height);
+    // Bars of equal size keep the scene's centre on the window's.
+    int x =
+        (int)fmin(round((pixel_width - scene_width * scale) / 2), floor((pixel_width - 1) / 2.0));
+    int y = (int)fmin(round((pixel_height - scene_height * scale) / 2),
+                      floor((pixel_height - 1) / 2.0));
+    return (Letterbox){x, y, pixel_width - 2 * x, pixel_height - 2 * y};
+}
+
+static bool is_empty(WindowSize window) {
+    return window.width <= 0 || window.height <= 0 || window.pixel_width <= 0 ||
+           window.pixel_height <= 0;
+}
+
+Vec2 letterbox_to_scene(WindowSize window, int scene_width, int scene_height, Vec2 point) {
+    if (is_empty(window)) return (Vec2){scene_width / 2.0, scene_height / 2.0};
+    Letterbox box =
+        letterbox_fit(window.pixel_width, window.pixel_height, scene_width, scene_height);
+    return (Vec2){(point.x * window.pixel_width / window.width - box.x) * scene_width / box.width,
+                  (point.y * window.pixel_height / window.height - box.y) * scene_height /
+                      box.height};
+}
+
+Vec2 letterbox_to_window(WindowSize window, int scene_width, int scene_height, Vec2 point) {
+    if (is_empty(window)) return (Vec2){window.width / 2.0, window.height / 2.0};
+    Letterbox box =
+        letterbox_fit(window.pixel_width, window.pixel_height, scene_width, scene_height);
+    return (Vec2){(box.x + point.x * box.width / scene_width) * window.width / window.pixel_width,
+                  (box.y + point.y * box.height / scene_height) * window.height /
+                      window.pixel_height};
+}

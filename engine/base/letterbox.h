@@ -1,0 +1,21 @@
+// Where a scene lies in a window: as large as fits, centred, on whole pixels.
+#pragma once
+
+#include "base/vec2.h"
+
+// In framebuffer pixels, from the top left.
+typedef struct Letterbox {
+    int x, y, width, height;
+} Letterbox;
+
+// A window is measured in points, as the mouse is, and its framebuffer in pixels.
+typedef struct WindowSize {
+    int width, height;
+    int pixel_width, pixel_height;
+} WindowSize;
+
+// Empty when the framebuffer is.
+Letterbox letterbox_fit(int pixel_width, int pixel_height, int scene_width, int scene_height);
+// Between window points and the scene's logical screen. An empty window gives the centre.
+Vec2 letterbox_to_scene(WindowSize window, int scene_width, int scene_height, Vec2 point);
+Vec2 letterbox_to_window(WindowSize window, int scene_width, int scene_height, Vec2 point);

@@ -1,0 +1,1 @@
+orrery_module(draw orrery_base)

@@ -1,0 +1,33 @@
+// Affine maps of the plane, and the camera that maps the world to the logical screen.
+#pragma once
+
+#include "base/vec2.h"
+
+// Maps p to origin + x_axis * p.x + y_axis * p.y.
+typedef struct Matrix {
+    Vec2 x_axis, y_axis, origin;
+} Matrix;
+
+#define MATRIX_IDENTITY ((Matrix){{1, 0}, {0, 1}, {0, 0}})
+
+static inline Vec2 matrix_direction(const Matrix *matrix, Vec2 v) {
+    return vec2_add_scaled(vec2_scale(matrix->x_axis, v.x), matrix->y_axis, v.y);
+}
+static inline Vec2 matrix_point(const Matrix *matrix, Vec2 p) {
+    return vec2_add(matrix_direction(matrix, p), matrix->origin);
+}
+// Applies `inner`, then `outer`.
+Matrix matrix_multiply(const Matrix *outer, const Matrix *inner);
+// Scales, then turns, then moves.
+Matrix matrix_place(Vec2 origin, double angle, double scale);
+
+typedef struct Camera {
+    Vec2 pos;    // the world point at the centre of the screen
+    double zoom; // above zero
+    double angle;
+} Camera;
+
+// `screen` is the logical size.
+Matrix camera_matrix(Camera camera, Vec2 screen);
+Vec2 camera_to_screen(Camera camera, Vec2 screen, Vec2 world_point);
+Vec2 camera_to_world(Camera camera, Vec2 screen, Vec2 screen_point);

@@ -1,0 +1,21 @@
+// Colours: sRGB, eight bits a channel, with straight (not premultiplied) alpha.
+#pragma once
+
+#include "base/failure.h"
+
+typedef struct Color {
+    uint8_t r, g, b, a;
+} Color;
+
+#define COLOR_WHITE ((Color){255, 255, 255, 255})
+// What a scene is cleared to unless it says otherwise.
+#define COLOR_BACKGROUND ((Color){14, 16, 26, 255})
+
+// Components run from 0 to 1 and are clamped; the hue wraps round.
+Color color_rgb(double red, double green, double blue, double alpha);
+Color color_hsv(double hue, double saturation, double value, double alpha);
+Color color_mix(Color from, Color to, double share);
+// A CSS name in any case, "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa". The failure suggests a name.
+bool color_parse(const char *text, Color *color, Failure *failure);
+// Colours that suit each other and the default background. Neighbouring indices differ clearly.
+Color color_palette(uint64_t index);

@@ -1,0 +1,252 @@
+#include "draw/draw.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+void draw_free(DrawList *list) {
+    void *arrays[] = {list->commands.items, list->pens.items,    list->bodies.items,
+                      list->frames.items,   list->points.items,  list->sprites.items,
+                      list->texts.items,    list->shaders.items, list->uniforms.items,
+                      list->values.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
+    buffer_free(&list->text);
+    *list = (DrawList){0};
+}
+
+void draw_begin(DrawList *list, int width, int height) {
+    list->width = width;
+    list->height = height;
+    list->background = COLOR_BACKGROUND;
+    list->pixel_art = list->cut = false;
+    list->time = 0;
+    list->camera = (Camera){{width / 2.0, height / 2.0}, 1, 0};
+    list->commands.count = list->pens.count = list->bodies.count = list->frames.count = 0;
+    list->points.count = list->sprites.count = list->texts.count = 0;
+    list->shaders.count = list->uniforms.count = list->values.count = 0;
+    list->effect_count = 0;
+    buffer_clear(&list->text);
+    draw_layer(list, DRAW_LAYER_HUD);
+}
+
+void draw_layer(DrawList *list, DrawLayer layer) {
+    list->pen = (DrawPen){.layer = layer, .transform = MATRIX_IDENTITY};
+    list->depth = 0;
+    list->site = 0;
+}
+
+bool draw_push(DrawList *list) {
+    if (list->depth == DRAW_MAX_DEPTH) return false;
+    list->stack[list->depth++] = list->pen;
+    return true;
+}
+
+bool draw_pop(DrawList *list) {
+    if (list->depth == 0) return false;
+    list->pen = list->stack[--list->depth];
+    return true;
+}
+
+static void transform(DrawList *list, Matrix inner) {
+    list->pen.transform = matrix_multiply(&list->pen.transform, &inner);
+}
+
+void draw_translate(DrawList *list, Vec2 offset) {
+    transform(list, matrix_place(offset, 0, 1));
+}
+
+void draw_rotate(DrawList *list, double angle) {
+    transform(list, matrix_place((Vec2){0, 0}, angle, 1));
+}
+
+void draw_scale(DrawList *list, Vec2 factor) {
+    transform(list, (Matrix){{factor.x, 0}, {0, factor.y}, {0, 0}});
+}
+
+void draw_clip(DrawList *list, DrawRect rect) {
+    DrawRect outer = list->pen.clipped ? list->pen.clip : rect;
+    double left = fmax(outer.x, rect.x), top = fmax(outer.y, rect.y);
+    double right = fmin(outer.x + outer.width, rect.x + rect.width);
+    double bottom = fmin(outer.y + outer.height, rect.y + rect.height);
+    list->pen.clip = (DrawRect){left, top, fmax(0, right - left), fmax(0, bottom - top)};
+    list->pen.clipped = true;
+}
+
+bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body) {
+    if (list->frames.count == DRAW_MAX_COMMANDS) return false;
+    *ARRAY_PUSH(list->frames) = (DrawFrame){id, *body};
+    list->pen.body = (uint32_t)list->frames.count;
+    list->pen.transform = MATRIX_IDENTITY;
+    return true;
+}
+
+static bool same_vec(Vec2 a, Vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static bool same_rect(const DrawRect *a, const DrawRect *b) {
+    return a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height;
+}
+
+static bool pen_is_stored(const DrawList *list) {
+    if (list->pens.count == 0) return false;
+    const DrawPen *a = &list->pen, *b = &list->pens.items[list->pens.count - 1];
+    return a->layer == b->layer && a->z == b->z && a->blend == b->blend && a->shader == b->shader &&
+           a->body == b->body && a->clipped == b->clipped &&
+           (!a->clipped || same_rect(&a->clip, &b->clip)) &&
+           same_vec(a->transform.origin, b->transform.origin) &&
+           same_vec(a->transform.x_axis, b->transform.x_axis) &&
+           same_vec(a->transform.y_axis, b->transform.y_axis);
+}
+
+static bool add(DrawList *list, DrawCommand command) {
+    if (list->commands.count == DRAW_MAX_COMMANDS) return false;
+    if (!pen_is_stored(list)) *ARRAY_PUSH(list->pens) = list->pen;
+    command.pen = (uint32_t)list->pens.count - 1;
+    command.site = list->site;
+    *ARRAY_PUSH(list->commands) = command;
+    return true;
+}
+
+static bool add_with_points(DrawList *list, DrawCommand command, const Vec2 *points, size_t count) {
+    if (count == 0) return true;
+    if (count > DRAW_MAX_POINTS - list->points.count) return false;
+    command.first = (uint32_t)list->points.count;
+    command.count = (uint32_t)count;
+    if (command.kind != DRAW_TRAIL) command.pos = points[0];
+    if (!add(list, command)) return false;
+    ARRAY_RESERVE(list->points, list->points.count + count);
+    memcpy(list->points.items + list->points.count, points, count * sizeof *points);
+    list->points.count += count;
+    return true;
+}
+
+bool draw_circle(DrawList *list, Vec2 center, double radius, Color color) {
+    return add(list, (DrawCommand){DRAW_CIRCLE, color, .pos = center, .radius = radius});
+}
+
+bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color) {
+    return add(list,
+               (DrawCommand){DRAW_RING, color, .pos = center, .radius = radius, .width = width});
+}
+
+bool draw_arc(DrawList *list, Vec2 center, double radius, double from, double to, double width,
+              Color color) {
+    return add(list, (DrawCommand){DRAW_ARC, color, .pos = center, .extent = {from, to},
+                                   .radius = radius, .width = width});
+}
+
+bool draw_line(DrawList *list, Vec2 from, Vec2 to, double width, Color color) {
+    return add(list, (DrawCommand){DRAW_LINE, color, .pos = from, .extent = to, .width = width});
+}
+
+bool draw_arrow(DrawList *list, Vec2 from, Vec2 to, double width, Color color) {
+    return add(list, (DrawCommand){DRAW_ARROW, color, .pos = from, .extent = to, .width = width});
+}
+
+bool draw_polyline(DrawList *list, const Vec2 *points, size_t count, bool closed, double width,
+                   Color color) {
+    DrawCommand command = {closed ? DRAW_LOOP : DRAW_POLYLINE, color, .width = width};
+    return add_with_points(list, command, points, count);
+}
+
+bool draw_rect(DrawList *list, DrawRect rect, double corner_radius, double outline, Color color) {
+    return add(list, (DrawCommand){DRAW_RECT, color, .pos = {rect.x, rect.y},
+                                   .extent = {rect.width, rect.height}, .radius = corner_radius,
+                                   .width = outline});
+}
+
+bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color) {
+    return add_with_points(list, (DrawCommand){DRAW_POLYGON, color}, points, count);
+}
+
+bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const DrawText *style,
+               Color color) {
+    if (size == 0) return true;
+    if (size > DRAW_MAX_TEXT - list->text.size) return false;
+    DrawCommand command = {DRAW_TEXT,
+                           color,
+                           .first = (uint32_t)list->text.size,
+                           .count = (uint32_t)size,
+                           .detail = (uint32_t)list->texts.count,
+                           .pos = pos};
+    if (!add(list, command)) return false;
+    *ARRAY_PUSH(list->texts) = *style;
+    buffer_append(&list->text, text, size);
+    return true;
+}
+
+static uint32_t store_sprite(DrawList *list, const DrawSprite *sprite) {
+    const DrawSprite *last =
+        list->sprites.count ? &list->sprites.items[list->sprites.count - 1] : NULL;
+    if (!last || last->image != sprite->image || !same_rect(&last->frame, &sprite->frame) ||
+        !same_vec(last->scale, sprite->scale) || !same_vec(last->pivot, sprite->pivot))
+        *ARRAY_PUSH(list->sprites) = *sprite;
+    return (uint32_t)list->sprites.count - 1;
+}
+
+bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint) {
+    if (list->commands.count == DRAW_MAX_COMMANDS) return false;
+    return add(list, (DrawCommand){DRAW_IMAGE, tint, .detail = store_sprite(list, sprite),
+                                   .pos = pos, .extent = {angle, 0}});
+}
+
+bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite) {
+    if (list->bodies.count == DRAW_MAX_BODIES) return false;
+    size_t count = list->commands.count;
+    bool continues =
+        count && list->commands.items[count - 1].kind == DRAW_BODIES && pen_is_stored(list);
+    if (!continues && !add(list, (DrawCommand){DRAW_BODIES, .first = (uint32_t)list->bodies.count}))
+        return false;
+    DrawCommand *run = &list->commands.items[list->commands.count - 1];
+    run->count++;
+    run->detail += body->glow > 0;
+    DrawBody *stored = ARRAY_PUSH(list->bodies);
+    *stored = *body;
+    stored->sprite = sprite ? 1 + store_sprite(list, sprite) : 0;
+    return true;
+}
+
+bool draw_trail(DrawList *list, const DrawBody *body, const Vec2 *points, size_t count) {
+    // The head is drawn short of this tick's position, so a point there would lie ahead of it.
+    if (count && same_vec(points[count - 1], body->pos)) count--;
+    DrawCommand command = {DRAW_TRAIL, body->color, .pos = body->pos, .extent = body->previous,
+                           .radius = body->radius};
+    return add_with_points(list, command, points, count);
+}
+
+uint32_t draw_shader(DrawList *list, const char *path, const char *source) {
+    if (list->shaders.count == DRAW_MAX_COMMANDS) return 0;
+    *ARRAY_PUSH(list->shaders) = (DrawShader){path, source, (uint32_t)list->uniforms.count, 0};
+    return (uint32_t)list->shaders.count;
+}
+
+static bool add_uniform(DrawList *list, const char *name, DrawUniform uniform) {
+    assert(list->shaders.count > 0);
+    size_t size = strlen(name) + 1;
+    if (list->uniforms.count == DRAW_MAX_UNIFORMS || size > DRAW_MAX_TEXT - list->text.size)
+        return false;
+    uniform.name = (uint32_t)list->text.size;
+    buffer_append(&list->text, name, size);
+    *ARRAY_PUSH(list->uniforms) = uniform;
+    list->shaders.items[list->shaders.count - 1].uniform_count++;
+    return true;
+}
+
+bool draw_uniform(DrawList *list, const char *name, const float *values, size_t count) {
+    DrawUniform uniform = {.first = (uint32_t)list->values.count, .count = (uint32_t)count};
+    if (count > DRAW_MAX_UNIFORM_VALUES || !add_uniform(list, name, uniform)) return false;
+    for (size_t i = 0; i < count; i++) *ARRAY_PUSH(list->values) = values[i];
+    return true;
+}
+
+bool draw_uniform_image(DrawList *list, const char *name, const struct Image *image) {
+    return add_uniform(list, name, (DrawUniform){.image = image});
+}
+
+bool draw_effect(DrawList *list, uint32_t shader, bool over_hud) {
+    assert(shader > 0 && shader <= list->shaders.count);
+    if (list->effect_count == DRAW_MAX_EFFECTS) return false;
+    list->effects[list->effect_count++] = (DrawEffect){shader, over_hud};
+    return true;
+}

@@ -1,0 +1,225 @@
+// The draw list: one tick's picture as plain data, outside the heap.
+//
+//     draw_begin(list, 1280, 720);           // then set list->camera, ->background and so on
+//     draw_layer(list, DRAW_LAYER_FRONT);
+//     draw_circle(list, center, 10, color);
+//
+// Commands are shown by layer, then by z, then in the order added. Within one layer and z, trails
+// lie under everything else and glows over it. A function that returns bool returns false, and
+// adds nothing, when the list is full. Numbers are finite and sizes are not negative.
+//
+// Images, fonts and shader sources are borrowed, and must outlive the list's last rendering.
+#pragma once
+
+#include "draw/camera.h"
+#include "draw/color.h"
+
+struct Font;
+struct Image;
+
+enum {
+    DRAW_MAX_COMMANDS = 500000,
+    DRAW_MAX_BODIES = 2000000, // particles included
+    DRAW_MAX_POINTS = 4000000, // of all polylines, polygons and trails
+    DRAW_MAX_TEXT = 1 << 20,   // bytes
+    DRAW_MAX_DEPTH = 64,       // of draw_push
+    DRAW_MAX_EFFECTS = 8,
+    DRAW_MAX_UNIFORMS = 100000,
+    DRAW_MAX_UNIFORM_VALUES = 256, // numbers in one uniform
+};
+
+// The first three are seen through the camera.
+typedef enum DrawLayer {
+    DRAW_LAYER_BACKDROP,
+    DRAW_LAYER_BODIES,
+    DRAW_LAYER_FRONT,
+    DRAW_LAYER_HUD
+} DrawLayer;
+
+typedef enum DrawBlend { DRAW_BLEND_ALPHA, DRAW_BLEND_ADD, DRAW_BLEND_MULTIPLY } DrawBlend;
+
+typedef struct DrawRect {
+    double x, y, width, height;
+} DrawRect;
+
+// A part of an image, and how it lies about the point where it is drawn.
+typedef struct DrawSprite {
+    const struct Image *image;
+    DrawRect frame; // in the image's pixels
+    Vec2 scale;     // negative flips
+    Vec2 pivot;     // from the frame's centre, in frame sizes: (0, 0.5) stands on the point
+} DrawSprite;
+
+typedef struct DrawText {
+    struct Font *font;
+    double size;        // of the em
+    double width;       // wrap to this; 0 for no wrapping
+    double line_height; // as a multiple of the font's own; 0 for 1
+    Vec2 anchor;        // the point of the block that lies at `pos`: (0, 0) top left, (1, 1) bottom
+                        // right. Lines are aligned to match
+} DrawText;
+
+typedef enum DrawLook {
+    DRAW_LOOK_DISC,
+    DRAW_LOOK_SOFT, // fades from the centre to the rim
+    DRAW_LOOK_SQUARE,
+    DRAW_LOOK_NONE // only its glow shows
+} DrawLook;
+
+// A body or a particle. After a teleport, and on its first tick, `previous` equals `pos`.
+typedef struct DrawBody {
+    Vec2 pos, previous;
+    float angle, previous_angle;
+    float radius;
+    float glow; // 0 for none; 1 is a sun
+    Color color;
+    unsigned look : 2;    // a DrawLook
+    unsigned sprite : 30; // set by the list: 1 + an index into `sprites`, or 0
+} DrawBody;
+
+// A user's GLSL (see docs/drawing.md). A NULL source is the built-in bloom.
+typedef struct DrawShader {
+    const char *path, *source;
+    uint32_t first_uniform, uniform_count; // set by the list
+} DrawShader;
+
+typedef struct DrawUniform {
+    uint32_t name;             // offset into `text`, of a C string
+    uint32_t first, count;     // in `values`
+    const struct Image *image; // for a sampler
+} DrawUniform;
+
+typedef struct DrawEffect {
+    uint32_t shader;
+    bool over_hud;
+} DrawEffect;
+
+// What applies to the commands added next. Write its fields freely; draw_push saves them all.
+typedef struct DrawPen {
+    DrawLayer layer;
+    double z;
+    DrawBlend blend;
+    uint32_t shader; // from draw_shader, or 0
+    bool clipped;
+    DrawRect clip; // on the logical screen, whatever the transform
+    uint32_t body; // set by draw_body_frame: 1 + an index into `frames`, or 0
+    Matrix transform;
+} DrawPen;
+
+typedef struct DrawFrame {
+    uint64_t id;
+    DrawBody body;
+} DrawFrame;
+
+typedef enum DrawKind {
+    DRAW_CIRCLE,
+    DRAW_RING,
+    DRAW_ARC,
+    DRAW_LINE,
+    DRAW_ARROW,
+    DRAW_RECT,
+    DRAW_POLYLINE,
+    DRAW_LOOP,
+    DRAW_POLYGON,
+    DRAW_TEXT,
+    DRAW_IMAGE,
+    DRAW_TRAIL,
+    DRAW_BODIES
+} DrawKind;
+
+typedef struct DrawCommand {
+    DrawKind kind;
+    Color color;
+    uint32_t pen;          // index into `pens`
+    uint32_t site;         // see DrawList.site
+    uint32_t first, count; // its points, bytes of text or bodies
+    uint32_t detail;       // index into `sprites` or `texts`; how many of its bodies glow
+    Vec2 pos;
+    // A line's other end; a rect's size; an arc's two angles; a trail's previous head; an image's
+    // angle, as x.
+    Vec2 extent;
+    double radius, width;
+} DrawCommand;
+
+// Zero is an empty list, ready for draw_begin.
+typedef struct DrawList {
+    int width, height; // the logical screen
+    Color background;
+    bool pixel_art; // drawn at the logical size with unfiltered images, then enlarged
+    double time;    // the scene's, for shaders
+    Camera camera;
+    bool cut; // the camera jumped: neither it nor any command is interpolated from the last list
+    DrawPen pen;
+    // Names the code that is drawing, such as its line. Commands are interpolated only from those
+    // of the previous list that have the same site.
+    uint32_t site;
+
+    // The rest is written by the functions below, and read by the renderer.
+    ARRAY(DrawCommand) commands;
+    ARRAY(DrawPen) pens;
+    ARRAY(DrawBody) bodies;
+    ARRAY(DrawFrame) frames;
+    ARRAY(Vec2) points;
+    ARRAY(DrawSprite) sprites;
+    ARRAY(DrawText) texts;
+    ARRAY(DrawShader) shaders;
+    ARRAY(DrawUniform) uniforms;
+    ARRAY(float) values;
+    Buffer text;
+    DrawEffect effects[DRAW_MAX_EFFECTS];
+    int effect_count;
+    DrawPen stack[DRAW_MAX_DEPTH];
+    int depth;
+} DrawList;
+
+void draw_free(DrawList *list);
+// Empties the list, keeping its memory. The camera shows the world as the screen, the background
+// is COLOR_BACKGROUND, and the layer is the HUD.
+void draw_begin(DrawList *list, int width, int height);
+// Starts afresh in a layer: the pen is reset, and what was pushed is forgotten.
+void draw_layer(DrawList *list, DrawLayer layer);
+
+// False when too deep, and when nothing was pushed.
+bool draw_push(DrawList *list);
+bool draw_pop(DrawList *list);
+void draw_translate(DrawList *list, Vec2 offset);
+void draw_rotate(DrawList *list, double angle);
+void draw_scale(DrawList *list, Vec2 factor);
+// Narrows the pen's clip rectangle.
+void draw_clip(DrawList *list, DrawRect rect);
+// Replaces the pen's transform with a body's own frame, which is interpolated as the body is.
+// `id` tells one body's commands from another's. A moving wall can pass as a body.
+bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body);
+
+// Strokes are centred on their path and have round ends and corners. A width of 0 is a hairline:
+// one logical pixel at any zoom.
+bool draw_circle(DrawList *list, Vec2 center, double radius, Color color);
+bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color);
+bool draw_arc(DrawList *list, Vec2 center, double radius, double from, double to, double width,
+              Color color);
+bool draw_line(DrawList *list, Vec2 from, Vec2 to, double width, Color color);
+bool draw_arrow(DrawList *list, Vec2 from, Vec2 to, double width, Color color);
+bool draw_polyline(DrawList *list, const Vec2 *points, size_t count, bool closed, double width,
+                   Color color);
+// Filled when `outline` is 0; otherwise a border of that width, inside the rectangle.
+bool draw_rect(DrawList *list, DrawRect rect, double corner_radius, double outline, Color color);
+// Any outline, concave or crossing itself, filled by the non-zero rule.
+bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color);
+bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const DrawText *style,
+               Color color);
+bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint);
+
+// Bodies added one after another with the same pen share one command. With a sprite, which may be
+// NULL, the frame's longer side spans the diameter before `scale`, and the colour tints it.
+bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite);
+// A ribbon in the body's colour that tapers and fades from the body back through `points`, which
+// are its earlier positions at even intervals, oldest first.
+bool draw_trail(DrawList *list, const DrawBody *body, const Vec2 *points, size_t count);
+
+// Returns a value for pen.shader or draw_effect, or 0 when the list is full. The two functions
+// after it give uniforms to the shader added last; those not given are zero.
+uint32_t draw_shader(DrawList *list, const char *path, const char *source);
+bool draw_uniform(DrawList *list, const char *name, const float *values, size_t count);
+bool draw_uniform_image(DrawList *list, const char *name, const struct Image *image);
+// Passes everything under the HUD through a shader, or with `over_hud`, the HUD as well.
+bool draw_effect(DrawList *list, uint32_t shader, bool over_hud);

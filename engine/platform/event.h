@@ -1,0 +1,39 @@
+// What happens to a window, as plain data.
+#pragma once
+
+#include "base/keys.h"
+#include "base/vec2.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum WindowEventType {
+    WINDOW_KEY_DOWN, // keys, mouse buttons and pad buttons
+    WINDOW_KEY_UP,   // follows every WINDOW_KEY_DOWN, also when focus or the pad is lost
+    WINDOW_TEXT,
+    WINDOW_MOUSE,
+    WINDOW_WHEEL,
+    WINDOW_AXIS,
+    WINDOW_PAD_ADDED,
+    WINDOW_PAD_REMOVED, // after its buttons are released and its axes are zero
+    WINDOW_FOCUS_LOST,
+    WINDOW_DROP,
+    WINDOW_CLOSE
+} WindowEventType;
+
+enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 2, MODIFIER_ALT = 4, MODIFIER_SUPER = 8 };
+
+typedef struct WindowEvent {
+    WindowEventType type;
+    Key key;
+    bool repeat; // the key was already down
+    unsigned modifiers;
+    uint32_t code_point;
+    // WINDOW_MOUSE and mouse buttons: the pointer, in window points. WINDOW_WHEEL: notches, with y
+    // positive away from the user.
+    Vec2 pos;
+    int pad; // from 0 to PAD_COUNT - 1
+    Axis axis;
+    double value;     // as the pad reports it, with no dead zone
+    const char *path; // WINDOW_DROP; valid until the next window_poll
+} WindowEvent;

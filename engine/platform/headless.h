@@ -1,0 +1,11 @@
+// A GL context without a window or a display, through surfaceless EGL. Nothing of GL is loaded
+// until this is called.
+#pragma once
+
+#include "base/failure.h"
+
+typedef struct Headless Headless;
+
+// Makes the new context current. NULL on failure.
+Headless *headless_open(Failure *failure);
+void headless_close(Headless *headless);
