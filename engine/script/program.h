@@ -1,0 +1,41 @@
+// The scene's files: loading them, reloading them while the game plays, and running console lines.
+// docs/reload.md has the rules. All but script_notes are for use inside script_run, and may raise.
+#pragma once
+
+#include "script/script.h"
+
+// Runs the main file's top level, once for each boot. `api` is the stack index of a table of
+// globals. Each environment (this one, and each that a reload stages) gets its own shallow copy
+// of every table in it, with the same metatable, and so of the standard library.
+void script_load(lua_State *lua, int api, const char *main_file);
+
+// Reads every file again, runs them in a staging environment, and merges the result into the live
+// one. Tables keep their identity, and functions are replaced wherever they are held, the registry
+// included; references that the host took to staged tables become references to the live ones.
+// No scene code may be running. If it raises, restore a snapshot.
+void script_reload(lua_State *lua);
+
+// Push the live globals, and the live copy of a table of `api`, whatever the scene has since
+// assigned to that global. Both stay the same tables through reloads.
+void script_push_globals(lua_State *lua);
+void script_push_module(lua_State *lua, const char *name);
+
+// Runs an expression, or else statements, among the main file's top-level locals and the globals.
+// Pushes the results and returns their number. Its errors are in the file "console".
+int script_eval(lua_State *lua, const char *code, size_t size);
+
+typedef enum ScriptNoteKind {
+    SCRIPT_NOTE_VALUE,    // "SPEED 100 -> 200"
+    SCRIPT_NOTE_OLD_CODE, // something still runs the code from before
+    SCRIPT_NOTE_RESTART,  // only a restart will show the edit
+} ScriptNoteKind;
+
+typedef struct ScriptNote {
+    ScriptNoteKind kind;
+    char file[SCRIPT_PATH_SIZE]; // empty, and line 0, if unknown
+    int line;
+    char text[256];
+} ScriptNote;
+
+// What the last reload has to say, in a repeatable order; a few dozen at most.
+const ScriptNote *script_notes(const Script *script, size_t *count);
