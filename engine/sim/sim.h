@@ -69,15 +69,15 @@ typedef struct SimOutput {
 } SimOutput;
 
 typedef enum SimPhase {
-    PHASE_SCRIPT,
-    PHASE_PHYSICS,
-    PHASE_TOUCHES,
-    PHASE_DRAW,
-    PHASE_COUNT
+    SIM_PHASE_SCRIPT,
+    SIM_PHASE_PHYSICS,
+    SIM_PHASE_TOUCHES,
+    SIM_PHASE_DRAW,
+    SIM_PHASE_COUNT
 } SimPhase;
 
 typedef struct SimStats {
-    double seconds[PHASE_COUNT]; // of the last tick
+    double seconds[SIM_PHASE_COUNT]; // of the last tick
     size_t bodies;
     size_t memory;
 } SimStats;

@@ -1,0 +1,101 @@
+#include "assets/folder.h"
+
+#include "assets/files.h"
+#include "base/disk.h"
+#include "base/suggest.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool refuse_outside(const char *path, Failure *failure) {
+    errno = EACCES;
+    return failure_set(failure, "%s is outside the scene's folder", path);
+}
+
+bool folder_normalize(const char *path, Buffer *normal, Failure *failure) {
+    if (strlen(path) > FILES_PATH_LIMIT)
+        return failure_set(failure, "a path is limited to %d bytes", FILES_PATH_LIMIT);
+    if (path[0] == '/' || path[0] == '\\') return refuse_outside(path, failure);
+    buffer_resize(normal, 0);
+    for (const char *part = path; *part; part += strspn(part, "/\\")) {
+        size_t length = strcspn(part, "/\\");
+        if (length == 2 && strncmp(part, "..", 2) == 0) {
+            if (normal->size == 0) return refuse_outside(path, failure);
+            const char *slash = strrchr(normal->data, '/');
+            buffer_resize(normal, slash ? (size_t)(slash - normal->data) : 0);
+        } else if (length != 1 || part[0] != '.') {
+            if (normal->size > 0) buffer_append_text(normal, "/");
+            buffer_append(normal, part, length);
+        }
+        part += length;
+    }
+    return normal->size > 0 || failure_set(failure, "'%s' names no file", path);
+}
+
+// Adds to `guess` the entry of that folder that is nearest to `name`.
+static bool guess_entry(const char *name, Buffer *guess) {
+    struct dirent **entries = NULL;
+    int count = scandir(guess->data, &entries, NULL, NULL);
+    Suggestion suggestion = suggest_begin(name);
+    const char *exact = NULL;
+    for (int i = 0; i < count; i++) {
+        const char *entry = entries[i]->d_name;
+        if (entry[0] == '.') continue;
+        if (strcmp(entry, name) == 0 || (!exact && strcasecmp(entry, name) == 0)) exact = entry;
+        suggest_offer(&suggestion, entry);
+    }
+    const char *best = exact ? exact : suggestion.best;
+    if (best) buffer_printf(guess, "/%s", best);
+    for (int i = 0; i < count; i++) free(entries[i]);
+    free((void *)entries);
+    return best != NULL;
+}
+
+static bool is_inside(const char *folder, const char *resolved) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(resolved, folder, length) == 0 && resolved[length] == '/';
+}
+
+static bool refuse_missing(const char *folder, const char *path, Failure *failure) {
+    Buffer guess = {0};
+    buffer_append_text(&guess, folder);
+    char *parts = memory_copy_text(path);
+    char *rest = NULL;
+    char resolved[PATH_MAX];
+    bool found = true;
+    for (char *part = strtok_r(parts, "/", &rest); found && part; part = strtok_r(NULL, "/", &rest))
+        found = guess_entry(part, &guess) && realpath(guess.data, resolved) &&
+                is_inside(folder, resolved);
+    if (found)
+        failure_set(failure, "there is no file %s; did you mean %s?", path,
+                    guess.data + strlen(folder) + 1);
+    else
+        failure_set(failure, "there is no file %s", path);
+    free(parts);
+    buffer_free(&guess);
+    errno = ENOENT;
+    return false;
+}
+
+bool folder_read(const char *folder, const char *path, Buffer *contents, Failure *failure) {
+    Buffer full = {0};
+    buffer_printf(&full, "%s/%s", folder, path);
+    char resolved[PATH_MAX];
+    bool exists = realpath(full.data, resolved) != NULL;
+    int cause = errno;
+    buffer_free(&full);
+    if (exists) {
+        if (!is_inside(folder, resolved)) return refuse_outside(path, failure);
+        if (disk_read(resolved, FILES_SIZE_LIMIT, contents, failure)) return true;
+        cause = errno;
+    }
+    if (cause == ENOENT || cause == ENOTDIR) return refuse_missing(folder, path, failure);
+    errno = cause;
+    if (cause == EFBIG)
+        return failure_set(failure, "%s is over the limit of %zu MB", path, FILES_SIZE_LIMIT >> 20);
+    if (cause == EINVAL) return failure_set(failure, "%s is not a regular file", path);
+    return failure_set(failure, "cannot read %s: %s", path, strerror(cause));
+}

@@ -1,0 +1,11 @@
+// Reading below one folder, and never outside it.
+#pragma once
+
+#include "base/failure.h"
+
+// Rewrites a path as a scene wrote it into its one spelling: forward slashes, no "." or "..".
+bool folder_normalize(const char *path, Buffer *normal, Failure *failure);
+
+// `folder` is absolute and free of links, and `path` normalised. Messages name `path` alone. On
+// failure errno is ENOENT only if there is no such file.
+bool folder_read(const char *folder, const char *path, Buffer *contents, Failure *failure);

@@ -1,0 +1,149 @@
+#include "assets/watch.h"
+
+#include "assets/folder.h"
+#include "base/hash.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// How long a change must stand still. An empty or missing file is most likely half way through a
+// save, so it is given far longer.
+#define SETTLE_SECONDS 0.015
+#define SETTLE_EMPTY_SECONDS 1.0
+// File systems round times by up to two seconds, so a second write can leave the status as it was.
+#define COARSE_CLOCK_SECONDS 2.0
+
+enum { STATUSES_PER_POLL = 1000, SMALL_FILE = 1 << 20, UNREADABLE = 0 };
+
+typedef struct Watched {
+    const char *path;
+    uint64_t status;
+    size_t size;
+    uint64_t taken;  // hash of the disk's contents as of the newest revision
+    uint64_t latest; // and as last read
+    double changed_at;
+    double recheck_at; // when to read it whatever its status says; 0 for never
+    Buffer contents;   // while latest differs from taken
+} Watched;
+
+struct Watch {
+    Files *files;
+    size_t versions_seen;
+    ARRAY(Watched) watched;
+    size_t status_cursor, contents_cursor;
+    Buffer full_path;
+};
+
+Watch *watch_create(Files *files) {
+    Watch *watch = memory_zeroed(sizeof *watch);
+    watch->files = files;
+    return watch;
+}
+
+void watch_destroy(Watch *watch) {
+    if (!watch) return;
+    for (size_t i = 0; i < watch->watched.count; i++)
+        buffer_free(&watch->watched.items[i].contents);
+    free(watch->watched.items);
+    buffer_free(&watch->full_path);
+    free(watch);
+}
+
+static void adopt_new_paths(Watch *watch) {
+    for (; watch->versions_seen < files_version_count(watch->files); watch->versions_seen++) {
+        const FileVersion *version = files_version_at(watch->files, watch->versions_seen);
+        if (version->revision > 0 || version->path[0] == '/') continue;
+        uint64_t hash =
+            version->blob ? hash_of(version->blob->data, version->blob->size) : UNREADABLE;
+        *ARRAY_PUSH(watch->watched) =
+            (Watched){.path = version->path, .status = 1, .taken = hash, .latest = hash};
+    }
+}
+
+static bool status_changed(Watch *watch, Watched *file) {
+    buffer_clear(&watch->full_path);
+    buffer_printf(&watch->full_path, "%s/%s", files_folder(watch->files), file->path);
+    struct stat now = {0};
+    if (stat(watch->full_path.data, &now) != 0) now = (struct stat){0};
+    int64_t fields[] = {(int64_t)now.st_ino, now.st_size,        now.st_mtim.tv_sec,
+                        now.st_mtim.tv_nsec, now.st_ctim.tv_sec, now.st_ctim.tv_nsec};
+    uint64_t before = file->status;
+    file->status = hash_of(fields, sizeof fields);
+    file->size = (size_t)now.st_size;
+    return file->status != before;
+}
+
+static bool is_pending(const Watched *file) {
+    return file->latest != file->taken;
+}
+
+static void read_again(Watch *watch, Watched *file, double now) {
+    Failure ignored;
+    bool read = folder_read(files_folder(watch->files), file->path, &file->contents, &ignored);
+    uint64_t hash = read ? hash_of(file->contents.data, file->contents.size) : UNREADABLE;
+    if (hash != file->latest) file->changed_at = now;
+    file->latest = hash;
+    if (!read || !is_pending(file)) buffer_free(&file->contents);
+}
+
+static void look_for_changes(Watch *watch, double now) {
+    size_t count = watch->watched.count;
+    size_t turn = watch->contents_cursor++ % count;
+    for (size_t i = 0; i < count; i++) {
+        Watched *file = &watch->watched.items[i];
+        bool status_is_due = (i + count - watch->status_cursor) % count < STATUSES_PER_POLL;
+        bool is_due = (i == turn || is_pending(file)) && file->size > 0 && file->size <= SMALL_FILE;
+        if ((status_is_due || is_pending(file)) && status_changed(watch, file)) {
+            is_due = true;
+            file->recheck_at = now + COARSE_CLOCK_SECONDS;
+        } else if (file->recheck_at > 0 && now >= file->recheck_at) {
+            is_due = true;
+            file->recheck_at = 0;
+        }
+        if (is_due) read_again(watch, file, now);
+    }
+    watch->status_cursor = (watch->status_cursor + STATUSES_PER_POLL) % count;
+}
+
+static bool take_change(Watch *watch, Watched *file, uint32_t revision, Failure *failure) {
+    Failure problem;
+    FileVersion version = {.path = file->path, .revision = revision, .problem = problem.message};
+    bool readable = file->latest != UNREADABLE ||
+                    folder_read(files_folder(watch->files), file->path, &file->contents, &problem);
+    version.is_missing = !readable && errno == ENOENT;
+    Blob blob = {.data = file->contents.data, .size = file->contents.size};
+    if (readable) version.blob = &blob;
+    bool added = files_add_version(watch->files, &version, failure);
+    file->taken = file->latest;
+    buffer_free(&file->contents);
+    return added;
+}
+
+WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
+    if (!files_folder(watch->files)) return WATCH_QUIET;
+    adopt_new_paths(watch);
+    if (watch->watched.count == 0) return WATCH_QUIET;
+    look_for_changes(watch, now);
+
+    WatchResult result = WATCH_QUIET;
+    for (size_t i = 0; i < watch->watched.count; i++) {
+        const Watched *file = &watch->watched.items[i];
+        if (!is_pending(file)) continue;
+        if (file->contents.size == 0 && now - file->changed_at < SETTLE_EMPTY_SECONDS)
+            return WATCH_QUIET;
+        if (now - file->changed_at < SETTLE_SECONDS)
+            result = WATCH_SETTLING;
+        else if (result == WATCH_QUIET)
+            result = WATCH_CHANGED;
+    }
+    if (result != WATCH_CHANGED) return result;
+
+    uint32_t revision = files_revision(watch->files) + 1;
+    for (size_t i = 0; i < watch->watched.count; i++) {
+        Watched *file = &watch->watched.items[i];
+        if (is_pending(file) && !take_change(watch, file, revision, failure)) result = WATCH_FAILED;
+    }
+    return result;
+}
