@@ -1,5 +1,8 @@
 orrery_package(cmocka cmocka)
 
+# The unit tests that start threads, which ./test.sh runs under ThreadSanitizer too.
+add_custom_target(thread_tests)
+
 # tests/unit/MODULE/NAME_test.c is a cmocka program that links engine/MODULE and the folder's other
 # C files.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*/*_test.c)
@@ -22,6 +25,10 @@ foreach(source IN LISTS unit_tests)
   set_target_properties(${module}_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                      ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME unit/${module}/${name} COMMAND ${module}_${name})
+  if(name MATCHES "^(jobs|threads?)_test$")
+    add_dependencies(thread_tests ${module}_${name})
+    set_tests_properties(unit/${module}/${name} PROPERTIES LABELS threads)
+  endif()
 endforeach()
 
 # Each Lua test file is run by the engine's own `orrery test`.

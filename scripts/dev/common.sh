@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# What the project's commands share: installing packages, and configuring a build folder.
+# Everything here talks on stderr, which leaves stdout to the game.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+JOBS=$(getconf _NPROCESSORS_ONLN)
+export JOBS
+
+say() { printf '%s\n' "$*" >&2; }
+
+die() {
+  say "$*"
+  exit 1
+}
+
+# packages_of GROUP...: prints "package description" lines.
+packages_of() {
+  awk -v groups=" $* " 'NF && index(groups, " " $1 " ") { $1 = ""; print substr($0, 2) }' \
+    "$ROOT/scripts/dev/packages.txt"
+}
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    die "There is no sudo here. Run this as root, then try again: $*"
+  fi
+}
+
+list_packages_on_failure() {
+  [ $? -ne 0 ] || return 0
+  say "Packages are installed for you only on Debian and Ubuntu. Install these, with their headers:"
+  packages_of "${WANTED_GROUPS[@]}" | sed 's/^[^ ]* /  /' >&2
+}
+
+# install_packages GROUP...: installs those that are missing. Where there is no apt, it lists them
+# if the command goes on to fail.
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    WANTED_GROUPS=("$@")
+    trap list_packages_on_failure EXIT
+    return
+  fi
+
+  local installed package missing=()
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
+  while read -r package _; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done < <(packages_of "$@")
+  [ ${#missing[@]} -gt 0 ] || return 0
+
+  say "Installing: ${missing[*]}"
+  # One unreachable source fails the update, but seldom matters to these packages.
+  as_root apt-get update -qq >&2 || true
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >&2 || die "Could not install: ${missing[*]}"
+}
+
+# configure FOLDER [CMAKE_OPTION...]: prints only what goes wrong.
+configure() {
+  local folder=$ROOT/$1
+  shift
+  # CMake refuses a build folder that was made for a checkout somewhere else.
+  if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$ROOT" "$folder/CMakeCache.txt"; then
+    rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles"
+    if command -v ninja >/dev/null; then set -- -G Ninja "$@"; fi
+  fi
+  cmake -S "$ROOT" -B "$folder" "$@" >/dev/null
+}
