@@ -1,15 +1,18 @@
 #include "assets/media.h"
 
+#include "assets/sound.h"
 #include "base/hash.h"
 
 #include <stdlib.h>
 
-// What one blob gave when it was read as each thing. Both halves of a pair are NULL until then.
+// What one blob gave when it was read as each thing. Both halves of a pair are zero until then.
 typedef struct Entry {
     Image *image;
     char *image_failure;
     Font *font;
     char *font_failure;
+    double sound_length;
+    char *sound_failure;
 } Entry;
 
 struct Media {
@@ -29,6 +32,7 @@ void media_destroy(Media *media) {
         free(entry->image_failure);
         font_close(entry->font);
         free(entry->font_failure);
+        free(entry->sound_failure);
     }
     free(media->entries.items);
     font_close(media->default_font);
@@ -65,6 +69,17 @@ Font *media_font(Media *media, const Blob *blob, Failure *failure) {
         if (!entry->font) entry->font_failure = memory_copy_text(failure->message);
     }
     return entry->font;
+}
+
+double media_sound(Media *media, const Blob *blob, Failure *failure) {
+    Entry *entry = entry_of(media, blob);
+    if (entry->sound_failure) {
+        failure_set(failure, "%s", entry->sound_failure);
+    } else if (entry->sound_length == 0 && !sound_probe(blob, &entry->sound_length, failure)) {
+        entry->sound_length = 0;
+        entry->sound_failure = memory_copy_text(failure->message);
+    }
+    return entry->sound_length;
 }
 
 Font *media_default_font(Media *media) {

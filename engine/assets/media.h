@@ -14,3 +14,5 @@ void media_destroy(Media *media);
 const Image *media_image(Media *media, const Blob *blob, Failure *failure);
 Font *media_font(Media *media, const Blob *blob, Failure *failure);
 Font *media_default_font(Media *media);
+// The length of a sound file in seconds, or 0 on failure.
+double media_sound(Media *media, const Blob *blob, Failure *failure);

@@ -5,7 +5,7 @@
 #include "assets/blob.h"
 #include "assets/synth.h"
 
-enum { VOICE_LIMIT = 64 };
+enum { VOICE_LIMIT = 64, VOICE_LOUDEST = 4 };
 
 typedef struct Voice {
     uint32_t id;      // above zero, and unique among the voices of one tick
@@ -13,8 +13,11 @@ typedef struct Voice {
     Synth synth;
     double length;   // seconds
     double position; // seconds into the sound; a loop keeps counting past `length`
-    double volume;   // 1 is as recorded
+    double volume;   // 1 is as recorded; at most VOICE_LOUDEST
     double pitch;    // 2 is twice as fast, an octave up
     double pan;      // from -1, left, to 1
     bool loop;
 } Voice;
+
+// Moves voices on by this much game time, and drops those that end. Returns how many are left.
+size_t voices_advance(Voice *voices, size_t count, double seconds);

@@ -1,0 +1,175 @@
+#include "assets/sound_reader.h"
+#include "base/maths.h"
+
+#include <sndfile.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct SoundReader {
+    const Blob *blob;
+    sf_count_t offset;
+    SNDFILE *file;
+    SF_INFO info;
+};
+
+static sf_count_t blob_length(void *context) {
+    const SoundReader *reader = context;
+    return (sf_count_t)reader->blob->size;
+}
+
+static sf_count_t blob_tell(void *context) {
+    const SoundReader *reader = context;
+    return reader->offset;
+}
+
+static sf_count_t blob_seek(sf_count_t offset, int whence, void *context) {
+    SoundReader *reader = context;
+    sf_count_t origin = 0;
+    if (whence != SEEK_SET) origin = whence == SEEK_CUR ? reader->offset : blob_length(reader);
+    if (offset < -origin || offset > INT64_MAX - origin) return -1;
+    reader->offset = origin + offset;
+    return reader->offset;
+}
+
+static sf_count_t blob_read(void *destination, sf_count_t count, void *context) {
+    SoundReader *reader = context;
+    sf_count_t left = blob_length(reader) - reader->offset;
+    if (count > left) count = left;
+    if (count <= 0) return 0;
+    memcpy(destination, reader->blob->data + reader->offset, (size_t)count);
+    reader->offset += count;
+    return count;
+}
+
+static bool starts_with(const Blob *blob, const char *magic) {
+    return strncmp(blob->data, magic, strlen(magic)) == 0;
+}
+
+static uint32_t little_endian(const unsigned char *bytes) {
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+// Only what browsers play too is let through to libsndfile, which knows dozens of formats.
+static bool is_known_format(const Blob *blob) {
+    const unsigned char *bytes = (const unsigned char *)blob->data;
+    if (blob->size < 12) return false;
+    bool is_mpeg_frame = bytes[0] == 0xFF && bytes[1] >= 0xE0;
+    return starts_with(blob, "RIFF") || starts_with(blob, "OggS") || starts_with(blob, "fLaC") ||
+           starts_with(blob, "ID3") || is_mpeg_frame;
+}
+
+// libsndfile plays what there is of a half-written WAV. Programs that write to a pipe cannot know
+// the size, and declare one of about 2 GB or more; others miscount the 8 bytes of the header.
+static bool is_cut_wav(const Blob *blob) {
+    if (!starts_with(blob, "RIFF")) return false;
+    uint32_t declared = little_endian((const unsigned char *)blob->data + 4);
+    return declared > blob->size && declared < 0x7FFF0000;
+}
+
+// The CRC of a page, in which the four bytes that hold it count as zero (RFC 3533).
+static uint32_t ogg_checksum(const uint32_t table[256], const unsigned char *page, size_t size) {
+    uint32_t sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum = sum << 8 ^ table[sum >> 24 ^ (i >= 22 && i < 26 ? 0 : page[i])];
+    return sum;
+}
+
+// libsndfile skips a damaged page without a word, and leaks memory if the page is a header.
+static bool check_ogg_pages(const Blob *blob, Failure *failure) {
+    enum { HEADER = 27, LAST_PAGE = 4 };
+    uint32_t table[256];
+    for (uint32_t i = 0; i < COUNT_OF(table); i++) {
+        table[i] = i << 24;
+        for (int bit = 0; bit < 8; bit++) table[i] = table[i] << 1 ^ (table[i] >> 31) * 0x04C11DB7;
+    }
+    const unsigned char *page = (const unsigned char *)blob->data;
+    for (size_t left = blob->size; left >= HEADER && left >= HEADER + (size_t)page[26];) {
+        size_t size = HEADER + page[26];
+        for (int i = 0; i < page[26]; i++) size += page[HEADER + i];
+        if (size > left) break;
+        if (ogg_checksum(table, page, size) != little_endian(page + 22))
+            return failure_set(failure, "%s is damaged near byte %zu", blob->path,
+                               blob->size - left);
+        if (page[5] & LAST_PAGE || size == left) return true;
+        page += size;
+        left -= size;
+    }
+    return failure_set(failure, "%s is cut short", blob->path);
+}
+
+static bool check_limits(const SoundReader *reader, Failure *failure) {
+    const char *path = reader->blob->path;
+    const SF_INFO *info = &reader->info;
+    if (info->frames == SF_COUNT_MAX || is_cut_wav(reader->blob))
+        return failure_set(failure, "%s is cut short", path);
+    if (info->frames <= 0) return failure_set(failure, "%s has no sound in it", path);
+    if (info->channels > 2)
+        return failure_set(failure, "%s has %d channels; use mono or stereo", path, info->channels);
+    if (info->samplerate < SOUND_LOWEST_RATE || info->samplerate > SOUND_HIGHEST_RATE)
+        return failure_set(failure, "%s has a sample rate of %d Hz; use %d to %d", path,
+                           info->samplerate, SOUND_LOWEST_RATE, SOUND_HIGHEST_RATE);
+    if (info->frames > (sf_count_t)info->samplerate * 60 * SOUND_LONGEST_MINUTES)
+        return failure_set(failure, "%s is over the limit of %d minutes", path,
+                           SOUND_LONGEST_MINUTES);
+    return true;
+}
+
+SoundReader *sound_open(const Blob *blob, SoundFormat *format, Failure *failure) {
+    if (!is_known_format(blob)) {
+        failure_set(failure, "%s is not a WAV, Ogg, FLAC or MP3 file", blob->path);
+        return NULL;
+    }
+    SoundReader *reader = memory_zeroed(sizeof *reader);
+    reader->blob = blob;
+    SF_VIRTUAL_IO input = {blob_length, blob_seek, blob_read, NULL, blob_tell};
+    reader->file = sf_open_virtual(&input, SFM_READ, &reader->info, reader);
+    if (!reader->file) failure_set(failure, "%s is damaged: %s", blob->path, sf_strerror(NULL));
+    if (!reader->file || !check_limits(reader, failure)) {
+        sound_close(reader);
+        return NULL;
+    }
+    *format = (SoundFormat){reader->info.channels, reader->info.samplerate, reader->info.frames};
+    return reader;
+}
+
+void sound_close(SoundReader *reader) {
+    if (reader && reader->file) sf_close(reader->file);
+    free(reader);
+}
+
+bool sound_seek(SoundReader *reader, int64_t frame) {
+    return sf_seek(reader->file, frame, SEEK_SET) == frame;
+}
+
+// Through floats, since libsndfile's own conversion wraps samples that are over full scale.
+size_t sound_read(SoundReader *reader, int16_t *samples, size_t frames) {
+    enum { BATCH = 1024 };
+    float batch[2 * BATCH];
+    size_t done = 0;
+    while (done < frames) {
+        size_t wanted = frames - done < BATCH ? frames - done : BATCH;
+        sf_count_t count = sf_readf_float(reader->file, batch, (sf_count_t)wanted);
+        if (count <= 0) break;
+        for (sf_count_t i = 0; i < count * reader->info.channels; i++) {
+            double sample = isnan(batch[i]) ? 0 : batch[i] * 32768.0;
+            *samples++ = (int16_t)maths_clamp(sample, INT16_MIN, INT16_MAX);
+        }
+        done += (size_t)count;
+    }
+    return done;
+}
+
+bool sound_probe(const Blob *blob, double *length, Failure *failure) {
+    if (starts_with(blob, "OggS") && !check_ogg_pages(blob, failure)) return false;
+    SoundFormat format;
+    SoundReader *reader = sound_open(blob, &format, failure);
+    if (!reader) return false;
+    *length = (double)format.frames / format.rate;
+
+    // A FLAC header states the length of a file whose end may be missing.
+    int16_t frame[2];
+    bool whole = !starts_with(blob, "fLaC") || sound_seek(reader, format.frames - 1);
+    whole = whole && sound_read(reader, frame, 1) == 1;
+    sound_close(reader);
+    return whole || failure_set(failure, "%s is cut short", blob->path);
+}

@@ -1,0 +1,16 @@
+// A long sound file, decoded a little ahead of an OpenAL source.
+#pragma once
+
+#include "assets/blob.h"
+
+#include <AL/al.h>
+#include <stdbool.h>
+
+typedef struct Stream Stream;
+
+// `offset` is in seconds. NULL if the file cannot be decoded.
+Stream *stream_open(const Blob *blob, double offset);
+// The source must have let go of its buffers.
+void stream_close(Stream *stream);
+// Tops up the source's queue, and sets it playing if it had run dry or not yet begun.
+void stream_feed(Stream *stream, ALuint source, bool loop);
