@@ -1,0 +1,204 @@
+#include "draw/motion.h"
+
+#include "base/maths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The most that a command or the camera may move in a tick and still be taken to have glided, as
+// shares of the screen's longer side.
+#define COMMAND_REACH (1.0 / 16)
+#define CAMERA_REACH (1.0 / 3)
+// A command may pass over this many of the previous list's, which are then taken to be gone.
+enum { LOOKAHEAD = 4 };
+
+void motion_free(Motion *motion) {
+    free(motion->partners.items);
+    free(motion->links.items);
+    free(motion->groups.items);
+    free(motion->points.items);
+    *motion = (Motion){0};
+}
+
+static double lerp(double from, double to, double alpha) {
+    return from + (to - from) * alpha;
+}
+
+double motion_angle(double from, double to, double alpha) {
+    return from == to ? to : to - remainder(to - from, MATHS_TAU) * (1 - alpha);
+}
+
+static double screen_side(const DrawList *list) {
+    return fmax(list->width, list->height);
+}
+
+static bool camera_glided(const DrawList *list, const DrawList *previous) {
+    Camera from = previous->camera, to = list->camera;
+    return !list->cut && list->width == previous->width && list->height == previous->height &&
+           vec2_distance(from.pos, to.pos) * to.zoom <= screen_side(list) * CAMERA_REACH &&
+           to.zoom < from.zoom * 2 && from.zoom < to.zoom * 2;
+}
+
+static const DrawPen *pen_of(const DrawList *list, const DrawCommand *command) {
+    return &list->pens.items[command->pen];
+}
+
+static bool has_points(DrawKind kind) {
+    return kind == DRAW_POLYLINE || kind == DRAW_LOOP || kind == DRAW_POLYGON;
+}
+
+// The slot of the commands that this one could be matched with, or NULL if its kind needs none.
+static MotionGroup *group_of(Motion *motion, const DrawList *list, const DrawCommand *command,
+                             bool create) {
+    if (command->kind == DRAW_BODIES || command->kind == DRAW_TRAIL) return NULL;
+    const DrawPen *pen = pen_of(list, command);
+    uint64_t owner = pen->body ? list->frames.items[pen->body - 1].id + 1 : 0;
+    uint64_t key =
+        (uint64_t)command->site << 32 | (uint64_t)command->kind << 8 | (uint64_t)pen->layer << 1;
+    key = (key + owner * 0xD1B54A32D192ED02U) | 1;
+    size_t mask = motion->groups.count - 1, slot = (size_t)(key * 0x9E3779B97F4A7C15U >> 40) & mask;
+    while (motion->groups.items[slot].key && motion->groups.items[slot].key != key)
+        slot = (slot + 1) & mask;
+    MotionGroup *group = &motion->groups.items[slot];
+    if (create) group->key = key;
+    return group->key ? group : NULL;
+}
+
+// A second point that moves with the command, so that a match is judged by its shape as well.
+static Vec2 far_point(const DrawList *list, const DrawCommand *command) {
+    if (command->kind == DRAW_LINE || command->kind == DRAW_ARROW) return command->extent;
+    if (command->kind == DRAW_RECT) return vec2_add(command->pos, command->extent);
+    if (has_points(command->kind)) return list->points.items[command->first + command->count / 2];
+    return (Vec2){command->pos.x + command->radius, command->pos.y};
+}
+
+// How far it would move on the screen, in logical pixels.
+static double jump(const Motion *motion, const DrawCommand *old, const DrawCommand *command) {
+    if (has_points(command->kind) && old->count != command->count) return INFINITY;
+    const DrawPen *pen = pen_of(motion->list, command);
+    const Matrix *from = &pen_of(motion->previous, old)->transform, *to = &pen->transform;
+    Vec2 near = vec2_sub(matrix_point(from, old->pos), matrix_point(to, command->pos));
+    Vec2 far = vec2_sub(matrix_point(from, far_point(motion->previous, old)),
+                        matrix_point(to, far_point(motion->list, command)));
+    double zoom = pen->layer == DRAW_LAYER_HUD ? 1 : motion->list->camera.zoom;
+    return sqrt(fmax(vec2_length2(near), vec2_length2(far))) * zoom;
+}
+
+static uint32_t take_partner(Motion *motion, MotionGroup *group, const DrawCommand *command) {
+    uint32_t best = 0, candidate = group->next;
+    double limit = screen_side(motion->list) * COMMAND_REACH;
+    int passed = 0;
+    for (int i = 0; candidate && i <= LOOKAHEAD && limit > 0; i++) {
+        double distance = jump(motion, &motion->previous->commands.items[candidate - 1], command);
+        if (distance < limit) {
+            best = candidate;
+            passed = i;
+            limit = distance / 2; // a later one must be clearly better
+        }
+        candidate = motion->links.items[candidate - 1];
+    }
+    if (best) {
+        group->next = motion->links.items[best - 1];
+        group->surplus -= passed;
+    } else if (group->surplus < 0 || !group->next) {
+        group->surplus++; // this one is new
+    } else {
+        group->next = motion->links.items[group->next - 1]; // this one jumped
+    }
+    return best;
+}
+
+static void match(Motion *motion) {
+    const DrawList *list = motion->list, *previous = motion->previous;
+    size_t slots = 16;
+    while (slots < 2 * previous->commands.count) slots *= 2;
+    ARRAY_RESERVE(motion->groups, slots);
+    ARRAY_RESERVE(motion->links, previous->commands.count);
+    ARRAY_RESERVE(motion->partners, list->commands.count);
+    motion->groups.count = slots;
+    memset(motion->groups.items, 0, slots * sizeof *motion->groups.items);
+
+    for (size_t i = previous->commands.count; i-- > 0;) {
+        MotionGroup *group = group_of(motion, previous, &previous->commands.items[i], true);
+        if (!group) continue;
+        motion->links.items[i] = group->next;
+        group->next = (uint32_t)i + 1;
+        group->surplus++;
+    }
+    for (size_t i = 0; i < list->commands.count; i++) {
+        MotionGroup *group = group_of(motion, list, &list->commands.items[i], false);
+        if (group) group->surplus--;
+    }
+    for (size_t i = 0; i < list->commands.count; i++) {
+        const DrawCommand *command = &list->commands.items[i];
+        MotionGroup *group = group_of(motion, list, command, false);
+        motion->partners.items[i] = group ? take_partner(motion, group, command) : 0;
+    }
+}
+
+void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha) {
+    bool between = previous && alpha < 1 && camera_glided(list, previous);
+    motion->list = list;
+    motion->previous = between ? previous : NULL;
+    motion->alpha = alpha;
+    motion->camera = list->camera;
+    if (!between) return;
+    // The reciprocal keeps still the point that a zoom is centred on.
+    Camera from = previous->camera, to = list->camera;
+    motion->camera =
+        (Camera){vec2_lerp(from.pos, to.pos, alpha),
+                 from.zoom == to.zoom ? to.zoom : 1 / lerp(1 / from.zoom, 1 / to.zoom, alpha),
+                 motion_angle(from.angle, to.angle, alpha)};
+    match(motion);
+}
+
+// Keeps its length while it turns. One that flips or turns sharply is not interpolated.
+static Vec2 lerp_axis(Vec2 from, Vec2 to, double alpha) {
+    if (from.x == to.x && from.y == to.y) return to;
+    double from_length = vec2_length(from), to_length = vec2_length(to);
+    if (vec2_dot(from, to) <= 0.5 * from_length * to_length) return to;
+    return vec2_scale(vec2_normalized(vec2_lerp(from, to, alpha)),
+                      lerp(from_length, to_length, alpha));
+}
+
+static void pose_between(Motion *motion, const DrawCommand *old, Pose *pose) {
+    double alpha = motion->alpha;
+    DrawCommand *command = &pose->command;
+    const Matrix *from = &pen_of(motion->previous, old)->transform, *to = &pose->transform;
+    pose->transform = (Matrix){lerp_axis(from->x_axis, to->x_axis, alpha),
+                               lerp_axis(from->y_axis, to->y_axis, alpha),
+                               vec2_lerp(from->origin, to->origin, alpha)};
+    command->pos = vec2_lerp(old->pos, command->pos, alpha);
+    command->radius = lerp(old->radius, command->radius, alpha);
+    bool angles = command->kind == DRAW_ARC || command->kind == DRAW_IMAGE;
+    if (!angles || vec2_distance(old->extent, command->extent) < 1)
+        command->extent = vec2_lerp(old->extent, command->extent, alpha);
+    if (!has_points(command->kind)) return;
+    ARRAY_RESERVE(motion->points, command->count);
+    for (uint32_t i = 0; i < command->count; i++)
+        motion->points.items[i] =
+            vec2_lerp(motion->previous->points.items[old->first + i], pose->points[i], alpha);
+    pose->points = motion->points.items;
+}
+
+void motion_pose(Motion *motion, uint32_t command, Pose *pose) {
+    const DrawList *list = motion->list;
+    pose->command = list->commands.items[command];
+    const DrawPen *pen = pen_of(list, &pose->command);
+    bool trail = pose->command.kind == DRAW_TRAIL;
+    pose->transform = pen->transform;
+    pose->points =
+        trail || has_points(pose->command.kind) ? list->points.items + pose->command.first : NULL;
+    if (trail)
+        pose->command.pos = vec2_lerp(pose->command.extent, pose->command.pos, motion->alpha);
+
+    uint32_t partner = motion->previous ? motion->partners.items[command] : 0;
+    if (partner) pose_between(motion, &motion->previous->commands.items[partner - 1], pose);
+    if (pen->body) {
+        const DrawBody *body = &list->frames.items[pen->body - 1].body;
+        Matrix frame =
+            matrix_place(vec2_lerp(body->previous, body->pos, motion->alpha),
+                         motion_angle(body->previous_angle, body->angle, motion->alpha), 1);
+        pose->transform = matrix_multiply(&frame, &pose->transform);
+    }
+}

@@ -1,0 +1,40 @@
+// Motion between two ticks, for displays that show more frames than there are ticks.
+//
+// Bodies carry their previous place with them. Other commands have no identity, so each is matched
+// with a command of the previous list that came from the same site and lies close by. One with no
+// plausible match is shown where it is now.
+#pragma once
+
+#include "draw/draw.h"
+
+typedef struct MotionGroup {
+    uint64_t key;    // 0 for an empty slot
+    uint32_t next;   // 1 + the index of its first command not yet matched, or 0
+    int32_t surplus; // how many more commands it had than it has now
+} MotionGroup;
+
+// Zero is ready for motion_begin.
+typedef struct Motion {
+    const DrawList *list;
+    const DrawList *previous; // NULL when commands are not interpolated
+    double alpha;
+    Camera camera;
+    ARRAY(uint32_t) partners; // by command: 1 + the index of its match, or 0
+    ARRAY(uint32_t) links;    // by previous command: 1 + the index of its group's next, or 0
+    ARRAY(MotionGroup) groups;
+    ARRAY(Vec2) points;
+} Motion;
+
+// One command as it stands between the ticks.
+typedef struct Pose {
+    DrawCommand command;
+    Matrix transform;   // to the world, or to the screen in the HUD
+    const Vec2 *points; // valid until the next motion_pose
+} Pose;
+
+void motion_free(Motion *motion);
+// `previous` may be NULL. `alpha` runs from 0, the previous tick, to 1, this one.
+void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha);
+void motion_pose(Motion *motion, uint32_t command, Pose *pose);
+// Goes the shorter way round.
+double motion_angle(double from, double to, double alpha);

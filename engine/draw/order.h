@@ -1,0 +1,15 @@
+// The order in which a list's commands are shown: by layer, then by z, then as added.
+#pragma once
+
+#include "draw/draw.h"
+
+typedef struct DrawRank {
+    double z;
+    DrawLayer layer;
+    uint32_t command;
+} DrawRank;
+
+typedef ARRAY(DrawRank) DrawOrder;
+
+// Replaces the contents of `order`.
+void draw_order(const DrawList *list, DrawOrder *order);

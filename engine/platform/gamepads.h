@@ -1,0 +1,12 @@
+// Gamepads, each keeping its player's number for as long as it stays plugged in.
+#pragma once
+
+#include "platform/event_queue.h"
+
+// Zero has no pads yet.
+typedef struct Gamepads {
+    int devices[PAD_COUNT]; // one more than the system's number for each player's pad, or 0
+} Gamepads;
+
+// Needs an open window.
+void gamepads_poll(Gamepads *gamepads, EventQueue *queue);

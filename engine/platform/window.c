@@ -1,0 +1,173 @@
+#include "platform/window.h"
+
+#include "platform/display.h"
+#include "platform/gamepads.h"
+#include "platform/glfw_keys.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(MODIFIER_SHIFT == GLFW_MOD_SHIFT && MODIFIER_CONTROL == GLFW_MOD_CONTROL &&
+                   MODIFIER_ALT == GLFW_MOD_ALT && MODIFIER_SUPER == GLFW_MOD_SUPER,
+               "modifiers are passed on as GLFW gives them");
+
+struct Window {
+    Display *display;
+    GLFWwindow *handle;
+    EventQueue queue;
+    Gamepads gamepads;
+    Cursor cursor;
+    Buffer title;
+    WindowSize size;
+    Vec2 points_per_unit; // GLFW's unit is a point on some systems and a pixel on others
+    bool resized;
+};
+
+// Asking for the size is a round trip to the display server, so it is done only after a change.
+static void measure(Window *window) {
+    if (!window->resized) return;
+    window->resized = false;
+    WindowSize *size = &window->size;
+    int width, height;
+    glfwGetWindowSize(window->handle, &width, &height);
+    glfwGetFramebufferSize(window->handle, &size->pixel_width, &size->pixel_height);
+    double density = display_density(window->display);
+    size->width = (int)ceil(size->pixel_width / density);
+    size->height = (int)ceil(size->pixel_height / density);
+    window->points_per_unit = (Vec2){size->width / fmax(width, 1), size->height / fmax(height, 1)};
+}
+
+static Window *window_of(GLFWwindow *handle) {
+    return glfwGetWindowUserPointer(handle);
+}
+
+static void on_resize(GLFWwindow *handle, int width, int height) {
+    (void)width, (void)height;
+    window_of(handle)->resized = true;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    (void)scancode;
+    event_queue_key(&window_of(handle)->queue, key_from_glfw(key), action != GLFW_RELEASE,
+                    (unsigned)modifiers);
+}
+
+static void on_text(GLFWwindow *handle, unsigned code_point) {
+    event_queue_add(&window_of(handle)->queue,
+                    (WindowEvent){WINDOW_TEXT, .code_point = code_point});
+}
+
+static void on_mouse(GLFWwindow *handle, double x, double y) {
+    Window *window = window_of(handle);
+    measure(window);
+    event_queue_mouse(&window->queue,
+                      (Vec2){x * window->points_per_unit.x, y * window->points_per_unit.y});
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    event_queue_key(&window_of(handle)->queue, key_from_glfw_button(button), action != GLFW_RELEASE,
+                    (unsigned)modifiers);
+}
+
+static void on_wheel(GLFWwindow *handle, double x, double y) {
+    event_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
+}
+
+static void on_focus(GLFWwindow *handle, int focused) {
+    if (!focused) event_queue_focus_lost(&window_of(handle)->queue);
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    for (int i = 0; i < count; i++) event_queue_drop(&window_of(handle)->queue, paths[i]);
+}
+
+static void on_close(GLFWwindow *handle) {
+    event_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_CLOSE});
+}
+
+Window *window_open(const char *title, int scene_width, int scene_height, Failure *failure) {
+    Display *display = display_open(title, scene_width, scene_height, failure);
+    if (!display) return NULL;
+    GLFWwindow *handle = display_handle(display);
+    Window *window = memory_zeroed(sizeof *window);
+    *window = (Window){display, handle, .resized = true};
+    buffer_append_text(&window->title, title);
+
+    glfwSetWindowUserPointer(handle, window);
+    glfwSetFramebufferSizeCallback(handle, on_resize);
+    glfwSetWindowSizeCallback(handle, on_resize);
+    glfwSetKeyCallback(handle, on_key);
+    glfwSetCharCallback(handle, on_text);
+    glfwSetCursorPosCallback(handle, on_mouse);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetScrollCallback(handle, on_wheel);
+    glfwSetWindowFocusCallback(handle, on_focus);
+    glfwSetDropCallback(handle, on_drop);
+    glfwSetWindowCloseCallback(handle, on_close);
+
+    // A click can come before the pointer has moved.
+    double x, y;
+    glfwGetCursorPos(handle, &x, &y);
+    on_mouse(handle, x, y);
+    return window;
+}
+
+void window_close(Window *window) {
+    if (!window) return;
+    display_close(window->display);
+    event_queue_free(&window->queue);
+    buffer_free(&window->title);
+    free(window);
+}
+
+void window_poll(Window *window) {
+    event_queue_recycle(&window->queue);
+    glfwPollEvents();
+    measure(window);
+    gamepads_poll(&window->gamepads, &window->queue);
+}
+
+bool window_next_event(Window *window, WindowEvent *event) {
+    return event_queue_take(&window->queue, event);
+}
+
+void window_swap(Window *window) {
+    glfwSwapBuffers(window->handle);
+}
+
+WindowSize window_size(const Window *window) {
+    return window->size;
+}
+
+double window_refresh_rate(const Window *window) {
+    return display_refresh_rate(window->display);
+}
+
+void window_set_title(Window *window, const char *title) {
+    if (strcmp(title, buffer_text(&window->title)) == 0) return;
+    buffer_clear(&window->title);
+    buffer_append_text(&window->title, title);
+    glfwSetWindowTitle(window->handle, title);
+}
+
+void window_set_cursor(Window *window, Cursor cursor) {
+    if (cursor != window->cursor) display_set_cursor(window->display, cursor);
+    window->cursor = cursor;
+}
+
+bool window_is_fullscreen(const Window *window) {
+    return display_is_fullscreen(window->display);
+}
+
+void window_set_fullscreen(Window *window, bool fullscreen) {
+    display_set_fullscreen(window->display, fullscreen);
+}
+
+const char *window_clipboard(Window *window) {
+    const char *text = glfwGetClipboardString(window->handle);
+    return text ? text : "";
+}
+
+void window_set_clipboard(Window *window, const char *text) {
+    glfwSetClipboardString(window->handle, text);
+}
