@@ -9,6 +9,9 @@ option(ORRERY_BENCH "Build the benchmarks" OFF)
 include(cmake/Compiler.cmake)
 include(cmake/Module.cmake)
 include(cmake/Embed.cmake)
+if(EMSCRIPTEN)
+  include(cmake/Web.cmake)
+endif()
 
 # One library a folder, lowest first. A folder includes only those that its target links.
 foreach(module base physics draw assets script sim timeline render audio platform tools export app)

@@ -2,6 +2,7 @@
 #
 # Platform differences are files: *_native.c is left out of the web build, *_web.c is left out of
 # the others, and *_avx2.c is built, with AVX2 enabled, for x86-64 alone. main.c is never included.
+# *_web.js is linked into the web build as an Emscripten library.
 function(orrery_module name)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
@@ -19,6 +20,13 @@ function(orrery_module name)
     target_sources(orrery_${name} PRIVATE ${avx2_sources})
     set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
     target_compile_definitions(orrery_${name} PRIVATE ORRERY_HAVE_AVX2)
+  endif()
+
+  file(GLOB scripts CONFIGURE_DEPENDS *_web.js)
+  if(EMSCRIPTEN AND scripts)
+    set_property(TARGET orrery_${name} PROPERTY INTERFACE_LINK_DEPENDS ${scripts})
+    list(TRANSFORM scripts PREPEND --js-library=)
+    target_link_options(orrery_${name} INTERFACE ${scripts})
   endif()
 
   target_include_directories(orrery_${name} PUBLIC ${PROJECT_SOURCE_DIR}/engine)

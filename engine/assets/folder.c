@@ -54,7 +54,7 @@ static bool guess_entry(const char *name, Buffer *guess) {
     return best != NULL;
 }
 
-static bool is_inside(const char *folder, const char *resolved) {
+bool folder_contains(const char *folder, const char *resolved) {
     size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
     return strncmp(resolved, folder, length) == 0 && resolved[length] == '/';
 }
@@ -68,7 +68,7 @@ static bool refuse_missing(const char *folder, const char *path, Failure *failur
     bool found = true;
     for (char *part = strtok_r(parts, "/", &rest); found && part; part = strtok_r(NULL, "/", &rest))
         found = guess_entry(part, &guess) && realpath(guess.data, resolved) &&
-                is_inside(folder, resolved);
+                folder_contains(folder, resolved);
     if (found)
         failure_set(failure, "there is no file %s; did you mean %s?", path,
                     guess.data + strlen(folder) + 1);
@@ -88,7 +88,7 @@ bool folder_read(const char *folder, const char *path, Buffer *contents, Failure
     int cause = errno;
     buffer_free(&full);
     if (exists) {
-        if (!is_inside(folder, resolved)) return refuse_outside(path, failure);
+        if (!folder_contains(folder, resolved)) return refuse_outside(path, failure);
         if (disk_read(resolved, FILES_SIZE_LIMIT, contents, failure)) return true;
         cause = errno;
     }

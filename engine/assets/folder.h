@@ -9,3 +9,5 @@ bool folder_normalize(const char *path, Buffer *normal, Failure *failure);
 // `folder` is absolute and free of links, and `path` normalised. Messages name `path` alone. On
 // failure errno is ENOENT only if there is no such file.
 bool folder_read(const char *folder, const char *path, Buffer *contents, Failure *failure);
+// Whether `resolved` lies below `folder`. Both are absolute and free of links.
+bool folder_contains(const char *folder, const char *resolved);

@@ -1,4 +1,4 @@
-#include "audio/clips.h"
+#include "audio/cache.h"
 #include "audio/device.h"
 #include "audio/stream.h"
 #include "base/maths.h"
@@ -26,7 +26,7 @@ struct Device {
     ALCdevice *output;
     ALCcontext *context;
     Source sources[DEVICE_CHANNELS];
-    Clips clips;
+    SoundCache cache;
 };
 
 static Device *device_create(ALCdevice *output, const ALCint *attributes, Failure *failure) {
@@ -117,7 +117,7 @@ void device_start(Device *device, int channel, const Voice *voice, double offset
         device_adjust(device, channel, voice);
         return;
     }
-    alSourcei(source->name, AL_BUFFER, (ALint)clips_get(&device->clips, voice));
+    alSourcei(source->name, AL_BUFFER, (ALint)sound_cache_get(&device->cache, voice));
     alSourcef(source->name, AL_SEC_OFFSET, (float)offset);
     device_adjust(device, channel, voice);
     alSourcePlay(source->name);
@@ -133,5 +133,5 @@ void device_stop(Device *device, int channel) {
 }
 
 void device_forget(Device *device) {
-    clips_free(&device->clips);
+    sound_cache_free(&device->cache);
 }

@@ -1,6 +1,6 @@
 #include "audio/stream.h"
 
-#include "audio/clips.h"
+#include "audio/cache.h"
 
 #include <stdlib.h>
 
@@ -48,7 +48,7 @@ static bool queue_piece(Stream *stream, ALuint source, bool loop) {
 
     piece.frames = (int64_t)frames;
     ALuint buffer = stream->idle[--stream->idle_count];
-    clip_upload(buffer, stream->samples, piece);
+    sound_upload(buffer, stream->samples, piece);
     alSourceQueueBuffers(source, 1, &buffer);
     return true;
 }

@@ -91,3 +91,11 @@ bool disk_make_folders(const char *path, Failure *failure) {
     free(partial);
     return done;
 }
+
+void disk_beside_executable(const char *name, Buffer *path) {
+    char executable[PATH_MAX];
+    buffer_clear(path);
+    if (realpath("/proc/self/exe", executable))
+        buffer_append(path, executable, (size_t)(strrchr(executable, '/') + 1 - executable));
+    buffer_append_text(path, name);
+}

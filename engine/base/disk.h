@@ -10,3 +10,6 @@ bool disk_read(const char *path, size_t limit, Buffer *contents, Failure *failur
 bool disk_write_atomically(const char *path, const void *data, size_t size, Failure *failure);
 // Makes a folder and any missing parents.
 bool disk_make_folders(const char *path, Failure *failure);
+// Replaces `path` with that of `name` in the running executable's folder, or with `name` alone if
+// the system does not say where that is.
+void disk_beside_executable(const char *name, Buffer *path);

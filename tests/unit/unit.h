@@ -13,3 +13,7 @@
 
 void unit_assert_near(double actual, double expected, double tolerance, const char *what,
                       const char *file, int line);
+
+// Set-up and tear-down for tests that work in a folder of their own.
+int unit_enter_empty_folder(void **state);
+int unit_remove_folder(void **state);

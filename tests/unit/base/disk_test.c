@@ -2,31 +2,12 @@
 #include "unit.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <glob.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static int enter_empty_folder(void **state) {
-    *state = memory_copy_text("/tmp/orrery-disk-XXXXXX");
-    return mkdtemp(*state) ? chdir(*state) : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
-static int remove_folder(void **state) {
-    int result = nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    free(*state);
-    return result;
-}
 
 static void write_text(const char *path, const char *text) {
     Failure failure;
@@ -103,5 +84,5 @@ int main(void) {
         cmocka_unit_test(writing_keeps_links_and_permissions),
         cmocka_unit_test(a_full_disk_leaves_the_old_contents),
     };
-    return cmocka_run_group_tests(tests, enter_empty_folder, remove_folder);
+    return cmocka_run_group_tests(tests, unit_enter_empty_folder, unit_remove_folder);
 }

@@ -6,20 +6,20 @@
 
 #include <AL/al.h>
 
-typedef struct Clip {
+typedef struct CachedSound {
     uint64_t key;
     ALuint buffer;
     size_t bytes;
-} Clip;
+} CachedSound;
 
-typedef struct Clips {
-    ARRAY(Clip) kept; // the least recently played first
+typedef struct SoundCache {
+    ARRAY(CachedSound) kept; // the least recently played first
     size_t bytes;
-} Clips;
+} SoundCache;
 
 // The buffer with the voice's sound, or 0 if it cannot be decoded.
-ALuint clips_get(Clips *clips, const Voice *voice);
+ALuint sound_cache_get(SoundCache *cache, const Voice *voice);
 // None of the buffers may be in use.
-void clips_free(Clips *clips);
+void sound_cache_free(SoundCache *cache);
 
-void clip_upload(ALuint buffer, const int16_t *samples, SoundFormat format);
+void sound_upload(ALuint buffer, const int16_t *samples, SoundFormat format);

@@ -1,0 +1,19 @@
+#include "assets/sound.h"
+#include "base/hash.h"
+
+#include <emscripten.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+// clang-format off
+EM_JS(double, page_sound_length, (const char *hash), {
+    return Module.game.soundLengths[UTF8ToString(hash)] || 0;
+})
+// clang-format on
+
+bool sound_probe(const Blob *blob, double *length, Failure *failure) {
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, hash_of(blob->data, blob->size));
+    *length = page_sound_length(hash);
+    return *length > 0 || failure_set(failure, "%s is not a sound that can be played", blob->path);
+}

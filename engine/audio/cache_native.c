@@ -1,0 +1,81 @@
+#include "audio/cache.h"
+
+#include "audio/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SOUNDS = 512, MOST_BYTES = 128 << 20 };
+
+static size_t size_of(SoundFormat format) {
+    return (size_t)format.frames * (size_t)format.channels * sizeof(int16_t);
+}
+
+void sound_upload(ALuint buffer, const int16_t *samples, SoundFormat format) {
+    alBufferData(buffer, format.channels == 1 ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16, samples,
+                 (ALsizei)size_of(format), format.rate);
+}
+
+static int16_t *decode(const Voice *voice, SoundFormat *format) {
+    Failure failure;
+    *format = (SoundFormat){1, SYNTH_RATE, (int64_t)synth_frames(&voice->synth)};
+    SoundReader *reader = voice->file ? sound_open(voice->file, format, &failure) : NULL;
+    if (voice->file && !reader) return NULL;
+
+    int16_t *samples = memory_zeroed(size_of(*format));
+    if (reader)
+        sound_read(reader, samples, (size_t)format->frames);
+    else
+        synth_render(&voice->synth, samples);
+    sound_close(reader);
+    return samples;
+}
+
+static CachedSound take(SoundCache *cache, size_t index) {
+    CachedSound *items = cache->kept.items;
+    CachedSound sound = items[index];
+    memmove(items + index, items + index + 1, (--cache->kept.count - index) * sizeof sound);
+    cache->bytes -= sound.bytes;
+    return sound;
+}
+
+static ALuint keep(SoundCache *cache, CachedSound sound) {
+    *ARRAY_PUSH(cache->kept) = sound;
+    cache->bytes += sound.bytes;
+    return sound.buffer;
+}
+
+static void make_room(SoundCache *cache) {
+    size_t i = 0;
+    while (i < cache->kept.count &&
+           (cache->kept.count >= MOST_SOUNDS || cache->bytes > MOST_BYTES)) {
+        // OpenAL refuses to delete a buffer that a source holds.
+        alDeleteBuffers(1, &cache->kept.items[i].buffer);
+        if (alIsBuffer(cache->kept.items[i].buffer))
+            i++;
+        else
+            take(cache, i);
+    }
+}
+
+ALuint sound_cache_get(SoundCache *cache, const Voice *voice) {
+    CachedSound sound = {.key = device_sound_key(voice)};
+    for (size_t i = cache->kept.count; i-- > 0;)
+        if (cache->kept.items[i].key == sound.key) return keep(cache, take(cache, i));
+
+    SoundFormat format;
+    int16_t *samples = decode(voice, &format);
+    if (!samples) return 0;
+    make_room(cache);
+    alGenBuffers(1, &sound.buffer);
+    sound_upload(sound.buffer, samples, format);
+    free(samples);
+    sound.bytes = size_of(format);
+    return keep(cache, sound);
+}
+
+void sound_cache_free(SoundCache *cache) {
+    for (size_t i = 0; i < cache->kept.count; i++) alDeleteBuffers(1, &cache->kept.items[i].buffer);
+    free(cache->kept.items);
+    *cache = (SoundCache){0};
+}

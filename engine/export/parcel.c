@@ -1,0 +1,126 @@
+#include "export/parcel.h"
+
+#include "base/disk.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zip.h>
+
+ParcelFile *parcel_add(Parcel *parcel, const char *format, ...) {
+    Buffer path = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&path, format, arguments);
+    va_end(arguments);
+    ParcelFile *file = ARRAY_PUSH(*parcel);
+    *file = (ParcelFile){.path = path.data};
+    return file;
+}
+
+bool parcel_read(ParcelFile *file, const char *source, Failure *failure) {
+    return disk_read(source, BUNDLE_SIZE_LIMIT, &file->contents, failure);
+}
+
+void parcel_add_game(Parcel *parcel, const Export *export) {
+    buffer_append(&parcel_add(parcel, BUNDLE_FILE_NAME)->contents, export->bundle->data,
+                  export->bundle->size);
+    buffer_append_text(&parcel_add(parcel, "licenses/orrery.txt")->contents,
+                       embedded_find(embedded_export, "LICENSE")->data);
+    buffer_append_text(&parcel_add(parcel, "licenses/third-party.txt")->contents,
+                       embedded_find(embedded_export, "packaging/third-party.txt")->data);
+}
+
+void parcel_free(Parcel *parcel) {
+    for (size_t i = 0; i < parcel->count; i++) {
+        free(parcel->items[i].path);
+        buffer_free(&parcel->items[i].contents);
+    }
+    free(parcel->items);
+    *parcel = (Parcel){0};
+}
+
+static bool make_parent_folder(const char *path, Failure *failure) {
+    char *parent = memory_copy_text(path);
+    char *slash = strrchr(parent, '/');
+    if (slash) *slash = '\0';
+    bool done = !slash || disk_make_folders(parent, failure);
+    free(parent);
+    return done;
+}
+
+static mode_t mode_of(const ParcelFile *file) {
+    return file->is_executable ? 0755 : 0644;
+}
+
+static bool add_to_zip(zip_t *zip, const ParcelFile *file) {
+    zip_source_t *source = zip_source_buffer(zip, file->contents.data, file->contents.size, 0);
+    zip_int64_t index = source ? zip_file_add(zip, file->path, source, ZIP_FL_ENC_GUESS) : -1;
+    if (index < 0) zip_source_free(source);
+    zip_uint32_t attributes = (S_IFREG | mode_of(file)) << 16;
+    return index >= 0 &&
+           zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, attributes) == 0;
+}
+
+// libzip replaces an old archive only once the new one is whole.
+static bool write_zip(const Parcel *parcel, const char *path, Failure *failure) {
+    if (!make_parent_folder(path, failure)) return false;
+    int code = 0;
+    zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, &code);
+    if (!zip) {
+        zip_error_t error;
+        zip_error_init_with_code(&error, code);
+        failure_set(failure, "cannot write %s: %s", path, zip_error_strerror(&error));
+        zip_error_fini(&error);
+        return false;
+    }
+    bool done = true;
+    for (size_t i = 0; done && i < parcel->count; i++) done = add_to_zip(zip, &parcel->items[i]);
+    if (done && zip_close(zip) == 0) return true;
+    failure_set(failure, "cannot write %s: %s", path, zip_strerror(zip));
+    zip_discard(zip);
+    return false;
+}
+
+static bool check_folder_is_ours(const char *path, Failure *failure) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return errno == ENOENT ||
+               failure_set(failure, "cannot write into %s: %s", path, strerror(errno));
+    bool is_empty = true;
+    bool is_export = false;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
+        is_empty = is_empty && entry->d_name[0] == '.';
+        is_export = is_export || strcmp(entry->d_name, BUNDLE_FILE_NAME) == 0;
+    }
+    closedir(folder);
+    return is_empty || is_export ||
+           failure_set(failure, "%s has other files in it; export into a new or empty folder",
+                       path);
+}
+
+static bool write_folder(const Parcel *parcel, const char *folder, Failure *failure) {
+    Buffer path = {0};
+    bool done = check_folder_is_ours(folder, failure);
+    for (const ParcelFile *file = parcel->items; done && file < parcel->items + parcel->count;
+         file++) {
+        buffer_clear(&path);
+        buffer_printf(&path, "%s/%s", folder, file->path);
+        done = make_parent_folder(path.data, failure) &&
+               disk_write_atomically(path.data, file->contents.data, file->contents.size, failure);
+        if (done && file->is_executable && chmod(path.data, mode_of(file)) != 0)
+            done =
+                failure_set(failure, "cannot make %s executable: %s", path.data, strerror(errno));
+    }
+    buffer_free(&path);
+    return done;
+}
+
+bool parcel_write(const Parcel *parcel, const char *output, Failure *failure) {
+    if (!*output) return failure_set(failure, "the output needs a name");
+    const char *extension = strrchr(output, '.');
+    return extension && strcasecmp(extension, ".zip") == 0 ? write_zip(parcel, output, failure)
+                                                           : write_folder(parcel, output, failure);
+}

@@ -1,0 +1,111 @@
+// The web export: a page, the runtime that scripts/dev/web.sh built, and the game.
+#include "assets/sound.h"
+#include "base/disk.h"
+#include "base/hash.h"
+#include "export/parcel.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool has_runtime(Buffer *folder) {
+    size_t length = folder->size;
+    buffer_append_text(folder, "/orrery.wasm");
+    bool exists = access(folder->data, R_OK) == 0;
+    buffer_resize(folder, length);
+    return exists;
+}
+
+// It lies beside the executable in a build folder, and under share/ once installed.
+static bool find_runtime(Buffer *folder, Failure *failure) {
+    const char *chosen = getenv("ORRERY_WEB_RUNTIME");
+    if (chosen && *chosen) {
+        buffer_append_text(folder, chosen);
+        if (has_runtime(folder)) return true;
+    } else {
+        disk_beside_executable("web", folder);
+        if (has_runtime(folder)) return true;
+        disk_beside_executable("../share/orrery/web", folder);
+        if (has_runtime(folder)) return true;
+    }
+    return failure_set(failure,
+                       "the web runtime is missing. Build it once with scripts/dev/web.sh in "
+                       "Orrery's source folder, or set ORRERY_WEB_RUNTIME to a folder that has it");
+}
+
+static bool add_runtime_file(Parcel *parcel, const char *folder, const char *name,
+                             Failure *failure) {
+    Buffer path = {0};
+    buffer_printf(&path, "%s/%s", folder, name);
+    bool done = parcel_read(parcel_add(parcel, "%s", name), path.data, failure);
+    buffer_free(&path);
+    return done;
+}
+
+// The runtime's first line names its version.
+static bool add_runtime(Parcel *parcel, const char *folder, Failure *failure) {
+    static const char FIRST_LINE[] = "// Orrery " ORRERY_VERSION "\n";
+    if (!add_runtime_file(parcel, folder, "orrery.js", failure)) return false;
+    const Buffer *script = &parcel->items[parcel->count - 1].contents;
+    if (strncmp(buffer_text(script), FIRST_LINE, strlen(FIRST_LINE)) != 0)
+        return failure_set(failure,
+                           "the web runtime in %s is from another version of Orrery; "
+                           "build it again with scripts/dev/web.sh",
+                           folder);
+    return add_runtime_file(parcel, folder, "orrery.wasm", failure);
+}
+
+// Safe between tags and in a quoted attribute.
+static void append_escaped(Buffer *page, const char *text) {
+    for (; *text; text++) {
+        if (strchr("&<>\"'", *text))
+            buffer_printf(page, "&#%d;", *text);
+        else
+            buffer_append(page, text, 1);
+    }
+}
+
+// For sound_probe on the web: the length of each sound, by the hash of its file.
+static void append_sound_lengths(Buffer *page, const Bundle *bundle) {
+    const char *separator = "";
+    for (const EmbeddedFile *file = bundle->files; file->name; file++) {
+        Failure ignored;
+        double length = 0;
+        if (!sound_probe(&(Blob){0, file->name, file->data, file->size}, &length, &ignored))
+            continue;
+        buffer_printf(page, "%s\"%016" PRIx64 "\": %.17g", separator,
+                      hash_of(file->data, file->size), length);
+        separator = ", ";
+    }
+}
+
+// Fills in the template in one pass, so that nothing filled in is taken for another blank.
+static void write_page(Buffer *page, const Export *export, const Bundle *bundle) {
+    const char *rest = embedded_find(embedded_export, "packaging/page.html")->data;
+    for (const char *blank = NULL; (blank = strstr(rest, "{{")); rest = strstr(blank, "}}") + 2) {
+        buffer_append(page, rest, (size_t)(blank - rest));
+        if (strncmp(blank, "{{title}}", 9) == 0)
+            append_escaped(page, export->title);
+        else if (strncmp(blank, "{{sounds}}", 10) == 0)
+            append_sound_lengths(page, bundle);
+        else // an edition, which keeps a browser from pairing a new page with a cached game
+            buffer_printf(page, "%016" PRIx64, hash_of(export->bundle->data, export->bundle->size));
+    }
+    buffer_append_text(page, rest);
+}
+
+bool export_web(const Export *export, Failure *failure) {
+    Parcel parcel = {0};
+    Buffer runtime = {0};
+    Bundle bundle = {0};
+    parcel_add_game(&parcel, export);
+    bool done = bundle_parse(export->bundle, &bundle, failure) && find_runtime(&runtime, failure) &&
+                add_runtime(&parcel, runtime.data, failure);
+    if (done) write_page(&parcel_add(&parcel, "index.html")->contents, export, &bundle);
+    done = done && parcel_write(&parcel, export->output, failure);
+    free(bundle.files);
+    buffer_free(&runtime);
+    parcel_free(&parcel);
+    return done;
+}
