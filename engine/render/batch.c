@@ -1,0 +1,195 @@
+#include "render/batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { VERTICES_PER_CALL = 1 << 16, LARGEST_DOT = 24 };
+
+void batch_free(Batch *batch) {
+    glDeleteVertexArrays(3, (GLuint[]){batch->mesh_array, batch->dot_array, batch->empty_array});
+    glDeleteBuffers(3, (GLuint[]){batch->vertex_buffer, batch->index_buffer, batch->dot_buffer});
+    free(batch->vertices.items);
+    free(batch->indices.items);
+    free(batch->dots.items);
+}
+
+static void attribute(GLuint location, GLint size, GLenum type, GLsizei stride, size_t offset) {
+    glEnableVertexAttribArray(location);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers
+    glVertexAttribPointer(location, size, type, type != GL_FLOAT, stride, (const void *)offset);
+}
+
+static void create_array(GLuint *array, GLuint *buffer) {
+    glGenVertexArrays(1, array);
+    glGenBuffers(1, buffer);
+    glBindVertexArray(*array);
+    glBindBuffer(GL_ARRAY_BUFFER, *buffer);
+}
+
+static void set_up(Batch *batch) {
+    create_array(&batch->mesh_array, &batch->vertex_buffer);
+    glGenBuffers(1, &batch->index_buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, batch->index_buffer);
+    attribute(0, 2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, x));
+    attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(Vertex), offsetof(Vertex, color));
+    attribute(2, 4, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, shape));
+    attribute(3, 2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, local));
+    attribute(4, 2, GL_FLOAT, sizeof(Vertex), offsetof(Vertex, uv));
+
+    create_array(&batch->dot_array, &batch->dot_buffer);
+    attribute(0, 4, GL_FLOAT, sizeof(Dot), offsetof(Dot, x));
+    attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(Dot), offsetof(Dot, color));
+
+    glGenVertexArrays(1, &batch->empty_array);
+    GLfloat sizes[2] = {0};
+    glGetFloatv(GL_LARGEST_POINT_RANGE, sizes);
+    batch->largest_dot = fminf(sizes[1] / 2 - 1, LARGEST_DOT);
+    gl_enable_point_size();
+    glEnable(GL_SCISSOR_TEST);
+}
+
+static void apply_clip(const Batch *batch, Letterbox clip) {
+    Letterbox box = batch->surface.box;
+    glScissor(box.x + clip.x, box.y + box.height - clip.y - clip.height, clip.width, clip.height);
+}
+
+static Letterbox whole_surface(const Batch *batch) {
+    return (Letterbox){0, 0, batch->surface.box.width, batch->surface.box.height};
+}
+
+void batch_begin(Batch *batch, Surface surface, const DrawList *list, double time) {
+    if (!batch->mesh_array) set_up(batch);
+    batch_flush(batch);
+    batch->surface = surface;
+    batch->list = list;
+    batch->time = time;
+    batch->style = (BatchStyle){.clip = whole_surface(batch)};
+    batch->stencil_is_clear = false;
+    glBindFramebuffer(GL_FRAMEBUFFER, surface.framebuffer);
+    glViewport(surface.box.x, surface.box.y, surface.box.width, surface.box.height);
+}
+
+void batch_clear(Batch *batch, Color color) {
+    apply_clip(batch, whole_surface(batch));
+    glClearColor((float)color.r / 255, (float)color.g / 255, (float)color.b / 255, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+// Colours are premultiplied, and every mode keeps an opaque target opaque.
+static void apply_blend(DrawBlend blend) {
+    glEnable(GL_BLEND);
+    glBlendFunc(blend == DRAW_BLEND_MULTIPLY ? GL_DST_COLOR : GL_ONE,
+                blend == DRAW_BLEND_ADD ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+}
+
+static void begin_call(Batch *batch, const Program *program) {
+    Letterbox box = batch->surface.box;
+    glUniform4f(program->view, (float)box.x, (float)box.y, (float)box.width, (float)box.height);
+    apply_clip(batch, batch->style.clip);
+    apply_blend(batch->style.blend);
+    batch->draw_calls++;
+}
+
+static void draw_dots(Batch *batch) {
+    const Program *program = shaders_use(batch->shaders, PROGRAM_DOT);
+    if (!program) return;
+    begin_call(batch, program);
+    glBindVertexArray(batch->dot_array);
+    glBindBuffer(GL_ARRAY_BUFFER, batch->dot_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->dots.count * sizeof(Dot)), batch->dots.items,
+                 GL_STREAM_DRAW);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)batch->dots.count);
+}
+
+static void draw_mesh(Batch *batch) {
+    const Program *program = batch->style.shader && (int)batch->program < PROGRAM_USER_KIND_COUNT
+                                 ? shaders_use_user(batch->shaders, batch->program, batch->list,
+                                                    batch->style.shader, batch->time)
+                                 : shaders_use(batch->shaders, batch->program);
+    if (!program) return;
+    begin_call(batch, program);
+    if (batch->texture) textures_bind(batch->shaders->textures, 0, batch->texture, batch->sampler);
+    glBindVertexArray(batch->mesh_array);
+    glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->vertices.count * sizeof(Vertex)),
+                 batch->vertices.items, GL_STREAM_DRAW);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(batch->indices.count * sizeof(uint32_t)),
+                 batch->indices.items, GL_STREAM_DRAW);
+    glDrawElements(GL_TRIANGLES, (GLsizei)batch->indices.count, GL_UNSIGNED_INT, NULL);
+}
+
+void batch_flush(Batch *batch) {
+    if (batch->dots.count) draw_dots(batch);
+    if (batch->indices.count) draw_mesh(batch);
+    batch->dots.count = batch->vertices.count = batch->indices.count = 0;
+    batch->sampler = SAMPLER_SMOOTH;
+}
+
+void batch_style(Batch *batch, BatchStyle style) {
+    if (style.blend != batch->style.blend || style.shader != batch->style.shader ||
+        memcmp(&style.clip, &batch->style.clip, sizeof style.clip) != 0)
+        batch_flush(batch);
+    batch->style = style;
+}
+
+void batch_stencil(Batch *batch, Stencil stencil) {
+    batch_flush(batch);
+    if (!batch->stencil_is_clear) {
+        apply_clip(batch, whole_surface(batch));
+        glClear(GL_STENCIL_BUFFER_BIT);
+        batch->stencil_is_clear = true;
+    }
+    GLboolean paints = stencil != STENCIL_WIND;
+    glColorMask(paints, paints, paints, paints);
+    if (stencil == STENCIL_OFF) {
+        glDisable(GL_STENCIL_TEST);
+    } else if (stencil == STENCIL_WIND) {
+        glEnable(GL_STENCIL_TEST);
+        glStencilFunc(GL_ALWAYS, 0, 0xFF);
+        glStencilOpSeparate(GL_FRONT, GL_KEEP, GL_KEEP, GL_INCR_WRAP);
+        glStencilOpSeparate(GL_BACK, GL_KEEP, GL_KEEP, GL_DECR_WRAP);
+    } else {
+        glStencilFunc(stencil == STENCIL_OUTSIDE ? GL_EQUAL : GL_NOTEQUAL, 0, 0xFF);
+        glStencilOp(GL_KEEP, GL_ZERO, GL_ZERO);
+    }
+}
+
+void batch_use(Batch *batch, ProgramKind program, GLuint texture) {
+    if (program != batch->program || texture != batch->texture ||
+        batch->vertices.count >= VERTICES_PER_CALL)
+        batch_flush(batch);
+    batch->program = program;
+    batch->texture = texture;
+}
+
+// Makes room, and returns the indices to fill in. The new vertices start at `*first`.
+static uint32_t *extend(Batch *batch, size_t vertices, size_t triangles, uint32_t *first) {
+    *first = (uint32_t)batch->vertices.count;
+    batch->vertices.count += vertices;
+    batch->indices.count += 3 * triangles;
+    ARRAY_RESERVE(batch->vertices, batch->vertices.count);
+    ARRAY_RESERVE(batch->indices, batch->indices.count);
+    return batch->indices.items + batch->indices.count - 3 * triangles;
+}
+
+Vertex *batch_strip(Batch *batch, size_t pairs) {
+    uint32_t first, *index = extend(batch, 2 * pairs, 2 * (pairs - 1), &first);
+    for (uint32_t at = first; at + 2 < batch->vertices.count; at += 2, index += 6)
+        memcpy(index, (uint32_t[]){at, at + 1, at + 2, at + 2, at + 1, at + 3}, 6 * sizeof *index);
+    return batch->vertices.items + first;
+}
+
+Vertex *batch_fan(Batch *batch, size_t count) {
+    uint32_t first, *index = extend(batch, count, count - 2, &first);
+    for (uint32_t at = first + 1; at + 1 < batch->vertices.count; at++, index += 3)
+        memcpy(index, (uint32_t[]){first, at, at + 1}, 3 * sizeof *index);
+    return batch->vertices.items + first;
+}
+
+void batch_cover(Batch *batch, const Program *program, bool blended) {
+    if (!program) return;
+    begin_call(batch, program);
+    if (!blended) glDisable(GL_BLEND);
+    glBindVertexArray(batch->empty_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}

@@ -1,0 +1,81 @@
+// Gathers vertices, and draws them in one call for as long as the GL state can stay the same.
+#pragma once
+
+#include "base/letterbox.h"
+#include "render/shaders.h"
+
+// Positions are in the viewport's pixels, from its top left. shaders/ gives the rest their meaning.
+typedef struct Vertex {
+    float x, y;
+    Color color;
+    float shape[4];
+    float local[2];
+    float uv[2];
+} Vertex;
+
+typedef struct Dot {
+    float x, y, radius, soft;
+    Color color;
+} Dot;
+
+// A viewport in a framebuffer, as GL counts: from the bottom left.
+typedef struct Surface {
+    GLuint framebuffer;
+    Letterbox box;
+} Surface;
+
+// The part of a pen that is GL state.
+typedef struct BatchStyle {
+    DrawBlend blend;
+    uint32_t shader;
+    Letterbox clip; // in the viewport's pixels, from its top left
+} BatchStyle;
+
+typedef enum Stencil {
+    STENCIL_OFF,
+    STENCIL_WIND, // counts how often each pixel is enclosed, and paints nothing
+    STENCIL_OUTSIDE,
+    STENCIL_INSIDE // and sets the count back to zero
+} Stencil;
+
+// Zero, with `shaders` set, is ready for batch_begin.
+typedef struct Batch {
+    Shaders *shaders;
+    const DrawList *list;
+    double time;
+    Surface surface;
+    BatchStyle style;
+    ProgramKind program;
+    GLuint texture;
+    Sampler sampler;
+    ARRAY(Vertex) vertices;
+    ARRAY(uint32_t) indices;
+    ARRAY(Dot) dots;
+    GLuint mesh_array, dot_array, empty_array, vertex_buffer, index_buffer, dot_buffer;
+    float largest_dot; // radius
+    bool stencil_is_clear;
+    int draw_calls;
+} Batch;
+
+void batch_free(Batch *batch);
+// Directs what follows to a surface. `list` and `time` serve its shaders.
+void batch_begin(Batch *batch, Surface surface, const DrawList *list, double time);
+void batch_flush(Batch *batch);
+void batch_clear(Batch *batch, Color color);
+void batch_style(Batch *batch, BatchStyle style);
+void batch_stencil(Batch *batch, Stencil stencil);
+// Call before adding each shape; this is where a full batch is drawn.
+void batch_use(Batch *batch, ProgramKind program, GLuint texture);
+
+// These return vertices to fill in, valid until the next call. A strip is pairs of vertices, each
+// joined to the next; a quad is a strip of two pairs. A fan's first vertex is its hub.
+Vertex *batch_strip(Batch *batch, size_t pairs);
+Vertex *batch_fan(Batch *batch, size_t count);
+
+static inline void batch_dot(Batch *batch, Dot dot) {
+    if (batch->program != PROGRAM_DOT) batch_use(batch, PROGRAM_DOT, 0);
+    *ARRAY_PUSH(batch->dots) = dot;
+}
+
+// Covers the surface with the current program, which is based on screen.vert.
+void batch_cover(Batch *batch, const Program *program, bool blended);

@@ -1,0 +1,120 @@
+// Sprites and text.
+#include "render/painter.h"
+
+// Larger text is stretched from this many pixels. Below the other size, glyphs are placed to a
+// fraction of a pixel, where rounding would show as uneven spacing.
+enum { LARGEST_GLYPH = 384, LARGEST_SHIFTED_GLYPH = 48 };
+
+// `quad` maps the unit square to pixels. `frame` is in texels, of a texture of `size`.
+static void paint_quad(Painter *painter, const Matrix *quad, DrawRect frame, Vec2 size,
+                       Color tint) {
+    float u[2] = {(float)(frame.x / size.x), (float)((frame.x + frame.width) / size.x)};
+    float v[2] = {(float)(frame.y / size.y), (float)((frame.y + frame.height) / size.y)};
+    float inset_u = (float)(fmin(frame.width, 1) / 2 / size.x),
+          inset_v = (float)(fmin(frame.height, 1) / 2 / size.y);
+    Vertex *vertex = batch_strip(painter->batch, 2);
+    for (int i = 0; i < 4; i++) {
+        int column = i % 2, row = i / 2;
+        Vec2 at = matrix_point(quad, (Vec2){column, row});
+        vertex[i] = (Vertex){(float)at.x,
+                             (float)at.y,
+                             tint,
+                             {u[0] + inset_u, v[0] + inset_v, u[1] - inset_u, v[1] - inset_v},
+                             .uv = {u[column], v[row]}};
+    }
+}
+
+static bool sees_quad(const Painter *painter, const Matrix *quad) {
+    double reach = fmax(fabs(quad->x_axis.x) + fabs(quad->y_axis.x),
+                        fabs(quad->x_axis.y) + fabs(quad->y_axis.y));
+    return painter_sees(painter, matrix_point(quad, (Vec2){0.5, 0.5}), reach / 2);
+}
+
+static Vec2 whole_pixel(Vec2 at) {
+    return (Vec2){floor(at.x + 0.5001), floor(at.y + 0.5001)};
+}
+
+void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint) {
+    Batch *batch = painter->batch;
+    Vec2 size = {sprite->frame.width * sprite->scale.x, sprite->frame.height * sprite->scale.y};
+    Matrix quad = {{size.x, 0},
+                   {0, size.y},
+                   {-size.x * (0.5 + sprite->pivot.x), -size.y * (0.5 + sprite->pivot.y)}};
+    quad = matrix_multiply(place, &quad);
+    quad = matrix_multiply(&painter->matrix, &quad);
+    if (!sees_quad(painter, &quad)) return;
+    GLuint texture = textures_get(batch->shaders->textures, sprite->image);
+    if (!texture) return;
+
+    batch_use(batch, PROGRAM_IMAGE, texture);
+    if (batch->list->pixel_art) {
+        batch->sampler = SAMPLER_NEAREST;
+        quad.origin = whole_pixel(quad.origin);
+    } else if (fabs(vec2_cross(quad.x_axis, quad.y_axis)) <
+               sprite->frame.width * sprite->frame.height / 4) {
+        batch->sampler = SAMPLER_SHRUNK;
+    }
+    paint_quad(painter, &quad, sprite->frame, (Vec2){sprite->image->width, sprite->image->height},
+               tint);
+}
+
+typedef struct Typesetter {
+    Painter *painter;
+    const DrawCommand *command;
+    Matrix texel; // one texel of a glyph, in pixels
+    double em;    // in pixels
+    int size;     // as the atlas counts it
+    bool upright; // texels are pixels
+    bool shifted;
+} Typesetter;
+
+static void paint_glyph(void *context, Glyph glyph, Vec2 origin) {
+    const Typesetter *setter = context;
+    Painter *painter = setter->painter;
+    Vec2 at = matrix_point(&painter->matrix, vec2_add(setter->command->pos, origin));
+    if (!painter_sees(painter, at, 3 * setter->em)) return;
+    int shift = 0;
+    if (setter->upright) {
+        double steps = setter->shifted ? ATLAS_STEPS : 1, x = floor(at.x * steps + 0.5) / steps;
+        at = (Vec2){floor(x), whole_pixel(at).y};
+        shift = (int)((x - at.x) * ATLAS_STEPS);
+    }
+    const AtlasGlyph *found = atlas_get(&painter->atlas, glyph, setter->size, shift);
+    if (!found) {
+        batch_flush(painter->batch);
+        atlas_clear(&painter->atlas);
+        found = atlas_get(&painter->atlas, glyph, setter->size, shift);
+    }
+    if (found->width == 0) return;
+    Matrix quad = {vec2_scale(setter->texel.x_axis, found->width),
+                   vec2_scale(setter->texel.y_axis, found->height),
+                   vec2_add(at, matrix_direction(&setter->texel, (Vec2){found->left, found->top}))};
+    batch_use(painter->batch, PROGRAM_IMAGE, painter->atlas.texture);
+    paint_quad(painter, &quad, (DrawRect){found->x, found->y, found->width, found->height},
+               (Vec2){ATLAS_SIDE, ATLAS_SIDE}, setter->command->color);
+}
+
+void paint_text(Painter *painter, const DrawCommand *command) {
+    const DrawList *list = painter->motion.list;
+    const DrawText *text = &list->texts.items[command->detail];
+    const Matrix *matrix = &painter->matrix;
+    double em = text->size * fmax(vec2_length(matrix->x_axis), vec2_length(matrix->y_axis));
+    if (!(em >= 1)) return;
+    double raster = em < LARGEST_SHIFTED_GLYPH ? round(em * ATLAS_STEPS) / ATLAS_STEPS
+                                               : fmin(round(em), LARGEST_GLYPH);
+    Typesetter setter = {painter,
+                         command,
+                         MATRIX_IDENTITY,
+                         em,
+                         (int)(raster * ATLAS_STEPS),
+                         .upright = painter->round && matrix->x_axis.y == 0 &&
+                                    matrix->x_axis.x > 0 && matrix->y_axis.y > 0 &&
+                                    em <= LARGEST_GLYPH,
+                         .shifted = em < LARGEST_SHIFTED_GLYPH && !list->pixel_art};
+    if (!setter.upright) {
+        setter.texel.x_axis = vec2_scale(matrix->x_axis, text->size / raster);
+        setter.texel.y_axis = vec2_scale(matrix->y_axis, text->size / raster);
+    }
+    TextStyle style = {text->font, text->size, text->width, text->line_height, text->anchor};
+    text_layout(&style, list->text.data + command->first, command->count, paint_glyph, &setter);
+}

@@ -1,0 +1,244 @@
+// Circles, rings, arcs and rectangles.
+#include "render/painter.h"
+
+#include "base/maths.h"
+
+// Up to this many pixels, a float holds a distance finely enough to smooth an edge.
+#define FLOAT_REACH 8192.0
+// A circle smaller than this fades instead of shrinking, or it would flicker between pixels.
+#define SMALLEST_RADIUS 0.7
+// An outline with a larger hole than this is worth more triangles to leave the hole out.
+#define LARGE_HOLE 24.0
+
+static Vertex box_vertex(const Box *box, Vec2 local, Color color) {
+    Vec2 at =
+        vec2_add_scaled(vec2_add_scaled(box->center, box->x_axis, local.x), box->y_axis, local.y);
+    double depth = box->depth != 0 ? box->depth : 2 * fmin(box->half.x, box->half.y);
+    return (Vertex){
+        (float)at.x,
+        (float)at.y,
+        color,
+        {(float)box->half.x, (float)box->half.y, (float)box->corner, (float)depth},
+        {(float)local.x, (float)local.y},
+        {(float)(0.5 + local.x / (2 * box->half.x)), (float)(0.5 + local.y / (2 * box->half.y))}};
+}
+
+// Pulls in the sides of a vast box to just outside the view, where the change cannot be seen.
+static void crop_box(const Painter *painter, Box *box) {
+    Vec2 view = vec2_sub(vec2_scale(painter->size, 0.5), box->center);
+    double skew = vec2_cross(box->x_axis, box->y_axis);
+    double reach = vec2_length(painter->size) / fabs(skew) + box->corner + fabs(box->depth);
+    Vec2 middle = {vec2_cross(view, box->y_axis) / skew, vec2_cross(box->x_axis, view) / skew};
+    Vec2 low = {fmax(-box->half.x, middle.x - reach), fmax(-box->half.y, middle.y - reach)};
+    Vec2 high = {fmin(box->half.x, middle.x + reach), fmin(box->half.y, middle.y + reach)};
+    box->center = vec2_add_scaled(box->center, box->x_axis, (low.x + high.x) / 2);
+    box->center = vec2_add_scaled(box->center, box->y_axis, (low.y + high.y) / 2);
+    box->half = vec2_scale(vec2_sub(high, low), 0.5);
+}
+
+void paint_box(Painter *painter, Box box, Color color) {
+    if (!painter_sees(painter, box.center, box.half.x + box.half.y + 1)) return;
+    if (fmax(box.half.x, box.half.y) > FLOAT_REACH) crop_box(painter, &box);
+    if (!(box.half.x > 0 && box.half.y > 0)) return;
+    static const Vec2 corners[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+    Vec2 outer = {box.half.x + 0.5, box.half.y + 0.5};
+    double border = box.depth + box.corner * 0.3 + 1;
+    Vec2 inner = {box.half.x - border, box.half.y - border};
+    batch_use(painter->batch, PROGRAM_SHAPE, 0);
+    if (box.depth > 0 && fmin(inner.x, inner.y) > LARGE_HOLE) {
+        Vertex *vertex = batch_strip(painter->batch, 5);
+        for (int i = 0; i < 5; i++) {
+            Vec2 corner = corners[(const int[]){0, 1, 3, 2, 0}[i]];
+            *vertex++ = box_vertex(&box, (Vec2){corner.x * outer.x, corner.y * outer.y}, color);
+            *vertex++ = box_vertex(&box, (Vec2){corner.x * inner.x, corner.y * inner.y}, color);
+        }
+    } else {
+        Vertex *vertex = batch_strip(painter->batch, 2);
+        for (int i = 0; i < 4; i++)
+            vertex[i] =
+                box_vertex(&box, (Vec2){corners[i].x * outer.x, corners[i].y * outer.y}, color);
+    }
+}
+
+static Box round_box(Vec2 center, double radius, double depth) {
+    return (Box){center, {1, 0}, {0, 1}, {radius, radius}, radius, depth};
+}
+
+// The part of a ring between two angles, in pixels.
+typedef struct Band {
+    Vec2 center;
+    double inner, outer;
+    double from, to;
+} Band;
+
+// A coarse strip round the band, inside which the shader finds the true edge.
+static void paint_near_band(Painter *painter, Band band, Color color) {
+    double sweep = band.to - band.from;
+    int steps = (int)ceil(sweep / fmin(sqrt(12 / band.outer), 0.8));
+    double outer = (band.outer + 0.5) / cos(sweep / steps / 2), inner = fmax(band.inner - 0.5, 0);
+    Box box = round_box(band.center, band.outer, band.inner > 0 ? band.outer - band.inner : 0);
+    batch_use(painter->batch, PROGRAM_SHAPE, 0);
+    Vertex *vertex = batch_strip(painter->batch, (size_t)steps + 1);
+    for (int i = 0; i <= steps; i++) {
+        double angle = band.from + sweep * i / steps;
+        Vec2 direction = {cos(angle), sin(angle)};
+        *vertex++ = box_vertex(&box, vec2_scale(direction, outer), color);
+        *vertex++ = box_vertex(&box, vec2_scale(direction, inner), color);
+    }
+}
+
+// Straight pieces, each within a twentieth of a pixel of the true edge.
+static void paint_far_band(Painter *painter, Band band, Color color) {
+    double sweep = band.to - band.from, half = (band.outer - band.inner) / 2;
+    if (!(sweep > 0 && half > 0)) return;
+    int steps = (int)fmin(ceil(sweep / sqrt(0.4 / band.outer)), 1024);
+    batch_use(painter->batch, PROGRAM_SHAPE, 0);
+    Vertex *vertex = batch_strip(painter->batch, (size_t)steps + 1);
+    for (int i = 0; i <= steps; i++) {
+        double angle = band.from + sweep * i / steps;
+        Vec2 direction = {cos(angle), sin(angle)};
+        Box piece = {vec2_add_scaled(band.center, direction, band.inner + half),
+                     vec2_perpendicular(direction),
+                     direction,
+                     {half + 1, half}};
+        *vertex++ = box_vertex(&piece, (Vec2){0, half + 0.5}, color);
+        *vertex++ = box_vertex(&piece, (Vec2){0, -half - 0.5}, color);
+    }
+}
+
+static void paint_band(Painter *painter, Band band, Color color) {
+    Vec2 view = vec2_sub(vec2_scale(painter->size, 0.5), band.center);
+    double distance = vec2_length(view), reach = vec2_length(painter->size) / 2 + 2;
+    if (!(distance - reach < band.outer && distance + reach > band.inner && band.to > band.from))
+        return;
+    band.outer = fmin(band.outer, distance + reach);
+    if (band.outer < FLOAT_REACH || distance < 2 * reach) {
+        paint_near_band(painter, band, color);
+        return;
+    }
+    band.inner = fmax(band.inner, distance - reach);
+    double spread = asin(reach / distance), middle = (band.from + band.to) / 2;
+    double bearing = middle + remainder(atan2(view.y, view.x) - middle, MATHS_TAU);
+    for (int turn = -1; turn <= 1; turn++) {
+        Band seen = band;
+        seen.from = fmax(band.from, bearing + turn * MATHS_TAU - spread);
+        seen.to = fmin(band.to, bearing + turn * MATHS_TAU + spread);
+        paint_far_band(painter, seen, color);
+    }
+}
+
+void paint_disc(Painter *painter, Vec2 center, double radius, Color color, bool soft, bool dot) {
+    if (!painter_sees(painter, center, radius + 1)) return;
+    if (radius < SMALLEST_RADIUS) {
+        color = color_faded(color, radius / SMALLEST_RADIUS);
+        radius = SMALLEST_RADIUS;
+    }
+    if (dot && radius <= painter->batch->largest_dot) {
+        batch_dot(painter->batch,
+                  (Dot){(float)center.x, (float)center.y, (float)radius, soft, color});
+    } else if (radius < FLOAT_REACH || soft) {
+        Box box = round_box(center, radius, soft ? -1 / (radius + 0.5) : 0);
+        if (painter->batch->style.shader) {
+            box.x_axis = vec2_normalized(painter->matrix.x_axis);
+            box.y_axis = vec2_normalized(painter->matrix.y_axis);
+        }
+        paint_box(painter, box, color);
+    } else {
+        paint_band(painter, (Band){center, 0, radius, 0, MATHS_TAU}, color);
+    }
+}
+
+// For a transform that stretches circles into ellipses.
+static void trace_arc(Painter *painter, const DrawCommand *command, double from, double to) {
+    double longest = fmax(vec2_length(painter->matrix.x_axis), vec2_length(painter->matrix.y_axis));
+    int steps = (int)fmin(4 + (to - from) * sqrt(command->radius * longest / 0.4), 2048);
+    painter->path.count = 0;
+    for (int i = 0; i <= steps; i++) {
+        double angle = from + (to - from) * i / steps;
+        Vec2 point = vec2_add_scaled(command->pos, (Vec2){cos(angle), sin(angle)}, command->radius);
+        *ARRAY_PUSH(painter->path) = matrix_point(&painter->matrix, point);
+    }
+}
+
+void paint_circle(Painter *painter, const DrawCommand *command, bool dot) {
+    if (painter->round) {
+        paint_disc(painter, matrix_point(&painter->matrix, command->pos),
+                   command->radius * painter->scale, command->color, false, dot);
+    } else {
+        trace_arc(painter, command, 0, MATHS_TAU);
+        paint_fill(painter, command->color);
+    }
+}
+
+// Half a disc, beyond one end of a band. `side` is 1 at the end with the larger angle, else -1.
+static void paint_cap(Painter *painter, const Band *band, double angle, double side, Color color) {
+    Vec2 direction = {cos(angle), sin(angle)};
+    double half = (band->outer - band->inner) / 2, reach = half + 0.5;
+    Box box = {vec2_add_scaled(band->center, direction, band->inner + half),
+               vec2_scale(vec2_perpendicular(direction), side),
+               direction,
+               {half, half},
+               half};
+    if (!painter_sees(painter, box.center, reach)) return;
+    batch_use(painter->batch, PROGRAM_SHAPE, 0);
+    Vertex *vertex = batch_strip(painter->batch, 2);
+    for (int i = 0; i < 4; i++)
+        vertex[i] = box_vertex(&box, (Vec2){i < 2 ? 0 : reach, i % 2 ? reach : -reach}, color);
+}
+
+void paint_arc(Painter *painter, const DrawCommand *command, double from, double to) {
+    double sweep = fmin(fabs(to - from), MATHS_TAU), start = fmod(fmin(from, to), MATHS_TAU);
+    double width = painter_width(painter, command->width),
+           radius = command->radius * painter->scale;
+    bool whole = sweep == MATHS_TAU;
+    if (sweep == 0) return;
+    // An arc as wide as its circle is a slice of pie, with straight sides for ends.
+    if (!whole && width >= 2 * radius) {
+        DrawCommand rim = {.pos = command->pos, .radius = (radius + width / 2) / painter->scale};
+        trace_arc(painter, &rim, start, start + sweep);
+        *ARRAY_PUSH(painter->path) = matrix_point(&painter->matrix, command->pos);
+        paint_fill(painter, command->color);
+        return;
+    }
+    if (!painter->round) {
+        trace_arc(painter, command, start, start + sweep);
+        paint_stroke(painter, whole, width, command->color);
+        return;
+    }
+    const Matrix *matrix = &painter->matrix;
+    bool mirrored = vec2_cross(matrix->x_axis, matrix->y_axis) < 0;
+    start = atan2(matrix->x_axis.y, matrix->x_axis.x) + (mirrored ? -start - sweep : start);
+    Band band = {matrix_point(matrix, command->pos), radius - width / 2, radius + width / 2, start,
+                 start + sweep};
+    if (whole && band.inner < LARGE_HOLE && band.outer < FLOAT_REACH) {
+        paint_box(painter, round_box(band.center, band.outer, band.inner > 0 ? width : 0),
+                  command->color);
+        return;
+    }
+    paint_band(painter, band, command->color);
+    if (whole) return;
+    paint_cap(painter, &band, band.from, -1, command->color);
+    paint_cap(painter, &band, band.to, 1, command->color);
+}
+
+void paint_rect(Painter *painter, const DrawCommand *command) {
+    const Matrix *matrix = &painter->matrix;
+    Vec2 half = {fabs(command->extent.x) / 2 * vec2_length(matrix->x_axis),
+                 fabs(command->extent.y) / 2 * vec2_length(matrix->y_axis)};
+    Box box = {matrix_point(matrix, vec2_add_scaled(command->pos, command->extent, 0.5)),
+               vec2_normalized(matrix->x_axis),
+               vec2_normalized(matrix->y_axis),
+               half,
+               fmin(command->radius * painter->scale, fmin(half.x, half.y)),
+               fmin(command->width * painter->scale, 2 * fmin(half.x, half.y))};
+    // Upright edges go to whole pixels: they stay sharp, and tiles that touch show no seam.
+    bool upright = matrix->x_axis.y == 0 && matrix->y_axis.x == 0;
+    if (upright && fmin(half.x, half.y) >= 0.5) {
+        Vec2 low = {floor(box.center.x - half.x + 0.5001), floor(box.center.y - half.y + 0.5001)};
+        Vec2 high = {floor(box.center.x + half.x + 0.5001), floor(box.center.y + half.y + 0.5001)};
+        box.center = vec2_lerp(low, high, 0.5);
+        box.half = vec2_scale(vec2_sub(high, low), 0.5);
+        box.corner = fmin(box.corner, fmin(box.half.x, box.half.y));
+    }
+    paint_box(painter, box, command->color);
+}

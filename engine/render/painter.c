@@ -1,0 +1,135 @@
+#include "render/painter.h"
+
+#include "base/maths.h"
+
+#include <stdlib.h>
+
+// Fewer circles in a row than this are not worth a draw call of their own.
+enum { DOTS_PER_CALL = 32 };
+
+void painter_free(Painter *painter) {
+    atlas_free(&painter->atlas);
+    motion_free(&painter->motion);
+    free(painter->order.items);
+    free(painter->path.items);
+}
+
+void painter_begin(Painter *painter, const DrawList *list, const DrawList *previous, double alpha) {
+    motion_begin(&painter->motion, list, previous, alpha);
+    draw_order(list, &painter->order);
+}
+
+static const DrawCommand *command_at(const Painter *painter, size_t rank) {
+    return &painter->motion.list->commands.items[painter->order.items[rank].command];
+}
+
+static Letterbox clip_in_pixels(const Painter *painter, const DrawPen *pen) {
+    Vec2 size = painter->size;
+    if (!pen->clipped) return (Letterbox){0, 0, (int)size.x, (int)size.y};
+    DrawRect clip = pen->clip;
+    Vec2 low = matrix_point(&painter->screen, (Vec2){clip.x, clip.y});
+    Vec2 high = matrix_point(&painter->screen, (Vec2){clip.x + clip.width, clip.y + clip.height});
+    int left = (int)fmin(fmax(round(low.x), 0), size.x),
+        top = (int)fmin(fmax(round(low.y), 0), size.y);
+    return (Letterbox){left, top, (int)fmin(fmax(round(high.x), left), size.x) - left,
+                       (int)fmin(fmax(round(high.y), top), size.y) - top};
+}
+
+// False when its transform leaves nothing to see.
+static bool take_up(Painter *painter, size_t rank, Pose *pose) {
+    motion_pose(&painter->motion, painter->order.items[rank].command, pose);
+    const DrawPen *pen = &painter->motion.list->pens.items[pose->command.pen];
+    batch_style(painter->batch,
+                (BatchStyle){pen->blend, pen->shader, clip_in_pixels(painter, pen)});
+    Matrix matrix = matrix_multiply(
+        pen->layer == DRAW_LAYER_HUD ? &painter->screen : &painter->world, &pose->transform);
+    double area = fabs(vec2_cross(matrix.x_axis, matrix.y_axis));
+    painter->matrix = matrix;
+    painter->scale = sqrt(area);
+    // The slack allows for a letterbox, which is rounded to whole pixels.
+    painter->round = vec2_length2(matrix.x_axis) + vec2_length2(matrix.y_axis) < 2.0001 * area;
+    return area > 0 && isfinite(area + matrix.origin.x + matrix.origin.y);
+}
+
+static bool wants_dots(const Painter *painter, size_t rank) {
+    if (painter->batch->style.shader) return false;
+    if (painter->batch->dots.count) return true;
+    uint32_t circles = 0;
+    for (; rank < painter->order.count && circles < DOTS_PER_CALL; rank++) {
+        const DrawCommand *command = command_at(painter, rank);
+        if (command->kind != DRAW_CIRCLE && command->kind != DRAW_BODIES) break;
+        circles += command->kind == DRAW_BODIES ? command->count : 1;
+    }
+    return circles >= DOTS_PER_CALL;
+}
+
+static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
+    const DrawCommand *command = &pose->command;
+    double width = painter_width(painter, command->width);
+    switch (command->kind) {
+    case DRAW_CIRCLE: paint_circle(painter, command, wants_dots(painter, rank)); break;
+    case DRAW_RING: paint_arc(painter, command, 0, MATHS_TAU); break;
+    case DRAW_ARC: paint_arc(painter, command, command->extent.x, command->extent.y); break;
+    case DRAW_ARROW: paint_arrow(painter, command); break;
+    case DRAW_RECT: paint_rect(painter, command); break;
+    case DRAW_TEXT: paint_text(painter, command); break;
+    case DRAW_TRAIL: paint_trail(painter, pose); break;
+    case DRAW_BODIES: paint_bodies(painter, command, wants_dots(painter, rank)); break;
+    case DRAW_LINE:
+        painter_trace(painter, (Vec2[]){command->pos, command->extent}, 2);
+        paint_stroke(painter, false, width, command->color);
+        break;
+    case DRAW_POLYLINE:
+    case DRAW_LOOP:
+        painter_trace(painter, pose->points, command->count);
+        paint_stroke(painter, command->kind == DRAW_LOOP, width, command->color);
+        break;
+    case DRAW_POLYGON:
+        painter_trace(painter, pose->points, command->count);
+        paint_fill(painter, command->color);
+        break;
+    case DRAW_IMAGE: {
+        Matrix place = matrix_place(command->pos, command->extent.x, 1);
+        paint_sprite(painter, &painter->motion.list->sprites.items[command->detail], &place,
+                     command->color);
+        break;
+    }
+    }
+}
+
+// The ranks from `start` to `end` share a layer and a z.
+static void paint_level(Painter *painter, size_t start, size_t end) {
+    Pose pose;
+    for (size_t rank = start; rank < end; rank++)
+        if (command_at(painter, rank)->kind == DRAW_TRAIL && take_up(painter, rank, &pose))
+            paint_command(painter, rank, &pose);
+    for (size_t rank = start; rank < end; rank++)
+        if (command_at(painter, rank)->kind != DRAW_TRAIL && take_up(painter, rank, &pose))
+            paint_command(painter, rank, &pose);
+    for (size_t rank = start; rank < end; rank++) {
+        const DrawCommand *command = command_at(painter, rank);
+        if (command->kind == DRAW_BODIES && command->detail > 0 && take_up(painter, rank, &pose))
+            paint_glows(painter, command);
+    }
+}
+
+void painter_paint(Painter *painter, DrawLayer first, DrawLayer last) {
+    const DrawList *list = painter->motion.list;
+    Vec2 size = {painter->batch->surface.box.width, painter->batch->surface.box.height};
+    Matrix camera = camera_matrix(painter->motion.camera, (Vec2){list->width, list->height});
+    // A whole-pixel camera moves every sprite in step, so that none shivers against another.
+    if (list->pixel_art) camera.origin = (Vec2){round(camera.origin.x), round(camera.origin.y)};
+    painter->size = size;
+    painter->screen = (Matrix){{size.x / list->width, 0}, {0, size.y / list->height}, {0, 0}};
+    painter->world = matrix_multiply(&painter->screen, &camera);
+
+    const DrawRank *ranks = painter->order.items;
+    for (size_t start = 0, end = 0; start < painter->order.count; start = end) {
+        while (end < painter->order.count && ranks[end].layer == ranks[start].layer &&
+               ranks[end].z == ranks[start].z)
+            end++;
+        if (ranks[start].layer >= first && ranks[start].layer <= last)
+            paint_level(painter, start, end);
+    }
+    batch_flush(painter->batch);
+}

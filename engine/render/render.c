@@ -1,0 +1,168 @@
+#include "render/render.h"
+
+#include "render/effects.h"
+#include "render/painter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Renderer {
+    Problems problems;
+    Textures textures;
+    Shaders shaders;
+    Batch batch;
+    Painter painter;
+    Effects effects;
+    Target stages[2][2]; // by whether they are enlarged; passes go back and forth within a pair
+    Target picture;
+};
+
+Renderer *render_create(void) {
+    Renderer *renderer = memory_zeroed(sizeof *renderer);
+    renderer->textures.problems = renderer->shaders.problems = &renderer->problems;
+    renderer->shaders.textures = &renderer->textures;
+    renderer->batch.shaders = &renderer->shaders;
+    renderer->painter.batch = &renderer->batch;
+    return renderer;
+}
+
+void render_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    target_free(&renderer->picture);
+    for (int i = 0; i < 4; i++) target_free(&renderer->stages[i / 2][i % 2]);
+    effects_free(&renderer->effects);
+    painter_free(&renderer->painter);
+    batch_free(&renderer->batch);
+    shaders_free(&renderer->shaders);
+    textures_free(&renderer->textures);
+    problems_free(&renderer->problems);
+    free(renderer);
+}
+
+// A scene's way to the output, through the passes that it needs. The last writes to the output
+// itself, so a scene with none is drawn there directly.
+typedef struct Route {
+    Renderer *renderer;
+    Surface output;
+    int passes_left;
+    bool enlarged;
+    Target *stage; // where the picture is now
+} Route;
+
+static Surface route_next(Route *route) {
+    if (route->passes_left-- == 0) return route->output;
+    const DrawList *list = route->renderer->painter.motion.list;
+    Target *pair = route->renderer->stages[route->enlarged];
+    route->stage = route->stage == &pair[0] ? &pair[1] : &pair[0];
+    return route->enlarged
+               ? target_prepare(route->stage, route->output.box.width, route->output.box.height)
+               : target_prepare(route->stage, list->width, list->height);
+}
+
+static void route_pass(Route *route, uint32_t shader) {
+    const Target *from = route->stage;
+    effects_apply(&route->renderer->effects, &route->renderer->batch, shader, from,
+                  route_next(route));
+}
+
+static void route_effects(Route *route, const DrawList *list, bool over_hud) {
+    for (int i = 0; i < list->effect_count; i++)
+        if (list->effects[i].over_hud == over_hud) route_pass(route, list->effects[i].shader);
+}
+
+static void draw_scene(Renderer *renderer, const RenderFrame *frame, Surface output) {
+    const DrawList *list = frame->scene;
+    Painter *painter = &renderer->painter;
+    painter_begin(painter, list, frame->previous, frame->alpha);
+    double time = list->time;
+    if (painter->motion.previous) time -= (time - frame->previous->time) * (1 - frame->alpha);
+
+    bool small = list->pixel_art && output.box.width > list->width;
+    Route route = {renderer, output, list->effect_count + small, .enlarged = !small};
+    batch_begin(&renderer->batch, route_next(&route), list, time);
+    batch_clear(&renderer->batch, list->background);
+    painter_paint(painter, DRAW_LAYER_BACKDROP, DRAW_LAYER_FRONT);
+    route_effects(&route, list, false);
+    painter_paint(painter, DRAW_LAYER_HUD, DRAW_LAYER_HUD);
+    route.enlarged = true;
+    if (small) route_pass(&route, 0);
+    route_effects(&route, list, true);
+}
+
+static bool has_area(const DrawList *list) {
+    return list && list->width > 0 && list->height > 0;
+}
+
+static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint framebuffer) {
+    Batch *batch = &renderer->batch;
+    Surface whole = {framebuffer, {0, 0, frame->width, frame->height}}, scene = {framebuffer};
+    if (has_area(frame->scene))
+        scene.box =
+            letterbox_fit(frame->width, frame->height, frame->scene->width, frame->scene->height);
+    batch->draw_calls = 0;
+    if (scene.box.width < frame->width || scene.box.height < frame->height) {
+        batch_begin(batch, whole, NULL, 0);
+        batch_clear(batch, (Color){0});
+    }
+    if (has_area(frame->scene)) draw_scene(renderer, frame, scene);
+    if (has_area(frame->overlay)) {
+        batch_begin(batch, whole, frame->overlay, frame->overlay->time);
+        painter_begin(&renderer->painter, frame->overlay, NULL, 1);
+        painter_paint(&renderer->painter, DRAW_LAYER_BACKDROP, DRAW_LAYER_HUD);
+    }
+    textures_end_frame(&renderer->textures);
+}
+
+void render_frame(Renderer *renderer, const RenderFrame *frame) {
+    if (frame->width > 0 && frame->height > 0) draw_frame(renderer, frame, 0);
+}
+
+bool render_offscreen(Renderer *renderer, const RenderFrame *frame, Failure *failure) {
+    int largest = texture_largest_side();
+    if (frame->width < 1 || frame->height < 1 || frame->width > largest || frame->height > largest)
+        return failure_set(failure,
+                           "cannot draw a picture of %dx%d pixels: each side must be from 1 to %d",
+                           frame->width, frame->height, largest);
+    draw_frame(renderer, frame,
+               target_prepare(&renderer->picture, frame->width, frame->height).framebuffer);
+    glFinish();
+    return true;
+}
+
+// GL's rows run from the bottom.
+static void turn_upright(Bitmap *picture) {
+    size_t pitch = (size_t)picture->width * 4;
+    uint8_t *spare = memory_resize(NULL, pitch);
+    uint8_t *top = picture->pixels, *bottom = top + pitch * (size_t)(picture->height - 1);
+    for (; top < bottom; top += pitch, bottom -= pitch) {
+        memcpy(spare, top, pitch);
+        memcpy(top, bottom, pitch);
+        memcpy(bottom, spare, pitch);
+    }
+    free(spare);
+}
+
+bool render_frame_picture(Renderer *renderer, const RenderFrame *frame, Bitmap *picture,
+                          Failure *failure) {
+    if (!render_offscreen(renderer, frame, failure)) return false;
+    size_t size = (size_t)frame->width * (size_t)frame->height * 4;
+    *picture = (Bitmap){frame->width, frame->height, memory_resize(picture->pixels, size)};
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
+    glReadPixels(0, 0, frame->width, frame->height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+    for (size_t i = 3; i < size; i += 4) picture->pixels[i] = 255;
+    turn_upright(picture);
+    return true;
+}
+
+bool render_picture(Renderer *renderer, const DrawList *list, Bitmap *picture, Failure *failure) {
+    RenderFrame frame = {list->width, list->height, list, .alpha = 1};
+    return render_frame_picture(renderer, &frame, picture, failure);
+}
+
+bool render_take_problem(Renderer *renderer, Failure *problem) {
+    return problems_take(&renderer->problems, problem);
+}
+
+int render_draw_calls(const Renderer *renderer) {
+    return renderer->batch.draw_calls;
+}

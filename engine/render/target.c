@@ -1,0 +1,26 @@
+#include "render/target.h"
+
+void target_free(Target *target) {
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->texture);
+    glDeleteRenderbuffers(1, &target->stencil);
+    *target = (Target){0};
+}
+
+Surface target_prepare(Target *target, int width, int height) {
+    if (target->width != width || target->height != height) {
+        target_free(target);
+        *target = (Target){
+            .texture = texture_create(width, height, NULL), .width = width, .height = height};
+        glGenRenderbuffers(1, &target->stencil);
+        glBindRenderbuffer(GL_RENDERBUFFER, target->stencil);
+        glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, width, height);
+        glGenFramebuffers(1, &target->framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture,
+                               0);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
+                                  target->stencil);
+    }
+    return (Surface){target->framebuffer, {0, 0, width, height}};
+}

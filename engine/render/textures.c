@@ -1,0 +1,109 @@
+#include "render/textures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Beyond this many bytes, textures that have not been drawn for a while are given up.
+enum { BUDGET = 256 << 20, IDLE_FRAMES = 120 };
+
+void textures_free(Textures *textures) {
+    for (size_t i = 0; i < textures->items.count; i++)
+        glDeleteTextures(1, &textures->items.items[i].id);
+    free(textures->items.items);
+    glDeleteSamplers(SAMPLER_COUNT, textures->samplers);
+}
+
+GLuint texture_create(int width, int height, const void *pixels) {
+    GLuint id;
+    glGenTextures(1, &id);
+    glBindTexture(GL_TEXTURE_2D, id);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    return id;
+}
+
+int texture_largest_side(void) {
+    GLint side = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+    return side;
+}
+
+static GLuint upload(const Image *image, Failure *failure) {
+    int largest = texture_largest_side();
+    if (image->width > largest || image->height > largest) {
+        failure_set(failure, "%s is %dx%d pixels, and this graphics driver allows at most %dx%d",
+                    image->blob->path, image->width, image->height, largest, largest);
+        return 0;
+    }
+    Bitmap bitmap;
+    if (!image_decode(image->blob, &bitmap, failure)) return 0;
+    uint8_t *end = bitmap.pixels + (size_t)bitmap.width * (size_t)bitmap.height * 4;
+    for (uint8_t *pixel = bitmap.pixels; pixel < end; pixel += 4)
+        for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
+    GLuint id = texture_create(bitmap.width, bitmap.height, bitmap.pixels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    free(bitmap.pixels);
+    return id;
+}
+
+GLuint textures_get(Textures *textures, const Image *image) {
+    size_t low = 0, count = textures->items.count;
+    for (size_t high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (textures->items.items[middle].key < image->key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (low == count || textures->items.items[low].key != image->key) {
+        Failure failure;
+        Texture made = {image->key, .bytes = (size_t)image->width * (size_t)image->height * 4,
+                        .id = upload(image, &failure)};
+        if (!made.id) problems_add(textures->problems, image->key, &failure);
+        (void)ARRAY_PUSH(textures->items);
+        Texture *place = textures->items.items + low;
+        memmove(place + 1, place, (count - low) * sizeof *place);
+        *place = made;
+    }
+    textures->items.items[low].last_used = textures->frame;
+    return textures->items.items[low].id;
+}
+
+static GLuint create_sampler(Sampler sampler) {
+    GLint filter =
+        sampler == SAMPLER_NEAREST || sampler == SAMPLER_TILED_NEAREST ? GL_NEAREST : GL_LINEAR;
+    GLint wrap = sampler >= SAMPLER_TILED ? GL_REPEAT : GL_CLAMP_TO_EDGE;
+    GLuint id;
+    glGenSamplers(1, &id);
+    glSamplerParameteri(id, GL_TEXTURE_MAG_FILTER, filter);
+    glSamplerParameteri(id, GL_TEXTURE_MIN_FILTER,
+                        sampler == SAMPLER_SHRUNK ? GL_LINEAR_MIPMAP_LINEAR : filter);
+    glSamplerParameteri(id, GL_TEXTURE_WRAP_S, wrap);
+    glSamplerParameteri(id, GL_TEXTURE_WRAP_T, wrap);
+    return id;
+}
+
+void textures_bind(Textures *textures, int unit, GLuint texture, Sampler sampler) {
+    if (!textures->samplers[sampler]) textures->samplers[sampler] = create_sampler(sampler);
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glBindSampler((GLuint)unit, textures->samplers[sampler]);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+void textures_end_frame(Textures *textures) {
+    uint64_t total = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < textures->items.count; i++) total += textures->items.items[i].bytes;
+    for (size_t i = 0; i < textures->items.count; i++) {
+        Texture texture = textures->items.items[i];
+        if (total > BUDGET && textures->frame - texture.last_used > IDLE_FRAMES) {
+            total -= texture.bytes;
+            glDeleteTextures(1, &texture.id);
+        } else {
+            textures->items.items[kept++] = texture;
+        }
+    }
+    textures->items.count = kept;
+    textures->frame++;
+}

@@ -1,0 +1,42 @@
+// Images as premultiplied textures, found by content and dropped after long disuse.
+#pragma once
+
+#include "assets/image.h"
+#include "render/gl.h"
+#include "render/problems.h"
+
+typedef enum Sampler {
+    SAMPLER_SMOOTH,
+    SAMPLER_SHRUNK, // with mipmaps, which cost time on software GL
+    SAMPLER_NEAREST,
+    SAMPLER_TILED,
+    SAMPLER_TILED_NEAREST,
+    SAMPLER_COUNT
+} Sampler;
+
+typedef struct Texture {
+    uint64_t key;
+    uint64_t last_used;
+    size_t bytes;
+    GLuint id; // 0 if it could not be made
+} Texture;
+
+// Zero, with `problems` set, is ready.
+typedef struct Textures {
+    Problems *problems;
+    ARRAY(Texture) items; // sorted by key
+    GLuint samplers[SAMPLER_COUNT];
+    uint64_t frame;
+} Textures;
+
+void textures_free(Textures *textures);
+// 0 if the image is too large for the driver. May change what is bound to unit 0.
+GLuint textures_get(Textures *textures, const Image *image);
+// Leaves unit 0 active.
+void textures_bind(Textures *textures, int unit, GLuint texture, Sampler sampler);
+// Ids from textures_get are valid until this is called.
+void textures_end_frame(Textures *textures);
+
+// A new RGBA texture, bound to the active unit. `pixels` may be NULL.
+GLuint texture_create(int width, int height, const void *pixels);
+int texture_largest_side(void);
