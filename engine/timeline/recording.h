@@ -7,7 +7,6 @@
 #define RECORDING_SIZE_LIMIT ((size_t)1536 << 20)
 enum {
     RECORDING_EVENT_LIMIT = 10 * 1000 * 1000,
-    RECORDING_TEXT_LIMIT = 1 << 20, // of an argument, a name or a line of Lua
     RECORDING_ARGUMENT_LIMIT = 4096,
 };
 

@@ -1,0 +1,5 @@
+if(NOT TARGET orrery_sim)
+  return()
+endif()
+orrery_package(lz4 liblz4)
+orrery_module(timeline orrery_sim dep::lz4)

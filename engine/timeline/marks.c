@@ -1,0 +1,46 @@
+#include "timeline/marks.h"
+
+#include <string.h>
+
+// The index of the first mark at or after a tick.
+static size_t marks_find(const Marks *marks, uint64_t tick) {
+    size_t low = 0;
+    size_t high = marks->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (marks->items[middle].tick < tick)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void marks_add(Marks *marks, uint64_t tick, unsigned flags) {
+    size_t index = marks_find(marks, tick);
+    if (index == marks->count || marks->items[index].tick != tick) {
+        ARRAY_RESERVE(*marks, marks->count + 1);
+        memmove(&marks->items[index + 1], &marks->items[index],
+                (marks->count++ - index) * sizeof(Mark));
+        marks->items[index] = (Mark){.tick = tick};
+    }
+    marks->items[index].flags |= flags;
+}
+
+void marks_add_event(Marks *marks, uint64_t tick, const Event *event) {
+    // Input is marked at the tick that sees it.
+    if (event->type == EVENT_KEY && event->down) marks_add(marks, tick + 1, MARK_INPUT);
+    if (event->type == EVENT_RELOAD) marks_add(marks, tick, MARK_RELOAD);
+    if (event->type == EVENT_EVAL) marks_add(marks, tick, MARK_EVAL);
+    if (event->type == EVENT_RESTART) marks_add(marks, tick, MARK_RESTART);
+}
+
+void marks_remove(Marks *marks, uint64_t first, uint64_t last, unsigned flags) {
+    size_t kept = marks_find(marks, first);
+    for (size_t i = kept; i < marks->count; i++) {
+        Mark mark = marks->items[i];
+        if (mark.tick <= last) mark.flags &= ~flags;
+        if (mark.flags) marks->items[kept++] = mark;
+    }
+    marks->count = kept;
+}

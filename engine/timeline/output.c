@@ -1,0 +1,74 @@
+#include "base/disk.h"
+#include "timeline/state.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+void output_warn(Timeline *timeline, const char *format, ...) {
+    const TimelineListener *listener = &timeline->options.listener;
+    if (!listener->note) return;
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    listener->note(listener->context, NOTE_WARNING, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static bool write_save(char *path, const Buffer *contents, Failure *failure) {
+    if (contents->size == 0) {
+        return remove(path) == 0 || errno == ENOENT ||
+               failure_set(failure, "cannot delete %s: %s", path, strerror(errno));
+    }
+    char *slash = strrchr(path, '/');
+    *slash = '\0';
+    bool has_folder = disk_make_folders(path, failure);
+    *slash = '/';
+    return has_folder && disk_write_atomically(path, contents->data, contents->size, failure);
+}
+
+static void deliver_saves(Timeline *timeline, const SimOutput *output) {
+    const char *folder = sim_options(timeline->sim)->save_folder;
+    for (size_t i = 0; folder && i < output->saves.count; i++) {
+        const SaveRequest *save = &output->saves.items[i];
+        Buffer path = {0};
+        buffer_printf(&path, "%s/%s", folder, save->path);
+        Failure failure;
+        if (!write_save(path.data, &save->contents, &failure))
+            output_warn(timeline, "the game's data was not saved: %s", failure.message);
+        buffer_free(&path);
+    }
+}
+
+void output_deliver(Timeline *timeline, unsigned delivery) {
+    const TimelineListener *listener = &timeline->options.listener;
+    const SimOutput *output = sim_output(timeline->sim);
+    if ((delivery & DELIVER_TEXT) && listener->print && output->printed.size > 0)
+        listener->print(listener->context, output->printed.data, output->printed.size);
+    for (size_t i = 0; (delivery & DELIVER_TEXT) && listener->note && i < output->notes.count; i++)
+        listener->note(listener->context, output->notes.items[i].kind, output->notes.items[i].text);
+    if (delivery & DELIVER_SAVES) deliver_saves(timeline, output);
+    if ((delivery & DELIVER_QUIT) && listener->quit && output->quit)
+        listener->quit(listener->context, output->quit_status);
+    sim_clear_output(timeline->sim);
+}
+
+void output_fault(Timeline *timeline, Fault fault) {
+    const TimelineListener *listener = &timeline->options.listener;
+    timeline->faults[fault] = *sim_error(timeline->sim);
+    timeline->has_fault[fault] = true;
+    if (timeline->options.history == HISTORY_FULL && timeline->has_started)
+        marks_add(&timeline->marks, timeline->position.tick, MARK_ERROR);
+    if (listener->error) listener->error(listener->context, &timeline->faults[fault]);
+}
+
+void output_record(Timeline *timeline) {
+    Recorder *recorder = timeline->recorder;
+    if (recorder && !recorder_update(recorder, &timeline->journal, &timeline->recorder_failure)) {
+        recorder_destroy(recorder);
+        timeline->recorder = NULL;
+        output_warn(timeline, "recording has stopped: %s", timeline->recorder_failure.message);
+    }
+}
