@@ -1,0 +1,113 @@
+// The scene's variables, for the console and the inspector.
+#include "script/chunk.h"
+#include "script/loader.h"
+
+#include <stdlib.h>
+
+// Pushes the function that holds the main file's top-level locals, or nil.
+static void push_main_locals(lua_State *lua) {
+    lua_Integer position = 0;
+    if (!loader_next_file(lua, SLOT_LIVE_PROGRAM, &position)) {
+        lua_pushnil(lua);
+        return;
+    }
+    lua_getfield(lua, -1, "locals");
+    lua_replace(lua, -3);
+    lua_pop(lua, 1);
+}
+
+// Pushes a function, or a message. `before` and `after` go around the code, on its first and last
+// lines.
+static bool compile_line(lua_State *lua, const char *before, const char *code, size_t size,
+                         const char *after) {
+    lua_pushstring(lua, before);
+    lua_pushlstring(lua, code, size);
+    lua_pushstring(lua, after);
+    lua_concat(lua, 3);
+    int status =
+        luaL_loadbufferx(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), "=" CHUNK_CONSOLE, "t");
+    if (status == LUA_ERRMEM) script_stop_for_memory(lua);
+    lua_remove(lua, -2);
+    return status == LUA_OK;
+}
+
+// What goes before the code to make it an expression or statements.
+static const char *choose_form(lua_State *lua, const char *code, size_t size) {
+    bool is_expression = compile_line(lua, "return ", code, size, "");
+    if (!is_expression && !compile_line(lua, "", code, size, "")) {
+        const char *message = lua_tostring(lua, -1), *position_end = strstr(message, ": ");
+        int line = (int)strtol(message + strcspn(message, "0123456789"), NULL, 10);
+        report_syntax(lua, CHUNK_CONSOLE, line, position_end ? position_end + 2 : message);
+    }
+    return is_expression ? "return " : "";
+}
+
+int script_eval(lua_State *lua, const char *code, size_t size) {
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    int locals = lua_gettop(lua) + 1;
+    uint64_t mark = script_serial_mark(lua);
+    push_main_locals(lua);
+    const char *form = choose_form(lua, code, size), *name;
+
+    // The code becomes a closure over variables of the same names, and then over the real ones.
+    Buffer *before = &script_of(lua)->text;
+    buffer_clear(before);
+    for (int i = 1; (name = lua_getupvalue(lua, locals, i)); i++, lua_pop(lua, 1))
+        if (strcmp(name, "_ENV") != 0) buffer_printf(before, "local %s ", name);
+    buffer_printf(before, "return function(...) %s", form);
+    if (!compile_line(lua, before->data, code, size, "\nend")) lua_error(lua);
+    script_push_globals(lua);
+    lua_setupvalue(lua, -2, 1);
+    lua_call(lua, 0, 1);
+    int line = lua_gettop(lua);
+    for (int i = 1; (name = lua_getupvalue(lua, line, i)); i++, lua_pop(lua, 1)) {
+        int number = chunk_find_upvalue(lua, locals, name);
+        if (number) lua_upvaluejoin(lua, line, i, locals, number);
+    }
+    lua_replace(lua, locals);
+    lua_settop(lua, locals);
+    script_serial_rewind(lua, mark);
+    lua_call(lua, 0, LUA_MULTRET);
+    return lua_gettop(lua) - locals + 1;
+}
+
+static bool is_built_in(lua_State *lua, const char *name, int value) {
+    int top = lua_gettop(lua);
+    script_push_module(lua, name);
+    bool found = lua_rawequal(lua, -1, value);
+    for (Slot slot = SLOT_API; slot <= SLOT_LIBRARY; slot++) {
+        slot_push(lua, slot);
+        if (!lua_istable(lua, -1)) continue;
+        raw_field(lua, -1, name);
+        found = found || lua_rawequal(lua, -1, value);
+    }
+    lua_settop(lua, top);
+    return found;
+}
+
+static void each_global(lua_State *lua, ScriptVisitor *visit, void *context) {
+    script_push_globals(lua);
+    int globals = lua_gettop(lua), keys = globals + 1;
+    lua_Integer count = script_push_keys(lua, globals);
+    for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
+        if (lua_rawgeti(lua, keys, i) != LUA_TSTRING) continue;
+        const char *name = lua_tostring(lua, -1);
+        raw_field(lua, globals, name);
+        if (!is_built_in(lua, name, lua_gettop(lua))) visit(lua, &(ScriptVariable){name}, context);
+    }
+    lua_pop(lua, 2);
+}
+
+void script_each_variable(lua_State *lua, ScriptVisitor *visit, void *context) {
+    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+    int top = lua_gettop(lua), locals = top + 3;
+    for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
+         lua_settop(lua, top)) {
+        ScriptVariable variable = {.file = lua_tostring(lua, -2), .in_main_file = position == 1};
+        lua_getfield(lua, -1, "locals");
+        for (int i = 1; (variable.name = lua_getupvalue(lua, locals, i));
+             i++, lua_settop(lua, locals))
+            if (strcmp(variable.name, "_ENV") != 0) visit(lua, &variable, context);
+    }
+    each_global(lua, visit, context);
+}

@@ -1,0 +1,28 @@
+// Cuts Lua source that is known to compile into tokens, without comments.
+#pragma once
+
+#include "base/buffer.h"
+
+#include <string.h>
+
+typedef enum TokenKind { TOKEN_NAME, TOKEN_KEYWORD, TOKEN_LITERAL, TOKEN_SYMBOL } TokenKind;
+
+typedef struct Token {
+    const char *text; // in the source
+    size_t size;
+    TokenKind kind;
+    int line;
+    int function; // the innermost around it; outline_build sets this
+} Token;
+
+typedef ARRAY(Token) Tokens;
+
+// Replaces `tokens`. The source is followed by a NUL. An empty symbol follows the last token,
+// beyond the count, so looking one ahead is safe.
+void lexer_scan(Tokens *tokens, const char *source, size_t size);
+// Whether the text could be a variable's name.
+bool lexer_is_name(const char *text, size_t size);
+
+static inline bool token_is(const Token *token, const char *text) {
+    return token->size == strlen(text) && memcmp(token->text, text, token->size) == 0;
+}

@@ -1,0 +1,33 @@
+// The standard library as scenes get it: nothing that reaches outside, nothing that differs from
+// run to run, and no loop that the time limit cannot stop.
+#pragma once
+
+#include <lauxlib.h>
+
+// Fills the state's own globals, which are the engine's, and leaves a copy in SLOT_LIBRARY.
+void sandbox_open(lua_State *lua);
+// Gives the table at `to` the entries of `from`, with a shallow copy of each that is a table.
+void sandbox_copy_globals(lua_State *lua, int from, int to);
+// Pushes a new table with the same entries and no metatable.
+void sandbox_push_copy(lua_State *lua, int table);
+// Pops a metatable, or nil, into a table. Raises if it has a finalizer.
+void sandbox_set_metatable(lua_State *lua, int table);
+// Like luaL_tolstring, with a serial in place of an address.
+const char *sandbox_push_text(lua_State *lua, int index, size_t *size);
+// Pushes what `%p` prints.
+void sandbox_push_identity(lua_State *lua, int index);
+// Makes room for `size` more bytes. Lua's own buffers give up without collecting, or naming a line.
+char *sandbox_reserve(luaL_Buffer *buffer, size_t size);
+void sandbox_append(luaL_Buffer *buffer, const char *text, size_t size);
+// Replaces a function of the table on top. The original is the first upvalue of `wrapper`.
+void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
+// Runs that original on the current arguments.
+int sandbox_call_original(lua_State *lua);
+
+// Each of these mends the stock library on top of the stack.
+void sandbox_mend_protection(lua_State *lua); // of the base library
+void sandbox_mend_coroutine(lua_State *lua);
+void sandbox_mend_math(lua_State *lua);
+void sandbox_mend_os(lua_State *lua);
+void sandbox_mend_string(lua_State *lua);
+void sandbox_mend_table(lua_State *lua);

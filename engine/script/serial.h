@@ -1,0 +1,19 @@
+// Lua's allocator, which numbers tables, closures, userdata and coroutines as they are made.
+// The serial stands in for the address wherever a scene could see one.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// Set in the serials of objects that a reload has staged, until it adopts them.
+#define SERIAL_STAGED (UINT64_C(1) << 62)
+
+// A lua_Alloc whose user data is the Vm.
+void *serial_allocate(void *vm, void *block, size_t old_size, size_t new_size);
+// Learns the layout of userdata. Call it once, before serial_at.
+void serial_calibrate(lua_State *lua);
+// Where a value's serial is kept; NULL for plain values and C functions without upvalues.
+uint64_t *serial_at(lua_State *lua, int index);
+// 0 for a value that has none.
+uint64_t serial_of(lua_State *lua, int index);
