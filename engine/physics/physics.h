@@ -74,17 +74,16 @@ void physics_hash(const World *world, Hasher *hasher);
 
 typedef enum PhysicsPhase {
     PHASE_ATTRACT,
-    PHASE_SORT,
-    PHASE_PAIR,
-    PHASE_BOUNCE,
+    PHASE_CONTACTS,
     PHASE_SOLVE,
+    PHASE_SWEEP,
     PHASE_FINISH,
     PHASE_COUNT,
 } PhysicsPhase;
 
 typedef struct PhysicsStats {
-    uint32_t awake, pairs, contacts, bounces; // in the last step
-    uint64_t steps;                           // since the workspace was made, as are the times
+    uint32_t awake, contacts, bounces; // in the last step
+    uint64_t steps;                    // since the workspace was made, as are the times
     double seconds[PHASE_COUNT];
     size_t scratch_bytes;
 } PhysicsStats;

@@ -1,0 +1,48 @@
+// The AVX2 back end of lane.h. Include that instead.
+#pragma once
+
+#include <immintrin.h>
+
+LANE_INLINE Lane lane_min(Lane a, Lane b) {
+    return _mm256_min_ps(a, b);
+}
+
+LANE_INLINE Lane lane_max(Lane a, Lane b) {
+    return _mm256_max_ps(a, b);
+}
+
+LANE_INLINE Lane lane_sqrt(Lane a) {
+    return _mm256_sqrt_ps(a);
+}
+
+LANE_INLINE uint32_t lane_bits(LaneMask mask) {
+    return (uint32_t)_mm256_movemask_ps((Lane)mask);
+}
+
+// Transposes the low halves, and the high halves.
+LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {
+    Lane low_ab = _mm256_unpacklo_ps(q.a, q.b), high_ab = _mm256_unpackhi_ps(q.a, q.b);
+    Lane low_cd = _mm256_unpacklo_ps(q.c, q.d), high_cd = _mm256_unpackhi_ps(q.c, q.d);
+    return (LaneQuad){
+        _mm256_shuffle_ps(low_ab, low_cd, 0x44), _mm256_shuffle_ps(low_ab, low_cd, 0xEE),
+        _mm256_shuffle_ps(high_ab, high_cd, 0x44), _mm256_shuffle_ps(high_ab, high_cd, 0xEE)};
+}
+
+LANE_INLINE LaneQuad lane_gather(const float *base, const uint32_t *offsets) {
+    return lane_transpose((LaneQuad){_mm256_loadu2_m128(base + offsets[4], base + offsets[0]),
+                                     _mm256_loadu2_m128(base + offsets[5], base + offsets[1]),
+                                     _mm256_loadu2_m128(base + offsets[6], base + offsets[2]),
+                                     _mm256_loadu2_m128(base + offsets[7], base + offsets[3])});
+}
+
+LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad quad) {
+    LaneQuad rows = lane_transpose(quad);
+    _mm_storeu_ps(base + offsets[0], _mm256_castps256_ps128(rows.a));
+    _mm_storeu_ps(base + offsets[1], _mm256_castps256_ps128(rows.b));
+    _mm_storeu_ps(base + offsets[2], _mm256_castps256_ps128(rows.c));
+    _mm_storeu_ps(base + offsets[3], _mm256_castps256_ps128(rows.d));
+    _mm_storeu_ps(base + offsets[4], _mm256_extractf128_ps(rows.a, 1));
+    _mm_storeu_ps(base + offsets[5], _mm256_extractf128_ps(rows.b, 1));
+    _mm_storeu_ps(base + offsets[6], _mm256_extractf128_ps(rows.c, 1));
+    _mm_storeu_ps(base + offsets[7], _mm256_extractf128_ps(rows.d, 1));
+}

@@ -1,0 +1,42 @@
+// The back end of lane.h for any processor, which compilers turn into SSE2, NEON or WebAssembly
+// SIMD. Include lane.h instead.
+#pragma once
+
+#include <math.h>
+
+LANE_INLINE Lane lane_min(Lane a, Lane b) {
+    return lane_select(a < b, a, b);
+}
+
+LANE_INLINE Lane lane_max(Lane a, Lane b) {
+    return lane_select(a > b, a, b);
+}
+
+LANE_INLINE Lane lane_sqrt(Lane a) {
+    return (Lane){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+}
+
+LANE_INLINE uint32_t lane_bits(LaneMask mask) {
+    LaneMask bits = mask & (LaneMask){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+}
+
+LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {
+    return (LaneQuad){{q.a[0], q.b[0], q.c[0], q.d[0]},
+                      {q.a[1], q.b[1], q.c[1], q.d[1]},
+                      {q.a[2], q.b[2], q.c[2], q.d[2]},
+                      {q.a[3], q.b[3], q.c[3], q.d[3]}};
+}
+
+LANE_INLINE LaneQuad lane_gather(const float *base, const uint32_t *offsets) {
+    return lane_transpose((LaneQuad){lane_load(base + offsets[0]), lane_load(base + offsets[1]),
+                                     lane_load(base + offsets[2]), lane_load(base + offsets[3])});
+}
+
+LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad quad) {
+    LaneQuad rows = lane_transpose(quad);
+    lane_store(base + offsets[0], rows.a);
+    lane_store(base + offsets[1], rows.b);
+    lane_store(base + offsets[2], rows.c);
+    lane_store(base + offsets[3], rows.d);
+}

@@ -1,0 +1,1 @@
+orrery_module(physics orrery_base)

@@ -1,0 +1,169 @@
+// What a World holds in the heap. Private to the physics.
+#pragma once
+
+#include "physics/geometry.h"
+#include "physics/physics.h"
+#include "physics/pool.h"
+
+#include <assert.h>
+
+// The rest of Body.flags, above BodyFlag.
+enum {
+    BODY_PUBLIC_FLAGS = (1 << 7) - 1,
+    BODY_ALIVE = 1 << 7,
+    BODY_ASLEEP = 1 << 8,
+    BODY_OWN_MASS = 1 << 9,
+    BODY_HAS_EXTRA = 1 << 10,
+    BODY_JOINTED = 1 << 11,
+    BODY_DRAGGED = 1 << 12,
+    BODY_TURNED = 1 << 13, // BodyDetail.turn is not zero
+
+    // Left for the next step.
+    BODY_NEW = 1 << 14,
+    BODY_CHANGED = 1 << 15, // in place, size or what it meets
+    BODY_NUDGED = 1 << 16,  // BodyDetail.nudge or nudge_turn is not zero
+    BODY_NEAR = 1 << 17,    // it may be resting on something, so the solver looks at it
+    BODY_JAMMED = 1 << 18,  // it met too many impacts, so the solver takes all its contacts
+
+    // Within a step.
+    BODY_DRIVEN = 1 << 19,  // the solver has decided its motion
+    BODY_STIRRED = 1 << 20, // it must be swept even so
+    BODY_CROWDED = 1 << 21, // it overlaps too many others to solve, and drifts out of the crowd
+    BODY_MOVED = 1 << 22,   // it is already where the step leaves it
+
+    BODY_LAYER_SHIFT = 26,
+};
+
+// What every step reads, in one cache line.
+typedef struct Body {
+    Vec2 position, velocity;
+    double radius, spin;
+    float motion[2]; // since the end of the step before the last, not counting the nudge
+    uint32_t flags;
+    union {
+        float still_time;     // while awake
+        uint32_t next_asleep; // the bodies that fell asleep together form a ring
+    };
+} Body;
+
+// What few bodies have.
+typedef struct BodyExtra {
+    double damping, spin_damping, gravity_scale;
+    Vec2 force;
+    uint64_t ignored_layers;
+    BodyId *ignored;
+    uint32_t ignored_count;
+} BodyExtra;
+
+typedef struct BodyDetail {
+    Slot slot;
+    double mass, bounce, friction, angle;
+    BodyExtra *extra;
+    float nudge[2], nudge_turn; // made by hand since the last step
+    float turn;                 // as Body.motion
+    uint32_t first_joint;       // a link
+} BodyDetail;
+
+typedef struct Wall {
+    Slot slot;
+    WallDef def;
+    Vec2 rotation;
+    Vec2 *points; // in its own frame
+    uint32_t point_count;
+    WallShape shape;
+    Vec2 previous_position, stepped_position; // at the ends of the last two steps
+    double previous_angle, stepped_angle;
+    bool changed; // since the last step
+} Wall;
+
+// A link is twice a joint's index plus an end, or NO_INDEX. Each body's links form a list.
+typedef struct Joint {
+    Slot slot;
+    JointDef def;
+    uint32_t next[2], previous[2];
+    float load; // the acceleration that it gave its ends in the last step
+} Joint;
+
+// A "party" names a body by its index, or a wall by its index plus PARTY_WALL.
+enum { PARTY_WALL = 1 << 30, PARTY_WALL_BITS = 20 };
+
+// What a resting contact bore in the last step, as relative accelerations. A wall's party also
+// holds the direction of the normal, above the index, so that a load passes from piece to piece.
+typedef struct Load {
+    uint32_t body, other;
+    float normal, tangent;
+} Load;
+
+// A touch that has had its hit and not its leave. Each is listed from both sides.
+typedef struct OpenTouch {
+    uint32_t party;
+    uint32_t other : 31;
+    uint32_t ended : 1; // by a removal since the last step
+} OpenTouch;
+
+typedef struct Drag {
+    BodyId body;
+    Vec2 target;
+    Vec2 release_velocity;
+} Drag;
+
+struct World {
+    Heap *heap;
+    Workspace *workspace;
+    uint64_t revision; // see workspace.h
+    uint64_t last_serial;
+    WorldSettings settings;
+
+    Pool details, walls, joints;
+    Body *bodies; // parallel to `details`
+    uint32_t body_capacity;
+    uint32_t flags_in_use; // has at least every flag that some body has
+    uint32_t bounds;       // a wall's index, or NO_INDEX
+    Box bounds_box;        // the room inside them
+    bool supports_changed; // something that a sleeper may rest on has changed or gone
+    Drag drag;
+
+    Load *loads; // sorted by body, then by other, but for walls among themselves
+    uint32_t load_count, load_capacity;
+    OpenTouch *touches; // sorted
+    uint32_t touch_count, touch_capacity;
+};
+
+static inline BodyDetail *world_detail(const World *world, uint32_t index) {
+    return (BodyDetail *)world->details.items + index;
+}
+static inline Wall *world_wall(const World *world, uint32_t index) {
+    return (Wall *)world->walls.items + index;
+}
+static inline Joint *world_joint(const World *world, uint32_t index) {
+    return (Joint *)world->joints.items + index;
+}
+static inline Body *world_body(const World *world, BodyId body) {
+    assert(body.index < world->details.limit && (world->bodies[body.index].flags & BODY_ALIVE));
+    return &world->bodies[body.index];
+}
+static inline void world_flag_body(World *world, uint32_t index, uint32_t flags) {
+    world->bodies[index].flags |= flags;
+    world->flags_in_use |= flags;
+}
+
+static inline bool party_is_wall(uint32_t party) {
+    return party & PARTY_WALL;
+}
+static inline uint32_t party_wall_index(uint32_t party) {
+    return party & ((1U << PARTY_WALL_BITS) - 1);
+}
+Thing world_thing(const World *world, uint32_t party);
+uint64_t world_serial(const World *world, uint32_t party);
+
+static inline bool body_is_moving(const Body *body) {
+    return !vec2_is_zero(body->velocity) || body->spin != 0;
+}
+static inline bool wall_is_moving(const Wall *wall) {
+    return wall->shape != WALL_BOUNDS && (!vec2_is_zero(wall->def.velocity) || wall->def.spin != 0);
+}
+
+// Wakes a body, with all that fell asleep with it, and restarts its wait for sleep.
+void world_wake(World *world, uint32_t index);
+// Call after a change to where a body is, its size or what it meets.
+void world_disturb(World *world, uint32_t index);
