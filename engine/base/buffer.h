@@ -31,9 +31,10 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) PRINT
 const char *buffer_text(const Buffer *buffer);
 
 // malloc and its kin, ending the process with a message rather than returning NULL.
-void *memory_zeroed(size_t size);
-void *memory_resize(void *block, size_t size);
-char *memory_copy_text(const char *text);
+#define NEVER_NULL __attribute__((returns_nonnull))
+NEVER_NULL void *memory_zeroed(size_t size);
+NEVER_NULL void *memory_resize(void *block, size_t size);
+NEVER_NULL char *memory_copy_text(const char *text);
 
 // ARRAY(Point) points = {0};  *ARRAY_PUSH(points) = point;  free(points.items);
 #define ARRAY(Type)                                                                                \
@@ -42,10 +43,10 @@ char *memory_copy_text(const char *text);
         size_t count, capacity;                                                                    \
     }
 #define ARRAY_RESERVE(array, wanted)                                                               \
-    ((wanted) > (array).capacity                                                                   \
+    ((wanted) > (array).capacity || !(array).items                                                 \
          ? (void)((array).items = array_grow((array).items, &(array).capacity, (wanted),           \
                                              sizeof *(array).items))                               \
          : (void)0)
 #define ARRAY_PUSH(array) (ARRAY_RESERVE(array, (array).count + 1), &(array).items[(array).count++])
 
-void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+NEVER_NULL void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);

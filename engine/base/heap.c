@@ -242,6 +242,7 @@ UNCHECKED static inline void *small_alloc(Heap *heap, size_t size) {
     if (!slab) slab = slab_create(heap, cell_size);
     if (!slab) return NULL;
     Cell *cell = slab->free_cells;
+    assert(cell);
     slab->free_cells = cell->next;
     slab->live_cells++;
     if (!slab->free_cells) slab_unlink(heap->books, slab);

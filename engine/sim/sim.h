@@ -19,7 +19,6 @@
 typedef struct Sim Sim;
 typedef struct DrawList DrawList;
 typedef struct ScriptError ScriptError;
-typedef struct Voice Voice;
 
 typedef struct SimOptions {
     Files *files;     // borrowed
@@ -35,13 +34,17 @@ typedef struct SimOptions {
     const char *save_folder; // where save data is read from; NULL for none
 } SimOptions;
 
-// What scene.config sets.
+enum { SIM_TITLE_LIMIT = 127, SIM_ID_LIMIT = 64 };
+
+// What the scene asks of its window.
 typedef struct SimConfig {
-    char title[128];
-    char id[128];
+    char title[SIM_TITLE_LIMIT + 1];
+    char id[SIM_ID_LIMIT + 1];
     int width, height;
     int tick_rate;
     bool pixel_art;
+    bool fullscreen;
+    bool cursor;
 } SimConfig;
 
 typedef enum NoteKind { NOTE_CHANGE, NOTE_WARNING } NoteKind;
@@ -110,6 +113,9 @@ void sim_set_drawing(Sim *sim, bool wanted);
 const DrawList *sim_frame(const Sim *sim);
 const DrawList *sim_previous_frame(const Sim *sim);
 
+// Exchanges those two frames with a spare pair, to simulate another time without disturbing them.
+void sim_swap_frames(Sim *sim);
+
 // A snapshot can be restored only into the sim that saved it. Its size is a multiple of 16.
 void sim_save(Sim *sim, Buffer *snapshot);
 void sim_restore(Sim *sim, const void *snapshot, size_t size);
@@ -127,8 +133,8 @@ uint32_t sim_revision(const Sim *sim);
 const char *sim_scene_file(const Sim *sim);
 // Of the logical state: bodies, walls, random numbers and the scene's Lua values.
 uint64_t sim_hash(Sim *sim);
+// A sample of that state, cheap enough for every tick.
+uint32_t sim_check(const Sim *sim);
 const InputState *sim_input(const Sim *sim);
 // False unless a body with that id is alive.
 bool sim_body_position(const Sim *sim, uint64_t id, Vec2 *position);
-// The sounds that should be playing now.
-const Voice *sim_voices(const Sim *sim, size_t *count);

@@ -1,0 +1,84 @@
+// Puts the Lua API together: the modules written in C, then those in scripts/lib.
+#include "sim/bind_color.h"
+#include "sim/bind_vec.h"
+#include "sim/bindings.h"
+#include "sim/bodies.h"
+#include "sim/check.h"
+
+#include <assert.h>
+
+extern const EmbeddedFile embedded_library[];
+
+static const struct {
+    const char *name;
+    void (*push)(lua_State *lua);
+} MODULES[] = {
+    {"scene", bind_scene},   {"vec", bind_vec},         {"color", bind_color},
+    {"geom", bind_geom},     {"random", bind_random},   {"kind", bind_kind},
+    {"world", bind_world},   {"input", bind_input},     {"draw", bind_draw},
+    {"camera", bind_camera}, {"storage", bind_storage}, {"assets", bind_assets},
+    {"tweak", bind_tweak},
+};
+
+static const char *const LIBRARY_FILES[] = {"easing.lua", "timer.lua", "tween.lua"};
+
+static int engine_require_play(lua_State *lua) {
+    game_require_play(lua, luaL_checkstring(lua, 1));
+    return 0;
+}
+
+static int engine_clock(lua_State *lua) {
+    const Game *game = game_of(lua);
+    lua_pushnumber(lua, lua_toboolean(lua, 1) ? game->unscaled_time.now : game->time.now);
+    return 1;
+}
+
+static int engine_type_name(lua_State *lua) {
+    const ObjectType *type = object_type(lua, 1);
+    lua_pushstring(lua, type ? type->name : luaL_typename(lua, 1));
+    return 1;
+}
+
+static int engine_suggest(lua_State *lua) {
+    Suggestion suggestion = suggest_begin(luaL_checkstring(lua, 1));
+    luaL_checktype(lua, 2, LUA_TTABLE);
+    for (lua_pushnil(lua); lua_next(lua, 2); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING) suggest_offer(&suggestion, lua_tostring(lua, -2));
+    lua_pushstring(lua, suggestion.best);
+    return 1;
+}
+
+// What the library's files get as their argument; see scripts/lib/engine.d.lua.
+static void push_engine(lua_State *lua, int api) {
+    static const luaL_Reg FUNCTIONS[] = {{"require_play", engine_require_play},
+                                         {"clock", engine_clock},
+                                         {"type_name", engine_type_name},
+                                         {"suggest", engine_suggest},
+                                         {0}};
+    luaL_newlib(lua, FUNCTIONS);
+    lua_pushvalue(lua, api);
+    lua_setfield(lua, -2, "api");
+    slot_push(lua, SLOT_LIBRARY);
+    lua_setfield(lua, -2, "library");
+    object_push_methods(lua, &BODY_TYPE);
+    lua_setfield(lua, -2, "body_methods");
+}
+
+void api_push(lua_State *lua) {
+    lua_newtable(lua);
+    int api = lua_gettop(lua);
+    for (size_t i = 0; i < COUNT_OF(MODULES); i++) {
+        MODULES[i].push(lua);
+        lua_setfield(lua, api, MODULES[i].name);
+    }
+    push_engine(lua, api);
+    for (size_t i = 0; i < COUNT_OF(LIBRARY_FILES); i++) {
+        const EmbeddedFile *file = embedded_find(embedded_library, LIBRARY_FILES[i]);
+        assert(file);
+        script_load_library(lua, file->name, file->data, file->size);
+        lua_pushvalue(lua, api + 1);
+        lua_call(lua, 1, 1);
+        slot_set(lua, SLOT_LIBRARY, file->name);
+    }
+    lua_settop(lua, api);
+}

@@ -1,0 +1,137 @@
+// draw: shapes and text.
+#include "sim/bind_color.h"
+#include "sim/bind_vec.h"
+#include "sim/bindings.h"
+#include "sim/check.h"
+#include "sim/picture.h"
+
+#define DEFAULT_WIDTH 2.0
+#define DEFAULT_TEXT_SIZE 20.0
+
+static double optional_width(lua_State *lua, int index) {
+    return check_optional(lua, index, "the width", 0, CHECK_LIMIT, DEFAULT_WIDTH);
+}
+static Color optional_color(lua_State *lua, int index) {
+    return color_check_optional(lua, index, COLOR_WHITE);
+}
+
+static int shape_circle(lua_State *lua) {
+    int index = 1;
+    Vec2 center = vec_check_position(lua, &index, "the position");
+    double radius = check_size(lua, index, "the radius");
+    Color color = optional_color(lua, index + 1);
+    return picture_added(lua, draw_circle(picture_canvas(lua), center, radius, color));
+}
+
+static int shape_ring(lua_State *lua) {
+    int index = 1;
+    Vec2 center = vec_check_position(lua, &index, "the position");
+    double radius = check_size(lua, index, "the radius");
+    Color color = optional_color(lua, index + 1);
+    double width = optional_width(lua, index + 2);
+    return picture_added(lua, draw_ring(picture_canvas(lua), center, radius, width, color));
+}
+
+static int shape_arc(lua_State *lua) {
+    int index = 1;
+    Vec2 center = vec_check_position(lua, &index, "the position");
+    double radius = check_size(lua, index, "the radius");
+    double from = check_number(lua, index + 1, "the first angle");
+    double to = check_number(lua, index + 2, "the second angle");
+    Color color = optional_color(lua, index + 3);
+    double width = optional_width(lua, index + 4);
+    return picture_added(lua,
+                         draw_arc(picture_canvas(lua), center, radius, from, to, width, color));
+}
+
+static int stroke(lua_State *lua, bool (*draw)(DrawList *, Vec2, Vec2, double, Color)) {
+    int index = 1;
+    Vec2 from = vec_check_position(lua, &index, "the start");
+    Vec2 to = vec_check_position(lua, &index, "the end");
+    Color color = optional_color(lua, index);
+    double width = optional_width(lua, index + 1);
+    return picture_added(lua, draw(picture_canvas(lua), from, to, width, color));
+}
+
+static int shape_line(lua_State *lua) {
+    return stroke(lua, draw_line);
+}
+static int shape_arrow(lua_State *lua) {
+    return stroke(lua, draw_arrow);
+}
+
+static int shape_rect(lua_State *lua) {
+    static const char *const OPTIONS[] = {"radius", "outline", NULL};
+    int index = 1;
+    Vec2 corner = vec_check_position(lua, &index, "the corner");
+    double width = check_number(lua, index, "the width");
+    double height = check_number(lua, index + 1, "the height");
+    Color color = optional_color(lua, index + 2);
+    check_options(lua, index + 3, OPTIONS);
+    double radius = check_option_range(lua, index + 3, "radius", 0, CHECK_LIMIT, 0);
+    double outline = check_option_range(lua, index + 3, "outline", 0, CHECK_LIMIT, 0);
+    DrawRect rect = {corner.x + fmin(width, 0), corner.y + fmin(height, 0), fabs(width),
+                     fabs(height)};
+    return picture_added(lua, draw_rect(picture_canvas(lua), rect, radius, outline, color));
+}
+
+// A list of vecs, or of numbers in pairs.
+static const Vec2 *check_points(lua_State *lua, size_t *count) {
+    check_table(lua, 1, "the points");
+    Buffer *points = &sim_of(lua)->scratch;
+    buffer_resize(points, 0);
+    int top = lua_gettop(lua);
+    for (lua_Unsigned next = 1, length = lua_rawlen(lua, 1); next <= length; lua_settop(lua, top)) {
+        lua_rawgeti(lua, 1, (lua_Integer)next);
+        lua_rawgeti(lua, 1, (lua_Integer)next + 1);
+        int index = top + 1;
+        Vec2 point = vec_check_position(lua, &index, "each point");
+        buffer_append(points, &point, sizeof point);
+        next += (lua_Unsigned)(index - top - 1);
+    }
+    *count = points->size / sizeof(Vec2);
+    return (const Vec2 *)(void *)points->data;
+}
+
+static int shape_polygon(lua_State *lua) {
+    size_t count = 0;
+    const Vec2 *points = check_points(lua, &count);
+    Color color = optional_color(lua, 2);
+    return picture_added(lua, draw_polygon(picture_canvas(lua), points, count, color));
+}
+
+static int shape_path(lua_State *lua) {
+    size_t count = 0;
+    const Vec2 *points = check_points(lua, &count);
+    Color color = optional_color(lua, 2);
+    double width = optional_width(lua, 3);
+    return picture_added(lua,
+                         draw_polyline(picture_canvas(lua), points, count, false, width, color));
+}
+
+static int shape_text(lua_State *lua) {
+    static const char *const OPTIONS[] = {"size", "color", "align", "width", NULL};
+    static const char *const ALIGNMENTS[] = {"left", "center", "right", NULL};
+    int options = 2;
+    Vec2 pos = vec_check_position(lua, &options, "the position");
+    lua_settop(lua, options);
+    check_options(lua, options, OPTIONS);
+    DrawText style = {.font = media_default_font(sim_of(lua)->media)};
+    style.size = check_option_range(lua, options, "size", 0, 1e4, DEFAULT_TEXT_SIZE);
+    style.width = check_option_range(lua, options, "width", 0, CHECK_LIMIT, 0);
+    if (check_option(lua, options, "align"))
+        style.anchor.x = check_choice(lua, -1, "align", ALIGNMENTS) / 2.0;
+    Color color = check_option(lua, options, "color") ? color_check(lua, -1, "color") : COLOR_WHITE;
+    size_t size = 0;
+    const char *text = luaL_tolstring(lua, 1, &size);
+    return picture_added(lua, draw_text(picture_canvas(lua), text, size, pos, &style, color));
+}
+
+void bind_draw(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {{"circle", shape_circle},   {"ring", shape_ring},
+                                         {"arc", shape_arc},         {"line", shape_line},
+                                         {"arrow", shape_arrow},     {"rect", shape_rect},
+                                         {"polygon", shape_polygon}, {"path", shape_path},
+                                         {"text", shape_text},       {0}};
+    luaL_newlib(lua, FUNCTIONS);
+}

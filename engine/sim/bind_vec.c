@@ -1,0 +1,250 @@
+#include "sim/bind_vec.h"
+
+#include "base/maths.h"
+#include "sim/check.h"
+
+#include <float.h>
+
+static void describe(const void *object, Buffer *text) {
+    Vec2 v = ((const VecObject *)object)->value;
+    buffer_printf(text, "vec(%.14g, %.14g)", v.x + 0.0, v.y + 0.0);
+}
+
+static void hash(const void *object, Hasher *hasher) {
+    hash_bytes(hasher, &((const VecObject *)object)->value, sizeof(Vec2));
+}
+
+const ObjectType VEC_TYPE = {"vec", sizeof(VecObject), 0, describe, hash};
+
+// Scenes make these by the million, so this does object_new's work without its generality.
+void vec_push(lua_State *lua, Vec2 value) {
+    if (!isfinite(value.x) || !isfinite(value.y))
+        check_fail(lua, "this makes a vec that is not finite, as dividing by zero does");
+    *(VecObject *)lua_newuserdatauv(lua, sizeof(VecObject), 0) = (VecObject){&VEC_TYPE, value};
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &VEC_TYPE);
+    lua_setmetatable(lua, -2);
+}
+
+static Vec2 any_vec(lua_State *lua, int index, const char *what) {
+    const VecObject *object = object_test(lua, index, &VEC_TYPE);
+    if (!object) check_fail_value(lua, index, what, "a vec");
+    return object->value;
+}
+
+Vec2 vec_check_within(lua_State *lua, int index, const char *what, double limit) {
+    Vec2 v = any_vec(lua, index, what);
+    if (fabs(v.x) > limit || fabs(v.y) > limit)
+        check_fail(lua, "%s must be within %g each way, not vec(%g, %g)", what, limit, v.x, v.y);
+    return v;
+}
+
+Vec2 vec_check(lua_State *lua, int index, const char *what) {
+    return vec_check_within(lua, index, what, CHECK_LIMIT);
+}
+
+Vec2 vec_check_position(lua_State *lua, int *index, const char *what) {
+    int at = (*index)++;
+    if (object_test(lua, at, &VEC_TYPE)) return vec_check(lua, at, what);
+    if (lua_type(lua, at) != LUA_TNUMBER) check_fail_value(lua, at, what, "a vec or two numbers");
+    double x = check_number(lua, at, "x");
+    return (Vec2){x, check_number(lua, (*index)++, "y")};
+}
+
+void vec_set_field(lua_State *lua, const char *name, Vec2 value) {
+    vec_push(lua, value);
+    lua_setfield(lua, -2, name);
+}
+
+static int give(lua_State *lua, Vec2 value) {
+    vec_push(lua, value);
+    return 1;
+}
+
+static int give_number(lua_State *lua, double value) {
+    lua_pushnumber(lua, value);
+    return 1;
+}
+
+static double any_number(lua_State *lua, int index, const char *what) {
+    return check_range(lua, index, what, -DBL_MAX, DBL_MAX);
+}
+static Vec2 self(lua_State *lua) {
+    return ((const VecObject *)object_self(lua, &VEC_TYPE))->value;
+}
+static Vec2 other(lua_State *lua) {
+    return any_vec(lua, 2, "the argument");
+}
+
+static int vec_new(lua_State *lua) {
+    double x = any_number(lua, 2, "x");
+    return give(lua, (Vec2){x, any_number(lua, 3, "y")});
+}
+
+static int vec_polar(lua_State *lua) {
+    Vec2 direction = maths_direction(any_number(lua, 1, "the angle"));
+    return give(lua,
+                vec2_scale(direction, check_optional(lua, 2, "the length", -DBL_MAX, DBL_MAX, 1)));
+}
+
+static int vec_index(lua_State *lua) {
+    size_t size = 0;
+    const char *key = lua_type(lua, 2) == LUA_TSTRING ? lua_tolstring(lua, 2, &size) : NULL;
+    if (size == 1 && (*key == 'x' || *key == 'y')) {
+        Vec2 v = ((const VecObject *)lua_touserdata(lua, 1))->value;
+        return give_number(lua, *key == 'x' ? v.x : v.y);
+    }
+    lua_rawget(lua, lua_upvalueindex(1));
+    return 1;
+}
+
+static int vec_assign(lua_State *lua) {
+    const char *key = lua_type(lua, 2) == LUA_TSTRING && *lua_tostring(lua, 2) == 'y' ? "y" : "x";
+    check_fail(lua, "a vec cannot be changed: set body.%s or body.v%s, or assign a new vec(x, y)",
+               key, key);
+}
+
+static int vec_add(lua_State *lua) {
+    Vec2 a = any_vec(lua, 1, "what is added to a vec");
+    return give(lua, vec2_add(a, any_vec(lua, 2, "what is added to a vec")));
+}
+
+static int vec_subtract(lua_State *lua) {
+    Vec2 a = any_vec(lua, 1, "what a vec is subtracted from");
+    return give(lua, vec2_sub(a, any_vec(lua, 2, "what is subtracted from a vec")));
+}
+
+// A number scales both parts.
+static Vec2 factor(lua_State *lua, int index) {
+    const VecObject *object = object_test(lua, index, &VEC_TYPE);
+    if (object) return object->value;
+    double number = any_number(lua, index, "what a vec is scaled by");
+    return (Vec2){number, number};
+}
+
+static int vec_multiply(lua_State *lua) {
+    Vec2 a = factor(lua, 1);
+    Vec2 b = factor(lua, 2);
+    return give(lua, (Vec2){a.x * b.x, a.y * b.y});
+}
+
+static int vec_divide(lua_State *lua) {
+    Vec2 a = factor(lua, 1);
+    Vec2 b = factor(lua, 2);
+    return give(lua, (Vec2){a.x / b.x, a.y / b.y});
+}
+
+static int vec_negate(lua_State *lua) {
+    return give(lua, vec2_sub((Vec2){0, 0}, self(lua)));
+}
+
+static int vec_equal(lua_State *lua) {
+    const VecObject *a = object_test(lua, 1, &VEC_TYPE);
+    const VecObject *b = object_test(lua, 2, &VEC_TYPE);
+    lua_pushboolean(lua, a && b && a->value.x == b->value.x && a->value.y == b->value.y);
+    return 1;
+}
+
+static int vec_concatenate(lua_State *lua) {
+    for (int index = 1; index <= 2; index++) {
+        if (!lua_isstring(lua, index))
+            any_vec(lua, index, "what is joined to a vec, if not a string,");
+        luaL_tolstring(lua, index, NULL);
+    }
+    lua_concat(lua, 2);
+    return 1;
+}
+
+static int vec_length(lua_State *lua) {
+    return give_number(lua, vec2_length(self(lua)));
+}
+static int vec_length2(lua_State *lua) {
+    return give_number(lua, vec2_length2(self(lua)));
+}
+static int vec_normalized(lua_State *lua) {
+    return give(lua, vec2_normalized(self(lua)));
+}
+static int vec_perpendicular(lua_State *lua) {
+    return give(lua, vec2_perpendicular(self(lua)));
+}
+
+static int vec_distance(lua_State *lua) {
+    Vec2 v = self(lua);
+    return give_number(lua, vec2_distance(v, other(lua)));
+}
+
+static int vec_dot(lua_State *lua) {
+    Vec2 v = self(lua);
+    return give_number(lua, vec2_dot(v, other(lua)));
+}
+
+static int vec_cross(lua_State *lua) {
+    Vec2 v = self(lua);
+    return give_number(lua, vec2_cross(v, other(lua)));
+}
+
+// Adding zero turns -0 into 0, so that straight left is always pi and a zero vec gives 0.
+static int vec_angle(lua_State *lua) {
+    Vec2 v = self(lua);
+    return give_number(lua, maths_atan2(v.y + 0.0, v.x + 0.0));
+}
+
+static int vec_rotated(lua_State *lua) {
+    Vec2 v = self(lua);
+    return give(lua, vec2_rotate(v, maths_direction(any_number(lua, 2, "the angle"))));
+}
+
+static int vec_lerp(lua_State *lua) {
+    Vec2 from = self(lua);
+    Vec2 to = other(lua);
+    double share = any_number(lua, 3, "the share");
+    return give(lua, share == 1 ? to : vec2_lerp(from, to, share));
+}
+
+static int vec_reflect(lua_State *lua) {
+    Vec2 v = self(lua);
+    Vec2 normal = vec2_normalized(other(lua));
+    return give(lua, vec2_add_scaled(v, normal, -2 * vec2_dot(v, normal)));
+}
+
+static int vec_limited(lua_State *lua) {
+    Vec2 v = self(lua);
+    double most = check_range(lua, 2, "the length", 0, DBL_MAX);
+    double length = vec2_length(v);
+    return give(lua, length > most ? vec2_scale(v, most / length) : v);
+}
+
+static int vec_unpack(lua_State *lua) {
+    Vec2 v = self(lua);
+    lua_pushnumber(lua, v.x);
+    lua_pushnumber(lua, v.y);
+    return 2;
+}
+
+void bind_vec(lua_State *lua) {
+    static const luaL_Reg METAMETHODS[] = {{"__index", vec_index},
+                                           {"__newindex", vec_assign},
+                                           {"__add", vec_add},
+                                           {"__sub", vec_subtract},
+                                           {"__mul", vec_multiply},
+                                           {"__div", vec_divide},
+                                           {"__unm", vec_negate},
+                                           {"__eq", vec_equal},
+                                           {"__concat", vec_concatenate},
+                                           {0}};
+    static const luaL_Reg METHODS[] = {
+        {"length", vec_length},     {"length2", vec_length2},
+        {"distance", vec_distance}, {"normalized", vec_normalized},
+        {"dot", vec_dot},           {"cross", vec_cross},
+        {"angle", vec_angle},       {"rotated", vec_rotated},
+        {"lerp", vec_lerp},         {"reflect", vec_reflect},
+        {"limited", vec_limited},   {"perpendicular", vec_perpendicular},
+        {"unpack", vec_unpack},     {0}};
+    object_register(lua, &VEC_TYPE, METAMETHODS, METHODS);
+    lua_newtable(lua);
+    lua_pushcfunction(lua, vec_polar);
+    lua_setfield(lua, -2, "polar");
+    lua_newtable(lua);
+    lua_pushcfunction(lua, vec_new);
+    lua_setfield(lua, -2, "__call");
+    lua_setmetatable(lua, -2);
+}

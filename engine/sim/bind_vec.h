@@ -1,0 +1,25 @@
+// vec: an immutable pair of finite numbers. It needs no game, so any Lua state can have it.
+#pragma once
+
+#include "base/vec2.h"
+#include "sim/object.h"
+
+typedef struct VecObject {
+    const ObjectType *type;
+    Vec2 value;
+} VecObject;
+
+extern const ObjectType VEC_TYPE;
+
+// Pushes the module.
+void bind_vec(lua_State *lua);
+
+// Raises if a part is not finite.
+void vec_push(lua_State *lua, Vec2 value);
+// A vec whose parts are within `limit`, or within CHECK_LIMIT.
+Vec2 vec_check_within(lua_State *lua, int index, const char *what, double limit);
+Vec2 vec_check(lua_State *lua, int index, const char *what);
+// A vec or two numbers at *index, which moves past them.
+Vec2 vec_check_position(lua_State *lua, int *index, const char *what);
+// Sets a field of the table on top of the stack.
+void vec_set_field(lua_State *lua, const char *name, Vec2 value);

@@ -1,0 +1,162 @@
+// world.wall, world.box and world.bounds.
+#include "sim/bind_vec.h"
+#include "sim/bindings.h"
+#include "sim/bodies.h"
+#include "sim/check.h"
+#include "sim/parts.h"
+#include "sim/touches.h"
+
+#define WALL_COLOR ((Color){122, 134, 168, 255})
+#define AT(member) offsetof(Wall, def.member)
+
+enum { WALL_LAYER = PART_FIELD_COUNT, WALL_HIT, WALL_LEAVE, WALL_IS_WALL };
+
+static const Field WALL_FIELDS[] = {
+    PART_FIELDS,
+    [WALL_LAYER] = {"layer"},
+    [WALL_HIT] = {"hit"},
+    [WALL_LEAVE] = {"leave"},
+    [WALL_IS_WALL] = {"is_wall", .read_only = true},
+    {"pos", FIELD_VEC, AT(position), 0, PHYSICS_MAX_COORDINATE},
+    {"angle", FIELD_NUMBER, AT(angle), -PHYSICS_MAX_NUMBER, PHYSICS_MAX_NUMBER},
+    {"vel", FIELD_VEC, AT(velocity), 0, PHYSICS_MAX_SPEED},
+    {"spin", FIELD_NUMBER, AT(spin), -PHYSICS_MAX_SPIN, PHYSICS_MAX_SPIN},
+    {"radius", FIELD_NUMBER, AT(radius), 0, PHYSICS_MAX_RADIUS},
+    {"bounce", FIELD_NUMBER, AT(bounce), 0, PHYSICS_MAX_BOUNCE},
+    {"friction", FIELD_NUMBER, AT(friction), 0, PHYSICS_MAX_NUMBER},
+    {"one_way", FIELD_BOOLEAN, AT(one_way)},
+    {"sensor", FIELD_BOOLEAN, AT(sensor)},
+    {0},
+};
+
+static Wall *fresh_wall(lua_State *lua, int index) {
+    Wall *wall = lua_touserdata(lua, index);
+    if (wall->part.alive) wall->def = wall_read(world_of(lua), wall->id);
+    return wall;
+}
+
+static void get_field(lua_State *lua, int index, int field) {
+    fresh_wall(lua, index);
+    if (field == WALL_IS_WALL)
+        lua_pushboolean(lua, true);
+    else
+        part_get(lua, index, field);
+}
+
+static bool has_callback(lua_State *lua, int index, const char *name) {
+    bool found = object_get_own(lua, index, name) == LUA_TFUNCTION;
+    lua_pop(lua, 1);
+    return found;
+}
+
+static void set_field(lua_State *lua, int index, int field, int value) {
+    Wall *wall = fresh_wall(lua, index);
+    if (field == WALL_LAYER) wall->def.layer = layer_check(lua, value, "layer");
+    part_set(lua, index, field, value);
+    if (field == WALL_HIT || field == WALL_LEAVE)
+        wall->def.reports = has_callback(lua, index, "hit") || has_callback(lua, index, "leave");
+    if (wall->part.alive && field >= PART_FIELD_COUNT)
+        wall_write(world_of(lua), wall->id, &wall->def);
+}
+
+const ObjectType WALL_TYPE = {"wall",    sizeof(Wall), 1,         part_describe,
+                              part_hash, WALL_FIELDS,  get_field, set_field};
+
+void walls_remove(lua_State *lua, int index) {
+    Wall *wall = fresh_wall(lua, index);
+    if (!wall->part.alive) return;
+    touches_keep_departed(lua, index, (Thing){.wall = wall->id});
+    part_leave(lua, index, SLOT_WALLS, wall->id.index);
+    wall_remove(world_of(lua), wall->id);
+}
+
+static int method_remove(lua_State *lua) {
+    object_self(lua, &WALL_TYPE);
+    walls_remove(lua, 1);
+    return 0;
+}
+
+// Pushes a wall that is not yet in the world, with the named fields of the table at 1.
+static Wall *draft_wall(lua_State *lua, Vec2 pivot, bool has_fields) {
+    game_require_play(lua, "build a wall");
+    Wall *wall = part_new(lua, &WALL_TYPE, WALL_COLOR);
+    wall->def = wall_defaults();
+    wall->def.position = pivot;
+    if (has_fields) object_assign_all(lua, -1, 1);
+    return wall;
+}
+
+static int build_wall(lua_State *lua, WallShape shape, const Vec2 *points, size_t count) {
+    World *world = world_of(lua);
+    Wall *wall = lua_touserdata(lua, -1);
+    if (wall_count(world) >= PHYSICS_MAX_WALLS)
+        script_stop(lua, "a world is limited to %d walls", PHYSICS_MAX_WALLS);
+    wall->id = wall_create(world, &wall->def, shape, points, count);
+    if (!wall->id.generation) script_stop_for_memory(lua);
+    part_enter(lua, -1, SLOT_WALLS, wall->id.index, wall_serial(world, wall->id));
+    return 1;
+}
+
+static int world_wall(lua_State *lua) {
+    check_table(lua, 1, "the wall's points and fields");
+    lua_Unsigned count = lua_rawlen(lua, 1);
+    if (count < 2 || count > PHYSICS_MAX_WALL_POINTS)
+        check_fail(lua,
+                   "a wall needs from 2 to %d points, as in world.wall { vec(0, 0), vec(100, 0) }",
+                   PHYSICS_MAX_WALL_POINTS);
+    Buffer *scratch = &sim_of(lua)->scratch;
+    buffer_resize(scratch, (size_t)count * sizeof(Vec2));
+    Vec2 *points = (Vec2 *)(void *)scratch->data;
+    for (lua_Unsigned i = 0; i < count; i++) {
+        lua_rawgeti(lua, 1, (lua_Integer)i + 1);
+        points[i] = vec_check(lua, -1, "each point");
+        lua_pop(lua, 1);
+    }
+    bool closed = check_option_boolean(lua, 1, "closed", false);
+    draft_wall(lua, points[0], true);
+    return build_wall(lua, closed ? WALL_LOOP : WALL_CHAIN, points, (size_t)count);
+}
+
+// Reads x, y, width and height from four places on the stack.
+static void check_corners(lua_State *lua, int first, Vec2 corners[2]) {
+    corners[0].x = check_number(lua, first, "x");
+    corners[0].y = check_number(lua, first + 1, "y");
+    corners[1].x = corners[0].x + check_range(lua, first + 2, "width", PHYSICS_MIN_RADIUS,
+                                              PHYSICS_MAX_COORDINATE - corners[0].x);
+    corners[1].y = corners[0].y + check_range(lua, first + 3, "height", PHYSICS_MIN_RADIUS,
+                                              PHYSICS_MAX_COORDINATE - corners[0].y);
+}
+
+static int world_box(lua_State *lua) {
+    static const char *const NAMES[] = {"x", "y", "width", "height"};
+    check_table(lua, 1, "the box's fields");
+    lua_settop(lua, 1);
+    for (int i = 0; i < 4; i++)
+        if (!check_option(lua, 1, NAMES[i])) lua_rawgeti(lua, 1, i + 1);
+    Vec2 corners[2];
+    check_corners(lua, 2, corners);
+    draft_wall(lua, vec2_lerp(corners[0], corners[1], 0.5), true);
+    return build_wall(lua, WALL_BOX, corners, 2);
+}
+
+static int world_bounds(lua_State *lua) {
+    bool is_screen = lua_isnone(lua, 1);
+    Vec2 corners[2] = {{0, 0}, game_screen(game_of(lua))};
+    if (!is_screen) check_corners(lua, 1, corners);
+    draft_wall(lua, vec2_lerp(corners[0], corners[1], 0.5), false)->part.visible = !is_screen;
+    WallId old = wall_bounds(world_of(lua));
+    if (old.generation) {
+        slot_get_at(lua, SLOT_WALLS, old.index);
+        walls_remove(lua, -1);
+        lua_pop(lua, 1);
+    }
+    return build_wall(lua, WALL_BOUNDS, corners, 2);
+}
+
+void bind_wall(lua_State *lua) {
+    static const luaL_Reg METHODS[] = {{"remove", method_remove}, {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"wall", world_wall}, {"box", world_box}, {"bounds", world_bounds}, {0}};
+    object_register(lua, &WALL_TYPE, NULL, METHODS);
+    luaL_setfuncs(lua, FUNCTIONS, 0);
+}

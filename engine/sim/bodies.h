@@ -1,0 +1,115 @@
+// Bodies as a scene sees them: the Lua object for each physics body, with its looks, its kind and
+// its callbacks.
+#pragma once
+
+#include "sim/game.h"
+#include "sim/object.h"
+#include "sim/trail.h"
+
+typedef enum Callback {
+    CALLBACK_UPDATE = 1 << 0,
+    CALLBACK_DRAW = 1 << 1,
+    CALLBACK_HIT = 1 << 2,
+    CALLBACK_LEAVE = 1 << 3,
+    CALLBACK_TOUCH = CALLBACK_HIT | CALLBACK_LEAVE,
+} Callback;
+
+// The fields that most bodies leave alone.
+typedef struct BodyStyle {
+    double z, glow;
+    double trail;      // seconds
+    double expires_at; // scene time; infinite for never
+} BodyStyle;
+
+// Every engine field of a body, as plain data: for one being made, or one that has been removed.
+typedef struct BodyRecord {
+    BodyDef def;
+    BodyStyle style;
+    Color color;
+    bool visible, draggable;
+} BodyRecord;
+
+// Made only for a body with a style, or once it is removed, which keeps a crowd small.
+typedef struct BodyExtras {
+    const ObjectType *type;
+    BodyRecord record; // only its style counts while the body is alive
+    Trail trail;
+} BodyExtras;
+
+struct Body {
+    const ObjectType *type;
+    BodyId id;
+    uint64_t serial;
+    KindUse *use;        // NULL once removed
+    BodyExtras *extras;  // or NULL; held by the user value BODY_EXTRAS
+    uint64_t own_fields; // a bit for each BodyField that its kind does not decide
+    Color color;
+    uint8_t own_callbacks; // of Callback
+    bool visible, draggable;
+    bool from_layout;
+};
+
+// BODY_COLOR holds the colour as it was given, so that `body.color == "red"` can be true.
+enum { BODY_COLOR = OBJECT_KIND + 1, BODY_EXTRAS, BODY_USER_VALUES = BODY_EXTRAS };
+
+extern const ObjectType BODY_TYPE, BODY_EXTRAS_TYPE;
+
+static inline bool body_is_alive(const Body *body) {
+    return body->use != NULL;
+}
+static inline unsigned body_callbacks(const Body *body) {
+    return body->use ? body->use->callbacks | body->own_callbacks : 0;
+}
+
+// bodies.c: the list of them.
+
+// Makes the physics body for the new object at `index`, of the kind at `kind` (0 for none).
+void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def);
+// Does nothing to one that is already removed.
+void bodies_remove(lua_State *lua, int index);
+// Pushes a live body's object; nil for a null handle.
+void bodies_push(lua_State *lua, BodyId id);
+// The live body with that serial, or NULL.
+Body *bodies_find(const Game *game, uint64_t serial);
+// The extras of the body at `index`, made if need be.
+BodyExtras *bodies_extras(lua_State *lua, int index);
+void bodies_set_own_callbacks(Game *game, Body *body, unsigned callbacks);
+// Calls the body at `index`'s own or its kind's function of that name, if there is one, with the
+// `arguments` on top of the stack, which it pops.
+void bodies_call(lua_State *lua, int index, const char *name, int arguments);
+// Notices callbacks that kinds have gained or lost.
+void bodies_review_kinds(lua_State *lua);
+// Whether any body may have that callback.
+bool bodies_any_with(const Game *game, Callback callback);
+// Calls each `update`, in creation order. A body spawned on the way waits for the next tick.
+void bodies_update(lua_State *lua, double dt);
+// Removes those whose lifetime is over.
+void bodies_expire(lua_State *lua);
+// Drops removed bodies from the ordered list. Nothing may be going through it.
+void bodies_compact(lua_State *lua);
+
+// body_fields.c: reading and writing them.
+
+// Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
+void body_spawn(lua_State *lua, int fields, int kind);
+BodyRecord body_record(const Game *game, const Body *body);
+// Raises if a kind's defaults do not suit a body.
+void body_check_defaults(lua_State *lua, int kind);
+// Around a reload: pushes a record of the kinds' defaults; pops it, and gives the edited ones to
+// the bodies that have not set their own.
+void body_remember_defaults(lua_State *lua);
+void body_follow_defaults(lua_State *lua);
+// Hashes where a body is, and the fields that its kind does not decide.
+void body_fingerprint(lua_State *lua, int index, Hasher *hasher);
+
+// bind_kind.c
+bool kind_test(lua_State *lua, int index);
+
+// layers.c
+
+// The number of the layer named at `index`; 0 for nil or false.
+int layer_check(lua_State *lua, int index, const char *what);
+// As layer_check, but a name that nothing has used is -1.
+int layer_find(lua_State *lua, int index, const char *what);
+// Raises unless the value suits `ignores`. Unless `body` is null, also gives it to that body.
+void layer_ignore(lua_State *lua, int index, BodyId body);

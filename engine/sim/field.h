@@ -1,0 +1,33 @@
+// Describes a member of a C struct as a Lua field, so that one table of these gives its name, its
+// checks, and its reading and writing.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum FieldType {
+    FIELD_CUSTOM,  // its owner reads and writes it
+    FIELD_NUMBER,  // double, from low to high
+    FIELD_INTEGER, // int, from low to high
+    FIELD_BOOLEAN, // bool
+    FIELD_FLAG,    // the bit `flag` of an unsigned
+    FIELD_VEC,     // Vec2, each part from -high to high
+    FIELD_COLOR,   // Color
+    FIELD_TEXT,    // char[high + 1]
+} FieldType;
+
+typedef struct Field {
+    const char *name; // NULL ends a list
+    FieldType type;
+    size_t offset;
+    double low, high;
+    unsigned flag;
+    bool read_only;
+} Field;
+
+void field_push(lua_State *lua, const Field *field, const void *record);
+// Raises, and leaves the record alone, if the value at `index` does not suit.
+void field_store(lua_State *lua, const Field *field, void *record, int index);
+// The bytes at its offset; 0 for a custom field.
+size_t field_size(const Field *field);

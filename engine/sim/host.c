@@ -1,0 +1,84 @@
+// What the Lua layer asks of the game: files, output, the time, and the meaning of userdata.
+#include "sim/game.h"
+#include "sim/object.h"
+
+#include <string.h>
+
+enum { PRINT_LIMIT = 64 << 20 };
+
+static bool read_file(lua_State *lua, const char *path, Buffer *contents, Failure *failure) {
+    const Sim *sim = sim_of(lua);
+    const Blob *blob = files_read(sim->options.files, path, sim->game->revision, failure);
+    if (!blob) return false;
+    buffer_resize(contents, 0);
+    buffer_append(contents, blob->data, blob->size);
+    return true;
+}
+
+static void print_line(lua_State *lua, const char *text, size_t size, bool warning) {
+    Buffer *printed = &sim_of(lua)->output.printed;
+    if (warning) {
+        game_warn(lua, "%.*s", size < 500 ? (int)size : 500, text);
+    } else if (size >= PRINT_LIMIT || printed->size + size >= PRINT_LIMIT) {
+        buffer_clear(printed);
+        script_stop(lua, "too much printing: one tick is limited to %d MB", PRINT_LIMIT >> 20);
+    } else {
+        buffer_append(printed, text, size);
+        buffer_append_text(printed, "\n");
+    }
+}
+
+static double read_clock(lua_State *lua) {
+    return sim_of(lua)->top_level_depth > 0 ? 0 : game_of(lua)->unscaled_time.now;
+}
+
+// Each module's top level has random numbers of its own, so that they come out the same on a
+// reload, whenever it was first required and whatever the other files have drawn. The main file
+// starts the game's own sequence, which is how math.randomseed there comes to hold.
+static void mark_top_level(lua_State *lua, const ScriptTopLevel *top_level, bool entering) {
+    Sim *sim = sim_of(lua);
+    Game *game = sim->game;
+    bool is_main = top_level->depth == 0 && !top_level->lazy;
+    bool during_play = top_level->depth == 0 && top_level->lazy && !top_level->staging;
+    if (entering) {
+        if (sim->top_level_depth == TOP_LEVEL_DEPTH_LIMIT)
+            script_stop(lua, "modules require each other too deeply");
+        if (is_main) game->settings = game->defaults;
+        if (during_play) sim->before_lazy_module = game->settings;
+        sim->outer_rngs[sim->top_level_depth++] = game->rng;
+        game->rng = rng_seeded((uint64_t)game->seed +
+                               (is_main ? 0 : hash_of(top_level->file, strlen(top_level->file))));
+    } else {
+        sim->top_level_depth--;
+        if (!is_main || top_level->staging) game->rng = sim->outer_rngs[sim->top_level_depth];
+        if (during_play)
+            settings_merge(lua, &game->declared, &sim->before_lazy_module, &game->settings, false);
+    }
+}
+
+static bool describe(lua_State *lua, int index, Buffer *text) {
+    const ObjectType *type = object_type(lua, index);
+    if (type) type->describe(lua_touserdata(lua, index), text);
+    return type != NULL;
+}
+
+static int hash(lua_State *lua, int index, Hasher *hasher) {
+    const ObjectType *type = object_type(lua, index);
+    if (!type) return 0;
+    index = lua_absindex(lua, index);
+    type->hash(lua_touserdata(lua, index), hasher);
+    for (int i = 1; i <= type->user_values; i++) lua_getiuservalue(lua, index, i);
+    return type->user_values;
+}
+
+ScriptHost host_for(Sim *sim) {
+    static const char *const START_FUNCTIONS[] = {"scene.init", NULL};
+    return (ScriptHost){.context = sim,
+                        .read_file = read_file,
+                        .print = print_line,
+                        .clock = read_clock,
+                        .top_level = mark_top_level,
+                        .describe = describe,
+                        .hash = hash,
+                        .start_functions = START_FUNCTIONS};
+}

@@ -1,0 +1,57 @@
+// Walls and joints as a scene sees them. A level has few of them, so each object simply carries a
+// copy of its definition, which stays readable after it is removed.
+#pragma once
+
+#include "sim/game.h"
+#include "sim/object.h"
+
+// What the two have in common, at the start of each.
+typedef struct Part {
+    const ObjectType *type;
+    uint64_t serial;
+    Color color;
+    double z;
+    bool visible;
+    bool alive;
+    bool from_layout;
+} Part;
+
+typedef struct Wall {
+    Part part;
+    WallId id;
+    WallDef def; // the physics has moved it on since, while it is alive
+} Wall;
+
+typedef struct Joint {
+    Part part;
+    JointId id;
+    JointDef def;
+} Joint;
+
+extern const ObjectType WALL_TYPE, JOINT_TYPE;
+
+// These begin both types' lists of fields.
+enum { PART_ID, PART_ALIVE, PART_COLOR, PART_VISIBLE, PART_Z, PART_FIELD_COUNT };
+#define PART_FIELDS                                                                                \
+    {"id", .read_only = true}, {"alive", FIELD_BOOLEAN, offsetof(Part, alive), .read_only = true}, \
+        {"color", FIELD_COLOR, offsetof(Part, color)},                                             \
+        {"visible", FIELD_BOOLEAN, offsetof(Part, visible)}, {                                     \
+        "z", FIELD_NUMBER, offsetof(Part, z), -PHYSICS_MAX_NUMBER, PHYSICS_MAX_NUMBER              \
+    }
+
+// Pushes a new part that is not yet in the world.
+void *part_new(lua_State *lua, const ObjectType *type, Color color);
+// Enters the part at `index`, just made in the physics, in its slot.
+void part_enter(lua_State *lua, int index, Slot slot, uint32_t physics_index, uint64_t serial);
+// Takes it out again.
+void part_leave(lua_State *lua, int index, Slot slot, uint32_t physics_index);
+// A custom field is kept as given, among the part's own.
+void part_get(lua_State *lua, int index, int field);
+void part_set(lua_State *lua, int index, int field, int value);
+void part_describe(const void *object, Buffer *text);
+void part_hash(const void *object, Hasher *hasher);
+
+// These do nothing to one that is already removed.
+void walls_remove(lua_State *lua, int index);
+void joints_remove(lua_State *lua, int index);
+void joints_remove_of_body(lua_State *lua, BodyId body);

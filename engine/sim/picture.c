@@ -1,0 +1,66 @@
+#include "sim/picture.h"
+
+#include "sim/bindings.h"
+#include "sim/check.h"
+
+void picture_begin(Sim *sim) {
+    const SimConfig *config = &sim->game->settings.config;
+    draw_begin(sim->canvas, config->width, config->height);
+    draw_layer(sim->canvas, DRAW_LAYER_FRONT);
+    sim->game->in_frame = true;
+}
+
+static void draw_scene_layer(lua_State *lua, DrawLayer layer, const char *callback) {
+    draw_layer(sim_of(lua)->canvas, layer);
+    game_call_scene(lua, callback, 0);
+}
+
+void picture_draw(lua_State *lua, bool with_scene) {
+    Sim *sim = sim_of(lua);
+    if (with_scene) draw_scene_layer(lua, DRAW_LAYER_BACKDROP, "backdrop");
+    if (sim->drawing) picture_draw_parts(lua);
+    picture_draw_bodies(lua, with_scene, sim->drawing);
+    if (!with_scene) return;
+    draw_scene_layer(lua, DRAW_LAYER_FRONT, "draw");
+    draw_scene_layer(lua, DRAW_LAYER_HUD, "hud");
+}
+
+void picture_finish(Sim *sim) {
+    Game *game = sim->game;
+    game->in_frame = false;
+    if (!sim->drawing) return;
+    DrawList *list = sim->canvas;
+    list->background = game->settings.background;
+    list->pixel_art = game->settings.config.pixel_art;
+    list->time = game->time.now;
+    list->camera = camera_shown(game);
+
+    Frames *frames = &sim->frames;
+    sim->canvas = frames->previous;
+    *frames = (Frames){
+        .last = list,
+        .previous = frames->last,
+        .has_last = true,
+        .has_previous = frames->has_last && frames->ticks + 1 == game->ticks && game->tick > 1,
+        .ticks = game->ticks,
+    };
+}
+
+DrawList *picture_canvas(lua_State *lua) {
+    Sim *sim = sim_of(lua);
+    if (!sim->game->in_frame || sim->top_level_depth > 0)
+        check_fail(
+            lua,
+            "drawing lasts for one frame, so do it in scene.draw, scene.hud or scene.backdrop");
+    lua_Debug caller;
+    if (sim->drawing && lua_getstack(lua, 1, &caller) && lua_getinfo(lua, "l", &caller))
+        sim->canvas->site = (uint32_t)caller.currentline;
+    return sim->canvas;
+}
+
+int picture_added(lua_State *lua, bool added) {
+    if (added) return 0;
+    script_stop(lua,
+                "too much drawing: a frame is limited to %d commands, %d points and %d MB of text",
+                DRAW_MAX_COMMANDS, DRAW_MAX_POINTS, DRAW_MAX_TEXT >> 20);
+}

@@ -1,0 +1,200 @@
+#include "sim/settings.h"
+
+#include "script/inspect.h"
+#include "sim/check.h"
+#include "sim/game.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define AT(member) offsetof(Settings, member)
+
+const Field CONFIG_FIELDS[] = {
+    {"title", FIELD_TEXT, AT(config.title), 0, SIM_TITLE_LIMIT},
+    {"id", FIELD_TEXT, AT(config.id), 1, SIM_ID_LIMIT},
+    {"api", FIELD_INTEGER, AT(api), 1, 1},
+    {"width", FIELD_INTEGER, AT(config.width), 1, 8192},
+    {"height", FIELD_INTEGER, AT(config.height), 1, 8192},
+    {"tick_rate", FIELD_INTEGER, AT(config.tick_rate), 1, 1000},
+    {"background", FIELD_COLOR, AT(background)},
+    {"pixel_art", FIELD_BOOLEAN, AT(config.pixel_art)},
+    {0},
+};
+
+const Field SCENE_FIELDS[] = {
+    {"fullscreen", FIELD_BOOLEAN, AT(config.fullscreen)},
+    {0},
+};
+
+const Field WORLD_FIELDS[] = {
+    {"gravity", FIELD_VEC, AT(world.gravity), 0, PHYSICS_MAX_NUMBER},
+    {"G", FIELD_NUMBER, AT(world.gravitational_constant), -PHYSICS_MAX_NUMBER, PHYSICS_MAX_NUMBER},
+    {"softening", FIELD_NUMBER, AT(world.softening), 0, PHYSICS_MAX_NUMBER},
+    {"substeps", FIELD_INTEGER, AT(world.substeps), 1, PHYSICS_MAX_SUBSTEPS},
+    {"sleep", FIELD_BOOLEAN, AT(world.sleep)},
+    {"time_scale", FIELD_NUMBER, AT(time_scale), 0, 100},
+    {0},
+};
+
+const Field CAMERA_FIELDS[] = {
+    {"pos", FIELD_VEC, AT(camera.pos), 0, CHECK_LIMIT},
+    {"zoom", FIELD_NUMBER, AT(camera.zoom), 1e-6, 1e6},
+    {"angle", FIELD_NUMBER, AT(camera.angle), -CHECK_LIMIT, CHECK_LIMIT},
+    {"controls", FIELD_BOOLEAN, AT(camera_controls)},
+    {0},
+};
+
+const Field INPUT_FIELDS[] = {
+    {"dead_zone", FIELD_NUMBER, AT(dead_zone), 0, 0.95},
+    {"cursor", FIELD_BOOLEAN, AT(config.cursor)},
+    {0},
+};
+
+Settings settings_defaults(const char *id) {
+    Settings settings = {
+        .config = {.width = 1280, .height = 720, .tick_rate = 60, .cursor = true},
+        .background = COLOR_BACKGROUND,
+        .api = 1,
+        .world = physics_default_settings(),
+        .time_scale = 1,
+        .camera = {.pos = {640, 360}, .zoom = 1},
+        .dead_zone = 0.2,
+    };
+    snprintf(settings.config.id, sizeof settings.config.id, "%s", id);
+    return settings;
+}
+
+Action *settings_action(const Settings *settings, const char *name) {
+    for (int i = 0; i < ACTION_LIMIT; i++)
+        if (strcmp(settings->actions[i].name, name) == 0) return (Action *)&settings->actions[i];
+    return NULL;
+}
+
+static void merge_actions(Settings *target, const Settings *before, const Settings *after) {
+    for (int i = 0; i < ACTION_LIMIT; i++) {
+        const char *name = before->actions[i].name;
+        Action *live =
+            name[0] && !settings_action(after, name) ? settings_action(target, name) : NULL;
+        if (live) *live = (Action){0};
+    }
+    for (int i = 0; i < ACTION_LIMIT; i++) {
+        const Action *action = &after->actions[i];
+        const Action *old = settings_action(before, action->name);
+        if (!action->name[0] || (old && memcmp(old, action, sizeof *action) == 0)) continue;
+        Action *live = settings_action(target, action->name);
+        if (!live) live = settings_action(target, "");
+        if (live) *live = *action;
+    }
+}
+
+static void report_change(lua_State *lua, const char *module, const Field *field,
+                          const Settings *before, const Settings *after) {
+    Sim *sim = sim_of(lua);
+    field_push(lua, field, before);
+    field_push(lua, field, after);
+    buffer_clear(&sim->scratch);
+    script_describe(lua, -2, 0, 40, &sim->scratch);
+    buffer_append_text(&sim->scratch, " -> ");
+    script_describe(lua, -1, 0, 40, &sim->scratch);
+    lua_pop(lua, 2);
+    game_note(sim, NOTE_CHANGE, "%s%s %s", module, field->name, sim->scratch.data);
+}
+
+void settings_merge(lua_State *lua, Settings *target, const Settings *before, const Settings *after,
+                    bool report) {
+    static const struct {
+        const char *prefix;
+        const Field *fields;
+    } GROUPS[] = {{"", CONFIG_FIELDS},
+                  {"scene.", SCENE_FIELDS},
+                  {"world.", WORLD_FIELDS},
+                  {"camera.", CAMERA_FIELDS},
+                  {"input.", INPUT_FIELDS}};
+    for (size_t group = 0; group < COUNT_OF(GROUPS); group++) {
+        for (const Field *field = GROUPS[group].fields; field->name; field++) {
+            const char *value = (const char *)after + field->offset;
+            if (memcmp((const char *)before + field->offset, value, field_size(field)) == 0)
+                continue;
+            memcpy((char *)target + field->offset, value, field_size(field));
+            if (report) report_change(lua, GROUPS[group].prefix, field, before, after);
+        }
+    }
+    merge_actions(target, before, after);
+}
+
+// The metamethods' upvalues: the Module, and its names, mapped to a setting's index or to -1 - a
+// reading's. This returns whether the key at 2 is one.
+static bool find_member(lua_State *lua, const Module **module, lua_Integer *member) {
+    *module = lua_touserdata(lua, lua_upvalueindex(1));
+    lua_pushvalue(lua, 2);
+    bool found = lua_rawget(lua, lua_upvalueindex(2)) == LUA_TNUMBER;
+    *member = lua_tointeger(lua, -1);
+    lua_pop(lua, 1);
+    return found;
+}
+
+static int module_index(lua_State *lua) {
+    const Module *module = NULL;
+    lua_Integer member = 0;
+    if (!find_member(lua, &module, &member)) return 0;
+    if (member >= 0)
+        field_push(lua, &module->settings[member], &game_of(lua)->settings);
+    else
+        module->readings[-1 - member].push(lua);
+    return 1;
+}
+
+static void check_new_member(lua_State *lua, const Module *module) {
+    Suggestion suggestion = suggest_begin(lua_tostring(lua, 2));
+    if (!module->callbacks && !lua_isfunction(lua, 3)) {
+        for (const Field *field = module->settings; field->name; field++)
+            suggest_offer(&suggestion, field->name);
+        check_fail_unknown(lua, lua_pushfstring(lua, "%s setting", module->name), &suggestion);
+    }
+    if (!module->callbacks || !lua_isfunction(lua, 3)) return;
+    for (const char *const *name = module->callbacks; *name; name++)
+        suggest_offer(&suggestion, *name);
+    // A longer name such as draw_stars is the scene's own helper.
+    if (suggestion.best && strcmp(suggestion.best, suggestion.word) != 0 &&
+        strlen(suggestion.word) <= strlen(suggestion.best) + 1)
+        game_warn(lua, "%s.%s is never called; did you mean %s.%s?", module->name, suggestion.word,
+                  module->name, suggestion.best);
+}
+
+static int module_assign(lua_State *lua) {
+    const Module *module = NULL;
+    lua_Integer member = 0;
+    lua_settop(lua, 3);
+    if (!find_member(lua, &module, &member)) {
+        check_table(lua, 1, "the module");
+        if (lua_type(lua, 2) == LUA_TSTRING) check_new_member(lua, module);
+        lua_rawset(lua, 1);
+    } else if (member >= 0) {
+        field_store(lua, &module->settings[member], &game_of(lua)->settings, 3);
+    } else {
+        check_fail(lua, "%s.%s is read-only", module->name, lua_tostring(lua, 2));
+    }
+    return 0;
+}
+
+void module_push(lua_State *lua, const Module *module) {
+    static const luaL_Reg METAMETHODS[] = {
+        {"__index", module_index}, {"__newindex", module_assign}, {0}};
+    lua_newtable(lua);
+    luaL_setfuncs(lua, module->functions, 0);
+    lua_newtable(lua);
+    lua_pushlightuserdata(lua, (void *)module);
+    lua_newtable(lua);
+    for (int i = 0; module->settings[i].name; i++) {
+        lua_pushinteger(lua, i);
+        lua_setfield(lua, -2, module->settings[i].name);
+    }
+    for (int i = 0; module->readings && module->readings[i].name; i++) {
+        lua_pushinteger(lua, -1 - i);
+        lua_setfield(lua, -2, module->readings[i].name);
+    }
+    luaL_setfuncs(lua, METAMETHODS, 2);
+    lua_pushboolean(lua, false);
+    lua_setfield(lua, -2, "__metatable");
+    lua_setmetatable(lua, -2);
+}

@@ -1,0 +1,251 @@
+#include "sim/sim.h"
+
+#include "script/inspect.h"
+#include "sim/bodies.h"
+#include "sim/picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_MEMORY_LIMIT ((size_t)1024 << 20)
+#define DEFAULT_TIME_LIMIT 2.0
+
+enum { CHECKED_BODIES = 32 };
+
+static SimOptions copy_options(const SimOptions *given) {
+    SimOptions options = *given;
+    options.main = memory_copy_text(given->main);
+    options.name = memory_copy_text(given->name ? given->name : "scene");
+    if (given->save_folder) options.save_folder = memory_copy_text(given->save_folder);
+    const char **arguments =
+        (const char **)memory_zeroed((size_t)given->argument_count * sizeof *arguments);
+    for (int i = 0; i < given->argument_count; i++)
+        arguments[i] = memory_copy_text(given->arguments[i]);
+    options.arguments = arguments;
+    if (options.memory_limit == 0) options.memory_limit = DEFAULT_MEMORY_LIMIT;
+    if (options.time_limit == 0) options.time_limit = DEFAULT_TIME_LIMIT;
+    if (options.threads == 0) options.threads = jobs_core_count();
+    return options;
+}
+
+static void free_options(SimOptions *options) {
+    for (int i = 0; i < options->argument_count; i++) free((void *)options->arguments[i]);
+    free((void *)options->arguments);
+    free((void *)options->main);
+    free((void *)options->name);
+    free((void *)options->save_folder);
+}
+
+Sim *sim_create(const SimOptions *options, Failure *failure) {
+    Sim *sim = memory_zeroed(sizeof *sim);
+    sim->options = copy_options(options);
+    sim->heap = heap_create(sim->options.memory_limit);
+    if (!sim->heap) {
+        failure_set(failure, "cannot reserve %zu MB for the scene; try another --memory",
+                    sim->options.memory_limit >> 20);
+        free_options(&sim->options);
+        free(sim);
+        return NULL;
+    }
+    ScriptHost host = host_for(sim);
+    sim->script = script_create(sim->heap, &host);
+    sim->jobs = jobs_create(sim->options.threads);
+    sim->workspace = physics_workspace_create(sim->jobs);
+    sim->media = media_create();
+    sim->config = settings_defaults("").config;
+    sim->canvas = &sim->lists[0];
+    sim->frames = (Frames){.last = &sim->lists[1], .previous = &sim->lists[2]};
+    sim->spare_frames = (Frames){.last = &sim->lists[3], .previous = &sim->lists[4]};
+    return sim;
+}
+
+void sim_destroy(Sim *sim) {
+    if (!sim) return;
+    sim_clear_output(sim);
+    Buffer *buffers[] = {&sim->output.printed,      &sim->output.results,
+                         &sim->output.results_text, &sim->before_change.heap,
+                         &sim->before_trial.heap,   &sim->scratch};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
+    free(sim->output.notes.items);
+    free(sim->output.saves.items);
+    for (size_t i = 0; i < COUNT_OF(sim->lists); i++) draw_free(&sim->lists[i]);
+    media_destroy(sim->media);
+    physics_workspace_destroy(sim->workspace);
+    jobs_destroy(sim->jobs);
+    script_destroy(sim->script);
+    heap_destroy(sim->heap);
+    free_options(&sim->options);
+    free(sim);
+}
+
+// What may be asked even of a broken sim is copied out of the heap whenever the heap is sound.
+static bool settle(Sim *sim, bool succeeded) {
+    if (!succeeded) return false;
+    sim->config = sim->game->settings.config;
+    sim->stats.bodies = body_count(sim->game->world);
+    sim->stats.memory = heap_used(sim->heap);
+    return true;
+}
+
+bool sim_start(Sim *sim, uint32_t revision) {
+    return settle(sim, start_scene(sim, revision));
+}
+bool sim_tick(Sim *sim) {
+    return settle(sim, tick_run(sim));
+}
+
+static bool apply_change(Sim *sim, const Event *event) {
+    switch (event->type) {
+    case EVENT_RELOAD: return reload_run(sim, event->revision) && start_next_scene(sim);
+    case EVENT_EVAL: return eval_run(sim, event->text ? event->text : "") && start_next_scene(sim);
+    default: return start_again(sim, event->revision, event->text);
+    }
+}
+
+bool sim_apply(Sim *sim, const Event *event) {
+    if (event_is_input(event)) {
+        input_apply(&sim->game->input, event);
+        return true;
+    }
+    checkpoint_take(sim, &sim->before_change);
+    if (settle(sim, apply_change(sim, event))) return true;
+    // What was printed on the way to the error may be what explains it.
+    sim->before_change.printed = sim->output.printed.size;
+    checkpoint_return(sim, &sim->before_change);
+    return false;
+}
+
+void sim_save(Sim *sim, Buffer *snapshot) {
+    heap_save(sim->heap, snapshot);
+}
+
+void sim_restore(Sim *sim, const void *snapshot, size_t size) {
+    heap_restore(sim->heap, snapshot, size);
+    sim->game = *heap_root(sim->heap);
+    settle(sim, true);
+}
+
+static int redraw(lua_State *lua) {
+    picture_begin(sim_of(lua));
+    picture_draw(lua, lua_touserdata(lua, 1) != NULL);
+    picture_finish(sim_of(lua));
+    // The queue is outside the snapshot that is about to be restored.
+    for (Touch touch; physics_next_touch(world_of(lua), &touch);) {
+    }
+    return 0;
+}
+
+bool sim_redraw(Sim *sim) {
+    bool was_drawing = sim->drawing;
+    sim->drawing = true;
+    checkpoint_take(sim, &sim->before_trial);
+    bool drawn = game_run(sim, redraw, sim, sim->options.time_limit);
+    checkpoint_return(sim, &sim->before_trial);
+    if (!drawn) {
+        ScriptError error = sim->error;
+        game_run(sim, redraw, NULL, 0);
+        checkpoint_return(sim, &sim->before_trial);
+        sim->error = error;
+    }
+    sim->frames.has_previous = false;
+    sim->drawing = was_drawing;
+    return drawn;
+}
+
+static int hash_lua(lua_State *lua) {
+    static const Slot SLOTS[] = {SLOT_BODIES, SLOT_WALLS, SLOT_JOINTS};
+    for (size_t i = 0; i < COUNT_OF(SLOTS); i++) slot_push(lua, SLOTS[i]);
+    slot_get(lua, SLOT_LIBRARY, "timer.lua");
+    slot_get(lua, SLOT_LIBRARY, "tween.lua");
+    script_hash(lua, (int)COUNT_OF(SLOTS) + 2, lua_touserdata(lua, 1));
+    return 0;
+}
+
+uint64_t sim_hash(Sim *sim) {
+    const Game *game = sim->game;
+    Hasher hasher = {0};
+    hash_bytes(&hasher, &game->rng, sizeof game->rng);
+    hash_integer(&hasher, (uint64_t)game->tick);
+    hash_bytes(&hasher, &game->settings.camera, sizeof game->settings.camera);
+    physics_hash(game->world, &hasher);
+
+    // If there is no room left to walk the Lua values, the hash does without them.
+    ScriptError error = sim->error;
+    Hasher with_lua = hasher;
+    checkpoint_take(sim, &sim->before_trial);
+    bool hashed = game_run(sim, hash_lua, &with_lua, 0);
+    checkpoint_return(sim, &sim->before_trial);
+    sim->error = error;
+    return hashed ? with_lua.value : hasher.value;
+}
+
+uint32_t sim_check(const Sim *sim) {
+    const Game *game = sim->game;
+    uint32_t count = game->bodies.count;
+    Vec2 sample[CHECKED_BODIES][2];
+    size_t taken = 0;
+    for (; taken < CHECKED_BODIES && taken < count; taken++) {
+        BodyId id = game->bodies.ordered[(game->ticks * CHECKED_BODIES + taken) % count]->id;
+        sample[taken][0] = body_position(game->world, id);
+        sample[taken][1] = body_velocity(game->world, id);
+    }
+    Hasher hasher = {count};
+    hash_bytes(&hasher, &game->rng, sizeof game->rng);
+    if (taken > 0) hash_bytes(&hasher, sample, taken * sizeof sample[0]);
+    return (uint32_t)hasher.value;
+}
+
+void sim_clear_output(Sim *sim) {
+    checkpoint_drop_output(sim, &(Checkpoint){0});
+    buffer_clear(&sim->output.results);
+    buffer_clear(&sim->output.results_text);
+}
+
+void sim_swap_frames(Sim *sim) {
+    Frames frames = sim->frames;
+    sim->frames = sim->spare_frames;
+    sim->spare_frames = frames;
+}
+
+bool sim_body_position(const Sim *sim, uint64_t id, Vec2 *position) {
+    const Body *body = bodies_find(sim->game, id);
+    if (body) *position = body_position(sim->game->world, body->id);
+    return body != NULL;
+}
+
+void sim_set_drawing(Sim *sim, bool wanted) {
+    sim->drawing = wanted;
+}
+const DrawList *sim_frame(const Sim *sim) {
+    return sim->frames.has_last ? sim->frames.last : NULL;
+}
+const DrawList *sim_previous_frame(const Sim *sim) {
+    return sim->frames.has_previous ? sim->frames.previous : NULL;
+}
+const SimOptions *sim_options(const Sim *sim) {
+    return &sim->options;
+}
+const ScriptError *sim_error(const Sim *sim) {
+    return &sim->error;
+}
+const SimOutput *sim_output(const Sim *sim) {
+    return &sim->output;
+}
+const SimConfig *sim_config(const Sim *sim) {
+    return &sim->config;
+}
+SimStats sim_stats(const Sim *sim) {
+    return sim->stats;
+}
+uint64_t sim_ticks(const Sim *sim) {
+    return sim->game->ticks;
+}
+uint32_t sim_revision(const Sim *sim) {
+    return sim->game->revision;
+}
+const char *sim_scene_file(const Sim *sim) {
+    return sim->game->file;
+}
+const InputState *sim_input(const Sim *sim) {
+    return &sim->game->input;
+}

@@ -1,0 +1,11 @@
+---@meta
+-- What each file of scripts/lib receives from engine/sim/api.c as its argument.
+
+---@class Engine
+---@field api table<string, any> The globals that scenes will get. A file adds its module here.
+---@field library table<string, any> What the files before this one returned, by file name.
+---@field body_methods table<string, function>
+---@field require_play fun(deed: string) Raises at the top level of a scene's file.
+---@field clock fun(unscaled?: boolean): number Seconds since the scene started.
+---@field type_name fun(value: any): string As `type`, but "vec", "color", "body" and so on for userdata.
+---@field suggest fun(word: string, known: table<string, any>): string? The key that was probably meant.
