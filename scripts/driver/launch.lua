@@ -134,7 +134,7 @@ local function open_replay(path, given)
 end
 
 ---@param game Game
----@param ... string | string[][]
+---@param ... any a file, the old text and the new; or a list of such lists
 function native.methods.edit(game, ...)
   local edits = type(...) == "table" and ... or { { ... } }
   local contents, order = {}, {}
