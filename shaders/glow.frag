@@ -12,7 +12,7 @@ void main() {
     float halo = (0.42 * corona * corona + 0.58 * fade / (1.0 + 0.7 * beyond)) * fade;
     halo *= min(v_shape.y, 0.85 + 0.15 * v_shape.y);
     float rim = corona * corona * corona;
-    float heat = (0.8 - 0.42 * min(squared, 1.0)) * rim * min(v_shape.y * v_shape.y, 1.0);
+    float heat = (0.92 - 0.7 * min(squared * squared, 1.0)) * rim * min(v_shape.y * v_shape.y, 1.0);
 
     // The weaker channels die away first, so that a yellow sun has an amber halo.
     vec3 purity = v_color.rgb / max(max(v_color.r, v_color.g), max(v_color.b, 0.001));

@@ -1,5 +1,5 @@
-// The part of the window that a desktop and a web page do differently: the context's kind,
-// monitors, full screen and the pointer's shape. For window.c alone.
+// The window as it stands on the desktop: its context, monitor, full screen and pointer. Its input
+// is in window_native.c, the only user of this.
 #pragma once
 
 #include "platform/window.h"

@@ -11,6 +11,7 @@ void batch_free(Batch *batch) {
     free(batch->vertices.items);
     free(batch->indices.items);
     free(batch->dots.items);
+    splat_free(&batch->splat);
 }
 
 static void attribute(GLuint location, GLint size, GLenum type, GLsizei stride, size_t offset) {
@@ -90,6 +91,29 @@ static void begin_call(Batch *batch, const Program *program) {
     batch->draw_calls++;
 }
 
+// Swaps what has gathered for one rectangle that shows it, if that is the faster way.
+static void try_splat(Batch *batch) {
+    if (batch->style.blend == DRAW_BLEND_MULTIPLY || batch->style.shader) return;
+    SplatShapes shapes = {batch->dots.count, batch->dots.items};
+    if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK)
+        shapes =
+            (SplatShapes){batch->vertices.count / 4, .quads = batch->vertices.items,
+                          .texels = batch->texels, .nearest = batch->sampler == SAMPLER_NEAREST};
+    shapes.additive = batch->style.blend == DRAW_BLEND_ADD;
+    if (!splat_draw(&batch->splat, &shapes, batch->surface.box.width, batch->surface.box.height))
+        return;
+    batch->dots.count = batch->vertices.count = batch->indices.count = 0;
+    batch->program = PROGRAM_LAYER;
+    batch->texture = batch->splat.texture;
+    Letterbox area = batch->splat.area;
+    Vertex *vertex = batch_strip(batch, 2);
+    for (int i = 0; i < 4; i++) {
+        int x = i % 2 * area.width, y = i / 2 * area.height;
+        vertex[i] =
+            (Vertex){(float)(area.x + x), (float)(area.y + y), .local = {(float)x, (float)y}};
+    }
+}
+
 static void draw_dots(Batch *batch) {
     const Program *program = shaders_use(batch->shaders, PROGRAM_DOT);
     if (!program) return;
@@ -119,10 +143,12 @@ static void draw_mesh(Batch *batch) {
 }
 
 void batch_flush(Batch *batch) {
+    if (batch->shaders->textures->software) try_splat(batch);
     if (batch->dots.count) draw_dots(batch);
     if (batch->indices.count) draw_mesh(batch);
     batch->dots.count = batch->vertices.count = batch->indices.count = 0;
     batch->sampler = SAMPLER_SMOOTH;
+    batch->texels = (Bitmap){0};
 }
 
 void batch_style(Batch *batch, BatchStyle style) {

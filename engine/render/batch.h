@@ -3,20 +3,7 @@
 
 #include "base/letterbox.h"
 #include "render/shaders.h"
-
-// Positions are in the viewport's pixels, from its top left. shaders/ gives the rest their meaning.
-typedef struct Vertex {
-    float x, y;
-    Color color;
-    float shape[4];
-    float local[2];
-    float uv[2];
-} Vertex;
-
-typedef struct Dot {
-    float x, y, radius, soft;
-    Color color;
-} Dot;
+#include "render/splat.h"
 
 // A viewport in a framebuffer, as GL counts: from the bottom left.
 typedef struct Surface {
@@ -48,11 +35,13 @@ typedef struct Batch {
     ProgramKind program;
     GLuint texture;
     Sampler sampler;
+    Bitmap texels; // the texture's own, where they are kept
     ARRAY(Vertex) vertices;
     ARRAY(uint32_t) indices;
     ARRAY(Dot) dots;
     GLuint mesh_array, dot_array, empty_array, vertex_buffer, index_buffer, dot_buffer;
     float largest_dot; // radius
+    Splat splat;
     bool stencil_is_clear;
     int draw_calls;
 } Batch;

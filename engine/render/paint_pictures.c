@@ -43,10 +43,13 @@ void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *plac
     quad = matrix_multiply(place, &quad);
     quad = matrix_multiply(&painter->matrix, &quad);
     if (!sees_quad(painter, &quad)) return;
-    GLuint texture = textures_get(batch->shaders->textures, sprite->image);
-    if (!texture) return;
-
-    batch_use(batch, PROGRAM_IMAGE, texture);
+    const Texture *texture = textures_get(batch->shaders->textures, sprite->image);
+    if (!texture->id) return;
+    GLuint id = texture->id;
+    Bitmap texels =
+        texture->texels; // copied first, since drawing the batch can load a shader's textures
+    batch_use(batch, PROGRAM_IMAGE, id);
+    batch->texels = texels;
     if (batch->list->pixel_art) {
         batch->sampler = SAMPLER_NEAREST;
         quad.origin = whole_pixel(quad.origin);

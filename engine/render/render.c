@@ -17,8 +17,15 @@ struct Renderer {
     Target picture;
 };
 
+static bool driver_is_software(void) {
+    const char *name = (const char *)glGetString(GL_RENDERER);
+    return name &&
+           (strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader"));
+}
+
 Renderer *render_create(void) {
     Renderer *renderer = memory_zeroed(sizeof *renderer);
+    renderer->textures.software = driver_is_software();
     renderer->textures.problems = renderer->shaders.problems = &renderer->problems;
     renderer->shaders.textures = &renderer->textures;
     renderer->batch.shaders = &renderer->shaders;
@@ -161,6 +168,10 @@ bool render_picture(Renderer *renderer, const DrawList *list, Bitmap *picture, F
 
 bool render_take_problem(Renderer *renderer, Failure *problem) {
     return problems_take(&renderer->problems, problem);
+}
+
+void render_set_software(Renderer *renderer, bool software) {
+    renderer->textures.software = software;
 }
 
 int render_draw_calls(const Renderer *renderer) {

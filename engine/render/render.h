@@ -36,5 +36,8 @@ bool render_offscreen(Renderer *renderer, const RenderFrame *frame, Failure *fai
 // Takes the oldest problem not yet taken, such as "glow.glsl:3: syntax error". Each is reported
 // once, and drawing goes on with the last shader of that path that compiled, or with none.
 bool render_take_problem(Renderer *renderer, Failure *problem);
+// On software GL, crowds of small circles and sprites are drawn by a faster route of the engine's
+// own. This overrides that choice before the first frame, for comparing the two.
+void render_set_software(Renderer *renderer, bool software);
 // The draw calls of the last frame.
 int render_draw_calls(const Renderer *renderer);

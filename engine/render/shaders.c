@@ -154,7 +154,7 @@ static bool set_numbers(const Slot *slot, const float *given, uint32_t count) {
 static bool set_sampler(Shaders *shaders, const Slot *slot, const DrawUniform *given, GLint unit,
                         bool pixel_art) {
     if (unit > LAST_TEXTURE_UNIT) return false;
-    GLuint texture = given && given->image ? textures_get(shaders->textures, given->image) : 0;
+    GLuint texture = given && given->image ? textures_get(shaders->textures, given->image)->id : 0;
     textures_bind(shaders->textures, unit, texture,
                   pixel_art ? SAMPLER_TILED_NEAREST : SAMPLER_TILED);
     glUniform1i(slot->location, unit);

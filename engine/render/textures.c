@@ -5,10 +5,15 @@
 
 // Beyond this many bytes, textures that have not been drawn for a while are given up.
 enum { BUDGET = 256 << 20, IDLE_FRAMES = 120 };
+enum { MOST_KEPT_BYTES = 16 << 20 };
+
+static void texture_free(Texture *texture) {
+    glDeleteTextures(1, &texture->id);
+    free(texture->texels.pixels);
+}
 
 void textures_free(Textures *textures) {
-    for (size_t i = 0; i < textures->items.count; i++)
-        glDeleteTextures(1, &textures->items.items[i].id);
+    for (size_t i = 0; i < textures->items.count; i++) texture_free(&textures->items.items[i]);
     free(textures->items.items);
     glDeleteSamplers(SAMPLER_COUNT, textures->samplers);
 }
@@ -27,25 +32,32 @@ int texture_largest_side(void) {
     return side;
 }
 
-static GLuint upload(const Image *image, Failure *failure) {
+static bool upload(Texture *texture, const Image *image, bool keep, Failure *failure) {
     int largest = texture_largest_side();
-    if (image->width > largest || image->height > largest) {
-        failure_set(failure, "%s is %dx%d pixels, and this graphics driver allows at most %dx%d",
-                    image->blob->path, image->width, image->height, largest, largest);
-        return 0;
-    }
+    if (image->width > largest || image->height > largest)
+        return failure_set(failure,
+                           "%s is %dx%d pixels, and this graphics driver allows at most %dx%d",
+                           image->blob->path, image->width, image->height, largest, largest);
     Bitmap bitmap;
-    if (!image_decode(image->blob, &bitmap, failure)) return 0;
-    uint8_t *end = bitmap.pixels + (size_t)bitmap.width * (size_t)bitmap.height * 4;
-    for (uint8_t *pixel = bitmap.pixels; pixel < end; pixel += 4)
+    if (!image_decode(image->blob, &bitmap, failure)) return false;
+    size_t size = (size_t)bitmap.width * (size_t)bitmap.height * 4;
+    for (uint8_t *pixel = bitmap.pixels; pixel < bitmap.pixels + size; pixel += 4)
         for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
-    GLuint id = texture_create(bitmap.width, bitmap.height, bitmap.pixels);
+    texture->id = texture_create(bitmap.width, bitmap.height, bitmap.pixels);
+    texture->bytes = size;
     glGenerateMipmap(GL_TEXTURE_2D);
-    free(bitmap.pixels);
-    return id;
+    if (keep && size <= MOST_KEPT_BYTES) {
+        size_t spare = ((size_t)bitmap.width + 1) * 4;
+        texture->texels =
+            (Bitmap){bitmap.width, bitmap.height, memory_resize(bitmap.pixels, size + spare)};
+        memset(texture->texels.pixels + size, 0, spare);
+    } else {
+        free(bitmap.pixels);
+    }
+    return true;
 }
 
-GLuint textures_get(Textures *textures, const Image *image) {
+const Texture *textures_get(Textures *textures, const Image *image) {
     size_t low = 0, count = textures->items.count;
     for (size_t high = count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -57,16 +69,16 @@ GLuint textures_get(Textures *textures, const Image *image) {
     }
     if (low == count || textures->items.items[low].key != image->key) {
         Failure failure;
-        Texture made = {image->key, .bytes = (size_t)image->width * (size_t)image->height * 4,
-                        .id = upload(image, &failure)};
-        if (!made.id) problems_add(textures->problems, image->key, &failure);
+        Texture made = {image->key};
+        if (!upload(&made, image, textures->software, &failure))
+            problems_add(textures->problems, image->key, &failure);
         (void)ARRAY_PUSH(textures->items);
         Texture *place = textures->items.items + low;
         memmove(place + 1, place, (count - low) * sizeof *place);
         *place = made;
     }
     textures->items.items[low].last_used = textures->frame;
-    return textures->items.items[low].id;
+    return &textures->items.items[low];
 }
 
 static GLuint create_sampler(Sampler sampler) {
@@ -99,7 +111,7 @@ void textures_end_frame(Textures *textures) {
         Texture texture = textures->items.items[i];
         if (total > BUDGET && textures->frame - texture.last_used > IDLE_FRAMES) {
             total -= texture.bytes;
-            glDeleteTextures(1, &texture.id);
+            texture_free(&texture);
         } else {
             textures->items.items[kept++] = texture;
         }

@@ -18,20 +18,22 @@ typedef struct Texture {
     uint64_t key;
     uint64_t last_used;
     size_t bytes;
-    GLuint id; // 0 if it could not be made
+    GLuint id;     // 0 if it could not be made
+    Bitmap texels; // kept for render/splat.h, on software GL and when small
 } Texture;
 
-// Zero, with `problems` set, is ready.
+// Zero, with the first two fields set, is ready.
 typedef struct Textures {
     Problems *problems;
+    bool software;        // GL runs on the processor
     ARRAY(Texture) items; // sorted by key
     GLuint samplers[SAMPLER_COUNT];
     uint64_t frame;
 } Textures;
 
 void textures_free(Textures *textures);
-// 0 if the image is too large for the driver. May change what is bound to unit 0.
-GLuint textures_get(Textures *textures, const Image *image);
+// Valid until the next call. May change what is bound to unit 0.
+const Texture *textures_get(Textures *textures, const Image *image);
 // Leaves unit 0 active.
 void textures_bind(Textures *textures, int unit, GLuint texture, Sampler sampler);
 // Ids from textures_get are valid until this is called.
