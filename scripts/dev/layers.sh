@@ -25,7 +25,7 @@ exec awk '
     layer("render",   "draw assets",                  "epoxy GLES3")
     layer("audio",    "assets",                       "AL")
     layer("platform", "base",                         "GLFW EGL epoxy")
-    layer("tools",    "timeline",                     lua)
+    layer("tools",    "timeline render platform",     lua)
     layer("export",   "assets",                       "zip")
     layer("app",      "tools render audio platform export")
   }
