@@ -1,0 +1,49 @@
+#include "physics/drag.h"
+
+#include "physics/faces.h"
+
+// A throw takes the average velocity over about this many seconds.
+#define THROW_MEMORY 0.04
+
+BodyId body_dragged(const World *world) {
+    return body_alive(world, world->drag.body) ? world->drag.body : (BodyId){0};
+}
+
+void body_drag(World *world, BodyId body, Vec2 target) {
+    Body *state = world_body(world, body);
+    if (!(state->flags & BODY_DRAGGED)) {
+        body_release_drag(world);
+        Vec2 velocity = state->flags & BODY_FIXED ? state->velocity : (Vec2){0, 0};
+        world->drag = (Drag){body, .release_velocity = velocity};
+        world_flag_body(world, body.index, BODY_DRAGGED);
+    }
+    world->drag.target = target;
+    world_wake(world, body.index);
+}
+
+void body_release_drag(World *world) {
+    BodyId body = body_dragged(world);
+    if (body.generation) {
+        Body *state = world_body(world, body);
+        state->flags &= ~(uint32_t)BODY_DRAGGED;
+        state->velocity = world->drag.release_velocity;
+        world_wake(world, body.index);
+    }
+    world->drag = (Drag){0};
+}
+
+void drag_steer(World *world, double dt) {
+    BodyId body = body_dragged(world);
+    if (!body.generation) return;
+    Body *state = world_body(world, body);
+    Drag *drag = &world->drag;
+    if (!(state->flags & BODY_FIXED)) {
+        Vec2 recent = {state->motion[0] / dt, state->motion[1] / dt};
+        Vec2 blend = vec2_lerp(drag->release_velocity, recent, dt / (dt + THROW_MEMORY));
+        drag->release_velocity = vec2_saturate(blend, PHYSICS_MAX_SPEED);
+    }
+    Vec2 goal = faces_slide(world, body.index, state->position, drag->target);
+    Vec2 velocity = vec2_scale(vec2_sub(goal, state->position), 1 / dt);
+    state->velocity = vec2_saturate(velocity, PHYSICS_MAX_SPEED);
+    world_wake(world, body.index);
+}
