@@ -1,0 +1,274 @@
+---@meta
+-- Shapes, text, images, shaders and particles. What is drawn lasts for one frame, so draw in `scene.backdrop`,
+-- `scene.draw`, `scene.hud`, a kind's `draw`, or straight from `update`. Colours are white, and lines 2 wide, unless
+-- given. The pen (transform, z, blend, clip and shader) starts afresh for each drawing callback.
+
+---@class draw
+draw = {}
+
+---A filled circle.
+---@param pos Vec
+---@param radius number
+---@param color? Color
+---@overload fun(x: number, y: number, radius: number, color?: Color)
+function draw.circle(pos, radius, color) end
+
+---The outline of a circle.
+---@param pos Vec
+---@param radius number
+---@param color? Color
+---@param width? number 0 is one pixel at any zoom.
+---@overload fun(x: number, y: number, radius: number, color?: Color, width?: number)
+function draw.ring(pos, radius, color, width) end
+
+---Part of a ring, between two angles. With a width of twice the radius it is a slice of pie.
+---@param pos Vec
+---@param radius number
+---@param from number
+---@param to number
+---@param color? Color
+---@param width? number
+---@overload fun(x: number, y: number, radius: number, from: number, to: number, color?: Color, width?: number)
+function draw.arc(pos, radius, from, to, color, width) end
+
+---A line with round ends.
+---@param from Vec
+---@param to Vec
+---@param color? Color
+---@param width? number 0 is one pixel at any zoom.
+---@overload fun(x1: number, y1: number, x2: number, y2: number, color?: Color, width?: number)
+function draw.line(from, to, color, width) end
+
+---A line with a head at `to`.
+---@param from Vec
+---@param to Vec
+---@param color? Color
+---@param width? number
+---@overload fun(x1: number, y1: number, x2: number, y2: number, color?: Color, width?: number)
+function draw.arrow(from, to, color, width) end
+
+---@class RectOptions
+---@field radius? number Rounds the corners.
+---@field outline? number Draws only a border this wide, inside the rectangle.
+
+---A rectangle, from its top left corner.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param color? Color
+---@param options? RectOptions
+---@overload fun(corner: Vec, width: number, height: number, color?: Color, options?: RectOptions)
+function draw.rect(x, y, width, height, color, options) end
+
+---@class PolygonOptions
+---@field outline? number Draws only the edge, this wide.
+
+---A filled shape, which may be concave.
+---@param points Vec[] | number[] Vecs, or numbers in pairs.
+---@param color? Color
+---@param options? PolygonOptions
+function draw.polygon(points, color, options) end
+
+---A line through many points.
+---@param points Vec[] | number[] Vecs, or numbers in pairs.
+---@param color? Color
+---@param width? number
+function draw.path(points, color, width) end
+
+---@class TextOptions
+---@field size? number 20 by default.
+---@field color? Color White by default.
+---@field align? "left" | "center" | "right" Which side of each line is at `pos`.
+---@field valign? "top" | "middle" | "bottom" Which side of the whole text is at `pos`.
+---@field font? string The path of a TrueType or OpenType file.
+---@field width? number Wraps lines to this width.
+---@field line_height? number Multiplies the distance between lines.
+
+---UTF-8 text, by default from its top left corner. Other values are shown as `print` shows them.
+---@param text any
+---@param pos Vec
+---@param options? TextOptions
+---@overload fun(text: any, x: number, y: number, options?: TextOptions)
+function draw.text(text, pos, options) end
+
+---The width and height that `draw.text` would take. It works anywhere, at the top level too.
+---@param text any
+---@param options? TextOptions
+---@return number width
+---@return number height
+function draw.measure(text, options) end
+
+---@class ImageOptions
+---@field scale? number | Vec A negative part mirrors it.
+---@field angle? number Turns it about `pos`.
+---@field color? Color Tints and fades it.
+---@field frame? integer | number[] A frame from 1, or `{ x, y, width, height }` in pixels. A plain file is a strip of squares.
+---@field flip? boolean Mirrors left and right.
+---@field pivot? Vec The point that lies at `pos`, from `vec(0, 0)` at the top left to `vec(1, 1)`.
+---@field time? number Seconds into an animation; `scene.time` by default.
+
+---A PNG or JPEG file or a sprite, centred on `pos`.
+---@param image string | Sprite
+---@param pos Vec
+---@param options? ImageOptions
+---@overload fun(image: string | Sprite, x: number, y: number, options?: ImageOptions)
+function draw.image(image, pos, options) end
+
+---Saves the pen, then moves, turns and scales it if told to.
+---@param pos? Vec
+---@param angle? number
+---@param scale? number | Vec
+---@overload fun(x: number, y: number, angle?: number, scale?: number | Vec)
+function draw.push(pos, angle, scale) end
+
+---Goes back to the pen that `draw.push` saved.
+function draw.pop() end
+
+---Moves what is drawn next.
+---@param offset Vec
+---@overload fun(x: number, y: number)
+function draw.translate(offset) end
+
+---Turns what is drawn next, clockwise.
+---@param angle number
+function draw.rotate(angle) end
+
+---Scales what is drawn next.
+---@param factor number | Vec
+---@overload fun(x: number, y: number)
+function draw.scale(factor) end
+
+---Drops the transform, a body's own frame too. What follows is in the world, or in the HUD on the screen.
+function draw.origin() end
+
+---Sets the draw order: higher is in front, within a layer.
+---@param z? number 0 by default.
+function draw.z(z) end
+
+---@alias DrawLayer "backdrop" | "bodies" | "front" | "hud"
+
+---Sends what is drawn next to another layer. In "bodies" it is sorted with the bodies by `z`.
+---@param layer DrawLayer
+function draw.layer(layer) end
+
+---@alias BlendMode "alpha" | "add" | "multiply"
+
+---Sets how what is drawn next mixes with what is under it.
+---@param mode? BlendMode "alpha" by default.
+function draw.blend(mode) end
+
+---Keeps what is drawn next inside a rectangle of the screen. It narrows any earlier one; with no arguments, it ends.
+---@param x? number
+---@param y? number
+---@param width? number
+---@param height? number
+---@overload fun(corner: Vec, width: number, height: number)
+function draw.clip(x, y, width, height) end
+
+---@alias Uniforms table<string, number | boolean | Vec | Color | table>
+
+---Colours what is drawn next with a GLSL file. With no arguments, it ends.
+---The file defines `vec4 effect(vec2 uv)`. For bodies, set their `shader` field instead.
+---@param path? string
+---@param uniforms? Uniforms Numbers, booleans, vecs, colours, lists of those, and for a sampler an image's path.
+function draw.shader(path, uniforms) end
+
+---Passes this frame through a GLSL file. It covers the HUD too when called from `scene.hud`.
+---@param path string
+---@param uniforms? Uniforms
+function draw.effect(path, uniforms) end
+
+---@class BloomOptions
+---@field strength? number 1 by default.
+---@field threshold? number The brightness, from 0 to 1, above which things glow; 0.4 by default.
+
+---Makes this frame's bright parts glow. It covers the HUD too when called from `scene.hud`.
+---@param options? BloomOptions
+function draw.bloom(options) end
+
+---@class SpriteOptions
+---@field width? integer Of one frame, in pixels. Alone, it gives square frames.
+---@field height? integer Of one frame. With neither, `frame`, `frames` and `fps` take the image as a strip of squares.
+---@field margin? integer Pixels round the whole sheet.
+---@field spacing? integer Pixels between frames.
+---@field frame? integer The one frame to show, counted along the rows from 1.
+---@field frames? integer[] The frames to play; by default all.
+---@field fps? number Frames a second; 10 if only `frames` is given.
+---@field loop? boolean When false, it stays on its last frame.
+---@field scale? number | Vec On a body, 1 makes the frame's longer side its diameter.
+---@field flip? boolean Mirrors left and right.
+---@field pivot? Vec The point that lies at the position, from `vec(0, 0)` at the top left to `vec(1, 1)`.
+---@field pixel_art? boolean Keeps its pixels sharp when it is enlarged.
+
+---An image, a frame of a sheet or an animation. It is an immutable value, for `draw.image` and a body's `sprite`.
+---@class Sprite
+---@field path string Its file.
+---@field width integer Of one frame, in pixels.
+---@field height integer Of one frame, in pixels.
+---@field count integer How many frames it has.
+---@field duration number Seconds to play once; 0 for a still.
+local Sprite = {}
+
+---A copy with some options changed.
+---@param options SpriteOptions
+---@return Sprite
+function Sprite:with(options) end
+
+---A sprite from a PNG or JPEG file.
+---@param path string
+---@param options? SpriteOptions
+---@return Sprite
+function assets.sprite(path, options) end
+
+---@alias ParticlePreset "sparks" | "explosion" | "fire" | "smoke" | "dust" | "confetti"
+
+---@class ParticleOptions
+---@field count? integer How many a burst makes.
+---@field rate? number How many `emit` makes a second.
+---@field color? Color | Color[] A list is passed through over each particle's life.
+---@field palette? Color[] Each particle takes one of these at random.
+---@field radius? number | number[] A number, or `{ min, max }` for a random one.
+---@field speed? number | number[] A number or `{ min, max }`.
+---@field lifetime? number | number[] Seconds; a number or `{ min, max }`.
+---@field spin? number | number[] Radians a second; a number or `{ min, max }`.
+---@field angle? number The direction they fly in.
+---@field spread? number The width of the cone, in radians; all round unless there is an `angle`.
+---@field vel? Vec Added to each one's velocity.
+---@field gravity? Vec Their own; the world's does not pull them.
+---@field damping? number How quickly they slow down.
+---@field area? number | Vec They start within this radius, or a rectangle of this size.
+---@field grow? number Multiplies the radius by the end: 0 shrinks away, 1 stays.
+---@field fade? boolean Whether they fade out.
+---@field shape? "circle" | "soft" | "square" How each one looks.
+---@field sprite? string | Sprite An image in place of the shape.
+---@field blend? BlendMode "add" makes light.
+---@field layer? DrawLayer "bodies" by default. In "hud", positions are on the screen.
+---@field z? number Their draw order in that layer.
+
+---Particles are only for show: they touch nothing, and take none of the game's random numbers.
+---@class particles
+particles = {}
+
+---Throws out a puff of particles, once.
+---@param pos Vec | Body
+---@param preset? ParticlePreset
+---@param options? ParticleOptions Changes to the preset.
+---@overload fun(pos: Vec | Body, options: ParticleOptions)
+---@overload fun(x: number, y: number, preset?: ParticlePreset | ParticleOptions, options?: ParticleOptions)
+function particles.burst(pos, preset, options) end
+
+---Makes a steady stream, for as long as it is called every tick.
+---@param pos Vec | Body A body spreads them along its path.
+---@param preset? ParticlePreset
+---@param options? ParticleOptions Changes to the preset.
+---@overload fun(pos: Vec | Body, options: ParticleOptions)
+---@overload fun(x: number, y: number, preset?: ParticlePreset | ParticleOptions, options?: ParticleOptions)
+function particles.emit(pos, preset, options) end
+
+---How many particles are alive.
+---@return integer
+function particles.count() end
+
+---Removes them all.
+function particles.clear() end
