@@ -1,0 +1,97 @@
+---@meta
+
+---Sound files, music, and effects made from a few numbers. Sounds keep to unscaled time, so
+---`world.time_scale` does not slow them. They rewind and replay with the game.
+---@class audio
+---@field volume number Scales every sound: from 0 to 4, and 1 by default.
+audio = {}
+
+---A ready-made effect.
+---@alias Preset
+---| "blip"
+---| "bounce"
+---| "click"
+---| "coin"
+---| "explosion"
+---| "hit"
+---| "hurt"
+---| "jump"
+---| "laser"
+---| "lose"
+---| "pop"
+---| "powerup"
+---| "thud"
+---| "whoosh"
+---| "win"
+
+---@class SoundOptions
+---@field volume? number 1 by default; at most 4.
+---@field pitch? number 1 by default. 2 is twice as fast, and an octave up.
+---@field pan? number From -1, left, to 1, right.
+---@field loop? boolean Repeat until stopped. False for `play`, and true for `music`.
+---@field fade? number Seconds in which to fade in, and in which the old music fades out.
+
+---Plays a sound. Of more than 64 at once, the oldest stop.
+---@param sound Preset|Synth|string A preset's name, a synth, or a WAV, Ogg, FLAC or MP3 file.
+---@param options? SoundOptions
+---@return Voice
+function audio.play(sound, options) end
+
+---Loops a sound in place of the music before it; nil stops the music. Music that is already
+---playing carries on, also through a restart.
+---@param sound? Preset|Synth|string
+---@param options? SoundOptions
+---@return Voice
+function audio.music(sound, options) end
+
+---Stops every sound, the music too.
+---@param fade? number Seconds in which they fade out.
+function audio.stop(fade) end
+
+---@class SynthSettings
+---@field wave? "square"|"saw"|"triangle"|"sine"|"noise" "square" by default.
+---@field frequency? number Hertz; 440.
+---@field slide? number Octaves a second by which the pitch rises; negative to fall.
+---@field attack? number Seconds to swell; 0.
+---@field sustain? number Seconds to hold; 0.05.
+---@field decay? number Seconds to die away; 0.15.
+---@field punch? number Extra loudness at the start of the sustain, from 0 to 1.
+---@field duty? number The share of a square wave's cycle that is high; 0.5.
+---@field vibrato? number Semitones by which the pitch wavers either way.
+---@field vibrato_rate? number Wavers a second; 6.
+---@field jump? number Semitones by which the pitch steps.
+---@field jump_time? number Seconds before each step; 0.08.
+---@field jumps? number How many steps there are; 1.
+---@field retrigger? number Seconds after which the slide and the steps start again; 0 for never.
+---@field lowpass? number Hertz above which the sound is muffled; 0 for no filter.
+---@field lowpass_slide? number Octaves a second by which `lowpass` rises.
+---@field highpass? number Hertz below which the sound is thinned.
+---@field volume? number From 0 to 4; 1.
+
+---A sound effect. It cannot be changed, and two with the same settings are equal.
+---@class Synth: SynthSettings
+---@field length number Seconds.
+
+---Makes a sound effect: from a preset or another synth with some settings changed, or from
+---settings alone. It plays nothing, so it can stand at the top level.
+---@param base Preset|Synth
+---@param settings? SynthSettings
+---@return Synth
+---@overload fun(settings: SynthSettings): Synth
+function audio.synth(base, settings) end
+
+---A sound that was started. Its fields can be changed or tweened while it plays.
+---@class Voice
+---@field volume number
+---@field pitch number
+---@field pan number
+---@field loop boolean When set to false, the sound plays to its end.
+---@field paused boolean
+---@field time number Seconds into the sound. Set it to skip.
+---@field length number Seconds, at a pitch of 1. Read-only.
+---@field playing boolean False once it has ended or been stopped. Read-only.
+local Voice = {}
+
+---Stops the sound. Stopping it again does nothing.
+---@param fade? number Seconds in which it fades out.
+function Voice:stop(fade) end
