@@ -41,6 +41,10 @@ size_t synth_frames(const Synth *synth) {
     return (size_t)fmax(1, round(seconds * SYNTH_RATE));
 }
 
+double synth_length(const Synth *synth) {
+    return (double)synth_frames(synth) / SYNTH_RATE;
+}
+
 // In cycles a sample.
 static double audible(double hertz) {
     return maths_clamp(hertz, LOWEST_HERTZ, HIGHEST_HERTZ) / SYNTH_RATE;

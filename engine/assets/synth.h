@@ -53,5 +53,7 @@ uint64_t synth_hash(const Synth *synth);
 
 // At least one.
 size_t synth_frames(const Synth *synth);
+// In seconds.
+double synth_length(const Synth *synth);
 // Writes synth_frames(synth) mono samples at SYNTH_RATE.
 void synth_render(const Synth *synth, int16_t *samples);

@@ -1,5 +1,5 @@
-// A sound that is playing, as the game sees it. Voices live in the heap and advance by tick, so
-// they rewind and replay with everything else, and are the same with or without a sound device.
+// A sound that is playing, as the game hands it to the sound device. Voices advance by tick, so
+// they are the same with or without a device.
 #pragma once
 
 #include "assets/blob.h"
@@ -18,6 +18,3 @@ typedef struct Voice {
     double pan;      // from -1, left, to 1
     bool loop;
 } Voice;
-
-// Moves voices on by this much game time, and drops those that end. Returns how many are left.
-size_t voices_advance(Voice *voices, size_t count, double seconds);

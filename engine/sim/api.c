@@ -17,7 +17,7 @@ static const struct {
     {"geom", bind_geom},     {"random", bind_random},   {"kind", bind_kind},
     {"world", bind_world},   {"input", bind_input},     {"draw", bind_draw},
     {"camera", bind_camera}, {"storage", bind_storage}, {"assets", bind_assets},
-    {"tweak", bind_tweak},
+    {"tweak", bind_tweak},   {"audio", bind_audio},
 };
 
 static const char *const LIBRARY_FILES[] = {"easing.lua", "timer.lua", "tween.lua"};

@@ -15,6 +15,7 @@ void bind_world(lua_State *lua);
 void bind_input(lua_State *lua);
 void bind_draw(lua_State *lua);
 void bind_camera(lua_State *lua);
+void bind_audio(lua_State *lua);
 void bind_storage(lua_State *lua);
 void bind_assets(lua_State *lua);
 void bind_tweak(lua_State *lua);

@@ -6,6 +6,7 @@
 #include "draw/draw.h"
 #include "physics/physics.h"
 #include "script/script.h"
+#include "sim/mixer.h"
 #include "sim/settings.h"
 
 typedef struct Body Body;
@@ -75,6 +76,7 @@ typedef struct Game {
     Settings declared; // as its top level left them
     InputState input;
     CameraMotion camera;
+    Mixer mixer;
     Bodies bodies;
     Vec2 grip; // from the mouse to the dragged body
     Rng layout_rng;

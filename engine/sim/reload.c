@@ -50,6 +50,7 @@ static int merge_code(lua_State *lua) {
     Sim *sim = sim_of(lua);
     Game *game = sim->game;
     assets_update(lua);
+    mixer_follow_files(&game->mixer, sim->options.files, game->revision, sim->media);
     uint64_t mark = script_serial_mark(lua);
     body_remember_defaults(lua);
     script_serial_rewind(lua, mark);

@@ -50,6 +50,11 @@ const Field INPUT_FIELDS[] = {
     {0},
 };
 
+const Field AUDIO_FIELDS[] = {
+    {"volume", FIELD_NUMBER, AT(volume), 0, VOICE_LOUDEST},
+    {0},
+};
+
 Settings settings_defaults(const char *id) {
     Settings settings = {
         .config = {.width = 1280, .height = 720, .tick_rate = 60, .cursor = true},
@@ -59,6 +64,7 @@ Settings settings_defaults(const char *id) {
         .time_scale = 1,
         .camera = {.pos = {640, 360}, .zoom = 1},
         .dead_zone = 0.2,
+        .volume = 1,
     };
     snprintf(settings.config.id, sizeof settings.config.id, "%s", id);
     return settings;
@@ -105,11 +111,8 @@ void settings_merge(lua_State *lua, Settings *target, const Settings *before, co
     static const struct {
         const char *prefix;
         const Field *fields;
-    } GROUPS[] = {{"", CONFIG_FIELDS},
-                  {"scene.", SCENE_FIELDS},
-                  {"world.", WORLD_FIELDS},
-                  {"camera.", CAMERA_FIELDS},
-                  {"input.", INPUT_FIELDS}};
+    } GROUPS[] = {{"", CONFIG_FIELDS},        {"scene.", SCENE_FIELDS}, {"world.", WORLD_FIELDS},
+                  {"camera.", CAMERA_FIELDS}, {"input.", INPUT_FIELDS}, {"audio.", AUDIO_FIELDS}};
     for (size_t group = 0; group < COUNT_OF(GROUPS); group++) {
         for (const Field *field = GROUPS[group].fields; field->name; field++) {
             const char *value = (const char *)after + field->offset;

@@ -28,10 +28,12 @@ typedef struct Settings {
     Camera camera;
     bool camera_controls;
     double dead_zone;
+    double volume;
     Action actions[ACTION_LIMIT];
 } Settings;
 
-extern const Field CONFIG_FIELDS[], SCENE_FIELDS[], WORLD_FIELDS[], CAMERA_FIELDS[], INPUT_FIELDS[];
+extern const Field CONFIG_FIELDS[], SCENE_FIELDS[], WORLD_FIELDS[], CAMERA_FIELDS[], INPUT_FIELDS[],
+    AUDIO_FIELDS[];
 
 Settings settings_defaults(const char *id);
 // Gives `target` whatever differs between `before` and `after`; with `report`, noting each change.

@@ -213,6 +213,10 @@ bool sim_body_position(const Sim *sim, uint64_t id, Vec2 *position) {
     return body != NULL;
 }
 
+size_t sim_voices(const Sim *sim, Voice out[VOICE_LIMIT]) {
+    return mixer_voices(&sim->game->mixer, sim->options.files, sim->game->settings.volume, out);
+}
+
 void sim_set_drawing(Sim *sim, bool wanted) {
     sim->drawing = wanted;
 }

@@ -14,6 +14,7 @@
 #pragma once
 
 #include "assets/files.h"
+#include "assets/voice.h"
 #include "sim/input.h"
 
 typedef struct Sim Sim;
@@ -136,5 +137,7 @@ uint64_t sim_hash(Sim *sim);
 // A sample of that state, cheap enough for every tick.
 uint32_t sim_check(const Sim *sim);
 const InputState *sim_input(const Sim *sim);
+// What should be heard now, for audio_update. Returns how many.
+size_t sim_voices(const Sim *sim, Voice out[VOICE_LIMIT]);
 // False unless a body with that id is alive.
 bool sim_body_position(const Sim *sim, uint64_t id, Vec2 *position);

@@ -17,6 +17,7 @@ typedef struct Start {
     uint32_t revision;
     uint64_t ticks;
     InputState input;
+    Mixer mixer;
     const char *data_name; // which of SLOT_SCENE to pass on to init, or NULL
     Buffer data;           // encoded
     Buffer saved;          // SLOT_SAVED, as pairs of texts, each after its size
@@ -91,6 +92,7 @@ static bool begin(Sim *sim, Start *start) {
     game->revision = start->revision;
     game->ticks = start->ticks;
     game->input = start->input;
+    game->mixer = start->mixer;
     game->camera.last_mouse = start->input.mouse;
     game->settings = game->defaults = settings_defaults(start->id);
     game->world = physics_create(sim->heap, sim->workspace);
@@ -129,8 +131,10 @@ static bool carry_over(Sim *sim, uint32_t revision, const char *file, const char
                    .revision = revision,
                    .ticks = game->ticks,
                    .input = game->input,
+                   .mixer = game->mixer,
                    .data_name = data_name};
     snprintf(start.file, sizeof start.file, "%s", file);
+    mixer_hand_over(&start.mixer);
     // A scene that is switched to shares the save data of the one before, unless it names its own.
     bool same_scene = strcmp(file, game->file) == 0;
     memcpy(start.id, (same_scene ? &game->defaults : &game->settings)->config.id, sizeof start.id);
@@ -141,6 +145,7 @@ static bool carry_over(Sim *sim, uint32_t revision, const char *file, const char
 }
 
 bool start_again(Sim *sim, uint32_t revision, const char *file) {
+    mixer_stop_all(&sim->game->mixer, 0);
     return carry_over(sim, revision, file ? file : sim->game->file, file ? NULL : "data");
 }
 

@@ -51,6 +51,7 @@ static int tick(lua_State *lua) {
     game->tick++;
     advance(&game->time, dt);
     advance(&game->unscaled_time, real_dt);
+    mixer_advance(&game->mixer, real_dt);
     picture_begin(sim);
 
     run_scripts(lua, dt);

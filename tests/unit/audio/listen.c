@@ -57,6 +57,15 @@ int listener_teardown(void **state) {
     return 0;
 }
 
+static size_t advance(Voice *voices, size_t count, double seconds) {
+    size_t kept = 0;
+    for (Voice *voice = voices; voice < voices + count; voice++) {
+        voice->position += seconds * voice->pitch;
+        if (voice->loop || voice->position < voice->length) voices[kept++] = *voice;
+    }
+    return kept;
+}
+
 void listen_to(Listener *listener, Voice *voices, size_t count, double seconds, double speed) {
     size_t ticks = (size_t)lround(seconds * 60);
     listener->heard.count = ticks * TICK_FRAMES * 2;
@@ -65,7 +74,7 @@ void listen_to(Listener *listener, Voice *voices, size_t count, double seconds, 
         audio_update(listener->audio, voices, count, speed);
         device_render(listener->device, listener->heard.items + tick * TICK_FRAMES * 2,
                       TICK_FRAMES);
-        count = voices_advance(voices, count, speed / 60);
+        count = advance(voices, count, speed / 60);
     }
 }
 

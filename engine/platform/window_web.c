@@ -1,0 +1,166 @@
+// The page's canvas as a window. window_web.js listens to the browser and calls the functions here.
+//
+// Emscripten's GLFW is not used: it names keys by the keyboard's layout, and knows nothing of
+// touch or of dense displays.
+#include "platform/event_queue.h"
+#include "platform/window.h"
+
+#include <emscripten.h>
+#include <emscripten/html5.h>
+#include <stdlib.h>
+
+void canvas_listen(EventQueue *queue);
+// Gives the canvas as many pixels as it covers.
+void canvas_fit(int *width, int *height, int *pixel_width, int *pixel_height);
+void canvas_set_cursor(const char *name);
+void canvas_set_fullscreen(bool fullscreen);
+// Fills the 17 buttons and 4 axes of the standard gamepad. False if that pad is not there.
+bool canvas_read_pad(int index, double *buttons, double *axes);
+
+void canvas_on_key(EventQueue *queue, const char *name, bool down, unsigned modifiers);
+void canvas_on_text(EventQueue *queue, uint32_t code_point);
+void canvas_on_pointer(EventQueue *queue, double x, double y);
+void canvas_on_wheel(EventQueue *queue, double x, double y);
+void canvas_on_blur(EventQueue *queue);
+
+struct Window {
+    EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
+    EventQueue queue;
+    WindowSize size;
+    Buffer clipboard; // a page cannot read the system's at will
+};
+
+EMSCRIPTEN_KEEPALIVE void canvas_on_key(EventQueue *queue, const char *name, bool down,
+                                        unsigned modifiers) {
+    event_queue_key(queue, key_find(name), down, modifiers);
+}
+
+EMSCRIPTEN_KEEPALIVE void canvas_on_text(EventQueue *queue, uint32_t code_point) {
+    event_queue_add(queue, (WindowEvent){WINDOW_TEXT, .code_point = code_point});
+}
+
+EMSCRIPTEN_KEEPALIVE void canvas_on_pointer(EventQueue *queue, double x, double y) {
+    event_queue_mouse(queue, (Vec2){x, y});
+}
+
+EMSCRIPTEN_KEEPALIVE void canvas_on_wheel(EventQueue *queue, double x, double y) {
+    event_queue_add(queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
+}
+
+EMSCRIPTEN_KEEPALIVE void canvas_on_blur(EventQueue *queue) {
+    event_queue_focus_lost(queue);
+}
+
+static void measure(Window *window) {
+    WindowSize *size = &window->size;
+    canvas_fit(&size->width, &size->height, &size->pixel_width, &size->pixel_height);
+}
+
+Window *window_open(const char *title, int scene_width, int scene_height, Failure *failure) {
+    (void)scene_width, (void)scene_height;
+    EmscriptenWebGLContextAttributes attributes;
+    emscripten_webgl_init_context_attributes(&attributes);
+    attributes.majorVersion = 2;
+    attributes.alpha = attributes.depth = attributes.antialias = false;
+    EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context =
+        emscripten_webgl_create_context("#canvas", &attributes);
+    if (context <= 0) {
+        failure_set(failure, "This game needs WebGL 2, which the browser lacks or has turned off.");
+        return NULL;
+    }
+    emscripten_webgl_make_context_current(context);
+
+    Window *window = memory_zeroed(sizeof *window);
+    window->context = context;
+    canvas_listen(&window->queue);
+    measure(window);
+    window_set_title(window, title);
+    return window;
+}
+
+void window_close(Window *window) {
+    if (!window) return;
+    canvas_listen(NULL);
+    emscripten_webgl_destroy_context(window->context);
+    event_queue_free(&window->queue);
+    buffer_free(&window->clipboard);
+    free(window);
+}
+
+static PadState read_pad(int index) {
+    // In the order of the W3C's standard gamepad.
+    static const Key KEYS[] = {KEY_PAD_A,     KEY_PAD_B,    KEY_PAD_X,  KEY_PAD_Y,    KEY_PAD_LB,
+                               KEY_PAD_RB,    KEY_PAD_LT,   KEY_PAD_RT, KEY_PAD_BACK, KEY_PAD_START,
+                               KEY_PAD_LS,    KEY_PAD_RS,   KEY_PAD_UP, KEY_PAD_DOWN, KEY_PAD_LEFT,
+                               KEY_PAD_RIGHT, KEY_PAD_GUIDE};
+    double buttons[COUNT_OF(KEYS)] = {0};
+    PadState pad = {0};
+    pad.connected = canvas_read_pad(index, buttons, pad.axes);
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        if (KEYS[i] >= KEY_PAD_LT)
+            pad.axes[AXIS_LEFT_TRIGGER + KEYS[i] - KEY_PAD_LT] = buttons[i];
+        else
+            pad.buttons[KEYS[i] - KEY_PAD_A] = buttons[i] > 0.5;
+    }
+    return pad;
+}
+
+void window_poll(Window *window) {
+    event_queue_recycle(&window->queue);
+    measure(window);
+    for (int i = 0; i < PAD_COUNT; i++) {
+        PadState pad = read_pad(i);
+        event_queue_pad(&window->queue, i, &pad);
+    }
+}
+
+bool window_next_event(Window *window, WindowEvent *event) {
+    return event_queue_take(&window->queue, event);
+}
+
+// The browser shows the canvas when the frame's callback returns.
+void window_swap(Window *window) {
+    (void)window;
+}
+
+WindowSize window_size(const Window *window) {
+    return window->size;
+}
+
+double window_refresh_rate(const Window *window) {
+    (void)window;
+    return 60;
+}
+
+void window_set_title(Window *window, const char *title) {
+    (void)window;
+    emscripten_set_window_title(title);
+}
+
+void window_set_cursor(Window *window, Cursor cursor) {
+    static const char *const NAMES[] = {"default",   "pointer",   "text",
+                                        "crosshair", "ew-resize", "none"};
+    (void)window;
+    canvas_set_cursor(NAMES[cursor]);
+}
+
+bool window_is_fullscreen(const Window *window) {
+    (void)window;
+    EmscriptenFullscreenChangeEvent status = {0};
+    emscripten_get_fullscreen_status(&status);
+    return status.isFullscreen;
+}
+
+void window_set_fullscreen(Window *window, bool fullscreen) {
+    (void)window;
+    canvas_set_fullscreen(fullscreen);
+}
+
+const char *window_clipboard(Window *window) {
+    return buffer_text(&window->clipboard);
+}
+
+void window_set_clipboard(Window *window, const char *text) {
+    buffer_clear(&window->clipboard);
+    buffer_append_text(&window->clipboard, text);
+}
