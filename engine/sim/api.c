@@ -39,13 +39,31 @@ static int engine_type_name(lua_State *lua) {
     return 1;
 }
 
-static int engine_suggest(lua_State *lua) {
-    Suggestion suggestion = suggest_begin(luaL_checkstring(lua, 1));
-    luaL_checktype(lua, 2, LUA_TTABLE);
-    for (lua_pushnil(lua); lua_next(lua, 2); lua_pop(lua, 1))
+static int engine_refuse(lua_State *lua) {
+    check_fail_value(lua, 1, luaL_checkstring(lua, 2), luaL_checkstring(lua, 3));
+}
+
+static int engine_refuse_name(lua_State *lua) {
+    Suggestion suggestion = suggest_begin(luaL_checkstring(lua, 2));
+    luaL_checktype(lua, 3, LUA_TTABLE);
+    for (lua_pushnil(lua); lua_next(lua, 3); lua_pop(lua, 1))
         if (lua_type(lua, -2) == LUA_TSTRING) suggest_offer(&suggestion, lua_tostring(lua, -2));
-    lua_pushstring(lua, suggestion.best);
+    check_fail_unknown(lua, luaL_checkstring(lua, 1), &suggestion);
+}
+
+static int engine_check_flag(lua_State *lua) {
+    const char *const names[] = {luaL_checkstring(lua, 2), NULL};
+    lua_pushboolean(lua,
+                    check_options(lua, 1, names) && check_option_boolean(lua, 1, names[0], false));
     return 1;
+}
+
+static int engine_limits(lua_State *lua) {
+    const Field *field = object_find_field(lua, 1, 2);
+    if (!field || field->type != FIELD_NUMBER) return 0;
+    lua_pushnumber(lua, field->low);
+    lua_pushnumber(lua, field->high);
+    return 2;
 }
 
 // What the library's files get as their argument; see scripts/lib/engine.d.lua.
@@ -53,7 +71,10 @@ static void push_engine(lua_State *lua, int api) {
     static const luaL_Reg FUNCTIONS[] = {{"require_play", engine_require_play},
                                          {"clock", engine_clock},
                                          {"type_name", engine_type_name},
-                                         {"suggest", engine_suggest},
+                                         {"refuse", engine_refuse},
+                                         {"refuse_name", engine_refuse_name},
+                                         {"check_flag", engine_check_flag},
+                                         {"limits", engine_limits},
                                          {0}};
     luaL_newlib(lua, FUNCTIONS);
     lua_pushvalue(lua, api);

@@ -1,28 +1,35 @@
--- timer.after, timer.every and timer.task, and a body's :after and :every.
+-- timer.after, timer.every and timer.task, and a body's methods of the same names.
 
 ---@type Engine
 local engine = ...
 
 ---@class TimerState
----@field active boolean
+---@field running boolean Until it ends or is cancelled. Its owner may have gone since.
 ---@field due number
 ---@field order integer Breaks ties in `due`: the one scheduled first fires first.
 ---@field unscaled boolean
 ---@field interval number? For a timer that repeats.
 ---@field action function?
 ---@field thread thread? For a task.
+---@field awaited TimerState? What a task is waiting for.
 ---@field owner { alive: boolean }? It is cancelled with this body, or with the layout that made it.
----@field argument any What `action` is called with.
+---@field body Body? What `action` is called with.
 ---@field place integer? Its index in its queue.
 
 -- Rounding must not make one second last 61 ticks.
-local SLACK = 1e-9
+local SLACK = 1e-7
+-- The shortest delay. It is not yet due, and is as soon as the clock moves.
+local SOON = 3 * SLACK
 
 -- Everything that changes is in here, where the hash of the game finds it.
 local state = {
-  ---@type table<boolean, TimerState[]> Binary heaps, by whether they are unscaled.
-  queues = { [false] = {}, [true] = {} },
+  ---@type TimerState[][] Binary heaps: on the scaled clock, and on the unscaled one.
+  queues = { {}, {} },
+  ---@type TimerState[] Tasks that wait for another timer.
+  waiting = {},
   scheduled = 0,
+  -- The number of queued timers at which those whose owners have gone are next cleared out.
+  purge_at = 64,
   ---@type TimerState? The task that is running.
   task = nil,
   ---@type { alive: boolean }? Stands for the last run of scene.layout.
@@ -34,8 +41,8 @@ local state = {
 ---@param b TimerState
 ---@return boolean
 local function before(a, b)
-  if math.abs(a.due - b.due) > SLACK then return a.due < b.due end
-  return a.order < b.order
+  local gap = a.due - b.due
+  return gap < -SLACK or gap <= SLACK and a.order < b.order
 end
 
 -- Puts a timer into the hole at `place`, moving the hole up or down as far as it must go.
@@ -44,27 +51,27 @@ end
 ---@param timer TimerState
 local function settle(queue, place, timer)
   while place > 1 and before(timer, queue[place // 2]) do
-    queue[place] = queue[place // 2]
-    queue[place].place = place
-    place = place // 2
+    local parent = queue[place // 2]
+    queue[place], parent.place, place = parent, place, place // 2
   end
   while true do
-    local child = 2 * place
-    if queue[child + 1] and before(queue[child + 1], queue[child]) then child = child + 1 end
-    if not (queue[child] and before(queue[child], timer)) then break end
-    queue[place] = queue[child]
-    queue[place].place = place
-    place = child
+    local at = 2 * place
+    local child, sibling = queue[at], queue[at + 1]
+    if sibling and before(sibling, child) then
+      child, at = sibling, at + 1
+    end
+    if not (child and before(child, timer)) then break end
+    queue[place], child.place, place = child, place, at
   end
   queue[place], timer.place = timer, place
 end
 
 ---@param timer TimerState
 local function unschedule(timer)
-  local queue, place = state.queues[timer.unscaled], timer.place
+  local queue, place = state.queues[timer.unscaled and 2 or 1], timer.place
   if not place then return end
-  timer.place = nil
-  local last = table.remove(queue)
+  local last = queue[#queue]
+  timer.place, queue[#queue] = nil, nil
   if last ~= timer then settle(queue, place, last) end
 end
 
@@ -73,128 +80,153 @@ end
 local function schedule(timer, due)
   state.scheduled = state.scheduled + 1
   timer.due, timer.order = due, state.scheduled
-  local queue = state.queues[timer.unscaled]
-  settle(queue, #queue + 1, timer)
+  local queue = state.queues[timer.unscaled and 2 or 1]
+  settle(queue, timer.place or #queue + 1, timer)
 end
 
-local methods = {}
-local Handle = { __name = "timer", __index = methods, __metatable = false }
+---@param timer TimerState
+---@param seconds number
+local function schedule_after(timer, seconds)
+  schedule(timer, engine.clock(timer.unscaled) + (seconds > SOON and seconds or SOON))
+end
+
+---@param timer TimerState
+---@return boolean
+local function is_active(timer) return timer.running and (not timer.owner or timer.owner.alive) end
+
+local Handle = { __name = "timer" }
+Handle.__metatable = Handle.__name
 
 ---@param value any
----@param what string
----@param expected string
-local function refuse(value, what, expected)
-  local shown = type(value) == "number" and tostring(value)
-    or value == nil and "nil"
-    or "a " .. engine.type_name(value)
-  error(("%s must be %s, not %s"):format(what, expected, value ~= value and "NaN" or shown))
+---@return boolean
+local function is_handle(value) return getmetatable(value) == Handle.__metatable end
+
+---@param timer TimerState
+local function cancel(timer)
+  if not is_handle(timer) then error("this is a method of a timer: call it with ':', not '.'") end
+  timer.running = false
+  unschedule(timer)
+end
+
+function Handle.__index(timer, key)
+  if key == "active" then return is_active(timer) end
+  if key == "cancel" then return cancel end
 end
 
 ---@param seconds any
 local function check_seconds(seconds)
   if type(seconds) ~= "number" or not (seconds >= 0 and seconds < math.huge) then
-    refuse(seconds, "the time", "0 or more seconds")
+    engine.refuse(seconds, "the time", "0 or more seconds")
   end
 end
 
----@param options any
----@return boolean unscaled
-local function check_options(options)
-  if options == nil then return false end
-  if type(options) ~= "table" then refuse(options, "the options", "a table") end
-  for key in pairs(options) do
-    if key ~= "unscaled" then error(("there is no option '%s'; did you mean 'unscaled'?"):format(key)) end
-  end
-  return not not options.unscaled
-end
-
----@param self TimerState
-function methods.cancel(self)
-  if type(self) ~= "table" then error("this is a method of a timer: call it with ':', not '.'") end
-  self.active = false
-  unschedule(self)
-end
-
+-- Makes a handle of a timer's fields.
 ---@param fields table
+---@param options any
 ---@return TimerState
-local function create(fields)
+local function create(fields, options)
   engine.require_play("start a timer")
-  fields.active = true
-  fields.owner = fields.owner or state.in_layout and state.layout or nil
+  fields.unscaled = engine.check_flag(options, "unscaled")
+  fields.running = true
+  fields.owner = fields.owner or state.in_layout and state.layout or false
   return setmetatable(fields, Handle)
 end
 
+---@param body Body?
 ---@param seconds number
 ---@param action function
----@param options? table
+---@param options? TimerOptions
 ---@param repeats boolean
----@param body? Body
 ---@return TimerState
-local function start(seconds, action, options, repeats, body)
+local function start(body, seconds, action, options, repeats)
   check_seconds(seconds)
-  if type(action) ~= "function" then refuse(action, "what it calls", "a function") end
-  local unscaled = check_options(options)
-  local timer = create {
-    action = action,
-    unscaled = unscaled,
-    interval = repeats and seconds or nil,
-    owner = body,
-    argument = body,
-  }
-  schedule(timer, engine.clock(unscaled) + seconds)
+  if type(action) ~= "function" then engine.refuse(action, "what it calls", "a function") end
+  local timer =
+    create({ action = action, interval = repeats and seconds, owner = body, body = body }, options)
+  schedule_after(timer, seconds)
   return timer
 end
 
 ---@param task TimerState
-local function resume(task)
+local function resume(task, ...)
   local outer = state.task
   state.task = task
-  local ok, problem = coroutine.resume(task.thread)
+  local ok, problem = coroutine.resume(task.thread, ...)
   state.task = outer
+  if coroutine.status(task.thread) == "dead" then task.running = false end
   if not ok then error(problem, 0) end
-  if coroutine.status(task.thread) == "dead" then
-    task.active = false
-  elseif task.active and not task.place then
-    -- It yielded without saying for how long.
-    schedule(task, engine.clock(task.unscaled))
-  end
+  -- A bare coroutine.yield waits for the next tick.
+  if task.running and not task.place and not task.awaited then schedule_after(task, 0) end
+end
+
+---@param body Body?
+---@param action function
+---@param options? TimerOptions
+---@return TimerState
+local function start_task(body, action, options)
+  if type(action) ~= "function" then engine.refuse(action, "the task", "a function") end
+  local task = create({ thread = coroutine.create(action), owner = body }, options)
+  if is_active(task) then resume(task, body) end
+  return task
 end
 
 ---@param timer TimerState
 local function fire(timer)
-  unschedule(timer)
-  if timer.owner and not timer.owner.alive then
-    timer.active = false
-  elseif timer.thread then
-    resume(timer)
+  if not is_active(timer) then return cancel(timer) end
+  local interval = timer.interval
+  if not interval then
+    unschedule(timer)
+    if timer.thread then return resume(timer) end
+    timer.running = false
+  elseif interval > SOON then
+    schedule(timer, timer.due + interval)
   else
-    timer.active = timer.interval ~= nil
-    if timer.active then schedule(timer, timer.due + timer.interval) end
-    if timer.argument then
-      timer.action(timer.argument)
-    else
-      timer.action()
+    schedule_after(timer, 0)
+  end
+  if timer.body then
+    timer.action(timer.body)
+  else
+    timer.action()
+  end
+end
+
+local function wake_waiting()
+  local waiting = state.waiting
+  state.waiting = {}
+  for _, task in ipairs(waiting) do
+    if is_active(task) and is_active(task.awaited) then
+      table.insert(state.waiting, task)
+    elseif is_active(task) then
+      task.awaited = nil
+      resume(task)
     end
   end
 end
 
--- A timer made during this turn waits for the next tick, even with no delay, so that
--- `timer.wait(0)` is one tick. One that repeats faster than the ticks catches up.
-function state.advance()
-  local newest = state.scheduled
-  for clock = 1, 2 do
-    local queue, now = state.queues[clock == 2], engine.clock(clock == 2)
-    local timer = queue[1]
-    while timer and timer.due <= now + SLACK do
-      if timer.order > newest and timer.due >= now - SLACK and not timer.interval then break end
-      if timer.interval and timer.interval <= SLACK then
-        if timer.order > newest then break end
-        timer.due = now
-      end
-      fire(timer)
-      timer = queue[1]
+-- Keeps a stream of short-lived bodies with long timers from filling the queues.
+local function purge()
+  local gone = {}
+  for _, queue in ipairs(state.queues) do
+    for _, timer in ipairs(queue) do
+      if not is_active(timer) then gone[#gone + 1] = timer end
     end
   end
+  for _, timer in ipairs(gone) do
+    cancel(timer)
+  end
+  state.purge_at = 2 * (#state.queues[1] + #state.queues[2]) + 64
+end
+
+function state.advance()
+  local queues = state.queues
+  for clock = 1, 2 do
+    local queue, now = queues[clock], engine.clock(clock == 2) + SLACK
+    while queue[1] and queue[1].due <= now do
+      fire(queue[1])
+    end
+  end
+  if state.waiting[1] then wake_waiting() end
+  if #queues[1] + #queues[2] >= state.purge_at then purge() end
 end
 
 function state.begin_layout()
@@ -204,47 +236,42 @@ end
 
 function state.end_layout() state.in_layout = false end
 
-local timer = {}
+local timer, methods = {}, engine.body_methods
 
-function timer.after(seconds, action, options) return start(seconds, action, options, false) end
-function timer.every(seconds, action, options) return start(seconds, action, options, true) end
-
-function timer.task(action, options)
-  if type(action) ~= "function" then refuse(action, "the task", "a function") end
-  local task = create { unscaled = check_options(options), thread = coroutine.create(action) }
-  resume(task)
-  return task
-end
+function timer.after(seconds, action, options) return start(nil, seconds, action, options, false) end
+function timer.every(seconds, action, options) return start(nil, seconds, action, options, true) end
+function timer.task(action, options) return start_task(nil, action, options) end
 
 function timer.wait(seconds)
   local task = state.task
   if not task or coroutine.running() ~= task.thread then error("timer.wait works only inside timer.task") end
-  if type(seconds) == "table" then
-    while seconds.active do
-      coroutine.yield()
-    end
-    return
+  if not coroutine.isyieldable() then error("timer.wait cannot pause a function that the engine called") end
+  if is_handle(seconds) then
+    if not is_active(seconds) then return end
+    task.awaited = seconds
+    table.insert(state.waiting, task)
+  else
+    if seconds ~= nil then check_seconds(seconds) end
+    if task.running then schedule_after(task, seconds or 0) end
   end
-  check_seconds(seconds or 0)
-  if task.active then schedule(task, engine.clock(task.unscaled) + (seconds or 0)) end
   coroutine.yield()
 end
 
----@param repeats boolean
----@return function
-local function body_method(repeats)
-  return function(body, seconds, action, options)
-    if engine.type_name(body) ~= "body" then
-      error("this is a method of a body: call it with ':', not '.'")
-    end
-    return start(seconds, action, options, repeats, body)
-  end
+---@param value any
+---@return Body
+local function check_self(value)
+  if engine.type_name(value) ~= "body" then error("this is a method of a body: call it with ':', not '.'") end
+  return value
 end
 
-engine.api.timer = timer
-engine.body_methods.after = body_method(false)
-engine.body_methods.every = body_method(true)
+function methods:after(seconds, action, options)
+  return start(check_self(self), seconds, action, options, false)
+end
+function methods:every(seconds, action, options)
+  return start(check_self(self), seconds, action, options, true)
+end
+function methods:task(action, options) return start_task(check_self(self), action, options) end
 
-state.create, state.refuse, state.check_seconds, state.check_options =
-  create, refuse, check_seconds, check_options
+engine.api.timer = timer
+state.create, state.is_active, state.check_seconds, state.SLACK = create, is_active, check_seconds, SLACK
 return state

@@ -4,109 +4,116 @@
 local engine = ...
 local curves = engine.library["easing.lua"]
 local timers = engine.library["timer.lua"]
-local mix = engine.api.color.mix
+local mix, is_active, SLACK = engine.api.color.mix, timers.is_active, timers.SLACK
+
+-- One field's way from its value to its goal.
+---@class Track
+---@field key any False once a newer tween has taken the field over.
+---@field from any
+---@field to any
+---@field change (number|Vec)? For all but a color.
+---@field low number? With `high`, the limits of an engine field.
+---@field high number?
 
 ---@class TweenState: TimerState
 ---@field target any
 ---@field start number
 ---@field seconds number
 ---@field curve Curve
----@field from table<any, any>
----@field to table<any, any>
-
-local SLACK = 1e-9
+---@field tracks Track[]
 
 local state = {
   ---@type TweenState[]
   running = {},
-  ---@type table<any, table<any, TweenState>> For each target, the tween that moves each field.
+  ---@type table<any, table<any, Track>> For each target, the track that moves each field.
   movers = {},
 }
 
--- What a value is tweened as: "number", "vec" or "color", if anything.
----@param value any
----@return string
-local function sort_of(value)
-  local name = engine.type_name(value)
-  return name == "string" and "color" or name
-end
+local SORTS = { number = "number", vec = "vec", color = "color", string = "color" }
+local IN_WORLD = { body = true, wall = true, joint = true }
 
 ---@param easing any
 ---@return Curve
 local function check_curve(easing)
   if easing == nil then return curves.quad_in_out end
   if type(easing) == "function" then return easing end
-  if type(easing) ~= "string" then timers.refuse(easing, "the easing", "a name or a function") end
-  if curves[easing] then return curves[easing] end
-  error(
-    ("there is no easing '%s'; did you mean '%s'?"):format(
-      easing,
-      engine.suggest(easing, curves) or "quad_out"
-    )
-  )
+  if type(easing) ~= "string" then engine.refuse(easing, "the easing", "a name or a function") end
+  return curves[easing] or engine.refuse_name("easing", easing, curves)
 end
 
 ---@param target any
----@param goals table<any, any>
----@return table<any, any> from
----@return table<any, any> to
-local function check_goals(target, goals)
-  if type(goals) ~= "table" then timers.refuse(goals, "the goals", "a table such as { x = 100 }") end
-  local from, to = {}, {}
-  for key, goal in pairs(goals) do
-    local sort, value = sort_of(goal), target[key]
-    if sort ~= "number" and sort ~= "vec" and sort ~= "color" or goal ~= goal then
-      timers.refuse(goal, ("the goal for %s"):format(key), "a number, a vec or a color")
-    end
-    if sort_of(value) ~= sort then timers.refuse(value, ("the target's %s"):format(key), "a " .. sort) end
-    if sort == "color" then mix(value, goal, 0) end
-    from[key], to[key] = value, goal
+---@param key any
+---@param goal any
+---@return Track
+local function make_track(target, key, goal)
+  local sort, from = SORTS[engine.type_name(goal)], target[key]
+  if not sort or sort == "number" and goal - goal ~= 0 then
+    engine.refuse(goal, ("the goal for %s"):format(key), "a finite number, a vec or a color")
   end
-  return from, to
+  if SORTS[engine.type_name(from)] ~= sort then
+    engine.refuse(from, ("the target's %s"):format(key), "a " .. sort)
+  end
+  local low, high = engine.limits(target, key)
+  if sort == "color" then
+    mix(from, goal, 0)
+  elseif low then
+    goal = goal < low and low or goal > high and high or goal
+  end
+  return {
+    key = key,
+    from = from,
+    to = goal,
+    change = sort ~= "color" and goal - from,
+    low = low,
+    high = high,
+  }
 end
 
 ---@param tween TweenState
 local function release(tween)
-  tween.active = false
+  tween.running = false
   local movers = state.movers[tween.target]
   if not movers then return end
-  for key in pairs(tween.to) do
-    if movers[key] == tween then movers[key] = nil end
+  for _, track in ipairs(tween.tracks) do
+    if movers[track.key] == track then movers[track.key] = nil end
   end
   if next(movers) == nil then state.movers[tween.target] = nil end
 end
 
 ---@param tween TweenState
-local function step(tween)
-  local target, elapsed = tween.target, engine.clock(tween.unscaled) - tween.start
-  if elapsed >= tween.seconds - SLACK then
-    for key, goal in pairs(tween.to) do
-      target[key] = goal
+---@param elapsed number
+local function step(tween, elapsed)
+  local target, tracks = tween.target, tween.tracks
+  local ended = elapsed >= tween.seconds - SLACK
+  local share = ended and 1 or tween.curve(elapsed / tween.seconds)
+  if type(share) ~= "number" then engine.refuse(share, "what the easing returns", "a number") end
+  for i = 1, #tracks do
+    local track = tracks[i]
+    local value, low = track.to, track.low
+    if not ended then
+      value = track.change and track.from + track.change * share or mix(track.from, value, share)
+      if low then value = value < low and low or value > track.high and track.high or value end
     end
-    tween.active = false
-    return
+    if track.key then target[track.key] = value end
   end
-  local share = tween.curve(elapsed / tween.seconds)
-  for key, goal in pairs(tween.to) do
-    local from = tween.from[key]
-    local value = sort_of(goal) == "color" and mix(from, goal, share) or from + (goal - from) * share
-    -- A curve that overshoots must not make a size negative.
-    if key == "radius" and type(target) == "userdata" then value = math.max(value, 1e-3) end
-    target[key] = value
-  end
+  if ended then tween.running = false end
 end
 
 function state.advance()
   local running, kept = state.running, 0
+  local now, unscaled_now = engine.clock(), engine.clock(true)
   for i = 1, #running do
     local tween = running[i]
-    if tween.owner and not tween.owner.alive then tween.active = false end
-    if tween.active then step(tween) end
+    if is_active(tween) then
+      step(tween, (tween.unscaled and unscaled_now or now) - tween.start)
+    else
+      tween.running = false
+    end
   end
   for i = 1, #running do
     local tween = running[i]
     running[i] = nil
-    if tween.active then
+    if tween.running then
       kept = kept + 1
       running[kept] = tween
     else
@@ -116,32 +123,31 @@ function state.advance()
 end
 
 function engine.api.timer.tween(target, seconds, goals, easing, options)
-  local name = engine.type_name(target)
-  local in_world = name == "body" or name == "wall" or name == "joint"
-  if name ~= "table" and not in_world then
-    timers.refuse(target, "the target", "a table, a body, a wall or a joint")
+  local in_world = IN_WORLD[engine.type_name(target)]
+  if type(target) ~= "table" and not in_world then
+    engine.refuse(target, "the target", "a table, a body, a wall or a joint")
   end
   timers.check_seconds(seconds)
-  local from, to = check_goals(target, goals)
-  -- A body may shrink to nothing, or as near as a body can.
-  if name == "body" and to.radius == 0 then to.radius = 1e-3 end
-  local unscaled = timers.check_options(options)
-  local tween = timers.create {
+  if type(goals) ~= "table" then engine.refuse(goals, "the goals", "a table such as { x = 100 }") end
+  local tracks = {}
+  for key, goal in pairs(goals) do
+    tracks[#tracks + 1] = make_track(target, key, goal)
+  end
+  local tween = timers.create({
     target = target,
-    owner = in_world and target or nil,
-    unscaled = unscaled,
-    start = engine.clock(unscaled),
+    owner = in_world and target,
+    start = 0,
     seconds = seconds,
     curve = check_curve(easing),
-    from = from,
-    to = to,
-  }
-  -- The newest tween of a field takes it over.
+    tracks = tracks,
+  }, options)
+  tween.start = engine.clock(tween.unscaled)
+
   local movers = state.movers[target] or {}
   state.movers[target] = movers
-  for key in pairs(to) do
-    if movers[key] then movers[key].to[key] = nil end
-    movers[key] = tween
+  for _, track in ipairs(tracks) do
+    if movers[track.key] then movers[track.key].key = false end
+    movers[track.key] = track
   end
   state.running[#state.running + 1] = tween
   return tween

@@ -1,0 +1,15 @@
+---@meta
+-- Paths are relative to the scene's folder, and cannot leave it. Saving a file that the scene has used reloads it.
+
+---@class assets
+assets = {}
+
+---The contents of a UTF-8 text file. Lines end in "\n", and there is no byte order mark.
+---@param path string
+---@return string
+function assets.text(path) end
+
+---Whether there is such a file.
+---@param path string
+---@return boolean
+function assets.exists(path) end

@@ -1,0 +1,148 @@
+---@meta
+-- A body is a uniform disc. `Ball = kind { defaults }` declares a kind, and `Ball { fields }` spawns one of
+-- it. Any name that is not listed here is a field of your own.
+--
+-- The callbacks are methods of a kind, or fields of a single body. Any of them may spawn, change or remove
+-- anything. A body without callbacks costs no Lua time.
+
+---Declares a kind of body; call the kind to spawn one. A kind's functions are its bodies' methods, and each body
+---gets its own copy of a default that is a plain table. With several tables or kinds, what they hold now is
+---merged, and later ones win; to queries the result is a kind apart.
+---@param defaults? BodyFields|Kind
+---@param ... BodyFields|Kind
+---@return Kind
+function kind(defaults, ...) end
+
+---@class Body
+---@field pos Vec Its centre. Default `vec(0, 0)`.
+---@field x number Part of `pos`.
+---@field y number Part of `pos`.
+---@field vel Vec In pixels a second.
+---@field vx number Part of `vel`.
+---@field vy number Part of `vel`.
+---@field angle number In radians.
+---@field spin number In radians a second.
+---@field radius number Default 10.
+---@field mass number Its area, until it is set. nil makes it follow the area again.
+---@field bounce number The share of speed kept in a bounce. Default 0.5; above 1 for a bumper. A pair uses the larger.
+---@field friction number Default 0.4. A pair uses `sqrt(a * b)`.
+---@field damping number Drag: speed decays as `exp(-damping * t)`. Default 0.
+---@field spin_damping number The same for `spin`. Default 0.
+---@field gravity_scale number Scales gravity and attraction. Default 1.
+---@field upright boolean It never spins.
+---@field fixed boolean Nothing pushes it. It moves only by the velocity that you give it, and its mass still attracts.
+---@field sensor boolean It reports touches, and pushes nothing. It senses walls and fixed bodies too.
+---@field solid boolean When false, it touches nothing. Default true.
+---@field attracts boolean It pulls every other body. The acceleration is `world.G * mass / distance^2`.
+---@field response "bounce"|"push" With "push", overlap moves it and leaves its velocity alone. A pair pushes if either does. Default "bounce".
+---@field layer string? A name for `ignores` and for queries. A world has up to 63.
+---@field ignores (string|Body)[]? The layers and bodies that it passes through. To change it, assign a list.
+---@field lifetime number? Seconds until it is removed. nil for never.
+---@field color Color Default: one from the palette.
+---@field visible boolean Default true.
+---@field z number A higher one is drawn later. Default 0.
+---@field glow number The strength of a halo. Default 0.
+---@field trail number Seconds of trail behind it. Default 0.
+---@field draggable boolean The mouse can drag and throw it.
+---@field id integer Read-only. Unique among bodies, walls and joints.
+---@field kind Kind? Read-only. nil for a `world.circle`.
+---@field alive boolean Read-only. False once it is removed.
+---@field [string] any
+local Body = {}
+
+---Callback. Runs when it is spawned.
+function Body:init() end
+
+---Callback. Runs every tick, after `scene.update`. Bodies take turns in order of creation, and one spawned
+---during those turns starts on the next tick.
+---@param dt number
+function Body:update(dt) end
+
+---Callback. Draws it, instead of the default look. The origin is its centre, and the axes turn with it.
+function Body:draw() end
+
+---Callback. A touch begins. Each bounce is a touch. Touches come pair by pair, in time order: a pair is skipped if
+---either was removed before its turn, and otherwise each side that is still alive is called.
+---@param other Body|Wall
+---@param contact Hit
+function Body:hit(other, contact) end
+
+---Callback. A touch ends. That includes the other's removal.
+---@param other Body|Wall
+function Body:leave(other) end
+
+---Takes it out of the world. Its joints and timers go too, and it gets no more callbacks. Its fields stay readable,
+---and removing it again does nothing.
+function Body:remove() end
+
+---Adds `impulse / mass` to its velocity.
+---@param impulse Vec
+---@return self
+function Body:impulse(impulse) end
+
+---Pushes it during this tick.
+---@param force Vec
+---@return self
+function Body:force(force) end
+
+---Moves it, with no trail or interpolation between.
+---@param pos Vec
+---@return self
+---@overload fun(self: Body, x: number, y: number): Body
+function Body:teleport(pos) end
+
+---@class OrbitOptions
+---@field clockwise? boolean Default false.
+---@field eccentricity? number 0 is a circle, below 1 an ellipse, and from 1 it escapes. Default 0.
+
+---Sets its velocity to orbit a body that `attracts`. Where it is now becomes the orbit's nearest point.
+---@param other Body
+---@param options? OrbitOptions
+---@return self
+function Body:orbit(other, options) end
+
+---What it touches now, asleep or not. For a sensor, what it overlaps.
+---@return Contact[]
+function Body:contacts() end
+
+---As `timer.after`, but cancelled on removal.
+---@param seconds number
+---@param action fun(body: Body)
+---@param options? TimerOptions
+---@return Timer
+function Body:after(seconds, action, options) end
+
+---As `timer.every`, but cancelled on removal.
+---@param seconds number
+---@param action fun(body: Body)
+---@param options? TimerOptions
+---@return Timer
+function Body:every(seconds, action, options) end
+
+---As `timer.task`, but cancelled on removal.
+---@param action fun(body: Body)
+---@param options? TimerOptions
+---@return Timer
+function Body:task(action, options) end
+
+---The start of a touch.
+---@class Hit
+---@field point Vec
+---@field normal Vec Of length 1, towards the one that is called.
+---@field speed number How fast the two were closing.
+---@field impulse number What the touch gave each of them.
+
+---A touch that is going on.
+---@class Contact
+---@field other Body|Wall
+---@field point Vec
+---@field normal Vec Of length 1, towards the body that was asked. The ground's has `y < 0`.
+---@field depth number The overlap.
+
+---Any of a body's fields and callbacks, and any of your own.
+---@class (partial) BodyFields: Body
+---@field pos? Vec
+
+---A table of defaults and methods. Calling it spawns a body.
+---@class Kind: Body
+---@overload fun(fields?: BodyFields): Body

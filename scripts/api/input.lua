@@ -1,0 +1,108 @@
+---@meta
+-- Keys are named by their position on a US keyboard, so `"w"` is the same key in every layout. The functions of
+-- `input` hear the keyboard, the mouse and every pad; `input.pad(n)` hears one pad.
+
+---"mouse1" is the left button, "mouse2" the right and "mouse3" the middle. "shift", "ctrl" and "alt" stand for both sides.
+---@alias Key
+---| ("a" | "b" | "c" | "d" | "e" | "f" | "g" | "h" | "i" | "j" | "k" | "l" | "m" | "n" | "o" | "p" | "q")
+---| ("r" | "s" | "t" | "u" | "v" | "w" | "x" | "y" | "z" | "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7")
+---| ("8" | "9" | "space" | "enter" | "escape" | "tab" | "backspace" | "insert" | "delete" | "home" | "end")
+---| ("page_up" | "page_down" | "left" | "right" | "up" | "down" | "minus" | "equal" | "left_bracket")
+---| ("right_bracket" | "backslash" | "semicolon" | "apostrophe" | "grave" | "comma" | "period" | "slash")
+---| ("caps_lock" | "menu" | "pause" | "shift" | "ctrl" | "alt" | "left_shift" | "right_shift" | "left_ctrl")
+---| ("right_ctrl" | "left_alt" | "right_alt" | "left_super" | "right_super" | "f1" | "f2" | "f3" | "f4")
+---| ("f5" | "f6" | "f7" | "f8" | "f9" | "f10" | "f11" | "f12" | "num_0" | "num_1" | "num_2" | "num_3")
+---| ("num_4" | "num_5" | "num_6" | "num_7" | "num_8" | "num_9" | "num_period" | "num_divide")
+---| ("num_multiply" | "num_minus" | "num_plus" | "num_enter" | "mouse1" | "mouse2" | "mouse3" | "pad_a")
+---| ("pad_b" | "pad_x" | "pad_y" | "pad_lb" | "pad_rb" | "pad_back" | "pad_start" | "pad_guide" | "pad_ls")
+---| ("pad_rs" | "pad_up" | "pad_right" | "pad_down" | "pad_left" | "pad_lt" | "pad_rt")
+
+---@alias Axis "left_x" | "left_y" | "right_x" | "right_y" | "left_trigger" | "right_trigger"
+
+---@class input
+---@field mouse Vec Read-only. The mouse in the world.
+---@field mouse_screen Vec Read-only. The mouse on the logical screen.
+---@field wheel number Read-only. Notches turned away from you on this tick.
+---@field text string Read-only. What was typed on this tick.
+---@field cursor boolean Whether the mouse pointer shows. Default true.
+---@field dead_zone number How far a stick moves before it counts. Default 0.2.
+input = {}
+
+---Whether it is held.
+---@param name Key|string A key, a button or an action.
+---@return boolean
+function input.down(name) end
+
+---Whether it went down on this tick. Every tap counts once, however short.
+---@param name Key|string
+---@return boolean
+function input.pressed(name) end
+
+---Whether it came up on this tick.
+---@param name Key|string
+---@return boolean
+function input.released(name) end
+
+---WASD, the arrows, the d-pad or the left stick. Its length is at most 1.
+---@return Vec
+function input.move() end
+
+---The right stick. Its length is at most 1.
+---@return Vec
+function input.aim() end
+
+---A stick from -1 to 1, or a trigger from 0 to 1.
+---@param name Axis
+---@return number
+function input.axis(name) end
+
+---Whether any pad is plugged in.
+---@return boolean
+function input.connected() end
+
+---Names an action, which any of the keys triggers. It may be called at the top level; calling it again replaces
+---the keys. A scene has up to 64 actions, of 16 keys each.
+---@param action string
+---@param ... Key
+function input.bind(action, ...) end
+
+---One player's pad.
+---@param number integer From 1 to 4.
+---@return Pad
+function input.pad(number) end
+
+---The functions of `input`, for one pad.
+---@class Pad
+local Pad = {}
+
+---Whether it is held.
+---@param name Key|string A key, a button or an action.
+---@return boolean
+function Pad.down(name) end
+
+---Whether it went down on this tick.
+---@param name Key|string
+---@return boolean
+function Pad.pressed(name) end
+
+---Whether it came up on this tick.
+---@param name Key|string
+---@return boolean
+function Pad.released(name) end
+
+---The d-pad or the left stick. Its length is at most 1.
+---@return Vec
+function Pad.move() end
+
+---The right stick. Its length is at most 1.
+---@return Vec
+function Pad.aim() end
+
+---A stick from -1 to 1, or a trigger from 0 to 1.
+---@param name Axis
+---@return number
+function Pad.axis(name) end
+
+---Whether it is plugged in.
+---@return boolean
+function Pad.connected() end

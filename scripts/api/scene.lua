@@ -1,0 +1,57 @@
+---@meta
+-- A scene is a Lua file. Its top level defines things and runs again on every save; `scene.layout` and
+-- `scene.init` create them. Every callback is optional.
+
+---@class scene
+---@field tick integer Read-only. 0 in `init`, 1 in the first `update`.
+---@field time number Read-only. Seconds of game time. It follows `world.time_scale`.
+---@field seed integer Read-only. The seed of the random numbers.
+---@field args string[] Read-only. The words after `--` on the command line.
+---@field width integer Read-only. Of the logical screen, in pixels.
+---@field height integer Read-only. Of the logical screen, in pixels.
+---@field center Vec Read-only. The middle of the logical screen.
+---@field fullscreen boolean Whether the window fills the display. Default false.
+---@field layout fun() Callback. Builds the level, before `init`. When a reload changes what it would build, the walls, joints, bodies and timers that it made are replaced while the rest plays on.
+---@field init fun(data: any) Callback. Starts the game. `data` is what `scene.restart` or `scene.switch` was given.
+---@field update fun(dt: number) Callback. Runs every tick, before the physics. `dt` is in seconds, times `world.time_scale`.
+---@field backdrop fun() Callback. Draws under the bodies. The camera applies.
+---@field draw fun() Callback. Draws over the bodies. The camera applies.
+---@field hud fun() Callback. Draws on top, without the camera.
+---@field reloaded fun() Callback. Runs after each hot reload.
+---@field [string] any
+scene = {}
+
+---@class SceneConfig
+---@field title? string Of the window.
+---@field id? string Names the save data. Default: the scene's folder and file name.
+---@field api? integer The version of this API that the scene is written for. Default 1. Fields that a later version gives to bodies stay the scene's own until it asks for that version.
+---@field width? integer Of the logical screen, up to 8192. Default 1280.
+---@field height? integer Default 720.
+---@field tick_rate? integer Ticks a second, up to 1000. Default 60.
+---@field background? Color What each frame starts as.
+---@field pixel_art? boolean Scale images without smoothing. Default false.
+
+---Sets the title, size and tick rate. Call it at the top level, before any `storage.load`.
+---@param options SceneConfig
+function scene.config(options) end
+
+---Starts afresh when this tick ends. The top level runs again in an empty world, with a seed drawn from the
+---current random numbers. History carries on, so you can rewind past it.
+---@param data? any Copied, and given to `scene.init`. It may hold what `storage.save` accepts.
+function scene.restart(data) end
+
+---As `restart`, but starts another file. It shares this scene's save data, unless it sets its own `id`.
+---@param path string Relative to the scene's folder; ".lua" is optional.
+---@param data? any Copied, and given to `scene.init`.
+function scene.switch(path, data) end
+
+---Exits when this tick ends.
+---@param status? integer From 0 to 255. Default 0.
+function scene.quit(status) end
+
+---Returns `value`, and gives that line a slider. Letting go of the slider writes the number to the file.
+---@param value number A number, written out.
+---@param min number
+---@param max number
+---@return number
+function tweak(value, min, max) end

@@ -1,0 +1,16 @@
+---@meta
+-- Save data lives under `$XDG_DATA_HOME/orrery`, in a folder named by the scene's `id`. What the scene sees of it
+-- rewinds with the game. Loops, ghosts, replays and tests never write to disk.
+
+---@class storage
+storage = {}
+
+---Saves a value; nil deletes it. The file is replaced whole or not at all.
+---@param name string Up to 64 bytes.
+---@param value any A boolean, number, string, vec or color, or tables of those: up to 100 deep and 64 MB. Shared tables and cycles are kept, but not metatables.
+function storage.save(name, value) end
+
+---A copy of what was saved, or nil. A damaged file gives nil and a warning, and is kept.
+---@param name string
+---@return any
+function storage.load(name) end

@@ -1,0 +1,118 @@
+---@meta
+-- The world holds bodies, walls and joints, and moves them once a tick. Its settings may be assigned at the
+-- top level too. Queries see every change made so far.
+
+---@class world
+---@field gravity Vec In pixels a second squared. Default `vec(0, 0)`.
+---@field G number The strength of attraction. Default 1.
+---@field softening number Attraction fades within this distance. Default 0.
+---@field substeps integer More make piles and joints stiffer. From 1 to 64; default 8.
+---@field sleep boolean Whether bodies at rest stop being simulated. Default true.
+---@field time_scale number Scales physics, `dt` and timers. Default 1. At 0 `update` still runs.
+---@field dragged Body? Read-only. The body that the mouse holds.
+world = {}
+
+---Spawns a body that has no kind.
+---@param fields? BodyFields
+---@return Body
+function world.circle(fields) end
+
+---A chain of segments through the listed points. It blocks from both sides. `closed = true` joins the last point
+---to the first.
+---@param fields WallFields As in `{ vec(0, 600), vec(400, 650), vec(800, 600), bounce = 1 }`.
+---@return Wall
+function world.wall(fields) end
+
+---A solid rectangle. `x` and `y` are its top left corner.
+---@param fields WallFields With `x`, `y`, `width` and `height`, by name or in that order.
+---@return Wall
+function world.box(fields) end
+
+---Walls that nothing solid gets past. By default they are the screen's edges, and invisible. They replace any
+---earlier bounds.
+---@param x? number
+---@param y? number
+---@param width? number
+---@param height? number
+---@return Wall
+function world.bounds(x, y, width, height) end
+
+---Pulls and pushes its ends towards `length`.
+---@param fields JointFields
+---@return Joint
+function world.spring(fields) end
+
+---Keeps its ends `length` apart.
+---@param fields JointFields
+---@return Joint
+function world.rod(fields) end
+
+---Keeps its ends at most `length` apart.
+---@param fields JointFields
+---@return Joint
+function world.rope(fields) end
+
+---A new list of the bodies, oldest first.
+---@param kind? Kind
+---@return Body[]
+function world.bodies(kind) end
+
+---How many bodies there are.
+---@param kind? Kind
+---@return integer
+function world.count(kind) end
+
+---The live body with that `id`, or nil.
+---@param id integer
+---@return Body?
+function world.body(id) end
+
+---What a query may find. A kind alone is short for `{ kind = Kind }`.
+---@class Filter
+---@field kind? Kind Only bodies of this kind, and no walls.
+---@field layer? string Only what is in this layer.
+---@field ignore? Body|Wall|Kind|string|(Body|Wall|Kind|string)[] Bodies, walls, kinds or layers to leave out.
+---@field sensors? boolean Whether to find sensors. Default true, but false for `world.raycast`.
+---@field radius? number For `world.raycast` alone: casts a circle instead of a ray.
+
+---The body at a point, or nil. Of several, the newest.
+---@param pos Vec
+---@param filter? Kind|Filter
+---@return Body?
+---@overload fun(x: number, y: number, filter?: Kind|Filter): Body?
+function world.at(pos, filter) end
+
+---The bodies that overlap a circle, oldest first.
+---@param pos Vec
+---@param radius number
+---@param filter? Kind|Filter
+---@return Body[]
+---@overload fun(x: number, y: number, radius: number, filter?: Kind|Filter): Body[]
+function world.within(pos, radius, filter) end
+
+---The body whose edge is nearest, or nil.
+---@param pos Vec
+---@param filter? Kind|Filter
+---@return Body?
+---@overload fun(x: number, y: number, filter?: Kind|Filter): Body?
+function world.nearest(pos, filter) end
+
+---@class RayHit
+---@field other Body|Wall
+---@field point Vec On its surface.
+---@field normal Vec Of length 1, out of its surface.
+---@field distance number How far the ray, or the circle's centre, went.
+
+---The first body or wall on a line, or nil. It skips sensors, bodies that are not solid, and what it starts inside.
+---@param from Vec
+---@param to Vec
+---@param filter? Kind|Filter
+---@return RayHit?
+---@overload fun(x1: number, y1: number, x2: number, y2: number, filter?: Kind|Filter): RayHit?
+function world.raycast(from, to, filter) end
+
+---A point from `sampler` where a circle fits, or nil. It gives up after 1,000 tries.
+---@param radius number
+---@param sampler fun(): Vec
+---@return Vec?
+function world.find_space(radius, sampler) end
