@@ -59,7 +59,7 @@ static int engine_check_flag(lua_State *lua) {
 }
 
 static int engine_limits(lua_State *lua) {
-    const Field *field = object_find_field(lua, 1, 2);
+    const Field *field = field_find(lua, 1, 2);
     if (!field || field->type != FIELD_NUMBER) return 0;
     lua_pushnumber(lua, field->low);
     lua_pushnumber(lua, field->high);

@@ -1,11 +1,22 @@
 #include "sim/check.h"
 
+#include "script/script.h"
 #include "sim/object.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+// The name by which the scene called the running function. Only a scene's files have sources that
+// start with '@'; a name that the engine's own Lua used would mean nothing to the user.
+static const char *called_name(lua_State *lua) {
+    lua_Debug call;
+    if (!lua_getstack(lua, 1, &call) || !lua_getinfo(lua, "S", &call) || call.source[0] != '@')
+        return NULL;
+    bool named = lua_getstack(lua, 0, &call) && lua_getinfo(lua, "n", &call) && call.name &&
+                 strcmp(call.namewhat, "metamethod") != 0 && strcmp(call.name, "?") != 0;
+    return named ? call.name : NULL;
+}
 
 void check_fail(lua_State *lua, const char *format, ...) {
     char message[768];
@@ -14,11 +25,8 @@ void check_fail(lua_State *lua, const char *format, ...) {
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
-    lua_Debug call;
-    bool named = lua_getstack(lua, 0, &call) && lua_getinfo(lua, "n", &call) && call.name &&
-                 strcmp(call.namewhat, "metamethod") != 0 && strcmp(call.name, "?") != 0;
-    luaL_error(lua, "%s%s%s", named ? call.name : "", named ? ": " : "", message);
-    abort();
+    const char *name = called_name(lua);
+    script_raise(lua, "%s%s%s", name ? name : "", name ? ": " : "", message);
 }
 
 static void describe(lua_State *lua, int index, char *text, size_t size) {

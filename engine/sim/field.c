@@ -61,3 +61,23 @@ size_t field_size(const Field *field) {
                                    [FIELD_VEC] = sizeof(Vec2),      [FIELD_COLOR] = sizeof(Color)};
     return field->type == FIELD_TEXT ? (size_t)field->high + 1 : SIZES[field->type];
 }
+
+void field_publish(lua_State *lua, const Field *fields, int names) {
+    lua_pushvalue(lua, names);
+    lua_setfield(lua, -2, "__names");
+    lua_pushlightuserdata(lua, (void *)fields);
+    lua_setfield(lua, -2, "__fields");
+}
+
+const Field *field_find(lua_State *lua, int index, int key) {
+    int top = lua_gettop(lua);
+    const Field *found = NULL;
+    if (luaL_getmetafield(lua, index, "__fields") == LUA_TLIGHTUSERDATA &&
+        luaL_getmetafield(lua, index, "__names") == LUA_TTABLE) {
+        lua_pushvalue(lua, key);
+        if (lua_rawget(lua, -2) == LUA_TNUMBER && lua_tointeger(lua, -1) >= 0)
+            found = (const Field *)lua_touserdata(lua, top + 1) + lua_tointeger(lua, -1);
+    }
+    lua_settop(lua, top);
+    return found;
+}

@@ -31,3 +31,9 @@ void field_push(lua_State *lua, const Field *field, const void *record);
 void field_store(lua_State *lua, const Field *field, void *record, int index);
 // The bytes at its offset; 0 for a custom field.
 size_t field_size(const Field *field);
+
+// Notes in the metatable on top of the stack that its values have these fields. The keys of the
+// table at `names`, each field's with its index, are what an error suggests for a misspelt name.
+void field_publish(lua_State *lua, const Field *fields, int names);
+// The published field of the value at `index` that the key at `key` names, or NULL.
+const Field *field_find(lua_State *lua, int index, int key);

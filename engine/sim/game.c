@@ -43,10 +43,10 @@ void slot_set_at(lua_State *lua, Slot slot, uint32_t index) {
 
 void game_require_play(lua_State *lua, const char *deed) {
     if (sim_of(lua)->top_level_depth == 0) return;
-    luaL_error(lua,
-               "cannot %s at the top level of a file, which runs again on every save; do it in "
-               "scene.init or scene.layout",
-               deed);
+    script_raise(lua,
+                 "cannot %s at the top level of a file, which runs again on every save; do it in "
+                 "scene.init or scene.layout",
+                 deed);
 }
 
 void game_note(Sim *sim, NoteKind kind, const char *format, ...) {

@@ -90,6 +90,9 @@ void object_register(lua_State *lua, const ObjectType *type, const luaL_Reg *met
     }
     lua_pushvalue(lua, -1);
     lua_setfield(lua, metatable, "__index");
+    lua_pushvalue(lua, metatable);
+    field_publish(lua, type->fields, metatable + 1);
+    lua_pop(lua, 1);
     lua_rawseti(lua, metatable, MEMBERS);
     lua_pushlightuserdata(lua, (void *)type);
     lua_rawseti(lua, metatable, TYPE);

@@ -196,6 +196,9 @@ void module_push(lua_State *lua, const Module *module) {
         lua_pushinteger(lua, -1 - i);
         lua_setfield(lua, -2, module->readings[i].name);
     }
+    lua_pushvalue(lua, -3);
+    field_publish(lua, module->settings, -2);
+    lua_pop(lua, 1);
     luaL_setfuncs(lua, METAMETHODS, 2);
     lua_pushboolean(lua, false);
     lua_setfield(lua, -2, "__metatable");
