@@ -1,11 +1,14 @@
 #include "timeline/recording.h"
 
 #include "base/disk.h"
+#include "timeline/record.h"
 #include "timeline/recorded.h"
 #include "timeline/state.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool has_whole_run(const Timeline *timeline, Failure *failure) {
     Position first = timeline->journal.first;
@@ -137,4 +140,14 @@ Timeline *recording_open(const char *path, const TimelineOptions *options, Failu
         timeline = open_named(path, contents.data, contents.size, options, failure);
     buffer_free(&contents);
     return timeline;
+}
+
+bool recording_is_at(const char *path) {
+    char start[sizeof RECORD_MAGIC] = "";
+    // Opening a pipe must not wait for a writer.
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return false;
+    bool is_read = read(file, start, sizeof start - 1) > 0;
+    close(file);
+    return is_read && strcmp(start, RECORD_MAGIC) == 0;
 }

@@ -21,6 +21,9 @@ bool recording_finish(Timeline *timeline, Failure *failure);
 bool recording_save(Timeline *timeline, const char *path, Failure *failure);
 bool recording_save_to_memory(Timeline *timeline, Buffer *contents, Failure *failure);
 
+// Whether the file begins as a recording does.
+bool recording_is_at(const char *path);
+
 // A timeline at tick 0 that is playing the recording, and ends paused, or stopped on the error that
 // the run ended with. It owns its files and never writes save data. Of options->sim only threads
 // and the limits count, and a limit of zero means the recorded one. HISTORY_NONE is taken as

@@ -1,0 +1,95 @@
+#include "app/capture.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool can_write(const char *path, Failure *failure) {
+    char *copy = memory_copy_text(path);
+    bool can = access(path, W_OK) == 0 || access(dirname(copy), W_OK) == 0 ||
+               failure_set(failure, "cannot write %s: %s", path, strerror(errno));
+    free(copy);
+    return can;
+}
+
+bool capture_open(Capture *capture, const char *screenshot, const char *gif, Failure *failure) {
+    *capture = (Capture){.screenshot = screenshot, .gif_path = gif, .last_progress = clock_now()};
+    if (screenshot && !can_write(screenshot, failure)) return false;
+    if (gif) capture->gif = gif_open(gif, failure);
+    return !gif || capture->gif;
+}
+
+static bool take_picture(Capture *capture, Timeline *timeline, Failure *failure) {
+    if (!capture->renderer) {
+        capture->headless = headless_open(failure);
+        if (!capture->headless) return false;
+        capture->renderer = render_create();
+    }
+    if (!render_picture(capture->renderer, timeline_frame(timeline), &capture->picture, failure))
+        return false;
+    // A window reports its own renderer's problems.
+    for (Failure problem; capture->headless && render_take_problem(capture->renderer, &problem);)
+        (void)fprintf(stderr, "%s\n", problem.message);
+    return true;
+}
+
+static void show_progress(Capture *capture, int64_t total) {
+    if (!capture->headless || clock_now() - capture->last_progress < 1) return;
+    capture->last_progress = clock_now();
+    if (total > 0)
+        (void)fprintf(stderr, "%s: %.0f%%\n", capture->gif_path,
+                      100.0 * (double)capture->ticks / (double)total);
+    else
+        (void)fprintf(stderr, "%s: %" PRIu64 " frames; Ctrl-C ends it\n", capture->gif_path,
+                      capture->frames);
+}
+
+static void add_frame(Capture *capture, Timeline *timeline, double seconds) {
+    capture->has_failed = !take_picture(capture, timeline, &capture->failure) ||
+                          !gif_add(capture->gif, &capture->picture, seconds, &capture->failure);
+    capture->frames++;
+}
+
+void capture_tick(Capture *capture, Timeline *timeline, int64_t total) {
+    if (!capture->gif || capture->has_failed) return;
+    int rate = sim_config(timeline_sim(timeline))->tick_rate;
+    int stride = (rate + GIF_MAX_FRAME_RATE - 1) / GIF_MAX_FRAME_RATE;
+    if (capture->ticks++ % stride == 0) add_frame(capture, timeline, (double)stride / rate);
+    show_progress(capture, total);
+}
+
+static bool finish_gif(Capture *capture, Timeline *timeline, Failure *failure) {
+    if (capture->frames == 0) add_frame(capture, timeline, 1);
+    *failure = capture->failure;
+    if (capture->has_failed) return false;
+    Gif *gif = capture->gif;
+    capture->gif = NULL;
+    if (!gif_finish(gif, failure)) return false;
+    (void)fprintf(stderr, "%s: %" PRIu64 " frames\n", capture->gif_path, capture->frames);
+    return true;
+}
+
+bool capture_finish(Capture *capture, Timeline *timeline, Failure *failure) {
+    // A scene that never started has said why, and has no picture.
+    if ((!capture->gif && !capture->screenshot) || !timeline_frame(timeline)) return true;
+    if (capture->gif && !finish_gif(capture, timeline, failure)) return false;
+    return !capture->screenshot ||
+           (take_picture(capture, timeline, failure) &&
+            image_write_png(&capture->picture, capture->screenshot, failure));
+}
+
+void capture_close(Capture *capture) {
+    if (capture->gif) gif_abandon(capture->gif);
+    if (capture->headless) {
+        render_destroy(capture->renderer);
+        headless_close(capture->headless);
+    }
+    free(capture->picture.pixels);
+    *capture = (Capture){0};
+}

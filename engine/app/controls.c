@@ -1,0 +1,46 @@
+#include "app/controls.h"
+
+#include "base/utf8.h"
+
+static void send_mouse(Timeline *timeline, WindowSize window, Vec2 pos) {
+    const SimConfig *config = sim_config(timeline_sim(timeline));
+    Vec2 point = letterbox_to_scene(window, config->width, config->height, pos);
+    timeline_apply(timeline, &(Event){.type = EVENT_MOUSE, .point = point});
+}
+
+void controls_send(Timeline *timeline, WindowSize window, const WindowEvent *event) {
+    char text[UTF8_MAX_BYTES + 1] = "";
+    Event input = {.key = event->key, .axis = event->axis, .pad = event->pad};
+    switch (event->type) {
+    case WINDOW_KEY_DOWN:
+    case WINDOW_KEY_UP:
+        if (event->repeat) return;
+        // A click may come with no move before it: the window has just opened, or a tool had it.
+        if (event->key > KEY_BEFORE_MOUSE && event->key < KEY_BEFORE_PAD)
+            send_mouse(timeline, window, event->pos);
+        input.type = EVENT_KEY;
+        input.down = event->type == WINDOW_KEY_DOWN;
+        break;
+    case WINDOW_TEXT:
+        utf8_encode(event->code_point, text);
+        input.type = EVENT_TEXT;
+        input.text = text;
+        break;
+    case WINDOW_MOUSE: send_mouse(timeline, window, event->pos); return;
+    case WINDOW_WHEEL:
+        input.type = EVENT_WHEEL;
+        input.value = event->pos.y;
+        break;
+    case WINDOW_AXIS:
+        input.type = EVENT_AXIS;
+        input.value = event->value;
+        break;
+    case WINDOW_PAD_ADDED:
+    case WINDOW_PAD_REMOVED:
+        input.type = EVENT_PAD;
+        input.down = event->type == WINDOW_PAD_ADDED;
+        break;
+    default: return;
+    }
+    timeline_apply(timeline, &input);
+}

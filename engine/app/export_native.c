@@ -1,0 +1,67 @@
+#include "app/commands.h"
+#include "app/location.h"
+#include "app/report.h"
+#include "export/export.h"
+#include "script/script.h"
+#include "sim/sim.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Starts the game from the bundle, as its player will: that finds its title, and any file that it
+// needs and that was left out.
+static bool try_game(const Options *options, const Buffer *bytes, SimConfig *config,
+                     Failure *failure) {
+    Bundle bundle;
+    if (!bundle_parse(bytes, &bundle, failure)) return false;
+    Files *files = files_create((FileSource){.embedded = bundle.files});
+    SimOptions settings = {files,
+                           bundle.main,
+                           bundle.name,
+                           .seed = 1,
+                           .memory_limit = (size_t)options->memory.value << 20,
+                           .time_limit = options->time_limit};
+    Sim *sim = sim_create(&settings, failure);
+    bool has_started = sim && sim_start(sim, 0);
+    if (has_started) {
+        *config = *sim_config(sim);
+    } else if (sim) {
+        Buffer text = {0};
+        script_error_format(sim_error(sim), &text);
+        (void)fputs(text.data, stderr);
+        buffer_free(&text);
+        failure_set(failure, "nothing was exported, since the game does not start");
+    }
+    if (sim) sim_destroy(sim);
+    files_destroy(files);
+    free(bundle.files);
+    return has_started;
+}
+
+static int export_location(const Options *options, const Location *location) {
+    Buffer bundle = {0};
+    Buffer warnings = {0};
+    Failure failure;
+    SimConfig config;
+    Export export = {&bundle, config.title, options->output, &warnings};
+    bool is_done = export_gather(location->source, location->main, location->name, &bundle,
+                                 &warnings, &failure) &&
+                   try_game(options, &bundle, &config, &failure) &&
+                   (options->for_web ? export_web : export_linux)(&export, &failure);
+    (void)fputs(buffer_text(&warnings), stderr);
+    buffer_free(&warnings);
+    buffer_free(&bundle);
+    if (!is_done) return report(STATUS_FAILED, "%s", failure.message);
+    printf("Exported %s to %s\n", config.title, options->output);
+    return STATUS_FINE;
+}
+
+int command_export(const Options *options) {
+    Location location = {0};
+    Failure failure;
+    int status = location_find(&location, options->paths.items[0], &failure)
+                     ? export_location(options, &location)
+                     : report(STATUS_USAGE, "%s", failure.message);
+    location_free(&location);
+    return status;
+}

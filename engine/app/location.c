@@ -1,0 +1,114 @@
+#include "app/location.h"
+
+#include "base/disk.h"
+#include "base/suggest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+static bool is_playable(const EmbeddedFile *file) {
+    const char *dot = strrchr(file->name, '.');
+    return dot && strcmp(dot, ".lua") == 0 && !strchr(file->name, '/');
+}
+
+const EmbeddedFile *location_find_example(const char *name, Failure *failure) {
+    Buffer wanted = {0};
+    Buffer names = {0};
+    buffer_printf(&wanted, "%s.lua", name);
+    const EmbeddedFile *found = NULL;
+    Suggestion suggestion = suggest_begin(wanted.data);
+    for (const EmbeddedFile *file = embedded_examples; file->name; file++) {
+        if (!is_playable(file)) continue;
+        if (strcmp(file->name, wanted.data) == 0) found = file;
+        suggest_offer(&suggestion, file->name);
+        buffer_printf(&names, "%s%.*s", names.size ? ", " : "", (int)strcspn(file->name, "."),
+                      file->name);
+    }
+    if (!found && suggestion.best)
+        failure_set(failure, "there is no file or example called '%s'; did you mean %.*s?", name,
+                    (int)strcspn(suggestion.best, "."), suggestion.best);
+    else if (!found)
+        failure_set(failure, "there is no file or example called '%s'. The examples are: %s", name,
+                    buffer_text(&names));
+    buffer_free(&wanted);
+    buffer_free(&names);
+    return found;
+}
+
+static bool set_example(Location *location, const char *main) {
+    location->source.embedded = embedded_examples;
+    location->main = main;
+    location->name = "examples";
+    return true;
+}
+
+// A scene that is a link lives in the folder that it points into, beside its modules.
+static bool set_file(Location *location, const char *path, Failure *failure) {
+    char *real = realpath(path, NULL);
+    if (!real) return failure_set(failure, "cannot open %s: %s", path, strerror(errno));
+    buffer_append_text(&location->text, real);
+    free(real);
+    char *folder = location->text.data;
+    char *slash = strrchr(folder, '/');
+    *slash = '\0';
+    location->main = slash + 1;
+    location->source.folder = *folder ? folder : "/";
+    location->name = *folder ? strrchr(folder, '/') + 1 : "root";
+    return true;
+}
+
+// Tries the path as a folder, as a file, and as a file whose ".lua" was left off.
+static bool find_file(const char *scene, Buffer *path) {
+    static const char *const endings[] = {"/main.lua", "", ".lua"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        buffer_clear(path);
+        buffer_printf(path, "%s%s", scene, endings[i]);
+        if (is_file(path->data)) return true;
+    }
+    return false;
+}
+
+static bool find_example(Location *location, const char *scene, Failure *failure) {
+    const EmbeddedFile *example = location_find_example(scene, failure);
+    if (example) return set_example(location, example->name);
+    struct stat status;
+    if (stat(scene, &status) == 0)
+        return failure_set(failure, "the folder %s has no main.lua; `orrery new %s` makes one",
+                           scene, scene);
+    if (strpbrk(scene, "./")) failure_set(failure, "cannot open %s: %s", scene, strerror(errno));
+    return false;
+}
+
+bool location_find(Location *location, const char *scene, Failure *failure) {
+    if (!scene && !is_file("main.lua")) return set_example(location, GALLERY_FILE);
+    if (scene && !*scene) return failure_set(failure, "the scene's name is empty");
+    Buffer path = {0};
+    bool is_found = find_file(scene ? scene : "main.lua", &path)
+                        ? set_file(location, path.data, failure)
+                        : scene && find_example(location, scene, failure);
+    buffer_free(&path);
+    return is_found;
+}
+
+bool location_of_bundle(Location *location, const char *path, Failure *failure) {
+    if (!disk_read(path, BUNDLE_SIZE_LIMIT, &location->text, failure) ||
+        !bundle_parse(&location->text, &location->bundle, failure))
+        return false;
+    location->source.embedded = location->bundle.files;
+    location->main = location->bundle.main;
+    location->name = location->bundle.name;
+    return true;
+}
+
+void location_free(Location *location) {
+    buffer_free(&location->text);
+    free(location->bundle.files);
+    *location = (Location){0};
+}

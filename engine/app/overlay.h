@@ -1,0 +1,22 @@
+// What is shown over the game in a window: an author gets the tools, and the player of an exported
+// game only a notice if it stops. The functions mean what their namesakes in tools/tools.h do.
+#pragma once
+
+#include "tools/tools.h"
+
+typedef struct Overlay {
+    TimelineListener listener; // its context is the first argument of the rest
+    void (*destroy)(void *self);
+    // A NULL timeline detaches.
+    void (*attach)(void *self, Timeline *timeline, bool from_gallery);
+    bool (*event)(void *self, const WindowEvent *event);
+    ToolsOutput (*frame)(void *self, const ToolsTimings *timings);
+    // These may be NULL.
+    double (*speed)(void *self);
+    void (*ticked)(void *self);
+    void (*work)(void *self, double seconds);
+} Overlay;
+
+typedef Overlay OverlayMaker(Window *window, Renderer *renderer);
+
+OverlayMaker overlay_for_authors, overlay_for_players;

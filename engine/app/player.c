@@ -1,0 +1,212 @@
+#include "app/player.h"
+
+#include "app/controls.h"
+#include "app/report.h"
+#include "base/clock.h"
+#include "timeline/recording.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The share of a frame that ghosts and captures may have.
+#define WORK_SHARE 0.3
+// Ticks that are overdue are dropped after this many seconds, so that a scene too heavy for real
+// time slows down and the window still answers.
+#define TICKS_LONGEST 0.05
+
+static Timeline *timeline_of(const Player *player) {
+    return player->session->timeline;
+}
+
+static const SimConfig *config_of(const Player *player) {
+    return sim_config(timeline_sim(timeline_of(player)));
+}
+
+static int open_session(Player *player, const Options *options, const char *scene,
+                        Session **opened) {
+    Session *session = memory_zeroed(sizeof *session);
+    TimelineListener observer = backlog_listener(&player->backlog);
+    int status = session_open(session, options, scene, &observer);
+    if (status == STATUS_FINE)
+        *opened = session;
+    else
+        free(session);
+    return status;
+}
+
+static void attach(Player *player) {
+    const Location *location = &player->session->location;
+    const TimelineListener *listener = &player->overlay.listener;
+    bool from_gallery =
+        location->source.embedded == embedded_examples && strcmp(location->main, GALLERY_FILE) == 0;
+    player->session->capture.renderer = player->renderer;
+    player->overlay.attach(listener->context, timeline_of(player), from_gallery);
+    const ScriptError *error = timeline_error(timeline_of(player));
+    if (error && listener->error) listener->error(listener->context, error);
+}
+
+static int finish_session(Player *player) {
+    player->overlay.attach(player->overlay.listener.context, NULL, false);
+    audio_reset(player->audio);
+    int status = session_finish(player->session);
+    session_close(player->session);
+    free(player->session);
+    return status;
+}
+
+int player_open(Player *player, const Options *options, const char *scene, OverlayMaker *overlay) {
+    *player = (Player){0};
+    int status = open_session(player, options, scene, &player->session);
+    if (status == STATUS_FINE) {
+        Failure failure;
+        const SimConfig *config = config_of(player);
+        player->window = window_open(config->title, config->width, config->height, &failure);
+        if (!player->window) {
+            status = report(STATUS_FAILED, "%s", failure.message);
+            session_close(player->session);
+            free(player->session);
+        }
+    }
+    if (status == STATUS_FINE) {
+        player->renderer = render_create();
+        player->overlay = overlay(player->window, player->renderer);
+        attach(player);
+        if (options->fullscreen) window_set_fullscreen(player->window, true);
+    }
+    backlog_deliver(&player->backlog, player->overlay.listener);
+    return status;
+}
+
+int player_close(Player *player) {
+    int status = finish_session(player);
+    player->overlay.destroy(player->overlay.listener.context);
+    audio_close(player->audio);
+    render_destroy(player->renderer);
+    window_close(player->window);
+    return status;
+}
+
+// What the command line said of the first scene's outputs does not go for another. If the new one
+// cannot be opened, the old one plays on.
+static void open_dropped(Player *player, const char *path) {
+    const Options *before = &player->session->options;
+    Options options = {.command = recording_is_at(path) ? COMMAND_REPLAY : COMMAND_PLAY,
+                       .mute = before->mute,
+                       .threads = before->threads,
+                       .memory = before->memory,
+                       .time_limit = before->time_limit};
+    Session *opened;
+    if (open_session(player, &options, path, &opened) != STATUS_FINE) return;
+    finish_session(player);
+    player->session = opened;
+    attach(player);
+}
+
+static void serve(Player *player, const ToolsOutput *output) {
+    if (output->request == TOOLS_OPEN) open_dropped(player, output->path);
+    if (output->request == TOOLS_GALLERY)
+        timeline_apply(timeline_of(player), &(Event){.type = EVENT_RESTART, .text = GALLERY_FILE});
+}
+
+static void take_events(Player *player) {
+    Window *window = player->window;
+    window_poll(window);
+    for (WindowEvent event; window_next_event(window, &event);) {
+        if (event.type == WINDOW_CLOSE) {
+            player->is_closing = true;
+        } else if (event.key == KEY_F11) {
+            if (event.type == WINDOW_KEY_DOWN && !event.repeat)
+                window_set_fullscreen(window, !window_is_fullscreen(window));
+        } else if (!player->overlay.event(player->overlay.listener.context, &event)) {
+            controls_send(timeline_of(player), window_size(window), &event);
+        }
+    }
+}
+
+static double speed_of(const Player *player) {
+    TimelineMode mode = timeline_status(timeline_of(player)).mode;
+    if (mode == TIMELINE_PAUSED || mode == TIMELINE_STOPPED) return 0;
+    return player->overlay.speed ? player->overlay.speed(player->overlay.listener.context) : 1;
+}
+
+static PacerRates rates_of(const Player *player) {
+    return (PacerRates){config_of(player)->tick_rate, window_refresh_rate(player->window),
+                        speed_of(player)};
+}
+
+static void run_ticks(Player *player) {
+    double start = clock_now();
+    int due = pacer_advance(&player->pacer, player->frame_start, rates_of(player));
+    for (; due > 0 && !session_is_over(player->session) && session_tick(player->session); due--) {
+        if (player->overlay.ticked) player->overlay.ticked(player->overlay.listener.context);
+        if (clock_now() - start > TICKS_LONGEST) break;
+    }
+    player->timings.ticks = clock_now() - start;
+    player->timings.alpha = speed_of(player) > 0 ? pacer_alpha(&player->pacer) : 1;
+}
+
+// The window follows changes in what the scene asks for, so that F11 is not undone.
+static void follow_config(Player *player, const ToolsOutput *output) {
+    const SimConfig *config = config_of(player);
+    if (strcmp(config->title, player->shown.title) != 0)
+        window_set_title(player->window, config->title);
+    if (config->fullscreen != player->shown.fullscreen)
+        window_set_fullscreen(player->window, config->fullscreen);
+    player->shown = *config;
+    Cursor cursor = config->cursor || speed_of(player) == 0 ? CURSOR_ARROW : CURSOR_HIDDEN;
+    if (output->has_pointer) cursor = output->cursor;
+    if (cursor != player->cursor) window_set_cursor(player->window, cursor);
+    player->cursor = cursor;
+}
+
+static void show(Player *player, const DrawList *overlay) {
+    double start = clock_now();
+    WindowSize size = window_size(player->window);
+    RenderFrame frame = {size.pixel_width, size.pixel_height, timeline_frame(timeline_of(player)),
+                         .alpha = player->timings.alpha, .overlay = overlay};
+    frame.previous = timeline_previous_frame(timeline_of(player));
+    render_frame(player->renderer, &frame);
+    player->timings.render = clock_now() - start;
+    window_swap(player->window);
+    stats_add_frame(&player->session->stats, player->timings.render);
+    for (Failure problem; render_take_problem(player->renderer, &problem);)
+        session_note(player->session, NOTE_WARNING, "%s", problem.message);
+}
+
+// The device is slow to open, so that waits until the first frame is on the screen.
+static void sound(Player *player) {
+    if (player->session->options.mute) return;
+    if (!player->has_tried_audio) player->audio = audio_open(&player->audio_failure);
+    player->has_tried_audio = true;
+    Voice voices[VOICE_LIMIT];
+    size_t count = 0;
+    if (timeline_status(timeline_of(player)).has_game)
+        count = sim_voices(timeline_sim(timeline_of(player)), voices);
+    audio_update(player->audio, voices, count, speed_of(player));
+    if (!player->audio && count > 0 && player->audio_failure.message[0]) {
+        session_note(player->session, NOTE_WARNING, "%s", player->audio_failure.message);
+        player->audio_failure.message[0] = '\0';
+    }
+}
+
+bool player_frame(Player *player) {
+    void *self = player->overlay.listener.context;
+    double now = clock_now();
+    player->timings.frame = player->frame_start > 0 ? now - player->frame_start : 0;
+    player->frame_start = now;
+    session_reload(player->session);
+    take_events(player);
+    run_ticks(player);
+    ToolsOutput output = player->overlay.frame(self, &player->timings);
+    follow_config(player, &output);
+    show(player, output.overlay);
+    sound(player);
+    if (player->overlay.work)
+        player->overlay.work(self, WORK_SHARE / window_refresh_rate(player->window));
+    serve(player, &output);
+    return !player->is_closing && !session_is_over(player->session);
+}
+
+double player_rest(const Player *player) {
+    return pacer_rest(&player->pacer, clock_now(), rates_of(player));
+}

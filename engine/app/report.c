@@ -1,0 +1,14 @@
+#include "app/report.h"
+
+#include <stdio.h>
+
+int report(int status, const char *format, ...) {
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, PROGRAM_PREFIX "%s\n", buffer_text(&text));
+    buffer_free(&text);
+    return status;
+}

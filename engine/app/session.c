@@ -1,0 +1,200 @@
+#include "app/session.h"
+
+#include "app/report.h"
+#include "app/system.h"
+#include "base/clock.h"
+#include "script/script.h"
+#include "timeline/recording.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// A save is usually whole within this time, and waiting for it spares a frame.
+#define SETTLING_WAIT 0.012
+#define SETTLING_POLL 0.002
+
+static void on_print(void *context, const char *text, size_t size) {
+    const Session *session = context;
+    (void)fwrite(text, 1, size, stdout);
+    (void)fflush(stdout);
+    if (session->observer.print) session->observer.print(session->observer.context, text, size);
+}
+
+static void on_note(void *context, NoteKind kind, const char *text) {
+    const Session *session = context;
+    (void)fprintf(stderr, "%s\n", text);
+    if (session->observer.note) session->observer.note(session->observer.context, kind, text);
+}
+
+static void on_error(void *context, const ScriptError *error) {
+    const Session *session = context;
+    Buffer text = {0};
+    script_error_format(error, &text);
+    (void)fputs(buffer_text(&text), stderr);
+    buffer_free(&text);
+    if (session->observer.error) session->observer.error(session->observer.context, error);
+}
+
+static void on_quit(void *context, int status) {
+    Session *session = context;
+    // A replay in a window stays open at its end, to be scrubbed.
+    if (session->options.command == COMMAND_REPLAY && !session->options.headless) return;
+    session->has_quit = true;
+    session->quit_status = status;
+}
+
+void session_note(Session *session, NoteKind kind, const char *format, ...) {
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    on_note(session, kind, buffer_text(&text));
+    buffer_free(&text);
+}
+
+// Whether somebody may be editing the scene, so that an error is worth waiting at.
+static bool is_attended(const Options *options) {
+    return !options->is_exported && (!options->headless || options->realtime);
+}
+
+static TimelineOptions timeline_options(Session *session) {
+    const Options *options = &session->options;
+    History unattended = options->headless ? HISTORY_NONE : HISTORY_JOURNAL;
+    return (TimelineOptions){
+        .sim = {.memory_limit = (size_t)options->memory.value << 20,
+                .time_limit = options->time_limit,
+                .threads = (int)options->threads.value},
+        .listener = {session, on_print, on_note, on_error, on_quit},
+        .history = is_attended(options) ? HISTORY_FULL : unattended,
+        .drawing = !options->headless || options->screenshot || options->gif,
+    };
+}
+
+static int64_t choose_seed(const Options *options) {
+    if (options->seed.is_given) return options->seed.value;
+    if (options->headless) return 1;
+    int64_t seed = system_random_seed();
+    (void)fprintf(stderr, "seed: %" PRId64 "\n", seed);
+    return seed;
+}
+
+static bool start_scene(Session *session, Failure *failure) {
+    const Options *options = &session->options;
+    Buffer save_folder = {0};
+    session->files = files_create(session->location.source);
+    TimelineOptions timeline = timeline_options(session);
+    timeline.sim.files = session->files;
+    timeline.sim.main = session->location.main;
+    timeline.sim.name = session->location.name;
+    timeline.sim.seed = choose_seed(options);
+    timeline.sim.argument_count = options->argument_count;
+    timeline.sim.arguments = options->arguments;
+    timeline.sim.save_folder = system_save_folder(&save_folder) ? save_folder.data : NULL;
+    session->timeline = timeline_create(&timeline, failure);
+    buffer_free(&save_folder);
+    if (!session->timeline) return false;
+    if (is_attended(options) && files_folder(session->files))
+        session->watch = watch_create(session->files);
+    return !options->record || recording_stream(session->timeline, options->record, failure);
+}
+
+static bool start_replay(Session *session, const char *path, Failure *failure) {
+    TimelineOptions timeline = timeline_options(session);
+    session->timeline = recording_open(path, &timeline, failure);
+    return session->timeline != NULL;
+}
+
+static int open_run(Session *session, const char *scene, Failure *failure) {
+    const Options *options = &session->options;
+    bool is_replay = options->command == COMMAND_REPLAY;
+    if (options->is_exported && !location_of_bundle(&session->location, scene, failure))
+        return STATUS_FAILED;
+    if (!is_replay && scene && recording_is_at(scene)) {
+        failure_set(failure, "%s is a recording; `orrery replay %s` plays it", scene, scene);
+        return STATUS_USAGE;
+    }
+    if (!options->is_exported && !is_replay && !location_find(&session->location, scene, failure))
+        return STATUS_USAGE;
+    bool is_open =
+        capture_open(&session->capture, options->screenshot, options->gif, failure) &&
+        (is_replay ? start_replay(session, scene, failure) : start_scene(session, failure));
+    return is_open ? STATUS_FINE : STATUS_FAILED;
+}
+
+int session_open(Session *session, const Options *options, const char *scene,
+                 const TimelineListener *observer) {
+    *session = (Session){.options = *options, .stats = {.start = clock_now()}};
+    if (observer) session->observer = *observer;
+    Failure failure;
+    int status = open_run(session, scene, &failure);
+    if (status != STATUS_FINE) {
+        session_note(session, NOTE_WARNING, PROGRAM_PREFIX "%s", failure.message);
+        session_close(session);
+    }
+    return status;
+}
+
+void session_close(Session *session) {
+    capture_close(&session->capture);
+    if (session->watch) watch_destroy(session->watch);
+    timeline_destroy(session->timeline);
+    files_destroy(session->files);
+    location_free(&session->location);
+    *session = (Session){0};
+}
+
+bool session_reload(Session *session) {
+    if (!session->watch) return false;
+    Failure failure;
+    double start = clock_now();
+    WatchResult result = watch_poll(session->watch, start, &failure);
+    while (result == WATCH_SETTLING && clock_now() - start < SETTLING_WAIT) {
+        clock_sleep(SETTLING_POLL);
+        result = watch_poll(session->watch, clock_now(), &failure);
+    }
+    if (result == WATCH_FAILED) session_note(session, NOTE_WARNING, "%s", failure.message);
+    if (result != WATCH_CHANGED) return false;
+    timeline_apply(session->timeline,
+                   &(Event){.type = EVENT_RELOAD, .revision = files_revision(session->files)});
+    return true;
+}
+
+bool session_tick(Session *session) {
+    double start = clock_now();
+    if (!timeline_tick(session->timeline)) return false;
+    stats_add_tick(&session->stats, sim_stats(timeline_sim(session->timeline)),
+                   clock_now() - start);
+    const Whole *ticks = &session->options.ticks;
+    capture_tick(&session->capture, session->timeline, ticks->is_given ? ticks->value : 0);
+    return true;
+}
+
+bool session_is_over(const Session *session) {
+    const Options *options = &session->options;
+    TimelineStatus status = timeline_status(session->timeline);
+    if (session->has_quit) return true;
+    if (status.mode == TIMELINE_STOPPED) return options->headless && !session->watch;
+    if (options->ticks.is_given && status.tick >= (uint64_t)options->ticks.value) return true;
+    bool has_played_out =
+        status.is_replay && status.mode == TIMELINE_PAUSED && status.tick == status.last_tick;
+    return has_played_out && (options->headless || options->ticks.is_given);
+}
+
+int session_finish(Session *session) {
+    const Options *options = &session->options;
+    Timeline *timeline = session->timeline;
+    Failure failure;
+    bool is_written = capture_finish(&session->capture, timeline, &failure);
+    if (!is_written) report(STATUS_FAILED, "%s", failure.message);
+    if (options->record && !recording_finish(timeline, &failure)) {
+        report(STATUS_FAILED, "%s", failure.message);
+        is_written = false;
+    }
+    TimelineStatus status = timeline_status(timeline);
+    if (options->stats) stats_print(&session->stats, timeline);
+    if (options->hash && status.has_game)
+        printf("hash: %016" PRIx64 "\n", sim_hash(timeline_sim(timeline)));
+    if (!is_written || status.mode == TIMELINE_STOPPED || status.has_diverged) return STATUS_FAILED;
+    return session->quit_status;
+}

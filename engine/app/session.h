@@ -1,0 +1,43 @@
+// One run of a scene or a recording, as the command line asked for it, in a window or headless:
+// its files and their watcher, its timeline, what it prints, and what it leaves behind at exit.
+#pragma once
+
+#include "app/capture.h"
+#include "app/location.h"
+#include "app/options.h"
+#include "app/stats.h"
+#include "assets/watch.h"
+#include "timeline/timeline.h"
+
+// It must stay where it is while open. Read its fields freely.
+typedef struct Session {
+    Options options;
+    Location location;
+    Files *files;
+    Watch *watch;
+    Timeline *timeline;
+    TimelineListener observer; // hears all that goes to stdout and stderr
+    Capture capture;
+    Stats stats;
+    bool has_quit;
+    int quit_status;
+} Session;
+
+// Starts `scene` (see location_find), or else the recording or the exported game at that path, as
+// the options say. Returns a STATUS_, having said why unless it is STATUS_FINE. A scene that fails
+// to start is still open: its timeline is stopped.
+int session_open(Session *session, const Options *options, const char *scene,
+                 const TimelineListener *observer);
+// Writes the pictures, the recording, the figures and the hash that the options ask for, and
+// returns the exit status.
+int session_finish(Session *session);
+void session_close(Session *session);
+
+// Reloads the files that have been saved. True if there were any.
+bool session_reload(Session *session);
+// As timeline_tick.
+bool session_tick(Session *session);
+// Whether the game has quit, the ticks asked for have run, or nothing more can happen.
+bool session_is_over(const Session *session);
+// Tells the user, on stderr and through the observer.
+void session_note(Session *session, NoteKind kind, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,0 +1,16 @@
+// What a run needs from the operating system.
+#pragma once
+
+#include "base/buffer.h"
+
+// Short enough to read off the screen and type again.
+int64_t system_random_seed(void);
+// The folder of all games' save data. False if the user has no home.
+bool system_save_folder(Buffer *folder);
+// The most memory that the process has held, in bytes.
+size_t system_peak_memory(void);
+
+// After this, the first Ctrl-C or SIGTERM asks the run to end in good order, and a second one ends
+// it at once.
+void system_catch_interrupts(void);
+bool system_is_interrupted(void);

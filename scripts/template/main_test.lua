@@ -1,0 +1,16 @@
+-- `orrery test` runs these.
+test("the right arrow moves the player right", function()
+  local game = launch("main.lua")
+  local before = game:eval("player.x")
+  game:press("right")
+  game:step(10)
+  assert(game:eval("player.x") > before)
+end)
+
+test("a coin scores, and another appears", function()
+  local game = launch("main.lua")
+  game:eval("player:teleport(world.bodies(Coin)[1].pos)")
+  game:step(2)
+  assert_equal(game:eval("score"), 1)
+  assert_equal(game:eval("world.count(Coin)"), 1)
+end)
