@@ -39,17 +39,31 @@ static void offer(Hint *hint, const char *name) {
     if (strcmp(name, hint->suggestion.word) != 0) suggest_offer(&hint->suggestion, name);
 }
 
-// Offers the fields of the value on top, its classes' included, and pops it.
+// Offers the keys of the value on top, if it is a table.
+static void offer_keys(Hint *hint) {
+    lua_State *lua = hint->lua;
+    int table = lua_gettop(lua);
+    lua_pushnil(lua);
+    for (int keys = 0; lua_istable(lua, table) && keys < KEY_LIMIT && lua_next(lua, table);
+         keys++) {
+        lua_pop(lua, 1);
+        if (lua_type(lua, -1) == LUA_TSTRING) offer(hint, lua_tostring(lua, -1));
+    }
+    lua_settop(lua, table);
+}
+
+// Offers the fields of the value on top, its classes' included, and pops it. The host lists the
+// fields that it serves itself in __names, and keeps a userdata's others in its user values.
 static void offer_fields(Hint *hint) {
     lua_State *lua = hint->lua;
     int value = lua_gettop(lua);
     for (int depth = 0; depth < CLASS_DEPTH; depth++) {
-        lua_pushnil(lua);
-        for (int keys = 0; lua_istable(lua, value) && keys < KEY_LIMIT && lua_next(lua, value);
-             keys++) {
-            lua_pop(lua, 1);
-            if (lua_type(lua, -1) == LUA_TSTRING) offer(hint, lua_tostring(lua, -1));
-        }
+        offer_keys(hint);
+        if (luaL_getmetafield(lua, value, "__names") != LUA_TNIL) offer_keys(hint);
+        for (int i = 1;
+             lua_type(lua, value) == LUA_TUSERDATA && lua_getiuservalue(lua, value, i) != LUA_TNONE;
+             i++)
+            offer_keys(hint);
         if (luaL_getmetafield(lua, value, "__index") == LUA_TNIL) break;
         lua_replace(lua, value);
         lua_settop(lua, value);

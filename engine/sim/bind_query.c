@@ -116,21 +116,41 @@ static bool accept(void *context, Thing thing) {
     return accepted;
 }
 
-static bool finds_nothing(const Filter *filter) {
-    return !filter->any_kind && (!filter->kind || filter->kind->count == 0);
+// Whether to go through the members of the filter's kind, rather than search a crowd of others for
+// them: a search passes about count / members bodies for each that it finds.
+static bool is_kind_rare(const Filter *filter) {
+    if (filter->any_kind) return false;
+    uint64_t members = filter->kind ? filter->kind->listed : 0;
+    return members * members <= (uint64_t)16 * body_count(world_of(filter->lua));
+}
+
+// As query_nearest.
+static BodyId nearest_member(Filter *filter, Vec2 pos) {
+    const World *world = world_of(filter->lua);
+    BodyId nearest = {0};
+    double least = INFINITY;
+    for (uint32_t i = 0; filter->kind && i < filter->kind->listed; i++) {
+        const Body *body = filter->kind->members[i];
+        if (!body_is_alive(body)) continue;
+        double distance = vec2_distance(body_position(world, body->id), pos) -
+                          body_number(world, body->id, BODY_RADIUS);
+        if (distance >= least || !accept(filter, (Thing){.body = body->id})) continue;
+        nearest = body->id;
+        least = distance;
+    }
+    return nearest;
 }
 
 static int world_bodies(lua_State *lua) {
     const Bodies *bodies = &game_of(lua)->bodies;
-    bool all = lua_isnone(lua, 1);
-    const KindUse *use = all ? NULL : check_kind(lua, 1, "the argument");
+    const KindUse all = {bodies->count - bodies->removed, .members = bodies->ordered};
+    const KindUse *use = lua_isnone(lua, 1) ? &all : check_kind(lua, 1, "the argument");
     uint32_t count = use ? use->count : 0;
-    if (all) count = bodies->count - bodies->removed;
     slot_push(lua, SLOT_BODIES);
     lua_createtable(lua, (int)count, 0);
     for (uint32_t i = 0, found = 0; found < count; i++) {
-        const Body *body = bodies->ordered[i];
-        if (!body_is_alive(body) || (!all && body->use != use)) continue;
+        const Body *body = use->members[i];
+        if (!body_is_alive(body)) continue;
         lua_rawgeti(lua, -2, (lua_Integer)body->id.index + 1);
         lua_rawseti(lua, -2, ++found);
     }
@@ -151,21 +171,22 @@ static int world_body(lua_State *lua) {
     return 1;
 }
 
-static int find_one(lua_State *lua, BodyId (*query)(const World *, Vec2, const QueryFilter *)) {
+static int world_at(lua_State *lua) {
     int index = 1;
     Vec2 pos = vec_check_position(lua, &index, "the position");
     Filter filter = check_filter(lua, index, false);
-    bodies_push(lua, finds_nothing(&filter)
-                         ? (BodyId){0}
-                         : query(world_of(lua), pos, &(QueryFilter){accept, &filter}));
+    bodies_push(lua, query_at(world_of(lua), pos, &(QueryFilter){accept, &filter}));
     return 1;
 }
 
-static int world_at(lua_State *lua) {
-    return find_one(lua, query_at);
-}
 static int world_nearest(lua_State *lua) {
-    return find_one(lua, query_nearest);
+    int index = 1;
+    Vec2 pos = vec_check_position(lua, &index, "the position");
+    Filter filter = check_filter(lua, index, false);
+    bodies_push(lua, is_kind_rare(&filter)
+                         ? nearest_member(&filter, pos)
+                         : query_nearest(world_of(lua), pos, &(QueryFilter){accept, &filter}));
+    return 1;
 }
 
 static int world_within(lua_State *lua) {

@@ -9,7 +9,19 @@
 #define WALL_COLOR ((Color){122, 134, 168, 255})
 #define AT(member) offsetof(Wall, def.member)
 
-enum { WALL_LAYER = PART_FIELD_COUNT, WALL_HIT, WALL_LEAVE, WALL_IS_WALL };
+#define SIGNED(limit) -(limit), (limit)
+
+enum {
+    WALL_LAYER = PART_FIELD_COUNT,
+    WALL_HIT,
+    WALL_LEAVE,
+    WALL_IS_WALL,
+    WALL_WIDTH,
+    WALL_HEIGHT,
+    WALL_POS,
+    WALL_X,
+    WALL_Y
+};
 
 static const Field WALL_FIELDS[] = {
     PART_FIELDS,
@@ -17,10 +29,16 @@ static const Field WALL_FIELDS[] = {
     [WALL_HIT] = {"hit"},
     [WALL_LEAVE] = {"leave"},
     [WALL_IS_WALL] = {"is_wall", .read_only = true},
-    {"pos", FIELD_VEC, AT(position), 0, PHYSICS_MAX_COORDINATE},
-    {"angle", FIELD_NUMBER, AT(angle), -PHYSICS_MAX_NUMBER, PHYSICS_MAX_NUMBER},
+    [WALL_WIDTH] = {"width"},
+    [WALL_HEIGHT] = {"height"},
+    [WALL_POS] = {"pos", FIELD_VEC, AT(position), 0, PHYSICS_MAX_COORDINATE},
+    [WALL_X] = {"x"},
+    [WALL_Y] = {"y"},
+    {"angle", FIELD_NUMBER, AT(angle), SIGNED(PHYSICS_MAX_NUMBER)},
     {"vel", FIELD_VEC, AT(velocity), 0, PHYSICS_MAX_SPEED},
-    {"spin", FIELD_NUMBER, AT(spin), -PHYSICS_MAX_SPIN, PHYSICS_MAX_SPIN},
+    {"vx", FIELD_NUMBER, AT(velocity.x), SIGNED(PHYSICS_MAX_SPEED)},
+    {"vy", FIELD_NUMBER, AT(velocity.y), SIGNED(PHYSICS_MAX_SPEED)},
+    {"spin", FIELD_NUMBER, AT(spin), SIGNED(PHYSICS_MAX_SPIN)},
     {"radius", FIELD_NUMBER, AT(radius), 0, PHYSICS_MAX_RADIUS},
     {"bounce", FIELD_NUMBER, AT(bounce), 0, PHYSICS_MAX_BOUNCE},
     {"friction", FIELD_NUMBER, AT(friction), 0, PHYSICS_MAX_NUMBER},
@@ -35,12 +53,27 @@ static Wall *fresh_wall(lua_State *lua, int index) {
     return wall;
 }
 
+static bool is_box(const Wall *wall) {
+    return wall->size.x > 0;
+}
+
 static void get_field(lua_State *lua, int index, int field) {
-    fresh_wall(lua, index);
+    const Wall *wall = fresh_wall(lua, index);
+    Vec2 corner = vec2_add(wall->def.position, wall->to_corner);
     if (field == WALL_IS_WALL)
         lua_pushboolean(lua, true);
+    else if (field == WALL_X || field == WALL_Y)
+        lua_pushnumber(lua, field == WALL_X ? corner.x : corner.y);
+    else if ((field == WALL_WIDTH || field == WALL_HEIGHT) && is_box(wall))
+        lua_pushnumber(lua, field == WALL_WIDTH ? wall->size.x : wall->size.y);
     else
         part_get(lua, index, field);
+}
+
+static double check_pivot(lua_State *lua, int value, const char *name, double to_corner) {
+    return check_range(lua, value, name, to_corner - PHYSICS_MAX_COORDINATE,
+                       to_corner + PHYSICS_MAX_COORDINATE) -
+           to_corner;
 }
 
 static bool has_callback(lua_State *lua, int index, const char *name) {
@@ -51,8 +84,21 @@ static bool has_callback(lua_State *lua, int index, const char *name) {
 
 static void set_field(lua_State *lua, int index, int field, int value) {
     Wall *wall = fresh_wall(lua, index);
+    bool is_size = field == WALL_WIDTH || field == WALL_HEIGHT;
+    if (is_box(wall) && (is_size || field == WALL_X || field == WALL_Y)) {
+        // world.box has read these itself.
+        if (wall->part.serial == 0) return;
+        if (is_size)
+            check_fail(lua, "a box's %s is read-only; remove it and make another",
+                       WALL_FIELDS[field].name);
+    }
     if (field == WALL_LAYER) wall->def.layer = layer_check(lua, value, "layer");
-    part_set(lua, index, field, value);
+    if (field == WALL_X)
+        wall->def.position.x = check_pivot(lua, value, "x", wall->to_corner.x);
+    else if (field == WALL_Y)
+        wall->def.position.y = check_pivot(lua, value, "y", wall->to_corner.y);
+    else
+        part_set(lua, index, field, value);
     if (field == WALL_HIT || field == WALL_LEAVE)
         wall->def.reports = has_callback(lua, index, "hit") || has_callback(lua, index, "leave");
     if (wall->part.alive && field >= PART_FIELD_COUNT)
@@ -77,12 +123,20 @@ static int method_remove(lua_State *lua) {
 }
 
 // Pushes a wall that is not yet in the world, with the named fields of the table at 1.
-static Wall *draft_wall(lua_State *lua, Vec2 pivot, bool has_fields) {
+static Wall *draft_wall(lua_State *lua, Vec2 pivot, Vec2 size, bool has_fields) {
     game_require_play(lua, "build a wall");
     Wall *wall = part_new(lua, &WALL_TYPE, WALL_COLOR);
     wall->def = wall_defaults();
     wall->def.position = pivot;
+    wall->size = size;
     if (has_fields) object_assign_all(lua, -1, 1);
+    return wall;
+}
+
+static Wall *draft_box(lua_State *lua, const Vec2 corners[2], bool has_fields) {
+    Wall *wall = draft_wall(lua, vec2_lerp(corners[0], corners[1], 0.5),
+                            vec2_sub(corners[1], corners[0]), has_fields);
+    wall->to_corner = vec2_sub(corners[0], wall->def.position);
     return wall;
 }
 
@@ -113,7 +167,7 @@ static int world_wall(lua_State *lua) {
         lua_pop(lua, 1);
     }
     bool closed = check_option_boolean(lua, 1, "closed", false);
-    draft_wall(lua, points[0], true);
+    draft_wall(lua, points[0], (Vec2){0, 0}, true);
     return build_wall(lua, closed ? WALL_LOOP : WALL_CHAIN, points, (size_t)count);
 }
 
@@ -135,7 +189,7 @@ static int world_box(lua_State *lua) {
         if (!check_option(lua, 1, NAMES[i])) lua_rawgeti(lua, 1, i + 1);
     Vec2 corners[2];
     check_corners(lua, 2, corners);
-    draft_wall(lua, vec2_lerp(corners[0], corners[1], 0.5), true);
+    draft_box(lua, corners, true);
     return build_wall(lua, WALL_BOX, corners, 2);
 }
 
@@ -143,7 +197,7 @@ static int world_bounds(lua_State *lua) {
     bool is_screen = lua_isnone(lua, 1);
     Vec2 corners[2] = {{0, 0}, game_screen(game_of(lua))};
     if (!is_screen) check_corners(lua, 1, corners);
-    draft_wall(lua, vec2_lerp(corners[0], corners[1], 0.5), false)->part.visible = !is_screen;
+    draft_box(lua, corners, false)->part.visible = !is_screen;
     WallId old = wall_bounds(world_of(lua));
     if (old.generation) {
         slot_get_at(lua, SLOT_WALLS, old.index);

@@ -36,16 +36,14 @@ static KindUse *use_kind(lua_State *lua, int kind) {
     return use;
 }
 
-static void make_room(lua_State *lua, Bodies *bodies) {
-    if (body_count(world_of(lua)) >= PHYSICS_MAX_BODIES)
-        script_stop(lua, "a world is limited to %d bodies", PHYSICS_MAX_BODIES);
-    if (bodies->count < bodies->capacity) return;
-    uint32_t capacity = bodies->capacity + bodies->capacity / 2 + 16;
-    void *grown = heap_resize(sim_of(lua)->heap, (void *)bodies->ordered,
-                              bodies->capacity * sizeof(Body *), capacity * sizeof(Body *));
+static void make_room(lua_State *lua, Body ***list, uint32_t count, uint32_t *capacity) {
+    if (count < *capacity) return;
+    uint32_t wanted = count + count / 2 + 4;
+    void *grown = heap_resize(sim_of(lua)->heap, (void *)*list, *capacity * sizeof(Body *),
+                              wanted * sizeof(Body *));
     if (!grown) script_stop_for_memory(lua);
-    bodies->ordered = (Body **)grown;
-    bodies->capacity = capacity;
+    *list = (Body **)grown;
+    *capacity = wanted;
 }
 
 static void update_reporting(Game *game, const Body *body) {
@@ -58,13 +56,17 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     Game *game = game_of(lua);
     Body *body = lua_touserdata(lua, index);
     KindUse *use = use_kind(lua, kind);
-    make_room(lua, &game->bodies);
+    if (body_count(game->world) >= PHYSICS_MAX_BODIES)
+        script_stop(lua, "a world is limited to %d bodies", PHYSICS_MAX_BODIES);
+    make_room(lua, &game->bodies.ordered, game->bodies.count, &game->bodies.capacity);
+    if (kind) make_room(lua, &use->members, use->listed, &use->capacity);
     body->id = body_create(game->world, def);
     if (!body->id.generation) script_stop_for_memory(lua);
     body->serial = body_serial(game->world, body->id);
     body->from_layout = game->in_layout;
     body->use = use;
     use->count++;
+    if (kind) use->members[use->listed++] = body;
     game->bodies.ordered[game->bodies.count++] = body;
     lua_pushvalue(lua, index);
     slot_set_at(lua, SLOT_BODIES, body->id.index);
@@ -113,14 +115,24 @@ void bodies_remove(lua_State *lua, int index) {
     body_remove(game->world, body->id);
 }
 
+static uint32_t keep_the_living(Body **list, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (body_is_alive(list[i])) list[kept++] = list[i];
+    return kept;
+}
+
 void bodies_compact(lua_State *lua) {
     Bodies *bodies = &game_of(lua)->bodies;
     if (bodies->removed == 0) return;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < bodies->count; i++)
-        if (body_is_alive(bodies->ordered[i])) bodies->ordered[kept++] = bodies->ordered[i];
-    bodies->count = kept;
+    bodies->count = keep_the_living(bodies->ordered, bodies->count);
     bodies->removed = 0;
+    slot_push(lua, SLOT_KINDS);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        KindUse *use = lua_touserdata(lua, -1);
+        if (use->listed > use->count) use->listed = keep_the_living(use->members, use->listed);
+    }
+    lua_pop(lua, 1);
 }
 
 void bodies_push(lua_State *lua, BodyId id) {
@@ -164,6 +176,7 @@ void bodies_review_kinds(lua_State *lua) {
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         KindUse *use = lua_touserdata(lua, -1);
         if (use->count == 0) {
+            heap_free(sim_of(lua)->heap, (void *)use->members, use->capacity * sizeof(Body *));
             lua_pushvalue(lua, -2);
             lua_pushnil(lua);
             lua_rawset(lua, -5);

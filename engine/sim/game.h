@@ -38,6 +38,8 @@ typedef struct Clock {
 typedef struct KindUse {
     uint32_t count;
     unsigned callbacks; // of Callback
+    Body **members;     // as Bodies.ordered, for this kind alone; the kindless have no list
+    uint32_t listed, capacity;
 } KindUse;
 
 typedef struct Bodies {

@@ -19,7 +19,8 @@ typedef struct Part {
 typedef struct Wall {
     Part part;
     WallId id;
-    WallDef def; // the physics has moved it on since, while it is alive
+    WallDef def;          // the physics has moved it on since, while it is alive
+    Vec2 size, to_corner; // of a box, from its pivot; zero for a chain
 } Wall;
 
 typedef struct Joint {

@@ -46,7 +46,7 @@ function timer.wait(seconds) end
 
 ---Moves fields smoothly to new values. A newer tween of a field takes it over. An engine field stops at its
 ---limits, so a radius may shrink to 0 or overshoot.
----@param target table|Body|Wall|Joint `camera` and `world` are tables too.
+---@param target table|Body|Wall|Joint|Voice `camera` and `world` are tables too.
 ---@param seconds number
 ---@param goals table<any, number|Vec|Color> As in `{ x = 100, color = "red" }`.
 ---@param easing? Easing|fun(t: number): number Default "quad_in_out".

@@ -123,9 +123,9 @@ function state.advance()
 end
 
 function engine.api.timer.tween(target, seconds, goals, easing, options)
-  local in_world = IN_WORLD[engine.type_name(target)]
-  if type(target) ~= "table" and not in_world then
-    engine.refuse(target, "the target", "a table, a body, a wall or a joint")
+  local name = engine.type_name(target)
+  if type(target) ~= "table" and (type(target) ~= "userdata" or SORTS[name]) then
+    engine.refuse(target, "the target", "something with fields, such as a table or a body")
   end
   timers.check_seconds(seconds)
   if type(goals) ~= "table" then engine.refuse(goals, "the goals", "a table such as { x = 100 }") end
@@ -135,7 +135,7 @@ function engine.api.timer.tween(target, seconds, goals, easing, options)
   end
   local tween = timers.create({
     target = target,
-    owner = in_world and target,
+    owner = IN_WORLD[name] and target,
     start = 0,
     seconds = seconds,
     curve = check_curve(easing),
