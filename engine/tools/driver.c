@@ -1,4 +1,5 @@
 // Finds the test files, and runs each in a Lua state of its own.
+#include "base/disk.h"
 #include "base/suggest.h"
 #include "sim/value.h"
 #include "tools/driver_game.h"
@@ -167,7 +168,16 @@ static int run_files(const Paths *paths, const DriverOptions *options) {
     return has_tests && run.failed == 0 ? 0 : 1;
 }
 
+// For tests that run the command line.
+static void name_program_in_environment(void) {
+    Buffer program = {0};
+    disk_beside_executable("orrery", &program);
+    setenv("ORRERY", program.data, false);
+    buffer_free(&program);
+}
+
 int driver_main(const char *const *paths, const DriverOptions *options) {
+    name_program_in_environment();
     Paths found = {0};
     bool exist = *paths || add_path(".", &found);
     for (; *paths; paths++) exist &= add_path(*paths, &found);

@@ -75,7 +75,9 @@ end
 
 ---@param path string
 ---@return string
-local function beside_test(path) return path:sub(1, 1) == "/" and path or test_folder .. "/" .. path end
+local function beside_test(path)
+  return (path:sub(1, 1) == "/" or test_folder == ".") and path or test_folder .. "/" .. path
+end
 
 ---Sets the options that say where the scene's files are.
 ---@param scene_name string
@@ -89,7 +91,7 @@ local function locate(scene_name, options)
   elseif found == "folder" then
     options.folder, options.main = path, "main.lua"
   elseif found == "file" then
-    options.folder, options.main = path:match("^(.*/)(.*)$")
+    options.folder, options.main = path:match("^.*/") or ".", path:match("[^/]*$")
   elseif native.examples[example] then
     options.is_example, options.main = true, example
   else
@@ -155,5 +157,11 @@ function native.methods.edit(game, ...)
   end
   game:write(table.unpack(arguments))
 end
+
+setmetatable(native.methods, {
+  __index = function(methods, name)
+    error(("a game has no method '%s'%s"):format(name, did_you_mean(tostring(name), methods)), 2)
+  end,
+})
 
 return launch_game, open_replay

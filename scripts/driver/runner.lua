@@ -14,7 +14,7 @@ local native, path, filter = ...
 
 local folder = path:match("^(.*)/") or "."
 local stdout = io.stdout
-local PRINTED_LINES = 20
+local PRINTED_LINES = 10
 local SKIPPED = {}
 
 ---@type Game[]
@@ -47,36 +47,57 @@ local function source_line(file, number)
   return ""
 end
 
----Adds the test's own frames to an error, with their source.
----@param problem any
----@return string | table
-local function trace(problem)
-  if getmetatable(problem) == SKIPPED then return problem end
-  local lines = { (tostring(problem):gsub("^%[driver%]:%d+: ", "")) }
+---@class Problem
+---@field message string
+---@field frames string[] The test's own, with their source.
+
+---@param raised any
+---@return Problem | table
+local function trace(raised)
+  if getmetatable(raised) == SKIPPED then return raised end
+  local is_text = type(raised) == "string" or getmetatable(raised) ~= nil
+  local message = is_text and tostring(raised) or ("the error is a %s value"):format(type(raised))
+  local frames = {}
   for level = 2, 40 do
     local frame = debug.getinfo(level, "Sl")
     if frame and frame.source:sub(1, 1) == "@" then
       local file, line = frame.source:sub(2), frame.currentline
-      lines[#lines + 1] = ("at %s:%d: %s"):format(file, line, source_line(file, line))
+      local text = ("at %s:%d: %s"):format(file, line, source_line(file, line))
+      if text ~= frames[#frames] then frames[#frames + 1] = text end
     end
   end
-  return table.concat(lines, "\n")
+  return { message = message:gsub("^%[driver%]:%d+: ", ""), frames = frames }
 end
 
----What a game has to add to the report of a failure: its traceback, and the last it printed.
+---The scene's traceback, if the failure is its error.
 ---@param game Game
----@param problem string
----@return string
-local function evidence(game, problem)
-  local lines = {}
+---@param message string
+---@return string?
+local function scene_traceback(game, message)
   local last = game:error()
-  if last and problem:find(last.message, 1, true) then lines[1] = last.report:match("\n(.+)") end
-  local printed = {}
+  if not last or not message:find(last.message, 1, true) then return nil end
+  local _, message_end = last.report:find(last.message, 1, true)
+  return message_end and last.report:sub(message_end + 1)
+end
+
+---@param game Game
+---@return string
+local function last_printed(game)
+  local lines = {}
   for line in game:printed():sub(-4096):gmatch("[^\n]+") do
-    printed[#printed + 1] = "printed: " .. line
+    lines[#lines + 1] = "printed: " .. line
   end
-  table.move(printed, math.max(1, #printed - PRINTED_LINES + 1), #printed, #lines + 1, lines)
-  return table.concat(lines, "\n")
+  return table.concat(lines, "\n", math.max(1, #lines - PRINTED_LINES + 1))
+end
+
+---Adds what each of the last two games has to say, unless it is closed.
+---@param details string[]
+---@param ask fun(game: Game, message: string): string?
+local function add_evidence(details, ask)
+  for index = math.max(1, #games - 1), #games do
+    local is_open, text = pcall(ask, games[index], details[1])
+    if is_open and text ~= details[#details] then details[#details + 1] = text end
+  end
 end
 
 ---Reports anything but success.
@@ -92,11 +113,12 @@ local function attempt(name, body)
     report("skip", name, problem.reason)
     return false
   end
-  local details = { tostring(problem) }
-  for index = math.max(1, #games - 1), #games do
-    local is_open, text = pcall(evidence, games[index], details[1])
-    details[#details + 1] = is_open and text or nil
-  end
+  -- Running out of memory passes by the handler.
+  if type(problem) ~= "table" then problem = { message = tostring(problem), frames = {} } end
+  local details = { problem.message }
+  add_evidence(details, scene_traceback)
+  table.move(problem.frames, 1, #problem.frames, #details + 1, details)
+  add_evidence(details, last_printed)
   failed = failed + 1
   report("FAIL", name, table.concat(details, "\n"))
   return false
@@ -109,12 +131,19 @@ local function close_games(first)
   end
 end
 
+---A searcher for `require`: beside the test, and in the folders above it up to the working directory.
 ---@param name string
 ---@return function | string, string?
-local function find_beside_test(name)
-  local file = ("%s/%s.lua"):format(folder, name:gsub("%.", "/"))
-  if native.path_kind(file) ~= "file" then return ("no file '%s'"):format(file) end
-  return assert(loadfile(file)), file
+local function find_near_test(name)
+  local missing = {}
+  local place = folder ---@type string?
+  while place do
+    local file = ("%s/%s.lua"):format(place, name:gsub("%.", "/"))
+    if native.path_kind(file) == "file" then return assert(loadfile(file, "t")), file end
+    missing[#missing + 1] = ("no file '%s'"):format(file)
+    place = place:match("^([^/].*)/")
+  end
+  return table.concat(missing, "\n\t")
 end
 
 local globals = native.load("checks.lua")
@@ -134,7 +163,9 @@ function globals.skip(reason) error(setmetatable({ reason = reason and tostring(
 for name, value in pairs(globals) do
   _G[name] = value
 end
-table.insert(package.searchers, 2, find_beside_test)
+table.insert(package.searchers, 2, find_near_test)
+-- The rest of the tests would not run, and the status would hide any failure.
+rawset(os, "exit", function() error("a test cannot exit; use skip() or error()", 2) end)
 
 local function load_file()
   local chunk, problem = loadfile(path, "t")
