@@ -11,12 +11,20 @@ vec4 engine_sample(vec2 at) {
 }
 
 #ifdef USER_SHADER
+// Zero for a sprite. For a glyph, 64 more than the place in its whole text, from 0 to 1.
+in vec2 v_local;
+
+bool engine_is_glyph() {
+    return v_local.x != 0.0;
+}
+
 vec4 engine_frame() {
     vec2 texel = 1.0 / vec2(textureSize(engine_picture, 0));
     return vec4(v_shape.xy - texel / 2.0, v_shape.zw - v_shape.xy + texel);
 }
 
 vec4 source(vec2 uv) {
+    if (engine_is_glyph()) return engine_straight(v_color);
     vec4 frame = engine_frame();
     vec4 color = engine_straight(engine_sample(frame.xy + uv * frame.zw));
     return clamp(uv, -0.001, 1.001) == uv ? color : vec4(0.0);
@@ -24,7 +32,9 @@ vec4 source(vec2 uv) {
 
 void main() {
     vec4 frame = engine_frame();
-    engine_color = engine_premultiplied(effect((v_uv - frame.xy) / frame.zw));
+    vec2 uv = engine_is_glyph() ? v_local - 64.0 : (v_uv - frame.xy) / frame.zw;
+    float coverage = engine_is_glyph() ? texture(engine_picture, v_uv).a : 1.0;
+    engine_color = engine_premultiplied(effect(uv)) * coverage;
 }
 #else
 void main() {

@@ -11,6 +11,7 @@ typedef struct Entry {
     char *image_failure;
     Font *font;
     char *font_failure;
+    Glsl *glsl;
     double sound_length;
     char *sound_failure;
 } Entry;
@@ -32,6 +33,7 @@ void media_destroy(Media *media) {
         free(entry->image_failure);
         font_close(entry->font);
         free(entry->font_failure);
+        glsl_close(entry->glsl);
         free(entry->sound_failure);
     }
     free(media->entries.items);
@@ -69,6 +71,12 @@ Font *media_font(Media *media, const Blob *blob, Failure *failure) {
         if (!entry->font) entry->font_failure = memory_copy_text(failure->message);
     }
     return entry->font;
+}
+
+Glsl *media_glsl(Media *media, const Blob *blob, Failure *failure) {
+    Entry *entry = entry_of(media, blob);
+    if (!entry->glsl) entry->glsl = glsl_open(blob, failure);
+    return entry->glsl;
 }
 
 double media_sound(Media *media, const Blob *blob, Failure *failure) {

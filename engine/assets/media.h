@@ -1,8 +1,10 @@
-// Images and fonts, each decoded once and found again by blob id. It lives beside the heap, and
-// what it returns stays valid until it is destroyed, which must come before the blobs' end.
+// Images, fonts and shaders, each decoded once and found again by blob id. It lives beside the
+// heap, and what it returns stays valid until it is destroyed, which must come before the blobs'
+// end.
 #pragma once
 
 #include "assets/font.h"
+#include "assets/glsl.h"
 #include "assets/image.h"
 
 typedef struct Media Media;
@@ -14,5 +16,6 @@ void media_destroy(Media *media);
 const Image *media_image(Media *media, const Blob *blob, Failure *failure);
 Font *media_font(Media *media, const Blob *blob, Failure *failure);
 Font *media_default_font(Media *media);
+Glsl *media_glsl(Media *media, const Blob *blob, Failure *failure);
 // The length of a sound file in seconds, or 0 on failure.
 double media_sound(Media *media, const Blob *blob, Failure *failure);

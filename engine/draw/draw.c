@@ -18,7 +18,8 @@ void draw_begin(DrawList *list, int width, int height) {
     list->width = width;
     list->height = height;
     list->background = COLOR_BACKGROUND;
-    list->pixel_art = list->cut = false;
+    list->pixel_art = list->cut = list->optional = false;
+    list->used[0] = list->used[1] = (DrawQuota){0};
     list->time = 0;
     list->camera = (Camera){{width / 2.0, height / 2.0}, 1, 0};
     list->commands.count = list->pens.count = list->bodies.count = list->frames.count = 0;
@@ -72,8 +73,13 @@ void draw_clip(DrawList *list, DrawRect rect) {
     list->pen.clipped = true;
 }
 
+static DrawQuota *used(DrawList *list) {
+    return &list->used[list->optional];
+}
+
 bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body) {
-    if (list->frames.count == DRAW_MAX_COMMANDS) return false;
+    if (used(list)->frames == DRAW_MAX_COMMANDS) return false;
+    used(list)->frames++;
     *ARRAY_PUSH(list->frames) = (DrawFrame){id, *body};
     list->pen.body = (uint32_t)list->frames.count;
     list->pen.transform = MATRIX_IDENTITY;
@@ -100,7 +106,8 @@ static bool pen_is_stored(const DrawList *list) {
 }
 
 static bool add(DrawList *list, DrawCommand command) {
-    if (list->commands.count == DRAW_MAX_COMMANDS) return false;
+    if (used(list)->commands == DRAW_MAX_COMMANDS) return false;
+    used(list)->commands++;
     if (!pen_is_stored(list)) *ARRAY_PUSH(list->pens) = list->pen;
     command.pen = (uint32_t)list->pens.count - 1;
     command.site = list->site;
@@ -110,7 +117,7 @@ static bool add(DrawList *list, DrawCommand command) {
 
 static bool add_with_points(DrawList *list, DrawCommand command, const Vec2 *points, size_t count) {
     if (count == 0) return true;
-    if (count > DRAW_MAX_POINTS - list->points.count) return false;
+    if (count > DRAW_MAX_POINTS - used(list)->points) return false;
     command.first = (uint32_t)list->points.count;
     command.count = (uint32_t)count;
     if (command.kind != DRAW_TRAIL) command.pos = points[0];
@@ -118,6 +125,7 @@ static bool add_with_points(DrawList *list, DrawCommand command, const Vec2 *poi
     ARRAY_RESERVE(list->points, list->points.count + count);
     memcpy(list->points.items + list->points.count, points, count * sizeof *points);
     list->points.count += count;
+    used(list)->points += count;
     return true;
 }
 
@@ -180,13 +188,14 @@ static uint32_t store_sprite(DrawList *list, const DrawSprite *sprite) {
     const DrawSprite *last =
         list->sprites.count ? &list->sprites.items[list->sprites.count - 1] : NULL;
     if (!last || last->image != sprite->image || !same_rect(&last->frame, &sprite->frame) ||
-        !same_vec(last->scale, sprite->scale) || !same_vec(last->pivot, sprite->pivot))
+        !same_vec(last->scale, sprite->scale) || !same_vec(last->pivot, sprite->pivot) ||
+        last->pixel_art != sprite->pixel_art)
         *ARRAY_PUSH(list->sprites) = *sprite;
     return (uint32_t)list->sprites.count - 1;
 }
 
 bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint) {
-    if (list->commands.count == DRAW_MAX_COMMANDS) return false;
+    if (used(list)->commands == DRAW_MAX_COMMANDS) return false;
     return add(list, (DrawCommand){DRAW_IMAGE, tint, .detail = store_sprite(list, sprite),
                                    .pos = pos, .extent = {angle, 0}});
 }
@@ -241,7 +250,35 @@ bool draw_uniform(DrawList *list, const char *name, const float *values, size_t 
 }
 
 bool draw_uniform_image(DrawList *list, const char *name, const struct Image *image) {
-    return add_uniform(list, name, (DrawUniform){.image = image});
+    return add_uniform(list, name,
+                       (DrawUniform){.first = (uint32_t)list->values.count, .image = image});
+}
+
+static bool same_uniform(const DrawList *list, const DrawUniform *a, const DrawUniform *b) {
+    bool same = a->image == b->image && a->count == b->count &&
+                strcmp(list->text.data + a->name, list->text.data + b->name) == 0;
+    for (uint32_t i = 0; same && i < a->count; i++)
+        same = list->values.items[a->first + i] == list->values.items[b->first + i];
+    return same;
+}
+
+uint32_t draw_shader_end(DrawList *list) {
+    uint32_t count = (uint32_t)list->shaders.count;
+    if (count < 2) return count;
+    const DrawShader *last = &list->shaders.items[count - 1], *before = last - 1;
+    if (last->source != before->source || last->uniform_count != before->uniform_count)
+        return count;
+    const DrawUniform *uniforms = list->uniforms.items;
+    for (uint32_t i = 0; i < last->uniform_count; i++)
+        if (!same_uniform(list, &uniforms[last->first_uniform + i],
+                          &uniforms[before->first_uniform + i]))
+            return count;
+    if (last->uniform_count > 0) {
+        buffer_resize(&list->text, uniforms[last->first_uniform].name);
+        list->values.count = uniforms[last->first_uniform].first;
+        list->uniforms.count = last->first_uniform;
+    }
+    return (uint32_t)--list->shaders.count;
 }
 
 bool draw_effect(DrawList *list, uint32_t shader, bool over_hud) {

@@ -48,6 +48,7 @@ typedef struct DrawSprite {
     DrawRect frame; // in the image's pixels
     Vec2 scale;     // negative flips
     Vec2 pivot;     // from the frame's centre, in frame sizes: (0, 0.5) stands on the point
+    bool pixel_art; // unfiltered, as every image is in a list of pixel art
 } DrawSprite;
 
 typedef struct DrawText {
@@ -141,6 +142,11 @@ typedef struct DrawCommand {
     double radius, width;
 } DrawCommand;
 
+// How much of the limits has been used.
+typedef struct DrawQuota {
+    size_t commands, points, frames;
+} DrawQuota;
+
 // Zero is an empty list, ready for draw_begin.
 typedef struct DrawList {
     int width, height; // the logical screen
@@ -153,6 +159,9 @@ typedef struct DrawList {
     // Names the code that is drawing, such as its line. Commands are interpolated only from those
     // of the previous list that have the same site.
     uint32_t site;
+    // What is added while this is set has limits of its own. It is for looks that are drawn only
+    // when somebody is watching, and so must not decide whether the scene's own drawing fits.
+    bool optional;
 
     // The rest is written by the functions below, and read by the renderer.
     ARRAY(DrawCommand) commands;
@@ -170,6 +179,7 @@ typedef struct DrawList {
     int effect_count;
     DrawPen stack[DRAW_MAX_DEPTH];
     int depth;
+    DrawQuota used[2]; // by `optional`
 } DrawList;
 
 void draw_free(DrawList *list);
@@ -221,5 +231,8 @@ bool draw_trail(DrawList *list, const DrawBody *body, const Vec2 *points, size_t
 uint32_t draw_shader(DrawList *list, const char *path, const char *source);
 bool draw_uniform(DrawList *list, const char *name, const float *values, size_t count);
 bool draw_uniform_image(DrawList *list, const char *name, const struct Image *image);
+// Call after the last uniform, and use the value that this returns. A shader just like the one
+// before it is merged with that one, so that they can share a draw call.
+uint32_t draw_shader_end(DrawList *list);
 // Passes everything under the HUD through a shader, or with `over_hud`, the HUD as well.
 bool draw_effect(DrawList *list, uint32_t shader, bool over_hud);

@@ -6,8 +6,8 @@
 enum { LARGEST_GLYPH = 384, LARGEST_SHIFTED_GLYPH = 48 };
 
 // `quad` maps the unit square to pixels. `frame` is in texels, of a texture of `size`.
-static void paint_quad(Painter *painter, const Matrix *quad, DrawRect frame, Vec2 size,
-                       Color tint) {
+static Vertex *paint_quad(Painter *painter, const Matrix *quad, DrawRect frame, Vec2 size,
+                          Color tint) {
     float u[2] = {(float)(frame.x / size.x), (float)((frame.x + frame.width) / size.x)};
     float v[2] = {(float)(frame.y / size.y), (float)((frame.y + frame.height) / size.y)};
     float inset_u = (float)(fmin(frame.width, 1) / 2 / size.x),
@@ -22,6 +22,7 @@ static void paint_quad(Painter *painter, const Matrix *quad, DrawRect frame, Vec
                              {u[0] + inset_u, v[0] + inset_v, u[1] - inset_u, v[1] - inset_v},
                              .uv = {u[column], v[row]}};
     }
+    return vertex;
 }
 
 static bool sees_quad(const Painter *painter, const Matrix *quad) {
@@ -48,9 +49,11 @@ void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *plac
     GLuint id = texture->id;
     Bitmap texels =
         texture->texels; // copied first, since drawing the batch can load a shader's textures
+    bool sharp = batch->list->pixel_art || sprite->pixel_art;
+    if (sharp != (batch->sampler == SAMPLER_NEAREST) && batch->texture == id) batch_flush(batch);
     batch_use(batch, PROGRAM_IMAGE, id);
     batch->texels = texels;
-    if (batch->list->pixel_art) {
+    if (sharp) {
         batch->sampler = SAMPLER_NEAREST;
         quad.origin = whole_pixel(quad.origin);
     } else if (fabs(vec2_cross(quad.x_axis, quad.y_axis)) <
@@ -69,7 +72,19 @@ typedef struct Typesetter {
     int size;     // as the atlas counts it
     bool upright; // texels are pixels
     bool shifted;
+    Matrix block; // the whole text's unit square, in pixels; only under a user's shader
 } Typesetter;
+
+// See shaders/image.frag.
+static void place_in_block(const Matrix *block, Vertex *quad) {
+    const double mark = 64;
+    double area = vec2_cross(block->x_axis, block->y_axis);
+    for (Vertex *vertex = quad; area != 0 && vertex < quad + 4; vertex++) {
+        Vec2 offset = vec2_sub((Vec2){vertex->x, vertex->y}, block->origin);
+        vertex->local[0] = (float)(mark + vec2_cross(offset, block->y_axis) / area);
+        vertex->local[1] = (float)(mark + vec2_cross(block->x_axis, offset) / area);
+    }
+}
 
 static void paint_glyph(void *context, Glyph glyph, Vec2 origin) {
     const Typesetter *setter = context;
@@ -93,8 +108,10 @@ static void paint_glyph(void *context, Glyph glyph, Vec2 origin) {
                    vec2_scale(setter->texel.y_axis, found->height),
                    vec2_add(at, matrix_direction(&setter->texel, (Vec2){found->left, found->top}))};
     batch_use(painter->batch, PROGRAM_IMAGE, painter->atlas.texture);
-    paint_quad(painter, &quad, (DrawRect){found->x, found->y, found->width, found->height},
-               (Vec2){ATLAS_SIDE, ATLAS_SIDE}, setter->command->color);
+    Vertex *vertices =
+        paint_quad(painter, &quad, (DrawRect){found->x, found->y, found->width, found->height},
+                   (Vec2){ATLAS_SIDE, ATLAS_SIDE}, setter->command->color);
+    place_in_block(&setter->block, vertices);
 }
 
 void paint_text(Painter *painter, const DrawCommand *command) {
@@ -119,5 +136,12 @@ void paint_text(Painter *painter, const DrawCommand *command) {
         setter.texel.y_axis = vec2_scale(matrix->y_axis, text->size / raster);
     }
     TextStyle style = {text->font, text->size, text->width, text->line_height, text->anchor};
-    text_layout(&style, list->text.data + command->first, command->count, paint_glyph, &setter);
+    const char *bytes = list->text.data + command->first;
+    if (painter->batch->style.shader) {
+        Vec2 size = text_measure(&style, bytes, command->count);
+        Vec2 corner =
+            vec2_sub(command->pos, (Vec2){size.x * text->anchor.x, size.y * text->anchor.y});
+        setter.block = matrix_multiply(matrix, &(Matrix){{size.x, 0}, {0, size.y}, corner});
+    }
+    text_layout(&style, bytes, command->count, paint_glyph, &setter);
 }

@@ -12,6 +12,7 @@ typedef struct Slot {
     char name[128];
     GLenum type;
     GLint length, location;
+    float initial[4];
 } Slot;
 
 typedef struct Variant {
@@ -66,6 +67,19 @@ static UserShader *user_at(Shaders *shaders, const char *path) {
     return user;
 }
 
+// The numbers in one value of a type; 0 for a type that cannot be set from numbers.
+static GLint components(GLenum type) {
+    switch (type) {
+    case GL_FLOAT:
+    case GL_INT:
+    case GL_BOOL: return 1;
+    case GL_FLOAT_VEC2: return 2;
+    case GL_FLOAT_VEC3: return 3;
+    case GL_FLOAT_VEC4: return 4;
+    default: return 0;
+    }
+}
+
 static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind kind,
                           const char *source, Variant *variant) {
     Failure failure;
@@ -80,6 +94,8 @@ static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind 
         Slot slot = {0};
         glGetActiveUniform(id, i, sizeof slot.name, NULL, &slot.length, &slot.type, slot.name);
         slot.location = glGetUniformLocation(id, slot.name);
+        if (components(slot.type) && slot.location >= 0)
+            glGetUniformfv(id, slot.location, slot.initial);
         slot.name[strcspn(slot.name, "[")] = '\0';
         if (strncmp(slot.name, "engine_", 7) != 0) *ARRAY_PUSH(variant->slots) = slot;
     }
@@ -113,27 +129,16 @@ const DrawUniform *shaders_find_uniform(const DrawList *list, const DrawShader *
     return NULL;
 }
 
-// The numbers in one value of a type; 0 for a type that cannot be set from numbers.
-static GLint components(GLenum type) {
-    switch (type) {
-    case GL_FLOAT:
-    case GL_INT:
-    case GL_BOOL: return 1;
-    case GL_FLOAT_VEC2: return 2;
-    case GL_FLOAT_VEC3: return 3;
-    case GL_FLOAT_VEC4: return 4;
-    default: return 0;
-    }
-}
-
-// What is not given is set to zero, so that a frame never depends on those before it.
+// What is not given goes back to its initial value, so that a frame never depends on those before
+// it.
 static bool set_numbers(const Slot *slot, const float *given, uint32_t count) {
     GLint width = components(slot->type);
     if (width == 0) return count == 0;
     GLint length = slot->length < DRAW_MAX_UNIFORM_VALUES / width ? slot->length
                                                                   : DRAW_MAX_UNIFORM_VALUES / width;
     float values[DRAW_MAX_UNIFORM_VALUES] = {0};
-    if (count) memcpy(values, given, count * sizeof *given);
+    memcpy(values, count ? given : slot->initial,
+           (count ? count : (uint32_t)width) * sizeof *given);
     if (slot->type == GL_INT) {
         GLint integers[DRAW_MAX_UNIFORM_VALUES];
         for (GLint i = 0; i < length; i++) integers[i] = (GLint)fmax(-2e9, fmin(values[i], 2e9));

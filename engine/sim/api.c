@@ -13,11 +13,14 @@ static const struct {
     const char *name;
     void (*push)(lua_State *lua);
 } MODULES[] = {
-    {"scene", bind_scene},   {"vec", bind_vec},         {"color", bind_color},
-    {"geom", bind_geom},     {"random", bind_random},   {"kind", bind_kind},
-    {"world", bind_world},   {"input", bind_input},     {"draw", bind_draw},
-    {"camera", bind_camera}, {"storage", bind_storage}, {"assets", bind_assets},
-    {"tweak", bind_tweak},   {"audio", bind_audio},
+    {"scene", bind_scene},     {"vec", bind_vec},
+    {"color", bind_color},     {"geom", bind_geom},
+    {"random", bind_random},   {"kind", bind_kind},
+    {"world", bind_world},     {"input", bind_input},
+    {"draw", bind_draw},       {"camera", bind_camera},
+    {"storage", bind_storage}, {"assets", bind_assets},
+    {"tweak", bind_tweak},     {"particles", bind_particles},
+    {"audio", bind_audio},
 };
 
 static const char *const LIBRARY_FILES[] = {"easing.lua", "timer.lua", "tween.lua"};

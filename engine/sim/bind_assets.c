@@ -13,20 +13,28 @@ typedef struct Asset {
 
 enum { MISSING = -1 };
 
-const Blob *asset_check(lua_State *lua, int index, AssetTest *test) {
+const uint32_t *asset_push(lua_State *lua, int index, AssetTest *test) {
     Sim *sim = sim_of(lua);
     const char *path = check_string(lua, index, "the file's name");
     slot_get(lua, SLOT_ASSETS, path);
     const Asset *known = lua_touserdata(lua, -1);
+    if (known && known->test == test) return &known->blob;
     lua_pop(lua, 1);
-    if (known && known->test == test) return files_blob(sim->options.files, known->blob);
 
     Failure failure;
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
     if (!blob || !test(sim, blob, &failure)) check_fail(lua, "%s", failure.message);
-    *(Asset *)lua_newuserdatauv(lua, sizeof(Asset), 0) = (Asset){.blob = blob->id, .test = test};
+    Asset *asset = lua_newuserdatauv(lua, sizeof *asset, 0);
+    *asset = (Asset){.blob = blob->id, .test = test};
+    lua_pushvalue(lua, -1);
     slot_set(lua, SLOT_ASSETS, path);
-    return blob;
+    return &asset->blob;
+}
+
+const Blob *asset_check(lua_State *lua, int index, AssetTest *test) {
+    uint32_t blob = *asset_push(lua, index, test);
+    lua_pop(lua, 1);
+    return files_blob(sim_of(lua)->options.files, blob);
 }
 
 static void update_asset(Sim *sim, const char *path, Asset *asset) {
@@ -96,4 +104,5 @@ static int assets_exists(lua_State *lua) {
 void bind_assets(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"text", assets_text}, {"exists", assets_exists}, {0}};
     luaL_newlib(lua, FUNCTIONS);
+    bind_sprite(lua);
 }

@@ -1,4 +1,4 @@
-// draw: shapes and text.
+// draw: shapes.
 #include "sim/bind_color.h"
 #include "sim/bind_vec.h"
 #include "sim/bindings.h"
@@ -6,7 +6,6 @@
 #include "sim/picture.h"
 
 #define DEFAULT_WIDTH 2.0
-#define DEFAULT_TEXT_SIZE 20.0
 
 static double optional_width(lua_State *lua, int index) {
     return check_optional(lua, index, "the width", 0, CHECK_LIMIT, DEFAULT_WIDTH);
@@ -94,10 +93,15 @@ static const Vec2 *check_points(lua_State *lua, size_t *count) {
 }
 
 static int shape_polygon(lua_State *lua) {
+    static const char *const OPTIONS[] = {"outline", NULL};
     size_t count = 0;
     const Vec2 *points = check_points(lua, &count);
     Color color = optional_color(lua, 2);
-    return picture_added(lua, draw_polygon(picture_canvas(lua), points, count, color));
+    check_options(lua, 3, OPTIONS);
+    double outline = check_option_range(lua, 3, "outline", 0, CHECK_LIMIT, 0);
+    DrawList *list = picture_canvas(lua);
+    return picture_added(lua, outline > 0 ? draw_polyline(list, points, count, true, outline, color)
+                                          : draw_polygon(list, points, count, color));
 }
 
 static int shape_path(lua_State *lua) {
@@ -109,29 +113,14 @@ static int shape_path(lua_State *lua) {
                          draw_polyline(picture_canvas(lua), points, count, false, width, color));
 }
 
-static int shape_text(lua_State *lua) {
-    static const char *const OPTIONS[] = {"size", "color", "align", "width", NULL};
-    static const char *const ALIGNMENTS[] = {"left", "center", "right", NULL};
-    int options = 2;
-    Vec2 pos = vec_check_position(lua, &options, "the position");
-    lua_settop(lua, options);
-    check_options(lua, options, OPTIONS);
-    DrawText style = {.font = media_default_font(sim_of(lua)->media)};
-    style.size = check_option_range(lua, options, "size", 0, 1e4, DEFAULT_TEXT_SIZE);
-    style.width = check_option_range(lua, options, "width", 0, CHECK_LIMIT, 0);
-    if (check_option(lua, options, "align"))
-        style.anchor.x = check_choice(lua, -1, "align", ALIGNMENTS) / 2.0;
-    Color color = check_option(lua, options, "color") ? color_check(lua, -1, "color") : COLOR_WHITE;
-    size_t size = 0;
-    const char *text = luaL_tolstring(lua, 1, &size);
-    return picture_added(lua, draw_text(picture_canvas(lua), text, size, pos, &style, color));
-}
-
 void bind_draw(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"circle", shape_circle},   {"ring", shape_ring},
-                                         {"arc", shape_arc},         {"line", shape_line},
-                                         {"arrow", shape_arrow},     {"rect", shape_rect},
-                                         {"polygon", shape_polygon}, {"path", shape_path},
-                                         {"text", shape_text},       {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"circle", shape_circle},   {"ring", shape_ring},   {"arc", shape_arc},
+        {"line", shape_line},       {"arrow", shape_arrow}, {"rect", shape_rect},
+        {"polygon", shape_polygon}, {"path", shape_path},   {0}};
     luaL_newlib(lua, FUNCTIONS);
+    bind_draw_pen(lua);
+    bind_draw_text(lua);
+    bind_draw_image(lua);
+    bind_draw_shader(lua);
 }

@@ -14,6 +14,7 @@ void bind_kind(lua_State *lua);
 void bind_world(lua_State *lua);
 void bind_input(lua_State *lua);
 void bind_draw(lua_State *lua);
+void bind_particles(lua_State *lua);
 void bind_camera(lua_State *lua);
 void bind_audio(lua_State *lua);
 void bind_storage(lua_State *lua);
@@ -25,6 +26,13 @@ void bind_body(lua_State *lua);
 void bind_wall(lua_State *lua);
 void bind_joint(lua_State *lua);
 void bind_query(lua_State *lua);
+
+// These add parts of `draw`, and assets.sprite, to the table on top of the stack.
+void bind_draw_pen(lua_State *lua);
+void bind_draw_text(lua_State *lua);
+void bind_draw_image(lua_State *lua);
+void bind_draw_shader(lua_State *lua);
+void bind_sprite(lua_State *lua);
 
 // What the modules do in a tick.
 

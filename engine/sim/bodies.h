@@ -4,6 +4,7 @@
 
 #include "sim/game.h"
 #include "sim/object.h"
+#include "sim/sprite.h"
 #include "sim/trail.h"
 
 typedef enum Callback {
@@ -34,6 +35,8 @@ typedef struct BodyExtras {
     const ObjectType *type;
     BodyRecord record; // only its style counts while the body is alive
     Trail trail;
+    Playing sprite; // held by this object's user value
+    bool shaded;
 } BodyExtras;
 
 struct Body {
@@ -46,7 +49,8 @@ struct Body {
     Color color;
     uint8_t own_callbacks; // of Callback
     bool visible, draggable;
-    bool from_layout;
+    bool from_layout : 1;
+    bool has_color : 1; // rather than one from the palette
 };
 
 // BODY_COLOR holds the colour as it was given, so that `body.color == "red"` can be true.

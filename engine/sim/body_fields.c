@@ -5,6 +5,7 @@
 #include "sim/bind_color.h"
 #include "sim/bind_vec.h"
 #include "sim/check.h"
+#include "sim/picture.h"
 #include "sim/value.h"
 
 #include <string.h>
@@ -44,6 +45,8 @@ typedef enum BodyField {
     FIELD_Z,
     FIELD_GLOW,
     FIELD_TRAIL,
+    FIELD_SPRITE,
+    FIELD_SHADER,
     FIELD_UPDATE,
     FIELD_DRAW,
     FIELD_HIT,
@@ -93,6 +96,8 @@ static const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_Z] = {"z", FIELD_NUMBER, AT(style.z), SIGNED(CHECK_LIMIT)},
     [FIELD_GLOW] = {"glow", FIELD_NUMBER, AT(style.glow), 0, 100},
     [FIELD_TRAIL] = {"trail", FIELD_NUMBER, AT(style.trail), 0, 600},
+    [FIELD_SPRITE] = {"sprite"},
+    [FIELD_SHADER] = {"shader"},
     [FIELD_UPDATE] = {"update"},
     [FIELD_DRAW] = {"draw"},
     [FIELD_HIT] = {"hit"},
@@ -112,7 +117,8 @@ static bool is_callback(int field) {
 }
 // These are kept as Lua values among the body's own fields, or found in its kind.
 static bool is_kept_as_given(int field) {
-    return field == FIELD_LAYER || field == FIELD_IGNORES || is_callback(field);
+    return field == FIELD_LAYER || field == FIELD_IGNORES || field == FIELD_SPRITE ||
+           field == FIELD_SHADER || is_callback(field);
 }
 
 static BodyRecord default_record(void) {
@@ -178,6 +184,8 @@ static void parse_field(lua_State *lua, int field, int value, BodyRecord *record
         break;
     case FIELD_LAYER: record->def.layer = layer_check(lua, value, name); break;
     case FIELD_IGNORES: layer_ignore(lua, value, (BodyId){0}); break;
+    case FIELD_SPRITE: picture_check_sprite(lua, value); break;
+    case FIELD_SHADER: picture_check_shader(lua, value); break;
     default:
         if (field == FIELD_MASS && lua_isnil(lua, value))
             record->def.mass = 0;
@@ -214,12 +222,15 @@ static void apply_field(lua_State *lua, int index, int field, int value, const B
     case FIELD_IGNORES: layer_ignore(lua, value, body->id); break;
     case FIELD_TINT:
         body->color = lua_isnil(lua, value) ? color_palette(body->serial) : record->color;
+        body->has_color = !lua_isnil(lua, value);
         break;
     case FIELD_VISIBLE: body->visible = record->visible; break;
     case FIELD_DRAGGABLE: body->draggable = record->draggable; break;
     case FIELD_Z: bodies_extras(lua, index)->record.style.z = record->style.z; break;
     case FIELD_GLOW: bodies_extras(lua, index)->record.style.glow = record->style.glow; break;
     case FIELD_TRAIL: bodies_extras(lua, index)->record.style.trail = record->style.trail; break;
+    case FIELD_SPRITE: picture_set_sprite(lua, index, value); break;
+    case FIELD_SHADER: picture_set_shader(lua, index, value); break;
     case FIELD_LIFETIME:
         bodies_extras(lua, index)->record.style.expires_at = record->style.expires_at;
         break;
@@ -300,7 +311,7 @@ static void hash_extras(const void *object, Hasher *hasher) {
     hash_bytes(hasher, &((const BodyExtras *)object)->record.style, sizeof(BodyStyle));
 }
 
-const ObjectType BODY_EXTRAS_TYPE = {"style", sizeof(BodyExtras), 0, describe_extras, hash_extras};
+const ObjectType BODY_EXTRAS_TYPE = {"style", sizeof(BodyExtras), 1, describe_extras, hash_extras};
 
 // The engine fields that a spawn was given, on the stack in the order of BodyField.
 typedef struct Given {

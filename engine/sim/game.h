@@ -25,6 +25,7 @@ typedef enum Slot {
     SLOT_SAVED,      // path -> the contents that this run last saved, or false
     SLOT_FIRST_LOAD, // path -> the contents that a top level first loaded, or false
     SLOT_SCENE,      // args, data (encoded), next_data (encoded) and followed
+    SLOT_PARTICLES,  // a list of Puff, oldest first
     SLOT_COUNT
 } Slot;
 
@@ -50,6 +51,7 @@ typedef struct Bodies {
     uint32_t with_callbacks; // bodies with an `update` or `draw` of their own
     uint32_t with_extras;
     int layer_count;
+    bool any_shaded;   // a body has been given a shader
     bool has_departed; // SLOT_REMOVED is not empty
 } Bodies;
 
@@ -58,6 +60,13 @@ typedef struct CameraMotion {
     double shake;
     Vec2 last_mouse;
 } CameraMotion;
+
+typedef struct Particles {
+    uint64_t puffs_made;
+    uint32_t puffs, count; // in SLOT_PARTICLES, and the particles that they began with
+    uint32_t streams;      // calls of particles.emit in this tick
+    bool warned;           // of the limit
+} Particles;
 
 enum { TOP_LEVEL_DEPTH_LIMIT = 200 };
 
@@ -80,6 +89,7 @@ typedef struct Game {
     CameraMotion camera;
     Mixer mixer;
     Bodies bodies;
+    Particles particles;
     Vec2 grip; // from the mouse to the dragged body
     Rng layout_rng;
     bool in_layout;

@@ -1,7 +1,9 @@
 #include "sim/picture.h"
 
+#include "sim/bind_vec.h"
 #include "sim/bindings.h"
 #include "sim/check.h"
+#include "sim/particles.h"
 
 void picture_begin(Sim *sim) {
     const SimConfig *config = &sim->game->settings.config;
@@ -18,11 +20,19 @@ static void draw_scene_layer(lua_State *lua, DrawLayer layer, const char *callba
 void picture_draw(lua_State *lua, bool with_scene) {
     Sim *sim = sim_of(lua);
     if (with_scene) draw_scene_layer(lua, DRAW_LAYER_BACKDROP, "backdrop");
+    sim->canvas->optional = true;
     if (sim->drawing) picture_draw_parts(lua);
     picture_draw_bodies(lua, with_scene, sim->drawing);
-    if (!with_scene) return;
-    draw_scene_layer(lua, DRAW_LAYER_FRONT, "draw");
-    draw_scene_layer(lua, DRAW_LAYER_HUD, "hud");
+    sim->canvas->optional = false;
+    if (with_scene) {
+        draw_scene_layer(lua, DRAW_LAYER_FRONT, "draw");
+        draw_scene_layer(lua, DRAW_LAYER_HUD, "hud");
+    }
+    particles_end_tick(lua);
+    sim->canvas->optional = true;
+    if (sim->drawing) particles_draw(lua);
+    sim->canvas->optional = false;
+    draw_layer(sim->canvas, DRAW_LAYER_FRONT);
 }
 
 void picture_finish(Sim *sim) {
@@ -61,6 +71,25 @@ DrawList *picture_canvas(lua_State *lua) {
 int picture_added(lua_State *lua, bool added) {
     if (added) return 0;
     script_stop(lua,
-                "too much drawing: a frame is limited to %d commands, %d points and %d MB of text",
-                DRAW_MAX_COMMANDS, DRAW_MAX_POINTS, DRAW_MAX_TEXT >> 20);
+                "too much drawing: a frame is limited to %d commands, %d points, %d uniforms and "
+                "%d MB of text",
+                DRAW_MAX_COMMANDS, DRAW_MAX_POINTS, DRAW_MAX_UNIFORMS, DRAW_MAX_TEXT >> 20);
+}
+
+Vec2 picture_check_scale(lua_State *lua, int index) {
+    if (object_test(lua, index, &VEC_TYPE)) return vec_check(lua, index, "scale");
+    if (lua_type(lua, index) != LUA_TNUMBER)
+        check_fail_value(lua, index, "scale", "a number or a vec");
+    double factor = check_number(lua, index, "scale");
+    return (Vec2){factor, factor};
+}
+
+DrawLayer picture_check_layer(lua_State *lua, int index) {
+    static const char *const LAYERS[] = {"backdrop", "bodies", "front", "hud", NULL};
+    return (DrawLayer)check_choice(lua, index, "layer", LAYERS);
+}
+
+DrawBlend picture_check_blend(lua_State *lua, int index) {
+    static const char *const BLENDS[] = {"alpha", "add", "multiply", NULL};
+    return (DrawBlend)check_choice(lua, index, "blend mode", BLENDS);
 }
