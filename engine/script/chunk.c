@@ -48,7 +48,7 @@ int chunk_find_upvalue(lua_State *lua, int function, const char *name) {
 
 // Blanks a byte order mark and a `#!` line, and refuses what is not UTF-8 text.
 static void clean_source(lua_State *lua, const char *path, Buffer *source) {
-    buffer_append(source, "", 0);
+    buffer_extend(source, 0);
     char *text = source->data;
     if (text[0] == LUA_SIGNATURE[0])
         report_syntax(lua, path, 1,

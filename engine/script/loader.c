@@ -77,11 +77,12 @@ static void add_to_order(lua_State *lua, const char *path) {
     lua_pop(lua, 2);
 }
 
-static void cross_top_level(lua_State *lua, const ScriptTopLevel *top_level, bool entering) {
+static void cross_top_level(lua_State *lua, const ScriptTopLevel *top_level, int file,
+                            bool entering) {
     Vm *vm = vm_of(lua);
     vm->top_level_depth += entering ? 1 : -1;
     if (top_level->depth == 0) vm->in_lazy_module = entering && top_level->lazy;
-    lua_pushboolean(lua, entering);
+    entering ? lua_pushvalue(lua, file) : lua_pushnil(lua);
     set_entry(lua, "running", top_level->file);
     if (vm->script->host.top_level) vm->script->host.top_level(lua, top_level, entering);
 }
@@ -116,9 +117,9 @@ static void run_file(lua_State *lua, const char *path, const char *name) {
         lua_pushstring(lua, name);
         lua_pushstring(lua, path);
     }
-    cross_top_level(lua, &top_level, true);
+    cross_top_level(lua, &top_level, file, true);
     int status = lua_pcall(lua, name ? 2 : 0, 2, handler);
-    cross_top_level(lua, &top_level, false);
+    cross_top_level(lua, &top_level, file, false);
     if (status != LUA_OK) lua_error(lua);
 
     if (holds_locals(lua, result, path)) {

@@ -7,10 +7,10 @@
 //   loaded   package.loaded
 //   order    the paths of the files, as they were first started
 //   files    path -> a file table (chunk.h) once its top level has run, with these fields added:
-//              locals  a function whose upvalues are its top-level locals; nil after an early
-//              return name    what it was required as lazy    true if it was first required during
-//              play
-//   running  path -> true, while its top level runs
+//              locals  a function whose upvalues are its top-level locals, unless it returned early
+//              name    what it was required as
+//              lazy    true if it was first required during play
+//   running  path -> its file table, while its top level runs
 #pragma once
 
 #include "script/state.h"

@@ -162,8 +162,11 @@ void report_add_hint(lua_State *lua, lua_State *thread, lua_Debug *frame, Script
 
     int top = lua_gettop(lua);
     Hint hint = {.lua = lua, .thread = thread, .frame = frame, .suggestion = suggest_begin(name)};
-    loader_push_field(lua, SLOT_PROGRAM, "files");
-    raw_field(lua, -1, error->file);
+    loader_push_field(lua, SLOT_PROGRAM, "running");
+    if (raw_field(lua, -1, error->file) == LUA_TNIL) {
+        loader_push_field(lua, SLOT_PROGRAM, "files");
+        raw_field(lua, -1, error->file);
+    }
     if (strcmp(kind, "global") == 0)
         offer_variables(&hint, lua_gettop(lua));
     else if (strcmp(kind, "field") == 0 || strcmp(kind, "method") == 0)

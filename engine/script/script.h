@@ -3,8 +3,8 @@
 // looks at values.
 //
 //     Script *script = script_create(heap, &host);
-//     lua_State *lua = script_boot(script, &game->rng);  // keep it in the heap; again after a
-//     reset if (!script_run(script, lua, tick, game, 2.0)) show(script_error(script));
+//     lua_State *lua = script_boot(script, &game->rng);  // keep it in the heap
+//     if (!script_run(script, lua, tick, game, 2.0)) show(script_error(script));
 //
 // The heap may be saved, restored or reset between runs. Functions that take only a lua_State are
 // for use inside a run, and may raise.

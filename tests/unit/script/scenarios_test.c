@@ -1,8 +1,7 @@
 // Runs the files in scenarios/ in a plain Lua state, where `launch` starts scenes on the fake host.
 //
 //     test("name", function()
-//       local game = launch(main_source or { [path] = source }, { seconds =, megabytes =, traces =
-//       })
+//       local game = launch(source or { [path] = source }, { seconds =, megabytes =, traces = })
 //     end)
 #include "host.h"
 

@@ -53,7 +53,7 @@ for _, code in ipairs {
 end
 
 stops("limit", "while true do pcall(exceed) end")
-stops("runtime", "local function f() return 1 + f() end f()")
+stops("runtime", "local function f() return 1 + f() end f()", { megabytes = 256 })
 stops("runtime", "local function f() coroutine.wrap(f)() end f()")
 stops(
   "runtime",
@@ -62,7 +62,7 @@ stops(
 stops("runtime", "local function f() ('a'):gsub('a', f) end f()")
 
 test("endless recursion has a short traceback", function()
-  local report = failure("local function f() return 1 + f() end\nf()")
+  local report = failure("local function f() return 1 + f() end\nf()", { megabytes = 256 })
   contains(report, "main.lua:1: stack overflow")
   contains(report, " more calls\n")
   contains(report, "main.lua:2: in the top level\n")
