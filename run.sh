@@ -10,5 +10,9 @@ configure build
 [ -x "$ROOT/build/orrery" ] || say "Building Orrery. The first time takes about a minute."
 log=$(cmake --build "$ROOT/build" --target orrery --parallel "$JOBS" 2>&1) || die "$log"
 
-[ $# -gt 0 ] || set -- solar_system
+if [ $# -eq 0 ]; then
+  set -- "$ROOT/scripts/scenes/solar_system.lua"
+  say "Playing $1"
+  say "Edit it and save, and the game changes as it runs. F1 lists the tools."
+fi
 exec "$ROOT/build/orrery" "$@"

@@ -1,11 +1,11 @@
 # orrery_module(NAME [LIBRARY...]) builds the current folder as the library orrery_NAME.
 #
 # Platform differences are files: *_native.c is left out of the web build, *_web.c is left out of
-# the others, and *_avx2.c is built, with AVX2 enabled, for x86-64 alone. main.c is never included.
-# *_web.js is linked into the web build as an Emscripten library.
+# the others, and *_avx2.c is built, with AVX2 enabled, for x86-64 alone. main.c and main_web.c
+# are never included. *_web.js is linked into the web build as an Emscripten library.
 function(orrery_module name)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
-  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/main(_web)?\\.c$")
   if(EMSCRIPTEN)
     list(FILTER sources EXCLUDE REGEX "_native\\.c$")
   else()

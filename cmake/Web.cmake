@@ -8,6 +8,34 @@ foreach(library LUA FREETYPE LZ4)
   endif()
 endforeach()
 
+set(CMAKE_C_FLAGS_RELEASE -O2)
+add_compile_options(-msimd128)
+
+# To compile, emcc only hands flags on to clang, but takes longer to start than most files take to
+# build. Its verbose output has the path of that clang, and --cflags has the flags.
+file(TOUCH ${PROJECT_BINARY_DIR}/empty.c)
+execute_process(COMMAND ${CMAKE_C_COMPILER} -v -E ${PROJECT_BINARY_DIR}/empty.c OUTPUT_QUIET
+                ERROR_VARIABLE steps)
+execute_process(COMMAND ${CMAKE_C_COMPILER} --cflags OUTPUT_VARIABLE flags
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(flags AND steps MATCHES "(\"[^\"\n]*clang[-0-9]*\") -target")
+  string(REPLACE "<CMAKE_C_COMPILER>" "${CMAKE_MATCH_1} ${flags}" CMAKE_C_COMPILE_OBJECT
+                 "${CMAKE_C_COMPILE_OBJECT}")
+endif()
+
+# orrery_web_runtime(MAIN LIBRARY) links orrery.js and orrery.wasm.
+function(orrery_web_runtime main library)
+  set(page ${PROJECT_SOURCE_DIR}/packaging/page.js)
+  set(heading ${PROJECT_BINARY_DIR}/heading.js)
+  file(CONFIGURE OUTPUT ${heading} CONTENT "// Orrery ${PROJECT_VERSION}\n")
+  add_executable(orrery ${main})
+  target_link_libraries(orrery ${library})
+  target_link_options(orrery PRIVATE --extern-pre-js=${heading} --pre-js=${page} -sENVIRONMENT=web
+                      -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH
+                      -sTOTAL_STACK=8MB -sINITIAL_MEMORY=32MB -sFORCE_FILESYSTEM)
+  set_target_properties(orrery PROPERTIES LINK_DEPENDS "${page};${heading}")
+endfunction()
+
 # Their warnings are not ours to mend.
 function(orrery_web_library name headers)
   add_library(web_${name} STATIC ${ARGN})
@@ -62,6 +90,7 @@ set(freetype_sources base/ftbase base/ftbitmap base/ftdebug base/ftinit base/ftm
     sfnt/sfnt smooth/smooth truetype/truetype)
 list(TRANSFORM freetype_sources REPLACE ".+" "${ORRERY_FREETYPE_SOURCE}/src/\\0.c")
 orrery_web_library(freetype ${ORRERY_FREETYPE_SOURCE}/include ${freetype_sources})
+target_compile_options(web_freetype PRIVATE -Os)
 target_compile_definitions(web_freetype PRIVATE FT2_BUILD_LIBRARY
                            FT_CONFIG_MODULES_H="${borrowed}/freetype_modules.h")
 

@@ -1,3 +1,10 @@
+if(EMSCRIPTEN)
+  orrery_module(app orrery_timeline orrery_render orrery_platform orrery_audio)
+  orrery_embed(orrery_app embedded_examples "")
+  orrery_web_runtime(main_web.c orrery_app)
+  return()
+endif()
+
 orrery_module(app orrery_tools orrery_audio orrery_export)
 
 set(scripts ${PROJECT_SOURCE_DIR}/scripts)

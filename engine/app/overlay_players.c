@@ -1,18 +1,23 @@
-// The overlay of an exported game: nothing, unless an error has stopped it.
+// The overlay of an exported game: nothing, unless an error has stopped it or its player has just
+// saved a recording.
 #include "app/overlay.h"
+#include "app/playtest.h"
+#include "app/report.h"
 #include "assets/font.h"
+#include "base/clock.h"
 #include "script/script.h"
 
 #include <stdlib.h>
 
-enum { MARGIN = 24 };
+enum { MARGIN = 24, TEXT_SIZE = 16, REMARK_SECONDS = 5 };
 
 typedef struct Notice {
     Window *window;
     Timeline *timeline;
     Font *font;
     DrawList list;
-    Buffer text;
+    Buffer text, remark;
+    double remark_end;
 } Notice;
 
 static bool has_stopped(const Notice *notice) {
@@ -24,6 +29,7 @@ static void destroy(void *self) {
     font_close(notice->font);
     draw_free(&notice->list);
     buffer_free(&notice->text);
+    buffer_free(&notice->remark);
     free(notice);
 }
 
@@ -32,10 +38,26 @@ static void attach(void *self, Timeline *timeline, bool from_gallery) {
     ((Notice *)self)->timeline = timeline;
 }
 
+static void save_recording(Notice *notice) {
+    Failure failure;
+    buffer_clear(&notice->remark);
+    buffer_append_text(&notice->remark, "The recording is saved as ");
+    if (!playtest_save(notice->timeline, &notice->remark, &failure)) {
+        buffer_clear(&notice->remark);
+        buffer_printf(&notice->remark, "The recording was not saved: %s", failure.message);
+    }
+    report(0, "%s", notice->remark.data);
+    notice->remark_end = clock_now() + REMARK_SECONDS;
+}
+
 static bool event(void *self, const WindowEvent *offered) {
-    const Notice *notice = self;
-    if (!has_stopped(notice) || offered->type != WINDOW_KEY_DOWN || offered->key != KEY_ENTER)
-        return false;
+    Notice *notice = self;
+    bool is_press = offered->type == WINDOW_KEY_DOWN && !offered->repeat;
+    if (offered->key == KEY_F8) {
+        if (is_press) save_recording(notice);
+        return true;
+    }
+    if (!has_stopped(notice) || !is_press || offered->key != KEY_ENTER) return false;
     timeline_apply(notice->timeline, &(Event){.type = EVENT_RESTART});
     return true;
 }
@@ -43,18 +65,23 @@ static bool event(void *self, const WindowEvent *offered) {
 static ToolsOutput frame(void *self, const ToolsTimings *timings) {
     (void)timings;
     Notice *notice = self;
-    if (!has_stopped(notice)) return (ToolsOutput){0};
-    buffer_clear(&notice->text);
-    buffer_append_text(&notice->text, "The game has stopped. Press Enter to start it again.\n\n");
-    script_error_format(timeline_error(notice->timeline), &notice->text);
+    Buffer *text = &notice->text;
+    buffer_clear(text);
+    if (clock_now() < notice->remark_end) buffer_append_text(text, notice->remark.data);
+    if (has_stopped(notice)) {
+        buffer_printf(text,
+                      "%sThe game has stopped. F8 saves a recording for its author, and Enter "
+                      "starts it again.\n\n",
+                      text->size > 0 ? "\n\n" : "");
+        script_error_format(timeline_error(notice->timeline), text);
+    }
     WindowSize size = window_size(notice->window);
-    DrawText style = {.font = notice->font, .size = 16, .width = size.width - 2.0 * MARGIN};
+    DrawText style = {.font = notice->font, .size = TEXT_SIZE, .width = size.width - 2.0 * MARGIN};
+    if (text->size == 0 || style.width <= 0) return (ToolsOutput){0};
+    double height = has_stopped(notice) ? size.height : 2 * MARGIN + 2 * TEXT_SIZE;
     draw_begin(&notice->list, size.width, size.height);
-    draw_rect(&notice->list, (DrawRect){0, 0, size.width, size.height}, 0, 0,
-              (Color){14, 16, 26, 220});
-    if (style.width > 0)
-        draw_text(&notice->list, notice->text.data, notice->text.size, (Vec2){MARGIN, MARGIN},
-                  &style, COLOR_WHITE);
+    draw_rect(&notice->list, (DrawRect){0, 0, size.width, height}, 0, 0, (Color){14, 16, 26, 220});
+    draw_text(&notice->list, text->data, text->size, (Vec2){MARGIN, MARGIN}, &style, COLOR_WHITE);
     return (ToolsOutput){.overlay = &notice->list};
 }
 

@@ -1,7 +1,9 @@
 // What a run needs from the operating system.
 #pragma once
 
-#include "base/buffer.h"
+#include "base/failure.h"
+
+enum { SYSTEM_SEED_LIMIT = 999999 };
 
 // Short enough to read off the screen and type again.
 int64_t system_random_seed(void);
@@ -9,6 +11,8 @@ int64_t system_random_seed(void);
 bool system_save_folder(Buffer *folder);
 // The most memory that the process has held, in bytes.
 size_t system_peak_memory(void);
+// Puts a file where the player of an exported game will find it, and appends to `place` where.
+bool system_give_file(const char *name, const Buffer *contents, Buffer *place, Failure *failure);
 
 // After this, the first Ctrl-C or SIGTERM asks the run to end in good order, and a second one ends
 // it at once.

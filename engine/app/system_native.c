@@ -1,13 +1,12 @@
 #include "app/system.h"
 
 #include "base/clock.h"
+#include "base/disk.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/resource.h>
-
-enum { SEED_LIMIT = 999999 };
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): all that a handler can reach
 static volatile sig_atomic_t is_interrupted;
@@ -15,7 +14,7 @@ static volatile sig_atomic_t is_interrupted;
 int64_t system_random_seed(void) {
     uint64_t bits;
     if (getentropy(&bits, sizeof bits) != 0) bits = (uint64_t)(clock_now() * 1e9);
-    return 1 + (int64_t)(bits % SEED_LIMIT);
+    return 1 + (int64_t)(bits % SYSTEM_SEED_LIMIT);
 }
 
 bool system_save_folder(Buffer *folder) {
@@ -32,6 +31,22 @@ bool system_save_folder(Buffer *folder) {
 size_t system_peak_memory(void) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss * 1024 : 0;
+}
+
+// Beside the game, or at home if the game lies where its player may not write.
+bool system_give_file(const char *name, const Buffer *contents, Buffer *place, Failure *failure) {
+    Buffer path = {0};
+    const char *home = getenv("HOME");
+    disk_beside_executable(name, &path);
+    bool is_written = disk_write_atomically(path.data, contents->data, contents->size, failure);
+    if (!is_written && home && *home) {
+        buffer_clear(&path);
+        buffer_printf(&path, "%s/%s", home, name);
+        is_written = disk_write_atomically(path.data, contents->data, contents->size, failure);
+    }
+    if (is_written) buffer_append_text(place, path.data);
+    buffer_free(&path);
+    return is_written;
 }
 
 static void on_interrupt(int number) {

@@ -9,7 +9,7 @@
 #include "base/failure.h"
 
 // What an exported game looks for, beside its executable or its page.
-#define BUNDLE_FILE_NAME "game.orrery"
+#define BUNDLE_FILE_NAME "game.bundle"
 #define BUNDLE_SIZE_LIMIT ((size_t)512 << 20)
 
 // Points into the bytes that it was parsed from. The owner frees `files`.

@@ -1,7 +1,3 @@
-if(EMSCRIPTEN)
-  return()
-endif()
-
 orrery_package(zip libzip)
 orrery_module(export orrery_assets dep::zip ${CMAKE_DL_LIBS})
 orrery_embed(orrery_export embedded_export ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/LICENSE

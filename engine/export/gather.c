@@ -20,7 +20,7 @@ static const char *const SKIPPED_FILES[] = {
     // The working files of art programs.
     "*.ase", "*.aseprite", "*.blend", "*.blend1", "*.kra", "*.psd", "*.xcf", "*.aup3",
     // Earlier exports and recordings.
-    "*.zip", "*.orrery", "*.orrec", NULL};
+    "*.zip", "*.orrery", BUNDLE_FILE_NAME, NULL};
 
 typedef struct Gathering {
     const char *root;

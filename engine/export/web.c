@@ -81,7 +81,7 @@ static void append_sound_lengths(Buffer *page, const Bundle *bundle) {
 }
 
 // Fills in the template in one pass, so that nothing filled in is taken for another blank.
-static void write_page(Buffer *page, const Export *export, const Bundle *bundle) {
+static void write_page(Buffer *page, const Export *export, const Bundle *bundle, uint64_t edition) {
     const char *rest = embedded_find(embedded_export, "packaging/page.html")->data;
     for (const char *blank = NULL; (blank = strstr(rest, "{{")); rest = strstr(blank, "}}") + 2) {
         buffer_append(page, rest, (size_t)(blank - rest));
@@ -89,10 +89,18 @@ static void write_page(Buffer *page, const Export *export, const Bundle *bundle)
             append_escaped(page, export->title);
         else if (strncmp(blank, "{{sounds}}", 10) == 0)
             append_sound_lengths(page, bundle);
-        else // an edition, which keeps a browser from pairing a new page with a cached game
-            buffer_printf(page, "%016" PRIx64, hash_of(export->bundle->data, export->bundle->size));
+        else
+            buffer_printf(page, "%016" PRIx64, edition);
     }
     buffer_append_text(page, rest);
+}
+
+// It goes into the URLs, which keeps a browser from pairing a new page with cached files.
+static uint64_t edition_of(const Parcel *parcel) {
+    Hasher hasher = {0};
+    for (size_t i = 0; i < parcel->count; i++)
+        hash_bytes(&hasher, parcel->items[i].contents.data, parcel->items[i].contents.size);
+    return hasher.value;
 }
 
 bool export_web(const Export *export, Failure *failure) {
@@ -102,7 +110,8 @@ bool export_web(const Export *export, Failure *failure) {
     parcel_add_game(&parcel, export);
     bool done = bundle_parse(export->bundle, &bundle, failure) && find_runtime(&runtime, failure) &&
                 add_runtime(&parcel, runtime.data, failure);
-    if (done) write_page(&parcel_add(&parcel, "index.html")->contents, export, &bundle);
+    uint64_t edition = done ? edition_of(&parcel) : 0;
+    if (done) write_page(&parcel_add(&parcel, "index.html")->contents, export, &bundle, edition);
     done = done && parcel_write(&parcel, export->output, failure);
     free(bundle.files);
     buffer_free(&runtime);

@@ -1,6 +1,5 @@
 // The browser's half of window_web.c.
 mergeInto(LibraryManager.library, {
-  $Canvas__deps: ["$withStackSave"],
   $Canvas: {
     queue: 0,
     listening: null,
@@ -24,9 +23,9 @@ mergeInto(LibraryManager.library, {
 
     sendKey: function (name, down, event) {
       var modifiers = event.shiftKey | (event.ctrlKey << 1) | (event.altKey << 2) | (event.metaKey << 3);
-      withStackSave(function () {
-        _canvas_on_key(Canvas.queue, allocateUTF8OnStack(name), down, modifiers);
-      });
+      var stack = stackSave();
+      _canvas_on_key(Canvas.queue, allocateUTF8OnStack(name), down, modifiers);
+      stackRestore(stack);
     },
 
     onKey: function (event) {

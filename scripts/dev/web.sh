@@ -44,6 +44,8 @@ source_of() {
 }
 
 install_packages play web
+# Debian's Emscripten needs Debian's modules, which a Node.js from elsewhere does not look for.
+export NODE_PATH=${NODE_PATH:+$NODE_PATH:}/usr/share/nodejs
 lua=$(source_of lua5.4 "${LUA_SOURCE:-}")
 freetype=$(source_of freetype "${FREETYPE_SOURCE:-}")
 lz4=$(source_of lz4 "${LZ4_SOURCE:-}")

@@ -61,7 +61,7 @@ static void only_the_game_is_gathered(void **state) {
         "game/main.lua",         "game/art/<b>\"hero\".png", "game/.env",
         "game/.git/config",      "game/main.lua~",           "game/#main.lua#",
         "game/art/hero.XCF",     "game/jump_test.lua",       "game/tests/helper.lua",
-        "game/site/game.orrery", "game/site/index.html",     "game/old.zip",
+        "game/site/game.bundle", "game/site/index.html",     "game/old.zip",
         "private/diary.txt"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++) put(FILES[i], "text");
     assert_int_equal(symlink("../private/diary.txt", "game/notes.txt"), 0);

@@ -1,0 +1,63 @@
+// The web runtime's entry. packaging/page.js fetches the game and makes the options from the URL.
+#include "app/player.h"
+#include "app/playtest.h"
+#include "app/report.h"
+
+#include <emscripten.h>
+#include <stdio.h>
+
+// WebAssembly must set the whole cap aside at the start, which phones refuse for a larger one.
+enum { DEFAULT_MEMORY_MB = 256 };
+
+// In page_web.js.
+void page_started(Player *player);
+void page_ended(bool has_started);
+
+void page_on_save_recording(Player *player);
+
+EMSCRIPTEN_KEEPALIVE void page_on_save_recording(Player *player) {
+    Failure failure;
+    Buffer place = {0};
+    if (!playtest_save(player->session->timeline, &place, &failure))
+        report(STATUS_FAILED, "%s", failure.message);
+    buffer_free(&place);
+}
+
+// A run that is over stays open, so that its recording can still be saved.
+static void frame(void *argument) {
+    Player *player = argument;
+    if (player_frame(player)) return;
+    emscripten_cancel_main_loop();
+    audio_reset(player->audio);
+    session_finish(player->session);
+    page_ended(true);
+}
+
+static bool run_headless(const Options *options) {
+    Session session;
+    if (session_open(&session, options, BUNDLE_FILE_NAME, NULL) != STATUS_FINE) return false;
+    while (!session_is_over(&session)) session_tick(&session);
+    bool is_fine = session_finish(&session) == STATUS_FINE;
+    session_close(&session);
+    return is_fine;
+}
+
+int main(int argc, char **argv) {
+    Options options = {.is_exported = true, .memory = {true, DEFAULT_MEMORY_MB}};
+    Failure failure;
+    Player *player = memory_zeroed(sizeof *player);
+    if (!options_parse(&options, argc, (const char *const *)argv, &failure)) {
+        report(STATUS_USAGE, "%s", failure.message);
+        page_ended(false);
+    } else if (options.headless) {
+        page_ended(run_headless(&options));
+    } else if (player_open(player, &options, BUNDLE_FILE_NAME, overlay_for_players) ==
+               STATUS_FINE) {
+        page_started(player);
+        emscripten_set_main_loop_arg(frame, player, 0, false);
+    } else {
+        page_ended(false);
+    }
+    (void)remove(BUNDLE_FILE_NAME);
+    return 0;
+}

@@ -1,0 +1,7 @@
+// The recording that the player of an exported game sends back to its author.
+#pragma once
+
+#include "timeline/timeline.h"
+
+// Saves the run so far under a name with the date and time, and appends to `place` where it is.
+bool playtest_save(Timeline *timeline, Buffer *place, Failure *failure);
