@@ -4,6 +4,7 @@
 #include "sim/bodies.h"
 #include "sim/picture.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +37,17 @@ static void free_options(SimOptions *options) {
     free((void *)options->save_folder);
 }
 
+// A scene without a title goes by its file's name, or by its folder's if that is main.lua.
+static void show_config(Sim *sim, const SimConfig *config) {
+    sim->config = *config;
+    if (config->title[0]) return;
+    bool is_main = strcmp(sim->options.main, "main.lua") == 0;
+    const char *name = is_main ? sim->options.name : sim->options.main;
+    const char *dot = is_main ? NULL : strrchr(name, '.');
+    snprintf(sim->config.title, sizeof sim->config.title, "%.*s",
+             (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}
+
 Sim *sim_create(const SimOptions *options, Failure *failure) {
     Sim *sim = memory_zeroed(sizeof *sim);
     sim->options = copy_options(options);
@@ -52,7 +64,8 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
     sim->jobs = jobs_create(sim->options.threads);
     sim->workspace = physics_workspace_create(sim->jobs);
     sim->media = media_create();
-    sim->config = settings_defaults("").config;
+    Settings defaults = settings_defaults("");
+    show_config(sim, &defaults.config);
     sim->canvas = &sim->lists[0];
     sim->frames = (Frames){.last = &sim->lists[1], .previous = &sim->lists[2]};
     sim->spare_frames = (Frames){.last = &sim->lists[3], .previous = &sim->lists[4]};
@@ -81,7 +94,7 @@ void sim_destroy(Sim *sim) {
 // What may be asked even of a broken sim is copied out of the heap whenever the heap is sound.
 static bool settle(Sim *sim, bool succeeded) {
     if (!succeeded) return false;
-    sim->config = sim->game->settings.config;
+    show_config(sim, &sim->game->settings.config);
     sim->stats.bodies = body_count(sim->game->world);
     sim->stats.memory = heap_used(sim->heap);
     return true;

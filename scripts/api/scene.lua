@@ -22,7 +22,7 @@
 scene = {}
 
 ---@class SceneConfig
----@field title? string Of the window.
+---@field title? string Of the window; by default the name of the scene's file or folder.
 ---@field id? string Names the save data. Default: the scene's folder and file name.
 ---@field api? integer The version of this API that the scene is written for. Default 1. Fields that a later version gives to bodies stay the scene's own until it asks for that version.
 ---@field width? integer Of the logical screen, up to 8192. Default 1280.

@@ -78,6 +78,15 @@ class Browser {
     return page;
   }
 
+  // Their local storage goes with them.
+  async closePages(origin) {
+    for (const page of this.pages.values()) {
+      await page.call("Storage.clearDataForOrigin", { origin, storageTypes: "local_storage" });
+      await this.call("Target.closeTarget", { targetId: page.targetId });
+    }
+    this.pages.clear();
+  }
+
   async close() {
     this.call("Browser.close");
     await once(this.process, "exit");
@@ -141,10 +150,6 @@ class Page {
       return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
     };
     return "#" + Buffer.from(await this.evaluate(read, await this.screenshot(), x, y)).toString("hex");
-  }
-
-  close() {
-    return this.browser.call("Target.closeTarget", { targetId: this.targetId });
   }
 }
 

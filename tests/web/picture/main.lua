@@ -1,0 +1,22 @@
+-- A still life with one of each thing that has a shader or a decoder behind it.
+scene.config { width = 640, height = 360 }
+
+function scene.init()
+  world.circle { x = 80, y = 80, radius = 40, color = "gold", glow = 1 }
+  world.wall { vec(20, 340), vec(300, 300), vec(620, 340), radius = 3 }
+  for i = 1, 300 do
+    world.circle { x = 160 + i % 30 * 8, y = 30 + i // 30 * 8, radius = 3 }
+  end
+  particles.burst(vec(560, 80), { count = 50, speed = 0, radius = 15, lifetime = 1000, color = "orange" })
+end
+
+function scene.draw()
+  draw.text("Été, мир, 123", vec(30, 150), { size = 40 })
+  draw.image("image.png", vec(500, 230), { scale = 0.2, angle = 0.2 })
+  draw.ring(vec(70, 250), 35, "skyblue", 6)
+  draw.polygon({ vec(130, 210), vec(200, 210), vec(165, 240), vec(200, 290), vec(130, 290) }, "violet")
+  draw.shader("stripes.glsl", { width = 20 })
+  draw.rect(220, 210, 120, 70, "white")
+  draw.shader()
+  draw.bloom()
+end
