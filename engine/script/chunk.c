@@ -174,11 +174,16 @@ static void identify(lua_State *lua, int previous, ChunkFunction *functions) {
         hash_bytes(&revision, script->binary.data + place->body, place->end - place->body);
         hash_bytes(&revision, function->name, strlen(function->name));
         functions[i].identity =
-            (ChunkIdentity){.code = function->code,
+            (ChunkIdentity){.own_code = function->own_code,
                             .revision = revision.value,
                             .lineage = is_known ? old_functions[function->match].identity.lineage
                                                 : ++vm_of(lua)->next_lineage,
-                            .holds_locals = function->holds_locals};
+                            .holds_locals = function->holds_locals,
+                            .is_definition = function->is_definition};
+        functions[i].name_size = (uint8_t)strlen(function->name);
+        functions[i].line = function->line;
+        functions[i].is_edited =
+            !is_known || function->own_code != old_functions[function->match].identity.own_code;
     }
 }
 
@@ -260,6 +265,29 @@ static const char *binary_of(lua_State *lua, int file) {
     const char *binary = lua_tostring(lua, -1);
     lua_pop(lua, 1);
     return binary;
+}
+
+void chunk_function_name(lua_State *lua, int file, size_t function, char name[OUTLINE_NAME_SIZE]) {
+    size_t count;
+    const ChunkFunction *wanted = &chunk_functions(lua, file, &count)[function];
+    size_t size = wanted->name_size;
+    // The name ends the tag, which the function's body follows.
+    memcpy(name, binary_of(lua, file) + wanted->place.body - size, size);
+    name[size] = '\0';
+}
+
+const ChunkFunction *chunk_find_definition(lua_State *lua, int file, const char *name) {
+    size_t count, size = strlen(name);
+    const ChunkFunction *functions = chunk_functions(lua, file, &count), *found = NULL;
+    const char *binary = binary_of(lua, file);
+    for (const ChunkFunction *each = functions; each < functions + count; each++) {
+        if (!each->identity.is_definition || each->name_size != size ||
+            memcmp(binary + each->place.body - size, name, size) != 0)
+            continue;
+        if (found) return NULL;
+        found = each;
+    }
+    return found;
 }
 
 // The factory is a chunk that returns a function, with the wanted one put in that one's place.

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "script/bytecode.h"
+#include "script/outline.h"
 
 #include <lua.h>
 
@@ -14,10 +15,10 @@
 #define CHUNK_CONSOLE "console"
 
 typedef struct ChunkIdentity {
-    uint64_t code;     // changes with what the function says
+    uint64_t own_code; // changes with what the function says, outside the functions within it
     uint64_t revision; // changes with its lines and the layout of its upvalues too
     uint32_t lineage;  // the same through all its edits; above zero
-    uint32_t holds_locals;
+    uint16_t holds_locals, is_definition; // see outline.h
 } ChunkIdentity;
 
 typedef struct ChunkTag {
@@ -28,6 +29,9 @@ typedef struct ChunkTag {
 typedef struct ChunkFunction {
     ChunkIdentity identity;
     BytecodeFunction place; // in the file's `binary`
+    int line;
+    uint8_t name_size;
+    bool is_edited; // its own code, since the file's last version
 } ChunkFunction;
 
 // Pushes a new file table for the text in Script.source, or raises a syntax error. `previous` is
@@ -42,6 +46,9 @@ void chunk_push_same(lua_State *lua, int file);
 // Pushes the file's main function. Its environment has yet to be set.
 void chunk_push_main(lua_State *lua, int file);
 const ChunkFunction *chunk_functions(lua_State *lua, int file, size_t *count);
+void chunk_function_name(lua_State *lua, int file, size_t function, char name[OUTLINE_NAME_SIZE]);
+// The one function that the file's top level defines by that name, or NULL.
+const ChunkFunction *chunk_find_definition(lua_State *lua, int file, const char *name);
 // Pushes a function that returns a new closure of one of the file's functions each time it is
 // called. Every upvalue of such a closure must be joined before use.
 void chunk_push_factory(lua_State *lua, int file, size_t function);

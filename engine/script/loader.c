@@ -202,6 +202,8 @@ static int require_module(lua_State *lua, bool must_exist) {
     if (lua_toboolean(lua, -1)) return 1;
 
     uint64_t first_serial = script_serial_mark(lua);
+    bool is_lazy = vm->top_level_depth == 0 && !vm->staging;
+    if (is_lazy) record_push_globals(lua);
     if (push_entry(lua, SLOT_PROGRAM, "modules", "package") != LUA_TTABLE)
         script_raise(lua, "there is no scene to require '%s' from", name);
     int package = lua_gettop(lua);
@@ -218,10 +220,7 @@ static int require_module(lua_State *lua, bool must_exist) {
     }
     lua_pushvalue(lua, -1);
     set_entry(lua, "loaded", name);
-    if (vm->top_level_depth == 0 && !vm->staging) {
-        record_extend(lua, first_serial);
-        vm->record_is_partial = true;
-    }
+    if (is_lazy) record_extend(lua, first_serial, package - 1);
     lua_insert(lua, -2);
     return 2;
 }
@@ -261,7 +260,18 @@ static void fill_globals(lua_State *lua) {
     lua_settop(lua, globals - 1);
 }
 
-void loader_bind_strings(lua_State *lua) {
+void loader_carry_over(lua_State *lua, const char *path, int file) {
+    add_to_order(lua, path);
+    lua_pushvalue(lua, file);
+    set_entry(lua, "files", path);
+    lua_getfield(lua, file, "name");
+    push_entry(lua, SLOT_LIVE_PROGRAM, "loaded", lua_tostring(lua, -1));
+    set_entry(lua, "loaded", lua_tostring(lua, -2));
+    lua_pop(lua, 1);
+}
+
+// Makes string methods those of the current program's `string`.
+static void bind_strings(lua_State *lua) {
     lua_pushliteral(lua, "");
     lua_getmetatable(lua, -1);
     lua_pushliteral(lua, "__index");
@@ -287,7 +297,7 @@ void loader_start(lua_State *lua, const char *main_file) {
     }
     slot_set(lua, SLOT_PROGRAM);
     fill_globals(lua);
-    loader_bind_strings(lua);
+    bind_strings(lua);
 
     Failure failure;
     if (!push_file(lua, main_file, &failure)) script_raise(lua, "%s", failure.message);

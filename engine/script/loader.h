@@ -19,8 +19,8 @@
 void loader_start(lua_State *lua, const char *main_file);
 // Pushes a field of the program in a slot; an empty table before there is a program.
 void loader_push_field(lua_State *lua, Slot slot, const char *name);
-// Makes string methods those of the current program's `string`.
-void loader_bind_strings(lua_State *lua);
+// Gives the current program the live one's module at `path`, whose file table is at `file`.
+void loader_carry_over(lua_State *lua, const char *path, int file);
 
 // Pushes the next path and its file table after *position, which starts at 0, if there is one.
 bool loader_next_file(lua_State *lua, Slot slot, lua_Integer *position);

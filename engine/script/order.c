@@ -279,6 +279,16 @@ static int ordered_pairs(lua_State *lua) {
     return 3;
 }
 
+void order_forget(lua_State *lua) {
+    slot_push(lua, SLOT_NEXT_CACHE);
+    for (lua_pushnil(lua); lua_next(lua, -2);) {
+        lua_copy(lua, -2, -1);
+        lua_pushnil(lua);
+        lua_rawset(lua, -4);
+    }
+    lua_pop(lua, 1);
+}
+
 void order_open(lua_State *lua) {
     lua_newtable(lua);
     lua_newtable(lua);

@@ -20,5 +20,7 @@ typedef struct OrderKey {
 OrderKey order_key(lua_State *lua, int index);
 int order_compare(const OrderKey *a, const OrderKey *b);
 
+// Forgets where each traversal by `next` has got to. They find their place again.
+void order_forget(lua_State *lua);
 // Sets `pairs` and `next` in the table on top.
 void order_open(lua_State *lua);

@@ -92,10 +92,13 @@ static void open_function(Builder *builder, size_t at) {
     append_path(function.name, tokens, at + 1, function.first_token);
     if (!function.name[0]) name_target(builder, at, function.name);
     function.holds_locals = token_is(&tokens[function.first_token + 1], OUTLINE_LOCALS_MARK);
+    if (function.holds_locals)
+        memcpy(function.name, OUTLINE_LOCALS_MARK, sizeof OUTLINE_LOCALS_MARK);
 
     function.callee = hash_name(function.name[0] ? function.name : outer->owner);
     // Names repeat among the entries of a list, so there the neighbouring fields count too.
     bool is_in_brackets = outer->opener == '{' || outer->opener == '(';
+    function.is_definition = function.name[0] && !is_in_brackets && function.parent == 0;
     Hasher context = function.name[0] && !is_in_brackets ? (Hasher){0} : outer->preceding;
     hash_integer(&context, function.callee);
     function.context = context.value;
@@ -138,15 +141,18 @@ static void read_token(Builder *builder, size_t at) {
 }
 
 static void summarise(OutlineFunction *function, const Token *tokens) {
-    Hasher code = {0}, words = {0};
+    Hasher code = {0}, own_code = {0}, words = {0};
     for (size_t i = function->first_token; i < function->last_token; i++) {
         uint64_t hash = hash_of(tokens[i].text, tokens[i].size);
         hash_integer(&code, hash);
+        if (tokens[i].function == tokens[function->first_token].function)
+            hash_integer(&own_code, hash);
         if (tokens[i].kind == TOKEN_NAME) hash_integer(&words, hash);
         if (tokens[i].kind == TOKEN_NAME || tokens[i].kind == TOKEN_LITERAL)
             function->signature[hash / 64 % OUTLINE_SIGNATURE_WORDS] |= UINT64_C(1) << hash % 64;
     }
     function->code = code.value;
+    function->own_code = own_code.value;
     function->words = words.value;
 }
 

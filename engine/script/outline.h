@@ -14,12 +14,14 @@ typedef struct OutlineFunction {
     int parent, first_child, next_sibling; // 0 where there is none
     size_t first_token, last_token;        // from its parameters to its `end`
     bool holds_locals;
+    bool is_definition; // named by a statement of the top level
 
     // Hashes, none of which a comment or a line break changes.
-    uint64_t code;    // all its tokens
-    uint64_t words;   // the names in it, without literals and operators
-    uint64_t callee;  // the function or table that it is handed to
-    uint64_t context; // its name, or else its callee and the arguments before it
+    uint64_t code;     // all its tokens
+    uint64_t own_code; // those outside the functions within it
+    uint64_t words;    // the names in it, without literals and operators
+    uint64_t callee;   // the function or table that it is handed to
+    uint64_t context;  // its name, or else its callee and the arguments before it
     uint64_t signature[OUTLINE_SIGNATURE_WORDS]; // a bit for each name and literal
 
     int match; // the same function in the other version of the file, or -1; see lineage.h

@@ -14,7 +14,6 @@ typedef struct Recorder {
 
 static void consider(Recorder *recorder, int index) {
     lua_State *lua = recorder->lua;
-    if (!lua_istable(lua, index) && !chunk_is_scenes_function(lua, index)) return;
     if (serial_of(lua, index) < recorder->first_serial) return;
     lua_pushvalue(lua, index);
     lua_rawseti(lua, recorder->waiting, ++recorder->waiting_count);
@@ -27,17 +26,47 @@ static void consider_entries(Recorder *recorder, int table) {
     }
 }
 
-static void push_copy(Recorder *recorder, int object) {
-    lua_State *lua = recorder->lua;
-    if (lua_isfunction(lua, object)) {
-        lua_newtable(lua);
-        for (int i = 1; lua_getupvalue(lua, object, i); i++) lua_rawseti(lua, -2, i);
+static void copy_upvalues(lua_State *lua, int function) {
+    bool by_name = chunk_is_scenes_function(lua, function);
+    const char *name;
+    for (int i = 1; (name = lua_getupvalue(lua, function, i)); i++)
+        by_name ? lua_setfield(lua, -2, name) : lua_rawseti(lua, -2, i);
+}
+
+static void copy_userdata(lua_State *lua, int userdata) {
+    const ScriptHost *host = &script_of(lua)->host;
+    int copy = lua_gettop(lua);
+    Hasher hasher = {0};
+    for (int i = host->hash ? host->hash(lua, userdata, &hasher) : 0; i > 0; i--)
+        lua_rawseti(lua, copy, i);
+    lua_pushinteger(lua, (lua_Integer)hasher.value);
+    lua_rawseti(lua, copy, 0);
+}
+
+static void copy_coroutine(lua_State *lua, lua_State *thread) {
+    if (thread == lua || !lua_checkstack(thread, 1)) return;
+    lua_Debug frame;
+    int levels = report_count_levels(thread);
+    if (levels > 0 && lua_getstack(thread, levels - 1, &frame))
+        lua_getinfo(thread, "f", &frame);
+    else if (lua_gettop(thread) > 0)
+        lua_pushvalue(thread, 1);
+    else
         return;
-    }
-    sandbox_push_copy(lua, object);
-    if (!lua_getmetatable(lua, object)) return;
-    consider(recorder, -1);
-    sandbox_set_metatable(lua, -2);
+    lua_xmove(thread, lua, 1);
+    lua_rawseti(lua, -2, 1);
+}
+
+void record_push_copy(lua_State *lua, int object) {
+    object = lua_absindex(lua, object);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    int type = lua_type(lua, object);
+    type == LUA_TTABLE ? sandbox_push_copy(lua, object) : lua_newtable(lua);
+    if (type == LUA_TTABLE && lua_getmetatable(lua, object)) sandbox_set_metatable(lua, -2);
+    if (type == LUA_TFUNCTION) copy_upvalues(lua, object);
+    if (type == LUA_TUSERDATA) copy_userdata(lua, object);
+    if (type == LUA_TTHREAD) copy_coroutine(lua, lua_tothread(lua, object));
+    *serial_at(lua, -1) = serial_of(lua, object) & ~SERIAL_STAGED;
 }
 
 static void consider_roots(Recorder *recorder) {
@@ -56,7 +85,7 @@ static void consider_roots(Recorder *recorder) {
     }
 }
 
-void record_extend(lua_State *lua, uint64_t first_serial) {
+static void record_objects(lua_State *lua, uint64_t first_serial) {
     uint64_t mark = script_serial_mark(lua);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     slot_push(lua, SLOT_RECORD);
@@ -70,9 +99,10 @@ void record_extend(lua_State *lua, uint64_t first_serial) {
         lua_pushvalue(lua, object);
         if (lua_rawget(lua, recorder.record) != LUA_TNIL) continue;
         lua_pop(lua, 1);
-        push_copy(&recorder, object);
-        *serial_at(lua, -1) = serial_of(lua, object) & ~SERIAL_STAGED;
+        record_push_copy(lua, object);
         consider_entries(&recorder, object + 1);
+        if (lua_getmetatable(lua, object + 1)) consider(&recorder, -1);
+        lua_settop(lua, object + 1);
         lua_rawset(lua, recorder.record);
     }
     lua_pop(lua, 2);
@@ -84,5 +114,30 @@ void record_afresh(lua_State *lua, uint64_t first_serial) {
     lua_newtable(lua);
     slot_set(lua, SLOT_RECORD);
     script_serial_rewind(lua, mark);
-    record_extend(lua, first_serial);
+    record_objects(lua, first_serial);
+}
+
+void record_push_globals(lua_State *lua) {
+    uint64_t mark = script_serial_mark(lua);
+    script_push_globals(lua);
+    sandbox_push_copy(lua, -1);
+    lua_remove(lua, -2);
+    script_serial_rewind(lua, mark);
+}
+
+void record_extend(lua_State *lua, uint64_t first_serial, int globals_before) {
+    record_objects(lua, first_serial);
+    int globals = lua_gettop(lua) + 1, initial = globals + 2, key = globals + 3;
+    script_push_globals(lua);
+    slot_push(lua, SLOT_RECORD);
+    lua_pushvalue(lua, globals);
+    lua_rawget(lua, -2);
+    for (lua_pushnil(lua); lua_next(lua, globals); lua_settop(lua, key)) {
+        lua_pushvalue(lua, key);
+        if (lua_rawget(lua, globals_before) != LUA_TNIL) continue;
+        lua_pushvalue(lua, key);
+        lua_pushvalue(lua, key + 1);
+        lua_rawset(lua, initial);
+    }
+    lua_settop(lua, globals - 1);
 }

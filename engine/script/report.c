@@ -33,7 +33,7 @@ void report_name_function(const lua_Debug *frame, char *name, size_t size) {
         snprintf(name, size, "the function at line %d", frame->linedefined);
 }
 
-static int count_levels(lua_State *thread) {
+int report_count_levels(lua_State *thread) {
     lua_Debug frame;
     int low = 0, high = 1;
     while (lua_getstack(thread, high - 1, &frame)) low = high, high *= 2;
@@ -45,7 +45,7 @@ static int count_levels(lua_State *thread) {
 }
 
 static void add_frames(lua_State *thread, int level, ScriptError *error) {
-    int levels = count_levels(thread), first = error->frame_count, skipped = 0;
+    int levels = report_count_levels(thread), first = error->frame_count, skipped = 0;
     lua_Debug frame;
     for (; error->frame_count < SCRIPT_FRAME_LIMIT && level < levels; level++) {
         bool has_enough = error->frame_count - first >= INNER_FRAMES || level > SEARCHED_LEVELS;

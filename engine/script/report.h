@@ -24,6 +24,7 @@ void report_limit(Script *script, ScriptErrorKind kind, const char *message);
 // Pushes the user's frames of `thread` from `level` outwards, as text.
 void report_push_traceback(lua_State *lua, lua_State *thread, int level);
 
+int report_count_levels(lua_State *thread);
 // Finds the user's nearest frame from `level` outwards, with "Sl" filled in.
 bool report_find_user_frame(lua_State *thread, int level, lua_Debug *frame);
 // Fills in how a frame's function is named to the user. `frame` has "S" filled in.

@@ -62,7 +62,8 @@ static int print_line(lua_State *lua, const char *separator, bool warning) {
     }
     luaL_pushresult(&line);
     const ScriptHost *host = &script_of(lua)->host;
-    if (host->print) host->print(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), warning);
+    if (host->print && !vm_of(lua)->replaying_sources)
+        host->print(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), warning);
     return 0;
 }
 

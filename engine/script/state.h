@@ -70,7 +70,6 @@ typedef struct Vm {
     int top_level_depth;
     bool staging, in_lazy_module;
     bool replaying_sources; // staging the code that is already live
-    bool record_is_partial; // a module was required during play
     lua_Integer epoch;      // os.time at the start of the game
     double load_clock;
 } Vm;

@@ -151,7 +151,9 @@ static void hash_coroutine(Walk *walk, lua_State *thread) {
     for (int level = 0; level < FRAME_LIMIT && lua_getstack(thread, level, &frame); level++) {
         lua_getinfo(thread, "Sf", &frame);
         lua_xmove(thread, walk->lua, 1);
-        hash_top(walk);
+        // Not by identity: a reload replaces the function everywhere but in its frame.
+        if (chunk_is_scenes(&frame)) hash_variables(walk, lua_gettop(walk->lua), false);
+        lua_pop(walk->lua, 1);
         for (int i = 1; chunk_is_scenes(&frame); i++) {
             const char *name = lua_getlocal(thread, &frame, i);
             if (!name) break;

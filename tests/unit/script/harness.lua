@@ -72,6 +72,19 @@ function Game:edit(old, new, name)
   return assert(self.host:reload())
 end
 
+-- Neither the same files nor a comment at the top of each may change anything, or cause a note.
+function Game:expect_stable()
+  local probe = "tostring({})"
+  local hash, serial = self.host:hash(), tonumber(self:run(probe):match("0x%x+"))
+  kit.equal(assert(self.host:reload()), "")
+  for name, source in pairs(self.files) do
+    self:write(name, "-- a comment\n" .. source)
+  end
+  kit.equal(assert(self.host:reload()), "")
+  kit.equal(self.host:hash(), hash)
+  kit.equal(tonumber(self:run(probe):match("0x%x+")), serial + 1)
+end
+
 function Game:run(code) return assert(self.host:eval(code)) end
 
 function Game:expect(code, expected)
