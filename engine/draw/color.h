@@ -18,4 +18,5 @@ Color color_mix(Color from, Color to, double share);
 // A CSS name in any case, "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa". The failure suggests a name.
 bool color_parse(const char *text, Color *color, Failure *failure);
 // Colours that suit each other and the default background. Neighbouring indices differ clearly.
+enum { COLOR_PALETTE_SIZE = 10 };
 Color color_palette(uint64_t index);

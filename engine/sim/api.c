@@ -23,6 +23,8 @@ static const struct {
     {"audio", bind_audio},
 };
 
+enum { CHOICE_LIMIT = 64 };
+
 static const char *const LIBRARY_FILES[] = {"easing.lua", "timer.lua", "tween.lua"};
 
 static int engine_require_play(lua_State *lua) {
@@ -46,12 +48,15 @@ static int engine_refuse(lua_State *lua) {
     check_fail_value(lua, 1, luaL_checkstring(lua, 2), luaL_checkstring(lua, 3));
 }
 
-static int engine_refuse_name(lua_State *lua) {
-    Suggestion suggestion = suggest_begin(luaL_checkstring(lua, 2));
+static int engine_check_choice(lua_State *lua) {
+    const char *names[CHOICE_LIMIT + 1] = {0};
     luaL_checktype(lua, 3, LUA_TTABLE);
-    for (lua_pushnil(lua); lua_next(lua, 3); lua_pop(lua, 1))
-        if (lua_type(lua, -2) == LUA_TSTRING) suggest_offer(&suggestion, lua_tostring(lua, -2));
-    check_fail_unknown(lua, luaL_checkstring(lua, 1), &suggestion);
+    for (int i = 0; i < CHOICE_LIMIT && lua_rawgeti(lua, 3, i + 1) == LUA_TSTRING; i++) {
+        names[i] = lua_tostring(lua, -1);
+        lua_pop(lua, 1);
+    }
+    check_choice(lua, 1, luaL_checkstring(lua, 2), names);
+    return 0;
 }
 
 static int engine_check_flag(lua_State *lua) {
@@ -63,6 +68,8 @@ static int engine_check_flag(lua_State *lua) {
 
 static int engine_limits(lua_State *lua) {
     const Field *field = field_find(lua, 1, 2);
+    if (field && field->type == FIELD_INTEGER)
+        check_fail(lua, "%s is a whole number, so it cannot move smoothly", field->name);
     if (!field || field->type != FIELD_NUMBER) return 0;
     lua_pushnumber(lua, field->low);
     lua_pushnumber(lua, field->high);
@@ -75,7 +82,7 @@ static void push_engine(lua_State *lua, int api) {
                                          {"clock", engine_clock},
                                          {"type_name", engine_type_name},
                                          {"refuse", engine_refuse},
-                                         {"refuse_name", engine_refuse_name},
+                                         {"check_choice", engine_check_choice},
                                          {"check_flag", engine_check_flag},
                                          {"limits", engine_limits},
                                          {0}};

@@ -90,5 +90,8 @@ void bind_body(lua_State *lua) {
                                        {"orbit", method_orbit},
                                        {0}};
     object_register(lua, &BODY_TYPE, NULL, METHODS);
+    object_push_metatable(lua, &BODY_TYPE);
+    body_open_fields(lua);
+    lua_pop(lua, 1);
     object_register(lua, &BODY_EXTRAS_TYPE, NULL, NULL);
 }

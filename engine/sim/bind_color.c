@@ -80,8 +80,8 @@ static int make_faded(lua_State *lua) {
 }
 
 static int make_from_palette(lua_State *lua) {
-    return give(lua, color_palette((uint64_t)check_integer(lua, 1, "the number", LUA_MININTEGER,
-                                                           LUA_MAXINTEGER)));
+    lua_Integer index = check_integer(lua, 1, "the index", LUA_MININTEGER, LUA_MAXINTEGER);
+    return give(lua, color_palette((uint64_t)(index % COLOR_PALETTE_SIZE + COLOR_PALETTE_SIZE)));
 }
 
 static int color_index(lua_State *lua) {

@@ -9,27 +9,35 @@
 
 enum { ANY_PAD = -1 };
 
-// Names that stand for more than one key, or that other engines use.
+// Names that stand for more than one key.
 static const Action ALIASES[] = {
     {"shift", {KEY_LEFT_SHIFT, KEY_RIGHT_SHIFT}},
     {"ctrl", {KEY_LEFT_CONTROL, KEY_RIGHT_CONTROL}},
     {"alt", {KEY_LEFT_ALT, KEY_RIGHT_ALT}},
-    {"return", {KEY_ENTER}},
 };
 
 static int pad_of(lua_State *lua) {
     return (int)lua_tointeger(lua, lua_upvalueindex(1));
 }
 
-static _Noreturn void refuse_name(lua_State *lua, const char *name) {
+static _Noreturn void refuse_name(lua_State *lua, const char *name, bool with_actions) {
+    // What the key types, or what other engines call it.
+    static const char *const MEANT[][2] = {
+        {" ", "space"}, {"-", "minus"}, {"=", "equal"}, {"[", "left_bracket"}, {"]", "right_bracket"},
+        {"\\", "backslash"}, {";", "semicolon"}, {"'", "apostrophe"}, {"`", "grave"}, {",", "comma"},
+        {".", "period"}, {"/", "slash"}, {"return", "enter"}, {"control", "ctrl"},
+        {"lshift", "left_shift"}, {"rshift", "right_shift"}, {"lctrl", "left_ctrl"},
+        {"rctrl", "right_ctrl"}, {"lalt", "left_alt"}, {"ralt", "right_alt"}, {"click", "mouse1"}};
     const Settings *settings = &game_of(lua)->settings;
     Suggestion suggestion = suggest_begin(name);
     for (int key = 0; key < KEY_LIMIT; key++)
         if (key_name((Key)key)) suggest_offer(&suggestion, key_name((Key)key));
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++) suggest_offer(&suggestion, ALIASES[i].name);
-    for (int i = 0; i < ACTION_LIMIT; i++)
+    for (int i = 0; with_actions && i < ACTION_LIMIT; i++)
         if (settings->actions[i].name[0]) suggest_offer(&suggestion, settings->actions[i].name);
-    check_fail_unknown(lua, "key or action", &suggestion);
+    for (size_t i = 0; i < COUNT_OF(MEANT); i++)
+        if (strcmp(MEANT[i][0], name) == 0) suggestion.best = MEANT[i][1];
+    check_fail_unknown(lua, with_actions ? "key or action" : "key", &suggestion);
 }
 
 // The keys that a name stands for. An action may take a key's name, and then comes first.
@@ -44,7 +52,7 @@ static Action check_keys(lua_State *lua, int index, bool with_actions) {
     if (single.keys[0] != KEY_NONE) return single;
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
         if (strcmp(ALIASES[i].name, name) == 0) return ALIASES[i];
-    refuse_name(lua, name);
+    refuse_name(lua, name, with_actions);
 }
 
 // A tap that began and ended between two ticks is still down for one.
@@ -65,23 +73,32 @@ static bool key_is(const InputState *input, int pad, Key key, bool (*test)(Butto
     return false;
 }
 
-static int ask(lua_State *lua, bool (*test)(Button)) {
-    Action action = check_keys(lua, 1, true);
-    bool found = false;
-    for (int i = 0; i < ACTION_KEY_LIMIT && action.keys[i]; i++)
-        found |= key_is(&game_of(lua)->input, pad_of(lua), action.keys[i], test);
-    lua_pushboolean(lua, found);
-    return 1;
+static bool is_kept_down(Button button) {
+    return button.held && button.releases == 0;
+}
+
+static bool any_is(lua_State *lua, const Action *action, bool (*test)(Button)) {
+    for (int i = 0; i < ACTION_KEY_LIMIT && action->keys[i]; i++)
+        if (key_is(&game_of(lua)->input, pad_of(lua), action->keys[i], test)) return true;
+    return false;
 }
 
 static int input_down(lua_State *lua) {
-    return ask(lua, is_down);
+    Action action = check_keys(lua, 1, true);
+    lua_pushboolean(lua, any_is(lua, &action, is_down));
+    return 1;
 }
+
 static int input_pressed(lua_State *lua) {
-    return ask(lua, is_pressed);
+    Action action = check_keys(lua, 1, true);
+    lua_pushboolean(lua, any_is(lua, &action, is_pressed));
+    return 1;
 }
+
 static int input_released(lua_State *lua) {
-    return ask(lua, is_released);
+    Action action = check_keys(lua, 1, true);
+    lua_pushboolean(lua, any_is(lua, &action, is_released) && !any_is(lua, &action, is_kept_down));
+    return 1;
 }
 
 // The dead zone is round, and what is outside it is stretched to start from zero. Of several pads,

@@ -17,6 +17,9 @@ static int scene_config(lua_State *lua) {
     const char *names[CONFIG_FIELD_LIMIT] = {0};
     for (int i = 0; CONFIG_FIELDS[i].name; i++) names[i] = CONFIG_FIELDS[i].name;
     check_table(lua, 1, "the configuration");
+    // A scene for a later release may well have options that this one has never heard of.
+    if (check_option_range(lua, 1, "api", 1, CHECK_LIMIT, 1) > 1)
+        check_fail(lua, "this scene needs a newer Orrery: this one has api 1");
     check_options(lua, 1, names);
 
     Settings settings = game->settings;

@@ -16,12 +16,23 @@ static void hash(const void *object, Hasher *hasher) {
 
 const ObjectType VEC_TYPE = {"vec", sizeof(VecObject), 0, describe, hash};
 
-// Scenes make these by the million, so this does object_new's work without its generality.
-void vec_push(lua_State *lua, Vec2 value) {
+// Scenes make these by the million, so this does object_new's work without its generality, and
+// leaves the metatable to whoever has the quickest way to it.
+static inline void push_bare(lua_State *lua, Vec2 value) {
     if (!isfinite(value.x) || !isfinite(value.y))
         check_fail(lua, "this makes a vec that is not finite, as dividing by zero does");
     *(VecObject *)lua_newuserdatauv(lua, sizeof(VecObject), 0) = (VecObject){&VEC_TYPE, value};
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &VEC_TYPE);
+}
+
+void vec_push(lua_State *lua, Vec2 value) {
+    push_bare(lua, value);
+    object_push_metatable(lua, &VEC_TYPE);
+    lua_setmetatable(lua, -2);
+}
+
+void vec_push_with(lua_State *lua, Vec2 value, int metatable) {
+    push_bare(lua, value);
+    lua_pushvalue(lua, metatable);
     lua_setmetatable(lua, -2);
 }
 
@@ -55,9 +66,15 @@ void vec_set_field(lua_State *lua, const char *name, Vec2 value) {
     lua_setfield(lua, -2, name);
 }
 
-static int give(lua_State *lua, Vec2 value) {
-    vec_push(lua, value);
+// The result of an operation on the vec at `operand`.
+static inline int give_like(lua_State *lua, int operand, Vec2 value) {
+    push_bare(lua, value);
+    lua_getmetatable(lua, operand);
+    lua_setmetatable(lua, -2);
     return 1;
+}
+static inline int give(lua_State *lua, Vec2 value) {
+    return give_like(lua, 1, value);
 }
 
 static int give_number(lua_State *lua, double value) {
@@ -65,30 +82,48 @@ static int give_number(lua_State *lua, double value) {
     return 1;
 }
 
-static double any_number(lua_State *lua, int index, const char *what) {
-    return check_range(lua, index, what, -DBL_MAX, DBL_MAX);
+static inline double any_number(lua_State *lua, int index, const char *what) {
+    double number = lua_type(lua, index) == LUA_TNUMBER ? lua_tonumber(lua, index) : NAN;
+    return isfinite(number) ? number : check_range(lua, index, what, -DBL_MAX, DBL_MAX);
 }
-static Vec2 self(lua_State *lua) {
-    return ((const VecObject *)object_self(lua, &VEC_TYPE))->value;
+static inline Vec2 self(lua_State *lua) {
+    const VecObject *object = object_test(lua, 1, &VEC_TYPE);
+    return (object ? object : (const VecObject *)object_self(lua, &VEC_TYPE))->value;
 }
 static Vec2 other(lua_State *lua) {
     return any_vec(lua, 2, "the argument");
 }
 
+// A square may overflow or vanish where the length does not: a damped velocity gets that small.
+static double length_of(Vec2 v) {
+    double squared = vec2_length2(v);
+    if (squared > 1e-290 && squared < 1e290) return sqrt(squared);
+    double scale = squared < 1 ? 0x1p600 : 0x1p-600;
+    return vec2_length(vec2_scale(v, scale)) / scale;
+}
+
+static Vec2 direction_of(Vec2 v) {
+    double length = length_of(v);
+    return length > 0 ? (Vec2){v.x / length, v.y / length} : (Vec2){0, 0};
+}
+
+// Its upvalue is the metatable.
 static int vec_new(lua_State *lua) {
     double x = any_number(lua, 2, "x");
-    return give(lua, (Vec2){x, any_number(lua, 3, "y")});
+    vec_push_with(lua, (Vec2){x, any_number(lua, 3, "y")}, lua_upvalueindex(1));
+    return 1;
 }
 
 static int vec_polar(lua_State *lua) {
     Vec2 direction = maths_direction(any_number(lua, 1, "the angle"));
-    return give(lua,
-                vec2_scale(direction, check_optional(lua, 2, "the length", -DBL_MAX, DBL_MAX, 1)));
+    vec_push(lua, vec2_scale(direction, check_optional(lua, 2, "the length", -DBL_MAX, DBL_MAX, 1)));
+    return 1;
 }
 
+// A number as the key is turned into a string, which names nothing either.
 static int vec_index(lua_State *lua) {
     size_t size = 0;
-    const char *key = lua_type(lua, 2) == LUA_TSTRING ? lua_tolstring(lua, 2, &size) : NULL;
+    const char *key = lua_tolstring(lua, 2, &size);
     if (size == 1 && (*key == 'x' || *key == 'y')) {
         Vec2 v = ((const VecObject *)lua_touserdata(lua, 1))->value;
         return give_number(lua, *key == 'x' ? v.x : v.y);
@@ -113,24 +148,28 @@ static int vec_subtract(lua_State *lua) {
     return give(lua, vec2_sub(a, any_vec(lua, 2, "what is subtracted from a vec")));
 }
 
-// A number scales both parts.
-static Vec2 factor(lua_State *lua, int index) {
-    const VecObject *object = object_test(lua, index, &VEC_TYPE);
-    if (object) return object->value;
-    double number = any_number(lua, index, "what a vec is scaled by");
-    return (Vec2){number, number};
+// Reads the operands of * or /, where a number stands for both parts, and returns a vec's index.
+static inline int read_factors(lua_State *lua, Vec2 factors[2]) {
+    int operand = 1;
+    for (int index = 1; index <= 2; index++) {
+        const VecObject *object = object_test(lua, index, &VEC_TYPE);
+        double number = object ? 0 : any_number(lua, index, "what a vec is scaled by");
+        factors[index - 1] = object ? object->value : (Vec2){number, number};
+        if (object) operand = index;
+    }
+    return operand;
 }
 
 static int vec_multiply(lua_State *lua) {
-    Vec2 a = factor(lua, 1);
-    Vec2 b = factor(lua, 2);
-    return give(lua, (Vec2){a.x * b.x, a.y * b.y});
+    Vec2 v[2];
+    int operand = read_factors(lua, v);
+    return give_like(lua, operand, (Vec2){v[0].x * v[1].x, v[0].y * v[1].y});
 }
 
 static int vec_divide(lua_State *lua) {
-    Vec2 a = factor(lua, 1);
-    Vec2 b = factor(lua, 2);
-    return give(lua, (Vec2){a.x / b.x, a.y / b.y});
+    Vec2 v[2];
+    int operand = read_factors(lua, v);
+    return give_like(lua, operand, (Vec2){v[0].x / v[1].x, v[0].y / v[1].y});
 }
 
 static int vec_negate(lua_State *lua) {
@@ -155,13 +194,13 @@ static int vec_concatenate(lua_State *lua) {
 }
 
 static int vec_length(lua_State *lua) {
-    return give_number(lua, vec2_length(self(lua)));
+    return give_number(lua, length_of(self(lua)));
 }
 static int vec_length2(lua_State *lua) {
     return give_number(lua, vec2_length2(self(lua)));
 }
 static int vec_normalized(lua_State *lua) {
-    return give(lua, vec2_normalized(self(lua)));
+    return give(lua, direction_of(self(lua)));
 }
 static int vec_perpendicular(lua_State *lua) {
     return give(lua, vec2_perpendicular(self(lua)));
@@ -169,7 +208,7 @@ static int vec_perpendicular(lua_State *lua) {
 
 static int vec_distance(lua_State *lua) {
     Vec2 v = self(lua);
-    return give_number(lua, vec2_distance(v, other(lua)));
+    return give_number(lua, length_of(vec2_sub(v, other(lua))));
 }
 
 static int vec_dot(lua_State *lua) {
@@ -202,15 +241,17 @@ static int vec_lerp(lua_State *lua) {
 
 static int vec_reflect(lua_State *lua) {
     Vec2 v = self(lua);
-    Vec2 normal = vec2_normalized(other(lua));
+    Vec2 normal = direction_of(other(lua));
     return give(lua, vec2_add_scaled(v, normal, -2 * vec2_dot(v, normal)));
 }
 
 static int vec_limited(lua_State *lua) {
     Vec2 v = self(lua);
     double most = check_range(lua, 2, "the length", 0, DBL_MAX);
-    double length = vec2_length(v);
-    return give(lua, length > most ? vec2_scale(v, most / length) : v);
+    double length = length_of(v);
+    if (length > most) return give(lua, vec2_scale(v, most / length));
+    lua_settop(lua, 1);
+    return 1;
 }
 
 static int vec_unpack(lua_State *lua) {
@@ -244,7 +285,8 @@ void bind_vec(lua_State *lua) {
     lua_pushcfunction(lua, vec_polar);
     lua_setfield(lua, -2, "polar");
     lua_newtable(lua);
-    lua_pushcfunction(lua, vec_new);
+    object_push_metatable(lua, &VEC_TYPE);
+    lua_pushcclosure(lua, vec_new, 1);
     lua_setfield(lua, -2, "__call");
     lua_setmetatable(lua, -2);
 }

@@ -16,6 +16,8 @@ void bind_vec(lua_State *lua);
 
 // Raises if a part is not finite.
 void vec_push(lua_State *lua, Vec2 value);
+// The same but quicker, given the index of the vecs' metatable, which must not be from the top.
+void vec_push_with(lua_State *lua, Vec2 value, int metatable);
 // A vec whose parts are within `limit`, or within CHECK_LIMIT.
 Vec2 vec_check_within(lua_State *lua, int index, const char *what, double limit);
 Vec2 vec_check(lua_State *lua, int index, const char *what);

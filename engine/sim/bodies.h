@@ -53,7 +53,7 @@ struct Body {
     bool has_color : 1; // rather than one from the palette
 };
 
-// BODY_COLOR holds the colour as it was given, so that `body.color == "red"` can be true.
+// BODY_COLOR holds a colour that was given as a string, so that `body.color == "red"` can be true.
 enum { BODY_COLOR = OBJECT_KIND + 1, BODY_EXTRAS, BODY_USER_VALUES = BODY_EXTRAS };
 
 extern const ObjectType BODY_TYPE, BODY_EXTRAS_TYPE;
@@ -92,8 +92,10 @@ void bodies_expire(lua_State *lua);
 // Drops removed bodies from the ordered list. Nothing may be going through it.
 void bodies_compact(lua_State *lua);
 
-// body_fields.c: reading and writing them.
+// body_fields.c, body_index.c, body_spawn.c and body_reload.c.
 
+// Gives the metatable on top of the stack the __index and __newindex of a body.
+void body_open_fields(lua_State *lua);
 // Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
 void body_spawn(lua_State *lua, int fields, int kind);
 BodyRecord body_record(const Game *game, const Body *body);

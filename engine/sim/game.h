@@ -43,6 +43,14 @@ typedef struct KindUse {
     uint32_t listed, capacity;
 } KindUse;
 
+enum { FIELD_NAME_SLOTS = 128 };
+
+// The bodies' engine fields, hashed by the addresses of their names.
+typedef struct FieldNames {
+    const void *addresses[FIELD_NAME_SLOTS];
+    uint8_t fields[FIELD_NAME_SLOTS];
+} FieldNames;
+
 typedef struct Bodies {
     Body **ordered; // by creation; a removed one stays until the next bodies_compact
     uint32_t count, capacity, removed;
@@ -53,6 +61,7 @@ typedef struct Bodies {
     int layer_count;
     bool any_shaded;   // a body has been given a shader
     bool has_departed; // SLOT_REMOVED is not empty
+    FieldNames field_names;
 } Bodies;
 
 typedef struct CameraMotion {

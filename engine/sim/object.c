@@ -11,20 +11,11 @@ static const ObjectType *type_of(lua_State *lua, int index) {
     return *(const ObjectType **)lua_touserdata(lua, index);
 }
 
-// If the table in that user value of the object at `index` has the key at `key`, pushes its value.
-static bool push_from(lua_State *lua, int index, int user_value, int key) {
-    if (lua_getiuservalue(lua, index, user_value) == LUA_TTABLE) {
-        lua_pushvalue(lua, key);
-        if (lua_rawget(lua, -2) != LUA_TNIL) return true;
-    }
-    return false;
-}
-
 static int index_object(lua_State *lua) {
     lua_pushvalue(lua, 2);
     if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNUMBER) {
         type_of(lua, 1)->get(lua, 1, (int)lua_tointeger(lua, 3));
-    } else if (!push_from(lua, 1, OBJECT_OWN, 2) && !push_from(lua, 1, OBJECT_KIND, 2)) {
+    } else if (!object_push_from(lua, 1, OBJECT_OWN, 2) && !object_push_from(lua, 1, OBJECT_KIND, 2)) {
         lua_settop(lua, 3);
     }
     return 1;
@@ -110,7 +101,7 @@ void object_register(lua_State *lua, const ObjectType *type, const luaL_Reg *met
 }
 
 void object_push_methods(lua_State *lua, const ObjectType *type) {
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, type);
+    object_push_metatable(lua, type);
     lua_rawgeti(lua, -1, MEMBERS);
     lua_remove(lua, -2);
 }
@@ -118,7 +109,7 @@ void object_push_methods(lua_State *lua, const ObjectType *type) {
 void *object_new(lua_State *lua, const ObjectType *type) {
     void *object = memset(lua_newuserdatauv(lua, type->size, type->user_values), 0, type->size);
     *(const ObjectType **)object = type;
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, type);
+    object_push_metatable(lua, type);
     lua_setmetatable(lua, -2);
     return object;
 }
@@ -149,7 +140,7 @@ int object_get_own(lua_State *lua, int index, const char *name) {
     index = lua_absindex(lua, index);
     lua_pushstring(lua, name);
     int key = lua_gettop(lua);
-    if (!push_from(lua, index, OBJECT_OWN, key) && !push_from(lua, index, OBJECT_KIND, key))
+    if (!object_push_from(lua, index, OBJECT_OWN, key) && !object_push_from(lua, index, OBJECT_KIND, key))
         lua_pushnil(lua);
     lua_replace(lua, key);
     lua_settop(lua, key);
@@ -157,16 +148,20 @@ int object_get_own(lua_State *lua, int index, const char *name) {
 }
 
 void object_set_own(lua_State *lua, int index) {
-    index = lua_absindex(lua, index);
+    int key = lua_gettop(lua) - 1;
+    if (index < 0) index += key + 2;
+    int key_type = lua_type(lua, key);
+    if (key_type == LUA_TNIL || (key_type == LUA_TNUMBER && !lua_rawequal(lua, key, key)))
+        check_fail(lua, "a field's name cannot be nil or NaN");
     if (lua_getiuservalue(lua, index, OBJECT_OWN) != LUA_TTABLE) {
-        lua_pop(lua, 1);
         lua_newtable(lua);
         lua_pushvalue(lua, -1);
         lua_setiuservalue(lua, index, OBJECT_OWN);
     }
-    lua_insert(lua, -3);
+    lua_pushvalue(lua, key);
+    lua_pushvalue(lua, key + 1);
     lua_rawset(lua, -3);
-    lua_pop(lua, 1);
+    lua_settop(lua, key - 1);
 }
 
 void object_push_all(lua_State *lua, int index) {

@@ -31,6 +31,9 @@ enum { OBJECT_OWN = 1, OBJECT_KIND = 2 };
 // Each metamethod gets the table of methods as its upvalue.
 void object_register(lua_State *lua, const ObjectType *type, const luaL_Reg *metamethods,
                      const luaL_Reg *methods);
+static inline void object_push_metatable(lua_State *lua, const ObjectType *type) {
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, type);
+}
 // Pushes the table in which a type's methods are looked up.
 void object_push_methods(lua_State *lua, const ObjectType *type);
 
@@ -48,6 +51,13 @@ void *object_check(lua_State *lua, int index, const ObjectType *type, const char
 // The object that a method was called on.
 void *object_self(lua_State *lua, const ObjectType *type);
 
+// If the table in that user value of the object at `index` has the key at `key`, leaves its value
+// on top of the stack. Either way it leaves more below.
+static inline bool object_push_from(lua_State *lua, int index, int user_value, int key) {
+    if (lua_getiuservalue(lua, index, user_value) != LUA_TTABLE) return false;
+    lua_pushvalue(lua, key);
+    return lua_rawget(lua, -2) != LUA_TNIL;
+}
 // Pushes the object's own field, or else its kind's, and returns its Lua type.
 int object_get_own(lua_State *lua, int index, const char *name);
 // Pops a key and a value into the object's own fields.

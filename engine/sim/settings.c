@@ -147,21 +147,32 @@ static int module_index(lua_State *lua) {
     return 1;
 }
 
+static void check_callback(lua_State *lua, const Module *module, const char *name) {
+    Suggestion suggestion = suggest_begin(name);
+    for (const char *const *callback = module->callbacks; *callback; callback++)
+        suggest_offer(&suggestion, *callback);
+    bool is_callback = suggestion.best && strcmp(suggestion.best, name) == 0;
+    if (is_callback && lua_toboolean(lua, 3) && !lua_istable(lua, 3))
+        check_function(lua, 3, lua_pushfstring(lua, "%s.%s", module->name, name));
+    if (is_callback || !lua_isfunction(lua, 3)) return;
+    // A longer name such as draw_stars is the scene's own helper.
+    if (suggestion.best && strlen(name) > strlen(suggestion.best) + 1) return;
+    const char *meant = strcmp(name, "load") == 0 ? "init" : suggestion.best;
+    if (meant)
+        game_warn(lua, "the engine never calls %s.%s; did you mean %s.%s?", module->name, name,
+                  module->name, meant);
+}
+
 static void check_new_member(lua_State *lua, const Module *module) {
-    Suggestion suggestion = suggest_begin(lua_tostring(lua, 2));
-    if (!module->callbacks && !lua_isfunction(lua, 3)) {
+    const char *name = lua_tostring(lua, 2);
+    if (module->callbacks) {
+        check_callback(lua, module, name);
+    } else if (!lua_isfunction(lua, 3)) {
+        Suggestion suggestion = suggest_begin(name);
         for (const Field *field = module->settings; field->name; field++)
             suggest_offer(&suggestion, field->name);
         check_fail_unknown(lua, lua_pushfstring(lua, "%s setting", module->name), &suggestion);
     }
-    if (!module->callbacks || !lua_isfunction(lua, 3)) return;
-    for (const char *const *name = module->callbacks; *name; name++)
-        suggest_offer(&suggestion, *name);
-    // A longer name such as draw_stars is the scene's own helper.
-    if (suggestion.best && strcmp(suggestion.best, suggestion.word) != 0 &&
-        strlen(suggestion.word) <= strlen(suggestion.best) + 1)
-        game_warn(lua, "%s.%s is never called; did you mean %s.%s?", module->name, suggestion.word,
-                  module->name, suggestion.best);
 }
 
 static int module_assign(lua_State *lua) {
@@ -171,6 +182,7 @@ static int module_assign(lua_State *lua) {
     if (!find_member(lua, &module, &member)) {
         check_table(lua, 1, "the module");
         if (lua_type(lua, 2) == LUA_TSTRING) check_new_member(lua, module);
+        lua_settop(lua, 3);
         lua_rawset(lua, 1);
     } else if (member >= 0) {
         field_store(lua, &module->settings[member], &game_of(lua)->settings, 3);

@@ -38,7 +38,7 @@ function input.down(name) end
 ---@return boolean
 function input.pressed(name) end
 
----Whether it came up on this tick.
+---Whether it came up on this tick. An action does when its last key does.
 ---@param name Key|string
 ---@return boolean
 function input.released(name) end

@@ -9,6 +9,6 @@
 ---@field clock fun(unscaled?: boolean): number Seconds since the scene started.
 ---@field type_name fun(value: any): string As `type`, but "vec", "color", "body" and so on for userdata.
 ---@field refuse fun(value: any, what: string, expected: string) Raises "WHAT must be EXPECTED, not VALUE".
----@field refuse_name fun(what: string, word: string, known: table<string, any>): any Raises, suggesting a key.
+---@field check_choice fun(value: any, what: string, choices: string[]) Raises unless it is one of them.
 ---@field check_flag fun(options: any, name: string): boolean Reads a table of options that has only that one.
 ---@field limits fun(target: any, key: any): number?, number? The range of one of the engine's numbers.

@@ -11,10 +11,10 @@ local engine = ...
 ---@field interval number? For a timer that repeats.
 ---@field action function?
 ---@field thread thread? For a task.
----@field awaited TimerState? What a task is waiting for.
+---@field awaited TimerState|false What a task is waiting for.
 ---@field owner { alive: boolean }? It is cancelled with this body, or with the layout that made it.
 ---@field body Body? What `action` is called with.
----@field place integer? Its index in its queue.
+---@field place integer|false Its index in its queue.
 
 -- Rounding must not make one second last 61 ticks.
 local SLACK = 1e-7
@@ -71,7 +71,7 @@ local function unschedule(timer)
   local queue, place = state.queues[timer.unscaled and 2 or 1], timer.place
   if not place then return end
   local last = queue[#queue]
-  timer.place, queue[#queue] = nil, nil
+  timer.place, queue[#queue] = false, nil
   if last ~= timer then settle(queue, place, last) end
 end
 
@@ -94,7 +94,7 @@ end
 ---@return boolean
 local function is_active(timer) return timer.running and (not timer.owner or timer.owner.alive) end
 
-local Handle = { __name = "timer" }
+local Handle = { __name = "timer", __names = { active = true, cancel = true } }
 Handle.__metatable = Handle.__name
 
 ---@param value any
@@ -111,6 +111,11 @@ end
 function Handle.__index(timer, key)
   if key == "active" then return is_active(timer) end
   if key == "cancel" then return cancel end
+end
+
+function Handle.__newindex(timer, key, value)
+  if key == "active" then error("a timer's active is read-only; call its :cancel()") end
+  rawset(timer, key, value)
 end
 
 ---@param seconds any
@@ -142,7 +147,7 @@ local function start(body, seconds, action, options, repeats)
   check_seconds(seconds)
   if type(action) ~= "function" then engine.refuse(action, "what it calls", "a function") end
   local timer =
-    create({ action = action, interval = repeats and seconds, owner = body, body = body }, options)
+    create({ action = action, interval = repeats and seconds, owner = body, body = body or false, due = 0, order = 0, place = false }, options)
   schedule_after(timer, seconds)
   return timer
 end
@@ -165,7 +170,7 @@ end
 ---@return TimerState
 local function start_task(body, action, options)
   if type(action) ~= "function" then engine.refuse(action, "the task", "a function") end
-  local task = create({ thread = coroutine.create(action), owner = body }, options)
+  local task = create({ thread = coroutine.create(action), owner = body, awaited = false, interval = false, due = 0, order = 0, place = false }, options)
   if is_active(task) then resume(task, body) end
   return task
 end
@@ -197,7 +202,7 @@ local function wake_waiting()
     if is_active(task) and is_active(task.awaited) then
       table.insert(state.waiting, task)
     elseif is_active(task) then
-      task.awaited = nil
+      task.awaited = false
       resume(task)
     end
   end

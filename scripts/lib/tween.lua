@@ -31,6 +31,10 @@ local state = {
 
 local SORTS = { number = "number", vec = "vec", color = "color", string = "color" }
 local IN_WORLD = { body = true, wall = true, joint = true }
+local EASINGS = {}
+for name in pairs(curves) do
+  EASINGS[#EASINGS + 1] = name
+end
 
 ---@param easing any
 ---@return Curve
@@ -38,7 +42,8 @@ local function check_curve(easing)
   if easing == nil then return curves.quad_in_out end
   if type(easing) == "function" then return easing end
   if type(easing) ~= "string" then engine.refuse(easing, "the easing", "a name or a function") end
-  return curves[easing] or engine.refuse_name("easing", easing, curves)
+  if not curves[easing] then engine.check_choice(easing, "easing", EASINGS) end
+  return curves[easing]
 end
 
 ---@param target any
@@ -142,6 +147,10 @@ function engine.api.timer.tween(target, seconds, goals, easing, options)
     tracks = tracks,
   }, options)
   tween.start = engine.clock(tween.unscaled)
+  -- A field that cannot be written fails here, where there is a line of the scene's to blame.
+  for _, track in ipairs(tracks) do
+    target[track.key] = track.from
+  end
 
   local movers = state.movers[target] or {}
   state.movers[target] = movers

@@ -1,0 +1,87 @@
+// A body's engine fields, for the files that read, write and spawn bodies. To add one: name it in
+// BodyField, describe it in BODY_FIELDS and scripts/api/body.lua, and give it a place in BodyRecord.
+#pragma once
+
+#include "sim/bodies.h"
+
+// The order in which a spawn applies them.
+typedef enum BodyField {
+    // Where a body is and what it is doing, which an edit to its kind leaves alone.
+    FIELD_POS,
+    FIELD_VEL,
+    FIELD_LIFETIME,
+    // These run parallel to BodyNumber.
+    FIELD_X,
+    FIELD_Y,
+    FIELD_VX,
+    FIELD_VY,
+    FIELD_ANGLE,
+    FIELD_SPIN,
+    FIELD_RADIUS,
+    FIELD_MASS,
+    FIELD_BOUNCE,
+    FIELD_FRICTION,
+    FIELD_DAMPING,
+    FIELD_SPIN_DAMPING,
+    FIELD_GRAVITY_SCALE,
+    FIELD_FIXED,
+    FIELD_SENSOR,
+    FIELD_SOLID,
+    FIELD_ATTRACTS,
+    FIELD_UPRIGHT,
+    FIELD_RESPONSE,
+    FIELD_LAYER,
+    // From here on they are not in a BodyDef.
+    FIELD_IGNORES,
+    FIELD_TINT,
+    FIELD_VISIBLE,
+    FIELD_DRAGGABLE,
+    FIELD_Z,
+    FIELD_GLOW,
+    FIELD_TRAIL,
+    FIELD_SPRITE,
+    FIELD_SHADER,
+    FIELD_UPDATE,
+    FIELD_DRAW,
+    FIELD_HIT,
+    FIELD_LEAVE, // parallel to Callback
+    FIELD_ID,
+    FIELD_KIND,
+    FIELD_ALIVE,
+    FIELD_COUNT,
+    FIRST_DEFAULT = FIELD_RADIUS,
+} BodyField;
+
+#define BIT(field) (UINT64_C(1) << (field))
+
+extern const Field BODY_FIELDS[FIELD_COUNT + 1];
+
+static inline bool is_number(int field) {
+    return field >= FIELD_X && field <= FIELD_GRAVITY_SCALE;
+}
+static inline bool is_physical(int field) {
+    return field < FIELD_IGNORES && field != FIELD_LIFETIME;
+}
+static inline bool is_callback(int field) {
+    return field >= FIELD_UPDATE && field <= FIELD_LEAVE;
+}
+// These are kept as Lua values among the body's own fields, or found in its kind.
+static inline bool is_kept_as_given(int field) {
+    return field == FIELD_LAYER || field == FIELD_IGNORES || field == FIELD_SPRITE ||
+           field == FIELD_SHADER || is_callback(field);
+}
+
+// Below, `index`, `kind` and `value` are stack indices, and `field` is a BodyField.
+
+void body_get_field(lua_State *lua, int index, int field);
+// Parses, applies and keeps.
+void body_set_field(lua_State *lua, int index, int field, int value);
+
+BodyRecord body_default_record(void);
+// Checks a value, and puts it in the record if it has a place there.
+void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record);
+// Gives a live body one field of a record. `value` is what the record was parsed from.
+void body_apply_field(lua_State *lua, int index, int field, int value, const BodyRecord *record);
+void body_keep_as_given(lua_State *lua, int index, int field, int value);
+// `self.hit = true` is harmless, unless it would silently switch off the kind's callback.
+void body_check_callback(lua_State *lua, int kind, int field, int value);
