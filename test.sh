@@ -7,31 +7,31 @@ source scripts/dev/report.sh
 source scripts/dev/lint.sh
 
 USAGE="usage: ./test.sh                  lint, release, asan and tsan
+       ./test.sh all              those and web
        ./test.sh lint [PATH...]   formats, linters, Lua types and the order of the layers
        ./test.sh release [REGEX]  the tests, on an optimised build with warnings as errors
        ./test.sh asan [REGEX]     the tests, under AddressSanitizer and UBSan
        ./test.sh tsan             the tests of threads, under ThreadSanitizer
+       ./test.sh web [REGEX]      web exports, played in Chromium
        ./test.sh format [PATH...] rewrites C and Lua files in the project's format"
 
-RELEASE_OPTIONS=(-DORRERY_TESTS=ON -DORRERY_WERROR=ON)
+TEST_OPTIONS=(-DORRERY_TESTS=ON -DORRERY_WERROR=ON)
 
-# build FOLDER TARGETS CMAKE_OPTION...
+# build FOLDER TARGET [CMAKE_OPTION...]: gives way to tests that are running.
 build() {
-  local folder=$1 targets
-  read -ra targets <<<"$2"
-  shift 2
-  configure "$folder" "${RELEASE_OPTIONS[@]}" "$@" &&
-    cmake --build "$folder" --parallel "$JOBS" --target "${targets[@]}" | sed '/^\[[0-9]/d'
+  { [ $# -eq 2 ] || configure "$1" "${TEST_OPTIONS[@]}" "${@:3}"; } &&
+    nice -n 5 cmake --build "$1" --parallel "$JOBS" --target "$2" | sed '/^\[[0-9]/d'
 }
 
 release() {
   check "release build" build build all && run_ctest build -R "${1:-.}"
 }
 
+# With clang, so that the code meets both compilers.
 asan() {
   export UBSAN_OPTIONS=print_stacktrace=1
-  check "ASan and UBSan build" build build-asan all -DORRERY_SANITIZE=address,undefined &&
-    run_ctest build-asan -R "${1:-.}"
+  CC=$(command -v clang) check "ASan and UBSan build" build build-asan all \
+    -DORRERY_SANITIZE=address,undefined && run_ctest build-asan -R "${1:-.}"
 }
 
 tsan() {
@@ -39,19 +39,54 @@ tsan() {
     run_ctest build-tsan -L threads
 }
 
-everything() {
-  lint "${SOURCES[@]}"
-  release .
-  asan .
-  tsan
+web_runtime() {
+  rm -rf build/web
+  install_packages web browser
+  check "web build" nice -n 5 scripts/dev/web.sh -DORRERY_WERROR=ON
 }
 
-part=${1:-everything}
+web_tests() {
+  ORRERY=$ROOT/build/orrery run_counted node tests/web/web_test.js "$@"
+}
+
+web() {
+  check "release build" build build orrery && web_runtime && web_tests "$@"
+}
+
+# lane NAME COMMAND...: puts NAME before each line, and sends them past the pipe that it is in.
+# One that exits early counts as a failure.
+lane() {
+  { "${@:2}" || true; } </dev/null 2>&1 | sed -u "s/^/$(printf '%-8s' "$1") /" >&3 || score 0 1
+}
+
+# The parts run side by side, so that none leaves a core idle while it waits for a download, a link
+# or a window. They are joined by pipes that carry nothing, rather than sent to the background,
+# where Ctrl-C would not reach them.
+usual() {
+  { lane lint lint | lane asan asan | lane tsan tsan | lane release release; } 3>&1
+}
+
+all() {
+  {
+    lane lint lint | lane asan asan | lane tsan tsan | {
+      lane web web_runtime | {
+        lane release release
+        cat # until the runtime is built
+        lane web web_tests
+      }
+    }
+  } 3>&1
+}
+
+part=${1:-usual}
 case $part in
-  everything | lint | release | asan | tsan | format) ;;
+  usual | all | lint | release | asan | tsan | web | format) ;;
   -h | --help) echo "$USAGE" && exit ;;
   *) say "$USAGE" && exit 2 ;;
 esac
 install_packages play test
+if [ "${CI:-}" = true ] && ! command -v npm >/dev/null; then install_packages npm; fi
+if [ "$part" != format ]; then configure build "${TEST_OPTIONS[@]}" || die "Could not configure build/."; fi
+open_score
 "$part" "${@:2}"
 finish

@@ -1,7 +1,7 @@
 // The script of page.html, which becomes the start of orrery.js: it fetches the engine and the
 // game, keeps save data in the browser, and works the notice and the buttons.
 var Page = {
-  URL_OPTIONS: ["seed", "mute", "memory", "ticks", "hash", "stats", "headless"],
+  URL_OPTIONS: ["seed", "mute", "memory", "time-limit", "ticks", "hash", "stats", "headless"],
   SAVE_FOLDER: "/orrery/",
   errors: [],
 
@@ -13,6 +13,7 @@ var Page = {
     Page.element("message").textContent = message;
     Page.element("notice").className = isError ? "error" : "";
     Page.element("notice").hidden = false;
+    Page.element("again").textContent = isError ? "Try again" : "Play again";
     Page.element("again").hidden = false;
   },
 

@@ -8,6 +8,8 @@
 
 // WebAssembly must set the whole cap aside at the start, which phones refuse for a larger one.
 enum { DEFAULT_MEMORY_MB = 256 };
+// In seconds. Lua is slower here, and so are the machines.
+enum { DEFAULT_TIME_LIMIT = 6 };
 
 // In page_web.js.
 void page_started(Player *player);
@@ -43,7 +45,8 @@ static bool run_headless(const Options *options) {
 }
 
 int main(int argc, char **argv) {
-    Options options = {.is_exported = true, .memory = {true, DEFAULT_MEMORY_MB}};
+    Options options = {
+        .is_exported = true, .memory = {true, DEFAULT_MEMORY_MB}, .time_limit = DEFAULT_TIME_LIMIT};
     Failure failure;
     Player *player = memory_zeroed(sizeof *player);
     if (!options_parse(&options, argc, (const char *const *)argv, &failure)) {

@@ -37,7 +37,7 @@ compiled_in() {
 
 # tidy FOLDER FILE...
 tidy() {
-  compiled_in "$@" | xargs -r -n 1 -P "$JOBS" clang-tidy --quiet -p "$1" 2>&1 |
+  compiled_in "$@" | xargs -r -n 1 -P "$JOBS" nice -n 19 clang-tidy --quiet -p "$1" 2>&1 |
     awk '/: note: / { skip = 1 } /: (error|warning): / { skip = 0 } !skip && !/generated\.$/'
 }
 
@@ -98,7 +98,6 @@ lint() {
   if [ ${#C_FILES[@]} -gt 0 ]; then
     check layers scripts/dev/layers.sh "${C_FILES[@]}"
     with_tool clang-format clang-format --dry-run --Werror "${C_FILES[@]}"
-    configure build "${RELEASE_OPTIONS[@]}" || die "Could not configure build/."
     with_tool clang-tidy tidy build "${C_FILES[@]}"
   fi
   if [ ${#LUA_FILES[@]} -gt 0 ]; then

@@ -130,7 +130,7 @@ test("a title stays text", async () => {
 });
 
 test("a script that never ends is stopped, and the game can start again", async () => {
-  const page = await openGame();
+  const page = await openGame({}, "?time-limit=2");
   await page.tap("KeyX", "x");
   await page.printed(/^main\.lua:\d+: /);
   await page.tap("Enter", "Enter");

@@ -7,7 +7,7 @@ function scene.init()
   for i = 1, 300 do
     world.circle { x = 160 + i % 30 * 8, y = 30 + i // 30 * 8, radius = 3 }
   end
-  particles.burst(vec(560, 80), { count = 50, speed = 0, radius = 15, lifetime = 1000, color = "orange" })
+  particles.burst(vec(560, 80), { count = 50, speed = 0, radius = 15, lifetime = 600, color = "orange" })
 end
 
 function scene.draw()
