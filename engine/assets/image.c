@@ -5,7 +5,20 @@
 #include <limits.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <stdlib.h>
 #include <string.h>
+
+void bitmap_flip(Bitmap *bitmap) {
+    size_t pitch = (size_t)bitmap->width * 4;
+    uint8_t *spare = memory_resize(NULL, pitch);
+    uint8_t *top = bitmap->pixels, *bottom = top + pitch * (size_t)(bitmap->height - 1);
+    for (; top < bottom; top += pitch, bottom -= pitch) {
+        memcpy(spare, top, pitch);
+        memcpy(top, bottom, pitch);
+        memcpy(bottom, spare, pitch);
+    }
+    free(spare);
+}
 
 static bool starts_with(const Blob *blob, const char *signature) {
     size_t size = strlen(signature);

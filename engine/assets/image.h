@@ -19,6 +19,9 @@ typedef struct Bitmap {
     uint8_t *pixels;
 } Bitmap;
 
+// Turns it upside down.
+void bitmap_flip(Bitmap *bitmap);
+
 // The failure names the file. An oversized picture is refused before it is decoded.
 bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure);
 // Replaces the contents of `png`.

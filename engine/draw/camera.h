@@ -3,6 +3,8 @@
 
 #include "base/vec2.h"
 
+#include <stdbool.h>
+
 // Maps p to origin + x_axis * p.x + y_axis * p.y.
 typedef struct Matrix {
     Vec2 x_axis, y_axis, origin;
@@ -15,6 +17,10 @@ static inline Vec2 matrix_direction(const Matrix *matrix, Vec2 v) {
 }
 static inline Vec2 matrix_point(const Matrix *matrix, Vec2 p) {
     return vec2_add(matrix_direction(matrix, p), matrix->origin);
+}
+static inline bool matrix_equal(const Matrix *a, const Matrix *b) {
+    return a->origin.x == b->origin.x && a->origin.y == b->origin.y && a->x_axis.x == b->x_axis.x &&
+           a->x_axis.y == b->x_axis.y && a->y_axis.x == b->y_axis.x && a->y_axis.y == b->y_axis.y;
 }
 // Applies `inner`, then `outer`.
 Matrix matrix_multiply(const Matrix *outer, const Matrix *inner);

@@ -100,9 +100,7 @@ static bool pen_is_stored(const DrawList *list) {
     return a->layer == b->layer && a->z == b->z && a->blend == b->blend && a->shader == b->shader &&
            a->body == b->body && a->clipped == b->clipped &&
            (!a->clipped || same_rect(&a->clip, &b->clip)) &&
-           same_vec(a->transform.origin, b->transform.origin) &&
-           same_vec(a->transform.x_axis, b->transform.x_axis) &&
-           same_vec(a->transform.y_axis, b->transform.y_axis);
+           matrix_equal(&a->transform, &b->transform);
 }
 
 static bool add(DrawList *list, DrawCommand command) {
@@ -131,6 +129,10 @@ static bool add_with_points(DrawList *list, DrawCommand command, const Vec2 *poi
 
 bool draw_circle(DrawList *list, Vec2 center, double radius, Color color) {
     return add(list, (DrawCommand){DRAW_CIRCLE, color, .pos = center, .radius = radius});
+}
+
+bool draw_soft_circle(DrawList *list, Vec2 center, double radius, Color color) {
+    return add(list, (DrawCommand){DRAW_SOFT_CIRCLE, color, .pos = center, .radius = radius});
 }
 
 bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color) {
@@ -162,6 +164,11 @@ bool draw_rect(DrawList *list, DrawRect rect, double corner_radius, double outli
     return add(list, (DrawCommand){DRAW_RECT, color, .pos = {rect.x, rect.y},
                                    .extent = {rect.width, rect.height}, .radius = corner_radius,
                                    .width = outline});
+}
+
+bool draw_gradient(DrawList *list, DrawRect rect, Color top, Color bottom) {
+    return add(list, (DrawCommand){DRAW_GRADIENT, top, .bottom = bottom, .pos = {rect.x, rect.y},
+                                   .extent = {rect.width, rect.height}});
 }
 
 bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color) {

@@ -114,11 +114,13 @@ typedef struct DrawFrame {
 
 typedef enum DrawKind {
     DRAW_CIRCLE,
+    DRAW_SOFT_CIRCLE,
     DRAW_RING,
     DRAW_ARC,
     DRAW_LINE,
     DRAW_ARROW,
     DRAW_RECT,
+    DRAW_GRADIENT,
     DRAW_POLYLINE,
     DRAW_LOOP,
     DRAW_POLYGON,
@@ -135,6 +137,7 @@ typedef struct DrawCommand {
     uint32_t site;         // see DrawList.site
     uint32_t first, count; // its points, bytes of text or bodies
     uint32_t detail;       // index into `sprites` or `texts`; how many of its bodies glow
+    Color bottom;          // of a gradient
     Vec2 pos;
     // A line's other end; a rect's size; an arc's two angles; a trail's previous head; an image's
     // angle, as x.
@@ -204,6 +207,8 @@ bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body);
 // Strokes are centred on their path and have round ends and corners. A width of 0 is a hairline:
 // one logical pixel at any zoom.
 bool draw_circle(DrawList *list, Vec2 center, double radius, Color color);
+// Fades from the centre to nothing at the rim.
+bool draw_soft_circle(DrawList *list, Vec2 center, double radius, Color color);
 bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color);
 bool draw_arc(DrawList *list, Vec2 center, double radius, double from, double to, double width,
               Color color);
@@ -213,6 +218,7 @@ bool draw_polyline(DrawList *list, const Vec2 *points, size_t count, bool closed
                    Color color);
 // Filled when `outline` is 0; otherwise a border of that width, inside the rectangle.
 bool draw_rect(DrawList *list, DrawRect rect, double corner_radius, double outline, Color color);
+bool draw_gradient(DrawList *list, DrawRect rect, Color top, Color bottom);
 // Any outline, concave or crossing itself, filled by the non-zero rule.
 bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color);
 bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const DrawText *style,

@@ -67,7 +67,8 @@ static MotionGroup *group_of(Motion *motion, const DrawList *list, const DrawCom
 // A second point that moves with the command, so that a match is judged by its shape as well.
 static Vec2 far_point(const DrawList *list, const DrawCommand *command) {
     if (command->kind == DRAW_LINE || command->kind == DRAW_ARROW) return command->extent;
-    if (command->kind == DRAW_RECT) return vec2_add(command->pos, command->extent);
+    if (command->kind == DRAW_RECT || command->kind == DRAW_GRADIENT)
+        return vec2_add(command->pos, command->extent);
     if (has_points(command->kind)) return list->points.items[command->first + command->count / 2];
     return (Vec2){command->pos.x + command->radius, command->pos.y};
 }
@@ -165,9 +166,10 @@ static void pose_between(Motion *motion, const DrawCommand *old, Pose *pose) {
     double alpha = motion->alpha;
     DrawCommand *command = &pose->command;
     const Matrix *from = &pen_of(motion->previous, old)->transform, *to = &pose->transform;
-    pose->transform = (Matrix){lerp_axis(from->x_axis, to->x_axis, alpha),
-                               lerp_axis(from->y_axis, to->y_axis, alpha),
-                               vec2_lerp(from->origin, to->origin, alpha)};
+    if (!matrix_equal(from, to))
+        pose->transform = (Matrix){lerp_axis(from->x_axis, to->x_axis, alpha),
+                                   lerp_axis(from->y_axis, to->y_axis, alpha),
+                                   vec2_lerp(from->origin, to->origin, alpha)};
     command->pos = vec2_lerp(old->pos, command->pos, alpha);
     command->radius = lerp(old->radius, command->radius, alpha);
     bool angles = command->kind == DRAW_ARC || command->kind == DRAW_IMAGE;

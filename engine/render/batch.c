@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERTICES_PER_CALL = 1 << 16, LARGEST_DOT = 24 };
+enum { VERTICES_PER_CALL = 1 << 16, LARGEST_DOT = 100 };
 
 void batch_free(Batch *batch) {
     glDeleteVertexArrays(3, (GLuint[]){batch->mesh_array, batch->dot_array, batch->empty_array});
@@ -91,7 +91,7 @@ static void begin_call(Batch *batch, const Program *program) {
     batch->draw_calls++;
 }
 
-// Swaps what has gathered for one rectangle that shows it, if that is the faster way.
+// Draws what has gathered on the processor, if that is the faster way.
 static void try_splat(Batch *batch) {
     if (batch->style.blend == DRAW_BLEND_MULTIPLY || batch->style.shader) return;
     SplatShapes shapes = {batch->dots.count, batch->dots.items};
@@ -100,18 +100,10 @@ static void try_splat(Batch *batch) {
             (SplatShapes){batch->vertices.count / 4, .quads = batch->vertices.items,
                           .texels = batch->texels, .nearest = batch->sampler == SAMPLER_NEAREST};
     shapes.additive = batch->style.blend == DRAW_BLEND_ADD;
-    if (!splat_draw(&batch->splat, &shapes, batch->surface.box.width, batch->surface.box.height))
-        return;
+    apply_clip(batch, batch->style.clip);
+    if (!splat_draw(&batch->splat, &shapes, batch->surface, batch->style.clip)) return;
     batch->dots.count = batch->vertices.count = batch->indices.count = 0;
-    batch->program = PROGRAM_LAYER;
-    batch->texture = batch->splat.texture;
-    Letterbox area = batch->splat.area;
-    Vertex *vertex = batch_strip(batch, 2);
-    for (int i = 0; i < 4; i++) {
-        int x = i % 2 * area.width, y = i / 2 * area.height;
-        vertex[i] =
-            (Vertex){(float)(area.x + x), (float)(area.y + y), .local = {(float)x, (float)y}};
-    }
+    batch->draw_calls++;
 }
 
 static void draw_dots(Batch *batch) {
@@ -143,6 +135,7 @@ static void draw_mesh(Batch *batch) {
 }
 
 void batch_flush(Batch *batch) {
+    if (!batch->dots.count && !batch->indices.count) return;
     if (batch->shaders->textures->software) try_splat(batch);
     if (batch->dots.count) draw_dots(batch);
     if (batch->indices.count) draw_mesh(batch);

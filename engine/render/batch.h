@@ -1,15 +1,8 @@
 // Gathers vertices, and draws them in one call for as long as the GL state can stay the same.
 #pragma once
 
-#include "base/letterbox.h"
 #include "render/shaders.h"
 #include "render/splat.h"
-
-// A viewport in a framebuffer, as GL counts: from the bottom left.
-typedef struct Surface {
-    GLuint framebuffer;
-    Letterbox box;
-} Surface;
 
 // The part of a pen that is GL state.
 typedef struct BatchStyle {

@@ -21,11 +21,9 @@ static void paint_in_frame(Painter *painter, const DrawBody *body) {
     if (body->look == DRAW_LOOK_SQUARE) {
         paint_rect(painter, &(DrawCommand){DRAW_RECT, body->color, .pos = {-radius, -radius},
                                            .extent = {2 * radius, 2 * radius}});
-    } else if (body->look == DRAW_LOOK_SOFT) {
-        paint_disc(painter, painter->matrix.origin, radius * painter->scale, body->color, true,
-                   false);
     } else {
-        paint_circle(painter, &(DrawCommand){DRAW_CIRCLE, body->color, .radius = radius}, false);
+        DrawKind kind = body->look == DRAW_LOOK_SOFT ? DRAW_SOFT_CIRCLE : DRAW_CIRCLE;
+        paint_circle(painter, &(DrawCommand){kind, body->color, .radius = radius}, false);
     }
     painter->matrix = outer;
 }

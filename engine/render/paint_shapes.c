@@ -36,7 +36,16 @@ static void crop_box(const Painter *painter, Box *box) {
     box->half = vec2_scale(vec2_sub(high, low), 0.5);
 }
 
+static void grade(const Box *box, Vertex *quad) {
+    for (Vertex *vertex = quad; vertex < quad + 4; vertex++) {
+        Vec2 offset = vec2_sub((Vec2){vertex->x, vertex->y}, box->center);
+        double down = vec2_cross(box->x_axis, offset) / vec2_cross(box->x_axis, box->y_axis);
+        vertex->color = color_mix(vertex->color, *box->bottom, 0.5 + down / (2 * box->half.y));
+    }
+}
+
 void paint_box(Painter *painter, Box box, Color color) {
+    const Box whole = box;
     if (!painter_sees(painter, box.center, box.half.x + box.half.y + 1)) return;
     if (fmax(box.half.x, box.half.y) > FLOAT_REACH) crop_box(painter, &box);
     if (!(box.half.x > 0 && box.half.y > 0)) return;
@@ -57,6 +66,7 @@ void paint_box(Painter *painter, Box box, Color color) {
         for (int i = 0; i < 4; i++)
             vertex[i] =
                 box_vertex(&box, (Vec2){corners[i].x * outer.x, corners[i].y * outer.y}, color);
+        if (box.bottom) grade(&whole, vertex);
     }
 }
 
@@ -161,9 +171,19 @@ static void trace_arc(Painter *painter, const DrawCommand *command, double from,
 }
 
 void paint_circle(Painter *painter, const DrawCommand *command, bool dot) {
+    const Matrix *matrix = &painter->matrix;
+    Vec2 center = matrix_point(matrix, command->pos);
+    bool soft = command->kind == DRAW_SOFT_CIRCLE;
     if (painter->round) {
-        paint_disc(painter, matrix_point(&painter->matrix, command->pos),
-                   command->radius * painter->scale, command->color, false, dot);
+        paint_disc(painter, center, command->radius * painter->scale, command->color, soft, dot);
+    } else if (soft) {
+        // It has no edge to keep sharp, so the axes can stretch it. The longer is of unit length.
+        double longest = fmax(vec2_length(matrix->x_axis), vec2_length(matrix->y_axis));
+        Box box =
+            round_box(center, command->radius * longest, -1 / (command->radius * longest + 0.5));
+        box.x_axis = vec2_scale(matrix->x_axis, 1 / longest);
+        box.y_axis = vec2_scale(matrix->y_axis, 1 / longest);
+        paint_box(painter, box, command->color);
     } else {
         trace_arc(painter, command, 0, MATHS_TAU);
         paint_fill(painter, command->color);
@@ -230,7 +250,8 @@ void paint_rect(Painter *painter, const DrawCommand *command) {
                vec2_normalized(matrix->y_axis),
                half,
                fmin(command->radius * painter->scale, fmin(half.x, half.y)),
-               fmin(command->width * painter->scale, 2 * fmin(half.x, half.y))};
+               fmin(command->width * painter->scale, 2 * fmin(half.x, half.y)),
+               command->kind == DRAW_GRADIENT ? &command->bottom : NULL};
     // Upright edges go to whole pixels: they stay sharp, and tiles that touch show no seam.
     bool upright = matrix->x_axis.y == 0 && matrix->y_axis.x == 0;
     if (upright && fmin(half.x, half.y) >= 0.5) {

@@ -39,6 +39,7 @@ static Letterbox clip_in_pixels(const Painter *painter, const DrawPen *pen) {
 static bool take_up(Painter *painter, size_t rank, Pose *pose) {
     motion_pose(&painter->motion, painter->order.items[rank].command, pose);
     const DrawPen *pen = &painter->motion.list->pens.items[pose->command.pen];
+    if (pen == painter->pen && matrix_equal(&pose->transform, &painter->transform)) return true;
     batch_style(painter->batch,
                 (BatchStyle){pen->blend, pen->shader, clip_in_pixels(painter, pen)});
     Matrix matrix = matrix_multiply(
@@ -48,7 +49,9 @@ static bool take_up(Painter *painter, size_t rank, Pose *pose) {
     painter->scale = sqrt(area);
     // The slack allows for a letterbox, which is rounded to whole pixels.
     painter->round = vec2_length2(matrix.x_axis) + vec2_length2(matrix.y_axis) < 2.0001 * area;
-    return area > 0 && isfinite(area + matrix.origin.x + matrix.origin.y);
+    painter->transform = pose->transform;
+    painter->pen = area > 0 && isfinite(area + matrix.origin.x + matrix.origin.y) ? pen : NULL;
+    return painter->pen != NULL;
 }
 
 static bool wants_dots(const Painter *painter, size_t rank) {
@@ -57,7 +60,9 @@ static bool wants_dots(const Painter *painter, size_t rank) {
     uint32_t circles = 0;
     for (; rank < painter->order.count && circles < DOTS_PER_CALL; rank++) {
         const DrawCommand *command = command_at(painter, rank);
-        if (command->kind != DRAW_CIRCLE && command->kind != DRAW_BODIES) break;
+        if (command->kind != DRAW_CIRCLE && command->kind != DRAW_SOFT_CIRCLE &&
+            command->kind != DRAW_BODIES)
+            break;
         circles += command->kind == DRAW_BODIES ? command->count : 1;
     }
     return circles >= DOTS_PER_CALL;
@@ -67,11 +72,13 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     const DrawCommand *command = &pose->command;
     double width = painter_width(painter, command->width);
     switch (command->kind) {
-    case DRAW_CIRCLE: paint_circle(painter, command, wants_dots(painter, rank)); break;
+    case DRAW_CIRCLE:
+    case DRAW_SOFT_CIRCLE: paint_circle(painter, command, wants_dots(painter, rank)); break;
     case DRAW_RING: paint_arc(painter, command, 0, MATHS_TAU); break;
     case DRAW_ARC: paint_arc(painter, command, command->extent.x, command->extent.y); break;
     case DRAW_ARROW: paint_arrow(painter, command); break;
-    case DRAW_RECT: paint_rect(painter, command); break;
+    case DRAW_RECT:
+    case DRAW_GRADIENT: paint_rect(painter, command); break;
     case DRAW_TEXT: paint_text(painter, command); break;
     case DRAW_TRAIL: paint_trail(painter, pose); break;
     case DRAW_BODIES: paint_bodies(painter, command, wants_dots(painter, rank)); break;
@@ -120,6 +127,7 @@ void painter_paint(Painter *painter, DrawLayer first, DrawLayer last) {
     // A whole-pixel camera moves every sprite in step, so that none shivers against another.
     if (list->pixel_art) camera.origin = (Vec2){round(camera.origin.x), round(camera.origin.y)};
     painter->size = size;
+    painter->pen = NULL;
     painter->screen = (Matrix){{size.x / list->width, 0}, {0, size.y / list->height}, {0, 0}};
     painter->world = matrix_multiply(&painter->screen, &camera);
 

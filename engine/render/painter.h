@@ -17,6 +17,8 @@ typedef struct Painter {
     Matrix screen, world;
 
     // For the command being painted:
+    const DrawPen *pen; // with `transform`, what the rest was worked out from; or NULL
+    Matrix transform;
     Matrix matrix; // to pixels
     double scale;  // of lengths, on average
     bool round;    // whether circles stay circles
@@ -41,11 +43,12 @@ static inline Color color_faded(Color color, double share) {
     return color;
 }
 
-// A rounded box, in pixels. The axes are of unit length.
+// A rounded box, in pixels. The axes are of unit length, or for a soft one no longer.
 typedef struct Box {
     Vec2 center, x_axis, y_axis, half;
     double corner;
-    double depth; // see shaders/shape.frag; 0 fills it
+    double depth;        // see shaders/shape.frag; 0 fills it
+    const Color *bottom; // what the colour turns to along y_axis, or NULL
 } Box;
 
 void paint_box(Painter *painter, Box box, Color color);

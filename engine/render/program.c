@@ -17,7 +17,6 @@ static const struct {
     [PROGRAM_GLOW] = {"mesh.vert", "glow.frag"},
     [PROGRAM_DOT] = {"dot.vert", "dot.frag"},
     [PROGRAM_BLUR] = {"screen.vert", "blur.frag"},
-    [PROGRAM_LAYER] = {"mesh.vert", "layer.frag"},
     [PROGRAM_BLOOM] = {"screen.vert", "bloom.frag"},
 };
 

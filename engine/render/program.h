@@ -11,7 +11,6 @@ typedef enum ProgramKind {
     PROGRAM_SCREEN,
     PROGRAM_GLOW,
     PROGRAM_DOT,
-    PROGRAM_LAYER,
     PROGRAM_BLUR,
     PROGRAM_BLOOM,
     PROGRAM_KIND_COUNT

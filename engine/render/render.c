@@ -4,7 +4,6 @@
 #include "render/painter.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct Renderer {
     Problems problems;
@@ -17,15 +16,9 @@ struct Renderer {
     Target picture;
 };
 
-static bool driver_is_software(void) {
-    const char *name = (const char *)glGetString(GL_RENDERER);
-    return name &&
-           (strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader"));
-}
-
 Renderer *render_create(void) {
     Renderer *renderer = memory_zeroed(sizeof *renderer);
-    renderer->textures.software = driver_is_software();
+    renderer->textures.software = gl_is_software();
     renderer->textures.problems = renderer->shaders.problems = &renderer->problems;
     renderer->shaders.textures = &renderer->textures;
     renderer->batch.shaders = &renderer->shaders;
@@ -136,19 +129,6 @@ bool render_offscreen(Renderer *renderer, const RenderFrame *frame, Failure *fai
     return true;
 }
 
-// GL's rows run from the bottom.
-static void turn_upright(Bitmap *picture) {
-    size_t pitch = (size_t)picture->width * 4;
-    uint8_t *spare = memory_resize(NULL, pitch);
-    uint8_t *top = picture->pixels, *bottom = top + pitch * (size_t)(picture->height - 1);
-    for (; top < bottom; top += pitch, bottom -= pitch) {
-        memcpy(spare, top, pitch);
-        memcpy(top, bottom, pitch);
-        memcpy(bottom, spare, pitch);
-    }
-    free(spare);
-}
-
 bool render_frame_picture(Renderer *renderer, const RenderFrame *frame, Bitmap *picture,
                           Failure *failure) {
     if (!render_offscreen(renderer, frame, failure)) return false;
@@ -157,7 +137,7 @@ bool render_frame_picture(Renderer *renderer, const RenderFrame *frame, Bitmap *
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
     glReadPixels(0, 0, frame->width, frame->height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
     for (size_t i = 3; i < size; i += 4) picture->pixels[i] = 255;
-    turn_upright(picture);
+    bitmap_flip(picture); // GL's rows run from the bottom
     return true;
 }
 

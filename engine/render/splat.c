@@ -1,40 +1,45 @@
 #include "render/splat.h"
 
 #include "render/splat_band.h"
-#include "render/textures.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-// As measured on llvmpipe: how many pixels of a layer cost what one shape saves.
-enum { PIXELS_PER_DOT = 160, PIXELS_PER_SPRITE = 500, FEWEST_SHAPES = 500 };
-enum { MOST_THREADS = 8 };
+// As measured on llvmpipe: how many pixels can be copied out and back for what one shape saves.
+enum { PIXELS_PER_DOT = 1500, PIXELS_PER_SPRITE = 5000, FEWEST_SHAPES = 64 };
+// Below this many shapes, waking other threads costs more than they save.
+enum { FEWEST_SHARED = 2000, MOST_THREADS = 8 };
+
+static void stage_free(SplatStage *stage) {
+    glDeleteTextures(1, &stage->texture);
+    glDeleteFramebuffers(1, &stage->framebuffer);
+}
 
 void splat_free(Splat *splat) {
-    glDeleteTextures(1, &splat->texture);
+    for (size_t i = 0; i < COUNT_OF(splat->stages); i++) stage_free(&splat->stages[i]);
     free(splat->pixels.items);
     for (int i = 0; i < SPLAT_BANDS; i++) free(splat->chosen[i].items);
     if (splat->jobs) jobs_destroy(splat->jobs);
 }
 
-static Letterbox touched_area(const SplatShapes *shapes, int width, int height) {
-    Span all = {width, height, 0, 0};
-    for (size_t i = 0;
-         i < shapes->count && (all.right - all.left < width || all.bottom - all.top < height);
-         i++) {
-        Span span = splat_span(shapes, i, (Span){0, 0, width, height});
+static Span touched_span(const SplatShapes *shapes, Span within) {
+    Span all = {within.right, within.bottom, within.left, within.top};
+    for (size_t i = 0; i < shapes->count && memcmp(&all, &within, sizeof all) != 0; i++) {
+        Span span = splat_span(shapes, i, within);
         if (span.left < all.left) all.left = span.left;
         if (span.top < all.top) all.top = span.top;
         if (span.right > all.right) all.right = span.right;
         if (span.bottom > all.bottom) all.bottom = span.bottom;
     }
-    return (Letterbox){all.left, all.top, all.right - all.left, all.bottom - all.top};
+    return all;
 }
 
 typedef struct Work {
     Splat *splat;
     const SplatShapes *shapes;
     Span span;
-    size_t pitch;
+    int pitch;
+    bool to_window;
     int band_shift; // a band is 1 << this many rows high
 } Work;
 
@@ -54,12 +59,15 @@ static void draw_band(void *context, uint32_t index) {
     const Work *work = context;
     Splat *splat = work->splat;
     int row = (int)index << work->band_shift, height = 1 << work->band_shift;
+    // GL's rows run from the bottom.
+    ptrdiff_t rows_below = work->span.bottom - work->span.top - 1 - row;
     SplatBand band = {work->shapes,
                       splat->chosen[index].items,
                       splat->chosen[index].count,
                       work->span,
-                      splat->pixels.items + (size_t)row * work->pitch,
-                      work->pitch};
+                      splat->pixels.items + rows_below * work->pitch,
+                      -work->pitch,
+                      work->to_window};
     band.span.top += row;
     if (band.span.top + height < band.span.bottom) band.span.bottom = band.span.top + height;
 #ifdef ORRERY_HAVE_AVX2
@@ -71,40 +79,74 @@ static void draw_band(void *context, uint32_t index) {
     splat_band(&band);
 }
 
-static void upload(Splat *splat, size_t pitch) {
-    Letterbox area = splat->area;
-    if (area.width > splat->width || area.height > splat->height) {
-        glDeleteTextures(1, &splat->texture);
-        if (area.width > splat->width) splat->width = area.width;
-        if (area.height > splat->height) splat->height = area.height;
-        splat->texture = texture_create(splat->width, splat->height, NULL);
-    }
-    glBindTexture(GL_TEXTURE_2D, splat->texture);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)pitch);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, area.width, area.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                    splat->pixels.items);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+// Mesa makes a blit a plain copy only if neither the layout nor the order of rows changes. It keeps
+// a window in BGRA with the top row first.
+static GLenum format_of(const Work *work) {
+    return work->to_window ? GL_WINDOW_FORMAT : GL_RGBA;
 }
 
-bool splat_draw(Splat *splat, const SplatShapes *shapes, int width, int height) {
+// Leaves it bound for reading.
+static void stage_prepare(SplatStage *stage, int width, int height, GLenum format) {
+    if (width > stage->width || height > stage->height) {
+        stage_free(stage);
+        if (width > stage->width) stage->width = width;
+        if (height > stage->height) stage->height = height;
+        glGenTextures(1, &stage->texture);
+        glBindTexture(GL_TEXTURE_2D, stage->texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, stage->width, stage->height, 0, format,
+                     GL_UNSIGNED_BYTE, NULL);
+        glGenFramebuffers(1, &stage->framebuffer);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, stage->framebuffer);
+        glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                               stage->texture, 0);
+    }
+    glBindTexture(GL_TEXTURE_2D, stage->texture);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, stage->framebuffer);
+}
+
+static void take_out(const Work *work, Letterbox area) {
+    ARRAY_RESERVE(work->splat->pixels, (size_t)work->pitch * (size_t)area.height);
+    glPixelStorei(GL_PACK_ROW_LENGTH, work->pitch);
+    glReadPixels(area.x, area.y, area.width, area.height, format_of(work), GL_UNSIGNED_BYTE,
+                 work->splat->pixels.items);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+}
+
+static void put_back(const Work *work, Surface surface, Letterbox area) {
+    uint32_t *pixels = work->splat->pixels.items;
+    bool flip = work->to_window;
+    if (flip) bitmap_flip(&(Bitmap){work->pitch, area.height, (uint8_t *)pixels});
+    stage_prepare(&work->splat->stages[flip], surface.box.width, surface.box.height,
+                  format_of(work));
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, work->pitch);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, area.width, area.height, format_of(work),
+                    GL_UNSIGNED_BYTE, pixels);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glBlitFramebuffer(0, flip ? area.height : 0, area.width, flip ? 0 : area.height, area.x, area.y,
+                      area.x + area.width, area.y + area.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, surface.framebuffer);
+}
+
+bool splat_draw(Splat *splat, const SplatShapes *shapes, Surface surface, Letterbox clip) {
     if (shapes->count < FEWEST_SHAPES) return false;
-    Letterbox area = touched_area(shapes, width, height);
+    Span span =
+        touched_span(shapes, (Span){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
+    Letterbox area = {surface.box.x + span.left, surface.box.y + surface.box.height - span.bottom,
+                      span.right - span.left, span.bottom - span.top};
     size_t most_pixels = shapes->count * (shapes->dots ? PIXELS_PER_DOT : PIXELS_PER_SPRITE);
     if (area.width <= 0 || area.height <= 0 ||
         (size_t)area.width * (size_t)area.height > most_pixels)
         return false;
 
-    splat->area = area;
-    Work work = {splat,
-                 shapes,
-                 {area.x, area.y, area.x + area.width, area.y + area.height},
-                 (size_t)area.width + SPLAT_PADDING,
-                 6};
+    Work work = {splat, shapes, span, area.width + SPLAT_PADDING, surface.framebuffer == 0, 6};
     while ((area.height - 1) >> work.band_shift >= SPLAT_BANDS) work.band_shift++;
-    ARRAY_RESERVE(splat->pixels, work.pitch * (size_t)area.height);
-    if (!splat->jobs) splat->jobs = jobs_create((int)fmin(jobs_core_count(), MOST_THREADS));
+    bool shared = shapes->count >= FEWEST_SHARED;
+    if (shared && !splat->jobs)
+        splat->jobs = jobs_create((int)fmin(jobs_core_count(), MOST_THREADS));
     choose_bands(&work);
-    jobs_run(splat->jobs, (uint32_t)((area.height - 1) >> work.band_shift) + 1, draw_band, &work);
-    upload(splat, work.pitch);
+    take_out(&work, area);
+    jobs_run(shared ? splat->jobs : NULL, (uint32_t)((area.height - 1) >> work.band_shift) + 1,
+             draw_band, &work);
+    put_back(&work, surface, area);
     return true;
 }

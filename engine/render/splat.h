@@ -1,23 +1,27 @@
-// Draws a crowd of small circles or sprites on the processor, into a layer that GL then lays down
-// at once.
+// Draws a crowd of small circles or sprites on the processor, straight into a software driver's
+// picture.
 //
-// Software GL spends far longer setting up a small shape than filling its few pixels. The layer is
-// premultiplied, so the picture is that of shaders/dot.frag and image.frag, to within rounding.
+// Software GL spends far longer setting up a small shape than filling its few pixels, while taking
+// its picture out and putting it back are plain copies. The result is that of shaders/dot.frag and
+// image.frag, to within rounding.
 #pragma once
 
 #include "assets/image.h"
 #include "base/jobs.h"
-#include "base/letterbox.h"
-#include "render/gl.h"
+#include "render/surface.h"
 #include "render/vertex.h"
 
 enum { SPLAT_BANDS = 64 };
 
+// The way back to a framebuffer.
+typedef struct SplatStage {
+    GLuint texture, framebuffer;
+    int width, height;
+} SplatStage;
+
 // Zero is ready.
 typedef struct Splat {
-    GLuint texture;    // holds the layer, from its first texel
-    int width, height; // of the texture
-    Letterbox area;    // of the viewport, that the layer covers
+    SplatStage stages[2]; // by whether it leads to the window
     ARRAY(uint32_t) pixels;
     ARRAY(uint32_t) chosen[SPLAT_BANDS];
     Jobs *jobs;
@@ -33,6 +37,6 @@ typedef struct SplatShapes {
 } SplatShapes;
 
 void splat_free(Splat *splat);
-// `width` and `height` are the viewport's. Returns false, having done nothing, when the shapes are
-// too few to pay for a layer.
-bool splat_draw(Splat *splat, const SplatShapes *shapes, int width, int height);
+// The surface is bound, and `clip` is its scissor, counted from its top left. Returns false, having
+// done nothing, when the shapes are too few to pay for the copies. May change the bound texture.
+bool splat_draw(Splat *splat, const SplatShapes *shapes, Surface surface, Letterbox clip);

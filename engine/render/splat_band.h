@@ -1,9 +1,9 @@
-// One strip of a splat's layer: small enough to stay in the cache, and the work of one thread.
+// One strip of the picture: small enough to stay in the cache, and the work of one thread.
 #pragma once
 
 #include "render/splat.h"
 
-// Rows are this much longer than the layer, so a shape's last group of pixels may run past its
+// Rows are this much longer than the picture, so a shape's last group of pixels may run past its
 // edge.
 enum { SPLAT_PADDING = 8 };
 
@@ -18,7 +18,8 @@ typedef struct SplatBand {
     size_t count;
     Span span;        // of the viewport
     uint32_t *pixels; // the span's first
-    size_t pitch;
+    ptrdiff_t pitch;
+    bool blue_first; // BGRA, rather than RGBA
 } SplatBand;
 
 void splat_band(const SplatBand *band);

@@ -25,7 +25,7 @@ ALWAYS_INLINE Floats lane_centers(void) {
 }
 
 ALWAYS_INLINE uint32_t *pixel_at(const SplatBand *band, int x, int y) {
-    return band->pixels + (size_t)(y - band->span.top) * band->pitch + (x - band->span.left);
+    return band->pixels + (y - band->span.top) * band->pitch + (x - band->span.left);
 }
 
 ALWAYS_INLINE Floats clamp_lanes(Floats value, float low, float high) {
@@ -56,11 +56,13 @@ ALWAYS_INLINE Channels color_lanes(Color color) {
 
 ALWAYS_INLINE void draw_dot(const SplatBand *band, const Dot *dot, Span span, bool additive,
                             bool soft) {
-    Channels color = color_lanes((Color){dot->color.r, dot->color.g, dot->color.b, 255});
+    Color given = dot->color;
+    Channels color = color_lanes(band->blue_first ? (Color){given.b, given.g, given.r, 255}
+                                                  : (Color){given.r, given.g, given.b, 255});
     Channels even = color & 255, odd = color >> 8, none = {0};
     float reach = dot->radius + 0.5F, opacity = (float)dot->color.a * (256.0F / 255);
     float sharpness = soft ? 1 / reach : 1, top = (float)span.top + 0.5F - dot->y;
-    size_t pitch = band->pitch;
+    ptrdiff_t pitch = band->pitch;
     for (int x = span.left; x < span.right; x += LANES) {
         Floats across = lane_centers() + ((float)x - dot->x), down = (Floats){0} + top;
         uint32_t *at = pixel_at(band, x, span.top);
@@ -114,10 +116,12 @@ ALWAYS_INLINE Sample sample(const Bitmap *bitmap, Floats u, Floats v, bool neare
 }
 
 // `tint` is premultiplied and runs to 256. Pixels outside `inside` are left alone.
-ALWAYS_INLINE void lay_down(uint32_t *at, Sample color, Sample tint, Pixels inside, bool additive) {
+ALWAYS_INLINE void lay_down(uint32_t *at, Sample color, Sample tint, Pixels inside, bool additive,
+                            bool blue_first) {
     Channels under, none = {0};
     Channels even = ((color.even * tint.even + 128) >> 8) & (Channels)inside;
     Channels odd = ((color.odd * tint.odd + 128) >> 8) & (Channels)inside;
+    if (blue_first) even = (Channels)((Pixels)even >> 16 | ((Pixels)even & 255) << 16);
     Pixels opacity = (Pixels)odd >> 16;
     Channels alpha = additive ? none : (Channels)(opacity | opacity << 16);
     alpha += alpha >> 7;
@@ -135,7 +139,8 @@ static inline Sample tint_of(Color color) {
 
 static inline void draw_sprite(const SplatBand *band, const Vertex *quad, Span span) {
     const Bitmap texels = band->shapes->texels, *bitmap = &texels;
-    bool nearest = band->shapes->nearest, additive = band->shapes->additive;
+    bool nearest = band->shapes->nearest, additive = band->shapes->additive,
+         blue_first = band->blue_first;
     float wide_x = quad[1].x - quad->x, wide_y = quad[1].y - quad->y;
     float tall_x = quad[2].x - quad->x, tall_y = quad[2].y - quad->y;
     float area = wide_x * tall_y - wide_y * tall_x, width = (float)bitmap->width,
@@ -158,15 +163,13 @@ static inline void draw_sprite(const SplatBand *band, const Vertex *quad, Span s
             Floats v = (quad->uv[1] + t * (quad[2].uv[1] - quad->uv[1])) * height - 0.5F;
             Sample color = sample(bitmap, clamp_lanes(u, first_u, last_u),
                                   clamp_lanes(v, first_v, last_v), nearest);
-            lay_down(pixel_at(band, x, y), color, tint, inside, additive);
+            lay_down(pixel_at(band, x, y), color, tint, inside, additive, blue_first);
         }
     }
 }
 
 static inline void fill_band(const SplatBand *band) {
     const SplatShapes *shapes = band->shapes;
-    memset(band->pixels, 0,
-           band->pitch * (size_t)(band->span.bottom - band->span.top) * sizeof *band->pixels);
     for (size_t i = 0; i < band->count; i++) {
         size_t index = band->chosen[i];
         Span span = splat_span(shapes, index, band->span);

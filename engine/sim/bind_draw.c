@@ -14,12 +14,19 @@ static Color optional_color(lua_State *lua, int index) {
     return color_check_optional(lua, index, COLOR_WHITE);
 }
 
-static int shape_circle(lua_State *lua) {
+static int disc(lua_State *lua, bool (*draw)(DrawList *, Vec2, double, Color)) {
     int index = 1;
     Vec2 center = vec_check_position(lua, &index, "the position");
     double radius = check_size(lua, index, "the radius");
     Color color = optional_color(lua, index + 1);
-    return picture_added(lua, draw_circle(picture_canvas(lua), center, radius, color));
+    return picture_added(lua, draw(picture_canvas(lua), center, radius, color));
+}
+
+static int shape_circle(lua_State *lua) {
+    return disc(lua, draw_circle);
+}
+static int shape_glow(lua_State *lua) {
+    return disc(lua, draw_soft_circle);
 }
 
 static int shape_ring(lua_State *lua) {
@@ -59,19 +66,32 @@ static int shape_arrow(lua_State *lua) {
     return stroke(lua, draw_arrow);
 }
 
+// A corner, a width and a height at *index, which moves past them.
+static DrawRect check_rect(lua_State *lua, int *index) {
+    Vec2 corner = vec_check_position(lua, index, "the corner");
+    double width = check_number(lua, (*index)++, "the width");
+    double height = check_number(lua, (*index)++, "the height");
+    return (DrawRect){corner.x + fmin(width, 0), corner.y + fmin(height, 0), fabs(width),
+                      fabs(height)};
+}
+
 static int shape_rect(lua_State *lua) {
     static const char *const OPTIONS[] = {"radius", "outline", NULL};
     int index = 1;
-    Vec2 corner = vec_check_position(lua, &index, "the corner");
-    double width = check_number(lua, index, "the width");
-    double height = check_number(lua, index + 1, "the height");
-    Color color = optional_color(lua, index + 2);
-    check_options(lua, index + 3, OPTIONS);
-    double radius = check_option_range(lua, index + 3, "radius", 0, CHECK_LIMIT, 0);
-    double outline = check_option_range(lua, index + 3, "outline", 0, CHECK_LIMIT, 0);
-    DrawRect rect = {corner.x + fmin(width, 0), corner.y + fmin(height, 0), fabs(width),
-                     fabs(height)};
+    DrawRect rect = check_rect(lua, &index);
+    Color color = optional_color(lua, index);
+    check_options(lua, index + 1, OPTIONS);
+    double radius = check_option_range(lua, index + 1, "radius", 0, CHECK_LIMIT, 0);
+    double outline = check_option_range(lua, index + 1, "outline", 0, CHECK_LIMIT, 0);
     return picture_added(lua, draw_rect(picture_canvas(lua), rect, radius, outline, color));
+}
+
+static int shape_gradient(lua_State *lua) {
+    int index = 1;
+    DrawRect rect = check_rect(lua, &index);
+    Color top = color_check(lua, index, "the top color");
+    Color bottom = color_check(lua, index + 1, "the bottom color");
+    return picture_added(lua, draw_gradient(picture_canvas(lua), rect, top, bottom));
 }
 
 // A list of vecs, or of numbers in pairs.
@@ -114,10 +134,17 @@ static int shape_path(lua_State *lua) {
 }
 
 void bind_draw(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"circle", shape_circle},   {"ring", shape_ring},   {"arc", shape_arc},
-        {"line", shape_line},       {"arrow", shape_arrow}, {"rect", shape_rect},
-        {"polygon", shape_polygon}, {"path", shape_path},   {0}};
+    static const luaL_Reg FUNCTIONS[] = {{"circle", shape_circle},
+                                         {"glow", shape_glow},
+                                         {"gradient", shape_gradient},
+                                         {"ring", shape_ring},
+                                         {"arc", shape_arc},
+                                         {"line", shape_line},
+                                         {"arrow", shape_arrow},
+                                         {"rect", shape_rect},
+                                         {"polygon", shape_polygon},
+                                         {"path", shape_path},
+                                         {0}};
     luaL_newlib(lua, FUNCTIONS);
     bind_draw_pen(lua);
     bind_draw_text(lua);

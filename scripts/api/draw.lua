@@ -13,6 +13,13 @@ draw = {}
 ---@overload fun(x: number, y: number, radius: number, color?: Color)
 function draw.circle(pos, radius, color) end
 
+---A soft circle, which fades to nothing at its radius. For halos, lamps and shadows.
+---@param pos Vec
+---@param radius number
+---@param color? Color
+---@overload fun(x: number, y: number, radius: number, color?: Color)
+function draw.glow(pos, radius, color) end
+
 ---The outline of a circle.
 ---@param pos Vec
 ---@param radius number
@@ -60,6 +67,16 @@ function draw.arrow(from, to, color, width) end
 ---@param options? RectOptions
 ---@overload fun(corner: Vec, width: number, height: number, color?: Color, options?: RectOptions)
 function draw.rect(x, y, width, height, color, options) end
+
+---A rectangle that shades from one colour down to another.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param top Color
+---@param bottom Color
+---@overload fun(corner: Vec, width: number, height: number, top: Color, bottom: Color)
+function draw.gradient(x, y, width, height, top, bottom) end
 
 ---@class PolygonOptions
 ---@field outline? number Draws only the edge, this wide.

@@ -1,2 +1,2 @@
 add_executable(bench_draw draw_bench.c)
-target_link_libraries(bench_draw orrery_render orrery_platform)
+target_link_libraries(bench_draw orrery_sim orrery_render orrery_platform)

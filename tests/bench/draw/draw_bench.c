@@ -1,86 +1,94 @@
-// bench_draw circles|sprites|particles COUNT
+// bench_draw FOLDER FILE [ARGUMENTS...]
 //
-// Fills a draw list and draws it offscreen at 1280x720, waiting for GL to finish. Prints the median
-// milliseconds a frame, the processor milliseconds a frame over all threads, and the draw calls.
-// love/main.lua draws the same things.
+// Plays a scene and draws each tick offscreen at its own size, waiting for GL to finish. Prints the
+// median milliseconds a frame, the processor milliseconds a frame over all threads, and the draw
+// calls. A frame is all of the tick but its physics, and the rendering.
+//
+// With ORRERY_BENCH_GL set, crowds go through GL even when it is in software. ORRERY_BENCH_TICKS
+// is the number of ticks to play first.
 #include "base/clock.h"
 #include "platform/headless.h"
 #include "render/render.h"
+#include "script/script.h"
+#include "sim/sim.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-enum { WIDTH = 1280, HEIGHT = 720, WARM_UP = 3, FRAMES = 15, CELL = 16, SHEET = 4 * CELL };
+enum { WARM_UP = 3, FRAMES = 31, CELL = 16, SHEET = 4 * CELL };
 
-static double uniform(uint32_t *state) {
-    *state = *state * 1664525 + 1013904223;
-    return (*state >> 8) / 16777216.0;
-}
-
-// Sixteen discs, four by four.
-static void make_sheet(Buffer *png) {
+// Gives the scene "sheet.png": sixteen discs, four by four.
+static bool add_sheet(Files *files, Failure *failure) {
     Color pixels[SHEET * SHEET];
     for (int i = 0; i < SHEET * SHEET; i++) {
         int x = i % SHEET % CELL, y = i / SHEET % CELL;
         pixels[i] = color_rgb(1, 1, 1, CELL / 2.0 - hypot(x - 7.5, y - 7.5));
     }
-    image_encode_png(&(Bitmap){SHEET, SHEET, (uint8_t *)pixels}, png);
-}
-
-static void fill(DrawList *list, const char *workload, long count, const Image *sheet) {
-    bool sprites = strcmp(workload, "sprites") == 0, particles = strcmp(workload, "particles") == 0;
-    uint32_t state = 1;
-    draw_begin(list, WIDTH, HEIGHT);
-    draw_layer(list, DRAW_LAYER_BODIES);
-    list->pen.blend = particles ? DRAW_BLEND_ADD : DRAW_BLEND_ALPHA;
-    for (long i = 0; i < count; i++) {
-        double x = uniform(&state) * WIDTH, y = uniform(&state) * HEIGHT;
-        DrawBody body = {{x, y},
-                         {x, y},
-                         .radius = sprites ? CELL / 2 : 3,
-                         .color = color_palette((uint64_t)i),
-                         .look = particles ? DRAW_LOOK_SOFT : DRAW_LOOK_DISC};
-        long column = i % 4, row = i / 4 % 4;
-        DrawSprite sprite = {
-            sheet, {(double)column * CELL, (double)row * CELL, CELL, CELL}, {1, 1}};
-        draw_body(list, &body, sprites ? &sprite : NULL);
-    }
+    Buffer png = {0};
+    image_encode_png(&(Bitmap){SHEET, SHEET, (uint8_t *)pixels}, &png);
+    bool added = files_edit(files, "sheet.png", png.data, png.size, failure);
+    buffer_free(&png);
+    return added;
 }
 
 static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static bool scene_failed(const Sim *sim, Failure *failure) {
+    const ScriptError *error = sim_error(sim);
+    return failure_set(failure, "%s:%d: %s", error->file, error->line, error->message);
+}
+
+static bool measure(Sim *sim, Renderer *renderer, Failure *failure) {
+    const char *ticks = getenv("ORRERY_BENCH_TICKS");
+    bool playing = sim_start(sim, files_revision(sim_options(sim)->files));
+    for (long left = ticks ? strtol(ticks, NULL, 10) : 0; playing && left > 0; left--)
+        playing = sim_tick(sim);
+    if (!playing) return scene_failed(sim, failure);
+    sim_set_drawing(sim, true);
+    double times[FRAMES], processor = 0;
+    for (int frame = -WARM_UP; frame < FRAMES; frame++) {
+        double start = clock_now();
+        clock_t processor_start = clock();
+        if (!sim_tick(sim)) return scene_failed(sim, failure);
+        const DrawList *list = sim_frame(sim);
+        RenderFrame between = {list->width, list->height, list, sim_previous_frame(sim), 0.5};
+        if (!render_offscreen(renderer, &between, failure)) return false;
+        if (frame < 0) continue;
+        double physics = sim_stats(sim).seconds[SIM_PHASE_PHYSICS];
+        times[frame] = clock_now() - start - physics;
+        processor += (double)(clock() - processor_start) / CLOCKS_PER_SEC - physics;
+    }
+    qsort(times, FRAMES, sizeof *times, compare_times);
+    printf("%.2f %.2f %d\n", times[FRAMES / 2] * 1000, processor * 1000 / FRAMES,
+           render_draw_calls(renderer));
+    return true;
+}
+
 int main(int argc, char **argv) {
-    Failure failure = {"usage: bench_draw circles|sprites|particles COUNT"};
-    Headless *headless = argc == 3 ? headless_open(&failure) : NULL;
+    Failure failure = {"usage: bench_draw FOLDER FILE [ARGUMENTS...]"};
+    Headless *headless = argc >= 3 ? headless_open(&failure) : NULL;
     if (!headless) {
         fprintf(stderr, "%s\n", failure.message);
         return 2;
     }
-    Buffer png = {0};
-    make_sheet(&png);
-    Image sheet = {&(Blob){1, "sheet.png", png.data, png.size}, SHEET, SHEET, 1};
     Renderer *renderer = render_create();
-    DrawList list = {0};
-    double times[FRAMES];
-    clock_t processor_start = 0;
-    for (int frame = -WARM_UP; frame < FRAMES; frame++) {
-        if (frame == 0) processor_start = clock();
-        double start = clock_now();
-        fill(&list, argv[1], strtol(argv[2], NULL, 10), &sheet);
-        render_offscreen(renderer, &(RenderFrame){WIDTH, HEIGHT, &list, .alpha = 1}, &failure);
-        if (frame >= 0) times[frame] = clock_now() - start;
-    }
-    qsort(times, FRAMES, sizeof *times, compare_times);
-    printf("%.2f %.2f %d\n", times[FRAMES / 2] * 1000,
-           (double)(clock() - processor_start) * 1000 / CLOCKS_PER_SEC / FRAMES,
-           render_draw_calls(renderer));
-    draw_free(&list);
+    if (getenv("ORRERY_BENCH_GL")) render_set_software(renderer, false);
+    Files *files = files_create((FileSource){.folder = argv[1]});
+    SimOptions options = {files,
+                          argv[2],
+                          .seed = 1,
+                          .argument_count = argc - 3,
+                          .arguments = (const char *const *)argv + 3,
+                          .threads = 1};
+    Sim *sim = add_sheet(files, &failure) ? sim_create(&options, &failure) : NULL;
+    bool measured = sim && measure(sim, renderer, &failure);
+    if (!measured) fprintf(stderr, "%s\n", failure.message);
+    sim_destroy(sim);
+    files_destroy(files);
     render_destroy(renderer);
-    buffer_free(&png);
     headless_close(headless);
-    return 0;
+    return !measured;
 }

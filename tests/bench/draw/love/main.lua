@@ -23,7 +23,7 @@ end
 function love.load(arguments)
   local workload, count = arguments[1], tonumber(arguments[2])
   local cell, cells = 7, 1
-  if workload == "sprites" then
+  if workload == "sprites" or workload == "draw.image" then
     cell, cells = 16, 4
   end
   local sheet, quads = make_sheet(cell, cells, workload == "particles")

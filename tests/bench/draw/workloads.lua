@@ -1,0 +1,55 @@
+-- The scene that compare.sh measures, with the arguments WORKLOAD COUNT. love/main.lua draws the same.
+local workload, count = scene.args[1], tonumber(scene.args[2])
+local sheet = assets.sprite("sheet.png", { width = 16 })
+local xs, ys, colors, frames = {}, {}, {}, {}
+
+local state = 1
+local function uniform()
+  state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
+  return (state >> 8) / 2 ^ 24
+end
+
+function scene.init()
+  for i = 1, 16 do
+    colors[i], frames[i] = color.palette(i), sheet:with { frame = i }
+  end
+  for i = 1, count do
+    xs[i], ys[i] = uniform() * scene.width, uniform() * scene.height
+    local look = i % 16 + 1
+    if workload == "circles" then
+      world.circle { x = xs[i], y = ys[i], radius = 3, solid = false }
+    elseif workload == "sprites" then
+      world.circle {
+        x = xs[i],
+        y = ys[i],
+        radius = 8,
+        solid = false,
+        sprite = frames[look],
+        color = colors[look],
+      }
+    end
+  end
+  if workload == "particles" then
+    particles.burst(scene.center, "fire", {
+      count = count,
+      area = vec(scene.width, scene.height),
+      radius = 3,
+      grow = 1,
+      speed = { 0, 10 },
+      gravity = vec(0, 1),
+      lifetime = 5,
+    })
+  end
+end
+
+function scene.draw()
+  if workload == "draw.circle" then
+    for i = 1, count do
+      draw.circle(xs[i], ys[i], 3, colors[i % 16 + 1])
+    end
+  elseif workload == "draw.image" then
+    for i = 1, count do
+      draw.image(sheet, xs[i], ys[i], { frame = i % 16 + 1, color = colors[i % 16 + 1] })
+    end
+  end
+end
