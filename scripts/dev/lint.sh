@@ -69,6 +69,7 @@ sort_sources() {
   while read -r file; do
     case $file in
       *.c | *.h) C_FILES+=("$file") ;;
+      tests/lua/scenes/fixtures/*) ;; # Scenes as their authors wrote them, which must run unchanged.
       scripts/*.lua) LUA_FILES+=("$file") TYPED_FILES+=("$file") ;;
       *.lua) LUA_FILES+=("$file") ;;
       *.sh | .ci/run) SHELL_FILES+=("$file") ;;

@@ -1,0 +1,54 @@
+-- What the tests of the examples share.
+local examples = {}
+
+local FOLDER = debug.getinfo(1, "S").source:match("^@(.-)[^/]*$") .. "../../../scripts/scenes/"
+
+-- Starts an example from its source file, so that an edit can be tested without a build.
+function examples.launch(name, options) return launch("../../../scripts/scenes/" .. name .. ".lua", options) end
+
+function examples.source(name)
+  local file <close> = assert(io.open(FOLDER .. name .. ".lua"))
+  return file:read("a")
+end
+
+-- The name of every file in scripts/scenes but the gallery, in order.
+function examples.names()
+  local names = {}
+  local listing = assert(io.popen("ls '" .. FOLDER:gsub("'", [['\'']]) .. "'"))
+  for file in listing:lines() do
+    if file ~= "gallery.lua" then names[#names + 1] = file:match("^(.*)%.lua$") end
+  end
+  assert(listing:close())
+  table.sort(names)
+  return names
+end
+
+-- Steps until the expression is true in the game.
+function examples.wait(game, condition, seconds)
+  for _ = 1, (seconds or 10) * 60 do
+    if game:eval(condition) then return end
+    game:step()
+  end
+  error("never true: " .. condition, 2)
+end
+
+function examples.click(game, x, y, button)
+  game:mouse(x, y)
+  game:tap(button or "mouse1")
+  game:step(2)
+end
+
+-- Presses at `from`, moves to `to` over some ticks, and lets go.
+function examples.drag(game, from, to, ticks)
+  game:mouse(from:unpack())
+  game:press("mouse1")
+  game:step()
+  for tick = 1, ticks do
+    game:mouse(from:lerp(to, tick / ticks):unpack())
+    game:step()
+  end
+  game:release("mouse1")
+  game:step()
+end
+
+return examples
