@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "timeline/recording.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,6 +41,10 @@ static void attach(Player *player) {
     const TimelineListener *listener = &player->overlay.listener;
     bool from_gallery =
         location->source.embedded == embedded_examples && strcmp(location->main, GALLERY_FILE) == 0;
+    const Options *options = &player->session->options;
+    if (!options->seed.is_given && options->command == COMMAND_PLAY)
+        (void)fprintf(stderr, "seed: %" PRId64 "\n",
+                      sim_options(timeline_sim(timeline_of(player)))->seed);
     player->session->capture.renderer = player->renderer;
     player->overlay.attach(listener->context, timeline_of(player), from_gallery);
     const ScriptError *error = timeline_error(timeline_of(player));

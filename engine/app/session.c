@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 // A save is usually whole within this time, and waiting for it spares a frame.
-#define SETTLING_WAIT 0.012
+#define SETTLING_WAIT 0.02
 #define SETTLING_POLL 0.002
 
 static void on_print(void *context, const char *text, size_t size) {
@@ -73,10 +73,7 @@ static TimelineOptions timeline_options(Session *session) {
 
 static int64_t choose_seed(const Options *options) {
     if (options->seed.is_given) return options->seed.value;
-    if (options->headless) return 1;
-    int64_t seed = system_random_seed();
-    (void)fprintf(stderr, "seed: %" PRId64 "\n", seed);
-    return seed;
+    return options->headless ? 1 : system_random_seed();
 }
 
 static bool start_scene(Session *session, Failure *failure) {

@@ -14,7 +14,7 @@ size_t system_peak_memory(void);
 // Puts a file where the player of an exported game will find it, and appends to `place` where.
 bool system_give_file(const char *name, const Buffer *contents, Buffer *place, Failure *failure);
 
-// After this, the first Ctrl-C or SIGTERM asks the run to end in good order, and a second one ends
-// it at once.
+// After this, Ctrl-C or SIGTERM asks the run to end in good order. If it has not within ten
+// seconds, the process is killed.
 void system_catch_interrupts(void);
 bool system_is_interrupted(void);

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <sys/random.h>
 #include <sys/resource.h>
+#include <unistd.h>
+
+enum { SECONDS_TO_END = 10 };
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): all that a handler can reach
 static volatile sig_atomic_t is_interrupted;
@@ -51,11 +54,12 @@ bool system_give_file(const char *name, const Buffer *contents, Buffer *place, F
 
 static void on_interrupt(int number) {
     (void)number;
+    if (!is_interrupted) alarm(SECONDS_TO_END);
     is_interrupted = 1;
 }
 
 void system_catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     // Past a limit on file size, a write should fail as it does on a full disk.
