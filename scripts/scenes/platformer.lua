@@ -19,8 +19,7 @@ local Bumper = kind { radius = 34, fixed = true, color = "#ff8fc7", glow = 0.4 }
 local Knot = kind { radius = 34, sensor = true, upright = true }
 
 local player, checkpoint, score
-local islands, lifts = {}, {}
-local gems, clock = 0, 0
+local islands, gems, clock = {}, 0, 0
 
 -- Grass runs through the given points, on top of a cliff.
 local function island(...)
@@ -33,7 +32,10 @@ end
 
 local function lift(from, to, seconds)
   local box = world.box { from.x - 75, from.y - 4, 150, 8, radius = 5, one_way = true, color = "#7f9cff" }
-  lifts[#lifts + 1] = { box = box, from = from, to = to, seconds = seconds }
+  timer.every(0, function()
+    local goal = from:lerp(to, 0.5 - 0.5 * math.cos(scene.time / seconds * 2 * math.pi))
+    box.vel = (goal - box.pos) * 20
+  end)
 end
 
 local function swing(anchor, length)
@@ -48,8 +50,8 @@ local function arch(x, y, width, height)
 end
 
 function scene.layout()
-  islands, lifts = {}, {}
-  island(vec(-900, 100), vec(-100, 100))
+  islands = {}
+  island(vec(-900, 220), vec(-100, 220))
   island(vec(-100, 560), vec(420, 560), vec(600, 500), vec(800, 500))
   island(vec(980, 500), vec(1200, 500), vec(1200, 400), vec(1460, 400))
   lift(vec(1580, 420), vec(1960, 420), 5)
@@ -84,10 +86,6 @@ end
 function scene.update(dt)
   if input.pressed("restart") then scene.restart() end
   if not score then clock = clock + dt end
-  for _, it in ipairs(lifts) do
-    local goal = it.from:lerp(it.to, 0.5 - 0.5 * math.cos(scene.time / it.seconds * 2 * math.pi))
-    it.box.vel = (goal - it.box.pos) * 20
-  end
   camera.pos = camera.pos:lerp(vec(player.x + 200, math.min(player.y - 60, 420)), 4 * dt)
 end
 
@@ -198,16 +196,10 @@ function scene.backdrop()
   draw.gradient(0, 0, 1280, 560, "#1b1740", "#d9708a")
   draw.circle(930, 330, 80, "#ffdcae")
   for depth, tint in ipairs { "#94528a", "#633f7c", "#3d2d62" } do
-    local ridge = { 1280, 720, 0, 720 }
+    local ridge = { vec(1280, 720), vec(0, 720) }
     for x = 0, 1280, 20 do
       local along = (x + camera.pos.x * depth * 0.12) / 170 + depth * 2
-      table.move(
-        { x, 340 + depth * 70 + 40 * math.sin(along) + 16 * math.sin(along * 2.3) },
-        1,
-        2,
-        #ridge + 1,
-        ridge
-      )
+      ridge[#ridge + 1] = vec(x, 340 + depth * 70 + 40 * math.sin(along) + 16 * math.sin(along * 2.3))
     end
     draw.polygon(ridge, tint)
   end

@@ -27,12 +27,8 @@ local function grow()
 end
 
 local function add_moon(planet)
-  Moon {
-    pos = planet.pos,
-    planet = planet,
-    height = planet.radius + random.range(40, 100),
-    phase = random.range(0, 7),
-  }
+  local height = planet.radius + random.range(40, 100)
+  Moon { pos = planet.pos, planet = planet, height = height, phase = random.range(0, 7) }
 end
 
 function scene.init()
@@ -83,11 +79,8 @@ local function scorch()
       table.remove(snake, i):remove()
     end
   end
-  if sheltered(head) then
-    audio.play("powerup")
-  else
-    hurt()
-  end
+  if not sheltered(head) then hurt() end
+  audio.play("explosion", { pitch = 0.5 })
   flares = flares + 1
   if flares == FLARES and lives > 0 then finish("You outlived the sun!") end
 end
@@ -100,7 +93,7 @@ local function update_flare(dt)
   end
   if countdown <= 0 then
     wave, countdown = { radius = sun.radius }, CALM + WARNING - flares / 2
-    audio.play("explosion", { pitch = 0.5 })
+    audio.play("whoosh", { pitch = 0.4 })
   end
   if not wave then return end
   wave.radius = wave.radius + 1100 * dt
@@ -135,13 +128,10 @@ function Head:update(dt)
   local wish = input.down("mouse1") and (input.mouse - self.pos):normalized() or input.move()
   if self.pos:length() > EDGE then wish = -self.pos:normalized() end
   local turn = math.atan(self.vel:cross(wish), self.vel:dot(wish))
-  if tether or wish:length() == 0 then turn = 0 end
+  turn = (tether or wish:length() == 0) and 0 or math.max(-TURN, math.min(20 * turn, TURN))
   local speed, goal = self.vel:length(), tether and TOP_SPEED or CRUISE * (0.3 + 0.7 * wish:length())
   local ease = speed > CRUISE and not tether and 0.6 or 2.5
-  self.vel = vec.polar(
-    self.vel:angle() + math.max(-TURN * dt, math.min(turn, TURN * dt)),
-    speed + (goal - speed) * ease * dt
-  )
+  self.vel = vec.polar(self.vel:angle() + turn * dt, speed + (goal - speed) * ease * dt)
   self.fast = speed > 1.4 * CRUISE
   if self.fast then particles.emit(self, "sparks", { color = GOLD, rate = 60, speed = 40 }) end
 end
@@ -207,20 +197,12 @@ function scene.hud()
   draw.text(score, 32, 24, { size = 32 })
   draw.text("BEST  " .. math.max(best, score), 32, 66, { size = 16, color = GREY })
   draw.text(("♥"):rep(lives), 1248, 22, { size = 32, color = "#ff5c7a", align = "right" })
-  draw.text(
-    ("FLARES  %d / %d"):format(flares, FLARES),
-    1248,
-    66,
-    { size = 16, color = GREY, align = "right" }
-  )
+  draw.text("FLARES TO GO  " .. FLARES - flares, 1248, 66, { size = 16, color = GREY, align = "right" })
   if result then
     draw.text(result, 640, 130, { size = 56, align = "center" })
     draw.text("Space to play again", 640, 205, { color = GREY, align = "center" })
   elseif countdown < WARNING then
-    local text = ("%s  %d"):format(
-      sheltered(head) and "Stay in the shadow" or "Flare! Find a shadow",
-      math.ceil(countdown)
-    )
+    local text = (sheltered(head) and "Stay hidden  " or "Flare! Find a shadow  ") .. math.ceil(countdown)
     draw.text(text, 640, 28, { size = 30, color = sheltered(head) and MINT or GOLD, align = "center" })
   end
   local help = "Arrows, or hold the mouse: steer   ·   Hold Space by a planet: slingshot, for triple points"

@@ -1,10 +1,11 @@
 -- What the tests of the examples share.
 local examples = {}
 
-local FOLDER = debug.getinfo(1, "S").source:match("^@(.-)[^/]*$") .. "../../../scripts/scenes/"
+local SCENES = "../../../scripts/scenes/"
+local FOLDER = debug.getinfo(1, "S").source:match("^@(.-)[^/]*$") .. SCENES
 
 -- Starts an example from its source file, so that an edit can be tested without a build.
-function examples.launch(name, options) return launch("../../../scripts/scenes/" .. name .. ".lua", options) end
+function examples.launch(name, options) return launch(SCENES .. name .. ".lua", options) end
 
 function examples.source(name)
   local file <close> = assert(io.open(FOLDER .. name .. ".lua"))

@@ -25,7 +25,8 @@ end)
 
 test("keys and a pad move one card at a time, and wrap round", function()
   local game = watched_gallery()
-  for _, move in ipairs { { "right", 2 }, { "down", 6 }, { "pad_up", 2 }, { "pad_left", 1 }, { "left", 12 } } do
+  local moves = { { "right", 2 }, { "down", 6 }, { "pad_up", 2 }, { "pad_left", 1 }, { "left", 12 } }
+  for _, move in ipairs(moves) do
     game:press(move[1])
     game:step(5)
     game:release(move[1])
