@@ -85,7 +85,8 @@ void mixer_follow_files(Mixer *mixer, Files *files, uint32_t revision, Media *me
         Failure failure;
         const Blob *blob =
             files_read(files, files_blob(files, track->file)->path, revision, &failure);
-        double length = blob && blob->id != track->file ? media_sound(media, blob, &failure) : 0;
+        if (!blob || blob->id == track->file) continue;
+        double length = media_sound(media, blob, &failure);
         if (length == 0) continue;
         track->position = fmod(track->position, track->length);
         track->file = blob->id;
