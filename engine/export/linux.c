@@ -12,12 +12,12 @@
 #include <string.h>
 
 // These must be the player's own, since they go with the machine's loader, drivers or services.
-// Any desktop has them.
+// Any desktop has them. ALSA's library is not among them: OpenAL cannot load without it, and plays
+// through the player's PulseAudio or PipeWire where there is one.
 static const char *const SYSTEM_LIBRARIES[] = {
     "ld-*",          "libc.so.*",      "libm.so.*", "libdl.so.*", "librt.so.*", "libpthread.so.*",
     "libgcc_s.so.*", "libstdc++.so.*", "libz.so.*", "libX*",      "libxcb*",    "libwayland-*",
-    "libxkbcommon*", "libGL*",         "libEGL*",   "libOpenGL*", "libdrm*",    "libasound.so.*",
-    "libpulse*"};
+    "libxkbcommon*", "libGL*",         "libEGL*",   "libOpenGL*", "libdrm*",    "libpulse*"};
 
 typedef struct Library {
     const char *name; // as the loader asks for it

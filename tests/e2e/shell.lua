@@ -148,9 +148,14 @@ function Folder:spawn(command)
   return setmetatable({ prefix = prefix, seen = { out = 0, err = 0 } }, Process)
 end
 
--- The same for Orrery, with these arguments.
+-- The same for Orrery, or for `arguments.program`, with these arguments.
 function Folder:start(arguments)
-  return self:spawn { cwd = arguments.cwd, env = arguments.env, shell.orrery, table.unpack(arguments) }
+  return self:spawn {
+    cwd = arguments.cwd,
+    env = arguments.env,
+    arguments.program or shell.orrery,
+    table.unpack(arguments),
+  }
 end
 
 -- Runs Orrery to its end, and returns its status, stdout and stderr.

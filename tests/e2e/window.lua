@@ -75,7 +75,8 @@ local function start(game, folder, arguments)
   for name, value in pairs(arguments.env or {}) do
     env[name] = value
   end
-  game.process = folder:start { cwd = arguments.cwd, env = env, table.unpack(arguments) }
+  game.process =
+    folder:start { cwd = arguments.cwd, env = env, program = arguments.program, table.unpack(arguments) }
   if arguments.brief then return end
   game.id = shell.wait_until(function() return find(game) end, "the window")
   game:xdotool("windowmove", "--sync", game.id, 0, 0, "windowfocus", "--sync", game.id)
