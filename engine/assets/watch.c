@@ -79,12 +79,19 @@ static bool is_pending(const Watched *file) {
     return file->latest != file->taken;
 }
 
+// A slider edits a file in memory first, and then saves what the game already has.
+static bool is_newest_version(const Watch *watch, const Watched *file) {
+    const Blob *blob = files_find(watch->files, file->path, files_revision(watch->files))->blob;
+    return blob && hash_of(blob->data, blob->size) == file->latest;
+}
+
 static void read_again(Watch *watch, Watched *file, double now) {
     Failure ignored;
     bool read = folder_read(files_folder(watch->files), file->path, &file->contents, &ignored);
     uint64_t hash = read ? hash_of(file->contents.data, file->contents.size) : UNREADABLE;
     if (hash != file->latest) file->changed_at = now;
     file->latest = hash;
+    if (read && is_pending(file) && is_newest_version(watch, file)) file->taken = hash;
     if (!read || !is_pending(file)) buffer_free(&file->contents);
 }
 

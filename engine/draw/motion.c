@@ -137,20 +137,25 @@ static void match(Motion *motion) {
     }
 }
 
-void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha) {
-    bool between = previous && alpha < 1 && camera_glided(list, previous);
-    motion->list = list;
-    motion->previous = between ? previous : NULL;
-    motion->alpha = alpha;
-    motion->camera = list->camera;
-    if (!between) return;
+static bool is_between(const DrawList *list, const DrawList *previous, double alpha) {
+    return previous && alpha < 1 && camera_glided(list, previous);
+}
+
+Camera motion_camera(const DrawList *list, const DrawList *previous, double alpha) {
+    if (!is_between(list, previous, alpha)) return list->camera;
     // The reciprocal keeps still the point that a zoom is centred on.
     Camera from = previous->camera, to = list->camera;
-    motion->camera =
-        (Camera){vec2_lerp(from.pos, to.pos, alpha),
-                 from.zoom == to.zoom ? to.zoom : 1 / lerp(1 / from.zoom, 1 / to.zoom, alpha),
-                 motion_angle(from.angle, to.angle, alpha)};
-    match(motion);
+    return (Camera){vec2_lerp(from.pos, to.pos, alpha),
+                    from.zoom == to.zoom ? to.zoom : 1 / lerp(1 / from.zoom, 1 / to.zoom, alpha),
+                    motion_angle(from.angle, to.angle, alpha)};
+}
+
+void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha) {
+    motion->list = list;
+    motion->previous = is_between(list, previous, alpha) ? previous : NULL;
+    motion->alpha = alpha;
+    motion->camera = motion_camera(list, previous, alpha);
+    if (motion->previous) match(motion);
 }
 
 // Keeps its length while it turns. One that flips or turns sharply is not interpolated.

@@ -36,5 +36,6 @@ void motion_free(Motion *motion);
 // `previous` may be NULL. `alpha` runs from 0, the previous tick, to 1, this one.
 void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha);
 void motion_pose(Motion *motion, uint32_t command, Pose *pose);
+Camera motion_camera(const DrawList *list, const DrawList *previous, double alpha);
 // Goes the shorter way round.
 double motion_angle(double from, double to, double alpha);

@@ -106,8 +106,11 @@ void script_each_variable(lua_State *lua, ScriptVisitor *visit, void *context) {
         ScriptVariable variable = {.file = lua_tostring(lua, -2), .in_main_file = position == 1};
         lua_getfield(lua, -1, "locals");
         for (int i = 1; (variable.name = lua_getupvalue(lua, locals, i));
-             i++, lua_settop(lua, locals))
+             i++, lua_settop(lua, locals)) {
+            variable.holder = locals;
+            variable.upvalue = i;
             if (strcmp(variable.name, "_ENV") != 0) visit(lua, &variable, context);
+        }
     }
     each_global(lua, visit, context);
 }

@@ -17,6 +17,7 @@ typedef struct ScriptVariable {
     const char *name;
     const char *file; // NULL for a global
     bool in_main_file;
+    int holder, upvalue; // a local is this upvalue of the function at that stack index
 } ScriptVariable;
 
 // Calls `visit` with each variable's value on top of the stack, where it must stay: the main

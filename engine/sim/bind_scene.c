@@ -1,10 +1,9 @@
-// scene: its configuration, its clock, and the ways to leave it. Also tweak.
+// scene: its configuration, its clock, and the ways to leave it.
 #include "sim/bind_vec.h"
 #include "sim/bindings.h"
 #include "sim/check.h"
 #include "sim/value.h"
 
-#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -120,18 +119,4 @@ void bind_scene(lua_State *lua) {
     }
     slot_set(lua, SLOT_SCENE, "args");
     module_push(lua, &MODULE);
-}
-
-static int tweak(lua_State *lua) {
-    check_range(lua, 1, "the value", -DBL_MAX, DBL_MAX);
-    double low = check_range(lua, 2, "the slider's least", -DBL_MAX, DBL_MAX);
-    double high = check_range(lua, 3, "the slider's greatest", -DBL_MAX, DBL_MAX);
-    if (low >= high)
-        check_fail(lua, "the slider's least, %g, must be below its greatest, %g", low, high);
-    lua_settop(lua, 1);
-    return 1;
-}
-
-void bind_tweak(lua_State *lua) {
-    lua_pushcfunction(lua, tweak);
 }

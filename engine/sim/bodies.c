@@ -52,6 +52,15 @@ static void update_reporting(Game *game, const Body *body) {
         body_set_flag(game->world, body->id, BODY_REPORTS, wanted);
 }
 
+static BodyOrigin find_origin(lua_State *lua) {
+    const Sim *sim = sim_of(lua);
+    char file[SCRIPT_PATH_SIZE];
+    int line = 0;
+    if (!script_where(lua, file, &line)) return (BodyOrigin){0};
+    const FileVersion *source = files_find(sim->options.files, file, sim->game->revision);
+    return (BodyOrigin){source && source->blob ? source->blob->id : 0, (uint32_t)line};
+}
+
 void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     Game *game = game_of(lua);
     Body *body = lua_touserdata(lua, index);
@@ -64,6 +73,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     if (!body->id.generation) script_stop_for_memory(lua);
     body->serial = body_serial(game->world, body->id);
     body->from_layout = game->in_layout;
+    body->origin = find_origin(lua);
     body->use = use;
     use->count++;
     if (kind) use->members[use->listed++] = body;

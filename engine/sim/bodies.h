@@ -39,6 +39,11 @@ typedef struct BodyExtras {
     bool shaded;
 } BodyExtras;
 
+// The line that spawned a body, in one version of a file; zero if unknown.
+typedef struct BodyOrigin {
+    uint32_t blob, line;
+} BodyOrigin;
+
 struct Body {
     const ObjectType *type;
     BodyId id;
@@ -46,6 +51,7 @@ struct Body {
     KindUse *use;        // NULL once removed
     BodyExtras *extras;  // or NULL; held by the user value BODY_EXTRAS
     uint64_t own_fields; // a bit for each BodyField that its kind does not decide
+    BodyOrigin origin;
     Color color;
     uint8_t own_callbacks; // of Callback
     bool visible, draggable;

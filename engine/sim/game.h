@@ -8,6 +8,7 @@
 #include "script/script.h"
 #include "sim/mixer.h"
 #include "sim/settings.h"
+#include "sim/tweak.h"
 
 typedef struct Body Body;
 
@@ -130,6 +131,7 @@ struct Sim {
     ScriptError error;
     SimConfig config;
     SimStats stats;
+    TweakCalls tweaks;
 
     bool drawing;
     DrawList lists[5];

@@ -4,6 +4,7 @@
 #include "sim/bind_assets.h"
 #include "sim/bindings.h"
 #include "sim/bodies.h"
+#include "sim/inspect.h"
 #include "sim/layout.h"
 #include "sim/touches.h"
 #include "sim/value.h"
@@ -109,7 +110,11 @@ bool reload_run(Sim *sim, uint32_t revision) {
 static int evaluate(lua_State *lua) {
     const char *code = lua_touserdata(lua, 1);
     SimOutput *output = &sim_of(lua)->output;
-    int count = script_eval(lua, code, strlen(code));
+    int count = 0;
+    if (code[0] == INSPECT_ASSIGNMENT)
+        inspect_assign(lua, code + 1);
+    else
+        count = script_eval(lua, code, strlen(code));
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     uint64_t mark = script_serial_mark(lua);
     for (int first = lua_gettop(lua) - count + 1, i = 0; i < count; i++) {

@@ -216,3 +216,11 @@ void module_push(lua_State *lua, const Module *module) {
     lua_setfield(lua, -2, "__metatable");
     lua_setmetatable(lua, -2);
 }
+
+bool module_push_names(lua_State *lua, int index) {
+    if (!lua_istable(lua, index) || luaL_getmetafield(lua, index, "__index") == LUA_TNIL)
+        return false;
+    bool is_module = lua_tocfunction(lua, -1) == module_index && lua_getupvalue(lua, -1, 2);
+    lua_remove(lua, is_module ? -2 : -1);
+    return is_module;
+}

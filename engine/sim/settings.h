@@ -58,3 +58,5 @@ typedef struct Module {
 
 // Pushes a module's table, whose metatable serves its settings and readings.
 void module_push(lua_State *lua, const Module *module);
+// If the value at `index` is a module, pushes a table whose keys name its settings and readings.
+bool module_push_names(lua_State *lua, int index);

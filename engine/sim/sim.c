@@ -81,6 +81,7 @@ void sim_destroy(Sim *sim) {
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
     free(sim->output.notes.items);
     free(sim->output.saves.items);
+    free(sim->tweaks.calls.items);
     for (size_t i = 0; i < COUNT_OF(sim->lists); i++) draw_free(&sim->lists[i]);
     media_destroy(sim->media);
     physics_workspace_destroy(sim->workspace);

@@ -11,7 +11,7 @@
 //         tools_work(tools, spare_seconds);
 //     }
 //
-// tools_frame and tools_work may change the timeline, so ask for its frames after them. An error in
+// tools_event, tools_frame and tools_work may change the timeline, so ask for its frames after them. An error in
 // a tool is reported on stderr and in the window, and never ends the run.
 #pragma once
 

@@ -1,0 +1,227 @@
+// The world as the window shows it: picking bodies, and drawing over them.
+#include "base/maths.h"
+#include "draw/motion.h"
+#include "sim/bodies.h"
+#include "sim/inspect.h"
+#include "tools/bridge.h"
+
+#include <string.h>
+
+enum { OVERLAY_BODY_LIMIT = 3000, OVERLAY_PART_LIMIT = 10000 };
+
+#define ARROW_SECONDS 0.2
+#define PICKING_REACH 8.0 // in the layout's units
+
+typedef struct View {
+    DrawList *list;
+    const World *world;
+    Matrix matrix; // from the world to the window's pixels
+    double zoom;   // its scale
+    double unit;   // pixels to a unit of the layout
+    double alpha;
+    Color color;
+} View;
+
+// False when there is nothing to see.
+static bool view_begin(lua_State *lua, View *view) {
+    Tools *tools = tools_of(lua);
+    const DrawList *frame = timeline_frame(tools->timeline);
+    if (!frame || !bridge_has_game(lua)) return false;
+    Letterbox box =
+        letterbox_fit(tools->overlay.width, tools->overlay.height, frame->width, frame->height);
+    if (box.width == 0) return false;
+    const DrawList *previous = timeline_previous_frame(tools->timeline);
+    double alpha = previous ? tools->timings.alpha : 1;
+    Matrix camera =
+        camera_matrix(motion_camera(frame, previous, alpha), (Vec2){frame->width, frame->height});
+    Matrix place = matrix_place((Vec2){box.x, box.y}, 0, (double)box.width / frame->width);
+    *view = (View){&tools->overlay, sim_world(bridge_sim(lua)), matrix_multiply(&place, &camera),
+                   .unit = tools->scale, .alpha = alpha};
+    view->zoom = vec2_length(view->matrix.x_axis);
+    return true;
+}
+
+static Vec2 view_point(const View *view, Vec2 point) {
+    return matrix_point(&view->matrix, point);
+}
+
+// Its position and radius are in pixels.
+static BodyPose view_pose(const View *view, BodyId body) {
+    BodyPose pose;
+    body_read_poses(view->world, body.index, 1, &pose);
+    pose.position = view_point(view, vec2_lerp(pose.previous_position, pose.position, view->alpha));
+    pose.radius *= (float)view->zoom;
+    return pose;
+}
+
+static bool view_shows(const View *view, const BodyPose *pose) {
+    Vec2 half = {view->list->width / 2.0, view->list->height / 2.0};
+    Vec2 offset = vec2_sub(pose->position, half);
+    return fabs(offset.x) < half.x + pose->radius && fabs(offset.y) < half.y + pose->radius;
+}
+
+// Of the bodies at or near the pointer, the one whose centre is nearest, so that a wide sensor hides
+// nothing.
+static int body_at(lua_State *lua) {
+    View view;
+    if (!view_begin(lua, &view)) return 0;
+    Vec2 offset = vec2_sub(bridge_check_point(lua, 1), view.matrix.origin);
+    Vec2 point = {vec2_dot(offset, view.matrix.x_axis), vec2_dot(offset, view.matrix.y_axis)};
+    point = game_clamp_point(vec2_scale(point, 1 / (view.zoom * view.zoom)));
+    double reach = fmin(PICKING_REACH * view.unit / view.zoom, PHYSICS_MAX_RADIUS);
+    size_t count = 0;
+    const BodyId *bodies = query_within(view.world, point, reach, NULL, &count);
+    double least = INFINITY;
+    uint64_t best = 0;
+    for (size_t i = 0; i < count; i++) {
+        double score = vec2_distance(point, body_position(view.world, bodies[i]));
+        if (score >= least) continue;
+        least = score;
+        best = body_serial(view.world, bodies[i]);
+    }
+    if (best == 0) return 0;
+    lua_pushinteger(lua, (lua_Integer)best);
+    return 1;
+}
+
+static int body_place(lua_State *lua) {
+    View view;
+    if (!view_begin(lua, &view)) return 0;
+    const Body *body = bodies_find(bridge_sim(lua)->game, (uint64_t)luaL_checkinteger(lua, 1));
+    if (!body) return 0;
+    BodyPose pose = view_pose(&view, body->id);
+    lua_pushnumber(lua, pose.position.x / view.unit);
+    lua_pushnumber(lua, pose.position.y / view.unit);
+    lua_pushnumber(lua, pose.radius / view.unit);
+    return 3;
+}
+
+static int draw_path(lua_State *lua) {
+    size_t size = 0;
+    const char *packed = luaL_checklstring(lua, 1, &size);
+    Color color = bridge_check_color(lua, 2);
+    size_t count = size / sizeof(Vec2), stride = (size_t)luaL_checkinteger(lua, 4);
+    View view;
+    if (count < 2 || stride < 1 || !view_begin(lua, &view)) return 0;
+    double width = luaL_checknumber(lua, 3) * view.unit;
+    Buffer *scratch = &tools_of(lua)->scratch;
+    buffer_clear(scratch);
+    buffer_append(scratch, packed, size);
+    Vec2 *points = (Vec2 *)(void *)scratch->data;
+    for (size_t i = 0; i < count; i++) points[i] = view_point(&view, points[i]);
+    draw_polyline(view.list, points, count, false, width, color);
+    for (size_t i = stride; i < count; i += stride)
+        draw_circle(view.list, points[i], width * 1.5, color);
+    return 0;
+}
+
+static void draw_velocity(const View *view, BodyId body, const BodyPose *pose) {
+    Vec2 reach = matrix_direction(&view->matrix, body_velocity(view->world, body));
+    reach = vec2_scale(reach, ARROW_SECONDS);
+    if (vec2_length(reach) < 2 * view->unit) return;
+    draw_arrow(view->list, pose->position, vec2_add(pose->position, reach), 1.5 * view->unit,
+               view->color);
+}
+
+static void draw_contacts(const View *view, BodyId body, const BodyPose *pose) {
+    (void)pose;
+    if (body_flag(view->world, body, BODY_SENSOR)) return;
+    size_t count = 0;
+    const Contact *contacts = query_contacts(view->world, body, &count);
+    for (size_t i = 0; i < count; i++) {
+        Vec2 point = view_point(view, contacts[i].point);
+        Vec2 normal = vec2_normalized(matrix_direction(&view->matrix, contacts[i].normal));
+        draw_line(view->list, point, vec2_add_scaled(point, normal, 9 * view->unit),
+                  1.5 * view->unit, view->color);
+        draw_circle(view->list, point, 2.5 * view->unit, view->color);
+    }
+}
+
+static void draw_marked(const View *view, const BodyPose *pose) {
+    Color fill = view->color;
+    fill.a /= 4;
+    draw_circle(view->list, pose->position, pose->radius, fill);
+    draw_ring(view->list, pose->position, pose->radius, 1.5 * view->unit, view->color);
+}
+
+static void draw_sensor(const View *view, BodyId body, const BodyPose *pose) {
+    if (body_flag(view->world, body, BODY_SENSOR)) draw_marked(view, pose);
+}
+
+static void draw_sleep(const View *view, BodyId body, const BodyPose *pose) {
+    (void)body;
+    if (pose->asleep) draw_marked(view, pose);
+}
+
+static void each_body(const View *view, void (*draw)(const View *, BodyId, const BodyPose *)) {
+    size_t limit = view->list->commands.count + 2 * OVERLAY_BODY_LIMIT;
+    uint32_t count = body_index_limit(view->world);
+    for (uint32_t i = 0; i < count && view->list->commands.count < limit; i++) {
+        BodyId body = body_at_index(view->world, i);
+        if (!body.generation) continue;
+        BodyPose pose = view_pose(view, body);
+        if (view_shows(view, &pose)) draw(view, body, &pose);
+    }
+}
+
+static void draw_sensor_walls(const View *view, Buffer *scratch) {
+    for (uint32_t i = 0; i < wall_index_limit(view->world) && i < OVERLAY_PART_LIMIT; i++) {
+        WallId wall = wall_at_index(view->world, i);
+        if (!wall.generation || !wall_read(view->world, wall).sensor) continue;
+        WallGeometry shape = wall_geometry(view->world, wall);
+        Vec2 origin = vec2_lerp(shape.previous_position, shape.position, view->alpha);
+        Vec2 turn = maths_direction(shape.angle);
+        buffer_resize(scratch, shape.count * sizeof(Vec2));
+        Vec2 *points = (Vec2 *)(void *)scratch->data;
+        for (size_t j = 0; j < shape.count; j++)
+            points[j] = view_point(view, vec2_add(origin, vec2_rotate(shape.points[j], turn)));
+        draw_polyline(view->list, points, shape.count, shape.shape != WALL_CHAIN,
+                      fmax(1.5 * view->unit, 2 * shape.radius * view->zoom), view->color);
+    }
+}
+
+static void draw_joints(const View *view) {
+    for (uint32_t i = 0; i < joint_index_limit(view->world) && i < OVERLAY_PART_LIMIT; i++) {
+        JointId joint = joint_at_index(view->world, i);
+        if (!joint.generation) continue;
+        JointDef def = joint_read(view->world, joint);
+        const JointEnd *ends[] = {&def.a, &def.b};
+        Vec2 points[2];
+        for (int end = 0; end < 2; end++) {
+            points[end] = ends[end]->body.generation ? view_pose(view, ends[end]->body).position
+                                                     : view_point(view, ends[end]->point);
+            draw_circle(view->list, points[end], 3 * view->unit, view->color);
+        }
+        draw_line(view->list, points[0], points[1], 1.5 * view->unit, view->color);
+    }
+}
+
+static int draw_overlay(lua_State *lua) {
+    enum { VELOCITIES, CONTACTS, SENSORS, JOINTS, SLEEP };
+    static const char *const NAMES[] = {"velocities", "contacts", "sensors",
+                                        "joints",     "sleep",    NULL};
+    int overlay = luaL_checkoption(lua, 1, NULL, NAMES);
+    View view;
+    if (!view_begin(lua, &view)) return 0;
+    view.color = bridge_check_color(lua, 2);
+    switch (overlay) {
+    case VELOCITIES: each_body(&view, draw_velocity); break;
+    case CONTACTS: each_body(&view, draw_contacts); break;
+    case SENSORS:
+        each_body(&view, draw_sensor);
+        draw_sensor_walls(&view, &tools_of(lua)->scratch);
+        break;
+    case JOINTS: draw_joints(&view); break;
+    default: each_body(&view, draw_sleep);
+    }
+    return 0;
+}
+
+void bridge_open_world(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {{"body_at", body_at},
+                                         {"body_place", body_place},
+                                         {"draw_path", draw_path},
+                                         {"draw_overlay", draw_overlay},
+                                         {0}};
+    luaL_setfuncs(lua, FUNCTIONS, 0);
+}
