@@ -28,13 +28,18 @@ enum {
     DRAW_MAX_UNIFORM_VALUES = 256, // numbers in one uniform
 };
 
-// The first three are seen through the camera.
 typedef enum DrawLayer {
+    DRAW_LAYER_SKY,
     DRAW_LAYER_BACKDROP,
     DRAW_LAYER_BODIES,
     DRAW_LAYER_FRONT,
     DRAW_LAYER_HUD
 } DrawLayer;
+
+// The others are seen through the camera.
+static inline bool draw_layer_is_screen(DrawLayer layer) {
+    return layer == DRAW_LAYER_SKY || layer == DRAW_LAYER_HUD;
+}
 
 typedef enum DrawBlend { DRAW_BLEND_ALPHA, DRAW_BLEND_ADD, DRAW_BLEND_MULTIPLY } DrawBlend;
 

@@ -81,7 +81,7 @@ static double jump(const Motion *motion, const DrawCommand *old, const DrawComma
     Vec2 near = vec2_sub(matrix_point(from, old->pos), matrix_point(to, command->pos));
     Vec2 far = vec2_sub(matrix_point(from, far_point(motion->previous, old)),
                         matrix_point(to, far_point(motion->list, command)));
-    double zoom = pen->layer == DRAW_LAYER_HUD ? 1 : motion->list->camera.zoom;
+    double zoom = draw_layer_is_screen(pen->layer) ? 1 : motion->list->camera.zoom;
     return sqrt(fmax(vec2_length2(near), vec2_length2(far))) * zoom;
 }
 

@@ -214,7 +214,7 @@ void paint_trail(Painter *painter, const Pose *pose) {
     const DrawCommand *command = &pose->command;
     painter_trace(painter, pose->points, command->count);
     *ARRAY_PUSH(painter->path) = matrix_point(&painter->matrix, command->pos);
-    double widest = fmax(command->radius * painter->scale * 0.5, 0.75);
+    double widest = fmax(command->radius * painter->scale * 0.85, 1);
     if (!tidy_path(painter, false, widest + 1, &(Bounds){0}) || painter->path.count < 2) return;
     const Vec2 *points = painter->path.items;
     size_t last = painter->path.count - 1, stride = last / 5 + 1, pairs = 1;
@@ -232,8 +232,8 @@ void paint_trail(Painter *painter, const Pose *pose) {
             Vec2 at = vec2_add_scaled(points[i], across, side * (half + 0.5));
             *vertex++ = (Vertex){(float)at.x,
                                  (float)at.y,
-                                 color_faded(command->color, 0.55 * life * sqrt(life)),
-                                 {(float)(half + 1), (float)half, 0, (float)(2 * half)},
+                                 color_faded(command->color, 0.62 * life * sqrt(life)),
+                                 {(float)(half + 1), (float)half, 0, (float)(-1 / (half + 0.5))},
                                  {0, (float)(side * (half + 0.5))},
                                  {(float)life, (float)(side > 0)}};
         }

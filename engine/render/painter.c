@@ -43,7 +43,7 @@ static bool take_up(Painter *painter, size_t rank, Pose *pose) {
     batch_style(painter->batch,
                 (BatchStyle){pen->blend, pen->shader, clip_in_pixels(painter, pen)});
     Matrix matrix = matrix_multiply(
-        pen->layer == DRAW_LAYER_HUD ? &painter->screen : &painter->world, &pose->transform);
+        draw_layer_is_screen(pen->layer) ? &painter->screen : &painter->world, &pose->transform);
     double area = fabs(vec2_cross(matrix.x_axis, matrix.y_axis));
     painter->matrix = matrix;
     painter->scale = sqrt(area);

@@ -81,7 +81,7 @@ static void draw_scene(Renderer *renderer, const RenderFrame *frame, Surface out
     Route route = {renderer, output, list->effect_count + small, .enlarged = !small};
     batch_begin(&renderer->batch, route_next(&route), list, time);
     batch_clear(&renderer->batch, list->background);
-    painter_paint(painter, DRAW_LAYER_BACKDROP, DRAW_LAYER_FRONT);
+    painter_paint(painter, DRAW_LAYER_SKY, DRAW_LAYER_FRONT);
     route_effects(&route, list, false);
     painter_paint(painter, DRAW_LAYER_HUD, DRAW_LAYER_HUD);
     route.enlarged = true;
@@ -108,7 +108,7 @@ static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint fram
     if (has_area(frame->overlay)) {
         batch_begin(batch, whole, frame->overlay, frame->overlay->time);
         painter_begin(&renderer->painter, frame->overlay, NULL, 1);
-        painter_paint(&renderer->painter, DRAW_LAYER_BACKDROP, DRAW_LAYER_HUD);
+        painter_paint(&renderer->painter, DRAW_LAYER_SKY, DRAW_LAYER_HUD);
     }
     textures_end_frame(&renderer->textures);
 }

@@ -12,6 +12,7 @@ typedef struct Slot {
     char name[128];
     GLenum type;
     GLint length, location;
+    bool is_array; // then the compiler may have cut its length to what is used
     float initial[4];
 } Slot;
 
@@ -96,6 +97,7 @@ static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind 
         slot.location = glGetUniformLocation(id, slot.name);
         if (components(slot.type) && slot.location >= 0)
             glGetUniformfv(id, slot.location, slot.initial);
+        slot.is_array = strchr(slot.name, '[') != NULL;
         slot.name[strcspn(slot.name, "[")] = '\0';
         if (strncmp(slot.name, "engine_", 7) != 0) *ARRAY_PUSH(variant->slots) = slot;
     }
@@ -152,8 +154,7 @@ static bool set_numbers(const Slot *slot, const float *given, uint32_t count) {
     } else {
         glUniform4fv(slot->location, length, values);
     }
-    bool color_as_vec3 = width == 3 && length == 1 && count == 4;
-    return color_as_vec3 || count % (uint32_t)width == 0;
+    return count % (uint32_t)width == 0 && (slot->is_array || count <= (uint32_t)width);
 }
 
 static bool set_sampler(Shaders *shaders, const Slot *slot, const DrawUniform *given, GLint unit,
@@ -192,7 +193,7 @@ const Program *shaders_use_user(Shaders *shaders, ProgramKind kind, const DrawLi
         Failure failure;
         failure_set(&failure, "%s: the value given for the uniform '%s' does not fit its type",
                     wanted->path, slot->name);
-        problems_add(shaders->problems, 0, &failure);
+        problems_add(shaders->problems, hash_of(wanted->source, strlen(wanted->source)), &failure);
     }
     return &variant->program;
 }

@@ -103,6 +103,8 @@ static const Vec2 *check_points(lua_State *lua, size_t *count) {
     for (lua_Unsigned next = 1, length = lua_rawlen(lua, 1); next <= length; lua_settop(lua, top)) {
         lua_rawgeti(lua, 1, (lua_Integer)next);
         lua_rawgeti(lua, 1, (lua_Integer)next + 1);
+        if (next == length && lua_type(lua, top + 1) == LUA_TNUMBER)
+            check_fail(lua, "the last point has an x but no y");
         int index = top + 1;
         Vec2 point = vec_check_position(lua, &index, "each point");
         buffer_append(points, &point, sizeof point);

@@ -67,7 +67,7 @@ static int pen_layer(lua_State *lua) {
     DrawLayer layer = picture_check_layer(lua, 1);
     DrawPen *pen = &picture_canvas(lua)->pen;
     // A place in the world means nothing on the screen.
-    if ((layer == DRAW_LAYER_HUD) != (pen->layer == DRAW_LAYER_HUD)) pen_origin(lua);
+    if (draw_layer_is_screen(layer) != draw_layer_is_screen(pen->layer)) pen_origin(lua);
     pen->layer = layer;
     return 0;
 }

@@ -85,7 +85,7 @@ Vec2 picture_check_scale(lua_State *lua, int index) {
 }
 
 DrawLayer picture_check_layer(lua_State *lua, int index) {
-    static const char *const LAYERS[] = {"backdrop", "bodies", "front", "hud", NULL};
+    static const char *const LAYERS[] = {"sky", "backdrop", "bodies", "front", "hud", NULL};
     return (DrawLayer)check_choice(lua, index, "layer", LAYERS);
 }
 

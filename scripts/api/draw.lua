@@ -156,16 +156,16 @@ function draw.rotate(angle) end
 ---@overload fun(x: number, y: number)
 function draw.scale(factor) end
 
----Drops the transform, a body's own frame too. What follows is in the world, or in the HUD on the screen.
+---Drops the transform, a body's own frame too. What follows is in the world, or in the sky and the HUD on the screen.
 function draw.origin() end
 
 ---Sets the draw order: higher is in front, within a layer.
 ---@param z? number 0 by default.
 function draw.z(z) end
 
----@alias DrawLayer "backdrop" | "bodies" | "front" | "hud"
+---@alias DrawLayer "sky" | "backdrop" | "bodies" | "front" | "hud"
 
----Sends what is drawn next to another layer. In "bodies" it is sorted with the bodies by `z`.
+---Sends what is drawn next to another layer. "sky" and "hud" are on the screen, and "bodies" sorts with them by `z`.
 ---@param layer DrawLayer
 function draw.layer(layer) end
 
@@ -260,7 +260,7 @@ function assets.sprite(path, options) end
 ---@field shape? "circle" | "soft" | "square" How each one looks.
 ---@field sprite? string | Sprite An image in place of the shape.
 ---@field blend? BlendMode "add" makes light.
----@field layer? DrawLayer "bodies" by default. In "hud", positions are on the screen.
+---@field layer? DrawLayer "bodies" by default. In "sky" and "hud", positions are on the screen.
 ---@field z? number Their draw order in that layer.
 
 ---Particles are only for show: they touch nothing, and take none of the game's random numbers.

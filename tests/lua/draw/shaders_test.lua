@@ -8,15 +8,17 @@ end
 
 local function shaded(uniforms, declarations, result)
   local code = ("draw.shader('a.glsl', { %s }) draw.rect(0, 0, 100, 100)"):format(uniforms)
-  local dots = kit.png(2, 1, function(x)
-    return x == 0 and RED or BLUE
-  end)
+  local dots = kit.png(2, 1, function(x) return x == 0 and RED or BLUE end)
   return kit.drawing(code, { ["a.glsl"] = glsl(declarations, result), ["dots.png"] = dots })
 end
 
 test("every kind of uniform arrives", function()
   for _, case in ipairs {
-    { "a = 0.2, b = 102, c = true", "uniform float a; uniform int b; uniform bool c;", "a, float(b) / 255.0, c ? 0.6 : 0.0" },
+    {
+      "a = 0.2, b = 102, c = true",
+      "uniform float a; uniform int b; uniform bool c;",
+      "a, float(b) / 255.0, c ? 0.6 : 0.0",
+    },
     { "a = vec(0.2, 0.4), b = 0.6", "uniform highp vec2 a; /* uniform float z; */ uniform float b;", "a, b" },
     { "a = '#336699'", "uniform vec3 a;", "a" },
     { "a = color.rgb(0, 0.2, 0.4, 0.6)", "uniform vec4 a;", "a.gba" },
@@ -78,6 +80,7 @@ end)
 test("a compile error names the user's line, and the last good shader stays", function()
   local game = kit.scene(BODIES, { ["a.glsl"] = EMBER })
   kit.pixel(game, 50, 50, { 255, 15, 0 })
+  game:step()
   for _, ending in ipairs { "\n", "\r\n" } do
     game:write("a.glsl", "\u{FEFF}" .. EMBER:gsub("0.0", "oops", 1):gsub("\n", ending))
     kit.pixel(game, 50, 50, { 255, 15, 0 })
@@ -90,18 +93,22 @@ test("a compile error names the user's line, and the last good shader stays", fu
   game:write("a.glsl", glsl("", "vec4(1.0)"))
   game:step()
   kit.pixel(game, 50, 50, WHITE)
-  game:rewind(2)
+  game:rewind(3)
   kit.pixel(game, 50, 50, { 255, 15, 0 })
 end)
 
 test("a shader that has never compiled is left out", function()
-  local game = kit.drawing("draw.shader('new.glsl') draw.rect(0, 0, 9, 9)", { ["new.glsl"] = glsl("", "oops") })
+  local game =
+    kit.drawing("draw.shader('new.glsl') draw.rect(0, 0, 9, 9)", { ["new.glsl"] = glsl("", "oops") })
   kit.pixel(game, 5, 5, WHITE)
   kit.has_note(game, "new.glsl:3: ")
 end)
 
 test("a misspelt or unsuitable uniform gets a note", function()
-  kit.has_note(shaded("haet = 1", "uniform float heat;", "vec4(heat)"), "main.lua:1: a.glsl has no uniform 'haet'; did you mean 'heat'?")
+  kit.has_note(
+    shaded("haet = 1", "uniform float heat;", "vec4(heat)"),
+    "main.lua:1: a.glsl has no uniform 'haet'; did you mean 'heat'?"
+  )
   for _, case in ipairs { { "a = 1", "vec2" }, { "a = vec(1, 1)", "float" } } do
     local game = shaded(case[1], ("uniform %s a;"):format(case[2]), "vec4(vec2(a), 0.0, 1.0)")
     game:pixel(0, 0)
@@ -120,7 +127,10 @@ test("effects run in order, and cover the HUD only when called from it", functio
       draw.rect(0, 90, 50, 10, "red")
       if scene.tick > 1 then draw.effect("turn.glsl") end
     end]],
-    { ["turn.glsl"] = glsl("", "source(uv).brga"), ["mirror.glsl"] = glsl("", "source(vec2(1.0 - uv.x, uv.y))") }
+    {
+      ["turn.glsl"] = glsl("", "source(uv).brga"),
+      ["mirror.glsl"] = glsl("", "source(vec2(1.0 - uv.x, uv.y))"),
+    }
   )
   kit.pixel(game, 75, 5, GREEN)
   kit.pixel(game, 25, 95, RED)
@@ -139,16 +149,27 @@ test("bloom spreads what is bright evenly, and leaves the rest", function()
   kit.pixel(game, 50, 50, { 128, 128, 128 })
 end)
 
-test("unusable shaders and values are errors", function()
-  kit.refuses({
-    { "draw.shader('gone.glsl')", "gone.glsl" },
-    { "world.circle { shader = 'empty.glsl' }", "empty.glsl must define" },
-    { "draw.effect('long.glsl')", "long.glsl is too long" },
-    { "draw.effect('wide.glsl')", "wide.glsl is UTF-16" },
-    { "draw.shader('a.glsl', { heat = print })", "heat must be a number" },
-    { "draw.shader('a.glsl', { heat = 0 / 0 })", "NaN" },
-    { "local t = {} t[1] = t draw.shader('a.glsl', { heat = t })", "heat must be" },
-    { "draw.shader('a.glsl', { heat = { ('x'):rep(257):byte(1, -1) } })", "more than the 256" },
-    { "for _ = 1, 9 do draw.bloom() end", "limited to 8 effects" },
-  }, { ["a.glsl"] = EMBER, ["empty.glsl"] = "", ["long.glsl"] = (" "):rep(300000), ["wide.glsl"] = "\xFF\xFEv\0" })
-end)
+test(
+  "unusable shaders and values are errors",
+  function()
+    kit.refuses(
+      {
+        { "draw.shader('gone.glsl')", "gone.glsl" },
+        { "world.circle { shader = 'empty.glsl' }", "empty.glsl must define" },
+        { "draw.effect('long.glsl')", "long.glsl is too long" },
+        { "draw.effect('wide.glsl')", "wide.glsl is UTF-16" },
+        { "draw.shader('a.glsl', { heat = print })", "heat must be a number" },
+        { "draw.shader('a.glsl', { heat = 0 / 0 })", "NaN" },
+        { "local t = {} t[1] = t draw.shader('a.glsl', { heat = t })", "heat must be" },
+        { "draw.shader('a.glsl', { heat = { ('x'):rep(257):byte(1, -1) } })", "more than the 256" },
+        { "for _ = 1, 9 do draw.bloom() end", "limited to 8 effects" },
+      },
+      {
+        ["a.glsl"] = EMBER,
+        ["empty.glsl"] = "",
+        ["long.glsl"] = (" "):rep(300000),
+        ["wide.glsl"] = "\xFF\xFEv\0",
+      }
+    )
+  end
+)

@@ -84,7 +84,7 @@ test("things are shown by layer, then z, then as drawn", function()
   end
 end)
 
-test("the camera moves the world, and not the HUD or a clip", function()
+test("the camera moves the world, and not the sky, the HUD or a clip", function()
   local game = kit.scene [[
     camera.pos, camera.zoom = vec(1000, 0), 4
     function scene.draw()
@@ -95,8 +95,10 @@ test("the camera moves the world, and not the HUD or a clip", function()
       draw.translate(500, 0)
       draw.layer("hud")
       draw.rect(0, 0, 10, 10, "lime")
+      draw.layer("sky")
+      draw.rect(0, 60, 50, 10, "blue")
     end]]
-  for x, expected in pairs { [44] = BLACK, [45] = RED, [54] = RED, [55] = BLACK } do
+  for x, expected in pairs { [44] = BLUE, [45] = RED, [54] = RED, [55] = BLACK } do
     kit.pixel(game, x, 65, expected)
   end
   kit.pixel(game, 9, 9, GREEN)
@@ -129,20 +131,23 @@ test("a trail lies behind its body, and a teleport breaks it", function()
   kit.pixel(game, 60, 50, BLACK)
 end)
 
-test("bad arguments are errors at the caller's line", function()
-  kit.refuses {
-    { "draw.circle(0 / 0, 1, 1)", "NaN" },
-    { "draw.glow(1, 1, -1)", "the radius" },
-    { "draw.gradient(0, 0, 1, 1, 'red')", "the bottom color" },
-    { "draw.scale(1 / 0)", "infinity" },
-    { "draw.blend('ad')", "did you mean 'add'" },
-    { "draw.layer('sky')", "backdrop, bodies, front, hud" },
-    { "draw.pop()", "no draw.push" },
-    { "for _ = 1, 65 do draw.push() end", "more than 64 deep" },
-    { "draw.polygon { 1, 2, 3 }", "each point" },
-    { "while true do pcall(draw.circle, 1, 1, 1) end", "too much drawing" },
-  }
-end)
+test(
+  "bad arguments are errors at the caller's line",
+  function()
+    kit.refuses {
+      { "draw.circle(0 / 0, 1, 1)", "NaN" },
+      { "draw.glow(1, 1, -1)", "the radius" },
+      { "draw.gradient(0, 0, 1, 1, 'red')", "the bottom color" },
+      { "draw.scale(1 / 0)", "infinity" },
+      { "draw.blend('ad')", "did you mean 'add'" },
+      { "draw.layer('above')", "sky, backdrop, bodies, front, hud" },
+      { "draw.pop()", "no draw.push" },
+      { "for _ = 1, 65 do draw.push() end", "more than 64 deep" },
+      { "draw.polygon { 1, 2, 3 }", "the last point has an x but no y" },
+      { "while true do pcall(draw.circle, 1, 1, 1) end", "too much drawing" },
+    }
+  end
+)
 
 test("the world's own looks take nothing from a scene's limit", function()
   local game = kit.scene [[

@@ -57,16 +57,19 @@ test("a new font appears, and a half-written one leaves the old", function()
   game:write("block.ttf", wider)
   game:step()
   assert_near(kit.ink(game), 400, 2)
-  game:rewind(1)
+  game:rewind(2)
   assert_near(kit.ink(game), 200, 2)
 end)
 
-test("bad text options are errors", function()
-  kit.refuses({
-    { "draw.text('a', 0, 0, { font = 'gone.ttf' })", "gone.ttf" },
-    { "draw.text('a', 0, 0, { font = 'notes.ttf' })", "notes.ttf is not a TrueType" },
-    { "draw.text('a', 0, 0, { colour = 'red' })", "did you mean 'color'" },
-    { "draw.text('a', 0, 0, { valign = 'center' })", "top, middle, bottom" },
-    { "draw.measure(('a'):rep(2e6))", "limited to 1 MB" },
-  }, { ["notes.ttf"] = "not a font at all" })
-end)
+test(
+  "bad text options are errors",
+  function()
+    kit.refuses({
+      { "draw.text('a', 0, 0, { font = 'gone.ttf' })", "gone.ttf" },
+      { "draw.text('a', 0, 0, { font = 'notes.ttf' })", "notes.ttf is not a TrueType" },
+      { "draw.text('a', 0, 0, { colour = 'red' })", "did you mean 'color'" },
+      { "draw.text('a', 0, 0, { valign = 'center' })", "top, middle, bottom" },
+      { "draw.measure(('a'):rep(2e6))", "limited to 1 MB" },
+    }, { ["notes.ttf"] = "not a font at all" })
+  end
+)
