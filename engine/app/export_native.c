@@ -38,6 +38,21 @@ static bool try_game(const Options *options, const Buffer *bytes, SimConfig *con
     return has_started;
 }
 
+// A scene's whole folder is published, so the user should see when that is more than they meant.
+static void describe_contents(const Buffer *bytes) {
+    enum { NAMED = 8 };
+    Bundle bundle;
+    Failure failure;
+    if (!bundle_parse(bytes, &bundle, &failure)) return;
+    size_t count = 0;
+    printf("It holds");
+    for (; bundle.files[count].name; count++)
+        if (count < NAMED) printf("%s %s", count > 0 ? "," : "", bundle.files[count].name);
+    if (count > NAMED) printf(" and %zu more", count - NAMED);
+    printf(" (%zu KB)\n", (bytes->size + 1023) / 1024);
+    free(bundle.files);
+}
+
 static int export_location(const Options *options, const Location *location) {
     Buffer bundle = {0};
     Buffer warnings = {0};
@@ -50,10 +65,10 @@ static int export_location(const Options *options, const Location *location) {
                    (options->for_web ? export_web : export_linux)(&export, &failure);
     (void)fputs(buffer_text(&warnings), stderr);
     buffer_free(&warnings);
+    if (is_done) printf("Exported %s to %s\n", config.title, options->output);
+    if (is_done && location->source.folder) describe_contents(&bundle);
     buffer_free(&bundle);
-    if (!is_done) return report(STATUS_FAILED, "%s", failure.message);
-    printf("Exported %s to %s\n", config.title, options->output);
-    return STATUS_FINE;
+    return is_done ? STATUS_FINE : report(STATUS_FAILED, "%s", failure.message);
 }
 
 int command_export(const Options *options) {

@@ -1,9 +1,9 @@
 ---@meta
+-- Sound files, music, and effects made from a few numbers. Sounds keep to unscaled time, so
+-- `world.time_scale` does not slow them. They rewind and replay with the game.
 
----Sound files, music, and effects made from a few numbers. Sounds keep to unscaled time, so
----`world.time_scale` does not slow them. They rewind and replay with the game.
 ---@class audio
----@field volume number Scales every sound: from 0 to 4, and 1 by default.
+---@field volume number Scales every sound. From 0 to 4; 1 by default.
 audio = {}
 
 ---A ready-made effect.
@@ -37,8 +37,8 @@ audio = {}
 ---@return Voice
 function audio.play(sound, options) end
 
----Loops a sound in place of the music before it; nil stops the music. Music that is already
----playing carries on, also through a restart.
+---Loops a sound in place of the last music; nil stops it. Music that is already playing carries
+---on, also through a restart.
 ---@param sound? Preset|Synth|string
 ---@param options? SoundOptions
 ---@return Voice
@@ -72,8 +72,8 @@ function audio.stop(fade) end
 ---@class Synth: SynthSettings
 ---@field length number Seconds.
 
----Makes a sound effect: from a preset or another synth with some settings changed, or from
----settings alone. It plays nothing, so it can stand at the top level.
+---Makes a sound effect from settings, a preset, or both. It plays nothing, so it can stand at the
+---top level.
 ---@param base Preset|Synth
 ---@param settings? SynthSettings
 ---@return Synth
@@ -82,11 +82,11 @@ function audio.synth(base, settings) end
 
 ---A sound that was started. Its fields can be changed or tweened while it plays.
 ---@class Voice
----@field volume number
----@field pitch number
----@field pan number
+---@field volume number From 0 to 4.
+---@field pitch number 2 is twice as fast, and an octave up.
+---@field pan number From -1, left, to 1, right.
 ---@field loop boolean When set to false, the sound plays to its end.
----@field paused boolean
+---@field paused boolean While true, it is silent and keeps its place.
 ---@field time number Seconds into the sound. Set it to skip.
 ---@field length number Seconds, at a pitch of 1. Read-only.
 ---@field playing boolean False once it has ended or been stopped. Read-only.

@@ -20,8 +20,9 @@ local GAME = {
 }
 
 local function export(folder)
-  local status, _, err = folder:run { "export", "my game", "--linux", "-o", "out" }
+  local status, out, err = folder:run { "export", "my game", "--linux", "-o", "out" }
   assert_equal(status, 0, err)
+  shell.assert_has(out, ", main.lua, parts/words.lua (1 KB)")
   return folder:path("out/it-s-mine")
 end
 
