@@ -18,4 +18,5 @@ globals = api
 
 -- Annotations declare functions without bodies, and document them at length.
 files["scripts/api"] = { unused_args = false, ignore = { "241" }, max_comment_line_length = 140 }
+files["**/*.d.lua"] = { unused_args = false }
 files["tests"] = { read_globals = { "test", "launch" } }

@@ -49,7 +49,7 @@ static int about(lua_State *lua) {
     const SimOptions *options = sim_options(sim);
     lua_newtable(lua);
     bridge_set_integer(lua, "seed", (uint64_t)options->seed);
-    bridge_set_text(lua, "file", options->main);
+    bridge_set_text(lua, "file", bridge_has_game(lua) ? sim_scene_file(sim) : options->main);
     bridge_set_text(lua, "folder_name", options->name);
     bridge_set_flag(lua, "is_on_disk", files_folder(options->files) != NULL);
     return 1;
@@ -78,8 +78,8 @@ static int inspect(lua_State *lua) {
         lua_getfield(lua, 2, "limit");
         lua_getfield(lua, 2, "with_methods");
         luaL_checktype(lua, 3, LUA_TSTRING);
-        queries[count++] = (InspectQuery){lua_tostring(lua, 3), (int)lua_tointeger(lua, 4),
-                                          lua_toboolean(lua, 5)};
+        queries[count++] =
+            (InspectQuery){lua_tostring(lua, 3), (int)lua_tointeger(lua, 4), lua_toboolean(lua, 5)};
         lua_settop(lua, 1);
     }
     Buffer *answers = &tools_of(lua)->answers;
@@ -137,14 +137,9 @@ static int costs(lua_State *lua) {
 }
 
 void bridge_open_scene(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"error", current_error},
-                                         {"about", about},
-                                         {"eval", eval},
-                                         {"inspect", inspect},
-                                         {"want_ticks", want_ticks},
-                                         {"measurements", measurements},
-                                         {"profile", profile},
-                                         {"costs", costs},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"error", current_error}, {"about", about},           {"eval", eval},
+        {"inspect", inspect},     {"want_ticks", want_ticks}, {"measurements", measurements},
+        {"profile", profile},     {"costs", costs},           {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

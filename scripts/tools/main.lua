@@ -1,8 +1,159 @@
--- What engine/tools/tools.c calls.
+-- What engine/tools/tools.c calls: it routes events, and lays the tools out.
+local capture = require "tools.capture"
+local commands = require "tools.commands"
+local console = require "tools.console"
+local dock = require "tools.dock"
+local errors = require "tools.errors"
+local ghosts = require "tools.ghosts"
+local help = require "tools.help"
+local inspector = require "tools.inspector"
+local native = require "tools.native"
+local notices = require "tools.notices"
+local overlays = require "tools.overlays"
+local playback = require "tools.playback"
+local plots = require "tools.plots"
+local profiler = require "tools.profiler"
+local selection = require "tools.selection"
+local sliders = require "tools.sliders"
+local status = require "tools.status"
+local theme = require "tools.theme"
+local toasts = require "tools.toasts"
+local track = require "tools.track"
+local ui = require "tools.ui"
+local widgets = require "tools.widgets"
+
 local main = {}
 
-function main.start() end
-function main.event() end
-function main.frame() end
+local COLUMN_WIDTH, LONGEST_FRAME = 270, 0.25
+local COLUMN = { sliders, plots, profiler }
+
+local reported = {}
+
+-- A tool refuses something by raising { notice = "why" }. Any other error is a fault of its own.
+local function report(failure)
+  if type(failure) == "table" then return toasts.show("error", failure.notice) end
+  if reported[failure] then return end
+  reported[failure] = true
+  io.stderr:write(debug.traceback("a tool has failed: " .. failure, 2), "\n")
+  toasts.show("error", "A tool has failed, and the game goes on: " .. failure)
+end
+
+-- One tool's error leaves the others working.
+local function guard(step, ...)
+  local succeeded, result = xpcall(step, report, ...)
+  if not succeeded then ui.clip(nil) end
+  return not succeeded or result
+end
+
+---@param from_gallery boolean
+function main.start(from_gallery)
+  if from_gallery then
+    local about = "Back to the gallery"
+    commands.add {
+      { name = "gallery", label = "Gallery", about = about, key = "shift+f1", run = native.open_gallery },
+    }
+  end
+  local back = from_gallery and "   ·   Shift+F1 for the gallery" or ""
+  toasts.show("info", ("Seed %d   ·   F1 for the tools%s"):format(native.about().seed, back), "start")
+end
+
+local function route(event)
+  if event.type == "move" or event.type == "wheel" or event.key and event.key:find("^mouse") then
+    return ui.pointer_event(event)
+  end
+  if event.type ~= "text" and commands.key_event(event) then return true end
+  if event.type == "up" then return false end
+  if help.is_open and event.key == "escape" then
+    help.close()
+    return true
+  end
+  local field = ui.focus
+  if field then field:event(event) end
+  return field ~= nil
+end
+
+---@param event tools.Event
+---@return boolean? is_taken
+function main.event(event)
+  native.read_status(status)
+  return guard(route, event)
+end
+
+function main.ticked()
+  native.read_status(status)
+  guard(plots.update)
+end
+
+local function draw_world()
+  overlays.draw()
+  ghosts.draw()
+  local is_live = status.mode == "live"
+  if status.has_game and (inspector.is_open or not is_live) then selection.draw(is_live) end
+end
+
+-- Panels that do not all fit share the height, the shortest taking what they need first.
+local function draw_column(area)
+  local open
+  for _, tool in ipairs(COLUMN) do
+    if tool.height() then
+      open = open or {}
+      open[#open + 1] = { tool = tool, h = tool.height() }
+    end
+  end
+  if not open then return end
+  local column = widgets.carve(area, "left", COLUMN_WIDTH)
+  local by_height, room = table.move(open, 1, #open, 1, {}), column.h - (#open - 1) * theme.gap
+  table.sort(by_height, function(a, b) return a.h < b.h end)
+  for i, panel in ipairs(by_height) do
+    panel.h = math.min(panel.h, room / (#open - i + 1))
+    room = room - panel.h
+  end
+  for _, panel in ipairs(open) do
+    guard(panel.tool.draw, widgets.carve(column, "top", panel.h))
+  end
+end
+
+local UPDATES = {
+  console.update,
+  playback.update,
+  track.update,
+  sliders.update,
+  capture.update,
+  plots.update,
+  profiler.update,
+}
+
+-- From back to front. Each takes its room from the area that is still free.
+local LAYERS = {
+  draw_world,
+  dock.draw,
+  inspector.draw,
+  console.draw,
+  draw_column,
+  profiler.draw_stats,
+  ghosts.draw_legend,
+  errors.draw,
+  toasts.draw,
+  dock.draw_menu,
+  help.draw,
+  ui.end_frame,
+}
+
+local area = {}
+
+---@param messages? { kind: string, text: string }[]
+function main.frame(width, height, seconds, messages)
+  native.read_status(status)
+  ui.begin_frame(width, height, math.min(seconds, LONGEST_FRAME))
+  guard(notices.update, messages)
+  for _, update in ipairs(UPDATES) do
+    guard(update, seconds)
+  end
+  if width < 100 or height < 100 then return end
+  area.x, area.y, area.w, area.h = theme.gap, theme.gap, width - 2 * theme.gap, height - 2 * theme.gap
+  for _, layer in ipairs(LAYERS) do
+    guard(layer, area)
+  end
+end
 
 return main

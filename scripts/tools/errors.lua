@@ -1,0 +1,143 @@
+-- The error: a panel over a game that it has stopped, and otherwise a banner.
+local native = require "tools.native"
+local source = require "tools.source"
+local status = require "tools.status"
+local text = require "tools.text"
+local theme = require "tools.theme"
+local toasts = require "tools.toasts"
+local ui = require "tools.ui"
+local widgets = require "tools.widgets"
+
+local errors = {}
+
+local WIDTH, LEAST_WIDTH, LEAST_HEIGHT, CONTEXT = 760, 340, 150, 3
+local MARGIN, HEADING = 14, 28
+
+local scroll = { offset = 0 }
+local report, mode, is_open, chosen_frame
+
+local function open(value)
+  return function() is_open = value end
+end
+
+local function advice()
+  if status.is_replay then return "The recorded run failed here" end
+  if not status.has_game then return "The scene cannot start. Save a fix and it will" end
+  if mode == "stopped" then
+    return ("Stopped at tick %d. Save a fix and the game carries on"):format(status.tick)
+  end
+  if mode == "paused" then return "Save a fix to clear this error" end
+  return "Not reloaded. The old code plays on"
+end
+
+local function place_of(place) return place.line > 0 and place.file .. ":" .. place.line or place.file end
+
+local function excerpt(place)
+  local lines, rows = source.lines(native.source_version(place.file, status.is_replay)), {}
+  for number = math.max(1, place.line - CONTEXT), place.line > 0 and place.line + CONTEXT or 0 do
+    local line = lines[number] or number == place.line and #lines > 0 and ""
+    if line then rows[#rows + 1] = { number = number, text = line } end
+  end
+  return rows
+end
+
+local function draw_excerpt(rows, failing_line, x, y, w)
+  native.rect(x, y, w, #rows * theme.line + 10, theme.well, 5)
+  local gutter = native.measure(tostring(rows[#rows].number), theme.mono) + 12
+  for i, row in ipairs(rows) do
+    local middle, is_failing = y + 5 + (i - 0.5) * theme.line, row.number == failing_line
+    if is_failing then native.rect(x, middle - 9, w, theme.line, theme.fade(theme.red, 0.2)) end
+    local tint = is_failing and theme.red or theme.faint
+    native.text(tostring(row.number), theme.mono, x + gutter, middle, tint, 1)
+    source.draw(row.text, x + gutter + 14, middle, w - gutter - 20)
+  end
+end
+
+local function draw_frames(failure, x, y, w)
+  native.text("TRACEBACK", theme.small, x, y + HEADING - 11, theme.faint)
+  for i, frame in ipairs(failure.frames) do
+    local top = y + HEADING + (i - 1) * theme.line
+    local function choose() chosen_frame = frame end
+    local is_hovered = ui.region { x = x - 4, y = top, w = w + 4, h = theme.line, click = choose }
+    local is_chosen = chosen_frame and place_of(chosen_frame) == place_of(frame)
+    if is_hovered or is_chosen then native.rect(x - 4, top, w + 4, theme.line, theme.raised, 4) end
+    local used = widgets.label(place_of(frame), theme.mono, x, top + 9, w * 0.6, theme.blue) + 10
+    local name = frame.name:gsub("^function '(.*)'$", "%1")
+    if frame.skipped > 0 then name = ("%s (after %d more calls)"):format(name, frame.skipped) end
+    widgets.label(name, theme.mono, x + used, top + 9, w - used, theme.dim)
+  end
+end
+
+local function draw_locals(failure, x, y, w)
+  native.text("LOCALS", theme.small, x, y + HEADING - 11, theme.faint)
+  for i, variable in ipairs(failure.locals) do
+    source.draw(variable.name .. " = " .. variable.value, x, y + HEADING + (i - 0.5) * theme.line, w)
+  end
+end
+
+local function list_height(list) return #list > 0 and HEADING + #list * theme.line or 0 end
+
+local function draw_panel(failure, area)
+  local w = math.min(area.w, WIDTH)
+  local inner, place = w - 2 * MARGIN, chosen_frame or failure
+  local message, rows = native.wrap(text.clean(failure.message), theme.large, inner), excerpt(place)
+  local excerpt_top = 12 + #message * 21 + 26
+  local lists_top = excerpt_top + (#rows > 0 and #rows * theme.line + 10 or 0)
+  local height = lists_top + list_height(failure.frames) + list_height(failure.locals) + 10
+  local h = math.min(area.h, height + theme.title + 4)
+  local box = { x = area.x + (area.w - w) / 2, y = area.y + (area.h - h) / 3, w = w, h = h }
+  local function copy()
+    native.set_clipboard(text.clean(failure.report))
+    toasts.show("info", "Copied the error")
+  end
+  local inside = widgets.panel(box, advice(), {
+    { label = "Copy", tip = "Copy the message and the traceback", click = copy },
+    { icon = "fold", tip = "Fold this away, to see the scene", click = open(false) },
+  }, theme.red)
+  widgets.scrolled(scroll, inside, height, function(top)
+    local x = box.x + MARGIN
+    for i, line in ipairs(message) do
+      native.text(line, theme.large, x, top + 12 + (i - 0.5) * 21, theme.text)
+    end
+    widgets.label(place_of(place), theme.mono, x, top + excerpt_top - 14, inner, theme.blue)
+    if #rows > 0 then draw_excerpt(rows, place.line, x, top + excerpt_top, inner) end
+    if #failure.locals > 0 then draw_locals(failure, x, top + lists_top, inner) end
+    if #failure.frames > 0 then
+      draw_frames(failure, x, top + lists_top + list_height(failure.locals), inner)
+    end
+  end)
+end
+
+local function draw_banner(failure, area)
+  local summary = place_of(failure) .. ": " .. failure.message
+  local wanted = math.max(native.measure(summary, theme.font), native.measure(advice(), theme.small)) + 52
+  local strip = widgets.carve(area, "top", 46)
+  local w = math.min(wanted, strip.w, WIDTH)
+  local box = { x = strip.x + (strip.w - w) / 2, y = strip.y, w = w, h = strip.h }
+  widgets.plate(box, theme.fade(theme.red, 0.55))
+  ui.region { x = box.x, y = box.y, w = w, h = box.h, click = open(true) }
+  widgets.label(summary, theme.font, box.x + 12, box.y + 15, w - 48, theme.text)
+  widgets.label(advice(), theme.small, box.x + 12, box.y + 32, w - 48, theme.red)
+  local more = { icon = "unfolded", tip = "Show the source and the traceback", click = open(true) }
+  widgets.button(more, box.x + w - 32, box.y + box.h / 2)
+end
+
+---@param area tools.Box
+function errors.draw(area)
+  local failure = status.has_error and native.error()
+  if not failure then
+    report = nil
+    return
+  end
+  if failure.report ~= report or (status.mode == "stopped") ~= (mode == "stopped") then
+    is_open, chosen_frame, scroll.offset = status.mode == "stopped", nil, 0
+  end
+  report, mode = failure.report, status.mode
+  if is_open and area.w >= LEAST_WIDTH and area.h >= LEAST_HEIGHT then
+    draw_panel(failure, area)
+  else
+    draw_banner(failure, area)
+  end
+end
+
+return errors

@@ -1,0 +1,240 @@
+---@meta tools.native
+-- The bridge to the engine, written in engine/tools/bridge_*.c. Places and sizes are in the
+-- layout's units, which grow with the window and its pixel density. Colours are 0xRRGGBBAA.
+
+local native = {}
+
+-- Drawing
+
+---@class tools.Font
+---@field size number
+---@field is_mono? boolean
+
+---@param radius? number Of the corners.
+---@param outline? number Its width. Without one the rectangle is filled.
+function native.rect(x, y, w, h, tint, radius, outline) end
+
+---@param outline? number
+function native.circle(x, y, radius, tint, outline) end
+
+---A filled polygon, or with a width, a line through the points.
+---@param points number[] x, y, x, y...
+---@param width? number
+function native.shape(points, tint, width) end
+
+---Centred on `y`.
+---@param font tools.Font
+---@param align? number From 0, left, to 1, right.
+function native.text(text, font, x, y, tint, align) end
+
+---@return number width
+function native.measure(text, font) end
+
+---@return string[] lines
+function native.wrap(text, font, width) end
+
+---Without a rectangle, ends the clipping.
+function native.clip(x, y, w, h) end
+
+-- The world, as the window shows it
+
+---@return integer? id
+function native.body_at(x, y) end
+
+---@return number? x
+---@return number y
+---@return number radius
+function native.body_place(id) end
+
+---@param path string Packed points, from `ghosts`.
+---@param stride integer Every so many points gets a dot.
+function native.draw_path(path, tint, width, stride) end
+
+---@param name "velocities"|"contacts"|"sensors"|"joints"|"sleep"
+function native.draw_overlay(name, tint) end
+
+-- The timeline; see engine/timeline/timeline.h
+
+---@class tools.Status
+---@field mode "live"|"resuming"|"looping"|"playing"|"paused"|"stopped"
+---@field has_game boolean
+---@field has_error boolean
+---@field has_draft boolean
+---@field is_replay boolean
+---@field is_working boolean Ghosts may still be being traced.
+---@field tick integer
+---@field first_tick integer
+---@field last_tick integer
+---@field input_end integer
+---@field tick_rate integer
+---@field revision integer The newest, of the scene's files.
+
+---@param status table Filled in as a tools.Status.
+---@return tools.Status
+function native.read_status(status) end
+
+function native.set_mode(mode) end
+function native.set_speed(speed) end
+function native.seek(tick) end
+function native.loop(first, last) end
+
+---@return boolean
+function native.step() end
+
+---@return boolean
+function native.rerun() end
+
+---@return boolean
+function native.restart() end
+
+---@return table<integer, integer> flags By column, from 0.
+function native.marks(first, last, columns) end
+
+---@param bodies integer[]
+function native.set_ghosts(bodies, ticks) end
+
+---@return table<integer, { path: string, before: string }> by_body
+function native.ghosts() end
+
+-- The scene
+
+---@class tools.Place
+---@field file string
+---@field line integer
+---@field name string Of the function.
+
+---@class tools.Error: tools.Place
+---@field message string
+---@field report string With its place and traceback.
+---@field frames (tools.Place|{ skipped: integer })[]
+---@field locals { name: string, value: string }[]
+
+---@return tools.Error?
+function native.error() end
+
+---@return { seed: integer, file: string, folder_name: string, is_on_disk: boolean }
+function native.about() end
+
+---A journalled event.
+---@return string? results
+---@return tools.Error failure
+function native.eval(code) end
+
+---@class tools.Entry
+---@field path string See engine/sim/inspect.h.
+---@field name? string Its key, if that is plain text.
+---@field key? string Otherwise the key, described.
+---@field type string
+---@field text string
+---@field value? any A number, boolean, vec or colour.
+---@field has_children boolean
+---@field children? tools.Entry[]
+---@field count? integer Of its children, listed or not.
+---@field field? integer Its place among the engine's fields.
+---@field read_only? boolean
+---@field file? string Of a top-level local.
+---@field in_main_file? boolean
+---@field variable? string One that holds this body or kind.
+---@field body? integer The id of a live one.
+---@field origin_file? string
+---@field origin_line? integer
+---@field origin_version? integer
+
+---@param queries { path: string, limit?: integer, with_methods?: boolean }[] At most 256.
+---@return (tools.Entry|false)[] answers None, without a game.
+function native.inspect(queries) end
+
+---Whether main.ticked is called.
+function native.want_ticks(wanted) end
+
+---This frame's seconds by phase, and the present counts.
+---@return table<string, number>
+function native.measurements() end
+
+---Starts the sampling profiler afresh, or stops it.
+function native.profile(enabled) end
+
+---@return (tools.Place|{ seconds: number })[]
+function native.costs() end
+
+-- Its source
+
+---@param is_running? boolean That of the game's present tick, rather than the newest.
+---@return integer? version
+function native.source_version(file, is_running) end
+
+---@param version? integer
+---@return string?
+function native.source_text(version) end
+
+---@return string[]
+function native.source_files() end
+
+---@class tools.Token
+---@field text string
+---@field kind "name"|"keyword"|"literal"|"symbol"
+---@field at integer
+---@field line integer
+
+---@param word? string Keep only the tokens within `reach` of this one.
+---@param reach? integer
+---@return tools.Token[]
+function native.tokens(source, word, reach) end
+
+function native.want_tweaks(wanted) end
+
+---What a call of `tweak` on that line was given, if one has been seen.
+---@return number? low
+---@return number high
+---@return boolean is_whole
+function native.tweak_range(file, line, value) end
+
+---Reloads with new text for a file. The disk is not touched.
+---@return boolean succeeded
+---@return string problem
+function native.edit_source(file, text) end
+
+---Replaces a file atomically, provided that it holds `old`.
+---@return boolean succeeded
+---@return string problem
+function native.save_source(file, old, new) end
+
+-- The system
+
+---@return number seconds
+function native.clock() end
+
+---@return string
+function native.clipboard() end
+
+function native.set_clipboard(text) end
+
+---For this frame.
+---@param name "arrow"|"hand"|"text"|"crosshair"|"resize"
+function native.set_cursor(name) end
+
+function native.open_gallery() end
+
+---@return boolean
+function native.exists(path) end
+
+---@return boolean succeeded
+---@return string problem
+function native.save_screenshot(path) end
+
+---@return boolean succeeded
+---@return string problem
+function native.save_recording(path) end
+
+---@return boolean succeeded
+---@return string problem
+function native.start_gif(path, first, last) end
+
+---@return number progress 1 when it is ready to finish.
+function native.gif_progress() end
+
+---@return boolean succeeded
+---@return string problem
+function native.finish_gif() end
+
+return native

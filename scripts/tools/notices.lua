@@ -1,0 +1,38 @@
+-- Sends what the engine has to say to the console and the toasts.
+local log = require "tools.log"
+local status = require "tools.status"
+local toasts = require "tools.toasts"
+
+local notices = {}
+
+local CHANGE_LIMIT = 4
+
+local seen_revision, is_hushed = status.revision, false
+
+---The reload just made needs no toast.
+function notices.hush_reload() is_hushed = true end
+
+local function summary(changes)
+  local shown = table.concat(changes, "\n", 1, math.min(#changes, CHANGE_LIMIT))
+  local left_out = #changes - CHANGE_LIMIT
+  return left_out > 0 and ("%s\nand %d more, in the console"):format(shown, left_out) or shown
+end
+
+---@param messages? { kind: string, text: string }[]
+function notices.update(messages)
+  local has_reloaded = status.revision ~= seen_revision and not status.has_error
+  if messages or has_reloaded then
+    local changes = {}
+    for _, message in ipairs(messages or {}) do
+      if message.kind == "change" then changes[#changes + 1] = message.text end
+      if message.kind == "warning" then toasts.show("warning", message.text) end
+      if message.kind ~= "change" or not is_hushed then log.add(message.kind, message.text) end
+    end
+    if (has_reloaded or #changes > 0) and not is_hushed then
+      toasts.show("change", #changes > 0 and summary(changes) or "Reloaded", "reload")
+    end
+  end
+  seen_revision, is_hushed = status.revision, false
+end
+
+return notices

@@ -1,0 +1,104 @@
+-- Numbers of the scene, drawn against time.
+local native = require "tools.native"
+local pace = require "tools.pace"
+local status = require "tools.status"
+local text = require "tools.text"
+local theme = require "tools.theme"
+local widgets = require "tools.widgets"
+
+local plots = {}
+
+local LIMIT, SECONDS, KEPT_TICKS, HEIGHT = 6, 5, 3600, 74
+local TINTS = { theme.blue, theme.green, theme.amber, theme.violet, theme.teal, theme.red }
+
+local shown = {} -- each is a query for native.inspect too
+local scroll, sampled_tick = { offset = 0 }, nil
+local when_due = pace(0, 0.1)
+
+---@return integer? index
+function plots.find(path)
+  for i, plot in ipairs(shown) do
+    if plot.path == path then return i end
+  end
+end
+
+function plots.toggle(path, label)
+  local index = plots.find(path)
+  if index or #shown == LIMIT then table.remove(shown, index or 1) end
+  if not index then shown[#shown + 1] = { path = path, label = label, ticks = {}, values = {} } end
+  native.want_ticks(#shown > 0)
+  sampled_tick = nil
+end
+
+local function sample()
+  local slot = status.tick % KEPT_TICKS
+  for i, answer in ipairs(native.inspect(shown)) do
+    local plot, value = shown[i], answer and answer.type == "number" and answer.value
+    plot.now, plot.ticks[slot] = value, status.tick
+    plot.values[slot] = value and math.abs(value) < 1e300 and value
+  end
+  sampled_tick = status.tick
+end
+
+---Takes the present values, unless that would slow the game.
+function plots.update()
+  if #shown > 0 and (sampled_tick ~= status.tick or status.mode == "paused") then when_due(sample) end
+end
+
+local function draw_curve(plot, box, tint)
+  local length = math.min(KEPT_TICKS, SECONDS * status.tick_rate)
+  local first, points, low, high = status.tick - length + 1, {}, math.huge, -math.huge
+  for tick = math.max(0, first), status.tick do
+    local value = plot.ticks[tick % KEPT_TICKS] == tick and plot.values[tick % KEPT_TICKS]
+    if value then
+      points[#points + 1] = box.x + (tick - first) / (length - 1) * box.w
+      points[#points + 1] = value
+      low, high = math.min(low, value), math.max(high, value)
+    end
+  end
+  if #points == 0 then return end
+  local range = high + 0.0 - low
+  local function y_of(value) return box.y + box.h * (range > 0 and (high + 0.0 - value) / range or 0.5) end
+  for i = 2, #points, 2 do
+    points[i] = y_of(points[i])
+  end
+  if low < 0 and high > 0 then native.rect(box.x, y_of(0), box.w, 1, theme.border) end
+  native.shape(points, tint, 1.4)
+  native.circle(points[#points - 1], points[#points], 2.5, tint)
+  widgets.label(text.number(high), theme.small, box.x + box.w + 8, box.y + 3, 52, theme.faint)
+  widgets.label(text.number(low), theme.small, box.x + box.w + 8, box.y + box.h - 3, 52, theme.faint)
+end
+
+local function draw_plot(plot, x, y, w, tint)
+  local function remove() plots.toggle(plot.path) end
+  widgets.button(
+    { icon = "close", w = 20, h = 18, tip = "Remove this plot", click = remove },
+    x + w - 18,
+    y + 13
+  )
+  local now = plot.now and text.number(plot.now) or "–"
+  local used = widgets.label(now, theme.mono, x + w - 24, y + 13, 100, tint, 1)
+  widgets.label(plot.label, theme.mono, x, y + 13, w - used - 34, theme.text)
+  native.rect(x, y + 24, w, HEIGHT - 26, theme.well, 4)
+  draw_curve(plot, { x = x + 4, y = y + 29, w = w - 66, h = HEIGHT - 36 }, tint)
+end
+
+---@return number? height That it would like, if it is open.
+function plots.height() return #shown > 0 and theme.title + 10 + #shown * HEIGHT or nil end
+
+---@param box tools.Box
+function plots.draw(box)
+  local function close()
+    shown = {}
+    native.want_ticks(false)
+  end
+  local inside =
+    widgets.panel(box, ("Plots, of the last %d seconds"):format(SECONDS), { widgets.closer(close) })
+  widgets.scrolled(scroll, inside, #shown * HEIGHT + 6, function(top)
+    for i, plot in ipairs(shown) do
+      draw_plot(plot, box.x + theme.padding, top + (i - 1) * HEIGHT, box.w - 2 * theme.padding, TINTS[i])
+    end
+  end)
+end
+
+return plots
