@@ -9,6 +9,11 @@
 // lines, serials, addresses and the contents of weak tables are left out.
 void script_hash(lua_State *lua, int roots, Hasher *hasher);
 
+// Sums the entries of the variables, of the tables near them, and of the list of tables at `roots`.
+// The difference between a sum before some code, taken at the serial `mark`, and one after it,
+// stands for what the code did to them, and can be compared across a reload.
+uint64_t script_sum(lua_State *lua, int roots, uint64_t mark);
+
 // Appends a value as `{ 1, 2, name = "x", inner = {...} }`, opening tables to `depth` levels and
 // stopping at about `size` bytes. It never allocates in the heap, and never raises.
 void script_describe(lua_State *lua, int index, int depth, size_t size, Buffer *text);

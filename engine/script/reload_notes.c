@@ -13,7 +13,7 @@ static int compare_notes(const void *first, const void *second) {
     return order ? order : strcmp(a->text, b->text);
 }
 
-// Values stay as they come, which is the order of the source. The others come in any order.
+// Values come in a repeatable order, and stay in it. The others are found in any order.
 static void add_note(Script *script, const ScriptNote *note) {
     size_t at = 0, of_its_kind = 0;
     for (size_t i = 0; i < script->notes.count; i++) {

@@ -107,6 +107,8 @@ void body_spawn(lua_State *lua, int fields, int kind);
 BodyRecord body_record(const Game *game, const Body *body);
 // Raises if a kind's defaults do not suit a body.
 void body_check_defaults(lua_State *lua, int kind);
+// Pushes a default as a new body gets it: a deep copy if it is a plain table.
+void body_push_default_copy(lua_State *lua, int index);
 // Around a reload: pushes a record of the kinds' defaults; pops it, and gives the edited ones to
 // the bodies that have not set their own.
 void body_remember_defaults(lua_State *lua);

@@ -62,7 +62,8 @@ static uint64_t gather(lua_State *lua, Given *given, int table) {
 static BodyRecord parse_given(lua_State *lua, const Given *given) {
     BodyRecord record = body_default_record();
     for (int field = 0; field < FIELD_COUNT; field++)
-        if (given->fields & BIT(field)) body_parse_field(lua, field, given_value(given, field), &record);
+        if (given->fields & BIT(field))
+            body_parse_field(lua, field, given_value(given, field), &record);
     return record;
 }
 
@@ -89,6 +90,15 @@ static void copy_deeply(lua_State *lua, int copies, int depth) {
     }
     lua_copy(lua, original + 1, original);
     lua_settop(lua, original);
+}
+
+void body_push_default_copy(lua_State *lua, int index) {
+    lua_pushvalue(lua, index);
+    if (!is_plain_table(lua, -1)) return;
+    lua_newtable(lua);
+    lua_insert(lua, -2);
+    copy_deeply(lua, lua_gettop(lua) - 1, 0);
+    lua_remove(lua, -2);
 }
 
 static void copy_table_defaults(lua_State *lua, const Given *given, int index, int kind) {

@@ -1,8 +1,11 @@
 #include "sim/layout.h"
 
+#include "script/inspect.h"
 #include "sim/bodies.h"
 #include "sim/parts.h"
 #include "sim/value.h"
+
+#include <string.h>
 
 typedef void Visit(lua_State *lua, void *context);
 
@@ -66,8 +69,37 @@ static void fingerprint_one(lua_State *lua, void *hasher) {
     value_fingerprint(lua, -1, 3, hasher);
 }
 
-uint64_t layout_fingerprint(lua_State *lua) {
+static void list_own_fields(lua_State *lua, void *context) {
+    int list = *(int *)context;
+    if (lua_getiuservalue(lua, -1, OBJECT_OWN) == LUA_TTABLE)
+        lua_rawseti(lua, list, (lua_Integer)lua_rawlen(lua, list) + 1);
+}
+
+static void hash_difference(Hasher *hasher, const void *before, const void *after, size_t size) {
+    const unsigned char *old = before, *new = after;
+    for (size_t i = 0; i < size; i++)
+        if (old[i] != new[i]) hash_integer(hasher, i << 8 | new[i]);
+}
+
+uint64_t layout_rebuild(lua_State *lua) {
+    Game *game = game_of(lua);
+    Settings settings;
+    memcpy(&settings, &game->settings, sizeof settings);
+    Rng rng = game->rng;
+    lua_newtable(lua);
+    int roots = lua_gettop(lua);
+    slot_get(lua, SLOT_LIBRARY, "timer.lua");
+    lua_rawseti(lua, roots, 1);
+    uint64_t mark = script_serial_mark(lua), before = script_sum(lua, roots, mark);
+
+    layout_build(lua);
+    game->rng = rng;
+
     Hasher hasher = {0};
     each_made(lua, fingerprint_one, &hasher);
+    each_made(lua, list_own_fields, &roots);
+    hash_integer(&hasher, script_sum(lua, roots, mark) - before);
+    hash_difference(&hasher, &settings, &game->settings, sizeof settings);
+    lua_pop(lua, 1);
     return hasher.value;
 }

@@ -6,5 +6,6 @@
 // Removes whatever scene.layout made before, and calls it, with the random numbers that it first
 // had.
 void layout_build(lua_State *lua);
-// Hashes what it made: only what it chose, so that an edit to a kind's defaults is no change.
-uint64_t layout_fingerprint(lua_State *lua);
+// The same during play, whose random numbers it leaves alone. Returns a hash of what it made, and
+// did to variables, timers and settings: only what it chose, so a kind's defaults do not count.
+uint64_t layout_rebuild(lua_State *lua);

@@ -5,6 +5,7 @@
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/inspect.h"
+#include "sim/kind_tables.h"
 #include "sim/layout.h"
 #include "sim/touches.h"
 #include "sim/value.h"
@@ -14,12 +15,7 @@
 enum { SHOWN_DEPTH = 3, SHOWN_SIZE = 4000 };
 
 static int try_layout(lua_State *lua) {
-    uint64_t *fingerprint = lua_touserdata(lua, 1);
-    Game *game = game_of(lua);
-    Rng rng = game->rng;
-    layout_build(lua);
-    game->rng = rng;
-    *fingerprint = layout_fingerprint(lua);
+    *(uint64_t *)lua_touserdata(lua, 1) = layout_rebuild(lua);
     return 0;
 }
 
@@ -55,6 +51,7 @@ static int merge_code(lua_State *lua) {
     uint64_t mark = script_serial_mark(lua);
     body_remember_defaults(lua);
     script_serial_rewind(lua, mark);
+    kind_tables_remember(lua);
 
     // The top level runs against the default settings, and leaves what it declares in their place.
     Settings live = game->settings;
@@ -67,6 +64,7 @@ static int merge_code(lua_State *lua) {
     game->settings = live;
     game->declared = declared;
 
+    kind_tables_follow(lua);
     body_follow_defaults(lua);
     bodies_review_kinds(lua);
     return 0;

@@ -1,0 +1,137 @@
+-- No mistake ends a run: the game waits at its last good tick, and the fix carries on.
+local support = require "support"
+local start, edit, assert_contains = support.start, support.edit, support.assert_contains
+
+local COUNTER = "local count = 0\nfunction scene.update() count = count + 1 end\n-- here\n"
+
+test("the old code plays on after a syntax error or one at the top level, and the fix loads", function()
+  for _, fault in ipairs { "if then", "error('no')", "local x = nil + 1", "require 'absent'" } do
+    local game = start(COUNTER)
+    game:step(2)
+    assert_error(function() edit(game, "+ 1 end\n-- here", "+ 10 end\n" .. fault) end, "main.lua:3: ")
+    game:step()
+    assert_equal(game:eval("count"), 3)
+    edit(game, fault, "")
+    game:step()
+    assert_equal(game:eval("count"), 13)
+  end
+end)
+
+-- Each calls `step` on or after tick 10.
+local CALLERS = {
+  update = "function Ball:update() if scene.tick == 10 then step() end end",
+  draw = "function scene.draw() if scene.tick == 10 then step() end end",
+  hit = "function Ball:hit() step() end",
+  timer = "function Ball:init() timer.after(10 / 60, step) end",
+  task = "function Ball:init() timer.task(function() timer.wait(10 / 60) step() end) end",
+}
+
+for place, caller in pairs(CALLERS) do
+  test("an error in " .. place .. " pauses at the last good tick, and the fix resumes", function()
+    local source = [[
+      local Ball, steps = kind {}, 0
+      local function step() steps = steps + 1 FAULT end
+      function scene.init()
+        ball = Ball { pos = vec(0, 0), vel = vec(60, 0) }
+        world.wall { vec(19.5, -50), vec(19.5, 50) }
+      end
+    ]] .. caller
+    local game, sound = start((source:gsub("FAULT", "error('oops')"))), start((source:gsub("FAULT", "")))
+    assert_error(function() game:step(20) end, "main.lua:2: oops")
+    sound:step(9)
+    assert_equal({ game:eval("scene.tick, steps, ball.x") }, { 9, 0, sound:eval("ball.x") })
+    edit(game, "error('oops')", "")
+    game:step(11)
+    sound:step(11)
+    assert_equal(game:eval("steps"), 1)
+    assert_equal(game:hash(), sound:hash())
+  end)
+end
+
+test("the fix for an error on the first load starts the game", function()
+  for _, fault in ipairs { "if then", "error('no')", "function scene.init() error('no') end" } do
+    local game = start(COUNTER .. fault, { may_fail = true })
+    assert_equal(game:error().line, 4)
+    edit(game, fault, "")
+    game:step(2)
+    assert_equal(game:eval("count"), 2)
+  end
+end)
+
+local function stops(name, code, message, options)
+  test(name .. " is stopped at its line, and the next save resumes", function()
+    local game = start(COUNTER, options)
+    game:step(2)
+    local runaway = "function scene.draw()\n" .. code .. "\nend"
+    edit(game, "-- here", runaway)
+    assert_contains(assert_error(function() game:step() end, "main.lua:4: "), message)
+    edit(game, runaway, "")
+    game:step()
+    assert_equal(game:eval("count"), 3)
+  end)
+end
+
+for name, code in pairs {
+  ["a loop"] = "while true do end",
+  ["a loop inside pcall in a loop"] = "while true do pcall(function() while true do end end) end",
+  ["a loop in a coroutine"] = "coroutine.wrap(function() while true do end end)()",
+  ["a loop in a task"] = "timer.task(function() while true do end end)",
+  ["a loop in an xpcall handler"] = "xpcall(error, function() while true do end end)",
+  ["a loop in a comparator"] = "table.sort({ 3, 2, 1 }, function() while true do end end)",
+  ["a backtracking pattern"] = "string.find(('a'):rep(60), ('a*'):rep(30) .. 'b')",
+} do
+  stops(name, code, "--time-limit", { time_limit = 0.1 })
+end
+
+for name, code in pairs {
+  ["a growing table"] = "local t = {} while true do t[#t + 1] = {} end",
+  ["a growing table inside pcall"] = "local t = {} while true do pcall(table.insert, t, {}) end",
+  ["a huge string"] = "local _ = ('x'):rep(1e12)",
+  ["spawning without end"] = "for i = 1, math.huge do world.circle { x = i % 1000, y = i // 1000 } end",
+} do
+  stops(name, code, "--memory", { memory = 8, time_limit = 60 })
+end
+
+stops("endless recursion", "local function f() return 1 + f() end f()", "stack overflow", { time_limit = 60 })
+stops("drawing without end", "while true do draw.circle(1, 1, 1, 'red') end", "", { time_limit = 0.2 })
+
+test("a loop at the top level refuses the reload, or the start", function()
+  local game = start(COUNTER, { time_limit = 0.1 })
+  assert_error(function() edit(game, "-- here", "while true do end") end, "main.lua:3: still running")
+  game:step()
+  assert_equal(game:eval("count"), 1)
+  assert_error(function() start("\nwhile true do end", { time_limit = 0.1 }) end, "main.lua:2: still running")
+end)
+
+test(
+  "an empty string repeated without end is empty",
+  function() assert_equal(start(""):eval("(''):rep(1e15)"), "") end
+)
+
+test("an option raises the limit for honest heavy work", function()
+  local heavy = "function scene.init() size = #('x'):rep(20e6) end"
+  assert_error(function() start(heavy, { memory = 16 }) end, "--memory")
+  assert_equal(start(heavy, { memory = 64 }):eval("size"), 20e6)
+end)
+
+test("text as editors save it loads and reloads, with the right lines", function()
+  local lines = { "local n = 1", "function fail() error('here') end", "" }
+  for _, form in ipairs {
+    { "\u{FEFF}", "\n" },
+    { "", "\r\n" },
+    { "", "\r" },
+    { "#!/usr/bin/env orrery\n", "\n" },
+  } do
+    local game = start(form[1] .. table.concat(lines, form[2]))
+    assert_equal(edit(game, "= 1", "= 2"), "n 1 -> 2")
+    assert_error(function() game:eval("fail()") end, form[1]:find("#") and "main.lua:3: " or "main.lua:2: ")
+  end
+  local game = start { ["main.lua"] = "require 'm'", ["m.lua"] = "\u{FEFF}#!lua\r\nreturn 1\r\n" }
+  assert_error(
+    function() game:write("m.lua", "\xFF\xFEn\0=\0001\0") end,
+    "m.lua:1: this file is encoded as UTF-16"
+  )
+  assert_error(function()
+    game:write("m.lua", string.dump(function() end))
+  end, "m.lua:1: this file is compiled bytecode")
+end)
