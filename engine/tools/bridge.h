@@ -4,7 +4,7 @@
 
 #include "assets/font.h"
 #include "script/script.h"
-#include "tools/capture.h"
+#include "tools/film.h"
 #include "tools/tools.h"
 
 typedef struct Message {
@@ -34,7 +34,7 @@ struct Tools {
     ToolsRequest request; // for the next frame
     Buffer dropped, opened;
 
-    Capture *capture;
+    Film *film;
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Buffer scratch, answers;
 };

@@ -22,9 +22,9 @@ static int set_clipboard(lua_State *lua) {
 }
 
 static int set_cursor(lua_State *lua) {
-    static const char *const NAMES[] = {[CURSOR_ARROW] = "arrow",   [CURSOR_HAND] = "hand",
-                                        [CURSOR_TEXT] = "text",     [CURSOR_CROSSHAIR] = "crosshair",
-                                        [CURSOR_RESIZE] = "resize", NULL};
+    static const char *const NAMES[] = {
+        [CURSOR_ARROW] = "arrow",         [CURSOR_HAND] = "hand",     [CURSOR_TEXT] = "text",
+        [CURSOR_CROSSHAIR] = "crosshair", [CURSOR_RESIZE] = "resize", NULL};
     ToolsOutput *output = &tools_of(lua)->output;
     output->cursor = (Cursor)luaL_checkoption(lua, 1, NULL, NAMES);
     output->has_pointer = true;
@@ -62,25 +62,25 @@ static int save_recording(lua_State *lua) {
 
 static int start_gif(lua_State *lua) {
     Tools *tools = tools_of(lua);
-    luaL_argcheck(lua, !tools->capture, 1, "a GIF is being made");
+    luaL_argcheck(lua, !tools->film, 1, "a GIF is being made");
     Failure failure;
-    tools->capture = capture_start(tools->timeline, tools->renderer, luaL_checkstring(lua, 1),
-                                   (uint64_t)luaL_checkinteger(lua, 2),
-                                   (uint64_t)luaL_checkinteger(lua, 3), &failure);
-    return bridge_result(lua, tools->capture != NULL, &failure);
+    tools->film = film_start(tools->timeline, tools->renderer, luaL_checkstring(lua, 1),
+                             (uint64_t)luaL_checkinteger(lua, 2),
+                             (uint64_t)luaL_checkinteger(lua, 3), &failure);
+    return bridge_result(lua, tools->film != NULL, &failure);
 }
 
 static int gif_progress(lua_State *lua) {
-    const Capture *capture = tools_of(lua)->capture;
-    lua_pushnumber(lua, capture ? capture_progress(capture) : 1);
+    const Film *film = tools_of(lua)->film;
+    lua_pushnumber(lua, film ? film_progress(film) : 1);
     return 1;
 }
 
 static int finish_gif(lua_State *lua) {
     Tools *tools = tools_of(lua);
     Failure failure = {"no GIF is being made"};
-    bool is_saved = tools->capture && capture_finish(tools->capture, &failure);
-    tools->capture = NULL;
+    bool is_saved = tools->film && film_finish(tools->film, &failure);
+    tools->film = NULL;
     return bridge_result(lua, is_saved, &failure);
 }
 

@@ -125,10 +125,10 @@ void tools_attach(Tools *tools, Timeline *timeline, bool from_gallery) {
 
 void tools_detach(Tools *tools) {
     Failure failure;
-    if (tools->capture && !capture_finish(tools->capture, &failure))
+    if (tools->film && !film_finish(tools->film, &failure))
         (void)fprintf(stderr, "%s\n", failure.message);
     if (tools->lua) lua_close(tools->lua);
-    tools->capture = NULL;
+    tools->film = NULL;
     tools->lua = NULL;
     tools->timeline = NULL;
     tools->speed = 1;
@@ -145,8 +145,10 @@ typedef struct Offer {
 } Offer;
 
 static int offer_event(lua_State *lua) {
-    static const char *const TYPES[] = {[WINDOW_KEY_DOWN] = "down", [WINDOW_KEY_UP] = "up",
-                                        [WINDOW_TEXT] = "text",     [WINDOW_MOUSE] = "move",
+    static const char *const TYPES[] = {[WINDOW_KEY_DOWN] = "down",
+                                        [WINDOW_KEY_UP] = "up",
+                                        [WINDOW_TEXT] = "text",
+                                        [WINDOW_MOUSE] = "move",
                                         [WINDOW_WHEEL] = "wheel"};
     Offer *offer = lua_touserdata(lua, 1);
     const WindowEvent *event = offer->event;
@@ -289,6 +291,6 @@ ToolsOutput tools_frame(Tools *tools, const ToolsTimings *timings) {
 void tools_work(Tools *tools, double seconds) {
     if (!tools->timeline) return;
     seconds = fmax(seconds, LEAST_WORK_SECONDS);
-    if (!tools->capture || !capture_run(tools->capture, seconds))
+    if (!tools->film || !film_run(tools->film, seconds))
         tools->is_working = timeline_work(tools->timeline, seconds);
 }
