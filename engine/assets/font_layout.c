@@ -54,7 +54,9 @@ TextLine text_next_line(const TextStyle *style, const char **text, const char *e
         }
     }
     *text = at < end ? at + 1 : NULL;
-    return (TextLine){start, at, caret.x};
+    // Blanks at the end never wrap, so they count only as far as the limit.
+    bool overhangs = style->width > 0 && !caret.last.font;
+    return (TextLine){start, at, overhangs ? fmin(caret.x, style->width) : caret.x};
 }
 
 static double line_step(const TextStyle *style) {
