@@ -35,13 +35,19 @@ static void caret_advance(Caret *caret, uint32_t code_point) {
     caret->x += advance;
 }
 
+// Blanks never wrap, so those at the end count only as far as the limit.
+static double caret_width(const Caret *caret) {
+    double limit = caret->style->width;
+    return limit > 0 && !caret->last.font ? fmin(caret->x, limit) : caret->x;
+}
+
 TextLine text_next_line(const TextStyle *style, const char **text, const char *end) {
     const char *start = *text, *at = start;
     Caret caret = {style};
     TextLine to_last_word = {start, start, 0}; // the line as far as the blanks before this word
     const char *word = NULL;                   // where this word starts, unless it is the first
     while (at < end && *at != '\n') {
-        TextLine so_far = {start, at, caret.x};
+        TextLine so_far = {start, at, caret_width(&caret)};
         bool in_word = caret.last.font != NULL;
         uint32_t code_point = utf8_decode(&at, end);
         caret_advance(&caret, code_point);
@@ -54,9 +60,7 @@ TextLine text_next_line(const TextStyle *style, const char **text, const char *e
         }
     }
     *text = at < end ? at + 1 : NULL;
-    // Blanks at the end never wrap, so they count only as far as the limit.
-    bool overhangs = style->width > 0 && !caret.last.font;
-    return (TextLine){start, at, overhangs ? fmin(caret.x, style->width) : caret.x};
+    return (TextLine){start, at, caret_width(&caret)};
 }
 
 static double line_step(const TextStyle *style) {
