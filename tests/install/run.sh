@@ -51,8 +51,7 @@ package() {
 }
 
 in_clone() {
-  git clone --quiet --bare "$ROOT" "$FOLDER/root/root/origin.git" &&
-    inside "install git; git clone --quiet file:///root/origin.git orrery; $1"
+  git clone --quiet "file://$ROOT" "$FOLDER/root/root/orrery" && inside "$1"
 }
 
 clone() {

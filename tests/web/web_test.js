@@ -177,6 +177,14 @@ for (const file of fs.readdirSync(EXAMPLES).filter((name) => name.endsWith(".lua
   });
 }
 
+test("Lua's library gives the desktop's results", async () => {
+  const source = path.join(__dirname, "library");
+  orrery("export", source, "--web", "-o", at("library"));
+  const page = await open("library", "?headless&hash&ticks=1");
+  await page.printed(/^hash/);
+  assert.deepEqual(page.log, orrery(source, "--headless", "--hash", "--ticks", 1).trim().split("\n"));
+});
+
 test("the solar system is under 2 MB as a zip archive", () => {
   orrery("export", "solar_system", "--web", "-o", at("solar.zip"));
   assert.ok(fs.statSync(at("solar.zip")).size < 2e6);
