@@ -115,6 +115,13 @@ static bool is_selector(const Token *token) {
     return token_is(token, ".") || token_is(token, ":");
 }
 
+// Whether indexing it runs only the host's code. A scene cannot make a light userdata.
+static bool is_hosts(lua_State *lua, int index) {
+    int type = luaL_getmetafield(lua, index, "__fields");
+    if (type != LUA_TNIL) lua_pop(lua, 1);
+    return type == LUA_TLIGHTUSERDATA;
+}
+
 // Pushes the value of `a.b` in `a.b.name`, which ends at tokens[last].
 static void push_owner(Hint *hint, const Token *tokens, size_t last) {
     lua_State *lua = hint->lua;
@@ -130,6 +137,8 @@ static void push_owner(Hint *hint, const Token *tokens, size_t last) {
         snprintf(hint->owner + used, sizeof hint->owner - used, "%s%c", name, *tokens[i + 1].text);
         if (i == first)
             push_variable(hint, name);
+        else if (is_hosts(lua, -1))
+            lua_getfield(lua, -1, name);
         else if (lua_istable(lua, -1))
             raw_field(lua, -1, name);
         else

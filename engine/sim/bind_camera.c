@@ -20,10 +20,9 @@ static void put_under_mouse(Game *game, Vec2 point) {
 
 void camera_take_controls(Game *game) {
     Camera *camera = &game->settings.camera;
-    Vec2 last_mouse = game->camera.last_mouse;
-    game->camera.last_mouse = game->input.mouse;
     if (!game->settings.camera_controls) return;
 
+    Vec2 last_mouse = vec2_sub(game->input.mouse, game->input.mouse_delta);
     Button button = game->input.buttons[0][KEY_MOUSE2];
     if (button.held && button.presses == 0)
         put_under_mouse(game, camera_to_world(*camera, game_screen(game), last_mouse));

@@ -22,12 +22,17 @@ static int pad_of(lua_State *lua) {
 
 static _Noreturn void refuse_name(lua_State *lua, const char *name, bool with_actions) {
     // What the key types, or what other engines call it.
-    static const char *const MEANT[][2] = {
-        {" ", "space"}, {"-", "minus"}, {"=", "equal"}, {"[", "left_bracket"}, {"]", "right_bracket"},
-        {"\\", "backslash"}, {";", "semicolon"}, {"'", "apostrophe"}, {"`", "grave"}, {",", "comma"},
-        {".", "period"}, {"/", "slash"}, {"return", "enter"}, {"control", "ctrl"},
-        {"lshift", "left_shift"}, {"rshift", "right_shift"}, {"lctrl", "left_ctrl"},
-        {"rctrl", "right_ctrl"}, {"lalt", "left_alt"}, {"ralt", "right_alt"}, {"click", "mouse1"}};
+    static const char *const MEANT[][2] = {{" ", "space"},           {"-", "minus"},
+                                           {"=", "equal"},           {"[", "left_bracket"},
+                                           {"]", "right_bracket"},   {"\\", "backslash"},
+                                           {";", "semicolon"},       {"'", "apostrophe"},
+                                           {"`", "grave"},           {",", "comma"},
+                                           {".", "period"},          {"/", "slash"},
+                                           {"return", "enter"},      {"control", "ctrl"},
+                                           {"lshift", "left_shift"}, {"rshift", "right_shift"},
+                                           {"lctrl", "left_ctrl"},   {"rctrl", "right_ctrl"},
+                                           {"lalt", "left_alt"},     {"ralt", "right_alt"},
+                                           {"click", "mouse1"}};
     const Settings *settings = &game_of(lua)->settings;
     Suggestion suggestion = suggest_begin(name);
     for (int key = 0; key < KEY_LIMIT; key++)
@@ -195,6 +200,9 @@ static void push_mouse(lua_State *lua) {
 static void push_mouse_screen(lua_State *lua) {
     vec_push(lua, game_of(lua)->input.mouse);
 }
+static void push_mouse_delta(lua_State *lua) {
+    vec_push(lua, game_of(lua)->input.mouse_delta);
+}
 static void push_wheel(lua_State *lua) {
     lua_pushnumber(lua, game_of(lua)->input.wheel);
 }
@@ -219,6 +227,7 @@ void bind_input(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"bind", input_bind}, {0}};
     static const Reading READINGS[] = {{"mouse", push_mouse},
                                        {"mouse_screen", push_mouse_screen},
+                                       {"mouse_delta", push_mouse_delta},
                                        {"wheel", push_wheel},
                                        {"text", push_text},
                                        {0}};

@@ -194,10 +194,9 @@ static int world_box(lua_State *lua) {
 }
 
 static int world_bounds(lua_State *lua) {
-    bool is_screen = lua_isnone(lua, 1);
     Vec2 corners[2] = {{0, 0}, game_screen(game_of(lua))};
-    if (!is_screen) check_corners(lua, 1, corners);
-    draft_box(lua, corners, false)->part.visible = !is_screen;
+    if (!lua_isnone(lua, 1)) check_corners(lua, 1, corners);
+    draft_box(lua, corners, false)->part.visible = false;
     WallId old = wall_bounds(world_of(lua));
     if (old.generation) {
         slot_get_at(lua, SLOT_WALLS, old.index);

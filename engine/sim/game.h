@@ -68,7 +68,6 @@ typedef struct Bodies {
 typedef struct CameraMotion {
     double follow_lag;
     double shake;
-    Vec2 last_mouse;
 } CameraMotion;
 
 typedef struct Particles {

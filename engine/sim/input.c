@@ -39,14 +39,20 @@ static double bounded(double value) {
     return maths_clamp(value, -POINTER_LIMIT, POINTER_LIMIT);
 }
 
+static void apply_mouse(InputState *input, Vec2 point) {
+    point = (Vec2){bounded(point.x), bounded(point.y)};
+    if (input->has_mouse)
+        input->mouse_delta = vec2_add(input->mouse_delta, vec2_sub(point, input->mouse));
+    input->mouse = point;
+    input->has_mouse = true;
+}
+
 void input_apply(InputState *input, const Event *event) {
     if (event->pad < 0 || event->pad >= PAD_COUNT) return;
     if (isnan(event->value) || isnan(event->point.x) || isnan(event->point.y)) return;
     switch (event->type) {
     case EVENT_KEY: apply_key(input, event); break;
-    case EVENT_MOUSE:
-        input->mouse = (Vec2){bounded(event->point.x), bounded(event->point.y)};
-        break;
+    case EVENT_MOUSE: apply_mouse(input, event->point); break;
     case EVENT_WHEEL: input->wheel = bounded(input->wheel + event->value); break;
     case EVENT_TEXT: apply_text(input, event->text ? event->text : ""); break;
     case EVENT_AXIS:
@@ -66,6 +72,7 @@ void input_end_tick(InputState *input) {
             if (button->releases > 0) button->releases--;
         }
     }
+    input->mouse_delta = (Vec2){0, 0};
     input->wheel = 0;
     input->text[0] = '\0';
 }

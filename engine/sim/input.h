@@ -16,7 +16,8 @@ typedef struct InputState {
     Button buttons[INPUT_DEVICES][KEY_LIMIT]; // device 0 is the keyboard and mouse; then the pads
     double axes[PAD_COUNT][AXIS_COUNT];
     bool connected[PAD_COUNT];
-    Vec2 mouse;
+    Vec2 mouse, mouse_delta;
+    bool has_mouse; // its first position is no move
     double wheel;
     char text[INPUT_TEXT_LIMIT];
 } InputState;

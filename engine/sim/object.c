@@ -6,6 +6,7 @@
 
 // In a metatable: the members by name (a field's number or a method), and the type.
 enum { MEMBERS = 1, TYPE = 2 };
+enum { METATABLE_ROOM = 64 };
 
 static const ObjectType *type_of(lua_State *lua, int index) {
     return *(const ObjectType **)lua_touserdata(lua, index);
@@ -15,7 +16,8 @@ static int index_object(lua_State *lua) {
     lua_pushvalue(lua, 2);
     if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNUMBER) {
         type_of(lua, 1)->get(lua, 1, (int)lua_tointeger(lua, 3));
-    } else if (!object_push_from(lua, 1, OBJECT_OWN, 2) && !object_push_from(lua, 1, OBJECT_KIND, 2)) {
+    } else if (!object_push_from(lua, 1, OBJECT_OWN, 2) &&
+               !object_push_from(lua, 1, OBJECT_KIND, 2)) {
         lua_settop(lua, 3);
     }
     return 1;
@@ -71,8 +73,13 @@ void object_register(lua_State *lua, const ObjectType *type, const luaL_Reg *met
                                            {0}};
     static const luaL_Reg IMMUTABLE[] = {
         {"__newindex", refuse_assignment}, {"__tostring", describe_object}, {0}};
-    lua_newtable(lua);
+    // Lua looks here on every access. Of keys that collide, the first to come is found at once.
+    lua_createtable(lua, TYPE, METATABLE_ROOM);
     int metatable = lua_gettop(lua);
+    for (size_t i = 0; i < 2; i++) {
+        lua_pushboolean(lua, true);
+        lua_setfield(lua, metatable, WITH_FIELDS[i].name);
+    }
     lua_newtable(lua);
     if (methods) luaL_setfuncs(lua, methods, 0);
     for (int i = 0; type->fields && type->fields[i].name; i++) {
@@ -140,7 +147,8 @@ int object_get_own(lua_State *lua, int index, const char *name) {
     index = lua_absindex(lua, index);
     lua_pushstring(lua, name);
     int key = lua_gettop(lua);
-    if (!object_push_from(lua, index, OBJECT_OWN, key) && !object_push_from(lua, index, OBJECT_KIND, key))
+    if (!object_push_from(lua, index, OBJECT_OWN, key) &&
+        !object_push_from(lua, index, OBJECT_KIND, key))
         lua_pushnil(lua);
     lua_replace(lua, key);
     lua_settop(lua, key);

@@ -9,6 +9,11 @@
 #include <stdio.h>
 #include <string.h>
 
+// The collector's pace. A level is built in one go, so its garbage is kept low, which is what sets
+// the peak of memory. In play a cycle is spread over several ticks: Lua's own pace, and more so its
+// generational mode, stall one tick for the whole of a large heap.
+enum { STARTING_PAUSE = 120, STARTING_SPEED = 100, PLAYING_PAUSE = 172, PLAYING_SPEED = 16 };
+
 // What outlives the heap when it is emptied.
 typedef struct Start {
     char file[FILES_PATH_LIMIT + 1];
@@ -57,6 +62,7 @@ static void push_data(lua_State *lua, const Buffer *data) {
 static int run_scene(lua_State *lua) {
     const Start *start = lua_touserdata(lua, 1);
     Game *game = game_of(lua);
+    lua_gc(lua, LUA_GCINC, STARTING_PAUSE, STARTING_SPEED, 0);
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) slot_reset(lua, slot);
     slot_push(lua, SLOT_SAVED);
     for (size_t at = 0; at < start->saved.size; lua_rawset(lua, -3))
@@ -73,6 +79,7 @@ static int run_scene(lua_State *lua) {
     game_call_scene(lua, "init", 1);
     touches_deliver(lua);
     world_apply_settings(game);
+    lua_gc(lua, LUA_GCINC, PLAYING_PAUSE, PLAYING_SPEED, 0);
     return 0;
 }
 
@@ -93,7 +100,6 @@ static bool begin(Sim *sim, Start *start) {
     game->ticks = start->ticks;
     game->input = start->input;
     game->mixer = start->mixer;
-    game->camera.last_mouse = start->input.mouse;
     game->settings = game->defaults = settings_defaults(start->id);
     game->world = physics_create(sim->heap, sim->workspace);
     game->lua = game->world ? script_boot(sim->script, &game->rng) : NULL;

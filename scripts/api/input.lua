@@ -22,6 +22,7 @@
 ---@class input
 ---@field mouse Vec Read-only. The mouse in the world.
 ---@field mouse_screen Vec Read-only. The mouse on the logical screen.
+---@field mouse_delta Vec Read-only. How far it moved on the screen on this tick.
 ---@field wheel number Read-only. Notches turned away from you on this tick.
 ---@field text string Read-only. What was typed on this tick.
 ---@field cursor boolean Whether the mouse pointer shows. Default true.

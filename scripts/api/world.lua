@@ -28,8 +28,8 @@ function world.wall(fields) end
 ---@return Wall
 function world.box(fields) end
 
----Walls that nothing solid gets past. By default they are the screen's edges, and invisible. They replace any
----earlier bounds.
+---Walls that nothing solid gets past. By default they are the screen's edges. They start invisible, and
+---replace any earlier bounds.
 ---@param x? number
 ---@param y? number
 ---@param width? number

@@ -7,10 +7,28 @@ test("a body's defaults", function()
   assert_near(body.mass, math.pi * 100, 1e-9)
   assert_equal(body.color, color.palette(body.id))
   for name, value in pairs {
-    pos = vec(0, 0), vel = vec(0, 0), angle = 0, spin = 0, radius = 10, bounce = 0.5, friction = 0.4,
-    damping = 0, spin_damping = 0, gravity_scale = 1, upright = false, fixed = false, sensor = false,
-    solid = true, attracts = false, response = "bounce", visible = true, z = 0, glow = 0, trail = 0,
-    draggable = false, alive = true,
+    pos = vec(0, 0),
+    vel = vec(0, 0),
+    angle = 0,
+    spin = 0,
+    radius = 10,
+    bounce = 0.5,
+    friction = 0.4,
+    damping = 0,
+    spin_damping = 0,
+    gravity_scale = 1,
+    upright = false,
+    fixed = false,
+    sensor = false,
+    solid = true,
+    attracts = false,
+    response = "bounce",
+    visible = true,
+    z = 0,
+    glow = 0,
+    trail = 0,
+    draggable = false,
+    alive = true,
   } do
     assert_equal(body[name], value, name)
   end
@@ -18,11 +36,36 @@ test("a body's defaults", function()
 end)
 
 local VALUES = {
-  pos = "vec(1, 2)", x = "3", y = "4", vel = "vec(5, 6)", vx = "7", vy = "8", angle = "9", spin = "-1",
-  radius = "2.5", mass = "11", bounce = "1.5", friction = "0", damping = "2", spin_damping = "3",
-  gravity_scale = "-1", upright = "true", fixed = "true", sensor = "true", solid = "false", attracts = "true",
-  response = "'push'", layer = "'red team'", lifetime = "3", color = "'teal'", visible = "false", z = "-4",
-  glow = "0.5", trail = "2", draggable = "true", mine = "print",
+  pos = "vec(1, 2)",
+  x = "3",
+  y = "4",
+  vel = "vec(5, 6)",
+  vx = "7",
+  vy = "8",
+  angle = "9",
+  spin = "-1",
+  radius = "2.5",
+  mass = "11",
+  bounce = "1.5",
+  friction = "0",
+  damping = "2",
+  spin_damping = "3",
+  gravity_scale = "-1",
+  upright = "true",
+  fixed = "true",
+  sensor = "true",
+  solid = "false",
+  attracts = "true",
+  response = "'push'",
+  layer = "'red team'",
+  lifetime = "3",
+  color = "'teal'",
+  visible = "false",
+  z = "-4",
+  glow = "0.5",
+  trail = "2",
+  draggable = "true",
+  mine = "print",
 }
 
 test("each field reads back from a spawn, a kind or an assignment, and after removal", function()
@@ -55,8 +98,10 @@ end)
 
 test("a spawn overrides its kind, part by part", function()
   local game = play("A = kind { pos = vec(1, 2), vx = 3, vy = 4, hp = 5, layer = 'a' }")
-  assert_equal(game:eval("local b = A { y = 9, vel = vec(7, 8), hp = false } return { b.pos, b.vel, b.hp }"),
-    { vec(1, 9), vec(7, 8), false })
+  assert_equal(
+    game:eval("local b = A { y = 9, vel = vec(7, 8), hp = false } return { b.pos, b.vel, b.hp }"),
+    { vec(1, 9), vec(7, 8), false }
+  )
   assert_equal(game:eval("local b = A() b.layer = nil return b.layer"), nil)
   assert_equal(game:eval("local b = A { hp = 1 } b.hp = nil return b.hp"), 5)
 end)
@@ -82,8 +127,10 @@ test("kinds have methods, and merge", function()
     Boss = kind(Enemy, { hp = 30 })
   ]]
   game:step(2)
-  assert_equal(game:eval("local b = Boss() return { b:hurt(4), b.radius, b.born, b.kind == Boss, Boss.hp }"),
-    { 26, 5, 2, true, 30 })
+  assert_equal(
+    game:eval("local b = Boss() return { b:hurt(4), b.radius, b.born, b.kind == Boss, Boss.hp }"),
+    { 26, 5, 2, true, 30 }
+  )
   assert_equal(game:eval("{ world.count(Boss), world.count(Enemy), world.count() }"), { 1, 0, 1 })
   assert_equal(game:eval("world.circle { init = function(self) self.x = 7 end }.x"), 7)
 end)
@@ -133,7 +180,8 @@ test("a callback can come and go during play", function()
 end)
 
 test("a lifetime of one second is 60 ticks, and counts down", function()
-  local game = play("function scene.init() a, b = world.circle { lifetime = 1 }, world.circle { lifetime = 1 } end")
+  local game =
+    play("function scene.init() a, b = world.circle { lifetime = 1 }, world.circle { lifetime = 1 } end")
   game:step(45)
   assert_near(game:eval("a.lifetime"), 0.25)
   game:eval("b.lifetime = nil")
@@ -202,40 +250,44 @@ test("bodies that come and go leave no memory behind", function()
     end
     return least
   end
+  game:step(50)
   local early = settled()
-  assert(settled() < early * 1.15)
+  assert_near(settled() / early, 1, 0.02)
 end)
 
-test("a bad value is refused at its line, and nothing is spawned or changed", function()
-  refuses("A = kind { hit = print } function scene.init() ball = A() end", {
-    { "world.circle { radius = -1 }", "radius must be from 0.001" },
-    { "world.circle { x = 0 / 0 }", "x must be a finite number, not NaN" },
-    { "A { vy = -math.huge }", "not -infinity" },
-    { "A { pos = { 1, 2 } }", "pos must be a vec, not a table" },
-    { "A { pos = vec(1e10, 0) }", "within 1e+09" },
-    { "A { mass = 0 }", "mass" },
-    { "A { color = 'gren' }", "did you mean 'green'?" },
-    { "A { response = 'psuh' }", "did you mean 'push'?" },
-    { "A { id = 4 }", "id is read-only" },
-    { "A(5)", "must be a table" },
-    { "A { ignores = { 5 } }", "a layer's name or a body" },
-    { "A { ignores = A }", "layers, not kinds" },
-    { "kind { radius = 'big' }", 'radius must be a number, not "big"' },
-    { "ball.radius = 0", "radius" },
-    { "ball.x = nil", "x must be a number, not nil" },
-    { "ball.vel = 5", "vel must be a vec, not 5" },
-    { "ball.fixed = 1", "true or false" },
-    { "ball.lifetime = 0 / 0", "NaN" },
-    { "ball.alive = false", "read-only" },
-    { "ball.hit = true", "would hide the kind's hit" },
-    { "ball[nil] = 1", "nil" },
-    { "ball.remove()", "call it with ':'" },
-    { "ball.after(1, print)", "call it with ':'" },
-    { "ball:impulse(1)", "must be a vec" },
-    { "ball:teleport(0 / 0, 0)", "NaN" },
-    { "ball:orbit(ball)", "attracts = true" },
-    { "ball:orbit(ball, { clockwize = true })", "did you mean 'clockwise'?" },
-    { "world.count(ball)", "must be a kind, not a body" },
-    { "world.bodies(Missing)", "must be a kind, not nil" },
-  })
-end)
+test(
+  "a bad value is refused at its line, and nothing is spawned or changed",
+  function()
+    refuses("A = kind { hit = print } function scene.init() ball = A() end", {
+      { "world.circle { radius = -1 }", "radius must be from 0.001" },
+      { "world.circle { x = 0 / 0 }", "x must be a finite number, not NaN" },
+      { "A { vy = -math.huge }", "not -infinity" },
+      { "A { pos = { 1, 2 } }", "pos must be a vec, not a table" },
+      { "A { pos = vec(1e10, 0) }", "within 1e+09" },
+      { "A { mass = 0 }", "mass" },
+      { "A { color = 'gren' }", "did you mean 'green'?" },
+      { "A { response = 'psuh' }", "did you mean 'push'?" },
+      { "A { id = 4 }", "id is read-only" },
+      { "A(5)", "must be a table" },
+      { "A { ignores = { 5 } }", "a layer's name or a body" },
+      { "A { ignores = A }", "layers, not kinds" },
+      { "kind { radius = 'big' }", 'radius must be a number, not "big"' },
+      { "ball.radius = 0", "radius" },
+      { "ball.x = nil", "x must be a number, not nil" },
+      { "ball.vel = 5", "vel must be a vec, not 5" },
+      { "ball.fixed = 1", "true or false" },
+      { "ball.lifetime = 0 / 0", "NaN" },
+      { "ball.alive = false", "read-only" },
+      { "ball.hit = true", "would hide the kind's hit" },
+      { "ball[nil] = 1", "nil" },
+      { "ball.remove()", "call it with ':'" },
+      { "ball.after(1, print)", "call it with ':'" },
+      { "ball:impulse(1)", "must be a vec" },
+      { "ball:teleport(0 / 0, 0)", "NaN" },
+      { "ball:orbit(ball)", "attracts = true" },
+      { "ball:orbit(ball, { clockwize = true })", "did you mean 'clockwise'?" },
+      { "world.count(ball)", "must be a kind, not a body" },
+      { "world.bodies(Missing)", "must be a kind, not nil" },
+    })
+  end
+)

@@ -66,7 +66,8 @@ test("an action hears each of its keys, and can be bound again", function()
 end)
 
 test("an action is released when its last key is", function()
-  local game, look = watching("{ input.down('fire'), input.released('fire') }", "input.bind('fire', 'x', 'z')")
+  local game, look =
+    watching("{ input.down('fire'), input.released('fire') }", "input.bind('fire', 'x', 'z')")
   game:press("x")
   game:press("z")
   game:step()
@@ -88,7 +89,8 @@ test("move is no faster on a diagonal, and opposite keys cancel", function()
 end)
 
 test("a stick has a round dead zone, and starts from zero outside it", function()
-  local game, look = watching("{ input.move(), input.aim(), input.axis('left_y'), input.axis('right_trigger') }")
+  local game, look =
+    watching("{ input.move(), input.aim(), input.axis('left_y'), input.axis('right_trigger') }")
   game:axis("left_x", 0.1)
   game:axis("left_y", 0.15)
   assert_near(look(), { vec(0, 0), vec(0, 0), 0, 0 })
@@ -127,6 +129,16 @@ test("the wheel and typed text last one tick", function()
   assert_equal(look(), { 0, "" })
   game:type(("é"):rep(1000))
   assert(utf8.len(look()[2]) >= 100)
+end)
+
+test("the mouse's moves add up within a tick, and its first position is no move", function()
+  local game, look = watching("input.mouse_delta")
+  game:mouse(100, 100)
+  assert_equal(look(), vec(0, 0))
+  game:mouse(150, 100)
+  game:mouse(110, 80)
+  assert_equal(look(), vec(10, -20))
+  assert_equal(look(), vec(0, 0))
 end)
 
 test("the mouse is seen through the camera", function()
@@ -182,27 +194,30 @@ test("the controls zoom about the mouse and pan with the right button", function
   assert_near(look(), zoomed)
 end)
 
-test("unknown names suggest the nearest", function()
-  refuses("input.bind('jump', 'space')", {
-    { "input.down('spcae')", "did you mean 'space'?" },
-    { "input.pressed('jmup')", "did you mean 'jump'?" },
-    { "input.down('A')", "did you mean 'a'?" },
-    { "input.down('esc')", "did you mean 'escape'?" },
-    { "input.down('lshift')", "shift'?" },
-    { "input.down(' ')", "did you mean 'space'?" },
-    { "input.down('-')", "did you mean 'minus'?" },
-    { "input.down('return')", "did you mean 'enter'?" },
-    { "input.down(1)", "must be a string" },
-    { "input.bind('fire', 'pad_q')", "did you mean 'pad_" },
-    { "input.bind('fire', 'jump')", "there is no key 'jump'" },
-    { "input.axis('leftx')", "did you mean 'left_x'?" },
-    { "input.pad(5)", "from 1 to 4" },
-    { "input.pad(1):down('pad_a')", "must be a string" },
-    { "input.mouse = vec(0, 0)", "read-only" },
-    { "camera.zoom = 0", "zoom must be from" },
-    { "camera.x = 0", "no camera setting 'x'" },
-    { "camera.follow(vec(0, 0))", "must be a body, not a vec" },
-    { "camera.follow(nil, { lagg = 1 })", "did you mean 'lag'?" },
-    { "camera.shake(0 / 0)", "NaN" },
-  })
-end)
+test(
+  "unknown names suggest the nearest",
+  function()
+    refuses("input.bind('jump', 'space')", {
+      { "input.down('spcae')", "did you mean 'space'?" },
+      { "input.pressed('jmup')", "did you mean 'jump'?" },
+      { "input.down('A')", "did you mean 'a'?" },
+      { "input.down('esc')", "did you mean 'escape'?" },
+      { "input.down('lshift')", "shift'?" },
+      { "input.down(' ')", "did you mean 'space'?" },
+      { "input.down('-')", "did you mean 'minus'?" },
+      { "input.down('return')", "did you mean 'enter'?" },
+      { "input.down(1)", "must be a string" },
+      { "input.bind('fire', 'pad_q')", "did you mean 'pad_" },
+      { "input.bind('fire', 'jump')", "there is no key 'jump'" },
+      { "input.axis('leftx')", "did you mean 'left_x'?" },
+      { "input.pad(5)", "from 1 to 4" },
+      { "input.pad(1):down('pad_a')", "must be a string" },
+      { "input.mouse = vec(0, 0)", "read-only" },
+      { "camera.zoom = 0", "zoom must be from" },
+      { "camera.x = 0", "no camera setting 'x'" },
+      { "camera.follow(vec(0, 0))", "must be a body, not a vec" },
+      { "camera.follow(nil, { lagg = 1 })", "did you mean 'lag'?" },
+      { "camera.shake(0 / 0)", "NaN" },
+    })
+  end
+)

@@ -26,15 +26,23 @@ test("callbacks run in the order of a tick", function()
 end)
 
 test("the configuration sets the screen and the tick rate", function()
-  assert_equal(play():eval("{ scene.width, scene.height, scene.center, camera.pos }"), { 1280, 720, vec(640, 360), vec(640, 360) })
-  local game = play([[
+  assert_equal(
+    play():eval("{ scene.width, scene.height, scene.center, camera.pos }"),
+    { 1280, 720, vec(640, 360), vec(640, 360) }
+  )
+  local game = play(
+    [[
     scene.config { title = "T", id = "t", api = 1, width = 320, height = 180, tick_rate = 120, background = "red" }
     local middle = scene.center
     function scene.update(dt) step = dt end
-  ]], { seed = 9, args = { "a", "b c" } })
+  ]],
+    { seed = 9, args = { "a", "b c" } }
+  )
   game:step(30)
-  assert_near(game:eval("{ middle, camera.pos, step, scene.time, scene.seed, scene.args }"),
-    { vec(160, 90), vec(160, 90), 1 / 120, 0.25, 9, { "a", "b c" } })
+  assert_near(
+    game:eval("{ middle, camera.pos, step, scene.time, scene.seed, scene.args }"),
+    { vec(160, 90), vec(160, 90), 1 / 120, 0.25, 9, { "a", "b c" } }
+  )
   assert_equal({ game:pixel(319, 179) }, { 255, 0, 0 })
 end)
 
@@ -100,8 +108,10 @@ test("a restart starts afresh when the tick ends, with a copy of its data", func
   game:step(2)
   game:press("r")
   game:step()
-  assert_equal(game:eval("{ scene.tick, scene.time, ticks, world.count(), world.gravity, camera.zoom, given, leftover }"),
-    { 0, 0, 0, 1, vec(0, 0), 1, { round = 2, at = vec(1, 2) } })
+  assert_equal(
+    game:eval("{ scene.tick, scene.time, ticks, world.count(), world.gravity, camera.zoom, given, leftover }"),
+    { 0, 0, 0, 1, vec(0, 0), 1, { round = 2, at = vec(1, 2) } }
+  )
   game:step(5)
   assert_equal({ game:printed(), game:eval("input.down('r')"), game:status().tick }, { "drawn\n", true, 8 })
   game:restart()
@@ -127,9 +137,10 @@ test("each round has new random numbers, the same in every run, and history carr
 end)
 
 test("a switch starts another file, which reloads and restarts as itself", function()
-  local game = play("function scene.update() storage.save('best', 7) scene.switch('levels/two', { lives = 2 }) end", {
-    files = { ["levels/two.lua"] = "NAME = 'two' function scene.init(data) given = data end" },
-  })
+  local game =
+    play("function scene.update() storage.save('best', 7) scene.switch('levels/two', { lives = 2 }) end", {
+      files = { ["levels/two.lua"] = "NAME = 'two' function scene.init(data) given = data end" },
+    })
   game:step()
   assert_equal(game:eval("{ NAME, given, storage.load('best'), scene.update }"), { "two", { lives = 2 }, 7 })
   game:edit("levels/two.lua", "'two'", "'edited'")
@@ -139,7 +150,8 @@ test("a switch starts another file, which reloads and restarts as itself", funct
 end)
 
 test("a switch to a broken file stops on its error, and a fix carries on", function()
-  local game = play("function scene.update() scene.switch('next.lua') end", { files = { ["next.lua"] = "\nx = = 1" } })
+  local game =
+    play("function scene.update() scene.switch('next.lua') end", { files = { ["next.lua"] = "\nx = = 1" } })
   assert_error(function() game:step() end, "next.lua:2:")
   game:edit("next.lua", "= =", "=")
   game:step()
@@ -158,7 +170,10 @@ test("a data file reads the same however it was saved", function()
   for _, name in ipairs { "a", "b", "c" } do
     assert_equal(game:eval(("assets.text(%q)"):format(name)), "x\ny\n", name)
   end
-  assert_equal(game:eval("{ assets.exists('a'), assets.exists('d'), assets.exists('../support.lua') }"), { true, false, false })
+  assert_equal(
+    game:eval("{ assets.exists('a'), assets.exists('d'), assets.exists('../support.lua') }"),
+    { true, false, false }
+  )
   assert_error(function() game:eval("assets.text('wide.txt')") end, "wide.txt is UTF-16")
   game:write("a", "new")
   assert_equal(game:eval("assets.text('a')"), "new")
@@ -192,6 +207,7 @@ test("a misspelt name gets a suggestion", function()
     ["print(ball.helth - 1)"] = "ball.health",
     ["local v = vec(1, 1) v:normalize()"] = "v:normalized",
     ["ball.pos:lenght()"] = "ball.pos:length",
+    ["input.mouse:distanse(ball.pos)"] = "input.mouse:distance",
     ["local t = timer.after(1, print) t:cancle()"] = "t:cancel",
   } do
     local game = play(([[

@@ -101,7 +101,10 @@ test("a body's timers get the body, and end with it", function()
     }
   ]]
   game:step(6)
-  assert_equal(game:eval("ball:remove() for _, h in ipairs(handles) do if h.active then return h end end"), nil)
+  assert_equal(
+    game:eval("ball:remove() for _, h in ipairs(handles) do if h.active then return h end end"),
+    nil
+  )
   assert_equal(log_after(game, 70), "ball@0 ball@3 ball@6")
   assert_near(game:eval("ball.x"), 6)
 end)
@@ -119,7 +122,10 @@ test("a task starts at once, and waits for times, ticks and other timers", funct
       timer.wait(timer.task(function() end)) note "done"
     end)
   ]]
-  assert_equal(log_after(game, 60), "start@0 half@30 tick@31 yield@32 timer@38 waited@38 tweened@44 joined@50 done@50")
+  assert_equal(
+    log_after(game, 60),
+    "start@0 half@30 tick@31 yield@32 timer@38 waited@38 tweened@44 joined@50 done@50"
+  )
   assert_equal(game:eval("task.active"), false)
 end)
 
@@ -139,7 +145,8 @@ test("an error in a timer, task or tween names the scene's line", function()
     "timer.task(function() timer.wait(0.1) fail() end)",
     "timer.tween({ x = 0 }, 1, { x = 1 }, fail)",
   } do
-    local game = play("local function fail() local _ = nil + 1 end\nfunction scene.init() " .. start .. " end")
+    local game =
+      play("local function fail() local _ = nil + 1 end\nfunction scene.init() " .. start .. " end")
     assert_error(function() game:step(10) end, "main.lua:1: attempt to perform arithmetic")
     assert(not game:error().report:find("timer.lua", 1, true))
   end
@@ -212,25 +219,28 @@ test("timers, tasks and tweens rewind with the game", function()
   assert_equal({ log_after(game, 53), game:hash() }, { log, hash })
 end)
 
-test("bad timers are refused", function()
-  refuses("thing = { x = 0, name = 'a' } function scene.init() handle = timer.after(1, print) end", {
-    { "timer.after(-1, print)", "the time must be 0 or more seconds, not -1" },
-    { "timer.every(0 / 0, print)", "not NaN" },
-    { "timer.after(print, 1)", "not a function" },
-    { "timer.after(1)", "must be a function, not nil" },
-    { "timer.after(1, print, { unscald = true })", "did you mean 'unscaled'?" },
-    { "timer.task(5)", "must be a function" },
-    { "timer.wait(1)", "only inside timer.task" },
-    { "handle.cancel()", "call it with ':'" },
-    { "handle.active = false", "cancel" },
-    { "timer.tween(nil, 1, {})", "the target" },
-    { "timer.tween(vec(0, 0), 1, { x = 1 })", "not a vec" },
-    { "timer.tween(thing, 1, { y = 1 })", "the target's y must be a number, not nil" },
-    { "timer.tween(thing, 1, { x = math.huge })", "the goal for x" },
-    { "timer.tween(thing, 1, { name = 'b' })", "color" },
-    { "timer.tween(thing, 1, { x = 1 }, 'quad_ot')", "did you mean 'quad_out'?" },
-    { "timer.tween(thing, 1, { x = 1 }, 'outQuad')", "quad_out" },
-    { "timer.tween(scene, 1, { time = 1 })", "read-only" },
-    { "timer.tween(world, 1, { substeps = 2 })", "whole number" },
-  })
-end)
+test(
+  "bad timers are refused",
+  function()
+    refuses("thing = { x = 0, name = 'a' } function scene.init() handle = timer.after(1, print) end", {
+      { "timer.after(-1, print)", "the time must be 0 or more seconds, not -1" },
+      { "timer.every(0 / 0, print)", "not NaN" },
+      { "timer.after(print, 1)", "not a function" },
+      { "timer.after(1)", "must be a function, not nil" },
+      { "timer.after(1, print, { unscald = true })", "did you mean 'unscaled'?" },
+      { "timer.task(5)", "must be a function" },
+      { "timer.wait(1)", "only inside timer.task" },
+      { "handle.cancel()", "call it with ':'" },
+      { "handle.active = false", "cancel" },
+      { "timer.tween(nil, 1, {})", "the target" },
+      { "timer.tween(vec(0, 0), 1, { x = 1 })", "not a vec" },
+      { "timer.tween(thing, 1, { y = 1 })", "the target's y must be a number, not nil" },
+      { "timer.tween(thing, 1, { x = math.huge })", "the goal for x" },
+      { "timer.tween(thing, 1, { name = 'b' })", "'a': use a CSS name" },
+      { "timer.tween(thing, 1, { x = 1 }, 'quad_ot')", "did you mean 'quad_out'?" },
+      { "timer.tween(thing, 1, { x = 1 }, 'outQuad')", "quad_out" },
+      { "timer.tween(scene, 1, { time = 1 })", "read-only" },
+      { "timer.tween(world, 1, { substeps = 2 })", "whole number" },
+    })
+  end
+)
