@@ -83,7 +83,10 @@ local function draw_panel(failure, area)
   local message, rows = native.wrap(text.clean(failure.message), theme.large, inner), excerpt(place)
   local excerpt_top = 12 + #message * 21 + 26
   local lists_top = excerpt_top + (#rows > 0 and #rows * theme.line + 10 or 0)
-  local height = lists_top + list_height(failure.frames) + list_height(failure.locals) + 10
+  local locals_height, frames_height = list_height(failure.locals), list_height(failure.frames)
+  local is_beside = inner > 600 and locals_height > 0 and frames_height > 0
+  local lists_height = is_beside and math.max(locals_height, frames_height) or locals_height + frames_height
+  local height = lists_top + lists_height + 10
   local h = math.min(area.h, height + theme.title + 4)
   local box = { x = area.x + (area.w - w) / 2, y = area.y + (area.h - h) / 3, w = w, h = h }
   local function copy()
@@ -101,9 +104,10 @@ local function draw_panel(failure, area)
     end
     widgets.label(place_of(place), theme.mono, x, top + excerpt_top - 14, inner, theme.blue)
     if #rows > 0 then draw_excerpt(rows, place.line, x, top + excerpt_top, inner) end
-    if #failure.locals > 0 then draw_locals(failure, x, top + lists_top, inner) end
-    if #failure.frames > 0 then
-      draw_frames(failure, x, top + lists_top + list_height(failure.locals), inner)
+    local y, split = top + lists_top, is_beside and inner * 0.56 or 0
+    if locals_height > 0 then draw_locals(failure, x, y, is_beside and split - MARGIN or inner) end
+    if frames_height > 0 then
+      draw_frames(failure, x + split, y + (is_beside and 0 or locals_height), inner - split)
     end
   end)
 end

@@ -11,7 +11,7 @@ local ghosts = {}
 local SECONDS, DOTS_A_SECOND = 3, 10
 local NOW, BEFORE = theme.teal, 0xff9e64ff
 
-local is_tracing = false
+local is_tracing, asked = false, {}
 local shown = {} -- by body: its path, and the one before
 local held -- by body: the path when a slider was taken hold of
 local held_revision
@@ -20,7 +20,7 @@ local held_revision
 function ghosts.hold()
   held = {}
   for id, ghost in pairs(shown) do
-    held[id] = ghost.path
+    held[id] = #ghost.path > 0 and ghost.path or nil
   end
 end
 
@@ -28,6 +28,17 @@ end
 function ghosts.continue_edit() held_revision = status.revision end
 
 local function is_wanted() return status.has_game and (not playback.is_running() or status.mode == "looping") end
+
+-- A loop's ghosts are traced as a pass begins, so whatever outdates them begins one.
+local function ask()
+  local span = playback.span
+  native.set_ghosts(selection.bodies, span and span.last - span.first or SECONDS * status.tick_rate)
+  local is_outdated = asked.span ~= span
+    or asked.bodies ~= selection.bodies
+    or asked.revision ~= status.revision
+  asked.span, asked.bodies, asked.revision = span, selection.bodies, status.revision
+  if is_outdated and status.mode == "looping" and #selection.bodies > 0 then playback.loop(span) end
+end
 
 local function gather()
   local traced = native.ghosts()
@@ -48,9 +59,8 @@ function ghosts.draw()
     end
     return
   end
-  local span = playback.span
   is_tracing = true
-  native.set_ghosts(selection.bodies, span and span.last - span.first or SECONDS * status.tick_rate)
+  ask()
   gather()
   local stride = math.max(1, status.tick_rate // DOTS_A_SECOND)
   for _, ghost in pairs(shown) do

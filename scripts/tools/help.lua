@@ -69,7 +69,6 @@ function help.draw()
   local w, h = math.min(WIDTH, ui.width - 16), math.min(height + theme.title + 4, ui.height - 16)
   local box = { x = (ui.width - w) / 2, y = (ui.height - h) / 2, w = w, h = h }
   ui.region { x = 0, y = 0, w = ui.width, h = ui.height, press = help.close, cursor = "arrow" }
-  native.rect(box.x, box.y, w, h, theme.panel | 0xff, theme.radius)
   local about = native.about()
   local title = ("Orrery tools   ·   %s   ·   seed %d"):format(about.file, about.seed)
   local inside = widgets.panel(box, title, { widgets.closer(help.close) })

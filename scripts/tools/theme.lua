@@ -1,6 +1,6 @@
 -- The one look that all tools share.
 local theme = {
-  panel = 0x171b28f4,
+  panel = 0x181c2aff,
   popup = 0x262c3eff,
   well = 0x0a0c14b0,
   border = 0xffffff22,

@@ -134,7 +134,7 @@ function track.draw(box)
   bar.tip = ui.is_over(bar.x, bar.y, bar.w, bar.h) and describe_pointer() or nil
   drag_region(bar, function(event) return event.shift and mark_from(tick_at(event.x)) or scrub end)
   native.rect(box.x, y, box.w, h, theme.well, 3)
-  native.rect(box.x, y, x_of(status.input_end) - box.x, h, theme.raised, 3)
+  native.rect(box.x, y, x_of(status.input_end) - box.x, h, theme.hover, 3)
   native.rect(box.x, y, x_of(status.tick) - box.x, h, theme.fade(theme.blue, 0.22), 3)
   draw_marks(y + h)
   draw_overview(y + h + 3)

@@ -1,0 +1,256 @@
+#include "desk.h"
+
+#include "assets/watch.h"
+#include "base/clock.h"
+#include "timeline/recording.h"
+#include "tools/bridge.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// These stand in for platform/window.h, which the linker then leaves out.
+struct Window {
+    WindowSize size;
+    Buffer clipboard;
+};
+
+WindowSize window_size(const Window *window) {
+    return window->size;
+}
+
+const char *window_clipboard(Window *window) {
+    return buffer_text(&window->clipboard);
+}
+
+void window_set_clipboard(Window *window, const char *text) {
+    buffer_clear(&window->clipboard);
+    buffer_append_text(&window->clipboard, text);
+}
+
+typedef struct Desk {
+    Window window;
+    Files *files;
+    Watch *watch;
+    Timeline *timeline;
+    Tools *tools;
+    ToolsOutput output;
+    double time, owed_ticks;
+} Desk;
+
+static Desk *check_desk(lua_State *lua) {
+    return luaL_checkudata(lua, 1, "desk");
+}
+
+static void on_print(void *tools, const char *text, size_t size) {
+    tools_print(tools, text, size);
+}
+
+static void on_note(void *tools, NoteKind kind, const char *text) {
+    tools_note(tools, kind, text);
+}
+
+static void on_error(void *tools, const ScriptError *error) {
+    tools_error(tools, error);
+}
+
+// resize(width, height, pixels_per_point)
+static int resize(lua_State *lua) {
+    int width = (int)luaL_checkinteger(lua, 2), height = (int)luaL_checkinteger(lua, 3);
+    int density = (int)luaL_optinteger(lua, 4, 1);
+    check_desk(lua)->window.size = (WindowSize){width, height, width * density, height * density};
+    return 0;
+}
+
+// send(type, key or code point or path, x, y, modifiers, is_repeat) -> whether the tools took it
+static int send(lua_State *lua) {
+    static const char *const TYPES[] = {"down", "up", "text", "move", "wheel", "drop", NULL};
+    Desk *desk = check_desk(lua);
+    int type = luaL_checkoption(lua, 2, NULL, TYPES);
+    WindowEvent event = {type > WINDOW_WHEEL ? WINDOW_DROP : (WindowEventType)type,
+                         .pos = {lua_tonumber(lua, 4), lua_tonumber(lua, 5)},
+                         .modifiers = (unsigned)lua_tointeger(lua, 6),
+                         .repeat = lua_toboolean(lua, 7),
+                         .code_point = (uint32_t)lua_tointeger(lua, 3)};
+    if (type <= WINDOW_KEY_UP) event.key = key_find(luaL_checkstring(lua, 3));
+    if (type > WINDOW_WHEEL) event.path = luaL_checkstring(lua, 3);
+    bool is_taken = tools_event(desk->tools, &event);
+    if (!is_taken && event.key != KEY_NONE && !event.repeat)
+        timeline_apply(desk->timeline, &(Event){EVENT_KEY, event.key, .down = type == 0});
+    lua_pushboolean(lua, is_taken);
+    return 1;
+}
+
+// frame() -> the seconds that the tools took
+static int frame(lua_State *lua) {
+    Desk *desk = check_desk(lua);
+    Failure failure;
+    desk->time += 1.0 / 60;
+    if (desk->watch && watch_poll(desk->watch, desk->time, &failure) == WATCH_CHANGED)
+        timeline_apply(desk->timeline,
+                       &(Event){EVENT_RELOAD, .revision = files_revision(desk->files)});
+    desk->owed_ticks += tools_speed(desk->tools);
+    if (desk->owed_ticks >= 1 && timeline_tick(desk->timeline)) tools_ticked(desk->tools);
+    desk->owed_ticks = fmod(desk->owed_ticks, 1);
+    double start = clock_now();
+    desk->output = tools_frame(desk->tools, &(ToolsTimings){.frame = 1.0 / 60, .alpha = 1});
+    lua_pushnumber(lua, clock_now() - start);
+    timeline_frame(desk->timeline);
+    // Ample, so that results do not depend on the machine's speed.
+    tools_work(desk->tools, 60);
+    if (desk->tools->has_failed) luaL_error(lua, "the tools have failed");
+    return 1;
+}
+
+static bool is_clipped_away(const DrawList *list, const DrawCommand *command) {
+    const DrawPen *pen = &list->pens.items[command->pen];
+    return pen->clipped &&
+           (command->pos.y < pen->clip.y || command->pos.y >= pen->clip.y + pen->clip.height);
+}
+
+// The overlay's texts and lines, in window points: { text, x, y, size } or { points }.
+static int marks(lua_State *lua) {
+    const Desk *desk = check_desk(lua);
+    const DrawList *list = desk->output.overlay;
+    double density = (double)desk->window.size.pixel_width / desk->window.size.width;
+    lua_newtable(lua);
+    for (size_t i = 0; list && i < list->commands.count; i++) {
+        const DrawCommand *command = &list->commands.items[i];
+        if (is_clipped_away(list, command)) continue;
+        lua_newtable(lua);
+        bridge_set_number(lua, "x", command->pos.x / density);
+        bridge_set_number(lua, "y", command->pos.y / density);
+        bridge_set_number(lua, "radius", command->radius / density);
+        bridge_set_flag(lua, "is_arrow", command->kind == DRAW_ARROW);
+        Color color = command->color;
+        bridge_set_integer(lua, "color", (uint64_t)(color.r << 16 | color.g << 8 | color.b));
+        if (command->kind == DRAW_TEXT) {
+            const char *text = list->text.data + command->first;
+            const DrawText *look = &list->texts.items[command->detail];
+            Vec2 size = text_measure(&(TextStyle){look->font, look->size}, text, command->count);
+            bridge_set_number(lua, "x", (command->pos.x - size.x * look->anchor.x) / density);
+            bridge_set_number(lua, "w", size.x / density);
+            bridge_set_number(lua, "pixel_size", look->size);
+            lua_pushlstring(lua, text, command->count);
+            lua_setfield(lua, -2, "text");
+        } else if (command->kind == DRAW_POLYLINE) {
+            double top = INFINITY;
+            for (uint32_t j = 0; j < command->count; j++)
+                top = fmin(top, list->points.items[command->first + j].y);
+            bridge_set_number(lua, "top", top / density);
+            bridge_set_integer(lua, "points", command->count);
+        }
+        bridge_append(lua);
+    }
+    return 1;
+}
+
+static int status(lua_State *lua) {
+    static const char *const MODES[] = {"live",    "resuming", "looping",
+                                        "playing", "paused",   "stopped"};
+    const Desk *desk = check_desk(lua);
+    TimelineStatus now = timeline_status(desk->timeline);
+    lua_newtable(lua);
+    bridge_set_text(lua, "mode", MODES[now.mode]);
+    bridge_set_integer(lua, "tick", now.tick);
+    bridge_set_integer(lua, "input_end", now.input_end);
+    bridge_set_integer(lua, "loop_first", now.loop_first);
+    bridge_set_integer(lua, "loop_last", now.loop_last);
+    bridge_set_flag(lua, "has_diverged", now.has_diverged);
+    bridge_set_flag(lua, "wants_gallery", desk->output.request == TOOLS_GALLERY);
+    bridge_set_text(lua, "dropped", desk->output.path);
+    bridge_set_text(lua, "clipboard", buffer_text(&desk->window.clipboard));
+    return 1;
+}
+
+static int hash(lua_State *lua) {
+    lua_pushinteger(lua, (lua_Integer)sim_hash(timeline_sim(check_desk(lua)->timeline)));
+    return 1;
+}
+
+// eval(code) -> its results, as the console would show them
+static int eval(lua_State *lua) {
+    Timeline *timeline = check_desk(lua)->timeline;
+    timeline_apply(timeline, &(Event){EVENT_EVAL, .text = luaL_checkstring(lua, 2)});
+    const EvalResult *result = timeline_eval_result(timeline);
+    if (result->error) luaL_error(lua, "%s", result->error->message);
+    lua_pushstring(lua, buffer_text(&result->text));
+    return 1;
+}
+
+// Runs code in the tools' own state.
+static int tamper(lua_State *lua) {
+    lua_State *inner = check_desk(lua)->tools->lua;
+    if (luaL_dostring(inner, luaL_checkstring(lua, 2)))
+        luaL_error(lua, "%s", lua_tostring(inner, -1));
+    lua_settop(inner, 0);
+    return 0;
+}
+
+static int set_clipboard(lua_State *lua) {
+    window_set_clipboard(&check_desk(lua)->window, luaL_checkstring(lua, 2));
+    return 0;
+}
+
+// Writes what the window would show, to look at.
+static int picture(lua_State *lua) {
+    Desk *desk = check_desk(lua);
+    RenderFrame shown = {desk->window.size.pixel_width, desk->window.size.pixel_height,
+                         timeline_frame(desk->timeline), .alpha = 1,
+                         .overlay = desk->output.overlay};
+    const char *path = luaL_checkstring(lua, 2);
+    Bitmap bitmap = {0};
+    Failure failure;
+    bool is_saved = render_frame_picture(desk->tools->renderer, &shown, &bitmap, &failure) &&
+                    image_write_png(&bitmap, path, &failure);
+    free(bitmap.pixels);
+    return is_saved ? 0 : luaL_error(lua, "%s", failure.message);
+}
+
+static int close_desk(lua_State *lua) {
+    Desk *desk = check_desk(lua);
+    tools_destroy(desk->tools);
+    if (desk->watch) watch_destroy(desk->watch);
+    timeline_destroy(desk->timeline);
+    files_destroy(desk->files);
+    buffer_free(&desk->window.clipboard);
+    *desk = (Desk){0};
+    return 0;
+}
+
+static int open_desk(lua_State *lua) {
+    const char *folder = luaL_checkstring(lua, 1), *file = luaL_checkstring(lua, 2);
+    lua_settop(lua, 4);
+    Desk *desk = lua_newuserdatauv(lua, sizeof *desk, 0);
+    *desk = (Desk){.window.size = {800, 600, 800, 600}};
+    luaL_setmetatable(lua, "desk");
+    desk->tools = tools_create(&desk->window, lua_touserdata(lua, lua_upvalueindex(1)));
+    TimelineOptions options = {.sim = {.main = file, .name = "game", .seed = 7, .threads = 1},
+                               .listener = {desk->tools, on_print, on_note, on_error},
+                               .drawing = true};
+    Failure failure;
+    if (lua_toboolean(lua, 3)) {
+        desk->timeline = recording_open(file, &options, &failure);
+    } else {
+        options.sim.files = desk->files = files_create((FileSource){folder});
+        desk->watch = watch_create(desk->files);
+        desk->timeline = timeline_create(&options, &failure);
+    }
+    if (!desk->timeline) luaL_error(lua, "%s", failure.message);
+    tools_attach(desk->tools, desk->timeline, lua_toboolean(lua, 4));
+    return 1;
+}
+
+void desk_push_opener(lua_State *lua, Renderer *renderer) {
+    static const luaL_Reg METHODS[] = {
+        {"resize", resize},   {"send", send},       {"frame", frame},
+        {"marks", marks},     {"status", status},   {"hash", hash},
+        {"eval", eval},       {"tamper", tamper},   {"set_clipboard", set_clipboard},
+        {"picture", picture}, {"__gc", close_desk}, {0}};
+    luaL_newmetatable(lua, "desk");
+    luaL_setfuncs(lua, METHODS, 0);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -2, "__index");
+    lua_pop(lua, 1);
+    lua_pushlightuserdata(lua, renderer);
+    lua_pushcclosure(lua, open_desk, 1);
+}

@@ -1,0 +1,140 @@
+local kit = ...
+local test, equal, near = kit.test, kit.equal, kit.near
+
+-- Whatever a careless reader could disturb: random numbers, serials, weak tables and the collector.
+local DELICATE = kit.JUMPER
+  .. [[
+local weak, seen = setmetatable({}, { __mode = "k" }), ""
+function scene.hud()
+  weak[{}] = true
+  seen = tostring({}) .. math.random(1000) .. collectgarbage("count")
+end
+]]
+
+test("opening and reading every tool leaves the hash as in a run without them", function()
+  local desk = kit.open(DELICATE)
+  desk:key("f3", "shift+f3", "f10", "f1", "f1", "f4")
+  desk:click("stats")
+  desk:click_at(772, desk:find("jumps").y)
+  desk:key("f10", "shift+f3")
+  desk:click_at(400, 480)
+  for _, name in ipairs { "Velocity", "Contacts", "Sensors", "Joints", "Sleep", "pos" } do
+    desk:click(name)
+  end
+  desk:key("f2")
+  desk:type("ball.")
+  desk:key("tab", "f12", "f6", "f7", "f7", "f8", "f8", "f6")
+  desk:run(30)
+  local plain = kit.open(DELICATE)
+  plain:run(desk:status().tick - 1)
+  equal(desk:hash(), plain:hash())
+end)
+
+test("closed tools take only function keys", function()
+  local desk = kit.open(kit.JUMPER)
+  for key in ("a z 1 space enter escape tab grave backspace left pause left_shift mouse1 pad_a"):gmatch("%S+") do
+    assert(not desk:key(key) and not desk:key("ctrl+" .. key), key)
+  end
+  assert(not desk:send("text", 97) and not desk:send("wheel", nil, 0, 1))
+end)
+
+test("the mouse alone finds every tool, and the help lists every key", function()
+  local desk = kit.open(kit.JUMPER, true)
+  desk:run(400)
+  assert(not desk:shows("Tools"))
+  desk:move(100, 100)
+  desk:click("Tools ▾")
+  for _, case in ipairs { { "Console", "Clear" }, { "Inspector", "Variables" }, { "Sliders", "JUMP" } } do
+    desk:click(case[1])
+    desk:expect(case[2])
+    desk:click(case[1])
+  end
+  desk:click("Save ▾")
+  desk:click("Save a screenshot")
+  desk:expect("Saved game-")
+  desk:click("?")
+  for key in ("F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12"):gmatch("%S+") do
+    assert(desk:shows("| " .. key .. " |"), key)
+  end
+  for key in ("F1 F3 F5 F6 F8 F9 F12"):gmatch("%S+") do
+    assert(desk:shows("| Shift+" .. key .. " |"), key)
+  end
+  desk:click("Back to the gallery")
+  assert(desk:status().wants_gallery)
+  desk:send("drop", "other.lua")
+  desk:run()
+  equal(desk:status().dropped, "other.lua")
+end)
+
+test("the profiler names the costly function", function()
+  local desk = kit.open [[
+    local function heavy() for _ = 1, 200000 do end end
+    function scene.init() for i = 1, 1200 do world.circle { x = i * 30, solid = false } end end
+    function scene.update() heavy() end]]
+  desk:key("f3")
+  desk:expect("1,200 bodies")
+  desk:key("shift+f3")
+  desk:expect("| heavy | main.lua:1 |")
+end)
+
+test("captures never replace a file", function()
+  local desk, names = kit.open("scene.config { width = 64, height = 64 }"), {}
+  for _ = 1, 3 do
+    desk:key("f12")
+    local name = desk:screen():match("Saved (%S+)")
+    assert(not names[name] and kit.read(name):find("^\x89PNG"))
+    names[name] = true
+  end
+end)
+
+test("text is drawn at the display's density, grows with a large window, and clicks land", function()
+  local desk = kit.open(kit.JUMPER)
+  desk:key("f4", "f6")
+  local plain = desk:find("PAUSED").pixel_size
+  for _, case in ipairs { { 800, 600, 2, 2 }, { 2560, 1440, 1, 1.5 }, { 380, 300, 1, 0.5 } } do
+    desk:resize(table.unpack(case, 1, 3))
+    desk:run()
+    near(desk:find("PAUSED").pixel_size, plain * case[4], 0.01)
+    desk:click_at(case[1] / 2, 10 + case[2] / 2)
+    desk:click("Variables")
+    desk:expect("JUMP")
+    local scale = math.min(case[1] / 800, case[2] / 600)
+    desk:click_at(case[1] / 2, case[2] / 2 + 180 * scale)
+    desk:expect("main.lua:10")
+  end
+end)
+
+test("random use, at any size, breaks no tool and leaves a run that replays", function()
+  local KEYS = { "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "enter", "tab", "up", "escape" }
+  local SIZES = { { 800, 600 }, { 1280, 720, 2 }, { 300, 900 }, { 120, 90 }, { 0, 0 }, { 800, 0 } }
+  for seed = 1, 4 do
+    math.randomseed(seed)
+    local desk = kit.open(kit.JUMPER .. "function scene.draw() assert(not input.pressed('up') or fixed) end")
+    for _ = 1, 400 do
+      local action, texts = math.random(20), desk:texts()
+      local target = action % 2 == 0 and texts[math.random(#texts + 1)]
+        or { x = math.random(-20, 820), y = math.random(-20, 620) }
+      if action <= 6 then
+        desk:key((math.random(5) == 1 and "shift+" or "") .. KEYS[math.random(#KEYS)])
+      elseif action <= 14 then
+        desk:click_at(target.x + 2, target.y)
+      elseif action <= 16 then
+        desk:down(math.random(2) == 1 and "shift+mouse1" or "mouse1")
+        desk:move(target.x, target.y)
+        desk:up("mouse1")
+      elseif action == 17 then
+        desk:wheel(math.random(-9, 9))
+      elseif action <= 19 then
+        desk:type(({ "7", "ball.", "é", "0/0", "stats" })[math.random(5)])
+      else
+        desk:resize(table.unpack(SIZES[math.random(#SIZES)]))
+        desk:run()
+        desk:resize(800, 600)
+      end
+    end
+    desk:resize(800, 600)
+    local replay = kit.replay(desk)
+    replay:await(function() return replay:status().mode ~= "playing" end, "end")
+    assert(not replay:status().has_diverged)
+  end
+end)
