@@ -71,6 +71,9 @@ bool physics_next_touch(World *world, Touch *touch);
 
 // Adds the logical state: settings, bodies, walls and joints.
 void physics_hash(const World *world, Hasher *hasher);
+// A weaker hash, of the bodies' positions and velocities alone, that is cheap enough for every
+// step.
+uint64_t physics_check(const World *world);
 
 typedef enum PhysicsPhase {
     PHASE_ATTRACT,

@@ -1,5 +1,7 @@
 #include "physics/workspace.h"
 
+#include <string.h>
+
 World *physics_create(Heap *heap, Workspace *workspace) {
     World *world = heap_alloc(heap, sizeof *world);
     if (!world) return NULL;
@@ -95,6 +97,22 @@ static void hash_joint(const World *world, JointId joint, Hasher *hasher) {
                         def.length, def.hertz,     def.damping,   def.collide};
     hash_numbers(hasher, numbers, COUNT_OF(numbers));
     hash_integer(hasher, joint_serial(world, joint));
+}
+
+uint64_t physics_check(const World *world) {
+    uint64_t check = 0;
+    for (uint32_t index = 0; index < world->details.limit; index++) {
+        const Body *body = &world->bodies[index];
+        if (!(body->flags & BODY_ALIVE)) continue;
+        uint64_t bits[4];
+        memcpy(bits, &body->position, sizeof body->position);
+        memcpy(bits + 2, &body->velocity, sizeof body->velocity);
+        uint64_t mixed = 0;
+        for (int i = 0; i < 4; i++) mixed = (mixed << 13 | mixed >> 51) + bits[i];
+        check = (check + mixed) * 0x9E3779B97F4A7C15U;
+        check ^= check >> 32;
+    }
+    return check;
 }
 
 void physics_hash(const World *world, Hasher *hasher) {

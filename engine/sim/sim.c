@@ -11,8 +11,6 @@
 #define DEFAULT_MEMORY_LIMIT ((size_t)1024 << 20)
 #define DEFAULT_TIME_LIMIT 2.0
 
-enum { CHECKED_BODIES = 32 };
-
 static SimOptions copy_options(const SimOptions *given) {
     SimOptions options = *given;
     options.main = memory_copy_text(given->main);
@@ -195,17 +193,8 @@ uint64_t sim_hash(Sim *sim) {
 
 uint32_t sim_check(const Sim *sim) {
     const Game *game = sim->game;
-    uint32_t count = game->bodies.count;
-    Vec2 sample[CHECKED_BODIES][2];
-    size_t taken = 0;
-    for (; taken < CHECKED_BODIES && taken < count; taken++) {
-        BodyId id = game->bodies.ordered[(game->ticks * CHECKED_BODIES + taken) % count]->id;
-        sample[taken][0] = body_position(game->world, id);
-        sample[taken][1] = body_velocity(game->world, id);
-    }
-    Hasher hasher = {count};
+    Hasher hasher = {physics_check(game->world)};
     hash_bytes(&hasher, &game->rng, sizeof game->rng);
-    if (taken > 0) hash_bytes(&hasher, sample, taken * sizeof sample[0]);
     return (uint32_t)hasher.value;
 }
 

@@ -134,7 +134,7 @@ uint32_t sim_revision(const Sim *sim);
 const char *sim_scene_file(const Sim *sim);
 // Of the logical state: bodies, walls, random numbers and the scene's Lua values.
 uint64_t sim_hash(Sim *sim);
-// A sample of that state, cheap enough for every tick.
+// Of the random numbers and the bodies' motion alone: cheap enough for every tick.
 uint32_t sim_check(const Sim *sim);
 const InputState *sim_input(const Sim *sim);
 // What should be heard now, for audio_update. Returns how many.

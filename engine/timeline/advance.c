@@ -1,9 +1,11 @@
 // Making new history: live, or resuming from the past with the recorded input.
-#include "base/clock.h"
-#include "base/maths.h"
 #include "timeline/state.h"
 
-enum { HASH_TICKS_LEAST = 30, HASH_TICKS_MOST = 3600 };
+enum {
+    HASH_TICKS = 30,
+    // A hash walks every Lua value, which takes up to 3 ms for a game of this size.
+    QUICK_HASH_MEMORY = 1 << 20,
+};
 
 static const Entry *tape_next(const Timeline *timeline) {
     const Entries *tape = &timeline->tape.reversed;
@@ -58,8 +60,6 @@ void advance_branch(Timeline *timeline) {
     if (timeline->recorder) recorder_cut(timeline->recorder, &timeline->journal);
     history_drop_from(timeline, tick + 1);
     marks_remove(&timeline->marks, tick + 1, UINT64_MAX, MARK_RELOAD | MARK_EVAL | MARK_ERROR);
-    if (timeline->next_hash_tick > tick + HASH_TICKS_LEAST)
-        timeline->next_hash_tick = tick + HASH_TICKS_LEAST;
     for (size_t i = 0; i < timeline->draft.count; i++)
         commit(timeline, &timeline->draft.items[i].event);
     entries_truncate(&timeline->draft, 0);
@@ -118,15 +118,18 @@ static void feed_live(Timeline *timeline) {
 
 void advance_add_hash(Timeline *timeline) {
     if (!timeline->has_game || !is_at_end(timeline)) return;
-    double start = clock_now();
     journal_add_hash(&timeline->journal, sim_hash(timeline->sim));
     timeline->position = journal_end(&timeline->journal);
-    // Twice a second up to a millisecond. Past that the wait grows faster than the cost, so that a
-    // hash long enough to be felt is rare.
-    double milliseconds = (clock_now() - start) * 1e3;
-    double wait = HASH_TICKS_LEAST * milliseconds * milliseconds;
-    timeline->next_hash_tick =
-        timeline->position.tick + (uint64_t)maths_clamp(wait, HASH_TICKS_LEAST, HASH_TICKS_MOST);
+}
+
+// By size and not by the clock, so that one run always gives the same recording.
+static bool hash_is_due(const Timeline *timeline) {
+    uint64_t size = sim_stats(timeline->sim).memory / QUICK_HASH_MEMORY;
+    bool has_frames_to_drop = timeline->options.history != HISTORY_NONE;
+    if (size > 0 && has_frames_to_drop) return false;
+    uint64_t interval = HASH_TICKS;
+    for (; size > 0; size /= 2) interval *= 2;
+    return timeline->position.tick % interval == 0;
 }
 
 static void finish_tick(Timeline *timeline) {
@@ -135,7 +138,7 @@ static void finish_tick(Timeline *timeline) {
     timeline->position = journal_end(&timeline->journal);
     timeline->is_frame_stale = !timeline->options.drawing;
     timeline->is_caught_up = timeline->mode == TIMELINE_LIVE;
-    if (is_kept && timeline->position.tick >= timeline->next_hash_tick) advance_add_hash(timeline);
+    if (is_kept && hash_is_due(timeline)) advance_add_hash(timeline);
     if (timeline->mode == TIMELINE_RESUMING && timeline->position.tick >= timeline->tape.end)
         timeline->mode = TIMELINE_LIVE;
     output_record(timeline);

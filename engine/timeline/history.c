@@ -47,14 +47,17 @@ static bool keyframe_is_due(const Timeline *timeline) {
 }
 
 void history_keep(Timeline *timeline) {
-    if (timeline->options.history == HISTORY_NONE)
-        journal_forget_before(&timeline->journal, timeline->position);
-    if (timeline->options.history != HISTORY_FULL) return;
+    size_t budget = timeline->options.budget;
+    if (timeline->options.history != HISTORY_FULL) {
+        bool is_full = !timeline->own_files && written_memory(timeline) > budget / JOURNAL_SHARE;
+        if (is_full || timeline->options.history == HISTORY_NONE)
+            journal_forget_before(&timeline->journal, timeline->position);
+        return;
+    }
     if (keyframe_is_due(timeline)) {
         sim_save(timeline->sim, keyframes_add(&timeline->keyframes, timeline->position));
         timeline->wants_keyframe = false;
     }
-    size_t budget = timeline->options.budget;
     // A replay's journal was bounded by its reader, and its start is worth more than the memory.
     bool may_forget = !timeline->own_files && timeline->mode != TIMELINE_LOOPING &&
                       timeline->position.tick == timeline->journal.last_tick;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    CHUNK_SIZE = 64 << 10, // packed alone, behind its packed size
+    CHUNK_SIZE = 64 << 10, // packed and allocated alone, so that no step touches much memory
     SLICES_WANTED = 24,    // so that a snapshot is packed before the next is due
     SLICE_CHUNK_LIMIT = 12,
     KEYFRAMES_PER_ANCHOR = 16,
@@ -25,35 +25,39 @@ static void xor_into(char *restrict target, const char *restrict source, size_t 
     }
 }
 
-static void pack_chunk(Keyframes *keyframes) {
-    size_t offset = keyframes->packing_done;
+static void pack_chunk(Keyframes *keyframes, bool copies_anchor) {
+    Keyframe *keyframe = &keyframes->packing;
+    size_t offset = keyframe->size;
     size_t size = smaller(CHUNK_SIZE, keyframes->newest.size - offset);
     char difference[CHUNK_SIZE];
     const char *source = keyframes->newest.data + offset;
-    if (!keyframes->is_packing_anchor && offset < keyframes->anchor.size) {
+    if (keyframe->is_anchor && copies_anchor && keyframes->anchor.size == offset) {
+        buffer_append(&keyframes->anchor, source, size);
+    } else if (!keyframe->is_anchor && offset < keyframes->anchor.size) {
         source = memcpy(difference, source, size);
         xor_into(difference, keyframes->anchor.data + offset,
                  smaller(size, keyframes->anchor.size - offset));
     }
-    Buffer *out = &keyframes->packing;
-    size_t start = out->size;
-    int room = LZ4_COMPRESSBOUND(CHUNK_SIZE);
-    int packed_size = 0;
-    char *header = buffer_extend(out, sizeof packed_size + (size_t)room);
-    packed_size = LZ4_compress_default(source, header + sizeof packed_size, (int)size, room);
-    memcpy(header, &packed_size, sizeof packed_size);
-    buffer_resize(out, start + sizeof packed_size + (size_t)packed_size);
-    keyframes->packing_done += size;
+    char packed[LZ4_COMPRESSBOUND(CHUNK_SIZE)];
+    int packed_size = LZ4_compress_default(source, packed, (int)size, sizeof packed);
+    char *data = memcpy(memory_resize(NULL, (size_t)packed_size), packed, (size_t)packed_size);
+    *ARRAY_PUSH(keyframe->chunks) = (PackedChunk){data, packed_size};
+    keyframe->packed_size += (size_t)packed_size + sizeof(PackedChunk);
+    keyframe->size += size;
 }
 
-// Returns the size of the chunk at *packed, and advances past it.
-static size_t unpack_chunk(const char **packed, char out[CHUNK_SIZE]) {
-    int packed_size;
-    memcpy(&packed_size, *packed, sizeof packed_size);
-    int size = LZ4_decompress_safe(*packed + sizeof packed_size, out, packed_size, CHUNK_SIZE);
+// Returns the size of the chunk.
+static size_t unpack_chunk(const Keyframe *keyframe, size_t offset, char out[CHUNK_SIZE]) {
+    PackedChunk chunk = keyframe->chunks.items[offset / CHUNK_SIZE];
+    int size = LZ4_decompress_safe(chunk.data, out, chunk.size, CHUNK_SIZE);
     assert(size > 0);
-    *packed += sizeof packed_size + (size_t)packed_size;
     return (size_t)size;
+}
+
+static void keyframe_free(Keyframe *keyframe) {
+    for (size_t i = 0; i < keyframe->chunks.count; i++) free(keyframe->chunks.items[i].data);
+    free(keyframe->chunks.items);
+    *keyframe = (Keyframe){0};
 }
 
 // Gives back memory that a larger game left behind.
@@ -67,38 +71,32 @@ static size_t anchor_of(const Keyframes *keyframes, size_t index) {
 }
 
 static void stop_packing(Keyframes *keyframes) {
+    if (keyframes->packing.is_anchor) buffer_clear(&keyframes->anchor);
     keyframes->is_packing = false;
-    release_if_oversized(&keyframes->packing);
-    buffer_clear(&keyframes->packing);
+    keyframe_free(&keyframes->packing);
 }
 
+// An anchor that is being packed takes the place of the last one already.
 static void forget_anchor(Keyframes *keyframes) {
+    if (keyframes->packing.is_anchor) return;
+    stop_packing(keyframes);
+    release_if_oversized(&keyframes->anchor);
     buffer_clear(&keyframes->anchor);
-    if (keyframes->is_packing && !keyframes->is_packing_anchor) stop_packing(keyframes);
 }
 
-static void finish_packing(Keyframes *keyframes, size_t budget) {
-    const Buffer *packing = &keyframes->packing;
-    Keyframe keyframe = {
-        .position = keyframes->newest_position,
-        .size = keyframes->newest.size,
-        .packed = memcpy(memory_resize(NULL, packing->size), packing->data, packing->size),
-        .packed_size = packing->size,
-        .is_anchor = keyframes->is_packing_anchor,
-    };
+static void finish_packing(Keyframes *keyframes) {
+    Keyframe keyframe = keyframes->packing;
     *ARRAY_PUSH(keyframes->packed) = keyframe;
     keyframes->packed_size += keyframe.packed_size;
-    stop_packing(keyframes);
+    keyframes->packing = (Keyframe){0};
+    keyframes->is_packing = false;
 
     size_t index = keyframes->packed.count - 1;
     size_t anchor = anchor_of(keyframes, index);
-    if (keyframe.is_anchor && keyframe.size <= budget / 6) {
-        buffer_append(&keyframes->anchor, keyframes->newest.data, keyframe.size);
-        release_if_oversized(&keyframes->anchor);
-    } else if (index - anchor + 1 >= KEYFRAMES_PER_ANCHOR ||
-               keyframe.packed_size > keyframes->packed.items[anchor].packed_size) {
+    bool lacks_copy = keyframe.is_anchor && keyframes->anchor.size != keyframe.size;
+    if (lacks_copy || index - anchor + 1 >= KEYFRAMES_PER_ANCHOR ||
+        keyframe.packed_size > keyframes->packed.items[anchor].packed_size)
         forget_anchor(keyframes);
-    }
 }
 
 static void drop_range(Keyframes *keyframes, size_t first, size_t end) {
@@ -108,7 +106,7 @@ static void drop_range(Keyframes *keyframes, size_t first, size_t end) {
     if (last_anchor >= first && last_anchor < end) forget_anchor(keyframes);
     for (size_t i = first; i < end; i++) {
         keyframes->packed_size -= items[i].packed_size;
-        free(items[i].packed);
+        keyframe_free(&items[i]);
     }
     memmove(&items[first], &items[end], (keyframes->packed.count - end) * sizeof *items);
     keyframes->packed.count -= end - first;
@@ -138,9 +136,9 @@ void keyframes_work(Keyframes *keyframes, size_t budget) {
     if (keyframes->is_packing) {
         size_t chunks = keyframes->newest.size / CHUNK_SIZE / SLICES_WANTED + 1;
         for (chunks = smaller(chunks, SLICE_CHUNK_LIMIT);
-             chunks > 0 && keyframes->packing_done < keyframes->newest.size; chunks--)
-            pack_chunk(keyframes);
-        if (keyframes->packing_done == keyframes->newest.size) finish_packing(keyframes, budget);
+             chunks > 0 && keyframes->packing.size < keyframes->newest.size; chunks--)
+            pack_chunk(keyframes, keyframes->newest.size <= budget / 6);
+        if (keyframes->packing.size == keyframes->newest.size) finish_packing(keyframes);
     }
     while (keyframes->packed.count > 0 && keyframes_memory(keyframes) > budget) {
         size_t index = least_useful(keyframes);
@@ -149,7 +147,6 @@ void keyframes_work(Keyframes *keyframes, size_t budget) {
     if (keyframes_memory(keyframes) <= budget) return;
     stop_packing(keyframes);
     buffer_free(&keyframes->anchor);
-    buffer_free(&keyframes->packing);
 }
 
 Buffer *keyframes_add(Keyframes *keyframes, Position position) {
@@ -158,8 +155,7 @@ Buffer *keyframes_add(Keyframes *keyframes, Position position) {
     release_if_oversized(&keyframes->newest);
     keyframes->newest_position = position;
     keyframes->is_packing = true;
-    keyframes->is_packing_anchor = keyframes->anchor.size == 0;
-    keyframes->packing_done = 0;
+    keyframes->packing = (Keyframe){position, .is_anchor = keyframes->anchor.size == 0};
     return &keyframes->newest;
 }
 
@@ -197,14 +193,12 @@ const Buffer *keyframes_read(const Keyframes *keyframes, uint64_t tick, Buffer *
     assert(index < keyframes->packed.count);
     const Keyframe *keyframe = &keyframes->packed.items[index];
     const Keyframe *anchor = &keyframes->packed.items[anchor_of(keyframes, index)];
-    const char *packed = keyframe->packed;
-    const char *packed_anchor = anchor->packed;
     buffer_resize(scratch, keyframe->size + CHUNK_SIZE);
     for (size_t offset = 0; offset < keyframe->size; offset += CHUNK_SIZE) {
-        size_t size = unpack_chunk(&packed, scratch->data + offset);
+        size_t size = unpack_chunk(keyframe, offset, scratch->data + offset);
         if (keyframe == anchor || offset >= anchor->size) continue;
         char base[CHUNK_SIZE];
-        size_t base_size = unpack_chunk(&packed_anchor, base);
+        size_t base_size = unpack_chunk(anchor, offset, base);
         xor_into(scratch->data + offset, base, smaller(size, base_size));
     }
     buffer_resize(scratch, keyframe->size);
@@ -228,7 +222,7 @@ void keyframes_drop_before(Keyframes *keyframes, uint64_t tick) {
 
 size_t keyframes_memory(const Keyframes *keyframes) {
     return keyframes->packed_size + keyframes->packed.count * sizeof(Keyframe) +
-           keyframes->newest.size + keyframes->packing.size + keyframes->anchor.size;
+           keyframes->newest.size + keyframes->packing.packed_size + keyframes->anchor.size;
 }
 
 size_t keyframes_count(const Keyframes *keyframes) {
@@ -242,7 +236,7 @@ void keyframes_free(Keyframes *keyframes) {
     drop_range(keyframes, 0, keyframes->packed.count);
     free(keyframes->packed.items);
     buffer_free(&keyframes->newest);
-    buffer_free(&keyframes->packing);
+    keyframe_free(&keyframes->packing);
     buffer_free(&keyframes->anchor);
     *keyframes = (Keyframes){0};
 }

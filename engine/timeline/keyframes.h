@@ -11,10 +11,15 @@
 
 #include "timeline/journal.h"
 
+typedef struct PackedChunk {
+    char *data;
+    int size;
+} PackedChunk;
+
 typedef struct Keyframe {
     Position position;
-    size_t size;
-    char *packed;
+    size_t size; // of the snapshot, or while it is being packed, of the part that has been
+    ARRAY(PackedChunk) chunks;
     size_t packed_size;
     bool is_anchor;
 } Keyframe;
@@ -27,9 +32,8 @@ typedef struct Keyframes {
     Buffer newest; // empty if there is none
     Position newest_position;
 
-    bool is_packing, is_packing_anchor;
-    size_t packing_done; // bytes of `newest`
-    Buffer packing;
+    bool is_packing;
+    Keyframe packing; // `newest`, as far as it has got
 
     Buffer anchor; // the last anchor unpacked, or empty if the next keyframe is to be one
 } Keyframes;

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool has_whole_run(const Timeline *timeline, Failure *failure) {
@@ -17,9 +18,17 @@ static bool has_whole_run(const Timeline *timeline, Failure *failure) {
                                 "use --record to keep a run of any length");
 }
 
+// `orrery --record game.lua`, with the recording's name forgotten, must not destroy the game.
+static bool may_replace(const char *path, Failure *failure) {
+    struct stat status;
+    bool has_contents = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    return !has_contents || recording_is_at(path) ||
+           failure_set(failure, "%s is not a recording, so it will not be replaced by one", path);
+}
+
 bool recording_stream(Timeline *timeline, const char *path, Failure *failure) {
     if (timeline->recorder) return failure_set(failure, "this run is already being recorded");
-    if (!has_whole_run(timeline, failure)) return false;
+    if (!has_whole_run(timeline, failure) || !may_replace(path, failure)) return false;
     Recorder *recorder = recorder_create(path, sim_options(timeline->sim), failure);
     if (!recorder) return false;
     if (!recorder_update(recorder, &timeline->journal, failure)) {
@@ -52,7 +61,8 @@ bool recording_save_to_memory(Timeline *timeline, Buffer *contents, Failure *fai
 
 bool recording_save(Timeline *timeline, const char *path, Failure *failure) {
     Buffer contents = {0};
-    bool is_saved = recording_save_to_memory(timeline, &contents, failure) &&
+    bool is_saved = may_replace(path, failure) &&
+                    recording_save_to_memory(timeline, &contents, failure) &&
                     disk_write_atomically(path, contents.data, contents.size, failure);
     buffer_free(&contents);
     return is_saved;

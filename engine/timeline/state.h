@@ -81,7 +81,6 @@ struct Timeline {
 
     Recorder *recorder;
     Failure recorder_failure; // why the stream ended early, or empty
-    uint64_t next_hash_tick;
     Audit audit;
     Ghosts ghosts;
 };

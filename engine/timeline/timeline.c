@@ -43,11 +43,12 @@ static void reset_history(Timeline *timeline, uint32_t revision) {
     clear_faults(timeline);
     timeline->position = (Position){0};
     timeline->today = revision;
-    timeline->next_hash_tick = 0;
     timeline->audit.is_on = timeline->is_caught_up = false;
     timeline->is_frame_stale = timeline->ghosts.is_stale = true;
     timeline->jumps++;
     output_record(timeline);
+    // The first copy is the slowest, since it goes to fresh pages. Here it is part of loading.
+    if (timeline->has_game) history_keep(timeline);
 }
 
 static bool start(Timeline *timeline, uint32_t revision) {

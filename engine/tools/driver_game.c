@@ -260,6 +260,7 @@ static int game_status(lua_State *lua) {
     set_integer(lua, "last_tick", (int64_t)status.last_tick);
     set_integer(lua, "bodies", (int64_t)stats.bodies);
     set_integer(lua, "memory", (int64_t)stats.memory);
+    set_integer(lua, "history", (int64_t)status.memory);
     if (game->has_quit) set_integer(lua, "quit", game->quit_status);
     lua_pushboolean(lua, status.mode == TIMELINE_STOPPED);
     lua_setfield(lua, -2, "stopped");

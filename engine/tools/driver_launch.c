@@ -67,6 +67,7 @@ static Game *push_game(lua_State *lua, TimelineOptions *options) {
     double megabytes = number_option(lua, "memory", 0);
     *options = (TimelineOptions){
         .listener = {game, on_print, on_note, on_error, on_quit},
+        .budget = (size_t)(number_option(lua, "history", 0) * (1 << 20)),
         .is_scripted = true,
     };
     options->sim.memory_limit =

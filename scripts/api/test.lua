@@ -12,6 +12,7 @@ function skip(reason) end
 
 ---@class ReplayOptions
 ---@field memory? number The scene's memory cap, in megabytes.
+---@field history? number The budget for history, in megabytes; 256 by default.
 ---@field time_limit? number The seconds that a tick may take.
 ---@field threads? integer
 ---@field echo? boolean Also show what the game prints, as it happens.
@@ -186,6 +187,7 @@ function Game:error() end
 ---@field quit? integer The status given to `scene.quit`.
 ---@field bodies integer
 ---@field memory integer In bytes.
+---@field history integer The bytes that history takes.
 
 ---@return GameStatus
 function Game:status() end

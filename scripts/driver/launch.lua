@@ -32,6 +32,7 @@ local function is_whole(value) return type(value) == "number" and math.tointeger
 
 local OPTIONS = {
   memory = { number_within(1, 1 << 20), "a number of megabytes" },
+  history = { number_within(1, 1 << 20), "a number of megabytes" },
   time_limit = { number_within(0.001, 1e6), "a number of seconds" },
   threads = { number_within(1, 1024), "a number from 1" },
   echo = { is_boolean, "true or false" },

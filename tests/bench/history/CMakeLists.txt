@@ -1,0 +1,2 @@
+add_executable(bench_history history_bench.c)
+target_link_libraries(bench_history orrery_timeline)
