@@ -44,6 +44,34 @@ bool loader_next_file(lua_State *lua, Slot slot, lua_Integer *position) {
     }
 }
 
+bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift) {
+    ChunkTag tag;
+    *shift = 0;
+    if (vm_of(lua)->top_level_depth > 0 || !chunk_read_tag(function, &tag)) return false;
+    size_t count = 0;
+    bool is_loaded = push_entry(lua, SLOT_LIVE_PROGRAM, "files", function->source + 1) != LUA_TNIL;
+    const ChunkFunction *functions = is_loaded ? chunk_functions(lua, -1, &count) : NULL;
+    lua_pop(lua, 1);
+    for (size_t i = 0; i < count; i++) {
+        if (functions[i].identity.lineage != tag.identity.lineage) continue;
+        if (functions[i].identity.revision != tag.identity.revision)
+            *shift = functions[i].line - function->linedefined;
+        return functions[i].identity.own_code != tag.identity.own_code;
+    }
+    return is_loaded;
+}
+
+bool script_runs_old_code(lua_State *lua, lua_State *coroutine) {
+    enum { SEARCHED_LEVELS = 300 };
+    luaL_checkstack(lua, 3, NULL);
+    lua_Debug frame;
+    int shift;
+    for (int level = 0; level < SEARCHED_LEVELS && lua_getstack(coroutine, level, &frame); level++)
+        if (lua_getinfo(coroutine, "S", &frame) && loader_is_outdated(lua, &frame, &shift))
+            return true;
+    return false;
+}
+
 // Pushes a new file table, or returns false.
 static bool push_file(lua_State *lua, const char *path, Failure *failure) {
     Vm *vm = vm_of(lua);

@@ -25,6 +25,10 @@ void loader_carry_over(lua_State *lua, const char *path, int file);
 // Pushes the next path and its file table after *position, which starts at 0, if there is one.
 bool loader_next_file(lua_State *lua, Slot slot, lua_Integer *position);
 
+// Whether a function or frame, with "S" filled in, is from before an edit to it. `shift` is how
+// many lines it has moved since. It uses three slots of the stack.
+bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift);
+
 // `require`, for the current program.
 int loader_require(lua_State *lua);
 // The same, but a module that cannot be found is not an error.

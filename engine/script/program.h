@@ -15,6 +15,9 @@ void script_load(lua_State *lua, int api, const char *main_file);
 // No scene code may be running. If it raises, restore a snapshot.
 void script_reload(lua_State *lua);
 
+// Whether a coroutine, suspended or failed, is part-way through a function that has been edited.
+bool script_runs_old_code(lua_State *lua, lua_State *coroutine);
+
 // Push the live globals, and the live copy of a table of `api`, whatever the scene has since
 // assigned to that global. Both stay the same tables through reloads.
 void script_push_globals(lua_State *lua);

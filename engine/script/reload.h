@@ -2,7 +2,7 @@
 //
 //   reload.c         run the files again in a staging environment
 //   reload_survey.c  list the objects that this made, each a Node
-//   reload_pair.c    decide which of the live objects each one stands for
+//   reload_pair.c    decide which of the live objects each one stands for, with reload_moves.c
 //   reload_merge.c   give the live ones whatever differs from the record of the last top level
 //   reload_swap.c    replace, wherever they are held, staged objects by their live partners and old
 //                    functions by new ones (reload_code.c)
@@ -43,7 +43,7 @@ typedef struct Proposal {
 
 // A variable of a staged closure that is one of an old closure.
 typedef struct Cell {
-    uint32_t node;
+    uint32_t node, old;
     int upvalue, old_upvalue;
 } Cell;
 
@@ -139,6 +139,10 @@ void reload_write_second_path(Reload *reload, uint32_t node, Buffer *text);
 int reload_push_old_file_field(Reload *reload, const char *path, const char *field);
 
 void reload_pair(Reload *reload);
+// Pairs a staged closure's variable with the one of that name in the closure at `old`.
+void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old);
+// Once each file's top-level locals are paired with its old ones, and before the globals are.
+void reload_find_moves(Reload *reload);
 // Pushes what the record has of an old object's contents.
 void reload_push_initial(Reload *reload, int old);
 // Whether a staged value is the old one over again.

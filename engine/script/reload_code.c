@@ -36,7 +36,7 @@ void reload_join_cells(Reload *reload, int closure) {
         size_t place = pointer_map_get(&reload->cell_of, id);
         if (!place) continue;
         const Cell *cell = &reload->cells.items[place - 1];
-        lua_rawgeti(lua, reload->olds, reload_node(reload, cell->node)->partner);
+        lua_rawgeti(lua, reload->olds, cell->old);
         lua_upvaluejoin(lua, closure, i, -1, cell->old_upvalue);
         lua_pop(lua, 1);
     }

@@ -124,7 +124,7 @@ static void merge_table(Reload *reload, uint32_t number) {
 static void merge_cell(Reload *reload, const Cell *cell) {
     lua_State *lua = reload->lua;
     int old = lua_gettop(lua) + 1, name = old + 3;
-    lua_rawgeti(lua, reload->olds, reload_node(reload, cell->node)->partner);
+    lua_rawgeti(lua, reload->olds, cell->old);
     reload_push_initial(reload, old);
     lua_rawgeti(lua, reload->copies, cell->node);
     const char *text = lua_getupvalue(lua, old, cell->old_upvalue);

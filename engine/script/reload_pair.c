@@ -193,22 +193,37 @@ static void propose(Reload *reload, uint32_t parent) {
     lua_settop(lua, staged - 1);
 }
 
-static void pair_cells(Reload *reload, uint32_t node, int old) {
+// Pairs a staged closure's variable with the one of the same name in Reload.olds[old], if both are
+// free. Returns its name, or NULL past the last.
+static const char *pair_cell(Reload *reload, uint32_t node, int upvalue, uint32_t old) {
     lua_State *lua = reload->lua;
+    int top = lua_gettop(lua);
     lua_rawgeti(lua, reload->objects, node);
-    int staged = lua_gettop(lua);
-    const char *name;
-    for (int i = 1; (name = lua_getupvalue(lua, staged, i)); i++, lua_pop(lua, 1)) {
-        const void *id = lua_upvalueid(lua, staged, i);
-        int old_upvalue =
-            pointer_map_get(&reload->cell_of, id) ? 0 : chunk_find_upvalue(lua, old, name);
-        if (!old_upvalue) continue;
-        size_t *taken = pointer_map_at(&reload->old_cells, lua_upvalueid(lua, old, old_upvalue));
-        if (*taken) continue;
-        *ARRAY_PUSH(reload->cells) = (Cell){node, i, old_upvalue};
+    lua_rawgeti(lua, reload->olds, old);
+    const char *name = lua_getupvalue(lua, top + 1, upvalue);
+    const void *id = lua_upvalueid(lua, top + 1, upvalue);
+    int old_upvalue =
+        name && !pointer_map_get(&reload->cell_of, id) ? chunk_find_upvalue(lua, top + 2, name) : 0;
+    size_t *taken =
+        old_upvalue ? pointer_map_at(&reload->old_cells, lua_upvalueid(lua, top + 2, old_upvalue))
+                    : NULL;
+    if (taken && !*taken) {
+        *ARRAY_PUSH(reload->cells) = (Cell){node, old, upvalue, old_upvalue};
         *taken = *pointer_map_at(&reload->cell_of, id) = reload->cells.count;
     }
-    lua_pop(lua, 1);
+    lua_settop(lua, top);
+    return name;
+}
+
+void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old) {
+    lua_State *lua = reload->lua;
+    const char *name = pair_cell(reload, node, upvalue, remember_old(reload, old));
+    lua_rawgeti(lua, reload->copies, node);
+    reload_push_initial(reload, old);
+    raw_field(lua, -2, name);
+    raw_field(lua, -2, name);
+    propose(reload, node);
+    lua_pop(lua, 2);
 }
 
 // Pushes a paired node's copy, its partner, and that one's copy. Returns the index of the first.
@@ -268,7 +283,7 @@ static void accept(Reload *reload, uint32_t number, uint32_t old) {
     int copy = push_pair(reload, number), initial = copy + 2;
     *pointer_map_at(&reload->partner_of, lua_topointer(lua, copy + 1)) = number;
     node->shift = shift_from(reload, number, initial);
-    if (node->is_code) pair_cells(reload, number, copy + 1);
+    for (int upvalue = 1; node->is_code && pair_cell(reload, number, upvalue, old);) upvalue++;
     if (propose_entries(reload, number, copy)) *ARRAY_PUSH(reload->waiting) = number;
     propose_from_end(reload, number, copy, initial);
     if (lua_getmetatable(lua, copy) && lua_getmetatable(lua, initial)) propose(reload, number);
@@ -338,6 +353,7 @@ static void pair_roots(Reload *reload) {
         reload_push_old_file_field(reload, lua_tostring(lua, -3), "locals");
         insist(reload);
     }
+    if (!reload->is_rehearsal) reload_find_moves(reload);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         loader_push_field(lua, SLOT_PROGRAM, tables[i]);
         lua_getfield(lua, reload->old_program, tables[i]);

@@ -1,7 +1,7 @@
 #include "script/report.h"
 
 #include "script/chunk.h"
-#include "script/state.h"
+#include "script/loader.h"
 
 #include <string.h>
 
@@ -44,6 +44,14 @@ int report_count_levels(lua_State *thread) {
     return low;
 }
 
+// A coroutine's frame may be older than the file that the user is looking at.
+static int todays_line(lua_State *thread, const lua_Debug *frame, bool *is_outdated) {
+    int shift = 0;
+    bool has_room = !script_of(thread)->refused_size && lua_checkstack(thread, 3);
+    *is_outdated = has_room && loader_is_outdated(thread, frame, &shift);
+    return frame->currentline + shift;
+}
+
 static void add_frames(lua_State *thread, int level, ScriptError *error) {
     int levels = report_count_levels(thread), first = error->frame_count, skipped = 0;
     lua_Debug frame;
@@ -55,7 +63,9 @@ static void add_frames(lua_State *thread, int level, ScriptError *error) {
         }
         if (!lua_getstack(thread, level, &frame) || !is_user_frame(thread, &frame)) continue;
         ScriptFrame *added = &error->frames[error->frame_count++];
-        *added = (ScriptFrame){.line = frame.currentline, .skipped_before = skipped};
+        bool is_outdated;
+        *added = (ScriptFrame){.line = todays_line(thread, &frame, &is_outdated),
+                               .skipped_before = skipped};
         snprintf(added->file, sizeof added->file, "%s", frame.source + 1);
         report_name_function(&frame, added->function, sizeof added->function);
         skipped = 0;
@@ -78,11 +88,6 @@ static void add_locals(lua_State *thread, lua_Debug *frame, ScriptError *error) 
         }
         lua_pop(thread, 1);
     }
-}
-
-static void set_position(ScriptError *error, const lua_Debug *frame) {
-    snprintf(error->file, sizeof error->file, "%s", frame->source + 1);
-    error->line = frame->currentline;
 }
 
 // The rest of a message that starts with the frame's "file:line: ", or NULL.
@@ -118,9 +123,16 @@ static void locate(lua_State *lua, lua_State *thread, ScriptError *error) {
     message = after_engine_positions(message);
     memmove(error->message, message, strlen(message) + 1);
     if (!found) return;
-    set_position(error, &frame);
+    bool is_outdated;
+    snprintf(error->file, sizeof error->file, "%s", frame.source + 1);
+    error->line = todays_line(thread, &frame, &is_outdated);
     add_locals(thread, &frame, error);
     if (error->kind == SCRIPT_ERROR_RUNTIME) report_add_hint(lua, thread, &frame, error);
+    size_t used = strlen(error->message);
+    if (is_outdated)
+        snprintf(
+            error->message + used, sizeof error->message - used,
+            " (in old code that a reload could not replace: rewind or restart to run today's)");
 }
 
 static void begin(ScriptError *error, ScriptErrorKind kind, const char *message) {

@@ -1,4 +1,5 @@
 // Puts the Lua API together: the modules written in C, then those in scripts/lib.
+#include "script/program.h"
 #include "sim/bind_color.h"
 #include "sim/bind_vec.h"
 #include "sim/bindings.h"
@@ -35,6 +36,13 @@ static int engine_require_play(lua_State *lua) {
 static int engine_clock(lua_State *lua) {
     const Game *game = game_of(lua);
     lua_pushnumber(lua, lua_toboolean(lua, 1) ? game->unscaled_time.now : game->time.now);
+    return 1;
+}
+
+static int engine_outdated_at(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTHREAD);
+    if (!script_runs_old_code(lua, lua_tothread(lua, 1))) return 0;
+    lua_pushinteger(lua, game_of(lua)->revision);
     return 1;
 }
 
@@ -80,6 +88,7 @@ static int engine_limits(lua_State *lua) {
 static void push_engine(lua_State *lua, int api) {
     static const luaL_Reg FUNCTIONS[] = {{"require_play", engine_require_play},
                                          {"clock", engine_clock},
+                                         {"outdated_at", engine_outdated_at},
                                          {"type_name", engine_type_name},
                                          {"refuse", engine_refuse},
                                          {"check_choice", engine_check_choice},

@@ -7,6 +7,7 @@
 ---@field body_methods table<string, function>
 ---@field require_play fun(deed: string) Raises at the top level of a scene's file.
 ---@field clock fun(unscaled?: boolean): number Seconds since the scene started.
+---@field outdated_at fun(thread: thread): integer? The files' revision, if it runs code from before an edit.
 ---@field type_name fun(value: any): string As `type`, but "vec", "color", "body" and so on for userdata.
 ---@field refuse fun(value: any, what: string, expected: string) Raises "WHAT must be EXPECTED, not VALUE".
 ---@field check_choice fun(value: any, what: string, choices: string[]) Raises unless it is one of them.

@@ -11,6 +11,7 @@ local engine = ...
 ---@field interval number? For a timer that repeats.
 ---@field action function?
 ---@field thread thread? For a task.
+---@field retried_at integer? The revision at which a task last started again.
 ---@field awaited TimerState|false What a task is waiting for.
 ---@field owner { alive: boolean }? It is cancelled with this body, or with the layout that made it.
 ---@field body Body? What `action` is called with.
@@ -146,8 +147,18 @@ end
 local function start(body, seconds, action, options, repeats)
   check_seconds(seconds)
   if type(action) ~= "function" then engine.refuse(action, "what it calls", "a function") end
-  local timer =
-    create({ action = action, interval = repeats and seconds, owner = body, body = body or false, due = 0, order = 0, place = false }, options)
+  local timer = create(
+    {
+      action = action,
+      interval = repeats and seconds,
+      owner = body,
+      body = body or false,
+      due = 0,
+      order = 0,
+      place = false,
+    },
+    options
+  )
   schedule_after(timer, seconds)
   return timer
 end
@@ -158,6 +169,13 @@ local function resume(task, ...)
   state.task = task
   local ok, problem = coroutine.resume(task.thread, ...)
   state.task = outer
+  -- No edit reaches a body that is part-way through, so the fix to one takes a fresh start.
+  local revision = not ok and engine.outdated_at(task.thread)
+  if revision and revision ~= task.retried_at then
+    warn(("a task failed in code that has since been edited, so it starts again (%s)"):format(problem))
+    task.thread, task.retried_at = coroutine.create(task.action), revision
+    return resume(task, task.body or nil)
+  end
   if coroutine.status(task.thread) == "dead" then task.running = false end
   if not ok then error(problem, 0) end
   -- A bare coroutine.yield waits for the next tick.
@@ -170,7 +188,20 @@ end
 ---@return TimerState
 local function start_task(body, action, options)
   if type(action) ~= "function" then engine.refuse(action, "the task", "a function") end
-  local task = create({ thread = coroutine.create(action), owner = body, awaited = false, interval = false, due = 0, order = 0, place = false }, options)
+  local task = create(
+    {
+      action = action,
+      body = body or false,
+      thread = coroutine.create(action),
+      owner = body,
+      awaited = false,
+      interval = false,
+      due = 0,
+      order = 0,
+      place = false,
+    },
+    options
+  )
   if is_active(task) then resume(task, body) end
   return task
 end

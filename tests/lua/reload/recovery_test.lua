@@ -48,6 +48,36 @@ for place, caller in pairs(CALLERS) do
   end)
 end
 
+test("the fix to a waiting task's own body starts that task again", function()
+  local game = start [[
+    local started = 0
+    function scene.init()
+      world.circle({}):task(function(self)
+        started = started + 1
+        timer.wait(0.1)
+        error("oops")
+      end)
+    end
+  ]]
+  assert_error(function() game:step(20) end, "main.lua:6: oops")
+  edit(game, '"oops"', '"again"')
+  assert_error(function() game:step(20) end, "main.lua:6: again")
+  edit(game, 'error("again")', "done = self.alive")
+  game:step(20)
+  assert_contains(table.concat(game:notes()), "so it starts again")
+  assert_equal({ game:eval("started, done") }, { 3, true })
+end)
+
+test("an error in a coroutine's old code says so, at today's line", function()
+  local game =
+    start "local step = coroutine.wrap(function() coroutine.yield() error('oops') end)\nfunction scene.update() step() end"
+  game:step()
+  edit(game, "local step", "\n\nlocal step")
+  assert_equal(assert_error(function() game:step() end):match("[^\n]*"), "main.lua:3: oops")
+  edit(game, "error('oops')", "")
+  assert_error(function() game:step() end, "main.lua:3: oops (in old code")
+end)
+
 test("the fix for an error on the first load starts the game", function()
   for _, fault in ipairs { "if then", "error('no')", "function scene.init() error('no') end" } do
     local game = start(COUNTER .. fault, { may_fail = true })

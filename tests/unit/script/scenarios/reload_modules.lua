@@ -95,3 +95,26 @@ test("one that cannot run without the game does not block other edits", function
   )
   game:expect("n, m(), require('m') == m", "2, 4, true")
 end)
+
+test("a variable keeps its state when it moves to another file", function()
+  local game = launch("local n, t = 0, { v = 0 } function bump() n, t.v = n + 1, t.v + 1 return n, t.v end")
+  game:run("bump()")
+  game:write("m.lua", game.files["main.lua"])
+  game:write("main.lua", "require 'm'")
+  equal(assert(game.host:reload()), "")
+  game:expect("bump()", "2, 2")
+end)
+
+test("a variable keeps its state when it turns from a global into a local, and back", function()
+  local game = launch(
+    "n, t = 0, { v = 0 } function bump() n, t.v, made = n + 1, t.v + 1, (made or 0) + 1 return n, t.v, made end"
+  )
+  game:run("bump()")
+  equal(game:edit("n, t =", "local made local n, t ="), "")
+  game:expect("_G.n, bump()", "nil, 2, 2, 2")
+  game:run("_G.made = nil")
+  equal(game:edit("local made local n, t =", "n, t ="), "")
+  game:expect("bump()", "3, 3, 3")
+  equal(game:edit("n, t = 0", "local n, t = 10"), ":0: n 0 -> 10\n")
+  game:expect("bump()", "11, 4, 4")
+end)
