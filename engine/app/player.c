@@ -68,7 +68,8 @@ int player_open(Player *player, const Options *options, const char *scene, Overl
         const SimConfig *config = config_of(player);
         player->window = window_open(config->title, config->width, config->height, &failure);
         if (!player->window) {
-            status = report(STATUS_FAILED, "%s", failure.message);
+            report(STATUS_FAILED, "%s", failure.message);
+            status = STATUS_FAILED;
             session_close(player->session);
             free(player->session);
         }

@@ -42,7 +42,8 @@ test("--help and the man page have every option, and --version the version", fun
     assert_equal(status, 0)
     help = help .. out
   end
-  for name in ("seed headless realtime ticks screenshot gif record hash stats threads memory"):gmatch("%a+") do
+  local fixed = "seed headless realtime ticks screenshot gif record hash stats threads memory"
+  for name in fixed:gmatch("%a+") do
     has(help, "  --" .. name .. " ")
   end
   for option in help:gmatch("\n  (%-[%a-]+)") do

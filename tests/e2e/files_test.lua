@@ -130,7 +130,8 @@ test("a scene cannot read outside its folder", function()
   local folder <close> = shell.folder {
     ["secret.lua"] = 'return "SECRET"',
     ["inner/main.lua"] = [[
-      for _, path in ipairs { "../secret.lua", scene.args[1], "link.lua", "up/secret.lua", "x/../../secret.lua" } do
+      local paths = { "../secret.lua", scene.args[1], "link.lua", "up/secret.lua", "x/../../secret.lua" }
+      for _, path in ipairs(paths) do
         print(pcall(assets.text, path))
         print(pcall(require, (path:gsub("%.lua$", ""))))
       end]],

@@ -48,13 +48,12 @@ function Window:pixel(x, y)
 end
 
 function Window:expect_pixel(x, y, red, green, blue)
-  shell.wait_until(
-    function()
-      local r, g, b = self:pixel(x, y)
-      return r == red and g == green and b == blue
-    end,
-    function() return ("%d %d %d at %d, %d; it is %d %d %d"):format(red, green, blue, x, y, self:pixel(x, y)) end
-  )
+  local wanted = ("%d %d %d"):format(red, green, blue)
+  local seen
+  shell.wait_until(function()
+    seen = ("%d %d %d"):format(self:pixel(x, y))
+    return seen == wanted
+  end, function() return ("%s at %g, %g; it is %s"):format(wanted, x, y, seen) end)
 end
 
 function Window:__close()

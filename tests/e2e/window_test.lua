@@ -18,7 +18,9 @@ function scene.update()
   if input.released("a") then print("let go") end
   if input.pressed("a") then print("held") end
   if input.text ~= "" then print("typed " .. input.text) end
-  if input.pressed("tab") then print(("old code: %d taps, ball at %.0f %.0f"):format(taps, ball.x, ball.y)) end
+  if input.pressed("tab") then
+    print(("old code: %d taps, ball at %.0f %.0f"):format(taps, ball.x, ball.y))
+  end
 end
 ]]
 
