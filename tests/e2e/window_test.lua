@@ -15,6 +15,7 @@ end
 function scene.update()
   if input.pressed("space") then taps = taps + 1 end
   if input.pressed("mouse1") then print(("click %.0f %.0f"):format(input.mouse:unpack())) end
+  if world.dragged and ball.x > 200 and ball.vel:length() < 1 then print("rests") end
   if input.released("a") then print("let go") end
   if input.pressed("a") then print("held") end
   if input.text ~= "" then print("typed " .. input.text) end
@@ -39,7 +40,7 @@ test("a dragged ball and the score survive an edit on disk, and the run replays 
   game:press()
   game.process:expect("click 100 100")
   game:move(300, 200)
-  game:expect_pixel(300 + 37, 200, 255, 0, 0)
+  game.process:expect("rests")
   game:release()
   game:key("space", "space", "space")
 
@@ -48,7 +49,7 @@ test("a dragged ball and the score survive an edit on disk, and the run replays 
   game:expect_pixel(100, 100, 0, 0, 0)
   game:key("Tab")
   local x, y = game.process:expect("new code: 3 taps, ball at (%d+) (%d+)")
-  assert(vec(tonumber(x), tonumber(y)):distance(vec(300, 200)) < 40)
+  assert(vec(tonumber(x), tonumber(y)):distance(vec(300, 200)) <= 1)
   assert_equal(game.process:stop(), 0)
   local out = game.process:out()
   assert_equal(select(2, out:gsub("init", "")), 1)
