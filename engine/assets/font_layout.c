@@ -69,7 +69,8 @@ static double line_step(const TextStyle *style) {
 }
 
 Vec2 text_measure(const TextStyle *style, const char *text, size_t size) {
-    double widest = 0, lines = 0;
+    double widest = 0;
+    int lines = 0;
     for (const char *end = text + size; text; lines++)
         widest = fmax(widest, text_next_line(style, &text, end).width);
     return (Vec2){widest,

@@ -66,7 +66,7 @@ static Color opaque(uint32_t rgb) {
 }
 
 static uint8_t channel(double value) {
-    return value > 0 ? (uint8_t)(fmin(value, 1) * 255 + 0.5) : 0;
+    return value > 0 ? (uint8_t)floor(fmin(value, 1) * 255 + 0.5) : 0;
 }
 
 Color color_rgb(double red, double green, double blue, double alpha) {
@@ -139,7 +139,8 @@ bool color_parse(const char *text, Color *color, Failure *failure) {
 }
 
 Color color_palette(uint64_t index) {
-    static const uint32_t palette[COLOR_PALETTE_SIZE] = {0x5cc8ff, 0xff7a70, 0xffd166, 0x5fe0a8, 0xb794ff,
-                                       0xffa45c, 0x4fdde0, 0xff8fc7, 0xb5e56b, 0x7f9cff};
+    static const uint32_t palette[COLOR_PALETTE_SIZE] = {0x5cc8ff, 0xff7a70, 0xffd166, 0x5fe0a8,
+                                                         0xb794ff, 0xffa45c, 0x4fdde0, 0xff8fc7,
+                                                         0xb5e56b, 0x7f9cff};
     return opaque(palette[index % COUNT_OF(palette)]);
 }

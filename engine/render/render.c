@@ -75,7 +75,8 @@ static void draw_scene(Renderer *renderer, const RenderFrame *frame, Surface out
     Painter *painter = &renderer->painter;
     painter_begin(painter, list, frame->previous, frame->alpha);
     double time = list->time;
-    if (painter->motion.previous) time -= (time - frame->previous->time) * (1 - frame->alpha);
+    const DrawList *previous = painter->motion.previous;
+    if (previous) time -= (time - previous->time) * (1 - frame->alpha);
 
     bool small = list->pixel_art && output.box.width > list->width;
     Route route = {renderer, output, list->effect_count + small, .enlarged = !small};

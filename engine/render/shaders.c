@@ -41,9 +41,8 @@ static void forget_programs(UserShader *user) {
 void shaders_free(Shaders *shaders) {
     for (int kind = 0; kind < PROGRAM_KIND_COUNT; kind++) program_free(&shaders->built_in[kind]);
     for (size_t i = 0; i < shaders->users.count; i++) {
-        forget_programs(shaders->users.items[i]);
-        free(shaders->users.items[i]->path);
-        free(shaders->users.items[i]);
+        forget_programs(&shaders->users.items[i]);
+        free(shaders->users.items[i].path);
     }
     free(shaders->users.items);
 }
@@ -61,10 +60,9 @@ const Program *shaders_use(Shaders *shaders, ProgramKind kind) {
 
 static UserShader *user_at(Shaders *shaders, const char *path) {
     for (size_t i = 0; i < shaders->users.count; i++)
-        if (strcmp(shaders->users.items[i]->path, path) == 0) return shaders->users.items[i];
-    UserShader *user = memory_zeroed(sizeof *user);
-    user->path = memory_copy_text(path);
-    *ARRAY_PUSH(shaders->users) = user;
+        if (strcmp(shaders->users.items[i].path, path) == 0) return &shaders->users.items[i];
+    UserShader *user = ARRAY_PUSH(shaders->users);
+    *user = (UserShader){.path = memory_copy_text(path)};
     return user;
 }
 

@@ -12,7 +12,7 @@ typedef struct Shaders {
     Textures *textures;
     Problems *problems;
     Program built_in[PROGRAM_KIND_COUNT];
-    ARRAY(UserShader *) users;
+    ARRAY(UserShader) users;
 } Shaders;
 
 void shaders_free(Shaders *shaders);

@@ -25,7 +25,9 @@ local SCENE = [[
     function() draw.image("a.png", at(), { scale = at(), angle = any(), pivot = at() }) end,
     function() for _ = 1, 70 do draw.circle(at(), size()) end end,
     function() for _ = 1, 70 do draw.image("a.png", 50, 50, { scale = at(), frame = { 2, 1, 0, 1 } }) end end,
-    function() for _ = 1, 70 do draw.image("a.png", at(), { scale = math.max(1, size()), angle = any() }) end end,
+    function()
+      for _ = 1, 70 do draw.image("a.png", at(), { scale = math.max(1, size()), angle = any() }) end
+    end,
     function() particles.burst(at(), { count = 3, speed = any(), gravity = at(), lifetime = 0.04 }) end,
   }
   function scene.draw()

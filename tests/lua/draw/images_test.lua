@@ -3,12 +3,8 @@ local BLACK, WHITE, RED, GREEN, BLUE, YELLOW = kit.BLACK, kit.WHITE, kit.RED, ki
 local CELLS = { RED, GREEN, BLUE, YELLOW }
 
 local FILES = {
-  ["strip.png"] = kit.png(16, 4, function(x)
-    return CELLS[x // 4 + 1]
-  end),
-  ["grid.png"] = kit.png(8, 8, function(x, y)
-    return CELLS[x // 4 + y // 4 * 2 + 1]
-  end),
+  ["strip.png"] = kit.png(16, 4, function(x) return CELLS[x // 4 + 1] end),
+  ["grid.png"] = kit.png(8, 8, function(x, y) return CELLS[x // 4 + y // 4 * 2 + 1] end),
 }
 
 local function has_quarters(game, expected)
@@ -59,9 +55,7 @@ test("a sheet is cut along its rows, with a margin and spacing", function()
 end)
 
 test("a white sprite with a transparent edge has no dark fringe over white", function()
-  local edged = kit.png(8, 8, function(x, y)
-    return x % 7 > 0 and y % 7 > 0 and WHITE or { 0, 0, 0, 0 }
-  end)
+  local edged = kit.png(8, 8, function(x, y) return x % 7 > 0 and y % 7 > 0 and WHITE or { 0, 0, 0, 0 } end)
   for _, scale in ipairs { 7.3, 1.1, 0.3 } do
     local code = "draw.rect(0, 0, 100, 100) draw.image('a.png', 50.3, 50.6, { angle = 0.3, scale = %g })"
     assert_equal(kit.ink(kit.drawing(code:format(scale), { ["a.png"] = edged })), 10000)

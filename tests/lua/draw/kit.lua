@@ -15,9 +15,7 @@ function kit.scene(code, files)
   return game
 end
 
-function kit.drawing(code, files)
-  return kit.scene("function scene.draw() " .. code .. " end", files)
-end
+function kit.drawing(code, files) return kit.scene("function scene.draw() " .. code .. " end", files) end
 
 function kit.pixel(game, x, y, expected, tolerance)
   assert_near({ game:pixel(x, y) }, expected, tolerance or 0, ("pixel %g, %g"):format(x, y))
@@ -43,9 +41,7 @@ end
 -- Each case is the body of scene.draw and a part of the error that it must give, on line 1.
 function kit.refuses(cases, files)
   for _, case in ipairs(cases) do
-    local message = assert_error(function()
-      kit.drawing(case[1], files)
-    end, case[2])
+    local message = assert_error(function() kit.drawing(case[1], files) end, case[2])
     assert(tostring(message):find("main.lua:1:", 1, true), message)
   end
 end
@@ -76,16 +72,15 @@ function kit.png(width, height, paint)
     low = (low + rows:byte(i)) % 65521
     high = (high + low) % 65521
   end
+  local stored = "\x78\1\1" .. string.pack("<I2I2", #rows, 0xFFFF - #rows) .. rows
   return "\x89PNG\r\n\x1a\n"
     .. chunk("IHDR", string.pack(">I4I4BBBBB", width, height, 8, 6, 0, 0, 0))
-    .. chunk("IDAT", "\x78\1\1" .. string.pack("<I2I2", #rows, 0xFFFF - #rows) .. rows .. string.pack(">I2I2", high, low))
+    .. chunk("IDAT", stored .. string.pack(">I2I2", high, low))
     .. chunk("IEND", "")
 end
 
 function kit.plain_png(width, height, pixel)
-  return kit.png(width, height, function()
-    return pixel
-  end)
+  return kit.png(width, height, function() return pixel end)
 end
 
 -- A TrueType font whose lines are one em high, with one letter: "A" is a block that stands on the

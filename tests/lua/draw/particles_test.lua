@@ -108,15 +108,18 @@ test("past the limit particles are left out with a note, and their memory comes 
   assert_equal(game:eval("particles.burst(0, 0, { count = 500000 }) return particles.count()"), 500000)
 end)
 
-test("bad particles are errors", function()
-  kit.refuses {
-    { "particles.burst(0, 0, 'spark')", "did you mean 'sparks'" },
-    { "particles.burst(0, 0, { life = 1 })", "no option 'life'" },
-    { "particles.burst(0, 0, { count = 1e9 })", "count must be from 0 to 500000" },
-    { "particles.emit(0, 0, { speed = { 1, 2, 3 } })", "a number or { min, max }" },
-    { "particles.emit(0, 0, { radius = { -1, 2 } })", "radius" },
-    { "particles.emit(0, 0, { color = {} })", "from 1 to 8 colors" },
-    { "particles.emit(0, 0, { sprite = 'gone.png' })", "gone.png" },
-    { "end particles.burst(0, 0) do", "at the top level" },
-  }
-end)
+test(
+  "bad particles are errors",
+  function()
+    kit.refuses {
+      { "particles.burst(0, 0, 'spark')", "did you mean 'sparks'" },
+      { "particles.burst(0, 0, { life = 1 })", "no option 'life'" },
+      { "particles.burst(0, 0, { count = 1e9 })", "count must be from 0 to 500000" },
+      { "particles.emit(0, 0, { speed = { 1, 2, 3 } })", "a number or { min, max }" },
+      { "particles.emit(0, 0, { radius = { -1, 2 } })", "radius" },
+      { "particles.emit(0, 0, { color = {} })", "from 1 to 8 colors" },
+      { "particles.emit(0, 0, { sprite = 'gone.png' })", "gone.png" },
+      { "end particles.burst(0, 0) do", "at the top level" },
+    }
+  end
+)

@@ -152,24 +152,21 @@ end)
 test(
   "unusable shaders and values are errors",
   function()
-    kit.refuses(
-      {
-        { "draw.shader('gone.glsl')", "gone.glsl" },
-        { "world.circle { shader = 'empty.glsl' }", "empty.glsl must define" },
-        { "draw.effect('long.glsl')", "long.glsl is too long" },
-        { "draw.effect('wide.glsl')", "wide.glsl is UTF-16" },
-        { "draw.shader('a.glsl', { heat = print })", "heat must be a number" },
-        { "draw.shader('a.glsl', { heat = 0 / 0 })", "NaN" },
-        { "local t = {} t[1] = t draw.shader('a.glsl', { heat = t })", "heat must be" },
-        { "draw.shader('a.glsl', { heat = { ('x'):rep(257):byte(1, -1) } })", "more than the 256" },
-        { "for _ = 1, 9 do draw.bloom() end", "limited to 8 effects" },
-      },
-      {
-        ["a.glsl"] = EMBER,
-        ["empty.glsl"] = "",
-        ["long.glsl"] = (" "):rep(300000),
-        ["wide.glsl"] = "\xFF\xFEv\0",
-      }
-    )
+    kit.refuses({
+      { "draw.shader('gone.glsl')", "gone.glsl" },
+      { "world.circle { shader = 'empty.glsl' }", "empty.glsl must define" },
+      { "draw.effect('long.glsl')", "long.glsl is too long" },
+      { "draw.effect('wide.glsl')", "wide.glsl is UTF-16" },
+      { "draw.shader('a.glsl', { heat = print })", "heat must be a number" },
+      { "draw.shader('a.glsl', { heat = 0 / 0 })", "NaN" },
+      { "local t = {} t[1] = t draw.shader('a.glsl', { heat = t })", "heat must be" },
+      { "draw.shader('a.glsl', { heat = { ('x'):rep(257):byte(1, -1) } })", "more than the 256" },
+      { "for _ = 1, 9 do draw.bloom() end", "limited to 8 effects" },
+    }, {
+      ["a.glsl"] = EMBER,
+      ["empty.glsl"] = "",
+      ["long.glsl"] = (" "):rep(300000),
+      ["wide.glsl"] = "\xFF\xFEv\0",
+    })
   end
 )

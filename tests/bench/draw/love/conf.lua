@@ -1,3 +1,4 @@
+-- luacheck: globals love
 function love.conf(settings)
   settings.modules.audio = false
   settings.modules.sound = false

@@ -1,3 +1,4 @@
+-- luacheck: globals love
 -- The workloads of draw_bench.c in LÖVE, by its fastest means: a SpriteBatch, refilled each frame.
 local ffi = require("ffi")
 ffi.cdef("void glFinish(void);")
