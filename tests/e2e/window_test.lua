@@ -5,7 +5,7 @@ local BALL = [[
 scene.config { title = "Drag \"me\"", width = 640, height = 360, background = "black" }
 local Ball = kind { radius = 40, color = "red", draggable = true, damping = 30 }
 local ball
-local taps = 0
+local taps, held = 0, 0
 
 function scene.init()
   print("init")
@@ -15,7 +15,8 @@ end
 function scene.update()
   if input.pressed("space") then taps = taps + 1 end
   if input.pressed("mouse1") then print(("click %.0f %.0f"):format(input.mouse:unpack())) end
-  if world.dragged and ball.x > 200 and ball.vel:length() < 1 then print("rests") end
+  held = world.dragged and ball.x > 200 and held + 1 or 0
+  if held == 30 then print("rests") end
   if input.released("a") then print("let go") end
   if input.pressed("a") then print("held") end
   if input.text ~= "" then print("typed " .. input.text) end
