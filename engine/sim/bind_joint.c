@@ -8,15 +8,15 @@
 #define JOINT_COLOR ((Color){150, 158, 184, 255})
 #define AT(member) offsetof(Joint, def.member)
 
-enum { JOINT_A = PART_FIELD_COUNT, JOINT_B };
+enum { JOINT_A = PART_FIELD_COUNT, JOINT_B, JOINT_HERTZ, JOINT_DAMPING };
 
 static const Field JOINT_FIELDS[] = {
     PART_FIELDS,
     [JOINT_A] = {"a"},
     [JOINT_B] = {"b"},
+    [JOINT_HERTZ] = {"hertz", FIELD_NUMBER, AT(hertz), 0, PHYSICS_MAX_NUMBER},
+    [JOINT_DAMPING] = {"damping", FIELD_NUMBER, AT(damping), 0, PHYSICS_MAX_NUMBER},
     {"length", FIELD_NUMBER, AT(length), 0, PHYSICS_MAX_NUMBER},
-    {"hertz", FIELD_NUMBER, AT(hertz), 0, PHYSICS_MAX_NUMBER},
-    {"damping", FIELD_NUMBER, AT(damping), 0, PHYSICS_MAX_NUMBER},
     {"collide", FIELD_BOOLEAN, AT(collide)},
     {0},
 };
@@ -34,6 +34,8 @@ static JointEnd check_end(lua_State *lua, int value, const char *name, JointEnd 
 
 static void set_field(lua_State *lua, int index, int field, int value) {
     Joint *joint = lua_touserdata(lua, index);
+    if ((field == JOINT_HERTZ || field == JOINT_DAMPING) && joint->def.type != JOINT_SPRING)
+        check_fail(lua, "only a spring has %s", JOINT_FIELDS[field].name);
     if (field == JOINT_A) joint->def.a = check_end(lua, value, "a", joint->def.b);
     if (field == JOINT_B) joint->def.b = check_end(lua, value, "b", joint->def.a);
     part_set(lua, index, field, value);

@@ -43,8 +43,8 @@ function kind(defaults, ...) end
 ---@field z number A higher one is drawn later. Default 0.
 ---@field glow number The strength of a halo. Default 0.
 ---@field trail number Seconds of trail behind it. Default 0.
----@field sprite? string | Sprite | false An image in place of the circle. A `color` tints it.
----@field shader? string | false A GLSL file that colours it. Its uniforms take the body's fields of the same names.
+---@field sprite (string|Sprite)? An image in place of the circle. A `color` tints it.
+---@field shader string? A GLSL file that colours it. Its uniforms take the body's fields of the same names.
 ---@field draggable boolean The mouse can drag and throw it.
 ---@field id integer Read-only. Unique among bodies, walls and joints.
 ---@field kind Kind? Read-only. nil for a `world.circle`.

@@ -1,5 +1,5 @@
 ---@meta
--- A color is a CSS name such as `"tomato"`, a string `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`, or
+-- A colour is a CSS name such as `"tomato"`, a string `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`, or
 -- what these functions return. Parts run from 0 to 1, and are kept to eight bits.
 
 ---@alias Color ColorValue|string
@@ -43,7 +43,7 @@ function color.mix(from, to, t) end
 ---@return ColorValue
 function color.fade(base, opacity) end
 
----One of the ten colors that bodies get by default.
+---One of the ten colours that bodies get by default.
 ---@param index integer It wraps round.
 ---@return ColorValue
 function color.palette(index) end

@@ -1,6 +1,6 @@
 -- Save data: in the game, and on the disk.
 local support = require "support"
-local play, quote, shell = support.play, support.quote, support.shell
+local play, shell = support.play, support.shell
 
 local SAMPLE = [[{
   false, true, 3, 3.0, -0.0, math.mininteger, math.maxinteger, 0.1, 5e-324, math.huge, "a\0\255\r\n",
@@ -29,8 +29,10 @@ test("a value comes back exactly, as a copy", function()
   assert_equal(game:eval("storage.save('a', nil) return storage.load('a')"), nil)
 end)
 
-test("shared tables and cycles are kept", function()
-  assert(play():eval [[
+test(
+  "shared tables and cycles are kept",
+  function()
+    assert(play():eval [[
     local shared = {}
     local value = { a = shared, b = shared, [shared] = 1 }
     value.self = value
@@ -38,7 +40,8 @@ test("shared tables and cycles are kept", function()
     local copy = storage.load("a")
     return copy.a == copy.b and copy.self == copy and copy[copy.a] == 1
   ]])
-end)
+  end
+)
 
 test("saves rewind with the game, and outlast a restart and a reload", function()
   local game = play [[
@@ -70,86 +73,101 @@ test("what cannot be saved is refused, and the old value stays", function()
   })
 end)
 
--- A folder with a scene that runs its argument in `init`, and a data home of its own.
-local function new_home()
-  local folder = shell("mktemp -d"):gsub("\n", "")
-  support.write(folder .. "/main.lua", EXACT .. [[
-    scene.config { id = "game" }
-    function scene.init() assert(load(scene.args[1]))() end
-  ]])
-  local home = { saves = folder .. "/data/orrery/game/" }
-  function home.command(code, options)
-    return ("env XDG_DATA_HOME=%s/data %s %s --headless %s -- %s"):format(
-      quote(folder), support.orrery, quote(folder), options or "--ticks 1", quote(code))
-  end
-  function home.run(code) return shell(home.command(code)) end
-  function home.list() return (shell("LC_ALL=C ls -A " .. quote(home.saves))) end
-  return setmetatable(home, { __close = function() shell("rm -rf " .. quote(folder)) end })
+-- A folder with a scene that runs its argument in `init`.
+local function new_game()
+  return shell.folder {
+    ["main.lua"] = EXACT
+      .. 'scene.config { id = "game" } function scene.init() assert(load(scene.args[1]))() end',
+  }
 end
 
-local FIXTURE = support.root .. "/tests/fixtures/format1.save"
+local SAVES = "../data/orrery/game/"
+
+-- Returns stdout and stderr.
+local function run(folder, code, ...)
+  local words = { "--headless", "--ticks", 1, ... }
+  table.move({ "--", code }, 1, 2, #words + 1, words)
+  local status, out, err = folder:run(words)
+  assert_equal(status, 0, err)
+  return out, err
+end
+
+local function list(folder) return shell.run("LC_ALL=C ls -A " .. shell.quote(folder:path(SAVES))) end
 
 test("a save reaches the next run, and a file of format 1 still opens", function()
-  local home <close> = new_home()
-  local expected = home.run(("storage.save('new', %s) print(exact(%s))"):format(SAMPLE, SAMPLE))
-  support.write(home.saves .. "old.save", support.read(FIXTURE))
-  assert_equal(home.run("print(exact(storage.load 'new'))"), expected)
-  assert_equal(home.run("print(exact(storage.load 'old'))"), expected)
+  local folder <close> = new_game()
+  local expected = run(folder, ("storage.save('new', %s) print(exact(%s))"):format(SAMPLE, SAMPLE))
+  folder:write(SAVES .. "old.save", shell.read(shell.root .. "/tests/fixtures/format1.save"))
+  assert_equal(
+    run(folder, "print(exact(storage.load 'new')) print(exact(storage.load 'old'))"),
+    expected:rep(2)
+  )
 end)
 
 test("the file is laid out as docs/formats.md says", function()
-  local home <close> = new_home()
-  home.run("storage.save('a', { 7, s = 'hi', v = vec(1, 2) })")
-  local file = support.read(home.saves .. "a.save")
+  local folder <close> = new_game()
+  run(folder, "storage.save('a', { 7, s = 'hi', v = vec(1, 2) })")
+  local file = folder:read(SAVES .. "a.save")
   assert_equal(file:sub(1, 12), "ORRYSAVE\1\0\0\0")
-  assert_equal(file:sub(21), string.pack("<BI4 Bi8Bi8 Bs4Bs4 Bs4Bdd", 8, 3, 3, 1, 3, 7, 5, "s", 5, "hi", 5, "v", 6, 1, 2))
+  assert_equal(
+    file:sub(21),
+    string.pack("<BI4 Bi8Bi8 Bs4Bs4 Bs4Bdd", 8, 3, 3, 1, 3, 7, 5, "s", 5, "hi", 5, "v", 6, 1, 2)
+  )
 end)
 
 test("a name stays a name, and nil deletes its file", function()
-  local home <close> = new_home()
-  home.run("storage.save('../Up', 1) storage.save('gone', 1) storage.save('é', 1)")
-  home.run("storage.save('gone', nil)")
-  assert_equal(home.list(), "%2E%2E%2F%55p.save\n%C3%A9.save\n")
+  local folder <close> = new_game()
+  run(folder, "storage.save('../Up', 1) storage.save('gone', 1) storage.save('é', 1)")
+  run(folder, "storage.save('gone', nil)")
+  assert_equal(list(folder), "%2E%2E%2F%55p.save\n%C3%A9.save\n")
+end)
+
+test("the longest id and name can be saved, in any script", function()
+  local long = ("語"):rep(21) .. "X"
+  local folder <close> = new_game()
+  folder:edit("main.lua", '"game"', ("%q"):format(long))
+  assert_equal({ run(folder, ("storage.save(%q, 5)"):format(long)) }, { "", "" })
+  assert_equal(run(folder, ("print(storage.load %q)"):format(long)), "5\n")
 end)
 
 test("a damaged save gives a message and nil, and is kept even when saved over", function()
-  local home <close> = new_home()
-  home.run("storage.save('a', 'precious')")
-  local good = support.read(home.saves .. "a.save")
+  local folder <close> = new_game()
+  run(folder, "storage.save('a', 'precious')")
+  local good = folder:read(SAVES .. "a.save")
   for file, problem in pairs {
     [good:sub(1, -2)] = "is damaged",
     [good:gsub("precious", "previous")] = "is damaged",
     ["return os.exit(3)"] = "is damaged",
     [good:gsub("SAVE\1", "SAVE\2")] = "is from a newer Orrery",
   } do
-    support.write(home.saves .. "a.save", file)
-    local output, status = home.run("print(storage.load 'a') storage.save('a', 1)")
-    assert(status == 0 and output:find("nil\n") and output:find("game/a.save " .. problem, 1, true), output)
-    assert_equal(support.read(home.saves .. output:match("kept as game/(%S+)")), file)
+    folder:write(SAVES .. "a.save", file)
+    local out, err = run(folder, "print(storage.load 'a') storage.save('a', 1)")
+    assert_equal(out, "nil\n")
+    shell.assert_has(err, "game/a.save " .. problem)
+    assert_equal(folder:read(SAVES .. err:match("kept as game/(%S+)")), file)
   end
 end)
 
 -- A limit on the size of files makes a write fail half way, as a full disk does; unless its signal is
 -- ignored, it kills the process there.
 test("a save that fails or is killed half way leaves the old data whole", function()
-  local home <close> = new_home()
-  home.run("storage.save('a', 'old')")
-  local save = home.command("storage.save('a', ('x'):rep(100000))")
-  local output = shell("ulimit -f 8; trap '' XFSZ; " .. save)
-  assert(output:find("was not saved", 1, true), output)
-  assert_equal(home.list(), "a.save\n")
-  shell("ulimit -c 0; ulimit -f 8; " .. save)
-  assert_equal(home.run("print(storage.load 'a')"), "old\n")
+  local folder <close> = new_game()
+  run(folder, "storage.save('a', 'old')")
+  local function save_after(prelude)
+    local script = "ulimit -c 0; ulimit -f 8; " .. prelude .. ' exec "$0" --headless --ticks 1 -- "$1"'
+    return folder:run { program = "sh", "-c", script, shell.orrery, "storage.save('a', ('x'):rep(100000))" }
+  end
+  shell.assert_has(select(3, save_after("trap '' XFSZ;")), "was not saved")
+  assert_equal(list(folder), "a.save\n")
+  save_after("")
+  assert_equal(run(folder, "print(storage.load 'a')"), "old\n")
 end)
 
 test("a replay sees the save data of its run, and writes none", function()
-  local home <close> = new_home()
-  home.run("storage.save('n', 1)")
-  local recording = quote(home.saves .. "../run.orrery")
-  local code = "print(storage.load 'n') storage.save('n', storage.load 'n' + 1)"
-  assert_equal(shell(home.command(code, "--ticks 1 --record " .. recording)), "1\n")
-  home.run("storage.save('n', 10)")
-  local replay = home.command(""):match("^env %S+") .. " %s replay %s --headless"
-  assert_equal(shell(replay:format(support.orrery, recording)), "1\n")
-  assert_equal(home.run("print(storage.load 'n')"), "10\n")
+  local folder <close> = new_game()
+  run(folder, "storage.save('n', 1)")
+  assert_equal(run(folder, "print(storage.load 'n') storage.save('n', 2)", "--record", "run.orrery"), "1\n")
+  run(folder, "storage.save('n', 10)")
+  assert_equal({ folder:run { "replay", "run.orrery", "--headless" } }, { 0, "1\n", "" })
+  assert_equal(run(folder, "print(storage.load 'n')"), "10\n")
 end)

@@ -2,7 +2,7 @@
 local support = {}
 
 local here = debug.getinfo(1, "S").source:match("^@(.*)/") or "."
-support.root = here .. "/../../.."
+support.shell = dofile(here .. "/../../e2e/shell.lua")
 
 -- Launches a scene from its source.
 function support.play(source, options)
@@ -30,26 +30,5 @@ function support.refuses(setup, cases)
     assert_equal(game:hash(), before, case[1] .. " changed the game")
   end
 end
-
-function support.read(path)
-  local file <close> = assert(io.open(path, "rb"))
-  return file:read("a")
-end
-
-function support.write(path, contents)
-  local file <close> = assert(io.open(path, "wb"))
-  assert(file:write(contents))
-end
-
-function support.quote(text) return "'" .. text:gsub("'", [['\'']]) .. "'" end
-
--- Runs a shell command, and returns its output and exit status.
-function support.shell(command)
-  local pipe = assert(io.popen("{ " .. command .. "; } 2>&1"))
-  local output = pipe:read("a")
-  return output, select(3, pipe:close())
-end
-
-support.orrery = support.quote(os.getenv("ORRERY") or support.root .. "/build/orrery")
 
 return support

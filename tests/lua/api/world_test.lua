@@ -3,8 +3,10 @@ local support = require "support"
 local play, refuses = support.play, support.refuses
 
 test("settings have their defaults, and work from the top level", function()
-  assert_equal(play():eval("{ world.gravity, world.G, world.softening, world.sleep, world.time_scale }"),
-    { vec(0, 0), 1, 0, true, 1 })
+  assert_equal(
+    play():eval("{ world.gravity, world.G, world.softening, world.sleep, world.time_scale }"),
+    { vec(0, 0), 1, 0, true, 1 }
+  )
   local game = play("world.gravity = vec(0, 100) function scene.init() ball = world.circle() end")
   game:step(60)
   assert_near(game:eval("{ ball.y, ball.vy }"), { 50, 100 }, 1e-3)
@@ -30,13 +32,21 @@ test("a wall's fields", function()
       box = world.box { x = 100, y = 200, width = 40, height = 20, color = "red" }
     end
   ]]
-  assert_equal(game:eval("{ chain.pos, chain.x, chain.radius, chain.bounce, chain.friction, chain.tag }"),
-    { vec(10, 20), 10, 0, 0, 0.4, "mine" })
-  assert_equal(game:eval("{ box.pos, box.x, box.y, box.width, box.height, box.color }"),
-    { vec(120, 210), 100, 200, 40, 20, "red" })
+  assert_equal(
+    game:eval("{ chain.pos, chain.x, chain.radius, chain.bounce, chain.friction, chain.tag }"),
+    { vec(10, 20), 10, 0, 0, 0.4, "mine" }
+  )
+  assert_equal(
+    game:eval("{ box.pos, box.x, box.y, box.width, box.height, box.color }"),
+    { vec(120, 210), 100, 200, 40, 20, "red" }
+  )
   game:eval("box.x = 300 box.vy = 60 chain.spin = 2")
   game:step(30)
-  assert_near(game:eval("{ box.pos, box.y, box.vel, chain.angle }"), { vec(320, 240), 230, vec(0, 60), 1 }, 1e-6)
+  assert_near(
+    game:eval("{ box.pos, box.y, box.vel, chain.angle }"),
+    { vec(320, 240), 230, vec(0, 60), 1 },
+    1e-6
+  )
   assert_near(game:eval("world.raycast(0, 240, 500, 240).point"), vec(300, 240), 1e-6)
   game:eval("box:remove() box:remove()")
   assert_near(game:eval("{ box.alive, box.y, world.raycast(0, 240, 500, 240) }"), { false, 230 }, 1e-6)
@@ -71,7 +81,10 @@ test("a joint's fields can change, and it goes with its body", function()
       rod = world.rod { a = vec(0, 0), b = ball, tag = "mine" }
     end
   ]]
-  assert_equal(game:eval("{ rod.length, rod.a, rod.b == ball, rod.tag, rod.collide }"), { 50, vec(0, 0), true, "mine", false })
+  assert_equal(
+    game:eval("{ rod.length, rod.a, rod.b == ball, rod.tag, rod.collide }"),
+    { 50, vec(0, 0), true, "mine", false }
+  )
   game:eval("rod.length = 80 rod.a = vec(0, 10)")
   game:step(120)
   assert_near(game:eval("ball.y"), 90, 0.5)
@@ -169,7 +182,8 @@ end)
 
 test("find_space avoids bodies and walls, and gives up", function()
   local game = play(FIELD)
-  local sampler = "local xs = { 100, 295, 80 } return world.find_space(10, function() return vec(table.remove(xs, 1), 0) end)"
+  local sampler =
+    "local xs = { 100, 295, 80 } return world.find_space(10, function() return vec(table.remove(xs, 1), 0) end)"
   assert_equal(game:eval(sampler), vec(80, 0))
   assert_equal(game:eval("world.find_space(1, function() return a1.pos end)"), nil)
 end)
@@ -227,6 +241,7 @@ test("bad walls, joints, settings and queries are refused", function()
     { "world.rope { a = ball, b = gone }", "has been removed" },
     { "world.spring { a = ball, b = box }", "a body or a vec, not a wall" },
     { "world.spring { a = ball, b = vec(1, 1), length = -1 }", "length" },
+    { "world.rope { a = ball, b = vec(1, 1), hertz = 2 }", "only a spring has hertz" },
     { "world.at(vec(0, 0), { knd = 1 })", "did you mean 'kind'?" },
     { "world.at(vec(0, 0), { radius = 1 })", "no option 'radius'" },
     { "world.within(vec(0, 0), -1)", "the radius" },
