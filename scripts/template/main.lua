@@ -3,7 +3,7 @@
 local THRUST = tweak(1500, 200, 4000)
 
 local Player = kind { radius = 18, color = "deepskyblue", damping = 2, trail = 0.3 }
-local Rock = kind { color = "slategray", bounce = 1, friction = 0 }
+local Rock = kind { color = "#39425c", bounce = 1, friction = 0 }
 local Coin = kind { radius = 10, color = "gold", glow = 0.4, sensor = true }
 
 local player
@@ -37,5 +37,5 @@ end
 
 function scene.hud()
   draw.text("Coins: " .. score, 24, 20, { size = 28 })
-  draw.text("Arrows or WASD to move", 24, 56, { size = 16, color = "gray" })
+  draw.text("Arrows or WASD to move", 24, 56, { size = 16, color = "silver" })
 end
