@@ -33,8 +33,9 @@ end
 for number, name in ipairs(examples.names()) do
   test(name .. " is not changed by a reload of the same code, or by one that fails", function()
     math.randomseed(number)
-    local file, source = name .. ".lua", examples.source(name)
-    local options = { seed = number, threads = 1 }
+    -- A smaller crowd keeps the test quick.
+    local file, source = name .. ".lua", examples.source(name):gsub("%f[%d]10000%f[%D]", "300")
+    local options = { seed = number, threads = 1, files = { [file] = source } }
     local plain, reloaded = examples.launch(name, options), examples.launch(name, options)
     for _, text in ipairs { source, source .. "\nend", with_comment(source), source .. "\nerror('no')", source } do
       play({ plain, reloaded }, math.random(12))
