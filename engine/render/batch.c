@@ -93,15 +93,17 @@ static void begin_call(Batch *batch, const Program *program) {
 
 // Draws what has gathered on the processor, if that is the faster way.
 static void try_splat(Batch *batch) {
-    if (batch->style.blend == DRAW_BLEND_MULTIPLY || batch->style.shader) return;
     SplatShapes shapes = {batch->dots.count, batch->dots.items};
     if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK)
         shapes =
             (SplatShapes){batch->vertices.count / 4, .quads = batch->vertices.items,
                           .texels = batch->texels, .nearest = batch->sampler == SAMPLER_NEAREST};
     shapes.additive = batch->style.blend == DRAW_BLEND_ADD;
+    shapes.beyond_gl = batch->has_large_dot;
+    batch->has_large_dot = false;
     apply_clip(batch, batch->style.clip);
-    if (!splat_draw(&batch->splat, &shapes, batch->surface, batch->style.clip)) return;
+    if (shapes.count == 0 || !splat_draw(&batch->splat, &shapes, batch->surface, batch->style.clip))
+        return;
     batch->dots.count = batch->vertices.count = batch->indices.count = 0;
     batch->draw_calls++;
 }
@@ -136,7 +138,7 @@ static void draw_mesh(Batch *batch) {
 
 void batch_flush(Batch *batch) {
     if (!batch->dots.count && !batch->indices.count) return;
-    if (batch->shaders->textures->software) try_splat(batch);
+    if (batch_can_splat(batch)) try_splat(batch);
     if (batch->dots.count) draw_dots(batch);
     if (batch->indices.count) draw_mesh(batch);
     batch->dots.count = batch->vertices.count = batch->indices.count = 0;

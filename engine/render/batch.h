@@ -33,7 +33,8 @@ typedef struct Batch {
     ARRAY(uint32_t) indices;
     ARRAY(Dot) dots;
     GLuint mesh_array, dot_array, empty_array, vertex_buffer, index_buffer, dot_buffer;
-    float largest_dot; // radius
+    float largest_dot;  // radius
+    bool has_large_dot; // beyond that
     Splat splat;
     bool stencil_is_clear;
     int draw_calls;
@@ -54,8 +55,15 @@ void batch_use(Batch *batch, ProgramKind program, GLuint texture);
 Vertex *batch_strip(Batch *batch, size_t pairs);
 Vertex *batch_fan(Batch *batch, size_t count);
 
+static inline bool batch_can_splat(const Batch *batch) {
+    return batch->shaders->textures->software && !batch->style.shader &&
+           batch->style.blend != DRAW_BLEND_MULTIPLY;
+}
+
+// One beyond `largest_dot` needs batch_can_splat.
 static inline void batch_dot(Batch *batch, Dot dot) {
     if (batch->program != PROGRAM_DOT) batch_use(batch, PROGRAM_DOT, 0);
+    batch->has_large_dot |= dot.radius > batch->largest_dot;
     *ARRAY_PUSH(batch->dots) = dot;
 }
 

@@ -143,12 +143,12 @@ void paint_disc(Painter *painter, Vec2 center, double radius, Color color, bool 
         color = color_faded(color, radius / SMALLEST_RADIUS);
         radius = SMALLEST_RADIUS;
     }
-    if (dot && radius <= painter->batch->largest_dot) {
-        batch_dot(painter->batch,
-                  (Dot){(float)center.x, (float)center.y, (float)radius, soft, color});
+    Batch *batch = painter->batch;
+    if (radius <= batch->largest_dot ? dot : radius < FLOAT_REACH && batch_can_splat(batch)) {
+        batch_dot(batch, (Dot){(float)center.x, (float)center.y, (float)radius, soft, color});
     } else if (radius < FLOAT_REACH || soft) {
         Box box = round_box(center, radius, soft ? -1 / (radius + 0.5) : 0);
-        if (painter->batch->style.shader) {
+        if (batch->style.shader) {
             box.x_axis = vec2_normalized(painter->matrix.x_axis);
             box.y_axis = vec2_normalized(painter->matrix.y_axis);
         }

@@ -3,12 +3,12 @@
 #include "render/splat_band.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-// As measured on llvmpipe: how many pixels can be copied out and back for what one shape saves.
-enum { PIXELS_PER_DOT = 1500, PIXELS_PER_SPRITE = 5000, FEWEST_SHAPES = 64 };
-// Below this many shapes, waking other threads costs more than they save.
-enum { FEWEST_SHARED = 2000, MOST_THREADS = 8 };
+// Costs as measured on llvmpipe, in the time that one pixel takes to be copied out and back: what
+// is saved on each shape and on each pixel that it covers, and the wait for the driver.
+enum { DOT_SAVING = 1500, SPRITE_SAVING = 5000, PIXEL_SAVING = 4, WAIT_COST = 80000 };
+// With less to save than this, waking other threads costs more than they give.
+enum { LEAST_SHARED = 3000000, MOST_THREADS = 8 };
 
 static void stage_free(SplatStage *stage) {
     glDeleteTextures(1, &stage->texture);
@@ -22,16 +22,29 @@ void splat_free(Splat *splat) {
     if (splat->jobs) jobs_destroy(splat->jobs);
 }
 
-static Span touched_span(const SplatShapes *shapes, Span within) {
+static double span_area(Span span) {
+    return fmax(span.right - span.left, 0) * fmax(span.bottom - span.top, 0);
+}
+
+typedef struct Survey {
+    Span span; // holds every shape
+    double saving;
+} Survey;
+
+static Survey survey(const SplatShapes *shapes, Span within) {
     Span all = {within.right, within.bottom, within.left, within.top};
-    for (size_t i = 0; i < shapes->count && memcmp(&all, &within, sizeof all) != 0; i++) {
+    double saving = (double)shapes->count * (shapes->dots ? DOT_SAVING : SPRITE_SAVING);
+    double plenty = fmax(LEAST_SHARED, WAIT_COST + span_area(within));
+    if (saving > 2 * plenty) return (Survey){within, saving};
+    for (size_t i = 0; i < shapes->count; i++) {
         Span span = splat_span(shapes, i, within);
         if (span.left < all.left) all.left = span.left;
         if (span.top < all.top) all.top = span.top;
         if (span.right > all.right) all.right = span.right;
         if (span.bottom > all.bottom) all.bottom = span.bottom;
+        if (shapes->dots) saving += PIXEL_SAVING * span_area(span);
     }
-    return all;
+    return (Survey){all, saving};
 }
 
 typedef struct Work {
@@ -128,19 +141,16 @@ static void put_back(const Work *work, Surface surface, Letterbox area) {
 }
 
 bool splat_draw(Splat *splat, const SplatShapes *shapes, Surface surface, Letterbox clip) {
-    if (shapes->count < FEWEST_SHAPES) return false;
-    Span span =
-        touched_span(shapes, (Span){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
+    Survey found =
+        survey(shapes, (Span){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
+    Span span = found.span;
+    if (span_area(span) == 0) return true;
+    if (!shapes->beyond_gl && found.saving < WAIT_COST + span_area(span)) return false;
     Letterbox area = {surface.box.x + span.left, surface.box.y + surface.box.height - span.bottom,
                       span.right - span.left, span.bottom - span.top};
-    size_t most_pixels = shapes->count * (shapes->dots ? PIXELS_PER_DOT : PIXELS_PER_SPRITE);
-    if (area.width <= 0 || area.height <= 0 ||
-        (size_t)area.width * (size_t)area.height > most_pixels)
-        return false;
-
     Work work = {splat, shapes, span, area.width + SPLAT_PADDING, surface.framebuffer == 0, 6};
     while ((area.height - 1) >> work.band_shift >= SPLAT_BANDS) work.band_shift++;
-    bool shared = shapes->count >= FEWEST_SHARED;
+    bool shared = found.saving >= LEAST_SHARED;
     if (shared && !splat->jobs)
         splat->jobs = jobs_create((int)fmin(jobs_core_count(), MOST_THREADS));
     choose_bands(&work);

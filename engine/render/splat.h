@@ -1,5 +1,5 @@
-// Draws a crowd of small circles or sprites on the processor, straight into a software driver's
-// picture.
+// Draws large circles, and crowds of circles or sprites, on the processor, straight into a software
+// driver's picture.
 //
 // Software GL spends far longer setting up a small shape than filling its few pixels, while taking
 // its picture out and putting it back are plain copies. The result is that of shaders/dot.frag and
@@ -34,6 +34,7 @@ typedef struct SplatShapes {
     Bitmap texels;       // premultiplied, with a spare row and texel at the end
     bool nearest;
     bool additive;
+    bool beyond_gl; // one is too large for a point sprite, so they are never refused
 } SplatShapes;
 
 void splat_free(Splat *splat);

@@ -53,13 +53,14 @@ static bool measure(Sim *sim, Renderer *renderer, Failure *failure) {
         double start = clock_now();
         clock_t processor_start = clock();
         if (!sim_tick(sim)) return scene_failed(sim, failure);
+        double physics = sim_stats(sim).seconds[SIM_PHASE_PHYSICS];
+        double in_physics = (double)(clock() - processor_start) * physics / (clock_now() - start);
         const DrawList *list = sim_frame(sim);
         RenderFrame between = {list->width, list->height, list, sim_previous_frame(sim), 0.5};
         if (!render_offscreen(renderer, &between, failure)) return false;
         if (frame < 0) continue;
-        double physics = sim_stats(sim).seconds[SIM_PHASE_PHYSICS];
         times[frame] = clock_now() - start - physics;
-        processor += (double)(clock() - processor_start) / CLOCKS_PER_SEC - physics;
+        processor += ((double)(clock() - processor_start) - in_physics) / CLOCKS_PER_SEC;
     }
     qsort(times, FRAMES, sizeof *times, compare_times);
     printf("%.2f %.2f %d\n", times[FRAMES / 2] * 1000, processor * 1000 / FRAMES,

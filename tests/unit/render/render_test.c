@@ -198,6 +198,8 @@ static void both_routes_draw_a_crowd_alike(void **state) {
                       (Color){0, 60, 0, 255});
         list->pen.blend = round % 2 ? DRAW_BLEND_ADD : DRAW_BLEND_ALPHA;
         if (round % 2) draw_clip(list, (DrawRect){13, 7, 120, 61});
+        draw_soft_circle(list, (Vec2){-20, 30}, 150, (Color){200, 0, 255, 200});
+        draw_circle(list, (Vec2){900, 600}, 950, (Color){0, 255, 90, 90});
         add_crowd(rig, round / 2, round == 0 ? 3000 : 200);
         RenderFrame frame = {257, 211, list, .alpha = 1};
         assert_true(render_frame_picture(rig->splatting, &frame, &rig->other, &(Failure){0}));
