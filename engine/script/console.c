@@ -114,3 +114,12 @@ void script_each_variable(lua_State *lua, ScriptVisitor *visit, void *context) {
     }
     each_global(lua, visit, context);
 }
+
+void script_push_files(lua_State *lua) {
+    lua_newtable(lua);
+    int list = lua_gettop(lua);
+    for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);) {
+        lua_pop(lua, 1);
+        list_append(lua, list);
+    }
+}

@@ -30,6 +30,9 @@ typedef struct ScriptVariable {
 typedef void ScriptVisitor(lua_State *lua, const ScriptVariable *variable, void *context);
 void script_each_variable(lua_State *lua, ScriptVisitor *visit, void *context);
 
+// Pushes a list of the paths of the files that the scene has loaded, the main one first.
+void script_push_files(lua_State *lua);
+
 typedef struct ScriptCost {
     char file[SCRIPT_PATH_SIZE];
     int line; // where the function starts

@@ -203,6 +203,10 @@ static void push_answer(lua_State *lua, const InspectQuery *query) {
         int children = lua_gettop(lua);
         script_each_variable(lua, add_variable, &children);
         lua_setfield(lua, -2, "children");
+    } else if (strcmp(query->path, "f") == 0) {
+        lua_newtable(lua);
+        script_push_files(lua);
+        lua_setfield(lua, -2, "files");
     } else if (inspect_walk(lua, query->path)) {
         int value = lua_gettop(lua);
         luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);

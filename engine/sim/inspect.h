@@ -1,11 +1,13 @@
-// A game's values by path, for the tools. Reading runs none of the scene's code and leaves no trace.
+// A game's values by path, for the tools. Reading runs none of the scene's code and leaves no
+// trace.
 //
 // A path is a root and then steps, with tabs between them:
 //     vNAME FILE   a top-level local       sTEXT   the key TEXT
 //     g            the globals             iN      the key N
 //     mNAME        an engine module        nN      the Nth key, in the order of `pairs`
 //     bID          a body
-// The empty path lists the scene's variables. Recordings hold paths, so these forms are for good.
+// The empty path lists the scene's variables, and "f" its Lua files. Recordings hold paths, so
+// these forms are for good.
 #pragma once
 
 #include "sim/game.h"

@@ -128,8 +128,8 @@ static int clip(lua_State *lua) {
 }
 
 void bridge_open_draw(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"rect", rect}, {"circle", circle},   {"shape", shape},
-                                         {"text", text}, {"measure", measure}, {"wrap", wrap},
-                                         {"clip", clip}, {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"rect", rect},       {"circle", circle}, {"shape", shape}, {"text", text},
+        {"measure", measure}, {"wrap", wrap},     {"clip", clip},   {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

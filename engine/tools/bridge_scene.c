@@ -49,7 +49,7 @@ static int about(lua_State *lua) {
     const SimOptions *options = sim_options(sim);
     lua_newtable(lua);
     bridge_set_integer(lua, "seed", (uint64_t)options->seed);
-    bridge_set_text(lua, "file", bridge_has_game(lua) ? sim_scene_file(sim) : options->main);
+    bridge_set_text(lua, "first_file", options->main);
     bridge_set_text(lua, "folder_name", options->name);
     bridge_set_flag(lua, "is_on_disk", files_folder(options->files) != NULL);
     return 1;

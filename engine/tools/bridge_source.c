@@ -28,21 +28,6 @@ static int source_text(lua_State *lua) {
     return blob != NULL;
 }
 
-static int source_files(lua_State *lua) {
-    const Files *files = files_of(lua);
-    lua_newtable(lua);
-    for (size_t i = 0; i < files_version_count(files); i++) {
-        const FileVersion *version = files_version_at(files, i);
-        const char *extension = strrchr(version->path, '.');
-        if (version->revision > 0 || version->path[0] == '/' || !extension ||
-            strcasecmp(extension, ".lua") != 0)
-            continue;
-        lua_pushstring(lua, version->path);
-        bridge_append(lua);
-    }
-    return 1;
-}
-
 static int tokens(lua_State *lua) {
     static const char *const KINDS[] = {[TOKEN_NAME] = "name",
                                         [TOKEN_KEYWORD] = "keyword",
@@ -128,7 +113,7 @@ static int save_source(lua_State *lua) {
 void bridge_open_source(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"source_version", source_version},
                                          {"source_text", source_text},
-                                         {"source_files", source_files},
+
                                          {"tokens", tokens},
                                          {"want_tweaks", want_tweaks},
                                          {"tweak_range", tweak_range},

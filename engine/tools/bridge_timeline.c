@@ -1,11 +1,14 @@
 // Moving in time, marks and ghosts.
+#include "base/clock.h"
 #include "tools/bridge.h"
 
-static const char *const MODES[] = {
-    [TIMELINE_LIVE] = "live",       [TIMELINE_RESUMING] = "resuming",
-    [TIMELINE_LOOPING] = "looping", [TIMELINE_PLAYING] = "playing",
-    [TIMELINE_PAUSED] = "paused",   [TIMELINE_STOPPED] = "stopped",
-    NULL};
+static const char *const MODES[] = {[TIMELINE_LIVE] = "live",
+                                    [TIMELINE_RESUMING] = "resuming",
+                                    [TIMELINE_LOOPING] = "looping",
+                                    [TIMELINE_PLAYING] = "playing",
+                                    [TIMELINE_PAUSED] = "paused",
+                                    [TIMELINE_STOPPED] = "stopped",
+                                    NULL};
 
 static Timeline *timeline_of(lua_State *lua) {
     return tools_of(lua)->timeline;
@@ -22,6 +25,7 @@ static int read_status(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
     bridge_set_text(lua, "mode", MODES[status.mode]);
+    bridge_set_text(lua, "file", status.has_game ? sim_scene_file(sim) : sim_options(sim)->main);
     bridge_set_flag(lua, "has_game", status.has_game);
     bridge_set_flag(lua, "has_error", timeline_error(timeline_of(lua)) != NULL);
     bridge_set_flag(lua, "has_draft", status.has_draft);
@@ -60,6 +64,20 @@ static int step(lua_State *lua) {
 
 static int loop(lua_State *lua) {
     timeline_loop(timeline_of(lua), check_tick(lua, 1), check_tick(lua, 2));
+    return 0;
+}
+
+// As one pass of a loop, which writes no save data and cannot quit.
+static int advance(lua_State *lua) {
+    Timeline *timeline = timeline_of(lua);
+    double deadline = clock_now() + luaL_checknumber(lua, 2);
+    timeline_loop(timeline, timeline_status(timeline).tick, check_tick(lua, 1));
+    uint64_t last = timeline_status(timeline).loop_last;
+    while (timeline_tick(timeline) && timeline_status(timeline).tick < last &&
+           clock_now() < deadline) {
+    }
+    if (timeline_status(timeline).mode == TIMELINE_LOOPING)
+        timeline_set_mode(timeline, TIMELINE_PAUSED);
     return 0;
 }
 
@@ -128,6 +146,7 @@ void bridge_open_timeline(lua_State *lua) {
                                          {"seek", seek},
                                          {"step", step},
                                          {"loop", loop},
+                                         {"advance", advance},
                                          {"rerun", rerun},
                                          {"restart", restart},
                                          {"marks", marks},

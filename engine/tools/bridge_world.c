@@ -60,8 +60,8 @@ static bool view_shows(const View *view, const BodyPose *pose) {
     return fabs(offset.x) < half.x + pose->radius && fabs(offset.y) < half.y + pose->radius;
 }
 
-// Of the bodies at or near the pointer, the one whose centre is nearest, so that a wide sensor hides
-// nothing.
+// Of the bodies at or near the pointer, the one whose centre is nearest, so that a wide sensor
+// hides nothing.
 static int body_at(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;

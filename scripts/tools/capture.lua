@@ -14,9 +14,8 @@ local gif_path
 
 -- The scene's name and the time. It is never that of an existing file.
 local function new_path(extension)
-  local about = native.about()
-  local name = about.file:match("([^/]*)%.[^.]*$") or about.file
-  if name == "main" then name = about.folder_name end
+  local name = status.file:match("([^/]*)%.[^.]*$") or status.file
+  if name == "main" then name = native.about().folder_name end
   name = name:sub(1, 60):gsub("[^%w_\x80-\xff-]", "_"):gsub("^%-", "_")
   local stem = (utf8.len(name) and name or "scene") .. os.date("-%Y%m%d-%H%M%S")
   local path, copy = stem .. extension, 1

@@ -132,8 +132,8 @@ end
 ---@param area tools.Box
 function console.draw(area)
   if not console.is_open then return end
-  local bottom = area.y + area.h
-  local box = widgets.carve(area, "bottom", ui.clamp(height or ui.height * 0.34, LEAST_HEIGHT, area.h - 60))
+  local bottom, wanted = area.y + area.h, height or math.min(ui.height / 3, 240)
+  local box = widgets.carve(area, "bottom", ui.clamp(wanted, LEAST_HEIGHT, area.h - 60))
   local inside = widgets.panel(box, "Console", {
     { label = "Clear", tip = "Clear the output", keys = "Ctrl+L", click = log.clear },
     widgets.closer(close),

@@ -26,7 +26,8 @@ local MODES = {
 }
 
 local command = widgets.for_command
-local is_pinned, hidden_in, menu_at, is_menu_open
+local is_shown, is_pinned, seen_press, menu_at, is_menu_open
+local hidden_in -- the mode in which it was put away
 
 local function is_wanted()
   if status.mode ~= "live" or playback.speed < 1 then return true end
@@ -59,7 +60,7 @@ end
 
 local function draw_transport(box, y)
   local left = box.x + 6
-  if commands.named.gallery then
+  if commands.named.gallery and status.file ~= native.about().first_file then
     left = widgets.buttons({ command("gallery", { label = "‹ Gallery" }) }, left, y) + 3
   end
   left = widgets.buttons({
@@ -87,7 +88,7 @@ local function draw_ways_forward(box, y, limit)
     buttons[#buttons + 1] = command("resume", { is_raised = true })
   end
   local left = widgets.buttons(buttons, box.x + 92, y) + 10
-  local count = "tick " .. status.tick
+  local count = "tick " .. status.tick .. (status.has_draft and ", edited" or "")
   if left + native.measure(count, theme.small) < limit then
     native.text(count, theme.small, left, y, theme.faint)
   end
@@ -109,7 +110,12 @@ end
 ---@param area tools.Box
 function dock.draw(area)
   if hidden_in ~= status.mode then hidden_in = nil end
-  if hidden_in or not is_wanted() then
+  -- A bar that is used with the mouse stays, rather than vanishing from under it.
+  if ui.last_press ~= seen_press and is_shown and not hidden_in then
+    is_pinned = is_pinned or ui.last_press.y < area.y + HEIGHT
+  end
+  seen_press, is_shown = ui.last_press, not hidden_in and is_wanted()
+  if not is_shown then
     is_menu_open = false
     return draw_tab()
   end
@@ -117,8 +123,6 @@ function dock.draw(area)
   widgets.plate(box)
   draw_transport(box, box.y + 19)
   draw_ways_forward(box, box.y + 50, draw_tools(box, box.y + 50))
-  -- A bar that is being used with the mouse stays, rather than vanishing from under it.
-  if ui.is_pressed_in(box) and not hidden_in then is_pinned = true end
 end
 
 function dock.draw_menu()

@@ -10,7 +10,7 @@ local widgets = require "tools.widgets"
 
 local errors = {}
 
-local WIDTH, LEAST_WIDTH, LEAST_HEIGHT, CONTEXT = 760, 340, 150, 3
+local WIDTH, LEAST_WIDTH, LEAST_HEIGHT, CONTEXT = 760, 400, 150, 3
 local MARGIN, HEADING = 14, 28
 
 local scroll = { offset = 0 }
@@ -87,8 +87,8 @@ local function draw_panel(failure, area)
   local is_beside = inner > 600 and locals_height > 0 and frames_height > 0
   local lists_height = is_beside and math.max(locals_height, frames_height) or locals_height + frames_height
   local height = lists_top + lists_height + 10
-  local h = math.min(area.h, height + theme.title + 4)
-  local box = { x = area.x + (area.w - w) / 2, y = area.y + (area.h - h) / 3, w = w, h = h }
+  local h = math.min(math.max(area.h, LEAST_HEIGHT), height + theme.title + 4)
+  local box = { x = area.x + (area.w - w) / 2, y = area.y + math.max(0, area.h - h) / 3, w = w, h = h }
   local function copy()
     native.set_clipboard(text.clean(failure.report))
     toasts.show("info", "Copied the error")
@@ -137,7 +137,11 @@ function errors.draw(area)
     is_open, chosen_frame, scroll.offset = status.mode == "stopped", nil, 0
   end
   report, mode = failure.report, status.mode
-  if is_open and area.w >= LEAST_WIDTH and area.h >= LEAST_HEIGHT then
+  -- The error matters more than the panels at the left, so it covers them if it must.
+  if area.w < LEAST_WIDTH then
+    area = { x = theme.gap, y = area.y, w = area.x + area.w - theme.gap, h = area.h }
+  end
+  if is_open then
     draw_panel(failure, area)
   else
     draw_banner(failure, area)

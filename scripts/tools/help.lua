@@ -1,6 +1,7 @@
 -- The list of every tool and key. A row runs its command.
 local commands = require "tools.commands"
 local native = require "tools.native"
+local status = require "tools.status"
 local theme = require "tools.theme"
 local track = require "tools.track"
 local ui = require "tools.ui"
@@ -69,8 +70,7 @@ function help.draw()
   local w, h = math.min(WIDTH, ui.width - 16), math.min(height + theme.title + 4, ui.height - 16)
   local box = { x = (ui.width - w) / 2, y = (ui.height - h) / 2, w = w, h = h }
   ui.region { x = 0, y = 0, w = ui.width, h = ui.height, press = help.close, cursor = "arrow" }
-  local about = native.about()
-  local title = ("Orrery tools   ·   %s   ·   seed %d"):format(about.file, about.seed)
+  local title = ("Orrery tools   ·   %s   ·   seed %d"):format(status.file, native.about().seed)
   local inside = widgets.panel(box, title, { widgets.closer(help.close) })
   widgets.scrolled(scroll, inside, height, function(top)
     local column = (w - 36) / 2

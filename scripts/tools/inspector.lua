@@ -18,7 +18,13 @@ local widgets = require "tools.widgets"
 local inspector = { is_open = false }
 
 local WIDTH, ROW, INDENT = 310, 20, 12
-local TINTS = { number = theme.amber, vec = theme.amber, string = theme.green, boolean = theme.violet }
+local TINTS = {
+  number = theme.amber,
+  vec = theme.amber,
+  string = theme.green,
+  color = theme.green,
+  boolean = theme.violet,
+}
 local TYPED = { number = true, vec = true, string = true, color = true, ["nil"] = true }
 
 local tab, seen_choices = "Variables", 0
@@ -42,6 +48,7 @@ local function edit(entry)
   if entry.type == "boolean" then return assign(entry.path, tostring(not entry.value)) end
   local function commit(code)
     local is_pair = entry.type == "vec" and code:find("^[^(]*,")
+    if code:find("^#%x%x%x+$") and entry.type == "color" then code = '"' .. code .. '"' end
     return assign(entry.path, is_pair and "vec(" .. code .. ")" or code)
   end
   local is_rounded = entry.type == "number" or entry.type == "vec"
@@ -63,6 +70,8 @@ local function draw_value(entry, x, y, w)
     region.cursor = entry.type ~= "boolean" and "text" or nil
     if ui.region(region) then native.rect(x - 6, y, w + 6, ROW, theme.hover, 4) end
   end
+  local digits = entry.text:match('^"?#(%x%x%x%x%x%x)%x?%x?"?$')
+  if digits then native.rect(x + w - 13, y + 5, 10, 10, tonumber(digits, 16) << 8 | 0xff, 3) end
   local tint = not entry.read_only and TINTS[entry.type] or theme.dim
   widgets.label(shown_value(entry), theme.mono, x, y + ROW / 2, w, tint)
 end

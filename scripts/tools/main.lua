@@ -27,7 +27,7 @@ local main = {}
 local COLUMN_WIDTH, LONGEST_FRAME = 270, 0.25
 local COLUMN = { sliders, plots, profiler }
 
-local reported = {}
+local reported, scene_file = {}, status.file
 
 -- A tool refuses something by raising { notice = "why" }. Any other error is a fault of its own.
 local function report(failure)
@@ -53,8 +53,16 @@ function main.start(from_gallery)
       { name = "gallery", label = "Gallery", about = about, key = "shift+f1", run = native.open_gallery },
     }
   end
-  local back = from_gallery and "   ·   Shift+F1 for the gallery" or ""
-  toasts.show("info", ("Seed %d   ·   F1 for the tools%s"):format(native.about().seed, back), "start")
+  toasts.show("info", ("Seed %d   ·   F1 for the tools"):format(native.about().seed), "start")
+end
+
+local function notice_scene()
+  if status.file == scene_file then return end
+  scene_file = status.file
+  selection.choose(nil)
+  if commands.named.gallery and scene_file ~= native.about().first_file then
+    toasts.show("info", "F1 for the tools   ·   Shift+F1 for the gallery", "start")
+  end
 end
 
 local function route(event)
@@ -85,10 +93,10 @@ function main.ticked()
 end
 
 local function draw_world()
-  overlays.draw()
   ghosts.draw()
   local is_live = status.mode == "live"
   if status.has_game and (inspector.is_open or not is_live) then selection.draw(is_live) end
+  overlays.draw()
 end
 
 -- Panels that do not all fit share the height, the shortest taking what they need first.
@@ -114,6 +122,7 @@ local function draw_column(area)
 end
 
 local UPDATES = {
+  notice_scene,
   console.update,
   playback.update,
   track.update,

@@ -57,6 +57,7 @@ function native.draw_overlay(name, tint) end
 
 ---@class tools.Status
 ---@field mode "live"|"resuming"|"looping"|"playing"|"paused"|"stopped"
+---@field file string Of the running scene.
 ---@field has_game boolean
 ---@field has_error boolean
 ---@field has_draft boolean
@@ -77,6 +78,10 @@ function native.set_mode(mode) end
 function native.set_speed(speed) end
 function native.seek(tick) end
 function native.loop(first, last) end
+
+---Simulates towards a tick with the recorded input, for `seconds` at most, and pauses. If an error
+---stops it, the fix leaves it looping.
+function native.advance(tick, seconds) end
 
 ---@return boolean
 function native.step() end
@@ -112,7 +117,7 @@ function native.ghosts() end
 ---@return tools.Error?
 function native.error() end
 
----@return { seed: integer, file: string, folder_name: string, is_on_disk: boolean }
+---@return { seed: integer, first_file: string, folder_name: string, is_on_disk: boolean }
 function native.about() end
 
 ---A journalled event.
@@ -136,6 +141,7 @@ function native.eval(code) end
 ---@field in_main_file? boolean
 ---@field variable? string One that holds this body or kind.
 ---@field body? integer The id of a live one.
+---@field files? string[] For the path "f".
 ---@field origin_file? string
 ---@field origin_line? integer
 ---@field origin_version? integer
@@ -166,9 +172,6 @@ function native.source_version(file, is_running) end
 ---@param version? integer
 ---@return string?
 function native.source_text(version) end
-
----@return string[]
-function native.source_files() end
 
 ---@class tools.Token
 ---@field text string

@@ -14,6 +14,7 @@ local playback = {
 local HOLD_DELAY, FASTEST_HOLD, LOOP_SECONDS, SLOWEST = 0.3, 4, 3, 1 / 8
 
 local paused_from -- the mode to go back to, unless time has been moved since
+local is_loop_set -- whether the timeline has our span, rather than what go_to left there
 local hold
 
 ---@return boolean
@@ -23,11 +24,10 @@ function playback.is_running() return status.mode ~= "paused" and status.mode ~=
 function playback.go_to(tick, seconds)
   paused_from = nil
   native.seek(tick)
-  local deadline = native.clock() + seconds
-  while native.read_status(status).tick < math.min(tick, status.input_end) do
-    if not native.step() or native.clock() > deadline then break end
-  end
+  if native.read_status(status).tick >= math.min(tick, status.input_end) then return end
+  native.advance(tick, seconds)
   native.read_status(status)
+  is_loop_set = false
 end
 
 ---Starts looping, or with nil, forgets the loop.
@@ -37,6 +37,7 @@ function playback.loop(span)
   if not span then return end
   if span.first > status.last_tick then playback.go_to(span.first, 1) end
   native.loop(span.first, span.last)
+  is_loop_set = true
 end
 
 local function play(mode)
@@ -46,7 +47,7 @@ end
 
 local function toggle_pause()
   if playback.is_running() then
-    paused_from = status.mode
+    paused_from = status.mode ~= "looping" and status.mode or nil
     native.set_mode("paused")
   elseif playback.span then
     playback.loop(playback.span)
@@ -112,6 +113,7 @@ end
 ---A held rewind starts at the speed of play, and quickens.
 function playback.update(seconds)
   if status.mode == "live" then playback.span = nil end
+  if status.mode == "looping" and not (is_loop_set and playback.span) then native.set_mode("paused") end
   if not hold then return end
   seconds = math.min(seconds, 0.1)
   hold.seconds = hold.seconds + seconds

@@ -10,7 +10,7 @@ local widgets = require "tools.widgets"
 local profiler = { is_open = false, shows_stats = false }
 
 local FRAMES, AVERAGE_SECONDS, COST_SECONDS, FUNCTIONS, GRAPH_HEIGHT = 128, 0.5, 2, 6, 56
-local CONTENT_HEIGHT = GRAPH_HEIGHT + 16 + 5 * theme.line + 30 + FUNCTIONS * theme.line + 6
+local COSTS_TOP = GRAPH_HEIGHT + 16 + 5 * theme.line
 local PHASES = {
   { name = "script", tint = theme.blue, tip = "Timers, tasks, and the update functions" },
   { name = "physics", tint = theme.green, tip = "Moving the bodies" },
@@ -24,6 +24,7 @@ local scroll = { offset = 0 }
 local frames, newest = {}, 0 -- a ring
 local sums, count, average = {}, 0, nil
 local costs, cost_ticks, cost_since = {}, 0, 0
+local cost_rows = 1 -- it only grows, so that the panel keeps still
 
 local function add_to_average(frame)
   for name, value in pairs(frame) do
@@ -54,7 +55,7 @@ local function gather_costs(frame)
     return
   end
   costs = native.costs()
-  costs.ticks = cost_ticks
+  costs.ticks, cost_rows = cost_ticks, ui.clamp(#costs, cost_rows, FUNCTIONS)
   restart_costs()
 end
 
@@ -72,9 +73,9 @@ end
 
 local function milliseconds(seconds) return ("%.2f ms"):format(seconds * 1e3) end
 
-local function rate()
-  return ("%.0f fps  ·  %.1f ms"):format(average.frame > 0 and 1 / average.frame or 0, average.work * 1e3)
-end
+local function rate() return ("%.0f fps"):format(average.frame > 0 and 1 / average.frame or 0) end
+
+local function work() return ("%.1f ms busy"):format(average.work * 1e3) end
 
 local function bodies() return text.count(frames[newest].bodies, "body", "bodies") end
 
@@ -139,6 +140,8 @@ local function draw_costs(x, y, w)
   end
 end
 
+local function content_height() return COSTS_TOP + 36 + cost_rows * theme.line end
+
 local function toggle()
   profiler.is_open = not profiler.is_open
   frames, newest, costs = {}, 0, {}
@@ -146,24 +149,31 @@ local function toggle()
 end
 
 ---@return number? height That it would like, if it is open.
-function profiler.height() return profiler.is_open and theme.title + 4 + CONTENT_HEIGHT or nil end
+function profiler.height() return profiler.is_open and theme.title + 4 + content_height() or nil end
 
 ---@param box tools.Box
 function profiler.draw(box)
   local inside = widgets.panel(box, "Profiler", { widgets.closer(toggle) })
-  native.text(rate(), theme.small, box.x + box.w - 36, box.y + theme.title / 2 + 1, theme.dim, 1)
+  native.text(
+    rate() .. "  ·  " .. work(),
+    theme.small,
+    box.x + box.w - 36,
+    box.y + theme.title / 2 + 1,
+    theme.dim,
+    1
+  )
   local x, w = box.x + theme.padding, box.w - 2 * theme.padding - 2
-  widgets.scrolled(scroll, inside, CONTENT_HEIGHT, function(top)
+  widgets.scrolled(scroll, inside, content_height(), function(top)
     draw_graph(x, top + 8, w)
     draw_phases(x, top + GRAPH_HEIGHT + 14, w)
-    draw_costs(x, top + GRAPH_HEIGHT + 16 + 5 * theme.line, w)
+    draw_costs(x, top + COSTS_TOP, w)
   end)
 end
 
 ---@param area tools.Box
 function profiler.draw_stats(area)
   if not profiler.shows_stats or profiler.is_open then return end
-  local line = rate() .. "  ·  " .. bodies()
+  local line = ("%s  ·  %.1f ms a frame, %s  ·  %s"):format(rate(), average.frame * 1e3, work(), bodies())
   local w = math.ceil(native.measure(line, theme.font) / 20) * 20 + 20
   local strip = widgets.carve(area, "top", 26)
   local x = strip.x + strip.w - w

@@ -3,7 +3,9 @@ local Adjustment = require "tools.adjustment"
 local Field = require "tools.field"
 local commands = require "tools.commands"
 local native = require "tools.native"
+local pace = require "tools.pace"
 local source = require "tools.source"
+local status = require "tools.status"
 local text = require "tools.text"
 local theme = require "tools.theme"
 local toasts = require "tools.toasts"
@@ -17,13 +19,19 @@ local ROW, EMPTY_HEIGHT, VALUE_WIDTH = 42, 86, 84
 
 local scroll = { offset = 0 }
 local scans, rows = {}, {} -- by file, and in order
+local files, when_due = {}, pace(0.5, 0.02)
 local first_values = {} -- by id
 local held ---@type tools.Adjustment?
 local typing ---@type { id: string, field: tools.Field }?
 
+local function list_files()
+  local answer = native.inspect({ { path = "f" } })[1]
+  files = answer and answer.files or { status.file }
+end
+
 local function find_tweaks()
   rows = {}
-  for _, file in ipairs(native.source_files()) do
+  for _, file in ipairs(files) do
     local version = native.source_version(file)
     if not scans[file] or scans[file].version ~= version then
       scans[file] = { version = version, found = tweaks.scan(file, native.source_text(version) or "") }
@@ -118,7 +126,9 @@ end
 
 function sliders.update()
   if held then held:apply() end
-  if sliders.is_open then find_tweaks() end
+  if not sliders.is_open then return end
+  when_due(list_files, files[1] ~= status.file)
+  find_tweaks()
 end
 
 ---@return number? height That it would like, if it is open.

@@ -42,6 +42,9 @@ local ui = {
   x = -1,
   y = -1,
   moved_at = 0,
+  ---On any tool.
+  ---@type tools.Event?
+  last_press = nil,
   ---@type tools.Field?
   focus = nil,
 }
@@ -90,11 +93,6 @@ function ui.is_over(x, y, w, h)
   return not grabbed and is_under_pointer(box)
 end
 
----Whether a button is being held on a region within a box.
----@param box tools.Box
----@return boolean
-function ui.is_pressed_in(box) return grabbed ~= nil and grabbed.h <= box.h and is_under_pointer(box) end
-
 ---Limits drawing and regions to a box, or lifts the limit.
 ---@param box? tools.Box
 function ui.clip(box)
@@ -134,6 +132,7 @@ local function press(event)
     return is_taken
   end
   grabbed, grabbed_by = region, event.key
+  ui.last_press = event
   if event.key == "mouse1" and region.press then region.press(event) end
   return true
 end

@@ -43,6 +43,12 @@ test("a failed reload is a banner over a game that plays on, and opens to the ne
   desk:expect("| 5 | local ball = = 1 |")
 end)
 
+test("the error can be read with every tool open", function()
+  local desk = kit.open(FAULTY)
+  desk:key("f2", "shift+f3", "f4", "f10")
+  desk:expect("| Stopped at tick 4. Save a fix and the game carries on |")
+end)
+
 test("every tool opens on a scene that cannot start", function()
   local desk = kit.open("local x = \n\n")
   desk:expect("The scene cannot start")

@@ -86,6 +86,14 @@ test("tweaks in functions and modules get sliders, and a value that is no number
   assert(kit.read("other.lua"):find("tweak(8, 0, 10)", 1, true))
 end)
 
+test("only the running scene's files have sliders", function()
+  kit.write("other.lua", "world.G = tweak(1, 0, 9)")
+  local desk = open()
+  desk:eval("scene.switch('other')")
+  desk:expect("| Sliders | world.G | 1 |")
+  assert(not desk:shows("JUMP"))
+end)
+
 test("a value can be typed, and only a number is written", function()
   local desk = open()
   desk:click("400")
