@@ -27,11 +27,11 @@ void draw_begin(DrawList *list, int width, int height) {
     list->shaders.count = list->uniforms.count = list->values.count = 0;
     list->effect_count = 0;
     buffer_clear(&list->text);
-    draw_layer(list, DRAW_LAYER_HUD);
+    draw_plane(list, DRAW_PLANE_HUD);
 }
 
-void draw_layer(DrawList *list, DrawLayer layer) {
-    list->pen = (DrawPen){.layer = layer, .transform = MATRIX_IDENTITY};
+void draw_plane(DrawList *list, DrawPlane plane) {
+    list->pen = (DrawPen){.plane = plane, .transform = MATRIX_IDENTITY};
     list->depth = 0;
     list->site = 0;
 }
@@ -97,7 +97,7 @@ static bool same_rect(const DrawRect *a, const DrawRect *b) {
 static bool pen_is_stored(const DrawList *list) {
     if (list->pens.count == 0) return false;
     const DrawPen *a = &list->pen, *b = &list->pens.items[list->pens.count - 1];
-    return a->layer == b->layer && a->z == b->z && a->blend == b->blend && a->shader == b->shader &&
+    return a->plane == b->plane && a->z == b->z && a->blend == b->blend && a->shader == b->shader &&
            a->body == b->body && a->clipped == b->clipped &&
            (!a->clipped || same_rect(&a->clip, &b->clip)) &&
            matrix_equal(&a->transform, &b->transform);

@@ -1,10 +1,10 @@
 // The draw list: one tick's picture as plain data, outside the heap.
 //
 //     draw_begin(list, 1280, 720);           // then set list->camera, ->background and so on
-//     draw_layer(list, DRAW_LAYER_FRONT);
+//     draw_plane(list, DRAW_PLANE_FRONT);
 //     draw_circle(list, center, 10, color);
 //
-// Commands are shown by layer, then by z, then in the order added. Within one layer and z, trails
+// Commands are shown by plane, then by z, then in the order added. Within one plane and z, trails
 // lie under everything else and glows over it. A function that returns bool returns false, and
 // adds nothing, when the list is full. Numbers are finite and sizes are not negative.
 //
@@ -28,17 +28,17 @@ enum {
     DRAW_MAX_UNIFORM_VALUES = 256, // numbers in one uniform
 };
 
-typedef enum DrawLayer {
-    DRAW_LAYER_SKY,
-    DRAW_LAYER_BACKDROP,
-    DRAW_LAYER_BODIES,
-    DRAW_LAYER_FRONT,
-    DRAW_LAYER_HUD
-} DrawLayer;
+typedef enum DrawPlane {
+    DRAW_PLANE_SKY,
+    DRAW_PLANE_BACKDROP,
+    DRAW_PLANE_BODIES,
+    DRAW_PLANE_FRONT,
+    DRAW_PLANE_HUD
+} DrawPlane;
 
 // The others are seen through the camera.
-static inline bool draw_layer_is_screen(DrawLayer layer) {
-    return layer == DRAW_LAYER_SKY || layer == DRAW_LAYER_HUD;
+static inline bool draw_plane_is_screen(DrawPlane plane) {
+    return plane == DRAW_PLANE_SKY || plane == DRAW_PLANE_HUD;
 }
 
 typedef enum DrawBlend { DRAW_BLEND_ALPHA, DRAW_BLEND_ADD, DRAW_BLEND_MULTIPLY } DrawBlend;
@@ -102,7 +102,7 @@ typedef struct DrawEffect {
 
 // What applies to the commands added next. Write its fields freely; draw_push saves them all.
 typedef struct DrawPen {
-    DrawLayer layer;
+    DrawPlane plane;
     double z;
     DrawBlend blend;
     uint32_t shader; // from draw_shader, or 0
@@ -192,10 +192,10 @@ typedef struct DrawList {
 
 void draw_free(DrawList *list);
 // Empties the list, keeping its memory. The camera shows the world as the screen, the background
-// is COLOR_BACKGROUND, and the layer is the HUD.
+// is COLOR_BACKGROUND, and the plane is the HUD.
 void draw_begin(DrawList *list, int width, int height);
-// Starts afresh in a layer: the pen is reset, and what was pushed is forgotten.
-void draw_layer(DrawList *list, DrawLayer layer);
+// Starts afresh in a plane: the pen is reset, and what was pushed is forgotten.
+void draw_plane(DrawList *list, DrawPlane plane);
 
 // False when too deep, and when nothing was pushed.
 bool draw_push(DrawList *list);

@@ -54,7 +54,7 @@ static MotionGroup *group_of(Motion *motion, const DrawList *list, const DrawCom
     const DrawPen *pen = pen_of(list, command);
     uint64_t owner = pen->body ? list->frames.items[pen->body - 1].id + 1 : 0;
     uint64_t key =
-        (uint64_t)command->site << 32 | (uint64_t)command->kind << 8 | (uint64_t)pen->layer << 1;
+        (uint64_t)command->site << 32 | (uint64_t)command->kind << 8 | (uint64_t)pen->plane << 1;
     key = (key + owner * 0xD1B54A32D192ED02U) | 1;
     size_t mask = motion->groups.count - 1, slot = (size_t)(key * 0x9E3779B97F4A7C15U >> 40) & mask;
     while (motion->groups.items[slot].key && motion->groups.items[slot].key != key)
@@ -81,7 +81,7 @@ static double jump(const Motion *motion, const DrawCommand *old, const DrawComma
     Vec2 near = vec2_sub(matrix_point(from, old->pos), matrix_point(to, command->pos));
     Vec2 far = vec2_sub(matrix_point(from, far_point(motion->previous, old)),
                         matrix_point(to, far_point(motion->list, command)));
-    double zoom = draw_layer_is_screen(pen->layer) ? 1 : motion->list->camera.zoom;
+    double zoom = draw_plane_is_screen(pen->plane) ? 1 : motion->list->camera.zoom;
     return sqrt(fmax(vec2_length2(near), vec2_length2(far))) * zoom;
 }
 

@@ -1,11 +1,11 @@
-// The order in which a list's commands are shown: by layer, then by z, then as added.
+// The order in which a list's commands are shown: by plane, then by z, then as added.
 #pragma once
 
 #include "draw/draw.h"
 
 typedef struct DrawRank {
     double z;
-    DrawLayer layer;
+    DrawPlane plane;
     uint32_t command;
 } DrawRank;
 

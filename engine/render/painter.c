@@ -43,7 +43,7 @@ static bool take_up(Painter *painter, size_t rank, Pose *pose) {
     batch_style(painter->batch,
                 (BatchStyle){pen->blend, pen->shader, clip_in_pixels(painter, pen)});
     Matrix matrix = matrix_multiply(
-        draw_layer_is_screen(pen->layer) ? &painter->screen : &painter->world, &pose->transform);
+        draw_plane_is_screen(pen->plane) ? &painter->screen : &painter->world, &pose->transform);
     double area = fabs(vec2_cross(matrix.x_axis, matrix.y_axis));
     painter->matrix = matrix;
     painter->scale = sqrt(area);
@@ -104,7 +104,7 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     }
 }
 
-// The ranks from `start` to `end` share a layer and a z.
+// The ranks from `start` to `end` share a plane and a z.
 static void paint_level(Painter *painter, size_t start, size_t end) {
     Pose pose;
     for (size_t rank = start; rank < end; rank++)
@@ -120,7 +120,7 @@ static void paint_level(Painter *painter, size_t start, size_t end) {
     }
 }
 
-void painter_paint(Painter *painter, DrawLayer first, DrawLayer last) {
+void painter_paint(Painter *painter, DrawPlane first, DrawPlane last) {
     const DrawList *list = painter->motion.list;
     Vec2 size = {painter->batch->surface.box.width, painter->batch->surface.box.height};
     Matrix camera = camera_matrix(painter->motion.camera, (Vec2){list->width, list->height});
@@ -133,10 +133,10 @@ void painter_paint(Painter *painter, DrawLayer first, DrawLayer last) {
 
     const DrawRank *ranks = painter->order.items;
     for (size_t start = 0, end = 0; start < painter->order.count; start = end) {
-        while (end < painter->order.count && ranks[end].layer == ranks[start].layer &&
+        while (end < painter->order.count && ranks[end].plane == ranks[start].plane &&
                ranks[end].z == ranks[start].z)
             end++;
-        if (ranks[start].layer >= first && ranks[start].layer <= last)
+        if (ranks[start].plane >= first && ranks[start].plane <= last)
             paint_level(painter, start, end);
     }
     batch_flush(painter->batch);

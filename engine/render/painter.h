@@ -27,8 +27,8 @@ typedef struct Painter {
 // Zero, with `batch` set, is ready.
 void painter_free(Painter *painter);
 void painter_begin(Painter *painter, const DrawList *list, const DrawList *previous, double alpha);
-// Paints the layers from `first` to `last` on the batch's surface.
-void painter_paint(Painter *painter, DrawLayer first, DrawLayer last);
+// Paints the planes from `first` to `last` on the batch's surface.
+void painter_paint(Painter *painter, DrawPlane first, DrawPlane last);
 
 // The rest is shared by the paint_*.c files.
 

@@ -82,9 +82,9 @@ static void draw_scene(Renderer *renderer, const RenderFrame *frame, Surface out
     Route route = {renderer, output, list->effect_count + small, .enlarged = !small};
     batch_begin(&renderer->batch, route_next(&route), list, time);
     batch_clear(&renderer->batch, list->background);
-    painter_paint(painter, DRAW_LAYER_SKY, DRAW_LAYER_FRONT);
+    painter_paint(painter, DRAW_PLANE_SKY, DRAW_PLANE_FRONT);
     route_effects(&route, list, false);
-    painter_paint(painter, DRAW_LAYER_HUD, DRAW_LAYER_HUD);
+    painter_paint(painter, DRAW_PLANE_HUD, DRAW_PLANE_HUD);
     route.enlarged = true;
     if (small) route_pass(&route, 0);
     route_effects(&route, list, true);
@@ -109,7 +109,7 @@ static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint fram
     if (has_area(frame->overlay)) {
         batch_begin(batch, whole, frame->overlay, frame->overlay->time);
         painter_begin(&renderer->painter, frame->overlay, NULL, 1);
-        painter_paint(&renderer->painter, DRAW_LAYER_SKY, DRAW_LAYER_HUD);
+        painter_paint(&renderer->painter, DRAW_PLANE_SKY, DRAW_PLANE_HUD);
     }
     textures_end_frame(&renderer->textures);
 }

@@ -63,12 +63,12 @@ static int pen_z(lua_State *lua) {
     return 0;
 }
 
-static int pen_layer(lua_State *lua) {
-    DrawLayer layer = picture_check_layer(lua, 1);
+static int pen_plane(lua_State *lua) {
+    DrawPlane plane = picture_check_plane(lua, 1);
     DrawPen *pen = &picture_canvas(lua)->pen;
     // A place in the world means nothing on the screen.
-    if (draw_layer_is_screen(layer) != draw_layer_is_screen(pen->layer)) pen_origin(lua);
-    pen->layer = layer;
+    if (draw_plane_is_screen(plane) != draw_plane_is_screen(pen->plane)) pen_origin(lua);
+    pen->plane = plane;
     return 0;
 }
 
@@ -99,7 +99,7 @@ void bind_draw_pen(lua_State *lua) {
                                          {"scale", pen_scale},
                                          {"origin", pen_origin},
                                          {"z", pen_z},
-                                         {"layer", pen_layer},
+                                         {"plane", pen_plane},
                                          {"blend", pen_blend},
                                          {"clip", pen_clip},
                                          {0}};

@@ -133,7 +133,7 @@ static int shader_use(lua_State *lua) {
 }
 
 static int add_effect(lua_State *lua, DrawList *list, uint32_t shader) {
-    if (!draw_effect(list, shader, list->pen.layer == DRAW_LAYER_HUD))
+    if (!draw_effect(list, shader, list->pen.plane == DRAW_PLANE_HUD))
         check_fail(lua, "a frame is limited to %d effects", DRAW_MAX_EFFECTS);
     return 0;
 }

@@ -129,8 +129,8 @@ static int take_looks(lua_State *lua, int options, ParticleStyle *style) {
     if (check_option(lua, options, "shape"))
         style->look = (DrawLook)check_choice(lua, -1, "shape", SHAPES);
     if (check_option(lua, options, "blend")) style->blend = picture_check_blend(lua, -1);
-    style->layer =
-        check_option(lua, options, "layer") ? picture_check_layer(lua, -1) : DRAW_LAYER_BODIES;
+    style->plane =
+        check_option(lua, options, "plane") ? picture_check_plane(lua, -1) : DRAW_PLANE_BODIES;
     if (!check_option(lua, options, "sprite")) return 0;
     (void)sprite_check(lua, -1, "sprite");
     return lua_gettop(lua);
@@ -148,7 +148,7 @@ static Request check_request(lua_State *lua) {
     static const char *const OPTIONS[] = {
         "count", "rate",   "color", "palette", "radius",  "speed", "lifetime", "spin",
         "angle", "spread", "vel",   "gravity", "damping", "area",  "grow",     "fade",
-        "shape", "sprite", "blend", "layer",   "z",       NULL};
+        "shape", "sprite", "blend", "plane",   "z",       NULL};
     game_require_play(lua, "make particles");
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     Request request = {0};

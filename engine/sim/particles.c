@@ -201,7 +201,7 @@ void particles_draw(lua_State *lua) {
         for (uint32_t i = 0; (passes >> pass & 1) && i < count; i++) {
             const Puff *puff = puff_at(lua, i);
             if (pass_of(puff) != pass) continue;
-            draw_layer(sim->canvas, puff->style.layer);
+            draw_plane(sim->canvas, puff->style.plane);
             sim->canvas->pen.z = puff->style.z;
             sim->canvas->pen.blend = puff->style.blend;
             draw_puff(sim, puff);

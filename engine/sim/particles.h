@@ -27,7 +27,7 @@ typedef struct ParticleStyle {
     bool fade;
     DrawLook look;
     DrawBlend blend;
-    DrawLayer layer;
+    DrawPlane plane;
 } ParticleStyle;
 
 typedef struct Puff {

@@ -8,31 +8,31 @@
 void picture_begin(Sim *sim) {
     const SimConfig *config = &sim->game->settings.config;
     draw_begin(sim->canvas, config->width, config->height);
-    draw_layer(sim->canvas, DRAW_LAYER_FRONT);
+    draw_plane(sim->canvas, DRAW_PLANE_FRONT);
     sim->game->in_frame = true;
 }
 
-static void draw_scene_layer(lua_State *lua, DrawLayer layer, const char *callback) {
-    draw_layer(sim_of(lua)->canvas, layer);
+static void draw_scene_plane(lua_State *lua, DrawPlane plane, const char *callback) {
+    draw_plane(sim_of(lua)->canvas, plane);
     game_call_scene(lua, callback, 0);
 }
 
 void picture_draw(lua_State *lua, bool with_scene) {
     Sim *sim = sim_of(lua);
-    if (with_scene) draw_scene_layer(lua, DRAW_LAYER_BACKDROP, "backdrop");
+    if (with_scene) draw_scene_plane(lua, DRAW_PLANE_BACKDROP, "backdrop");
     sim->canvas->optional = true;
     if (sim->drawing) picture_draw_parts(lua);
     picture_draw_bodies(lua, with_scene, sim->drawing);
     sim->canvas->optional = false;
     if (with_scene) {
-        draw_scene_layer(lua, DRAW_LAYER_FRONT, "draw");
-        draw_scene_layer(lua, DRAW_LAYER_HUD, "hud");
+        draw_scene_plane(lua, DRAW_PLANE_FRONT, "draw");
+        draw_scene_plane(lua, DRAW_PLANE_HUD, "hud");
     }
     particles_end_tick(lua);
     sim->canvas->optional = true;
     if (sim->drawing) particles_draw(lua);
     sim->canvas->optional = false;
-    draw_layer(sim->canvas, DRAW_LAYER_FRONT);
+    draw_plane(sim->canvas, DRAW_PLANE_FRONT);
 }
 
 void picture_finish(Sim *sim) {
@@ -84,9 +84,9 @@ Vec2 picture_check_scale(lua_State *lua, int index) {
     return (Vec2){factor, factor};
 }
 
-DrawLayer picture_check_layer(lua_State *lua, int index) {
-    static const char *const LAYERS[] = {"sky", "backdrop", "bodies", "front", "hud", NULL};
-    return (DrawLayer)check_choice(lua, index, "layer", LAYERS);
+DrawPlane picture_check_plane(lua_State *lua, int index) {
+    static const char *const PLANES[] = {"sky", "backdrop", "bodies", "front", "hud", NULL};
+    return (DrawPlane)check_choice(lua, index, "plane", PLANES);
 }
 
 DrawBlend picture_check_blend(lua_State *lua, int index) {

@@ -21,7 +21,7 @@ int picture_added(lua_State *lua, bool added);
 
 // A number for both directions, or a vec.
 Vec2 picture_check_scale(lua_State *lua, int index);
-DrawLayer picture_check_layer(lua_State *lua, int index);
+DrawPlane picture_check_plane(lua_State *lua, int index);
 DrawBlend picture_check_blend(lua_State *lua, int index);
 
 // Adds the shader whose path is at `path` to the list, and returns its value for a pen or an

@@ -102,7 +102,7 @@ static void call_draw(lua_State *lua, const Body *body, const DrawBody *look) {
     bodies_call(lua, -1, "draw", 0);
     lua_pop(lua, 1);
     list->optional = true;
-    draw_layer(list, DRAW_LAYER_BODIES);
+    draw_plane(list, DRAW_PLANE_BODIES);
 }
 
 void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
@@ -110,7 +110,7 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
     const Game *game = sim->game;
     if (!looks && !game->bodies.any_shaded && !bodies_any_with(game, CALLBACK_DRAW)) return;
     DrawPen *pen = &sim->canvas->pen;
-    draw_layer(sim->canvas, DRAW_LAYER_BODIES);
+    draw_plane(sim->canvas, DRAW_PLANE_BODIES);
     Poses poses;
     poses.first = poses.count = 0;
     for (uint32_t i = 0, count = game->bodies.count; i < count; i++) {

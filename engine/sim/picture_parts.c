@@ -57,7 +57,7 @@ void picture_draw_parts(lua_State *lua) {
             const Part *part = lua_touserdata(lua, -1);
             lua_pop(lua, 1);
             if (!part || !part->visible) continue;
-            draw_layer(list, DRAW_LAYER_BODIES);
+            draw_plane(list, DRAW_PLANE_BODIES);
             list->site = 0;
             list->pen.z = part->z;
             if (slot == SLOT_WALLS)

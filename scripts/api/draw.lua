@@ -159,15 +159,15 @@ function draw.scale(factor) end
 ---Drops the transform, a body's own frame too. What follows is in the world, or in the sky and the HUD on the screen.
 function draw.origin() end
 
----Sets the draw order: higher is in front, within a layer.
+---Sets the draw order: higher is in front, within a plane.
 ---@param z? number 0 by default.
 function draw.z(z) end
 
----@alias DrawLayer "sky" | "backdrop" | "bodies" | "front" | "hud"
+---@alias Plane "sky" | "backdrop" | "bodies" | "front" | "hud"
 
----Sends what is drawn next to another layer. "sky" and "hud" are on the screen, and "bodies" sorts with them by `z`.
----@param layer DrawLayer
-function draw.layer(layer) end
+---Sends what is drawn next to another plane. "sky" and "hud" are on the screen, and "bodies" sorts with them by `z`.
+---@param plane Plane
+function draw.plane(plane) end
 
 ---@alias BlendMode "alpha" | "add" | "multiply"
 
@@ -220,11 +220,11 @@ function draw.bloom(options) end
 
 ---An image, a frame of a sheet or an animation. It is an immutable value, for `draw.image` and a body's `sprite`.
 ---@class Sprite
----@field path string Its file.
----@field width integer Of one frame, in pixels.
----@field height integer Of one frame, in pixels.
----@field count integer How many frames it has.
----@field duration number Seconds to play once; 0 for a still.
+---@field path string Its file. Read-only.
+---@field width integer Of one frame, in pixels. Read-only.
+---@field height integer Of one frame, in pixels. Read-only.
+---@field count integer How many frames it has. Read-only.
+---@field duration number Seconds to play once; 0 for a still. Read-only.
 local Sprite = {}
 
 ---A copy with some options changed.
@@ -260,8 +260,8 @@ function assets.sprite(path, options) end
 ---@field shape? "circle" | "soft" | "square" How each one looks.
 ---@field sprite? string | Sprite An image in place of the shape.
 ---@field blend? BlendMode "add" makes light.
----@field layer? DrawLayer "bodies" by default. In "sky" and "hud", positions are on the screen.
----@field z? number Their draw order in that layer.
+---@field plane? Plane "bodies" by default. In "sky" and "hud", positions are on the screen.
+---@field z? number Their draw order in that plane.
 
 ---Particles are only for show: they touch nothing, and take none of the game's random numbers.
 ---@class particles

@@ -67,7 +67,7 @@ test("blend modes follow their formulas", function()
   kit.pixel(game, 35, 5, { 200, 100 * (1 - a + a * 128 / 255), 50 * (1 - a + a * 0.2) }, 1)
 end)
 
-test("things are shown by layer, then z, then as drawn", function()
+test("things are shown by plane, then z, then as drawn", function()
   local game = kit.scene [[
     function scene.init() world.circle { pos = vec(50, 50), radius = 45, color = "blue", z = 5 } end
     function scene.backdrop() draw.z(99) draw.rect(20, 45, 10, 10, "red") end
@@ -75,7 +75,7 @@ test("things are shown by layer, then z, then as drawn", function()
     function scene.draw()
       draw.z(1) draw.rect(40, 45, 10, 10, "lime")
       draw.z() draw.rect(40, 45, 10, 10, "red")
-      draw.layer("bodies")
+      draw.plane("bodies")
       draw.z(4) draw.rect(50, 45, 10, 10, "red")
       draw.z(6) draw.rect(60, 45, 10, 10, "lime")
     end]]
@@ -93,9 +93,9 @@ test("the camera moves the world, and not the sky, the HUD or a clip", function(
       draw.circle(1000, 0, 5, "red")
       draw.clip()
       draw.translate(500, 0)
-      draw.layer("hud")
+      draw.plane("hud")
       draw.rect(0, 0, 10, 10, "lime")
-      draw.layer("sky")
+      draw.plane("sky")
       draw.rect(0, 60, 50, 10, "blue")
     end]]
   for x, expected in pairs { [44] = BLUE, [45] = RED, [54] = RED, [55] = BLACK } do
@@ -140,7 +140,7 @@ test(
       { "draw.gradient(0, 0, 1, 1, 'red')", "the bottom color" },
       { "draw.scale(1 / 0)", "infinity" },
       { "draw.blend('ad')", "did you mean 'add'" },
-      { "draw.layer('above')", "sky, backdrop, bodies, front, hud" },
+      { "draw.plane('above')", "sky, backdrop, bodies, front, hud" },
       { "draw.pop()", "no draw.push" },
       { "for _ = 1, 65 do draw.push() end", "more than 64 deep" },
       { "draw.polygon { 1, 2, 3 }", "the last point has an x but no y" },

@@ -61,7 +61,7 @@ static int close_rig(void **state) {
 
 static DrawList *begin(Rig *rig) {
     draw_begin(&rig->list, WIDTH, HEIGHT);
-    draw_layer(&rig->list, DRAW_LAYER_FRONT);
+    draw_plane(&rig->list, DRAW_PLANE_FRONT);
     rig->list.background = (Color){0, 0, 0, 255};
     return &rig->list;
 }
