@@ -25,6 +25,7 @@ struct UserShader {
     char *path;
     char *good_source; // NULL until a version has compiled
     uint64_t latest;   // the hash of the source seen last, good or not
+    uint64_t changes;  // so that a mistake is reported again if it is made again
     Variant variants[PROGRAM_USER_KIND_COUNT];
 };
 
@@ -83,7 +84,7 @@ static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind 
                           const char *source, Variant *variant) {
     Failure failure;
     if (!program_build(&variant->program, kind, user->path, source, &failure)) {
-        problems_add(shaders->problems, user->latest, &failure);
+        problems_add(shaders->problems, user->changes, &failure);
         return false;
     }
     GLuint id = variant->program.id;
@@ -109,6 +110,7 @@ static const Variant *current_variant(Shaders *shaders, const DrawShader *shader
     Variant *variant = &user->variants[kind], fresh = {0};
     if (hash != user->latest) {
         user->latest = hash;
+        user->changes++;
         if (build_variant(shaders, user, kind, shader->source, &fresh)) {
             forget_programs(user);
             user->good_source = memory_copy_text(shader->source);

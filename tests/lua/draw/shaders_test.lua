@@ -81,7 +81,7 @@ test("a compile error names the user's line, and the last good shader stays", fu
   local game = kit.scene(BODIES, { ["a.glsl"] = EMBER })
   kit.pixel(game, 50, 50, { 255, 15, 0 })
   game:step()
-  for _, ending in ipairs { "\n", "\r\n" } do
+  for _, ending in ipairs { "\n", "\r\n", "\r", "\n" } do
     game:write("a.glsl", "\u{FEFF}" .. EMBER:gsub("0.0", "oops", 1):gsub("\n", ending))
     kit.pixel(game, 50, 50, { 255, 15, 0 })
     kit.has_note(game, "a.glsl:3: ")
