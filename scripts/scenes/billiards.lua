@@ -12,9 +12,10 @@ local IVORY, GOLD, GREY = "#fffaf0", "#ffd166", "#8b94b3"
 local CLACK = audio.synth { wave = "triangle", frequency = 1700, sustain = 0, decay = 0.04, punch = 1 }
 
 local Ball = kind { radius = RADIUS, bounce = BOUNCE, friction = 0, upright = true }
+local Sinking = kind { radius = RADIUS, solid = false, lifetime = 0.3 }
 local Pocket = kind { radius = 14, fixed = true, sensor = true, z = -1 }
 
-local cue, last_mouse, result
+local cue, result
 local angle, charge, rolling = 0, nil, false
 local score, best, chalk, run, potted = 0, 0, 6, 0, 0
 
@@ -24,29 +25,20 @@ local function cushion(from, to)
   local out = -along:perpendicular() * 20
   local points = { from + along * 16 + out, from + along * 34, to - along * 34, to - along * 16 + out }
   world.wall { visible = false, table.unpack(points) }
-  Pocket { pos = from + (from.x == 640 and out or out * 0.3 - along * 6), cushion = points }
+  Pocket { pos = from + (from.x == 640 and out or out * 0.3 - along * 6), cushion = points, out = out }
 end
 
 function scene.layout()
-  local holes = {
-    vec(LEFT, TOP),
-    vec(640, TOP),
-    vec(RIGHT, TOP),
-    vec(RIGHT, BOTTOM),
-    vec(640, BOTTOM),
-    vec(LEFT, BOTTOM),
-  }
-  for i, hole in ipairs(holes) do
-    cushion(hole, holes[i % #holes + 1])
+  local xs, ys = { LEFT, 640, RIGHT, RIGHT, 640, LEFT }, { TOP, TOP, TOP, BOTTOM, BOTTOM, BOTTOM }
+  for i = 1, 6 do
+    cushion(vec(xs[i], ys[i]), vec(xs[i % 6 + 1], ys[i % 6 + 1]))
   end
-  world.bounds(LEFT - 30, TOP - 30, RIGHT - LEFT + 60, BOTTOM - TOP + 60).visible = false
+  world.bounds(LEFT - 30, TOP - 30, RIGHT - LEFT + 60, BOTTOM - TOP + 60)
 end
 
 local function place_cue()
-  local spot = vec(390, 375)
-  local function nearby() return random.in_circle(spot, 120) end
-  cue =
-    Ball { pos = world.within(spot, RADIUS)[1] and world.find_space(RADIUS, nearby) or spot, color = IVORY }
+  local pos = world.find_space(RADIUS, function() return random.in_rect(380, 300, 20, 150) end)
+  cue = Ball { pos = pos or scene.center, color = IVORY }
 end
 
 function scene.init()
@@ -69,11 +61,10 @@ local function shot() return vec.polar(angle, power() * POWER) end
 
 -- Follows a ball as the physics will. Returns its path, and the ball or pocket that ends it, if any.
 local function trace(ball, pos, vel, cushions)
-  local path = { pos }
+  local path, filter = { pos }, { radius = RADIUS, ignore = { ball, cue }, sensors = true }
   for _ = 0, cushions do
     local heading, reach = vel:normalized(), vel:length2() / (2 * DRAG)
-    local hit =
-      world.raycast(pos, pos + heading * reach, { radius = RADIUS, ignore = { ball, cue }, sensors = true })
+    local hit = world.raycast(pos, pos + heading * reach, filter)
     pos = pos + heading * (hit and hit.distance or reach)
     path[#path + 1] = pos
     if not hit then break end
@@ -112,8 +103,7 @@ function scene.update(dt)
     return end_turn()
   end
 
-  if last_mouse and input.mouse ~= last_mouse then angle = (input.mouse - cue.pos):angle() end
-  last_mouse = input.mouse
+  if input.mouse_delta:length() > 0 then angle = (input.mouse - cue.pos):angle() end
   angle = angle + (input.move().x * 1.2 + input.move().y * 0.08) * dt
   if input.pressed("shoot") then charge = 0 end
   if charge and input.down("shoot") then
@@ -131,8 +121,7 @@ function Ball:hit(other, contact)
     return audio.play(other.is_wall and "thud" or CLACK, { volume = math.min(contact.speed / 1500, 0.6) })
   end
   self:remove()
-  local sinking =
-    world.circle { pos = self.pos, radius = RADIUS, color = self.color, solid = false, lifetime = 0.3 }
+  local sinking = Sinking { pos = self.pos, color = self.color }
   timer.tween(sinking, 0.3, { pos = other.pos, radius = 4, color = "black" }, "quad_out")
   if self == cue then return camera.shake(8) end
   potted, run = potted + 1, run + 1
@@ -160,15 +149,9 @@ function scene.backdrop()
   draw.rect(LEFT - 20, TOP - 20, width + 40, height + 40, "#0f6650")
   draw.glow(640, 375, 265, "#4fe0a826")
   for _, pocket in ipairs(world.bodies(Pocket)) do
-    local corners = pocket.cushion
-    draw.polygon(corners, "#0a4a3b")
-    for i = 0, 2 do
-      draw.circle(
-        corners[1]:lerp(corners[4], 0.25 + i / 4)
-          + (corners[1] - corners[4]):normalized():perpendicular() * 14,
-        2.5,
-        "#e8c9a0"
-      )
+    draw.polygon(pocket.cushion, "#0a4a3b")
+    for t = 0.25, 0.75, 0.25 do
+      draw.circle(pocket.cushion[1]:lerp(pocket.cushion[4], t) + pocket.out * 0.7, 2.5, "#e8c9a0")
     end
   end
 end
@@ -199,6 +182,7 @@ end
 function scene.hud()
   draw.text(score, 100, 24, { size = 32 })
   draw.text("BEST  " .. math.max(best, score), 1180, 36, { size = 16, color = GREY, align = "right" })
+  draw.text("CHALK", 540, 36, { size = 16, color = GREY, align = "right" })
   if run > 0 then draw.text("Next pot ×" .. run + 1, 220, 34, { size = 18, color = GOLD }) end
   for i = 1, 6 do
     draw.rect(525 + i * 30, 34, 20, 20, i <= chalk and "#5cc8ff" or "#232949", { radius = 4 })

@@ -21,7 +21,7 @@ local EXAMPLES = {
   { name = "penetration", about = "How circles are pushed apart" },
 }
 
-local chosen, last_mouse, last_move = 1, nil, vec(0, 0)
+local chosen, last_move = 1, vec(0, 0)
 
 -- Runs from -1 to 1 and back at a steady speed.
 local function zigzag(t) return 2 * math.abs(t % 2 - 1) - 1 end
@@ -168,8 +168,8 @@ function scene.update()
   if move.y ~= last_move.y then chosen = chosen + move.y * COLUMNS end
   chosen = math.floor(chosen - 1) % #EXAMPLES + 1
   local clicked = input.pressed("mouse1") and under_mouse()
-  if clicked or last_mouse and input.mouse ~= last_mouse then chosen = under_mouse() or chosen end
-  last_mouse, last_move = input.mouse, move
+  if clicked or input.mouse_delta:length() > 0 then chosen = under_mouse() or chosen end
+  last_move = move
 
   if chosen ~= before then audio.play("click", { volume = 0.3 }) end
   if clicked or input.pressed("play") then scene.switch(EXAMPLES[chosen].name .. ".lua") end

@@ -24,14 +24,8 @@ end
 
 local function pour()
   local count = world.count(Bead)
-  if count < BEADS then
-    Bead {
-      x = 640 + random.range(-4, 4),
-      y = 30,
-      vy = 150,
-      color = color.hsv(0.5 + count / BEADS * 0.6, 0.6, 1),
-    }
-  end
+  local tint = color.hsv(0.5 + 0.6 * count / BEADS, 0.6, 1)
+  if count < BEADS then Bead { x = 640 + random.range(-4, 4), y = 30, vy = 150, color = tint } end
 end
 
 function scene.init() timer.every(0.05, pour) end

@@ -16,7 +16,7 @@ local Fruit = kind { bounce = tweak(0.15, 0, 0.8), friction = 0.25, spin_damping
 local Label = kind { solid = false, gravity_scale = 0, vy = -60, lifetime = 0.9, upright = true, z = 1 }
 
 local held, upcoming, biggest = 1, 2, 1
-local aim, last_mouse, cooldown = 640, nil, 0
+local aim, cooldown = 640, 0
 local score, best, chain, danger, over = 0, 0, 0, 0, false
 
 local function size(tier) return 16 * GROWTH ^ (tier - 1) end
@@ -24,16 +24,9 @@ local function size(tier) return 16 * GROWTH ^ (tier - 1) end
 local function add_fruit(pos, tier) return Fruit { pos = pos, tier = tier, radius = size(tier) } end
 
 function scene.layout()
-  local left, right, floor = LEFT - 5, RIGHT + 5, FLOOR + 5
-  world.wall {
-    vec(left, LINE - 30),
-    vec(left, floor),
-    vec(right, floor),
-    vec(right, LINE - 30),
-    radius = 5,
-    color = "#8f86c9",
-  }
-  world.bounds(LEFT, -500, RIGHT - LEFT, FLOOR + 500).visible = false
+  local left, right, rim, floor = LEFT - 5, RIGHT + 5, LINE - 30, FLOOR + 5
+  world.wall { left, rim, left, floor, right, floor, right, rim, radius = 5, color = "#8f86c9" }
+  world.bounds(LEFT, -500, RIGHT - LEFT, FLOOR + 500)
 end
 
 function scene.init() best = storage.load("best") or 0 end
@@ -43,8 +36,7 @@ function scene.update(dt)
   if input.pressed("restart") or over and cooldown < 0 and input.pressed("drop") then scene.restart() end
   if over then return end
 
-  if last_mouse and input.mouse ~= last_mouse then aim = input.mouse.x end
-  last_mouse = input.mouse
+  if input.mouse_delta:length() > 0 or input.down("mouse1") then aim = input.mouse.x end
   aim = math.max(LEFT + size(held), math.min(aim + input.move().x * 420 * dt, RIGHT - size(held)))
   if input.pressed("drop") and cooldown <= 0 then
     add_fruit(vec(aim + random.range(-0.5, 0.5), 90), held)
@@ -115,12 +107,8 @@ end
 function Fruit:draw() draw_fruit(vec(0, 0), self.radius, self.tier, over or self.danger > 0.6) end
 
 function Label:draw()
-  draw.text(
-    self.text,
-    0,
-    -20,
-    { size = 24, align = "center", color = color.fade("white", math.min(1, 3 * self.lifetime)) }
-  )
+  local tint = color.fade("white", math.min(1, 3 * self.lifetime))
+  draw.text(self.text, 0, -20, { size = 24, align = "center", color = tint })
 end
 
 function scene.backdrop()

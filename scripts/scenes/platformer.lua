@@ -192,7 +192,7 @@ function Flag:draw()
 end
 
 function scene.backdrop()
-  draw.push(camera.to_world(0, 0))
+  draw.layer("sky")
   draw.gradient(0, 0, 1280, 560, "#1b1740", "#d9708a")
   draw.circle(930, 330, 80, "#ffdcae")
   for depth, tint in ipairs { "#94528a", "#633f7c", "#3d2d62" } do
@@ -203,7 +203,6 @@ function scene.backdrop()
     end
     draw.polygon(ridge, tint)
   end
-  draw.pop()
 end
 
 function scene.draw()

@@ -23,7 +23,7 @@ local Rock = kind { bounce = 0.2, draggable = true, lifetime = 40 }
 function scene.layout()
   world.box { -100, DECK, LEFT + 90, 500, radius = 10, color = "#0b0e20" }
   world.box { RIGHT + 10, DECK, 400, 500, radius = 10, color = "#0b0e20" }
-  world.bounds(0, -1000, scene.width, 2000).visible = false
+  world.bounds(0, -1000, scene.width, 2000)
   local step = (RIGHT - LEFT) / (LOGS + 1)
   ---@type Vec|Body
   local last = vec(LEFT, DECK)

@@ -14,7 +14,7 @@ function scene.init(count)
   local width, height = scene.width, 672
   local columns = math.ceil(math.sqrt(count * width / height))
   local rows = math.ceil(count / columns)
-  world.bounds(0, 0, width, height).visible = false
+  world.bounds(0, 0, width, height)
   for i = 0, count - 1 do
     local x, y = (i % columns + 0.5) / columns, (i // columns + 0.5) / rows
     -- Two whirlpools, which wind the stripes of color into each other.
