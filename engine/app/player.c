@@ -125,7 +125,9 @@ static void take_events(Player *player) {
             if (event.type == WINDOW_KEY_DOWN && !event.repeat)
                 window_set_fullscreen(window, !window_is_fullscreen(window));
         } else if (!player->overlay.event(player->overlay.listener.context, &event)) {
-            controls_send(timeline_of(player), window_size(window), &event);
+            WindowSize size = window_size(window);
+            size.inset = player->inset;
+            controls_send(timeline_of(player), size, &event);
         }
     }
 }
@@ -169,8 +171,12 @@ static void follow_config(Player *player, const ToolsOutput *output) {
 static void show(Player *player, const DrawList *overlay) {
     double start = clock_now();
     WindowSize size = window_size(player->window);
-    RenderFrame frame = {size.pixel_width, size.pixel_height, timeline_frame(timeline_of(player)),
-                         .alpha = player->timings.alpha, .overlay = overlay};
+    RenderFrame frame = {size.pixel_width,
+                         size.pixel_height,
+                         timeline_frame(timeline_of(player)),
+                         .alpha = player->timings.alpha,
+                         .overlay = overlay,
+                         .inset = player->inset};
     frame.previous = timeline_previous_frame(timeline_of(player));
     render_frame(player->renderer, &frame);
     player->timings.render = clock_now() - start;
@@ -205,6 +211,7 @@ bool player_frame(Player *player) {
     take_events(player);
     run_ticks(player);
     ToolsOutput output = player->overlay.frame(self, &player->timings);
+    player->inset = output.inset;
     follow_config(player, &output);
     show(player, output.overlay);
     sound(player);

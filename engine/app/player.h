@@ -23,6 +23,7 @@ typedef struct Player {
     double frame_start;
     SimConfig shown; // what the window has been told
     Cursor cursor;
+    Inset inset; // of the frame on the screen
     Audio *audio;
     bool has_tried_audio;
     Failure audio_failure; // not yet told, since the game has made no sound

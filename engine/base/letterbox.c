@@ -13,6 +13,15 @@ Letterbox letterbox_fit(int pixel_width, int pixel_height, int scene_width, int 
     return (Letterbox){x, y, pixel_width - 2 * x, pixel_height - 2 * y};
 }
 
+Letterbox letterbox_fit_inside(int pixel_width, int pixel_height, Inset inset, int scene_width,
+                               int scene_height) {
+    Letterbox box =
+        letterbox_fit(pixel_width - inset.left - inset.right,
+                      pixel_height - inset.top - inset.bottom, scene_width, scene_height);
+    if (box.width == 0) return letterbox_fit(pixel_width, pixel_height, scene_width, scene_height);
+    return (Letterbox){inset.left + box.x, inset.top + box.y, box.width, box.height};
+}
+
 static bool is_empty(WindowSize window) {
     return window.width <= 0 || window.height <= 0 || window.pixel_width <= 0 ||
            window.pixel_height <= 0;
@@ -20,8 +29,8 @@ static bool is_empty(WindowSize window) {
 
 Vec2 letterbox_to_scene(WindowSize window, int scene_width, int scene_height, Vec2 point) {
     if (is_empty(window)) return (Vec2){scene_width / 2.0, scene_height / 2.0};
-    Letterbox box =
-        letterbox_fit(window.pixel_width, window.pixel_height, scene_width, scene_height);
+    Letterbox box = letterbox_fit_inside(window.pixel_width, window.pixel_height, window.inset,
+                                         scene_width, scene_height);
     return (Vec2){(point.x * window.pixel_width / window.width - box.x) * scene_width / box.width,
                   (point.y * window.pixel_height / window.height - box.y) * scene_height /
                       box.height};
@@ -29,8 +38,8 @@ Vec2 letterbox_to_scene(WindowSize window, int scene_width, int scene_height, Ve
 
 Vec2 letterbox_to_window(WindowSize window, int scene_width, int scene_height, Vec2 point) {
     if (is_empty(window)) return (Vec2){window.width / 2.0, window.height / 2.0};
-    Letterbox box =
-        letterbox_fit(window.pixel_width, window.pixel_height, scene_width, scene_height);
+    Letterbox box = letterbox_fit_inside(window.pixel_width, window.pixel_height, window.inset,
+                                         scene_width, scene_height);
     return (Vec2){(box.x + point.x * box.width / scene_width) * window.width / window.pixel_width,
                   (box.y + point.y * box.height / scene_height) * window.height /
                       window.pixel_height};

@@ -98,8 +98,9 @@ static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint fram
     Batch *batch = &renderer->batch;
     Surface whole = {framebuffer, {0, 0, frame->width, frame->height}}, scene = {framebuffer};
     if (has_area(frame->scene))
-        scene.box =
-            letterbox_fit(frame->width, frame->height, frame->scene->width, frame->scene->height);
+        scene.box = letterbox_fit_inside(frame->width, frame->height, frame->inset,
+                                         frame->scene->width, frame->scene->height);
+    scene.box.y = frame->height - scene.box.y - scene.box.height; // GL counts from the bottom
     batch->draw_calls = 0;
     if (scene.box.width < frame->width || scene.box.height < frame->height) {
         batch_begin(batch, whole, NULL, 0);

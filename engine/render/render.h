@@ -6,6 +6,7 @@
 #pragma once
 
 #include "assets/image.h"
+#include "base/letterbox.h"
 #include "draw/draw.h"
 
 typedef struct Renderer Renderer;
@@ -20,6 +21,7 @@ typedef struct RenderFrame {
     const DrawList *previous; // the tick before, or NULL
     double alpha;             // from 0, the previous tick, to 1, this one
     const DrawList *overlay;  // stretched over the whole framebuffer, with no background; or NULL
+    Inset inset;              // for the scene
 } RenderFrame;
 
 // Draws to the window's framebuffer.

@@ -42,6 +42,7 @@ typedef struct KindUse {
     unsigned callbacks; // of Callback
     Body **members;     // as Bodies.ordered, for this kind alone; the kindless have no list
     uint32_t listed, capacity;
+    char name[32]; // of a variable that held the kind at its first spawn, for people; or empty
 } KindUse;
 
 enum { FIELD_NAME_SLOTS = 128 };

@@ -1,6 +1,5 @@
 // What the Lua layer asks of the game: files, output, the time, and the meaning of userdata.
-#include "sim/game.h"
-#include "sim/object.h"
+#include "sim/bodies.h"
 
 #include <string.h>
 
@@ -58,7 +57,11 @@ static void mark_top_level(lua_State *lua, const ScriptTopLevel *top_level, bool
 
 static bool describe(lua_State *lua, int index, Buffer *text) {
     const ObjectType *type = object_type(lua, index);
-    if (type) type->describe(lua_touserdata(lua, index), text);
+    const Body *body = type == &BODY_TYPE ? lua_touserdata(lua, index) : NULL;
+    if (body && body_is_alive(body) && body->use->name[0])
+        buffer_printf(text, "%s #%llu", body->use->name, (unsigned long long)body->serial);
+    else if (type)
+        type->describe(lua_touserdata(lua, index), text);
     return type != NULL;
 }
 

@@ -7,6 +7,7 @@
 #include "sim/bodies.h"
 #include "sim/value.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { TEXT_SIZE = 120, KEY_SIZE = 100, CLASS_DEPTH = 8 };
@@ -48,19 +49,47 @@ static void append(lua_State *lua, int list) {
     lua_rawseti(lua, list, (lua_Integer)lua_rawlen(lua, list) + 1);
 }
 
+typedef struct Naming {
+    int value;
+    const char *name;
+} Naming;
+
 static void offer_name(lua_State *lua, const ScriptVariable *variable, void *context) {
-    const int *value_and_entry = context;
-    if (!lua_rawequal(lua, -1, value_and_entry[0])) return;
-    if (lua_getfield(lua, value_and_entry[1], "variable") == LUA_TNIL) {
-        lua_pushstring(lua, variable->name);
-        lua_setfield(lua, value_and_entry[1], "variable");
+    Naming *naming = context;
+    if (!naming->name && lua_rawequal(lua, -1, naming->value)) naming->name = variable->name;
+}
+
+void inspect_name(lua_State *lua, int index, char *name, size_t size) {
+    Naming naming = {lua_absindex(lua, index)};
+    uint64_t mark = script_serial_mark(lua);
+    script_each_variable(lua, offer_name, &naming);
+    script_serial_rewind(lua, mark);
+    snprintf(name, size, "%s", naming.name ? naming.name : "");
+}
+
+void inspect_describe(lua_State *lua, int index, int depth, size_t size, Buffer *text) {
+    static const char *const MAIN_FIELDS[] = {"pos", "vel", "radius", "a", "b", "length"};
+    const ObjectType *type = object_type(lua, index);
+    script_describe(lua, index, depth, size, text);
+    if (!type || !type->fields) return;
+    object_push_all(lua, index);
+    for (const Field *field = type->fields; field->name; field++) {
+        bool is_main = false;
+        for (size_t i = 0; i < COUNT_OF(MAIN_FIELDS); i++)
+            is_main |= strcmp(field->name, MAIN_FIELDS[i]) == 0;
+        if (is_main) continue;
+        lua_pushnil(lua);
+        lua_setfield(lua, -2, field->name);
     }
+    buffer_append_text(text, " ");
+    script_describe(lua, -1, depth, size, text);
     lua_pop(lua, 1);
 }
 
-// Gives the entry on top the name of the first variable that holds the value.
 static void set_variable(lua_State *lua, int value) {
-    script_each_variable(lua, offer_name, (int[]){value, lua_gettop(lua)});
+    char name[KEY_SIZE];
+    inspect_name(lua, value, name, sizeof name);
+    if (name[0]) set_text(lua, "variable", name);
 }
 
 static void add_body(lua_State *lua, const Body *body) {

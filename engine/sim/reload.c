@@ -118,7 +118,7 @@ static int evaluate(lua_State *lua) {
     for (int first = lua_gettop(lua) - count + 1, i = 0; i < count; i++) {
         value_encode(lua, first + i, VALUE_DESCRIBE, &output->results);
         if (i > 0) buffer_append_text(&output->results_text, ", ");
-        script_describe(lua, first + i, SHOWN_DEPTH, SHOWN_SIZE, &output->results_text);
+        inspect_describe(lua, first + i, SHOWN_DEPTH, SHOWN_SIZE, &output->results_text);
     }
     script_serial_rewind(lua, mark);
     bodies_review_kinds(lua);

@@ -31,6 +31,7 @@ struct Tools {
     bool has_failed;
     double speed;
     ToolsOutput output;
+    Inset inset;          // for the next frame
     ToolsRequest request; // for the next frame
     Buffer dropped, opened;
 

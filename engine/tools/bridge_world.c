@@ -27,8 +27,8 @@ static bool view_begin(lua_State *lua, View *view) {
     Tools *tools = tools_of(lua);
     const DrawList *frame = timeline_frame(tools->timeline);
     if (!frame || !bridge_has_game(lua)) return false;
-    Letterbox box =
-        letterbox_fit(tools->overlay.width, tools->overlay.height, frame->width, frame->height);
+    Letterbox box = letterbox_fit_inside(tools->overlay.width, tools->overlay.height,
+                                         tools->output.inset, frame->width, frame->height);
     if (box.width == 0) return false;
     const DrawList *previous = timeline_previous_frame(tools->timeline);
     double alpha = previous ? tools->timings.alpha : 1;
@@ -82,6 +82,15 @@ static int body_at(lua_State *lua) {
     if (best == 0) return 0;
     lua_pushinteger(lua, (lua_Integer)best);
     return 1;
+}
+
+static int place_scene(lua_State *lua) {
+    Tools *tools = tools_of(lua);
+    Vec2 least = bridge_check_point(lua, 1), most = vec2_add(least, bridge_check_point(lua, 3));
+    tools->inset =
+        (Inset){(int)round(least.x), (int)round(least.y), tools->overlay.width - (int)round(most.x),
+                tools->overlay.height - (int)round(most.y)};
+    return 0;
 }
 
 static int body_place(lua_State *lua) {
@@ -218,10 +227,8 @@ static int draw_overlay(lua_State *lua) {
 }
 
 void bridge_open_world(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"body_at", body_at},
-                                         {"body_place", body_place},
-                                         {"draw_path", draw_path},
-                                         {"draw_overlay", draw_overlay},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {{"body_at", body_at},           {"body_place", body_place},
+                                         {"place_scene", place_scene},   {"draw_path", draw_path},
+                                         {"draw_overlay", draw_overlay}, {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

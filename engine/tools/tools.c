@@ -271,7 +271,8 @@ ToolsOutput tools_frame(Tools *tools, const ToolsTimings *timings) {
     WindowSize size = window_size(tools->window);
     tools->timings = *timings;
     tools->scale = choose_scale(size);
-    tools->output = (ToolsOutput){0};
+    tools->output = (ToolsOutput){.inset = tools->inset};
+    tools->inset = (Inset){0};
     draw_begin(&tools->overlay, size.pixel_width, size.pixel_height);
     if (tools->lua) run_protected(tools, run_frame, NULL);
     memset(tools->phases, 0, sizeof tools->phases);

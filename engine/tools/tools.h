@@ -11,8 +11,8 @@
 //         tools_work(tools, spare_seconds);
 //     }
 //
-// tools_event, tools_frame and tools_work may change the timeline, so ask for its frames after them. An error in
-// a tool is reported on stderr and in the window, and never ends the run.
+// tools_event, tools_frame and tools_work may change the timeline, so ask for its frames after
+// them. An error in a tool is reported on stderr and in the window, and never ends the run.
 #pragma once
 
 #include "platform/window.h"
@@ -58,6 +58,7 @@ typedef enum ToolsRequest { TOOLS_NOTHING, TOOLS_OPEN, TOOLS_GALLERY } ToolsRequ
 // Valid until the next tools_frame.
 typedef struct ToolsOutput {
     const DrawList *overlay; // NULL when there is nothing to show
+    Inset inset;             // the room that their panels take from the scene
     bool has_pointer;        // whether `cursor` replaces the scene's
     Cursor cursor;
     ToolsRequest request;

@@ -137,13 +137,7 @@ local function add_variables(rows)
   end
 end
 
-local function name_of(body)
-  if body.variable then return body.variable end
-  for _, child in ipairs(body.children) do
-    if child.name == "kind" and child.variable then return child.variable .. " #" .. body.body end
-  end
-  return "body #" .. body.body
-end
+local function name_of(body) return body.variable or body.text end
 
 local function draw_origin(body, inside)
   local box = widgets.carve(inside, "top", body.origin_file and 62 or 22)

@@ -121,6 +121,18 @@ local function draw_column(area)
   end
 end
 
+-- Panels hide nothing: the scene shrinks to the room that they leave. The bar alone lies over it,
+-- unless it was asked for, so that a pause or a rewind does not move the picture.
+local function place_scene(area)
+  local has_panel = area.w < ui.width - 3 * theme.gap or console.is_open
+  if not has_panel and not dock.is_pinned() then return end
+  local x, right, bottom = area.x, area.x + area.w, area.y + area.h
+  if x == theme.gap then x = 0 end
+  if right > ui.width - 2 * theme.gap then right = ui.width end
+  if not console.is_open then bottom = ui.height end
+  native.place_scene(x, area.y, right - x, bottom - area.y)
+end
+
 local UPDATES = {
   notice_scene,
   console.update,
@@ -139,6 +151,7 @@ local LAYERS = {
   inspector.draw,
   console.draw,
   draw_column,
+  place_scene,
   profiler.draw_stats,
   ghosts.draw_legend,
   errors.draw,

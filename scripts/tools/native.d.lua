@@ -38,6 +38,9 @@ function native.clip(x, y, w, h) end
 
 -- The world, as the window shows it
 
+---Fits the next frame's scene within a part of the window.
+function native.place_scene(x, y, w, h) end
+
 ---@return integer? id
 function native.body_at(x, y) end
 

@@ -15,18 +15,25 @@ function scene.update()
   if input.pressed("space") then ball.x = 450 end
   if input.pressed("x") then error("boom") end
   if input.pressed("tab") then print(("score %d, radius %g"):format(score, ball.radius)) end
+  if input.pressed("mouse1") then print(("click %g %g"):format(input.mouse:unpack())) end
   if scene.tick == 30 then print("half a second") end
 end
 ]]
 
 local PANEL, RED, BLACK = { 0x18, 0x1c, 0x2a }, { 255, 0, 0 }, { 0, 0, 0 }
 
-local function expect(game, x, y, tint) game:expect_pixel(x, y, table.unpack(tint)) end
+local function expect(game, tint, x, y) game:expect_pixel(x, y, table.unpack(tint)) end
+
+-- Where a point of the scene is, beside a panel at the left or the right. The bar takes 84 pixels.
+local function beside(left, right, x, y)
+  local scale = (800 - left - right) / 800
+  return left + x * scale, 84 + (516 - 600 * scale) / 2 + y * scale
+end
 
 local function open(folder, ...)
   local game = window.open(folder, { screen = "800x600", ... })
   game:resize(800, 600)
-  expect(game, 400, 300, RED)
+  expect(game, RED, 400, 300)
   return game
 end
 
@@ -53,22 +60,25 @@ test("the console, the inspector and a slider edit the game, and the run replays
   game.process:expect("score 42, radius 20\n")
 
   game:key("F4")
-  expect(game, 560, 100, PANEL)
-  game:click(400, 300)
+  expect(game, RED, beside(0, 326, 400, 300))
+  game:click(beside(0, 326, 100, 500))
+  local x, y = game.process:expect("click (%S+) (%S+)\n")
+  assert_near(vec(tonumber(x), tonumber(y)), vec(100, 500), 3)
+  game:click(beside(0, 326, 400, 300))
   shell.wait_until(function() return game:pixel(778, 150) < PANEL[1] end, "the dark box of the spawning line")
   game:click(640, 270) -- The radius is the fifth row.
   game:type("SIZE + 10")
   game:key("Return", "F4")
-  expect(game, 427, 300, RED)
+  expect(game, RED, 427, 300)
 
   game:key("F2")
   game:type("ball = Ball { x = 600, y = 300 }")
   game:key("Return", "Escape", "F10")
-  expect(game, 150, 100, PANEL)
+  expect(game, PANEL, 150, 100)
   game:move(24 + 236 * 0.2, 148)
   game:press()
   game:move(24 + 236 * 0.8, 148)
-  expect(game, 647, 300, RED)
+  expect(game, RED, beside(286, 0, 645, 300))
   assert_equal(folder:read("main.lua"), JUMPER)
   game:release()
   local tuned = JUMPER:gsub("tweak%(20", "tweak(50")
@@ -87,9 +97,9 @@ test("the timeline rewinds, scrubs, resumes and loops, past an error; captures a
   local game <close> = open(folder)
   game.process:expect("half a second")
   game:key("space")
-  expect(game, 450, 300, RED)
+  expect(game, RED, 450, 300)
   game:key("x")
-  expect(game, 26, 260, PANEL)
+  expect(game, PANEL, 26, 260)
   folder:edit("main.lua", 'error("boom")', 'print("fixed")')
   game.process:expect("fixed")
 
@@ -102,19 +112,19 @@ test("the timeline rewinds, scrubs, resumes and loops, past an error; captures a
   assert_equal({ status, out }, { 0, "half a second\nfixed\n" })
 
   game:xdotool("keydown", "F7")
-  expect(game, 400, 300, RED)
+  expect(game, RED, 400, 300)
   game:xdotool("keyup", "F7")
-  expect(game, 450, 300, BLACK)
+  expect(game, BLACK, 450, 300)
   game:key("shift+F6")
   game.process:expect("fixed")
-  expect(game, 450, 300, RED)
+  expect(game, RED, 450, 300)
 
   game:key("F6")
-  expect(game, 400, 66, PANEL)
+  expect(game, PANEL, 400, 66)
   game:move(400, 27)
   game:press()
   game:move(0, 27)
-  expect(game, 400, 300, RED)
+  expect(game, RED, 400, 84 + 516 / 2)
   game:release()
   game:key("F9")
   game.process:expect("fixed")

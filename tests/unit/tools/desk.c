@@ -162,6 +162,19 @@ static int status(lua_State *lua) {
     return 1;
 }
 
+// to_window(x, y) -> where a point of the scene's screen is
+static int to_window(lua_State *lua) {
+    const Desk *desk = check_desk(lua);
+    const SimConfig *config = sim_config(timeline_sim(desk->timeline));
+    WindowSize size = desk->window.size;
+    size.inset = desk->output.inset;
+    Vec2 point = letterbox_to_window(size, config->width, config->height,
+                                     (Vec2){luaL_checknumber(lua, 2), luaL_checknumber(lua, 3)});
+    lua_pushnumber(lua, point.x);
+    lua_pushnumber(lua, point.y);
+    return 2;
+}
+
 static int hash(lua_State *lua) {
     lua_pushinteger(lua, (lua_Integer)sim_hash(timeline_sim(check_desk(lua)->timeline)));
     return 1;
@@ -194,9 +207,9 @@ static int set_clipboard(lua_State *lua) {
 // Writes what the window would show, to look at.
 static int picture(lua_State *lua) {
     Desk *desk = check_desk(lua);
-    RenderFrame shown = {desk->window.size.pixel_width, desk->window.size.pixel_height,
-                         timeline_frame(desk->timeline), .alpha = 1,
-                         .overlay = desk->output.overlay};
+    RenderFrame shown = {desk->window.size.pixel_width,   desk->window.size.pixel_height,
+                         timeline_frame(desk->timeline),  .alpha = 1,
+                         .overlay = desk->output.overlay, .inset = desk->output.inset};
     const char *path = luaL_checkstring(lua, 2);
     Bitmap bitmap = {0};
     Failure failure;
@@ -241,11 +254,19 @@ static int open_desk(lua_State *lua) {
 }
 
 void desk_push_opener(lua_State *lua, Renderer *renderer) {
-    static const luaL_Reg METHODS[] = {
-        {"resize", resize},   {"send", send},       {"frame", frame},
-        {"marks", marks},     {"status", status},   {"hash", hash},
-        {"eval", eval},       {"tamper", tamper},   {"set_clipboard", set_clipboard},
-        {"picture", picture}, {"__gc", close_desk}, {0}};
+    static const luaL_Reg METHODS[] = {{"resize", resize},
+                                       {"send", send},
+                                       {"frame", frame},
+                                       {"marks", marks},
+                                       {"status", status},
+                                       {"hash", hash},
+                                       {"to_window", to_window},
+                                       {"eval", eval},
+                                       {"tamper", tamper},
+                                       {"set_clipboard", set_clipboard},
+                                       {"picture", picture},
+                                       {"__gc", close_desk},
+                                       {0}};
     luaL_newmetatable(lua, "desk");
     luaL_setfuncs(lua, METHODS, 0);
     lua_pushvalue(lua, -1);

@@ -140,6 +140,11 @@ function Desk:click_at(x, y, keys)
   return self:key(keys or "mouse1")
 end
 
+function Desk:click_scene(x, y)
+  self:frame()
+  return self:click_at(self:to_window(x, y))
+end
+
 function Desk:click(text)
   local mark = self:find(text)
   assert(self:click_at(mark.x + mark.w / 2, mark.y), "the click went to the game")

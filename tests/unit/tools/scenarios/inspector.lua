@@ -15,7 +15,7 @@ end
 
 test("a clicked body shows its name, fields and spawning line; edits apply, and replay", function()
   local desk = open()
-  assert(desk:click_at(400, 480))
+  assert(desk:click_scene(400, 480))
   desk:expect("| ball | main.lua:10 | ball = Ball { x = 400, y = 480 } | lives | 3 | pos | 400, 480 |")
   assign(desk, "radius", "JUMP / 10")
   assign(desk, "lives", "7")
@@ -34,7 +34,7 @@ end)
 test("a bad edit says why, changes nothing, and can be corrected", function()
   local desk = open()
   desk:key("f6")
-  desk:click_at(400, 480)
+  desk:click_scene(400, 480)
   local hash = desk:hash()
   assign(desk, "radius", "-5")
   desk:expect("radius must be")
@@ -48,7 +48,7 @@ test("the spawning line is that of the code which ran, after the file is edited"
   local desk = open()
   kit.edit("main.lua", "local ball\n", "local ball\n\n\n")
   desk:expect("Reloaded")
-  desk:click_at(400, 480)
+  desk:click_scene(400, 480)
   desk:expect("| ball = Ball { x = 400, y = 480 } |")
 end)
 
@@ -56,7 +56,7 @@ test("a click on nothing goes to a live game", function()
   local desk = open()
   assert(not desk:click_at(200, 200))
   desk:key("f4")
-  assert(not desk:click_at(400, 480))
+  assert(not desk:click_scene(400, 480))
 end)
 
 test("locals of any file, globals, odd keys and settings can be edited", function()
@@ -131,7 +131,8 @@ test("each overlay marks what it names, where the camera puts it", function()
   for _, case in ipairs(cases) do
     local function is_marked()
       for _, mark in ipairs(desk:marks()) do
-        local is_there = math.abs(mark.x - (case[3] or mark.x)) < 1 and math.abs(mark.y - case[4]) < 1
+        local x, y = desk:to_window(case[3] or 0, case[4])
+        local is_there = (not case[3] or math.abs(mark.x - x) < 1) and math.abs(mark.y - y) < 1
         if mark.color == case[2] and is_there and not mark.text then return true end
       end
     end

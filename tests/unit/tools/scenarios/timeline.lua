@@ -29,7 +29,10 @@ end
 
 local function peak(desk, color)
   for _, mark in ipairs(desk:marks()) do
-    if mark.color == color and mark.points and mark.points > 20 then return 480 - mark.top end
+    if mark.color == color and mark.points and mark.points > 20 then
+      local ground, above = select(2, desk:to_window(0, 480)), select(2, desk:to_window(0, 479))
+      return (ground - mark.top) / (ground - above)
+    end
   end
 end
 
@@ -124,7 +127,7 @@ test("ghosts show the jump before an edit and after it, at the heights of v^2 / 
   local desk = after_a_jump()
   step_back(desk, 70)
   desk:expect("Click a body")
-  desk:click_at(400, 480)
+  desk:click_scene(400, 480)
   desk:run(2)
   near(peak(desk, NOW), 400 ^ 2 / 2000, 1.5)
   equal(peak(desk, BEFORE), nil)
@@ -139,7 +142,7 @@ end)
 test("in a loop, a slider's whole drag is compared with the path before it", function()
   local desk = after_a_jump()
   step_back(desk, 70)
-  desk:click_at(400, 480)
+  desk:click_scene(400, 480)
   desk:key("f9", "f10")
   local name = desk:find("JUMP")
   local function at(value) return name.x + 6 + (value - 100) / 800 * 236, name.y + 18 end

@@ -17,7 +17,7 @@ test("opening and reading every tool leaves the hash as in a run without them", 
   desk:click("stats")
   desk:click_at(772, desk:find("jumps").y)
   desk:key("f10", "shift+f3")
-  desk:click_at(400, 480)
+  desk:click_scene(400, 480)
   for _, name in ipairs { "Velocity", "Contacts", "Sensors", "Joints", "Sleep", "pos" } do
     desk:click(name)
   end
@@ -66,6 +66,23 @@ test("the mouse alone finds every tool, and the help lists every key", function(
   equal(desk:status().dropped, "other.lua")
 end)
 
+test("panels leave the whole scene in view, and a pause does not move it", function()
+  local desk = kit.open(kit.JUMPER)
+  local function corners()
+    desk:run()
+    local left, top = desk:to_window(0, 0)
+    return left, top, desk:to_window(800, 600)
+  end
+  desk:key("f6")
+  equal(("%g %g %g %g"):format(corners()), "0 0 800 600")
+  desk:key("f2", "f4", "f10")
+  local left, top, right, bottom = corners()
+  assert(left > 270 and top > desk:find("PAUSED").y)
+  assert(right < desk:find("main.lua").x and bottom < desk:find("Clear").y)
+  desk:key("f2", "f4", "f10")
+  equal(("%g %g %g %g"):format(corners()), "0 0 800 600")
+end)
+
 test("the profiler names the costly function", function()
   local desk = kit.open [[
     local function heavy() for _ = 1, 200000 do end end
@@ -95,11 +112,9 @@ test("text is drawn at the display's density, grows with a large window, and cli
     desk:resize(table.unpack(case, 1, 3))
     desk:run()
     near(desk:find("PAUSED").pixel_size, plain * case[4], 0.01)
-    desk:click_at(case[1] / 2, 10 + case[2] / 2)
     desk:click("Variables")
     desk:expect("JUMP")
-    local scale = math.min(case[1] / 800, case[2] / 600)
-    desk:click_at(case[1] / 2, case[2] / 2 + 180 * scale)
+    desk:click_scene(400, 480)
     desk:expect("main.lua:10")
   end
 end)
