@@ -144,8 +144,8 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     slot_push(lua, SLOT_RECORD);
     stage(reload, stuck);
 
-    int *tables[] = {&reload->objects, &reload->copies, &reload->keys,     &reload->olds,
-                     &reload->record,  &reload->files,  &reload->factories};
+    int *tables[] = {&reload->objects,  &reload->copies, &reload->keys,     &reload->olds,
+                     &reload->initials, &reload->files,  &reload->factories};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         lua_newtable(lua);
         *tables[i] = lua_gettop(lua);
@@ -156,8 +156,6 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     if (!is_rehearsal) reload_merge(reload);
     slot_push(lua, SLOT_PROGRAM);
     slot_set(lua, SLOT_LIVE_PROGRAM);
-    lua_pushvalue(lua, reload->record);
-    slot_set(lua, SLOT_RECORD);
     reload_swap(reload);
     if (!is_rehearsal) reload_finish_notes(reload);
 

@@ -19,7 +19,9 @@ enum { RELOAD_NAME_SIZE = 96, RELOAD_NOTE_LIMIT = 8 };
 // A staged object. Nodes are numbered from 1, and a parent comes before its children.
 typedef struct Node {
     int type;
-    bool is_code; // one of the scene's closures
+    bool is_code;      // one of the scene's closures
+    bool is_flat;      // it is not code, holds no objects, and is not a table with a metatable
+    bool is_untouched; // flat, and the same as its partner was
     uint32_t birth;
     uint32_t parent;        // through which it was first reached; 0 for a root
     uint32_t second_parent; // whose key is at minus the node in Reload.keys; or 0
@@ -37,7 +39,7 @@ typedef struct Node {
 // An old object that may be what a node stands for.
 typedef struct Proposal {
     uint32_t doubt; // 0 for the likeliest
-    uint32_t node, old;
+    uint32_t birth, node, old;
     uint64_t old_serial;
 } Proposal;
 
@@ -81,9 +83,10 @@ struct Reload {
     uint64_t first_serial, end_serial;
     bool has_new_objects;
 
-    // Stack indices. The first three are lists by node.
+    // Stack indices. Lists by node, where a staged table stands as its own copy (see record.h):
     int objects, copies, keys;
-    int olds, old_program, old_record, record, files, factories;
+    int olds, initials; // lists of the old objects that have been proposed, and of their copies
+    int old_program, old_record, files, factories;
 
     ARRAY(Node) nodes;
     uint32_t old_count;
@@ -145,6 +148,8 @@ void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old);
 void reload_find_moves(Reload *reload);
 // Pushes what the record has of an old object's contents.
 void reload_push_initial(Reload *reload, int old);
+// Pushes a paired node's copy, its partner, and that one's copy. Returns the index of the first.
+int reload_push_pair(Reload *reload, uint32_t node);
 // Whether a staged value is the old one over again.
 bool reload_is_same(Reload *reload, int staged, int old);
 // Replaces a staged object on top by its partner, if it has one.
@@ -162,6 +167,7 @@ bool reload_push_upgraded(Reload *reload, int closure, bool may_note);
 // Notes a coroutine's frame, with "S" filled in, if its function has been edited.
 void reload_note_frame(Reload *reload, const lua_Debug *frame);
 
+// It also makes the new record.
 void reload_swap(Reload *reload);
 
 // Keeps the earliest few of each kind by file and line, once each. `file` may be NULL.

@@ -13,10 +13,7 @@ typedef struct Versions {
 
 static Versions push_versions(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;
-    int staged = lua_gettop(lua) + 1;
-    lua_rawgeti(lua, reload->copies, node);
-    lua_rawgeti(lua, reload->olds, reload_node(reload, node)->partner);
-    reload_push_initial(reload, -1);
+    int staged = reload_push_pair(reload, node);
     lua_Integer items = count_items(lua, staged), old_items = count_items(lua, staged + 2);
     return (Versions){node, staged, staged + 1, staged + 2, items > old_items ? items : old_items};
 }
@@ -125,7 +122,7 @@ static void merge_cell(Reload *reload, const Cell *cell) {
     lua_State *lua = reload->lua;
     int old = lua_gettop(lua) + 1, name = old + 3;
     lua_rawgeti(lua, reload->olds, cell->old);
-    reload_push_initial(reload, old);
+    lua_rawgeti(lua, reload->initials, cell->old);
     lua_rawgeti(lua, reload->copies, cell->node);
     const char *text = lua_getupvalue(lua, old, cell->old_upvalue);
     lua_pop(lua, 1);
@@ -148,7 +145,7 @@ void reload_merge(Reload *reload) {
     for (uint32_t number = 1; number < reload->nodes.count; number++) {
         Node *node = reload_node(reload, number);
         if (!node->partner) reload->has_new_objects = true;
-        if (!is_paired_table(node)) continue;
+        if (!is_paired_table(node) || node->is_untouched) continue;
         script_poll(reload->lua);
         Versions table = push_versions(reload, number);
         node->edits = (uint8_t)find_edits(reload, &table);

@@ -112,7 +112,8 @@ bool reload_is_same(Reload *reload, int staged, int old) {
     uint32_t node = reload_node_of(reload, staged);
     if (!node) return is_identical(lua, staged, old);
     return reload_partner_of(reload, old) == node ||
-           (lua_isuserdata(lua, staged) && resembles(reload, staged, old, 0));
+           (lua_isuserdata(lua, staged) && reload_node(reload, node)->is_flat &&
+            resembles(reload, staged, old, 0));
 }
 
 void reload_to_old(Reload *reload) {
@@ -123,17 +124,16 @@ void reload_to_old(Reload *reload) {
 }
 
 // A table is born before those within it, which gives their own proposals time to come up.
-static bool comes_first(const Reload *reload, const Proposal *a, const Proposal *b) {
+static bool comes_first(const Proposal *a, const Proposal *b) {
     if (a->doubt != b->doubt) return a->doubt < b->doubt;
-    if (a->node == b->node) return a->old_serial < b->old_serial;
-    return reload_node(reload, a->node)->birth < reload_node(reload, b->node)->birth;
+    return a->birth != b->birth ? a->birth < b->birth : a->old_serial < b->old_serial;
 }
 
 static void enqueue(Reload *reload, Proposal proposal) {
     size_t at = reload->proposals.count;
     (void)ARRAY_PUSH(reload->proposals);
     Proposal *heap = reload->proposals.items;
-    for (; at > 0 && comes_first(reload, &proposal, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+    for (; at > 0 && comes_first(&proposal, &heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = proposal;
 }
@@ -143,17 +143,20 @@ static Proposal dequeue(Reload *reload) {
     size_t count = --reload->proposals.count, at = 0;
     Proposal first = heap[0], last = heap[count];
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        if (child + 1 < count && comes_first(reload, &heap[child + 1], &heap[child])) child++;
-        if (!comes_first(reload, &heap[child], &last)) break;
+        if (child + 1 < count && comes_first(&heap[child + 1], &heap[child])) child++;
+        if (!comes_first(&heap[child], &last)) break;
         heap[at] = heap[child];
     }
     heap[at] = last;
     return first;
 }
 
-static uint32_t remember_old(Reload *reload, int old) {
+// `initial` is 0 if its copy has yet to be found.
+static uint32_t remember_old(Reload *reload, int old, int initial) {
     lua_pushvalue(reload->lua, old);
-    lua_rawseti(reload->lua, reload->olds, ++reload->old_count);
+    initial ? lua_pushvalue(reload->lua, initial) : reload_push_initial(reload, -1);
+    lua_rawseti(reload->lua, reload->initials, ++reload->old_count);
+    lua_rawseti(reload->lua, reload->olds, reload->old_count);
     return reload->old_count;
 }
 
@@ -184,9 +187,9 @@ static void propose(Reload *reload, uint32_t parent) {
         if (!is_repeated(reload, node, old, is_in_step)) {
             lua_rawgeti(lua, reload->copies, number);
             double doubt = ceil((1 - likeness(reload, copy, initial, 0)) * DOUBT_STEPS);
-            node->last_proposal = remember_old(reload, old);
+            node->last_proposal = remember_old(reload, old, initial);
             node->last_was_in_step = is_in_step;
-            enqueue(reload, (Proposal){2 * (uint32_t)doubt + !is_in_step, number,
+            enqueue(reload, (Proposal){2 * (uint32_t)doubt + !is_in_step, node->birth, number,
                                        node->last_proposal, serial_of(lua, old)});
         }
     }
@@ -217,7 +220,7 @@ static const char *pair_cell(Reload *reload, uint32_t node, int upvalue, uint32_
 
 void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old) {
     lua_State *lua = reload->lua;
-    const char *name = pair_cell(reload, node, upvalue, remember_old(reload, old));
+    const char *name = pair_cell(reload, node, upvalue, remember_old(reload, old, 0));
     lua_rawgeti(lua, reload->copies, node);
     reload_push_initial(reload, old);
     raw_field(lua, -2, name);
@@ -226,11 +229,10 @@ void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old) {
     lua_pop(lua, 2);
 }
 
-// Pushes a paired node's copy, its partner, and that one's copy. Returns the index of the first.
-static int push_pair(Reload *reload, uint32_t node) {
+int reload_push_pair(Reload *reload, uint32_t node) {
     lua_rawgeti(reload->lua, reload->copies, node);
     lua_rawgeti(reload->lua, reload->olds, reload_node(reload, node)->partner);
-    reload_push_initial(reload, -1);
+    lua_rawgeti(reload->lua, reload->initials, reload_node(reload, node)->partner);
     return lua_gettop(reload->lua) - 2;
 }
 
@@ -276,17 +278,21 @@ static void propose_from_end(Reload *reload, uint32_t node, int list, int old_li
     }
 }
 
-static void accept(Reload *reload, uint32_t number, uint32_t old) {
+static void accept(Reload *reload, uint32_t number, uint32_t old, bool is_alike) {
     lua_State *lua = reload->lua;
     Node *node = reload_node(reload, number);
     node->partner = old;
-    int copy = push_pair(reload, number), initial = copy + 2;
+    int copy = reload_push_pair(reload, number), initial = copy + 2;
     *pointer_map_at(&reload->partner_of, lua_topointer(lua, copy + 1)) = number;
     node->shift = shift_from(reload, number, initial);
     for (int upvalue = 1; node->is_code && pair_cell(reload, number, upvalue, old);) upvalue++;
-    if (propose_entries(reload, number, copy)) *ARRAY_PUSH(reload->waiting) = number;
-    propose_from_end(reload, number, copy, initial);
-    if (lua_getmetatable(lua, copy) && lua_getmetatable(lua, initial)) propose(reload, number);
+    if (!node->is_flat) {
+        if (propose_entries(reload, number, copy)) *ARRAY_PUSH(reload->waiting) = number;
+        propose_from_end(reload, number, copy, initial);
+        if (lua_getmetatable(lua, copy) && lua_getmetatable(lua, initial)) propose(reload, number);
+    } else if (is_alike) {
+        node->is_untouched = !lua_getmetatable(lua, initial);
+    }
     lua_settop(lua, copy - 1);
 }
 
@@ -310,7 +316,7 @@ static lua_Integer push_loose_keys(Reload *reload, int table, bool are_staged) {
 // Keys that nothing else has paired are taken as a list.
 static void propose_keys(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;
-    int copy = push_pair(reload, node), keys = copy + 3, old_keys = copy + 4;
+    int copy = reload_push_pair(reload, node), keys = copy + 3, old_keys = copy + 4;
     lua_Integer count = push_loose_keys(reload, copy, true);
     push_loose_keys(reload, copy + 2, false);
     for (lua_Integer i = 1; i <= count; i++) {
@@ -331,7 +337,7 @@ static void accept_proposals(Reload *reload) {
         bool is_taken =
             reload_node(reload, proposal.node)->partner || reload_partner_of(reload, -1);
         lua_pop(lua, 1);
-        if (!is_taken) accept(reload, proposal.node, proposal.old);
+        if (!is_taken) accept(reload, proposal.node, proposal.old, proposal.doubt <= 1);
     }
 }
 
@@ -340,7 +346,7 @@ static void insist(Reload *reload) {
     lua_State *lua = reload->lua;
     uint32_t node = reload_node_of(reload, -2);
     if (node && lua_type(lua, -1) == lua_type(lua, -2) && !reload_node(reload, node)->partner)
-        accept(reload, node, remember_old(reload, -1));
+        accept(reload, node, remember_old(reload, -1, 0), false);
     lua_pop(lua, 2);
 }
 
@@ -376,10 +382,31 @@ static void pair_roots(Reload *reload) {
 static void revisit_entries(Reload *reload, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         propose_entries(reload, reload->waiting.items[i],
-                        push_pair(reload, reload->waiting.items[i]));
+                        reload_push_pair(reload, reload->waiting.items[i]));
         lua_pop(reload->lua, 3);
     }
     accept_proposals(reload);
+}
+
+// An object that is a value cannot be edited, so it is another once it holds other things.
+static bool part_values(Reload *reload) {
+    lua_State *lua = reload->lua;
+    bool has_parted = false;
+    for (uint32_t number = (uint32_t)reload->nodes.count - 1; number > 0; number--) {
+        Node *node = reload_node(reload, number);
+        if (!node->partner || node->type == LUA_TTABLE || node->is_code || node->is_flat) continue;
+        int copy = reload_push_pair(reload, number);
+        for (lua_pushnil(lua); node->partner && lua_next(lua, copy); lua_pop(lua, 2)) {
+            lua_pushvalue(lua, -2);
+            lua_rawget(lua, copy + 2);
+            if (reload_is_same(reload, -2, -1)) continue;
+            node->partner = 0;
+            *pointer_map_at(&reload->partner_of, lua_topointer(lua, copy + 1)) = 0;
+            has_parted = true;
+        }
+        lua_settop(lua, copy - 1);
+    }
+    return has_parted;
 }
 
 void reload_pair(Reload *reload) {
@@ -391,4 +418,5 @@ void reload_pair(Reload *reload) {
         accept_proposals(reload);
         revisit_entries(reload, first, end);
     }
+    while (part_values(reload)) script_poll(reload->lua);
 }

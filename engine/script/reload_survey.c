@@ -29,11 +29,8 @@ static void add_node(Reload *reload, uint32_t parent, uint32_t list) {
                                         .birth = (uint32_t)serial,
                                         .parent = parent,
                                         .list = list};
-    lua_pushvalue(lua, -1);
-    record_push_copy(lua, -1);
-    lua_pushvalue(lua, -1);
+    lua_istable(lua, -1) ? lua_pushvalue(lua, -1) : record_push_copy(lua, -1);
     lua_rawseti(lua, reload->copies, node);
-    lua_rawset(lua, reload->record);
     lua_rawseti(lua, reload->objects, node);
     lua_rawseti(lua, reload->keys, node);
 }
@@ -53,14 +50,14 @@ static void add_roots(Reload *reload) {
     }
 }
 
-static bool has_objects(lua_State *lua, int copy, lua_Integer items) {
-    for (lua_pushnil(lua); lua_next(lua, copy); lua_pop(lua, 1)) {
-        if (lua_type(lua, -1) < LUA_TTABLE && lua_type(lua, -2) < LUA_TTABLE) continue;
-        if (is_item_key(lua, -2, items)) continue;
-        lua_pop(lua, 2);
-        return true;
-    }
-    return false;
+enum { OBJECTS_IN_ITEMS = 1, OBJECTS_IN_FIELDS = 2 };
+
+static unsigned find_objects(lua_State *lua, int copy, lua_Integer items) {
+    unsigned found = 0;
+    for (lua_pushnil(lua); lua_next(lua, copy); lua_pop(lua, 1))
+        if (lua_type(lua, -1) >= LUA_TTABLE || lua_type(lua, -2) >= LUA_TTABLE)
+            found |= is_item_key(lua, -2, items) ? OBJECTS_IN_ITEMS : OBJECTS_IN_FIELDS;
+    return found;
 }
 
 static void add_fields(Reload *reload, uint32_t node) {
@@ -70,8 +67,9 @@ static void add_fields(Reload *reload, uint32_t node) {
     lua_rawgeti(lua, reload->copies, node);
     int copy = lua_gettop(lua), keys = copy + 1;
     lua_Integer items = is_table ? count_items(lua, copy) : 0;
-    if (items > 0) *ARRAY_PUSH(reload->waiting) = node;
-    lua_Integer count = has_objects(lua, copy, items) ? script_push_keys(lua, copy) : 0;
+    unsigned objects = find_objects(lua, copy, items);
+    if (objects & OBJECTS_IN_ITEMS) *ARRAY_PUSH(reload->waiting) = node;
+    lua_Integer count = objects & OBJECTS_IN_FIELDS ? script_push_keys(lua, copy) : 0;
     for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
         lua_rawgeti(lua, keys, i);
         if (is_item_key(lua, -1, items)) continue;
@@ -83,7 +81,10 @@ static void add_fields(Reload *reload, uint32_t node) {
         add_node(reload, node, list);
     }
     lua_pushnil(lua);
-    if (lua_getmetatable(lua, copy)) add_node(reload, node, 0);
+    if (lua_getmetatable(lua, copy))
+        add_node(reload, node, 0);
+    else
+        reload_node(reload, node)->is_flat = !objects && !reload_node(reload, node)->is_code;
     lua_settop(lua, copy - 1);
 }
 

@@ -1,6 +1,7 @@
 // One walk over all that the state holds. A staged object gives way to its live partner, and an old
 // closure to today's. Staged objects without a partner are adopted.
 #include "script/loader.h"
+#include "script/record.h"
 #include "script/reload.h"
 #include "script/sandbox.h"
 #include "script/serial.h"
@@ -230,14 +231,20 @@ static void visit_play(Swap *swap, int program) {
     visit_queued(swap);
 }
 
+static void push_live(Reload *reload, uint32_t number) {
+    const Node *node = reload_node(reload, number);
+    bool gives_way = node->partner && !node->is_code;
+    lua_rawgeti(reload->lua, gives_way ? reload->olds : reload->objects,
+                gives_way ? node->partner : number);
+}
+
 // A table or function that only its definition holds is used by nothing but the code that names it.
 static void find_shared(Swap *swap) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
     for (uint32_t number = 1; number < reload->nodes.count; number++, lua_pop(lua, 1)) {
         Node *node = reload_node(reload, number);
-        lua_rawgeti(lua, reload->objects, number);
-        if (!node->is_code) reload_to_old(reload);
+        push_live(reload, number);
         size_t holders = pointer_map_get(swap->seen, lua_topointer(lua, -1)) / 2;
         node->is_shared = holders > 1U + (reload_node(reload, node->parent)->type == LUA_TTABLE);
         if (!node->is_code || !node->is_shared) continue;
@@ -248,6 +255,38 @@ static void find_shared(Swap *swap) {
             chunk_read_tag(&function, &tag) ? reload_find_code(reload, tag.identity.lineage) : NULL;
         if (code) code->is_held = true;
     }
+}
+
+// Brings up to date what the new record will hold.
+static void visit_copies(Swap *swap) {
+    Reload *reload = swap->reload;
+    lua_State *lua = swap->lua;
+    for (uint32_t number = 1; number < reload->nodes.count; number++) {
+        const Node *node = reload_node(reload, number);
+        if (node->is_flat && node->partner) continue;
+        lua_rawgeti(lua, reload->objects, number);
+        resolve_and_pop(swap);
+        lua_rawgeti(lua, reload->copies, number);
+        lua_rawseti(lua, swap->queue, ++swap->queued);
+    }
+    visit_queued(swap);
+}
+
+// A staged table that has given way is left as the top level made it, so it serves as the copy.
+static void make_record(Reload *reload) {
+    lua_State *lua = reload->lua;
+    lua_createtable(lua, 0, (int)reload->nodes.count);
+    for (uint32_t number = 1; number < reload->nodes.count; number++) {
+        const Node *node = reload_node(reload, number);
+        push_live(reload, number);
+        if (node->type == LUA_TTABLE && !node->partner)
+            record_push_copy(lua, -1);
+        else
+            lua_rawgeti(lua, reload->copies, number);
+        *serial_at(lua, -1) = node->birth;
+        lua_rawset(lua, -3);
+    }
+    slot_set(lua, SLOT_RECORD);
 }
 
 static int push_table(lua_State *lua) {
@@ -268,19 +307,20 @@ void reload_swap(Reload *reload) {
     swap.mode = lua_gettop(lua);
     order_forget(lua);
 
+    lua_pushboolean(lua, false);
+    slot_set(lua, SLOT_RECORD);
+
     pointer_map_free(swap.seen);
-    const int records[] = {program, reload->record};
-    for (size_t i = 0; i < COUNT_OF(records); i++)
-        *pointer_map_at(swap.seen, lua_topointer(lua, records[i])) = UNHELD;
+    *pointer_map_at(swap.seen, lua_topointer(lua, program)) = UNHELD;
     visit_play(&swap, program);
     find_shared(&swap);
 
     swap.is_in_play = false;
-    for (size_t i = 0; i < COUNT_OF(records); i++)
-        keep(&swap, records[i], pointer_map_at(swap.seen, lua_topointer(lua, records[i])));
+    keep(&swap, program, pointer_map_at(swap.seen, lua_topointer(lua, program)));
     for (lua_Integer i = 1; lua_rawgeti(lua, swap.weak_tables, i) != LUA_TNIL; i++)
         lua_rawseti(lua, swap.queue, ++swap.queued);
-    visit_queued(&swap);
+    visit_copies(&swap);
+    make_record(reload);
     pointer_map_free(swap.seen);
     lua_settop(lua, program - 1);
 }

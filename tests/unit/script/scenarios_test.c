@@ -109,9 +109,10 @@ int main(int count, char **arguments) {
         return cmocka_run_group_tests(named, NULL, NULL);
     }
     const struct CMUnitTest tests[] = {
-        SCENARIOS("sandbox"),       SCENARIOS("errors"),           SCENARIOS("limits"),
-        SCENARIOS("reload_values"), SCENARIOS("reload_functions"), SCENARIOS("reload_modules"),
-        SCENARIOS("reload_notes"),
+        SCENARIOS("sandbox"),          SCENARIOS("errors"),
+        SCENARIOS("limits"),           SCENARIOS("reload_values"),
+        SCENARIOS("reload_functions"), SCENARIOS("reload_modules"),
+        SCENARIOS("reload_notes"),     SCENARIOS("reload_properties"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,2 @@
+add_executable(bench_script script_bench.c)
+target_link_libraries(bench_script orrery_script)
