@@ -58,9 +58,23 @@ static Letterbox whole_surface(const Batch *batch) {
     return (Letterbox){0, 0, batch->surface.box.width, batch->surface.box.height};
 }
 
+static void clear_if_due(Batch *batch) {
+    if (!batch->clear_is_due) return;
+    batch->clear_is_due = false;
+    Color color = batch->clear_color;
+    apply_clip(batch, whole_surface(batch));
+    glClearColor((float)color.r / 255, (float)color.g / 255, (float)color.b / 255, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void batch_end(Batch *batch) {
+    batch_flush(batch);
+    clear_if_due(batch);
+}
+
 void batch_begin(Batch *batch, Surface surface, const DrawList *list, double time) {
     if (!batch->mesh_array) set_up(batch);
-    batch_flush(batch);
+    batch_end(batch);
     batch->surface = surface;
     batch->list = list;
     batch->time = time;
@@ -71,9 +85,8 @@ void batch_begin(Batch *batch, Surface surface, const DrawList *list, double tim
 }
 
 void batch_clear(Batch *batch, Color color) {
-    apply_clip(batch, whole_surface(batch));
-    glClearColor((float)color.r / 255, (float)color.g / 255, (float)color.b / 255, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    batch->clear_is_due = true;
+    batch->clear_color = color;
 }
 
 // Colours are premultiplied, and every mode keeps an opaque target opaque.
@@ -85,6 +98,7 @@ static void apply_blend(DrawBlend blend) {
 
 static void begin_call(Batch *batch, const Program *program) {
     Letterbox box = batch->surface.box;
+    clear_if_due(batch);
     glUniform4f(program->view, (float)box.x, (float)box.y, (float)box.width, (float)box.height);
     apply_clip(batch, batch->style.clip);
     apply_blend(batch->style.blend);
@@ -101,10 +115,14 @@ static void try_splat(Batch *batch) {
     shapes.additive = batch->style.blend == DRAW_BLEND_ADD;
     shapes.beyond_gl = batch->has_large_dot;
     batch->has_large_dot = false;
+    Letterbox whole = whole_surface(batch);
+    if (memcmp(&batch->style.clip, &whole, sizeof whole) != 0) clear_if_due(batch);
+    shapes.background = batch->clear_is_due ? &batch->clear_color : NULL;
     apply_clip(batch, batch->style.clip);
     if (shapes.count == 0 || !splat_draw(&batch->splat, &shapes, batch->surface, batch->style.clip))
         return;
     batch->dots.count = batch->vertices.count = batch->indices.count = 0;
+    batch->clear_is_due = false;
     batch->draw_calls++;
 }
 
@@ -154,7 +172,7 @@ void batch_style(Batch *batch, BatchStyle style) {
 }
 
 void batch_stencil(Batch *batch, Stencil stencil) {
-    batch_flush(batch);
+    batch_end(batch);
     if (!batch->stencil_is_clear) {
         apply_clip(batch, whole_surface(batch));
         glClear(GL_STENCIL_BUFFER_BIT);

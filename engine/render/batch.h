@@ -36,6 +36,8 @@ typedef struct Batch {
     float largest_dot;  // radius
     bool has_large_dot; // beyond that
     Splat splat;
+    bool clear_is_due; // put off, since a splat can do it for less
+    Color clear_color;
     bool stencil_is_clear;
     int draw_calls;
 } Batch;
@@ -43,7 +45,10 @@ typedef struct Batch {
 void batch_free(Batch *batch);
 // Directs what follows to a surface. `list` and `time` serve its shaders.
 void batch_begin(Batch *batch, Surface surface, const DrawList *list, double time);
+// Draws what has gathered.
 void batch_flush(Batch *batch);
+// Leaves the surface complete. batch_begin does so for the one before.
+void batch_end(Batch *batch);
 void batch_clear(Batch *batch, Color color);
 void batch_style(Batch *batch, BatchStyle style);
 void batch_stencil(Batch *batch, Stencil stencil);

@@ -112,6 +112,7 @@ static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint fram
         painter_begin(&renderer->painter, frame->overlay, NULL, 1);
         painter_paint(&renderer->painter, DRAW_PLANE_SKY, DRAW_PLANE_HUD);
     }
+    batch_end(batch);
     textures_end_frame(&renderer->textures);
 }
 

@@ -68,18 +68,22 @@ static void choose_bands(const Work *work) {
     }
 }
 
+// What GL gives runs from the bottom. A fresh picture can be made in the order it is wanted in.
+static bool is_top_down(const Work *work) {
+    return work->to_window && work->shapes->background;
+}
+
 static void draw_band(void *context, uint32_t index) {
     const Work *work = context;
     Splat *splat = work->splat;
     int row = (int)index << work->band_shift, height = 1 << work->band_shift;
-    // GL's rows run from the bottom.
-    ptrdiff_t rows_below = work->span.bottom - work->span.top - 1 - row;
+    int first = is_top_down(work) ? row : work->span.bottom - work->span.top - 1 - row;
     SplatBand band = {work->shapes,
                       splat->chosen[index].items,
                       splat->chosen[index].count,
                       work->span,
-                      splat->pixels.items + rows_below * work->pitch,
-                      -work->pitch,
+                      splat->pixels.items + (ptrdiff_t)first * work->pitch,
+                      is_top_down(work) ? work->pitch : -work->pitch,
                       work->to_window};
     band.span.top += row;
     if (band.span.top + height < band.span.bottom) band.span.bottom = band.span.top + height;
@@ -118,7 +122,6 @@ static void stage_prepare(SplatStage *stage, int width, int height, GLenum forma
 }
 
 static void take_out(const Work *work, Letterbox area) {
-    ARRAY_RESERVE(work->splat->pixels, (size_t)work->pitch * (size_t)area.height);
     glPixelStorei(GL_PACK_ROW_LENGTH, work->pitch);
     glReadPixels(area.x, area.y, area.width, area.height, format_of(work), GL_UNSIGNED_BYTE,
                  work->splat->pixels.items);
@@ -128,7 +131,8 @@ static void take_out(const Work *work, Letterbox area) {
 static void put_back(const Work *work, Surface surface, Letterbox area) {
     uint32_t *pixels = work->splat->pixels.items;
     bool flip = work->to_window;
-    if (flip) bitmap_flip(&(Bitmap){work->pitch, area.height, (uint8_t *)pixels});
+    if (flip && !is_top_down(work))
+        bitmap_flip(&(Bitmap){work->pitch, area.height, (uint8_t *)pixels});
     stage_prepare(&work->splat->stages[flip], surface.box.width, surface.box.height,
                   format_of(work));
     glPixelStorei(GL_UNPACK_ROW_LENGTH, work->pitch);
@@ -144,8 +148,9 @@ bool splat_draw(Splat *splat, const SplatShapes *shapes, Surface surface, Letter
     Survey found =
         survey(shapes, (Span){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
     Span span = found.span;
-    if (span_area(span) == 0) return true;
+    if (span_area(span) == 0 && !shapes->background) return true;
     if (!shapes->beyond_gl && found.saving < WAIT_COST + span_area(span)) return false;
+    if (shapes->background) span = (Span){0, 0, surface.box.width, surface.box.height};
     Letterbox area = {surface.box.x + span.left, surface.box.y + surface.box.height - span.bottom,
                       span.right - span.left, span.bottom - span.top};
     Work work = {splat, shapes, span, area.width + SPLAT_PADDING, surface.framebuffer == 0, 6};
@@ -154,7 +159,8 @@ bool splat_draw(Splat *splat, const SplatShapes *shapes, Surface surface, Letter
     if (shared && !splat->jobs)
         splat->jobs = jobs_create((int)fmin(jobs_core_count(), MOST_THREADS));
     choose_bands(&work);
-    take_out(&work, area);
+    ARRAY_RESERVE(splat->pixels, (size_t)work.pitch * (size_t)area.height);
+    if (!shapes->background) take_out(&work, area);
     jobs_run(shared ? splat->jobs : NULL, (uint32_t)((area.height - 1) >> work.band_shift) + 1,
              draw_band, &work);
     put_back(&work, surface, area);

@@ -34,7 +34,8 @@ typedef struct SplatShapes {
     Bitmap texels;       // premultiplied, with a spare row and texel at the end
     bool nearest;
     bool additive;
-    bool beyond_gl; // one is too large for a point sprite, so they are never refused
+    const Color *background; // if the whole surface is to be cleared to this first; or NULL
+    bool beyond_gl;          // one is too large for a point sprite, so they are never refused
 } SplatShapes;
 
 void splat_free(Splat *splat);

@@ -54,11 +54,23 @@ ALWAYS_INLINE Channels color_lanes(Color color) {
     return (Channels)((Pixels){0} + packed);
 }
 
+ALWAYS_INLINE Channels opaque_lanes(const SplatBand *band, Color color) {
+    return color_lanes(band->blue_first ? (Color){color.b, color.g, color.r, 255}
+                                        : (Color){color.r, color.g, color.b, 255});
+}
+
+static inline void clear_band(const SplatBand *band, Color color) {
+    Channels lanes = opaque_lanes(band, color);
+    for (int y = band->span.top; y < band->span.bottom; y++) {
+        uint32_t *at = pixel_at(band, band->span.left, y),
+                 *end = pixel_at(band, band->span.right, y);
+        for (; at < end; at += LANES) memcpy(at, &lanes, sizeof lanes);
+    }
+}
+
 ALWAYS_INLINE void draw_dot(const SplatBand *band, const Dot *dot, Span span, bool additive,
                             bool soft) {
-    Color given = dot->color;
-    Channels color = color_lanes(band->blue_first ? (Color){given.b, given.g, given.r, 255}
-                                                  : (Color){given.r, given.g, given.b, 255});
+    Channels color = opaque_lanes(band, dot->color);
     Channels even = color & 255, odd = color >> 8, none = {0};
     float reach = dot->radius + 0.5F, opacity = (float)dot->color.a * (256.0F / 255);
     float sharpness = soft ? 1 / reach : 1, top = (float)span.top + 0.5F - dot->y;
@@ -170,6 +182,7 @@ static inline void draw_sprite(const SplatBand *band, const Vertex *quad, Span s
 
 static inline void fill_band(const SplatBand *band) {
     const SplatShapes *shapes = band->shapes;
+    if (shapes->background) clear_band(band, *shapes->background);
     for (size_t i = 0; i < band->count; i++) {
         size_t index = band->chosen[i];
         Span span = splat_span(shapes, index, band->span);

@@ -194,8 +194,10 @@ static void both_routes_draw_a_crowd_alike(void **state) {
     Rig *rig = *state;
     for (int round = 0; round < 2 * CROWD_KINDS; round++) {
         DrawList *list = begin(rig);
-        draw_gradient(list, (DrawRect){0, 0, WIDTH, HEIGHT}, (Color){90, 0, 30, 255},
-                      (Color){0, 60, 0, 255});
+        list->background = (Color){20, 40, 70, 255};
+        if (round % 4 > 1)
+            draw_gradient(list, (DrawRect){0, 0, WIDTH, HEIGHT}, (Color){90, 0, 30, 255},
+                          (Color){0, 60, 0, 255});
         list->pen.blend = round % 2 ? DRAW_BLEND_ADD : DRAW_BLEND_ALPHA;
         if (round % 2) draw_clip(list, (DrawRect){13, 7, 120, 61});
         draw_soft_circle(list, (Vec2){-20, 30}, 150, (Color){200, 0, 255, 200});
@@ -227,7 +229,9 @@ static void a_window_shows_what_a_screenshot_does(void **state) {
     glDrawBuffer(GL_BACK);
     glReadBuffer(GL_BACK);
 
-    draw_clip(begin(rig), (DrawRect){10, 5, 100, 50});
+    begin(rig)->background = (Color){20, 40, 70, 255};
+    add_crowd(rig, CROWD_SOFT, 200);
+    draw_clip(&rig->list, (DrawRect){10, 5, 100, 50});
     add_crowd(rig, CROWD_SPRITES, 200);
     add_crowd(rig, CROWD_DISCS, 200);
     RenderFrame frame = {200, 200, &rig->list, .alpha = 1};
