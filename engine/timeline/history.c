@@ -2,9 +2,12 @@
 #include "base/clock.h"
 #include "timeline/state.h"
 
+// A seek simulates from the keyframe before, so a game with slow ticks gets them more often.
+#define KEYFRAME_SECONDS 0.015
+
 enum {
     KEYFRAME_TICKS = 30,
-    // Shares of the budget, as divisors. Keyframes have what these leave.
+    // The largest shares of the budget, as divisors. Keyframes have what these leave.
     WAYPOINT_SHARE = 4,
     JOURNAL_SHARE = 4,
     PREPARED_TICKS = 600,
@@ -41,9 +44,24 @@ static bool keyframe_is_due(const Timeline *timeline) {
     Position last;
     if (timeline->keyframes.is_packing) return false;
     if (!keyframes_find(&timeline->keyframes, UINT64_MAX, &last)) return true;
+    if (timeline->position.tick < last.tick) return false;
     // A game too large to pack is copied less often, at about a megabyte a tick.
-    uint64_t interval = KEYFRAME_TICKS + (timeline->keyframes.newest.size >> 20);
-    return timeline->position.tick >= last.tick + (timeline->wants_keyframe ? 0 : interval);
+    uint64_t least = timeline->keyframes.newest.size >> 20;
+    uint64_t since = timeline->position.tick - last.tick;
+    return timeline->wants_keyframe || since >= least + KEYFRAME_TICKS ||
+           (since > least && timeline->seconds_since_keyframe >= KEYFRAME_SECONDS);
+}
+
+// The budget, less the journal and what waypoints hold or would take if the game were paused now.
+static size_t keyframe_room(const Timeline *timeline) {
+    size_t budget = timeline->options.budget;
+    size_t size = timeline->keyframes.newest.size;
+    size_t share = budget / WAYPOINT_SHARE;
+    size_t wanted = size < share / WAYPOINT_LIMIT ? size * WAYPOINT_LIMIT : share;
+    size_t held = waypoints_memory(&timeline->waypoints);
+    size_t written = written_memory(timeline);
+    if (written > budget / JOURNAL_SHARE) written = budget / JOURNAL_SHARE;
+    return budget - written - (wanted > held ? wanted : held);
 }
 
 void history_keep(Timeline *timeline) {
@@ -54,7 +72,11 @@ void history_keep(Timeline *timeline) {
             journal_forget_before(&timeline->journal, timeline->position);
         return;
     }
+    SimStats stats = sim_stats(timeline->sim);
+    for (int phase = 0; phase < SIM_PHASE_COUNT; phase++)
+        timeline->seconds_since_keyframe += stats.seconds[phase];
     if (keyframe_is_due(timeline)) {
+        timeline->seconds_since_keyframe = 0;
         sim_save(timeline->sim, keyframes_add(&timeline->keyframes, timeline->position));
         timeline->wants_keyframe = false;
     }
@@ -62,9 +84,7 @@ void history_keep(Timeline *timeline) {
     bool may_forget = !timeline->own_files && timeline->mode != TIMELINE_LOOPING &&
                       timeline->position.tick == timeline->journal.last_tick;
     if (may_forget && written_memory(timeline) > budget / JOURNAL_SHARE) forget_oldest(timeline);
-    size_t written = written_memory(timeline);
-    if (written > budget / JOURNAL_SHARE) written = budget / JOURNAL_SHARE;
-    keyframes_work(&timeline->keyframes, budget - budget / WAYPOINT_SHARE - written);
+    keyframes_work(&timeline->keyframes, keyframe_room(timeline));
 }
 
 void history_drop_from(Timeline *timeline, uint64_t tick) {
@@ -104,7 +124,7 @@ bool history_restore(Timeline *timeline, uint64_t tick, Position *position) {
     return true;
 }
 
-static bool simulate_to(Timeline *timeline, uint64_t tick, bool wants_frame) {
+static bool simulate_to(Timeline *timeline, uint64_t tick, bool wants_frame, double deadline) {
     bool succeeded = true;
     playback_changes(timeline, &timeline->journal, &timeline->position);
     while (succeeded && timeline->position.tick < tick) {
@@ -113,13 +133,14 @@ static bool simulate_to(Timeline *timeline, uint64_t tick, bool wants_frame) {
         sim_set_drawing(timeline->sim, wants_frame && timeline->position.tick + 1 == tick);
         succeeded = playback_tick(timeline, &timeline->journal, &timeline->position);
         output_deliver(timeline, DELIVER_NOTHING);
+        if (clock_now() >= deadline) break;
     }
     output_deliver(timeline, DELIVER_NOTHING);
     sim_set_drawing(timeline->sim, timeline->options.drawing);
     return succeeded;
 }
 
-void history_travel(Timeline *timeline, uint64_t tick, bool wants_frame) {
+void history_travel_until(Timeline *timeline, uint64_t tick, bool wants_frame, double deadline) {
     uint64_t first = history_first_tick(timeline);
     if (tick < first) tick = first;
     // A tick's own frame comes only from running it.
@@ -133,22 +154,28 @@ void history_travel(Timeline *timeline, uint64_t tick, bool wants_frame) {
     timeline->is_caught_up = false;
     timeline->waypoints_wanted = WAYPOINT_LIMIT;
     timeline->jumps++;
+    timeline->is_scrubbing = false;
     timeline->has_game = can_go_on || history_restore(timeline, from, &timeline->position);
     if (!timeline->has_game) {
         output_deliver(timeline, DELIVER_NOTHING);
         timeline->mode = TIMELINE_STOPPED;
         output_fault(timeline, FAULT_TICK);
-    } else if (!simulate_to(timeline, tick, wants_frame)) {
+    } else if (!simulate_to(timeline, tick, wants_frame, deadline)) {
         timeline_stop(timeline, TIMELINE_PAUSED);
         wants_frame = false;
     }
-    if (!wants_frame) timeline->is_frame_stale = true;
+    if (!wants_frame || timeline->position.tick != tick) timeline->is_frame_stale = true;
+}
+
+void history_travel(Timeline *timeline, uint64_t tick, bool wants_frame) {
+    history_travel_until(timeline, tick, wants_frame, INFINITY);
 }
 
 static void add_waypoint(Timeline *timeline, Position position) {
     sim_save(timeline->sim, &timeline->scratch);
     waypoints_add(&timeline->waypoints, position, &timeline->scratch, timeline->position.tick,
                   timeline->options.budget / WAYPOINT_SHARE);
+    keyframes_trim(&timeline->keyframes, keyframe_room(timeline));
 }
 
 void history_add_waypoint(Timeline *timeline) {

@@ -9,7 +9,8 @@
 enum {
     CHUNK_SIZE = 64 << 10, // packed and allocated alone, so that no step touches much memory
     SLICES_WANTED = 24,    // so that a snapshot is packed before the next is due
-    SLICE_CHUNK_LIMIT = 12,
+    SLICE_CHUNKS_LEAST = 3,
+    SLICE_CHUNKS_MOST = 8,
     KEYFRAMES_PER_ANCHOR = 16,
     RECENT_TICKS = 600,
 };
@@ -135,11 +136,16 @@ void keyframes_work(Keyframes *keyframes, size_t budget) {
     if (keyframes->is_packing && keyframes->newest.size > budget / 2) stop_packing(keyframes);
     if (keyframes->is_packing) {
         size_t chunks = keyframes->newest.size / CHUNK_SIZE / SLICES_WANTED + 1;
-        for (chunks = smaller(chunks, SLICE_CHUNK_LIMIT);
+        if (chunks < SLICE_CHUNKS_LEAST) chunks = SLICE_CHUNKS_LEAST;
+        for (chunks = smaller(chunks, SLICE_CHUNKS_MOST);
              chunks > 0 && keyframes->packing.size < keyframes->newest.size; chunks--)
             pack_chunk(keyframes, keyframes->newest.size <= budget / 6);
         if (keyframes->packing.size == keyframes->newest.size) finish_packing(keyframes);
     }
+    keyframes_trim(keyframes, budget);
+}
+
+void keyframes_trim(Keyframes *keyframes, size_t budget) {
     while (keyframes->packed.count > 0 && keyframes_memory(keyframes) > budget) {
         size_t index = least_useful(keyframes);
         drop_range(keyframes, index, index + 1);

@@ -45,8 +45,10 @@ size_t keyframes_count(const Keyframes *keyframes);
 // Returns the buffer for the caller to fill with a snapshot at once. The position is not before
 // any other keyframe's.
 Buffer *keyframes_add(Keyframes *keyframes, Position position);
-// Packs one slice, and drops keyframes, more of the old than the recent, until the rest fit.
+// Packs one slice, and trims.
 void keyframes_work(Keyframes *keyframes, size_t budget);
+// Drops keyframes, more of the old than the recent, until the rest fit.
+void keyframes_trim(Keyframes *keyframes, size_t budget);
 
 // The last keyframe at or before a tick; the first of all. False if there is none.
 bool keyframes_find(const Keyframes *keyframes, uint64_t tick, Position *position);

@@ -51,6 +51,8 @@ struct Timeline {
     TimelineMode mode_after_fix;
     uint64_t loop_first, loop_last;
     uint64_t jumps;
+    bool is_scrubbing; // a seek has stopped short of `scrub_goal`
+    uint64_t scrub_goal;
 
     // The sim holds `position` of the journal and then `draft`.
     bool has_game, has_started;
@@ -69,6 +71,7 @@ struct Timeline {
 
     Keyframes keyframes;
     bool wants_keyframe;
+    double seconds_since_keyframe; // spent on ticks
     Waypoints waypoints;
     int waypoints_wanted; // how many more may be made for this position
     Buffer scratch;
@@ -134,6 +137,8 @@ void history_drop_from(Timeline *timeline, uint64_t tick);
 bool history_restore(Timeline *timeline, uint64_t tick, Position *position);
 // Moves the game to a tick, dropping the draft. If a tick fails on the way, the game stops there.
 void history_travel(Timeline *timeline, uint64_t tick, bool wants_frame);
+// The same, but it may stop short when the clock reaches the deadline.
+void history_travel_until(Timeline *timeline, uint64_t tick, bool wants_frame, double deadline);
 // Keeps a snapshot of the present, which has no draft, for coming back to.
 void history_add_waypoint(Timeline *timeline);
 // Fills in waypoints behind the present. True while there is more to do.

@@ -171,6 +171,7 @@ bool timeline_apply(Timeline *timeline, const Event *event) {
         apply_input(timeline, event);
         return true;
     }
+    timeline->is_scrubbing = false;
     bool succeeded =
         event->type == EVENT_EVAL ? apply_eval(timeline, event) : apply_load(timeline, event);
     bool is_real = succeeded && timeline->draft.count == 0 && timeline->mode != TIMELINE_LOOPING;
@@ -234,6 +235,10 @@ bool timeline_tick(Timeline *timeline) {
 
 bool timeline_work(Timeline *timeline, double seconds) {
     if (!can_seek(timeline)) return false;
+    if (timeline->is_scrubbing) {
+        timeline_scrub(timeline, timeline->scrub_goal, seconds);
+        return true;
+    }
     bool is_still = timeline->mode == TIMELINE_PAUSED || timeline->mode == TIMELINE_STOPPED;
     double deadline = clock_now() + seconds;
     // The waypoints go first: a late ghost is less noticed than a rewind that stutters.
@@ -247,6 +252,7 @@ bool timeline_work(Timeline *timeline, double seconds) {
 void timeline_set_mode(Timeline *timeline, TimelineMode mode) {
     assert(mode != TIMELINE_STOPPED && mode != TIMELINE_LOOPING);
     if (!timeline->has_game) return;
+    timeline->is_scrubbing = false;
     if (mode == TIMELINE_RESUMING && timeline->position.tick >= advance_input_end(timeline))
         mode = TIMELINE_LIVE;
     if (mode != TIMELINE_PAUSED) timeline->has_fault[FAULT_TICK] = false;
@@ -258,14 +264,21 @@ void timeline_set_mode(Timeline *timeline, TimelineMode mode) {
 }
 
 void timeline_seek(Timeline *timeline, uint64_t tick) {
+    timeline_scrub(timeline, tick, INFINITY);
+}
+
+void timeline_scrub(Timeline *timeline, uint64_t tick, double seconds) {
     if (!can_seek(timeline)) return;
     tick = clamp_tick(tick, history_first_tick(timeline), timeline->journal.last_tick);
     timeline->mode = TIMELINE_PAUSED;
+    timeline->is_scrubbing = false;
     if (tick == timeline->position.tick) return;
     entries_truncate(&timeline->pending, 0);
     timeline->has_fault[FAULT_DRAW] = false;
     timeline->ghosts.is_stale = true;
-    history_travel(timeline, tick, true);
+    history_travel_until(timeline, tick, true, clock_now() + seconds);
+    timeline->is_scrubbing = timeline->mode == TIMELINE_PAUSED && timeline->position.tick != tick;
+    timeline->scrub_goal = tick;
 }
 
 bool timeline_step(Timeline *timeline) {

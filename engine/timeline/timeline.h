@@ -93,6 +93,9 @@ bool timeline_work(Timeline *timeline, double seconds);
 void timeline_set_mode(Timeline *timeline, TimelineMode mode);
 // Pauses at a tick of history, with the code of that time. Needs HISTORY_FULL.
 void timeline_seek(Timeline *timeline, uint64_t tick);
+// As timeline_seek, but one that is long, as into the far end of a replay, pauses on the way after
+// `seconds`. timeline_work takes it further, until anything else moves or changes the game.
+void timeline_scrub(Timeline *timeline, uint64_t tick, double seconds);
 // Runs one tick and pauses: of history if there is more and no draft, or else a new one.
 bool timeline_step(Timeline *timeline);
 // Repeats the ticks after `first` up to `last` with the recorded input and today's code.

@@ -53,7 +53,7 @@ static int set_speed(lua_State *lua) {
 }
 
 static int seek(lua_State *lua) {
-    timeline_seek(timeline_of(lua), check_tick(lua, 1));
+    timeline_scrub(timeline_of(lua), check_tick(lua, 1), luaL_optnumber(lua, 2, INFINITY));
     return 0;
 }
 

@@ -79,7 +79,8 @@ function native.read_status(status) end
 
 function native.set_mode(mode) end
 function native.set_speed(speed) end
-function native.seek(tick) end
+---@param seconds? number After which it stops short, and goes on in spare time.
+function native.seek(tick, seconds) end
 function native.loop(first, last) end
 
 ---Simulates towards a tick with the recorded input, for `seconds` at most, and pauses. If an error

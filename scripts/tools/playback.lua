@@ -12,6 +12,7 @@ local playback = {
 }
 
 local HOLD_DELAY, FASTEST_HOLD, LOOP_SECONDS, SLOWEST = 0.3, 4, 3, 1 / 8
+local SEEK_SECONDS = 0.1 -- a longer seek goes on in the frames that follow
 
 local paused_from -- the mode to go back to, unless time has been moved since
 local is_loop_set -- whether the timeline has our span, rather than what go_to left there
@@ -23,8 +24,9 @@ function playback.is_running() return status.mode ~= "paused" and status.mode ~=
 ---Pauses at a tick. One that has only recorded input yet is simulated, for `seconds` at most.
 function playback.go_to(tick, seconds)
   paused_from = nil
-  native.seek(tick)
-  if native.read_status(status).tick >= math.min(tick, status.input_end) then return end
+  native.seek(tick, math.max(seconds, SEEK_SECONDS))
+  local reached = native.read_status(status).tick
+  if reached < status.last_tick or reached >= math.min(tick, status.input_end) then return end
   native.advance(tick, seconds)
   native.read_status(status)
   is_loop_set = false

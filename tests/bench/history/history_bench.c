@@ -11,19 +11,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-// Each time is the least of so many tries, which leaves out what other processes took.
-enum { TRIES = 3, TIMED_TICKS = 1200, SEEKS = 100 };
+#define INTERRUPTION 0.0002
+
+enum { SEEKS = 200 };
+
+typedef struct Times {
+    double sum, worst;
+    size_t count;
+} Times;
 
 typedef struct Results {
     size_t ticks;
-    double history[TIMED_TICKS], game[TIMED_TICKS]; // seconds, for each of the first ticks
-    double seeks[SEEKS];
+    Times game, history, seeks;
     size_t most_memory, most_bodies, most_heap;
 } Results;
 
-static void keep_least(double *least, double seconds) {
-    if (*least == 0 || seconds < *least) *least = seconds;
+static void add_time(Times *times, double seconds) {
+    *times = (Times){times->sum + seconds, fmax(times->worst, seconds), times->count + 1};
+}
+
+// Of this thread alone, which leaves out the time that other processes took from it.
+static double processor_time(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static void keep_most(size_t *most, size_t value) {
@@ -40,20 +53,23 @@ static void give_input(Timeline *timeline, Rng *rng, size_t tick) {
     timeline_apply(timeline, &key);
 }
 
-static Timeline *play(const TimelineOptions *options, size_t ticks, Results *results) {
+static Timeline *play(const TimelineOptions *options, Results *results) {
     Failure failure;
     Timeline *timeline = timeline_create(options, &failure);
     Rng rng = rng_seeded(1);
-    for (size_t tick = 0; timeline && tick < ticks; tick++) {
+    for (size_t tick = 0; timeline && tick < results->ticks; tick++) {
         give_input(timeline, &rng, tick);
         double start = clock_now();
+        double processor_start = processor_time();
         if (!timeline_tick(timeline)) break;
+        double used = processor_time() - processor_start;
         double whole = clock_now() - start;
         SimStats stats = sim_stats(timeline_sim(timeline));
         double game = 0;
         for (int phase = 0; phase < SIM_PHASE_COUNT; phase++) game += stats.seconds[phase];
-        if (tick < TIMED_TICKS) keep_least(&results->history[tick], whole - game);
-        if (tick < TIMED_TICKS) keep_least(&results->game[tick], game);
+        // The phases are timed by the wall clock, so a tick that was interrupted says nothing.
+        if (whole - used < INTERRUPTION) add_time(&results->game, game);
+        if (whole - used < INTERRUPTION) add_time(&results->history, whole - game);
         keep_most(&results->most_memory, timeline_status(timeline).memory);
         keep_most(&results->most_bodies, stats.bodies);
         keep_most(&results->most_heap, stats.memory);
@@ -67,30 +83,24 @@ static void seek_at_random(Timeline *timeline, Results *results) {
     Rng rng = rng_seeded(2);
     for (size_t i = 0; i < SEEKS; i++) {
         uint64_t tick = (uint64_t)rng_integer(&rng, 0, (int64_t)results->ticks);
-        double start = clock_now();
+        double start = processor_time();
         timeline_seek(timeline, tick);
         timeline_frame(timeline);
-        keep_least(&results->seeks[i], clock_now() - start);
+        add_time(&results->seeks, processor_time() - start);
     }
 }
 
-static void print_times(const char *name, const double *seconds, size_t count) {
-    double sum = 0;
-    double most = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += seconds[i];
-        most = fmax(most, seconds[i]);
-    }
-    printf("  %-16s mean %7.3f ms, worst %7.3f ms\n", name, 1e3 * sum / (double)count, 1e3 * most);
+static void print_times(const char *name, Times times) {
+    printf("  %-16s mean %7.3f ms, worst %7.3f ms, of %zu\n", name,
+           1e3 * times.sum / (double)times.count, 1e3 * times.worst, times.count);
 }
 
 static void report(const Results *results, TimelineStatus status) {
-    size_t timed = results->ticks < TIMED_TICKS ? results->ticks : TIMED_TICKS;
     printf("  up to %zu bodies in %.1f MB\n", results->most_bodies,
            (double)results->most_heap / (1 << 20));
-    print_times("game a tick", results->game, timed);
-    print_times("history a tick", results->history, timed);
-    print_times("seek", results->seeks, SEEKS);
+    print_times("game a tick", results->game);
+    print_times("history a tick", results->history);
+    print_times("seek", results->seeks);
     printf("  history          at most %.1f MB; ticks %llu to %llu in %zu keyframes\n",
            (double)results->most_memory / (1 << 20), (unsigned long long)status.first_tick,
            (unsigned long long)status.last_tick, status.keyframes);
@@ -112,11 +122,8 @@ int main(int argc, char **argv) {
                                .arguments = (const char *const *)argv + 3,
                                .threads = 1};
     Results results = {.ticks = (size_t)ticks};
-    for (int try = 1; try < TRIES; try++)
-        timeline_destroy(
-            play(&options, ticks < TIMED_TICKS ? results.ticks : TIMED_TICKS, &results));
-    Timeline *timeline = play(&options, results.ticks, &results);
-    for (int try = 0; try < TRIES; try++) seek_at_random(timeline, &results);
+    Timeline *timeline = play(&options, &results);
+    seek_at_random(timeline, &results);
     puts(options.sim.main);
     report(&results, timeline_status(timeline));
     timeline_destroy(timeline);

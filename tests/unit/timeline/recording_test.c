@@ -87,7 +87,7 @@ static void do_something(Rig *rig, Rng *rng) {
     static const Key keys[] = {KEY_A, KEY_A, KEY_SPACE, KEY_SPACE, KEY_X};
     uint64_t tick = (uint64_t)rng_integer(rng, 0, (int64_t)rig_status(rig).last_tick);
     switch (rng_integer(rng, 0, 13)) {
-    case 0: timeline_seek(rig->timeline, tick); break;
+    case 0: timeline_scrub(rig->timeline, tick, tick % 3 ? INFINITY : 0); break;
     case 1: timeline_set_mode(rig->timeline, TIMELINE_RESUMING); break;
     case 2: timeline_set_mode(rig->timeline, TIMELINE_PLAYING); break;
     case 3: timeline_loop(rig->timeline, tick, tick + 7); break;

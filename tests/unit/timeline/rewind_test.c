@@ -88,6 +88,29 @@ static void steps_go_through_history_and_then_beyond(void **state) {
     rig_close(&rig);
 }
 
+static void a_long_seek_goes_on_in_spare_time(void **state) {
+    (void)state;
+    Rig rig;
+    play_100_ticks(&rig);
+    uint64_t hash = rig_hash(&rig);
+    Buffer recording = {0};
+    Failure failure;
+    assert_true(recording_save_to_memory(rig.timeline, &recording, &failure));
+    rig_close(&rig);
+    assert_true(rig_replay(&rig, &recording, HISTORY_FULL));
+    timeline_scrub(rig.timeline, 90, 0);
+    timeline_work(rig.timeline, 0);
+    assert_near(timeline_frame(rig.timeline)->time, 2 / 60.0, 1e-9);
+    assert_true(timeline_step(rig.timeline));
+    rig_finish_work(&rig);
+    assert_int_equal(rig_status(&rig).tick, 3);
+    timeline_scrub(rig.timeline, 100, 0);
+    rig_finish_work(&rig);
+    assert_int_equal(rig_hash(&rig), hash);
+    buffer_free(&recording);
+    rig_close(&rig);
+}
+
 static void each_pass_of_a_loop_has_the_last_save(void **state) {
     (void)state;
     Rig rig;
@@ -290,6 +313,7 @@ int main(void) {
         cmocka_unit_test(resuming_keeps_the_input_and_drops_later_changes),
         cmocka_unit_test(going_live_lets_go_of_keys_that_are_no_longer_held),
         cmocka_unit_test(steps_go_through_history_and_then_beyond),
+        cmocka_unit_test(a_long_seek_goes_on_in_spare_time),
         cmocka_unit_test(each_pass_of_a_loop_has_the_last_save),
         cmocka_unit_test(a_rerun_gives_all_the_input_to_a_new_init),
         cmocka_unit_test(marks_show_input_reloads_and_errors),
