@@ -1,23 +1,40 @@
 #!/usr/bin/env bash
-# Fuzzes the reader of recordings under ASan and UBSan. Needs clang and its libFuzzer.
+# Fuzzes a reader under ASan and UBSan: that of recordings, or that of the values in save data.
+# Needs clang and its libFuzzer.
 #
-#     tests/fuzz/run.sh [SECONDS] [RECORDING...]
+#     tests/fuzz/run.sh recording|value [SECONDS] [FILE...]
 #
-# The recordings join the corpus, which is kept in build-fuzz.
+# The files join the corpus, which is kept in build-fuzz.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-build=$root/build-fuzz
-mkdir -p "$build/corpus"
-if (($# > 1)); then cp -- "${@:2}" "$build/corpus"; fi
+target=${1:-}
+build=$root/build-fuzz/$target
 
+case $target in
+  recording)
+    inputs=("$root"/engine/timeline/{journal,record,recorded,recorder}.c
+      "$root"/engine/assets/{files,folder}.c)
+    mkdir -p "$build/corpus"
+    # The least that opens, as bare records: a run with every field zero, and a start.
+    { printf '\x28\x01' && head -c 40 /dev/zero && printf '\x04\x03\0\0\0\0'; } >"$build/corpus/least"
+    ;;
+  value)
+    read -ra lua < <(pkg-config --cflags --libs lua5.4)
+    mapfile -t inputs < <(find "$root/engine/script" -name '*.c' ! -name '*_web.c')
+    inputs+=("$root"/engine/sim/{bind_color,bind_vec,check,field,object,value}.c
+      "$root"/engine/draw/color.c "${lua[@]}" "-Wl,--wrap=pow")
+    mkdir -p "$build/corpus"
+    tail -c +21 "$root/tests/fixtures/format1.save" >"$build/corpus/fixture"
+    ;;
+  *)
+    echo "usage: $0 recording|value [SECONDS] [FILE...]" >&2
+    exit 2
+    ;;
+esac
+if (($# > 2)); then cp -- "${@:3}" "$build/corpus"; fi
+
+mapfile -t base < <(find "$root/engine/base" -name '*.c' ! -name '*_web.c')
 clang -std=c11 -D_GNU_SOURCE -DORRERY_VERSION='"fuzz"' -O1 -g -I"$root/engine" \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-  "$root"/tests/fuzz/recording_fuzz.c \
-  "$root"/engine/timeline/{journal,record,recorded,recorder}.c \
-  "$root"/engine/assets/{files,folder}.c \
-  "$root"/engine/base/{buffer,disk,embedded,failure,hash,keys,suggest}.c \
-  -lm -o "$build/recording_fuzz"
-
-# The least that opens, as bare records: a run with every field zero, and a start.
-{ printf '\x28\x01' && head -c 40 /dev/zero && printf '\x04\x03\0\0\0\0'; } >"$build/corpus/least"
-"$build/recording_fuzz" -max_total_time="${1:-60}" -artifact_prefix="$build/" "$build/corpus"
+  "$root/tests/fuzz/${target}_fuzz.c" "${base[@]}" "${inputs[@]}" -lm -o "$build/fuzz"
+"$build/fuzz" -max_total_time="${2:-60}" -artifact_prefix="$build/" "$build/corpus"

@@ -1,0 +1,154 @@
+-- Calls each function, and assigns each field, with what it should not be given. annotated.lua makes sure
+-- that the annotations, which this walks, are the whole API. It prints only when something is wrong.
+-- luacheck: globals gather choose use misuse
+local samples = require "tests.unit.sim.samples"
+
+local RANDOM_CALLS = 20
+
+local types, calls, pending
+
+local function removed(name)
+  local thing = samples.make(types, name, "");
+  (thing.remove or thing.cancel or thing.stop)(thing)
+  return thing
+end
+
+local function wrong_values()
+  local cycle, deep = {}, {}
+  cycle[1], cycle.x = cycle, cycle
+  for _ = 1, 150 do
+    deep = { deep }
+  end
+  local function fail() error("a metamethod") end
+  -- stylua: ignore
+  local values = table.pack(
+    nil, false, true, 0, -1, 2, 1e-320, 1e6, 1e9, -1e9, 1e18, 1e308, -1e308, math.huge, 0 / 0,
+    math.maxinteger, math.mininteger, 1 << 31, "", "5", "%s%n\0\255", ("\255"):rep(3000), "../..", samples.PNG, samples.GLSL,
+    vec(0, 0), vec(1e9, -1e9), vec(1e308, 1e308), vec(1e-320, 0), {}, { 0 / 0, 1 }, { 1e9, -1e9, 1e9, 1e9 }, { {} },
+    { vec(0, 0), vec(0, 0), vec(0, 0) }, { [1 << 40] = 1, [true] = 1 }, cycle, deep, fail, coroutine.create(fail), world,
+    setmetatable({}, { __index = fail, __newindex = fail, __len = fail, __tostring = fail, __pairs = fail }),
+    removed("Body"), removed("Wall"), removed("Joint"), removed("Timer"), removed("Voice")
+  )
+  for _, name in ipairs { "Body", "Wall", "Joint", "Kind", "ColorValue", "Sprite", "Synth", "Voice", "Timer" } do
+    values.n = values.n + 1
+    values[values.n] = samples.make(types, name, "")
+  end
+  return values
+end
+
+-- A field is treated as a method that assigns it and reads it back.
+local function field_call(class, field)
+  local function prepare()
+    local function assign(owner, value)
+      owner[field.name] = value
+      return tostring(owner[field.name])
+    end
+    return assign, { samples.make(types, class.name, ""), samples.make(types, field.type, field.name) }
+  end
+  return {
+    item = { name = field.name, owner = class.name, params = { field }, is_method = true },
+    prepare = prepare,
+  }
+end
+
+local function operator_call(symbol)
+  local item = { name = symbol, params = { { type = "Vec" }, { type = "Vec" } } }
+  return {
+    item = item,
+    prepare = function() return load("local a, b = ... return a" .. symbol), { vec(1, 2), vec(3, 4) } end,
+  }
+end
+
+function gather()
+  local functions, owners = nil, {}
+  types, functions = samples.read_api()
+  calls = {}
+  for _, item in ipairs(functions) do
+    owners[item.owner or ""] = true
+    if not item.doc:find("^Callback") then
+      table.insert(calls, { item = item, prepare = function() return samples.call(types, item) end })
+    end
+  end
+  for name, class in pairs(types) do
+    for _, field in ipairs(owners[name] and class.fields or {}) do
+      if not field.doc:find("^Callback") then table.insert(calls, field_call(class, field)) end
+    end
+  end
+  for _, symbol in ipairs { "+b", "-b", "*b", "/b", "..b", "==b", "[b]" } do
+    table.insert(calls, operator_call(symbol))
+  end
+  local item = { name = "spawn", params = { { type = "BodyFields" } } }
+  table.insert(calls, { item = item, prepare = function() return kind { bag = { {} } }, { {} } end })
+  item = { name = "vec", params = { { type = "number" }, { type = "number" } } }
+  table.insert(calls, { item = item, prepare = function() return vec, { 1, 2 } end })
+  -- Each trial copies the heap, so it is kept small.
+  for _, each in ipairs(functions) do
+    each.doc = nil
+  end
+  collectgarbage()
+  return #calls
+end
+
+local function attempt(call, run, arguments)
+  local ok, problem = pcall(samples.apply, call.item, run, table.unpack(arguments, 1, #call.item.params + 2))
+  if not ok and (type(problem) ~= "string" or problem:find("[orrery]", 1, true)) then
+    print(samples.name_of(call.item), problem)
+  end
+end
+
+-- The keys that a table in this place may have.
+local function keys_for(param)
+  local keys = {}
+  for word in (param and param.type or ""):gmatch("[%w_]+") do
+    local class = types[word]
+    for _, field in ipairs(class and (types[class.parent or ""] or class).fields or {}) do
+      keys[#keys + 1] = field.name
+    end
+  end
+  return keys
+end
+
+-- Every wrong value in every place, and in every key of a table there; then several at once.
+function misuse(call)
+  local values, first = wrong_values(), call.item.is_method and 1 or 0
+  local function any() return values[random.int(1, values.n)] end
+  local run, good = call.prepare()
+  local function with(place, value)
+    local arguments = table.move(good, 1, #good, 1, {})
+    arguments[place] = value
+    return arguments
+  end
+  for place = 1, #good + 1 do
+    local param = call.item.params[place - first]
+    local keys = type(good[place]) == "table" and not getmetatable(good[place]) and keys_for(param) or {}
+    for i = 1, values.n do
+      attempt(call, run, with(place, values[i]))
+      for _, key in ipairs(keys) do
+        local fields = { [key] = values[i] }
+        for name, value in pairs(good[place]) do
+          if name ~= key then fields[name] = value end
+        end
+        attempt(call, run, with(place, fields))
+      end
+    end
+  end
+  for _ = 1, RANDOM_CALLS do
+    local arguments = with(random.int(1, #good + 1), any())
+    arguments[random.int(1, #good + 1)] = any()
+    attempt(call, run, arguments)
+  end
+end
+
+function use(call, run, arguments) pcall(samples.apply, call.item, run, table.unpack(arguments)) end
+
+function choose(index, action)
+  math.randomseed(scene.seed + index)
+  local run, arguments = calls[index].prepare()
+  pending = function() action(calls[index], run, arguments) end
+end
+
+function scene.update()
+  local action = pending
+  pending = nil
+  if action then action() end
+end
