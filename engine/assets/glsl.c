@@ -60,8 +60,12 @@ static bool read_source(Glsl *glsl, Failure *failure) {
         return failure_set(failure, "%s is UTF-16 or not text; save it as UTF-8", blob->path);
     if (!strstr(blob->data, "effect"))
         return failure_set(failure, "%s must define 'vec4 effect(vec2 uv)'", blob->path);
-    for (Token token = token_after((Token){blob->data}); token.size; token = token_after(token))
+    for (Token token = token_after((Token){blob->data}); token.size; token = token_after(token)) {
+        if (is(token, "#") && is(token_after(token), "version"))
+            return failure_set(
+                failure, "%s must leave out its #version line, which the engine adds", blob->path);
         if (is(token, "uniform")) token = read_declaration(glsl, token);
+    }
     if (glsl->uniforms.count > GLSL_UNIFORM_LIMIT)
         return failure_set(failure, "%s has more than %d uniforms", blob->path, GLSL_UNIFORM_LIMIT);
     return true;

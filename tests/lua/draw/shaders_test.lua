@@ -156,6 +156,7 @@ test(
       { "draw.shader('gone.glsl')", "gone.glsl" },
       { "world.circle { shader = 'empty.glsl' }", "empty.glsl must define" },
       { "draw.effect('long.glsl')", "long.glsl is too long" },
+      { "draw.effect('versioned.glsl')", "versioned.glsl must leave out its #version line" },
       { "draw.effect('wide.glsl')", "wide.glsl is UTF-16" },
       { "draw.shader('a.glsl', { heat = print })", "heat must be a number" },
       { "draw.shader('a.glsl', { heat = 0 / 0 })", "NaN" },
@@ -165,6 +166,7 @@ test(
     }, {
       ["a.glsl"] = EMBER,
       ["empty.glsl"] = "",
+      ["versioned.glsl"] = "#version 330\n" .. EMBER,
       ["long.glsl"] = (" "):rep(300000),
       ["wide.glsl"] = "\xFF\xFEv\0",
     })
