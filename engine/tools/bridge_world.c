@@ -16,8 +16,9 @@ typedef struct View {
     DrawList *list;
     const World *world;
     Matrix matrix; // from the world to the window's pixels
-    double zoom;   // its scale
-    double unit;   // pixels to a unit of the layout
+    Letterbox box;
+    double zoom; // its scale
+    double unit; // pixels to a unit of the layout
     double alpha;
     Color color;
 } View;
@@ -36,7 +37,7 @@ static bool view_begin(lua_State *lua, View *view) {
         camera_matrix(motion_camera(frame, previous, alpha), (Vec2){frame->width, frame->height});
     Matrix place = matrix_place((Vec2){box.x, box.y}, 0, (double)box.width / frame->width);
     *view = (View){&tools->overlay, sim_world(bridge_sim(lua)), matrix_multiply(&place, &camera),
-                   .unit = tools->scale, .alpha = alpha};
+                   .box = box,      .unit = tools->scale,       .alpha = alpha};
     view->zoom = vec2_length(view->matrix.x_axis);
     return true;
 }
@@ -55,8 +56,8 @@ static BodyPose view_pose(const View *view, BodyId body) {
 }
 
 static bool view_shows(const View *view, const BodyPose *pose) {
-    Vec2 half = {view->list->width / 2.0, view->list->height / 2.0};
-    Vec2 offset = vec2_sub(pose->position, half);
+    Vec2 half = {view->box.width / 2.0, view->box.height / 2.0};
+    Vec2 offset = vec2_sub(pose->position, vec2_add((Vec2){view->box.x, view->box.y}, half));
     return fabs(offset.x) < half.x + pose->radius && fabs(offset.y) < half.y + pose->radius;
 }
 
@@ -81,6 +82,17 @@ static int body_at(lua_State *lua) {
     }
     if (best == 0) return 0;
     lua_pushinteger(lua, (lua_Integer)best);
+    return 1;
+}
+
+static int scene_box(lua_State *lua) {
+    View view;
+    if (!view_begin(lua, &view)) return 0;
+    lua_createtable(lua, 0, 4);
+    bridge_set_number(lua, "x", view.box.x / view.unit);
+    bridge_set_number(lua, "y", view.box.y / view.unit);
+    bridge_set_number(lua, "w", view.box.width / view.unit);
+    bridge_set_number(lua, "h", view.box.height / view.unit);
     return 1;
 }
 
@@ -227,8 +239,12 @@ static int draw_overlay(lua_State *lua) {
 }
 
 void bridge_open_world(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"body_at", body_at},           {"body_place", body_place},
-                                         {"place_scene", place_scene},   {"draw_path", draw_path},
-                                         {"draw_overlay", draw_overlay}, {0}};
+    static const luaL_Reg FUNCTIONS[] = {{"body_at", body_at},
+                                         {"body_place", body_place},
+                                         {"place_scene", place_scene},
+                                         {"scene_box", scene_box},
+                                         {"draw_path", draw_path},
+                                         {"draw_overlay", draw_overlay},
+                                         {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

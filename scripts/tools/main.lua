@@ -93,10 +93,12 @@ function main.ticked()
 end
 
 local function draw_world()
+  ui.clip(native.scene_box())
   ghosts.draw()
   local is_live = status.mode == "live"
   if status.has_game and (inspector.is_open or not is_live) then selection.draw(is_live) end
   overlays.draw()
+  ui.clip(nil)
 end
 
 -- Panels that do not all fit share the height, the shortest taking what they need first.

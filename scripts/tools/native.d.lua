@@ -38,6 +38,9 @@ function native.clip(x, y, w, h) end
 
 -- The world, as the window shows it
 
+---@return tools.Box?
+function native.scene_box() end
+
 ---Fits the next frame's scene within a part of the window.
 function native.place_scene(x, y, w, h) end
 
