@@ -184,6 +184,7 @@ static void identify(lua_State *lua, int previous, ChunkFunction *functions) {
         functions[i].line = function->line;
         functions[i].is_edited =
             !is_known || function->own_code != old_functions[function->match].identity.own_code;
+        functions[i].is_new = !is_known;
     }
 }
 

@@ -31,7 +31,7 @@ typedef struct ChunkFunction {
     BytecodeFunction place; // in the file's `binary`
     int line;
     uint8_t name_size;
-    bool is_edited; // its own code, since the file's last version
+    bool is_edited, is_new; // since the file's last version, and by its own code
 } ChunkFunction;
 
 // Pushes a new file table for the text in Script.source, or raises a syntax error. `previous` is

@@ -175,5 +175,6 @@ void reload_note(Reload *reload, ScriptNoteKind kind, const char *file, int line
                  const char *format, ...) PRINTF_LIKE(5, 6);
 // Notes that a node's key at `key` (0 for its items) was edited, from one value to another.
 void reload_note_change(Reload *reload, uint32_t node, int key, int before, int after);
+void reload_note_loss(Reload *reload, const char *variable);
 void reload_note_restarts(Reload *reload);
 void reload_finish_notes(Reload *reload);

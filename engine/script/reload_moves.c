@@ -45,12 +45,17 @@ static void offer_as_global(const Moves *moves, const char *path, int locals, in
     lua_getfield(lua, -1, path) == LUA_TNIL ? lua_pushnil(lua)
                                             : (void)lua_getfield(lua, -1, "source");
     if (has_field(lua, moves->live, name) || has_field(lua, moves->initial, name)) return;
-    if (!has_field(lua, moves->staged, name) && !source_uses(lua, name)) return;
+    bool is_defined = has_field(lua, moves->staged, name);
+    if (!is_defined && !source_uses(lua, name)) {
+        lua_getupvalue(lua, locals, upvalue);
+        if (!lua_isfunction(lua, -1)) reload_note_loss(moves->reload, name);
+        return;
+    }
+    reload_push_initial(moves->reload, locals);
+    if (raw_field(lua, -1, name) != LUA_TNIL && !is_defined) return;
+    set_field(lua, moves->initial, name);
     lua_getupvalue(lua, locals, upvalue);
     set_field(lua, moves->live, name);
-    reload_push_initial(moves->reload, locals);
-    raw_field(lua, -1, name);
-    set_field(lua, moves->initial, name);
 }
 
 // Lists the old top-level locals that have no successor, or offers them as globals.

@@ -91,11 +91,17 @@ void reload_note_change(Reload *reload, uint32_t node, int key, int before, int 
     size_t second = text->size + 1;
     buffer_append(text, "", 1);
     write_value(reload, after, reload_node_of(reload, after), change->path, text);
-    if (strcmp(text->data, text->data + second) == 0)
+    bool is_cut_short = !key && (strstr(text->data, "...") || strstr(text->data + second, "..."));
+    if (is_cut_short || strcmp(text->data, text->data + second) == 0)
         reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s is replaced", change->path);
     else
         reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s %s -> %s", change->path, text->data,
                     text->data + second);
+}
+
+void reload_note_loss(Reload *reload, const char *variable) {
+    if (reload->change_count++ < RELOAD_NOTE_LIMIT)
+        reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s is gone", variable);
 }
 
 void reload_finish_notes(Reload *reload) {

@@ -88,20 +88,21 @@ static int by_name(const void *first, const void *second) {
 
 // Whether the name is used, and only at the start. A function's uses of itself do not count.
 static bool is_only_for_start(const Reload *reload, uint64_t name, const Use *itself) {
-    const Mention *first = reload->mentions.items, *end = first + reload->mentions.count;
-    const Mention *at =
-        first ? bsearch(&(Mention){name}, first, reload->mentions.count, sizeof *at, by_name)
-              : NULL;
-    if (!at) return false;
+    const Mention *mentions = reload->mentions.items;
+    size_t low = 0, high = reload->mentions.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (mentions[middle].name < name)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     bool is_used = false;
-    for (int step = -1; step <= 1; step += 2) {
-        for (ptrdiff_t i = at - first; i >= 0 && i < end - first && first[i].name == name;
-             i += step) {
-            const Use *user = &reload->uses.items[first[i].function];
-            if (user == itself) continue;
-            if (!user->is_for_start) return false;
-            is_used = true;
-        }
+    for (size_t i = low; i < reload->mentions.count && mentions[i].name == name; i++) {
+        const Use *user = &reload->uses.items[mentions[i].function];
+        if (user == itself) continue;
+        if (!user->is_for_start) return false;
+        is_used = true;
     }
     return is_used;
 }
@@ -143,6 +144,8 @@ static void note_functions(Reload *reload, const Use *uses) {
             named = (size_t)functions[named].place.parent;
         char name[OUTLINE_NAME_SIZE];
         chunk_function_name(lua, -1, named, name);
+        // The edit that calls a new helper has a note of its own.
+        if (functions[named].is_new && !is_start_function(script_of(lua), name)) continue;
         reload_note(reload, SCRIPT_NOTE_RESTART, lua_tostring(lua, -2), functions[named].line,
                     "%s runs only at the start, so a restart will show this edit", name);
     }
