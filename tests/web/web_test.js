@@ -17,7 +17,7 @@ let browser, origin;
 
 function orrery(...words) {
   const env = { ...process.env, XDG_DATA_HOME: at("data") };
-  const run = spawnSync(process.env.ORRERY, words.map(String), { encoding: "utf8", env });
+  const run = spawnSync(process.env.ORRERY, words.map(String), { encoding: "utf8", env, timeout: 120000 });
   assert.equal(run.status, 0, run.stderr);
   return run.stdout;
 }
