@@ -176,8 +176,6 @@ static int storage_save(lua_State *lua) {
         write_header(file->data, file->data + HEADER_SIZE, file->size - HEADER_SIZE);
         lua_pushlstring(lua, file->data, file->size);
     }
-    slot_get(lua, SLOT_SAVED, path);
-    if (lua_rawequal(lua, 3, 4)) return 0;
     keep_if_unreadable(lua, path);
     lua_settop(lua, 3);
     request_write(lua, path, lua_tostring(lua, 3), (size_t)lua_rawlen(lua, 3));

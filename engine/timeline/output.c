@@ -17,11 +17,23 @@ void output_warn(Timeline *timeline, const char *format, ...) {
     buffer_free(&text);
 }
 
+// Only the disk can say: what the game believes it has saved goes back with a rewind.
+static bool is_on_disk(const char *path, const Buffer *contents) {
+    Buffer found = {0};
+    Failure failure;
+    bool is_same = disk_read(path, contents->size, &found, &failure) &&
+                   found.size == contents->size &&
+                   memcmp(found.data, contents->data, found.size) == 0;
+    buffer_free(&found);
+    return is_same;
+}
+
 static bool write_save(char *path, const Buffer *contents, Failure *failure) {
     if (contents->size == 0) {
         return remove(path) == 0 || errno == ENOENT ||
                failure_set(failure, "cannot delete %s: %s", path, strerror(errno));
     }
+    if (is_on_disk(path, contents)) return true;
     char *slash = strrchr(path, '/');
     *slash = '\0';
     bool has_folder = disk_make_folders(path, failure);
@@ -36,8 +48,10 @@ static void deliver_saves(Timeline *timeline, const SimOutput *output) {
         Buffer path = {0};
         buffer_printf(&path, "%s/%s", folder, save->path);
         Failure failure;
-        if (!write_save(path.data, &save->contents, &failure))
+        bool is_written = write_save(path.data, &save->contents, &failure);
+        if (!is_written && !timeline->is_saving_broken)
             output_warn(timeline, "the game's data was not saved: %s", failure.message);
+        timeline->is_saving_broken = !is_written;
         buffer_free(&path);
     }
 }

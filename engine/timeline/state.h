@@ -79,6 +79,7 @@ struct Timeline {
 
     bool has_fault[FAULT_COUNT];
     ScriptError faults[FAULT_COUNT];
+    bool is_saving_broken; // the last save failed, and that has been said
     EvalResult eval;
     ScriptError eval_error;
 

@@ -68,7 +68,8 @@ end)
 test("--filter chooses tests, and finding none is a failure", function()
   local files = { ["a_test.lua"] = PASSING .. "test('broken', error)" }
   assert_equal(run(files, "--filter", "fin"), 0)
-  for _, result in ipairs { { run(files, "--filter", "absent") }, { run {} }, { run { ["a_test.lua"] = "" } } } do
+  local results = { { run(files, "--filter", "absent") }, { run {} }, { run { ["a_test.lua"] = "" } } }
+  for _, result in ipairs(results) do
     assert_equal(result[1], 1)
     shell.assert_has(result[2], "no tests found")
   end

@@ -159,6 +159,28 @@ static void only_new_play_saves_and_quits(void **state) {
     rig_remove_folder(&folder);
 }
 
+static void a_save_after_a_rewind_replaces_what_the_lost_future_saved(void **state) {
+    (void)state;
+    Buffer folder = {0};
+    rig_make_folder(&folder);
+    TimelineOptions options = {.sim.save_folder = folder.data};
+    Rig rig;
+    rig_open(&rig, "function scene.update() storage.save('n', input.down('a') and 2 or 1) end",
+             options);
+    rig_run(&rig, 3);
+    rig_key(&rig, KEY_A, true);
+    rig_run(&rig, 3);
+    rig_key(&rig, KEY_A, false);
+    timeline_seek(rig.timeline, 2);
+    timeline_set_mode(rig.timeline, TIMELINE_LIVE);
+    rig_run(&rig, 1);
+    rig_close(&rig);
+    rig_open(&rig, "", options);
+    assert_near(rig_number(&rig, "storage.load('n')"), 1, 0);
+    rig_close(&rig);
+    rig_remove_folder(&folder);
+}
+
 static void a_save_that_cannot_be_written_is_reported(void **state) {
     (void)state;
     Buffer folder = {0};
@@ -184,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_failed_reload_is_shown_until_a_good_one),
         cmocka_unit_test(a_change_while_paused_is_drawn_at_once),
         cmocka_unit_test(only_new_play_saves_and_quits),
+        cmocka_unit_test(a_save_after_a_rewind_replaces_what_the_lost_future_saved),
         cmocka_unit_test(a_save_that_cannot_be_written_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

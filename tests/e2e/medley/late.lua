@@ -1,0 +1,1 @@
+return { word = math.random(1000) }
