@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { OVERLAY_BODY_LIMIT = 3000, OVERLAY_PART_LIMIT = 10000 };
+enum { OVERLAY_BODY_LIMIT = 2000, CONTACT_LIMIT = 64, OVERLAY_PART_LIMIT = 10000 };
 
 #define ARROW_SECONDS 0.2
 #define PICKING_REACH 8.0 // in the layout's units
@@ -146,10 +146,9 @@ static void draw_velocity(const View *view, BodyId body, const BodyPose *pose) {
 
 static void draw_contacts(const View *view, BodyId body, const BodyPose *pose) {
     (void)pose;
-    if (body_flag(view->world, body, BODY_SENSOR)) return;
     size_t count = 0;
     const Contact *contacts = query_contacts(view->world, body, &count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && i < CONTACT_LIMIT; i++) {
         Vec2 point = view_point(view, contacts[i].point);
         Vec2 normal = vec2_normalized(matrix_direction(&view->matrix, contacts[i].normal));
         draw_line(view->list, point, vec2_add_scaled(point, normal, 9 * view->unit),
@@ -158,31 +157,39 @@ static void draw_contacts(const View *view, BodyId body, const BodyPose *pose) {
     }
 }
 
-static void draw_marked(const View *view, const BodyPose *pose) {
+static void draw_marked(const View *view, BodyId body, const BodyPose *pose) {
+    (void)body;
     Color fill = view->color;
     fill.a /= 4;
     draw_circle(view->list, pose->position, pose->radius, fill);
     draw_ring(view->list, pose->position, pose->radius, 1.5 * view->unit, view->color);
 }
 
-static void draw_sensor(const View *view, BodyId body, const BodyPose *pose) {
-    if (body_flag(view->world, body, BODY_SENSOR)) draw_marked(view, pose);
+static bool is_moving(const World *world, BodyId body) {
+    return vec2_length2(body_velocity(world, body)) > 0;
 }
 
-static void draw_sleep(const View *view, BodyId body, const BodyPose *pose) {
-    (void)body;
-    if (pose->asleep) draw_marked(view, pose);
+static bool is_sensor(const World *world, BodyId body) {
+    return body_flag(world, body, BODY_SENSOR);
 }
 
-static void each_body(const View *view, void (*draw)(const View *, BodyId, const BodyPose *)) {
-    size_t limit = view->list->commands.count + 2 * OVERLAY_BODY_LIMIT;
-    uint32_t count = body_index_limit(view->world);
-    for (uint32_t i = 0; i < count && view->list->commands.count < limit; i++) {
+static bool is_solid(const World *world, BodyId body) {
+    return body_flag(world, body, BODY_SOLID) && !is_sensor(world, body);
+}
+
+// Draws for those on the screen that `is_wanted`, and returns whether that was all of them.
+static bool each_body(const View *view, bool (*is_wanted)(const World *, BodyId),
+                      void (*draw)(const View *, BodyId, const BodyPose *)) {
+    int drawn = 0;
+    for (uint32_t i = 0, count = body_index_limit(view->world); i < count; i++) {
         BodyId body = body_at_index(view->world, i);
-        if (!body.generation) continue;
+        if (!body.generation || !is_wanted(view->world, body)) continue;
         BodyPose pose = view_pose(view, body);
-        if (view_shows(view, &pose)) draw(view, body, &pose);
+        if (!view_shows(view, &pose)) continue;
+        if (drawn++ == OVERLAY_BODY_LIMIT) return false;
+        draw(view, body, &pose);
     }
+    return true;
 }
 
 static void draw_sensor_walls(const View *view, Buffer *scratch) {
@@ -225,17 +232,19 @@ static int draw_overlay(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
     view.color = bridge_check_color(lua, 2);
+    bool is_whole = true;
     switch (overlay) {
-    case VELOCITIES: each_body(&view, draw_velocity); break;
-    case CONTACTS: each_body(&view, draw_contacts); break;
+    case VELOCITIES: is_whole = each_body(&view, is_moving, draw_velocity); break;
+    case CONTACTS: is_whole = each_body(&view, is_solid, draw_contacts); break;
     case SENSORS:
-        each_body(&view, draw_sensor);
+        is_whole = each_body(&view, is_sensor, draw_marked);
         draw_sensor_walls(&view, &tools_of(lua)->scratch);
         break;
     case JOINTS: draw_joints(&view); break;
-    default: each_body(&view, draw_sleep);
+    default: is_whole = each_body(&view, body_asleep, draw_marked);
     }
-    return 0;
+    if (!is_whole) lua_pushinteger(lua, OVERLAY_BODY_LIMIT);
+    return !is_whole;
 }
 
 void bridge_open_world(lua_State *lua) {

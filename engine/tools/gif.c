@@ -84,7 +84,8 @@ static const uint8_t *stretch(Gif *gif, const Bitmap *picture) {
     buffer_resize(&gif->stretched, gif->previous.size);
     char *out = gif->stretched.data;
     for (int64_t y = 0; y < gif->height; y++) {
-        const uint8_t *row = picture->pixels + y * picture->height / gif->height * picture->width * 4;
+        const uint8_t *row =
+            picture->pixels + y * picture->height / gif->height * picture->width * 4;
         for (int64_t x = 0; x < gif->width; x++, out += 4)
             memcpy(out, row + x * picture->width / gif->width * 4, 4);
     }

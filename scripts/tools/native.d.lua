@@ -57,6 +57,7 @@ function native.body_place(id) end
 function native.draw_path(path, tint, width, stride) end
 
 ---@param name "velocities"|"contacts"|"sensors"|"joints"|"sleep"
+---@return integer? limit On bodies, if some were left out.
 function native.draw_overlay(name, tint) end
 
 -- The timeline; see engine/timeline/timeline.h

@@ -1,6 +1,7 @@
 -- What the physics knows, drawn over the scene.
 local native = require "tools.native"
 local theme = require "tools.theme"
+local toasts = require "tools.toasts"
 local widgets = require "tools.widgets"
 
 local overlays = {}
@@ -20,7 +21,8 @@ end
 
 function overlays.draw()
   for i = #ALL, 1, -1 do
-    if ALL[i].is_on then native.draw_overlay(ALL[i].name, ALL[i].tint) end
+    local limit = ALL[i].is_on and native.draw_overlay(ALL[i].name, ALL[i].tint)
+    if limit then toasts.show("info", ("Overlays mark only %d of the bodies in view"):format(limit)) end
   end
 end
 
