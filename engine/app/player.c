@@ -112,7 +112,10 @@ static void open_dropped(Player *player, const char *path) {
 static void serve(Player *player, const ToolsOutput *output) {
     if (output->request == TOOLS_OPEN) open_dropped(player, output->path);
     if (output->request == TOOLS_GALLERY)
-        timeline_apply(timeline_of(player), &(Event){.type = EVENT_RESTART, .text = GALLERY_FILE});
+        timeline_apply(timeline_of(player),
+                       &(Event){.type = EVENT_RESTART,
+                                .text = GALLERY_FILE,
+                                .revision = files_revision(player->session->files)});
 }
 
 static void take_events(Player *player) {

@@ -27,7 +27,10 @@ end
 ---Says that the newest revision is part of that edit.
 function ghosts.continue_edit() held_revision = status.revision end
 
-local function is_wanted() return status.has_game and (not playback.is_running() or status.mode == "looping") end
+local function is_wanted()
+  local is_still = status.mode == "paused" or status.mode == "stopped"
+  return status.has_game and (is_still or status.mode == "looping")
+end
 
 -- A loop's ghosts are traced as a pass begins, so whatever outdates them begins one.
 local function ask()

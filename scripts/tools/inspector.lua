@@ -29,7 +29,7 @@ local TYPED = { number = true, vec = true, string = true, color = true, ["nil"] 
 
 local tab, seen_choices = "Variables", 0
 local scrolls = { Body = { offset = 0 }, Variables = { offset = 0 } }
-local editing ---@type { path: string, field: tools.Field }?
+local editing ---@type { path: string, field: tools.Field, is_shown?: boolean }?
 
 local function assign(path, code)
   local done, failure = native.eval("@" .. path .. "\n" .. code)

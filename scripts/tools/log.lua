@@ -1,6 +1,6 @@
 -- What the console shows: printing, the engine's remarks, and lines with their results.
 local log = {
-  ---@type { kind: string, text: string }[]
+  ---@type { kind: string, text: string, lines?: string[], width?: number }[]
   entries = {},
 }
 

@@ -22,7 +22,7 @@ local PHASES = {
 
 local scroll = { offset = 0 }
 local frames, newest = {}, 0 -- a ring
-local sums, count, average = {}, 0, nil
+local sums, count, average = {}, 0, {}
 local costs, cost_ticks, cost_since = {}, 0, 0
 local cost_rows = 1 -- it only grows, so that the panel keeps still
 
@@ -31,7 +31,7 @@ local function add_to_average(frame)
     sums[name] = (sums[name] or 0) + value
   end
   count = count + 1
-  if average and sums.frame < AVERAGE_SECONDS then return end
+  if average.work and sums.frame < AVERAGE_SECONDS then return end
   average = { work = 0 }
   for name, sum in pairs(sums) do
     average[name] = sum / count
@@ -55,13 +55,16 @@ local function gather_costs(frame)
     return
   end
   costs = native.costs()
-  costs.ticks, cost_rows = cost_ticks, ui.clamp(#costs, cost_rows, FUNCTIONS)
+  for _, cost in ipairs(costs) do
+    cost.seconds = cost.seconds / cost_ticks
+  end
+  cost_rows = ui.clamp(#costs, cost_rows, FUNCTIONS)
   restart_costs()
 end
 
 function profiler.update()
   if not profiler.is_open and not profiler.shows_stats then
-    average = nil
+    average.work = nil
     return
   end
   local frame = native.measurements()
@@ -132,7 +135,7 @@ local function draw_costs(x, y, w)
     local place = cost.file .. ":" .. cost.line
     ui.region { x = x, y = top, w = w, h = theme.line, tip = place }
     native.rect(x - 3, top + 1, (w + 6) * share, theme.line - 2, theme.fade(theme.blue, 0.16), 3)
-    local time = milliseconds(cost.seconds / costs.ticks)
+    local time = milliseconds(cost.seconds)
     local room = w - widgets.label(time, theme.small, x + w, top + 9, w, theme.text, 1) - 8
     local name = cost.name:match("^function '(.*)'$") or cost.name
     local used = widgets.label(name, theme.small, x, top + 9, room, theme.text) + 8

@@ -49,7 +49,7 @@ function tree.show_more(path)
   limits[path], is_stale = math.min((limits[path] or PAGE) * 3, 10000), true
 end
 
-local function name_of(entry) return entry.name or "[" .. entry.key .. "]" end
+local function name_of(entry) return entry.name or ("[" .. entry.key .. "]") end
 
 ---Adds a value's row, and if it is open, those below it.
 ---@param rows tools.Row[]

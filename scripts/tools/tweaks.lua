@@ -72,7 +72,7 @@ local function name_before(tokens, call)
 end
 
 local function read_call(tokens, i)
-  local tweak = { line = tokens[i].line, name = name_before(tokens, i) or "line " .. tokens[i].line }
+  local tweak = { line = tokens[i].line, name = name_before(tokens, i) or ("line " .. tokens[i].line) }
   local value, stop = number_at(tokens, i + 2)
   if not value then return tweak end
   tweak.value, tweak.first, tweak.last = value, tokens[i + 2].at, tokens[stop].at + #tokens[stop].text - 1

@@ -32,7 +32,8 @@ end)
 
 test("closed tools take only function keys", function()
   local desk = kit.open(kit.JUMPER)
-  for key in ("a z 1 space enter escape tab grave backspace left pause left_shift mouse1 pad_a"):gmatch("%S+") do
+  local keys = "a z 1 space enter escape tab grave backspace left pause left_shift mouse1 pad_a"
+  for key in keys:gmatch("%S+") do
     assert(not desk:key(key) and not desk:key("ctrl+" .. key), key)
   end
   assert(not desk:send("text", 97) and not desk:send("wheel", nil, 0, 1))
