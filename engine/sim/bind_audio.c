@@ -17,7 +17,7 @@ typedef struct VoiceObject {
     double length;
 } VoiceObject;
 
-enum { VOICE_VOLUME, VOICE_PITCH, VOICE_PAN, VOICE_LOOP, VOICE_PAUSED, VOICE_TIME, VOICE_LENGTH };
+enum { VOICE_VOLUME, VOICE_PITCH, VOICE_PAN, VOICE_LOOP, VOICE_PAUSED, VOICE_TIME, VOICE_DURATION };
 
 #define AT(member) offsetof(Playback, member)
 static const Field VOICE_FIELDS[] = {
@@ -27,7 +27,7 @@ static const Field VOICE_FIELDS[] = {
     [VOICE_LOOP] = {"loop", FIELD_BOOLEAN, AT(loop)},
     [VOICE_PAUSED] = {"paused", FIELD_BOOLEAN, AT(paused)},
     [VOICE_TIME] = {"time"},
-    [VOICE_LENGTH] = {"length", .read_only = true},
+    [VOICE_DURATION] = {"duration", .read_only = true},
     {"playing", .read_only = true},
     {0},
 };
@@ -47,7 +47,7 @@ static void get_field(lua_State *lua, int index, int field) {
         field_push(lua, &VOICE_FIELDS[field], track ? &track->playback : &voice->playback);
     else if (field == VOICE_TIME)
         lua_pushnumber(lua, track ? fmod(track->position, track->length) : voice->length);
-    else if (field == VOICE_LENGTH)
+    else if (field == VOICE_DURATION)
         lua_pushnumber(lua, track ? track->length : voice->length);
     else
         lua_pushboolean(lua, track != NULL);

@@ -74,7 +74,7 @@ static int index_synth(lua_State *lua) {
         lua_pushnumber(lua, synth_get(synth, field));
     else if (strcmp(name, "wave") == 0)
         lua_pushstring(lua, WAVE_NAMES[synth->wave]);
-    else if (strcmp(name, "length") == 0)
+    else if (strcmp(name, "duration") == 0)
         lua_pushnumber(lua, synth_length(synth));
     else
         lua_pushnil(lua);

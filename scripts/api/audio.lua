@@ -7,7 +7,7 @@
 audio = {}
 
 ---A ready-made effect.
----@alias Preset
+---@alias SoundPreset
 ---| "blip"
 ---| "bounce"
 ---| "click"
@@ -32,14 +32,14 @@ audio = {}
 ---@field fade? number Seconds in which to fade in, and in which the old music fades out.
 
 ---Plays a sound. Of more than 64 at once, the oldest stop.
----@param sound Preset|Synth|string A preset's name, a synth, or a WAV, Ogg, FLAC or MP3 file.
+---@param sound SoundPreset|Synth|string A preset's name, a synth, or a WAV, Ogg, FLAC or MP3 file.
 ---@param options? SoundOptions
 ---@return Voice
 function audio.play(sound, options) end
 
 ---Loops a sound in place of the last music; nil stops it. Music that is already playing carries
 ---on, also through a restart.
----@param sound? Preset|Synth|string
+---@param sound? SoundPreset|Synth|string
 ---@param options? SoundOptions
 ---@return Voice
 function audio.music(sound, options) end
@@ -70,11 +70,11 @@ function audio.stop(fade) end
 
 ---A sound effect. It cannot be changed, and two with the same settings are equal.
 ---@class Synth: SynthSettings
----@field length number Seconds.
+---@field duration number Seconds. Read-only.
 
 ---Makes a sound effect from settings, a preset, or both. It plays nothing, so it can stand at the
 ---top level.
----@param base Preset|Synth
+---@param base SoundPreset|Synth
 ---@param settings? SynthSettings
 ---@return Synth
 ---@overload fun(settings: SynthSettings): Synth
@@ -88,7 +88,7 @@ function audio.synth(base, settings) end
 ---@field loop boolean When set to false, the sound plays to its end.
 ---@field paused boolean While true, it is silent and keeps its place.
 ---@field time number Seconds into the sound. Set it to skip.
----@field length number Seconds, at a pitch of 1. Read-only.
+---@field duration number Seconds, at a pitch of 1. Read-only.
 ---@field playing boolean False once it has ended or been stopped. Read-only.
 local Voice = {}
 

@@ -14,7 +14,7 @@ end
 test("a file plays for its length divided by its pitch", function()
   local game = start("", { ["boom.wav"] = wav(1.01) })
   game:eval("plain, fast = audio.play('boom.wav'), audio.play('boom.wav', { pitch = 2 })")
-  assert_near(game:eval("plain.length"), 1.01)
+  assert_near(game:eval("plain.duration"), 1.01)
   game:step(30)
   assert_near({ game:eval("plain.time, fast.time, fast.playing") }, { 0.5, 1, true })
   game:step()
@@ -27,7 +27,7 @@ test("every preset plays, by name and as a synth", function()
   local game = start()
   local names = "blip bounce click coin explosion hit hurt jump laser lose pop powerup thud whoosh win"
   for name in names:gmatch("%a+") do
-    assert(game:eval(("audio.play(%q).length == audio.play(audio.synth %q).length"):format(name, name)))
+    assert(game:eval(("audio.play(%q).duration == audio.play(audio.synth %q).duration"):format(name, name)))
   end
 end)
 
@@ -36,7 +36,7 @@ test("a synth is a value", function()
   assert_equal({ game:eval("low.frequency, low.wave") }, { 200, "sine" })
   assert(game:eval("low.decay == audio.synth('coin').decay and low ~= audio.synth 'coin'"))
   assert(game:eval("audio.synth(low) == low and audio.synth { slide = 2 } == audio.synth { slide = 2 }"))
-  assert_near(game:eval("audio.synth { attack = 0.1, sustain = 0.2, decay = 0.3 }.length"), 0.6)
+  assert_near(game:eval("audio.synth { attack = 0.1, sustain = 0.2, decay = 0.3 }.duration"), 0.6)
 end)
 
 test("a synth that was not edited keeps its live state, and one that was takes effect", function()
@@ -117,14 +117,14 @@ end)
 test("a new file takes over at once, and a broken one leaves the old with a message", function()
   local game = start("function scene.init() music = audio.music 'a.wav' end", { ["a.wav"] = wav(1) })
   game:write("a.wav", wav(2))
-  assert_equal(game:eval("music.length"), 2)
+  assert_equal(game:eval("music.duration"), 2)
   for _, broken in ipairs { wav(3):sub(1, 5000), wav(3):sub(1, 20), "not a sound at all" } do
     game:write("a.wav", broken)
     assert(table.concat(game:notes()):find("a%.wav .*the old one stays"), table.concat(game:notes()))
-    assert_equal({ game:eval("music.length, audio.play('a.wav').length") }, { 2, 2 })
+    assert_equal({ game:eval("music.duration, audio.play('a.wav').duration") }, { 2, 2 })
   end
   game:write("a.wav", wav(3))
-  assert_equal(game:eval("audio.play('a.wav').length"), 3)
+  assert_equal(game:eval("audio.play('a.wav').duration"), 3)
 end)
 
 for line, message in pairs {
