@@ -70,11 +70,10 @@ static void find_origins(Reload *reload, Code *code, int file, int locals) {
 
 // A name that meant a top-level local, and now means a variable of the enclosing function, is not
 // the same variable.
-static bool is_top_level_local(Reload *reload, int closure, int upvalue, const char *name,
-                               int locals) {
-    lua_State *lua = reload->lua;
-    int number = chunk_find_upvalue(lua, locals, name);
-    return number && lua_upvalueid(lua, locals, number) == lua_upvalueid(lua, closure, upvalue);
+static bool is_top_level_local(const Reload *reload, int closure, int upvalue) {
+    size_t place =
+        pointer_map_get(&reload->old_cells, lua_upvalueid(reload->lua, closure, upvalue));
+    return place && !reload_node(reload, reload->cells.items[place - 1].node)->parent;
 }
 
 // Pushes the new closure, and returns NULL or the name of a variable that it cannot be given.
@@ -90,7 +89,7 @@ static const char *push_joined(Reload *reload, int old, Code *code) {
         lua_pop(lua, 1);
         int local = reload->origins.items[code->origins + (size_t)i - 2];
         int own = local ? 0 : chunk_find_upvalue(lua, old, name);
-        if (!local && (!own || is_top_level_local(reload, old, own, name, locals))) break;
+        if (!local && (!own || is_top_level_local(reload, old, own))) break;
         lua_upvaluejoin(lua, closure, i, local ? locals : old, local ? local : own);
     }
     lua_replace(lua, file);

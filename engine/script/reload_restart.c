@@ -6,17 +6,29 @@
 
 #include <stdlib.h>
 
-// `locals` is the index of the function that holds the file's top-level locals, or of nil.
-static uint64_t name_key(lua_State *lua, const char *text, size_t size, bool is_field, int locals) {
-    Hasher hasher = {is_field};
-    hash_bytes(&hasher, text, size);
-    const char *name;
-    for (int i = 1; !is_field && (name = lua_getupvalue(lua, locals, i)); i++) {
-        lua_pop(lua, 1);
-        if (name[0] != text[0] || strlen(name) != size || memcmp(name, text, size) != 0) continue;
-        hash_integer(&hasher, (uintptr_t)lua_upvalueid(lua, locals, i));
-    }
-    return hasher.value;
+enum { UPVALUE_LIMIT = 255 };
+
+// A file's top-level locals, whose names mean something else in other files.
+typedef struct Locals {
+    uint64_t names[UPVALUE_LIMIT];
+    int count;
+    uint64_t file;
+} Locals;
+
+// `holder` is the index of the function that holds them, or of nil.
+static void read_locals(lua_State *lua, int holder, Locals *locals) {
+    locals->count = 0;
+    locals->file = (uintptr_t)lua_topointer(lua, holder);
+    for (const char *name; (name = lua_getupvalue(lua, holder, locals->count + 1)); lua_pop(lua, 1))
+        locals->names[locals->count++] = hash_of(name, strlen(name));
+}
+
+static uint64_t name_key(const char *text, size_t size, bool is_field, const Locals *locals) {
+    uint64_t key = hash_of(text, size);
+    if (is_field) return ~key;
+    for (int i = 0; i < locals->count; i++)
+        if (locals->names[i] == key) return key ^ locals->file;
+    return key;
 }
 
 static bool is_selector(const Token *token) {
@@ -40,10 +52,11 @@ static bool is_start_function(const Script *script, const char *name) {
     return false;
 }
 
-static Use use_of(Reload *reload, const OutlineFunction *function, uint32_t lineage, int locals) {
+static Use use_of(Reload *reload, const OutlineFunction *function, uint32_t lineage,
+                  const Locals *locals) {
     const char *name = function->name, *last = name + strlen(name);
     while (last > name && last[-1] != '.' && last[-1] != ':') last--;
-    return (Use){.name = name_key(reload->lua, last, strlen(last), last > name, locals),
+    return (Use){.name = name_key(last, strlen(last), last > name, locals),
                  .is_named = name[0] != '\0',
                  .is_held = reload_find_code(reload, lineage)->is_held,
                  .is_for_start = is_start_function(script_of(reload->lua), name)};
@@ -53,16 +66,18 @@ static Use use_of(Reload *reload, const OutlineFunction *function, uint32_t line
 static void read_file(Reload *reload) {
     lua_State *lua = reload->lua;
     Outline *outline = &script_of(lua)->outline;
-    int file = lua_gettop(lua), locals = file + 2;
+    int file = lua_gettop(lua);
     size_t count;
     const ChunkFunction *functions = chunk_functions(lua, file, &count);
     lua_getfield(lua, file, "source");
     lua_getfield(lua, file, "locals");
+    Locals locals;
+    read_locals(lua, file + 2, &locals);
     outline_build(outline, lua_tostring(lua, file + 1), lua_rawlen(lua, file + 1));
     uint32_t first = (uint32_t)reload->uses.count;
     for (size_t i = 0; i < count; i++) {
         Use use =
-            use_of(reload, &outline->functions.items[i], functions[i].identity.lineage, locals);
+            use_of(reload, &outline->functions.items[i], functions[i].identity.lineage, &locals);
         use.parent = first + (uint32_t)outline->functions.items[i].parent;
         use.is_within_function = use.parent != first;
         *ARRAY_PUSH(reload->uses) = use;
@@ -75,7 +90,7 @@ static void read_file(Reload *reload) {
             continue;
         bool is_field = at > 0 && is_selector(token - 1);
         *ARRAY_PUSH(reload->mentions) =
-            (Mention){name_key(lua, token->text, token->size, is_field, locals),
+            (Mention){name_key(token->text, token->size, is_field, &locals),
                       first + (uint32_t)token->function};
     }
     lua_settop(lua, file);
@@ -157,9 +172,11 @@ static bool slot_is_for_start(Reload *reload, uint32_t number, const char *name)
     const Node *node = reload_node(reload, number);
     if (node->is_code && node->parent) return false;
     node->is_code ? (void)lua_rawgeti(lua, reload->objects, number) : lua_pushnil(lua);
-    uint64_t key = name_key(lua, name, strlen(name), node->parent != 0, lua_gettop(lua));
+    Locals locals;
+    read_locals(lua, lua_gettop(lua), &locals);
     lua_pop(lua, 1);
-    return is_only_for_start(reload, key, NULL);
+    return is_only_for_start(reload, name_key(name, strlen(name), node->parent != 0, &locals),
+                             NULL);
 }
 
 static bool change_is_for_start(Reload *reload, const Change *change) {

@@ -17,7 +17,8 @@ typedef struct Swap {
     // What only weak tables and the reload's own records reach is brought up to date in silence.
     bool is_in_play;
     int queue, weak_tables, successors, moved_keys, mode; // stack indices
-    lua_Integer queued, successor_count;
+    // The queue keeps all that has been seen from the collector, so no address is used twice.
+    lua_Integer queued, visited, successor_count;
 } Swap;
 
 static void adopt(Swap *swap, int object, uint64_t *serial) {
@@ -70,7 +71,7 @@ static bool resolve_object(Swap *swap, bool is_stored) {
     if (!*entry && push_successor(swap, object)) {
         *entry = 2 * (size_t)++swap->successor_count + GIVES_WAY;
         lua_rawseti(lua, swap->successors, swap->successor_count);
-        // Its address must not be given to another while it is in the map.
+        // It is never queued, so this is what keeps it.
         lua_pushvalue(lua, object);
         lua_rawseti(lua, swap->successors, ++swap->successor_count);
     }
@@ -198,9 +199,9 @@ static void visit_coroutine(Swap *swap, lua_State *thread) {
 static void visit_queued(Swap *swap) {
     lua_State *lua = swap->lua;
     int object = lua_gettop(lua) + 1;
-    for (; swap->queued > 0; lua_settop(lua, object - 1)) {
+    for (; swap->visited < swap->queued; lua_settop(lua, object - 1)) {
         script_poll(lua);
-        switch (lua_rawgeti(lua, swap->queue, swap->queued--)) {
+        switch (lua_rawgeti(lua, swap->queue, ++swap->visited)) {
         case LUA_TTABLE: visit_table(swap, object); break;
         case LUA_TFUNCTION: visit_upvalues(swap, object); break;
         case LUA_TUSERDATA: visit_user_values(swap, object); break;
