@@ -38,7 +38,8 @@ static void keep_face(Probe *probe, uint32_t wall, uint32_t piece) {
     search->nearest[place] = face;
 }
 
-bool face_hidden_by(const Face *face, const Face *nearer, double radius) {
+// Whether `face` lies flush with, or behind, `nearer`.
+static bool face_hidden_by(const Face *face, const Face *nearer, double radius) {
     if (!face->corner && vec2_dot(face->normal, nearer->normal) < 1 - 1e-12) return false;
     double rise = vec2_dot(vec2_sub(face->point, nearer->point), nearer->normal);
     return rise <= 1e-6 * radius + 1e-15 * vec2_taxicab(face->point);
@@ -59,6 +60,21 @@ size_t faces_near(const World *world, uint32_t body, Vec2 centre, double time, d
         if (shown == count) faces[count++] = nearest[i];
     }
     return count;
+}
+
+bool faces_uncover(const World *world, uint32_t body, double time, Face *face) {
+    if (!face->corner) return false;
+    double radius = world->bodies[body].radius;
+    Vec2 centre = vec2_add_scaled(face->point, face->normal, face->distance);
+    Face faces[MAX_FACES];
+    size_t count =
+        faces_near(world, body, centre, time, face->distance - radius * (1 - 1e-9), faces);
+    for (const Face *other = faces; other < faces + count; other++) {
+        if (other->corner || !face_hidden_by(face, other, radius)) continue;
+        *face = *other;
+        return true;
+    }
+    return false;
 }
 
 static double confine_axis(double centre, double radius, double low, double high) {

@@ -9,8 +9,8 @@ enum { MAX_FACES = 16 };
 // that lies flush with a nearer face is left out, so that seams cannot be felt.
 size_t faces_near(const World *world, uint32_t body, Vec2 centre, double time, double range,
                   Face faces[MAX_FACES]);
-// Whether `face` lies flush with, or behind, `nearer`.
-bool face_hidden_by(const Face *face, const Face *nearer, double radius);
+// If `face` is a corner that lies flush with a nearer face, replaces it with that and returns true.
+bool faces_uncover(const World *world, uint32_t body, double time, Face *face);
 // Whether a body of this radius, where it is, passes through a one-way wall.
 bool face_lets_through(const World *world, const Face *face, double radius);
 
@@ -18,3 +18,9 @@ bool face_lets_through(const World *world, const Face *face, double radius);
 Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to);
 // The nearest centre at which the body is within the bounds, if there are any and they block it.
 Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre);
+
+// A quick test that rules out the walls for most bodies of a world that has only its bounds.
+static inline bool faces_may_be_near(const World *world, Box box) {
+    if (world->bounds == NO_INDEX) return world->walls.count > 0;
+    return world->walls.count > 1 || !box_contains(world->bounds_box, box);
+}

@@ -1,7 +1,11 @@
-#include "physics/kernels.h"
+#include "physics/kernels_grid.h"
+#include "physics/kernels_motion.h"
 
-const Kernels kernels_portable = {4};
+const Kernels kernels_portable = {fill, join, search, push, relax, attract};
 
 const Kernels *kernels_widest(void) {
+#ifdef ORRERY_HAVE_AVX2
+    if (__builtin_cpu_supports("avx2")) return &kernels_avx2;
+#endif
     return &kernels_portable;
 }

@@ -77,6 +77,7 @@ uint64_t physics_check(const World *world);
 
 typedef enum PhysicsPhase {
     PHASE_ATTRACT,
+    PHASE_GRID,
     PHASE_CONTACTS,
     PHASE_SOLVE,
     PHASE_SWEEP,

@@ -4,6 +4,8 @@ enum { MAX_ADVANCES = 64 };
 
 // A one-way wall stops a body where the normal leans at least this much towards its upper side.
 #define ONE_WAY_LEAN 0.1
+// A face counts as flat this far past its end, so that rounding opens no crack at a seam.
+#define SEAM 1e-6
 // Further than anything can be.
 #define BEYOND (100 * PHYSICS_MAX_COORDINATE)
 
@@ -54,7 +56,7 @@ static Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
     Vec2 up = vec2_scale(vec2_perpendicular(along), along.x < 0 ? 1 : -1);
     Vec2 offset = vec2_sub(centre, from);
     double progress = vec2_dot(offset, along);
-    Face face = {.corner = progress <= 0 || progress >= length};
+    Face face = {.corner = length < SEAM || progress < -SEAM || progress > length + SEAM};
     if (face.corner) {
         if (progress > 0) offset = vec2_sub(centre, to);
         face.distance = vec2_length(offset);
@@ -72,7 +74,7 @@ static Face box_face(Vec2 low, Vec2 high, Vec2 centre) {
     Vec2 before = vec2_sub(low, centre), after = vec2_sub(centre, high);
     Vec2 out = {greater(before.x, after.x), greater(before.y, after.y)};
     Vec2 side = {before.x >= after.x ? -1 : 1, before.y >= after.y ? -1 : 1};
-    Face face = {.corner = out.x > 1e-100 && out.y > 1e-100};
+    Face face = {.corner = out.x > SEAM && out.y > SEAM};
     if (face.corner) {
         face.distance = vec2_length(out);
         face.normal = (Vec2){side.x * out.x / face.distance, side.y * out.y / face.distance};

@@ -6,9 +6,13 @@
 // Lengths are shares of the smaller radius of a pair, so that no scale is special.
 #define TOUCH_GAP 0.002      // nearer than this is touching
 #define PARTING_GAP 0.02     // a touch lasts until the gap is this wide
-#define SINK_ALLOWANCE 0.05  // how much deeper a resting pair may get before the sweep steps in
-#define NEIGHBOUR_MARGIN 0.1 // how far around itself a resting body looks for contacts
+#define NEIGHBOUR_MARGIN 0.2 // how far around itself a resting body looks for contacts
 #define ONE_WAY_DEPTH 0.3    // a body deeper than this in a one-way wall is passing through
+
+// An overlap opens at no more than this many radii a second.
+#define PUSH_RATE 12.0
+// Whatever rests on something presses on its neighbours with at least this share of gravity.
+#define RESTING_PRESSURE 0.1
 
 // Rounding errors are slower than this, in pixels a second.
 #define NOISE_SPEED 1e-3

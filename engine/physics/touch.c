@@ -54,6 +54,12 @@ static uint32_t find_touch(const World *world, uint64_t pair) {
     return low;
 }
 
+bool touch_is_open(const World *world, uint32_t body, uint32_t other) {
+    uint32_t place = find_touch(world, pair_from(body, other));
+    return place < world->touch_count && !world->touches[place].ended &&
+           touch_pair(&world->touches[place]) == pair_from(body, other);
+}
+
 static int compare_pairs(const void *first, const void *second) {
     uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
     return (a > b) - (a < b);

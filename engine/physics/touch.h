@@ -16,6 +16,7 @@ typedef struct Meeting {
 // Call once the step has moved everything, with the meetings in any order; it reorders them.
 // False if the heap refuses, and then the touches are as they were.
 bool touch_update(World *world, Meeting *meetings, size_t count);
+bool touch_is_open(const World *world, uint32_t body, uint32_t other);
 // Call before a body or a wall is removed.
 void touch_end_all(World *world, uint32_t party);
 

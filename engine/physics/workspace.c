@@ -18,10 +18,8 @@ Workspace *physics_workspace_create(Jobs *jobs) {
 void physics_workspace_destroy(Workspace *workspace) {
     if (!workspace) return;
     scratch_free(&workspace->scratch);
-    for (int i = 0; i < JOBS_MAX_THREADS; i++) {
-        scratch_free(&workspace->threads[i].work);
-        scratch_free(&workspace->threads[i].results);
-    }
+    for (int i = 0; i < WORKSPACE_MAX_TASKS; i++) scratch_free(&workspace->task_scratch[i]);
+    free(workspace->meetings.items);
     forest_free(&workspace->bodies);
     forest_free(&workspace->walls);
     free(workspace->queue.items);
@@ -39,15 +37,15 @@ void physics_workspace_use_wide_lanes(Workspace *workspace, bool use) {
 PhysicsStats physics_stats(const Workspace *workspace) {
     PhysicsStats stats = workspace->stats;
     stats.scratch_bytes = workspace->scratch.peak;
-    for (int i = 0; i < JOBS_MAX_THREADS; i++)
-        stats.scratch_bytes += workspace->threads[i].work.peak + workspace->threads[i].results.peak;
+    for (int i = 0; i < WORKSPACE_MAX_TASKS; i++)
+        stats.scratch_bytes += workspace->task_scratch[i].peak;
     return stats;
 }
 
 const char *physics_phase_name(PhysicsPhase phase) {
     static const char *const names[PHASE_COUNT] = {
-        [PHASE_ATTRACT] = "attract", [PHASE_CONTACTS] = "contacts", [PHASE_SOLVE] = "solve",
-        [PHASE_SWEEP] = "sweep",     [PHASE_FINISH] = "finish",
+        [PHASE_ATTRACT] = "attract", [PHASE_GRID] = "grid",   [PHASE_CONTACTS] = "contacts",
+        [PHASE_SOLVE] = "solve",     [PHASE_SWEEP] = "sweep", [PHASE_FINISH] = "finish",
     };
     return names[phase];
 }

@@ -7,9 +7,12 @@
 
 #include "physics/forest.h"
 #include "physics/scratch.h"
-#include "physics/world.h"
+#include "physics/touch.h"
 
 typedef struct Kernels Kernels;
+
+// Of those that need memory of their own, in one batch of jobs.
+enum { WORKSPACE_MAX_TASKS = 64 };
 
 typedef struct QueuedTouch {
     Touch touch;
@@ -36,9 +39,8 @@ struct Workspace {
     PhysicsStats stats;
 
     Scratch scratch;
-    struct {
-        Scratch work, results;
-    } threads[JOBS_MAX_THREADS];
+    Scratch task_scratch[WORKSPACE_MAX_TASKS];
+    ARRAY(Meeting) meetings; // of the present step
 
     Forest bodies, walls;
     bool bodies_indexed, walls_indexed;

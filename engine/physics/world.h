@@ -26,10 +26,14 @@ enum {
     BODY_JAMMED = 1 << 18,  // it met too many impacts, so the solver takes all its contacts
 
     // Within a step.
-    BODY_DRIVEN = 1 << 19,  // the solver has decided its motion
-    BODY_STIRRED = 1 << 20, // it must be swept even so
-    BODY_CROWDED = 1 << 21, // it overlaps too many others to solve, and drifts out of the crowd
-    BODY_MOVED = 1 << 22,   // it is already where the step leaves it
+    BODY_TRACKED = 1 << 19,  // it has a Track
+    BODY_SOLVED = 1 << 20,   // it takes part in the solver
+    BODY_DRIVEN = 1 << 21,   // the solver has changed its motion
+    BODY_CALM = 1 << 22,     // the solver has seen to every body that it may touch
+    BODY_CROWDED = 1 << 23,  // it overlaps too many others to solve, and is spread out instead
+    BODY_HALTED = 1 << 24,   // it met too many impacts, and stays put for the rest of the step
+    BODY_DEFERRED = 1 << 25, // its band has left it to the last round of the sweep
+    BODY_PASSING_FLAGS = (1 << 26) - BODY_TRACKED,
 
     BODY_LAYER_SHIFT = 26,
 };
@@ -94,6 +98,12 @@ typedef struct Load {
     float normal, tangent;
 } Load;
 
+// Sorted by body. Of a pair of bodies, `body` has the lower index, and `other` is sorted too.
+typedef struct Loads {
+    Load *items;
+    uint32_t count, capacity;
+} Loads;
+
 // A touch that has had its hit and not its leave. Each is listed from both sides.
 typedef struct OpenTouch {
     uint32_t party;
@@ -123,8 +133,7 @@ struct World {
     bool supports_changed; // something that a sleeper may rest on has changed or gone
     Drag drag;
 
-    Load *loads; // sorted by body, then by other, but for walls among themselves
-    uint32_t load_count, load_capacity;
+    Loads pair_loads, wall_loads;
     OpenTouch *touches; // sorted
     uint32_t touch_count, touch_capacity;
 };

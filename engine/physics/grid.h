@@ -1,0 +1,95 @@
+// Finds the pairs of bodies whose paths may meet within a step. It is built anew for each step.
+//
+// Bodies are sorted into levels by how far they reach, and within a level by the square cell that
+// holds the middle of their path. Cells are numbered row by row and wrap around, so a far body
+// costs nothing, and a run of cells is a run of slots that a kernel tests a lane at a time.
+//
+// It works in single precision and errs towards finding too much. What it finds, and in what
+// order, depends on every other body, so callers test each pair exactly and order them afresh.
+#pragma once
+
+#include "physics/geometry.h"
+#include "physics/scratch.h"
+
+typedef struct Step Step;
+typedef struct Kernels Kernels;
+
+typedef struct Pair {
+    uint32_t a, b;
+} Pair;
+
+// A straight path relative to the grid's origin: its middle, and its whole displacement.
+typedef struct GridItem {
+    float x, y, dx, dy;
+    float radius; // with room for the path's curve and for rounding
+    uint32_t cell, slot, level;
+} GridItem;
+
+enum { GRID_MAX_LEVELS = 256, GRID_ABSENT = GRID_MAX_LEVELS };
+
+// The members of any group but the first never meet each other, and a crowd meets nothing.
+enum { GROUP_PLAIN, GROUP_CROWD, GROUP_QUIET_SENSORS, GROUP_FIRST_LAYER, GROUP_COUNT = 16 };
+
+typedef struct GridLevel {
+    uint32_t first, count; // of slots
+    uint32_t first_cell;
+    uint32_t width, mask; // cells in a row; cells in all, less one
+    uint32_t offset;      // puts the origin in the middle of the cells
+    double inverse_side;
+    float reach; // along an axis, from where a body was filed to the furthest that it touches
+    int group;
+} GridLevel;
+
+typedef struct Grid {
+    const Kernels *kernels;
+    Vec2 origin;
+    GridItem *items; // by index, as they were filed
+    uint32_t count;
+    GridLevel *levels; // the fullest first
+    uint32_t level_count;
+    uint32_t *starts; // each cell's first slot
+
+    // By slot. The paths are kept up to date.
+    float *x, *y, *dx, *dy, *radius;
+    uint32_t *body, *cell;
+} Grid;
+
+// One thread's searches.
+typedef struct Finder {
+    const Grid *grid;
+    Scratch *scratch;
+    float scale;                   // of every radius; at most 1 + NEIGHBOUR_MARGIN / 2
+    float *reach;                  // of each level, grown as paths change
+    uint32_t first_slot, end_slot; // if `end_slot` is set, all that it may read of the first level
+    uint64_t work;                 // slots tested
+    ARRAY(Pair) pairs;             // found by the last call
+} Finder;
+
+// Files every solid body.
+void grid_build(Step *step);
+
+Finder grid_finder(const Grid *grid, Scratch *scratch, float scale);
+// Finds pairs for some of the slots from `first` to `end`, and returns where to go on from. Doing
+// so for every slot finds each pair once, provided that no path has left its level's reach.
+uint32_t grid_join(Finder *finder, uint32_t first, uint32_t end);
+// Finds what a body may meet after the share `from` of the step, leaving out `skip`. False if that
+// would read outside the finder's slots.
+bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from);
+// Replaces a body's path. It need only hold after the share `from` of the step.
+void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
+                 double from);
+
+// Cells are counted from here, so that truncating a coordinate rounds it down.
+#define GRID_BIAS 2147483648.0
+
+static inline uint32_t grid_coordinate(const GridLevel *level, double position) {
+    return (uint32_t)(int64_t)(position * level->inverse_side + GRID_BIAS);
+}
+
+static inline uint32_t grid_cell(const GridLevel *level, uint32_t column, uint32_t row) {
+    return (row * level->width + column + level->offset) & level->mask;
+}
+
+static inline bool grid_groups_meet(int a, int b) {
+    return a == b ? a == GROUP_PLAIN : a != GROUP_CROWD && b != GROUP_CROWD;
+}

@@ -1,0 +1,208 @@
+// The kernels that fill and search the grid. Only kernels*.c include this.
+#pragma once
+
+#include "base/lane.h"
+#include "physics/kernels.h"
+
+enum { JOIN_SLOTS = 256, JOIN_PAIRS = 4096 }; // one call stops at about either
+
+// A path to test slots against, over the times from `from` to a half.
+typedef struct Seeker {
+    Lane x, y, dx, dy, radius;
+    Lane scale, from;
+} Seeker;
+
+static void fill(Grid *grid, uint32_t first, uint32_t end) {
+    const float *items = &grid->items->x;
+    for (uint32_t slot = first; slot < end; slot += LANE_WIDTH) {
+        uint32_t offsets[LANE_WIDTH];
+        for (int i = 0; i < LANE_WIDTH; i++)
+            offsets[i] = grid->body[slot + i] * (sizeof(GridItem) / sizeof(float));
+        LaneQuad path = lane_gather(items, offsets), rest = lane_gather(items + 4, offsets);
+        lane_store(grid->x + slot, path.a);
+        lane_store(grid->y + slot, path.b);
+        lane_store(grid->dx + slot, path.c);
+        lane_store(grid->dy + slot, path.d);
+        lane_store(grid->radius + slot, rest.a);
+        memcpy(grid->cell + slot, &rest.b, sizeof rest.b);
+    }
+}
+
+LANE_INLINE Seeker seeker_at(const Grid *grid, uint32_t slot, float scale, float from) {
+    return (Seeker){lane_of(grid->x[slot]),  lane_of(grid->y[slot]),      lane_of(grid->dx[slot]),
+                    lane_of(grid->dy[slot]), lane_of(grid->radius[slot]), lane_of(scale),
+                    lane_of(from - 0.5F)};
+}
+
+// Which of a lane of slots come within reach, at their nearest.
+LANE_INLINE LaneMask meets(const Grid *grid, const Seeker *seeker, uint32_t slot) {
+    Lane x = lane_load(grid->x + slot) - seeker->x, y = lane_load(grid->y + slot) - seeker->y;
+    Lane dx = seeker->dx - lane_load(grid->dx + slot), dy = seeker->dy - lane_load(grid->dy + slot);
+    Lane time = (x * dx + y * dy) / (dx * dx + dy * dy);
+    time = lane_min(lane_max(time, seeker->from), lane_of(0.5F));
+    x -= dx * time;
+    y -= dy * time;
+    Lane reach = (lane_load(grid->radius + slot) + seeker->radius) * seeker->scale;
+    return x * x + y * y < reach * reach;
+}
+
+LANE_INLINE uint32_t bits_below(uint32_t count) {
+    return (1U << (count < LANE_WIDTH ? count : LANE_WIDTH)) - 1;
+}
+
+// `wanted` names the seeker, and another body to leave out.
+LANE_INLINE void scan_slots(Finder *finder, const Seeker *seeker, Pair wanted, uint32_t slot,
+                            uint32_t end) {
+    const Grid *grid = finder->grid;
+    finder->work += end - slot + 1;
+    do {
+        LaneMask body;
+        memcpy(&body, grid->body + slot, sizeof body);
+        LaneMask others = (body != (int32_t)wanted.a) & (body != (int32_t)wanted.b);
+        uint32_t bits = lane_bits(meets(grid, seeker, slot) & others) & bits_below(end - slot);
+        for (; bits; bits &= bits - 1)
+            *SCRATCH_PUSH(finder->scratch, finder->pairs) =
+                (Pair){wanted.a, grid->body[slot + (uint32_t)__builtin_ctz(bits)]};
+        slot += LANE_WIDTH;
+    } while (slot < end);
+}
+
+static void scan_cells(Finder *finder, const Seeker *seeker, Pair wanted, const GridLevel *level,
+                       uint32_t cell, uint32_t count) {
+    const uint32_t *starts = finder->grid->starts + level->first_cell;
+    uint32_t end = cell + count, cells = level->mask + 1;
+    scan_slots(finder, seeker, wanted, starts[cell], starts[end < cells ? end : cells]);
+    if (end > cells) scan_slots(finder, seeker, wanted, starts[0], starts[end - cells]);
+}
+
+// The columns or rows that the seeker may find something in.
+LANE_INLINE Pair span_of(const GridLevel *level, float middle, float motion, float from,
+                         float reach) {
+    double centre = middle + (double)motion * (from + 0.5) / 2;
+    double half = fabsf(motion) * (0.5 - from) / 2 + reach, limit = GRID_BIAS / 2;
+    double low = greater(lesser((centre - half) * level->inverse_side, limit), -limit);
+    double high = greater(lesser((centre + half) * level->inverse_side, limit), -limit);
+    uint32_t first = (uint32_t)(int64_t)(low + GRID_BIAS);
+    return (Pair){first, (uint32_t)(int64_t)(high + GRID_BIAS) - first + 1};
+}
+
+LANE_INLINE bool search_level(Finder *finder, const Seeker *seeker, Pair wanted, uint32_t number) {
+    const GridLevel *level = &finder->grid->levels[number];
+    const uint32_t *starts = finder->grid->starts + level->first_cell;
+    float reach = seeker->radius[0] * finder->scale + finder->reach[number];
+    Pair columns = span_of(level, seeker->x[0], seeker->dx[0], seeker->from[0], reach);
+    Pair rows = span_of(level, seeker->y[0], seeker->dy[0], seeker->from[0], reach);
+    uint32_t cell = grid_cell(level, columns.a, rows.a);
+    uint64_t span = (uint64_t)(rows.b - 1) * level->width + columns.b;
+    bool wraps = cell + span > level->mask + 1;
+    if (number == 0 && finder->end_slot &&
+        (wraps || starts[cell] < finder->first_slot ||
+         starts[cell + span] + KERNEL_BATCH > finder->end_slot))
+        return false;
+    if (span > level->mask) {
+        scan_slots(finder, seeker, wanted, level->first, level->first + level->count);
+    } else if (columns.b >= level->width) {
+        scan_cells(finder, seeker, wanted, level, cell, (uint32_t)span);
+    } else if (wraps) {
+        for (uint32_t row = 0; row < rows.b; row++, cell += level->width)
+            scan_cells(finder, seeker, wanted, level, cell & level->mask, columns.b);
+    } else {
+        for (uint32_t row = 0; row < rows.b; row++, cell += level->width)
+            scan_slots(finder, seeker, wanted, starts[cell], starts[cell + columns.b]);
+    }
+    return true;
+}
+
+static bool search(Finder *finder, uint32_t body, uint32_t skip, float from) {
+    const Grid *grid = finder->grid;
+    const GridItem *item = &grid->items[body];
+    Seeker seeker = seeker_at(grid, item->slot, finder->scale, from);
+    int group = grid->levels[item->level].group;
+    finder->pairs.count = 0;
+    for (uint32_t number = 0; number < grid->level_count; number++)
+        if (grid_groups_meet(group, grid->levels[number].group) &&
+            !search_level(finder, &seeker, (Pair){body, skip}, number))
+            return false;
+    return true;
+}
+
+// Against the rest of a slot's cell, the cell after it, and the three below.
+static void join_slot_slowly(Finder *finder, const GridLevel *level, uint32_t slot) {
+    const Grid *grid = finder->grid;
+    Seeker seeker = seeker_at(grid, slot, finder->scale, 0);
+    Pair wanted = {grid->body[slot], grid->body[slot]};
+    scan_slots(finder, &seeker, wanted, slot + 1, grid->starts[grid->cell[slot] + 1]);
+    if (level->mask == 0) return;
+    uint32_t cell = grid->cell[slot] - level->first_cell;
+    scan_cells(finder, &seeker, wanted, level, (cell + 1) & level->mask, 1);
+    scan_cells(finder, &seeker, wanted, level, (cell + level->width - 1) & level->mask, 3);
+}
+
+// Up to KERNEL_BATCH slots.
+LANE_INLINE uint32_t meeting_bits(const Grid *grid, const Seeker *seeker, uint32_t slot,
+                                  uint32_t count) {
+    uint32_t bits = lane_bits(meets(grid, seeker, slot));
+    if ((int)LANE_WIDTH < KERNEL_BATCH && count > LANE_WIDTH)
+        bits |= lane_bits(meets(grid, seeker, slot + LANE_WIDTH)) << LANE_WIDTH;
+    return bits & ((1U << count) - 1);
+}
+
+// Most slots have one batch of neighbours in each of two rows, and take no branch on what is found.
+static uint32_t join_level(Finder *finder, const GridLevel *level, uint32_t slot, uint32_t end) {
+    const Grid grid = *finder->grid;
+    struct {
+        uint32_t slot, below, bits;
+    } found[JOIN_SLOTS + 1];
+    uint32_t count = 0, width = level->width, end_cell = level->first_cell + level->mask + 1;
+    float scale = finder->scale;
+    for (; slot < end; slot++) {
+        uint32_t cell = grid.cell[slot];
+        if (cell + width + 2 <= end_cell) {
+            uint32_t beside = grid.starts[cell + 2] - slot - 1;
+            uint32_t below = grid.starts[cell + width - 1];
+            uint32_t under = grid.starts[cell + width + 2] - below;
+            if (beside <= KERNEL_BATCH && under <= KERNEL_BATCH) {
+                Seeker seeker = seeker_at(&grid, slot, scale, 0);
+                found[count].slot = slot;
+                found[count].below = below;
+                found[count].bits = meeting_bits(&grid, &seeker, slot + 1, beside) |
+                                    meeting_bits(&grid, &seeker, below, under) << KERNEL_BATCH;
+                count += found[count].bits != 0;
+                continue;
+            }
+        }
+        if (finder->pairs.count > JOIN_PAIRS) break;
+        join_slot_slowly(finder, level, slot);
+    }
+    SCRATCH_RESERVE(finder->scratch, finder->pairs, finder->pairs.count + count * 2 * KERNEL_BATCH);
+    size_t pairs = finder->pairs.count;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t bits = found[i].bits; bits; bits &= bits - 1) {
+            uint32_t bit = (uint32_t)__builtin_ctz(bits);
+            uint32_t row = bit < KERNEL_BATCH ? found[i].slot + 1 : found[i].below - KERNEL_BATCH;
+            finder->pairs.items[pairs++] = (Pair){grid.body[found[i].slot], grid.body[row + bit]};
+        }
+    }
+    finder->pairs.count = pairs;
+    return slot;
+}
+
+// Of two levels, the one with fewer bodies searches the other.
+static uint32_t join(Finder *finder, uint32_t first, uint32_t end) {
+    const Grid *grid = finder->grid;
+    uint32_t number = grid->items[grid->body[first]].level;
+    const GridLevel *level = &grid->levels[number];
+    uint32_t most = number == 0 ? JOIN_SLOTS : KERNEL_BATCH;
+    if (end > level->first + level->count) end = level->first + level->count;
+    if (end > first + most) end = first + most;
+    finder->pairs.count = 0;
+    if (grid_groups_meet(level->group, level->group)) end = join_level(finder, level, first, end);
+    for (uint32_t other = 0; other < number; other++) {
+        if (!grid_groups_meet(level->group, grid->levels[other].group)) continue;
+        for (uint32_t slot = first; slot < end; slot++) {
+            Seeker seeker = seeker_at(grid, slot, finder->scale, 0);
+            search_level(finder, &seeker, (Pair){grid->body[slot], grid->body[slot]}, other);
+        }
+    }
+    return end;
+}

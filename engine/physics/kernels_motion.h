@@ -1,0 +1,82 @@
+// The kernels of the solver and of attraction. Only kernels*.c include this.
+#pragma once
+
+#include "base/lane.h"
+#include "physics/kernels.h"
+
+// Brings the speed of parting towards `target`, and that of sliding towards zero.
+LANE_INLINE void solve_lanes(ContactBatch *batch, int lane, float *nodes, Lane target, Lane scale) {
+    LaneQuad a = lane_gather(nodes, batch->a + lane), b = lane_gather(nodes, batch->b + lane);
+    Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
+    Lane vx = a.a - b.a, vy = a.b - b.b;
+
+    Lane old_normal = lane_load(batch->normal + lane);
+    Lane normal = lane_max(old_normal + scale * (target - (vx * nx + vy * ny)), lane_of(0));
+    lane_store(batch->normal + lane, normal);
+
+    // A disc's normal passes through its centre, so the two directions do not affect each other.
+    Lane turn_a = lane_load(batch->turn_a + lane), turn_b = lane_load(batch->turn_b + lane);
+    Lane slip = (vy * nx - vx * ny) - (a.c + b.c);
+    Lane old_tangent = lane_load(batch->tangent + lane);
+    Lane limit = lane_load(batch->friction + lane) * normal;
+    Lane tangent = old_tangent - slip * (1 / (1 + turn_a + turn_b));
+    tangent = lane_max(lane_min(tangent, limit), -limit);
+    lane_store(batch->tangent + lane, tangent);
+
+    normal -= old_normal;
+    tangent -= old_tangent;
+    Lane x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
+    Lane share_a = lane_load(batch->share_a + lane), share_b = lane_load(batch->share_b + lane);
+    lane_scatter(nodes, batch->a + lane,
+                 (LaneQuad){a.a + x * share_a, a.b + y * share_a, a.c - tangent * turn_a});
+    lane_scatter(nodes, batch->b + lane,
+                 (LaneQuad){b.a - x * share_b, b.b - y * share_b, b.c - tangent * turn_b});
+}
+
+static void push(ContactBatch *batches, uint32_t count, Node *nodes, Softness softness) {
+    Lane soft_scale = lane_of(1 / (1 + softness.leak));
+    for (ContactBatch *batch = batches; batch < batches + count; batch++) {
+        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
+            Lane gap = lane_load(batch->gap + lane);
+            Lane spring = gap * -softness.rate - lane_load(batch->normal + lane) * softness.leak;
+            LaneMask apart = gap > 0;
+            Lane target = lane_select(apart, gap * -softness.inverse_h,
+                                      lane_min(spring, lane_load(batch->push_speed + lane)));
+            solve_lanes(batch, lane, &nodes->vx, target,
+                        lane_select(apart, lane_of(1), soft_scale));
+        }
+    }
+}
+
+static void relax(ContactBatch *batches, uint32_t count, Node *nodes, Softness softness) {
+    for (ContactBatch *batch = batches; batch < batches + count; batch++) {
+        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
+            LaneQuad a = lane_gather(&nodes->dx, batch->a + lane);
+            LaneQuad b = lane_gather(&nodes->dx, batch->b + lane);
+            Lane gap =
+                lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
+                                                      (a.b - b.b) * lane_load(batch->ny + lane));
+            lane_store(batch->gap + lane, gap);
+            Lane target = lane_max(gap, lane_of(0)) * -softness.inverse_h;
+            solve_lanes(batch, lane, &nodes->vx, target, lane_of(1));
+            lane_store(batch->total + lane,
+                       lane_load(batch->total + lane) + lane_load(batch->normal + lane));
+        }
+    }
+}
+
+static void attract(const Pulled *pulled, const PointMass *sources, size_t count, float softening) {
+    for (uint32_t first = 0; first < pulled->count; first += LANE_WIDTH) {
+        Lane x = lane_load(pulled->x + first), y = lane_load(pulled->y + first);
+        Lane ax = lane_of(0), ay = lane_of(0);
+        for (const PointMass *source = sources; source < sources + count; source++) {
+            Lane dx = source->x - x, dy = source->y - y;
+            Lane square = dx * dx + dy * dy + softening;
+            Lane strength = source->mass / (square * lane_sqrt(square));
+            ax += dx * strength;
+            ay += dy * strength;
+        }
+        lane_store(pulled->ax + first, ax);
+        lane_store(pulled->ay + first, ay);
+    }
+}

@@ -1,0 +1,106 @@
+#include "physics/neighbours.h"
+
+// Limits, for each body and in all, on the pairs to be solved and on the tests that find them.
+enum { PAIRS_EACH = 16, FIRST_PAIRS = 8192, LAST_PAIRS = 300 * 1000 };
+enum { TESTS_EACH = 2000, TESTS = 100 * 1000 * 1000, TESTS_FOR_A_FIND = 24 };
+
+typedef struct Search {
+    Step *step;
+    Finder finder;
+    Pairs *pairs;
+    size_t most_pairs;
+} Search;
+
+static void note_sensed(Step *step, uint32_t a, uint32_t b) {
+    const Body *first = &step->world->bodies[a], *second = &step->world->bodies[b];
+    Vec2 offset = vec2_sub(first->position, second->position);
+    double distance = vec2_length(offset);
+    if (distance >= first->radius + second->radius) return;
+    Vec2 normal = direction_or_any(offset, distance, a + b);
+    double speed = vec2_dot(vec2_sub(second->velocity, first->velocity), normal);
+    step_meet(step, (Meeting){a, b, 0, 0, vec2_add_scaled(first->position, normal, -first->radius),
+                              normal, greater(speed, 0)});
+}
+
+// `repeats` says that a pair of two near bodies is found from both. False past the limits.
+static bool keep_pairs(Search *search, bool repeats) {
+    const World *world = search->step->world;
+    const Finder *finder = &search->finder;
+    Pairs *pairs = search->pairs;
+    SCRATCH_RESERVE(search->step->scratch, *pairs, pairs->count + finder->pairs.count);
+    for (size_t i = 0; i < finder->pairs.count; i++) {
+        Pair pair = finder->pairs.items[i];
+        uint32_t a = world->bodies[pair.a].flags, b = world->bodies[pair.b].flags;
+        if (!((a | b) & BODY_NEAR) || (repeats && (b & BODY_NEAR) && pair.b < pair.a) ||
+            !rules_bodies_meet(world, pair.a, pair.b, a, b))
+            continue;
+        uint32_t low = pair.a < pair.b ? pair.a : pair.b, high = pair.a ^ pair.b ^ low;
+        if (!((a | b) & BODY_SENSOR))
+            pairs->items[pairs->count++] = (Pair){low, high};
+        else if ((a | b) & BODY_REPORTS)
+            note_sensed(search->step, low, high);
+    }
+    search->finder.work += TESTS_FOR_A_FIND * finder->pairs.count;
+    return pairs->count <= search->most_pairs && !step_has_too_many_meetings(search->step) &&
+           finder->work <= TESTS + (uint64_t)TESTS_EACH * finder->grid->count;
+}
+
+static bool find_unsorted(Step *step, Pairs *pairs, size_t spare_pairs) {
+    const World *world = step->world;
+    const Grid *grid = &step->grid;
+    const uint32_t wanted = BODY_NEAR | BODY_SOLID;
+    uint32_t near = 0;
+    for (uint32_t index = 0; index < world->details.limit; index++)
+        near += (world->bodies[index].flags & wanted) == wanted;
+    Search search = {step, grid_finder(grid, step->scratch, 1 + NEIGHBOUR_MARGIN / 2), pairs,
+                     spare_pairs + PAIRS_EACH * (size_t)grid->count};
+    pairs->count = 0;
+    SCRATCH_RESERVE(step->scratch, *pairs, 4 * (size_t)near);
+    if (near > grid->count / 4) {
+        for (uint32_t slot = 0; slot < grid->count;) {
+            slot = grid_join(&search.finder, slot, grid->count);
+            if (!keep_pairs(&search, false)) return false;
+        }
+        return true;
+    }
+    for (uint32_t index = 0; near > 0; index++) {
+        if ((world->bodies[index].flags & wanted) != wanted) continue;
+        near--;
+        grid_search(&search.finder, index, index, 0);
+        if (!keep_pairs(&search, true)) return false;
+    }
+    return true;
+}
+
+// Two counting sorts: by `b`, and then by `a`.
+static void sort_pairs(Step *step, Pairs *pairs) {
+    size_t mark = step->scratch->used, count = pairs->count;
+    uint32_t limit = step->world->details.limit;
+    Pair *starts = SCRATCH_ZEROED(step->scratch, Pair, limit), total = {0, 0};
+    Pair *items = pairs->items, *by_b = SCRATCH_ARRAY(step->scratch, Pair, count);
+    for (size_t i = 0; i < count; i++) {
+        starts[items[i].a].a++;
+        starts[items[i].b].b++;
+    }
+    for (uint32_t index = 0; index < limit; index++) {
+        Pair counts = starts[index];
+        starts[index] = total;
+        total = (Pair){total.a + counts.a, total.b + counts.b};
+    }
+    for (size_t i = 0; i < count; i++) by_b[starts[items[i].b].b++] = items[i];
+    for (size_t i = 0; i < count; i++) items[starts[by_b[i].a].a++] = by_b[i];
+    scratch_rewind(step->scratch, mark);
+}
+
+bool neighbours_find(Step *step, Pairs *pairs) {
+    static const uint32_t CROWDS[] = {5, 2};
+    size_t meetings = step->workspace->meetings.count;
+    for (size_t attempt = 0; !find_unsorted(step, pairs, attempt ? LAST_PAIRS : FIRST_PAIRS);
+         attempt++) {
+        step->workspace->meetings.count = meetings;
+        if (attempt == COUNT_OF(CROWDS)) return step_refuse_crowd(step);
+        if (crowd_spread(step, CROWDS[attempt])) grid_build(step);
+    }
+    if (pairs->count > 1) sort_pairs(step, pairs);
+    return true;
+}

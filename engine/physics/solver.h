@@ -1,0 +1,85 @@
+// The solver for what rests: contacts that do not bounce, and joints. It takes several substeps,
+// each with one pass of soft, warm-started impulses and one that relaxes them (Catto's soft step).
+//
+// It works in single precision on changes within the step, so it is as exact far from the origin.
+#pragma once
+
+#include "physics/kernels.h"
+#include "physics/piece.h"
+#include "physics/step.h"
+
+// A contact is a spring of this many radians a substep, with this damping ratio.
+#define CONTACT_STIFFNESS 1.57F
+#define CONTACT_DAMPING 10.0F
+
+struct PairContact {
+    uint32_t a, b; // bodies; a < b
+    float nx, ny, gap;
+    float normal, tangent; // the load of the last step
+    uint32_t place : 31;   // among the lanes of the batches
+    uint32_t pushed : 1;   // in any substep
+};
+
+// What the impulses of a substep have added to a node's velocity and rim speed.
+typedef struct Applied {
+    float x, y, rim;
+} Applied;
+
+typedef struct WallContact {
+    uint32_t body, node;
+    Face face;
+    float nx, ny, gap;
+    float wall_normal, wall_tangent; // the speeds of its surface
+    float first_gap, friction, turn, push_speed;
+    float normal, tangent, total;
+    float speed; // of approach, at first
+    Applied applied;
+} WallContact;
+
+typedef struct JointLink JointLink;
+
+typedef struct Solver {
+    Step *step;
+    float h;
+    int substeps;
+    ARRAY(PairContact) pairs; // sorted
+    ARRAY(WallContact) walls; // sorted by body
+    JointLink *links;
+    uint32_t link_count;
+
+    // The members, which have BODY_SOLVED, are the first nodes. The rest stand in for what is
+    // fixed, one for each use, so that no two threads write to one.
+    uint32_t *members, member_count;
+    uint32_t *node_of; // by index
+    Node *nodes;
+    uint32_t node_count;
+    ContactBatch *batches;
+    uint32_t *colour_starts, colour_count; // no two batches of a colour share a node
+} Solver;
+
+// solver.c
+
+// Given the contacts and the members, moves the members' paths. It leaves each pair's load for the
+// next step in PairContact, and the loads of walls in WallContact.
+void solver_run(Solver *solver);
+// The sum over the substeps of a pair's impulses, as relative velocity.
+float solver_pair_total(const Solver *solver, const PairContact *contact);
+uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim);
+
+// solver_walls.c and solver_joints.c. `prepare` adds the first warm start to the nodes. `push` and
+// `relax` are as in kernels.h, and `time` is that at the end of the substep.
+
+// Adds a member's contacts with walls. False if one is left to the sweep.
+bool walls_gather(Solver *solver, uint32_t body, uint32_t *next_load);
+void walls_prepare(Solver *solver);
+void walls_push(Solver *solver);
+void walls_relax(Solver *solver, double time);
+void walls_warm(Solver *solver);
+// What names the contact in a Load.
+uint32_t walls_load_party(const WallContact *contact);
+
+void joints_prepare(Solver *solver);
+void joints_push(Solver *solver);
+void joints_relax(Solver *solver);
+void joints_warm(Solver *solver);
+void joints_finish(Solver *solver);

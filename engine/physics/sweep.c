@@ -1,0 +1,297 @@
+// Runs the sweep: in one strict order of time or, for very many bodies, in bands of the grid.
+//
+// A band takes the events that stay well inside it, on a thread of its own, and defers the rest
+// with everything that follows from them. A last round then takes what was deferred. Bands depend
+// on the bodies alone, so the result does not depend on the number of threads.
+#include "physics/faces.h"
+#include "physics/sweeper.h"
+
+#include <string.h>
+
+enum { BODIES_PER_BAND = 12 * 1024, MAX_BANDS = WORKSPACE_MAX_TASKS - 1 };
+// The limit on Finder.work, for each body and in all.
+enum { WORK_EACH = 3000, WORK = 100 * 1000 * 1000 };
+
+// A calm body that moves less than this many radii has met every wall in the solver.
+#define SHORT_TRAVEL 0.1F
+
+typedef struct Sweep {
+    Step *step;
+    bool joins;      // or else only those that are not passive search
+    bool all_active; // so no flags need be read
+    uint32_t band_count;
+    Sweeper *sweepers;  // the bands, and the last round
+    uint32_t *boundary; // each one's first slot, and the end
+} Sweep;
+
+// Two such bodies cannot meet in any way that is not known already.
+static inline bool is_passive(const Body *body) {
+    if (body->flags & BODY_SENSOR) return false;
+    if (body->flags & (BODY_ASLEEP | BODY_CALM)) return true;
+    return (body->flags & BODY_FIXED) && vec2_is_zero(body->velocity);
+}
+
+static bool is_over_budget(const Sweeper *sweeper) {
+    return sweeper->finder.work > sweeper->budget;
+}
+
+static void predict_walls_of_slots(Sweeper *sweeper, uint32_t first, uint32_t end) {
+    const World *world = sweeper->world;
+    const Grid *grid = &sweeper->step->grid;
+    if (world->walls.count == 0) return;
+    // With bounds alone, the grid's copy of a path is enough to rule out most bodies.
+    float room[4] = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    if (world->walls.count == 1 && world->bounds != NO_INDEX) {
+        Vec2 low = vec2_sub(world->bounds_box.low, grid->origin);
+        Vec2 high = vec2_sub(world->bounds_box.high, grid->origin);
+        memcpy(room, (float[]){(float)low.x, (float)low.y, (float)high.x, (float)high.y},
+               sizeof room);
+    }
+    for (uint32_t slot = first; slot < end; slot++) {
+        float x = grid->x[slot], y = grid->y[slot];
+        float travel = fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]),
+              reach = grid->radius[slot] + travel;
+        if ((x - reach > room[0]) & (y - reach > room[1]) & (x + reach < room[2]) &
+            (y + reach < room[3]))
+            continue;
+        uint32_t flags = world->bodies[grid->body[slot]].flags;
+        bool settled = (flags & BODY_CALM) && travel < SHORT_TRAVEL * grid->radius[slot] &&
+                       !sweeper->step->walls_move && !sweeper->step->walls_sense;
+        bool parked = (flags & (BODY_FIXED | BODY_CHANGED)) == BODY_FIXED && travel == 0;
+        if (!settled && !parked && !(flags & BODY_ASLEEP)) predict_walls(sweeper, grid->body[slot]);
+    }
+}
+
+static void join_slots(const Sweep *sweep, Sweeper *sweeper, uint32_t slot, uint32_t end) {
+    const Body *bodies = sweeper->world->bodies;
+    while (slot < end && !is_over_budget(sweeper)) {
+        slot = grid_join(&sweeper->finder, slot, end);
+        const Pair *pairs = sweeper->finder.pairs.items;
+        size_t count = sweeper->finder.pairs.count;
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(&bodies[pairs[i].a]);
+            __builtin_prefetch(&bodies[pairs[i].b]);
+        }
+        for (size_t i = 0; i < count; i++)
+            if (sweep->all_active || !is_passive(&bodies[pairs[i].a]) ||
+                !is_passive(&bodies[pairs[i].b]))
+                predict_pair(sweeper, pairs[i].a, pairs[i].b);
+    }
+}
+
+static void search_from_active(Sweeper *sweeper) {
+    const World *world = sweeper->world;
+    for (uint32_t index = 0; index < world->details.limit && !is_over_budget(sweeper); index++) {
+        if (!(world->bodies[index].flags & BODY_SOLID) || is_passive(&world->bodies[index]))
+            continue;
+        grid_search(&sweeper->finder, index, index, 0);
+        for (size_t i = 0; i < sweeper->finder.pairs.count; i++) {
+            uint32_t other = sweeper->finder.pairs.items[i].b;
+            if (other > index || is_passive(&world->bodies[other]))
+                predict_pair(sweeper, index, other);
+        }
+    }
+}
+
+static void predict_first_events(void *context, uint32_t task) {
+    const Sweep *sweep = context;
+    Sweeper *sweeper = &sweep->sweepers[task];
+    uint32_t first = sweep->boundary[task], end = sweep->boundary[task + 1];
+    SCRATCH_RESERVE(sweeper->agenda.scratch, sweeper->agenda.events, (end - first) / 2);
+    if (sweep->joins)
+        join_slots(sweep, sweeper, first, end);
+    else
+        search_from_active(sweeper);
+    predict_walls_of_slots(sweeper, first, end);
+}
+
+static bool is_in_band(const Sweeper *band, uint32_t index) {
+    uint32_t slot = band->step->grid.items[index].slot;
+    return slot >= band->finder.first_slot && slot < band->finder.end_slot;
+}
+
+// Whether a band may look at the body: it is the band's, or no band's.
+static bool is_readable(const Sweeper *band, uint32_t party) {
+    return party_is_wall(party) || is_in_band(band, party) ||
+           band->step->grid.items[party].level > 0;
+}
+
+static bool is_own(const Sweeper *band, uint32_t party) {
+    if (party_is_wall(party)) return true;
+    uint32_t slot = band->step->grid.items[party].slot, flags = band->world->bodies[party].flags;
+    if (flags & BODY_FIXED) return true;
+    return slot >= band->first_own && slot < band->end_own &&
+           !(flags & (BODY_DEFERRED | BODY_ASLEEP));
+}
+
+static void defer(Sweeper *band, const Event *event) {
+    *SCRATCH_PUSH(band->agenda.scratch, band->deferred) = *event;
+    if (is_in_band(band, event->a)) band->world->bodies[event->a].flags |= BODY_DEFERRED;
+    if (!party_is_wall(event->b) && is_in_band(band, event->b))
+        band->world->bodies[event->b].flags |= BODY_DEFERRED;
+}
+
+static inline bool is_stale(const Sweeper *sweeper, const Event *event) {
+    return sweeper_impacts(sweeper, event->a) != event->impacts_a ||
+           (!party_is_wall(event->b) && sweeper_impacts(sweeper, event->b) != event->impacts_b);
+}
+
+// `skip` is left to the caller.
+static void predict_again(Sweeper *sweeper, uint32_t index, uint32_t skip) {
+    if (is_over_budget(sweeper)) return;
+    const Track *track = &sweeper->step->tracks[index];
+    if (!grid_search(&sweeper->finder, index, skip, (float)(track->time / sweeper->step->dt))) {
+        defer(sweeper,
+              &(Event){track->time, index, index, track->impacts, track->impacts, EVENT_SEARCH});
+        return;
+    }
+    for (size_t i = 0; i < sweeper->finder.pairs.count; i++)
+        predict_pair(sweeper, index, sweeper->finder.pairs.items[i].b);
+}
+
+static void take_event(Sweeper *sweeper, const Event *event) {
+    sweeper->now = event->time;
+    if (event->kind == EVENT_SEARCH) {
+        predict_again(sweeper, event->a, event->a);
+        return;
+    }
+    bool turned[2];
+    impact_resolve(sweeper, event, turned);
+    uint32_t parties[2] = {event->a, event->b};
+    for (int side = 0; side < 2; side++)
+        if (turned[side] && !(sweeper->world->bodies[parties[side]].flags & BODY_HALTED))
+            predict_walls(sweeper, parties[side]);
+    for (int side = 0; side < 2; side++)
+        if (turned[side]) predict_again(sweeper, parties[side], parties[!side]);
+    // Two that have just parted can meet again only if their paths curve differently.
+    if (!party_is_wall(event->b) && (turned[0] || turned[1]) &&
+        !vec2_equal(step_acceleration(sweeper->step, event->a),
+                    step_acceleration(sweeper->step, event->b)))
+        predict_pair(sweeper, event->a, event->b);
+}
+
+static void run_band(void *context, uint32_t task) {
+    const Sweep *sweep = context;
+    Sweeper *band = &sweep->sweepers[task];
+    const Grid *grid = &sweep->step->grid;
+    uint32_t first = band->finder.first_slot = sweep->boundary[task];
+    uint32_t end = band->finder.end_slot = sweep->boundary[task + 1];
+    uint32_t row = grid->levels[0].width + 2;
+    if (grid->cell[first] + 2 * row < grid->cell[end - 1]) {
+        band->first_own = grid->starts[grid->cell[first] + row];
+        band->end_own = grid->starts[grid->cell[end - 1] + 1 - row];
+    }
+    agenda_open(&band->agenda, sweep->step->dt);
+    for (Event event; agenda_take(&band->agenda, &event);) {
+        bool readable = is_readable(band, event.a) && is_readable(band, event.b);
+        if (readable && is_stale(band, &event)) continue;
+        if (readable && is_own(band, event.a) && is_own(band, event.b))
+            take_event(band, &event);
+        else
+            defer(band, &event);
+    }
+}
+
+// An event between levels goes to the band of its body in the first level, which defers it in turn.
+static void hand_to_bands(Sweep *sweep, Sweeper *last) {
+    const GridItem *items = sweep->step->grid.items;
+    Events *events = &last->agenda.events;
+    size_t kept = 0;
+    for (const Event *event = events->items; event < events->items + events->count; event++) {
+        uint32_t slot = items[event->a].slot, band = 0;
+        if (!party_is_wall(event->b) && items[event->b].slot < slot) slot = items[event->b].slot;
+        while (band < sweep->band_count && slot >= sweep->boundary[band + 1]) band++;
+        if (band < sweep->band_count)
+            agenda_add(&sweep->sweepers[band].agenda, event);
+        else
+            events->items[kept++] = *event;
+    }
+    events->count = kept;
+}
+
+static void run_bands(Sweep *sweep, Sweeper *last) {
+    hand_to_bands(sweep, last);
+    jobs_run(sweep->step->workspace->jobs, sweep->band_count, run_band, sweep);
+    for (const Sweeper *band = sweep->sweepers; band < last; band++) {
+        last->finder.reach[0] = (float)greater(last->finder.reach[0], band->finder.reach[0]);
+        for (size_t i = 0; i < band->deferred.count; i++)
+            agenda_add(&last->agenda, &band->deferred.items[i]);
+    }
+}
+
+// Brings the grid up to date with the solver, and decides how to find the first events.
+static void survey(Sweep *sweep) {
+    Step *step = sweep->step;
+    const World *world = step->world;
+    Grid *grid = &step->grid;
+    sweep->joins = sweep->all_active =
+        !(world->flags_in_use & (BODY_ASLEEP | BODY_CALM | BODY_FIXED));
+    if (sweep->all_active) return;
+    Finder finder = grid_finder(grid, step->scratch, 1);
+    uint32_t active = 0;
+    for (uint32_t index = 0; index < world->details.limit; index++) {
+        const Body *body = &world->bodies[index];
+        if (!(body->flags & BODY_SOLID)) continue;
+        active += !is_passive(body);
+        if (!(body->flags & BODY_SOLVED)) continue;
+        Path path = step_path(step, index);
+        grid_update(&finder, index, &path, body->radius, step->dt, 0);
+    }
+    bool outgrown = false;
+    for (uint32_t i = 0; i < grid->level_count; i++) {
+        outgrown |= finder.reach[i] > grid->levels[i].reach;
+        grid->levels[i].reach = finder.reach[i];
+    }
+    sweep->joins = active > grid->count / 4;
+    if (sweep->joins && outgrown) grid_build(step);
+}
+
+static void make_sweepers(Sweep *sweep) {
+    Step *step = sweep->step;
+    const Grid *grid = &step->grid;
+    uint32_t usual = grid->levels[0].count, bands = sweep->joins ? usual / BODIES_PER_BAND : 0;
+    bands = bands < 2 ? 0 : (bands > MAX_BANDS ? MAX_BANDS : bands);
+    sweep->band_count = bands;
+    sweep->sweepers = SCRATCH_ARRAY(step->scratch, Sweeper, bands + 1);
+    sweep->boundary = SCRATCH_ZEROED(step->scratch, uint32_t, bands + 2);
+    for (uint32_t i = 1; i <= bands; i++)
+        sweep->boundary[i] = (uint32_t)((uint64_t)usual * i / bands);
+    sweep->boundary[bands + 1] = grid->count;
+    for (uint32_t i = 0; i <= bands; i++) {
+        Scratch *scratch = &step->workspace->task_scratch[i];
+        uint64_t budget = (uint64_t)WORK_EACH * grid->count + WORK;
+        sweep->sweepers[i] = (Sweeper){step,
+                                       step->world,
+                                       grid_finder(grid, scratch, 1),
+                                       {scratch},
+                                       .budget = i < bands ? budget / bands : budget};
+    }
+}
+
+static bool collect_meetings(const Sweep *sweep) {
+    Workspace *workspace = sweep->step->workspace;
+    for (uint32_t i = 0; i <= sweep->band_count; i++) {
+        const Sweeper *sweeper = &sweep->sweepers[i];
+        workspace->stats.bounces += sweeper->bounces;
+        for (size_t n = 0; n < sweeper->meetings.count; n++)
+            *ARRAY_PUSH(workspace->meetings) = sweeper->meetings.items[n];
+    }
+    return !step_has_too_many_meetings(sweep->step);
+}
+
+bool sweep_run(Step *step) {
+    if (step->grid.count == 0) return true;
+    Sweep sweep = {step};
+    survey(&sweep);
+    make_sweepers(&sweep);
+    jobs_run(step->workspace->jobs, sweep.band_count + 1, predict_first_events, &sweep);
+    for (uint32_t i = 0; i <= sweep.band_count; i++)
+        if (is_over_budget(&sweep.sweepers[i])) return step_refuse_crowd(step);
+
+    Sweeper *last = &sweep.sweepers[sweep.band_count];
+    if (sweep.band_count > 0) run_bands(&sweep, last);
+    agenda_open(&last->agenda, step->dt);
+    for (Event event; agenda_take(&last->agenda, &event);)
+        if (!is_stale(last, &event)) take_event(last, &event);
+    return collect_meetings(&sweep) || step_refuse_crowd(step);
+}

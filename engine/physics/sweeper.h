@@ -1,0 +1,68 @@
+// One thread's part in the sweep, which predicts when paths meet, takes the earliest meeting, and
+// predicts again for the bodies that it turned.
+#pragma once
+
+#include "physics/agenda.h"
+#include "physics/step.h"
+
+typedef struct Sweeper {
+    Step *step;
+    World *world;
+    Finder finder;
+    Agenda agenda;
+    ARRAY(Meeting) meetings;
+    uint64_t budget; // for Finder.work
+    uint32_t bounces;
+    double now;
+
+    // For a band: the slots of the bodies that it may change, and what it has to leave.
+    uint32_t first_own, end_own;
+    Events deferred;
+} Sweeper;
+
+// In Finder.work.
+enum { WORK_OF_A_PREDICTION = 24, WORK_OF_AN_IMPACT = 200 };
+
+static inline uint32_t sweeper_impacts(const Sweeper *sweeper, uint32_t index) {
+    bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
+    return tracked ? sweeper->step->tracks[index].impacts : 0;
+}
+
+// Its path holds from this time on.
+static inline double sweeper_time(const Sweeper *sweeper, uint32_t index) {
+    bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
+    return tracked ? sweeper->step->tracks[index].time : 0;
+}
+
+static inline Vec2 sweeper_drift(const Sweeper *sweeper, uint32_t index) {
+    bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
+    return tracked ? sweeper->step->tracks[index].drift : (Vec2){0, 0};
+}
+
+// Whether something holds it up, as far as is known.
+static inline bool flags_rest(uint32_t flags) {
+    return flags & (BODY_NEAR | BODY_DRIVEN | BODY_FIXED | BODY_ASLEEP);
+}
+
+// predict.c: each adds to the agenda what it finds.
+void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b);
+void predict_walls(Sweeper *sweeper, uint32_t index);
+
+// impact.c
+
+// Two things at the moment of an event. `b` may be a wall.
+typedef struct Impact {
+    uint32_t a, b;
+    double time;
+    Path path_a, path_b; // for a wall, that of the point touched
+    Vec2 normal;         // towards `a`
+    Vec2 velocity;       // of `a` against `b`, without drift
+    double bounce;       // 0 unless the rebound would live
+} Impact;
+
+// `load` is what the pair is known to bear.
+Impact impact_of_pair(const Sweeper *sweeper, uint32_t a, uint32_t b, double time, double load);
+Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uint32_t piece,
+                      double time);
+// Carries out an impact, a press or a sensing, and sets `turned` for each side whose path changed.
+void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]);
