@@ -192,7 +192,7 @@ function Flag:draw()
 end
 
 function scene.backdrop()
-  draw.layer("sky")
+  draw.plane("sky")
   draw.gradient(0, 0, 1280, 560, "#1b1740", "#d9708a")
   draw.circle(930, 330, 80, "#ffdcae")
   for depth, tint in ipairs { "#94528a", "#633f7c", "#3d2d62" } do

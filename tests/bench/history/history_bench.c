@@ -13,8 +13,6 @@
 #include <string.h>
 #include <time.h>
 
-#define INTERRUPTION 0.0002
-
 enum { SEEKS = 200 };
 
 typedef struct Times {
@@ -32,8 +30,9 @@ static void add_time(Times *times, double seconds) {
     *times = (Times){times->sum + seconds, fmax(times->worst, seconds), times->count + 1};
 }
 
-// Of this thread alone, which leaves out the time that other processes took from it.
-static double processor_time(void) {
+// The linker makes this the engine's clock too: the thread's own time, without other processes'.
+double __wrap_clock_now(void); // NOLINT(*-reserved-identifier,cert-dcl*)
+double __wrap_clock_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
@@ -60,16 +59,13 @@ static Timeline *play(const TimelineOptions *options, Results *results) {
     for (size_t tick = 0; timeline && tick < results->ticks; tick++) {
         give_input(timeline, &rng, tick);
         double start = clock_now();
-        double processor_start = processor_time();
         if (!timeline_tick(timeline)) break;
-        double used = processor_time() - processor_start;
         double whole = clock_now() - start;
         SimStats stats = sim_stats(timeline_sim(timeline));
         double game = 0;
         for (int phase = 0; phase < SIM_PHASE_COUNT; phase++) game += stats.seconds[phase];
-        // The phases are timed by the wall clock, so a tick that was interrupted says nothing.
-        if (whole - used < INTERRUPTION) add_time(&results->game, game);
-        if (whole - used < INTERRUPTION) add_time(&results->history, whole - game);
+        add_time(&results->game, game);
+        add_time(&results->history, whole - game);
         keep_most(&results->most_memory, timeline_status(timeline).memory);
         keep_most(&results->most_bodies, stats.bodies);
         keep_most(&results->most_heap, stats.memory);
@@ -83,16 +79,16 @@ static void seek_at_random(Timeline *timeline, Results *results) {
     Rng rng = rng_seeded(2);
     for (size_t i = 0; i < SEEKS; i++) {
         uint64_t tick = (uint64_t)rng_integer(&rng, 0, (int64_t)results->ticks);
-        double start = processor_time();
+        double start = clock_now();
         timeline_seek(timeline, tick);
         timeline_frame(timeline);
-        add_time(&results->seeks, processor_time() - start);
+        add_time(&results->seeks, clock_now() - start);
     }
 }
 
 static void print_times(const char *name, Times times) {
-    printf("  %-16s mean %7.3f ms, worst %7.3f ms, of %zu\n", name,
-           1e3 * times.sum / (double)times.count, 1e3 * times.worst, times.count);
+    printf("  %-16s mean %7.3f ms, worst %7.3f ms\n", name, 1e3 * times.sum / (double)times.count,
+           1e3 * times.worst);
 }
 
 static void report(const Results *results, TimelineStatus status) {
