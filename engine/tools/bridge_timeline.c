@@ -64,6 +64,7 @@ static int step(lua_State *lua) {
 
 static int loop(lua_State *lua) {
     timeline_loop(timeline_of(lua), check_tick(lua, 1), check_tick(lua, 2));
+    tools_of(lua)->is_working = true;
     return 0;
 }
 

@@ -16,8 +16,9 @@ enum { MESSAGE_LIMIT = 256, PRINT_LIMIT = 16 << 10 };
 #define LEAST_WIDTH 760.0
 #define LEAST_HEIGHT 480.0
 #define ROOMY_HEIGHT 840.0
-// Ghosts and captures get this long in a frame even when it has no time to spare.
-#define LEAST_WORK_SECONDS 0.003
+// Ghosts and captures get this share of a frame even when it has no time to spare.
+#define LEAST_WORK_SHARE 0.25
+#define LONGEST_FRAME 0.1
 
 static int add_traceback(lua_State *lua) {
     luaL_traceback(lua, lua, luaL_tolstring(lua, 1, NULL), 1);
@@ -291,7 +292,7 @@ ToolsOutput tools_frame(Tools *tools, const ToolsTimings *timings) {
 
 void tools_work(Tools *tools, double seconds) {
     if (!tools->timeline) return;
-    seconds = fmax(seconds, LEAST_WORK_SECONDS);
+    seconds = fmax(seconds, LEAST_WORK_SHARE * fmin(tools->timings.frame, LONGEST_FRAME));
     if (!tools->film || !film_run(tools->film, seconds))
         tools->is_working = timeline_work(tools->timeline, seconds);
 }

@@ -8,7 +8,7 @@ local widgets = require "tools.widgets"
 
 local ghosts = {}
 
-local SECONDS, DOTS_A_SECOND = 3, 10
+local SECONDS, DOTS_A_SECOND, NO_DOTS = 3, 10, 1 << 30
 local NOW, BEFORE = theme.teal, 0xff9e64ff
 
 local is_tracing, asked = false, {}
@@ -20,7 +20,7 @@ local held_revision
 function ghosts.hold()
   held = {}
   for id, ghost in pairs(shown) do
-    held[id] = #ghost.path > 0 and ghost.path or nil
+    held[id] = ghost.outdated or #ghost.path > 0 and ghost.path or nil
   end
 end
 
@@ -44,11 +44,11 @@ local function ask()
 end
 
 local function gather()
-  local traced = native.ghosts()
+  local traced = native.ghosts() ---@type table<integer, table>
   for id, ghost in pairs(traced) do
-    -- A path that is being traced again would flicker as it grew.
-    local old = shown[id]
-    if old and status.is_working and #ghost.path < #old.path then ghost.path = old.path end
+    -- The last whole path stays, faintly, until the one being traced is as long.
+    local last = shown[id] and (shown[id].outdated or shown[id].path)
+    if last and status.is_working and #ghost.path < #last then ghost.outdated = last end
     if held and held_revision == status.revision then ghost.before = held[id] or ghost.before end
   end
   shown = traced
@@ -68,7 +68,8 @@ function ghosts.draw()
   local stride = math.max(1, status.tick_rate // DOTS_A_SECOND)
   for _, ghost in pairs(shown) do
     if ghost.before ~= ghost.path then native.draw_path(ghost.before, BEFORE, 1.3, stride) end
-    native.draw_path(ghost.path, theme.well, 3.2, 1 << 30)
+    native.draw_path(ghost.outdated or "", theme.fade(NOW, 0.4), 2, NO_DOTS)
+    native.draw_path(ghost.path, theme.well, 3.2, NO_DOTS)
     native.draw_path(ghost.path, NOW, 2, stride)
   end
 end

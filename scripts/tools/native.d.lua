@@ -83,8 +83,10 @@ function native.read_status(status) end
 
 function native.set_mode(mode) end
 function native.set_speed(speed) end
+
 ---@param seconds? number After which it stops short, and goes on in spare time.
 function native.seek(tick, seconds) end
+
 function native.loop(first, last) end
 
 ---Simulates towards a tick with the recorded input, for `seconds` at most, and pauses. If an error

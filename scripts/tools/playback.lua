@@ -39,6 +39,7 @@ function playback.loop(span)
   if not span then return end
   if span.first > status.last_tick then playback.go_to(span.first, 1) end
   native.loop(span.first, span.last)
+  native.read_status(status)
   is_loop_set = true
 end
 
