@@ -33,10 +33,38 @@ static int engine_require_play(lua_State *lua) {
     return 0;
 }
 
-static int engine_clock(lua_State *lua) {
+// For the functions whose first argument is whether they mean the unscaled clock.
+static double now_of(lua_State *lua) {
     const Game *game = game_of(lua);
-    lua_pushnumber(lua, lua_toboolean(lua, 1) ? game->unscaled_time.now : game->time.now);
+    return lua_toboolean(lua, 1) ? game->unscaled_time.now : game->time.now;
+}
+static Agenda *agenda_of(lua_State *lua) {
+    Game *game = game_of(lua);
+    return lua_toboolean(lua, 1) ? &game->unscaled_timers : &game->timers;
+}
+
+static int engine_clock(lua_State *lua) {
+    lua_pushnumber(lua, now_of(lua));
     return 1;
+}
+
+static int engine_schedule(lua_State *lua) {
+    AgendaEntry entry = {luaL_checknumber(lua, 2), luaL_checkinteger(lua, 3)};
+    if (!agenda_add(sim_of(lua)->heap, agenda_of(lua), entry)) script_stop_for_memory(lua);
+    lua_pushinteger(lua, agenda_of(lua)->count);
+    return 1;
+}
+
+static int engine_take_due(lua_State *lua) {
+    int64_t ticket = 0;
+    if (!agenda_take(agenda_of(lua), now_of(lua), &ticket)) return 0;
+    lua_pushinteger(lua, ticket);
+    return 1;
+}
+
+static int engine_unschedule_all(lua_State *lua) {
+    agenda_of(lua)->count = 0;
+    return 0;
 }
 
 static int engine_outdated_at(lua_State *lua) {
@@ -88,6 +116,9 @@ static int engine_limits(lua_State *lua) {
 static void push_engine(lua_State *lua, int api) {
     static const luaL_Reg FUNCTIONS[] = {{"require_play", engine_require_play},
                                          {"clock", engine_clock},
+                                         {"schedule", engine_schedule},
+                                         {"take_due", engine_take_due},
+                                         {"unschedule_all", engine_unschedule_all},
                                          {"outdated_at", engine_outdated_at},
                                          {"type_name", engine_type_name},
                                          {"refuse", engine_refuse},
@@ -98,6 +129,8 @@ static void push_engine(lua_State *lua, int api) {
     luaL_newlib(lua, FUNCTIONS);
     lua_pushvalue(lua, api);
     lua_setfield(lua, -2, "api");
+    lua_pushnumber(lua, AGENDA_SLACK);
+    lua_setfield(lua, -2, "SLACK");
     slot_push(lua, SLOT_LIBRARY);
     lua_setfield(lua, -2, "library");
     object_push_methods(lua, &BODY_TYPE);

@@ -8,6 +8,10 @@
 ---@field require_play fun(deed: string) Raises at the top level of a scene's file.
 ---@field clock fun(unscaled?: boolean): number Seconds since the scene started.
 ---@field outdated_at fun(thread: thread): integer? The files' revision, if it runs code from before an edit.
+---@field SLACK number Times this close count as the same.
+---@field schedule fun(unscaled: boolean, due: number, ticket: integer): integer Returns how many are queued.
+---@field take_due fun(unscaled: boolean): integer? The next ticket that is due, by time and then by number.
+---@field unschedule_all fun(unscaled: boolean)
 ---@field type_name fun(value: any): string As `type`, but "vec", "color", "body" and so on for userdata.
 ---@field refuse fun(value: any, what: string, expected: string) Raises "WHAT must be EXPECTED, not VALUE".
 ---@field check_choice fun(value: any, what: string, choices: string[]) Raises unless it is one of them.

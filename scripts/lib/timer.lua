@@ -6,7 +6,7 @@ local engine = ...
 ---@class TimerState
 ---@field running boolean Until it ends or is cancelled. Its owner may have gone since.
 ---@field due number
----@field order integer Breaks ties in `due`: the one scheduled first fires first.
+---@field ticket integer|false Its key among the scheduled.
 ---@field unscaled boolean
 ---@field interval number? For a timer that repeats.
 ---@field action function?
@@ -15,22 +15,20 @@ local engine = ...
 ---@field awaited TimerState|false What a task is waiting for.
 ---@field owner { alive: boolean }? It is cancelled with this body, or with the layout that made it.
 ---@field body Body? What `action` is called with.
----@field place integer|false Its index in its queue.
 
--- Rounding must not make one second last 61 ticks.
-local SLACK = 1e-7
 -- The shortest delay. It is not yet due, and is as soon as the clock moves.
-local SOON = 3 * SLACK
+local SOON = 3 * engine.SLACK
 
 -- Everything that changes is in here, where the hash of the game finds it.
 local state = {
-  ---@type TimerState[][] Binary heaps: on the scaled clock, and on the unscaled one.
-  queues = { {}, {} },
+  ---@type table<integer, TimerState> By ticket. The engine's queues also hold the tickets of cancelled ones.
+  scheduled = {},
+  last_ticket = 0,
   ---@type TimerState[] Tasks that wait for another timer.
   waiting = {},
-  scheduled = 0,
-  -- The number of queued timers at which those whose owners have gone are next cleared out.
+  -- The length of a queue at which cancelled timers, and those whose owners have gone, are next cleared out.
   purge_at = 64,
+  is_purge_due = false,
   ---@type TimerState? The task that is running.
   task = nil,
   ---@type { alive: boolean }? Stands for the last run of scene.layout.
@@ -38,51 +36,12 @@ local state = {
   in_layout = false,
 }
 
----@param a TimerState
----@param b TimerState
----@return boolean
-local function before(a, b)
-  local gap = a.due - b.due
-  return gap < -SLACK or gap <= SLACK and a.order < b.order
-end
-
--- Puts a timer into the hole at `place`, moving the hole up or down as far as it must go.
----@param queue TimerState[]
----@param place integer
----@param timer TimerState
-local function settle(queue, place, timer)
-  while place > 1 and before(timer, queue[place // 2]) do
-    local parent = queue[place // 2]
-    queue[place], parent.place, place = parent, place, place // 2
-  end
-  while true do
-    local at = 2 * place
-    local child, sibling = queue[at], queue[at + 1]
-    if sibling and before(sibling, child) then
-      child, at = sibling, at + 1
-    end
-    if not (child and before(child, timer)) then break end
-    queue[place], child.place, place = child, place, at
-  end
-  queue[place], timer.place = timer, place
-end
-
----@param timer TimerState
-local function unschedule(timer)
-  local queue, place = state.queues[timer.unscaled and 2 or 1], timer.place
-  if not place then return end
-  local last = queue[#queue]
-  timer.place, queue[#queue] = false, nil
-  if last ~= timer then settle(queue, place, last) end
-end
-
 ---@param timer TimerState
 ---@param due number
 local function schedule(timer, due)
-  state.scheduled = state.scheduled + 1
-  timer.due, timer.order = due, state.scheduled
-  local queue = state.queues[timer.unscaled and 2 or 1]
-  settle(queue, timer.place or #queue + 1, timer)
+  local ticket = state.last_ticket + 1
+  if engine.schedule(timer.unscaled, due, ticket) >= state.purge_at then state.is_purge_due = true end
+  state.last_ticket, state.scheduled[ticket], timer.ticket, timer.due = ticket, timer, ticket, due
 end
 
 ---@param timer TimerState
@@ -105,8 +64,8 @@ local function is_handle(value) return getmetatable(value) == Handle.__metatable
 ---@param timer TimerState
 local function cancel(timer)
   if not is_handle(timer) then error("this is a method of a timer: call it with ':', not '.'") end
-  timer.running = false
-  unschedule(timer)
+  if timer.ticket then state.scheduled[timer.ticket] = nil end
+  timer.running, timer.ticket = false, false
 end
 
 function Handle.__index(timer, key)
@@ -147,18 +106,14 @@ end
 local function start(body, seconds, action, options, repeats)
   check_seconds(seconds)
   if type(action) ~= "function" then engine.refuse(action, "what it calls", "a function") end
-  local timer = create(
-    {
-      action = action,
-      interval = repeats and seconds,
-      owner = body,
-      body = body or false,
-      due = 0,
-      order = 0,
-      place = false,
-    },
-    options
-  )
+  local timer = create({
+    action = action,
+    interval = repeats and seconds,
+    owner = body,
+    body = body or false,
+    due = 0,
+    ticket = false,
+  }, options)
   schedule_after(timer, seconds)
   return timer
 end
@@ -179,7 +134,7 @@ local function resume(task, ...)
   if coroutine.status(task.thread) == "dead" then task.running = false end
   if not ok then error(problem, 0) end
   -- A bare coroutine.yield waits for the next tick.
-  if task.running and not task.place and not task.awaited then schedule_after(task, 0) end
+  if task.running and not task.ticket and not task.awaited then schedule_after(task, 0) end
 end
 
 ---@param body Body?
@@ -188,30 +143,25 @@ end
 ---@return TimerState
 local function start_task(body, action, options)
   if type(action) ~= "function" then engine.refuse(action, "the task", "a function") end
-  local task = create(
-    {
-      action = action,
-      body = body or false,
-      thread = coroutine.create(action),
-      owner = body,
-      awaited = false,
-      interval = false,
-      due = 0,
-      order = 0,
-      place = false,
-    },
-    options
-  )
+  local task = create({
+    action = action,
+    body = body or false,
+    thread = coroutine.create(action),
+    owner = body,
+    awaited = false,
+    interval = false,
+    due = 0,
+    ticket = false,
+  }, options)
   if is_active(task) then resume(task, body) end
   return task
 end
 
 ---@param timer TimerState
 local function fire(timer)
-  if not is_active(timer) then return cancel(timer) end
+  if not is_active(timer) then return end
   local interval = timer.interval
   if not interval then
-    unschedule(timer)
     if timer.thread then return resume(timer) end
     timer.running = false
   elseif interval > SOON then
@@ -241,28 +191,35 @@ end
 
 -- Keeps a stream of short-lived bodies with long timers from filling the queues.
 local function purge()
-  local gone = {}
-  for _, queue in ipairs(state.queues) do
-    for _, timer in ipairs(queue) do
-      if not is_active(timer) then gone[#gone + 1] = timer end
+  local kept, count = {}, 0
+  engine.unschedule_all(false)
+  engine.unschedule_all(true)
+  for ticket, timer in pairs(state.scheduled) do
+    if is_active(timer) then
+      engine.schedule(timer.unscaled, timer.due, ticket)
+      kept[ticket], count = timer, count + 1
     end
   end
-  for _, timer in ipairs(gone) do
-    cancel(timer)
+  state.scheduled, state.purge_at, state.is_purge_due = kept, 2 * count + 64, false
+end
+
+---@param unscaled boolean
+local function fire_due(unscaled)
+  local scheduled = state.scheduled
+  for ticket in engine.take_due, unscaled do
+    local timer = scheduled[ticket]
+    if timer then
+      scheduled[ticket], timer.ticket = nil, false
+      fire(timer)
+    end
   end
-  state.purge_at = 2 * (#state.queues[1] + #state.queues[2]) + 64
 end
 
 function state.advance()
-  local queues = state.queues
-  for clock = 1, 2 do
-    local queue, now = queues[clock], engine.clock(clock == 2) + SLACK
-    while queue[1] and queue[1].due <= now do
-      fire(queue[1])
-    end
-  end
+  fire_due(false)
+  fire_due(true)
   if state.waiting[1] then wake_waiting() end
-  if #queues[1] + #queues[2] >= state.purge_at then purge() end
+  if state.is_purge_due then purge() end
 end
 
 function state.begin_layout()
@@ -309,5 +266,5 @@ end
 function methods:task(action, options) return start_task(check_self(self), action, options) end
 
 engine.api.timer = timer
-state.create, state.is_active, state.check_seconds, state.SLACK = create, is_active, check_seconds, SLACK
+state.create, state.is_active, state.check_seconds = create, is_active, check_seconds
 return state

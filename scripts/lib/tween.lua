@@ -4,11 +4,12 @@
 local engine = ...
 local curves = engine.library["easing.lua"]
 local timers = engine.library["timer.lua"]
-local mix, is_active, SLACK = engine.api.color.mix, timers.is_active, timers.SLACK
+local mix, is_active, SLACK = engine.api.color.mix, timers.is_active, engine.SLACK
 
 -- One field's way from its value to its goal.
 ---@class Track
----@field key any False once a newer tween has taken the field over.
+---@field key any TAKEN once a newer tween has taken the field over.
+---@field tween TweenState?
 ---@field from any
 ---@field to any
 ---@field change (number|Vec)? For all but a color.
@@ -21,14 +22,16 @@ local mix, is_active, SLACK = engine.api.color.mix, timers.is_active, timers.SLA
 ---@field seconds number
 ---@field curve Curve
 ---@field tracks Track[]
+---@field held integer How many of its tracks have not been taken over.
 
 local state = {
   ---@type TweenState[]
   running = {},
-  ---@type table<any, table<any, Track>> For each target, the track that moves each field.
+  ---@type table<any, { tweens: integer, tracks: table<any, Track> }> For each target, what moves its fields.
   movers = {},
 }
 
+local TAKEN = {}
 local SORTS = { number = "number", vec = "vec", color = "color", string = "color" }
 local IN_WORLD = { body = true, wall = true, joint = true }
 local EASINGS = {}
@@ -78,11 +81,26 @@ end
 local function release(tween)
   tween.running = false
   local movers = state.movers[tween.target]
-  if not movers then return end
   for _, track in ipairs(tween.tracks) do
-    if movers[track.key] == track then movers[track.key] = nil end
+    movers.tracks[track.key] = nil
   end
-  if next(movers) == nil then state.movers[tween.target] = nil end
+  movers.tweens = movers.tweens - 1
+  if movers.tweens == 0 then state.movers[tween.target] = nil end
+end
+
+-- Gives a tween its fields. An older one that is left with none ends.
+---@param tween TweenState
+local function claim(tween)
+  local movers = state.movers[tween.target] or { tweens = 0, tracks = {} }
+  state.movers[tween.target], movers.tweens = movers, movers.tweens + 1
+  for _, track in ipairs(tween.tracks) do
+    local older = movers.tracks[track.key]
+    if older then
+      older.key, older.tween.held = TAKEN, older.tween.held - 1
+      if older.tween.held == 0 then older.tween.running = false end
+    end
+    track.tween, movers.tracks[track.key] = tween, track
+  end
 end
 
 ---@param tween TweenState
@@ -99,7 +117,7 @@ local function step(tween, elapsed)
       value = track.change and track.from + track.change * share or mix(track.from, value, share)
       if low then value = value < low and low or value > track.high and track.high or value end
     end
-    if track.key then target[track.key] = value end
+    if track.key ~= TAKEN then target[track.key] = value end
   end
   if ended then tween.running = false end
 end
@@ -145,19 +163,14 @@ function engine.api.timer.tween(target, seconds, goals, easing, options)
     seconds = seconds,
     curve = check_curve(easing),
     tracks = tracks,
+    held = #tracks,
   }, options)
   tween.start = engine.clock(tween.unscaled)
   -- A field that cannot be written fails here, where there is a line of the scene's to blame.
   for _, track in ipairs(tracks) do
     target[track.key] = track.from
   end
-
-  local movers = state.movers[target] or {}
-  state.movers[target] = movers
-  for _, track in ipairs(tracks) do
-    if movers[track.key] then movers[track.key].key = false end
-    movers[track.key] = track
-  end
+  claim(tween)
   state.running[#state.running + 1] = tween
   return tween
 end

@@ -175,6 +175,14 @@ test("a newer tween takes over a field, and leaves the others moving", function(
   assert_near(game:eval("thing"), { x = 20, y = 60 })
 end)
 
+test("a tween that has lost all its fields ends", function()
+  local game =
+    started("thing = { x = 0 } first = timer.tween(thing, 9, { x = 1 }) timer.tween(thing, 0.1, { x = 2 })")
+  assert_equal(game:eval("first.active"), false)
+  game:step(30)
+  assert_equal(game:eval("thing.x"), 2)
+end)
+
 test("easings follow Penner's equations", function()
   local t = 0.75
   local expected = {
