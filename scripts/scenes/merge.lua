@@ -25,7 +25,8 @@ local function add_fruit(pos, tier) return Fruit { pos = pos, tier = tier, radiu
 
 function scene.layout()
   local left, right, rim, floor = LEFT - 5, RIGHT + 5, LINE - 30, FLOOR + 5
-  world.wall { left, rim, left, floor, right, floor, right, rim, radius = 5, color = "#8f86c9" }
+  local jar = world.wall { vec(left, rim), vec(left, floor), vec(right, floor), vec(right, rim), radius = 5 }
+  jar.color = "#8f86c9"
   world.bounds(LEFT, -500, RIGHT - LEFT, FLOOR + 500)
 end
 
