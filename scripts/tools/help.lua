@@ -70,6 +70,7 @@ function help.draw()
   local w, h = math.min(WIDTH, ui.width - 16), math.min(height + theme.title + 4, ui.height - 16)
   local box = { x = (ui.width - w) / 2, y = (ui.height - h) / 2, w = w, h = h }
   ui.region { x = 0, y = 0, w = ui.width, h = ui.height, press = help.close, cursor = "arrow" }
+  native.rect(0, 0, ui.width, ui.height, theme.fade(theme.well, 0.7))
   local title = ("Orrery tools   ·   %s   ·   seed %d"):format(status.file, native.about().seed)
   local inside = widgets.panel(box, title, { widgets.closer(help.close) })
   widgets.scrolled(scroll, inside, height, function(top)
