@@ -38,7 +38,7 @@ static double now_of(lua_State *lua) {
     const Game *game = game_of(lua);
     return lua_toboolean(lua, 1) ? game->unscaled_time.now : game->time.now;
 }
-static Agenda *agenda_of(lua_State *lua) {
+static TimerQueue *queue_of(lua_State *lua) {
     Game *game = game_of(lua);
     return lua_toboolean(lua, 1) ? &game->unscaled_timers : &game->timers;
 }
@@ -49,21 +49,21 @@ static int engine_clock(lua_State *lua) {
 }
 
 static int engine_schedule(lua_State *lua) {
-    AgendaEntry entry = {luaL_checknumber(lua, 2), luaL_checkinteger(lua, 3)};
-    if (!agenda_add(sim_of(lua)->heap, agenda_of(lua), entry)) script_stop_for_memory(lua);
-    lua_pushinteger(lua, agenda_of(lua)->count);
+    TimerEntry entry = {luaL_checknumber(lua, 2), luaL_checkinteger(lua, 3)};
+    if (!timer_queue_add(sim_of(lua)->heap, queue_of(lua), entry)) script_stop_for_memory(lua);
+    lua_pushinteger(lua, queue_of(lua)->count);
     return 1;
 }
 
 static int engine_take_due(lua_State *lua) {
     int64_t ticket = 0;
-    if (!agenda_take(agenda_of(lua), now_of(lua), &ticket)) return 0;
+    if (!timer_queue_take(queue_of(lua), now_of(lua), &ticket)) return 0;
     lua_pushinteger(lua, ticket);
     return 1;
 }
 
 static int engine_unschedule_all(lua_State *lua) {
-    agenda_of(lua)->count = 0;
+    queue_of(lua)->count = 0;
     return 0;
 }
 
@@ -129,7 +129,7 @@ static void push_engine(lua_State *lua, int api) {
     luaL_newlib(lua, FUNCTIONS);
     lua_pushvalue(lua, api);
     lua_setfield(lua, -2, "api");
-    lua_pushnumber(lua, AGENDA_SLACK);
+    lua_pushnumber(lua, TIMER_SLACK);
     lua_setfield(lua, -2, "SLACK");
     slot_push(lua, SLOT_LIBRARY);
     lua_setfield(lua, -2, "library");

@@ -6,9 +6,9 @@
 #include "draw/draw.h"
 #include "physics/physics.h"
 #include "script/script.h"
-#include "sim/agenda.h"
 #include "sim/mixer.h"
 #include "sim/settings.h"
+#include "sim/timer_queue.h"
 #include "sim/tweak.h"
 
 typedef struct Body Body;
@@ -90,7 +90,7 @@ typedef struct Game {
     uint64_t ticks; // of the run
     int64_t tick;   // of the scene
     Clock time, unscaled_time;
-    Agenda timers, unscaled_timers;
+    TimerQueue timers, unscaled_timers;
     char file[FILES_PATH_LIMIT + 1];
     char next_file[FILES_PATH_LIMIT + 1]; // to start when this tick ends, or empty
 
