@@ -94,30 +94,10 @@ static int shape_gradient(lua_State *lua) {
     return picture_added(lua, draw_gradient(picture_canvas(lua), rect, top, bottom));
 }
 
-// A list of vecs, or of numbers in pairs.
-static const Vec2 *check_points(lua_State *lua, size_t *count) {
-    check_table(lua, 1, "the points");
-    Buffer *points = &sim_of(lua)->scratch;
-    buffer_resize(points, 0);
-    int top = lua_gettop(lua);
-    for (lua_Unsigned next = 1, length = lua_rawlen(lua, 1); next <= length; lua_settop(lua, top)) {
-        lua_rawgeti(lua, 1, (lua_Integer)next);
-        lua_rawgeti(lua, 1, (lua_Integer)next + 1);
-        if (next == length && lua_type(lua, top + 1) == LUA_TNUMBER)
-            check_fail(lua, "the last point has an x but no y");
-        int index = top + 1;
-        Vec2 point = vec_check_position(lua, &index, "each point");
-        buffer_append(points, &point, sizeof point);
-        next += (lua_Unsigned)(index - top - 1);
-    }
-    *count = points->size / sizeof(Vec2);
-    return (const Vec2 *)(void *)points->data;
-}
-
 static int shape_polygon(lua_State *lua) {
     static const char *const OPTIONS[] = {"outline", NULL};
     size_t count = 0;
-    const Vec2 *points = check_points(lua, &count);
+    const Vec2 *points = vec_check_points(lua, 1, &sim_of(lua)->scratch, &count);
     Color color = optional_color(lua, 2);
     check_options(lua, 3, OPTIONS);
     double outline = check_option_range(lua, 3, "outline", 0, CHECK_LIMIT, 0);
@@ -128,7 +108,7 @@ static int shape_polygon(lua_State *lua) {
 
 static int shape_path(lua_State *lua) {
     size_t count = 0;
-    const Vec2 *points = check_points(lua, &count);
+    const Vec2 *points = vec_check_points(lua, 1, &sim_of(lua)->scratch, &count);
     Color color = optional_color(lua, 2);
     double width = optional_width(lua, 3);
     return picture_added(lua,

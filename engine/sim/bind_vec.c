@@ -61,6 +61,25 @@ Vec2 vec_check_position(lua_State *lua, int *index, const char *what) {
     return (Vec2){x, check_number(lua, (*index)++, "y")};
 }
 
+const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *count) {
+    check_table(lua, list, "the points");
+    buffer_resize(points, 0);
+    int top = lua_gettop(lua);
+    for (lua_Unsigned next = 1, length = lua_rawlen(lua, list); next <= length;
+         lua_settop(lua, top)) {
+        lua_rawgeti(lua, list, (lua_Integer)next);
+        lua_rawgeti(lua, list, (lua_Integer)next + 1);
+        if (next == length && lua_type(lua, top + 1) == LUA_TNUMBER)
+            check_fail(lua, "the last point has an x but no y");
+        int index = top + 1;
+        Vec2 point = vec_check_position(lua, &index, "each point");
+        buffer_append(points, &point, sizeof point);
+        next += (lua_Unsigned)(index - top - 1);
+    }
+    *count = points->size / sizeof(Vec2);
+    return (const Vec2 *)(void *)points->data;
+}
+
 void vec_set_field(lua_State *lua, const char *name, Vec2 value) {
     vec_push(lua, value);
     lua_setfield(lua, -2, name);
@@ -116,7 +135,8 @@ static int vec_new(lua_State *lua) {
 
 static int vec_polar(lua_State *lua) {
     Vec2 direction = maths_direction(any_number(lua, 1, "the angle"));
-    vec_push(lua, vec2_scale(direction, check_optional(lua, 2, "the length", -DBL_MAX, DBL_MAX, 1)));
+    vec_push(lua,
+             vec2_scale(direction, check_optional(lua, 2, "the length", -DBL_MAX, DBL_MAX, 1)));
     return 1;
 }
 

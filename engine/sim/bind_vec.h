@@ -23,5 +23,7 @@ Vec2 vec_check_within(lua_State *lua, int index, const char *what, double limit)
 Vec2 vec_check(lua_State *lua, int index, const char *what);
 // A vec or two numbers at *index, which moves past them.
 Vec2 vec_check_position(lua_State *lua, int *index, const char *what);
+// Reads a list of vecs, or of numbers in pairs, into a buffer that outlives an error.
+const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *count);
 // Sets a field of the table on top of the stack.
 void vec_set_field(lua_State *lua, const char *name, Vec2 value);

@@ -153,22 +153,15 @@ static int build_wall(lua_State *lua, WallShape shape, const Vec2 *points, size_
 
 static int world_wall(lua_State *lua) {
     check_table(lua, 1, "the wall's points and fields");
-    lua_Unsigned count = lua_rawlen(lua, 1);
+    size_t count = 0;
+    const Vec2 *points = vec_check_points(lua, 1, &sim_of(lua)->scratch, &count);
     if (count < 2 || count > PHYSICS_MAX_WALL_POINTS)
         check_fail(lua,
                    "a wall needs from 2 to %d points, as in world.wall { vec(0, 0), vec(100, 0) }",
                    PHYSICS_MAX_WALL_POINTS);
-    Buffer *scratch = &sim_of(lua)->scratch;
-    buffer_resize(scratch, (size_t)count * sizeof(Vec2));
-    Vec2 *points = (Vec2 *)(void *)scratch->data;
-    for (lua_Unsigned i = 0; i < count; i++) {
-        lua_rawgeti(lua, 1, (lua_Integer)i + 1);
-        points[i] = vec_check(lua, -1, "each point");
-        lua_pop(lua, 1);
-    }
     bool closed = check_option_boolean(lua, 1, "closed", false);
     draft_wall(lua, points[0], (Vec2){0, 0}, true);
-    return build_wall(lua, closed ? WALL_LOOP : WALL_CHAIN, points, (size_t)count);
+    return build_wall(lua, closed ? WALL_LOOP : WALL_CHAIN, points, count);
 }
 
 // Reads x, y, width and height from four places on the stack.

@@ -19,7 +19,7 @@ function world.circle(fields) end
 
 ---A chain of segments through the listed points. It blocks from both sides. `closed = true` joins the last point
 ---to the first.
----@param fields WallFields As in `{ vec(0, 600), vec(400, 650), vec(800, 600), bounce = 1 }`.
+---@param fields WallFields Vecs, or numbers in pairs, then fields: `{ vec(0, 600), vec(400, 650), vec(800, 600), bounce = 1 }`.
 ---@return Wall
 function world.wall(fields) end
 

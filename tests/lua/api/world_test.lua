@@ -57,7 +57,7 @@ test("a pivot given at creation moves nothing, and a chain can be closed", funct
   game:eval("flipper = world.box { 0, 0, 100, 10, pos = vec(0, 5) }")
   assert_near(game:eval("{ flipper.x, flipper.y, world.raycast(90, -50, 90, 50).distance }"), { 0, 0, 50 })
   assert_near(game:eval("flipper.angle = math.pi / 2 return world.raycast(-50, 90, 50, 90).distance"), 45)
-  game:eval("world.wall { vec(500, 0), vec(600, 50), vec(500, 100), closed = true }")
+  game:eval("world.wall { 500, 0, vec(600, 50), 500, 100, closed = true }")
   assert_near(game:eval("world.raycast(400, 50, 700, 50).distance"), 100)
 end)
 
@@ -228,6 +228,7 @@ test("bad walls, joints, settings and queries are refused", function()
     { "world.time_scale = -1", "time_scale must be from 0 to 100" },
     { "world.substeps = 2.5", "whole number" },
     { "world.dragged = ball", "read-only" },
+    { "world.wall { 0, 0, 1, 1, 2 }", "an x but no y" },
     { "world.wall { vec(0, 0) }", "from 2 to" },
     { "world.wall { vec(0, 0), { 1, 1 } }", "each point must be a vec" },
     { "world.wall { vec(0, 0), vec(1, 1), radius = -1 }", "radius" },
