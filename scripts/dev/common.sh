@@ -44,7 +44,7 @@ install_packages() {
     return
   fi
 
-  local installed package missing=()
+  local installed package log missing=()
   installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
   while read -r package _; do
     grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
@@ -54,8 +54,8 @@ install_packages() {
   say "Installing: ${missing[*]}"
   # One unreachable source fails the update, but seldom matters to these packages.
   as_root apt-get update -qq >&2 || true
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}" >&2 || die "Could not install: ${missing[*]}"
+  log=$(as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" 2>&1) || die "$log"$'\n'"Could not install: ${missing[*]}"
 }
 
 # configure FOLDER [CMAKE_OPTION...]: prints only what goes wrong.
