@@ -57,8 +57,6 @@ end
 -- The power rises while the button is held, and falls again.
 local function power() return charge and 0.08 + 0.92 * (1 - math.abs(charge % 2 - 1)) ^ 1.5 or 0.6 end
 
-local function shot() return vec.polar(angle, power() * POWER) end
-
 -- Follows a ball as the physics will. Returns its path, and the ball or pocket that ends it, if any.
 local function trace(ball, pos, vel, cushions)
   local path, filter = { pos }, { radius = RADIUS, ignore = { ball, cue }, sensors = true }
@@ -110,7 +108,9 @@ function scene.update(dt)
     charge = charge + 0.8 * dt
   elseif charge then
     audio.play(CLACK, { pitch = 0.5, volume = 0.3 + power() })
-    cue.vel, charge, rolling, potted = shot(), nil, true, 0
+    -- The cloth takes each tick's drag in advance, so half a tick's worth is added.
+    cue.vel = vec.polar(angle, power() * POWER + DRAG * dt / 2)
+    charge, rolling, potted = nil, true, 0
   end
 end
 
@@ -158,7 +158,7 @@ end
 
 function scene.draw()
   if rolling or result then return end
-  local path, target, target_vel, cue_vel = trace(cue, cue.pos, shot(), 2)
+  local path, target, target_vel, cue_vel = trace(cue, cue.pos, vec.polar(angle, power() * POWER), 2)
   local tint = target and target.kind == Pocket and "#ff7a70" or "#ffffffb0"
   draw.path(path, tint, 1.5)
   draw.ring(path[#path], RADIUS, tint, 1.5)

@@ -195,6 +195,6 @@ function scene.hud()
   end
   draw.text("Start a project of your own:", 624, 640, { size = 17, color = GREY, align = "right" })
   draw.text("orrery new my_game --from " .. EXAMPLES[chosen].name, 640, 640, { size = 17, color = MINT })
-  local help = "Mouse, arrows: choose   ·   Click, Enter: play   ·   Esc: come back here"
+  local help = "Mouse, arrows: choose   ·   Click, Enter: play   ·   Shift+F1: come back here"
   draw.text(help, 640, 688, { size = 15, color = GREY, align = "center" })
 end
