@@ -116,24 +116,29 @@ static inline Load last_load(const World *world, const Nearing *pair, uint32_t *
     return (Load){0};
 }
 
+// An overlap that bears nothing is opened by moving the bodies, which can add no speed. Under a
+// force, a slight one is about to bear something, and is left to the solver.
+static bool is_idle_overlap(const Step *step, const Nearing *pair) {
+    if (pair->gap >= 0) return false;
+    return pair->gap < -PARTING_GAP * pair->smaller ||
+           (vec2_is_zero(step_acceleration(step, pair->a)) &&
+            vec2_is_zero(step_acceleration(step, pair->b)));
+}
+
 static void choose_pairs(Solver *solver, const Pairs *pairs) {
     Step *step = solver->step;
     Body *bodies = step->world->bodies;
     SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count);
     uint32_t next_load = 0;
-    double compliance = solver->h * solver->h / (CONTACT_STIFFNESS * CONTACT_STIFFNESS);
     for (size_t i = 0; i < pairs->count; i++) {
         Nearing pair;
         if (!measure(step, pairs->items[i], &pair)) continue;
         uint32_t either = pair.first->flags | pair.second->flags;
         Load load = last_load(step->world, &pair, &next_load);
-        // An overlap deeper than its load explains is opened by moving the bodies, which can add no
-        // speed, and the solver is shown only the rest.
         bool pushes = either & BODY_PUSHES;
-        double squeeze = load.normal * compliance;
-        if (pushes || pair.gap < -2 * squeeze - PARTING_GAP * pair.smaller) {
+        if (pushes || (load.normal == 0 && is_idle_overlap(step, &pair))) {
             *SCRATCH_PUSH(step->scratch, step->overlaps) = (Overlap){pair.a, pair.b, pushes};
-            pair.gap = -squeeze;
+            pair.gap = 0;
         }
         if (pushes || (either & BODY_ASLEEP) || is_for_the_sweep(step, &pair, load.normal)) {
             bodies[pair.a].flags &= ~BODY_CALM;

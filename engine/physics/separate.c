@@ -61,14 +61,14 @@ static bool open_overlap(const Step *step, const Overlap *overlap) {
     double reach = a->radius + b->radius, square = vec2_length2(offset);
     if (square >= reach * reach) return false;
     double distance = sqrt(square), depth = reach - distance;
-    if (!overlap->pushes)
-        depth = lesser(depth, PUSH_RATE * lesser(a->radius, b->radius) * step->dt);
+    double h = step->dt / world->settings.substeps;
+    if (!overlap->pushes) depth = lesser(depth, PUSH_RATE * lesser(a->radius, b->radius) * h);
     double share_a = step_inverse_mass(world, overlap->a),
            share_b = step_inverse_mass(world, overlap->b);
     Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
     a->position = vec2_add_scaled(a->position, normal, depth * share_a / (share_a + share_b));
     b->position = vec2_add_scaled(b->position, normal, -depth * share_b / (share_a + share_b));
-    return depth > 1e-9 * reach;
+    return depth > 1e-6 * reach;
 }
 
 // Takes a body from where the last round left it to where this one has put it, as walls allow.
@@ -104,10 +104,11 @@ void separate_overlaps(Step *step) {
     for (int round = 0; unsettled && round < step->world->settings.substeps; round++) {
         unsettled = false;
         for (const Overlap *overlap = overlaps; overlap < end; overlap++)
-            if (overlap->a != overlap->b && (overlap->pushes || round == 0))
-                unsettled |= open_overlap(step, overlap) && overlap->pushes;
+            if (overlap->a != overlap->b) unsettled |= open_overlap(step, overlap);
+        bool last = !unsettled || round == step->world->settings.substeps - 1;
         for (size_t i = 0; i < separation.movers.count; i++)
-            settle(step, &separation.movers.items[i], round == 0);
+            if (last || separation.movers.items[i].pushes)
+                settle(step, &separation.movers.items[i], round == 0);
     }
     for (const Overlap *overlap = overlaps; overlap < end; overlap++)
         if (overlap->a == overlap->b) report_walls(step, overlap->a);

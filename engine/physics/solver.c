@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+// A contact is a spring of this many radians a substep, with this damping ratio.
+#define CONTACT_STIFFNESS 1.57F
+#define CONTACT_DAMPING 10.0F
+
 enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 256 };
 
 // Half of a Node.

@@ -8,10 +8,6 @@
 #include "physics/piece.h"
 #include "physics/step.h"
 
-// A contact is a spring of this many radians a substep, with this damping ratio.
-#define CONTACT_STIFFNESS 1.57F
-#define CONTACT_DAMPING 10.0F
-
 struct PairContact {
     uint32_t a, b; // bodies; a < b
     float nx, ny, gap;
