@@ -10,7 +10,7 @@
 #define SERIAL_STAGED (UINT64_C(1) << 62)
 
 // A lua_Alloc whose user data is the Vm.
-void *serial_allocate(void *vm, void *block, size_t old_size, size_t new_size);
+void *serial_allocate(void *context, void *block, size_t old_size, size_t new_size);
 // Learns the layout of userdata. Call it once, before serial_at.
 void serial_calibrate(lua_State *lua);
 // Where a value's serial is kept; NULL for plain values and C functions without upvalues.

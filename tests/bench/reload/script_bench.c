@@ -1,7 +1,6 @@
 // bench_script
 //
-// What the watchdog and the ordered `pairs` cost. Each workload runs with and without, in turns,
-// and the least processor time of each is compared.
+// What the watchdog and the ordered `pairs` cost. Each workload runs with and without, in turns.
 #include "script/state.h"
 
 #include <lualib.h>
@@ -10,7 +9,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ROUNDS = 21 };
+enum { ROUNDS = 21, WATCHDOG_ROUNDS = 101 };
 
 typedef struct Workload {
     const char *name;
@@ -21,9 +20,6 @@ typedef struct Workload {
 
 #define STRING_KEYS(count) "t = {} for i = 1, " #count " do t['key' .. i] = i end"
 #define PAIRS(times) "for _ = 1, " #times " do for _ in pairs(t) do end end"
-
-static const Workload ARITHMETIC = {
-    "watchdog", "", "local function f(x) return x * 0.5 + 1 end for i = 1, 4e6 do f(i) end"};
 
 static const Workload TRAVERSALS[] = {
     {"pairs, list of 1,000", "t = {} for i = 1, 1000 do t[i] = i end", PAIRS(200), 200000},
@@ -66,15 +62,22 @@ static bool read_no_file(lua_State *lua, const char *path, Buffer *contents, Fai
     return failure_set(failure, "no file '%s'", path);
 }
 
+static int by_size(const void *first, const void *second) {
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+// The cost is far below the noise of one run, so this takes the median of many ratios.
 static void compare_watchdog(Script *script, lua_State *lua) {
-    double with = INFINITY, without = INFINITY;
-    for (int round = 0; round < ROUNDS; round++) {
-        with = fmin(with, time_code(script, lua, ARITHMETIC.loop));
+    static const char loop[] = "local function f(x) return x * 0.5 + 1 end for i = 1, 3e6 do f(i) end";
+    double ratios[WATCHDOG_ROUNDS];
+    for (int round = 0; round < WATCHDOG_ROUNDS; round++) {
+        ratios[round] = time_code(script, lua, loop);
         watchdog_free(&script->watchdog);
-        without = fmin(without, time_code(NULL, lua, ARITHMETIC.loop));
+        ratios[round] /= time_code(NULL, lua, loop);
     }
-    printf("%-28s %6.1f ms, without %6.1f ms: %+.2f%%\n", ARITHMETIC.name, with * 1e3,
-           without * 1e3, (with / without - 1) * 100);
+    qsort(ratios, WATCHDOG_ROUNDS, sizeof *ratios, by_size);
+    printf("%-28s %+6.2f%%\n", "watchdog", (ratios[WATCHDOG_ROUNDS / 2] - 1) * 100);
 }
 
 static void compare_traversal(Script *script, lua_State *lua, const Workload *workload) {
