@@ -103,7 +103,8 @@ function world.nearest(pos, filter) end
 ---@field normal Vec Of length 1, out of its surface.
 ---@field distance number How far the ray, or the circle's centre, went.
 
----The first body or wall on a line, or nil. It skips sensors, bodies that are not solid, and what it starts inside.
+---The first body or wall on a line, or nil. It skips sensors, bodies that are not solid, what it starts inside,
+---and a one-way wall from below.
 ---@param from Vec
 ---@param to Vec
 ---@param filter? Kind|Filter
