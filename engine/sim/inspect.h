@@ -1,5 +1,4 @@
-// A game's values by path, for the tools. Reading runs none of the scene's code and leaves no
-// trace.
+// A game's values by path, for the tools. Reading runs no code of the scene's and leaves no trace.
 //
 // A path is a root and then steps, with tabs between them:
 //     vNAME FILE   a top-level local       sTEXT   the key TEXT

@@ -1,6 +1,7 @@
 -- Where each frame's time goes: a line of figures, or a graph by phase with the costliest functions.
 local commands = require "tools.commands"
 local native = require "tools.native"
+local playback = require "tools.playback"
 local status = require "tools.status"
 local text = require "tools.text"
 local theme = require "tools.theme"
@@ -49,7 +50,7 @@ end
 
 -- Seeks and ghosts run the scene's code too, so only plain play is counted.
 local function gather_costs(frame)
-  if status.mode == "paused" or status.mode == "stopped" or status.is_working then return restart_costs() end
+  if status.is_working then return restart_costs() end
   cost_ticks = cost_ticks + frame.ticks
   if cost_ticks == 0 or ui.time - cost_since < (#costs > 0 and COST_SECONDS or AVERAGE_SECONDS) then
     return
@@ -67,6 +68,8 @@ function profiler.update()
     average.work = nil
     return
   end
+  -- A pause keeps the graph still, so that a spike can be read.
+  if profiler.is_open and #frames > 0 and not playback.is_running() then return restart_costs() end
   local frame = native.measurements()
   newest = newest % FRAMES + 1
   frames[newest] = frame
@@ -128,7 +131,8 @@ end
 
 local function draw_costs(x, y, w)
   native.text("LUA, EACH TICK", theme.small, x, y + 20, theme.faint)
-  if #costs == 0 then native.text("Too quick to measure so far", theme.small, x, y + 39, theme.dim) end
+  local why = playback.is_running() and "Too quick to measure so far" or "Measured while the game plays"
+  if #costs == 0 then native.text(why, theme.small, x, y + 39, theme.dim) end
   for i = 1, math.min(#costs, FUNCTIONS) do
     local cost, top = costs[i], y + 30 + (i - 1) * theme.line
     local share = cost.seconds / math.max(costs[1].seconds, 1e-9)

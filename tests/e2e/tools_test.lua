@@ -103,7 +103,7 @@ test("the timeline rewinds, scrubs, resumes and loops, past an error; captures a
   folder:edit("main.lua", 'error("boom")', 'print("fixed")')
   game.process:expect("fixed")
 
-  game:key("F12", "shift+F12", "shift+F9")
+  game:key("F6", "F12", "shift+F12", "shift+F9")
   local png, gif = folder:read(await_file(folder, "png")), folder:read(await_file(folder, "gif"))
   assert_equal({ string.unpack(">c4I4I4", png, 13) }, { "IHDR", 800, 600, 25 })
   assert_equal({ string.unpack("<c6I2I2", gif) }, { "GIF89a", 640, 480, 11 })
