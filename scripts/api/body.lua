@@ -125,7 +125,7 @@ function Body:every(seconds, action, options) end
 ---@param action fun(body: Body)
 ---@param options? TimerOptions
 ---@return Timer
-function Body:task(action, options) end
+function Body:start_task(action, options) end
 
 ---The start of a touch.
 ---@class Hit

@@ -263,7 +263,7 @@ end
 function methods:every(seconds, action, options)
   return start(check_self(self), seconds, action, options, true)
 end
-function methods:task(action, options) return start_task(check_self(self), action, options) end
+function methods:start_task(action, options) return start_task(check_self(self), action, options) end
 
 engine.api.timer = timer
 state.create, state.is_active, state.check_seconds = create, is_active, check_seconds

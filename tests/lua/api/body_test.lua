@@ -222,7 +222,7 @@ test("an old handle never reaches the body that took its place", function()
   game:eval [[
     old.x, old.radius, old.layer, old.ignores, old.hit, old.glow = 7, 50, "a", { new }, print, 1
     old:impulse(vec(9, 9)):force(vec(9, 9)):teleport(vec(9, 9)):orbit(new):remove()
-    old:after(0, error) old:task(error)
+    old:after(0, error) old:start_task(error)
     collectgarbage()
   ]]
   game:step(2)

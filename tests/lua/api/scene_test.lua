@@ -76,7 +76,7 @@ test("a scene may define a global with any name", function()
       local ball = api.world.circle { hit = function(_, _, contact) api.print(contact.normal) end }
       api.world.circle { x = 30, vx = -600, sensor = true }
       api.timer.tween(ball, 0.1, { color = "red" })
-      ball:task(function() api.timer.wait(0.2) api.print(ball.color) end)
+      ball:start_task(function() api.timer.wait(0.2) api.print(ball.color) end)
     end
     function scene.update() if api.scene.tick == 20 then api.print "still here" end end
   ]]

@@ -96,7 +96,7 @@ test("a body's timers get the body, and end with it", function()
     handles = {
       ball:every(0.05, function(self) note(self.name) end),
       ball:after(1, error),
-      ball:task(function(self) note(self.name) timer.wait(1) error() end),
+      ball:start_task(function(self) note(self.name) timer.wait(1) error() end),
       timer.tween(ball, 1, { x = 60 }, "linear"),
     }
   ]]

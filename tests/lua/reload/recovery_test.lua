@@ -52,7 +52,7 @@ test("the fix to a waiting task's own body starts that task again", function()
   local game = start [[
     local started = 0
     function scene.init()
-      world.circle({}):task(function(self)
+      world.circle({}):start_task(function(self)
         started = started + 1
         timer.wait(0.1)
         error("oops")
