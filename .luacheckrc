@@ -20,3 +20,4 @@ globals = api
 files["scripts/api"] = { unused_args = false, ignore = { "241" }, max_comment_line_length = 140 }
 files["**/*.d.lua"] = { unused_args = false }
 files["tests"] = { read_globals = { "test", "launch" } }
+files["tests/unit/script/scenarios"] = { read_globals = { "equal", "contains", "prepare", "failure" } }

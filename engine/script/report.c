@@ -47,6 +47,7 @@ int report_count_levels(lua_State *thread) {
 // A coroutine's frame may be older than the file that the user is looking at.
 static int todays_line(lua_State *thread, const lua_Debug *frame, bool *is_outdated) {
     int shift = 0;
+    // Growing the stack would need memory, which may be what has run out.
     bool has_room = !script_of(thread)->refused_size && lua_checkstack(thread, 3);
     *is_outdated = has_room && loader_is_outdated(thread, frame, &shift);
     return frame->currentline + shift;
@@ -67,6 +68,7 @@ static void add_frames(lua_State *thread, int level, ScriptError *error) {
         *added = (ScriptFrame){.line = todays_line(thread, &frame, &is_outdated),
                                .skipped_before = skipped};
         snprintf(added->file, sizeof added->file, "%s", frame.source + 1);
+        error->is_in_old_code |= is_outdated;
         report_name_function(&frame, added->function, sizeof added->function);
         skipped = 0;
     }
@@ -138,6 +140,7 @@ static void locate(lua_State *lua, lua_State *thread, ScriptError *error) {
 static void begin(ScriptError *error, ScriptErrorKind kind, const char *message) {
     error->kind = kind;
     error->file[0] = '\0';
+    error->is_in_old_code = false;
     error->line = error->frame_count = error->local_count = 0;
     snprintf(error->message, sizeof error->message, "%s", message);
 }
@@ -234,7 +237,7 @@ void script_error_format(const ScriptError *error, Buffer *text) {
 void report_push_traceback(lua_State *lua, lua_State *thread, int level) {
     Buffer *text = &script_of(lua)->report.text;
     ScriptError frames;
-    frames.frame_count = 0;
+    begin(&frames, SCRIPT_ERROR_RUNTIME, "");
     add_frames(thread, level, &frames);
     buffer_clear(text);
     buffer_append_text(text, "stack traceback:\n");

@@ -80,6 +80,7 @@ typedef struct ScriptError {
     int frame_count;
     ScriptLocal locals[SCRIPT_LOCAL_LIMIT]; // of the frame at file:line
     int local_count;
+    bool is_in_old_code; // some frame is of a function that has been edited since it was called
 } ScriptError;
 
 // Copies `host`.

@@ -76,6 +76,33 @@ static int finish_reload(lua_State *lua) {
     return 0;
 }
 
+static int restart_tasks(lua_State *lua) {
+    game_call_library(lua, "timer.lua", "restart_outdated", 0);
+    return 0;
+}
+
+// Whether the next tick would pass a limit in a coroutine's old body, which no edit can reach.
+static bool old_code_runs_away(Sim *sim) {
+    size_t count = 0;
+    const ScriptNote *notes = script_notes(sim->script, &count);
+    bool has_old_code = false;
+    for (size_t i = 0; i < count; i++) has_old_code |= notes[i].kind == SCRIPT_NOTE_OLD_CODE;
+    if (!has_old_code) return false;
+
+    ScriptError error = sim->error;
+    bool was_drawing = sim->drawing;
+    sim->drawing = false;
+    checkpoint_take(sim, &sim->before_trial);
+    bool hits_limit = !tick_run(sim) && sim->error.kind != SCRIPT_ERROR_RUNTIME;
+    // Without memory, a report cannot find out whose code is old.
+    bool runs_away =
+        hits_limit && (sim->error.is_in_old_code || sim->error.kind == SCRIPT_ERROR_MEMORY);
+    checkpoint_return(sim, &sim->before_trial);
+    sim->drawing = was_drawing;
+    sim->error = error;
+    return runs_away;
+}
+
 // What the old and the new layout would build is compared by building each from the present state,
 // so that only the edit can make them differ, and not what has happened in play.
 bool reload_run(Sim *sim, uint32_t revision) {
@@ -102,7 +129,8 @@ bool reload_run(Sim *sim, uint32_t revision) {
                       "scene.layout fails at this point of the game, so a restart will show any "
                       "edit to it");
     }
-    return game_run(sim, finish_reload, NULL, seconds);
+    if (!game_run(sim, finish_reload, NULL, seconds)) return false;
+    return !old_code_runs_away(sim) || game_run(sim, restart_tasks, NULL, seconds);
 }
 
 static int evaluate(lua_State *lua) {

@@ -189,6 +189,18 @@ local function wake_waiting()
   end
 end
 
+-- After a reload, when the next tick would pass a limit in old code. No pcall can catch that.
+function state.restart_outdated()
+  for _, timers in ipairs { state.scheduled, state.waiting } do
+    for _, task in pairs(timers) do
+      if task.thread and engine.outdated_at(task.thread) then
+        warn("a task ran away in code that has since been edited, so it starts again")
+        task.thread = coroutine.create(function() return task.action(task.body or nil) end)
+      end
+    end
+  end
+end
+
 -- Keeps a stream of short-lived bodies with long timers from filling the queues.
 local function purge()
   local kept, count = {}, 0

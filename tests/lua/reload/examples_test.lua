@@ -37,7 +37,8 @@ for number, name in ipairs(examples.names()) do
     local file, source = name .. ".lua", examples.source(name):gsub("%f[%d]10000%f[%D]", "300")
     local options = { seed = number, threads = 1, files = { [file] = source } }
     local plain, reloaded = examples.launch(name, options), examples.launch(name, options)
-    for _, text in ipairs { source, source .. "\nend", with_comment(source), source .. "\nerror('no')", source } do
+    local saves = { source, source .. "\nend", with_comment(source), source .. "\nerror('no')", source }
+    for _, text in ipairs(saves) do
       play({ plain, reloaded }, math.random(12))
       local loaded = pcall(reloaded.write, reloaded, file, text)
       assert_equal(loaded, text:sub(-1) == "\n")

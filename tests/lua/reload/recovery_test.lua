@@ -68,9 +68,25 @@ test("the fix to a waiting task's own body starts that task again", function()
   assert_equal({ game:eval("started, done") }, { 3, true })
 end)
 
+test("the fix to a runaway in a waiting task starts that task again", function()
+  for fault, options in pairs {
+    ["while true do end"] = { time_limit = 0.1 },
+    ["local t while true do t = { t } end"] = { memory = 4 },
+  } do
+    local game =
+      start("function scene.init() timer.task(function() timer.wait(0.1) " .. fault .. " end) end", options)
+    assert_error(function() game:step(20) end, "main.lua:1: ")
+    assert_contains(edit(game, fault, "done = true"), "so it starts again")
+    game:step(20)
+    assert(game:eval("done"))
+  end
+end)
+
 test("an error in a coroutine's old code says so, at today's line", function()
-  local game =
-    start "local step = coroutine.wrap(function() coroutine.yield() error('oops') end)\nfunction scene.update() step() end"
+  local game = start [[
+    local step = coroutine.wrap(function() coroutine.yield() error('oops') end)
+    function scene.update() step() end
+  ]]
   game:step()
   edit(game, "local step", "\n\nlocal step")
   assert_equal(assert_error(function() game:step() end):match("[^\n]*"), "main.lua:3: oops")

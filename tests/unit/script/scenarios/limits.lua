@@ -24,7 +24,8 @@ for _, code in ipairs {
   "local function f() return f() end f()",
   "local _ <close> = setmetatable({}, { __close = function() while true do end end }) error('x')",
   "local _ <close> = setmetatable({}, { __close = function() while true do end end }) while true do end",
-  "local c = coroutine.create(function() local _ <close> = setmetatable({}, { __close = function() while true do end end })"
+  "local c = coroutine.create(function() local _ <close> ="
+    .. " setmetatable({}, { __close = function() while true do end end })"
     .. " coroutine.yield() end) coroutine.resume(c) coroutine.close(c)",
   "error(setmetatable({}, { __tostring = function() while true do end end }))",
   "load(function() while true do end end)",

@@ -189,7 +189,9 @@ test("a coroutine's loop over functions goes on in the same order", function()
   local game = launch([[
     local function a() return "a" end
     local function b() return "b" end
-    function start() return coroutine.wrap(function() for f in pairs { [a] = 1, [b] = 1 } do coroutine.yield(f()) end end) end
+    function start()
+      return coroutine.wrap(function() for f in pairs { [a] = 1, [b] = 1 } do coroutine.yield(f()) end end)
+    end
   ]])
   game:run("step = start() step()")
   game:edit('"b"', '"B"')
@@ -214,9 +216,7 @@ test("additions to the standard library reload", function()
 end)
 
 test("a strict _G does not get in the way", function()
-  local game = launch(
-    "n = 1 setmetatable(_G, { __index = function(_, k) error(k) end, __newindex = function(_, k) error(k) end })"
-  )
+  local game = launch("n = 1 setmetatable(_G, { __index = error, __newindex = error })")
   game:expect_stable()
   game:edit("n = 1", "n = 2 m = 3")
   game:expect("n, m", "2, 3")

@@ -57,7 +57,8 @@ end)
 
 test("a module first required during play reloads like any other", function()
   local game = launch {
-    ["m.lua"] = "print('loading') total = 0 cache = cache or {} cache.n = 0 Registry.m = { n = 0 } table.insert(Registry, { n = 0 })\n"
+    ["m.lua"] = "print('loading') total = 0 cache = cache or {} cache.n = 0\n"
+      .. "Registry.m = { n = 0 } table.insert(Registry, { n = 0 })\n"
       .. COUNTER,
     ["main.lua"] = "Registry = {} function scene.init() m = require 'm' end",
   }
@@ -86,9 +87,9 @@ end)
 test("one that cannot run without the game does not block other edits", function()
   local game = launch {
     ["m.lua"] = "local size = Game.level.size return function() return size end",
-    ["main.lua"] = "Game = {} local n = 1 function scene.init() Game.level = { size = 4 } m = require 'm' end",
+    ["main.lua"] = "Game, n = {}, 1 function scene.init() Game.level = { size = 4 } m = require 'm' end",
   }
-  equal(game:edit("n = 1", "n = 2"), ":0: n 1 -> 2\n")
+  equal(game:edit("{}, 1", "{}, 2"), ":0: n 1 -> 2\n")
   contains(
     game:edit("return size", "return -size", "m.lua"),
     "m.lua:1: this module's top level needs the running game"
@@ -107,7 +108,8 @@ end)
 
 test("a variable keeps its state when it turns from a global into a local, and back", function()
   local game = launch(
-    "n, t = 0, { v = 0 } function bump() n, t.v, made = n + 1, t.v + 1, (made or 0) + 1 return n, t.v, made end"
+    "n, t = 0, { v = 0 } "
+      .. "function bump() n, t.v, made = n + 1, t.v + 1, (made or 0) + 1 return n, t.v, made end"
   )
   game:run("bump()")
   equal(game:edit("n, t =", "local made local n, t ="), "")

@@ -64,10 +64,10 @@ test("values are named as the source names them", function()
   equal(game:edit("'a'", "'b'"), ':0: name "a" -> "b"\n')
 end)
 
-test(
-  "a long list is not spelt out",
-  function() equal(launch("T = {} for i = 1, 100 do T[i] = i end"):edit("100", "200"), ":0: T is replaced\n") end
-)
+test("a long list is not spelt out", function()
+  local game = launch("T = {} for i = 1, 100 do T[i] = i end")
+  equal(game:edit("100", "200"), ":0: T is replaced\n")
+end)
 
 test("a flood of changes is cut short", function()
   local notes = launch("T = {} for i = 1, 100 do T['k' .. i] = 1 end"):edit("] = 1", "] = 2")

@@ -92,9 +92,10 @@ end)
 
 test("a value takes each new shape", function()
   local game = launch("local t = {}")
-  for _, edit in ipairs { { "{}", "{ a = {} }" }, { "{ a = {} }", "3" }, { "3", "{ 1 }" }, { "{ 1 }", "nil" } } do
-    game:edit("= " .. edit[1], "= " .. edit[2])
-    game:expect("t", edit[2])
+  local shapes = { "{}", "{ a = {} }", "3", "{ 1 }", "nil" }
+  for i = 2, #shapes do
+    game:edit("= " .. shapes[i - 1], "= " .. shapes[i])
+    game:expect("t", shapes[i])
   end
 end)
 
@@ -169,7 +170,8 @@ end)
 
 test("a long chain and a cycle need no deep recursion", function()
   local game = launch(
-    "local n = 1 local first = {} local last = first for _ = 1, 20000 do last.next = {} last = last.next end last.next = first"
+    "local n = 1 local first = {} local last = first "
+      .. "for _ = 1, 20000 do last.next = {} last = last.next end last.next = first"
   )
   game:expect_stable()
 end)

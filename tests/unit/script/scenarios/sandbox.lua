@@ -162,7 +162,8 @@ end)
 
 test("require finds modules in every usual form, once", function()
   local game = launch({
-    ["main.lua"] = "package.path = package.path .. ';./vendor/?.lua' package.preload.made = function() return 4 end",
+    ["main.lua"] = "package.path = package.path .. ';./vendor/?.lua' "
+      .. "package.preload.made = function() return 4 end",
     ["a/b.lua"] = "runs = (runs or 0) + 1 return { ... }",
     ["pack/init.lua"] = "return 2",
     ["vendor/far.lua"] = "return 3",
