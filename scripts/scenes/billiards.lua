@@ -4,9 +4,9 @@ input.bind("shoot", "mouse1", "space", "pad_a")
 input.bind("restart", "r", "pad_start")
 
 local LEFT, TOP, RIGHT, BOTTOM, RADIUS = 150, 130, 1130, 620, 15
-local DRAG = tweak(240, 50, 800) -- The speed that the cloth takes each second.
-local BOUNCE = tweak(0.85, 0.3, 1)
-local POWER = tweak(1500, 500, 3000)
+local DRAG = tweak(320, 50, 800) -- The speed that the cloth takes each second.
+local BOUNCE = tweak(0.93, 0.3, 1)
+local POWER = tweak(1800, 500, 3000)
 local COLORS = { "#ffc933", "#3d7bff", "#f0443c", "#9a5cf0", "#ff8c2e", "#22c4c4", "#b8405e", "#1d2030" }
 local IVORY, GOLD, GREY = "#fffaf0", "#ffd166", "#8b94b3"
 local CLACK = audio.synth { wave = "triangle", frequency = 1700, sustain = 0, decay = 0.04, punch = 1 }
@@ -171,7 +171,7 @@ function scene.draw()
   draw.push(cue.pos, angle + math.pi)
   draw.translate(RADIUS + 10 + (charge and 90 * power() or 0), 0)
   draw.line(0, 0, 240, 0, "#e8c9a0", 6)
-  draw.line(220, 0, 340, 0, "#2b1b1d", 9)
+  draw.line(220, 0, 340, 0, "#a8503a", 9)
   draw.line(0, 0, 3, 0, "#5cc8ff", 6)
   draw.pop()
   if charge then

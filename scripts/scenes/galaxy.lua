@@ -4,7 +4,7 @@ camera.controls = true
 world.softening = tweak(14, 2, 40)
 world.time_scale = tweak(1, 0, 3)
 
-local STARS, SIZE, ARMS, TWIST = 10000, 430, 2, 3.2
+local STARS, SIZE, ARMS, TWIST = 10000, 380, 2, 3.2
 local CORE_MASS, DISC_MASS = 5e5, 1.5e5
 
 local Star = kind { mass = DISC_MASS / STARS, attracts = true, solid = false }
@@ -22,11 +22,11 @@ local function add_star(share)
     * (CORE_MASS + DISC_MASS * share)
     * distance
     / (distance ^ 2 + world.softening ^ 2) ^ 1.5
-  local tint = random.chance(0.04) and "#ff8fc7" or color.mix("#ffc98a", "#6fa8ff", share * 2)
+  local tint = random.chance(0.04) and "#ff8fc7" or color.mix("#ffc98a", "#86b8ff", share * 2)
   Star {
     pos = core.pos + vec.polar(angle, distance),
     vel = vec.polar(angle - math.pi / 2, math.sqrt(pull * distance)),
-    radius = 0.7 + random.range(0, 1) ^ 10,
+    radius = 0.85 + math.random() ^ 14,
     color = color.fade(tint, random.range(0.5, 1)),
   }
 end
@@ -47,7 +47,7 @@ function scene.update()
 end
 
 function scene.backdrop()
-  draw.glow(core.pos, 400, "#3550c038")
+  draw.glow(core.pos, 400, "#3550c050")
   draw.glow(core.pos, 150, "#ffb46b60")
 end
 

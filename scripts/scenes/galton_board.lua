@@ -2,17 +2,18 @@
 scene.config { title = "Galton board", id = "galton_board", background = "#0d1020" }
 world.gravity = vec(0, tweak(700, 100, 2000))
 
-local BEADS, ROWS, GAP = 900, 12, 30
-local BINS, BIN_TOP, FLOOR = 21, 410, 665
+local BEADS, ROWS, GAP = 600, 12, 30
+local BINS, BIN_TOP, FLOOR = 17, 410, 665
 local LEFT = 640 - BINS * GAP / 2
 
-local Peg = kind { radius = 6, fixed = true, bounce = 0, color = "#59638f" }
-local Bead = kind { radius = 3.5, bounce = tweak(0.2, 0, 1), friction = 0, damping = tweak(3, 0, 8) }
+local Peg = kind { radius = 4, fixed = true, bounce = 0, color = "#7a86b8" }
+-- Drag makes a bead forget which way it went at the last peg.
+local Bead = kind { radius = 3.5, bounce = tweak(0.5, 0, 1), friction = 0, damping = tweak(4, 0, 8) }
 
 function scene.layout()
-  for row = 0, ROWS - 1 do
-    for column = 0, BINS - row % 2 do
-      Peg { x = LEFT + (column + row % 2 / 2) * GAP, y = BIN_TOP - (ROWS - row) * GAP * 0.87 }
+  for row = 1, ROWS do
+    for column = 1 - row % 2, BINS - 1 do
+      Peg { x = LEFT + (column + row % 2 / 2) * GAP, y = BIN_TOP - 10 - (ROWS - row) * GAP * 0.87 }
     end
   end
   for bin = 1, BINS - 1 do

@@ -5,12 +5,11 @@ input.bind("drop", "mouse1", "space", "pad_a")
 input.bind("restart", "r", "pad_start")
 
 local LEFT, RIGHT, LINE, FLOOR = 430, 850, 170, 660
-local GROWTH = tweak(1.28, 1.15, 1.4)
+local GROWTH = tweak(1.25, 1.15, 1.4)
 local RELOAD = tweak(0.4, 0.1, 1)
 local PATIENCE = tweak(2.5, 0.5, 5) -- The seconds that a fruit may stay over the line.
-local COLORS =
-  { "#7f9cff", "#ff5c7a", "#b794ff", "#ffe066", "#ffa45c", "#ff6b5c", "#b5e56b", "#ff9fc7", "#3fcf8e" }
-local MELON, INK, GREY = #COLORS, "#2b1b3d", "#8b94b3"
+local HUES = { 0.62, 0.97, 0.75, 0.15, 0.07, 0.26, 0.9, 0.52, 0.02, 0.4 } -- One for each size of fruit.
+local MELON, INK, GREY = #HUES, "#2b1b3d", "#8b94b3"
 
 local Fruit = kind { bounce = tweak(0.15, 0, 0.8), friction = 0.25, spin_damping = 2, danger = 0 }
 local Label = kind { solid = false, gravity_scale = 0, vy = -60, lifetime = 0.9, upright = true, z = 1 }
@@ -19,14 +18,15 @@ local held, upcoming, biggest = 1, 2, 1
 local aim, cooldown = 640, 0
 local score, best, chain, danger, over = 0, 0, 0, 0, false
 
-local function size(tier) return 16 * GROWTH ^ (tier - 1) end
+local function size(tier) return 17 * GROWTH ^ (tier - 1) end
+
+local function shade(tier) return color.hsv(HUES[tier], 0.6, 0.97) end
 
 local function add_fruit(pos, tier) return Fruit { pos = pos, tier = tier, radius = size(tier) } end
 
 function scene.layout()
   local left, right, rim, floor = LEFT - 5, RIGHT + 5, LINE - 30, FLOOR + 5
-  local jar = world.wall { vec(left, rim), vec(left, floor), vec(right, floor), vec(right, rim), radius = 5 }
-  jar.color = "#8f86c9"
+  world.wall { left, rim, left, floor, right, floor, right, rim, radius = 5, color = "#8f86c9" }
   world.bounds(LEFT, -500, RIGHT - LEFT, FLOOR + 500)
 end
 
@@ -72,7 +72,7 @@ function Fruit:hit(other, contact)
     storage.save("best", best)
   end
   Label { pos = pos, text = chain > 1 and ("+%d  ×%d"):format(points // chain, chain) or "+" .. points }
-  particles.burst(pos, "sparks", { color = COLORS[self.tier], count = 6 * tier, area = self.radius })
+  particles.burst(pos, "sparks", { color = shade(self.tier), count = 6 * tier, area = self.radius })
   audio.play("pop", { pitch = 1.5 - tier / 10 + chain / 8 })
   if tier > 5 then camera.shake(tier - 3) end
   if tier >= MELON then
@@ -87,7 +87,7 @@ function Fruit:hit(other, contact)
 end
 
 local function draw_fruit(pos, radius, tier, worried)
-  local tint = COLORS[tier]
+  local tint = shade(tier)
   draw.push(pos, 0, radius / 20)
   draw.circle(0, 0, 20, color.mix(tint, INK, 0.25))
   draw.circle(-0.8, -1, 18.2, tint)
@@ -123,7 +123,7 @@ function scene.backdrop()
   local landing = world.raycast(from, vec(aim, FLOOR + 10), { radius = size(held) - 1 })
   if landing then
     draw.line(from, from + vec(0, landing.distance), "#ffffff18")
-    draw.ring(from + vec(0, landing.distance), size(held), color.fade(COLORS[held], 0.35))
+    draw.ring(from + vec(0, landing.distance), size(held), color.fade(shade(held), 0.35))
   end
   draw_fruit(from, size(held) * (1 - math.max(0, cooldown / RELOAD)), held)
 end
@@ -137,10 +137,10 @@ function scene.hud()
   caption("NEXT", 215, 400)
   draw_fruit(vec(215, 485), size(upcoming), upcoming)
 
-  draw.ring(1065, 390, 125, "#2b2350", 3)
+  draw.ring(1065, 390, 130, "#2b2350", 3)
   caption(biggest == MELON and "A melon!\nNow make two." or "Grow\na melon", 1065, 370)
   for tier = 1, MELON do
-    local pos, radius = vec(1065, 390) + vec.polar(-1.3 + tier * 0.4 + tier ^ 2 * 0.025, 125), 10 + 3.4 * tier
+    local pos, radius = vec(1065, 390) + vec.polar(-1.3 + tier * 0.3 + tier ^ 2 * 0.027, 130), 10 + 3 * tier
     draw_fruit(pos, radius, tier)
     if tier > biggest then draw.circle(pos, radius + 1, "#1a1430b8") end
   end

@@ -10,13 +10,13 @@ local JUMP_SPEED = tweak(780, 300, 1400)
 local JUMP_CUT = tweak(2.6, 1, 6) -- Gravity is this much stronger once the key is let go.
 local COYOTE = tweak(0.1, 0, 0.3) -- A jump still works this long after leaving a ledge,
 local BUFFER = tweak(0.12, 0, 0.3) -- and this long before landing.
-local EARTH, GRASS, GOLD, CORAL = "#191536", "#5fe0a8", "#ffd166", "#ff7a70"
+local EARTH, GRASS, GOLD = "#191536", "#5fe0a8", "#ffd166"
 
 local Player = kind { radius = 18, bounce = 0, friction = 0, z = 2, airborne = 1, since_jump = 1, squash = 0 }
 local Gem = kind { radius = 14, fixed = true, sensor = true }
 local Flag = kind { radius = 60, fixed = true, sensor = true }
 local Bumper = kind { radius = 34, fixed = true, color = "#ff8fc7", glow = 0.4 }
-local Knot = kind { radius = 34, sensor = true, upright = true }
+local Knot = kind { radius = 42, sensor = true, upright = true }
 
 local player, checkpoint, score
 local islands, gems, clock = {}, 0, 0
@@ -63,8 +63,8 @@ function scene.layout()
   lift(vec(4340, 460), vec(4340, 220), 4)
   island(vec(4500, 160), vec(4800, 160))
   swing(vec(5100, -200), 300)
-  swing(vec(5620, -160), 300)
-  island(vec(5920, 280), vec(6500, 280))
+  swing(vec(5600, -140), 300)
+  island(vec(5880, 280), vec(6500, 280))
   island(vec(6500, -200), vec(7300, -200))
   arch(890, 420, 150, 50)
   arch(1770, 310, 240, 40)
@@ -114,6 +114,7 @@ function Player:update(dt)
   -- Speed is measured against the floor, so a lift carries the ball.
   local steer, carried = score and 0 or input.move().x, floor and floor.vx or 0
   local grip = (self.knot and 500 * math.abs(steer) or floor and GRIP or AIR_GRIP) * dt
+  if not floor and steer * self.vx > RUN_SPEED then grip = 0 end -- A fling off a rope keeps its speed.
   self.vx = self.vx + math.max(-grip, math.min(carried + steer * RUN_SPEED - self.vx, grip))
   self.spin = (self.vx - carried) / self.radius
 
@@ -171,9 +172,9 @@ end
 function Player:draw()
   draw.rotate(-self.angle)
   draw.scale(1 + self.squash, 1 - self.squash)
-  draw.circle(0, 0, self.radius, CORAL)
+  draw.circle(0, 0, self.radius, "#fff1e0")
   for turn = 0, 2 do
-    draw.circle(vec.polar(self.angle + turn * 2.094, 10), 4, "#fff1e0")
+    draw.circle(vec.polar(self.angle + turn * 2.094, 10), 4.5, "#2f9bff")
   end
 end
 
@@ -194,7 +195,8 @@ end
 function scene.backdrop()
   draw.plane("sky")
   draw.gradient(0, 0, 1280, 560, "#1b1740", "#d9708a")
-  draw.circle(930, 330, 80, "#ffdcae")
+  draw.glow(330, 150, 150, "#ffdcae38")
+  draw.circle(330, 150, 44, "#ffe9cf")
   for depth, tint in ipairs { "#94528a", "#633f7c", "#3d2d62" } do
     local ridge = { vec(1280, 720), vec(0, 720) }
     for x = 0, 1280, 20 do

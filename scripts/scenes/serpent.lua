@@ -1,24 +1,25 @@
 -- Eat moons to grow, slingshot round planets, and hide in their shadows when the sun flares.
-scene.config { title = "Serpent", id = "serpent", background = "#110f26" }
+scene.config { title = "Serpent", id = "serpent", background = "#1a1632" }
 input.bind("swing", "space", "mouse2", "pad_a")
 input.bind("restart", "r", "pad_start")
 
 local CRUISE, TOP_SPEED = tweak(260, 100, 500), tweak(720, 300, 1200)
 local TURN = tweak(5.5, 1, 12) -- Radians a second.
 local CALM, WARNING = tweak(9, 2, 20), tweak(5, 1, 10) -- Seconds.
-local FLARES, EDGE, REACH = 8, 1050, 130
+local FLARES, EDGE, REACH = 8, 1150, 130
 local MINT, GOLD, FIRE, GREY = "#5fe0a8", "#ffd166", "#ff7a45", "#8b94b3"
 local SIREN = audio.synth { wave = "triangle", frequency = 330, slide = 2, sustain = 0.15, volume = 0.5 }
 
 local Sun = kind { radius = 75, mass = 4e6, color = "#ffb733", glow = 1.3, fixed = true, attracts = true }
 local Planet = kind { mass = 1.5e6, fixed = true, attracts = true }
 local Moon = kind { radius = 9, color = "#f2f5ff", glow = 0.5, fixed = true, sensor = true }
+local Star = kind { color = "#c8d0ff80", fixed = true, solid = false, z = -1 }
 local Snake = kind { friction = 0, upright = true, layer = "snake", ignores = { "snake" } }
-local Head = kind(Snake, { radius = 15, bounce = 0.7, z = 2 })
+local Head = kind(Snake, { radius = 18, bounce = 0.7, z = 2 })
 local Segment = kind(Snake, { radius = 12, response = "push", gravity_scale = 0, z = 1 })
 
 local sun, head, tether, wave, result
-local snake, stars = {}, {}
+local snake = {}
 local score, best, lives, flares, countdown = 0, 0, 3, 0, CALM + WARNING
 
 local function grow()
@@ -35,15 +36,15 @@ function scene.init()
   best = storage.load("best") or 0
   sun = Sun { pos = vec(0, 0) }
   for i, tint in ipairs { "#ff8f70", "#58b8ff", "#f2c879", "#b794ff", "#ff8fc7", "#4fdde0" } do
-    local planet = Planet { pos = vec.polar(i * 2.3, 220 + 95 * i), radius = 34 + 5 * i, color = tint }
+    local planet = Planet { pos = vec.polar(i * 2.3, 150 + 135 * i), radius = 38 + 3 * i, color = tint }
     for _ = 1, 3 do
       add_moon(planet)
     end
   end
-  for i = 1, 900 do
-    stars[i] = random.in_circle(sun.pos, 1900)
+  for _ = 1, 700 do
+    Star { pos = random.in_circle(sun.pos, 2000), radius = random.range(0.8, 2) }
   end
-  head = Head { pos = vec(60, -260), vel = vec(-CRUISE, 0) }
+  head = Head { pos = vec(500, -150), vel = vec(0, CRUISE) }
   snake = { head }
   for _ = 1, 5 do
     grow()
@@ -68,13 +69,13 @@ local function hurt()
   if lives == 0 then finish("Burnt to a crisp") end
 end
 
--- What the flare finds in the light, it burns. Each part of the tail that was hidden scores.
+-- Each part of the tail that is hidden scores, and half of the rest burns away.
 local function scorch()
   for i = #snake, 2, -1 do
     if sheltered(snake[i]) then
       score = score + 10
       particles.burst(snake[i].pos, "sparks", { color = MINT, count = 4 })
-    elseif i > 4 then
+    elseif i > 4 and i % 2 == 0 then
       particles.burst(snake[i].pos, "sparks", { color = FIRE })
       table.remove(snake, i):remove()
     end
@@ -118,8 +119,8 @@ function scene.update(dt)
   end
   for i = 2, #snake do
     local ahead = snake[i - 1].pos + snake[i - 1].vel * dt
-    snake[i].pos = ahead + (snake[i].pos - ahead):limited(15)
-    snake[i].radius = 13 - 7 * (i / #snake) ^ 2
+    snake[i].pos = ahead + (snake[i].pos - ahead):limited(19)
+    snake[i].radius = 15 - 8 * (i / #snake) ^ 2
   end
 end
 
@@ -167,30 +168,27 @@ end
 
 function Head:draw()
   draw.rotate(self.vel:angle())
-  if scene.time % 1.3 < 0.25 then draw.line(12, 0, 27, 0, "#ff5c7a", 3) end
-  draw.circle(0, 0, 16, lives > 0 and MINT or GREY)
+  if scene.time % 1.3 < 0.25 then draw.line(12, 0, 32, 0, "#ff5c7a", 3) end
+  draw.circle(0, 0, 19, lives > 0 and MINT or GREY)
   for side = -1, 1, 2 do
-    draw.circle(5, side * 8, 6, "white")
-    draw.circle(7, side * 8, 3.2, "#110f26")
+    draw.circle(6, side * 9, 7, "white")
+    draw.circle(8, side * 9, 3.8, "#110f26")
   end
 end
 
 function scene.backdrop()
   local heat = wave and 1 - wave.radius / 2200 or math.max(0, 1 - countdown / WARNING)
-  draw.glow(sun.pos, 1700, color.mix("#b8608050", "#ff6a30c0", heat))
+  draw.glow(sun.pos, 2000, color.mix("#b8608050", "#ff6a30c0", heat))
+  if wave then draw.ring(sun.pos, wave.radius, "#ffd890b0", 90) end
   for _, planet in ipairs(world.bodies(Planet)) do
     local middle, half = planet.pos:angle(), math.asin(planet.radius / planet.pos:length())
     local left, right = vec.polar(middle - half), vec.polar(middle + half)
     local near = planet.pos:length() * math.cos(half)
     draw.polygon({ left * near, left * 2400, right * 2400, right * near }, "#080718")
   end
-  for i, star in ipairs(stars) do
-    draw.circle(star, 0.8 + i % 4 * 0.35, "#c8d0ff80")
-  end
   draw.ring(sun.pos, EDGE, "#8b94b330", 3)
   local planet = planet_in_reach()
   if planet then draw.ring(planet.pos, planet.radius + REACH, "#ffd16638", 2) end
-  if wave then draw.ring(sun.pos, wave.radius, "#ffc06080", 60) end
 end
 
 function scene.hud()
@@ -204,6 +202,8 @@ function scene.hud()
   elseif countdown < WARNING then
     local text = (sheltered(head) and "Stay hidden  " or "Flare! Find a shadow  ") .. math.ceil(countdown)
     draw.text(text, 640, 28, { size = 30, color = sheltered(head) and MINT or GOLD, align = "center" })
+  elseif scene.time < 5 then
+    draw.text("Eat moons. Outlive eight flares.", 640, 28, { size = 30, align = "center" })
   end
   local help = "Arrows, or hold the mouse: steer   ·   Hold Space by a planet: slingshot, for triple points"
   draw.text(help .. "   ·   R: restart", 640, 688, { size = 15, color = GREY, align = "center" })

@@ -19,7 +19,7 @@ function scene.init(count)
     local x, y = (i % columns + 0.5) / columns, (i // columns + 0.5) / rows
     -- Two whirlpools, which wind the stripes of color into each other.
     local across, down = 2 * math.pi * x, math.pi * y
-    local flow = vec(math.sin(across) * math.cos(down), -math.cos(across) * math.sin(down)) * 70
+    local flow = vec(math.sin(across) * math.cos(down), -math.cos(across) * math.sin(down)) * 110
     Mote {
       pos = vec(x * width, y * height),
       vel = flow + random.direction() * SPEED,

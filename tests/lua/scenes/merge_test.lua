@@ -36,7 +36,7 @@ end)
 test("a full jar ends the game, and a click starts the next", function()
   local game = examples.launch("merge")
   game:eval(
-    "for i = 1, 6 do add_fruit(vec(620 + i % 2 * 40, 700 - 160 * i), 8 + i % 2).hit = function() end end"
+    "for i = 1, 6 do add_fruit(vec(620 + i % 2 * 40, 700 - 160 * i), 9 + i % 2).hit = function() end end"
   )
   examples.wait(game, "over", 15)
   game:step(70)

@@ -73,13 +73,8 @@ test("a bot reaches the flag without a fall", function()
   hover(game, 4340, "hoist.pos.y < 235")
   jump_to(game, 4580)
   catch_rope(game, 4780, 2)
-  while game:eval("player.knot == world.bodies(Knot)[2]") do
-    pump(game)
-    if game:eval("world.bodies(Knot)[3].vx < 0 and world.bodies(Knot)[3].x < 5640") then
-      jump_to(game, "world.bodies(Knot)[3].x")
-    end
-    game:step()
-  end
+  pump(game)
+  jump_to(game, "world.bodies(Knot)[3].x")
   assert(game:eval("player.knot ~= nil"), "missed the last rope")
   pump(game)
   jump_to(game, 6020)
