@@ -82,8 +82,8 @@ static void get_rare_field(lua_State *lua, int index, int field) {
 }
 
 static void get_as_given(lua_State *lua, int index, int field) {
-    if (object_get_own(lua, index, BODY_FIELDS[field].name) == LUA_TBOOLEAN && !is_callback(field))
-    {
+    if (object_get_own(lua, index, BODY_FIELDS[field].name) == LUA_TBOOLEAN &&
+        !is_callback(field)) {
         lua_pop(lua, 1);
         lua_pushnil(lua);
     }
@@ -243,7 +243,7 @@ static void hash(const void *object, Hasher *hasher) {
 }
 
 const ObjectType BODY_TYPE = {"body", sizeof(Body), BODY_USER_VALUES, describe,
-                              hash,   BODY_FIELDS,  body_get_field,        body_set_field};
+                              hash,   BODY_FIELDS,  body_get_field,   body_set_field};
 
 static void describe_extras(const void *object, Buffer *text) {
     (void)object;

@@ -1,5 +1,6 @@
 // A body's engine fields, for the files that read, write and spawn bodies. To add one: name it in
-// BodyField, describe it in BODY_FIELDS and scripts/api/body.lua, and give it a place in BodyRecord.
+// BodyField, describe it in BODY_FIELDS and scripts/api/body.lua, and give it a place in
+// BodyRecord.
 #pragma once
 
 #include "sim/bodies.h"

@@ -58,7 +58,8 @@ static bool assign_quickly(lua_State *lua, World *world, BodyId id, int field) {
                body_set_number(world, id, (BodyNumber)(field - FIELD_X), number);
     }
     const VecObject *vec = field <= FIELD_VEL ? object_test(lua, 3, &VEC_TYPE) : NULL;
-    if (!vec || fabs(vec->value.x) > limits->high || fabs(vec->value.y) > limits->high) return false;
+    if (!vec || fabs(vec->value.x) > limits->high || fabs(vec->value.y) > limits->high)
+        return false;
     if (field == FIELD_POS)
         body_set_position(world, id, vec->value);
     else

@@ -26,11 +26,9 @@ static void apply_pad(InputState *input, const Event *event) {
 
 static void apply_text(InputState *input, const char *text) {
     size_t used = strlen(input->text);
-    size_t length = strlen(text);
-    if (length >= INPUT_TEXT_LIMIT - used) {
-        length = INPUT_TEXT_LIMIT - used - 1;
-        while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
-    }
+    size_t length = strnlen(text, INPUT_TEXT_LIMIT - used - 1);
+    // What does not fit is cut between characters.
+    while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
     memcpy(input->text + used, text, length);
     input->text[used + length] = '\0';
 }

@@ -34,7 +34,7 @@ function kind(defaults, ...) end
 ---@field sensor boolean It reports touches, and pushes nothing. It senses walls and fixed bodies too.
 ---@field solid boolean When false, it touches nothing. Default true.
 ---@field attracts boolean It pulls every other body. The acceleration is `world.G * mass / distance^2`.
----@field response "bounce"|"push" With "push", overlap moves it and leaves its velocity alone. A pair pushes if either does. Default "bounce".
+---@field response "bounce"|"push" "push" undoes overlap and leaves velocity alone; a pair pushes if either does. Default "bounce".
 ---@field layer string? A name for `ignores` and for queries. A world has up to 63.
 ---@field ignores (string|Body)[]? The layers and bodies that it passes through. To change it, assign a list.
 ---@field lifetime number? Seconds until it is removed. nil for never.

@@ -11,7 +11,7 @@
 ---@field height integer Read-only. Of the logical screen, in pixels.
 ---@field center Vec Read-only. The middle of the logical screen.
 ---@field fullscreen boolean Whether the window fills the display. Default false.
----@field layout fun() Callback. Builds the level, before `init`. When a reload changes what it would build, the walls, joints, bodies and timers that it made are replaced while the rest plays on.
+---@field layout fun() Callback. Builds the level, before `init`. What it made is replaced when a save changes what it would build.
 ---@field init fun(data: any) Callback. Starts the game. `data` is what `scene.restart` or `scene.switch` was given.
 ---@field update fun(dt: number) Callback. Runs every tick, before the physics. `dt` is in seconds, times `world.time_scale`.
 ---@field backdrop fun() Callback. Draws under the bodies. The camera applies.
@@ -24,7 +24,7 @@ scene = {}
 ---@class SceneConfig
 ---@field title? string Of the window; by default the name of the scene's file or folder.
 ---@field id? string Names the save data. Default: the scene's folder and file name.
----@field api? integer The version of this API that the scene is written for. Default 1. Fields that a later version gives to bodies stay the scene's own until it asks for that version.
+---@field api? integer The API's version, 1 by default. Body fields added by a later one stay the scene's own until it asks.
 ---@field width? integer Of the logical screen, up to 8192. Default 1280.
 ---@field height? integer Default 720.
 ---@field tick_rate? integer Ticks a second, up to 1000. Default 60.

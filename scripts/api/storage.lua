@@ -5,9 +5,10 @@
 ---@class storage
 storage = {}
 
----Saves a value; nil deletes it. The file is replaced whole or not at all.
+---Saves a value; nil deletes it. The file is replaced whole or not at all. Shared tables and cycles are kept,
+---but not metatables.
 ---@param name string Up to 64 bytes.
----@param value any A boolean, number, string, vec or colour, or tables of those: up to 100 deep and 64 MB. Shared tables and cycles are kept, but not metatables.
+---@param value any A boolean, number, string, vec or colour, or tables of those: up to 100 deep and 64 MB.
 function storage.save(name, value) end
 
 ---A copy of what was saved, or nil. A damaged file gives nil and a warning, and is kept.

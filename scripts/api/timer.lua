@@ -44,8 +44,8 @@ function timer.wait(seconds) end
 ---| ("elastic_in" | "elastic_out" | "elastic_in_out")
 ---| ("bounce_in" | "bounce_out" | "bounce_in_out")
 
----Moves fields smoothly to new values. A newer tween of a field takes it over, and an older one that is left with no fields ends. An engine field stops at its
----limits, so a radius may shrink to 0 or overshoot.
+---Moves fields smoothly to new values. A newer tween of a field takes it over, and an older one that is left
+---with no fields ends. An engine field stops at its limits, so a radius may shrink to 0 or overshoot.
 ---@param target table|Body|Wall|Joint|Voice `camera` and `world` are tables too.
 ---@param seconds number
 ---@param goals table<any, number|Vec|Color> As in `{ x = 100, color = "red" }`.

@@ -11,23 +11,23 @@ local NOTICE = "<!-- Written by scripts/dev/manual.lua from scripts/api. Edit th
 local REFERENCE = [[
 # API reference
 
-The [cheat sheet](cheatsheet.md) has the same names on one page, and [testing.md](testing.md) has the API of tests.
+The [cheat sheet](cheatsheet.md) has the same names on one page. [Testing](testing.md) has the API of tests.
 
-- Lengths are pixels of a logical screen, 1280 by 720 unless configured, with the origin at the top left and y down. The
-  window scales and letterboxes it. Times are seconds, and angles are radians.
+- Lengths are pixels of a logical screen, 1280 by 720 unless configured, with the origin at the top left and
+  y down. The window scales and letterboxes it. Times are seconds, and angles are radians.
 - Where a function takes a position, a vec or two numbers will do. `?` marks what may be left out, or be nil.
-- One tick runs input, tweens, timers and tasks, `scene.update`, the bodies' `update`, physics, `hit` and `leave`, and then
-  drawing. There are 60 a second unless configured.
-- A bad argument is an error at the line that gave it, and changes nothing. An unknown key, colour or option suggests the
-  nearest.
+- One tick runs input, tweens, timers and tasks, `scene.update`, the bodies' `update`, physics, `hit` and
+  `leave`, and then drawing. There are 60 a second unless configured.
+- A bad argument is an error at the line that gave it, and changes nothing. An unknown key, colour or option
+  suggests the nearest.
 - Standard Lua 5.4 is there, within a [sandbox](reload.md).
 ]]
 
 local CHEAT_SHEET = [[
 # Cheat sheet
 
-The whole API by name; the [reference](api.md) has the meanings. Pixels, y down; seconds; radians. A position is a vec or
-two numbers, and `?` marks what may be left out. A table of options is spelled out where it first appears.
+The whole API by name; the [reference](api.md) has the meanings. Pixels, y down; seconds; radians. A position
+is a vec or two numbers, and `?` marks what may be left out. Options are spelled out where they first appear.
 ]]
 
 local SHEET_WIDTH = 112

@@ -72,7 +72,8 @@ test("each field reads back from a spawn, a kind or an assignment, and after rem
   local game = play()
   for name, value in pairs(VALUES) do
     local code = [[
-      local bodies = { world.circle { NAME = VALUE }, kind { NAME = VALUE } (), world.circle(), world.circle() }
+      local bodies = { world.circle { NAME = VALUE }, kind { NAME = VALUE } () }
+      bodies[3], bodies[4] = world.circle(), world.circle()
       bodies[3].NAME = VALUE
       bodies[4]:remove()
       bodies[4].NAME = VALUE

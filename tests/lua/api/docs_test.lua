@@ -75,7 +75,8 @@ end
 test("every link to a page, a heading or a picture leads to one", function()
   local broken = {}
   for _, path in ipairs(pages) do
-    for file, anchor in read(path):gsub("```.-```", ""):gsub("`.-`", ""):gmatch("%]%(([^):#]*)#?([^):]*)%)") do
+    local prose = read(path):gsub("```.-```", ""):gsub("`.-`", "")
+    for file, anchor in prose:gmatch("%]%(([^):#]*)#?([^):]*)%)") do
       local target = read(file == "" and path or (path:match("^.*/") or "") .. file)
       local found = target and anchor == ""
       for heading in ("\n" .. (target or "")):gmatch("\n#+ ([^\n]+)") do

@@ -107,7 +107,10 @@ end)
 test("a pad hears only itself, and lets go when it is unplugged", function()
   local game, look = watching(
     "{ state(input), state(input.pad(1)), state(input.pad(2)) }",
-    "input.bind('jump', 'space', 'pad_a') function state(p) return { p.connected(), p.down('jump'), p.move().x } end"
+    [[
+      input.bind("jump", "space", "pad_a")
+      function state(pad) return { pad.connected(), pad.down("jump"), pad.move().x } end
+    ]]
   )
   local rest = { false, false, 0 }
   game:tap("space")

@@ -21,7 +21,8 @@ test("callbacks run in the order of a tick", function()
   game:step()
   assert_equal(
     game:printed():gsub("\t", "@"):gsub("\n", ", "),
-    "layout@0, init@0, body init@0, timer@1, update@1, body update@1, body hit@1, backdrop@1, body draw@1, draw@1, hud@1, "
+    "layout@0, init@0, body init@0, timer@1, update@1, body update@1, "
+      .. "body hit@1, backdrop@1, body draw@1, draw@1, hud@1, "
   )
 end)
 
@@ -32,7 +33,8 @@ test("the configuration sets the screen and the tick rate", function()
   )
   local game = play(
     [[
-    scene.config { title = "T", id = "t", api = 1, width = 320, height = 180, tick_rate = 120, background = "red" }
+    scene.config { title = "T", id = "t", api = 1, width = 320, height = 180 }
+    scene.config { tick_rate = 120, background = "red" }
     local middle = scene.center
     function scene.update(dt) step = dt end
   ]],
@@ -109,9 +111,10 @@ test("a restart starts afresh when the tick ends, with a copy of its data", func
   game:press("r")
   game:step()
   assert_equal(
-    game:eval("{ scene.tick, scene.time, ticks, world.count(), world.gravity, camera.zoom, given, leftover }"),
-    { 0, 0, 0, 1, vec(0, 0), 1, { round = 2, at = vec(1, 2) } }
+    game:eval("{ scene.tick, scene.time, ticks, world.count(), world.gravity.y, camera.zoom, given }"),
+    { 0, 0, 0, 1, 0, 1, { round = 2, at = vec(1, 2) } }
   )
+  assert_equal(game:eval("leftover"), nil)
   game:step(5)
   assert_equal({ game:printed(), game:eval("input.down('r')"), game:status().tick }, { "drawn\n", true, 8 })
   game:restart()

@@ -84,7 +84,10 @@ test("time_scale slows and stops all but unscaled timers", function()
     timer.after(0, noting "frozen")
     timer.every(0, noting "frozen")
     timer.tween(box, 0.1, { a = 1 })
-    timer.task(function() timer.wait(timer.tween(box, 0.1, { b = 1 }, nil, { unscaled = true })) note "menu" end, { unscaled = true })
+    timer.task(function()
+      timer.wait(timer.tween(box, 0.1, { b = 1 }, nil, { unscaled = true }))
+      note "menu"
+    end, { unscaled = true })
   ]]
   assert_equal(log_after(game, 20), "menu@12")
   assert_equal(game:eval("box"), { a = 0, b = 1 })
@@ -220,7 +223,9 @@ test("timers, tasks and tweens rewind with the game", function()
   local game = started [[
     thing = { x = 0 }
     timer.every(0.1, noting "beat")
-    timer.task(function() while true do timer.wait(timer.tween(thing, 0.3, { x = random.range(0, 9) })) end end)
+    timer.task(function()
+      while true do timer.wait(timer.tween(thing, 0.3, { x = random.range(0, 9) })) end
+    end)
   ]]
   local log, hash = log_after(game, 100), game:hash()
   game:rewind(53)

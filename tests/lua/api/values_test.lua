@@ -50,21 +50,24 @@ test("very long and very short vecs keep their length and direction", function()
   end
 end)
 
-test("a vec is immutable and finite", function()
-  refuses("function scene.init() ball = world.circle() end", {
-    { "ball.pos.x = 1", "body.x" },
-    { "ball.vel.y = 1", "body.vy" },
-    { "vec(0 / 0, 1)", "x must be a finite number, not NaN" },
-    { "vec(1, math.huge)", "y must be a finite number, not infinity" },
-    { "vec(1)", "y must be a number, not nil" },
-    { "local _ = vec(1, 1) / 0", "not finite" },
-    { "local _ = vec(1e300, 1) * 1e300", "not finite" },
-    { "local _ = vec(1, 1) + 1", "must be a vec, not 1" },
-    { "local _ = vec(1, 1) * '2'", 'must be a number, not "2"' },
-    { "vec(1, 1).length()", "call it with ':'" },
-    { "vec(1, 1):dot { x = 1, y = 1 }", "must be a vec, not a table" },
-  })
-end)
+test(
+  "a vec is immutable and finite",
+  function()
+    refuses("function scene.init() ball = world.circle() end", {
+      { "ball.pos.x = 1", "body.x" },
+      { "ball.vel.y = 1", "body.vy" },
+      { "vec(0 / 0, 1)", "x must be a finite number, not NaN" },
+      { "vec(1, math.huge)", "y must be a finite number, not infinity" },
+      { "vec(1)", "y must be a number, not nil" },
+      { "local _ = vec(1, 1) / 0", "not finite" },
+      { "local _ = vec(1e300, 1) * 1e300", "not finite" },
+      { "local _ = vec(1, 1) + 1", "must be a vec, not 1" },
+      { "local _ = vec(1, 1) * '2'", 'must be a number, not "2"' },
+      { "vec(1, 1).length()", "call it with ':'" },
+      { "vec(1, 1):dot { x = 1, y = 1 }", "must be a vec, not a table" },
+    })
+  end
+)
 
 test("colors", function()
   local game = play()
@@ -167,25 +170,30 @@ test("the other random functions have the right ranges and odds", function()
 end)
 
 test("the seed decides the numbers, which math.random shares", function()
-  local function first(seed, before) return play("", { seed = seed }):eval(before .. " return random.range(0, 1)") end
+  local function first(seed, before)
+    return play("", { seed = seed }):eval(before .. " return random.range(0, 1)")
+  end
   assert_equal(first(5, ""), first(5, ""))
   assert(first(5, "") ~= first(6, ""))
   assert(first(5, "") ~= first(5, "math.random()"))
 end)
 
-test("a refused call takes no random numbers and moves nothing", function()
-  refuses(CIRCLES .. " near = at(0, 5)", {
-    { "random.in_donut(vec(0, 0), 200, 100)", "min_radius, 200, is above max_radius, 100" },
-    { "random.in_donut(vec(0, 0), -1, 100)", "min_radius must be from 0" },
-    { "random.in_circle(vec(0, 0), 0 / 0)", "NaN" },
-    { "random.in_circle(nil, 5)", "a vec or two numbers" },
-    { "random.in_rect(0, 0, -5, 5)", "the width" },
-    { "random.range(0, math.huge)", "infinity" },
-    { "random.int(5, 1)", "is above" },
-    { "random.int(1, 2.5)", "whole number" },
-    { "random.pick('abc')", "must be a table" },
-    { "geom.overlaps(near, at(0, -1))", "radius" },
-    { "geom.separate(near, { x = 0, y = 0, radius = 5 })", "pos must be a vec" },
-    { "geom.separate(near, at(1, 5, 0))", "mass" },
-  })
-end)
+test(
+  "a refused call takes no random numbers and moves nothing",
+  function()
+    refuses(CIRCLES .. " near = at(0, 5)", {
+      { "random.in_donut(vec(0, 0), 200, 100)", "min_radius, 200, is above max_radius, 100" },
+      { "random.in_donut(vec(0, 0), -1, 100)", "min_radius must be from 0" },
+      { "random.in_circle(vec(0, 0), 0 / 0)", "NaN" },
+      { "random.in_circle(nil, 5)", "a vec or two numbers" },
+      { "random.in_rect(0, 0, -5, 5)", "the width" },
+      { "random.range(0, math.huge)", "infinity" },
+      { "random.int(5, 1)", "is above" },
+      { "random.int(1, 2.5)", "whole number" },
+      { "random.pick('abc')", "must be a table" },
+      { "geom.overlaps(near, at(0, -1))", "radius" },
+      { "geom.separate(near, { x = 0, y = 0, radius = 5 })", "pos must be a vec" },
+      { "geom.separate(near, at(1, 5, 0))", "mass" },
+    })
+  end
+)

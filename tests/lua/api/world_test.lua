@@ -64,7 +64,10 @@ end)
 test("the bounds are the screen by default, and new ones replace them", function()
   local game = play [[
     scene.config { width = 300, height = 200 }
-    function scene.init() first, ball = world.bounds(), world.circle { x = 50, y = 50, vel = vec(900, 900), bounce = 0, friction = 0 } end
+    function scene.init()
+      first = world.bounds()
+      ball = world.circle { x = 50, y = 50, vel = vec(900, 900), bounce = 0, friction = 0 }
+    end
   ]]
   game:step(60)
   assert_near(game:eval("ball.pos"), vec(290, 190), 0.5)
@@ -111,7 +114,8 @@ end)
 local FIELD = [[
   A, B = kind {}, kind { layer = "b" }
   function scene.init()
-    a1, b1, a2 = A { name = "a1", x = 100 }, B { name = "b1", x = 105 }, A { name = "a2", x = 200, radius = 50 }
+    a1, b1 = A { name = "a1", x = 100 }, B { name = "b1", x = 105 }
+    a2 = A { name = "a2", x = 200, radius = 50 }
     zone = world.circle { name = "zone", x = 50, sensor = true }
     wall = world.wall { vec(300, -50), vec(300, 50), name = "wall", layer = "walls" }
   end
@@ -182,8 +186,10 @@ end)
 
 test("find_space avoids bodies and walls, and gives up", function()
   local game = play(FIELD)
-  local sampler =
-    "local xs = { 100, 295, 80 } return world.find_space(10, function() return vec(table.remove(xs, 1), 0) end)"
+  local sampler = [[
+    local xs = { 100, 295, 80 }
+    return world.find_space(10, function() return vec(table.remove(xs, 1), 0) end)
+  ]]
   assert_equal(game:eval(sampler), vec(80, 0))
   assert_equal(game:eval("world.find_space(1, function() return a1.pos end)"), nil)
 end)

@@ -23,13 +23,15 @@ local function wrong_values()
   -- stylua: ignore
   local values = table.pack(
     nil, false, true, 0, -1, 2, 1e-320, 1e6, 1e9, -1e9, 1e18, 1e308, -1e308, math.huge, 0 / 0,
-    math.maxinteger, math.mininteger, 1 << 31, "", "5", "%s%n\0\255", ("\255"):rep(3000), "../..", samples.PNG, samples.GLSL,
-    vec(0, 0), vec(1e9, -1e9), vec(1e308, 1e308), vec(1e-320, 0), {}, { 0 / 0, 1 }, { 1e9, -1e9, 1e9, 1e9 }, { {} },
-    { vec(0, 0), vec(0, 0), vec(0, 0) }, { [1 << 40] = 1, [true] = 1 }, cycle, deep, fail, coroutine.create(fail), world,
+    math.maxinteger, math.mininteger, 1 << 31,
+    "", "5", "%s%n\0\255", ("\255"):rep(3000), "../..", samples.PNG, samples.GLSL,
+    vec(0, 0), vec(1e9, -1e9), vec(1e308, 1e308), vec(1e-320, 0),
+    {}, { 0 / 0, 1 }, { 1e9, -1e9, 1e9, 1e9 }, { {} }, { vec(0, 0), vec(0, 0), vec(0, 0) },
+    { [1 << 40] = 1, [true] = 1 }, cycle, deep, fail, coroutine.create(fail), world,
     setmetatable({}, { __index = fail, __newindex = fail, __len = fail, __tostring = fail, __pairs = fail }),
     removed("Body"), removed("Wall"), removed("Joint"), removed("Timer"), removed("Voice")
   )
-  for _, name in ipairs { "Body", "Wall", "Joint", "Kind", "ColorValue", "Sprite", "Synth", "Voice", "Timer" } do
+  for name in ("Body Wall Joint Kind ColorValue Sprite Synth Voice Timer"):gmatch("%a+") do
     values.n = values.n + 1
     values[values.n] = samples.make(types, name, "")
   end
@@ -60,8 +62,9 @@ local function operator_call(symbol)
 end
 
 function gather()
-  local functions, owners = nil, {}
-  types, functions = samples.read_api()
+  local declared, functions = samples.read_api()
+  local owners = {}
+  types = declared
   calls = {}
   for _, item in ipairs(functions) do
     owners[item.owner or ""] = true
