@@ -10,24 +10,25 @@ local JUMP_SPEED = tweak(780, 300, 1400)
 local JUMP_CUT = tweak(2.6, 1, 6) -- Gravity is this much stronger once the key is let go.
 local COYOTE = tweak(0.1, 0, 0.3) -- A jump still works this long after leaving a ledge,
 local BUFFER = tweak(0.12, 0, 0.3) -- and this long before landing.
-local EARTH, GRASS, GOLD = "#191536", "#5fe0a8", "#ffd166"
+local EARTH, GRASS, GOLD, ROPE = "#191536", "#5fe0a8", "#ffd166", "#e8c9a0"
 
 local Player = kind { radius = 18, bounce = 0, friction = 0, z = 2, airborne = 1, since_jump = 1, squash = 0 }
 local Gem = kind { radius = 14, fixed = true, sensor = true }
 local Flag = kind { radius = 60, fixed = true, sensor = true }
 local Bumper = kind { radius = 34, fixed = true, color = "#ff8fc7", glow = 0.4 }
+local Island = kind { fixed = true, solid = false, z = 1 }
 local Knot = kind { radius = 42, sensor = true, upright = true }
 
-local player, checkpoint, score
-local islands, gems, clock = {}, 0, 0
+local player, score
+local checkpoint, gems, clock = vec(200, 500), 0, 0
 
 -- Grass runs through the given points, on top of a cliff.
 local function island(...)
-  local top = { ... }
-  local outline = { vec(top[1].x, 1400), ... }
-  outline[#outline + 1] = vec(top[#top].x, 1400)
-  islands[#islands + 1] = { top = top, outline = outline }
-  world.wall { visible = false, table.unpack(outline) }
+  local top, outline = { ... }, { ... }
+  table.insert(outline, 1, vec(top[1].x, 1400))
+  table.insert(outline, vec(top[#top].x, 1400))
+  world.wall(outline).visible = false
+  Island { top = top, outline = outline }
 end
 
 local function lift(from, to, seconds)
@@ -40,7 +41,8 @@ end
 
 local function swing(anchor, length)
   local knot = Knot { pos = anchor + vec.polar(2.1, length) }
-  knot.rope = world.rope { a = anchor, b = knot, color = "#e8c9a0" }
+  knot.rope = world.rope { a = anchor, b = knot, color = ROPE }
+  world.circle { pos = anchor, radius = 8, color = ROPE, fixed = true, solid = false }
 end
 
 local function arch(x, y, width, height)
@@ -50,7 +52,6 @@ local function arch(x, y, width, height)
 end
 
 function scene.layout()
-  islands = {}
   island(vec(-900, 220), vec(-100, 220))
   island(vec(-100, 560), vec(420, 560), vec(600, 500), vec(800, 500))
   island(vec(980, 500), vec(1200, 500), vec(1200, 400), vec(1460, 400))
@@ -72,16 +73,11 @@ function scene.layout()
   arch(3740, 200, 110, 70)
   arch(5360, 20, 130, 30)
   Flag { x = 2200, y = 400 }
-  Flag { x = 3160, y = 440 }
   Flag { x = 4600, y = 160 }
   Flag { x = 6250, y = 280, goal = true }
 end
 
-function scene.init()
-  checkpoint = vec(200, 500)
-  player = Player { pos = checkpoint }
-  camera.pos = vec(400, 400)
-end
+function scene.init() player = Player { pos = checkpoint } end
 
 function scene.update(dt)
   if input.pressed("restart") then scene.restart() end
@@ -90,9 +86,8 @@ function scene.update(dt)
 end
 
 function Player:let_go()
-  local knot = self.knot
+  local knot = self.knot:teleport(self.pos)
   knot.rope.b, knot.vel, knot.visible = knot, self.vel / 3, true
-  knot:teleport(self.pos)
   knot:after(0.6, function() knot.solid = true end)
   self.knot = nil
 end
@@ -178,7 +173,12 @@ function Player:draw()
   end
 end
 
-function Knot.draw() draw.ring(0, 0, 12, "#e8c9a0", 5) end
+function Island:draw()
+  draw.polygon(self.outline, EARTH)
+  draw.path(self.top, GRASS, 6)
+end
+
+function Knot.draw() draw.ring(0, 0, 12, ROPE, 5) end
 
 function Gem:draw()
   local width = 3 + 8 * math.abs(math.sin(scene.time * 2.5 + self.x))
@@ -204,16 +204,6 @@ function scene.backdrop()
       ridge[#ridge + 1] = vec(x, 340 + depth * 70 + 40 * math.sin(along) + 16 * math.sin(along * 2.3))
     end
     draw.polygon(ridge, tint)
-  end
-end
-
-function scene.draw()
-  for _, it in ipairs(islands) do
-    draw.polygon(it.outline, EARTH)
-    draw.path(it.top, GRASS, 6)
-  end
-  for _, knot in ipairs(world.bodies(Knot)) do
-    draw.circle(knot.rope.a, 8, "#e8c9a0")
   end
 end
 
