@@ -44,7 +44,7 @@ install_packages() {
     return
   fi
 
-  local installed package log missing=()
+  local installed offered package log missing=() known=()
   installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
   while read -r package _; do
     grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
@@ -54,8 +54,17 @@ install_packages() {
   say "Installing: ${missing[*]}"
   # One unreachable source fails the update, but seldom matters to these packages.
   as_root apt-get update -qq >&2 || true
+  # Releases split their packages differently: Ubuntu 22.04 has clang's sanitizers inside clang.
+  offered=$(apt-cache show "${missing[@]}" 2>/dev/null) || true
+  for package in "${missing[@]}"; do
+    if grep -qxF "Package: $package" <<<"$offered"; then
+      known+=("$package")
+    else
+      say "Going on without $package, which apt does not know."
+    fi
+  done
   log=$(as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}" 2>&1) || die "$log"$'\n'"Could not install: ${missing[*]}"
+    "${known[@]}" 2>&1) || die "$log"$'\n'"Could not install: ${missing[*]}"
 }
 
 # configure FOLDER [CMAKE_OPTION...]: prints only what goes wrong.
