@@ -41,7 +41,7 @@ typedef struct Solver {
     ARRAY(PairContact) pairs; // sorted
     ARRAY(WallContact) walls; // sorted by body
     JointLink *links;
-    uint32_t link_count;
+    uint32_t link_count, spring_count; // the springs come first
 
     // The members, which have BODY_SOLVED, are the first nodes. The rest stand in for what is
     // fixed, one for each use, so that no two threads write to one.

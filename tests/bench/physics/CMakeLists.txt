@@ -1,0 +1,16 @@
+add_executable(bench_physics main.c workload.c galaxy.c engine_orrery.c)
+target_link_libraries(bench_physics orrery_physics)
+
+find_library(CHIPMUNK chipmunk)
+if(CHIPMUNK)
+  target_sources(bench_physics PRIVATE engine_chipmunk.c)
+  target_link_libraries(bench_physics ${CHIPMUNK})
+  target_compile_definitions(bench_physics PRIVATE HAVE_CHIPMUNK)
+endif()
+
+find_package(box2d 3.1 QUIET CONFIG)
+if(box2d_FOUND)
+  target_sources(bench_physics PRIVATE engine_box2d.c)
+  target_link_libraries(bench_physics box2d::box2d)
+  target_compile_definitions(bench_physics PRIVATE HAVE_BOX2D)
+endif()
