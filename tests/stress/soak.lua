@@ -9,8 +9,8 @@ local SCENES = os.getenv("SOAK_SCENES") or "billiards merge platformer serpent"
 local MINUTES = tonumber(os.getenv("SOAK_MINUTES") or "60")
 local SEED = tonumber(os.getenv("SOAK_SEED") or "1")
 local MINUTE = 3600
--- Small enough to be full long before half time, after which the process has no reason to grow.
-local HISTORY_MB = 16
+-- Room for an hour of input, yet full long before half time, so that the process has no reason to grow.
+local HISTORY_MB = 48
 
 local function resident_megabytes() return shell.read("/proc/self/status"):match("VmRSS:%s*(%d+)") / 1024 end
 
