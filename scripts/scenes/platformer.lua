@@ -14,7 +14,7 @@ local EARTH, GRASS, GOLD, ROPE = "#191536", "#5fe0a8", "#ffd166", "#e8c9a0"
 
 local Player = kind { radius = 18, bounce = 0, friction = 0, z = 2, airborne = 1, since_jump = 1, squash = 0 }
 local Gem = kind { radius = 14, fixed = true, sensor = true }
-local Flag = kind { radius = 60, fixed = true, sensor = true }
+local Flag = kind { radius = 80, fixed = true, sensor = true }
 local Bumper = kind { radius = 34, fixed = true, color = "#ff8fc7", glow = 0.4 }
 local Island = kind { fixed = true, solid = false, z = 1 }
 local Knot = kind { radius = 42, sensor = true, upright = true }
@@ -65,8 +65,7 @@ function scene.layout()
   island(vec(4500, 160), vec(4800, 160))
   swing(vec(5100, -200), 300)
   swing(vec(5600, -140), 300)
-  island(vec(5880, 280), vec(6500, 280))
-  island(vec(6500, -200), vec(7300, -200))
+  island(vec(5880, 280), vec(7400, 280))
   arch(890, 420, 150, 50)
   arch(1770, 310, 240, 40)
   arch(2760, 320, 200, -30)
@@ -211,8 +210,8 @@ function scene.hud()
   draw.text(("◆ %d / %d"):format(gems, gems + world.count(Gem)), 32, 24, { size = 28, color = GOLD })
   draw.text(("%.1f s"):format(clock), 1248, 24, { size = 28, align = "right" })
   if score then
-    draw.text("You made it!", 640, 130, { size = 56, align = "center" })
-    draw.text(("Score %d   ·   Best %d"):format(score, storage.load("best")), 640, 205, { align = "center" })
+    draw.text("You made it!", 640, 90, { size = 56, align = "center" })
+    draw.text(("Score %d   ·   Best %d"):format(score, storage.load("best")), 640, 165, { align = "center" })
   end
   local help = "Arrows: roll   ·   Space: jump, and hold to go higher   ·   R: restart"
   draw.text(help, 640, 688, { size = 15, color = "#8b94b3", align = "center" })

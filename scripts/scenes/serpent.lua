@@ -88,7 +88,7 @@ end
 
 local function update_flare(dt)
   local second = math.ceil(countdown)
-  countdown = countdown - dt
+  if not result then countdown = countdown - dt end
   if math.ceil(countdown) < second and countdown < WARNING then
     audio.play(SIREN, { pitch = 2 - second / WARNING })
   end
@@ -98,7 +98,7 @@ local function update_flare(dt)
   end
   if not wave then return end
   wave.radius = wave.radius + 1100 * dt
-  if not wave.spent and wave.radius > head.pos:length() then
+  if not (wave.spent or result) and wave.radius > head.pos:length() then
     wave.spent = true
     scorch()
   end
@@ -110,7 +110,7 @@ local function planet_in_reach() return world.within(head.pos, REACH, Planet)[1]
 function scene.update(dt)
   if input.pressed("restart") or result and input.pressed("swing") then scene.restart() end
   world.time_scale = result and 0.15 or 1
-  if not result then update_flare(dt) end
+  update_flare(dt)
   if input.down("swing") and not tether and planet_in_reach() then
     tether = world.rod { a = planet_in_reach(), b = head, color = GOLD, collide = true }
   elseif tether and not input.down("swing") then
@@ -178,8 +178,10 @@ end
 
 function scene.backdrop()
   local heat = wave and 1 - wave.radius / 2200 or math.max(0, 1 - countdown / WARNING)
-  draw.glow(sun.pos, 2000, color.mix("#b8608050", "#ff6a30c0", heat))
-  if wave then draw.ring(sun.pos, wave.radius, "#ffd890b0", 90) end
+  draw.glow(sun.pos, 2000, color.mix("#b8608050", "#ff5a2898", heat))
+  for width = 10, wave and 160 or 0, 30 do
+    draw.ring(sun.pos, math.max(0, wave.radius - width / 2), "#ffd27040", width)
+  end
   for _, planet in ipairs(world.bodies(Planet)) do
     local middle, half = planet.pos:angle(), math.asin(planet.radius / planet.pos:length())
     local left, right = vec.polar(middle - half), vec.polar(middle + half)
@@ -198,7 +200,7 @@ function scene.hud()
   draw.text("FLARES TO GO  " .. FLARES - flares, 1248, 66, { size = 16, color = GREY, align = "right" })
   if result then
     draw.text(result, 640, 130, { size = 56, align = "center" })
-    draw.text("Space to play again", 640, 205, { color = GREY, align = "center" })
+    draw.text("Space to play again", 640, 205, { align = "center" })
   elseif countdown < WARNING then
     local text = (sheltered(head) and "Stay hidden  " or "Flare! Find a shadow  ") .. math.ceil(countdown)
     draw.text(text, 640, 28, { size = 30, color = sheltered(head) and MINT or GOLD, align = "center" })
