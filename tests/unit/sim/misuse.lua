@@ -1,6 +1,6 @@
 -- Calls each function, and assigns each field, with what it should not be given. annotated.lua makes sure
 -- that the annotations, which this walks, are the whole API. It prints only when something is wrong.
--- luacheck: globals gather choose use misuse
+-- luacheck: globals gather choose use misuse mix
 local samples = require "tests.unit.sim.samples"
 
 local RANDOM_CALLS = 20
@@ -143,6 +143,37 @@ function misuse(call)
 end
 
 function use(call, run, arguments) pcall(samples.apply, call.item, run, table.unpack(arguments)) end
+
+-- Any calls, from any callback, on things that earlier ones have made, changed and removed.
+function mix()
+  local made, values, budget = {}, wrong_values(), 0
+  local function meddle()
+    if budget == 0 then return end
+    budget = budget - 1
+    local call = random.pick(calls)
+    -- Bounds half a pixel wide would only make the physics slow.
+    if call.item.owner == "scene" or call.item.name == "bounds" then return end
+    local run, arguments = call.prepare()
+    for place, fresh in ipairs(arguments) do
+      local alike = made[scene.type_name(fresh)] or {}
+      made[scene.type_name(fresh)] = alike
+      table.insert(alike, fresh)
+      if scene.type_name(fresh) == "body" then
+        fresh.update, fresh.draw, fresh.hit, fresh.leave = meddle, meddle, meddle, meddle
+      end
+      if type(fresh) == "userdata" then arguments[place] = random.pick(alike) end
+      if type(fresh) == "function" then arguments[place] = meddle end
+      if random.chance(0.1) then arguments[place] = values[random.int(1, values.n)] end
+    end
+    attempt(call, run, arguments)
+  end
+  function scene.update()
+    budget = 60
+    for _ = 1, 20 do
+      meddle()
+    end
+  end
+end
 
 function choose(index, action)
   math.randomseed(scene.seed + index)

@@ -54,11 +54,17 @@ static int run_line(Sim *sim, const char *line) {
     return (int)strtol(buffer_text(&sim_output(sim)->results_text), NULL, 10);
 }
 
-static Stage open_stage(const char *main, int64_t seed) {
+// ORRERY_SEED tries other arguments.
+static Stage open_stage(const char *main) {
+    const char *seed = getenv("ORRERY_SEED");
     Failure failure;
     Stage stage = {files_create((FileSource){.folder = TEST_FOLDER "/../../.."})};
-    SimOptions options = {stage.files,      main,        .seed = seed, .memory_limit = 64 << 20,
-                          .time_limit = 60, .threads = 1};
+    SimOptions options = {stage.files,
+                          main,
+                          .seed = seed ? strtol(seed, NULL, 10) : 1,
+                          .memory_limit = 64 << 20,
+                          .time_limit = 60,
+                          .threads = 1};
     stage.sim = sim_create(&options, &failure);
     require_success(stage.sim, sim_start(stage.sim, 0));
     require_success(stage.sim, game_run(stage.sim, lend_functions, NULL, 0));
@@ -73,7 +79,7 @@ static void close_stage(Stage stage) {
 
 static void the_annotations_match_the_engine(void **state) {
     (void)state;
-    Stage stage = open_stage("tests/unit/sim/annotated.lua", 1);
+    Stage stage = open_stage("tests/unit/sim/annotated.lua");
     require_success(stage.sim, sim_tick(stage.sim));
     assert_string_equal(buffer_text(&sim_output(stage.sim)->printed), "all match\n");
     close_stage(stage);
@@ -90,10 +96,9 @@ static bool try_tick(Sim *sim, Buffer *snapshot) {
 typedef void Trial(Sim *sim, Buffer *snapshot);
 
 // Runs `trial` with each of the API's functions and fields chosen in turn, for the scene's
-// `action`. ORRERY_SEED tries other arguments.
+// `action`.
 static void try_each_call(const char *action, Trial *trial) {
-    const char *seed = getenv("ORRERY_SEED");
-    Stage stage = open_stage("tests/unit/sim/misuse.lua", seed ? strtol(seed, NULL, 10) : 1);
+    Stage stage = open_stage("tests/unit/sim/misuse.lua");
     Sim *sim = stage.sim;
     int count = run_line(sim, "gather()");
     assert_true(count > 200);
@@ -145,10 +150,25 @@ static void running_out_of_memory_gives_an_error(void **state) {
     try_each_call("use", starve);
 }
 
+static void any_calls_in_any_order_are_survived(void **state) {
+    (void)state;
+    Stage stage = open_stage("tests/unit/sim/misuse.lua");
+    run_line(stage.sim, "gather() mix()");
+    Buffer snapshot = {0};
+    // After an error, the next try draws other calls.
+    for (int tick = 0; tick < 30; tick++)
+        if (!try_tick(stage.sim, &snapshot)) run_line(stage.sim, "math.random()");
+    assert_true(sim_stats(stage.sim).bodies > 100);
+    assert_string_equal(buffer_text(&sim_output(stage.sim)->printed), "");
+    buffer_free(&snapshot);
+    close_stage(stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_annotations_match_the_engine),
         cmocka_unit_test(wrong_arguments_give_errors),
+        cmocka_unit_test(any_calls_in_any_order_are_survived),
         cmocka_unit_test(running_out_of_memory_gives_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
