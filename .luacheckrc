@@ -10,6 +10,7 @@ if lfs.attributes("scripts/api") then
     if name:match("%.lua$") then
       for line in io.lines("scripts/api/" .. name) do
         api[#api + 1] = line:match("^([%a_]+) = ") or line:match("^function ([%a_]+)%(")
+        api[#api + 1] = line:match("^function (math%.[%a_]+)")
       end
     end
   end

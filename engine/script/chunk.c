@@ -2,6 +2,7 @@
 
 #include "script/lineage.h"
 #include "script/state.h"
+#include "script/syntax_hint.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -76,7 +77,9 @@ static void check_syntax(lua_State *lua, const char *path, const Buffer *source)
     const char *message = lua_tostring(lua, -1);
     char *rest = NULL;
     int line = message[0] == ':' ? (int)strtol(message + 1, &rest, 10) : 0;
-    if (line > 0 && rest[0] == ':') report_syntax(lua, path, line, rest + 2);
+    if (line > 0 && rest[0] == ':')
+        report_syntax(lua, path, line,
+                      syntax_hint(lua, source->data, source->size, line, rest + 2));
     report_syntax(lua, path, 1, "the code is nested too deeply");
 }
 

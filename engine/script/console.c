@@ -1,6 +1,7 @@
 // The scene's variables, for the console and the inspector.
 #include "script/chunk.h"
 #include "script/loader.h"
+#include "script/syntax_hint.h"
 
 #include <stdlib.h>
 
@@ -37,7 +38,9 @@ static const char *choose_form(lua_State *lua, const char *code, size_t size) {
     if (!is_expression && !compile_line(lua, "", code, size, "")) {
         const char *message = lua_tostring(lua, -1), *position_end = strstr(message, ": ");
         int line = (int)strtol(message + strcspn(message, "0123456789"), NULL, 10);
-        report_syntax(lua, CHUNK_CONSOLE, line, position_end ? position_end + 2 : message);
+        if (position_end) message = position_end + 2;
+        const char *source = lua_pushlstring(lua, code, size);
+        report_syntax(lua, CHUNK_CONSOLE, line, syntax_hint(lua, source, size, line, message));
     }
     return is_expression ? "return " : "";
 }

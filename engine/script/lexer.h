@@ -1,4 +1,4 @@
-// Cuts Lua source that is known to compile into tokens, without comments.
+// Cuts Lua source into tokens, without comments. It reports no errors.
 #pragma once
 
 #include "base/buffer.h"

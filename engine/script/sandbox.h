@@ -28,6 +28,7 @@ int sandbox_call_original(lua_State *lua);
 void sandbox_mend_protection(lua_State *lua); // of the base library
 void sandbox_mend_coroutine(lua_State *lua);
 void sandbox_mend_math(lua_State *lua);
+void sandbox_add_numbers(lua_State *lua);
 void sandbox_mend_os(lua_State *lua);
 void sandbox_mend_string(lua_State *lua);
 void sandbox_mend_table(lua_State *lua);

@@ -103,6 +103,7 @@ void sandbox_mend_math(lua_State *lua) {
                                             {"randomseed", math_randomseed},
                                             {0}};
     luaL_setfuncs(lua, replacements, 0);
+    sandbox_add_numbers(lua);
     for (size_t i = 0; i < COUNT_OF(removed); i++) {
         lua_pushnil(lua);
         lua_setfield(lua, -2, removed[i]);

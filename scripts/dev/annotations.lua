@@ -139,6 +139,7 @@ annotations.FILES = {
   { "camera", "Camera" },
   { "timer", "Timers" },
   { "audio", "Audio" },
+  { "math", "Numbers" },
   { "vec", "Vectors" },
   { "geom", "Geometry" },
   { "random", "Random" },

@@ -113,6 +113,7 @@ int main(int count, char **arguments) {
         SCENARIOS("limits"),           SCENARIOS("reload_values"),
         SCENARIOS("reload_functions"), SCENARIOS("reload_modules"),
         SCENARIOS("reload_notes"),     SCENARIOS("reload_properties"),
+        SCENARIOS("syntax_hints"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,7 @@ local BY_TYPE = {
   fun = function() return somewhere end,
   table = function() return { x = 1 } end,
   T = function() return 1 end,
+  math = function() return math end,
   Vec = somewhere,
   Color = function() return "red" end,
   ColorValue = function() return color.rgb(1, 0, 0) end,
