@@ -52,6 +52,15 @@ static bool keyframe_is_due(const Timeline *timeline) {
            (since > least && timeline->seconds_since_keyframe >= KEYFRAME_SECONDS);
 }
 
+// The quicker of two ticks in a row, so that time lost to other processes is not taken for work.
+static void count_last_tick(Timeline *timeline) {
+    SimStats stats = sim_stats(timeline->sim);
+    double seconds = 0;
+    for (int phase = 0; phase < SIM_PHASE_COUNT; phase++) seconds += stats.seconds[phase];
+    timeline->seconds_since_keyframe += fmin(seconds, timeline->last_tick_seconds);
+    timeline->last_tick_seconds = seconds;
+}
+
 // The budget, less the journal and what waypoints hold or would take if the game were paused now.
 static size_t keyframe_room(const Timeline *timeline) {
     size_t budget = timeline->options.budget;
@@ -72,9 +81,7 @@ void history_keep(Timeline *timeline) {
             journal_forget_before(&timeline->journal, timeline->position);
         return;
     }
-    SimStats stats = sim_stats(timeline->sim);
-    for (int phase = 0; phase < SIM_PHASE_COUNT; phase++)
-        timeline->seconds_since_keyframe += stats.seconds[phase];
+    count_last_tick(timeline);
     if (keyframe_is_due(timeline)) {
         timeline->seconds_since_keyframe = 0;
         sim_save(timeline->sim, keyframes_add(&timeline->keyframes, timeline->position));

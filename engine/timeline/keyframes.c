@@ -21,16 +21,16 @@ static size_t smaller(size_t a, size_t b) {
 
 // Sizes are multiples of 16.
 static void xor_into(char *restrict target, const char *restrict source, size_t size) {
-    for (size_t i = 0; i < size; i += 16) {
-        for (size_t byte = 0; byte < 16; byte++) target[i + byte] ^= source[i + byte];
-    }
+    typedef uint64_t Block __attribute__((vector_size(16), aligned(8), may_alias));
+    for (size_t i = 0; i < size; i += sizeof(Block))
+        *(Block *)(target + i) ^= *(const Block *)(source + i);
 }
 
 static void pack_chunk(Keyframes *keyframes, bool copies_anchor) {
     Keyframe *keyframe = &keyframes->packing;
     size_t offset = keyframe->size;
     size_t size = smaller(CHUNK_SIZE, keyframes->newest.size - offset);
-    char difference[CHUNK_SIZE];
+    _Alignas(16) char difference[CHUNK_SIZE];
     const char *source = keyframes->newest.data + offset;
     if (keyframe->is_anchor && copies_anchor && keyframes->anchor.size == offset) {
         buffer_append(&keyframes->anchor, source, size);
@@ -203,7 +203,7 @@ const Buffer *keyframes_read(const Keyframes *keyframes, uint64_t tick, Buffer *
     for (size_t offset = 0; offset < keyframe->size; offset += CHUNK_SIZE) {
         size_t size = unpack_chunk(keyframe, offset, scratch->data + offset);
         if (keyframe == anchor || offset >= anchor->size) continue;
-        char base[CHUNK_SIZE];
+        _Alignas(16) char base[CHUNK_SIZE];
         size_t base_size = unpack_chunk(anchor, offset, base);
         xor_into(scratch->data + offset, base, smaller(size, base_size));
     }

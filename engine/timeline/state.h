@@ -71,7 +71,7 @@ struct Timeline {
 
     Keyframes keyframes;
     bool wants_keyframe;
-    double seconds_since_keyframe; // spent on ticks
+    double seconds_since_keyframe, last_tick_seconds; // spent on ticks
     Waypoints waypoints;
     int waypoints_wanted; // how many more may be made for this position
     Buffer scratch;

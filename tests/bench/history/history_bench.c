@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { SEEKS = 200 };
+enum { SEEKS = 200, SEEK_SECONDS = 5 }; // whichever comes first
 
 typedef struct Times {
     double sum, worst;
@@ -77,7 +77,7 @@ static Timeline *play(const TimelineOptions *options, Results *results) {
 
 static void seek_at_random(Timeline *timeline, Results *results) {
     Rng rng = rng_seeded(2);
-    for (size_t i = 0; i < SEEKS; i++) {
+    while (results->seeks.count < SEEKS && results->seeks.sum < SEEK_SECONDS) {
         uint64_t tick = (uint64_t)rng_integer(&rng, 0, (int64_t)results->ticks);
         double start = clock_now();
         timeline_seek(timeline, tick);
