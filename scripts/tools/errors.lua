@@ -1,5 +1,7 @@
 -- The error: a panel over a game that it has stopped, and otherwise a banner.
+local commands = require "tools.commands"
 local native = require "tools.native"
+local playback = require "tools.playback"
 local source = require "tools.source"
 local status = require "tools.status"
 local text = require "tools.text"
@@ -12,6 +14,7 @@ local errors = {}
 
 local WIDTH, LEAST_WIDTH, LEAST_HEIGHT, CONTEXT = 760, 400, 150, 3
 local MARGIN, HEADING = 14, 28
+local RESTART_HINT = "If your edit makes this in an init or a constructor, that has not run yet: F5 restarts."
 
 local scroll = { offset = 0 }
 local report, mode, is_open, chosen_frame
@@ -28,6 +31,15 @@ local function advice()
   end
   if mode == "paused" then return "Save a fix to clear this error" end
   return "Not reloaded. The old code plays on"
+end
+
+-- The commonest error of live editing: new code needs something that the running game never made. A
+-- message with a semicolon has found another cause.
+local function may_need_restart(failure)
+  local message = failure.message
+  local is_missing = message:find("%f[%a]nil%f[%A]") and not message:find("attempt to call")
+  local is_edited = status.has_game and not status.is_replay and status.revision ~= playback.started_revision
+  return mode == "stopped" and is_edited and is_missing and not message:find(";")
 end
 
 local function place_of(place) return place.line > 0 and place.file .. ":" .. place.line or place.file end
@@ -81,7 +93,9 @@ local function draw_panel(failure, area)
   local w = math.min(area.w, WIDTH)
   local inner, place = w - 2 * MARGIN, chosen_frame or failure
   local message, rows = native.wrap(text.clean(failure.message), theme.large, inner), excerpt(place)
-  local excerpt_top = 12 + #message * 21 + 26
+  local hint = may_need_restart(failure) and native.wrap(RESTART_HINT, theme.font, inner) or {}
+  local hint_top = 12 + #message * 21
+  local excerpt_top = hint_top + #hint * 21 + 26
   local lists_top = excerpt_top + (#rows > 0 and #rows * theme.line + 10 or 0)
   local locals_height, frames_height = list_height(failure.locals), list_height(failure.frames)
   local is_beside = inner > 600 and locals_height > 0 and frames_height > 0
@@ -93,14 +107,22 @@ local function draw_panel(failure, area)
     native.set_clipboard(text.clean(failure.report))
     toasts.show("info", "Copied the error")
   end
-  local inside = widgets.panel(box, advice(), {
+  local buttons = {
     { label = "Copy", tip = "Copy the message and the traceback", click = copy },
     { icon = "fold", tip = "Fold this away, to see the scene", click = open(false) },
-  }, theme.red)
+  }
+  local restart = commands.named.restart
+  if #hint > 0 then
+    table.insert(buttons, 1, { label = restart.label, tip = restart.about, click = restart.run })
+  end
+  local inside = widgets.panel(box, advice(), buttons, theme.red)
   widgets.scrolled(scroll, inside, height, function(top)
     local x = box.x + MARGIN
     for i, line in ipairs(message) do
       native.text(line, theme.large, x, top + 12 + (i - 0.5) * 21, theme.text)
+    end
+    for i, line in ipairs(hint) do
+      native.text(line, theme.font, x, top + hint_top + (i - 0.5) * 21, theme.amber)
     end
     widgets.label(place_of(place), theme.mono, x, top + excerpt_top - 14, inner, theme.blue)
     if #rows > 0 then draw_excerpt(rows, place.line, x, top + excerpt_top, inner) end
@@ -110,6 +132,7 @@ local function draw_panel(failure, area)
       draw_frames(failure, x + split, y + (is_beside and 0 or locals_height), inner - split)
     end
   end)
+  return box.y + box.h
 end
 
 local function draw_banner(failure, area)
@@ -138,13 +161,14 @@ function errors.draw(area)
   end
   report, mode = failure.report, status.mode
   -- The error matters more than the panels at the left, so it covers them if it must.
+  local room = area
   if area.w < LEAST_WIDTH then
-    area = { x = theme.gap, y = area.y, w = area.x + area.w - theme.gap, h = area.h }
+    room = { x = theme.gap, y = area.y, w = area.x + area.w - theme.gap, h = area.h }
   end
   if is_open then
-    draw_panel(failure, area)
+    widgets.carve(area, "top", draw_panel(failure, room) - area.y)
   else
-    draw_banner(failure, area)
+    draw_banner(failure, room)
   end
 end
 

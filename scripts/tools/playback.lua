@@ -9,6 +9,8 @@ local playback = {
   ---The ticks that loop.
   ---@type { first: integer, last: integer }?
   span = nil,
+  ---Of the files, when the game was last started from here.
+  started_revision = status.revision,
 }
 
 local HOLD_DELAY, FASTEST_HOLD, LOOP_SECONDS, SLOWEST = 0.3, 4, 3, 1 / 8
@@ -93,19 +95,25 @@ end
 
 local function end_hold() hold = nil end
 
+local function note_start(message)
+  playback.started_revision = status.revision
+  toasts.dismiss("warning")
+  toasts.show("info", message, "start")
+end
+
 local function restart()
   playback.span, paused_from = nil, nil
   if status.is_replay then
     native.seek(status.first_tick)
     play("playing")
   elseif native.restart() then
-    toasts.show("info", "Restarted", "start")
+    note_start("Restarted")
   end
 end
 
 local function rerun()
   playback.span, paused_from = nil, nil
-  if native.rerun() then toasts.show("info", "Running again with the same seed and input", "start") end
+  if native.rerun() then note_start("Running again with the same seed and input") end
 end
 
 local function slow_down()

@@ -23,13 +23,21 @@ function toasts.show(kind, message, topic)
   local seconds = ((kind == "warning" or kind == "error") and 5 or 2) + math.min(#message, 200) / 30
   shown[#shown + 1] = {
     message = text.clean(message:sub(1, 1000)),
+    kind = kind,
     topic = topic,
     tint = TINTS[kind],
     ends_at = ui.time + seconds,
   }
 end
 
-local function draw_toast(toast, x, bottom, width)
+---@param kind string Every toast of it goes.
+function toasts.dismiss(kind)
+  for i = #shown, 1, -1 do
+    if shown[i].kind == kind then table.remove(shown, i) end
+  end
+end
+
+local function draw_toast(toast, x, top, bottom, width)
   local lines = native.wrap(toast.message, theme.font, width - 34)
   local count, w = math.min(#lines, LINE_LIMIT), 0
   for i = 1, count do
@@ -37,6 +45,7 @@ local function draw_toast(toast, x, bottom, width)
   end
   local h, opacity = count * theme.line + 10, math.min(1, (toast.ends_at - ui.time) / FADE_SECONDS)
   local y = bottom - h
+  if y < top then return y end
   native.rect(x, y, w, h, theme.fade(theme.panel, opacity), theme.radius)
   native.rect(x, y, w, h, theme.fade(theme.border, opacity), theme.radius, 1)
   native.circle(x + 13, y + 14, 3.5, theme.fade(toast.tint, opacity))
@@ -46,6 +55,7 @@ local function draw_toast(toast, x, bottom, width)
   return y
 end
 
+---Those that do not fit are left out, but for the newest.
 ---@param area tools.Box
 function toasts.draw(area)
   local bottom = area.y + area.h
@@ -53,7 +63,8 @@ function toasts.draw(area)
     if ui.time >= shown[i].ends_at then
       table.remove(shown, i)
     else
-      bottom = draw_toast(shown[i], area.x, bottom, ui.clamp(area.w, 220, WIDTH)) - 4
+      local top = i == #shown and -math.huge or area.y
+      bottom = draw_toast(shown[i], area.x, top, bottom, ui.clamp(area.w, 220, WIDTH)) - 4
     end
   end
 end

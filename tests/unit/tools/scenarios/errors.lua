@@ -43,6 +43,36 @@ test("a failed reload is a banner over a game that plays on, and opens to the ne
   desk:expect("| 5 | local ball = = 1 |")
 end)
 
+test("a value that an edit leaves unmade offers a restart, until there has been one", function()
+  local desk = kit.open(kit.JUMPER)
+  kit.edit(
+    "main.lua",
+    "480 }\nend\n\nfunction scene.update()",
+    [[480, gun = {} }
+end
+function scene.update()
+  ball.gun.heat = input.down("x") and nil + 1]]
+  )
+  desk:expect("that has not run yet: F5 restarts")
+  desk:click("Restart")
+  desk:expect("Restarted")
+  equal(desk:status().mode, "live")
+  assert(not desk:shows("a restart will show"))
+  desk:down("x")
+  desk:expect("arithmetic on a nil value")
+  assert(not desk:shows("F5 restarts"))
+end)
+
+test("notices keep off the error", function()
+  local desk = kit.open(FAULTY)
+  desk:expect("Stopped at tick 4")
+  desk:tamper [[for i = 1, 5 do require("tools.toasts").show("warning", i .. "\nof\nfive") end]]
+  desk:expect("| 5 | of | five |")
+  for _, mark in ipairs(desk:texts()) do
+    assert(mark.text ~= "of" or mark.y > desk:find("main.lua:8").y + 30)
+  end
+end)
+
 test("the error can be read with every tool open", function()
   local desk = kit.open(FAULTY)
   desk:key("f2", "shift+f3", "f4", "f10")
