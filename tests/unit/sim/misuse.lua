@@ -31,9 +31,15 @@ local function wrong_values()
     setmetatable({}, { __index = fail, __newindex = fail, __len = fail, __tostring = fail, __pairs = fail }),
     removed("Body"), removed("Wall"), removed("Joint"), removed("Timer"), removed("Voice")
   )
+  local function add(value)
+    values.n, values[values.n + 1] = values.n + 1, value
+  end
   for name in ("Body Wall Joint Kind ColorValue Sprite Synth Voice Timer"):gmatch("%a+") do
-    values.n = values.n + 1
-    values[values.n] = samples.make(types, name, "")
+    add(samples.make(types, name, ""))
+  end
+  -- The places of those removed above have been taken again by now; these stay empty.
+  for _, name in ipairs { "Joint", "Wall", "Body" } do
+    add(removed(name))
   end
   return values
 end
@@ -113,9 +119,9 @@ end
 
 -- Every wrong value in every place, and in every key of a table there; then several at once.
 function misuse(call)
+  local run, good = call.prepare()
   local values, first = wrong_values(), call.item.is_method and 1 or 0
   local function any() return values[random.int(1, values.n)] end
-  local run, good = call.prepare()
   local function with(place, value)
     local arguments = table.move(good, 1, #good, 1, {})
     arguments[place] = value
