@@ -86,7 +86,10 @@ case $part in
 esac
 install_packages play test
 if [ "${CI:-}" = true ] && ! command -v npm >/dev/null; then install_packages npm; fi
-if [ "$part" != format ]; then configure build "${TEST_OPTIONS[@]}" || die "Could not configure build/."; fi
+if [ "$part" != format ]; then
+  # The benchmarks are built and linted, but not run.
+  configure build "${TEST_OPTIONS[@]}" -DORRERY_BENCH=ON || die "Could not configure build/."
+fi
 open_score
 "$part" "${@:2}"
 finish
