@@ -23,7 +23,7 @@ bool script_runs_old_code(lua_State *lua, lua_State *coroutine);
 void script_push_globals(lua_State *lua);
 void script_push_module(lua_State *lua, const char *name);
 
-// Runs an expression, or else statements, among the main file's top-level locals and the globals.
+// Runs an expression, or else statements, among the files' top-level locals and the globals.
 // Pushes the results and returns their number. Its errors are in the file "console".
 int script_eval(lua_State *lua, const char *code, size_t size);
 

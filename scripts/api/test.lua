@@ -103,7 +103,7 @@ function Game:plug(pad) end
 ---@param pad? integer
 function Game:unplug(pad) end
 
----Runs an expression or statements in the game, with the main file's top-level locals in sight.
+---Runs an expression or statements in the game, with its files' top-level locals in sight.
 ---@param code string
 ---@return any ... Copies of the results. A body becomes a table of its fields.
 function Game:eval(code) end

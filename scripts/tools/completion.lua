@@ -8,11 +8,11 @@ local function children(path)
   return answer and answer.children or {}
 end
 
--- What the console sees: the main file's locals, over the globals.
+-- What the console sees: the main file's locals, over the globals, over the modules' locals.
 local function visible()
   local entries = children("g")
   for _, entry in ipairs(children("")) do
-    if entry.in_main_file then entries[#entries + 1] = entry end
+    table.insert(entries, entry.in_main_file and #entries + 1 or 1, entry)
   end
   return entries
 end

@@ -193,6 +193,18 @@ test("the host hears of each top level", function()
   equal(game.host:output(), "enter b.lua 0 lazy\nleave b.lua 0 lazy\n")
 end)
 
+test("the console reaches a module's locals, unless a nearer name or a rival is in the way", function()
+  local game = launch {
+    ["main.lua"] = "a = require 'a' require 'b' local near = 'main' wide = 'global'",
+    ["a.lua"] = "local SPEED, near, wide, both, same = 1, 'a', 'a', 1, math return function() return SPEED end",
+    ["b.lua"] = "local both, same = 2, math",
+  }
+  game:run("SPEED = SPEED + 4")
+  game:expect("a(), _G.SPEED, near, wide, same == math", '5, nil, "main", "global", true')
+  game:expect("({ both = 3 }).both", "3")
+  contains(select(2, game.host:eval("both")), "both is a local of both a.lua and b.lua")
+end)
+
 test("the console reads and assigns top-level locals", function()
   local game = launch([==[
     local unused, LIMIT <const> = 1, 5
