@@ -1,7 +1,10 @@
 // kind: a table of defaults and methods that spawns a body when it is called.
+#include "script/inspect.h"
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/check.h"
+
+#include <stdio.h>
 
 // Its address is the registry key of the kinds' metatable.
 static const char KIND_METATABLE = 0;
@@ -12,6 +15,36 @@ bool kind_test(lua_State *lua, int index) {
     bool is_kind = lua_rawequal(lua, -1, -2);
     lua_pop(lua, 2);
     return is_kind;
+}
+
+static void note_name(lua_State *lua, const ScriptVariable *variable, void *context) {
+    (void)context;
+    if (!kind_test(lua, -1)) return;
+    int kind = lua_gettop(lua);
+    slot_push(lua, SLOT_KIND_NAMES);
+    lua_pushvalue(lua, kind);
+    if (lua_rawget(lua, kind + 1) == LUA_TNIL) {
+        lua_pushvalue(lua, kind);
+        lua_pushstring(lua, variable->name);
+        lua_rawset(lua, kind + 1);
+    }
+    lua_settop(lua, kind);
+}
+
+// One walk of the scene's variables names all its kinds.
+void kind_name(lua_State *lua, int kind, char *name, size_t size) {
+    Bodies *bodies = &game_of(lua)->bodies;
+    if (bodies->has_unnamed_kinds) {
+        uint64_t mark = script_serial_mark(lua);
+        slot_reset(lua, SLOT_KIND_NAMES);
+        script_each_variable(lua, note_name, NULL);
+        script_serial_rewind(lua, mark);
+        bodies->has_unnamed_kinds = false;
+    }
+    slot_push(lua, SLOT_KIND_NAMES);
+    lua_pushvalue(lua, kind);
+    snprintf(name, size, "%s", lua_rawget(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -1) : "");
+    lua_pop(lua, 2);
 }
 
 static int kind_spawn(lua_State *lua) {
@@ -38,6 +71,7 @@ static int kind_declare(lua_State *lua) {
     body_check_defaults(lua, kind);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &KIND_METATABLE);
     lua_setmetatable(lua, kind);
+    game_of(lua)->bodies.has_unnamed_kinds = true;
     return 1;
 }
 

@@ -1,7 +1,6 @@
 #include "sim/bodies.h"
 
 #include "sim/check.h"
-#include "sim/inspect.h"
 #include "sim/parts.h"
 #include "sim/touches.h"
 
@@ -30,7 +29,7 @@ static KindUse *use_kind(lua_State *lua, int kind) {
         lua_pushvalue(lua, kind);
         use = lua_newuserdatauv(lua, sizeof *use, 0);
         *use = (KindUse){.callbacks = callbacks_of_kind(lua, kind)};
-        inspect_name(lua, kind, use->name, sizeof use->name);
+        kind_name(lua, kind, use->name, sizeof use->name);
         lua_rawset(lua, -4);
         bodies->kind_callbacks |= use->callbacks;
     }

@@ -118,6 +118,8 @@ void body_fingerprint(lua_State *lua, int index, Hasher *hasher);
 
 // bind_kind.c
 bool kind_test(lua_State *lua, int index);
+// The name of a variable that holds the kind at `kind`, for people; empty if none does.
+void kind_name(lua_State *lua, int kind, char *name, size_t size);
 
 // layers.c
 

@@ -20,6 +20,7 @@ typedef enum Slot {
     SLOT_JOINTS,
     SLOT_REMOVED,    // bodies and walls that a queued touch may still name
     SLOT_KINDS,      // each kind that has bodies -> its KindUse
+    SLOT_KIND_NAMES, // kind -> the name of a variable that holds it
     SLOT_LAYERS,     // name -> number
     SLOT_KEYS,       // name -> Key
     SLOT_LIBRARY,    // what scripts/lib returns, by file
@@ -62,8 +63,9 @@ typedef struct Bodies {
     uint32_t with_callbacks; // bodies with an `update` or `draw` of their own
     uint32_t with_extras;
     int layer_count;
-    bool any_shaded;   // a body has been given a shader
-    bool has_departed; // SLOT_REMOVED is not empty
+    bool any_shaded;        // a body has been given a shader
+    bool has_departed;      // SLOT_REMOVED is not empty
+    bool has_unnamed_kinds; // declared since SLOT_KIND_NAMES was filled
     FieldNames field_names;
 } Bodies;
 

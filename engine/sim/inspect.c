@@ -59,7 +59,7 @@ static void offer_name(lua_State *lua, const ScriptVariable *variable, void *con
     if (!naming->name && lua_rawequal(lua, -1, naming->value)) naming->name = variable->name;
 }
 
-void inspect_name(lua_State *lua, int index, char *name, size_t size) {
+static void inspect_name(lua_State *lua, int index, char *name, size_t size) {
     Naming naming = {lua_absindex(lua, index)};
     uint64_t mark = script_serial_mark(lua);
     script_each_variable(lua, offer_name, &naming);

@@ -28,8 +28,6 @@ void inspect_assign(lua_State *lua, const char *text);
 
 // As script_describe, but a body, wall or joint is followed by its main fields. Raises.
 void inspect_describe(lua_State *lua, int index, int depth, size_t size, Buffer *text);
-// Writes the name of the first variable that holds a value, or nothing. Raises.
-void inspect_name(lua_State *lua, int index, char *name, size_t size);
 
 // Pushes the value at a path, or returns false. Below it are each value and key on the way there.
 bool inspect_walk(lua_State *lua, const char *path);

@@ -136,6 +136,15 @@ test("kinds have methods, and merge", function()
   assert_equal(game:eval("world.circle { init = function(self) self.x = 7 end }.x"), 7)
 end)
 
+test("an error's report calls a body by its kind", function()
+  local game = play [[
+    local Rock, Ship = kind {}, kind {}
+    function scene.update() local a, b, c = Rock(), Ship(), kind {} () error("stop") end
+  ]]
+  assert_error(function() game:step() end, "stop")
+  assert_equal(game:error().locals, { a = "Rock #1", b = "Ship #2", c = "body #3" })
+end)
+
 test("pairs gives a body's fields, its own and its kind's among them", function()
   local fields = play():eval [[
     local fields = {}
