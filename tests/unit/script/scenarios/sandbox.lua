@@ -196,7 +196,7 @@ end)
 test("the console reaches a module's locals, unless a nearer name or a rival is in the way", function()
   local game = launch {
     ["main.lua"] = "a = require 'a' require 'b' local near = 'main' wide = 'global'",
-    ["a.lua"] = "local SPEED, near, wide, both, same = 1, 'a', 'a', 1, math return function() return SPEED end",
+    ["a.lua"] = "local SPEED, near, wide, both, same = 1, 0, 0, 1, math return function() return SPEED end",
     ["b.lua"] = "local both, same = 2, math",
   }
   game:run("SPEED = SPEED + 4")
