@@ -1,29 +1,24 @@
--- A bridge of logs and ropes, and a soft blob made of springs. Throw the blob about, or cut the bridge.
+-- A bridge of logs and ropes, and a soft blob made of springs. Pull the blob about, or cut the bridge.
 scene.config { title = "Rope bridge", id = "rope_bridge", background = "#141a38" }
 world.gravity = vec(0, tweak(900, 0, 2500))
 
 local LEFT, RIGHT, DECK, LOGS = 240, 1040, 400, 36
 local SLACK = tweak(1.02, 1, 1.2)
-local FIRMNESS = tweak(4, 1, 15)
+local FIRMNESS = tweak(2.6, 1, 10)
+local PULL = tweak(2000, 0, 4000)
 local JELLY = "#5fe0a8"
 
-local Log = kind {
-  radius = 11,
-  mass = 500,
-  bounce = 0,
-  friction = 0.9,
-  damping = 0.4,
-  upright = true,
-  draggable = true,
-}
+local Log = kind { radius = 11, mass = 500, bounce = 0, friction = 0.9, damping = 0.4, upright = true }
 local Skin = kind { radius = 9, mass = 150, bounce = 0, friction = 0.9, upright = true, visible = false }
-local Blob = kind { radius = 34, mass = 600, upright = true, draggable = true }
-local Rock = kind { bounce = 0.2, draggable = true, lifetime = 40 }
+local Blob = kind { radius = 34, mass = 600, upright = true }
+local Rock = kind { color = "#9aa6c9", bounce = 0.2, draggable = true, lifetime = 40 }
+
+local blob
 
 function scene.layout()
   world.box { -100, DECK, LEFT + 90, 500, radius = 10, color = "#0b0e20" }
   world.box { RIGHT + 10, DECK, 400, 500, radius = 10, color = "#0b0e20" }
-  world.bounds(0, -1000, scene.width, 2000)
+  world.bounds(0, -1000, scene.width, 3000)
   local step = (RIGHT - LEFT) / (LOGS + 1)
   ---@type Vec|Body
   local last = vec(LEFT, DECK)
@@ -48,7 +43,7 @@ function Blob:init()
   end
 end
 
-function scene.init() Blob { x = 440, y = 130 } end
+function scene.init() blob = Blob { x = 440, y = 130 } end
 
 function scene.update()
   if input.pressed("space") then
@@ -60,15 +55,25 @@ function scene.update()
     audio.play("hit")
     log:remove()
   end
-  if input.pressed("r") then scene.restart() end
+  if input.pressed("r") or blob.y > 1500 then scene.restart() end
 end
 
-function Blob:update() self:force(input.move() * 4e6) end
+function Blob:update()
+  local towards_mouse = ((input.mouse - self.pos) / 80 - self.vel / 500):limited(1)
+  local pull = (input.down("mouse1") and not world.dragged and towards_mouse or input.move()) * PULL
+  self:force(pull * self.mass)
+  for _, point in ipairs(self.skin) do
+    point:force(pull * point.mass)
+  end
+end
 
 function Blob:draw()
   local outline = {}
   for i, point in ipairs(self.skin) do
-    outline[i] = point.pos - self.pos
+    -- Cutting each corner off rounds the outline.
+    local following = self.skin[i % #self.skin + 1]
+    outline[2 * i - 1] = point.pos:lerp(following.pos, 0.25) - self.pos
+    outline[2 * i] = point.pos:lerp(following.pos, 0.75) - self.pos
   end
   draw.polygon(outline, JELLY)
   draw.polygon(outline, JELLY, { outline = 2 * Skin.radius })
@@ -94,6 +99,6 @@ end
 
 function scene.hud()
   local help =
-    "Drag, arrows: move the blob   ·   Space: drop a rock   ·   Right-click: cut   ·   R: restart"
+    "Hold the mouse: pull the blob   ·   Space: drop a rock   ·   Right-click: cut   ·   R: restart"
   draw.text(help, 640, 688, { size = 15, color = "#8b94b3", align = "center" })
 end
