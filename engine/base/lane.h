@@ -48,6 +48,10 @@ LANE_INLINE Lane lane_select(LaneMask mask, Lane if_true, Lane if_false) {
     return (Lane)((mask & (LaneMask)if_true) | (~mask & (LaneMask)if_false));
 }
 
+LANE_INLINE Lane lane_abs(Lane a) {
+    return (Lane)((LaneMask)a & INT32_MAX);
+}
+
 #ifdef __AVX2__
 #include "base/lane_avx2.h"
 #else

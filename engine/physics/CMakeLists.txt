@@ -1,1 +1,6 @@
 orrery_module(physics orrery_base)
+
+# GCC packs a Vec2's halves through the stack when it vectorises, which stalls the hottest loops.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(orrery_physics PRIVATE -fno-tree-slp-vectorize)
+endif()

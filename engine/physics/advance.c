@@ -2,7 +2,7 @@
 #include "physics/forces.h"
 #include "physics/step.h"
 
-enum { BODIES_PER_TASK = 8192 };
+enum { BODIES_PER_TASK = 8192, AHEAD = 12 };
 
 // A resting body is still below both of these speeds, in radii a second and in seconds of free
 // fall.
@@ -26,7 +26,7 @@ typedef struct Advance {
 
 // Nothing but gravity has acted on it, and nothing is left to tidy.
 static inline bool is_plain(const Body *body) {
-    uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_HAS_EXTRA | BODY_TURNED | PENDING_FLAGS |
+    uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_FORCED | BODY_TURNED | PENDING_FLAGS |
                        (BODY_PASSING_FLAGS & ~(BODY_TRACKED | BODY_DEFERRED)) | BODY_JOINTED |
                        BODY_PUSHES;
     return (body->flags & (unusual | BODY_ALIVE)) == BODY_ALIVE && body->spin == 0;
@@ -43,7 +43,7 @@ static void keep_within_limits(const World *world, uint32_t index) {
 }
 
 // Returns how far it has gone.
-static inline Vec2 follow_path(const Advance *advance, uint32_t index, Vec2 acceleration) {
+static Vec2 follow_path(const Advance *advance, uint32_t index, Vec2 acceleration) {
     const Step *step = advance->step;
     Body *body = &step->world->bodies[index];
     Path path = {body->position, body->velocity, acceleration};
@@ -101,7 +101,7 @@ static void advance_unusual(const Advance *advance, uint32_t index, Damper *damp
     if (awake) motion = follow_path(advance, index, acceleration);
     record_motion(step, body, motion);
     if (body->spin != 0 || (body->flags & (BODY_TURNED | BODY_NUDGED))) turn(step, index);
-    if (awake && (body->flags & BODY_HAS_EXTRA)) {
+    if (awake && (body->flags & BODY_FORCED)) {
         BodyExtra *extra = world_detail(step->world, index)->extra;
         damper_apply(damper, body, extra);
         if (step->last) extra->force = (Vec2){0, 0};
@@ -115,6 +115,41 @@ static void advance_unusual(const Advance *advance, uint32_t index, Damper *damp
     body->flags &= ~(BODY_PASSING_FLAGS | PENDING_FLAGS);
 }
 
+// The quick way, for most bodies. It stops at one that needs anything more, and returns its index.
+static uint32_t advance_plain(const Advance *advance, uint32_t index, uint32_t end,
+                              Totals *totals) {
+    const Step *step = advance->step;
+    Body *bodies = step->world->bodies;
+    const Track *tracks = step->tracks, falling = {step->world->settings.gravity};
+    Duo low = duo_of(advance->room.low), high = duo_of(advance->room.high);
+    double dt = step->dt;
+    uint32_t flags = 0, first = index;
+    for (; index < end && is_plain(&bodies[index]); index++) {
+        Body *body = &bodies[index];
+        const Track *choices[2] = {&falling, &tracks[index]};
+        const Track *track = choices[(body->flags & BODY_TRACKED) != 0];
+        if (index + AHEAD < end) __builtin_prefetch(&tracks[index + AHEAD]);
+        Duo velocity = duo_load(&body->velocity), gain = duo_load(&track->acceleration) * dt;
+        Duo motion = (velocity + gain * 0.5) * dt, position = duo_load(&body->position) + motion;
+        velocity = velocity + gain - duo_load(&track->drift);
+        Duo square = velocity * velocity;
+        double speed = square[0] + square[1];
+        __auto_type inside = (position - body->radius > low) & (position + body->radius < high);
+        if (!((inside[0] & inside[1]) && speed > NOISE_SPEED * NOISE_SPEED &&
+              speed < PHYSICS_MAX_SPEED * PHYSICS_MAX_SPEED))
+            break;
+        duo_store(&body->position, position);
+        duo_store(&body->velocity, velocity);
+        body->motion[0] = (float)motion[0] + track->shift[0];
+        body->motion[1] = (float)motion[1] + track->shift[1];
+        body->still_time = 0;
+        flags |= body->flags &= ~BODY_PASSING_FLAGS;
+    }
+    totals->flags |= flags;
+    totals->awake += index - first;
+    return index;
+}
+
 static void advance_some(void *context, uint32_t task) {
     Advance *advance = context;
     const Step *step = advance->step;
@@ -124,18 +159,14 @@ static void advance_some(void *context, uint32_t task) {
     Damper damper = {step->dt};
     Totals totals = {0};
     for (uint32_t index = (uint32_t)(limit * task / advance->tasks); index < end; index++) {
+        if (step->start == 0 && is_plain(&world->bodies[index]))
+            index = advance_plain(advance, index, end, &totals);
         Body *body = &world->bodies[index];
-        if (is_plain(body) && vec2_taxicab(body->velocity) > 2 * NOISE_SPEED) {
-            record_motion(step, body, follow_path(advance, index, step_acceleration(step, index)));
-            body->flags &= ~BODY_PASSING_FLAGS;
-            body->still_time = 0;
-            totals.awake++;
-        } else if (body->flags & BODY_ALIVE) {
-            advance_unusual(advance, index, &damper);
-            bool awake = !(body->flags & (BODY_ASLEEP | BODY_FIXED));
-            totals.awake += awake;
-            totals.drowsy |= awake && body->still_time >= SLEEP_DELAY;
-        }
+        if (index == end || !(body->flags & BODY_ALIVE)) continue;
+        advance_unusual(advance, index, &damper);
+        bool awake = !(body->flags & (BODY_ASLEEP | BODY_FIXED));
+        totals.awake += awake;
+        totals.drowsy |= awake && body->still_time >= SLEEP_DELAY;
         totals.flags |= body->flags;
     }
     advance->totals[task] = totals;

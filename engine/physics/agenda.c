@@ -1,13 +1,18 @@
 #include "physics/agenda.h"
 
+#include "physics/geometry.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #define END UINT32_MAX
+enum { FULL_BIN = 64, EVENTS_PER_BUCKET = 8 };
 
 static inline bool is_earlier(const Event *a, const Event *b) {
     if (a->time != b->time) return a->time < b->time;
     if (a->a != b->a) return a->a < b->a;
-    return a->b != b->b ? a->b < b->b : a->impacts_b < b->impacts_b;
+    if (a->b != b->b) return a->b < b->b;
+    return a->impacts_b != b->impacts_b ? a->impacts_b < b->impacts_b : a->impacts_a < b->impacts_a;
 }
 
 static inline void heap_add(Agenda *agenda, uint32_t number) {
@@ -35,38 +40,79 @@ static inline uint32_t heap_take(Agenda *agenda) {
     return first;
 }
 
-static inline void file_event(Agenda *agenda, uint32_t number) {
-    Event *event = &agenda->events.items[number];
-    double place = event->time * agenda->buckets_a_second;
-    uint32_t bucket = place < agenda->bucket_count ? (uint32_t)place : agenda->bucket_count - 1;
+static inline uint32_t bucket_of(double time, double buckets_a_second, uint32_t count) {
+    return (uint32_t)lesser(time * buckets_a_second, count - 1);
+}
+
+static int compare_events(const void *a, const void *b) {
+    return is_earlier(b, a) - is_earlier(a, b);
+}
+
+// A counting sort by time leaves little for an insertion sort to do, unless many times are alike.
+static void sort_events(Agenda *agenda, double dt) {
+    const Event *events = agenda->events.items;
+    uint32_t count = (uint32_t)agenda->events.count, bins = 4 * count + 1, fullest = 0;
+    Event *sorted = agenda->sorted = SCRATCH_ARRAY(agenda->scratch, Event, count);
+    uint32_t *starts = SCRATCH_ZEROED(agenda->scratch, uint32_t, bins);
+    double rate = bins / dt;
+    for (uint32_t i = 0; i < count; i++) starts[bucket_of(events[i].time, rate, bins)]++;
+    for (uint32_t bin = 0, total = 0; bin < bins; bin++) {
+        uint32_t size = starts[bin];
+        fullest = size > fullest ? size : fullest;
+        starts[bin] = total;
+        total += size;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        sorted[starts[bucket_of(events[i].time, rate, bins)]++] = events[i];
+    if (fullest > FULL_BIN) qsort(sorted, count, sizeof *sorted, compare_events);
+    for (uint32_t i = 1; i < count; i++) {
+        for (uint32_t place = i; place > 0 && is_earlier(&sorted[place], &sorted[place - 1]);
+             place--) {
+            Event later = sorted[place - 1];
+            sorted[place - 1] = sorted[place];
+            sorted[place] = later;
+        }
+    }
+    agenda->sorted_count = count;
+    agenda->events.count = 0;
+}
+
+void agenda_open(Agenda *agenda, double dt) {
+    sort_events(agenda, dt);
+    agenda->bucket_count = (uint32_t)agenda->sorted_count / EVENTS_PER_BUCKET + 1;
+    agenda->buckets_a_second = agenda->bucket_count / dt;
+    agenda->buckets = SCRATCH_ARRAY(agenda->scratch, uint32_t, agenda->bucket_count);
+    memset(agenda->buckets, 0xFF, agenda->bucket_count * sizeof *agenda->buckets);
+}
+
+void agenda_add(Agenda *agenda, const Event *event) {
+    uint32_t number = (uint32_t)agenda->events.count;
+    *SCRATCH_PUSH(agenda->scratch, agenda->events) = *event;
+    if (!agenda->buckets) return;
+    uint32_t bucket = bucket_of(event->time, agenda->buckets_a_second, agenda->bucket_count);
     if (bucket < agenda->current) {
         heap_add(agenda, number);
     } else {
-        event->next = agenda->buckets[bucket];
+        agenda->events.items[number].next = agenda->buckets[bucket];
         agenda->buckets[bucket] = number;
     }
 }
 
-void agenda_open(Agenda *agenda, double dt) {
-    agenda->bucket_count = (uint32_t)agenda->events.count + 1;
-    agenda->buckets_a_second = agenda->bucket_count / dt;
-    agenda->buckets = SCRATCH_ARRAY(agenda->scratch, uint32_t, agenda->bucket_count);
-    memset(agenda->buckets, 0xFF, agenda->bucket_count * sizeof *agenda->buckets);
-    for (uint32_t number = 0; number < agenda->events.count; number++) file_event(agenda, number);
-}
-
-void agenda_add(Agenda *agenda, const Event *event) {
-    *SCRATCH_PUSH(agenda->scratch, agenda->events) = *event;
-    if (agenda->buckets) file_event(agenda, (uint32_t)agenda->events.count - 1);
-}
-
 bool agenda_take(Agenda *agenda, Event *event) {
-    while (agenda->heap.count == 0) {
-        if (agenda->current == agenda->bucket_count) return false;
+    const Event *next = agenda_peek(agenda, 0);
+    uint32_t due = agenda->bucket_count - 1;
+    if (next) due = bucket_of(next->time, agenda->buckets_a_second, agenda->bucket_count);
+    while (agenda->current <= due && agenda->heap.count == 0)
         for (uint32_t number = agenda->buckets[agenda->current++]; number != END;
              number = agenda->events.items[number].next)
             heap_add(agenda, number);
+    if (agenda->heap.count > 0 &&
+        (!next || is_earlier(&agenda->events.items[agenda->heap.items[0]], next))) {
+        *event = agenda->events.items[heap_take(agenda)];
+        return true;
     }
-    *event = agenda->events.items[heap_take(agenda)];
+    if (!next) return false;
+    *event = *next;
+    agenda->taken++;
     return true;
 }

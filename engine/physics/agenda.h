@@ -1,7 +1,8 @@
 // The events that the sweep has predicted, to be taken in time order. Zero is an empty agenda, once
 // it has a scratch.
 //
-// Events wait in buckets by time, and only the earliest bucket is sorted, in a heap.
+// Those known when it is opened are sorted in an array, so that a caller can fetch ahead what they
+// will need. Those added later wait in buckets by time, and only the earliest bucket is a heap.
 #pragma once
 
 #include "physics/scratch.h"
@@ -26,6 +27,8 @@ typedef ARRAY(Event) Events;
 typedef struct Agenda {
     Scratch *scratch;
     Events events;
+    Event *sorted;
+    size_t sorted_count, taken;
     uint32_t *buckets; // NULL until it is opened
     uint32_t bucket_count, current;
     double buckets_a_second;
@@ -37,3 +40,9 @@ void agenda_open(Agenda *agenda, double dt);
 void agenda_add(Agenda *agenda, const Event *event);
 // The earliest; of equals, that of the lowest `a`, then `b`. The agenda must be open.
 bool agenda_take(Agenda *agenda, Event *event);
+
+// An event that will soon be taken, or NULL.
+static inline const Event *agenda_peek(const Agenda *agenda, size_t ahead) {
+    return agenda->taken + ahead < agenda->sorted_count ? &agenda->sorted[agenda->taken + ahead]
+                                                        : NULL;
+}

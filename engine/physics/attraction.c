@@ -12,7 +12,7 @@ enum {
 };
 
 // A cell pulls as one mass from beyond its radius divided by this.
-#define OPENING_ANGLE 0.25
+#define OPENING_ANGLE 0.32
 // Keeps a body's pull on itself from being 0 / 0.
 #define LEAST_SQUARE 1e-18
 
@@ -141,7 +141,8 @@ static void gather_sources(const Attraction *attraction, const Group *group, Vec
     for (uint32_t place = 0; place < attraction->cells.count;) {
         const Cell *cell = &attraction->cells.items[place++];
         Vec2 offset = vec2_sub(cell->centre, origin);
-        Vec2 outside = {greater(fabs(offset.x) - half.x, 0), greater(fabs(offset.y) - half.y, 0)};
+        Vec2 outside = {positive_part(fabs(offset.x) - half.x),
+                        positive_part(fabs(offset.y) - half.y)};
         SCRATCH_RESERVE(scratch, *sources, count + LEAF_SIZE);
         if (vec2_length2(outside) >= cell->clearance) {
             sources->items[count] =

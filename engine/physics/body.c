@@ -43,8 +43,8 @@ static uint32_t take_index(World *world) {
 BodyId body_create(World *world, const BodyDef *def) {
     assert(def->radius > 0 && def->layer >= 0 && def->layer < PHYSICS_LAYERS);
     BodyExtra *extra = NULL;
-    if (def->damping != 0 || def->spin_damping != 0 || def->gravity_scale != 1 ||
-        def->ignored_layers) {
+    bool forced = def->damping != 0 || def->spin_damping != 0 || def->gravity_scale != 1;
+    if (forced || def->ignored_layers) {
         extra = heap_alloc(world->heap, sizeof *extra);
         if (!extra) return (BodyId){0};
         *extra = (BodyExtra){def->damping, def->spin_damping, def->gravity_scale,
@@ -55,6 +55,7 @@ BodyId body_create(World *world, const BodyDef *def) {
         heap_free(world->heap, extra, sizeof *extra);
         return (BodyId){0};
     }
+    world->most_bounce = greater(world->most_bounce, def->bounce);
     BodyDetail *detail = world_detail(world, index);
     *detail = (BodyDetail){.slot = {++world->last_serial, detail->slot.generation},
                            .mass = def->mass > 0 ? def->mass : disc_area(def->radius),
@@ -62,13 +63,14 @@ BodyId body_create(World *world, const BodyDef *def) {
                            .friction = def->friction,
                            .angle = def->angle,
                            .extra = extra,
-                           .first_joint = NO_INDEX};
+                           .first_joint = NO_INDEX,
+                           .own_mass = def->mass > 0};
     world->bodies[index] =
         (Body){def->position, def->velocity, def->radius, def->flags & BODY_UPRIGHT ? 0 : def->spin,
                .flags = (uint32_t)def->layer << BODY_LAYER_SHIFT};
     world_flag_body(world, index,
                     (def->flags & BODY_PUBLIC_FLAGS) | BODY_ALIVE | BODY_NEW |
-                        (def->mass > 0 ? BODY_OWN_MASS : 0) | (extra ? BODY_HAS_EXTRA : 0));
+                        (forced ? BODY_FORCED : 0) | (extra ? BODY_HAS_EXTRA : 0));
     world_disturb(world, index);
     workspace_reindex_body(world, index);
     return (BodyId){index, detail->slot.generation};
@@ -149,7 +151,7 @@ static void set_angle(World *world, uint32_t index, double angle) {
 static void set_radius(World *world, uint32_t index, double radius) {
     Body *state = &world->bodies[index];
     state->radius = radius;
-    if (!(state->flags & BODY_OWN_MASS)) world_detail(world, index)->mass = disc_area(radius);
+    if (!world_detail(world, index)->own_mass) world_detail(world, index)->mass = disc_area(radius);
     world_disturb(world, index);
     workspace_reindex_body(world, index);
 }
@@ -157,7 +159,7 @@ static void set_radius(World *world, uint32_t index, double radius) {
 static void set_mass(World *world, uint32_t index, double mass) {
     Body *state = &world->bodies[index];
     BodyDetail *detail = world_detail(world, index);
-    state->flags = mass > 0 ? state->flags | BODY_OWN_MASS : state->flags & ~BODY_OWN_MASS;
+    detail->own_mass = mass > 0;
     if (mass != detail->mass) world_wake(world, index);
     detail->mass = mass > 0 ? mass : disc_area(state->radius);
 }
@@ -168,6 +170,7 @@ static bool set_extra_number(World *world, BodyId body, BodyNumber field, double
     if (field == BODY_DAMPING) extra->damping = value;
     if (field == BODY_SPIN_DAMPING) extra->spin_damping = value;
     if (field == BODY_GRAVITY_SCALE) extra->gravity_scale = value;
+    world_flag_body(world, body.index, BODY_FORCED);
     world_wake(world, body.index);
     return true;
 }
@@ -184,7 +187,10 @@ bool body_set_number(World *world, BodyId body, BodyNumber field, double value) 
     case BODY_ANGLE: set_angle(world, body.index, value); break;
     case BODY_RADIUS: set_radius(world, body.index, value); break;
     case BODY_MASS: set_mass(world, body.index, value); break;
-    case BODY_BOUNCE: detail->bounce = value; break;
+    case BODY_BOUNCE:
+        detail->bounce = value;
+        world->most_bounce = greater(world->most_bounce, value);
+        break;
     case BODY_SPIN:
         if (state->flags & BODY_UPRIGHT) break;
         state->spin = value;
@@ -299,6 +305,7 @@ bool body_apply_force(World *world, BodyId body, Vec2 force) {
     BodyExtra *extra = write_extra(world, body);
     if (!extra) return false;
     extra->force = vec2_saturate(vec2_add(extra->force, force), 1e100);
+    world_flag_body(world, body.index, BODY_FORCED);
     world_wake(world, body.index);
     return true;
 }

@@ -12,34 +12,35 @@ typedef struct Nearing {
     uint32_t a, b;
     const Body *first, *second;
     double reach, smaller; // the sum of the radii, and the smaller
-    Vec2 offset, motion;   // of the first from the second
+
     Vec2 normal;
     double gap; // along the normal, now
 } Nearing;
 
-static inline Vec2 free_motion(const Step *step, uint32_t index) {
-    Path path = step_path(step, index);
-    return path_displacement(&path, step->dt);
-}
-
 // The solver keeps one normal for the step. For a pair that is apart and moving fast, it is taken
 // where they touch or pass nearest, so that a near miss is not felt. False if they stay apart.
-static bool look_ahead(Nearing *pair) {
-    Path path = {pair->offset, pair->motion};
-    double time = path_time_to_reach(&path, pair->reach, 1), square = vec2_length2(pair->motion);
-    if (time > 1 && square > 0)
-        time = maths_clamp(-vec2_dot(pair->offset, pair->motion) / square, 0, 1);
-    Vec2 nearest = vec2_add_scaled(pair->offset, pair->motion, lesser(time, 1));
+static bool look_ahead(Nearing *pair, Vec2 offset, Vec2 motion) {
+    Path path = {offset, motion};
+    double time = path_time_to_reach(&path, pair->reach, 1), square = vec2_length2(motion);
+    if (time > 1 && square > 0) time = maths_clamp(-vec2_dot(offset, motion) / square, 0, 1);
+    Vec2 nearest = vec2_add_scaled(offset, motion, lesser(time, 1));
     double distance = vec2_length(nearest);
     if (distance > pair->reach + NEIGHBOUR_MARGIN * pair->smaller) return false;
     pair->normal = direction_or_any(nearest, distance, pair->a + pair->b);
-    pair->gap = vec2_dot(pair->offset, pair->normal) - pair->reach;
+    pair->gap = vec2_dot(offset, pair->normal) - pair->reach;
     return true;
 }
 
-static inline bool measure(const Step *step, Pair bodies, Nearing *pair) {
+static inline __attribute__((always_inline)) bool measure(const Step *step, Pair bodies,
+                                                          Nearing *pair) {
     const Body *first = &step->world->bodies[bodies.a], *second = &step->world->bodies[bodies.b];
     Vec2 offset = vec2_sub(first->position, second->position);
+    Vec2 motion = vec2_scale(vec2_sub(first->velocity, second->velocity), step->dt);
+    if ((first->flags | second->flags) & (BODY_FIXED | BODY_ASLEEP | BODY_TRACKED)) {
+        Vec2 acceleration =
+            vec2_sub(step_acceleration(step, bodies.a), step_acceleration(step, bodies.b));
+        motion = vec2_add_scaled(motion, acceleration, step->dt * step->dt / 2);
+    }
     double distance = vec2_length(offset), reach = first->radius + second->radius;
     *pair = (Nearing){bodies.a,
                       bodies.b,
@@ -47,26 +48,30 @@ static inline bool measure(const Step *step, Pair bodies, Nearing *pair) {
                       second,
                       reach,
                       lesser(first->radius, second->radius),
-                      offset,
-                      vec2_sub(free_motion(step, bodies.a), free_motion(step, bodies.b)),
                       direction_or_any(offset, distance, bodies.a + bodies.b),
                       distance - reach};
     double margin = NEIGHBOUR_MARGIN * pair->smaller;
-    if (vec2_length2(pair->motion) > margin * margin && pair->gap > 0) return look_ahead(pair);
-    return pair->gap + lesser(vec2_dot(pair->motion, pair->normal), 0) < margin;
+    if (__builtin_expect(vec2_length2(motion) > margin * margin, 0) && pair->gap > 0) {
+        Nearing ahead = *pair;
+        bool meets = look_ahead(&ahead, offset, motion);
+        *pair = ahead;
+        return meets;
+    }
+    return pair->gap - positive_part(-vec2_dot(motion, pair->normal)) < margin;
 }
 
 static double approach_speed(const Body *first, const Body *second, Vec2 normal) {
     return vec2_dot(vec2_sub(second->velocity, first->velocity), normal);
 }
 
-static bool is_for_the_sweep(const Step *step, const Nearing *pair, double load) {
+static inline bool is_for_the_sweep(const Step *step, const Nearing *pair, double load) {
     uint32_t either = pair->first->flags | pair->second->flags;
     if (pair->gap > 2 * pair->smaller) return true;
-    double bounce = rules_bounce(world_detail(step->world, pair->a)->bounce,
-                                 world_detail(step->world, pair->b)->bounce, either);
-    double speed = bounce * approach_speed(pair->first, pair->second, pair->normal);
+    double speed = approach_speed(pair->first, pair->second, pair->normal);
     double pressure = load + RESTING_PRESSURE * step->gravity;
+    if (!rules_rebound_lives(speed * step->world->most_bounce, pressure, step->dt)) return false;
+    speed *= rules_bounce(world_detail(step->world, pair->a)->bounce,
+                          world_detail(step->world, pair->b)->bounce, either);
     if (!rules_rebound_lives(speed, pressure, step->dt) || (either & BODY_JAMMED)) return false;
     pressure += greater(fabs(vec2_dot(step_acceleration(step, pair->a), pair->normal)),
                         fabs(vec2_dot(step_acceleration(step, pair->b), pair->normal)));
@@ -118,8 +123,8 @@ static inline Load last_load(const World *world, const Nearing *pair, uint32_t *
 
 // An overlap that bears nothing is opened by moving the bodies, which can add no speed. Under a
 // force, a slight one is about to bear something, and is left to the solver.
-static bool is_idle_overlap(const Step *step, const Nearing *pair) {
-    if (pair->gap >= 0) return false;
+static inline bool is_idle_overlap(const Step *step, const Nearing *pair) {
+
     return pair->gap < -PARTING_GAP * pair->smaller ||
            (vec2_is_zero(step_acceleration(step, pair->a)) &&
             vec2_is_zero(step_acceleration(step, pair->b)));
@@ -128,7 +133,7 @@ static bool is_idle_overlap(const Step *step, const Nearing *pair) {
 static void choose_pairs(Solver *solver, const Pairs *pairs) {
     Step *step = solver->step;
     Body *bodies = step->world->bodies;
-    SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count);
+    SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count + 1);
     uint32_t next_load = 0;
     for (size_t i = 0; i < pairs->count; i++) {
         Nearing pair;
@@ -136,7 +141,7 @@ static void choose_pairs(Solver *solver, const Pairs *pairs) {
         uint32_t either = pair.first->flags | pair.second->flags;
         Load load = last_load(step->world, &pair, &next_load);
         bool pushes = either & BODY_PUSHES;
-        if (pushes || (load.normal == 0 && is_idle_overlap(step, &pair))) {
+        if (pushes || (((load.normal == 0) & (pair.gap < 0)) && is_idle_overlap(step, &pair))) {
             *SCRATCH_PUSH(step->scratch, step->overlaps) = (Overlap){pair.a, pair.b, pushes};
             pair.gap = 0;
         }
@@ -145,8 +150,10 @@ static void choose_pairs(Solver *solver, const Pairs *pairs) {
             bodies[pair.b].flags &= ~BODY_CALM;
             continue;
         }
-        bodies[pair.a].flags |= BODY_SOLVED;
-        bodies[pair.b].flags |= BODY_SOLVED;
+        if (!(pair.first->flags & pair.second->flags & BODY_SOLVED)) {
+            bodies[pair.a].flags |= BODY_SOLVED;
+            bodies[pair.b].flags |= BODY_SOLVED;
+        }
         solver->pairs.items[solver->pairs.count++] =
             (PairContact){pair.a,          pair.b,      (float)pair.normal.x, (float)pair.normal.y,
                           (float)pair.gap, load.normal, load.tangent};
@@ -186,7 +193,8 @@ static void report_pairs(Solver *solver, const Vec2 *velocities) {
         const PairContact *pair = &solver->pairs.items[i];
         const Body *first = &world->bodies[pair->a], *second = &world->bodies[pair->b];
         if (!((first->flags | second->flags) & BODY_REPORTS) ||
-            (!pair->pushed && pair->gap > TOUCH_GAP * lesser(first->radius, second->radius)))
+            (!pair_was_pushed(pair) &&
+             pair->gap > TOUCH_GAP * lesser(first->radius, second->radius)))
             continue;
         Vec2 normal = {pair->nx, pair->ny};
         double speed = vec2_dot(vec2_sub(velocities[pair->b], velocities[pair->a]), normal);
@@ -195,7 +203,7 @@ static void report_pairs(Solver *solver, const Vec2 *velocities) {
         double mass = 1 / (step_inverse_mass(world, pair->a) + step_inverse_mass(world, pair->b));
         step_meet(step, (Meeting){pair->a, pair->b, time, time,
                                   vec2_add_scaled(centre, normal, -first->radius), normal,
-                                  greater(speed, 0), solver_pair_total(solver, pair) * mass});
+                                  greater(speed, 0), pair->total * mass});
     }
 }
 

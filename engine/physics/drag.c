@@ -4,6 +4,8 @@
 
 // A throw takes the average velocity over about this many seconds.
 #define THROW_MEMORY 0.04
+// A body that meets resistance is pulled no harder than this, in pixels a second squared.
+#define PULL 15000.0
 
 BodyId body_dragged(const World *world) {
     return body_alive(world, world->drag.body) ? world->drag.body : (BodyId){0};
@@ -14,7 +16,7 @@ void body_drag(World *world, BodyId body, Vec2 target) {
     if (!(state->flags & BODY_DRAGGED)) {
         body_release_drag(world);
         Vec2 velocity = state->flags & BODY_FIXED ? state->velocity : (Vec2){0, 0};
-        world->drag = (Drag){body, .release_velocity = velocity};
+        world->drag = (Drag){body, .release_velocity = velocity, .top_speed = PHYSICS_MAX_SPEED};
         world_flag_body(world, body.index, BODY_DRAGGED);
     }
     world->drag.target = target;
@@ -44,6 +46,11 @@ void drag_steer(World *world, double dt) {
     }
     Vec2 goal = faces_slide(world, body.index, state->position, drag->target);
     Vec2 velocity = vec2_scale(vec2_sub(goal, state->position), 1 / dt);
-    state->velocity = vec2_saturate(velocity, PHYSICS_MAX_SPEED);
+    bool hindered = vec2_dot(state->velocity, drag->velocity) < 0.9 * vec2_length2(drag->velocity);
+    double kept = positive_part(vec2_dot(state->velocity, vec2_normalized(velocity)));
+    drag->top_speed = lesser(hindered ? kept + PULL * dt : 2 * drag->top_speed, PHYSICS_MAX_SPEED);
+    if (vec2_length(velocity) > drag->top_speed)
+        velocity = vec2_scale(vec2_normalized(velocity), drag->top_speed);
+    state->velocity = drag->velocity = vec2_saturate(velocity, PHYSICS_MAX_SPEED);
     world_wake(world, body.index);
 }

@@ -22,10 +22,10 @@ void damper_apply(Damper *damper, Body *body, const BodyExtra *extra) {
 
 void forces_apply(Step *step) {
     World *world = step->world;
-    if (!(world->flags_in_use & (BODY_ATTRACTS | BODY_HAS_EXTRA | BODY_DRAGGED))) return;
+    if (!(world->flags_in_use & (BODY_ATTRACTS | BODY_FORCED | BODY_DRAGGED))) return;
     size_t mark = step->scratch->used;
     const Vec2 *pulls = world->flags_in_use & BODY_ATTRACTS ? attraction_compute(step) : NULL;
-    uint32_t tracked = pulls ? BODY_ALIVE : BODY_HAS_EXTRA | BODY_DRAGGED;
+    uint32_t tracked = pulls ? BODY_ALIVE : BODY_FORCED | BODY_DRAGGED;
     Damper damper = {step->dt};
     for (uint32_t index = 0; index < world->details.limit; index++) {
         Body *body = &world->bodies[index];
@@ -33,7 +33,7 @@ void forces_apply(Step *step) {
         Vec2 acceleration = world->settings.gravity;
         if (pulls) acceleration = vec2_add(acceleration, pulls[index]);
         if (pulls && (body->flags & BODY_ASLEEP)) world_wake(world, index);
-        if (body->flags & BODY_HAS_EXTRA) {
+        if (body->flags & BODY_FORCED) {
             const BodyDetail *detail = world_detail(world, index);
             acceleration = vec2_add_scaled(vec2_scale(acceleration, detail->extra->gravity_scale),
                                            detail->extra->force, 1 / detail->mass);

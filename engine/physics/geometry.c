@@ -10,7 +10,7 @@ static double line_time_to_reach(Vec2 position, Vec2 velocity, double distance) 
     double discriminant = vec2_length2(velocity) * distance * distance - miss * miss;
     if (discriminant <= 0) return NEVER;
     double outside = vec2_length2(position) - distance * distance;
-    return greater(outside, 0) / (approach + sqrt(discriminant));
+    return positive_part(outside) / (approach + sqrt(discriminant));
 }
 
 // A disc lies behind each of its tangents, so the time to reach the nearest tangent is never late.

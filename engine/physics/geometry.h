@@ -4,6 +4,8 @@
 #include "base/maths.h"
 #include "physics/types.h"
 
+#include <string.h>
+
 #define NEVER ((double)INFINITY)
 
 // Unlike fmin and fmax, these compile to one instruction.
@@ -12,6 +14,11 @@ static inline double lesser(double a, double b) {
 }
 static inline double greater(double a, double b) {
     return a > b ? a : b;
+}
+
+// The same against zero, for which compilers would branch.
+static inline double positive_part(double a) {
+    return (a + fabs(a)) / 2;
 }
 
 // Within plus or minus `limit`. NaN becomes 0.
@@ -31,6 +38,21 @@ static inline bool vec2_equal(Vec2 a, Vec2 b) {
 // At least the length, and cheaper.
 static inline double vec2_taxicab(Vec2 v) {
     return fabs(v.x) + fabs(v.y);
+}
+
+// A Vec2 in one register, for the loops that visit every body.
+typedef double Duo __attribute__((vector_size(2 * sizeof(double))));
+
+static inline Duo duo_of(Vec2 v) {
+    return (Duo){v.x, v.y};
+}
+static inline Duo duo_load(const Vec2 *from) {
+    Duo duo;
+    memcpy(&duo, from, sizeof duo);
+    return duo;
+}
+static inline void duo_store(Vec2 *to, Duo duo) {
+    memcpy(to, &duo, sizeof duo);
 }
 
 typedef struct Box {

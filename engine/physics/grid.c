@@ -6,14 +6,12 @@
 
 enum {
     SAMPLES = 32,
-    SIZE_CLASSES = 16, // each reaches four times as far as the one before
-    USUAL_CLASS = 5,
-    FEW = 24, // bodies, for which one cell is quickest
+    SIZE_CLASSES = 16,   // each reaches four times as far as the one before
+    SMALLER_CLASSES = 5, // than the usual one
+    FEW = 24,            // bodies, for which one cell is quickest
     BODIES_PER_TASK = 8192,
+    BODIES_AT_ONCE = 256, // that stay in the cache between two loops
 };
-
-// Of a float's size; covers the rounding of a path and of the kernels' test.
-#define ROUNDING 0x1p-21F
 
 // Of the bodies of one group and size class.
 typedef struct Tally {
@@ -24,36 +22,25 @@ typedef struct Tally {
 typedef struct Builder {
     Step *step;
     Grid *grid;
-    Vec2 extent;         // of the most of the bodies
-    float inverse_reach; // of the largest that counts as usual
+    Vec2 extent;       // of the most of the bodies
+    float usual_reach; // the most that counts as usual
     uint32_t tasks;
     Tally *tallies;                     // GRID_MAX_LEVELS for each task
     uint32_t level_of[GRID_MAX_LEVELS]; // by tally
     uint32_t cell_count;
 } Builder;
 
-static inline GridItem item_for(const Grid *grid, Vec2 middle, Vec2 motion, double radius) {
-    GridItem item = {(float)(middle.x - grid->origin.x), (float)(middle.y - grid->origin.y),
-                     (float)motion.x, (float)motion.y, (float)radius};
-    item.radius +=
-        ROUNDING * (fabsf(item.x) + fabsf(item.y) + fabsf(item.dx) + fabsf(item.dy) + item.radius);
-    return item;
-}
-
 static inline float greater_float(float a, float b) {
     return a > b ? a : b;
 }
 
-static inline GridItem item_of_body(const Step *step, uint32_t index) {
-    Path path = step_path(step, index);
-    Vec2 motion = path_displacement(&path, step->dt);
-    return item_for(&step->grid, vec2_add_scaled(path.position, motion, 0.5), motion,
-                    step->world->bodies[index].radius + path_sag(&path, step->dt));
-}
-
-static inline float item_reach(const GridItem *item) {
-    return item->radius * (float)(1 + NEIGHBOUR_MARGIN / 2) +
-           greater_float(fabsf(item->dx), fabsf(item->dy)) / 2;
+// `middle` counts from the grid's origin.
+static inline GridItem item_for(Duo middle, Duo motion, double radius) {
+    GridItem item = {(float)middle[0], (float)middle[1], (float)motion[0], (float)motion[1],
+                     (float)radius};
+    item.radius += GRID_ROUNDING * ((fabsf(item.x) + fabsf(item.y)) +
+                                    (fabsf(item.dx) + fabsf(item.dy)) + item.radius);
+    return item;
 }
 
 static void insert_sorted(double *values, int count, double value) {
@@ -84,13 +71,16 @@ static bool survey(Builder *builder) {
     int low = count / 12, high = count - 1 - low;
     builder->grid->origin = (Vec2){xs[count / 2], ys[count / 2]};
     builder->extent = (Vec2){1.3 * (xs[high] - xs[low]), 1.3 * (ys[high] - ys[low])};
-    builder->inverse_reach = (float)(0.5 / reaches[count * 3 / 4]);
+    builder->usual_reach = (float)(2 * reaches[count * 3 / 4]);
     return true;
 }
 
-static inline uint32_t group_of(const World *world, uint32_t index) {
+static uint32_t task_start(const Builder *builder, uint32_t task, uint32_t total) {
+    return (uint32_t)((uint64_t)total * task / builder->tasks);
+}
+
+static uint32_t group_of(const World *world, uint32_t index) {
     uint32_t flags = world->bodies[index].flags, layer = flags >> BODY_LAYER_SHIFT;
-    if (!(flags & (BODY_CROWDED | BODY_SENSOR | BODY_HAS_EXTRA))) return GROUP_PLAIN;
     if (flags & BODY_CROWDED) return GROUP_CROWD;
     if (GROUP_FIRST_LAYER + layer < GROUP_COUNT && rules_ignores_layer(world, index, layer))
         return GROUP_FIRST_LAYER + layer;
@@ -98,38 +88,69 @@ static inline uint32_t group_of(const World *world, uint32_t index) {
     return quiet ? GROUP_QUIET_SENSORS : GROUP_PLAIN;
 }
 
-// USUAL_CLASS for a share from a quarter to one.
+// 0 for a share from a quarter to one; the smaller classes are numbered last.
 static inline uint32_t size_class(float share) {
     uint32_t bits;
     memcpy(&bits, &share, sizeof bits);
-    int size = (int)((bits >> 23) + 1) / 2 - 63 + USUAL_CLASS;
-    return size < 0 ? 0 : (size >= SIZE_CLASSES ? SIZE_CLASSES - 1 : (uint32_t)size);
+    int size = (int)((bits >> 23) + 1) / 2 - 63;
+    if (size < -SMALLER_CLASSES) size = -SMALLER_CLASSES;
+    if (size >= SIZE_CLASSES - SMALLER_CLASSES) size = SIZE_CLASSES - SMALLER_CLASSES - 1;
+    return (uint32_t)(size + SIZE_CLASSES) % SIZE_CLASSES;
 }
 
-static uint32_t task_start(const Builder *builder, uint32_t task, uint32_t total) {
-    return (uint32_t)((uint64_t)total * task / builder->tasks);
+// Writes each body's path, and for now its group as its level.
+static void trace_paths(const Step *step, uint32_t first, uint32_t end) {
+    const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_TRACKED | BODY_SENSOR | BODY_HAS_EXTRA;
+    const Body *bodies = step->world->bodies;
+    GridItem *items = step->grid.items;
+    double dt = step->dt;
+    Path falling = {.acceleration = step->world->settings.gravity};
+    Duo origin = duo_of(step->grid.origin), fall = duo_of(path_displacement(&falling, dt));
+    double fall_sag = path_sag(&falling, dt);
+    for (uint32_t index = first; index < end; index++) {
+        const Body *body = &bodies[index];
+        Duo bend = fall;
+        double sag = fall_sag;
+        uint32_t group = GROUP_PLAIN;
+        if ((body->flags & (unusual | BODY_SOLID)) != BODY_SOLID) {
+            Path path = {.acceleration = step_acceleration(step, index)};
+            bend = duo_of(path_displacement(&path, dt));
+            sag = path_sag(&path, dt);
+            group = body->flags & BODY_SOLID ? group_of(step->world, index) : GROUP_COUNT;
+        }
+        Duo motion = duo_load(&body->velocity) * dt + bend;
+        Duo middle = duo_load(&body->position) - origin + motion * 0.5;
+        typedef float Floats __attribute__((vector_size(2 * sizeof(float))));
+        Floats narrow[2] = {__builtin_convertvector(middle, Floats),
+                            __builtin_convertvector(motion, Floats)};
+        memcpy(&items[index].x, &narrow[0], sizeof *narrow);
+        memcpy(&items[index].dx, &narrow[1], sizeof *narrow);
+        items[index].radius = (float)(body->radius + sag);
+        items[index].level = group * SIZE_CLASSES;
+    }
 }
 
 static void measure_bodies(void *context, uint32_t task) {
     const Builder *builder = context;
-    const Step *step = builder->step;
-    const World *world = step->world;
-    Tally *tallies = builder->tallies + task * GRID_MAX_LEVELS;
-    uint32_t end = task_start(builder, task + 1, world->details.limit);
-    for (uint32_t index = task_start(builder, task, world->details.limit); index < end; index++) {
-        GridItem *item = &builder->grid->items[index];
-        if (!(world->bodies[index].flags & BODY_SOLID)) {
-            item->level = GRID_ABSENT;
-            continue;
+    const Grid *grid = builder->grid;
+    uint32_t limit = builder->step->world->details.limit;
+    Tally *tallies = builder->tallies + task * GRID_MAX_LEVELS, *usual = &tallies[0];
+    uint32_t end = task_start(builder, task + 1, limit);
+    for (uint32_t first = task_start(builder, task, limit); first < end; first += BODIES_AT_ONCE) {
+        uint32_t count = end - first < BODIES_AT_ONCE ? end - first : BODIES_AT_ONCE;
+        GridItem *items = grid->items + first;
+        trace_paths(builder->step, first, first + count);
+        Oddity oddities[BODIES_AT_ONCE];
+        uint32_t odd =
+            grid->kernels->measure(items, count, builder->usual_reach, &usual->reach, oddities);
+        usual->count += count - odd;
+        for (const Oddity *oddity = oddities; oddity < oddities + odd; oddity++) {
+            GridItem *item = &items[oddity->place];
+            if (item->level == GRID_ABSENT) continue;
+            item->level += size_class(oddity->reach / builder->usual_reach);
+            tallies[item->level].count++;
+            tallies[item->level].reach = greater_float(tallies[item->level].reach, oddity->reach);
         }
-        GridItem made = item_of_body(step, index);
-        float reach = item_reach(&made);
-        made.level =
-            group_of(world, index) * SIZE_CLASSES + size_class(reach * builder->inverse_reach);
-        *item = made;
-        Tally *tally = &tallies[made.level];
-        tally->count++;
-        if (reach > tally->reach) tally->reach = reach;
     }
 }
 
@@ -177,30 +198,48 @@ static void make_levels(Builder *builder) {
     }
 }
 
+static void find_cells(void *context, uint32_t task) {
+    const Builder *builder = context;
+    const Grid *grid = builder->grid;
+    uint32_t limit = builder->step->world->details.limit, tally = GRID_ABSENT, number = 0;
+    GridLevel level = {0};
+    GridItem *end = grid->items + task_start(builder, task + 1, limit);
+    for (GridItem *item = grid->items + task_start(builder, task, limit); item < end; item++) {
+        if (item->level == GRID_ABSENT) continue;
+        if (item->level != tally) {
+            tally = item->level;
+            number = builder->level_of[tally];
+            level = grid->levels[number];
+        }
+        item->level = number;
+        item->cell = level.first_cell + grid_cell(&level, grid_coordinate(&level, item->x),
+                                                  grid_coordinate(&level, item->y));
+    }
+}
+
 // A counting sort. Each item's slot first holds its rank within its cell.
 static void sort_by_cell(const Builder *builder) {
-    Grid *grid = builder->grid;
-    GridItem *items = grid->items, *end = items + builder->step->world->details.limit;
-    uint32_t *starts = grid->starts;
-    for (GridItem *item = items; item < end; item++) {
-        if (item->level == GRID_ABSENT) continue;
-        item->level = builder->level_of[item->level];
-        const GridLevel *level = &grid->levels[item->level];
-        item->cell = level->first_cell + grid_cell(level, grid_coordinate(level, item->x),
-                                                   grid_coordinate(level, item->y));
-        item->slot = starts[item->cell]++;
-    }
-    for (uint32_t cell = 0, total = 0; cell <= builder->cell_count; cell++) {
+    const Grid *grid = builder->grid;
+    GridItem *items = grid->items;
+    uint32_t *starts = grid->starts, limit = builder->step->world->details.limit;
+    for (GridItem *item = items; item < items + limit; item++)
+        if (item->level != GRID_ABSENT) item->slot = starts[item->cell]++;
+    for (uint32_t cell = 0, total = 0, last = builder->cell_count; cell <= last; cell++) {
         uint32_t count = starts[cell];
         starts[cell] = total;
         total += count;
     }
-    for (GridItem *item = items; item < end; item++) {
-        if (item->level == GRID_ABSENT) continue;
-        item->slot += starts[item->cell];
-        grid->body[item->slot] = (uint32_t)(item - items);
+}
+
+static void place_bodies(void *context, uint32_t task) {
+    const Builder *builder = context;
+    const Grid grid = *builder->grid;
+    uint32_t limit = builder->step->world->details.limit,
+             end = task_start(builder, task + 1, limit);
+    for (uint32_t index = task_start(builder, task, limit); index < end; index++) {
+        GridItem *item = &grid.items[index];
+        if (item->level != GRID_ABSENT) grid.body[item->slot += grid.starts[item->cell]] = index;
     }
-    for (int i = 0; i < 2 * KERNEL_BATCH; i++) grid->body[grid->count + i] = grid->body[0];
 }
 
 static void fill_slots(void *context, uint32_t task) {
@@ -208,6 +247,19 @@ static void fill_slots(void *context, uint32_t task) {
     uint32_t batches = builder->grid->count / KERNEL_BATCH + 2;
     builder->grid->kernels->fill(builder->grid, task_start(builder, task, batches) * KERNEL_BATCH,
                                  task_start(builder, task + 1, batches) * KERNEL_BATCH);
+}
+
+// Only a world that has no walls but its bounds has any room that is known to be clear.
+static void find_clear_room(Grid *grid, const World *world) {
+    if (world->walls.count == 0) grid->clear.half_width = grid->clear.half_height = INFINITY;
+    if (world->walls.count != 1 || world->bounds == NO_INDEX) return;
+    Vec2 half = vec2_scale(vec2_sub(world->bounds_box.high, world->bounds_box.low), 0.5);
+    Vec2 centre = vec2_sub(vec2_add(world->bounds_box.low, half), grid->origin);
+    double rounding = GRID_ROUNDING * (vec2_taxicab(half) + vec2_taxicab(centre));
+    grid->clear.x = (float)centre.x;
+    grid->clear.y = (float)centre.y;
+    grid->clear.half_width = (float)(half.x - rounding);
+    grid->clear.half_height = (float)(half.y - rounding);
 }
 
 void grid_build(Step *step) {
@@ -222,6 +274,7 @@ void grid_build(Step *step) {
     grid->items = SCRATCH_ARRAY(scratch, GridItem, limit);
     jobs_run(step->workspace->jobs, builder.tasks, measure_bodies, &builder);
     make_levels(&builder);
+    find_clear_room(grid, step->world);
 
     size_t slots = grid->count + 2 * KERNEL_BATCH;
     grid->starts = SCRATCH_ZEROED(scratch, uint32_t, builder.cell_count + 1);
@@ -229,7 +282,10 @@ void grid_build(Step *step) {
     grid->cell = SCRATCH_ARRAY(scratch, uint32_t, slots);
     float **lanes[] = {&grid->x, &grid->y, &grid->dx, &grid->dy, &grid->radius};
     for (size_t i = 0; i < COUNT_OF(lanes); i++) *lanes[i] = SCRATCH_ARRAY(scratch, float, slots);
+    jobs_run(step->workspace->jobs, builder.tasks, find_cells, &builder);
     sort_by_cell(&builder);
+    jobs_run(step->workspace->jobs, builder.tasks, place_bodies, &builder);
+    for (size_t slot = grid->count; slot < slots; slot++) grid->body[slot] = grid->body[0];
     jobs_run(step->workspace->jobs, builder.tasks, fill_slots, &builder);
 }
 
@@ -252,11 +308,10 @@ void grid_update(Finder *finder, uint32_t body, const Path *path, double radius,
     const Grid *grid = finder->grid;
     const GridItem *home = &grid->items[body];
     // The chord of what is left of the path, drawn out to the whole step.
-    Path rest = path_after(path, from * dt);
-    double left = dt - from * dt;
-    Vec2 motion = vec2_scale(vec2_add_scaled(rest.velocity, rest.acceleration, left / 2), dt);
-    GridItem item = item_for(grid, vec2_add_scaled(rest.position, motion, 0.5 - from), motion,
-                             radius + path_sag(path, left));
+    Duo bend = duo_of(path->acceleration) * (dt * dt / 2);
+    Duo motion = duo_of(path->velocity) * dt + bend * (1 + from);
+    Duo middle = duo_of(path->position) - duo_of(grid->origin) - bend * from + motion * 0.5;
+    GridItem item = item_for(middle, motion, radius + path_sag(path, dt - from * dt));
     grid->x[home->slot] = item.x;
     grid->y[home->slot] = item.y;
     grid->dx[home->slot] = item.dx;
@@ -265,6 +320,13 @@ void grid_update(Finder *finder, uint32_t body, const Path *path, double radius,
     float centre = (float)from / 2, half = 0.5F - centre;
     float reach_x = fabsf(item.x + item.dx * centre - home->x) + fabsf(item.dx) * half;
     float reach_y = fabsf(item.y + item.dy * centre - home->y) + fabsf(item.dy) * half;
-    finder->reach[home->level] =
-        greater_float(finder->reach[home->level], item.radius + greater_float(reach_x, reach_y));
+    finder->reach[home->level] = greater_float(
+        finder->reach[home->level], item.radius * finder->scale + greater_float(reach_x, reach_y));
+}
+
+void grid_take_reach(Grid *grid, const Finder *finder) {
+    for (uint32_t i = 0; i < grid->level_count; i++) {
+        grid->outgrown |= finder->reach[i] > grid->levels[i].reach;
+        grid->levels[i].reach = greater_float(grid->levels[i].reach, finder->reach[i]);
+    }
 }

@@ -47,7 +47,11 @@ typedef struct Grid {
     uint32_t count;
     GridLevel *levels; // the fullest first
     uint32_t level_count;
+    bool outgrown;    // a path has left the reach that its level was built for
     uint32_t *starts; // each cell's first slot
+    struct {
+        float x, y, half_width, half_height;
+    } clear; // a box that no wall reaches into
 
     // By slot. The paths are kept up to date.
     float *x, *y, *dx, *dy, *radius;
@@ -79,6 +83,11 @@ bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from);
 void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
                  double from);
 
+// Makes what a finder's updates have added to the levels' reach known to later finders.
+void grid_take_reach(Grid *grid, const Finder *finder);
+
+// Of a float's size; covers the rounding of a path and of the kernels' test.
+#define GRID_ROUNDING 0x1p-21F
 // Cells are counted from here, so that truncating a coordinate rounds it down.
 #define GRID_BIAS 2147483648.0
 
@@ -92,4 +101,11 @@ static inline uint32_t grid_cell(const GridLevel *level, uint32_t column, uint32
 
 static inline bool grid_groups_meet(int a, int b) {
     return a == b ? a == GROUP_PLAIN : a != GROUP_CROWD && b != GROUP_CROWD;
+}
+
+static inline bool grid_is_in_the_clear(const Grid *grid, uint32_t body) {
+    uint32_t slot = grid->items[body].slot;
+    float reach = grid->radius[slot] + (fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]));
+    return (fabsf(grid->x[slot] - grid->clear.x) + reach < grid->clear.half_width) &
+           (fabsf(grid->y[slot] - grid->clear.y) + reach < grid->clear.half_height);
 }

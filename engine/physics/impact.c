@@ -6,6 +6,8 @@
 // the strain of a body that it turns much, and one strained too far is halted for the step.
 enum { MOST_STRAIN = 2048, ELASTIC_STRAIN = 1, INELASTIC_STRAIN = 32 };
 #define TURNS_MUCH 0.1 // as a share of the impulse
+// Below this, a speed needs no check against the limit.
+#define QUICK_SPEED 1e6
 
 static inline Path path_at(const Sweeper *sweeper, uint32_t index, double time) {
     Path path = step_path(sweeper->step, index);
@@ -15,31 +17,26 @@ static inline Path path_at(const Sweeper *sweeper, uint32_t index, double time) 
 static inline void decide_bounce(const Sweeper *sweeper, Impact *impact, double bounce,
                                  double pressure) {
     Vec2 acceleration = vec2_sub(impact->path_a.acceleration, impact->path_b.acceleration);
-    pressure += greater(-vec2_dot(acceleration, impact->normal), 0);
+    pressure += positive_part(-vec2_dot(acceleration, impact->normal));
     double speed = -vec2_dot(impact->velocity, impact->normal);
     impact->bounce = rules_rebound_lives(bounce * speed, pressure, sweeper->step->dt) ? bounce : 0;
 }
 
-static inline void meet_pair(const Sweeper *sweeper, Impact *impact, double load) {
+Impact impact_of_pair(const Sweeper *sweeper, uint32_t a, uint32_t b, double time, double load) {
     const World *world = sweeper->world;
-    uint32_t a = impact->a, b = impact->b;
+    Impact impact = {a, b, time};
     uint32_t flags_a = world->bodies[a].flags, flags_b = world->bodies[b].flags;
-    impact->path_a = path_at(sweeper, a, impact->time);
-    impact->path_b = path_at(sweeper, b, impact->time);
-    Vec2 offset = vec2_sub(impact->path_a.position, impact->path_b.position);
-    impact->normal = direction_or_any(offset, vec2_length(offset), a + b);
-    impact->velocity = vec2_sub(vec2_sub(impact->path_a.velocity, sweeper_drift(sweeper, a)),
-                                vec2_sub(impact->path_b.velocity, sweeper_drift(sweeper, b)));
+    impact.path_a = path_at(sweeper, a, time);
+    impact.path_b = path_at(sweeper, b, time);
+    Vec2 offset = vec2_sub(impact.path_a.position, impact.path_b.position);
+    impact.normal = direction_or_any(offset, vec2_length(offset), a + b);
+    impact.velocity = vec2_sub(vec2_sub(impact.path_a.velocity, sweeper_drift(sweeper, a)),
+                               vec2_sub(impact.path_b.velocity, sweeper_drift(sweeper, b)));
     if (flags_rest(flags_a) && flags_rest(flags_b))
         load += RESTING_PRESSURE * sweeper->step->gravity;
     double bounce = rules_bounce(world_detail(world, a)->bounce, world_detail(world, b)->bounce,
                                  flags_a | flags_b);
-    decide_bounce(sweeper, impact, bounce, load);
-}
-
-Impact impact_of_pair(const Sweeper *sweeper, uint32_t a, uint32_t b, double time, double load) {
-    Impact impact = {a, b, time};
-    meet_pair(sweeper, &impact, load);
+    decide_bounce(sweeper, &impact, bounce, load);
     return impact;
 }
 
@@ -60,6 +57,10 @@ Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uin
                      face.normal};
     impact.velocity =
         vec2_sub(vec2_sub(path.velocity, sweeper_drift(sweeper, index)), impact.path_b.velocity);
+    // A turning wall presses again and again, and each time would leave the body a little deeper.
+    double depth = world->bodies[index].radius - face.distance, dt = sweeper->step->dt;
+    if (state->def.spin != 0 && depth > 0)
+        impact.clearing = lesser(depth, world->bodies[index].radius / 4) * 4 / dt;
     // The solver has taken gravity out of the path of a body that rests on the wall.
     double pressure = 0;
     if (flags_rest(flags))
@@ -165,7 +166,7 @@ static void part_paths(const Impact *impact, Side *a, Side *b) {
     double give_a = a->give / (a->give + b->give), give_b = b->give / (a->give + b->give);
     Vec2 velocity = vec2_sub(vec2_add(impact->path_a.velocity, vec2_add(a->velocity, a->drift)),
                              vec2_add(impact->path_b.velocity, vec2_add(b->velocity, b->drift)));
-    double approach = greater(-vec2_dot(velocity, impact->normal), 0);
+    double approach = greater(impact->clearing - vec2_dot(velocity, impact->normal), 0);
     a->drift = vec2_add_scaled(a->drift, impact->normal, approach * give_a);
     b->drift = vec2_add_scaled(b->drift, impact->normal, -approach * give_b);
 
@@ -213,22 +214,71 @@ static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const Side 
     track->impacts++;
     body->position = path.position;
     body->velocity = path.velocity;
-    if (impact->bounce == 0) body->flags |= BODY_NEAR;
+    if (impact->bounce == 0 || !vec2_is_zero(side->drift)) body->flags |= BODY_NEAR;
     grid_update(&sweeper->finder, index, &path, body->radius, sweeper->step->dt,
-                time / sweeper->step->dt);
+                time * sweeper->step->inverse_dt);
     return true;
 }
 
-void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
+// Adds to a free body's velocity from `time` on.
+static inline void deflect(Sweeper *sweeper, uint32_t index, Track *track, Duo change, double time,
+                           uint32_t strain) {
+    Body *body = &sweeper->world->bodies[index];
+    Duo shift = change * -time, position = duo_load(&body->position) + shift;
+    Duo velocity = duo_load(&body->velocity) + change;
+    duo_store(&body->position, position);
+    duo_store(&body->velocity, velocity);
+    track->shift[0] += (float)shift[0];
+    track->shift[1] += (float)shift[1];
+    track->time = time;
+    track->impacts++;
+    track->strain += strain;
+    Path path = {{position[0], position[1]}, {velocity[0], velocity[1]}, track->acceleration};
+    grid_update(&sweeper->finder, index, &path, body->radius, sweeper->step->dt,
+                time * sweeper->step->inverse_dt);
+}
+
+// The quick way for the usual event: two free bodies that fall alike, and bounce without friction.
+// It leaves any other as it is, and returns false.
+static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
+    const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_NEAR | BODY_DRIVEN | BODY_HALTED |
+                             BODY_CROWDED | BODY_PUSHES | BODY_REPORTS;
+    const Body *a = &sweeper->world->bodies[event->a], *b = &sweeper->world->bodies[event->b];
+    const BodyDetail *first = world_detail(sweeper->world, event->a),
+                     *second = world_detail(sweeper->world, event->b);
+    if (((a->flags | b->flags) & unusual) || (first->friction > 0 && second->friction > 0))
+        return false;
+    Track *track_a = step_track(sweeper->step, event->a),
+          *track_b = step_track(sweeper->step, event->b);
+    double time = event->time, bounce = greater(first->bounce, second->bounce);
+    Duo velocity = duo_load(&a->velocity) - duo_load(&b->velocity);
+    Duo offset = duo_load(&a->position) - duo_load(&b->position) + velocity * time;
+    Duo squares = offset * offset, products = offset * velocity;
+    double square = squares[0] + squares[1], rebound = -bounce * (products[0] + products[1]);
+    bool usual = (rebound > 0) & (rebound * rebound > NOISE_SPEED * NOISE_SPEED * square) &
+                 (rebound * rebound < QUICK_SPEED * QUICK_SPEED * square) &
+                 (greater(track_a->time, track_b->time) <= time) &
+                 ((track_a->strain | track_b->strain) < MOST_STRAIN / 2) &
+                 (sweeper->finder.work <= sweeper->budget);
+    if (!usual || !vec2_equal(track_a->acceleration, track_b->acceleration)) return false;
+
+    double mass = first->mass + second->mass;
+    Duo change = offset * ((rebound - (products[0] + products[1])) / (square * mass));
+    uint32_t strain = bounce < 1 ? INELASTIC_STRAIN : ELASTIC_STRAIN;
+    deflect(sweeper, event->a, track_a, change * second->mass, time,
+            second->mass > TURNS_MUCH * mass ? strain : 0);
+    deflect(sweeper, event->b, track_b, change * -first->mass, time,
+            first->mass > TURNS_MUCH * mass ? strain : 0);
+    return true;
+}
+
+static void resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
     Impact impact;
     if (party_is_wall(event->b)) {
         impact = impact_of_wall(sweeper, event->a, party_wall_index(event->b), event->impacts_b,
                                 event->time);
     } else {
-        impact.a = event->a;
-        impact.b = event->b;
-        impact.time = event->time;
-        meet_pair(sweeper, &impact, 0);
+        impact = impact_of_pair(sweeper, event->a, event->b, event->time, 0);
     }
     turned[0] = turned[1] = false;
     if (event->kind == EVENT_SENSE) {
@@ -250,5 +300,14 @@ void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
     turned[0] = turn_side(sweeper, &impact, &a, impact.a, impact.path_a);
     turned[1] = turn_side(sweeper, &impact, &b, impact.b, impact.path_b);
     sweeper->bounces += impact.bounce > 0;
+}
+
+void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
     sweeper->finder.work += WORK_OF_AN_IMPACT;
+    if (event->kind == EVENT_IMPACT && !party_is_wall(event->b) && bounce_plainly(sweeper, event)) {
+        turned[0] = turned[1] = true;
+        sweeper->bounces++;
+    } else {
+        resolve(sweeper, event, turned);
+    }
 }

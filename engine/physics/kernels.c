@@ -1,7 +1,8 @@
 #include "physics/kernels_grid.h"
 #include "physics/kernels_motion.h"
 
-const Kernels kernels_portable = {fill, join, search, push, relax, attract};
+const Kernels kernels_portable = {measure, fill, next_outside, join,  search,
+                                  load,    push, relax,        store, attract};
 
 const Kernels *kernels_widest(void) {
 #ifdef ORRERY_HAVE_AVX2

@@ -13,13 +13,34 @@ typedef struct Node {
     float dx, dy, more_unused[2]; // since the start of the step
 } Node;
 
-enum { NODE_FLOATS = sizeof(Node) / sizeof(float) };
+// Of a node. A pair's friction is the product of two grips.
+typedef struct Material {
+    float inverse_mass, grip, push_speed;
+    float turn; // how much more readily its rim takes an impulse than its centre does
+} Material;
+
+typedef struct PairContact {
+    uint32_t a, b; // bodies; a < b
+    float nx, ny;  // towards `a`
+    float gap;
+    float normal, tangent; // the load, as in world.h
+    union {
+        uint32_t place; // its colour, until it is solved
+        float total;    // of its normal impulses
+    };
+} PairContact;
+
+enum {
+    NODE_FLOATS = sizeof(Node) / sizeof(float),
+    PAIR_FLOATS = sizeof(PairContact) / sizeof(float)
+};
 
 // Contacts of which no two share a node. Impulses are changes in relative velocity, and a share is
 // the part of one that goes to a side.
 typedef struct ContactBatch {
     uint32_t a[KERNEL_BATCH], b[KERNEL_BATCH]; // in floats from the first node
-    float nx[KERNEL_BATCH], ny[KERNEL_BATCH];  // towards `a`
+    uint32_t pair[KERNEL_BATCH];               // in floats from the first
+    float nx[KERNEL_BATCH], ny[KERNEL_BATCH];
     float first_gap[KERNEL_BATCH], gap[KERNEL_BATCH];
     float share_a[KERNEL_BATCH], share_b[KERNEL_BATCH];
     float turn_a[KERNEL_BATCH], turn_b[KERNEL_BATCH]; // the shares that go to the rims
@@ -28,12 +49,17 @@ typedef struct ContactBatch {
     float total[KERNEL_BATCH];                         // of `normal`, over the substeps
 } ContactBatch;
 
-// A damped spring, in the form that a substep needs.
-typedef struct Softness {
-    float inverse_h;
-    float rate; // of opening an overlap, per second
-    float leak; // how much speed of opening each unit of impulse takes away
-} Softness;
+typedef struct ContactSystem {
+    Node *nodes;
+    const Material *materials;
+    PairContact *pairs;
+    float h, inverse_h; // a substep
+    // Each contact is a damped spring: it opens an overlap at this rate a second, less `leak` times
+    // its impulse.
+    float rate, leak;
+} ContactSystem;
+
+typedef void SolverKernel(ContactBatch *batches, uint32_t count, const ContactSystem *system);
 
 typedef struct PointMass {
     float x, y, mass;
@@ -46,16 +72,29 @@ typedef struct Pulled {
     uint32_t count;
 } Pulled;
 
+// An item that is not of the usual size and group.
+typedef struct Oddity {
+    uint32_t place;
+    float reach;
+} Oddity;
+
 struct Kernels {
+    // Makes room in the items' radii for rounding. Those of level 0 that reach from a quarter of
+    // `usual` to all of it raise `most`; it lists the rest, and returns how many they are.
+    uint32_t (*measure)(GridItem *items, uint32_t count, float usual, float *most,
+                        Oddity *oddities);
     // Copies items to the slots from `first` to `end`, given Grid.body.
     void (*fill)(Grid *grid, uint32_t first, uint32_t end);
+    // The first slot from `first` that is not in the clear, or at least `end`.
+    uint32_t (*next_outside)(const Grid *grid, uint32_t first, uint32_t end);
     uint32_t (*join)(Finder *finder, uint32_t first, uint32_t end);
     bool (*search)(Finder *finder, uint32_t body, uint32_t skip, float from);
 
-    // Before a substep moves the nodes, `push` stops approach and opens overlaps. After it, `relax`
-    // takes back the speed that opening them gave.
-    void (*push)(ContactBatch *batches, uint32_t count, Node *nodes, Softness softness);
-    void (*relax)(ContactBatch *batches, uint32_t count, Node *nodes, Softness softness);
+    // `load` fills batches, given their nodes and pairs, and adds the first warm start to the
+    // nodes. Before a substep moves them, `push` stops approach and opens overlaps. After it,
+    // `relax` takes back the speed that opening them gave. `store` writes the loads and totals to
+    // the pairs.
+    SolverKernel *load, *push, *relax, *store;
 
     // Sums mass * d / (d^2 + softening)^(3/2) over the sources.
     void (*attract)(const Pulled *pulled, const PointMass *sources, size_t count, float softening);

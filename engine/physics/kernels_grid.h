@@ -3,6 +3,7 @@
 
 #include "base/lane.h"
 #include "physics/kernels.h"
+#include "physics/rules.h"
 
 enum { JOIN_SLOTS = 256, JOIN_PAIRS = 4096 }; // one call stops at about either
 
@@ -12,12 +13,45 @@ typedef struct Seeker {
     Lane scale, from;
 } Seeker;
 
+enum { ITEM_FLOATS = sizeof(GridItem) / sizeof(float) };
+
+LANE_INLINE uint32_t bits_below(uint32_t count) {
+    return (1U << (count < LANE_WIDTH ? count : LANE_WIDTH)) - 1;
+}
+
+static uint32_t measure(GridItem *items, uint32_t count, float usual, float *most,
+                        Oddity *oddities) {
+    static const uint32_t IN_ORDER[] = {0, 8, 16, 24, 32, 40, 48, 56};
+    uint32_t odd = 0, repeating[LANE_WIDTH];
+    Lane furthest = lane_of(*most);
+    for (uint32_t first = 0; first < count; first += LANE_WIDTH) {
+        for (uint32_t i = 0; first + LANE_WIDTH > count && i < LANE_WIDTH; i++)
+            repeating[i] = first + i < count ? i * ITEM_FLOATS : 0;
+        const uint32_t *offsets = first + LANE_WIDTH > count ? repeating : IN_ORDER;
+        LaneQuad path = lane_gather(&items[first].x, offsets),
+                 rest = lane_gather(&items[first].radius, offsets);
+        Lane dx = lane_abs(path.c), dy = lane_abs(path.d);
+        rest.a += GRID_ROUNDING * ((lane_abs(path.a) + lane_abs(path.b)) + (dx + dy) + rest.a);
+        lane_scatter(&items[first].radius, offsets, rest);
+        Lane reach = rest.a * (float)(1 + NEIGHBOUR_MARGIN / 2) + lane_max(dx, dy) * 0.5F;
+        LaneMask is_usual = ((LaneMask)rest.d == 0) & (reach < usual) & (reach >= usual / 4);
+        furthest = lane_max(furthest, lane_select(is_usual, reach, furthest));
+        for (uint32_t bits = ~lane_bits(is_usual) & bits_below(count - first); bits;
+             bits &= bits - 1) {
+            uint32_t lane = (uint32_t)__builtin_ctz(bits);
+            oddities[odd++] = (Oddity){first + lane, reach[lane]};
+        }
+    }
+    for (int lane = 0; lane < LANE_WIDTH; lane++)
+        *most = furthest[lane] > *most ? furthest[lane] : *most;
+    return odd;
+}
+
 static void fill(Grid *grid, uint32_t first, uint32_t end) {
     const float *items = &grid->items->x;
     for (uint32_t slot = first; slot < end; slot += LANE_WIDTH) {
         uint32_t offsets[LANE_WIDTH];
-        for (int i = 0; i < LANE_WIDTH; i++)
-            offsets[i] = grid->body[slot + i] * (sizeof(GridItem) / sizeof(float));
+        for (int i = 0; i < LANE_WIDTH; i++) offsets[i] = grid->body[slot + i] * ITEM_FLOATS;
         LaneQuad path = lane_gather(items, offsets), rest = lane_gather(items + 4, offsets);
         lane_store(grid->x + slot, path.a);
         lane_store(grid->y + slot, path.b);
@@ -26,6 +60,19 @@ static void fill(Grid *grid, uint32_t first, uint32_t end) {
         lane_store(grid->radius + slot, rest.a);
         memcpy(grid->cell + slot, &rest.b, sizeof rest.b);
     }
+}
+
+static uint32_t next_outside(const Grid *grid, uint32_t slot, uint32_t end) {
+    for (; slot < end && grid->clear.half_width > 0; slot += LANE_WIDTH) {
+        Lane reach = lane_load(grid->radius + slot) +
+                     (lane_abs(lane_load(grid->dx + slot)) + lane_abs(lane_load(grid->dy + slot)));
+        uint32_t bits = lane_bits((lane_abs(lane_load(grid->x + slot) - grid->clear.x) + reach >=
+                                   grid->clear.half_width) |
+                                  (lane_abs(lane_load(grid->y + slot) - grid->clear.y) + reach >=
+                                   grid->clear.half_height));
+        if (bits) return slot + (uint32_t)__builtin_ctz(bits);
+    }
+    return slot;
 }
 
 LANE_INLINE Seeker seeker_at(const Grid *grid, uint32_t slot, float scale, float from) {
@@ -46,20 +93,20 @@ LANE_INLINE LaneMask meets(const Grid *grid, const Seeker *seeker, uint32_t slot
     return x * x + y * y < reach * reach;
 }
 
-LANE_INLINE uint32_t bits_below(uint32_t count) {
-    return (1U << (count < LANE_WIDTH ? count : LANE_WIDTH)) - 1;
+// `wanted` names the seeker, and another body to leave out.
+LANE_INLINE LaneMask meets_others(const Grid *grid, const Seeker *seeker, Pair wanted,
+                                  uint32_t slot) {
+    LaneMask body;
+    memcpy(&body, grid->body + slot, sizeof body);
+    return meets(grid, seeker, slot) & (body != (int32_t)wanted.a) & (body != (int32_t)wanted.b);
 }
 
-// `wanted` names the seeker, and another body to leave out.
 LANE_INLINE void scan_slots(Finder *finder, const Seeker *seeker, Pair wanted, uint32_t slot,
                             uint32_t end) {
     const Grid *grid = finder->grid;
-    finder->work += end - slot + 1;
     do {
-        LaneMask body;
-        memcpy(&body, grid->body + slot, sizeof body);
-        LaneMask others = (body != (int32_t)wanted.a) & (body != (int32_t)wanted.b);
-        uint32_t bits = lane_bits(meets(grid, seeker, slot) & others) & bits_below(end - slot);
+        uint32_t bits =
+            lane_bits(meets_others(grid, seeker, wanted, slot)) & bits_below(end - slot);
         for (; bits; bits &= bits - 1)
             *SCRATCH_PUSH(finder->scratch, finder->pairs) =
                 (Pair){wanted.a, grid->body[slot + (uint32_t)__builtin_ctz(bits)]};
@@ -67,12 +114,45 @@ LANE_INLINE void scan_slots(Finder *finder, const Seeker *seeker, Pair wanted, u
     } while (slot < end);
 }
 
+static void scan_counted(Finder *finder, const Seeker *seeker, Pair wanted, uint32_t slot,
+                         uint32_t end) {
+    finder->work += end - slot + KERNEL_BATCH;
+    scan_slots(finder, seeker, wanted, slot, end);
+}
+
 static void scan_cells(Finder *finder, const Seeker *seeker, Pair wanted, const GridLevel *level,
                        uint32_t cell, uint32_t count) {
     const uint32_t *starts = finder->grid->starts + level->first_cell;
     uint32_t end = cell + count, cells = level->mask + 1;
-    scan_slots(finder, seeker, wanted, starts[cell], starts[end < cells ? end : cells]);
-    if (end > cells) scan_slots(finder, seeker, wanted, starts[0], starts[end - cells]);
+    scan_counted(finder, seeker, wanted, starts[cell], starts[end < cells ? end : cells]);
+    if (end > cells) scan_counted(finder, seeker, wanted, starts[0], starts[end - cells]);
+}
+
+// The usual search: up to three rows, whose first lanes are tested without a branch.
+// `size` is in columns and rows.
+LANE_INLINE void scan_short_rows(Finder *finder, const Seeker *seeker, Pair wanted,
+                                 const uint32_t *starts, uint32_t width, Pair size) {
+    const Grid *grid = finder->grid;
+    uint32_t firsts[3], counts[3], found = 0;
+#pragma GCC unroll 3
+    for (uint32_t row = 0; row < 3; row++) {
+        uint32_t cell = (row < size.b ? row : 0) * width;
+        firsts[row] = starts[cell];
+        counts[row] = (starts[cell + size.a] - firsts[row]) * (row < size.b);
+        found |=
+            (lane_bits(meets_others(grid, seeker, wanted, firsts[row])) & bits_below(counts[row]))
+            << row * LANE_WIDTH;
+    }
+    finder->work += counts[0] + counts[1] + counts[2];
+    for (; found; found &= found - 1) {
+        uint32_t bit = (uint32_t)__builtin_ctz(found);
+        *SCRATCH_PUSH(finder->scratch, finder->pairs) =
+            (Pair){wanted.a, grid->body[firsts[bit / LANE_WIDTH] + bit % LANE_WIDTH]};
+    }
+    if (counts[0] <= LANE_WIDTH && counts[1] <= LANE_WIDTH && counts[2] <= LANE_WIDTH) return;
+    for (uint32_t row = 0; row < 3; row++)
+        if (counts[row] > LANE_WIDTH)
+            scan_slots(finder, seeker, wanted, firsts[row] + LANE_WIDTH, firsts[row] + counts[row]);
 }
 
 // The columns or rows that the seeker may find something in.
@@ -100,15 +180,18 @@ LANE_INLINE bool search_level(Finder *finder, const Seeker *seeker, Pair wanted,
          starts[cell + span] + KERNEL_BATCH > finder->end_slot))
         return false;
     if (span > level->mask) {
-        scan_slots(finder, seeker, wanted, level->first, level->first + level->count);
+        scan_counted(finder, seeker, wanted, level->first, level->first + level->count);
     } else if (columns.b >= level->width) {
         scan_cells(finder, seeker, wanted, level, cell, (uint32_t)span);
     } else if (wraps) {
         for (uint32_t row = 0; row < rows.b; row++, cell += level->width)
             scan_cells(finder, seeker, wanted, level, cell & level->mask, columns.b);
+    } else if (rows.b <= 3) {
+        scan_short_rows(finder, seeker, wanted, starts + cell, level->width,
+                        (Pair){columns.b, rows.b});
     } else {
         for (uint32_t row = 0; row < rows.b; row++, cell += level->width)
-            scan_slots(finder, seeker, wanted, starts[cell], starts[cell + columns.b]);
+            scan_counted(finder, seeker, wanted, starts[cell], starts[cell + columns.b]);
     }
     return true;
 }
@@ -131,29 +214,62 @@ static void join_slot_slowly(Finder *finder, const GridLevel *level, uint32_t sl
     const Grid *grid = finder->grid;
     Seeker seeker = seeker_at(grid, slot, finder->scale, 0);
     Pair wanted = {grid->body[slot], grid->body[slot]};
-    scan_slots(finder, &seeker, wanted, slot + 1, grid->starts[grid->cell[slot] + 1]);
+    scan_counted(finder, &seeker, wanted, slot + 1, grid->starts[grid->cell[slot] + 1]);
     if (level->mask == 0) return;
     uint32_t cell = grid->cell[slot] - level->first_cell;
     scan_cells(finder, &seeker, wanted, level, (cell + 1) & level->mask, 1);
     scan_cells(finder, &seeker, wanted, level, (cell + level->width - 1) & level->mask, 3);
 }
 
+// As `meets` for a whole step, without a division. It finds a little more, and much more for a
+// seeker that is fast: the square of the distance is never below d.d - |d.motion|.
+LANE_INLINE LaneMask may_meet(const Grid *grid, const Seeker *seeker, uint32_t slot) {
+    Lane x = lane_load(grid->x + slot) - seeker->x, y = lane_load(grid->y + slot) - seeker->y;
+    Lane dx = seeker->dx - lane_load(grid->dx + slot), dy = seeker->dy - lane_load(grid->dy + slot);
+    Lane reach = (lane_load(grid->radius + slot) + seeker->radius) * seeker->scale;
+    return x * x + y * y < reach * reach + lane_abs(x * dx + y * dy) * (1 + GRID_ROUNDING);
+}
+
 // Up to KERNEL_BATCH slots.
 LANE_INLINE uint32_t meeting_bits(const Grid *grid, const Seeker *seeker, uint32_t slot,
                                   uint32_t count) {
-    uint32_t bits = lane_bits(meets(grid, seeker, slot));
+    uint32_t bits = lane_bits(may_meet(grid, seeker, slot));
     if ((int)LANE_WIDTH < KERNEL_BATCH && count > LANE_WIDTH)
-        bits |= lane_bits(meets(grid, seeker, slot + LANE_WIDTH)) << LANE_WIDTH;
+        bits |= lane_bits(may_meet(grid, seeker, slot + LANE_WIDTH)) << LANE_WIDTH;
     return bits & ((1U << count) - 1);
+}
+
+// `found` has a batch of bits for a slot's row, and two for the row below. Each round takes one bit
+// from every slot that has any left, so no branch depends on how many a slot has.
+static void list_pairs(Finder *finder, uint32_t width, uint32_t first, uint32_t *found,
+                       uint32_t slots) {
+    const uint32_t *body = finder->grid->body, *cell = finder->grid->cell,
+                   *starts = finder->grid->starts;
+    uint32_t places[JOIN_SLOTS + 1], count = 0;
+    for (uint32_t place = 0; place < slots; place++) {
+        places[count] = place;
+        count += found[place] != 0;
+    }
+    for (uint32_t left = 0; count > 0; count = left, left = 0) {
+        SCRATCH_RESERVE(finder->scratch, finder->pairs, finder->pairs.count + count);
+        Pair *pairs = finder->pairs.items + finder->pairs.count;
+        finder->pairs.count += count;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t place = places[i], slot = first + place, bits = found[place];
+            uint32_t bit = (uint32_t)__builtin_ctz(bits);
+            uint32_t rows[2] = {slot + 1, starts[cell[slot] + width - 1] - KERNEL_BATCH};
+            pairs[i] = (Pair){body[slot], body[rows[bit >= KERNEL_BATCH] + bit]};
+            places[left] = place;
+            left += (found[place] = bits & (bits - 1)) != 0;
+        }
+    }
 }
 
 // Most slots have one batch of neighbours in each of two rows, and take no branch on what is found.
 static uint32_t join_level(Finder *finder, const GridLevel *level, uint32_t slot, uint32_t end) {
     const Grid grid = *finder->grid;
-    struct {
-        uint32_t slot, below, bits;
-    } found[JOIN_SLOTS + 1];
-    uint32_t count = 0, width = level->width, end_cell = level->first_cell + level->mask + 1;
+    uint32_t found[JOIN_SLOTS], first = slot;
+    uint32_t width = level->width, end_cell = level->first_cell + level->mask + 1;
     float scale = finder->scale;
     for (; slot < end; slot++) {
         uint32_t cell = grid.cell[slot];
@@ -161,29 +277,24 @@ static uint32_t join_level(Finder *finder, const GridLevel *level, uint32_t slot
             uint32_t beside = grid.starts[cell + 2] - slot - 1;
             uint32_t below = grid.starts[cell + width - 1];
             uint32_t under = grid.starts[cell + width + 2] - below;
-            if (beside <= KERNEL_BATCH && under <= KERNEL_BATCH) {
+            if (beside <= KERNEL_BATCH && under <= 2 * KERNEL_BATCH) {
                 Seeker seeker = seeker_at(&grid, slot, scale, 0);
-                found[count].slot = slot;
-                found[count].below = below;
-                found[count].bits = meeting_bits(&grid, &seeker, slot + 1, beside) |
-                                    meeting_bits(&grid, &seeker, below, under) << KERNEL_BATCH;
-                count += found[count].bits != 0;
+                found[slot - first] =
+                    meeting_bits(&grid, &seeker, slot + 1, beside) |
+                    meeting_bits(&grid, &seeker, below, under < KERNEL_BATCH ? under : KERNEL_BATCH)
+                        << KERNEL_BATCH;
+                if (under > KERNEL_BATCH)
+                    found[slot - first] |=
+                        meeting_bits(&grid, &seeker, below + KERNEL_BATCH, under - KERNEL_BATCH)
+                        << 2 * KERNEL_BATCH;
                 continue;
             }
         }
         if (finder->pairs.count > JOIN_PAIRS) break;
+        found[slot - first] = 0;
         join_slot_slowly(finder, level, slot);
     }
-    SCRATCH_RESERVE(finder->scratch, finder->pairs, finder->pairs.count + count * 2 * KERNEL_BATCH);
-    size_t pairs = finder->pairs.count;
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t bits = found[i].bits; bits; bits &= bits - 1) {
-            uint32_t bit = (uint32_t)__builtin_ctz(bits);
-            uint32_t row = bit < KERNEL_BATCH ? found[i].slot + 1 : found[i].below - KERNEL_BATCH;
-            finder->pairs.items[pairs++] = (Pair){grid.body[found[i].slot], grid.body[row + bit]};
-        }
-    }
-    finder->pairs.count = pairs;
+    list_pairs(finder, width, first, found, slot - first);
     return slot;
 }
 

@@ -4,6 +4,75 @@
 #include "base/lane.h"
 #include "physics/kernels.h"
 
+// Adds an impulse to two lanes of velocities.
+LANE_INLINE void apply_lanes(const ContactBatch *batch, int lane, float *nodes, LaneQuad a,
+                             LaneQuad b, Lane normal, Lane tangent) {
+    Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
+    Lane x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
+    Lane share_a = lane_load(batch->share_a + lane), share_b = lane_load(batch->share_b + lane);
+    a = (LaneQuad){a.a + x * share_a, a.b + y * share_a,
+                   a.c - tangent * lane_load(batch->turn_a + lane)};
+    b = (LaneQuad){b.a - x * share_b, b.b - y * share_b,
+                   b.c - tangent * lane_load(batch->turn_b + lane)};
+    lane_scatter(nodes, batch->a + lane, a);
+    lane_scatter(nodes, batch->b + lane, b);
+}
+
+LANE_INLINE LaneQuad gather_materials(const Material *materials, const uint32_t *nodes) {
+    uint32_t offsets[LANE_WIDTH];
+    for (int i = 0; i < LANE_WIDTH; i++) offsets[i] = nodes[i] / (sizeof(Node) / sizeof(Material));
+    return lane_gather(&materials->inverse_mass, offsets);
+}
+
+static void load(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+    const ContactSystem system = *shared;
+    float *nodes = &system.nodes->vx;
+    for (ContactBatch *batch = batches; batch < batches + count; batch++) {
+        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
+            LaneQuad a = gather_materials(system.materials, batch->a + lane);
+            LaneQuad b = gather_materials(system.materials, batch->b + lane);
+            Lane share_a = a.a / (a.a + b.a), share_b = b.a / (a.a + b.a);
+            lane_store(batch->share_a + lane, share_a);
+            lane_store(batch->share_b + lane, share_b);
+            lane_store(batch->friction + lane, a.b * b.b);
+            lane_store(batch->push_speed + lane, lane_min(a.c, b.c));
+            lane_store(batch->turn_a + lane, share_a * a.d);
+            lane_store(batch->turn_b + lane, share_b * b.d);
+
+            LaneQuad shape = lane_gather(&system.pairs->nx, batch->pair + lane);
+            Lane normal = shape.d * system.h;
+            Lane tangent = lane_gather(&system.pairs->gap, batch->pair + lane).c * system.h;
+            lane_store(batch->nx + lane, shape.a);
+            lane_store(batch->ny + lane, shape.b);
+            lane_store(batch->first_gap + lane, shape.c);
+            lane_store(batch->gap + lane, shape.c);
+            lane_store(batch->normal + lane, normal);
+            lane_store(batch->tangent + lane, tangent);
+            lane_store(batch->total + lane, lane_of(0));
+            apply_lanes(batch, lane, nodes, lane_gather(nodes, batch->a + lane),
+                        lane_gather(nodes, batch->b + lane), normal, tangent);
+        }
+    }
+}
+
+// An impulse beyond all reason is not kept.
+static void store(ContactBatch *batches, uint32_t count, const ContactSystem *system) {
+    for (const ContactBatch *batch = batches; batch < batches + count; batch++) {
+        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
+            Lane normal = lane_load(batch->normal + lane), total = lane_load(batch->total + lane),
+                 none = lane_of(0);
+            LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
+            lane_scatter(
+                &system->pairs->gap, batch->pair + lane,
+                (LaneQuad){
+                    lane_load(batch->first_gap + lane),
+                    lane_select(sound, normal * system->inverse_h, none),
+                    lane_select(sound, lane_load(batch->tangent + lane) * system->inverse_h, none),
+                    lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
+        }
+    }
+}
+
 // Brings the speed of parting towards `target`, and that of sliding towards zero.
 LANE_INLINE void solve_lanes(ContactBatch *batch, int lane, float *nodes, Lane target, Lane scale) {
     LaneQuad a = lane_gather(nodes, batch->a + lane), b = lane_gather(nodes, batch->b + lane);
@@ -23,42 +92,37 @@ LANE_INLINE void solve_lanes(ContactBatch *batch, int lane, float *nodes, Lane t
     tangent = lane_max(lane_min(tangent, limit), -limit);
     lane_store(batch->tangent + lane, tangent);
 
-    normal -= old_normal;
-    tangent -= old_tangent;
-    Lane x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
-    Lane share_a = lane_load(batch->share_a + lane), share_b = lane_load(batch->share_b + lane);
-    lane_scatter(nodes, batch->a + lane,
-                 (LaneQuad){a.a + x * share_a, a.b + y * share_a, a.c - tangent * turn_a});
-    lane_scatter(nodes, batch->b + lane,
-                 (LaneQuad){b.a - x * share_b, b.b - y * share_b, b.c - tangent * turn_b});
+    apply_lanes(batch, lane, nodes, a, b, normal - old_normal, tangent - old_tangent);
 }
 
-static void push(ContactBatch *batches, uint32_t count, Node *nodes, Softness softness) {
-    Lane soft_scale = lane_of(1 / (1 + softness.leak));
+static void push(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+    const ContactSystem system = *shared;
+    Lane soft_scale = lane_of(1 / (1 + system.leak));
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
             Lane gap = lane_load(batch->gap + lane);
-            Lane spring = gap * -softness.rate - lane_load(batch->normal + lane) * softness.leak;
+            Lane spring = gap * -system.rate - lane_load(batch->normal + lane) * system.leak;
             LaneMask apart = gap > 0;
-            Lane target = lane_select(apart, gap * -softness.inverse_h,
+            Lane target = lane_select(apart, gap * -system.inverse_h,
                                       lane_min(spring, lane_load(batch->push_speed + lane)));
-            solve_lanes(batch, lane, &nodes->vx, target,
+            solve_lanes(batch, lane, &system.nodes->vx, target,
                         lane_select(apart, lane_of(1), soft_scale));
         }
     }
 }
 
-static void relax(ContactBatch *batches, uint32_t count, Node *nodes, Softness softness) {
+static void relax(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+    const ContactSystem system = *shared;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
-            LaneQuad a = lane_gather(&nodes->dx, batch->a + lane);
-            LaneQuad b = lane_gather(&nodes->dx, batch->b + lane);
+            LaneQuad a = lane_gather(&system.nodes->dx, batch->a + lane);
+            LaneQuad b = lane_gather(&system.nodes->dx, batch->b + lane);
             Lane gap =
                 lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
                                                       (a.b - b.b) * lane_load(batch->ny + lane));
             lane_store(batch->gap + lane, gap);
-            Lane target = lane_max(gap, lane_of(0)) * -softness.inverse_h;
-            solve_lanes(batch, lane, &nodes->vx, target, lane_of(1));
+            Lane target = lane_max(gap, lane_of(0)) * -system.inverse_h;
+            solve_lanes(batch, lane, &system.nodes->vx, target, lane_of(1));
             lane_store(batch->total + lane,
                        lane_load(batch->total + lane) + lane_load(batch->normal + lane));
         }

@@ -49,7 +49,7 @@ bool loads_store(const Solver *solver) {
     for (size_t i = 0; i < solver->pairs.count; i++) {
         const PairContact *pair = &solver->pairs.items[i];
         fresh[count] = (Load){pair->a, pair->b, pair->normal, pair->tangent};
-        count += pair->pushed;
+        count += pair_was_pushed(pair);
     }
     if (!store(world, &world->pair_loads, fresh, count)) return false;
     count = 0;

@@ -19,9 +19,13 @@ static double sunk_distance(double reach, double distance, double radius, double
 
 static inline void add_pair_event(Sweeper *sweeper, uint32_t a, uint32_t b, double time,
                                   EventKind kind) {
-    if (time < sweeper->step->dt)
-        agenda_add(&sweeper->agenda, &(Event){time, a, b, sweeper_impacts(sweeper, a),
-                                              sweeper_impacts(sweeper, b), kind});
+    if (time >= sweeper->step->dt) return;
+    if (sweeper->now > 0) {
+        sweeper_fetch(sweeper, a);
+        sweeper_fetch(sweeper, b);
+    }
+    agenda_add(&sweeper->agenda, &(Event){time, a, b, sweeper_impacts(sweeper, a),
+                                          sweeper_impacts(sweeper, b), kind});
 }
 
 // A pair that rests, and will not bounce, is let sink a little: stopping it at once would pass
@@ -64,7 +68,7 @@ void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
     b ^= a ^ low;
     a = low;
     const Body *first = &sweeper->world->bodies[a], *second = &sweeper->world->bodies[b];
-    sweeper->finder.work += WORK_OF_A_PREDICTION;
+    sweeper->finder.work += WORK_OF_A_PAIR;
     if (!rules_bodies_meet(sweeper->world, a, b, first->flags, second->flags)) return;
     const Step *step = sweeper->step;
     uint32_t either = first->flags | second->flags;
@@ -146,7 +150,8 @@ static void visit_piece(Probe *probe, uint32_t wall, uint32_t piece) {
     const World *world = search->sweeper->world;
     const Body *body = &world->bodies[search->index];
     if (!rules_meets_wall(world, search->index, world_wall(world, wall))) return;
-    search->sweeper->finder.work += WORK_OF_A_PREDICTION;
+    search->sweeper->finder.work +=
+        world_wall(world, wall)->def.spin != 0 ? WORK_OF_A_TURNING_WALL : WORK_OF_A_WALL;
     Approach approach = search->approach;
     approach.wall = wall;
     approach.piece = piece;

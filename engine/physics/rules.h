@@ -59,5 +59,5 @@ static inline double rules_friction(double a, double b) {
 // Whether a rebound at this speed outlasts a step or two against the acceleration that presses the
 // pair together. One that does not becomes a resting contact; without pressure, any speed does.
 static inline bool rules_rebound_lives(double speed, double pressure, double dt) {
-    return speed > greater(pressure, 0) * dt + NOISE_SPEED;
+    return speed > positive_part(pressure) * dt + NOISE_SPEED;
 }

@@ -8,13 +8,9 @@
 #include "physics/piece.h"
 #include "physics/step.h"
 
-struct PairContact {
-    uint32_t a, b; // bodies; a < b
-    float nx, ny, gap;
-    float normal, tangent; // the load of the last step
-    uint32_t place : 31;   // among the lanes of the batches
-    uint32_t pushed : 1;   // in any substep
-};
+static inline bool pair_was_pushed(const PairContact *pair) {
+    return (pair->total > 0) | (pair->gap < 0);
+}
 
 // What the impulses of a substep have added to a node's velocity and rim speed.
 typedef struct Applied {
@@ -38,7 +34,7 @@ typedef struct Solver {
     Step *step;
     float h;
     int substeps;
-    ARRAY(PairContact) pairs; // sorted
+    ARRAY(PairContact) pairs; // sorted, with room for one more
     ARRAY(WallContact) walls; // sorted by body
     JointLink *links;
     uint32_t link_count, spring_count; // the springs come first
@@ -48,7 +44,9 @@ typedef struct Solver {
     uint32_t *members, member_count;
     uint32_t *node_of; // by index
     Node *nodes;
+    Material *materials; // by node
     uint32_t node_count;
+    ContactSystem system;
     ContactBatch *batches;
     uint32_t *colour_starts, colour_count; // no two batches of a colour share a node
 } Solver;
@@ -58,8 +56,6 @@ typedef struct Solver {
 // Given the contacts and the members, moves the members' paths. It leaves each pair's load for the
 // next step in PairContact, and the loads of walls in WallContact.
 void solver_run(Solver *solver);
-// The sum over the substeps of a pair's impulses, as relative velocity.
-float solver_pair_total(const Solver *solver, const PairContact *contact);
 uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim);
 
 // solver_walls.c and solver_joints.c. `prepare` adds the first warm start to the nodes. `push` and

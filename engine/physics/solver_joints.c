@@ -14,8 +14,8 @@
 #define TAUT 0.002F
 // A rope within this share of its length is solved as if it might go tight.
 #define NEARLY_TIGHT 0.001
-// No spring is stiffer than this many radians a substep.
-#define SPRING_LIMIT 1.5
+// The square of the most radians that a lone spring goes through in a substep.
+#define SPRING_LIMIT 0.5
 
 // How many of a body's joints are tried for the next of a chain, and how often a chain is solved
 // to find which of its ropes are slack.
@@ -26,6 +26,7 @@ struct JointLink {
     JointType type;
     bool continues; // its `a` is the `b` of the link before
     bool acted;
+    bool quick; // a spring that would be back before a step is over
     Node *a, *b;
     float share_a, share_b;
     Vec2 offset; // of `a` from `b`, at the start of the step
@@ -111,6 +112,7 @@ static JointLink *add_link(Solver *solver, uint32_t from, bool continues) {
                         joint->def.type,
                         continues,
                         false,
+                        false,
                         a.node,
                         b.node,
                         (float)(a.inverse_mass * mass),
@@ -169,13 +171,15 @@ static void string_chain(Stringer *stringer, uint32_t joint) {
     for (uint32_t i = 0; i < stringer->count; i++) add_link(solver, links[i], i > 0);
 }
 
-// An explicit spring keeps its energy, but blows up if it is too stiff for the substep, so a stiff
-// one is made implicit by degrees. `springs` is the most that share one of its bodies.
-static void tune_spring(JointLink *link, double h, double springs) {
-    double angle = lesser(MATHS_TAU * link->joint->def.hertz * h, SPRING_LIMIT);
-    double implicitness = maths_clamp(angle * angle * springs - 0.5, 0, 1);
+// A spring is explicit, so that it keeps its energy, and is made no stiffer than a substep can
+// follow. The counts are of the springs at each end.
+static void tune_spring(const Solver *solver, JointLink *link, uint32_t at_a, uint32_t at_b) {
+    double h = solver->h;
+    double crowding = at_a * (double)link->share_a + at_b * (double)link->share_b;
+    double angle = lesser(MATHS_TAU * link->joint->def.hertz * h, sqrt(SPRING_LIMIT / crowding));
+    link->quick = angle * solver->substeps * sqrt(crowding) > 1;
     link->stiffness = (float)(angle * angle / h);
-    link->damping = (float)(angle * angle * implicitness + 2 * link->joint->def.damping * angle);
+    link->damping = (float)(2 * link->joint->def.damping * angle);
 }
 
 static bool moves_a_member(const Solver *solver, uint32_t joint) {
@@ -204,9 +208,8 @@ void joints_prepare(Solver *solver) {
     for (uint32_t joint = 0; joint < limit; joint++) {
         if (world_joint(world, joint)->def.type != JOINT_SPRING || !moves_a_member(solver, joint))
             continue;
-        tune_spring(
-            add_link(solver, 2 * joint, false), solver->h,
-            greater(springs[node_at(solver, 2 * joint)], springs[node_at(solver, 2 * joint + 1)]));
+        tune_spring(add_link(solver, 2 * joint, false), solver->h,
+                    springs[node_at(solver, 2 * joint)], springs[node_at(solver, 2 * joint + 1)]);
     }
     solver->spring_count = solver->link_count;
     for (uint32_t joint = 0; joint < limit; joint++)
@@ -366,6 +369,7 @@ void joints_relax(Solver *solver) {
         solve_speeds(first, end = end_of_chain(solver, first));
 }
 
+// A bounce would stretch a quick spring for the rest of a step, and so feed it energy.
 void joints_finish(Solver *solver) {
     Body *bodies = solver->step->world->bodies;
     for (uint32_t i = 0; i < solver->link_count; i++) {
@@ -375,6 +379,7 @@ void joints_finish(Solver *solver) {
         size_t nodes[2] = {(size_t)(link->a - solver->nodes), (size_t)(link->b - solver->nodes)};
         for (int end = 0; end < 2; end++)
             if (link->acted && nodes[end] < solver->member_count)
-                bodies[solver->members[nodes[end]]].flags |= BODY_DRIVEN;
+                bodies[solver->members[nodes[end]]].flags |=
+                    BODY_DRIVEN | (link->quick ? BODY_JAMMED : 0);
     }
 }

@@ -2,8 +2,8 @@
 #include "physics/faces.h"
 #include "physics/solver.h"
 
-// The share of an overlap that a substep opens, and the Softness.leak that stops a body squeezed
-// between two walls from bearing ever more.
+// The share of an overlap that a substep opens, and the ContactSystem.leak that stops a body
+// squeezed between two walls from bearing ever more.
 #define WALL_RECOVERY 0.2F
 #define WALL_LEAK 0.002F
 
@@ -70,11 +70,13 @@ bool walls_gather(Solver *solver, uint32_t index, uint32_t *next_load) {
     Step *step = solver->step;
     const World *world = step->world;
     const Body *body = &world->bodies[index];
-    Path path = step_path(step, index);
     double radius = body->radius;
+    if (!faces_may_be_near(world, box_around(body->position, (3 + NEIGHBOUR_MARGIN) * radius)))
+        return true;
+    Path path = step_path(step, index);
     double travel = vec2_taxicab(path_displacement(&path, step->dt)) + step->wall_travel;
     double range = radius * NEIGHBOUR_MARGIN + lesser(travel, 2 * radius);
-    if (!faces_may_be_near(world, box_around(body->position, radius + range))) return true;
+
     Face faces[MAX_FACES];
     size_t count = faces_near(world, index, body->position, 0, range, faces);
 
@@ -152,7 +154,7 @@ static void solve(WallContact *contact, Node *node, float target) {
     float speed = node->vx * contact->nx + node->vy * contact->ny - contact->wall_normal;
     float slip =
         node->vy * contact->nx - node->vx * contact->ny - node->rim - contact->wall_tangent;
-    float normal = (float)greater(contact->normal + (target - speed), 0);
+    float normal = (float)positive_part(contact->normal + (target - speed));
     float limit = contact->friction * normal;
     float tangent =
         (float)maths_clamp(contact->tangent - slip / (1 + contact->turn), -limit, limit);
@@ -169,7 +171,12 @@ void walls_push(Solver *solver) {
         if (target > 0)
             target = (float)maths_clamp(target * WALL_RECOVERY - contact->normal * WALL_LEAK, 0,
                                         contact->push_speed);
-        solve(contact, &solver->nodes[contact->node], target);
+        Node *node = &solver->nodes[contact->node];
+        // A turning face rises into what slides along it.
+        const Wall *wall = turning_wall(solver, contact);
+        float slide = node->vy * contact->nx - node->vx * contact->ny - contact->wall_tangent;
+        if (wall) target -= (float)maths_clamp(wall->def.spin * solver->h, -1, 1) * slide;
+        solve(contact, node, target);
     }
 }
 

@@ -155,7 +155,8 @@ bool physics_step(World *world, double dt, Failure *failure) {
                       dt / parts,
                       part == parts - 1,
                       vec2_length(world->settings.gravity),
-                      clock_now()};
+                      clock_now(),
+                      parts / dt};
         if (!take_part(&step)) return false;
     }
     bool updated = touch_update(world, workspace->meetings.items, workspace->meetings.count);

@@ -34,7 +34,7 @@ typedef struct Step {
     double start, dt; // a long step is taken in parts, and `start` is where this one begins
     bool last;        // of the parts
     double gravity;   // its strength
-    double clock;
+    double clock, inverse_dt;
     bool walls_move, walls_sense; // whether any does
     double wall_travel;           // the furthest that any point of a wall moves
 

@@ -3,14 +3,14 @@
 // A band takes the events that stay well inside it, on a thread of its own, and defers the rest
 // with everything that follows from them. A last round then takes what was deferred. Bands depend
 // on the bodies alone, so the result does not depend on the number of threads.
-#include "physics/faces.h"
+#include "physics/kernels.h"
 #include "physics/sweeper.h"
 
 #include <string.h>
 
 enum { BODIES_PER_BAND = 12 * 1024, MAX_BANDS = WORKSPACE_MAX_TASKS - 1 };
-// The limit on Finder.work, for each body and in all.
-enum { WORK_EACH = 3000, WORK = 100 * 1000 * 1000 };
+// The limit on Finder.work: for each body, for each of the first few thousand, and in all.
+enum { WORK_EACH = 12 * 1000, WORK_EACH_OF_FEW = 100 * 1000, FEW = 5000, WORK = 20 * 1000 * 1000 };
 
 // A calm body that moves less than this many radii has met every wall in the solver.
 #define SHORT_TRAVEL 0.1F
@@ -36,27 +36,15 @@ static bool is_over_budget(const Sweeper *sweeper) {
 }
 
 static void predict_walls_of_slots(Sweeper *sweeper, uint32_t first, uint32_t end) {
-    const World *world = sweeper->world;
-    const Grid *grid = &sweeper->step->grid;
-    if (world->walls.count == 0) return;
-    // With bounds alone, the grid's copy of a path is enough to rule out most bodies.
-    float room[4] = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    if (world->walls.count == 1 && world->bounds != NO_INDEX) {
-        Vec2 low = vec2_sub(world->bounds_box.low, grid->origin);
-        Vec2 high = vec2_sub(world->bounds_box.high, grid->origin);
-        memcpy(room, (float[]){(float)low.x, (float)low.y, (float)high.x, (float)high.y},
-               sizeof room);
-    }
-    for (uint32_t slot = first; slot < end; slot++) {
-        float x = grid->x[slot], y = grid->y[slot];
-        float travel = fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]),
-              reach = grid->radius[slot] + travel;
-        if ((x - reach > room[0]) & (y - reach > room[1]) & (x + reach < room[2]) &
-            (y + reach < room[3]))
-            continue;
-        uint32_t flags = world->bodies[grid->body[slot]].flags;
+    const Step *step = sweeper->step;
+    const Grid *grid = &step->grid;
+    if (sweeper->world->walls.count == 0) return;
+    for (uint32_t slot = first; (slot = grid->kernels->next_outside(grid, slot, end)) < end;
+         slot++) {
+        uint32_t flags = sweeper->world->bodies[grid->body[slot]].flags;
+        float travel = fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]);
         bool settled = (flags & BODY_CALM) && travel < SHORT_TRAVEL * grid->radius[slot] &&
-                       !sweeper->step->walls_move && !sweeper->step->walls_sense;
+                       !step->walls_move && !step->walls_sense;
         bool parked = (flags & (BODY_FIXED | BODY_CHANGED)) == BODY_FIXED && travel == 0;
         if (!settled && !parked && !(flags & BODY_ASLEEP)) predict_walls(sweeper, grid->body[slot]);
     }
@@ -140,13 +128,22 @@ static inline bool is_stale(const Sweeper *sweeper, const Event *event) {
 static void predict_again(Sweeper *sweeper, uint32_t index, uint32_t skip) {
     if (is_over_budget(sweeper)) return;
     const Track *track = &sweeper->step->tracks[index];
-    if (!grid_search(&sweeper->finder, index, skip, (float)(track->time / sweeper->step->dt))) {
+    if (!grid_search(&sweeper->finder, index, skip,
+                     (float)(track->time * sweeper->step->inverse_dt))) {
         defer(sweeper,
               &(Event){track->time, index, index, track->impacts, track->impacts, EVENT_SEARCH});
         return;
     }
     for (size_t i = 0; i < sweeper->finder.pairs.count; i++)
         predict_pair(sweeper, index, sweeper->finder.pairs.items[i].b);
+}
+
+// Takes the next event, and starts fetching the bodies of one that will follow.
+static inline bool next_event(Sweeper *sweeper, Event *event) {
+    const Event *coming = agenda_peek(&sweeper->agenda, 3);
+    if (coming) sweeper_fetch(sweeper, coming->a);
+    if (coming && !party_is_wall(coming->b)) sweeper_fetch(sweeper, coming->b);
+    return agenda_take(&sweeper->agenda, event);
 }
 
 static void take_event(Sweeper *sweeper, const Event *event) {
@@ -159,7 +156,8 @@ static void take_event(Sweeper *sweeper, const Event *event) {
     impact_resolve(sweeper, event, turned);
     uint32_t parties[2] = {event->a, event->b};
     for (int side = 0; side < 2; side++)
-        if (turned[side] && !(sweeper->world->bodies[parties[side]].flags & BODY_HALTED))
+        if (turned[side] && !grid_is_in_the_clear(&sweeper->step->grid, parties[side]) &&
+            !(sweeper->world->bodies[parties[side]].flags & BODY_HALTED))
             predict_walls(sweeper, parties[side]);
     for (int side = 0; side < 2; side++)
         if (turned[side]) predict_again(sweeper, parties[side], parties[!side]);
@@ -182,7 +180,7 @@ static void run_band(void *context, uint32_t task) {
         band->end_own = grid->starts[grid->cell[end - 1] + 1 - row];
     }
     agenda_open(&band->agenda, sweep->step->dt);
-    for (Event event; agenda_take(&band->agenda, &event);) {
+    for (Event event; next_event(band, &event);) {
         bool readable = is_readable(band, event.a) && is_readable(band, event.b);
         if (readable && is_stale(band, &event)) continue;
         if (readable && is_own(band, event.a) && is_own(band, event.b))
@@ -219,31 +217,18 @@ static void run_bands(Sweep *sweep, Sweeper *last) {
     }
 }
 
-// Brings the grid up to date with the solver, and decides how to find the first events.
+// Decides how to find the first events.
 static void survey(Sweep *sweep) {
     Step *step = sweep->step;
     const World *world = step->world;
-    Grid *grid = &step->grid;
     sweep->joins = sweep->all_active =
         !(world->flags_in_use & (BODY_ASLEEP | BODY_CALM | BODY_FIXED));
     if (sweep->all_active) return;
-    Finder finder = grid_finder(grid, step->scratch, 1);
     uint32_t active = 0;
-    for (uint32_t index = 0; index < world->details.limit; index++) {
-        const Body *body = &world->bodies[index];
-        if (!(body->flags & BODY_SOLID)) continue;
-        active += !is_passive(body);
-        if (!(body->flags & BODY_SOLVED)) continue;
-        Path path = step_path(step, index);
-        grid_update(&finder, index, &path, body->radius, step->dt, 0);
-    }
-    bool outgrown = false;
-    for (uint32_t i = 0; i < grid->level_count; i++) {
-        outgrown |= finder.reach[i] > grid->levels[i].reach;
-        grid->levels[i].reach = finder.reach[i];
-    }
-    sweep->joins = active > grid->count / 4;
-    if (sweep->joins && outgrown) grid_build(step);
+    for (const Body *body = world->bodies; body < world->bodies + world->details.limit; body++)
+        active += (body->flags & BODY_SOLID) && !is_passive(body);
+    sweep->joins = active > step->grid.count / 4;
+    if (sweep->joins && step->grid.outgrown) grid_build(step);
 }
 
 static void make_sweepers(Sweep *sweep) {
@@ -252,6 +237,7 @@ static void make_sweepers(Sweep *sweep) {
     uint32_t usual = grid->levels[0].count, bands = sweep->joins ? usual / BODIES_PER_BAND : 0;
     bands = bands < 2 ? 0 : (bands > MAX_BANDS ? MAX_BANDS : bands);
     sweep->band_count = bands;
+    float scale = step->world->flags_in_use & BODY_CALM ? 1 + NEIGHBOUR_MARGIN / 2 : 1;
     sweep->sweepers = SCRATCH_ARRAY(step->scratch, Sweeper, bands + 1);
     sweep->boundary = SCRATCH_ZEROED(step->scratch, uint32_t, bands + 2);
     for (uint32_t i = 1; i <= bands; i++)
@@ -259,10 +245,11 @@ static void make_sweepers(Sweep *sweep) {
     sweep->boundary[bands + 1] = grid->count;
     for (uint32_t i = 0; i <= bands; i++) {
         Scratch *scratch = &step->workspace->task_scratch[i];
-        uint64_t budget = (uint64_t)WORK_EACH * grid->count + WORK;
+        uint64_t budget = (uint64_t)WORK_EACH * grid->count + WORK +
+                          (uint64_t)WORK_EACH_OF_FEW * (grid->count < FEW ? grid->count : FEW);
         sweep->sweepers[i] = (Sweeper){step,
                                        step->world,
-                                       grid_finder(grid, scratch, 1),
+                                       grid_finder(grid, scratch, scale),
                                        {scratch},
                                        .budget = i < bands ? budget / bands : budget};
     }
@@ -291,7 +278,7 @@ bool sweep_run(Step *step) {
     Sweeper *last = &sweep.sweepers[sweep.band_count];
     if (sweep.band_count > 0) run_bands(&sweep, last);
     agenda_open(&last->agenda, step->dt);
-    for (Event event; agenda_take(&last->agenda, &event);)
+    for (Event event; next_event(last, &event);)
         if (!is_stale(last, &event)) take_event(last, &event);
     return collect_meetings(&sweep) || step_refuse_crowd(step);
 }

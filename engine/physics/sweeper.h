@@ -20,8 +20,13 @@ typedef struct Sweeper {
     Events deferred;
 } Sweeper;
 
-// In Finder.work.
-enum { WORK_OF_A_PREDICTION = 24, WORK_OF_AN_IMPACT = 200 };
+// In Finder.work, by about how long each takes.
+enum {
+    WORK_OF_A_PAIR = 100,
+    WORK_OF_A_WALL = 400,
+    WORK_OF_A_TURNING_WALL = 8000,
+    WORK_OF_AN_IMPACT = 1000
+};
 
 static inline uint32_t sweeper_impacts(const Sweeper *sweeper, uint32_t index) {
     bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
@@ -37,6 +42,16 @@ static inline double sweeper_time(const Sweeper *sweeper, uint32_t index) {
 static inline Vec2 sweeper_drift(const Sweeper *sweeper, uint32_t index) {
     bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
     return tracked ? sweeper->step->tracks[index].drift : (Vec2){0, 0};
+}
+
+// Starts loading what an impact will need.
+static inline __attribute__((always_inline)) void sweeper_fetch(const Sweeper *sweeper,
+                                                                uint32_t index) {
+    __builtin_prefetch(&sweeper->world->bodies[index]);
+    __builtin_prefetch(&world_detail(sweeper->world, index)->mass);
+    __builtin_prefetch(&world_detail(sweeper->world, index)->friction);
+    __builtin_prefetch(&sweeper->step->tracks[index]);
+    __builtin_prefetch(&sweeper->step->grid.items[index]);
 }
 
 // Whether something holds it up, as far as is known.
@@ -57,6 +72,7 @@ typedef struct Impact {
     Path path_a, path_b; // for a wall, that of the point touched
     Vec2 normal;         // towards `a`
     Vec2 velocity;       // of `a` against `b`, without drift
+    double clearing;     // the speed at which their paths are to part, at least
     double bounce;       // 0 unless the rebound would live
 } Impact;
 

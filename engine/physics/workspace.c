@@ -51,8 +51,10 @@ const char *physics_phase_name(PhysicsPhase phase) {
 }
 
 void workspace_forget_bodies(Workspace *workspace) {
+    // What was searched often enough for an index will probably be so again.
+    workspace->expects_searches = workspace->searches > SEARCHES_WORTH_AN_INDEX;
     workspace->bodies_indexed = false;
-    workspace->plain_searches = 0;
+    workspace->searches = 0;
 }
 
 Workspace *workspace_of(const World *world) {
@@ -93,8 +95,9 @@ void workspace_reindex_body(World *world, uint32_t index) {
 
 void workspace_search_bodies(const World *world, Probe *probe) {
     Workspace *workspace = workspace_of(world);
+    workspace->searches++;
     if (!workspace->bodies_indexed) {
-        bool plain = workspace->plain_searches++ < SEARCHES_WORTH_AN_INDEX;
+        bool plain = workspace->searches <= SEARCHES_WORTH_AN_INDEX && !workspace->expects_searches;
         forest_clear(&workspace->bodies);
         for (uint32_t index = 0; index < world->details.limit; index++) {
             const Body *body = &world->bodies[index];

@@ -44,7 +44,8 @@ struct Workspace {
 
     Forest bodies, walls;
     bool bodies_indexed, walls_indexed;
-    uint32_t plain_searches; // of the bodies, since their index was given up
+    uint64_t searches; // of the bodies, since their index was given up
+    bool expects_searches;
 
     ARRAY(QueuedTouch) queue;
     size_t queue_taken;

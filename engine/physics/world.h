@@ -12,7 +12,7 @@ enum {
     BODY_PUBLIC_FLAGS = (1 << 7) - 1,
     BODY_ALIVE = 1 << 7,
     BODY_ASLEEP = 1 << 8,
-    BODY_OWN_MASS = 1 << 9,
+    BODY_FORCED = 1 << 9, // its BodyExtra may change how it moves
     BODY_HAS_EXTRA = 1 << 10,
     BODY_JOINTED = 1 << 11,
     BODY_DRAGGED = 1 << 12,
@@ -23,7 +23,7 @@ enum {
     BODY_CHANGED = 1 << 15, // in place, size or what it meets
     BODY_NUDGED = 1 << 16,  // BodyDetail.nudge or nudge_turn is not zero
     BODY_NEAR = 1 << 17,    // it may be resting on something, so the solver looks at it
-    BODY_JAMMED = 1 << 18,  // it met too many impacts, so the solver takes all its contacts
+    BODY_JAMMED = 1 << 18,  // it cannot bounce freely, so the solver takes all its contacts
 
     // Within a step.
     BODY_TRACKED = 1 << 19,  // it has a Track
@@ -66,6 +66,7 @@ typedef struct BodyDetail {
     float nudge[2], nudge_turn; // made by hand since the last step
     float turn;                 // as Body.motion
     uint32_t first_joint;       // a link
+    bool own_mass;              // or else it follows the area
 } BodyDetail;
 
 typedef struct Wall {
@@ -115,6 +116,8 @@ typedef struct Drag {
     BodyId body;
     Vec2 target;
     Vec2 release_velocity;
+    Vec2 velocity; // that it was last given
+    double top_speed;
 } Drag;
 
 struct World {
@@ -128,6 +131,7 @@ struct World {
     Body *bodies; // parallel to `details`
     uint32_t body_capacity;
     uint32_t flags_in_use; // has at least every flag that some body has
+    double most_bounce;    // at least every body's
     uint32_t bounds;       // a wall's index, or NO_INDEX
     Box bounds_box;        // the room inside them
     bool supports_changed; // something that a sleeper may rest on has changed or gone
