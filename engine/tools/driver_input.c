@@ -82,6 +82,12 @@ static int game_mouse(lua_State *lua) {
     return send_input(lua, (Event){.type = EVENT_MOUSE, .point = point});
 }
 
+static int game_click(lua_State *lua) {
+    game_mouse(lua);
+    send_input(lua, (Event){.type = EVENT_KEY, .key = KEY_MOUSE1, .down = true});
+    return send_input(lua, (Event){.type = EVENT_KEY, .key = KEY_MOUSE1});
+}
+
 static int game_wheel(lua_State *lua) {
     driver_check_game(lua);
     return send_input(lua, (Event){.type = EVENT_WHEEL, .value = check_finite(lua, 2)});
@@ -111,9 +117,15 @@ static int game_unplug(lua_State *lua) {
 }
 
 const luaL_Reg driver_input_methods[] = {
-    {"press", game_press},   {"release", game_release},
-    {"tap", game_tap},       {"mouse", game_mouse},
-    {"wheel", game_wheel},   {"type", game_type},
-    {"axis", game_axis},     {"plug", game_plug},
-    {"unplug", game_unplug}, {0},
+    {"press", game_press},
+    {"release", game_release},
+    {"tap", game_tap},
+    {"mouse", game_mouse},
+    {"wheel", game_wheel},
+    {"type", game_type},
+    {"axis", game_axis},
+    {"plug", game_plug},
+    {"unplug", game_unplug},
+    {"click", game_click},
+    {0},
 };

@@ -84,6 +84,12 @@ function Game:tap(name, pad) end
 ---@overload fun(self: Game, pos: { x: number, y: number })
 function Game:mouse(x, y) end
 
+---Moves the mouse there and taps "mouse1".
+---@param x number
+---@param y number
+---@overload fun(self: Game, pos: { x: number, y: number })
+function Game:click(x, y) end
+
 ---@param notches number Away from the user.
 function Game:wheel(notches) end
 

@@ -88,7 +88,7 @@ local function locate(scene_name, options)
   local found = native.path_kind(path)
   local example = scene_name:gsub("%.lua$", "") .. ".lua"
   if options.files[scene_name] then
-    options.main = scene_name
+    options.folder, options.main = test_folder .. "/", scene_name
   elseif found == "folder" then
     options.folder, options.main = path, "main.lua"
   elseif found == "file" then

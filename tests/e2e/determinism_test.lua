@@ -49,7 +49,7 @@ local function test_random_run(name, file, seed)
   ticks_within(0.04, function(more)
     round = round + 1
     monkey:play(more // 2)
-    if round % 10 == 1 then troubles[round // 10 % 3 + 1](monkey) end
+    if troubles[round % 20] then troubles[round % 20](monkey) end
     if round % 15 == 2 then monkey:branch(5 * more) end
     monkey:play(more // 2)
   end)

@@ -71,18 +71,20 @@ end
 -- What goes before the scene's first line. It changes the game's random numbers and its hash.
 local PREFIX = "MONKEY_EDITS = %d function monkey_visit() math.random(MONKEY_EDITS) %s end "
 
+-- Returns whether the edit reached the game, which may have switched to another file.
 function Monkey:write(fault)
   self.edits = self.edits + 1
   self.game:write(self.file, PREFIX:format(self.edits, fault or "") .. self:tuned_source())
+  return self.game:eval("MONKEY_EDITS") == self.edits
 end
 
 function Monkey:edit()
-  self:write()
-  self.game:eval("if monkey_visit then timer.after(0.05, monkey_visit, { unscaled = true }) end")
+  if self:write() then self.game:eval("timer.after(0.05, monkey_visit, { unscaled = true })") end
 end
 
 -- A save that does not load, which must change nothing, and then one that does.
 function Monkey:break_a_reload()
+  if not self:write() then return end
   local before = self.game:hash()
   local broken = self.source .. self:pick { "\nend end", "\nerror('planted')" }
   assert_error(function() self.game:write(self.file, broken) end, self.file)
@@ -93,15 +95,11 @@ end
 -- A tick that fails, which must be undone, and then the fix.
 function Monkey:break_a_tick()
   local game = self.game
-  self:write(self:pick(FAULTS))
-  game:eval(
-    ("timer.after(0, load(%q), { unscaled = true })"):format("if monkey_visit then monkey_visit() end")
-  )
+  if not self:write(self:pick(FAULTS)) then return end
+  game:eval("timer.after(0, monkey_visit, { unscaled = true })")
   local before = game:hash()
-  local has_failed = not pcall(game.step, game)
-  -- The gallery may have gone on to another file.
-  assert(has_failed or not game:eval("monkey_visit ~= nil"), "the planted error did not stop the game")
-  if has_failed then assert_equal(game:hash(), before, "after a failed tick") end
+  assert_error(function() game:step() end, self.file .. ":1:")
+  assert_equal(game:hash(), before, "after a failed tick")
   self:write()
   game:step()
 end

@@ -62,6 +62,18 @@ test("every kind of input reaches the next tick", function()
   assert_equal(game:eval("seen"), { vec(10, 20), 0, "", false, false, false, 0, false })
 end)
 
+test("a click is a move and a tap", function()
+  local game = scene("function scene.update() if input.pressed('mouse1') then at = input.mouse end end")
+  game:click(30, 40)
+  game:step(2)
+  assert_equal({ game:eval("at, input.down('mouse1')") }, { vec(30, 40), false })
+end)
+
+test(
+  "a scene held in memory has the files beside its test",
+  function() assert(scene(""):eval("assets.exists('game_test.lua')")) end
+)
+
 test("after a rewind, step has today's code and the recorded input", function()
   local game = walk_ten_of_twenty_ticks()
   game:edit("main.lua", "STEP = 1", "STEP = 100")
