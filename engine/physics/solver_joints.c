@@ -208,8 +208,8 @@ void joints_prepare(Solver *solver) {
     for (uint32_t joint = 0; joint < limit; joint++) {
         if (world_joint(world, joint)->def.type != JOINT_SPRING || !moves_a_member(solver, joint))
             continue;
-        tune_spring(add_link(solver, 2 * joint, false), solver->h,
-                    springs[node_at(solver, 2 * joint)], springs[node_at(solver, 2 * joint + 1)]);
+        tune_spring(solver, add_link(solver, 2 * joint, false), springs[node_at(solver, 2 * joint)],
+                    springs[node_at(solver, 2 * joint + 1)]);
     }
     solver->spring_count = solver->link_count;
     for (uint32_t joint = 0; joint < limit; joint++)
