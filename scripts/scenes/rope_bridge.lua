@@ -27,12 +27,13 @@ function scene.layout()
     world.rope { a = last, b = link, length = step * SLACK, color = "#e8c9a0", z = 1 }
     last = link
   end
+  blob = Blob { x = 440, y = 130 }
 end
 
 -- A ring of small bodies, each sprung to the middle and to its neighbours.
 function Blob:init()
   local count = 20
-  self.skin, self.springs = {}, {}
+  self.skin = {}
   for i = 1, count do
     self.skin[i] = Skin { pos = self.pos + vec.polar(i / count * 2 * math.pi, 62) }
   end
@@ -42,8 +43,6 @@ function Blob:init()
     world.rod { a = point, b = self.skin[i % count + 1], visible = false }
   end
 end
-
-function scene.init() blob = Blob { x = 440, y = 130 } end
 
 function scene.update()
   if input.pressed("space") then
