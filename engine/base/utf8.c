@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <string.h>
+
 static int is_scalar_value(uint32_t code_point) {
     return code_point <= 0x10FFFF && (code_point < 0xD800 || code_point > 0xDFFF);
 }
@@ -18,6 +20,15 @@ uint32_t utf8_decode(const char **text, const char *end) {
     }
     return code_point >= SMALLEST[following] && is_scalar_value(code_point) ? code_point
                                                                             : UTF8_REPLACEMENT;
+}
+
+const char *utf8_find_invalid(const char *text, size_t size) {
+    for (const char *end = text + size; text < end;) {
+        const char *start = text;
+        if (utf8_decode(&text, end) != UTF8_REPLACEMENT) continue;
+        if (text - start != 3 || memcmp(start, "\uFFFD", 3) != 0) return start;
+    }
+    return NULL;
 }
 
 size_t utf8_encode(uint32_t code_point, char out[UTF8_MAX_BYTES]) {

@@ -1,5 +1,6 @@
 #include "script/chunk.h"
 
+#include "base/utf8.h"
 #include "script/lineage.h"
 #include "script/state.h"
 #include "script/syntax_hint.h"
@@ -81,6 +82,17 @@ static void check_syntax(lua_State *lua, const char *path, const Buffer *source)
         report_syntax(lua, path, line,
                       syntax_hint(lua, source->data, source->size, line, rest + 2));
     report_syntax(lua, path, 1, "the code is nested too deeply");
+}
+
+// A comment in another encoding does no harm, as in old libraries. A string would be shown wrong.
+static void check_encoding(lua_State *lua, const char *path, const Buffer *source) {
+    if (!utf8_find_invalid(source->data, source->size)) return;
+    Tokens *tokens = &script_of(lua)->outline.tokens;
+    lexer_scan(tokens, source->data, source->size);
+    for (size_t i = 0; i < tokens->count; i++)
+        if (utf8_find_invalid(tokens->items[i].text, tokens->items[i].size))
+            report_syntax(lua, path, tokens->items[i].line,
+                          "this string is in another encoding; save the file as UTF-8");
 }
 
 // Lists the names of a `local` statement. A constant would be folded into the code that uses it,
@@ -237,6 +249,7 @@ void chunk_compile(lua_State *lua, const char *path, int previous) {
     }
     clean_source(lua, path, &script->source);
     check_syntax(lua, path, &script->source);
+    check_encoding(lua, path, &script->source);
     lua_newtable(lua);
     int file = lua_gettop(lua);
     lua_pushinteger(lua, hash);

@@ -48,6 +48,7 @@ static const char *explain_token(const Tokens *tokens, const Token *token) {
         if (starts_with(token->text, FOREIGN[i][0])) return FOREIGN[i][1];
     if ((unsigned char)token->text[0] >= 0x80)
         return "outside strings and comments, Lua takes only ASCII characters";
+    if (token->text[0] < ' ') return "there is an invisible character here: type the line again";
     if ((token_is(token, "//") || token_is(token, "#")) && starts_line(tokens, token))
         return "a comment starts with --";
     return NULL;

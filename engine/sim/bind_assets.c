@@ -1,5 +1,6 @@
 #include "sim/bind_assets.h"
 
+#include "base/utf8.h"
 #include "sim/bindings.h"
 #include "sim/check.h"
 
@@ -75,6 +76,8 @@ static bool is_text(Sim *sim, const Blob *blob, Failure *failure) {
     if (starts_with(blob, "\xFF\xFE") || starts_with(blob, "\xFE\xFF") ||
         memchr(blob->data, '\0', blob->size))
         return failure_set(failure, "%s is UTF-16 or not text; save it as UTF-8", blob->path);
+    if (utf8_find_invalid(blob->data, blob->size))
+        return failure_set(failure, "%s is in another encoding; save it as UTF-8", blob->path);
     return true;
 }
 

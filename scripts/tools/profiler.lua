@@ -15,7 +15,11 @@ local COSTS_TOP = GRAPH_HEIGHT + 16 + 5 * theme.line
 local PHASES = {
   { name = "script", tint = theme.blue, tip = "Timers, tasks, and the update functions" },
   { name = "physics", tint = theme.green, tip = "Moving the bodies" },
-  { name = "touches", tint = theme.teal, tip = "The hit and leave functions" },
+  {
+    name = "touches",
+    tint = theme.teal,
+    tip = "The hit and leave functions; `ignores` spares needless ones",
+  },
   { name = "draw", tint = theme.violet, tip = "The draw functions" },
   { name = "history", tint = theme.red, tip = "Keeping the past, for rewinding" },
   { name = "render", tint = theme.amber, tip = "Turning the picture into pixels" },

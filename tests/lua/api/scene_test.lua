@@ -178,6 +178,8 @@ test("a data file reads the same however it was saved", function()
     { true, false, false }
   )
   assert_error(function() game:eval("assets.text('wide.txt')") end, "wide.txt is UTF-16")
+  game:write("latin.txt", "Zo\xEB")
+  assert_error(function() game:eval("assets.text('latin.txt')") end, "latin.txt is in another encoding")
   game:write("a", "new")
   assert_equal(game:eval("assets.text('a')"), "new")
 end)

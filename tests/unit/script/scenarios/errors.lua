@@ -99,6 +99,10 @@ test("lines are right whatever the file's form", function()
   end
   contains(failure("\xFF\xFEx\0=\0001\0"), "main.lua:1: this file is encoded as UTF-16")
   contains(failure("x\0=\0001\0"), "UTF-16")
+  contains(
+    failure("-- caf\xE9\nx = '\u{FFFD}'\ny = 'Zo\xEB'"),
+    "main.lua:3: this string is in another encoding"
+  )
   contains(failure(string.dump(function() end)), "main.lua:1: this file is compiled bytecode")
   contains(failure("x = " .. ("("):rep(1000)), "main.lua:1: ")
 end)
