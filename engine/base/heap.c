@@ -22,6 +22,7 @@ enum {
     BIN_COUNT = 64 * BINS_PER_DOUBLING,
     BLOCK_HEADER = 16,
     SMALLEST_BLOCK = 32,
+    DISCARD_LIMIT = 1 << 20,
 };
 
 typedef struct Block {
@@ -345,6 +346,9 @@ void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
     void *moved = heap_alloc(heap, new_size);
     if (!moved) return NULL;
     memcpy(moved, block, old_size < new_size ? old_size : new_size);
+    // A big array that keeps growing would leave a trail of holes, each too small for its next
+    // move.
+    if (old_size >= DISCARD_LIMIT) pages_discard(block, old_size);
     heap_free(heap, block, old_size);
     return moved;
 }
