@@ -2,8 +2,9 @@
 
 #include "physics/faces.h"
 
-// A throw takes the average velocity over about this many seconds.
+// A throw takes the average velocity over about this many seconds, up to this speed.
 #define THROW_MEMORY 0.04
+#define THROW_SPEED 6000.0
 // A body that meets resistance is pulled no harder than this, in pixels a second squared.
 #define PULL 15000.0
 
@@ -34,6 +35,10 @@ void body_release_drag(World *world) {
     world->drag = (Drag){0};
 }
 
+static Vec2 no_faster_than(Vec2 velocity, double speed) {
+    return vec2_length(velocity) > speed ? vec2_scale(vec2_normalized(velocity), speed) : velocity;
+}
+
 void drag_steer(World *world, double dt) {
     BodyId body = body_dragged(world);
     if (!body.generation) return;
@@ -42,15 +47,13 @@ void drag_steer(World *world, double dt) {
     if (!(state->flags & BODY_FIXED)) {
         Vec2 recent = {state->motion[0] / dt, state->motion[1] / dt};
         Vec2 blend = vec2_lerp(drag->release_velocity, recent, dt / (dt + THROW_MEMORY));
-        drag->release_velocity = vec2_saturate(blend, PHYSICS_MAX_SPEED);
+        drag->release_velocity = no_faster_than(blend, THROW_SPEED);
     }
     Vec2 goal = faces_slide(world, body.index, state->position, drag->target);
     Vec2 velocity = vec2_scale(vec2_sub(goal, state->position), 1 / dt);
     bool hindered = vec2_dot(state->velocity, drag->velocity) < 0.9 * vec2_length2(drag->velocity);
     double kept = positive_part(vec2_dot(state->velocity, vec2_normalized(velocity)));
     drag->top_speed = lesser(hindered ? kept + PULL * dt : 2 * drag->top_speed, PHYSICS_MAX_SPEED);
-    if (vec2_length(velocity) > drag->top_speed)
-        velocity = vec2_scale(vec2_normalized(velocity), drag->top_speed);
-    state->velocity = drag->velocity = vec2_saturate(velocity, PHYSICS_MAX_SPEED);
+    state->velocity = drag->velocity = no_faster_than(velocity, drag->top_speed);
     world_wake(world, body.index);
 }

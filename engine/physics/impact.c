@@ -242,7 +242,7 @@ static inline void deflect(Sweeper *sweeper, uint32_t index, Track *track, Duo c
 // It leaves any other as it is, and returns false.
 static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
     const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_NEAR | BODY_DRIVEN | BODY_HALTED |
-                             BODY_CROWDED | BODY_PUSHES | BODY_REPORTS;
+                             BODY_CROWDED | BODY_DRAGGED | BODY_PUSHES | BODY_REPORTS;
     const Body *a = &sweeper->world->bodies[event->a], *b = &sweeper->world->bodies[event->b];
     const BodyDetail *first = world_detail(sweeper->world, event->a),
                      *second = world_detail(sweeper->world, event->b);

@@ -46,10 +46,10 @@ static inline bool rules_wall_blocks(const World *world, uint32_t index, const W
            !wall->def.sensor && !rules_ignores_layer(world, index, (uint32_t)wall->def.layer);
 }
 
-// A body being dragged does not bounce off what cannot give way.
+// A body being dragged does not bounce off what may not give way.
 static inline double rules_bounce(double a, double b, uint32_t flags_of_either) {
-    uint32_t held = BODY_DRAGGED | BODY_FIXED;
-    return (flags_of_either & held) == held ? 0 : greater(a, b);
+    bool held = (flags_of_either & BODY_DRAGGED) && (flags_of_either & (BODY_FIXED | BODY_JOINTED));
+    return held ? 0 : greater(a, b);
 }
 
 static inline double rules_friction(double a, double b) {

@@ -15,7 +15,7 @@
 // A rope within this share of its length is solved as if it might go tight.
 #define NEARLY_TIGHT 0.001
 // The square of the most radians that a lone spring goes through in a substep.
-#define SPRING_LIMIT 0.5
+#define SPRING_LIMIT 0.25
 
 // How many of a body's joints are tried for the next of a chain, and how often a chain is solved
 // to find which of its ropes are slack.

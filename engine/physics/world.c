@@ -14,7 +14,7 @@ World *physics_create(Heap *heap, Workspace *workspace) {
 }
 
 WorldSettings physics_default_settings(void) {
-    return (WorldSettings){.gravitational_constant = 1, .substeps = 8, .sleep = true};
+    return (WorldSettings){.gravitational_constant = 1, .substeps = 10, .sleep = true};
 }
 
 WorldSettings physics_settings(const World *world) {

@@ -6,7 +6,7 @@
 ---@field gravity Vec In pixels a second squared. Default `vec(0, 0)`.
 ---@field G number The strength of attraction. Default 1.
 ---@field softening number Attraction fades within this distance. Default 0.
----@field substeps integer More make piles and joints stiffer. From 1 to 64; default 8.
+---@field substeps integer More make piles and joints stiffer. From 1 to 64; default 10.
 ---@field sleep boolean Whether bodies at rest stop being simulated. Default true.
 ---@field time_scale number Scales physics, `dt` and timers. Default 1. At 0 `update` still runs.
 ---@field dragged Body? Read-only. The body that the mouse holds.

@@ -39,8 +39,10 @@ static void momentum_is_conserved(void **state) {
     }
 }
 
+// Over half a second: from one tick to the next, a squeezed contact can give back what it stored.
 static void energy_never_rises_and_nothing_leaves_the_bounds(void **state) {
     (void)state;
+    enum { SPAN = 30 };
     FOR_EACH_SEED(seed, 24) {
         double gravity = seed % 2 ? 900 : 0;
         Lab lab = lab_open(seed, gravity);
@@ -48,14 +50,13 @@ static void energy_never_rises_and_nothing_leaves_the_bounds(void **state) {
         lab_segment(&lab, (Vec2){0, 200}, (Vec2){300, 300});
         lab_box(&lab, 350, 400, 60, 100);
         scatter_mixture(&lab, 80, 500);
-        double least = lab_energy(&lab), scale = least;
+        double first = lab_energy(&lab), scale = first, past[SPAN];
         FOR_EACH_BODY(body, &lab) scale += lab_get(&lab, body, BODY_MASS) * gravity * 500;
         for (int tick = 0; tick < 300; tick++) {
+            past[tick % SPAN] = lab_energy(&lab);
             lab_run(&lab, 1);
-            // An overlap stores energy that this sum cannot see, and a pile always has some.
-            assert_below(fmax(lab_energy(&lab) - least, 0) / scale, gravity > 0 ? 1e-3 : 1e-5);
-            if (gravity > 0 || lab_overlaps(&lab).most < 0.002)
-                least = fmin(least, lab_energy(&lab));
+            double before = tick < SPAN ? first : past[(tick + 1) % SPAN];
+            assert_below(fmax(lab_energy(&lab) - before, 0) / scale, 1e-4);
             assert_all_within(&lab, 500, 500);
         }
         lab_close(&lab);

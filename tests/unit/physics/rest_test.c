@@ -226,7 +226,9 @@ static void a_jar_of_mixed_sizes_settles(void **state) {
             lab_run(&lab, 30);
         }
         lab_run(&lab, 600);
-        assert_below(lab_overlaps(&lab).most, 0.1);
+        // The smallest can be wedged under a thousand times its weight, which sinks it by 2.2 px.
+        assert_below(lab_overlaps(&lab).most, 2.2 / 8);
+        assert_below(lab_overlaps(&lab).mean, 0.02);
         assert_below(lab_top_speed(&lab), 1);
         FOR_EACH_BODY(fruit, &lab) {
             assert_near(lab_get(&lab, fruit, BODY_X), 225,

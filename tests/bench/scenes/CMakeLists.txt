@@ -1,0 +1,2 @@
+add_executable(bench_scene scene_bench.c)
+target_link_libraries(bench_scene orrery_sim orrery_render orrery_platform)
