@@ -193,12 +193,13 @@ end
 
 function scene.backdrop()
   draw.plane("sky")
-  draw.gradient(0, 0, 1280, 560, "#1b1740", "#d9708a")
+  draw.gradient(0, 0, 1280, 470, "#1b1740", "#d9708a")
   draw.glow(330, 150, 150, "#ffdcae38")
   draw.circle(330, 150, 44, "#ffe9cf")
   for depth, tint in ipairs { "#94528a", "#633f7c", "#3d2d62" } do
-    local ridge = { vec(1280, 720), vec(0, 720) }
-    for x = 0, 1280, 20 do
+    local foot = depth < 3 and 470 + depth * 70 or 720
+    local ridge = { vec(1280, foot), vec(0, foot) }
+    for x = 0, 1280, 32 do
       local along = (x + camera.pos.x * depth * 0.12) / 170 + depth * 2
       ridge[#ridge + 1] = vec(x, 340 + depth * 70 + 40 * math.sin(along) + 16 * math.sin(along * 2.3))
     end

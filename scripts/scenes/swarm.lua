@@ -2,7 +2,7 @@
 scene.config { title = "Swarm", id = "swarm", background = "#070914" }
 camera.controls = true
 
-local SIZES = { 10000, 30000, 100000 }
+local SIZES = { 10000, 25000, 100000 }
 local SPEED = tweak(12, 0, 100)
 local REACH, STIR = tweak(110, 20, 300), tweak(900, 0, 4000)
 
@@ -19,11 +19,11 @@ function scene.init(count)
     local x, y = (i % columns + 0.5) / columns, (i // columns + 0.5) / rows
     -- Two whirlpools, which wind the stripes of color into each other.
     local across, down = 2 * math.pi * x, math.pi * y
-    local flow = vec(math.sin(across) * math.cos(down), -math.cos(across) * math.sin(down)) * 110
+    local flow = vec(math.sin(across) * math.cos(down), -math.cos(across) * math.sin(down)) * 80
     Mote {
       pos = vec(x * width, y * height),
       vel = flow + random.direction() * SPEED,
-      radius = 0.38 * width / columns,
+      radius = 0.32 * width / columns,
       color = color.hsv(0.48 + 0.65 * y, 0.68, 1),
     }
   end
