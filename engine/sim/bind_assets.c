@@ -45,7 +45,7 @@ static void update_asset(Sim *sim, const char *path, Asset *asset) {
     if (version == asset->blob || version == asset->refused) return;
     if (blob && asset->test(sim, blob, &failure)) {
         *asset = (Asset){.blob = blob->id, .test = asset->test};
-        game_note(sim, NOTE_CHANGE, "%s is new", blob->path);
+        game_note(sim, NOTE_CHANGE, "%s is reloaded", blob->path);
     } else {
         asset->refused = version;
         game_note(sim, NOTE_WARNING, "%s; the old one stays", failure.message);

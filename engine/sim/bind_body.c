@@ -82,13 +82,10 @@ static int method_orbit(lua_State *lua) {
 }
 
 void bind_body(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"remove", method_remove},
-                                       {"impulse", method_impulse},
-                                       {"force", method_force},
-                                       {"teleport", method_teleport},
-                                       {"contacts", method_contacts},
-                                       {"orbit", method_orbit},
-                                       {0}};
+    static const luaL_Reg METHODS[] = {{"remove", method_remove},     {"impulse", method_impulse},
+                                       {"force", method_force},       {"teleport", method_teleport},
+                                       {"contacts", method_contacts}, {"orbit", method_orbit},
+                                       {"is", kind_method_is},        {0}};
     object_register(lua, &BODY_TYPE, NULL, METHODS);
     object_push_metatable(lua, &BODY_TYPE);
     body_open_fields(lua);

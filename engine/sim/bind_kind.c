@@ -3,6 +3,7 @@
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/check.h"
+#include "sim/parts.h"
 
 #include <stdio.h>
 
@@ -15,6 +16,27 @@ bool kind_test(lua_State *lua, int index) {
     bool is_kind = lua_rawequal(lua, -1, -2);
     lua_pop(lua, 2);
     return is_kind;
+}
+
+// A kind has each kind that it was made from as a key. So they are merged along with its defaults,
+// and a reload treats them as it does any field.
+bool kind_is(lua_State *lua, int index, int base) {
+    if (lua_rawequal(lua, index, base)) return true;
+    if (!lua_istable(lua, index)) return false;
+    index = lua_absindex(lua, index);
+    lua_pushvalue(lua, base);
+    bool found = lua_rawget(lua, index) == LUA_TBOOLEAN;
+    lua_pop(lua, 1);
+    return found;
+}
+
+int kind_method_is(lua_State *lua) {
+    bool is_wall = object_test(lua, 1, &WALL_TYPE);
+    if (!is_wall) object_self(lua, &BODY_TYPE);
+    if (!kind_test(lua, 2)) check_fail_value(lua, 2, "the argument", "a kind");
+    lua_getiuservalue(lua, 1, OBJECT_KIND);
+    lua_pushboolean(lua, kind_is(lua, -1, 2));
+    return 1;
 }
 
 static void note_name(lua_State *lua, const ScriptVariable *variable, void *context) {
@@ -67,6 +89,11 @@ static int kind_declare(lua_State *lua) {
             lua_insert(lua, -2);
             lua_rawset(lua, kind);
         }
+        if (!kind_test(lua, source)) continue;
+        lua_pushvalue(lua, source);
+        lua_pushboolean(lua, true);
+        lua_rawset(lua, kind);
+        game_of(lua)->bodies.has_derived_kinds = true;
     }
     body_check_defaults(lua, kind);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &KIND_METATABLE);

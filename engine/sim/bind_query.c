@@ -6,12 +6,21 @@
 #include "sim/parts.h"
 #include "sim/touches.h"
 
+#include <stdlib.h>
+
 enum { FIND_SPACE_TRIES = 1000 };
+
+// The live bodies of a kind and of the kinds made from it.
+typedef struct Family {
+    int base;            // stack index of the kind
+    const KindUse *only; // NULL if several of those kinds are in use
+    uint32_t count;
+} Family;
 
 typedef struct Filter {
     lua_State *lua;
     bool any_kind;
-    const KindUse *kind; // NULL, without any_kind, for a kind that has no bodies
+    Family family;
     bool any_layer;
     int layer;
     bool sensors;
@@ -20,15 +29,64 @@ typedef struct Filter {
     double radius;
 } Filter;
 
-static const KindUse *check_kind(lua_State *lua, int index, const char *what) {
-    if (!kind_test(lua, index)) check_fail_value(lua, index, what, "a kind");
-    index = lua_absindex(lua, index);
+// Pushes the table of kinds in use and a nil, for next_of_family.
+static void begin_family(lua_State *lua) {
     slot_push(lua, SLOT_KINDS);
-    lua_pushvalue(lua, index);
-    lua_rawget(lua, -2);
-    const KindUse *use = lua_touserdata(lua, -1);
-    lua_pop(lua, 2);
-    return use;
+    lua_pushnil(lua);
+}
+
+// The next kind in use that is, or is made from, the kind at `base`, which it leaves on top of the
+// stack. After the last it returns NULL, and pops what begin_family pushed.
+static const KindUse *next_of_family(lua_State *lua, int base) {
+    while (lua_next(lua, -2)) {
+        const KindUse *use = lua_touserdata(lua, -1);
+        lua_pop(lua, 1);
+        if (kind_is(lua, -1, base)) return use;
+    }
+    lua_pop(lua, 1);
+    return NULL;
+}
+
+static Family check_kind(lua_State *lua, int index, const char *what) {
+    static const KindUse UNUSED = {0};
+    if (!kind_test(lua, index)) check_fail_value(lua, index, what, "a kind");
+    Family family = {.base = lua_absindex(lua, index), .only = &UNUSED};
+    if (!game_of(lua)->bodies.has_derived_kinds) {
+        slot_push(lua, SLOT_KINDS);
+        lua_pushvalue(lua, family.base);
+        if (lua_rawget(lua, -2) != LUA_TNIL) family.only = lua_touserdata(lua, -1);
+        lua_pop(lua, 2);
+        family.count = family.only->count;
+        return family;
+    }
+    begin_family(lua);
+    for (const KindUse *use; (use = next_of_family(lua, family.base));) {
+        family.only = family.only == &UNUSED ? use : NULL;
+        family.count += use->count;
+    }
+    return family;
+}
+
+static int by_age(const void *first, const void *second) {
+    uint64_t a = (*(Body *const *)first)->serial, b = (*(Body *const *)second)->serial;
+    return (a > b) - (a < b);
+}
+
+// Oldest first, with some that have been removed. The list may be in the scratch buffer.
+static Body *const *list_family(lua_State *lua, const Family *family, size_t *listed) {
+    if (family->only) {
+        *listed = family->only->listed;
+        return family->only->members;
+    }
+    Buffer *list = &sim_of(lua)->scratch;
+    buffer_clear(list);
+    begin_family(lua);
+    for (const KindUse *use; (use = next_of_family(lua, family->base));)
+        if (use->listed > 0)
+            buffer_append(list, (const void *)use->members, use->listed * sizeof(Body *));
+    *listed = list->size / sizeof(Body *);
+    if (*listed > 0) qsort(list->data, *listed, sizeof(Body *), by_age);
+    return (Body *const *)(void *)list->data;
 }
 
 // Replaces the value on top, one thing to ignore or a list of them, with a set.
@@ -48,6 +106,12 @@ static int make_ignored_set(lua_State *lua) {
                    !kind_test(lua, -1)) {
             check_fail_value(lua, -1, "ignore",
                              "a body, a wall, a kind, a layer's name or a list of those");
+        }
+        if (kind_test(lua, -1) && game_of(lua)->bodies.has_derived_kinds) {
+            for (begin_family(lua); next_of_family(lua, given + 2); lua_rawset(lua, given + 1)) {
+                lua_pushvalue(lua, -1);
+                lua_pushboolean(lua, true);
+            }
         }
         lua_pushboolean(lua, true);
         lua_rawset(lua, given + 1);
@@ -74,7 +138,7 @@ static Filter check_filter(lua_State *lua, int index, bool is_cast) {
         if (!check_option(lua, index, "kind")) return filter;
     }
     filter.any_kind = false;
-    filter.kind = check_kind(lua, -1, "kind");
+    filter.family = check_kind(lua, -1, "kind");
     return filter;
 }
 
@@ -82,6 +146,15 @@ static Filter check_filter(lua_State *lua, int index, bool is_cast) {
 static bool is_ignored(const Filter *filter) {
     bool found = lua_rawget(filter->lua, filter->ignored) != LUA_TNIL;
     lua_pop(filter->lua, 1);
+    return found;
+}
+
+// Of the body on top of the stack.
+static bool is_of_family(lua_State *lua, const Family *family) {
+    if (family->only) return ((const Body *)lua_touserdata(lua, -1))->use == family->only;
+    lua_getiuservalue(lua, -1, OBJECT_KIND);
+    bool found = kind_is(lua, -1, family->base);
+    lua_pop(lua, 1);
     return found;
 }
 
@@ -104,8 +177,7 @@ static bool accept(void *context, Thing thing) {
     if (filter->any_kind && !filter->ignored) return true;
 
     touches_push_thing(lua, thing);
-    bool accepted =
-        filter->any_kind || ((const Body *)lua_touserdata(lua, -1))->use == filter->kind;
+    bool accepted = filter->any_kind || is_of_family(lua, &filter->family);
     if (accepted && filter->ignored) {
         lua_pushvalue(lua, -1);
         lua_getiuservalue(lua, -1, OBJECT_KIND);
@@ -120,7 +192,7 @@ static bool accept(void *context, Thing thing) {
 // them: a search passes about count / members bodies for each that it finds.
 static bool is_kind_rare(const Filter *filter) {
     if (filter->any_kind) return false;
-    uint64_t members = filter->kind ? filter->kind->listed : 0;
+    uint64_t members = filter->family.count;
     return members * members <= (uint64_t)16 * body_count(world_of(filter->lua));
 }
 
@@ -129,8 +201,10 @@ static BodyId nearest_member(Filter *filter, Vec2 pos) {
     const World *world = world_of(filter->lua);
     BodyId nearest = {0};
     double least = INFINITY;
-    for (uint32_t i = 0; filter->kind && i < filter->kind->listed; i++) {
-        const Body *body = filter->kind->members[i];
+    size_t listed = 0;
+    Body *const *members = list_family(filter->lua, &filter->family, &listed);
+    for (size_t i = 0; i < listed; i++) {
+        const Body *body = members[i];
         if (!body_is_alive(body)) continue;
         double distance = vec2_distance(body_position(world, body->id), pos) -
                           body_number(world, body->id, BODY_RADIUS);
@@ -143,24 +217,25 @@ static BodyId nearest_member(Filter *filter, Vec2 pos) {
 
 static int world_bodies(lua_State *lua) {
     const Bodies *bodies = &game_of(lua)->bodies;
-    const KindUse all = {bodies->count - bodies->removed, .members = bodies->ordered};
-    const KindUse *use = lua_isnone(lua, 1) ? &all : check_kind(lua, 1, "the argument");
-    uint32_t count = use ? use->count : 0;
+    const KindUse all = {.members = bodies->ordered, .listed = bodies->count};
+    Family family = lua_isnone(lua, 1)
+                        ? (Family){.only = &all, .count = bodies->count - bodies->removed}
+                        : check_kind(lua, 1, "the argument");
     slot_push(lua, SLOT_BODIES);
-    lua_createtable(lua, (int)count, 0);
-    for (uint32_t i = 0, found = 0; found < count; i++) {
-        const Body *body = use->members[i];
-        if (!body_is_alive(body)) continue;
-        lua_rawgeti(lua, -2, (lua_Integer)body->id.index + 1);
-        lua_rawseti(lua, -2, ++found);
+    lua_createtable(lua, (int)family.count, 0);
+    size_t listed = 0;
+    Body *const *members = list_family(lua, &family, &listed);
+    for (size_t i = 0, found = 0; i < listed; i++) {
+        if (!body_is_alive(members[i])) continue;
+        lua_rawgeti(lua, -2, (lua_Integer)members[i]->id.index + 1);
+        lua_rawseti(lua, -2, (lua_Integer)++found);
     }
     return 1;
 }
 
 static int world_count(lua_State *lua) {
-    const KindUse all = {body_count(world_of(lua))};
-    const KindUse *use = lua_isnone(lua, 1) ? &all : check_kind(lua, 1, "the argument");
-    lua_pushinteger(lua, use ? use->count : 0);
+    lua_pushinteger(lua, lua_isnone(lua, 1) ? body_count(world_of(lua))
+                                            : check_kind(lua, 1, "the argument").count);
     return 1;
 }
 

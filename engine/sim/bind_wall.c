@@ -200,7 +200,7 @@ static int world_bounds(lua_State *lua) {
 }
 
 void bind_wall(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"remove", method_remove}, {0}};
+    static const luaL_Reg METHODS[] = {{"remove", method_remove}, {"is", kind_method_is}, {0}};
     static const luaL_Reg FUNCTIONS[] = {
         {"wall", world_wall}, {"box", world_box}, {"bounds", world_bounds}, {0}};
     object_register(lua, &WALL_TYPE, NULL, METHODS);

@@ -118,6 +118,10 @@ void body_fingerprint(lua_State *lua, int index, Hasher *hasher);
 
 // bind_kind.c
 bool kind_test(lua_State *lua, int index);
+// Whether the value at `index` is the kind at `base`, or a kind made from it. It cannot raise.
+bool kind_is(lua_State *lua, int index, int base);
+// `is`, the method of bodies and walls.
+int kind_method_is(lua_State *lua);
 // The name of a variable that holds the kind at `kind`, for people; empty if none does.
 void kind_name(lua_State *lua, int kind, char *name, size_t size);
 

@@ -29,6 +29,7 @@ typedef enum Slot {
     SLOT_FIRST_LOAD, // path -> the contents that a top level first loaded, or false
     SLOT_SCENE,      // args, data (encoded), next_data (encoded) and followed
     SLOT_PARTICLES,  // a list of Puff, oldest first
+    SLOT_SLIPS,      // the slips that have been mentioned
     SLOT_COUNT
 } Slot;
 
@@ -66,6 +67,7 @@ typedef struct Bodies {
     bool any_shaded;        // a body has been given a shader
     bool has_departed;      // SLOT_REMOVED is not empty
     bool has_unnamed_kinds; // declared since SLOT_KIND_NAMES was filled
+    bool has_derived_kinds; // one has been made from another
     FieldNames field_names;
 } Bodies;
 

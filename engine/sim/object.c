@@ -1,6 +1,7 @@
 #include "sim/object.h"
 
 #include "sim/check.h"
+#include "sim/slips.h"
 
 #include <string.h>
 
@@ -36,6 +37,7 @@ static int assign_to_object(lua_State *lua) {
         set_field(lua, 1, (int)lua_tointeger(lua, 4), 3);
     } else {
         lua_settop(lua, 3);
+        slips_check_part(lua, 1, 2);
         object_set_own(lua, 1);
     }
     return 0;
@@ -180,7 +182,8 @@ void object_push_all(lua_State *lua, int index) {
     for (int source = OBJECT_KIND; source >= OBJECT_OWN; source--) {
         if (lua_getiuservalue(lua, index, source) != LUA_TTABLE) continue;
         for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
-            if (source == OBJECT_KIND && lua_isfunction(lua, -1)) continue;
+            if (source == OBJECT_KIND && (lua_isfunction(lua, -1) || lua_istable(lua, -2)))
+                continue;
             lua_pushvalue(lua, -2);
             lua_pushvalue(lua, -2);
             lua_rawset(lua, all);
@@ -209,6 +212,7 @@ void object_assign_all(lua_State *lua, int index, int from) {
         if (lua_type(lua, -2) == LUA_TNUMBER) continue;
         lua_pushvalue(lua, -2);
         if (lua_rawget(lua, members) == LUA_TNUMBER) continue;
+        slips_check_part(lua, index, members + 1);
         lua_pushvalue(lua, members + 1);
         lua_pushvalue(lua, members + 2);
         object_set_own(lua, index);

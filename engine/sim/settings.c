@@ -155,6 +155,8 @@ static void check_callback(lua_State *lua, const Module *module, const char *nam
     if (is_callback && lua_toboolean(lua, 3) && !lua_istable(lua, 3))
         check_function(lua, 3, lua_pushfstring(lua, "%s.%s", module->name, name));
     if (is_callback || !lua_isfunction(lua, 3)) return;
+    if (strcmp(name, "keypressed") == 0 || strcmp(name, "mousepressed") == 0)
+        game_warn(lua, "the engine never calls scene.%s; ask input.pressed in scene.update", name);
     // A longer name such as draw_stars is the scene's own helper.
     if (suggestion.best && strlen(name) > strlen(suggestion.best) + 1) return;
     const char *meant = strcmp(name, "load") == 0 ? "init" : suggestion.best;

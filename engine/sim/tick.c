@@ -3,6 +3,7 @@
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/picture.h"
+#include "sim/slips.h"
 #include "sim/touches.h"
 
 static void advance(Clock *clock, double step) {
@@ -26,6 +27,7 @@ static void run_scripts(lua_State *lua, double dt) {
     game_call_scene(lua, "update", 1);
     bodies_review_kinds(lua);
     bodies_update(lua, dt);
+    slips_review(lua);
     touches_deliver(lua);
 }
 

@@ -3,11 +3,12 @@
 -- it. Any name that is not listed here is a field of your own.
 --
 -- The callbacks are methods of a kind, or fields of a single body. Any of them may spawn, change or remove
--- anything. A body without callbacks costs no Lua time.
+-- anything. A body without callbacks costs no Lua time. A crowd of bullets should ignore its own layer, or each
+-- calls `hit` for every other that it crosses.
 
 ---Declares a kind of body; call the kind to spawn one. A kind's functions are its bodies' methods, and each body
 ---gets its own copy of a default that is a plain table. With several tables or kinds, what they hold now is
----merged, and later ones win; to queries the result is a kind apart.
+---merged, and later ones win. A kind made from another counts as that one too, in queries and for `is`.
 ---@param defaults? BodyFields|Kind
 ---@param ... BodyFields|Kind
 ---@return Kind
@@ -31,7 +32,7 @@ function kind(defaults, ...) end
 ---@field gravity_scale number Scales gravity and attraction. Default 1.
 ---@field upright boolean It never spins.
 ---@field fixed boolean Nothing pushes it. It moves only by the velocity that you give it, and its mass still attracts.
----@field sensor boolean It reports touches, and pushes nothing. It senses walls and fixed bodies too.
+---@field sensor boolean It reports touches, and pushes nothing. It senses walls, fixed bodies and other sensors too.
 ---@field solid boolean When false, it touches nothing. Default true.
 ---@field attracts boolean It pulls every other body. The acceleration is `world.G * mass / distance^2`.
 ---@field response "bounce"|"push" "push" undoes overlap and leaves velocity alone; a pair pushes if either does. Default "bounce".
@@ -102,6 +103,11 @@ function Body:teleport(pos) end
 ---@param options? OrbitOptions
 ---@return self
 function Body:orbit(other, options) end
+
+---Whether it is of that kind, or of one made from it.
+---@param kind Kind
+---@return boolean
+function Body:is(kind) end
 
 ---What it touches now, asleep or not. For a sensor, what it overlaps.
 ---@return Contact[]

@@ -40,6 +40,11 @@ function Wall:leave(other) end
 ---Takes it out of the world.
 function Wall:remove() end
 
+---False, so that `hit` can ask it of whatever it touches.
+---@param kind Kind
+---@return boolean
+function Wall:is(kind) end
+
 ---Any of a wall's fields and callbacks, and any of your own.
 ---@class (partial) WallFields: Wall
 ---@field closed? boolean

@@ -132,7 +132,7 @@ test("kinds have methods, and merge", function()
     game:eval("local b = Boss() return { b:hurt(4), b.radius, b.born, b.kind == Boss, Boss.hp }"),
     { 26, 5, 2, true, 30 }
   )
-  assert_equal(game:eval("{ world.count(Boss), world.count(Enemy), world.count() }"), { 1, 0, 1 })
+  assert_equal(game:eval("{ world.count(Boss), world.count(Enemy), world.count() }"), { 1, 1, 1 })
   assert_equal(game:eval("world.circle { init = function(self) self.x = 7 end }.x"), 7)
 end)
 

@@ -1,0 +1,10 @@
+// Warns of fields and functions that were probably meant for the engine, which takes any name that
+// it does not know as the scene's own. Each is mentioned once.
+#pragma once
+
+#include <lua.h>
+
+// Now and then looks at each kind and its newest body, which costs a crowd nothing.
+void slips_review(lua_State *lua);
+// The wall or joint at `index` is being given the key at `key` as a field of its own.
+void slips_check_part(lua_State *lua, int index, int key);
