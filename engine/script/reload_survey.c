@@ -130,6 +130,10 @@ static void write_step(Reload *reload, uint32_t node, int key, int depth, Buffer
     lua_State *lua = reload->lua;
     bool is_variable = !reload_node(reload, node)->parent || reload_node(reload, node)->is_code;
     if (!is_variable) write_node(reload, node, depth, text);
+    // A class library's `__index` and the like are no part of the name that the user wrote.
+    if (!is_variable && depth > 0 && lua_type(lua, key) == LUA_TSTRING &&
+        strncmp(lua_tostring(lua, key), "__", 2) == 0)
+        return;
     if (lua_type(lua, key) == LUA_TSTRING &&
         (is_variable || lexer_is_name(lua_tostring(lua, key), lua_rawlen(lua, key)))) {
         buffer_printf(text, "%s%.60s", is_variable ? "" : ".", lua_tostring(lua, key));

@@ -69,6 +69,11 @@ test("a long list is not spelt out", function()
   equal(game:edit("100", "200"), ":0: T is replaced\n")
 end)
 
+test("a class library's own tables are left out of a name", function()
+  local game = launch("Class = { __own = {}, __all = {} } for _, t in pairs(Class) do t.rate = 1 end")
+  equal(game:edit("= 1", "= 2"), ":0: Class.rate 1 -> 2\n")
+end)
+
 test("a flood of changes is cut short", function()
   local notes = launch("T = {} for i = 1, 100 do T['k' .. i] = 1 end"):edit("] = 1", "] = 2")
   equal(select(2, notes:gsub("\n", "")), 9)
