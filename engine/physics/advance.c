@@ -132,8 +132,7 @@ static uint32_t advance_plain(const Advance *advance, uint32_t index, uint32_t e
         Duo velocity = duo_load(&body->velocity), gain = duo_load(&track->acceleration) * dt;
         Duo motion = (velocity + gain * 0.5) * dt, position = duo_load(&body->position) + motion;
         velocity = velocity + gain - duo_load(&track->drift);
-        Duo square = velocity * velocity;
-        double speed = square[0] + square[1];
+        double speed = duo_dot(velocity, velocity);
         __auto_type inside = (position - body->radius > low) & (position + body->radius < high);
         if (!((inside[0] & inside[1]) && speed > NOISE_SPEED * NOISE_SPEED &&
               speed < PHYSICS_MAX_SPEED * PHYSICS_MAX_SPEED))
@@ -163,6 +162,7 @@ static void advance_some(void *context, uint32_t task) {
             index = advance_plain(advance, index, end, &totals);
         Body *body = &world->bodies[index];
         if (index == end || !(body->flags & BODY_ALIVE)) continue;
+        if (index + AHEAD < end) __builtin_prefetch(&world_detail(world, index + AHEAD)->angle);
         advance_unusual(advance, index, &damper);
         bool awake = !(body->flags & (BODY_ASLEEP | BODY_FIXED));
         totals.awake += awake;

@@ -1,81 +1,76 @@
 // Decides which neighbours rest on each other, and so go to the solver, and which will bounce, and
 // so are left to the sweep.
+#include "physics/faces.h"
 #include "physics/loads.h"
 #include "physics/neighbours.h"
 
 // Waking one group can bring it next to another. After this many searches, the sweep wakes the
 // rest.
 enum { WAKING_ROUNDS = 3 };
+enum { PAIRS_AT_ONCE = 64 };
+// In radii. A pair that closes a wider gap within a step is fast enough to need the sweep.
+#define FURTHEST_GAP 2
 
 // Two bodies as they will meet.
 typedef struct Nearing {
     uint32_t a, b;
-    const Body *first, *second;
-    double reach, smaller; // the sum of the radii, and the smaller
-
     Vec2 normal;
-    double gap; // along the normal, now
+    double gap;            // along the normal, now
+    double speed;          // of approach
+    double smaller;        // radius
+    uint32_t either, both; // of their flags
 } Nearing;
 
 // The solver keeps one normal for the step. For a pair that is apart and moving fast, it is taken
 // where they touch or pass nearest, so that a near miss is not felt. False if they stay apart.
-static bool look_ahead(Nearing *pair, Vec2 offset, Vec2 motion) {
-    Path path = {offset, motion};
-    double time = path_time_to_reach(&path, pair->reach, 1), square = vec2_length2(motion);
-    if (time > 1 && square > 0) time = maths_clamp(-vec2_dot(offset, motion) / square, 0, 1);
-    Vec2 nearest = vec2_add_scaled(offset, motion, lesser(time, 1));
+static bool look_ahead(const World *world, Nearing *pair, Vec2 motion) {
+    const Body *first = &world->bodies[pair->a], *second = &world->bodies[pair->b];
+    Path path = {vec2_sub(first->position, second->position), motion};
+    double reach = first->radius + second->radius, time = path_time_to_reach(&path, reach, 1);
+    if (time > 1) time = maths_clamp(-vec2_dot(path.position, motion) / vec2_length2(motion), 0, 1);
+    Vec2 nearest = vec2_add_scaled(path.position, motion, time);
     double distance = vec2_length(nearest);
-    if (distance > pair->reach + NEIGHBOUR_MARGIN * pair->smaller) return false;
     pair->normal = direction_or_any(nearest, distance, pair->a + pair->b);
-    pair->gap = vec2_dot(offset, pair->normal) - pair->reach;
-    return true;
+    pair->gap = vec2_dot(path.position, pair->normal) - reach;
+    pair->speed = vec2_dot(vec2_sub(second->velocity, first->velocity), pair->normal);
+    return distance <= reach + NEIGHBOUR_MARGIN * pair->smaller;
 }
 
+// False if they stay further apart than the margin.
 static inline __attribute__((always_inline)) bool measure(const Step *step, Pair bodies,
                                                           Nearing *pair) {
     const Body *first = &step->world->bodies[bodies.a], *second = &step->world->bodies[bodies.b];
-    Vec2 offset = vec2_sub(first->position, second->position);
-    Vec2 motion = vec2_scale(vec2_sub(first->velocity, second->velocity), step->dt);
-    if ((first->flags | second->flags) & (BODY_FIXED | BODY_ASLEEP | BODY_TRACKED)) {
-        Vec2 acceleration =
-            vec2_sub(step_acceleration(step, bodies.a), step_acceleration(step, bodies.b));
-        motion = vec2_add_scaled(motion, acceleration, step->dt * step->dt / 2);
-    }
-    double distance = vec2_length(offset), reach = first->radius + second->radius;
-    *pair = (Nearing){bodies.a,
-                      bodies.b,
-                      first,
-                      second,
-                      reach,
-                      lesser(first->radius, second->radius),
-                      direction_or_any(offset, distance, bodies.a + bodies.b),
-                      distance - reach};
-    double margin = NEIGHBOUR_MARGIN * pair->smaller;
-    if (__builtin_expect(vec2_length2(motion) > margin * margin, 0) && pair->gap > 0) {
-        Nearing ahead = *pair;
-        bool meets = look_ahead(&ahead, offset, motion);
-        *pair = ahead;
-        return meets;
-    }
-    return pair->gap - positive_part(-vec2_dot(motion, pair->normal)) < margin;
+    Duo offset = duo_load(&first->position) - duo_load(&second->position);
+    Duo velocity = duo_load(&first->velocity) - duo_load(&second->velocity),
+        motion = velocity * step->dt;
+    uint32_t either = first->flags | second->flags;
+    if (either & (BODY_FIXED | BODY_ASLEEP | BODY_TRACKED))
+        motion += (duo_of(step_acceleration(step, bodies.a)) -
+                   duo_of(step_acceleration(step, bodies.b))) *
+                  (step->dt * step->dt / 2);
+    double distance = sqrt(duo_dot(offset, offset));
+    Duo normal = offset / distance;
+    if (__builtin_expect(distance < 1e-100, 0))
+        normal = duo_of(direction_or_any((Vec2){0, 0}, 0, bodies.a + bodies.b));
+    double gap = distance - (first->radius + second->radius),
+           smaller = lesser(first->radius, second->radius);
+    double margin = NEIGHBOUR_MARGIN * smaller;
+    *pair =
+        (Nearing){bodies.a, bodies.b, {normal[0], normal[1]},      gap, -duo_dot(velocity, normal),
+                  smaller,  either,   first->flags & second->flags};
+    if (__builtin_expect(duo_dot(motion, motion) > margin * margin, 0) && gap > 0)
+        return look_ahead(step->world, pair, (Vec2){motion[0], motion[1]});
+    return gap - positive_part(-duo_dot(motion, normal)) < margin;
 }
 
-static double approach_speed(const Body *first, const Body *second, Vec2 normal) {
-    return vec2_dot(vec2_sub(second->velocity, first->velocity), normal);
-}
-
-static inline bool is_for_the_sweep(const Step *step, const Nearing *pair, double load) {
-    uint32_t either = pair->first->flags | pair->second->flags;
-    if (pair->gap > 2 * pair->smaller) return true;
-    double speed = approach_speed(pair->first, pair->second, pair->normal);
-    double pressure = load + RESTING_PRESSURE * step->gravity;
-    if (!rules_rebound_lives(speed * step->world->most_bounce, pressure, step->dt)) return false;
-    speed *= rules_bounce(world_detail(step->world, pair->a)->bounce,
-                          world_detail(step->world, pair->b)->bounce, either);
-    if (!rules_rebound_lives(speed, pressure, step->dt) || (either & BODY_JAMMED)) return false;
+static bool is_for_the_sweep(const Step *step, const Nearing *pair, double pressure) {
+    if (pair->gap > FURTHEST_GAP * pair->smaller) return true;
+    double bounce = rules_bounce(world_detail(step->world, pair->a)->bounce,
+                                 world_detail(step->world, pair->b)->bounce, pair->either);
     pressure += greater(fabs(vec2_dot(step_acceleration(step, pair->a), pair->normal)),
                         fabs(vec2_dot(step_acceleration(step, pair->b), pair->normal)));
-    return rules_rebound_lives(speed, pressure, step->dt);
+    return !(pair->either & BODY_JAMMED) &&
+           rules_rebound_lives(bounce * pair->speed, pressure, step->dt);
 }
 
 // True if it woke any.
@@ -88,7 +83,7 @@ static bool wake_neighbours(Step *step, const Pairs *pairs) {
         if (!((world->bodies[bodies.a].flags | world->bodies[bodies.b].flags) & BODY_ASLEEP) ||
             !measure(step, bodies, &pair))
             continue;
-        world_wake(world, pair.first->flags & BODY_ASLEEP ? bodies.a : bodies.b);
+        world_wake(world, world->bodies[bodies.a].flags & BODY_ASLEEP ? bodies.a : bodies.b);
         woke = true;
     }
     return woke;
@@ -108,56 +103,71 @@ static void enlist_near_bodies(Step *step) {
     world->flags_in_use |= BODY_CALM;
 }
 
-static inline Load last_load(const World *world, const Nearing *pair, uint32_t *next) {
-    const Loads *loads = &world->pair_loads;
-    for (uint64_t wanted = load_order(pair->a, pair->b); *next < loads->count; ++*next) {
-        const Load *load = &loads->items[*next];
-        uint64_t order = load_order(load->body, load->other);
-        if (order < wanted) continue;
-        if (order > wanted || ((pair->first->flags | pair->second->flags) & BODY_NEW)) break;
+// Pairs are asked for in order, and `next` is where the last search ended.
+static inline Load last_load(const Loads *loads, const Nearing *pair, uint32_t *next) {
+    uint64_t wanted = load_order(pair->a, pair->b), order = 0;
+    while (*next < loads->count &&
+           (order = load_order(loads->items[*next].body, loads->items[*next].other)) < wanted)
         ++*next;
-        return *load;
-    }
-    return (Load){0};
+    if (*next == loads->count) return (Load){0};
+    const Load *choices[2] = {&(Load){0}, &loads->items[*next]};
+    *next += order == wanted;
+    return *choices[(order == wanted) & !(pair->either & BODY_NEW)];
 }
 
 // An overlap that bears nothing is opened by moving the bodies, which can add no speed. Under a
 // force, a slight one is about to bear something, and is left to the solver.
-static inline bool is_idle_overlap(const Step *step, const Nearing *pair) {
-
+static bool is_idle_overlap(const Step *step, const Nearing *pair) {
     return pair->gap < -PARTING_GAP * pair->smaller ||
            (vec2_is_zero(step_acceleration(step, pair->a)) &&
             vec2_is_zero(step_acceleration(step, pair->b)));
 }
 
+// Deals with a pair that may be more than a plain contact. False if it is not for the solver.
+static bool admit(Step *step, Nearing *pair, double load, double pressure) {
+    Body *bodies = step->world->bodies;
+    bool pushes = pair->either & BODY_PUSHES;
+    if (pushes || (load == 0 && pair->gap < 0 && is_idle_overlap(step, pair))) {
+        *SCRATCH_PUSH(step->scratch, step->overlaps) = (Overlap){pair->a, pair->b, pushes};
+        pair->gap = 0;
+    }
+    if (pushes || (pair->either & BODY_ASLEEP) || is_for_the_sweep(step, pair, pressure)) {
+        bodies[pair->a].flags &= ~BODY_CALM;
+        bodies[pair->b].flags &= ~BODY_CALM;
+        return false;
+    }
+    bodies[pair->a].flags |= BODY_SOLVED;
+    bodies[pair->b].flags |= BODY_SOLVED;
+    return true;
+}
+
+// A run of pairs is measured before any is looked at, so that no branch waits for a square root.
 static void choose_pairs(Solver *solver, const Pairs *pairs) {
     Step *step = solver->step;
-    Body *bodies = step->world->bodies;
     SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count + 1);
+    PairContact *chosen = solver->pairs.items;
+    const Loads loads = step->world->pair_loads;
+    double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce;
     uint32_t next_load = 0;
-    for (size_t i = 0; i < pairs->count; i++) {
-        Nearing pair;
-        if (!measure(step, pairs->items[i], &pair)) continue;
-        uint32_t either = pair.first->flags | pair.second->flags;
-        Load load = last_load(step->world, &pair, &next_load);
-        bool pushes = either & BODY_PUSHES;
-        if (pushes || (((load.normal == 0) & (pair.gap < 0)) && is_idle_overlap(step, &pair))) {
-            *SCRATCH_PUSH(step->scratch, step->overlaps) = (Overlap){pair.a, pair.b, pushes};
-            pair.gap = 0;
+    for (size_t next = 0; next < pairs->count;) {
+        Nearing run[PAIRS_AT_ONCE], *end = run;
+        for (int i = 0; i < PAIRS_AT_ONCE && next < pairs->count; i++)
+            end += measure(step, pairs->items[next++], end);
+        for (Nearing *pair = run; pair < end; pair++) {
+            Load load = last_load(&loads, pair, &next_load);
+            double pressure = load.normal + resting;
+            uint32_t unusual =
+                (pair->either & (BODY_PUSHES | BODY_ASLEEP)) | (~pair->both & BODY_SOLVED);
+            bool plain = (unusual == 0) & ((load.normal > 0) | (pair->gap >= 0)) &
+                         (pair->gap <= FURTHEST_GAP * pair->smaller) &
+                         (most_bounce * pair->speed <= pressure * step->dt);
+            if (plain || admit(step, pair, load.normal, pressure))
+                *chosen++ = (PairContact){
+                    pair->a,          pair->b,     (float)pair->normal.x, (float)pair->normal.y,
+                    (float)pair->gap, load.normal, load.tangent};
         }
-        if (pushes || (either & BODY_ASLEEP) || is_for_the_sweep(step, &pair, load.normal)) {
-            bodies[pair.a].flags &= ~BODY_CALM;
-            bodies[pair.b].flags &= ~BODY_CALM;
-            continue;
-        }
-        if (!(pair.first->flags & pair.second->flags & BODY_SOLVED)) {
-            bodies[pair.a].flags |= BODY_SOLVED;
-            bodies[pair.b].flags |= BODY_SOLVED;
-        }
-        solver->pairs.items[solver->pairs.count++] =
-            (PairContact){pair.a,          pair.b,      (float)pair.normal.x, (float)pair.normal.y,
-                          (float)pair.gap, load.normal, load.tangent};
     }
+    solver->pairs.count = (size_t)(chosen - solver->pairs.items);
 }
 
 static void list_members(Solver *solver) {
@@ -172,7 +182,10 @@ static void list_members(Solver *solver) {
         if ((body->flags & (BODY_SOLVED | BODY_FIXED)) == BODY_SOLVED) {
             solver->node_of[index] = solver->member_count;
             solver->members[solver->member_count++] = index;
-            if (!(body->flags & BODY_PUSHES) && !walls_gather(solver, index, &next_load))
+            Box around =
+                box_around(body->position, (1 + NEIGHBOUR_MARGIN + WALL_LOOKAHEAD) * body->radius);
+            if (!(body->flags & BODY_PUSHES) && faces_may_be_near(world, around) &&
+                !walls_gather(solver, index, &next_load))
                 body->flags &= ~BODY_CALM;
         }
         body->flags &= ~(BODY_NEAR | BODY_JAMMED);

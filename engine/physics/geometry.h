@@ -51,6 +51,10 @@ static inline Duo duo_load(const Vec2 *from) {
     memcpy(&duo, from, sizeof duo);
     return duo;
 }
+static inline double duo_dot(Duo a, Duo b) {
+    Duo products = a * b;
+    return products[0] + products[1];
+}
 static inline void duo_store(Vec2 *to, Duo duo) {
     memcpy(to, &duo, sizeof duo);
 }

@@ -169,16 +169,37 @@ static void shape_level(const Builder *builder, GridLevel *level) {
     level->offset = cells / 2;
 }
 
+// Each level costs every search something, so the size classes of a group that have only a few
+// bodies between them share one. `hosts` tells where each tally has gone.
+static void gather_the_few(Tally *tallies, uint32_t *hosts) {
+    for (uint32_t i = 0, host = GRID_ABSENT; i < GRID_MAX_LEVELS; i++) {
+        hosts[i] = i;
+        if (i % SIZE_CLASSES == 0) host = GRID_ABSENT;
+        if (tallies[i].count == 0 || tallies[i].count > FEW) continue;
+        if (host == GRID_ABSENT || tallies[host].count + tallies[i].count > FEW) {
+            host = i;
+            continue;
+        }
+        tallies[host].count += tallies[i].count;
+        tallies[host].reach = greater_float(tallies[host].reach, tallies[i].reach);
+        tallies[i].count = 0;
+        hosts[i] = host;
+    }
+}
+
 static void make_levels(Builder *builder) {
     Grid *grid = builder->grid;
     Tally *tallies = builder->tallies;
-    uint32_t order[GRID_MAX_LEVELS], count = 0;
+    uint32_t order[GRID_MAX_LEVELS], hosts[GRID_MAX_LEVELS], count = 0;
     for (uint32_t i = 0; i < GRID_MAX_LEVELS; i++) {
         for (uint32_t task = 1; task < builder->tasks; task++) {
             const Tally *part = &tallies[task * GRID_MAX_LEVELS + i];
             tallies[i].count += part->count;
             tallies[i].reach = greater_float(tallies[i].reach, part->reach);
         }
+    }
+    gather_the_few(tallies, hosts);
+    for (uint32_t i = 0; i < GRID_MAX_LEVELS; i++) {
         if (tallies[i].count == 0) continue;
         uint32_t place = count++;
         for (; place > 0 && tallies[order[place - 1]].count < tallies[i].count; place--)
@@ -196,6 +217,8 @@ static void make_levels(Builder *builder) {
         builder->cell_count += grid->levels[i].mask + 1;
         grid->count += tally->count;
     }
+    for (uint32_t i = 0; i < GRID_MAX_LEVELS; i++)
+        builder->level_of[i] = builder->level_of[hosts[i]];
 }
 
 static void find_cells(void *context, uint32_t task) {

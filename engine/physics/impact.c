@@ -253,8 +253,8 @@ static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
     double time = event->time, bounce = greater(first->bounce, second->bounce);
     Duo velocity = duo_load(&a->velocity) - duo_load(&b->velocity);
     Duo offset = duo_load(&a->position) - duo_load(&b->position) + velocity * time;
-    Duo squares = offset * offset, products = offset * velocity;
-    double square = squares[0] + squares[1], rebound = -bounce * (products[0] + products[1]);
+    double square = duo_dot(offset, offset), approach = -duo_dot(offset, velocity),
+           rebound = bounce * approach;
     bool usual = (rebound > 0) & (rebound * rebound > NOISE_SPEED * NOISE_SPEED * square) &
                  (rebound * rebound < QUICK_SPEED * QUICK_SPEED * square) &
                  (greater(track_a->time, track_b->time) <= time) &
@@ -263,7 +263,7 @@ static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
     if (!usual || !vec2_equal(track_a->acceleration, track_b->acceleration)) return false;
 
     double mass = first->mass + second->mass;
-    Duo change = offset * ((rebound - (products[0] + products[1])) / (square * mass));
+    Duo change = offset * ((rebound + approach) / (square * mass));
     uint32_t strain = bounce < 1 ? INELASTIC_STRAIN : ELASTIC_STRAIN;
     deflect(sweeper, event->a, track_a, change * second->mass, time,
             second->mass > TURNS_MUCH * mass ? strain : 0);

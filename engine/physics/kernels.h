@@ -9,8 +9,9 @@ enum { KERNEL_BATCH = 8 };
 
 // A body as the solver sees it. `rim` is its spin times its radius.
 typedef struct Node {
-    float vx, vy, rim, unused;
-    float dx, dy, more_unused[2]; // since the start of the step
+    float vx, vy, rim;
+    float pushed;            // above 0 once it is solved, if any contact moved it
+    float dx, dy, unused[2]; // since the start of the step
 } Node;
 
 // Of a node. A pair's friction is the product of two grips.
@@ -24,10 +25,7 @@ typedef struct PairContact {
     float nx, ny;  // towards `a`
     float gap;
     float normal, tangent; // the load, as in world.h
-    union {
-        uint32_t place; // its colour, until it is solved
-        float total;    // of its normal impulses
-    };
+    float total;           // of its normal impulses, once it is solved
 } PairContact;
 
 enum {
@@ -35,11 +33,16 @@ enum {
     PAIR_FLOATS = sizeof(PairContact) / sizeof(float)
 };
 
+// A lane of a batch. Nodes and pairs are counted in floats from the first.
+typedef struct Seat {
+    uint32_t a, b, pair, colour;
+} Seat;
+
 // Contacts of which no two share a node. Impulses are changes in relative velocity, and a share is
 // the part of one that goes to a side.
 typedef struct ContactBatch {
-    uint32_t a[KERNEL_BATCH], b[KERNEL_BATCH]; // in floats from the first node
-    uint32_t pair[KERNEL_BATCH];               // in floats from the first
+    uint32_t a[KERNEL_BATCH], b[KERNEL_BATCH], pair[KERNEL_BATCH]; // as in Seat
+
     float nx[KERNEL_BATCH], ny[KERNEL_BATCH];
     float first_gap[KERNEL_BATCH], gap[KERNEL_BATCH];
     float share_a[KERNEL_BATCH], share_b[KERNEL_BATCH];
@@ -53,6 +56,8 @@ typedef struct ContactSystem {
     Node *nodes;
     const Material *materials;
     PairContact *pairs;
+    const Seat *seats; // of the batches, from the first
+    const ContactBatch *first_batch;
     float h, inverse_h; // a substep
     // Each contact is a damped spring: it opens an overlap at this rate a second, less `leak` times
     // its impulse.
@@ -79,7 +84,7 @@ typedef struct Oddity {
 } Oddity;
 
 struct Kernels {
-    // Makes room in the items' radii for rounding. Those of level 0 that reach from a quarter of
+    // Makes room in the items' radii for rounding. Those of level 0 that reach from a sixth of
     // `usual` to all of it raise `most`; it lists the rest, and returns how many they are.
     uint32_t (*measure)(GridItem *items, uint32_t count, float usual, float *most,
                         Oddity *oddities);
@@ -90,7 +95,7 @@ struct Kernels {
     uint32_t (*join)(Finder *finder, uint32_t first, uint32_t end);
     bool (*search)(Finder *finder, uint32_t body, uint32_t skip, float from);
 
-    // `load` fills batches, given their nodes and pairs, and adds the first warm start to the
+    // `load` fills batches, from their seats, and adds the first warm start to the
     // nodes. Before a substep moves them, `push` stops approach and opens overlaps. After it,
     // `relax` takes back the speed that opening them gave. `store` writes the loads and totals to
     // the pairs.

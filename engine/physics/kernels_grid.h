@@ -34,7 +34,7 @@ static uint32_t measure(GridItem *items, uint32_t count, float usual, float *mos
         rest.a += GRID_ROUNDING * ((lane_abs(path.a) + lane_abs(path.b)) + (dx + dy) + rest.a);
         lane_scatter(&items[first].radius, offsets, rest);
         Lane reach = rest.a * (float)(1 + NEIGHBOUR_MARGIN / 2) + lane_max(dx, dy) * 0.5F;
-        LaneMask is_usual = ((LaneMask)rest.d == 0) & (reach < usual) & (reach >= usual / 4);
+        LaneMask is_usual = ((LaneMask)rest.d == 0) & (reach < usual) & (reach >= usual / 6);
         furthest = lane_max(furthest, lane_select(is_usual, reach, furthest));
         for (uint32_t bits = ~lane_bits(is_usual) & bits_below(count - first); bits;
              bits &= bits - 1) {
@@ -168,6 +168,10 @@ LANE_INLINE Pair span_of(const GridLevel *level, float middle, float motion, flo
 
 LANE_INLINE bool search_level(Finder *finder, const Seeker *seeker, Pair wanted, uint32_t number) {
     const GridLevel *level = &finder->grid->levels[number];
+    if (level->mask == 0) {
+        scan_counted(finder, seeker, wanted, level->first, level->first + level->count);
+        return true;
+    }
     const uint32_t *starts = finder->grid->starts + level->first_cell;
     float reach = seeker->radius[0] * finder->scale + finder->reach[number];
     Pair columns = span_of(level, seeker->x[0], seeker->dx[0], seeker->from[0], reach);

@@ -25,10 +25,16 @@ LANE_INLINE LaneQuad gather_materials(const Material *materials, const uint32_t 
 }
 
 static void load(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+    static const uint32_t IN_ORDER[] = {0, 4, 8, 12, 16, 20, 24, 28};
     const ContactSystem system = *shared;
     float *nodes = &system.nodes->vx;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
+            const Seat *seats = system.seats + (batch - system.first_batch) * KERNEL_BATCH + lane;
+            LaneQuad seat = lane_gather((const float *)seats, IN_ORDER);
+            memcpy(batch->a + lane, &seat.a, sizeof seat.a);
+            memcpy(batch->b + lane, &seat.b, sizeof seat.b);
+            memcpy(batch->pair + lane, &seat.c, sizeof seat.c);
             LaneQuad a = gather_materials(system.materials, batch->a + lane);
             LaneQuad b = gather_materials(system.materials, batch->b + lane);
             Lane share_a = a.a / (a.a + b.a), share_b = b.a / (a.a + b.a);
@@ -61,6 +67,12 @@ static void store(ContactBatch *batches, uint32_t count, const ContactSystem *sy
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
             Lane normal = lane_load(batch->normal + lane), total = lane_load(batch->total + lane),
                  none = lane_of(0);
+            Lane pushed = lane_select((total != 0) | (lane_load(batch->first_gap + lane) < 0),
+                                      lane_of(1), none);
+            for (int i = 0; i < LANE_WIDTH; i++) {
+                system->nodes[batch->a[lane + i] / NODE_FLOATS].pushed += pushed[i];
+                system->nodes[batch->b[lane + i] / NODE_FLOATS].pushed += pushed[i];
+            }
             LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
             lane_scatter(
                 &system->pairs->gap, batch->pair + lane,

@@ -12,10 +12,10 @@ enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 256 };
 // Half of a Node.
 typedef float Quad __attribute__((vector_size(4 * sizeof(float)), may_alias));
 
-static Material material_of(const World *world, uint32_t index) {
+static inline Material material_of(const World *world, uint32_t index) {
     const Body *body = &world->bodies[index];
     return (Material){(float)step_inverse_mass(world, index),
-                      (float)sqrt(world_detail(world, index)->friction),
+                      sqrtf((float)world_detail(world, index)->friction),
                       (float)(PUSH_RATE * body->radius), body->flags & BODY_UPRIGHT ? 0 : 2};
 }
 
@@ -28,34 +28,6 @@ uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim) {
     return solver->node_count++;
 }
 
-// Gives each pair the first colour that neither of its bodies has, and returns how many there are.
-// Past the colours that a mask holds, a body's pairs take ever later ones.
-static uint32_t colour_pairs(Solver *solver) {
-    Scratch *scratch = solver->step->scratch;
-    size_t mark = scratch->used;
-    uint32_t *masks = SCRATCH_ZEROED(scratch, uint32_t, solver->member_count + 1);
-    uint32_t *extras = SCRATCH_ZEROED(scratch, uint32_t, solver->member_count + 1);
-    uint32_t count = 0, fixed = solver->member_count;
-    for (size_t i = 0; i < solver->pairs.count; i++) {
-        PairContact *pair = &solver->pairs.items[i];
-        uint32_t a = solver->node_of[pair->a], b = solver->node_of[pair->b];
-        uint32_t unused = ~(masks[a] | masks[b]);
-        if (unused) {
-            pair->place = (uint32_t)__builtin_ctz(unused);
-            masks[a] |= 1U << pair->place;
-            masks[b] |= 1U << pair->place;
-        } else {
-            uint32_t extra = extras[a] > extras[b] ? extras[a] : extras[b];
-            pair->place = MASK_COLOURS + extra;
-            extras[a] = extras[b] = extra + 1;
-        }
-        masks[fixed] = extras[fixed] = 0;
-        if (pair->place >= count) count = pair->place + 1;
-    }
-    scratch_rewind(scratch, mark);
-    return count;
-}
-
 static inline uint32_t pair_node(Solver *solver, uint32_t index) {
     uint32_t node = solver->node_of[index];
     if (node < solver->member_count) return node;
@@ -65,14 +37,42 @@ static inline uint32_t pair_node(Solver *solver, uint32_t index) {
     return node;
 }
 
+// Gives each pair its nodes, and the first colour that neither has. Past the colours that a mask
+// holds, a node's pairs take ever later ones. Counts the pairs of each colour in `sizes`.
+static void colour_pairs(Solver *solver, Seat *seats, uint32_t *sizes, size_t most_nodes) {
+    uint32_t *masks = SCRATCH_ZEROED(solver->step->scratch, uint32_t, most_nodes);
+    uint32_t *extras = SCRATCH_ZEROED(solver->step->scratch, uint32_t, most_nodes);
+    uint32_t colours = 0, count = (uint32_t)solver->pairs.count;
+    const PairContact *pairs = solver->pairs.items;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t a = pair_node(solver, pairs[i].a), b = pair_node(solver, pairs[i].b);
+        uint32_t unused = ~(masks[a] | masks[b]), colour = 0;
+        if (unused) {
+            colour = (uint32_t)__builtin_ctz(unused);
+            masks[a] |= 1U << colour;
+            masks[b] |= 1U << colour;
+        } else {
+            colour = MASK_COLOURS + (extras[a] > extras[b] ? extras[a] : extras[b]);
+            extras[a] = extras[b] = colour - MASK_COLOURS + 1;
+        }
+        if (colour == colours) sizes[colours++] = 0;
+        sizes[colour]++;
+        seats[i] = (Seat){a * NODE_FLOATS, b * NODE_FLOATS, i * PAIR_FLOATS, colour};
+    }
+    solver->colour_count = colours;
+}
+
 // Gives each pair its lane. The lanes left over at the end of a colour are inert.
-static void lay_out_batches(Solver *solver) {
+static void lay_out_batches(Solver *solver, size_t most_nodes) {
     Scratch *scratch = solver->step->scratch;
-    uint32_t colours = solver->colour_count, batches = 0, count = (uint32_t)solver->pairs.count;
-    PairContact *pairs = solver->pairs.items;
-    uint32_t *next = SCRATCH_ZEROED(scratch, uint32_t, colours);
+    uint32_t count = (uint32_t)solver->pairs.count, batches = 0;
+    if (count == 0) return;
+
+    Seat *ordered = SCRATCH_ARRAY(scratch, Seat, count);
+    uint32_t *next = SCRATCH_ARRAY(scratch, uint32_t, count);
+    colour_pairs(solver, ordered, next, most_nodes);
+    uint32_t colours = solver->colour_count;
     solver->colour_starts = SCRATCH_ARRAY(scratch, uint32_t, colours + 1);
-    for (uint32_t i = 0; i < count; i++) next[pairs[i].place]++;
     for (uint32_t colour = 0; colour < colours; colour++) {
         solver->colour_starts[colour] = batches;
         batches += (next[colour] + KERNEL_BATCH - 1) / KERNEL_BATCH;
@@ -80,24 +80,16 @@ static void lay_out_batches(Solver *solver) {
     }
     solver->colour_starts[colours] = batches;
     solver->batches = SCRATCH_ARRAY(scratch, ContactBatch, batches);
-    if (count == 0) return;
+    Seat *seats = solver->seats = SCRATCH_ARRAY(scratch, Seat, (size_t)batches * KERNEL_BATCH);
+    for (uint32_t i = 0; i < count; i++) seats[next[ordered[i].colour]++] = ordered[i];
+
     uint32_t idle = solver_fixed_node(solver, (Vec2){0, 0}, 0);
     solver->materials[idle] = (Material){1};
-    pairs[count] = (PairContact){0};
-    for (uint32_t colour = 0; colour < colours; colour++) {
-        ContactBatch *last = &solver->batches[solver->colour_starts[colour + 1] - 1];
-        for (int lane = 0; lane < KERNEL_BATCH; lane++) {
-            last->a[lane] = last->b[lane] = idle * NODE_FLOATS;
-            last->pair[lane] = count * PAIR_FLOATS;
-        }
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = next[pairs[i].place]++, lane = place % KERNEL_BATCH;
-        ContactBatch *batch = &solver->batches[place / KERNEL_BATCH];
-        batch->a[lane] = pair_node(solver, pairs[i].a) * NODE_FLOATS;
-        batch->b[lane] = pair_node(solver, pairs[i].b) * NODE_FLOATS;
-        batch->pair[lane] = i * PAIR_FLOATS;
-    }
+    solver->pairs.items[count] = (PairContact){0};
+    for (uint32_t colour = 0; colour < colours; colour++)
+        while (next[colour] % KERNEL_BATCH)
+            seats[next[colour]++] =
+                (Seat){idle * NODE_FLOATS, idle * NODE_FLOATS, count * PAIR_FLOATS};
 }
 
 typedef struct Pass {
@@ -129,8 +121,9 @@ static void run_pass(const Solver *solver, SolverKernel *kernel) {
 // What gravity and the impulses did to a node in one substep is the warm start of the next, so no
 // pass over the contacts is needed for it. `before` is each node's velocity as the last began.
 static void warm_start(Solver *solver, Quad *before) {
-    for (uint32_t i = 0; i < solver->member_count; i++) {
-        Quad *velocity = (Quad *)&solver->nodes[i], now = *velocity;
+    Node *nodes = solver->nodes;
+    for (uint32_t i = 0, count = solver->member_count; i < count; i++) {
+        Quad *velocity = (Quad *)&nodes[i], now = *velocity;
         *velocity = now + (now - before[i]);
         before[i] = now;
     }
@@ -147,7 +140,9 @@ static void take_substeps(Solver *solver, Quad *before) {
         run_pass(solver, kernels->push);
         walls_push(solver);
         Quad *quads = (Quad *)solver->nodes;
-        for (uint32_t i = 0; i < solver->node_count; i++) quads[2 * i + 1] += quads[2 * i] * h;
+        for (Quad *quad = quads, *end = quads + 2 * (size_t)solver->node_count; quad < end;
+             quad += 2)
+            quad[1] += quad[0] * h;
         joints_relax(solver);
         run_pass(solver, kernels->relax);
         walls_relax(solver, solver->step->dt * (substep + 1) / solver->substeps);
@@ -187,28 +182,22 @@ static void drive(Solver *solver, uint32_t index, const Node *node, Finder *find
 // A member that nothing has pushed keeps its exact path.
 static void finish(Solver *solver) {
     Body *bodies = solver->step->world->bodies;
-    uint8_t *driven = SCRATCH_ZEROED(solver->step->scratch, uint8_t, solver->member_count + 1);
+
     float inverse_h = 1 / solver->h, most = PHYSICS_MAX_SPEED;
     run_pass(solver, solver->step->workspace->kernels->store);
-    const uint32_t *node_of = solver->node_of;
-    for (const PairContact *pair = solver->pairs.items, *end = pair + solver->pairs.count;
-         pair < end; pair++) {
-        driven[node_of[pair->a]] |= pair_was_pushed(pair);
-        driven[node_of[pair->b]] |= pair_was_pushed(pair);
-    }
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *wall = &solver->walls.items[i];
         bool sound = wall->normal < most;
         wall->normal = sound ? wall->normal * inverse_h : 0;
         wall->tangent = sound ? wall->tangent * inverse_h : 0;
-        driven[wall->node] |= wall->total > 0 || wall->first_gap < 0;
+        if (wall->total > 0 || wall->first_gap < 0) solver->nodes[wall->node].pushed = 1;
     }
     joints_finish(solver);
     Finder finder =
         grid_finder(&solver->step->grid, solver->step->scratch, 1 + NEIGHBOUR_MARGIN / 2);
     for (uint32_t node = 0; node < solver->member_count; node++) {
         uint32_t index = solver->members[node];
-        if (driven[node]) bodies[index].flags |= BODY_DRIVEN;
+        if (solver->nodes[node].pushed > 0) bodies[index].flags |= BODY_DRIVEN;
         if (bodies[index].flags & BODY_DRIVEN) drive(solver, index, &solver->nodes[node], &finder);
     }
     grid_take_reach(&solver->step->grid, &finder);
@@ -233,12 +222,13 @@ void solver_run(Solver *solver) {
         solver->nodes[i] = (Node){node.vx + (float)gain.x, node.vy + (float)gain.y, node.rim};
         materials[i] = material_of(world, index);
     }
-    solver->colour_count = colour_pairs(solver);
-    lay_out_batches(solver);
+    lay_out_batches(solver, most_nodes);
     float h = solver->h, damping = 2 * CONTACT_DAMPING + CONTACT_STIFFNESS;
     solver->system = (ContactSystem){solver->nodes,
                                      materials,
                                      solver->pairs.items,
+                                     solver->seats,
+                                     solver->batches,
                                      h,
                                      1 / h,
                                      CONTACT_STIFFNESS / damping / h,

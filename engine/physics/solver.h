@@ -47,6 +47,7 @@ typedef struct Solver {
     Material *materials; // by node
     uint32_t node_count;
     ContactSystem system;
+    Seat *seats;
     ContactBatch *batches;
     uint32_t *colour_starts, colour_count; // no two batches of a colour share a node
 } Solver;
@@ -61,6 +62,8 @@ uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim);
 // solver_walls.c and solver_joints.c. `prepare` adds the first warm start to the nodes. `push` and
 // `relax` are as in kernels.h, and `time` is that at the end of the substep.
 
+// How many radii further than its margin a moving member looks for walls.
+#define WALL_LOOKAHEAD 2
 // Adds a member's contacts with walls. False if one is left to the sweep.
 bool walls_gather(Solver *solver, uint32_t body, uint32_t *next_load);
 void walls_prepare(Solver *solver);

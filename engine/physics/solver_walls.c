@@ -71,11 +71,10 @@ bool walls_gather(Solver *solver, uint32_t index, uint32_t *next_load) {
     const World *world = step->world;
     const Body *body = &world->bodies[index];
     double radius = body->radius;
-    if (!faces_may_be_near(world, box_around(body->position, (3 + NEIGHBOUR_MARGIN) * radius)))
-        return true;
+
     Path path = step_path(step, index);
     double travel = vec2_taxicab(path_displacement(&path, step->dt)) + step->wall_travel;
-    double range = radius * NEIGHBOUR_MARGIN + lesser(travel, 2 * radius);
+    double range = radius * NEIGHBOUR_MARGIN + lesser(travel, WALL_LOOKAHEAD * radius);
 
     Face faces[MAX_FACES];
     size_t count = faces_near(world, index, body->position, 0, range, faces);

@@ -15,4 +15,4 @@ for style in plain numbers vecs; do
     awk -v style=$style '{ printf "  %-14s %8.2f (%6.2f) ms %9.1f (%6.1f) ms %6.1f (%.1f)\n", style, $2, $3, $4, $5, $1, $5 / $3 }'
 done
 env time -f "100,000 circles, headless: %M KB at the peak" \
-  "$build/orrery" "$here/crowd.lua" --headless --ticks 100 -- plain 100000
+  "$build/orrery" "$here/crowd.lua" --headless --ticks 100 -- gas 100000
