@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool can_write(const char *path, Failure *failure) {
@@ -18,9 +20,21 @@ static bool can_write(const char *path, Failure *failure) {
     return can;
 }
 
+// `orrery --gif game.lua`, with the picture's name forgotten, must not destroy the game.
+static bool may_replace(const char *path, const char *ending, Failure *failure) {
+    const char *dot = strrchr(path, '.');
+    struct stat status;
+    bool has_contents = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    return !has_contents || (dot && strcasecmp(dot, ending) == 0) ||
+           failure_set(failure, "%s does not end in %s, so it will not be replaced by a picture",
+                       path, ending);
+}
+
 bool capture_open(Capture *capture, const char *screenshot, const char *gif, Failure *failure) {
     *capture = (Capture){.screenshot = screenshot, .gif_path = gif, .last_progress = clock_now()};
-    if (screenshot && !can_write(screenshot, failure)) return false;
+    if (screenshot && !(may_replace(screenshot, ".png", failure) && can_write(screenshot, failure)))
+        return false;
+    if (gif && !may_replace(gif, ".gif", failure)) return false;
     if (gif) capture->gif = gif_open(gif, failure);
     return !gif || capture->gif;
 }

@@ -103,6 +103,17 @@ test("pictures have the scene's size, and one that cannot be written is refused 
   end
 end)
 
+test("a picture replaces an older one, but not a scene named in its place", function()
+  local folder <close> = shell.folder { ["main.lua"] = "-- mine", ["old.PNG"] = "old" }
+  for _, option in ipairs { "--screenshot", "--gif" } do
+    local status, _, err = folder:run { "--headless", "--ticks", 1, option, "main.lua" }
+    assert_equal({ status, folder:read("main.lua") }, { 1, "-- mine" })
+    has(err, "will not be replaced")
+  end
+  assert_equal(folder:run { "--headless", "--ticks", 1, "--screenshot", "old.PNG" }, 0)
+  has(folder:read("old.PNG"), "IHDR")
+end)
+
 test("Ctrl-C ends a run in good order", function()
   local folder <close> = shell.folder { ["main.lua"] = "function scene.init() print('go') end" }
   local process <close> = folder:start { "--headless", "--realtime", "--hash", "--record", "run.orrery" }
