@@ -33,6 +33,7 @@ static int run_in_window(const Options *options, const char *path) {
     int status = player_open(&player, options, path,
                              options->is_exported ? overlay_for_players : overlay_for_authors);
     if (status != STATUS_FINE) return status;
+    system_ignore_locale();
     while (player_frame(&player) && !system_is_interrupted()) clock_sleep(player_rest(&player));
     return player_close(&player);
 }

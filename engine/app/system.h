@@ -14,6 +14,10 @@ size_t system_peak_memory(void);
 // Puts a file where the player of an exported game will find it, and appends to `place` where.
 bool system_give_file(const char *name, const Buffer *contents, Buffer *place, Failure *failure);
 
+// Lua's letters, numbers and order of strings follow the C library's locale, which GLFW and its
+// plugins set to the user's. After this, the calling thread keeps to the "C" locale.
+void system_ignore_locale(void);
+
 // After this, Ctrl-C or SIGTERM asks the run to end in good order. If it has not within ten
 // seconds, the process is killed.
 void system_catch_interrupts(void);

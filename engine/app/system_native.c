@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/disk.h"
 
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/random.h>
@@ -50,6 +51,10 @@ bool system_give_file(const char *name, const Buffer *contents, Buffer *place, F
     if (is_written) buffer_append_text(place, path.data);
     buffer_free(&path);
     return is_written;
+}
+
+void system_ignore_locale(void) {
+    uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
 static void on_interrupt(int number) {

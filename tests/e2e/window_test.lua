@@ -132,6 +132,24 @@ test("a window and a headless run give one hash and one picture", function()
   assert(assert(folder:read("window.png")) == folder:read("headless.png"), "the pictures differ")
 end)
 
+test("the user's locale does not reach the game", function()
+  -- As in Turkish, "i" is not the small "I".
+  local characters = {}
+  for code = 0, 127 do
+    characters[#characters + 1] = ("<U%04X> \\x%02x\n"):format(code, code)
+  end
+  local folder <close> = shell.folder {
+    ["main.lua"] = "function scene.update() print(('ai'):upper()) end",
+    charmap = "<code_set_name> ASCII\nCHARMAP\n" .. table.concat(characters) .. "END CHARMAP\n",
+    letters = "LC_CTYPE\ntoupper (<U0061>,<U0041>)\nEND LC_CTYPE\n",
+  }
+  folder:run { program = "localedef", "--force", "-f", "./charmap", "-i", "./letters", "./odd" }
+  assert(folder:read("odd/LC_CTYPE"))
+  local env = { LOCPATH = folder:path(""), LC_ALL = "", LC_CTYPE = "odd" }
+  local game <close> = window.open(folder, { brief = true, env = env, "--ticks", 1 })
+  assert_equal({ game.process:wait(), game.process:out() }, { 0, "AI\n" })
+end)
+
 test("without a sound device there is one warning, and the same game", function()
   local folder <close> = shell.folder {
     ["main.lua"] = [[
