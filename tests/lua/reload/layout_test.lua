@@ -100,3 +100,21 @@ test("an error in the new layout refuses the whole reload", function()
   assert_error(function() edit(game, "600", "nil") end, "main.lua:7: ")
   assert_equal(game:hash(), hash)
 end)
+
+test("trying a layout out tells nobody that a touch has ended", function()
+  local game = start [[
+    local FLOOR, OTHER, left = 600, 1, 0
+    world.gravity = vec(0, 900)
+    function scene.layout() world.wall { vec(0, FLOOR), vec(1000, FLOOR) } end
+    function scene.init()
+      world.circle { x = 100, y = 590, bounce = 0, leave = function() left = left + 1 end }
+    end
+    function scene.update() local _ = OTHER end
+  ]]
+  game:step(30)
+  edit(game, "600, 1", "600, 2")
+  game:step(30)
+  assert_equal(game:eval("left"), 0)
+  edit(game, "600, 2", "900, 2")
+  assert_equal(game:eval("left"), 1)
+end)
