@@ -2,13 +2,27 @@
 
 #include "base/utf8.h"
 
-static void send_mouse(Timeline *timeline, WindowSize window, Vec2 pos) {
-    const SimConfig *config = sim_config(timeline_sim(timeline));
-    Vec2 point = letterbox_to_scene(window, config->width, config->height, pos);
-    timeline_apply(timeline, &(Event){.type = EVENT_MOUSE, .point = point});
+static void send_again(void *timeline, const Event *event) {
+    timeline_apply(timeline, event);
 }
 
-void controls_send(Timeline *timeline, WindowSize window, const WindowEvent *event) {
+void controls_connect(Controls *controls, Timeline *timeline) {
+    controls->timeline = timeline;
+    input_catch_up(&(InputState){0}, &controls->sent, send_again, timeline);
+}
+
+static void send_input(Controls *controls, const Event *event) {
+    input_apply(&controls->sent, event);
+    timeline_apply(controls->timeline, event);
+}
+
+static void send_mouse(Controls *controls, WindowSize window, Vec2 pos) {
+    const SimConfig *config = sim_config(timeline_sim(controls->timeline));
+    Vec2 point = letterbox_to_scene(window, config->width, config->height, pos);
+    send_input(controls, &(Event){.type = EVENT_MOUSE, .point = point});
+}
+
+void controls_send(Controls *controls, WindowSize window, const WindowEvent *event) {
     char text[UTF8_MAX_BYTES + 1] = "";
     Event input = {.key = event->key, .axis = event->axis, .pad = event->pad};
     switch (event->type) {
@@ -17,7 +31,7 @@ void controls_send(Timeline *timeline, WindowSize window, const WindowEvent *eve
         if (event->repeat) return;
         // A click may come with no move before it: the window has just opened, or a tool had it.
         if (event->key > KEY_BEFORE_MOUSE && event->key < KEY_BEFORE_PAD)
-            send_mouse(timeline, window, event->pos);
+            send_mouse(controls, window, event->pos);
         input.type = EVENT_KEY;
         input.down = event->type == WINDOW_KEY_DOWN;
         break;
@@ -26,7 +40,7 @@ void controls_send(Timeline *timeline, WindowSize window, const WindowEvent *eve
         input.type = EVENT_TEXT;
         input.text = text;
         break;
-    case WINDOW_MOUSE: send_mouse(timeline, window, event->pos); return;
+    case WINDOW_MOUSE: send_mouse(controls, window, event->pos); return;
     case WINDOW_WHEEL:
         input.type = EVENT_WHEEL;
         input.value = event->pos.y;
@@ -42,5 +56,5 @@ void controls_send(Timeline *timeline, WindowSize window, const WindowEvent *eve
         break;
     default: return;
     }
-    timeline_apply(timeline, &input);
+    send_input(controls, &input);
 }

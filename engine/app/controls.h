@@ -5,5 +5,13 @@
 #include "platform/event.h"
 #include "timeline/timeline.h"
 
+// Zero has sent nothing, and has no game yet.
+typedef struct Controls {
+    Timeline *timeline;
+    InputState sent;
+} Controls;
+
+// Moves on to another game, and tells it of the pads, the mouse and whatever is held.
+void controls_connect(Controls *controls, Timeline *timeline);
 // Sends the game the input that `event` stands for, if any.
-void controls_send(Timeline *timeline, WindowSize window, const WindowEvent *event);
+void controls_send(Controls *controls, WindowSize window, const WindowEvent *event);

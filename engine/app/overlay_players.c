@@ -18,6 +18,7 @@ typedef struct Notice {
     DrawList list;
     Buffer text, remark;
     double remark_end;
+    bool wants_new_run;
 } Notice;
 
 static bool has_stopped(const Notice *notice) {
@@ -35,7 +36,9 @@ static void destroy(void *self) {
 
 static void attach(void *self, Timeline *timeline, bool from_gallery) {
     (void)from_gallery;
-    ((Notice *)self)->timeline = timeline;
+    Notice *notice = self;
+    notice->timeline = timeline;
+    notice->wants_new_run = false;
 }
 
 static void save_recording(Notice *notice) {
@@ -58,13 +61,14 @@ static bool event(void *self, const WindowEvent *offered) {
         return true;
     }
     if (!has_stopped(notice) || !is_press || offered->key != KEY_ENTER) return false;
-    timeline_apply(notice->timeline, &(Event){.type = EVENT_RESTART});
+    notice->wants_new_run = true;
     return true;
 }
 
 static ToolsOutput frame(void *self, const ToolsTimings *timings) {
     (void)timings;
     Notice *notice = self;
+    if (notice->wants_new_run) return (ToolsOutput){.request = TOOLS_NEW_RUN};
     Buffer *text = &notice->text;
     buffer_clear(text);
     if (clock_now() < notice->remark_end) buffer_append_text(text, notice->remark.data);

@@ -1,6 +1,5 @@
 #include "app/player.h"
 
-#include "app/controls.h"
 #include "app/report.h"
 #include "base/clock.h"
 #include "timeline/recording.h"
@@ -45,15 +44,20 @@ static void attach(Player *player) {
     if (!options->seed.is_given && options->command == COMMAND_PLAY)
         (void)fprintf(stderr, "seed: %" PRId64 "\n",
                       sim_options(timeline_sim(timeline_of(player)))->seed);
+    controls_connect(&player->controls, timeline_of(player));
     player->session->capture.renderer = player->renderer;
     player->overlay.attach(listener->context, timeline_of(player), from_gallery);
     const ScriptError *error = timeline_error(timeline_of(player));
     if (error && listener->error) listener->error(listener->context, error);
 }
 
-static int finish_session(Player *player) {
+static void detach(Player *player) {
     player->overlay.attach(player->overlay.listener.context, NULL, false);
     audio_reset(player->audio);
+}
+
+static int finish_session(Player *player) {
+    detach(player);
     int status = session_finish(player->session);
     session_close(player->session);
     free(player->session);
@@ -111,6 +115,11 @@ static void open_dropped(Player *player, const char *path) {
 
 static void serve(Player *player, const ToolsOutput *output) {
     if (output->request == TOOLS_OPEN) open_dropped(player, output->path);
+    if (output->request == TOOLS_NEW_RUN) {
+        detach(player);
+        session_new_run(player->session);
+        attach(player);
+    }
     if (output->request == TOOLS_GALLERY)
         timeline_apply(timeline_of(player),
                        &(Event){.type = EVENT_RESTART,
@@ -130,7 +139,7 @@ static void take_events(Player *player) {
         } else if (!player->overlay.event(player->overlay.listener.context, &event)) {
             WindowSize size = window_size(window);
             size.inset = player->inset;
-            controls_send(timeline_of(player), size, &event);
+            controls_send(&player->controls, size, &event);
         }
     }
 }

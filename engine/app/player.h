@@ -6,6 +6,7 @@
 #pragma once
 
 #include "app/backlog.h"
+#include "app/controls.h"
 #include "app/overlay.h"
 #include "app/session.h"
 #include "audio/audio.h"
@@ -18,6 +19,7 @@ typedef struct Player {
     Renderer *renderer;
     Overlay overlay;
     Backlog backlog;
+    Controls controls;
     Pacer pacer;
     ToolsTimings timings;
     double frame_start;

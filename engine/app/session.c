@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 // A save is usually whole within this time, and waiting for it spares a frame.
 #define SETTLING_WAIT 0.02
@@ -132,17 +133,28 @@ int session_open(Session *session, const Options *options, const char *scene,
     return status;
 }
 
-void session_close(Session *session) {
-    capture_close(&session->capture);
-    if (session->watch) watch_destroy(session->watch);
+static void close_run(Session *session) {
+    watch_destroy(session->watch);
     timeline_destroy(session->timeline);
     files_destroy(session->files);
+}
+
+void session_new_run(Session *session) {
+    close_run(session);
+    Failure failure;
+    if (!start_scene(session, &failure)) report(STATUS_FAILED, "%s", failure.message);
+    if (!session->timeline) exit(STATUS_FAILED);
+}
+
+void session_close(Session *session) {
+    capture_close(&session->capture);
+    close_run(session);
     location_free(&session->location);
     *session = (Session){0};
 }
 
-bool session_reload(Session *session) {
-    if (!session->watch) return false;
+void session_reload(Session *session) {
+    if (!session->watch) return;
     Failure failure;
     double start = clock_now();
     WatchResult result = watch_poll(session->watch, start, &failure);
@@ -151,10 +163,9 @@ bool session_reload(Session *session) {
         result = watch_poll(session->watch, clock_now(), &failure);
     }
     if (result == WATCH_FAILED) session_note(session, NOTE_WARNING, "%s", failure.message);
-    if (result != WATCH_CHANGED) return false;
+    if (result != WATCH_CHANGED) return;
     timeline_apply(session->timeline,
                    &(Event){.type = EVENT_RELOAD, .revision = files_revision(session->files)});
-    return true;
 }
 
 bool session_tick(Session *session) {

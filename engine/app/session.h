@@ -33,8 +33,12 @@ int session_open(Session *session, const Options *options, const char *scene,
 int session_finish(Session *session);
 void session_close(Session *session);
 
-// Reloads the files that have been saved. True if there were any.
-bool session_reload(Session *session);
+// Replaces the files and the timeline of a scene with new ones. A run sees save data as it first
+// found it, so starting the same run again would lose what it had saved.
+void session_new_run(Session *session);
+
+// Reloads the files that have been saved.
+void session_reload(Session *session);
 // As timeline_tick.
 bool session_tick(Session *session);
 // Whether the game has quit, the ticks asked for have run, or nothing more can happen.

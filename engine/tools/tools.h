@@ -53,7 +53,7 @@ typedef struct ToolsTimings {
     double alpha;  // the RenderFrame's, so that overlays lie on the bodies
 } ToolsTimings;
 
-typedef enum ToolsRequest { TOOLS_NOTHING, TOOLS_OPEN, TOOLS_GALLERY } ToolsRequest;
+typedef enum ToolsRequest { TOOLS_NOTHING, TOOLS_OPEN, TOOLS_GALLERY, TOOLS_NEW_RUN } ToolsRequest;
 
 // Valid until the next tools_frame.
 typedef struct ToolsOutput {

@@ -79,3 +79,29 @@ test("the manual page has every option", function()
     end
   end
 end)
+
+test("a game that is started again after an error has what it had saved", function()
+  local folder <close> = shell.folder {
+    ["main.lua"] = [[
+      scene.config { title = "Quest", width = 320, height = 180 }
+      local level = storage.load("level") or 1
+      function scene.update()
+        if scene.tick == 1 then print("level " .. level, input.mouse.x) end
+        if input.pressed("space") then storage.save("level", level + 1) print("saved") end
+        if input.pressed("x") then error("a bug") end
+      end
+    ]],
+  }
+  assert_equal(folder:run { "export", ".", "--linux", "-o", "out" }, 0)
+  local game <close> = window.open(folder, { program = folder:path("out/quest"), screen = "400x300" })
+  game.process:expect("level 1")
+  game:key("space")
+  game.process:expect("saved")
+  game:key("x")
+  game.process:expect_err("a bug")
+  game:move(9, 9)
+  game:key("Return")
+  local level, mouse_x = game.process:expect("level (%d)\t([%d.]+)\n")
+  assert_equal(level, "2")
+  assert(tonumber(mouse_x) > 0, "it has not been told where the mouse is")
+end)
