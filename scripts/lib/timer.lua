@@ -106,6 +106,10 @@ end
 local function start(body, seconds, action, options, repeats)
   check_seconds(seconds)
   if type(action) ~= "function" then engine.refuse(action, "what it calls", "a function") end
+  -- This would fail later, with no line of the scene's to blame.
+  if not body and action == engine.body_methods.remove then
+    error("remove needs its body: write body:after(seconds, body.remove), or set body.lifetime")
+  end
   local timer = create({
     action = action,
     interval = repeats and seconds,

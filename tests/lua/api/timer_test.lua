@@ -232,28 +232,28 @@ test("timers, tasks and tweens rewind with the game", function()
   assert_equal({ log_after(game, 53), game:hash() }, { log, hash })
 end)
 
-test(
-  "bad timers are refused",
-  function()
-    refuses("thing = { x = 0, name = 'a' } function scene.init() handle = timer.after(1, print) end", {
-      { "timer.after(-1, print)", "the time must be 0 or more seconds, not -1" },
-      { "timer.every(0 / 0, print)", "not NaN" },
-      { "timer.after(print, 1)", "not a function" },
-      { "timer.after(1)", "must be a function, not nil" },
-      { "timer.after(1, print, { unscald = true })", "did you mean 'unscaled'?" },
-      { "timer.task(5)", "must be a function" },
-      { "timer.wait(1)", "only inside timer.task" },
-      { "handle.cancel()", "call it with ':'" },
-      { "handle.active = false", "cancel" },
-      { "timer.tween(nil, 1, {})", "the target" },
-      { "timer.tween(vec(0, 0), 1, { x = 1 })", "not a vec" },
-      { "timer.tween(thing, 1, { y = 1 })", "the target's y must be a number, not nil" },
-      { "timer.tween(thing, 1, { x = math.huge })", "the goal for x" },
-      { "timer.tween(thing, 1, { name = 'b' })", "'a': use a CSS name" },
-      { "timer.tween(thing, 1, { x = 1 }, 'quad_ot')", "did you mean 'quad_out'?" },
-      { "timer.tween(thing, 1, { x = 1 }, 'outQuad')", "quad_out" },
-      { "timer.tween(scene, 1, { time = 1 })", "read-only" },
-      { "timer.tween(world, 1, { substeps = 2 })", "whole number" },
-    })
-  end
-)
+test("bad timers are refused", function()
+  local setup = [[thing = { x = 0, name = 'a' }
+      function scene.init() handle, body = timer.after(1, print), world.circle() end]]
+  refuses(setup, {
+    { "timer.after(-1, print)", "the time must be 0 or more seconds, not -1" },
+    { "timer.every(0 / 0, print)", "not NaN" },
+    { "timer.after(print, 1)", "not a function" },
+    { "timer.after(1)", "must be a function, not nil" },
+    { "timer.after(1, print, { unscald = true })", "did you mean 'unscaled'?" },
+    { "timer.after(1, body.remove)", "remove needs its body" },
+    { "timer.task(5)", "must be a function" },
+    { "timer.wait(1)", "only inside timer.task" },
+    { "handle.cancel()", "call it with ':'" },
+    { "handle.active = false", "cancel" },
+    { "timer.tween(nil, 1, {})", "the target" },
+    { "timer.tween(vec(0, 0), 1, { x = 1 })", "not a vec" },
+    { "timer.tween(thing, 1, { y = 1 })", "the target's y must be a number, not nil" },
+    { "timer.tween(thing, 1, { x = math.huge })", "the goal for x" },
+    { "timer.tween(thing, 1, { name = 'b' })", "'a': use a CSS name" },
+    { "timer.tween(thing, 1, { x = 1 }, 'quad_ot')", "did you mean 'quad_out'?" },
+    { "timer.tween(thing, 1, { x = 1 }, 'outQuad')", "quad_out" },
+    { "timer.tween(scene, 1, { time = 1 })", "read-only" },
+    { "timer.tween(world, 1, { substeps = 2 })", "whole number" },
+  })
+end)
