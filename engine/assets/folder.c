@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SEARCH_LIMIT = 1000 };
+
 static bool refuse_outside(const char *path, Failure *failure) {
     errno = EACCES;
     return failure_set(failure, "%s is outside the scene's folder", path);
@@ -59,23 +61,60 @@ bool folder_contains(const char *folder, const char *resolved) {
     return strncmp(resolved, folder, length) == 0 && resolved[length] == '/';
 }
 
-static bool refuse_missing(const char *folder, const char *path, Failure *failure) {
-    Buffer guess = {0};
-    buffer_append_text(&guess, folder);
+// Follows `path` down from `guess`, by the nearest name at each step.
+static bool guess_spelling(const char *folder, const char *path, Buffer *guess) {
     char *parts = memory_copy_text(path);
     char *rest = NULL;
     char resolved[PATH_MAX];
     bool found = true;
     for (char *part = strtok_r(parts, "/", &rest); found && part; part = strtok_r(NULL, "/", &rest))
-        found = guess_entry(part, &guess) && realpath(guess.data, resolved) &&
+        found = guess_entry(part, guess) && realpath(guess->data, resolved) &&
                 folder_contains(folder, resolved);
-    if (found)
+    free(parts);
+    return found;
+}
+
+// Looks below `guess` for a file of that name, in any case, among `*budget` entries at most.
+static bool guess_place(const char *name, Buffer *guess, int *budget) {
+    DIR *listing = opendir(guess->data);
+    if (!listing) return false;
+    size_t size = guess->size;
+    bool found = false;
+    for (const struct dirent *entry; !found && (*budget)-- > 0 && (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.') continue;
+        buffer_printf(guess, "/%s", entry->d_name);
+        found = entry->d_type == DT_DIR
+                    ? guess_place(name, guess, budget)
+                    : entry->d_type == DT_REG && strcasecmp(entry->d_name, name) == 0;
+        if (!found) buffer_resize(guess, size);
+    }
+    closedir(listing);
+    return found;
+}
+
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// The same name in another folder is likelier meant than another name in the same folder.
+static bool refuse_missing(const char *folder, const char *path, Failure *failure) {
+    Buffer spelling = {0};
+    Buffer place = {0};
+    buffer_append_text(&spelling, folder);
+    buffer_append_text(&place, folder);
+    const char *guess = guess_spelling(folder, path, &spelling) ? spelling.data : NULL;
+    int budget = SEARCH_LIMIT;
+    if ((!guess || strcasecmp(last_part(guess), last_part(path)) != 0) &&
+        guess_place(last_part(path), &place, &budget))
+        guess = place.data;
+    if (guess)
         failure_set(failure, "there is no file %s; did you mean %s?", path,
-                    guess.data + strlen(folder) + 1);
+                    guess + strlen(folder) + 1);
     else
         failure_set(failure, "there is no file %s", path);
-    free(parts);
-    buffer_free(&guess);
+    buffer_free(&spelling);
+    buffer_free(&place);
     errno = ENOENT;
     return false;
 }

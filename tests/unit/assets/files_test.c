@@ -87,6 +87,11 @@ static void a_missing_file_suggests_its_likely_name(void **state) {
     write_in_place("game/art/Hero.PNG", "");
     assert_string_equal(newest(fixture, "Art\\hero.png"),
                         "there is no file Art/hero.png; did you mean art/Hero.PNG?");
+    write_in_place("game/zero.png", "");
+    assert_string_equal(newest(fixture, "hero.png"),
+                        "there is no file hero.png; did you mean art/Hero.PNG?");
+    assert_string_equal(newest(fixture, "zeor.png"),
+                        "there is no file zeor.png; did you mean zero.png?");
     assert_int_equal(mkfifo("game/pipe", 0600), 0);
     assert_string_equal(newest(fixture, "pipe"), "pipe is not a regular file");
 }
