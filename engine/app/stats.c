@@ -29,23 +29,19 @@ void stats_add_frame(Stats *stats, double seconds) {
     add(&stats->render, seconds);
 }
 
-static void print_timing(const char *name, const Timing *timing) {
+static void print_timing(const char *indent, const char *name, const Timing *timing) {
     if (timing->count == 0) return;
-    printf("%s: %.3f ms mean, %.3f ms worst\n", name, timing->total / (double)timing->count * 1e3,
-           timing->worst * 1e3);
+    printf("%s%s: %.3f ms mean, %.3f ms worst\n", indent, name,
+           timing->total / (double)timing->count * 1e3, timing->worst * 1e3);
 }
 
 void stats_print(const Stats *stats, const Timeline *timeline) {
-    static const char *const names[SIM_PHASE_COUNT] = {[SIM_PHASE_SCRIPT] = "  script",
-                                                       [SIM_PHASE_PHYSICS] = "  physics",
-                                                       [SIM_PHASE_TOUCHES] = "  touches",
-                                                       [SIM_PHASE_DRAW] = "  draw"};
     printf("ticks: %" PRIu64 "\n", stats->tick.count);
-    print_timing("tick", &stats->tick);
+    print_timing("", "tick", &stats->tick);
     for (int phase = 0; phase < SIM_PHASE_COUNT; phase++)
-        print_timing(names[phase], &stats->phases[phase]);
-    print_timing("  history", &stats->history);
-    print_timing("render", &stats->render);
+        print_timing("  ", sim_phase_name(phase), &stats->phases[phase]);
+    print_timing("  ", "history", &stats->history);
+    print_timing("", "render", &stats->render);
     if (stats->render.count > 1) {
         printf("frames: %" PRIu64 ", %.1f a second, the first after %.0f ms\n", stats->render.count,
                (double)(stats->render.count - 1) / (stats->last_frame - stats->first_frame),

@@ -2,8 +2,10 @@
 // what is decoded from it can be cached by its id, and the heap can refer to it by that id.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct Blob {
     uint32_t id;      // counts up from 1 within a run
@@ -11,3 +13,7 @@ typedef struct Blob {
     const char *data; // followed by a NUL
     size_t size;
 } Blob;
+
+static inline bool blob_starts_with(const Blob *blob, const char *mark) {
+    return blob->size >= strlen(mark) && memcmp(blob->data, mark, strlen(mark)) == 0;
+}

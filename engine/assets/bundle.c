@@ -1,5 +1,7 @@
 #include "assets/bundle.h"
 
+#include "base/bytes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,8 +9,7 @@ static const char FORMAT[] = "ORRERY BUNDLE ";
 static const char VERSION[] = "1\n";
 
 static void append_string(Buffer *bytes, const char *data, size_t size) {
-    unsigned char *prefix = buffer_extend(bytes, 4);
-    for (int i = 0; i < 4; i++) prefix[i] = (unsigned char)(size >> (8 * i));
+    bytes_store(buffer_extend(bytes, 4), size, 4);
     buffer_append(bytes, data, size);
     buffer_append(bytes, "", 1);
 }
@@ -34,8 +35,7 @@ static const char *take_string(const Buffer *bytes, size_t *offset, size_t *size
     size_t left = bytes->size - *offset;
     const char *start = bytes->data + *offset;
     if (left < 5) return NULL;
-    *size = 0;
-    for (int i = 0; i < 4; i++) *size |= (size_t)(unsigned char)start[i] << (8 * i);
+    *size = (size_t)bytes_load(start, 4);
     if (*size > left - 5 || start[4 + *size] != '\0') return NULL;
     *offset += *size + 5;
     return start + 4;

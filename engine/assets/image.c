@@ -20,11 +20,6 @@ void bitmap_flip(Bitmap *bitmap) {
     free(spare);
 }
 
-static bool starts_with(const Blob *blob, const char *signature) {
-    size_t size = strlen(signature);
-    return blob->size >= size && memcmp(blob->data, signature, size) == 0;
-}
-
 // The decoder fills in what is missing from a JPEG, which would let a half-written file through.
 // Inside a scan, 0xFF is always escaped, so the last scan must be followed by the end marker.
 static bool jpeg_is_whole(const Blob *blob) {
@@ -54,7 +49,8 @@ static bool check_size(const Blob *blob, uint32_t width, uint32_t height, Failur
 }
 
 bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure) {
-    bool png = starts_with(blob, "\x89PNG\r\n\x1a\n"), jpeg = starts_with(blob, "\xff\xd8\xff");
+    bool png = blob_starts_with(blob, "\x89PNG\r\n\x1a\n"),
+         jpeg = blob_starts_with(blob, "\xff\xd8\xff");
     if (blob->size == 0) return failure_set(failure, "%s is empty", blob->path);
     if ((!png && !jpeg) || blob->size > INT_MAX)
         return failure_set(failure, "%s is not a PNG or JPEG image", blob->path);

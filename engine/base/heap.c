@@ -426,10 +426,6 @@ size_t heap_limit(const Heap *heap) {
 size_t heap_used(const Heap *heap) {
     return heap->books->used;
 }
-size_t heap_extent(const Heap *heap) {
-    return heap->books->extent;
-}
-
 void heap_inject_failures(Heap *heap, uint64_t successes, uint64_t failures) {
     heap->successes_left = successes;
     heap->failures_left = failures;

@@ -29,10 +29,8 @@ void **heap_root(Heap *heap);
 size_t heap_limit(const Heap *heap);
 // Bytes in live blocks.
 size_t heap_used(const Heap *heap);
-// The size of a snapshot taken now; a multiple of 16.
-size_t heap_extent(const Heap *heap);
 
-// Replaces the contents of `snapshot`, reusing its memory.
+// Replaces the contents of `snapshot`, reusing its memory. Its size is a multiple of 16.
 void heap_save(Heap *heap, Buffer *snapshot);
 void heap_restore(Heap *heap, const void *snapshot, size_t size);
 

@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-Letterbox letterbox_fit(int pixel_width, int pixel_height, int scene_width, int scene_height) {
+static Letterbox fit(int pixel_width, int pixel_height, int scene_width, int scene_height) {
     if (pixel_width <= 0 || pixel_height <= 0) return (Letterbox){0};
     double scale = fmin((double)pixel_width / scene_width, (double)pixel_height / scene_height);
     // Bars of equal size keep the scene's centre on the window's.
@@ -15,10 +15,9 @@ Letterbox letterbox_fit(int pixel_width, int pixel_height, int scene_width, int 
 
 Letterbox letterbox_fit_inside(int pixel_width, int pixel_height, Inset inset, int scene_width,
                                int scene_height) {
-    Letterbox box =
-        letterbox_fit(pixel_width - inset.left - inset.right,
-                      pixel_height - inset.top - inset.bottom, scene_width, scene_height);
-    if (box.width == 0) return letterbox_fit(pixel_width, pixel_height, scene_width, scene_height);
+    Letterbox box = fit(pixel_width - inset.left - inset.right,
+                        pixel_height - inset.top - inset.bottom, scene_width, scene_height);
+    if (box.width == 0) return fit(pixel_width, pixel_height, scene_width, scene_height);
     return (Letterbox){inset.left + box.x, inset.top + box.y, box.width, box.height};
 }
 

@@ -20,9 +20,7 @@ typedef struct WindowSize {
     Inset inset;
 } WindowSize;
 
-// Empty when the framebuffer is.
-Letterbox letterbox_fit(int pixel_width, int pixel_height, int scene_width, int scene_height);
-// An inset that leaves no room is ignored.
+// Empty when the framebuffer is. An inset that leaves no room is ignored.
 Letterbox letterbox_fit_inside(int pixel_width, int pixel_height, Inset inset, int scene_width,
                                int scene_height);
 // Between window points and the scene's logical screen. An empty window gives the centre.

@@ -182,6 +182,6 @@ void script_push_files(lua_State *lua) {
     int list = lua_gettop(lua);
     for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);) {
         lua_pop(lua, 1);
-        list_append(lua, list);
+        table_append(lua, list);
     }
 }

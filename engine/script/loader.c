@@ -100,7 +100,7 @@ static void add_to_order(lua_State *lua, const char *path) {
         lua_pushboolean(lua, true);
         lua_setfield(lua, -3, path);
         lua_pushstring(lua, path);
-        list_append(lua, -3);
+        table_append(lua, -3);
     }
     lua_pop(lua, 2);
 }

@@ -126,7 +126,7 @@ static void visit_table(Swap *swap, int table) {
     lua_State *lua = swap->lua;
     if (visit_metatable(swap, table) && swap->is_in_play) {
         lua_pushvalue(lua, table);
-        list_append(lua, swap->weak_tables);
+        table_append(lua, swap->weak_tables);
         return;
     }
     int key = table + 1;

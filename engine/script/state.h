@@ -8,6 +8,7 @@
 #include "script/pointer_map.h"
 #include "script/program.h"
 #include "script/report.h"
+#include "script/table.h"
 #include "script/watchdog.h"
 
 #include <setjmp.h>
@@ -98,11 +99,6 @@ static inline int raw_field(lua_State *lua, int table, const char *name) {
     table = lua_absindex(lua, table);
     lua_pushstring(lua, name);
     return lua_rawget(lua, table);
-}
-
-// Pops a value onto the end of a list.
-static inline void list_append(lua_State *lua, int list) {
-    lua_rawseti(lua, list, (lua_Integer)lua_rawlen(lua, list) + 1);
 }
 
 // Adds the profiler's pending samples to the user's nearest function, from `level` outwards.

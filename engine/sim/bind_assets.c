@@ -67,13 +67,9 @@ void assets_update(lua_State *lua) {
     script_serial_rewind(lua, mark);
 }
 
-static bool starts_with(const Blob *blob, const char *mark) {
-    return strncmp(blob->data, mark, strlen(mark)) == 0;
-}
-
 static bool is_text(Sim *sim, const Blob *blob, Failure *failure) {
     (void)sim;
-    if (starts_with(blob, "\xFF\xFE") || starts_with(blob, "\xFE\xFF") ||
+    if (blob_starts_with(blob, "\xFF\xFE") || blob_starts_with(blob, "\xFE\xFF") ||
         memchr(blob->data, '\0', blob->size))
         return failure_set(failure, "%s is UTF-16 or not text; save it as UTF-8", blob->path);
     if (utf8_find_invalid(blob->data, blob->size))
@@ -86,7 +82,7 @@ static int assets_text(lua_State *lua) {
     const Blob *blob = asset_check(lua, 1, is_text);
     luaL_Buffer text;
     luaL_buffinit(lua, &text);
-    for (const char *at = blob->data + (starts_with(blob, "\xEF\xBB\xBF") ? 3 : 0); *at;) {
+    for (const char *at = blob->data + (blob_starts_with(blob, "\xEF\xBB\xBF") ? 3 : 0); *at;) {
         size_t length = strcspn(at, "\r");
         luaL_addlstring(&text, at, length);
         at += length;

@@ -3,6 +3,7 @@
 #include "sim/bind_synth.h"
 #include "sim/bindings.h"
 #include "sim/check.h"
+#include "sim/module.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ enum { VOICE_VOLUME, VOICE_PITCH, VOICE_PAN, VOICE_LOOP, VOICE_PAUSED, VOICE_TIM
 static const Field VOICE_FIELDS[] = {
     [VOICE_VOLUME] = {"volume", FIELD_NUMBER, AT(volume), 0, CHECK_LIMIT},
     [VOICE_PITCH] = {"pitch", FIELD_NUMBER, AT(pitch), 0, CHECK_LIMIT},
-    [VOICE_PAN] = {"pan", FIELD_NUMBER, AT(pan), -CHECK_LIMIT, CHECK_LIMIT},
+    [VOICE_PAN] = {"pan", FIELD_NUMBER, AT(pan), SIGNED(CHECK_LIMIT)},
     [VOICE_LOOP] = {"loop", FIELD_BOOLEAN, AT(loop)},
     [VOICE_PAUSED] = {"paused", FIELD_BOOLEAN, AT(paused)},
     [VOICE_TIME] = {"time"},

@@ -3,6 +3,7 @@
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/check.h"
+#include "sim/module.h"
 
 #define ZOOM_PER_NOTCH 1.15
 #define CONTROLS_MIN_ZOOM 1e-4

@@ -3,6 +3,7 @@
 #include "sim/bind_vec.h"
 #include "sim/bindings.h"
 #include "sim/check.h"
+#include "sim/module.h"
 
 #include <stdio.h>
 #include <string.h>

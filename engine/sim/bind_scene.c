@@ -2,6 +2,7 @@
 #include "sim/bind_vec.h"
 #include "sim/bindings.h"
 #include "sim/check.h"
+#include "sim/module.h"
 #include "sim/value.h"
 
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // storage: save data. The scene sees the disk as it was when first asked, under what this run has
 // saved since. Both rewind with the game, and the caller decides whether saves reach the disk.
+#include "base/bytes.h"
 #include "base/disk.h"
 #include "sim/bindings.h"
 #include "sim/check.h"
@@ -64,14 +65,10 @@ static const FileVersion *find_on_disk(lua_State *lua, const char *path) {
     return files_find(sim->options.files, path, 0);
 }
 
-static void write_number(char *out, uint64_t number, int bytes) {
-    for (int i = 0; i < bytes; i++) out[i] = (char)(number >> (8 * i));
-}
-
 static void write_header(char header[HEADER_SIZE], const char *value, size_t size) {
     memcpy(header, MARK, MARK_SIZE);
-    write_number(header + MARK_SIZE, VERSION, 4);
-    write_number(header + HASH_AT, hash_of(value, size), 8);
+    bytes_store(header + MARK_SIZE, VERSION, 4);
+    bytes_store(header + HASH_AT, hash_of(value, size), 8);
 }
 
 // Pushes the file's value and returns NULL, or pushes nothing and returns what is wrong with it.

@@ -9,8 +9,6 @@
 #define WALL_COLOR ((Color){122, 134, 168, 255})
 #define AT(member) offsetof(Wall, def.member)
 
-#define SIGNED(limit) -(limit), (limit)
-
 enum {
     WALL_LAYER = PART_FIELD_COUNT,
     WALL_HIT,

@@ -3,6 +3,7 @@
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/check.h"
+#include "sim/module.h"
 
 void world_apply_settings(Game *game) {
     WorldSettings now = physics_settings(game->world);

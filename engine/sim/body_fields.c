@@ -5,8 +5,9 @@
 #include "sim/check.h"
 #include "sim/picture.h"
 
+#include <string.h>
+
 #define AT(member) offsetof(BodyRecord, member)
-#define SIGNED(limit) -(limit), (limit)
 
 const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_POS] = {"pos", FIELD_VEC, AT(def.position), 0, PHYSICS_MAX_COORDINATE},
@@ -171,15 +172,16 @@ void body_apply_field(lua_State *lua, int index, int field, int value, const Bod
         break;
     case FIELD_VISIBLE: body->visible = record->visible; break;
     case FIELD_DRAGGABLE: body->draggable = record->draggable; break;
-    case FIELD_Z: bodies_extras(lua, index)->record.style.z = record->style.z; break;
-    case FIELD_GLOW: bodies_extras(lua, index)->record.style.glow = record->style.glow; break;
-    case FIELD_TRAIL: bodies_extras(lua, index)->record.style.trail = record->style.trail; break;
     case FIELD_SPRITE: picture_set_sprite(lua, index, value); break;
     case FIELD_SHADER: picture_set_shader(lua, index, value); break;
     case FIELD_LIFETIME:
         bodies_extras(lua, index)->record.style.expires_at = record->style.expires_at;
         break;
     default:
+        if (is_style(field))
+            memcpy((char *)&bodies_extras(lua, index)->record + BODY_FIELDS[field].offset,
+                   (const char *)record + BODY_FIELDS[field].offset,
+                   field_size(&BODY_FIELDS[field]));
         if (is_physical(field)) apply_to_physics(lua, body->id, field, record);
     }
 }

@@ -1,6 +1,8 @@
-// A body's engine fields, for the files that read, write and spawn bodies. To add one: name it in
-// BodyField, describe it in BODY_FIELDS and scripts/api/body.lua, and give it a place in
-// BodyRecord.
+// A body's engine fields, for the files that read, write and spawn bodies.
+//
+// To add one, name it in its group of BodyField, and describe it in BODY_FIELDS and
+// scripts/api/body.lua. A look also needs a member of BodyStyle; a physical number or flag, its
+// BodyNumber or BodyFlag. Any other sort needs a case in body_parse_field and body_apply_field.
 #pragma once
 
 #include "sim/bodies.h"
@@ -37,9 +39,11 @@ typedef enum BodyField {
     FIELD_TINT,
     FIELD_VISIBLE,
     FIELD_DRAGGABLE,
+    // These are plain members of BodyStyle.
     FIELD_Z,
     FIELD_GLOW,
     FIELD_TRAIL,
+    // From here on they are not in a BodyRecord.
     FIELD_SPRITE,
     FIELD_SHADER,
     FIELD_UPDATE,
@@ -58,11 +62,15 @@ typedef enum BodyField {
 extern const Field BODY_FIELDS[FIELD_COUNT + 1];
 
 static inline bool is_number(int field) {
-    return field >= FIELD_X && field <= FIELD_GRAVITY_SCALE;
+    return field >= FIELD_X && field < FIELD_FIXED;
 }
 static inline bool is_physical(int field) {
     return field < FIELD_IGNORES && field != FIELD_LIFETIME;
 }
+static inline bool is_style(int field) {
+    return field >= FIELD_Z && field < FIELD_SPRITE;
+}
+
 static inline bool is_callback(int field) {
     return field >= FIELD_UPDATE && field <= FIELD_LEAVE;
 }

@@ -1,4 +1,5 @@
 // Making a body from its kind's defaults and the fields that it is given.
+#include "script/table.h"
 #include "sim/body_fields.h"
 #include "sim/check.h"
 #include "sim/value.h"
@@ -23,13 +24,6 @@ static Given given_begin(lua_State *lua) {
     return given;
 }
 
-static bool is_plain_table(lua_State *lua, int index) {
-    if (!lua_istable(lua, index)) return false;
-    if (!lua_getmetatable(lua, index)) return true;
-    lua_pop(lua, 1);
-    return false;
-}
-
 // The engine field named by the key at `key`, or -1.
 static int field_named(lua_State *lua, const Given *given, int key) {
     lua_pushvalue(lua, key);
@@ -49,7 +43,7 @@ static uint64_t gather(lua_State *lua, Given *given, int table) {
             found |= BIT(field);
         } else {
             given->has_others = true;
-            given->plain_tables += is_plain_table(lua, -1);
+            given->plain_tables += table_is_plain(lua, -1);
         }
     }
     // A spawn's own pos overrides its kind's x and y.
@@ -84,7 +78,7 @@ static void copy_deeply(lua_State *lua, int copies, int depth) {
             lua_rawgeti(lua, original + 2, i);
             lua_pushvalue(lua, -1);
             lua_rawget(lua, original);
-            if (is_plain_table(lua, -1)) copy_deeply(lua, copies, depth + 1);
+            if (table_is_plain(lua, -1)) copy_deeply(lua, copies, depth + 1);
             lua_rawset(lua, original + 1);
         }
     }
@@ -94,7 +88,7 @@ static void copy_deeply(lua_State *lua, int copies, int depth) {
 
 void body_push_default_copy(lua_State *lua, int index) {
     lua_pushvalue(lua, index);
-    if (!is_plain_table(lua, -1)) return;
+    if (!table_is_plain(lua, -1)) return;
     lua_newtable(lua);
     lua_insert(lua, -2);
     copy_deeply(lua, lua_gettop(lua) - 1, 0);
@@ -108,7 +102,7 @@ static void copy_table_defaults(lua_State *lua, const Given *given, int index, i
         lua_rawgeti(lua, copies + 1, i);
         lua_pushvalue(lua, -1);
         lua_rawget(lua, kind);
-        if (is_plain_table(lua, -1) && field_named(lua, given, -2) < 0) {
+        if (table_is_plain(lua, -1) && field_named(lua, given, -2) < 0) {
             copy_deeply(lua, copies, 0);
             object_set_own(lua, index);
         }

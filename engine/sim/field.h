@@ -26,6 +26,9 @@ typedef struct Field {
     bool read_only;
 } Field;
 
+// For `low` and `high`.
+#define SIGNED(limit) -(limit), (limit)
+
 void field_push(lua_State *lua, const Field *field, const void *record);
 // Raises, and leaves the record alone, if the value at `index` does not suit.
 void field_store(lua_State *lua, const Field *field, void *record, int index);

@@ -115,6 +115,15 @@ bool game_run(Sim *sim, lua_CFunction function, void *argument, double seconds) 
     return false;
 }
 
+bool game_try(Sim *sim, lua_CFunction function, void *argument, double seconds) {
+    ScriptError error = sim->error;
+    checkpoint_take(sim, &sim->before_trial);
+    bool succeeded = game_run(sim, function, argument, seconds);
+    checkpoint_return(sim, &sim->before_trial);
+    sim->error = error;
+    return succeeded;
+}
+
 double game_load_seconds(const Sim *sim) {
     return sim->options.time_limit * LOAD_TIME_FACTOR;
 }

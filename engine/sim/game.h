@@ -198,6 +198,8 @@ bool game_push_callback(lua_State *lua, const char *name);
 
 // Runs C that calls Lua, within `seconds`. A failure leaves sim->error, and a broken heap.
 bool game_run(Sim *sim, lua_CFunction function, void *argument, double seconds);
+// The same on a throw-away snapshot: the game, its output and sim->error stay as they were.
+bool game_try(Sim *sim, lua_CFunction function, void *argument, double seconds);
 double game_load_seconds(const Sim *sim);
 
 void checkpoint_take(Sim *sim, Checkpoint *checkpoint);

@@ -2,6 +2,7 @@
 #include "sim/inspect.h"
 
 #include "script/inspect.h"
+#include "script/table.h"
 #include "sim/bind_color.h"
 #include "sim/bind_vec.h"
 #include "sim/bodies.h"
@@ -18,21 +19,6 @@ typedef struct Inspection {
     Buffer *answers;
 } Inspection;
 
-static void set_text(lua_State *lua, const char *name, const char *text) {
-    lua_pushstring(lua, text);
-    lua_setfield(lua, -2, name);
-}
-
-static void set_integer(lua_State *lua, const char *name, lua_Integer value) {
-    lua_pushinteger(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
-static void set_flag(lua_State *lua, const char *name, bool value) {
-    lua_pushboolean(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
 static void set_copy(lua_State *lua, const char *name, int index) {
     lua_pushvalue(lua, index);
     lua_setfield(lua, -2, name);
@@ -42,11 +28,7 @@ static void set_description(lua_State *lua, const char *name, int index, int dep
     Buffer *text = &sim_of(lua)->scratch;
     buffer_clear(text);
     script_describe(lua, index, depth, TEXT_SIZE, text);
-    set_text(lua, name, buffer_text(text));
-}
-
-static void append(lua_State *lua, int list) {
-    lua_rawseti(lua, list, (lua_Integer)lua_rawlen(lua, list) + 1);
+    table_set_text(lua, name, buffer_text(text));
 }
 
 typedef struct Naming {
@@ -89,16 +71,16 @@ void inspect_describe(lua_State *lua, int index, int depth, size_t size, Buffer 
 static void set_variable(lua_State *lua, int value) {
     char name[KEY_SIZE];
     inspect_name(lua, value, name, sizeof name);
-    if (name[0]) set_text(lua, "variable", name);
+    if (name[0]) table_set_text(lua, "variable", name);
 }
 
 static void add_body(lua_State *lua, const Body *body) {
-    if (body_is_alive(body)) set_integer(lua, "body", (lua_Integer)body->serial);
+    if (body_is_alive(body)) table_set_integer(lua, "body", (lua_Integer)body->serial);
     const Blob *source = files_blob(sim_of(lua)->options.files, body->origin.blob);
     if (!source) return;
-    set_text(lua, "origin_file", source->path);
-    set_integer(lua, "origin_version", source->id);
-    set_integer(lua, "origin_line", body->origin.line);
+    table_set_text(lua, "origin_file", source->path);
+    table_set_integer(lua, "origin_version", source->id);
+    table_set_integer(lua, "origin_line", body->origin.line);
 }
 
 static bool has_members(lua_State *lua, int value, const ObjectType *type) {
@@ -114,10 +96,10 @@ static void push_entry(lua_State *lua, int value, const char *path) {
     const ObjectType *type = object_type(lua, value);
     bool is_kind = kind_test(lua, value);
     lua_createtable(lua, 0, 8);
-    set_text(lua, "path", path);
-    set_text(lua, "type", type ? type->name : (is_kind ? "kind" : luaL_typename(lua, value)));
+    table_set_text(lua, "path", path);
+    table_set_text(lua, "type", type ? type->name : (is_kind ? "kind" : luaL_typename(lua, value)));
     set_description(lua, "text", value, 1);
-    set_flag(lua, "has_children", has_members(lua, value, type));
+    table_set_flag(lua, "has_children", has_members(lua, value, type));
     if (lua_type(lua, value) == LUA_TNUMBER || lua_isboolean(lua, value) || type == &VEC_TYPE ||
         type == &COLOR_TYPE)
         set_copy(lua, "value", value);
@@ -132,8 +114,8 @@ static bool is_plain_key(lua_State *lua, int key) {
 static void mark_engine_field(lua_State *lua, const ObjectType *type, const char *name) {
     for (int i = 0; type && type->fields && type->fields[i].name; i++) {
         if (strcmp(type->fields[i].name, name) != 0) continue;
-        set_integer(lua, "field", i + 1);
-        set_flag(lua, "read_only", type->fields[i].read_only);
+        table_set_integer(lua, "field", i + 1);
+        table_set_flag(lua, "read_only", type->fields[i].read_only);
     }
 }
 
@@ -205,11 +187,11 @@ static void add_children(lua_State *lua, int value, const InspectQuery *query) {
         lua_pushvalue(lua, -1);
         lua_rawget(lua, members);
         push_child(lua, object_type(lua, value), query->path, i);
-        append(lua, children);
+        table_append(lua, children);
     }
     lua_setfield(lua, entry, "children");
     lua_settop(lua, entry);
-    set_integer(lua, "count", count);
+    table_set_integer(lua, "count", count);
 }
 
 static void add_variable(lua_State *lua, const ScriptVariable *variable, void *context) {
@@ -218,10 +200,10 @@ static void add_variable(lua_State *lua, const ScriptVariable *variable, void *c
     push_entry(lua, value,
                variable->file ? lua_pushfstring(lua, "v%s %s", variable->name, variable->file)
                               : lua_pushfstring(lua, "g\ts%s", variable->name));
-    set_text(lua, "name", variable->name);
-    set_text(lua, "file", variable->file);
-    set_flag(lua, "in_main_file", variable->in_main_file);
-    append(lua, *(const int *)context);
+    table_set_text(lua, "name", variable->name);
+    table_set_text(lua, "file", variable->file);
+    table_set_flag(lua, "in_main_file", variable->in_main_file);
+    table_append(lua, *(const int *)context);
     lua_settop(lua, value);
 }
 
@@ -253,7 +235,7 @@ static int answer(lua_State *lua) {
     int answers = lua_gettop(lua);
     for (size_t i = 0; i < inspection->count; i++, lua_settop(lua, answers)) {
         push_answer(lua, &inspection->queries[i]);
-        append(lua, answers);
+        table_append(lua, answers);
     }
     value_encode(lua, answers, VALUE_EXACT, inspection->answers);
     return 0;
@@ -261,11 +243,5 @@ static int answer(lua_State *lua) {
 
 bool sim_inspect(Sim *sim, const InspectQuery *queries, size_t count, Buffer *answers) {
     buffer_clear(answers);
-    ScriptError error = sim->error;
-    checkpoint_take(sim, &sim->before_trial);
-    bool answered =
-        game_run(sim, answer, &(Inspection){queries, count, answers}, sim->options.time_limit);
-    checkpoint_return(sim, &sim->before_trial);
-    sim->error = error;
-    return answered;
+    return game_try(sim, answer, &(Inspection){queries, count, answers}, sim->options.time_limit);
 }

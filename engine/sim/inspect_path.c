@@ -4,6 +4,7 @@
 #include "sim/bind_vec.h"
 #include "sim/bodies.h"
 #include "sim/inspect.h"
+#include "sim/module.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,19 +1,13 @@
 #include "sim/kind_tables.h"
 
+#include "script/table.h"
 #include "sim/bodies.h"
 #include "sim/value.h"
 
 enum { FOLLOWED_DEPTH = 4 };
 
-static bool is_plain(lua_State *lua, int index) {
-    if (!lua_istable(lua, index)) return false;
-    if (!lua_getmetatable(lua, index)) return true;
-    lua_pop(lua, 1);
-    return false;
-}
-
 static bool has_fields_only(lua_State *lua, int index) {
-    if (!is_plain(lua, index)) return false;
+    if (!table_is_plain(lua, index)) return false;
     bool is_list = lua_rawgeti(lua, index, 1) != LUA_TNIL;
     lua_pop(lua, 1);
     return !is_list;
@@ -33,7 +27,7 @@ static void push_defaults(lua_State *lua, int kind) {
     object_push_methods(lua, &BODY_TYPE);
     for (lua_pushnil(lua); lua_next(lua, kind); lua_settop(lua, key)) {
         lua_pushvalue(lua, key);
-        if (lua_rawget(lua, defaults + 1) == LUA_TNUMBER || !is_plain(lua, key + 1)) continue;
+        if (lua_rawget(lua, defaults + 1) == LUA_TNUMBER || !table_is_plain(lua, key + 1)) continue;
         lua_copy(lua, key, -1);
         body_push_default_copy(lua, key + 1);
         lua_rawset(lua, defaults);
@@ -68,8 +62,8 @@ static void follow(lua_State *lua, int depth) {
             }
             bool is_done = side == after && !lua_isnil(lua, key + 2);
             if (is_done || are_alike(lua, key + 2, key + 3)) continue;
-            if (depth < FOLLOWED_DEPTH && is_plain(lua, key + 1) && has_fields_only(lua, key + 2) &&
-                has_fields_only(lua, key + 3)) {
+            if (depth < FOLLOWED_DEPTH && table_is_plain(lua, key + 1) &&
+                has_fields_only(lua, key + 2) && has_fields_only(lua, key + 3)) {
                 follow(lua, depth + 1);
             } else if (are_alike(lua, key + 1, key + 2)) {
                 lua_pushvalue(lua, key);

@@ -1,6 +1,7 @@
 #include "sim/layout.h"
 
 #include "script/inspect.h"
+#include "script/table.h"
 #include "sim/bodies.h"
 #include "sim/parts.h"
 #include "sim/value.h"
@@ -71,8 +72,7 @@ static void fingerprint_one(lua_State *lua, void *hasher) {
 
 static void list_own_fields(lua_State *lua, void *context) {
     int list = *(int *)context;
-    if (lua_getiuservalue(lua, -1, OBJECT_OWN) == LUA_TTABLE)
-        lua_rawseti(lua, list, (lua_Integer)lua_rawlen(lua, list) + 1);
+    if (lua_getiuservalue(lua, -1, OBJECT_OWN) == LUA_TTABLE) table_append(lua, list);
 }
 
 static void hash_difference(Hasher *hasher, const void *before, const void *after, size_t size) {

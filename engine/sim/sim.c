@@ -182,13 +182,8 @@ uint64_t sim_hash(Sim *sim) {
     physics_hash(game->world, &hasher);
 
     // If there is no room left to walk the Lua values, the hash does without them.
-    ScriptError error = sim->error;
     Hasher with_lua = hasher;
-    checkpoint_take(sim, &sim->before_trial);
-    bool hashed = game_run(sim, hash_lua, &with_lua, 0);
-    checkpoint_return(sim, &sim->before_trial);
-    sim->error = error;
-    return hashed ? with_lua.value : hasher.value;
+    return game_try(sim, hash_lua, &with_lua, 0) ? with_lua.value : hasher.value;
 }
 
 uint32_t sim_check(const Sim *sim) {
@@ -243,9 +238,6 @@ const SimConfig *sim_config(const Sim *sim) {
 }
 SimStats sim_stats(const Sim *sim) {
     return sim->stats;
-}
-uint64_t sim_ticks(const Sim *sim) {
-    return sim->game->ticks;
 }
 uint32_t sim_revision(const Sim *sim) {
     return sim->game->revision;

@@ -80,6 +80,8 @@ typedef enum SimPhase {
     SIM_PHASE_COUNT
 } SimPhase;
 
+const char *sim_phase_name(SimPhase phase);
+
 typedef struct SimStats {
     double seconds[SIM_PHASE_COUNT]; // of the last tick
     size_t bodies;
@@ -126,8 +128,6 @@ void sim_restore(Sim *sim, const void *snapshot, size_t size);
 // Draws the present state with the present code, on a throw-away snapshot: for tick 0, and after a
 // change while paused. On failure the frame shows the bodies and walls alone.
 bool sim_redraw(Sim *sim);
-// Ticks since sim_start. Unlike scene.tick it carries on through a restart.
-uint64_t sim_ticks(const Sim *sim);
 // The revision of the files that the running code came from.
 uint32_t sim_revision(const Sim *sim);
 // The file of the running scene, which scene.switch changes.

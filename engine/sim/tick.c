@@ -11,6 +11,11 @@ static void advance(Clock *clock, double step) {
     clock->now = clock->start + (double)++clock->steps * step;
 }
 
+const char *sim_phase_name(SimPhase phase) {
+    static const char *const NAMES[SIM_PHASE_COUNT] = {"script", "physics", "touches", "draw"};
+    return NAMES[phase];
+}
+
 static void end_phase(Sim *sim, SimPhase phase, double *since) {
     double now = clock_now();
     sim->stats.seconds[phase] = now - *since;

@@ -1,5 +1,6 @@
 #include "sim/value.h"
 
+#include "base/bytes.h"
 #include "script/script.h"
 #include "sim/bind_color.h"
 #include "sim/bind_vec.h"
@@ -34,9 +35,8 @@ typedef struct Encoder {
     int keys[VALUE_DEPTH_LIMIT]; // stack indices of the keys that lead to the value in hand
 } Encoder;
 
-static void put(Encoder *encoder, uint64_t value, int bytes) {
-    unsigned char *out = buffer_extend(encoder->out, (size_t)bytes);
-    for (int i = 0; i < bytes; i++) out[i] = (unsigned char)(value >> (8 * i));
+static void put(Encoder *encoder, uint64_t value, size_t bytes) {
+    bytes_store(buffer_extend(encoder->out, bytes), value, bytes);
 }
 
 static void put_float(Encoder *encoder, double value) {
@@ -185,10 +185,9 @@ typedef struct Decoder {
 
 static uint64_t take(Decoder *decoder, int bytes) {
     if (decoder->end - decoder->at < bytes) decoder->overran = true;
-    uint64_t value = 0;
-    for (int i = 0; i < bytes && !decoder->overran; i++)
-        value |= (uint64_t)(unsigned char)*decoder->at++ << (8 * i);
-    return value;
+    if (decoder->overran) return 0;
+    decoder->at += bytes;
+    return bytes_load(decoder->at - bytes, (size_t)bytes);
 }
 
 static double take_float(Decoder *decoder) {

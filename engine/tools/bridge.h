@@ -4,6 +4,7 @@
 
 #include "assets/font.h"
 #include "script/script.h"
+#include "script/table.h"
 #include "tools/film.h"
 #include "tools/tools.h"
 
@@ -58,27 +59,6 @@ void bridge_open_scene(lua_State *lua);
 void bridge_open_source(lua_State *lua);
 void bridge_open_system(lua_State *lua);
 
-// These set a field of the table on top of the stack.
-static inline void bridge_set_number(lua_State *lua, const char *name, double value) {
-    lua_pushnumber(lua, value);
-    lua_setfield(lua, -2, name);
-}
-static inline void bridge_set_integer(lua_State *lua, const char *name, uint64_t value) {
-    lua_pushinteger(lua, (lua_Integer)value);
-    lua_setfield(lua, -2, name);
-}
-static inline void bridge_set_flag(lua_State *lua, const char *name, bool value) {
-    lua_pushboolean(lua, value);
-    lua_setfield(lua, -2, name);
-}
-static inline void bridge_set_text(lua_State *lua, const char *name, const char *value) {
-    lua_pushstring(lua, value);
-    lua_setfield(lua, -2, name);
-}
-// Pops a value onto the end of the list below it.
-static inline void bridge_append(lua_State *lua) {
-    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
-}
 // Returns true to Lua, or false and the failure's message.
 static inline int bridge_result(lua_State *lua, bool succeeded, const Failure *failure) {
     lua_pushboolean(lua, succeeded);

@@ -115,7 +115,7 @@ static int wrap(lua_State *lua) {
     while (rest) {
         TextLine line = text_next_line(&style, &rest, end);
         lua_pushlstring(lua, line.start, (size_t)(line.end - line.start));
-        bridge_append(lua);
+        table_append(lua, -2);
     }
     return 1;
 }

@@ -8,32 +8,32 @@ enum { QUERY_LIMIT = 256, COST_LIMIT = 32 };
 
 static void push_place(lua_State *lua, const char *file, int line, const char *name) {
     lua_newtable(lua);
-    bridge_set_text(lua, "file", file);
-    bridge_set_integer(lua, "line", (uint64_t)line);
-    bridge_set_text(lua, "name", name);
+    table_set_text(lua, "file", file);
+    table_set_integer(lua, "line", line);
+    table_set_text(lua, "name", name);
 }
 
 static void push_error(lua_State *lua, const ScriptError *error) {
     push_place(lua, error->file, error->line, NULL);
-    bridge_set_text(lua, "message", error->message);
+    table_set_text(lua, "message", error->message);
     Buffer *report = &tools_of(lua)->scratch;
     buffer_clear(report);
     script_error_format(error, report);
-    bridge_set_text(lua, "report", buffer_text(report));
+    table_set_text(lua, "report", buffer_text(report));
     lua_newtable(lua);
     for (int i = 0; i < error->frame_count; i++) {
         const ScriptFrame *frame = &error->frames[i];
         push_place(lua, frame->file, frame->line, frame->function);
-        bridge_set_integer(lua, "skipped", (uint64_t)frame->skipped_before);
-        bridge_append(lua);
+        table_set_integer(lua, "skipped", frame->skipped_before);
+        table_append(lua, -2);
     }
     lua_setfield(lua, -2, "frames");
     lua_newtable(lua);
     for (int i = 0; i < error->local_count; i++) {
         lua_newtable(lua);
-        bridge_set_text(lua, "name", error->locals[i].name);
-        bridge_set_text(lua, "value", error->locals[i].value);
-        bridge_append(lua);
+        table_set_text(lua, "name", error->locals[i].name);
+        table_set_text(lua, "value", error->locals[i].value);
+        table_append(lua, -2);
     }
     lua_setfield(lua, -2, "locals");
 }
@@ -48,10 +48,10 @@ static int about(lua_State *lua) {
     const Sim *sim = bridge_sim(lua);
     const SimOptions *options = sim_options(sim);
     lua_newtable(lua);
-    bridge_set_integer(lua, "seed", (uint64_t)options->seed);
-    bridge_set_text(lua, "first_file", options->main);
-    bridge_set_text(lua, "folder_name", options->name);
-    bridge_set_flag(lua, "is_on_disk", files_folder(options->files) != NULL);
+    table_set_integer(lua, "seed", options->seed);
+    table_set_text(lua, "first_file", options->main);
+    table_set_text(lua, "folder_name", options->name);
+    table_set_flag(lua, "is_on_disk", files_folder(options->files) != NULL);
     return 1;
 }
 
@@ -97,25 +97,21 @@ static int want_ticks(lua_State *lua) {
 }
 
 static int measurements(lua_State *lua) {
-    static const char *const PHASES[SIM_PHASE_COUNT] = {[SIM_PHASE_SCRIPT] = "script",
-                                                        [SIM_PHASE_PHYSICS] = "physics",
-                                                        [SIM_PHASE_TOUCHES] = "touches",
-                                                        [SIM_PHASE_DRAW] = "draw"};
     const Tools *tools = tools_of(lua);
     SimStats stats = sim_stats(bridge_sim(lua));
     double history = tools->timings.ticks;
     lua_createtable(lua, 0, 12);
     for (int phase = 0; phase < SIM_PHASE_COUNT; phase++) {
-        bridge_set_number(lua, PHASES[phase], tools->phases[phase]);
+        table_set_number(lua, sim_phase_name(phase), tools->phases[phase]);
         history -= tools->phases[phase];
     }
-    bridge_set_number(lua, "history", fmax(0, history));
-    bridge_set_number(lua, "render", tools->timings.render);
-    bridge_set_number(lua, "frame", tools->timings.frame);
-    bridge_set_integer(lua, "ticks", (uint64_t)tools->ticks);
-    bridge_set_integer(lua, "bodies", stats.bodies);
-    bridge_set_integer(lua, "memory", stats.memory);
-    bridge_set_integer(lua, "history_memory", timeline_status(tools->timeline).memory);
+    table_set_number(lua, "history", fmax(0, history));
+    table_set_number(lua, "render", tools->timings.render);
+    table_set_number(lua, "frame", tools->timings.frame);
+    table_set_integer(lua, "ticks", tools->ticks);
+    table_set_integer(lua, "bodies", (lua_Integer)stats.bodies);
+    table_set_integer(lua, "memory", (lua_Integer)stats.memory);
+    table_set_integer(lua, "history_memory", (lua_Integer)timeline_status(tools->timeline).memory);
     return 1;
 }
 
@@ -130,8 +126,8 @@ static int costs(lua_State *lua) {
     lua_newtable(lua);
     for (size_t i = 0; i < count && i < COST_LIMIT; i++) {
         push_place(lua, all[i].file, all[i].line, all[i].function);
-        bridge_set_number(lua, "seconds", all[i].seconds);
-        bridge_append(lua);
+        table_set_number(lua, "seconds", all[i].seconds);
+        table_append(lua, -2);
     }
     return 1;
 }

@@ -55,10 +55,10 @@ static int tokens(lua_State *lua) {
         lua_createtable(lua, 0, 4);
         lua_pushlstring(lua, token->text, token->size);
         lua_setfield(lua, -2, "text");
-        bridge_set_text(lua, "kind", KINDS[token->kind]);
-        bridge_set_integer(lua, "at", (uint64_t)(token->text - source) + 1);
-        bridge_set_integer(lua, "line", (uint64_t)token->line);
-        bridge_append(lua);
+        table_set_text(lua, "kind", KINDS[token->kind]);
+        table_set_integer(lua, "at", (token->text - source) + 1);
+        table_set_integer(lua, "line", token->line);
+        table_append(lua, -2);
     }
     return 1;
 }

@@ -24,19 +24,19 @@ static int read_status(lua_State *lua) {
     const Sim *sim = bridge_sim(lua);
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
-    bridge_set_text(lua, "mode", MODES[status.mode]);
-    bridge_set_text(lua, "file", status.has_game ? sim_scene_file(sim) : sim_options(sim)->main);
-    bridge_set_flag(lua, "has_game", status.has_game);
-    bridge_set_flag(lua, "has_error", timeline_error(timeline_of(lua)) != NULL);
-    bridge_set_flag(lua, "has_draft", status.has_draft);
-    bridge_set_flag(lua, "is_replay", status.is_replay);
-    bridge_set_flag(lua, "is_working", tools_of(lua)->is_working);
-    bridge_set_integer(lua, "tick", status.tick);
-    bridge_set_integer(lua, "first_tick", status.first_tick);
-    bridge_set_integer(lua, "last_tick", status.last_tick);
-    bridge_set_integer(lua, "input_end", status.input_end);
-    bridge_set_integer(lua, "tick_rate", (uint64_t)sim_config(sim)->tick_rate);
-    bridge_set_integer(lua, "revision", files_revision(sim_options(sim)->files));
+    table_set_text(lua, "mode", MODES[status.mode]);
+    table_set_text(lua, "file", status.has_game ? sim_scene_file(sim) : sim_options(sim)->main);
+    table_set_flag(lua, "has_game", status.has_game);
+    table_set_flag(lua, "has_error", timeline_error(timeline_of(lua)) != NULL);
+    table_set_flag(lua, "has_draft", status.has_draft);
+    table_set_flag(lua, "is_replay", status.is_replay);
+    table_set_flag(lua, "is_working", tools_of(lua)->is_working);
+    table_set_integer(lua, "tick", (lua_Integer)status.tick);
+    table_set_integer(lua, "first_tick", (lua_Integer)status.first_tick);
+    table_set_integer(lua, "last_tick", (lua_Integer)status.last_tick);
+    table_set_integer(lua, "input_end", (lua_Integer)status.input_end);
+    table_set_integer(lua, "tick_rate", sim_config(sim)->tick_rate);
+    table_set_integer(lua, "revision", files_revision(sim_options(sim)->files));
     return 1;
 }
 

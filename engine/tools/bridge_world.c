@@ -89,10 +89,10 @@ static int scene_box(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
     lua_createtable(lua, 0, 4);
-    bridge_set_number(lua, "x", view.box.x / view.unit);
-    bridge_set_number(lua, "y", view.box.y / view.unit);
-    bridge_set_number(lua, "w", view.box.width / view.unit);
-    bridge_set_number(lua, "h", view.box.height / view.unit);
+    table_set_number(lua, "x", view.box.x / view.unit);
+    table_set_number(lua, "y", view.box.y / view.unit);
+    table_set_number(lua, "w", view.box.width / view.unit);
+    table_set_number(lua, "h", view.box.height / view.unit);
     return 1;
 }
 

@@ -161,14 +161,14 @@ static int offer_event(lua_State *lua) {
 
     push_handler(lua, "event");
     lua_createtable(lua, 0, 8);
-    bridge_set_text(lua, "type", TYPES[event->type]);
-    bridge_set_text(lua, "key", key_name(event->key));
-    bridge_set_text(lua, "text", text);
-    bridge_set_number(lua, "x", event->pos.x * units);
-    bridge_set_number(lua, "y", event->pos.y * units);
-    bridge_set_flag(lua, "repeated", event->repeat);
-    bridge_set_flag(lua, "shift", event->modifiers & MODIFIER_SHIFT);
-    bridge_set_flag(lua, "ctrl", event->modifiers & (MODIFIER_CONTROL | MODIFIER_SUPER));
+    table_set_text(lua, "type", TYPES[event->type]);
+    table_set_text(lua, "key", key_name(event->key));
+    table_set_text(lua, "text", text);
+    table_set_number(lua, "x", event->pos.x * units);
+    table_set_number(lua, "y", event->pos.y * units);
+    table_set_flag(lua, "repeated", event->repeat);
+    table_set_flag(lua, "shift", event->modifiers & MODIFIER_SHIFT);
+    table_set_flag(lua, "ctrl", event->modifiers & (MODIFIER_CONTROL | MODIFIER_SUPER));
     lua_call(lua, 1, 1);
     offer->is_taken = lua_toboolean(lua, -1);
     return 0;
@@ -258,10 +258,10 @@ static int run_frame(lua_State *lua) {
     for (size_t i = 0; i < tools->messages.count; i++) {
         const Message *message = &tools->messages.items[i];
         lua_newtable(lua);
-        bridge_set_text(lua, "kind", message->kind);
+        table_set_text(lua, "kind", message->kind);
         lua_pushlstring(lua, buffer_text(&message->text), message->text.size);
         lua_setfield(lua, -2, "text");
-        bridge_append(lua);
+        table_append(lua, -2);
     }
     drop_messages(tools);
     lua_call(lua, 4, 0);

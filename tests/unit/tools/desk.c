@@ -117,29 +117,29 @@ static int marks(lua_State *lua) {
         const DrawCommand *command = &list->commands.items[i];
         if (is_clipped_away(list, command)) continue;
         lua_newtable(lua);
-        bridge_set_number(lua, "x", command->pos.x / density);
-        bridge_set_number(lua, "y", command->pos.y / density);
-        bridge_set_number(lua, "radius", command->radius / density);
-        bridge_set_flag(lua, "is_arrow", command->kind == DRAW_ARROW);
+        table_set_number(lua, "x", command->pos.x / density);
+        table_set_number(lua, "y", command->pos.y / density);
+        table_set_number(lua, "radius", command->radius / density);
+        table_set_flag(lua, "is_arrow", command->kind == DRAW_ARROW);
         Color color = command->color;
-        bridge_set_integer(lua, "color", (uint64_t)(color.r << 16 | color.g << 8 | color.b));
+        table_set_integer(lua, "color", (color.r << 16 | color.g << 8 | color.b));
         if (command->kind == DRAW_TEXT) {
             const char *text = list->text.data + command->first;
             const DrawText *look = &list->texts.items[command->detail];
             Vec2 size = text_measure(&(TextStyle){look->font, look->size}, text, command->count);
-            bridge_set_number(lua, "x", (command->pos.x - size.x * look->anchor.x) / density);
-            bridge_set_number(lua, "w", size.x / density);
-            bridge_set_number(lua, "pixel_size", look->size);
+            table_set_number(lua, "x", (command->pos.x - size.x * look->anchor.x) / density);
+            table_set_number(lua, "w", size.x / density);
+            table_set_number(lua, "pixel_size", look->size);
             lua_pushlstring(lua, text, command->count);
             lua_setfield(lua, -2, "text");
         } else if (command->kind == DRAW_POLYLINE) {
             double top = INFINITY;
             for (uint32_t j = 0; j < command->count; j++)
                 top = fmin(top, list->points.items[command->first + j].y);
-            bridge_set_number(lua, "top", top / density);
-            bridge_set_integer(lua, "points", command->count);
+            table_set_number(lua, "top", top / density);
+            table_set_integer(lua, "points", command->count);
         }
-        bridge_append(lua);
+        table_append(lua, -2);
     }
     return 1;
 }
@@ -150,15 +150,15 @@ static int status(lua_State *lua) {
     const Desk *desk = check_desk(lua);
     TimelineStatus now = timeline_status(desk->timeline);
     lua_newtable(lua);
-    bridge_set_text(lua, "mode", MODES[now.mode]);
-    bridge_set_integer(lua, "tick", now.tick);
-    bridge_set_integer(lua, "input_end", now.input_end);
-    bridge_set_integer(lua, "loop_first", now.loop_first);
-    bridge_set_integer(lua, "loop_last", now.loop_last);
-    bridge_set_flag(lua, "has_diverged", now.has_diverged);
-    bridge_set_flag(lua, "wants_gallery", desk->output.request == TOOLS_GALLERY);
-    bridge_set_text(lua, "dropped", desk->output.path);
-    bridge_set_text(lua, "clipboard", buffer_text(&desk->window.clipboard));
+    table_set_text(lua, "mode", MODES[now.mode]);
+    table_set_integer(lua, "tick", (lua_Integer)now.tick);
+    table_set_integer(lua, "input_end", (lua_Integer)now.input_end);
+    table_set_integer(lua, "loop_first", (lua_Integer)now.loop_first);
+    table_set_integer(lua, "loop_last", (lua_Integer)now.loop_last);
+    table_set_flag(lua, "has_diverged", now.has_diverged);
+    table_set_flag(lua, "wants_gallery", desk->output.request == TOOLS_GALLERY);
+    table_set_text(lua, "dropped", desk->output.path);
+    table_set_text(lua, "clipboard", buffer_text(&desk->window.clipboard));
     return 1;
 }
 
