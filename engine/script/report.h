@@ -31,3 +31,5 @@ bool report_find_user_frame(lua_State *thread, int level, lua_Debug *frame);
 void report_name_function(const lua_Debug *frame, char *name, size_t size);
 // Adds what a misspelt name in `error->message` probably meant. It may allocate.
 void report_add_hint(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error);
+// For report_add_hint: adds the cause if it is one of Lua's usual traps, and says whether it was.
+bool report_add_cause(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error);

@@ -24,6 +24,7 @@ static const char *explain_absence(const char *owner, const char *name) {
         {"", "loadfile", "use require"},
         {"", "loadstring", "Lua 5.4 calls it load"},
         {"", "unpack", "Lua 5.4 calls it table.unpack"},
+        {"", "self", "only a function that is declared with ':' has a self"},
         {"", "love", "this is not LÖVE: callbacks go in scene, as in scene.update"},
         {"os.", NULL, "scenes have only os.clock, os.date, os.difftime and os.time"},
         {"debug.", NULL, "scenes have only debug.traceback"},
@@ -36,7 +37,16 @@ static const char *explain_absence(const char *owner, const char *name) {
 }
 
 static void offer(Hint *hint, const char *name) {
-    if (strcmp(name, hint->suggestion.word) != 0) suggest_offer(&hint->suggestion, name);
+    // Other engines' words, with ours.
+    static const char *const synonyms[][2] = {
+        {"print", "text"},  {"printf", "text"},  {"destroy", "remove"}, {"delete", "remove"},
+        {"kill", "remove"}, {"is_down", "down"}, {"isDown", "down"},    {"is_pressed", "pressed"},
+    };
+    Suggestion *suggestion = &hint->suggestion;
+    for (size_t i = 0; hint->owner[0] && i < COUNT_OF(synonyms); i++)
+        if (strcmp(suggestion->word, synonyms[i][0]) == 0 && strcmp(name, synonyms[i][1]) == 0)
+            *suggestion = (Suggestion){suggestion->word, synonyms[i][1], -1};
+    if (strcmp(name, suggestion->word) != 0) suggest_offer(suggestion, name);
 }
 
 // Offers the keys of the value on top, if it is a table.
@@ -163,11 +173,10 @@ static void offer_owners_fields(Hint *hint, int file) {
     offer_fields(hint);
 }
 
-void report_add_hint(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
+static void suggest_name(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
     char kind[8], name[NAME_SIZE];
     const char *culprit = strstr(error->message, "a nil value (");
     if (!culprit || sscanf(culprit, "a nil value (%7s '%63[^']", kind, name) != 2) return;
-    if (!lua_checkstack(thread, 4) || !lua_checkstack(lua, LUA_MINSTACK)) return;
 
     int top = lua_gettop(lua);
     Hint hint = {.lua = lua, .thread = thread, .frame = frame, .suggestion = suggest_begin(name)};
@@ -189,4 +198,9 @@ void report_add_hint(lua_State *lua, lua_State *thread, lua_Debug *frame, Script
     else if (explanation && (hint.owner[0] || strcmp(kind, "global") == 0))
         snprintf(error->message + used, room, "; %s", explanation);
     lua_settop(lua, top);
+}
+
+void report_add_hint(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
+    if (!lua_checkstack(thread, 4) || !lua_checkstack(lua, LUA_MINSTACK)) return;
+    if (!report_add_cause(lua, thread, frame, error)) suggest_name(lua, thread, frame, error);
 }

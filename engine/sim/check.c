@@ -50,10 +50,18 @@ static void describe(lua_State *lua, int index, char *text, size_t size) {
     }
 }
 
+// As in input:down("a"). The engine's own objects are never tables.
+static bool is_module_as_self(lua_State *lua, int index) {
+    lua_Debug call;
+    return index == 1 && lua_istable(lua, 1) && lua_getstack(lua, 0, &call) &&
+           lua_getinfo(lua, "n", &call) && strcmp(call.namewhat, "method") == 0;
+}
+
 void check_fail_value(lua_State *lua, int index, const char *what, const char *expected) {
     char found[64];
     describe(lua, index, found, sizeof found);
-    check_fail(lua, "%s must be %s, not %s", what, expected, found);
+    check_fail(lua, "%s must be %s, not %s%s", what, expected, found,
+               is_module_as_self(lua, index) ? "; call it with '.', not ':'" : "");
 }
 
 void check_fail_unknown(lua_State *lua, const char *what, const Suggestion *suggestion) {

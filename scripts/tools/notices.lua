@@ -9,6 +9,8 @@ local CHANGE_LIMIT = 4
 
 local seen_revision, is_hushed = status.revision, false
 
+local last_warnings = {}
+
 ---The reload just made needs no toast.
 function notices.hush_reload() is_hushed = true end
 
@@ -22,12 +24,18 @@ end
 function notices.update(messages)
   local has_reloaded = status.revision ~= seen_revision and not status.has_error
   if messages or has_reloaded then
-    local changes = {}
+    local changes, warnings = {}, {}
     for _, message in ipairs(messages or {}) do
       if message.kind == "change" then changes[#changes + 1] = message.text end
-      if message.kind == "warning" then toasts.show("warning", message.text) end
+      if message.kind == "warning" then
+        -- Each reload names all the old code that still runs. Only the console needs it again.
+        local is_repeated = last_warnings[message.text] and message.text:find("old code$")
+        if not is_repeated then toasts.show("warning", message.text) end
+        warnings[message.text] = true
+      end
       if message.kind ~= "change" or not is_hushed then log.add(message.kind, message.text) end
     end
+    if has_reloaded then last_warnings = warnings end
     if (has_reloaded or #changes > 0) and not is_hushed then
       toasts.show("change", #changes > 0 and summary(changes) or "Reloaded", "reload")
     end

@@ -38,7 +38,10 @@ test("is tells a body's kind, and the kinds that it was made from", function()
     assert_equal(game:eval(("all(%s)"):format(other)), { false, false, false }, other)
   end
   assert(game:eval("for key in pairs(Boss()) do assert(type(key) == 'string') end return true"))
-  support.refuses("function scene.init() b = world.circle() end", { { "b:is('Enemy')", "must be a kind" } })
+  support.refuses(
+    "function scene.init() b = world.circle() end",
+    { { "b:is('Enemy')", "must be a kind" }, { "world:count()", "call it with '.', not ':'" } }
+  )
 end)
 
 test("a reload keeps what a kind is made from, and follows an edit to it", function()

@@ -107,6 +107,29 @@ test("lines are right whatever the file's form", function()
   contains(failure("x = " .. ("("):rep(1000)), "main.lua:1: ")
 end)
 
+test("Lua's usual traps are explained", function()
+  for source, cause in pairs {
+    ["function scene.init() helper() end local function helper() end"] = "helper is declared further down",
+    ["local B = {} function B.f() self.x = 1 end B.f()"] = "declared with ':' has a self",
+    ["local B = {} function B:f(dt) return 2 * dt end B.f(1)"] = "self is a number: this is declared",
+    ["local B = {} function B:f() self.x = 1 end B.f()"] = "self is nil",
+    ["for _, x in { 1 } do end"] = "write ipairs(list)",
+    ["x = ('%d'):format(1.5)"] = "use %.0f",
+    ["local b = { remove = print } b:destroy()"] = "did you mean b:remove?",
+    ["local d = { ring = 1, text = 2 } d.print()"] = "did you mean d.text?",
+    ["local B = {} function B:f() return 2 * self.x end B:f()"] = "(field 'x')\n",
+    ["local on = true on.x = 1"] = "(local 'on')\n",
+  } do
+    contains(failure(source), cause)
+  end
+  local main = "local player = {} local Foe = require 'ai.foe' function scene.init() Foe.f() end"
+  contains(
+    failure { ["main.lua"] = main, ["ai/foe.lua"] = "return { f = function() return player.x end }" },
+    "player is a local of main.lua, which other files cannot see"
+  )
+  contains(failure { ["main.lua"] = main, ["ai/foe.lua"] = "" }, "'ai.foe' does not end with a return")
+end)
+
 test("a misspelt name gets a suggestion", function()
   for source, hint in pairs {
     ["world = { circel2 = 1 } draw.circel()"] = "(field 'circel'); did you mean draw.circle?",
