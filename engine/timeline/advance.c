@@ -3,8 +3,8 @@
 
 enum {
     HASH_TICKS = 30,
-    // A hash walks every Lua value, which takes up to 3 ms for a game of this size.
-    QUICK_HASH_MEMORY = 1 << 20,
+    // A hash walks every Lua value, which takes a few milliseconds in a game of this size.
+    QUICK_HASH_MEMORY = 640 << 10,
 };
 
 static const Entry *tape_next(const Timeline *timeline) {

@@ -1,7 +1,7 @@
 -- An hour of game time on each game, with random input, edits, errors and rewinds. It fails on a crash,
 -- a divergence, or memory that grows. It is too long for the test suite; docs/development.md runs it.
 --
--- SOAK_SCENES, SOAK_MINUTES and SOAK_SEED change what is played.
+-- SOAK_SCENES, SOAK_MINUTES and SOAK_SEED change what is played. Memory is judged from 30 minutes up.
 local new_monkey = require "e2e.monkey"
 local shell = require "e2e.shell"
 
@@ -65,6 +65,8 @@ local function soak(name)
   local out =
     shell.run(shell.join { shell.orrery, "replay", folder:path("run.orrery"), "--headless", "--hash" })
   assert_equal(out:match("hash: (%x+)\n$"), game:hash(), "the replay")
+  -- In a short run, history and the sanitizer's quarantine are still filling.
+  if MINUTES < 30 then return end
   assert(quarters[4].heap < 1.5 * math.max(quarters[1].heap, quarters[2].heap), "the heap grows")
   assert(quarters[4].process < 1.1 * quarters[2].process, "the process grows")
 end

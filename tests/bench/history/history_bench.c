@@ -2,7 +2,8 @@
 //
 //     bench_history SCENE.lua TICKS [ARGS...]
 //
-// The scene plays on one thread, with frames and with a mouse that never rests.
+// The scene plays on one thread, with frames, random keys, a mouse that never rests and a click
+// every ten seconds.
 #include "base/clock.h"
 #include "base/rng.h"
 #include "script/script.h"
@@ -43,9 +44,11 @@ static void keep_most(size_t *most, size_t value) {
 }
 
 static void give_input(Timeline *timeline, Rng *rng, size_t tick) {
-    static const Key keys[] = {KEY_LEFT, KEY_RIGHT, KEY_UP, KEY_SPACE, KEY_MOUSE1};
+    static const Key keys[] = {KEY_LEFT, KEY_RIGHT, KEY_UP, KEY_SPACE};
     Vec2 point = {640 + 500 * sin((double)tick / 70), 360 + 300 * sin((double)tick / 45)};
     timeline_apply(timeline, &(Event){.type = EVENT_MOUSE, .point = point});
+    if (tick % 300 == 0)
+        timeline_apply(timeline, &(Event){EVENT_KEY, KEY_MOUSE1, .down = tick % 600 == 0});
     if (tick % 10 != 0) return;
     Event key = {.type = EVENT_KEY, .key = keys[rng_integer(rng, 0, COUNT_OF(keys) - 1)]};
     key.down = rng_unit(rng) < 0.5;
