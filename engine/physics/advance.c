@@ -56,7 +56,7 @@ static Vec2 follow_path(const Advance *advance, uint32_t index, Vec2 acceleratio
     }
     body->position = path.position;
     body->velocity = path.velocity;
-    if (!(box_contains(advance->room, box_around(path.position, body->radius)) &
+    if (!(box_contains(advance->room, box_around(path.position, body->radius)) &&
           (vec2_taxicab(path.velocity) <= PHYSICS_MAX_SPEED)))
         keep_within_limits(step->world, index);
     return vec2_sub(body->position, start);

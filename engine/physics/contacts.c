@@ -1,6 +1,6 @@
 // Decides which neighbours rest on each other, and so go to the solver, and which will bounce, and
 // so are left to the sweep.
-#include "physics/faces.h"
+
 #include "physics/loads.h"
 #include "physics/neighbours.h"
 
@@ -69,7 +69,7 @@ static bool is_for_the_sweep(const Step *step, const Nearing *pair, double press
                                  world_detail(step->world, pair->b)->bounce, pair->either);
     pressure += greater(fabs(vec2_dot(step_acceleration(step, pair->a), pair->normal)),
                         fabs(vec2_dot(step_acceleration(step, pair->b), pair->normal)));
-    return !(pair->either & BODY_JAMMED) &&
+    return !rules_jammed(pair->either, pair->both) &&
            rules_rebound_lives(bounce * pair->speed, pressure, step->dt);
 }
 
@@ -184,11 +184,11 @@ static void list_members(Solver *solver) {
             solver->members[solver->member_count++] = index;
             Box around =
                 box_around(body->position, (1 + NEIGHBOUR_MARGIN + WALL_LOOKAHEAD) * body->radius);
-            if (!(body->flags & BODY_PUSHES) && faces_may_be_near(world, around) &&
+            if (!(body->flags & BODY_PUSHES) && !box_contains(step->clear, around) &&
                 !walls_gather(solver, index, &next_load))
                 body->flags &= ~BODY_CALM;
         }
-        body->flags &= ~(BODY_NEAR | BODY_JAMMED);
+        body->flags &= ~(BODY_NEAR | (solver->node_of[index] == UINT32_MAX ? BODY_JAMMED : 0));
     }
     for (uint32_t index = 0; index < limit; index++)
         if (solver->node_of[index] == UINT32_MAX) solver->node_of[index] = solver->member_count;

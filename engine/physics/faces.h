@@ -19,8 +19,6 @@ Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to);
 // The nearest centre at which the body is within the bounds, if there are any and they block it.
 Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre);
 
-// A quick test that rules out the walls for most bodies of a world that has only its bounds.
-static inline bool faces_may_be_near(const World *world, Box box) {
-    if (world->bounds == NO_INDEX) return world->walls.count > 0;
-    return world->walls.count > 1 || !box_contains(world->bounds_box, box);
-}
+// A box that no wall reaches into within `lookahead` seconds, which holds as much of `wanted` as is
+// quickly found. It may be inside out, and then contains nothing.
+Box faces_clear_room(const World *world, Box wanted, double lookahead);

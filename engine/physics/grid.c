@@ -1,3 +1,4 @@
+#include "physics/faces.h"
 #include "physics/kernels.h"
 #include "physics/step.h"
 
@@ -272,12 +273,14 @@ static void fill_slots(void *context, uint32_t task) {
                                  task_start(builder, task + 1, batches) * KERNEL_BATCH);
 }
 
-// Only a world that has no walls but its bounds has any room that is known to be clear.
-static void find_clear_room(Grid *grid, const World *world) {
-    if (world->walls.count == 0) grid->clear.half_width = grid->clear.half_height = INFINITY;
-    if (world->walls.count != 1 || world->bounds == NO_INDEX) return;
-    Vec2 half = vec2_scale(vec2_sub(world->bounds_box.high, world->bounds_box.low), 0.5);
-    Vec2 centre = vec2_sub(vec2_add(world->bounds_box.low, half), grid->origin);
+static void find_clear_room(const Builder *builder) {
+    Step *step = builder->step;
+    Grid *grid = builder->grid;
+    Vec2 spread = vec2_scale(builder->extent, 0.5);
+    Box most = {vec2_sub(grid->origin, spread), vec2_add(grid->origin, spread)};
+    step->clear = faces_clear_room(step->world, box_grown(most, builder->usual_reach), step->dt);
+    Vec2 half = vec2_scale(vec2_sub(step->clear.high, step->clear.low), 0.5);
+    Vec2 centre = vec2_sub(vec2_add(step->clear.low, half), grid->origin);
     double rounding = GRID_ROUNDING * (vec2_taxicab(half) + vec2_taxicab(centre));
     grid->clear.x = (float)centre.x;
     grid->clear.y = (float)centre.y;
@@ -297,7 +300,7 @@ void grid_build(Step *step) {
     grid->items = SCRATCH_ARRAY(scratch, GridItem, limit);
     jobs_run(step->workspace->jobs, builder.tasks, measure_bodies, &builder);
     make_levels(&builder);
-    find_clear_room(grid, step->world);
+    find_clear_room(&builder);
 
     size_t slots = grid->count + 2 * KERNEL_BATCH;
     grid->starts = SCRATCH_ZEROED(scratch, uint32_t, builder.cell_count + 1);

@@ -51,7 +51,7 @@ typedef struct Grid {
     uint32_t *starts; // each cell's first slot
     struct {
         float x, y, half_width, half_height;
-    } clear; // a box that no wall reaches into
+    } clear; // Step.clear
 
     // By slot. The paths are kept up to date.
     float *x, *y, *dx, *dy, *radius;

@@ -2,9 +2,12 @@
 #include "physics/faces.h"
 #include "physics/sweeper.h"
 
-// Impacts can come without end, as when a heavy ball presses a light one to the floor. Each adds to
-// the strain of a body that it turns much, and one strained too far is halted for the step.
-enum { MOST_STRAIN = 2048, ELASTIC_STRAIN = 1, INELASTIC_STRAIN = 32 };
+// Impacts can come without end, as when a heavy ball presses a light one to the floor. Each that
+// turns a body much adds 1 to its strain, and 1 - bounce to its loss. At a small loss the body is
+// jammed, and at a great loss or strain it is halted for the step.
+#define JAMMING_LOSS 2.5F
+#define MOST_LOSS 24.0F
+enum { MOST_STRAIN = 2048 };
 #define TURNS_MUCH 0.1 // as a share of the impulse
 // Below this, a speed needs no check against the limit.
 #define QUICK_SPEED 1e6
@@ -36,7 +39,7 @@ Impact impact_of_pair(const Sweeper *sweeper, uint32_t a, uint32_t b, double tim
         load += RESTING_PRESSURE * sweeper->step->gravity;
     double bounce = rules_bounce(world_detail(world, a)->bounce, world_detail(world, b)->bounce,
                                  flags_a | flags_b);
-    decide_bounce(sweeper, &impact, bounce, load);
+    decide_bounce(sweeper, &impact, rules_jammed(flags_a, flags_b) ? 0 : bounce, load);
     return impact;
 }
 
@@ -178,6 +181,11 @@ static void part_paths(const Impact *impact, Side *a, Side *b) {
     b->acceleration = vec2_scale(impact->normal, -pressure * give_b);
 }
 
+static inline void add_strain(Track *track, bool turned_much, double bounce) {
+    track->strain += turned_much;
+    track->loss += (float)(turned_much * positive_part(1 - bounce));
+}
+
 static void halt(Sweeper *sweeper, Body *body, Track *track, Path *path, double time) {
     // One that was getting nowhere is jammed; one that was only very fast is left to bounce on.
     if (vec2_length(path->velocity) * (time - track->time) < PARTING_GAP * body->radius ||
@@ -201,9 +209,10 @@ static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const Side 
     path.velocity = vec2_add(path.velocity, vec2_add(side->velocity, side->drift));
     path.velocity = vec2_saturate(path.velocity, PHYSICS_MAX_SPEED);
     path.acceleration = vec2_add(path.acceleration, side->acceleration);
-    if (side->share > TURNS_MUCH)
-        track->strain += impact->bounce < 1 ? INELASTIC_STRAIN : ELASTIC_STRAIN;
-    if (track->strain > MOST_STRAIN || sweeper->finder.work > sweeper->budget)
+    add_strain(track, side->share > TURNS_MUCH, impact->bounce);
+    if (track->loss > JAMMING_LOSS) body->flags |= BODY_JAMMED | BODY_NEAR;
+    if (track->strain > MOST_STRAIN || track->loss > MOST_LOSS ||
+        sweeper->finder.work > sweeper->budget)
         halt(sweeper, body, track, &path, time);
 
     path = path_after(&path, -time);
@@ -221,8 +230,8 @@ static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const Side 
 }
 
 // Adds to a free body's velocity from `time` on.
-static inline void deflect(Sweeper *sweeper, uint32_t index, Track *track, Duo change, double time,
-                           uint32_t strain) {
+static inline void deflect(Sweeper *sweeper, uint32_t index, Track *track, Duo change,
+                           double time) {
     Body *body = &sweeper->world->bodies[index];
     Duo shift = change * -time, position = duo_load(&body->position) + shift;
     Duo velocity = duo_load(&body->velocity) + change;
@@ -232,7 +241,7 @@ static inline void deflect(Sweeper *sweeper, uint32_t index, Track *track, Duo c
     track->shift[1] += (float)shift[1];
     track->time = time;
     track->impacts++;
-    track->strain += strain;
+
     Path path = {{position[0], position[1]}, {velocity[0], velocity[1]}, track->acceleration};
     grid_update(&sweeper->finder, index, &path, body->radius, sweeper->step->dt,
                 time * sweeper->step->inverse_dt);
@@ -259,16 +268,16 @@ static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
                  (rebound * rebound < QUICK_SPEED * QUICK_SPEED * square) &
                  (greater(track_a->time, track_b->time) <= time) &
                  ((track_a->strain | track_b->strain) < MOST_STRAIN / 2) &
+                 (greater(track_a->loss, track_b->loss) < JAMMING_LOSS - 1) &
                  (sweeper->finder.work <= sweeper->budget);
     if (!usual || !vec2_equal(track_a->acceleration, track_b->acceleration)) return false;
 
     double mass = first->mass + second->mass;
     Duo change = offset * ((rebound + approach) / (square * mass));
-    uint32_t strain = bounce < 1 ? INELASTIC_STRAIN : ELASTIC_STRAIN;
-    deflect(sweeper, event->a, track_a, change * second->mass, time,
-            second->mass > TURNS_MUCH * mass ? strain : 0);
-    deflect(sweeper, event->b, track_b, change * -first->mass, time,
-            first->mass > TURNS_MUCH * mass ? strain : 0);
+    deflect(sweeper, event->a, track_a, change * second->mass, time);
+    deflect(sweeper, event->b, track_b, change * -first->mass, time);
+    add_strain(track_a, second->mass > TURNS_MUCH * mass, bounce);
+    add_strain(track_b, first->mass > TURNS_MUCH * mass, bounce);
     return true;
 }
 
@@ -300,6 +309,12 @@ static void resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
     turned[0] = turn_side(sweeper, &impact, &a, impact.a, impact.path_a);
     turned[1] = turn_side(sweeper, &impact, &b, impact.b, impact.path_b);
     sweeper->bounces += impact.bounce > 0;
+    // What has halted a body is jammed with it, however heavy.
+    if (turned[0] && turned[1] && b.body && ((a.body->flags | b.body->flags) & BODY_HALTED)) {
+        uint32_t jammed = (a.body->flags | b.body->flags) & (BODY_JAMMED | BODY_NEAR);
+        a.body->flags |= jammed;
+        b.body->flags |= jammed;
+    }
 }
 
 void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {

@@ -10,7 +10,7 @@ enum { KERNEL_BATCH = 8 };
 // A body as the solver sees it. `rim` is its spin times its radius.
 typedef struct Node {
     float vx, vy, rim;
-    float pushed;            // above 0 once it is solved, if any contact moved it
+    float pushed;            // once it is solved, how many contacts moved it
     float dx, dy, unused[2]; // since the start of the step
 } Node;
 

@@ -191,7 +191,7 @@ void predict_walls(Sweeper *sweeper, uint32_t index) {
     Path path = step_path(sweeper->step, index);
     path = path_after(&path, start);
     Box box = path_box(&path, dt - start, radius);
-    if (!faces_may_be_near(world, box)) return;
+    if (box_contains(sweeper->step->clear, box)) return;
     WallSearch search = {sweeper,
                          index,
                          {.path = path, start, dt, radius},

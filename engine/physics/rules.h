@@ -52,6 +52,13 @@ static inline double rules_bounce(double a, double b, uint32_t flags_of_either) 
     return held ? 0 : greater(a, b);
 }
 
+// Two bodies of a jam do not bounce off each other, and nor does a jammed one that is held.
+static inline bool rules_jammed(uint32_t flags_a, uint32_t flags_b) {
+    uint32_t either = flags_a | flags_b;
+    return (flags_a & flags_b & BODY_JAMMED) ||
+           ((either & BODY_JAMMED) && (either & (BODY_FIXED | BODY_JOINTED)));
+}
+
 static inline double rules_friction(double a, double b) {
     return a == b ? a : sqrt(a * b);
 }

@@ -43,7 +43,7 @@ static void report_pair(Step *step, const Overlap *overlap) {
 
 static void report_walls(Step *step, uint32_t index) {
     const Body *body = &step->world->bodies[index];
-    if (!faces_may_be_near(step->world, box_around(body->position, 2 * body->radius))) return;
+    if (box_contains(step->clear, box_around(body->position, 2 * body->radius))) return;
     Face faces[MAX_FACES];
     size_t count =
         faces_near(step->world, index, body->position, 0, TOUCH_GAP * body->radius, faces);
@@ -80,7 +80,11 @@ static void settle(const Step *step, Mover *mover, bool first_round) {
     double most = CROWD_SPEED * PUSH_RATE * body->radius * step->dt;
     if (!mover->pushes && vec2_length2(motion) > most * most)
         motion = vec2_scale(vec2_normalized(motion), most);
-    body->position = faces_slide(world, mover->index, mover->from, vec2_add(mover->from, motion));
+    Vec2 goal = vec2_add(mover->from, motion);
+    bool clear =
+        box_contains(step->clear, box_around(mover->from, body->radius + vec2_taxicab(motion)));
+    body->position = clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
+                           : faces_slide(world, mover->index, mover->from, goal);
     motion = vec2_sub(body->position, mover->from);
     body->motion[0] += (float)motion.x;
     body->motion[1] += (float)motion.y;

@@ -190,8 +190,11 @@ static void finish(Solver *solver) {
         bool sound = wall->normal < most;
         wall->normal = sound ? wall->normal * inverse_h : 0;
         wall->tangent = sound ? wall->tangent * inverse_h : 0;
-        if (wall->total > 0 || wall->first_gap < 0) solver->nodes[wall->node].pushed = 1;
+        if (wall->total > 0 || wall->first_gap < 0) solver->nodes[wall->node].pushed++;
     }
+    // A jam lasts while a body is pushed from more than one side.
+    for (uint32_t node = 0; node < solver->member_count; node++)
+        if (solver->nodes[node].pushed < 2) bodies[solver->members[node]].flags &= ~BODY_JAMMED;
     joints_finish(solver);
     Finder finder =
         grid_finder(&solver->step->grid, solver->step->scratch, 1 + NEIGHBOUR_MARGIN / 2);

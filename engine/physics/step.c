@@ -145,7 +145,7 @@ bool physics_step(World *world, double dt, Failure *failure) {
     drag_steer(world, dt);
 
     int parts = (int)lesser(ceil(dt / LONGEST_PART), MAX_PARTS);
-    Step step;
+    Step step = {world, workspace};
     for (int part = 0; part < parts; part++) {
         step = (Step){world,
                       workspace,

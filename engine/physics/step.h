@@ -17,7 +17,8 @@ typedef struct Track {
     double time;      // of its last impact
     float shift[2];   // how far impacts have moved the start of its path
     uint32_t impacts; // so far; an event that was predicted before the last is stale
-    uint32_t strain;  // see impact.c
+    uint32_t strain;  // for these two, see impact.c
+    float loss;
 } Track;
 
 // A pair to be moved apart once the step has moved everything, with velocities left alone.
@@ -37,6 +38,8 @@ typedef struct Step {
     double clock, inverse_dt;
     bool walls_move, walls_sense; // whether any does
     double wall_travel;           // the furthest that any point of a wall moves
+
+    Box clear; // no wall reaches into it during the step
 
     Track *tracks; // by index; valid with BODY_TRACKED
     Grid grid;

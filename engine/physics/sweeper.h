@@ -22,7 +22,7 @@ typedef struct Sweeper {
 
 // In Finder.work, by about how long each takes.
 enum {
-    WORK_OF_A_PAIR = 100,
+    WORK_OF_A_PAIR = 200,
     WORK_OF_A_WALL = 400,
     WORK_OF_A_TURNING_WALL = 8000,
     WORK_OF_AN_IMPACT = 1000

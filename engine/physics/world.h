@@ -23,7 +23,7 @@ enum {
     BODY_CHANGED = 1 << 15, // in place, size or what it meets
     BODY_NUDGED = 1 << 16,  // BodyDetail.nudge or nudge_turn is not zero
     BODY_NEAR = 1 << 17,    // it may be resting on something, so the solver looks at it
-    BODY_JAMMED = 1 << 18,  // it cannot bounce freely, so the solver takes all its contacts
+    BODY_JAMMED = 1 << 18,  // bouncing would get it nowhere; see rules_jammed
 
     // Within a step.
     BODY_TRACKED = 1 << 19,  // it has a Track

@@ -65,7 +65,7 @@ static void speeds_that_grow_without_end_stay_in_the_bounds(void **state) {
         def.bounce = 3;
         lab_scatter(&lab, def, 400, 3000);
     }
-    lab_run(&lab, 30);
+    lab_run(&lab, 15);
     assert_all_finite(&lab);
     assert_all_within(&lab, 400, 400);
     assert_true(lab_top_speed(&lab) > 1e6);

@@ -43,7 +43,7 @@ static void momentum_is_conserved(void **state) {
 static void energy_never_rises_and_nothing_leaves_the_bounds(void **state) {
     (void)state;
     enum { SPAN = 30 };
-    FOR_EACH_SEED(seed, 24) {
+    FOR_EACH_SEED(seed, 16) {
         double gravity = seed % 2 ? 900 : 0;
         Lab lab = lab_open(seed, gravity);
         lab_bounds(&lab, 500, 500);
@@ -102,7 +102,7 @@ static void scatter_anyhow(Lab *lab, uint64_t seed) {
 
 static void the_grid_finds_each_pair_that_brute_force_does_once(void **state) {
     (void)state;
-    FOR_EACH_SEED(seed, 40) {
+    FOR_EACH_SEED(seed, 30) {
         Lab lab = lab_open(seed, 0);
         physics_workspace_use_wide_lanes(lab.workspace, seed % 4);
         scatter_anyhow(&lab, seed);

@@ -239,6 +239,23 @@ static void a_jar_of_mixed_sizes_settles(void **state) {
     }
 }
 
+// Bouncing such a crowd would take dozens of impacts for each body in every step.
+static void a_crowd_that_is_steered_together_is_left_to_the_solver(void **state) {
+    (void)state;
+    Lab lab = lab_open(1, 0);
+    for (int i = 0; i < 400; i++) lab_scatter(&lab, ball_at(0, 0, 6), 400, 0);
+    for (int tick = 0; tick < 150; tick++) {
+        FOR_EACH_BODY(body, &lab) {
+            Vec2 inwards = vec2_sub((Vec2){200, 200}, body_position(lab.world, body));
+            body_set_velocity(lab.world, body, vec2_scale(vec2_normalized(inwards), 100));
+        }
+        lab_run(&lab, 1);
+    }
+    assert_in_range(physics_stats(lab.workspace).bounces, 0, 400);
+    assert_below(lab_overlaps(&lab).mean, 0.1);
+    lab_close(&lab);
+}
+
 static void a_slow_drifter_never_sleeps(void **state) {
     (void)state;
     Lab lab = lab_open(1, 0);
@@ -279,6 +296,7 @@ int main(void) {
         cmocka_unit_test(bodies_at_one_point_separate_calmly_and_repeatably),
         cmocka_unit_test(a_centre_on_a_wall_or_its_end_is_moved_off_it),
         cmocka_unit_test(a_jar_of_mixed_sizes_settles),
+        cmocka_unit_test(a_crowd_that_is_steered_together_is_left_to_the_solver),
         cmocka_unit_test(a_slow_drifter_never_sleeps),
         cmocka_unit_test(damping_is_exponential),
     };
