@@ -39,10 +39,14 @@ tsan() {
     run_ctest build-tsan -L threads
 }
 
+build_web() {
+  nice -n 5 scripts/dev/web.sh -DORRERY_WERROR=ON 2>&1 | sed '/^\[[0-9]/d'
+}
+
 web_runtime() {
   rm -rf build/web
   install_packages web browser
-  check "web build" nice -n 5 scripts/dev/web.sh -DORRERY_WERROR=ON
+  check "web build" build_web
 }
 
 web_tests() {

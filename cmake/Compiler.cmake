@@ -15,6 +15,8 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 add_compile_definitions(_GNU_SOURCE ORRERY_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wno-missing-field-initializers)
+# `&` between comparisons is how hot loops avoid a branch.
+add_compile_options(-Wno-bitwise-instead-of-logical)
 
 # A fused multiply-add rounds once where other processors round twice.
 add_compile_options(-ffp-contract=off -fno-math-errno)

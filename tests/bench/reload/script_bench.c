@@ -69,7 +69,8 @@ static int by_size(const void *first, const void *second) {
 
 // The cost is far below the noise of one run, so this takes the median of many ratios.
 static void compare_watchdog(Script *script, lua_State *lua) {
-    static const char loop[] = "local function f(x) return x * 0.5 + 1 end for i = 1, 3e6 do f(i) end";
+    static const char loop[] =
+        "local function f(x) return x * 0.5 + 1 end for i = 1, 3e6 do f(i) end";
     double ratios[WATCHDOG_ROUNDS];
     for (int round = 0; round < WATCHDOG_ROUNDS; round++) {
         ratios[round] = time_code(script, lua, loop);
