@@ -45,6 +45,9 @@ Display *display_open(const char *title, int scene_width, int scene_height, Fail
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Orrery");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "orrery");
+#ifdef GLFW_WAYLAND_APP_ID // from GLFW 3.4 on; it is how the desktop finds orrery.desktop
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "orrery");
+#endif
     double scale = starting_scale(scene_width, scene_height);
     GLFWwindow *handle = glfwCreateWindow((int)ceil(scene_width * scale),
                                           (int)ceil(scene_height * scale), title, NULL, NULL);

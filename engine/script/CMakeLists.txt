@@ -6,6 +6,10 @@ else()
   # The static library is faster, and its calls to pow can be redirected (see sandbox_math.c).
   list(GET LUA_LIBRARIES 0 lua_name)
   find_library(LUA_LIBRARY NAMES lib${lua_name}.a ${lua_name} HINTS ${LUA_LIBRARY_DIRS} REQUIRED)
+  if(NOT LUA_LIBRARY MATCHES "\\.a$")
+    message(WARNING "There is no static Lua library, so `^` will use the system's pow, and a "
+                    "recording may play differently on another machine.")
+  endif()
   orrery_module(script orrery_base ${LUA_LIBRARY} ${CMAKE_DL_LIBS} m rt)
   target_include_directories(orrery_script SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 endif()

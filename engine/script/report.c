@@ -229,7 +229,10 @@ static void format_frames(const ScriptError *error, Buffer *text) {
 }
 
 void script_error_format(const ScriptError *error, Buffer *text) {
-    if (error->file[0]) buffer_printf(text, "%s:%d: ", error->file, error->line);
+    if (error->line > 0)
+        buffer_printf(text, "%s:%d: ", error->file, error->line);
+    else if (error->file[0])
+        buffer_printf(text, "%s: ", error->file);
     buffer_printf(text, "%s\n", error->message);
     format_frames(error, text);
 }

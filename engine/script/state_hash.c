@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { UPVALUE_LIMIT = 255, HOST_VALUES = 8, FRAME_LIMIT = 200, USERDATA_DEPTH_LIMIT = 4 };
+enum { SHORT_STRING = 1024 };
 enum { MARK_END = 100, MARK_SHARED_VARIABLE };
 // Stands for the number of a top-level local, which functions use or not as their code has it.
 #define TOP_LEVEL_LOCAL SIZE_MAX
@@ -43,6 +44,20 @@ static void hash_reference(Walk *walk, int index) {
     lua_rawseti(walk->lua, walk->queue, walk->queued);
 }
 
+// A long string is read once, however many values hold it. The digest has 32 bits, as the map's
+// values do on the web.
+static void hash_string(Walk *walk, int index) {
+    size_t size = 0;
+    const char *text = lua_tolstring(walk->lua, index, &size);
+    if (size <= SHORT_STRING) {
+        hash_bytes(walk->hasher, text, size);
+        return;
+    }
+    size_t *digest = pointer_map_at(walk->seen, text);
+    if (*digest == 0) *digest = (uint32_t)hash_of(text, size) | 1;
+    hash_integer(walk->hasher, *digest);
+}
+
 // Userdata may be values, like vecs, whose identity means nothing.
 static void hash_userdata(Walk *walk, int index) {
     const ScriptHost *host = &script_of(walk->lua)->host;
@@ -75,9 +90,7 @@ static void hash_value(Walk *walk, int index) {
         else
             hash_number(walk->hasher, lua_tonumber(lua, index));
         break;
-    case LUA_TSTRING:
-        hash_bytes(walk->hasher, lua_tostring(lua, index), lua_rawlen(lua, index));
-        break;
+    case LUA_TSTRING: hash_string(walk, index); break;
     case LUA_TTABLE:
     case LUA_TTHREAD: hash_reference(walk, index); break;
     case LUA_TFUNCTION: hash_function(walk, index); break;

@@ -227,3 +227,23 @@ test("the checks fail when they should, and say where", function()
   end
   assert_near({ vec(3, 4) }, { vec(0, 0) }, 5)
 end)
+
+test("a long string is hashed by its text, and once however many values hold it", function()
+  local function hash_with(code)
+    local game <close> =
+      launch { files = { ["main.lua"] = "local function long() return ('a'):rep(4e6) end" } }
+    game:eval(code)
+    return game:hash()
+  end
+  local shared = hash_with("A = long(); B = A")
+  assert_equal(hash_with("A, B = long(), long()"), shared)
+  assert(hash_with("A, B = long(), long():sub(2) .. 'b'") ~= shared)
+  assert(hash_with("A, B = long(), {}; for i = 1, 1e5 do B[i] = A end") ~= shared)
+end)
+
+test("an error that has no line names the file alone", function()
+  local game <close> = launch { files = { ["main.lua"] = "" } }
+  game:eval("scene.update = string.rep")
+  assert_error(function() game:step() end, "rep")
+  assert(game:error().report:find("^main.lua: "), game:error().report)
+end)
