@@ -79,7 +79,7 @@ static const Blob *recent_blob(const Files *files, const File *file, const Blob 
 static const Blob *blob_create(Files *files, const char *path, const Blob *contents) {
     Blob *blob = memory_zeroed(sizeof *blob + contents->size + 1);
     if (contents->size > 0) memcpy(blob + 1, contents->data, contents->size);
-    *ARRAY_PUSH(files->blobs) = blob;
+    *ARRAY_PUSH(files->blobs) = blob; // NOLINT(bugprone-sizeof-expression): a list of pointers
     *blob = (Blob){(uint32_t)files->blobs.count, path, (const char *)(blob + 1), contents->size};
     files->total_size += blob->size;
     return blob;

@@ -39,6 +39,13 @@ void suggest_offer(Suggestion *suggestion, const char *name) {
     int word_length = (int)strnlen(word, LONGEST_WORD + 1);
     int name_length = (int)strnlen(name, LONGEST_WORD + 1);
     if (word_length > LONGEST_WORD || name_length > LONGEST_WORD) return;
+    // A shared extension does not make "util.lua" like "main.lua".
+    const char *word_dot = strrchr(word, '.');
+    const char *name_dot = strrchr(name, '.');
+    if (word_dot && name_dot && strcasecmp(word_dot, name_dot) == 0) {
+        word_length = (int)(word_dot - word);
+        name_length = (int)(name_dot - name);
+    }
 
     int allowed = (word_length + 1) / 3;
     int distance = edit_distance(word, word_length, name, name_length);

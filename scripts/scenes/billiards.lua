@@ -6,7 +6,7 @@ input.bind("restart", "r", "pad_start")
 local LEFT, TOP, RIGHT, BOTTOM, RADIUS = 150, 130, 1130, 620, 15
 local DRAG = tweak(320, 50, 800) -- The speed that the cloth takes each second.
 local BOUNCE = tweak(0.93, 0.3, 1)
-local POWER = tweak(1800, 500, 3000)
+local POWER = tweak(2500, 500, 4000)
 local COLORS = { "#ffc933", "#3d7bff", "#f0443c", "#9a5cf0", "#ff8c2e", "#22c4c4", "#b8405e", "#1d2030" }
 local IVORY, GOLD, GREY = "#fffaf0", "#ffd166", "#8b94b3"
 local CLACK = audio.synth { wave = "triangle", frequency = 1700, sustain = 0, decay = 0.04, punch = 1 }

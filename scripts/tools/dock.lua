@@ -37,9 +37,6 @@ local function is_wanted()
   return is_pinned
 end
 
----Whether it was opened, or used, with the mouse.
-function dock.is_pinned() return is_pinned end
-
 local function hide()
   is_pinned, hidden_in, is_menu_open = false, status.mode, false
 end

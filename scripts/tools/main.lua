@@ -123,16 +123,22 @@ local function draw_column(area)
   end
 end
 
--- Panels hide nothing: the scene shrinks to the room that they leave. The bar alone lies over it,
--- unless it was asked for, so that a pause or a rewind does not move the picture.
+local SLIDE_SPEED = 500
+local scene_top, placed_at = 0, 0
+
+-- The tools hide nothing: the scene shrinks to the room that they leave. It slides to make way for
+-- the bar alone, so that the picture does not jump at a pause or a rewind.
 local function place_scene(area)
   local has_panel = area.w < ui.width - 3 * theme.gap or console.is_open
-  if not has_panel and not dock.is_pinned() then return end
+  local goal = area.y > theme.gap and area.y or 0
+  local reach = has_panel and math.huge or SLIDE_SPEED * (ui.time - placed_at)
+  scene_top, placed_at = ui.clamp(goal, scene_top - reach, scene_top + reach), ui.time
+  if not has_panel and scene_top == 0 then return end
   local x, right, bottom = area.x, area.x + area.w, area.y + area.h
   if x == theme.gap then x = 0 end
   if right > ui.width - 2 * theme.gap then right = ui.width end
   if not console.is_open then bottom = ui.height end
-  native.place_scene(x, area.y, right - x, bottom - area.y)
+  native.place_scene(x, scene_top, right - x, bottom - scene_top)
 end
 
 local UPDATES = {

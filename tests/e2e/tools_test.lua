@@ -112,9 +112,9 @@ test("the timeline rewinds, scrubs, resumes and loops, past an error; captures a
   assert_equal({ status, out }, { 0, "half a second\nfixed\n" })
 
   game:xdotool("keydown", "F7")
-  expect(game, RED, 400, 300)
+  expect(game, RED, beside(56, 56, 400, 300))
   game:xdotool("keyup", "F7")
-  expect(game, BLACK, 450, 300)
+  expect(game, BLACK, beside(56, 56, 450, 300))
   game:key("shift+F6")
   game.process:expect("fixed")
   expect(game, RED, 450, 300)

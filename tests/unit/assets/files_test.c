@@ -111,7 +111,8 @@ static void old_revisions_keep_their_contents(void **state) {
 
 static void five_saves_by_rename_are_five_revisions(void **state) {
     Fixture *fixture = *state;
-    for (char digit = '1'; digit <= '5'; digit++) {
+    for (int save = 1; save <= 5; save++) {
+        char digit = (char)('0' + save);
         assert_true(disk_write_atomically("game/main.lua", &digit, 1, &fixture->failure));
         assert_int_equal(wait_milliseconds(fixture, 30), 1);
         assert_int_equal(newest(fixture, "main.lua")[0], digit);

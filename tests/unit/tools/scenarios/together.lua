@@ -67,7 +67,7 @@ test("the mouse alone finds every tool, and the help lists every key", function(
   equal(desk:status().dropped, "other.lua")
 end)
 
-test("panels leave the whole scene in view, and a pause does not move it", function()
+test("the bar and the panels leave the whole scene in view", function()
   local desk = kit.open(kit.JUMPER)
   local function corners()
     desk:run()
@@ -75,12 +75,15 @@ test("panels leave the whole scene in view, and a pause does not move it", funct
     return left, top, desk:to_window(800, 600)
   end
   desk:key("f6")
-  equal(("%g %g %g %g"):format(corners()), "0 0 800 600")
+  assert(select(2, corners()) < 42, "it slides, and does not jump")
+  desk:run(30)
+  equal(("%g %g %g %g"):format(corners()), "56 84 744 600")
   desk:key("f2", "f4", "f10")
   local left, top, right, bottom = corners()
   assert(left > 270 and top > desk:find("PAUSED").y)
   assert(right < desk:find("main.lua").x and bottom < desk:find("Clear").y)
-  desk:key("f2", "f4", "f10")
+  desk:key("f2", "f4", "f10", "f6")
+  desk:run(30)
   equal(("%g %g %g %g"):format(corners()), "0 0 800 600")
 end)
 
