@@ -18,7 +18,7 @@ void draw_begin(DrawList *list, int width, int height) {
     list->width = width;
     list->height = height;
     list->background = COLOR_BACKGROUND;
-    list->pixel_art = list->cut = list->optional = false;
+    list->pixel_art = list->optional = false;
     list->used[0] = list->used[1] = (DrawQuota){0};
     list->time = 0;
     list->camera = (Camera){{width / 2.0, height / 2.0}, 1, 0};

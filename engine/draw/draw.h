@@ -162,7 +162,6 @@ typedef struct DrawList {
     bool pixel_art; // drawn at the logical size with unfiltered images, then enlarged
     double time;    // the scene's, for shaders
     Camera camera;
-    bool cut; // the camera jumped: neither it nor any command is interpolated from the last list
     DrawPen pen;
     // Names the code that is drawing, such as its line. Commands are interpolated only from those
     // of the previous list that have the same site.

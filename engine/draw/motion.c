@@ -34,7 +34,7 @@ static double screen_side(const DrawList *list) {
 
 static bool camera_glided(const DrawList *list, const DrawList *previous) {
     Camera from = previous->camera, to = list->camera;
-    return !list->cut && list->width == previous->width && list->height == previous->height &&
+    return list->width == previous->width && list->height == previous->height &&
            vec2_distance(from.pos, to.pos) * to.zoom <= screen_side(list) * CAMERA_REACH &&
            to.zoom < from.zoom * 2 && from.zoom < to.zoom * 2;
 }

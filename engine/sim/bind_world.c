@@ -6,13 +6,7 @@
 #include "sim/module.h"
 
 void world_apply_settings(Game *game) {
-    WorldSettings now = physics_settings(game->world);
-    const WorldSettings *wanted = &game->settings.world;
-    if (now.gravity.x != wanted->gravity.x || now.gravity.y != wanted->gravity.y ||
-        now.gravitational_constant != wanted->gravitational_constant ||
-        now.softening != wanted->softening || now.substeps != wanted->substeps ||
-        now.sleep != wanted->sleep)
-        physics_set_settings(game->world, wanted);
+    physics_set_settings(game->world, &game->settings.world);
 }
 
 static bool is_draggable(void *lua, Thing thing) {

@@ -36,7 +36,7 @@ void bind_sprite(lua_State *lua);
 
 // What the modules do in a tick.
 
-// Hands the world's settings to the physics, if they have changed.
+// Hands the world's settings to the physics.
 void world_apply_settings(Game *game);
 // Lets the mouse hold a draggable body.
 void world_drag(lua_State *lua);

@@ -109,9 +109,6 @@ bool game_run(Sim *sim, lua_CFunction function, void *argument, double seconds) 
     if (!sim->error.file[0])
         snprintf(sim->error.file, sizeof sim->error.file, "%.*s", SCRIPT_PATH_SIZE - 1,
                  sim->game->file);
-    // Touches that were still queued belong to a tick that will not stand.
-    for (Touch touch; sim->game->world && physics_next_touch(sim->game->world, &touch);) {
-    }
     return false;
 }
 

@@ -141,9 +141,6 @@ static int redraw(lua_State *lua) {
     picture_begin(sim_of(lua));
     picture_draw(lua, lua_touserdata(lua, 1) != NULL);
     picture_finish(sim_of(lua));
-    // The queue is outside the snapshot that is about to be restored.
-    for (Touch touch; physics_next_touch(world_of(lua), &touch);) {
-    }
     return 0;
 }
 
