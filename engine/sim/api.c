@@ -105,7 +105,7 @@ static int engine_check_flag(lua_State *lua) {
 static int engine_limits(lua_State *lua) {
     const Field *field = field_find(lua, 1, 2);
     if (field && field->type == FIELD_INTEGER)
-        check_fail(lua, "%s is a whole number, so it cannot move smoothly", field->name);
+        script_raise(lua, "%s is a whole number, so it cannot move smoothly", field->name);
     if (!field || field->type != FIELD_NUMBER) return 0;
     lua_pushnumber(lua, field->low);
     lua_pushnumber(lua, field->high);

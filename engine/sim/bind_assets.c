@@ -24,7 +24,7 @@ const uint32_t *asset_push(lua_State *lua, int index, AssetTest *test) {
 
     Failure failure;
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
-    if (!blob || !test(sim, blob, &failure)) check_fail(lua, "%s", failure.message);
+    if (!blob || !test(sim, blob, &failure)) script_raise(lua, "%s", failure.message);
     Asset *asset = lua_newuserdatauv(lua, sizeof *asset, 0);
     *asset = (Asset){.blob = blob->id, .test = test};
     lua_pushvalue(lua, -1);

@@ -68,15 +68,15 @@ static int method_orbit(lua_State *lua) {
     bool clockwise = check_option_boolean(lua, 3, "clockwise", false);
     double eccentricity = check_option_range(lua, 3, "eccentricity", 0, 100, 0);
     if (!body_is_alive(body)) return give_self(lua);
-    if (!body_is_alive(center)) check_fail(lua, "cannot orbit a body that has been removed");
+    if (!body_is_alive(center)) script_raise(lua, "cannot orbit a body that has been removed");
 
     Game *game = game_of(lua);
     world_apply_settings(game);
     if (!body_flag(game->world, center->id, BODY_ATTRACTS))
-        check_fail(lua, "cannot orbit a body that does not pull: give it attracts = true");
+        script_raise(lua, "cannot orbit a body that does not pull: give it attracts = true");
     Vec2 velocity;
     if (!body_orbit_velocity(game->world, body->id, center->id, clockwise, eccentricity, &velocity))
-        check_fail(lua, "there is no orbit: the two are at one point, or the pull is negative");
+        script_raise(lua, "there is no orbit: the two are at one point, or the pull is negative");
     body_set_velocity(game->world, body->id, velocity);
     return give_self(lua);
 }

@@ -29,7 +29,7 @@ Color color_check(lua_State *lua, int index, const char *what) {
     Color color;
     Failure failure;
     if (!color_parse(check_string(lua, index, what), &color, &failure))
-        check_fail(lua, "%s", failure.message);
+        script_raise(lua, "%s", failure.message);
     return color;
 }
 

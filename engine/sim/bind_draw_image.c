@@ -14,8 +14,8 @@ static DrawRect check_part(lua_State *lua, int index, const Image *image) {
         parts[i] = check_size(lua, -1, "each of a frame's x, y, width and height");
     }
     if (parts[0] + parts[2] > image->width || parts[1] + parts[3] > image->height)
-        check_fail(lua, "the frame reaches outside %s, which is %dx%d pixels", image->blob->path,
-                   image->width, image->height);
+        script_raise(lua, "the frame reaches outside %s, which is %dx%d pixels", image->blob->path,
+                     image->width, image->height);
     return (DrawRect){parts[0], parts[1], parts[2], parts[3]};
 }
 

@@ -16,8 +16,8 @@ static int pen_push(lua_State *lua) {
         lua_isnoneornil(lua, index + 1) ? (Vec2){1, 1} : picture_check_scale(lua, index + 1);
     DrawList *list = picture_canvas(lua);
     if (!draw_push(list))
-        check_fail(lua, "more than %d deep; does each draw.push have its draw.pop?",
-                   DRAW_MAX_DEPTH);
+        script_raise(lua, "more than %d deep; does each draw.push have its draw.pop?",
+                     DRAW_MAX_DEPTH);
     draw_translate(list, offset);
     draw_rotate(list, angle);
     draw_scale(list, scale);
@@ -25,7 +25,7 @@ static int pen_push(lua_State *lua) {
 }
 
 static int pen_pop(lua_State *lua) {
-    if (!draw_pop(picture_canvas(lua))) check_fail(lua, "there was no draw.push to go back to");
+    if (!draw_pop(picture_canvas(lua))) script_raise(lua, "there was no draw.push to go back to");
     return 0;
 }
 

@@ -32,8 +32,8 @@ void picture_check_shader(lua_State *lua, int value) {
 
 static void add_number(lua_State *lua, Numbers *numbers, double number) {
     if (numbers->count == DRAW_MAX_UNIFORM_VALUES)
-        check_fail(lua, "%s has more than the %d numbers that a uniform can take",
-                   numbers->uniform->name, DRAW_MAX_UNIFORM_VALUES);
+        script_raise(lua, "%s has more than the %d numbers that a uniform can take",
+                     numbers->uniform->name, DRAW_MAX_UNIFORM_VALUES);
     numbers->items[numbers->count++] = (float)number;
 }
 
@@ -84,7 +84,7 @@ static void add_uniform(lua_State *lua, const GlslUniform *uniform) {
 static void warn_of_strays(lua_State *lua, Glsl *glsl, int values) {
     for (lua_pushnil(lua); lua_next(lua, values); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) != LUA_TSTRING)
-            check_fail(lua, "uniforms need names, as in { heat = 1 }");
+            script_raise(lua, "uniforms need names, as in { heat = 1 }");
         if (glsl->warned) continue;
         Suggestion suggestion = suggest_begin(lua_tostring(lua, -2));
         size_t i = 0;
@@ -134,7 +134,7 @@ static int shader_use(lua_State *lua) {
 
 static int add_effect(lua_State *lua, DrawList *list, uint32_t shader) {
     if (!draw_effect(list, shader, list->pen.plane == DRAW_PLANE_HUD))
-        check_fail(lua, "a frame is limited to %d effects", DRAW_MAX_EFFECTS);
+        script_raise(lua, "a frame is limited to %d effects", DRAW_MAX_EFFECTS);
     return 0;
 }
 

@@ -47,7 +47,7 @@ static int text_size(lua_State *lua) {
     DrawText given = check_style(lua, 2);
     size_t size = 0;
     const char *text = luaL_tolstring(lua, 1, &size);
-    if (size > DRAW_MAX_TEXT) check_fail(lua, "a text is limited to %d MB", DRAW_MAX_TEXT >> 20);
+    if (size > DRAW_MAX_TEXT) script_raise(lua, "a text is limited to %d MB", DRAW_MAX_TEXT >> 20);
     Vec2 extent = text_measure(&(TextStyle){given.font, given.size, given.width, given.line_height},
                                text, size);
     lua_pushnumber(lua, extent.x);

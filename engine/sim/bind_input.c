@@ -165,7 +165,7 @@ static int input_connected(lua_State *lua) {
 static int input_bind(lua_State *lua) {
     const char *name = check_string(lua, 1, "the action's name");
     if (!name[0] || strlen(name) >= ACTION_NAME_SIZE)
-        check_fail(lua, "an action's name must be from 1 to %d bytes long", ACTION_NAME_SIZE - 1);
+        script_raise(lua, "an action's name must be from 1 to %d bytes long", ACTION_NAME_SIZE - 1);
     Action action = {0};
     snprintf(action.name, sizeof action.name, "%s", name);
     int count = 0;
@@ -173,14 +173,14 @@ static int input_bind(lua_State *lua) {
         Action named = check_keys(lua, index, false);
         for (int i = 0; named.keys[i]; i++) {
             if (count == ACTION_KEY_LIMIT)
-                check_fail(lua, "an action is limited to %d keys", ACTION_KEY_LIMIT);
+                script_raise(lua, "an action is limited to %d keys", ACTION_KEY_LIMIT);
             action.keys[count++] = named.keys[i];
         }
     }
     Settings *settings = &game_of(lua)->settings;
     Action *entry = settings_action(settings, name);
     if (!entry) entry = settings_action(settings, "");
-    if (!entry) check_fail(lua, "a scene is limited to %d actions", ACTION_LIMIT);
+    if (!entry) script_raise(lua, "a scene is limited to %d actions", ACTION_LIMIT);
     *entry = action;
     return 0;
 }

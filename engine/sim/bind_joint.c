@@ -26,16 +26,16 @@ static JointEnd check_end(lua_State *lua, int value, const char *name, JointEnd 
     if (!body && !object_test(lua, value, &VEC_TYPE))
         check_fail_value(lua, value, name, "a body or a vec");
     if (!body) return (JointEnd){.point = vec_check(lua, value, name)};
-    if (!body_is_alive(body)) check_fail(lua, "%s is a body that has been removed", name);
+    if (!body_is_alive(body)) script_raise(lua, "%s is a body that has been removed", name);
     if (body->id.index == opposite.body.index && body->id.generation == opposite.body.generation)
-        check_fail(lua, "a and b are the same body");
+        script_raise(lua, "a and b are the same body");
     return (JointEnd){.body = body->id};
 }
 
 static void set_field(lua_State *lua, int index, int field, int value) {
     Joint *joint = lua_touserdata(lua, index);
     if ((field == JOINT_HERTZ || field == JOINT_DAMPING) && joint->def.type != JOINT_SPRING)
-        check_fail(lua, "only a spring has %s", JOINT_FIELDS[field].name);
+        script_raise(lua, "only a spring has %s", JOINT_FIELDS[field].name);
     if (field == JOINT_A) joint->def.a = check_end(lua, value, "a", joint->def.b);
     if (field == JOINT_B) joint->def.b = check_end(lua, value, "b", joint->def.a);
     part_set(lua, index, field, value);
@@ -76,7 +76,7 @@ static int make_joint(lua_State *lua, JointType type) {
     joint->def = joint_defaults(type);
     object_assign_all(lua, 2, 1);
     if (!check_option(lua, 1, "a") || !check_option(lua, 1, "b"))
-        check_fail(lua, "a joint needs both ends, as in { a = ball, b = vec(0, 0) }");
+        script_raise(lua, "a joint needs both ends, as in { a = ball, b = vec(0, 0) }");
     lua_settop(lua, 2);
 
     World *world = world_of(lua);

@@ -86,7 +86,7 @@ static bool take_colors(lua_State *lua, int options, const char *name, ParticleS
     if (!check_option(lua, options, name)) return false;
     lua_Unsigned count = lua_istable(lua, -1) ? lua_rawlen(lua, -1) : 1;
     if (count < 1 || count > PARTICLE_COLOR_LIMIT)
-        check_fail(lua, "%s must list from 1 to %d colors", name, PARTICLE_COLOR_LIMIT);
+        script_raise(lua, "%s must list from 1 to %d colors", name, PARTICLE_COLOR_LIMIT);
     for (lua_Unsigned i = 0; i < count; i++, lua_pop(lua, 1)) {
         if (lua_istable(lua, -1))
             lua_rawgeti(lua, -1, (lua_Integer)i + 1);

@@ -22,8 +22,8 @@ static int random_int(lua_State *lua) {
     lua_Integer low = check_integer(lua, 1, "the least", LUA_MININTEGER, LUA_MAXINTEGER);
     lua_Integer high = check_integer(lua, 2, "the greatest", LUA_MININTEGER, LUA_MAXINTEGER);
     if (low > high)
-        check_fail(lua, "the least, %lld, is above the greatest, %lld", (long long)low,
-                   (long long)high);
+        script_raise(lua, "the least, %lld, is above the greatest, %lld", (long long)low,
+                     (long long)high);
     lua_pushinteger(lua, rng_integer(rng_of(lua), low, high));
     return 1;
 }
@@ -96,7 +96,7 @@ static int random_in_donut(lua_State *lua) {
     Vec2 center = vec_check_position(lua, &index, "the center");
     double inner = check_size(lua, index, "min_radius");
     double outer = check_size(lua, index + 1, "max_radius");
-    if (inner > outer) check_fail(lua, "min_radius, %g, is above max_radius, %g", inner, outer);
+    if (inner > outer) script_raise(lua, "min_radius, %g, is above max_radius, %g", inner, outer);
     return push_in_donut(lua, center, inner, outer);
 }
 

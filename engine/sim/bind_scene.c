@@ -13,13 +13,13 @@ enum { CONFIG_FIELD_LIMIT = 16 };
 static int scene_config(lua_State *lua) {
     Game *game = game_of(lua);
     if (sim_of(lua)->top_level_depth == 0)
-        check_fail(lua, "call this at the top level of a file, outside any function");
+        script_raise(lua, "call this at the top level of a file, outside any function");
     const char *names[CONFIG_FIELD_LIMIT] = {0};
     for (int i = 0; CONFIG_FIELDS[i].name; i++) names[i] = CONFIG_FIELDS[i].name;
     check_table(lua, 1, "the configuration");
     // A scene for a later release may well have options that this one has never heard of.
     if (check_option_range(lua, 1, "api", 1, CHECK_LIMIT, 1) > 1)
-        check_fail(lua, "this scene needs a newer Orrery: this one has api 1");
+        script_raise(lua, "this scene needs a newer Orrery: this one has api 1");
     check_options(lua, 1, names);
 
     Settings settings = game->settings;
@@ -60,7 +60,7 @@ static int scene_switch(lua_State *lua) {
         path = lua_pushfstring(lua, "%s.lua", path);
     Failure failure;
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
-    if (!blob) check_fail(lua, "%s", failure.message);
+    if (!blob) script_raise(lua, "%s", failure.message);
     return start_next(lua, blob->path, 2);
 }
 

@@ -33,7 +33,7 @@ static char *escape(char *out, const char *name) {
 static void check_path(lua_State *lua, char path[PATH_SIZE]) {
     const char *name = check_string(lua, 1, "the name");
     if (!name[0] || strlen(name) > NAME_LIMIT)
-        check_fail(lua, "the name must be from 1 to %d bytes long", NAME_LIMIT);
+        script_raise(lua, "the name must be from 1 to %d bytes long", NAME_LIMIT);
     *path++ = '/';
     path = escape(path, game_of(lua)->settings.config.id);
     *path++ = '/';
@@ -61,7 +61,7 @@ static const FileVersion *find_on_disk(lua_State *lua, const char *path) {
         buffer_free(&full);
     }
     if (!files_add_version(sim->options.files, &version, &failure))
-        check_fail(lua, "%s", failure.message);
+        script_raise(lua, "%s", failure.message);
     return files_find(sim->options.files, path, 0);
 }
 
@@ -149,8 +149,8 @@ static void keep_if_unreadable(lua_State *lua, const char *path) {
     const FileVersion *version =
         slot_get(lua, SLOT_SAVED, path) == LUA_TNIL ? find_on_disk(lua, path) : NULL;
     if (version && !version->blob && !version->is_missing)
-        check_fail(lua, "the save file %s cannot be read, so it will not be replaced: %s", path + 1,
-                   version->problem);
+        script_raise(lua, "the save file %s cannot be read, so it will not be replaced: %s",
+                     path + 1, version->problem);
     const Blob *blob = version ? version->blob : NULL;
     if (!blob || blob->size == 0 || !push_value(lua, blob->data, blob->size)) return;
     char copy[PATH_SIZE + 32];

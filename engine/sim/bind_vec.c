@@ -20,7 +20,7 @@ const ObjectType VEC_TYPE = {"vec", sizeof(VecObject), 0, describe, hash};
 // leaves the metatable to whoever has the quickest way to it.
 static inline void push_bare(lua_State *lua, Vec2 value) {
     if (!isfinite(value.x) || !isfinite(value.y))
-        check_fail(lua, "this makes a vec that is not finite, as dividing by zero does");
+        script_raise(lua, "this makes a vec that is not finite, as dividing by zero does");
     *(VecObject *)lua_newuserdatauv(lua, sizeof(VecObject), 0) = (VecObject){&VEC_TYPE, value};
 }
 
@@ -45,7 +45,7 @@ static Vec2 any_vec(lua_State *lua, int index, const char *what) {
 Vec2 vec_check_within(lua_State *lua, int index, const char *what, double limit) {
     Vec2 v = any_vec(lua, index, what);
     if (fabs(v.x) > limit || fabs(v.y) > limit)
-        check_fail(lua, "%s must be within %g each way, not vec(%g, %g)", what, limit, v.x, v.y);
+        script_raise(lua, "%s must be within %g each way, not vec(%g, %g)", what, limit, v.x, v.y);
     return v;
 }
 
@@ -70,7 +70,7 @@ const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *c
         lua_rawgeti(lua, list, (lua_Integer)next);
         lua_rawgeti(lua, list, (lua_Integer)next + 1);
         if (next == length && lua_type(lua, top + 1) == LUA_TNUMBER)
-            check_fail(lua, "the last point has an x but no y");
+            script_raise(lua, "the last point has an x but no y");
         int index = top + 1;
         Vec2 point = vec_check_position(lua, &index, "each point");
         buffer_append(points, &point, sizeof point);
@@ -154,8 +154,8 @@ static int vec_index(lua_State *lua) {
 
 static int vec_assign(lua_State *lua) {
     const char *key = lua_type(lua, 2) == LUA_TSTRING && *lua_tostring(lua, 2) == 'y' ? "y" : "x";
-    check_fail(lua, "a vec cannot be changed: set body.%s or body.v%s, or assign a new vec(x, y)",
-               key, key);
+    script_raise(lua, "a vec cannot be changed: set body.%s or body.v%s, or assign a new vec(x, y)",
+                 key, key);
 }
 
 static int vec_add(lua_State *lua) {

@@ -87,8 +87,8 @@ static void set_field(lua_State *lua, int index, int field, int value) {
         // world.box has read these itself.
         if (wall->part.serial == 0) return;
         if (is_size)
-            check_fail(lua, "a box's %s is read-only; remove it and make another",
-                       WALL_FIELDS[field].name);
+            script_raise(lua, "a box's %s is read-only; remove it and make another",
+                         WALL_FIELDS[field].name);
     }
     if (field == WALL_LAYER) wall->def.layer = layer_check(lua, value, "layer");
     if (field == WALL_X)
@@ -154,9 +154,9 @@ static int world_wall(lua_State *lua) {
     size_t count = 0;
     const Vec2 *points = vec_check_points(lua, 1, &sim_of(lua)->scratch, &count);
     if (count < 2 || count > PHYSICS_MAX_WALL_POINTS)
-        check_fail(lua,
-                   "a wall needs from 2 to %d points, as in world.wall { vec(0, 0), vec(100, 0) }",
-                   PHYSICS_MAX_WALL_POINTS);
+        script_raise(
+            lua, "a wall needs from 2 to %d points, as in world.wall { vec(0, 0), vec(100, 0) }",
+            PHYSICS_MAX_WALL_POINTS);
     bool closed = check_option_boolean(lua, 1, "closed", false);
     draft_wall(lua, points[0], (Vec2){0, 0}, true);
     return build_wall(lua, closed ? WALL_LOOP : WALL_CHAIN, points, count);

@@ -113,7 +113,7 @@ void body_get_field(lua_State *lua, int index, int field) {
 
 void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record) {
     const char *name = BODY_FIELDS[field].name;
-    if (BODY_FIELDS[field].read_only) check_fail(lua, "a body's %s is read-only", name);
+    if (BODY_FIELDS[field].read_only) script_raise(lua, "a body's %s is read-only", name);
     switch (field) {
     case FIELD_LIFETIME:
         record->style.expires_at = lua_toboolean(lua, value)
@@ -191,8 +191,8 @@ void body_check_callback(lua_State *lua, int kind, int field, int value) {
     if (lua_isfunction(lua, value) || !lua_toboolean(lua, value) || !check_option(lua, kind, name))
         return;
     if (lua_isfunction(lua, -1))
-        check_fail(lua, "this would hide the kind's %s function; choose another name for the field",
-                   name);
+        script_raise(
+            lua, "this would hide the kind's %s function; choose another name for the field", name);
     lua_pop(lua, 1);
 }
 

@@ -66,7 +66,7 @@ static void copy_deeply(lua_State *lua, int copies, int depth) {
     int original = lua_gettop(lua);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     if (depth == VALUE_DEPTH_LIMIT)
-        check_fail(lua, "a kind's default nests more than %d tables deep", VALUE_DEPTH_LIMIT);
+        script_raise(lua, "a kind's default nests more than %d tables deep", VALUE_DEPTH_LIMIT);
     lua_pushvalue(lua, original);
     if (lua_rawget(lua, copies) == LUA_TNIL) {
         lua_newtable(lua);

@@ -1,33 +1,10 @@
 #include "sim/check.h"
 
-#include "script/script.h"
 #include "sim/object.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-// The name by which the scene called the running function. Only a scene's files have sources that
-// start with '@'; a name that the engine's own Lua used would mean nothing to the user.
-static const char *called_name(lua_State *lua) {
-    lua_Debug call;
-    if (!lua_getstack(lua, 1, &call) || !lua_getinfo(lua, "S", &call) || call.source[0] != '@')
-        return NULL;
-    bool named = lua_getstack(lua, 0, &call) && lua_getinfo(lua, "n", &call) && call.name &&
-                 strcmp(call.namewhat, "metamethod") != 0 && strcmp(call.name, "?") != 0;
-    return named ? call.name : NULL;
-}
-
-void check_fail(lua_State *lua, const char *format, ...) {
-    char message[768];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-
-    const char *name = called_name(lua);
-    script_raise(lua, "%s%s%s", name ? name : "", name ? ": " : "", message);
-}
 
 static void describe(lua_State *lua, int index, char *text, size_t size) {
     const ObjectType *type = object_type(lua, index);
@@ -60,14 +37,14 @@ static bool is_module_as_self(lua_State *lua, int index) {
 void check_fail_value(lua_State *lua, int index, const char *what, const char *expected) {
     char found[64];
     describe(lua, index, found, sizeof found);
-    check_fail(lua, "%s must be %s, not %s%s", what, expected, found,
-               is_module_as_self(lua, index) ? "; call it with '.', not ':'" : "");
+    script_raise(lua, "%s must be %s, not %s%s", what, expected, found,
+                 is_module_as_self(lua, index) ? "; call it with '.', not ':'" : "");
 }
 
 void check_fail_unknown(lua_State *lua, const char *what, const Suggestion *suggestion) {
-    if (!suggestion->best) check_fail(lua, "there is no %s '%.60s'", what, suggestion->word);
-    check_fail(lua, "there is no %s '%.60s'; did you mean '%s'?", what, suggestion->word,
-               suggestion->best);
+    if (!suggestion->best) script_raise(lua, "there is no %s '%.60s'", what, suggestion->word);
+    script_raise(lua, "there is no %s '%.60s'; did you mean '%s'?", what, suggestion->word,
+                 suggestion->best);
 }
 
 double check_range(lua_State *lua, int index, const char *what, double low, double high) {
@@ -112,7 +89,7 @@ const char *check_string(lua_State *lua, int index, const char *what) {
     if (lua_type(lua, index) != LUA_TSTRING) check_fail_value(lua, index, what, "a string");
     size_t size = 0;
     const char *text = lua_tolstring(lua, index, &size);
-    if (strlen(text) != size) check_fail(lua, "%s must not hold a zero byte", what);
+    if (strlen(text) != size) script_raise(lua, "%s must not hold a zero byte", what);
     return text;
 }
 
@@ -140,7 +117,7 @@ static _Noreturn void fail_among(lua_State *lua, const char *what, const char *n
         snprintf(all + used, sizeof all - used, "%s%s", i > 0 ? ", " : "", names[i]);
     }
     if (suggestion.best) check_fail_unknown(lua, what, &suggestion);
-    check_fail(lua, "there is no %s '%.60s'; choose from %s", what, name, all);
+    script_raise(lua, "there is no %s '%.60s'; choose from %s", what, name, all);
 }
 
 int check_choice(lua_State *lua, int index, const char *what, const char *const *choices) {
@@ -165,7 +142,7 @@ bool check_options(lua_State *lua, int index, const char *const *names) {
             unknown = key;
     }
     if (unknown) fail_among(lua, "option", unknown, names);
-    if (unnamed) check_fail(lua, "options need names, as in { %s = ... }", names[0]);
+    if (unnamed) script_raise(lua, "options need names, as in { %s = ... }", names[0]);
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/suggest.h"
+#include "script/script.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -11,8 +12,6 @@
 // The largest size of a number that has no tighter limit: coordinates, angles, seconds.
 #define CHECK_LIMIT 1e9
 
-// The message starts with the name of the function that was called, where Lua knows it.
-_Noreturn void check_fail(lua_State *lua, const char *format, ...) PRINTF_LIKE(2, 3);
 // "WHAT must be EXPECTED, not <the value>"
 _Noreturn void check_fail_value(lua_State *lua, int index, const char *what, const char *expected);
 // "there is no WHAT 'word'; did you mean 'best'?"

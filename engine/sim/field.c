@@ -25,8 +25,8 @@ static void store_text(lua_State *lua, const Field *field, char *place, int inde
     const char *text = check_string(lua, index, field->name);
     size_t length = strlen(text);
     if (length < (size_t)field->low || length > (size_t)field->high)
-        check_fail(lua, "%s must be from %g to %g bytes long", field->name, field->low,
-                   field->high);
+        script_raise(lua, "%s must be from %g to %g bytes long", field->name, field->low,
+                     field->high);
     // The rest is zeroed, so that equal texts are equal bytes.
     strncpy(place, text, field_size(field));
 }

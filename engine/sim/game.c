@@ -87,7 +87,7 @@ bool game_call_scene(lua_State *lua, const char *name, int arguments) {
         return false;
     }
     if (!lua_isfunction(lua, -1) && !lua_istable(lua, -1))
-        check_fail(lua, "scene.%s must be a function, not a %s", name, luaL_typename(lua, -1));
+        script_raise(lua, "scene.%s must be a function, not a %s", name, luaL_typename(lua, -1));
     lua_insert(lua, -1 - arguments);
     lua_call(lua, arguments, 0);
     return true;

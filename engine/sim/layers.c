@@ -17,7 +17,7 @@ int layer_check(lua_State *lua, int index, const char *what) {
     if (layer >= 0) return layer;
     Bodies *bodies = &game_of(lua)->bodies;
     if (bodies->layer_count == PHYSICS_LAYERS - 1)
-        check_fail(lua, "a world is limited to %d layers", PHYSICS_LAYERS - 1);
+        script_raise(lua, "a world is limited to %d layers", PHYSICS_LAYERS - 1);
     const char *name = lua_tostring(lua, index);
     lua_pushinteger(lua, ++bodies->layer_count);
     slot_set(lua, SLOT_LAYERS, name);
@@ -29,9 +29,10 @@ void layer_ignore(lua_State *lua, int index, BodyId body) {
     bool is_list = lua_istable(lua, index);
     lua_Unsigned count = is_list ? lua_rawlen(lua, index) : (lua_Unsigned)lua_toboolean(lua, index);
     if (count > PHYSICS_MAX_IGNORED)
-        check_fail(lua, "ignores is limited to %d entries; give them a layer", PHYSICS_MAX_IGNORED);
+        script_raise(lua, "ignores is limited to %d entries; give them a layer",
+                     PHYSICS_MAX_IGNORED);
     if (kind_test(lua, index))
-        check_fail(lua, "ignores takes layers, not kinds: give the kind a layer, and name that");
+        script_raise(lua, "ignores takes layers, not kinds: give the kind a layer, and name that");
 
     uint64_t layers = 0;
     BodyId others[PHYSICS_MAX_IGNORED];

@@ -69,7 +69,7 @@ static int module_assign(lua_State *lua) {
     } else if (member >= 0) {
         field_store(lua, &module->settings[member], &game_of(lua)->settings, 3);
     } else {
-        check_fail(lua, "%s.%s is read-only", module->name, lua_tostring(lua, 2));
+        script_raise(lua, "%s.%s is read-only", module->name, lua_tostring(lua, 2));
     }
     return 0;
 }

@@ -27,7 +27,7 @@ static int index_object(lua_State *lua) {
 static void set_field(lua_State *lua, int index, int field, int value) {
     const ObjectType *type = type_of(lua, index);
     if (type->fields[field].read_only)
-        check_fail(lua, "a %s's %s is read-only", type->name, type->fields[field].name);
+        script_raise(lua, "a %s's %s is read-only", type->name, type->fields[field].name);
     type->set(lua, index, field, value);
 }
 
@@ -44,7 +44,7 @@ static int assign_to_object(lua_State *lua) {
 }
 
 static int refuse_assignment(lua_State *lua) {
-    check_fail(lua, "a %s cannot be changed; make a new one", type_of(lua, 1)->name);
+    script_raise(lua, "a %s cannot be changed; make a new one", type_of(lua, 1)->name);
 }
 
 static int pairs_of_object(lua_State *lua) {
@@ -141,7 +141,8 @@ void *object_check(lua_State *lua, int index, const ObjectType *type, const char
 
 void *object_self(lua_State *lua, const ObjectType *type) {
     void *object = object_test(lua, 1, type);
-    if (!object) check_fail(lua, "this is a method of a %s: call it with ':', not '.'", type->name);
+    if (!object)
+        script_raise(lua, "this is a method of a %s: call it with ':', not '.'", type->name);
     return object;
 }
 
@@ -162,7 +163,7 @@ void object_set_own(lua_State *lua, int index) {
     if (index < 0) index += key + 2;
     int key_type = lua_type(lua, key);
     if (key_type == LUA_TNIL || (key_type == LUA_TNUMBER && !lua_rawequal(lua, key, key)))
-        check_fail(lua, "a field's name cannot be nil or NaN");
+        script_raise(lua, "a field's name cannot be nil or NaN");
     if (lua_getiuservalue(lua, index, OBJECT_OWN) != LUA_TTABLE) {
         lua_newtable(lua);
         lua_pushvalue(lua, -1);

@@ -59,7 +59,7 @@ void picture_finish(Sim *sim) {
 DrawList *picture_canvas(lua_State *lua) {
     Sim *sim = sim_of(lua);
     if (!sim->game->in_frame || sim->top_level_depth > 0)
-        check_fail(
+        script_raise(
             lua,
             "drawing lasts for one frame, so do it in scene.draw, scene.hud or scene.backdrop");
     lua_Debug caller;

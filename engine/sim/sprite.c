@@ -155,8 +155,8 @@ static uint32_t check_cell(lua_State *lua, int index, const Sprite *sprite) {
     double number = floor(check_number(lua, index, "a frame"));
     Sheet sheet = sheet_of(sim_of(lua), sprite);
     if (number < 1 || number > sheet.cells)
-        check_fail(lua, "%s has no frame %.0f: cut into %dx%d pixels, it has frames 1 to %u",
-                   sprite->path, number, sheet.width, sheet.height, sheet.cells);
+        script_raise(lua, "%s has no frame %.0f: cut into %dx%d pixels, it has frames 1 to %u",
+                     sprite->path, number, sheet.width, sheet.height, sheet.cells);
     return (uint32_t)number - 1;
 }
 
@@ -172,7 +172,7 @@ static void take_frames(lua_State *lua, int object, Sprite *sprite) {
     check_table(lua, -1, "frames");
     lua_Unsigned count = lua_rawlen(lua, -1);
     if (count < 1 || count > FRAME_LIMIT)
-        check_fail(lua, "frames must list from 1 to %d frames", FRAME_LIMIT);
+        script_raise(lua, "frames must list from 1 to %d frames", FRAME_LIMIT);
     sprite->grid.is_cut = true;
     uint32_t *frames = lua_newuserdatauv(lua, (size_t)count * sizeof *frames, 0);
     lua_setiuservalue(lua, object, SPRITE_FRAMES);
@@ -198,8 +198,8 @@ static void take_grid(lua_State *lua, int options, Sprite *sprite) {
     const Image *image = sheet_of(sim_of(lua), sprite).image;
     if (changed && (grid->width + 2 * grid->margin > image->width ||
                     grid->height + 2 * grid->margin > image->height))
-        check_fail(lua, "%s is %dx%d pixels, too small for one such frame", sprite->path,
-                   image->width, image->height);
+        script_raise(lua, "%s is %dx%d pixels, too small for one such frame", sprite->path,
+                     image->width, image->height);
 }
 
 // Applies the options at index 2 to the new sprite on top of the stack, and returns it to Lua.

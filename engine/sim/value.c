@@ -47,7 +47,7 @@ static void put_float(Encoder *encoder, double value) {
 
 static void require_room(Encoder *encoder, size_t more) {
     if (more > VALUE_SIZE_LIMIT || encoder->out->size - encoder->start + more > VALUE_SIZE_LIMIT)
-        check_fail(encoder->lua, "the value is over the limit of %d MB", VALUE_SIZE_LIMIT >> 20);
+        script_raise(encoder->lua, "the value is over the limit of %d MB", VALUE_SIZE_LIMIT >> 20);
 }
 
 static void put_string(Encoder *encoder, const char *text, size_t size) {
@@ -78,7 +78,7 @@ static void encode(Encoder *encoder, int index, int depth);
 static void encode_table(Encoder *encoder, int index, int depth) {
     lua_State *lua = encoder->lua;
     if (depth == VALUE_DEPTH_LIMIT)
-        check_fail(lua, "the value nests more than %d tables deep", VALUE_DEPTH_LIMIT);
+        script_raise(lua, "the value nests more than %d tables deep", VALUE_DEPTH_LIMIT);
     luaL_checkstack(lua, STACK_PER_LEVEL, NULL);
     int top = lua_gettop(lua);
     lua_pushvalue(lua, index);

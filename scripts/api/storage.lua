@@ -6,7 +6,7 @@
 storage = {}
 
 ---Saves a value; nil deletes it. The file is replaced whole or not at all. Shared tables and cycles are kept,
----but not metatables.
+---but not metatables. Writing waits for the disk, so save when something happens, and not on every tick.
 ---@param name string Up to 64 bytes.
 ---@param value any A boolean, number, string, vec or colour, or tables of those: up to 100 deep and 64 MB.
 function storage.save(name, value) end
