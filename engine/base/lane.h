@@ -19,7 +19,6 @@ enum { LANE_WIDTH = 8 };
 #else
 enum { LANE_WIDTH = 4 };
 #endif
-enum { LANE_MAX_WIDTH = 8 };
 
 typedef float Lane __attribute__((vector_size(LANE_WIDTH * sizeof(float))));
 typedef int32_t LaneMask __attribute__((vector_size(LANE_WIDTH * sizeof(float))));

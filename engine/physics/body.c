@@ -355,7 +355,6 @@ void body_read_poses(const World *world, uint32_t first, uint32_t count, BodyPos
                               .previous_position = vec2_sub(body->position, motion),
                               .angle = (float)angle,
                               .previous_angle = (float)angle - detail->turn - detail->nudge_turn,
-                              .radius = (float)body->radius,
-                              .asleep = body->flags & BODY_ASLEEP};
+                              .radius = (float)body->radius};
     }
 }

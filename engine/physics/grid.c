@@ -7,9 +7,9 @@
 
 enum {
     SAMPLES = 32,
-    SIZE_CLASSES = 16,   // each reaches four times as far as the one before
-    SMALLER_CLASSES = 5, // than the usual one
-    FEW = 24,            // bodies, for which one cell is quickest
+    SIZE_CLASSES = 16,      // each reaches four times as far as the one before
+    SMALLER_CLASSES = 5,    // than the usual one
+    FEW = 3 * KERNEL_BATCH, // bodies, for which one cell is quickest
     BODIES_PER_TASK = 8192,
     BODIES_AT_ONCE = 256, // that stay in the cache between two loops
 };
@@ -159,6 +159,7 @@ static void shape_level(const Builder *builder, GridLevel *level) {
     level->width = 1;
     if (level->count <= FEW) return;
     level->inverse_side = 0.5 / level->reach;
+    level->furthest = (float)GRID_BIAS * level->reach;
     double columns = builder->extent.x * level->inverse_side + 4;
     double rows = builder->extent.y * level->inverse_side + 4;
     uint32_t cells = 64;

@@ -36,7 +36,8 @@ typedef struct GridLevel {
     uint32_t width, mask; // cells in a row; cells in all, less one
     uint32_t offset;      // puts the origin in the middle of the cells
     double inverse_side;
-    float reach; // along an axis, from where a body was filed to the furthest that it touches
+    float furthest; // from the origin that cells can be counted
+    float reach;    // along an axis, from where a body was filed to the furthest that it touches
     int group;
 } GridLevel;
 
@@ -89,10 +90,10 @@ void grid_take_reach(Grid *grid, const Finder *finder);
 // Of a float's size; covers the rounding of a path and of the kernels' test.
 #define GRID_ROUNDING 0x1p-21F
 // Cells are counted from here, so that truncating a coordinate rounds it down.
-#define GRID_BIAS 2147483648.0
+#define GRID_BIAS 0x1p30
 
 static inline uint32_t grid_coordinate(const GridLevel *level, double position) {
-    return (uint32_t)(int64_t)(position * level->inverse_side + GRID_BIAS);
+    return (uint32_t)(int32_t)(position * level->inverse_side + GRID_BIAS);
 }
 
 static inline uint32_t grid_cell(const GridLevel *level, uint32_t column, uint32_t row) {

@@ -128,89 +128,135 @@ static void scan_cells(Finder *finder, const Seeker *seeker, Pair wanted, const 
     if (end > cells) scan_counted(finder, seeker, wanted, starts[0], starts[end - cells]);
 }
 
-// The usual search: up to three rows, whose first lanes are tested without a branch.
-// `size` is in columns and rows.
-LANE_INLINE void scan_short_rows(Finder *finder, const Seeker *seeker, Pair wanted,
-                                 const uint32_t *starts, uint32_t width, Pair size) {
-    const Grid *grid = finder->grid;
-    uint32_t firsts[3], counts[3], found = 0;
-#pragma GCC unroll 3
-    for (uint32_t row = 0; row < 3; row++) {
-        uint32_t cell = (row < size.b ? row : 0) * width;
-        firsts[row] = starts[cell];
-        counts[row] = (starts[cell + size.a] - firsts[row]) * (row < size.b);
-        found |=
-            (lane_bits(meets_others(grid, seeker, wanted, firsts[row])) & bits_below(counts[row]))
-            << row * LANE_WIDTH;
+// The left, top, right and bottom of a box, or the cells that they lie in.
+typedef float Sides __attribute__((vector_size(4 * sizeof(float))));
+typedef double WideSides __attribute__((vector_size(4 * sizeof(double))));
+typedef int32_t CellSides __attribute__((vector_size(4 * sizeof(int32_t))));
+
+// The cells that a search covers.
+typedef struct Block {
+    uint32_t cell, columns, rows;
+} Block;
+
+LANE_INLINE Sides path_sides(const Grid *grid, uint32_t slot, float scale, float from) {
+    Sides middle = {grid->x[slot], grid->y[slot], grid->x[slot], grid->y[slot]};
+    Sides motion = {grid->dx[slot], grid->dy[slot], grid->dx[slot], grid->dy[slot]};
+    Sides half =
+        (Sides)((CellSides)motion & INT32_MAX) * (0.5F - from / 2) + grid->radius[slot] * scale;
+    return middle + motion * (from / 2) + half * (Sides){-1, -1, 1, 1};
+}
+
+// False for a box too far out to count in cells.
+LANE_INLINE bool block_of(const GridLevel *level, Sides sides, float reach, Block *block) {
+    sides += reach * (Sides){-1, -1, 1, 1};
+    CellSides near = (Sides)((CellSides)sides & INT32_MAX) < level->furthest;
+    uint64_t halves[2];
+    memcpy(halves, &near, sizeof halves);
+    if ((halves[0] & halves[1]) != UINT64_MAX) return false;
+    CellSides cells = __builtin_convertvector(
+        __builtin_convertvector(sides, WideSides) * level->inverse_side + GRID_BIAS, CellSides);
+    *block = (Block){grid_cell(level, (uint32_t)cells[0], (uint32_t)cells[1]),
+                     (uint32_t)(cells[2] - cells[0] + 1), (uint32_t)(cells[3] - cells[1] + 1)};
+    return true;
+}
+
+LANE_INLINE uint64_t block_span(const GridLevel *level, Block block) {
+    return (uint64_t)(block.rows - 1) * level->width + block.columns;
+}
+
+static void scan_block(Finder *finder, Pair wanted, float from, const GridLevel *level,
+                       Block block) {
+    Seeker seeker =
+        seeker_at(finder->grid, finder->grid->items[wanted.a].slot, finder->scale, from);
+    if (block.rows == 0 || block_span(level, block) > level->mask) {
+        scan_counted(finder, &seeker, wanted, level->first, level->first + level->count);
+    } else if (block.columns >= level->width) {
+        scan_cells(finder, &seeker, wanted, level, block.cell, (uint32_t)block_span(level, block));
+    } else {
+        for (uint32_t row = 0; row < block.rows; row++)
+            scan_cells(finder, &seeker, wanted, level,
+                       (block.cell + row * level->width) & level->mask, block.columns);
     }
+}
+
+static void scan_rest(Finder *finder, Pair wanted, float from, const uint32_t *firsts,
+                      const uint32_t *counts) {
+    Seeker seeker =
+        seeker_at(finder->grid, finder->grid->items[wanted.a].slot, finder->scale, from);
+    for (uint32_t row = 0; row < 3; row++)
+        if (counts[row] > LANE_WIDTH)
+            scan_slots(finder, &seeker, wanted, firsts[row] + LANE_WIDTH,
+                       firsts[row] + counts[row]);
+}
+
+// The usual search, of three runs of slots, whose first lanes are all tested before any branch.
+// False, with nothing done, for any other.
+LANE_INLINE bool scan_small_block(Finder *finder, Pair wanted, uint32_t slot, float from,
+                                  const GridLevel *level, Block block) {
+    const Grid *grid = finder->grid;
+    const uint32_t *starts = grid->starts + level->first_cell + block.cell;
+    uint32_t firsts[3], counts[3], found = 0;
+    if (level->mask == 0) {
+        for (uint32_t row = 0; row < 3; row++) {
+            uint32_t before = row * KERNEL_BATCH < level->count ? row * KERNEL_BATCH : level->count;
+            firsts[row] = level->first + before;
+            counts[row] =
+                level->count - before < KERNEL_BATCH ? level->count - before : KERNEL_BATCH;
+        }
+    } else {
+        if (block.rows - 1 >= 3 || block.columns >= level->width ||
+            block.cell + block_span(level, block) > level->mask)
+            return false;
+#pragma GCC unroll 3
+        for (uint32_t row = 0; row < 3; row++) {
+            uint32_t cell = row * level->width * (row < block.rows);
+            firsts[row] = starts[cell];
+            counts[row] = (starts[cell + block.columns] - firsts[row]) * (row < block.rows);
+        }
+    }
+    Seeker seeker = seeker_at(grid, slot, finder->scale, from);
+#pragma GCC unroll 3
+    for (uint32_t row = 0; row < 3; row++)
+        found |=
+            (lane_bits(meets_others(grid, &seeker, wanted, firsts[row])) & bits_below(counts[row]))
+            << row * LANE_WIDTH;
     finder->work += counts[0] + counts[1] + counts[2];
     for (; found; found &= found - 1) {
         uint32_t bit = (uint32_t)__builtin_ctz(found);
         *SCRATCH_PUSH(finder->scratch, finder->pairs) =
             (Pair){wanted.a, grid->body[firsts[bit / LANE_WIDTH] + bit % LANE_WIDTH]};
     }
-    if (counts[0] <= LANE_WIDTH && counts[1] <= LANE_WIDTH && counts[2] <= LANE_WIDTH) return;
-    for (uint32_t row = 0; row < 3; row++)
-        if (counts[row] > LANE_WIDTH)
-            scan_slots(finder, seeker, wanted, firsts[row] + LANE_WIDTH, firsts[row] + counts[row]);
+    if ((counts[0] > LANE_WIDTH) | (counts[1] > LANE_WIDTH) | (counts[2] > LANE_WIDTH))
+        scan_rest(finder, wanted, from, firsts, counts);
+    return true;
 }
 
-// The columns or rows that the seeker may find something in.
-LANE_INLINE Pair span_of(const GridLevel *level, float middle, float motion, float from,
-                         float reach) {
-    double centre = middle + (double)motion * (from + 0.5) / 2;
-    double half = fabsf(motion) * (0.5 - from) / 2 + reach, limit = GRID_BIAS / 2;
-    double low = greater(lesser((centre - half) * level->inverse_side, limit), -limit);
-    double high = greater(lesser((centre + half) * level->inverse_side, limit), -limit);
-    uint32_t first = (uint32_t)(int64_t)(low + GRID_BIAS);
-    return (Pair){first, (uint32_t)(int64_t)(high + GRID_BIAS) - first + 1};
-}
-
-LANE_INLINE bool search_level(Finder *finder, const Seeker *seeker, Pair wanted, uint32_t number) {
-    const GridLevel *level = &finder->grid->levels[number];
-    if (level->mask == 0) {
-        scan_counted(finder, seeker, wanted, level->first, level->first + level->count);
-        return true;
-    }
-    const uint32_t *starts = finder->grid->starts + level->first_cell;
-    float reach = seeker->radius[0] * finder->scale + finder->reach[number];
-    Pair columns = span_of(level, seeker->x[0], seeker->dx[0], seeker->from[0], reach);
-    Pair rows = span_of(level, seeker->y[0], seeker->dy[0], seeker->from[0], reach);
-    uint32_t cell = grid_cell(level, columns.a, rows.a);
-    uint64_t span = (uint64_t)(rows.b - 1) * level->width + columns.b;
-    bool wraps = cell + span > level->mask + 1;
-    if (number == 0 && finder->end_slot &&
-        (wraps || starts[cell] < finder->first_slot ||
-         starts[cell + span] + KERNEL_BATCH > finder->end_slot))
-        return false;
-    if (span > level->mask) {
-        scan_counted(finder, seeker, wanted, level->first, level->first + level->count);
-    } else if (columns.b >= level->width) {
-        scan_cells(finder, seeker, wanted, level, cell, (uint32_t)span);
-    } else if (wraps) {
-        for (uint32_t row = 0; row < rows.b; row++, cell += level->width)
-            scan_cells(finder, seeker, wanted, level, cell & level->mask, columns.b);
-    } else if (rows.b <= 3) {
-        scan_short_rows(finder, seeker, wanted, starts + cell, level->width,
-                        (Pair){columns.b, rows.b});
-    } else {
-        for (uint32_t row = 0; row < rows.b; row++, cell += level->width)
-            scan_counted(finder, seeker, wanted, starts[cell], starts[cell + columns.b]);
+// Searches the levels before `end`.
+static bool search_levels(Finder *finder, Pair wanted, float from, uint32_t end) {
+    const Grid *grid = finder->grid;
+    const GridItem *item = &grid->items[wanted.a];
+    Sides sides = path_sides(grid, item->slot, finder->scale, from);
+    int group = grid->levels[item->level].group;
+    for (uint32_t number = 0; number < end; number++) {
+        const GridLevel *level = &grid->levels[number];
+        if (!grid_groups_meet(group, level->group)) continue;
+        Block block = {0};
+        bool counted = level->mask != 0 && block_of(level, sides, finder->reach[number], &block);
+        if (number == 0 && finder->end_slot) {
+            uint64_t after = block.cell + block_span(level, block);
+            if (!counted || after > level->mask || grid->starts[block.cell] < finder->first_slot ||
+                grid->starts[after] + KERNEL_BATCH > finder->end_slot)
+                return false;
+        }
+        if (!scan_small_block(finder, wanted, item->slot, from, level, block))
+            scan_block(finder, wanted, from, level, block);
     }
     return true;
 }
 
 static bool search(Finder *finder, uint32_t body, uint32_t skip, float from) {
-    const Grid *grid = finder->grid;
-    const GridItem *item = &grid->items[body];
-    Seeker seeker = seeker_at(grid, item->slot, finder->scale, from);
-    int group = grid->levels[item->level].group;
     finder->pairs.count = 0;
-    for (uint32_t number = 0; number < grid->level_count; number++)
-        if (grid_groups_meet(group, grid->levels[number].group) &&
-            !search_level(finder, &seeker, (Pair){body, skip}, number))
-            return false;
-    return true;
+    return search_levels(finder, (Pair){body, skip}, from, finder->grid->level_count);
 }
 
 // Against the rest of a slot's cell, the cell after it, and the three below.
@@ -312,12 +358,7 @@ static uint32_t join(Finder *finder, uint32_t first, uint32_t end) {
     if (end > first + most) end = first + most;
     finder->pairs.count = 0;
     if (grid_groups_meet(level->group, level->group)) end = join_level(finder, level, first, end);
-    for (uint32_t other = 0; other < number; other++) {
-        if (!grid_groups_meet(level->group, grid->levels[other].group)) continue;
-        for (uint32_t slot = first; slot < end; slot++) {
-            Seeker seeker = seeker_at(grid, slot, finder->scale, 0);
-            search_level(finder, &seeker, (Pair){grid->body[slot], grid->body[slot]}, other);
-        }
-    }
+    for (uint32_t slot = first; number > 0 && slot < end; slot++)
+        search_levels(finder, (Pair){grid->body[slot], grid->body[slot]}, 0, number);
     return end;
 }

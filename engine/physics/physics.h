@@ -66,7 +66,7 @@ typedef struct Touch {
 // be changed between calls. A hit is skipped, with its leave, if either side has been removed. A
 // leave may name a removed side, and is then meant for the survivor.
 //
-// The queue is not part of a snapshot: empty it before taking one.
+// The queue is not part of a snapshot: empty it before taking one. A restore drops what is left.
 bool physics_next_touch(World *world, Touch *touch);
 
 // Adds the logical state: settings, bodies, walls and joints.

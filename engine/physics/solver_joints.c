@@ -26,7 +26,7 @@ struct JointLink {
     JointType type;
     bool continues; // its `a` is the `b` of the link before
     bool acted;
-    bool quick; // a spring that would be back before a step is over
+    bool quick; // to undo a bounce: a stiff spring, or a rod of a rigid frame
     Node *a, *b;
     float share_a, share_b;
     Vec2 offset; // of `a` from `b`, at the start of the step
@@ -103,6 +103,19 @@ static End end_of(Solver *solver, uint32_t link) {
                  body->radius};
 }
 
+// Whether three or more rods meet at a member.
+static bool is_braced(const Solver *solver, uint32_t link) {
+    const World *world = solver->step->world;
+    uint32_t node = node_at(solver, link), rods = 0;
+    if (node == solver->member_count) return false;
+    uint32_t next = world_detail(world, solver->members[node])->first_joint;
+    for (int tried = 0; next != NO_INDEX && tried < JOINTS_TRIED; tried++) {
+        rods += world_joint(world, next / 2)->def.type == JOINT_ROD;
+        next = world_joint(world, next / 2)->next[next % 2];
+    }
+    return rods >= 3;
+}
+
 static JointLink *add_link(Solver *solver, uint32_t from, bool continues) {
     Joint *joint = world_joint(solver->step->world, from / 2);
     End a = end_of(solver, from), b = end_of(solver, from ^ 1);
@@ -122,6 +135,8 @@ static JointLink *add_link(Solver *solver, uint32_t from, bool continues) {
                         .ny = from % 2 ? -1 : 1,
                         .pull_speed = (float)(ROD_PULL_RATE * (length + a.radius + b.radius))};
     aim(link);
+    link->quick =
+        link->type == JOINT_ROD && (is_braced(solver, from) || is_braced(solver, from ^ 1));
     set_impulse(link, joint->load * solver->h);
     return link;
 }
@@ -369,7 +384,7 @@ void joints_relax(Solver *solver) {
         solve_speeds(first, end = end_of_chain(solver, first));
 }
 
-// A bounce would stretch a quick spring for the rest of a step, and so feed it energy.
+// A bounce would stretch a quick link for the rest of a step, and so feed it energy.
 void joints_finish(Solver *solver) {
     Body *bodies = solver->step->world->bodies;
     for (uint32_t i = 0; i < solver->link_count; i++) {

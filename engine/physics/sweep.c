@@ -143,6 +143,7 @@ static inline bool next_event(Sweeper *sweeper, Event *event) {
     const Event *coming = agenda_peek(&sweeper->agenda, 3);
     if (coming) sweeper_fetch(sweeper, coming->a);
     if (coming && !party_is_wall(coming->b)) sweeper_fetch(sweeper, coming->b);
+
     return agenda_take(&sweeper->agenda, event);
 }
 

@@ -140,7 +140,7 @@ static void a_net_hangs_by_its_corners(void **state) {
 static void a_blob_lands_and_keeps_its_shape(void **state) {
     (void)state;
     enum { SKIN = 24 };
-    double stiffnesses[] = {8, 20, 1e6};
+    double stiffnesses[] = {8, 20, 1e6, 0}; // the last is of rods
     for (size_t n = 0; n < COUNT_OF(stiffnesses); n++) {
         Lab lab = lab_open(1, 900);
         lab_bounds(&lab, 400, 600);
@@ -150,7 +150,7 @@ static void a_blob_lands_and_keeps_its_shape(void **state) {
             skin[i] = lab_add(&lab, ball_at(200 + 60 * direction.x, 300 + 60 * direction.y, 7));
             body_set_flag(lab.world, skin[i], BODY_UPRIGHT, true);
         }
-        JointDef def = joint_defaults(JOINT_SPRING);
+        JointDef def = joint_defaults(stiffnesses[n] > 0 ? JOINT_SPRING : JOINT_ROD);
         def.hertz = stiffnesses[n];
         for (int i = 0; i < 3 * SKIN; i++) {
             def.a.body = skin[i / 3];

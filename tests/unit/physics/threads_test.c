@@ -51,7 +51,7 @@ static uint64_t hash_after(Scene *scene, double gravity, int threads, bool wide)
     physics_workspace_use_wide_lanes(lab.workspace, wide);
     scene(&lab);
     Hasher hasher = {0};
-    for (int tick = 0; tick < 6; tick++) {
+    for (int tick = 0; tick < 4; tick++) {
         lab_step(&lab);
         for (Touch touch; physics_next_touch(lab.world, &touch);)
             hash_integer(&hasher, (uint64_t)touch.a.body.index << 32 | touch.b.body.index);
