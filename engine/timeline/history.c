@@ -160,7 +160,6 @@ void history_travel_until(Timeline *timeline, uint64_t tick, bool wants_frame, d
     timeline->needs_today = true;
     timeline->is_caught_up = false;
     timeline->waypoints_wanted = WAYPOINT_LIMIT;
-    timeline->jumps++;
     timeline->is_scrubbing = false;
     timeline->has_game = can_go_on || history_restore(timeline, from, &timeline->position);
     if (!timeline->has_game) {

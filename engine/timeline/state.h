@@ -50,7 +50,6 @@ struct Timeline {
     TimelineMode mode;
     TimelineMode mode_after_fix;
     uint64_t loop_first, loop_last;
-    uint64_t jumps;
     bool is_scrubbing; // a seek has stopped short of `scrub_goal`
     uint64_t scrub_goal;
 

@@ -45,7 +45,6 @@ static void reset_history(Timeline *timeline, uint32_t revision) {
     timeline->today = revision;
     timeline->audit.is_on = timeline->is_caught_up = false;
     timeline->is_frame_stale = timeline->ghosts.is_stale = true;
-    timeline->jumps++;
     output_record(timeline);
     // The first copy is the slowest, since it goes to fresh pages. Here it is part of loading.
     if (timeline->has_game) history_keep(timeline);
@@ -161,7 +160,6 @@ static bool apply_load(Timeline *timeline, const Event *event) {
         advance_drop_tape(timeline);
         timeline->mode = TIMELINE_LIVE;
         timeline->is_caught_up = false;
-        timeline->jumps++;
     }
     return true;
 }
@@ -338,7 +336,6 @@ TimelineStatus timeline_status(const Timeline *timeline) {
         .input_end = advance_input_end(timeline),
         .loop_first = timeline->loop_first,
         .loop_last = timeline->loop_last,
-        .jumps = timeline->jumps,
         .memory = history_memory(timeline),
         .keyframes = keyframes_count(&timeline->keyframes),
         .is_replay = timeline->own_files != NULL,
