@@ -6,7 +6,7 @@
 
 // The share of a rod's error that a substep removes, and at most how many lengths or radii a
 // second.
-#define ROD_RECOVERY 0.3F
+#define ROD_RECOVERY 0.6F
 #define ROD_PULL_RATE 60
 // Added to the diagonal of a chain's system, which is singular for a straight one with fixed ends.
 #define REGULARITY 1e-4
@@ -14,6 +14,8 @@
 #define TAUT 0.002F
 // A rope within this share of its length is solved as if it might go tight.
 #define NEARLY_TIGHT 0.001
+// Of the ends of a rod in a frame, as a share of its load.
+#define FRAME_FRICTION 0.002F
 // The square of the most radians that a lone spring goes through in a substep.
 #define SPRING_LIMIT 0.25
 
@@ -343,11 +345,22 @@ static float allowed_parting(const JointLink *link, float h) {
                                                                                : 0;
 }
 
+static inline float swing_of(const JointLink *link) {
+    return (link->a->vy - link->b->vy) * link->nx - (link->a->vx - link->b->vx) * link->ny;
+}
+
+// A frame's rods are never quite solved together, and what is left over grows with their load. It
+// would slowly drive a wheel round, but for a little friction.
+static void brake_swing(JointLink *link) {
+    float loss = (float)saturate(swing_of(link), FRAME_FRICTION * fabsf(link->impulse));
+    apply(link, loss * link->ny, -loss * link->nx);
+}
+
 // Swinging lengthens a joint unless it is also drawn in, and without that a pendulum would run
 // down. A substep cannot follow the zigzag of a taut chain, so there the swing is left to lose its
 // energy.
 static float drawing_in(const JointLink *link, float h) {
-    float swing = (link->a->vy - link->b->vy) * link->nx - (link->a->vx - link->b->vx) * link->ny;
+    float swing = swing_of(link);
     float turn = swing * h * link->inverse_distance;
     bool taut = fabsf(link->impulse) * h * link->inverse_distance > TAUT || turn * turn > TAUT;
     return taut ? 0 : swing * turn / 2;
@@ -361,8 +374,10 @@ void joints_push(Solver *solver) {
         float wanted = -link->stiffness * link->stretch - link->damping * parting_speed(link);
         set_impulse(link, link->impulse + (wanted - link->impulse) / (1 + link->damping));
     }
-    for (JointLink *link = chains; link < last; link++)
+    for (JointLink *link = chains; link < last; link++) {
+        if (link->quick) brake_swing(link);
         link->target = allowed_parting(link, solver->h) - drawing_in(link, solver->h);
+    }
     for (JointLink *first = chains, *end = NULL; first < last; first = end)
         solve_speeds(first, end = end_of_chain(solver, first));
 }
