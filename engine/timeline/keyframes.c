@@ -119,11 +119,13 @@ static size_t least_useful(const Keyframes *keyframes) {
     size_t last = keyframes->packed.count - 1;
     size_t best = last;
     double best_cost = INFINITY;
+    // With few keyframes the last seconds come first. With many, all of history can be quick.
+    double recent = RECENT_TICKS + (double)last * (double)last / 25;
     for (size_t i = 1; i < last; i++) {
         if (items[i].is_anchor && !items[i + 1].is_anchor) continue;
         double gap = (double)(items[i + 1].position.tick - items[i - 1].position.tick);
         double age = (double)(items[last].position.tick - items[i].position.tick);
-        double cost = gap / sqrt(age + RECENT_TICKS);
+        double cost = gap / sqrt(age + recent);
         if (cost < best_cost) {
             best_cost = cost;
             best = i;
