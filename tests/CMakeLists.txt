@@ -32,13 +32,14 @@ foreach(source IN LISTS unit_tests)
   endif()
 endforeach()
 
-# Each Lua test file is run by the engine's own `orrery test`.
+# Each Lua test file is run by the engine's own `orrery test`. The usual limit on a tick is too short
+# for a sanitizer on a busy machine; tests of the limit set their own.
 if(TARGET orrery)
   file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
        lua/*_test.lua e2e/*_test.lua)
   foreach(source IN LISTS lua_tests)
     string(REGEX REPLACE "\\.lua$" "" name ${source})
-    add_test(NAME ${name} COMMAND orrery test ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+    add_test(NAME ${name} COMMAND orrery test --time-limit 60 ${CMAKE_CURRENT_SOURCE_DIR}/${source})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
       "ORRERY=$<TARGET_FILE:orrery>;LUA_PATH=${CMAKE_CURRENT_SOURCE_DIR}/?.lua")
   endforeach()
