@@ -10,8 +10,9 @@
 #include <unistd.h>
 
 // Batches come in bursts, microseconds apart, and waking a sleeper takes longer than that. So a
-// thread polls this many times, giving way to other programs between looks, before it sleeps.
-enum { POLLS_BEFORE_SLEEP = 2000 };
+// thread polls this many times before it sleeps. It does not yield between looks: on a busy machine
+// each yield would cost it a whole time slice.
+enum { POLLS_BEFORE_SLEEP = 20 * 1000 };
 
 struct Jobs {
     int threads, started;
@@ -44,10 +45,8 @@ static void announce(Jobs *jobs, pthread_cond_t *condition) {
 }
 
 static void await(Jobs *jobs, pthread_cond_t *condition, bool (*ready)(Jobs *)) {
-    for (int poll = 0; poll < POLLS_BEFORE_SLEEP; poll++) {
+    for (int poll = 0; poll < POLLS_BEFORE_SLEEP; poll++)
         if (ready(jobs)) return;
-        sched_yield();
-    }
     pthread_mutex_lock(&jobs->lock);
     while (!ready(jobs)) pthread_cond_wait(condition, &jobs->lock);
     pthread_mutex_unlock(&jobs->lock);

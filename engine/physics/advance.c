@@ -2,7 +2,7 @@
 #include "physics/forces.h"
 #include "physics/step.h"
 
-enum { BODIES_PER_TASK = 8192, AHEAD = 12 };
+enum { BODIES_PER_TASK = 24 * 1024, AHEAD = 12 };
 
 // A resting body is still below both of these speeds, in radii a second and in seconds of free
 // fall.

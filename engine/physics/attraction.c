@@ -9,10 +9,13 @@ enum {
     GROUP_SIZE = 64, // bodies that share one walk of the tree
     MAX_DEPTH = 64,  // below which cells are halved by count, so that the depth is bounded
     GROUPS_PER_TASK = 16,
+    MANY = 12 * 1000,
 };
 
-// A cell pulls as one mass from beyond its radius divided by this.
+// A cell pulls as one mass from beyond its radius divided by the opening angle. Among very many
+// bodies, more of the pull comes from such cells, so the angle is smaller.
 #define OPENING_ANGLE 0.32
+#define OPENING_ANGLE_OF_MANY 0.22
 // Keeps a body's pull on itself from being 0 / 0.
 #define LEAST_SQUARE 1e-18
 
@@ -121,10 +124,9 @@ static void build_cell(Attraction *attraction, uint32_t first, uint32_t count, i
     }
     Vec2 centre = vec2_scale(moment, mass > 0 ? 1 / mass : 0);
     Vec2 corner = {greater(centre.x, size.x - centre.x), greater(centre.y, size.y - centre.y)};
+    double angle = attraction->point_count > MANY ? OPENING_ANGLE_OF_MANY : OPENING_ANGLE;
     // Points that coincide pull as one from anywhere, which keeps a heap of them from being slow.
-    double clearance = vec2_is_zero(size) || mass == 0
-                           ? 0
-                           : vec2_length2(corner) / (OPENING_ANGLE * OPENING_ANGLE);
+    double clearance = vec2_is_zero(size) || mass == 0 ? 0 : vec2_length2(corner) / (angle * angle);
     attraction->cells.items[place] =
         (Cell){vec2_add(box.low, centre),        mass, clearance, first, count,
                (uint32_t)attraction->cells.count};

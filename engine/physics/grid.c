@@ -10,7 +10,7 @@ enum {
     SIZE_CLASSES = 16,      // each reaches four times as far as the one before
     SMALLER_CLASSES = 5,    // than the usual one
     FEW = 3 * KERNEL_BATCH, // bodies, for which one cell is quickest
-    BODIES_PER_TASK = 8192,
+    BODIES_PER_TASK = 24 * 1024,
     BODIES_AT_ONCE = 256, // that stay in the cache between two loops
 };
 

@@ -7,7 +7,7 @@
 #define CONTACT_STIFFNESS 1.25F
 #define CONTACT_DAMPING 5.0F
 
-enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 256 };
+enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 1024 };
 
 // Half of a Node.
 typedef float Quad __attribute__((vector_size(4 * sizeof(float)), may_alias));

@@ -1,11 +1,11 @@
-// Chipmunk 7 with its spatial hash, which is faster than its tree on these workloads.
+// Chipmunk 7 with its spatial hash.
 #include "base/buffer.h"
 #include "workload.h"
 
 #define NDEBUG
 #include <chipmunk/chipmunk.h>
 
-// Cells of this side, and ten for each body, were the quickest tried.
+// About two bodies wide. There are ten cells for each body.
 #define HASH_CELL 16.0
 #define WALL_RADIUS 50.0
 

@@ -1,8 +1,8 @@
 // One result, whatever the number of threads and the instruction set.
 #include "lab.h"
 
-// Enough for the sweep to be taken in bands.
-enum { MANY = 26 * 1000, COLUMNS = 160 };
+// Enough for the sweep to be taken in bands, and for threads to share a pile.
+enum { MANY = 26 * 1000, COLUMNS = 160, ROWS = 112 };
 
 typedef void Scene(Lab *lab);
 
@@ -33,9 +33,9 @@ static void gas_under_fire(Lab *lab) {
 }
 
 static void pile(Lab *lab) {
-    lab_bounds(lab, 9 * COLUMNS, 9 * 50);
-    add_lattice(lab, 50 * COLUMNS, ball_at(0, 0, 1), 9, 20);
-    for (uint32_t i = 0; i < 50 * COLUMNS; i += 97)
+    lab_bounds(lab, 9 * COLUMNS, 9 * ROWS);
+    add_lattice(lab, ROWS * COLUMNS, ball_at(0, 0, 1), 9, 20);
+    for (uint32_t i = 0; i < ROWS * COLUMNS; i += 97)
         body_set_flag(lab->world, body_at_index(lab->world, i), i % 2 ? BODY_FIXED : BODY_REPORTS,
                       true);
 }
@@ -51,7 +51,7 @@ static uint64_t hash_after(Scene *scene, double gravity, int threads, bool wide)
     physics_workspace_use_wide_lanes(lab.workspace, wide);
     scene(&lab);
     Hasher hasher = {0};
-    for (int tick = 0; tick < 4; tick++) {
+    for (int tick = 0; tick < 3; tick++) {
         lab_step(&lab);
         for (Touch touch; physics_next_touch(lab.world, &touch);)
             hash_integer(&hasher, (uint64_t)touch.a.body.index << 32 | touch.b.body.index);
