@@ -1,4 +1,5 @@
 #include "assets/sound_reader.h"
+#include "base/bytes.h"
 #include "base/maths.h"
 
 #include <sndfile.h>
@@ -41,28 +42,20 @@ static sf_count_t blob_read(void *destination, sf_count_t count, void *context) 
     return count;
 }
 
-static bool starts_with(const Blob *blob, const char *magic) {
-    return strncmp(blob->data, magic, strlen(magic)) == 0;
-}
-
-static uint32_t little_endian(const unsigned char *bytes) {
-    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 // Only what browsers play too is let through to libsndfile, which knows dozens of formats.
 static bool is_known_format(const Blob *blob) {
     const unsigned char *bytes = (const unsigned char *)blob->data;
     if (blob->size < 12) return false;
     bool is_mpeg_frame = bytes[0] == 0xFF && bytes[1] >= 0xE0;
-    return starts_with(blob, "RIFF") || starts_with(blob, "OggS") || starts_with(blob, "fLaC") ||
-           starts_with(blob, "ID3") || is_mpeg_frame;
+    return blob_starts_with(blob, "RIFF") || blob_starts_with(blob, "OggS") ||
+           blob_starts_with(blob, "fLaC") || blob_starts_with(blob, "ID3") || is_mpeg_frame;
 }
 
 // libsndfile plays what there is of a half-written WAV. Programs that write to a pipe cannot know
 // the size, and declare one of about 2 GB or more; others miscount the 8 bytes of the header.
 static bool is_cut_wav(const Blob *blob) {
-    if (!starts_with(blob, "RIFF")) return false;
-    uint32_t declared = little_endian((const unsigned char *)blob->data + 4);
+    if (!blob_starts_with(blob, "RIFF")) return false;
+    uint64_t declared = bytes_load(blob->data + 4, 4);
     return declared > blob->size && declared < 0x7FFF0000;
 }
 
@@ -87,7 +80,7 @@ static bool check_ogg_pages(const Blob *blob, Failure *failure) {
         size_t size = HEADER + page[26];
         for (int i = 0; i < page[26]; i++) size += page[HEADER + i];
         if (size > left) break;
-        if (ogg_checksum(table, page, size) != little_endian(page + 22))
+        if (ogg_checksum(table, page, size) != bytes_load(page + 22, 4))
             return failure_set(failure, "%s is damaged near byte %zu", blob->path,
                                blob->size - left);
         if (page[5] & LAST_PAGE || size == left) return true;
@@ -160,7 +153,7 @@ size_t sound_read(SoundReader *reader, int16_t *samples, size_t frames) {
 }
 
 bool sound_probe(const Blob *blob, double *length, Failure *failure) {
-    if (starts_with(blob, "OggS") && !check_ogg_pages(blob, failure)) return false;
+    if (blob_starts_with(blob, "OggS") && !check_ogg_pages(blob, failure)) return false;
     SoundFormat format;
     SoundReader *reader = sound_open(blob, &format, failure);
     if (!reader) return false;
@@ -168,7 +161,7 @@ bool sound_probe(const Blob *blob, double *length, Failure *failure) {
 
     // A FLAC header states the length of a file whose end may be missing.
     int16_t frame[2];
-    bool whole = !starts_with(blob, "fLaC") || sound_seek(reader, format.frames - 1);
+    bool whole = !blob_starts_with(blob, "fLaC") || sound_seek(reader, format.frames - 1);
     whole = whole && sound_read(reader, frame, 1) == 1;
     sound_close(reader);
     return whole || failure_set(failure, "%s is cut short", blob->path);

@@ -2,6 +2,7 @@
 //
 // Emscripten's GLFW is not used: it names keys by the keyboard's layout, and knows nothing of
 // touch or of dense displays.
+#include "base/clock.h"
 #include "platform/event_queue.h"
 #include "platform/window.h"
 
@@ -27,6 +28,7 @@ struct Window {
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
     EventQueue queue;
     WindowSize size;
+    double last_poll, frame_seconds;
     Buffer clipboard; // a page cannot read the system's at will
 };
 
@@ -72,6 +74,7 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
 
     Window *window = memory_zeroed(sizeof *window);
     window->context = context;
+    window->frame_seconds = 1.0 / 60;
     canvas_listen(&window->queue);
     measure(window);
     window_set_title(window, title);
@@ -105,7 +108,17 @@ static PadState read_pad(int index) {
     return pad;
 }
 
+// A page cannot ask for the display's rate, but it gets a frame at each refresh.
+static void time_frames(Window *window) {
+    double now = clock_now();
+    double seconds = now - window->last_poll;
+    window->last_poll = now;
+    if (seconds > 0.001 && seconds < 0.04)
+        window->frame_seconds += (seconds - window->frame_seconds) / 32;
+}
+
 void window_poll(Window *window) {
+    time_frames(window);
     event_queue_recycle(&window->queue);
     measure(window);
     for (int i = 0; i < PAD_COUNT; i++) {
@@ -128,8 +141,7 @@ WindowSize window_size(const Window *window) {
 }
 
 double window_refresh_rate(const Window *window) {
-    (void)window;
-    return 60;
+    return 1 / window->frame_seconds;
 }
 
 void window_set_title(Window *window, const char *title) {

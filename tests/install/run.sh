@@ -32,7 +32,7 @@ hot_reload() {
   orrery solar_system --headless --ticks 60 --screenshot solar.png
   echo 'local n = 0; function scene.update() n = n + 1; print("old", n) end' >main.lua
   timeout 60 orrery --headless --realtime >printed &
-  timeout 60 sh -c 'until grep -q "old.10" printed; do sleep 0.1; done'
+  timeout 60 sh -c 'until grep -qs "old.10" printed; do sleep 0.1; done'
   sed -i s/old/new/ main.lua
   timeout 60 sh -c 'until grep -q new printed; do sleep 0.1; done'
   [ "$(grep -m 1 new printed | cut -f 2)" -gt 10 ]
