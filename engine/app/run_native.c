@@ -13,7 +13,7 @@ static void run_in_real_time(Session *session) {
         PacerRates rates = {.ticks = rate, .refresh = 60, .speed = 1};
         int due = pacer_advance(&pacer, clock_now(), rates);
         while (due-- > 0 && !session_is_over(session) && session_tick(session)) continue;
-        clock_sleep(pacer_rest(&pacer, clock_now(), rates));
+        session_sleep(session, pacer_rest(&pacer, clock_now(), rates));
     }
 }
 
@@ -34,7 +34,8 @@ static int run_in_window(const Options *options, const char *path) {
                              options->is_exported ? overlay_for_players : overlay_for_authors);
     if (status != STATUS_FINE) return status;
     system_ignore_locale();
-    while (player_frame(&player) && !system_is_interrupted()) clock_sleep(player_rest(&player));
+    while (player_frame(&player) && !system_is_interrupted())
+        session_sleep(player.session, player_rest(&player));
     return player_close(&player);
 }
 

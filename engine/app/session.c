@@ -13,6 +13,7 @@
 // A save is usually whole within this time, and waiting for it spares a frame.
 #define SETTLING_WAIT 0.02
 #define SETTLING_POLL 0.002
+#define IDLE_POLL 0.004
 
 static void on_print(void *context, const char *text, size_t size) {
     const Session *session = context;
@@ -166,6 +167,15 @@ void session_reload(Session *session) {
     if (result != WATCH_CHANGED) return;
     timeline_apply(session->timeline,
                    &(Event){.type = EVENT_RELOAD, .revision = files_revision(session->files)});
+}
+
+void session_sleep(Session *session, double seconds) {
+    double end = clock_now() + seconds;
+    while (session->watch && end - clock_now() > IDLE_POLL) {
+        clock_sleep(IDLE_POLL);
+        session_reload(session);
+    }
+    clock_sleep(end - clock_now());
 }
 
 bool session_tick(Session *session) {

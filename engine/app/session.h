@@ -39,6 +39,8 @@ void session_new_run(Session *session);
 
 // Reloads the files that have been saved.
 void session_reload(Session *session);
+// Sleeps for so long, and reloads what is saved meanwhile.
+void session_sleep(Session *session, double seconds);
 // As timeline_tick.
 bool session_tick(Session *session);
 // Whether the game has quit, the ticks asked for have run, or nothing more can happen.
