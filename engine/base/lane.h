@@ -6,6 +6,8 @@
 //
 //     lane_min(a, b), lane_max(a, b)   b where either is NaN
 //     lane_sqrt(a)
+//     wide_sqrt(a), wide_min(a, b), wide_bits(mask)   the same for a Wide, which holds doubles
+//     WIDE_OF(array, member)           that member of each of the first structs pointed to
 //     lane_bits(mask)                  bit n is set where lane n of a comparison is true
 //     lane_gather(base, offsets)       four floats from base + offsets[n], into lane n of a quad
 //     lane_scatter(base, offsets, q)   the reverse; where offsets repeat, the last lane wins
@@ -22,6 +24,10 @@ enum { LANE_WIDTH = 4 };
 
 typedef float Lane __attribute__((vector_size(LANE_WIDTH * sizeof(float))));
 typedef int32_t LaneMask __attribute__((vector_size(LANE_WIDTH * sizeof(float))));
+
+enum { WIDE_WIDTH = LANE_WIDTH / 2 };
+typedef double Wide __attribute__((vector_size(sizeof(Lane))));
+typedef int64_t WideMask __attribute__((vector_size(sizeof(Lane))));
 
 typedef struct LaneQuad {
     Lane a, b, c, d;

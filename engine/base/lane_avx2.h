@@ -19,6 +19,21 @@ LANE_INLINE uint32_t lane_bits(LaneMask mask) {
     return (uint32_t)_mm256_movemask_ps((Lane)mask);
 }
 
+LANE_INLINE Wide wide_sqrt(Wide a) {
+    return _mm256_sqrt_pd(a);
+}
+
+LANE_INLINE Wide wide_min(Wide a, Wide b) {
+    return _mm256_min_pd(a, b);
+}
+
+LANE_INLINE uint32_t wide_bits(WideMask mask) {
+    return (uint32_t)_mm256_movemask_pd((Wide)mask);
+}
+
+#define WIDE_OF(array, member)                                                                     \
+    ((Wide){(array)[0]->member, (array)[1]->member, (array)[2]->member, (array)[3]->member})
+
 // Transposes the low halves, and the high halves.
 LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {
     Lane low_ab = _mm256_unpacklo_ps(q.a, q.b), high_ab = _mm256_unpackhi_ps(q.a, q.b);

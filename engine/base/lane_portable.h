@@ -21,6 +21,21 @@ LANE_INLINE uint32_t lane_bits(LaneMask mask) {
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
 }
 
+LANE_INLINE Wide wide_sqrt(Wide a) {
+    return (Wide){sqrt(a[0]), sqrt(a[1])};
+}
+
+LANE_INLINE Wide wide_min(Wide a, Wide b) {
+    WideMask less = (WideMask)(a < b);
+    return (Wide)((less & (WideMask)a) | (~less & (WideMask)b));
+}
+
+LANE_INLINE uint32_t wide_bits(WideMask mask) {
+    return (uint32_t)((mask[0] & 1) | (mask[1] & 2));
+}
+
+#define WIDE_OF(array, member) ((Wide){(array)[0]->member, (array)[1]->member})
+
 LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {
     return (LaneQuad){{q.a[0], q.b[0], q.c[0], q.d[0]},
                       {q.a[1], q.b[1], q.c[1], q.d[1]},

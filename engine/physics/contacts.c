@@ -7,7 +7,6 @@
 // Waking one group can bring it next to another. After this many searches, the sweep wakes the
 // rest.
 enum { WAKING_ROUNDS = 3 };
-enum { PAIRS_AT_ONCE = 64 };
 // In radii. A pair that closes a wider gap within a step is fast enough to need the sweep.
 #define FURTHEST_GAP 2
 
@@ -37,8 +36,7 @@ static bool look_ahead(const World *world, Nearing *pair, Vec2 motion) {
 }
 
 // False if they stay further apart than the margin.
-static inline __attribute__((always_inline)) bool measure(const Step *step, Pair bodies,
-                                                          Nearing *pair) {
+static bool measure(const Step *step, Pair bodies, Nearing *pair) {
     const Body *first = &step->world->bodies[bodies.a], *second = &step->world->bodies[bodies.b];
     Duo offset = duo_load(&first->position) - duo_load(&second->position);
     Duo velocity = duo_load(&first->velocity) - duo_load(&second->velocity),
@@ -104,15 +102,15 @@ static void enlist_near_bodies(Step *step) {
 }
 
 // Pairs are asked for in order, and `next` is where the last search ended.
-static inline Load last_load(const Loads *loads, const Nearing *pair, uint32_t *next) {
-    uint64_t wanted = load_order(pair->a, pair->b), order = 0;
+static inline Load last_load(const Loads *loads, Pair pair, uint32_t either, uint32_t *next) {
+    uint64_t wanted = load_order(pair.a, pair.b), order = 0;
     while (*next < loads->count &&
            (order = load_order(loads->items[*next].body, loads->items[*next].other)) < wanted)
         ++*next;
     if (*next == loads->count) return (Load){0};
     const Load *choices[2] = {&(Load){0}, &loads->items[*next]};
     *next += order == wanted;
-    return *choices[(order == wanted) & !(pair->either & BODY_NEW)];
+    return *choices[(order == wanted) & !(either & BODY_NEW)];
 }
 
 // An overlap that bears nothing is opened by moving the bodies, which can add no speed. Under a
@@ -141,30 +139,39 @@ static bool admit(Step *step, Nearing *pair, double load, double pressure) {
     return true;
 }
 
-// A run of pairs is measured before any is looked at, so that no branch waits for a square root.
-static void choose_pairs(Solver *solver, const Pairs *pairs) {
+// Most pairs are plain contacts, for which the kernel's numbers do. The rest are measured again.
+static void choose_pairs(Solver *solver, Pairs *pairs) {
     Step *step = solver->step;
     SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count + 1);
+    SCRATCH_RESERVE(step->scratch, *pairs, pairs->count + KERNEL_BATCH);
+    memset(pairs->items + pairs->count, 0, KERNEL_BATCH * sizeof *pairs->items);
     PairContact *chosen = solver->pairs.items;
     const Loads loads = step->world->pair_loads;
     double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce;
     uint32_t next_load = 0;
-    for (size_t next = 0; next < pairs->count;) {
-        Nearing run[PAIRS_AT_ONCE], *end = run;
-        for (int i = 0; i < PAIRS_AT_ONCE && next < pairs->count; i++)
-            end += measure(step, pairs->items[next++], end);
-        for (Nearing *pair = run; pair < end; pair++) {
-            Load load = last_load(&loads, pair, &next_load);
+    for (size_t first = 0; first < pairs->count; first += GAUGED_PAIRS) {
+        const Pair *items = pairs->items + first;
+        size_t left = pairs->count - first;
+        Gauged run;
+        step->workspace->kernels->gauge(step, items,
+                                        left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
+        for (uint64_t bits = run.near; bits; bits &= bits - 1) {
+            int i = __builtin_ctzll(bits);
+            Load load = last_load(&loads, items[i], run.either[i], &next_load);
             double pressure = load.normal + resting;
-            uint32_t unusual =
-                (pair->either & (BODY_PUSHES | BODY_ASLEEP)) | (~pair->both & BODY_SOLVED);
-            bool plain = (unusual == 0) & ((load.normal > 0) | (pair->gap >= 0)) &
-                         (pair->gap <= FURTHEST_GAP * pair->smaller) &
-                         (most_bounce * pair->speed <= pressure * step->dt);
-            if (plain || admit(step, pair, load.normal, pressure))
+            uint64_t unusual = (run.either[i] & (BODY_PUSHES | BODY_ASLEEP)) |
+                               (~run.both[i] & BODY_SOLVED) | (run.odd >> i & 1);
+            bool plain = (unusual == 0) & ((load.normal > 0) | (run.gap[i] >= 0)) &
+                         (most_bounce * run.speed[i] <= pressure * step->dt);
+            Nearing pair;
+            if (plain)
+                *chosen++ = (PairContact){items[i].a,       items[i].b,        (float)run.nx[i],
+                                          (float)run.ny[i], (float)run.gap[i], load.normal,
+                                          load.tangent};
+            else if (measure(step, items[i], &pair) && admit(step, &pair, load.normal, pressure))
                 *chosen++ = (PairContact){
-                    pair->a,          pair->b,     (float)pair->normal.x, (float)pair->normal.y,
-                    (float)pair->gap, load.normal, load.tangent};
+                    pair.a,          pair.b,      (float)pair.normal.x, (float)pair.normal.y,
+                    (float)pair.gap, load.normal, load.tangent};
         }
     }
     solver->pairs.count = (size_t)(chosen - solver->pairs.items);

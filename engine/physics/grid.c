@@ -330,6 +330,10 @@ bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from) {
     return finder->grid->kernels->search(finder, body, skip, from);
 }
 
+bool grid_search_both(Finder *finder, Pair pair, float from) {
+    return finder->grid->kernels->search_both(finder, pair, from);
+}
+
 void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
                  double from) {
     const Grid *grid = finder->grid;

@@ -80,6 +80,9 @@ uint32_t grid_join(Finder *finder, uint32_t first, uint32_t end);
 // Finds what a body may meet after the share `from` of the step, leaving out `skip`. False if that
 // would read outside the finder's slots.
 bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from);
+// The same for two bodies that touch, each leaving out the other. False, with nothing done, if they
+// have to search one at a time.
+bool grid_search_both(Finder *finder, Pair pair, float from);
 // Replaces a body's path. It need only hold after the share `from` of the step.
 void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
                  double from);

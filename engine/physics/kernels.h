@@ -83,6 +83,16 @@ typedef struct Oddity {
     float reach;
 } Oddity;
 
+enum { GAUGED_PAIRS = 64 };
+
+// A run of neighbours as they are now. `speed` is that of approach.
+typedef struct Gauged {
+    double nx[GAUGED_PAIRS], ny[GAUGED_PAIRS], gap[GAUGED_PAIRS], speed[GAUGED_PAIRS];
+    uint32_t either[GAUGED_PAIRS], both[GAUGED_PAIRS]; // of their flags
+    uint64_t near; // a bit for each that may come within the margin
+    uint64_t odd;  // and for each that is too fast or too close for these numbers to hold
+} Gauged;
+
 struct Kernels {
     // Makes room in the items' radii for rounding. Those of level 0 that reach from a sixth of
     // `usual` to all of it raise `most`; it lists the rest, and returns how many they are.
@@ -94,6 +104,10 @@ struct Kernels {
     uint32_t (*next_outside)(const Grid *grid, uint32_t first, uint32_t end);
     uint32_t (*join)(Finder *finder, uint32_t first, uint32_t end);
     bool (*search)(Finder *finder, uint32_t body, uint32_t skip, float from);
+    bool (*search_both)(Finder *finder, Pair pair, float from);
+
+    // Measures from 1 to GAUGED_PAIRS pairs. It reads on to a multiple of KERNEL_BATCH.
+    void (*gauge)(const Step *step, const Pair *pairs, uint32_t count, Gauged *run);
 
     // `load` fills batches, from their seats, and adds the first warm start to the
     // nodes. Before a substep moves them, `push` stops approach and opens overlaps. After it,

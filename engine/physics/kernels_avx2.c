@@ -1,5 +1,6 @@
 #include "physics/kernels_grid.h"
 #include "physics/kernels_motion.h"
+#include "physics/kernels_pairs.h"
 
-const Kernels kernels_avx2 = {measure, fill, next_outside, join,  search,
-                              load,    push, relax,        store, attract};
+const Kernels kernels_avx2 = {measure, fill, next_outside, join,  search, search_both,
+                              gauge,   load, push,         relax, store,  attract};

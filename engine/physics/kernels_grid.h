@@ -179,84 +179,176 @@ static void scan_block(Finder *finder, Pair wanted, float from, const GridLevel 
     }
 }
 
-static void scan_rest(Finder *finder, Pair wanted, float from, const uint32_t *firsts,
-                      const uint32_t *counts) {
+// The usual search is of three runs of slots.
+typedef struct Rows {
+    uint32_t firsts[3], counts[3];
+} Rows;
+
+// False for any other search.
+LANE_INLINE bool rows_of(const Grid *grid, const GridLevel *level, Block block, Rows *rows) {
+    if (level->mask == 0) {
+#pragma GCC unroll 3
+        for (uint32_t row = 0; row < 3; row++) {
+            uint32_t before = row * KERNEL_BATCH < level->count ? row * KERNEL_BATCH : level->count;
+            rows->firsts[row] = level->first + before;
+            rows->counts[row] =
+                level->count - before < KERNEL_BATCH ? level->count - before : KERNEL_BATCH;
+        }
+        return true;
+    }
+    if (block.rows - 1 >= 3 || block.columns >= level->width ||
+        block.cell + block_span(level, block) > level->mask)
+        return false;
+    const uint32_t *starts = grid->starts + level->first_cell + block.cell;
+#pragma GCC unroll 3
+    for (uint32_t row = 0; row < 3; row++) {
+        uint32_t cell = row * level->width * (row < block.rows);
+        rows->firsts[row] = starts[cell];
+        rows->counts[row] = (starts[cell + block.columns] - starts[cell]) * (row < block.rows);
+    }
+    return true;
+}
+
+// Tests the first lane of each row, without a branch.
+LANE_INLINE uint32_t test_rows(const Grid *grid, const Seeker *seeker, Pair wanted,
+                               const Rows *rows) {
+    uint32_t found = 0;
+#pragma GCC unroll 3
+    for (uint32_t row = 0; row < 3; row++)
+        found |= (lane_bits(meets_others(grid, seeker, wanted, rows->firsts[row])) &
+                  bits_below(rows->counts[row]))
+                 << row * LANE_WIDTH;
+    return found;
+}
+
+static void scan_rest(Finder *finder, Pair wanted, float from, const Rows *rows) {
     Seeker seeker =
         seeker_at(finder->grid, finder->grid->items[wanted.a].slot, finder->scale, from);
     for (uint32_t row = 0; row < 3; row++)
-        if (counts[row] > LANE_WIDTH)
-            scan_slots(finder, &seeker, wanted, firsts[row] + LANE_WIDTH,
-                       firsts[row] + counts[row]);
+        if (rows->counts[row] > LANE_WIDTH)
+            scan_slots(finder, &seeker, wanted, rows->firsts[row] + LANE_WIDTH,
+                       rows->firsts[row] + rows->counts[row]);
 }
 
-// The usual search, of three runs of slots, whose first lanes are all tested before any branch.
-// False, with nothing done, for any other.
-LANE_INLINE bool scan_small_block(Finder *finder, Pair wanted, uint32_t slot, float from,
-                                  const GridLevel *level, Block block) {
-    const Grid *grid = finder->grid;
-    const uint32_t *starts = grid->starts + level->first_cell + block.cell;
-    uint32_t firsts[3], counts[3], found = 0;
-    if (level->mask == 0) {
-        for (uint32_t row = 0; row < 3; row++) {
-            uint32_t before = row * KERNEL_BATCH < level->count ? row * KERNEL_BATCH : level->count;
-            firsts[row] = level->first + before;
-            counts[row] =
-                level->count - before < KERNEL_BATCH ? level->count - before : KERNEL_BATCH;
-        }
-    } else {
-        if (block.rows - 1 >= 3 || block.columns >= level->width ||
-            block.cell + block_span(level, block) > level->mask)
-            return false;
-#pragma GCC unroll 3
-        for (uint32_t row = 0; row < 3; row++) {
-            uint32_t cell = row * level->width * (row < block.rows);
-            firsts[row] = starts[cell];
-            counts[row] = (starts[cell + block.columns] - firsts[row]) * (row < block.rows);
-        }
-    }
-    Seeker seeker = seeker_at(grid, slot, finder->scale, from);
-#pragma GCC unroll 3
-    for (uint32_t row = 0; row < 3; row++)
-        found |=
-            (lane_bits(meets_others(grid, &seeker, wanted, firsts[row])) & bits_below(counts[row]))
-            << row * LANE_WIDTH;
+// Lists what test_rows has found, and whatever is past the first lanes.
+LANE_INLINE void finish_rows(Finder *finder, Pair wanted, float from, const Rows *rows,
+                             uint32_t found) {
+    const uint32_t *counts = rows->counts;
     finder->work += counts[0] + counts[1] + counts[2];
     for (; found; found &= found - 1) {
         uint32_t bit = (uint32_t)__builtin_ctz(found);
         *SCRATCH_PUSH(finder->scratch, finder->pairs) =
-            (Pair){wanted.a, grid->body[firsts[bit / LANE_WIDTH] + bit % LANE_WIDTH]};
+            (Pair){wanted.a, finder->grid->body[rows->firsts[bit / LANE_WIDTH] + bit % LANE_WIDTH]};
     }
     if ((counts[0] > LANE_WIDTH) | (counts[1] > LANE_WIDTH) | (counts[2] > LANE_WIDTH))
-        scan_rest(finder, wanted, from, firsts, counts);
-    return true;
+        scan_rest(finder, wanted, from, rows);
 }
 
-// Searches the levels before `end`.
-static bool search_levels(Finder *finder, Pair wanted, float from, uint32_t end) {
+// No rows, if the cells cannot be counted.
+LANE_INLINE Block block_in_level(const Finder *finder, uint32_t number, Sides sides) {
+    const GridLevel *level = &finder->grid->levels[number];
+    Block block = {0};
+    if (level->mask != 0) block_of(level, sides, finder->reach[number], &block);
+    return block;
+}
+
+// Of a block in the first level.
+LANE_INLINE bool is_out_of_reach(const Finder *finder, Block block) {
+    if (!finder->end_slot) return false;
+    const Grid *grid = finder->grid;
+    uint64_t after = block.cell + block_span(grid->levels, block);
+    return block.rows == 0 || after > grid->levels->mask ||
+           grid->starts[block.cell] < finder->first_slot ||
+           grid->starts[after] + KERNEL_BATCH > finder->end_slot;
+}
+
+// Searches the levels from `first` to `end`.
+static bool search_levels(Finder *finder, Pair wanted, float from, uint32_t first, uint32_t end) {
     const Grid *grid = finder->grid;
     const GridItem *item = &grid->items[wanted.a];
     Sides sides = path_sides(grid, item->slot, finder->scale, from);
     int group = grid->levels[item->level].group;
-    for (uint32_t number = 0; number < end; number++) {
+    for (uint32_t number = first; number < end; number++) {
         const GridLevel *level = &grid->levels[number];
         if (!grid_groups_meet(group, level->group)) continue;
-        Block block = {0};
-        bool counted = level->mask != 0 && block_of(level, sides, finder->reach[number], &block);
-        if (number == 0 && finder->end_slot) {
-            uint64_t after = block.cell + block_span(level, block);
-            if (!counted || after > level->mask || grid->starts[block.cell] < finder->first_slot ||
-                grid->starts[after] + KERNEL_BATCH > finder->end_slot)
-                return false;
-        }
-        if (!scan_small_block(finder, wanted, item->slot, from, level, block))
+        Block block = block_in_level(finder, number, sides);
+        if (number == 0 && is_out_of_reach(finder, block)) return false;
+        Rows rows;
+        if (rows_of(grid, level, block, &rows)) {
+            Seeker seeker = seeker_at(grid, item->slot, finder->scale, from);
+            finish_rows(finder, wanted, from, &rows, test_rows(grid, &seeker, wanted, &rows));
+        } else {
             scan_block(finder, wanted, from, level, block);
+        }
     }
     return true;
 }
 
 static bool search(Finder *finder, uint32_t body, uint32_t skip, float from) {
     finder->pairs.count = 0;
-    return search_levels(finder, (Pair){body, skip}, from, finder->grid->level_count);
+    return search_levels(finder, (Pair){body, skip}, from, 0, finder->grid->level_count);
+}
+
+// Past the first level, cells are mostly wide or empty, so one block serves two bodies that touch.
+static void search_rest_for_both(Finder *finder, Pair pair, float from, Sides around) {
+    const Grid *grid = finder->grid;
+    Pair swapped = {pair.b, pair.a};
+    Seeker a = seeker_at(grid, grid->items[pair.a].slot, finder->scale, from),
+           b = seeker_at(grid, grid->items[pair.b].slot, finder->scale, from);
+    for (uint32_t number = 1; number < grid->level_count; number++) {
+        const GridLevel *level = &grid->levels[number];
+        if (!grid_groups_meet(GROUP_PLAIN, level->group)) continue;
+        Rows rows;
+        if (!rows_of(grid, level, block_in_level(finder, number, around), &rows)) {
+            search_levels(finder, pair, from, number, number + 1);
+            search_levels(finder, swapped, from, number, number + 1);
+            continue;
+        }
+        uint32_t found_a = 0, found_b = 0;
+#pragma GCC unroll 3
+        for (uint32_t row = 0; row < 3; row++) {
+            if (row > 0 && rows.counts[2] == 0 && (row == 2 || level->count <= KERNEL_BATCH)) break;
+            uint32_t slot = rows.firsts[row], filled = bits_below(rows.counts[row]);
+            found_a |= (lane_bits(meets_others(grid, &a, pair, slot)) & filled) << row * LANE_WIDTH;
+            found_b |= (lane_bits(meets_others(grid, &b, pair, slot)) & filled) << row * LANE_WIDTH;
+        }
+        finish_rows(finder, pair, from, &rows, found_a);
+        finish_rows(finder, swapped, from, &rows, found_b);
+    }
+}
+
+// A search mostly waits for its own results, so two take little longer than one.
+static bool search_both(Finder *finder, Pair pair, float from) {
+    const Grid *grid = finder->grid;
+    const GridItem *a = &grid->items[pair.a], *b = &grid->items[pair.b];
+    if ((a->level | b->level) != 0 || grid->levels->group != GROUP_PLAIN) return false;
+    Sides sides_a = path_sides(grid, a->slot, finder->scale, from),
+          sides_b = path_sides(grid, b->slot, finder->scale, from);
+    Block block_a = block_in_level(finder, 0, sides_a),
+          block_b = block_in_level(finder, 0, sides_b);
+    if (is_out_of_reach(finder, block_a) || is_out_of_reach(finder, block_b)) return false;
+    finder->pairs.count = 0;
+    Pair swapped = {pair.b, pair.a};
+    Rows rows_a, rows_b;
+    if (rows_of(grid, grid->levels, block_a, &rows_a) &&
+        rows_of(grid, grid->levels, block_b, &rows_b)) {
+        Seeker seeker = seeker_at(grid, a->slot, finder->scale, from);
+        uint32_t found_a = test_rows(grid, &seeker, pair, &rows_a);
+        seeker = seeker_at(grid, b->slot, finder->scale, from);
+        uint32_t found_b = test_rows(grid, &seeker, pair, &rows_b);
+        finish_rows(finder, pair, from, &rows_a, found_a);
+        finish_rows(finder, swapped, from, &rows_b, found_b);
+    } else {
+        search_levels(finder, pair, from, 0, 1);
+        search_levels(finder, swapped, from, 0, 1);
+    }
+    if (grid->level_count > 1) {
+        CellSides takes_a = (sides_a < sides_b) ^ (CellSides) { 0, 0, -1, -1 };
+        search_rest_for_both(
+            finder, pair, from,
+            (Sides)(((CellSides)sides_a & takes_a) | ((CellSides)sides_b & ~takes_a)));
+    }
+    return true;
 }
 
 // Against the rest of a slot's cell, the cell after it, and the three below.
@@ -359,6 +451,6 @@ static uint32_t join(Finder *finder, uint32_t first, uint32_t end) {
     finder->pairs.count = 0;
     if (grid_groups_meet(level->group, level->group)) end = join_level(finder, level, first, end);
     for (uint32_t slot = first; number > 0 && slot < end; slot++)
-        search_levels(finder, (Pair){grid->body[slot], grid->body[slot]}, 0, number);
+        search_levels(finder, (Pair){grid->body[slot], grid->body[slot]}, 0, 0, number);
     return end;
 }

@@ -9,6 +9,7 @@ typedef struct Search {
     Finder finder;
     Pairs *pairs;
     size_t most_pairs;
+    bool keeps_all; // every body is near, and meets every other
 } Search;
 
 static void note_sensed(Step *step, uint32_t a, uint32_t b) {
@@ -22,23 +23,33 @@ static void note_sensed(Step *step, uint32_t a, uint32_t b) {
                               normal, greater(speed, 0)});
 }
 
+static inline Pair in_order(Pair pair) {
+    uint32_t low = pair.a < pair.b ? pair.a : pair.b;
+    return (Pair){low, pair.a ^ pair.b ^ low};
+}
+
 // `repeats` says that a pair of two near bodies is found from both. False past the limits.
 static bool keep_pairs(Search *search, bool repeats) {
     const World *world = search->step->world;
     const Finder *finder = &search->finder;
     Pairs *pairs = search->pairs;
     SCRATCH_RESERVE(search->step->scratch, *pairs, pairs->count + finder->pairs.count);
-    for (size_t i = 0; i < finder->pairs.count; i++) {
+    if (search->keeps_all) {
+        Pair *kept = pairs->items + pairs->count;
+        for (size_t i = 0; i < finder->pairs.count; i++) kept[i] = in_order(finder->pairs.items[i]);
+        pairs->count += finder->pairs.count;
+    }
+    for (size_t i = 0; !search->keeps_all && i < finder->pairs.count; i++) {
         Pair pair = finder->pairs.items[i];
         uint32_t a = world->bodies[pair.a].flags, b = world->bodies[pair.b].flags;
         if (!((a | b) & BODY_NEAR) || (repeats && (b & BODY_NEAR) && pair.b < pair.a) ||
             !rules_bodies_meet(world, pair.a, pair.b, a, b))
             continue;
-        uint32_t low = pair.a < pair.b ? pair.a : pair.b, high = pair.a ^ pair.b ^ low;
+        pair = in_order(pair);
         if (!((a | b) & BODY_SENSOR))
-            pairs->items[pairs->count++] = (Pair){low, high};
+            pairs->items[pairs->count++] = pair;
         else if ((a | b) & BODY_REPORTS)
-            note_sensed(search->step, low, high);
+            note_sensed(search->step, pair.a, pair.b);
     }
     search->finder.work += TESTS_FOR_A_FIND * finder->pairs.count;
     return pairs->count <= search->most_pairs && !step_has_too_many_meetings(search->step) &&
@@ -57,6 +68,9 @@ static bool find_unsorted(Step *step, Pairs *pairs, size_t spare_pairs) {
     pairs->count = 0;
     SCRATCH_RESERVE(step->scratch, *pairs, 4 * (size_t)near);
     if (near > grid->count / 4) {
+        search.keeps_all =
+            near == grid->count &&
+            !(world->flags_in_use & (BODY_FIXED | BODY_SENSOR | BODY_HAS_EXTRA | BODY_JOINTED));
         for (uint32_t slot = 0; slot < grid->count;) {
             slot = grid_join(&search.finder, slot, grid->count);
             if (!keep_pairs(&search, false)) return false;

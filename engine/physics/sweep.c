@@ -124,6 +124,11 @@ static inline bool is_stale(const Sweeper *sweeper, const Event *event) {
            (!party_is_wall(event->b) && sweeper_impacts(sweeper, event->b) != event->impacts_b);
 }
 
+static inline void predict_found(Sweeper *sweeper) {
+    for (size_t i = 0; i < sweeper->finder.pairs.count; i++)
+        predict_pair(sweeper, sweeper->finder.pairs.items[i].a, sweeper->finder.pairs.items[i].b);
+}
+
 // `skip` is left to the caller.
 static void predict_again(Sweeper *sweeper, uint32_t index, uint32_t skip) {
     if (is_over_budget(sweeper)) return;
@@ -134,8 +139,18 @@ static void predict_again(Sweeper *sweeper, uint32_t index, uint32_t skip) {
               &(Event){track->time, index, index, track->impacts, track->impacts, EVENT_SEARCH});
         return;
     }
-    for (size_t i = 0; i < sweeper->finder.pairs.count; i++)
-        predict_pair(sweeper, index, sweeper->finder.pairs.items[i].b);
+    predict_found(sweeper);
+}
+
+// For two bodies that have turned each other. False if it has to be done for one at a time.
+static bool predict_both_again(Sweeper *sweeper, Pair pair) {
+    const Step *step = sweeper->step;
+    double time = step->tracks[pair.a].time;
+    if (is_over_budget(sweeper) || time != step->tracks[pair.b].time ||
+        !grid_search_both(&sweeper->finder, pair, (float)(time * step->inverse_dt)))
+        return false;
+    predict_found(sweeper);
+    return true;
 }
 
 // Takes the next event, and starts fetching the bodies of one that will follow.
@@ -160,8 +175,9 @@ static void take_event(Sweeper *sweeper, const Event *event) {
         if (turned[side] && !grid_is_in_the_clear(&sweeper->step->grid, parties[side]) &&
             !(sweeper->world->bodies[parties[side]].flags & BODY_HALTED))
             predict_walls(sweeper, parties[side]);
-    for (int side = 0; side < 2; side++)
-        if (turned[side]) predict_again(sweeper, parties[side], parties[!side]);
+    if (!(turned[0] && turned[1] && predict_both_again(sweeper, (Pair){event->a, event->b})))
+        for (int side = 0; side < 2; side++)
+            if (turned[side]) predict_again(sweeper, parties[side], parties[!side]);
     // Two that have just parted can meet again only if their paths curve differently.
     if (!party_is_wall(event->b) && (turned[0] || turned[1]) &&
         !vec2_equal(step_acceleration(sweeper->step, event->a),
