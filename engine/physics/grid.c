@@ -162,7 +162,7 @@ static void shape_level(const Builder *builder, GridLevel *level) {
     level->furthest = (float)GRID_BIAS * level->reach;
     double columns = builder->extent.x * level->inverse_side + 4;
     double rows = builder->extent.y * level->inverse_side + 4;
-    uint32_t cells = 64;
+    uint32_t cells = 256;
     while (cells < columns * rows && cells < 2 * level->count) cells *= 2;
     // Five more than a multiple of eight, so that columns and diagonals spread over all the cells.
     double width = lesser(columns * sqrt(cells / (columns * rows)), cells / 8.0);
@@ -189,6 +189,21 @@ static void gather_the_few(Tally *tallies, uint32_t *hosts) {
     }
 }
 
+// For the same reason, a few plain bodies join a small level below them that is nearly their size.
+static void adopt_the_few(Tally *tallies, uint32_t *hosts) {
+    for (uint32_t i = 2; i < SIZE_CLASSES - SMALLER_CLASSES; i++) {
+        Tally *host = &tallies[i - 1];
+        if (tallies[i].count == 0 || tallies[i].count > FEW || host->count <= FEW ||
+            host->count > 4 * FEW || tallies[i].reach > 2 * host->reach)
+            continue;
+        host->count += tallies[i].count;
+        host->reach = greater_float(host->reach, tallies[i].reach);
+        tallies[i].count = 0;
+        for (uint32_t guest = i; guest < SIZE_CLASSES; guest++)
+            if (hosts[guest] == i) hosts[guest] = i - 1;
+    }
+}
+
 static void make_levels(Builder *builder) {
     Grid *grid = builder->grid;
     Tally *tallies = builder->tallies;
@@ -201,6 +216,7 @@ static void make_levels(Builder *builder) {
         }
     }
     gather_the_few(tallies, hosts);
+    adopt_the_few(tallies, hosts);
     for (uint32_t i = 0; i < GRID_MAX_LEVELS; i++) {
         if (tallies[i].count == 0) continue;
         uint32_t place = count++;

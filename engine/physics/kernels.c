@@ -2,8 +2,8 @@
 #include "physics/kernels_motion.h"
 #include "physics/kernels_pairs.h"
 
-const Kernels kernels_portable = {measure, fill, next_outside, join,  search, search_both,
-                                  gauge,   load, push,         relax, store,  attract};
+const Kernels kernels_portable = {measure, fill, next_outside, join,  search,   search_both,
+                                  gauge,   load, push,         relax, conclude, attract};
 
 const Kernels *kernels_widest(void) {
 #ifdef ORRERY_HAVE_AVX2

@@ -33,15 +33,11 @@ enum {
     PAIR_FLOATS = sizeof(PairContact) / sizeof(float)
 };
 
-// A lane of a batch. Nodes and pairs are counted in floats from the first.
-typedef struct Seat {
-    uint32_t a, b, pair, colour;
-} Seat;
-
 // Contacts of which no two share a node. Impulses are changes in relative velocity, and a share is
 // the part of one that goes to a side.
 typedef struct ContactBatch {
-    uint32_t a[KERNEL_BATCH], b[KERNEL_BATCH], pair[KERNEL_BATCH]; // as in Seat
+    // Nodes and pairs are counted in floats from the first.
+    uint32_t a[KERNEL_BATCH], b[KERNEL_BATCH], pair[KERNEL_BATCH];
 
     float nx[KERNEL_BATCH], ny[KERNEL_BATCH];
     float first_gap[KERNEL_BATCH], gap[KERNEL_BATCH];
@@ -56,8 +52,6 @@ typedef struct ContactSystem {
     Node *nodes;
     const Material *materials;
     PairContact *pairs;
-    const Seat *seats; // of the batches, from the first
-    const ContactBatch *first_batch;
     float h, inverse_h; // a substep
     // Each contact is a damped spring: it opens an overlap at this rate a second, less `leak` times
     // its impulse.
@@ -109,11 +103,11 @@ struct Kernels {
     // Measures from 1 to GAUGED_PAIRS pairs. It reads on to a multiple of KERNEL_BATCH.
     void (*gauge)(const Step *step, const Pair *pairs, uint32_t count, Gauged *run);
 
-    // `load` fills batches, from their seats, and adds the first warm start to the
+    // `load` fills batches, given their nodes and pairs, and adds the first warm start to the
     // nodes. Before a substep moves them, `push` stops approach and opens overlaps. After it,
-    // `relax` takes back the speed that opening them gave. `store` writes the loads and totals to
-    // the pairs.
-    SolverKernel *load, *push, *relax, *store;
+    // `relax` takes back the speed that opening them gave. `conclude` is the last substep's
+    // `relax`, which also writes the loads and totals to the pairs, and Node.pushed.
+    SolverKernel *load, *push, *relax, *conclude;
 
     // Sums mass * d / (d^2 + softening)^(3/2) over the sources.
     void (*attract)(const Pulled *pulled, const PointMass *sources, size_t count, float softening);

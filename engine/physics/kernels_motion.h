@@ -4,18 +4,24 @@
 #include "base/lane.h"
 #include "physics/kernels.h"
 
-// Adds an impulse to two lanes of velocities.
+// Adds an impulse to two lanes of velocities, and sets how often they were pushed.
 LANE_INLINE void apply_lanes(const ContactBatch *batch, int lane, float *nodes, LaneQuad a,
                              LaneQuad b, Lane normal, Lane tangent) {
     Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
     Lane x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
     Lane share_a = lane_load(batch->share_a + lane), share_b = lane_load(batch->share_b + lane);
     a = (LaneQuad){a.a + x * share_a, a.b + y * share_a,
-                   a.c - tangent * lane_load(batch->turn_a + lane)};
+                   a.c - tangent * lane_load(batch->turn_a + lane), a.d};
     b = (LaneQuad){b.a - x * share_b, b.b - y * share_b,
-                   b.c - tangent * lane_load(batch->turn_b + lane)};
+                   b.c - tangent * lane_load(batch->turn_b + lane), b.d};
     lane_scatter(nodes, batch->a + lane, a);
     lane_scatter(nodes, batch->b + lane, b);
+}
+
+// Until the last pass, no node counts as pushed.
+LANE_INLINE LaneQuad gather_velocities(const float *nodes, const uint32_t *offsets) {
+    LaneQuad quad = lane_gather(nodes, offsets);
+    return (LaneQuad){quad.a, quad.b, quad.c};
 }
 
 LANE_INLINE LaneQuad gather_materials(const Material *materials, const uint32_t *nodes) {
@@ -25,16 +31,10 @@ LANE_INLINE LaneQuad gather_materials(const Material *materials, const uint32_t 
 }
 
 static void load(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
-    static const uint32_t IN_ORDER[] = {0, 4, 8, 12, 16, 20, 24, 28};
     const ContactSystem system = *shared;
     float *nodes = &system.nodes->vx;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
-            const Seat *seats = system.seats + (batch - system.first_batch) * KERNEL_BATCH + lane;
-            LaneQuad seat = lane_gather((const float *)seats, IN_ORDER);
-            memcpy(batch->a + lane, &seat.a, sizeof seat.a);
-            memcpy(batch->b + lane, &seat.b, sizeof seat.b);
-            memcpy(batch->pair + lane, &seat.c, sizeof seat.c);
             LaneQuad a = gather_materials(system.materials, batch->a + lane);
             LaneQuad b = gather_materials(system.materials, batch->b + lane);
             Lane share_a = a.a / (a.a + b.a), share_b = b.a / (a.a + b.a);
@@ -55,39 +55,19 @@ static void load(ContactBatch *batches, uint32_t count, const ContactSystem *sha
             lane_store(batch->normal + lane, normal);
             lane_store(batch->tangent + lane, tangent);
             lane_store(batch->total + lane, lane_of(0));
-            apply_lanes(batch, lane, nodes, lane_gather(nodes, batch->a + lane),
-                        lane_gather(nodes, batch->b + lane), normal, tangent);
-        }
-    }
-}
-
-// An impulse beyond all reason is not kept.
-static void store(ContactBatch *batches, uint32_t count, const ContactSystem *system) {
-    for (const ContactBatch *batch = batches; batch < batches + count; batch++) {
-        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
-            Lane normal = lane_load(batch->normal + lane), total = lane_load(batch->total + lane),
-                 none = lane_of(0);
-            Lane pushed = lane_select((total != 0) | (lane_load(batch->first_gap + lane) < 0),
-                                      lane_of(1), none);
-            for (int i = 0; i < LANE_WIDTH; i++) {
-                system->nodes[batch->a[lane + i] / NODE_FLOATS].pushed += pushed[i];
-                system->nodes[batch->b[lane + i] / NODE_FLOATS].pushed += pushed[i];
-            }
-            LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
-            lane_scatter(
-                &system->pairs->gap, batch->pair + lane,
-                (LaneQuad){
-                    lane_load(batch->first_gap + lane),
-                    lane_select(sound, normal * system->inverse_h, none),
-                    lane_select(sound, lane_load(batch->tangent + lane) * system->inverse_h, none),
-                    lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
+            apply_lanes(batch, lane, nodes, gather_velocities(nodes, batch->a + lane),
+                        gather_velocities(nodes, batch->b + lane), normal, tangent);
         }
     }
 }
 
 // Brings the speed of parting towards `target`, and that of sliding towards zero.
-LANE_INLINE void solve_lanes(ContactBatch *batch, int lane, float *nodes, Lane target, Lane scale) {
-    LaneQuad a = lane_gather(nodes, batch->a + lane), b = lane_gather(nodes, batch->b + lane);
+LANE_INLINE void solve_lanes(ContactBatch *batch, int lane, float *nodes, Lane target, Lane scale,
+                             bool last) {
+    LaneQuad a =
+        last ? lane_gather(nodes, batch->a + lane) : gather_velocities(nodes, batch->a + lane);
+    LaneQuad b =
+        last ? lane_gather(nodes, batch->b + lane) : gather_velocities(nodes, batch->b + lane);
     Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
     Lane vx = a.a - b.a, vy = a.b - b.b;
 
@@ -104,6 +84,12 @@ LANE_INLINE void solve_lanes(ContactBatch *batch, int lane, float *nodes, Lane t
     tangent = lane_max(lane_min(tangent, limit), -limit);
     lane_store(batch->tangent + lane, tangent);
 
+    if (last) {
+        LaneMask pushed = (lane_load(batch->total + lane) + normal != 0) |
+                          (lane_load(batch->first_gap + lane) < 0);
+        a.d += lane_select(pushed, lane_of(1), lane_of(0));
+        b.d += lane_select(pushed, lane_of(1), lane_of(0));
+    }
     apply_lanes(batch, lane, nodes, a, b, normal - old_normal, tangent - old_tangent);
 }
 
@@ -118,25 +104,45 @@ static void push(ContactBatch *batches, uint32_t count, const ContactSystem *sha
             Lane target = lane_select(apart, gap * -system.inverse_h,
                                       lane_min(spring, lane_load(batch->push_speed + lane)));
             solve_lanes(batch, lane, &system.nodes->vx, target,
-                        lane_select(apart, lane_of(1), soft_scale));
+                        lane_select(apart, lane_of(1), soft_scale), false);
         }
     }
 }
 
+// Returns the new totals.
+LANE_INLINE Lane relax_lanes(ContactBatch *batch, int lane, const ContactSystem *system,
+                             bool last) {
+    LaneQuad a = lane_gather(&system->nodes->dx, batch->a + lane);
+    LaneQuad b = lane_gather(&system->nodes->dx, batch->b + lane);
+    Lane gap = lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
+                                                     (a.b - b.b) * lane_load(batch->ny + lane));
+    if (!last) lane_store(batch->gap + lane, gap);
+    Lane target = lane_max(gap, lane_of(0)) * -system->inverse_h;
+    solve_lanes(batch, lane, &system->nodes->vx, target, lane_of(1), last);
+    return lane_load(batch->total + lane) + lane_load(batch->normal + lane);
+}
+
 static void relax(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+    const ContactSystem system = *shared;
+    for (ContactBatch *batch = batches; batch < batches + count; batch++)
+        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH)
+            lane_store(batch->total + lane, relax_lanes(batch, lane, &system, false));
+}
+
+// An impulse beyond all reason is not kept.
+static void conclude(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
     const ContactSystem system = *shared;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
-            LaneQuad a = lane_gather(&system.nodes->dx, batch->a + lane);
-            LaneQuad b = lane_gather(&system.nodes->dx, batch->b + lane);
-            Lane gap =
-                lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
-                                                      (a.b - b.b) * lane_load(batch->ny + lane));
-            lane_store(batch->gap + lane, gap);
-            Lane target = lane_max(gap, lane_of(0)) * -system.inverse_h;
-            solve_lanes(batch, lane, &system.nodes->vx, target, lane_of(1));
-            lane_store(batch->total + lane,
-                       lane_load(batch->total + lane) + lane_load(batch->normal + lane));
+            Lane total = relax_lanes(batch, lane, &system, true), none = lane_of(0);
+            LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
+            lane_scatter(
+                &system.pairs->gap, batch->pair + lane,
+                (LaneQuad){
+                    lane_load(batch->first_gap + lane),
+                    lane_select(sound, lane_load(batch->normal + lane) * system.inverse_h, none),
+                    lane_select(sound, lane_load(batch->tangent + lane) * system.inverse_h, none),
+                    lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
         }
     }
 }

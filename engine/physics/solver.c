@@ -7,7 +7,7 @@
 #define CONTACT_STIFFNESS 1.25F
 #define CONTACT_DAMPING 5.0F
 
-enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 1024 };
+enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 1024, SEATS_AHEAD = 32 };
 
 // Half of a Node.
 typedef float Quad __attribute__((vector_size(4 * sizeof(float)), may_alias));
@@ -37,59 +37,80 @@ static inline uint32_t pair_node(Solver *solver, uint32_t index) {
     return node;
 }
 
-// Gives each pair its nodes, and the first colour that neither has. Past the colours that a mask
+// A pair's colour, and how many pairs had it before.
+typedef struct Seat {
+    uint32_t colour, rank;
+} Seat;
+
+// Gives each pair the first colour that neither of its members has. Past the colours that a mask
 // holds, a node's pairs take ever later ones. Counts the pairs of each colour in `sizes`.
-static void colour_pairs(Solver *solver, Seat *seats, uint32_t *sizes, size_t most_nodes) {
-    uint32_t *masks = SCRATCH_ZEROED(solver->step->scratch, uint32_t, most_nodes);
-    uint32_t *extras = SCRATCH_ZEROED(solver->step->scratch, uint32_t, most_nodes);
+static void colour_pairs(Solver *solver, Seat *seats, uint32_t *sizes) {
+    uint32_t fixed = solver->member_count;
+    uint32_t *masks = SCRATCH_ZEROED(solver->step->scratch, uint32_t, fixed + 1);
+    uint32_t *extras = SCRATCH_ZEROED(solver->step->scratch, uint32_t, fixed + 1);
     uint32_t colours = 0, count = (uint32_t)solver->pairs.count;
     const PairContact *pairs = solver->pairs.items;
+    const uint32_t *node_of = solver->node_of;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t a = pair_node(solver, pairs[i].a), b = pair_node(solver, pairs[i].b);
-        uint32_t unused = ~(masks[a] | masks[b]), colour = 0;
-        if (unused) {
-            colour = (uint32_t)__builtin_ctz(unused);
-            masks[a] |= 1U << colour;
-            masks[b] |= 1U << colour;
+        uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
+        uint32_t mask_a = masks[a], mask_b = masks[b], used = mask_a | mask_b, colour = 0;
+        if (used != UINT32_MAX) {
+            uint32_t bit = ~used & (used + 1);
+            colour = (uint32_t)__builtin_ctz(bit);
+            masks[a] = mask_a | bit;
+            masks[b] = mask_b | bit;
+            masks[fixed] = 0;
         } else {
             colour = MASK_COLOURS + (extras[a] > extras[b] ? extras[a] : extras[b]);
             extras[a] = extras[b] = colour - MASK_COLOURS + 1;
+            extras[fixed] = 0;
         }
         if (colour == colours) sizes[colours++] = 0;
-        sizes[colour]++;
-        seats[i] = (Seat){a * NODE_FLOATS, b * NODE_FLOATS, i * PAIR_FLOATS, colour};
+        seats[i].colour = colour;
     }
+    for (uint32_t i = 0; i < count; i++) seats[i].rank = sizes[seats[i].colour]++;
     solver->colour_count = colours;
 }
 
-// Gives each pair its lane. The lanes left over at the end of a colour are inert.
-static void lay_out_batches(Solver *solver, size_t most_nodes) {
+static inline void take_seat(ContactBatch *colour, uint32_t rank, uint32_t a, uint32_t b,
+                             uint32_t pair) {
+    ContactBatch *batch = &colour[rank / KERNEL_BATCH];
+    batch->a[rank % KERNEL_BATCH] = a * NODE_FLOATS;
+    batch->b[rank % KERNEL_BATCH] = b * NODE_FLOATS;
+    batch->pair[rank % KERNEL_BATCH] = pair * PAIR_FLOATS;
+}
+
+// Gives each pair its nodes and its lane. The lanes left over at the end of a colour are inert.
+static void lay_out_batches(Solver *solver) {
     Scratch *scratch = solver->step->scratch;
-    uint32_t count = (uint32_t)solver->pairs.count, batches = 0;
+    uint32_t count = (uint32_t)solver->pairs.count;
     if (count == 0) return;
 
-    Seat *ordered = SCRATCH_ARRAY(scratch, Seat, count);
-    uint32_t *next = SCRATCH_ARRAY(scratch, uint32_t, count);
-    colour_pairs(solver, ordered, next, most_nodes);
+    Seat *seats = SCRATCH_ARRAY(scratch, Seat, count);
+    uint32_t *sizes = SCRATCH_ARRAY(scratch, uint32_t, count);
+    colour_pairs(solver, seats, sizes);
     uint32_t colours = solver->colour_count;
-    solver->colour_starts = SCRATCH_ARRAY(scratch, uint32_t, colours + 1);
-    for (uint32_t colour = 0; colour < colours; colour++) {
-        solver->colour_starts[colour] = batches;
-        batches += (next[colour] + KERNEL_BATCH - 1) / KERNEL_BATCH;
-        next[colour] = solver->colour_starts[colour] * KERNEL_BATCH;
+    uint32_t *starts = solver->colour_starts = SCRATCH_ARRAY(scratch, uint32_t, colours + 1);
+    starts[0] = 0;
+    for (uint32_t colour = 0; colour < colours; colour++)
+        starts[colour + 1] = starts[colour] + (sizes[colour] + KERNEL_BATCH - 1) / KERNEL_BATCH;
+    ContactBatch *batches = solver->batches = SCRATCH_ARRAY(scratch, ContactBatch, starts[colours]);
+    const PairContact *pairs = solver->pairs.items;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t a = pair_node(solver, pairs[i].a), b = pair_node(solver, pairs[i].b);
+        Seat coming = seats[i + SEATS_AHEAD < count ? i + SEATS_AHEAD : i];
+        const ContactBatch *wanted = &batches[starts[coming.colour] + coming.rank / KERNEL_BATCH];
+        __builtin_prefetch(wanted->a);
+        __builtin_prefetch(wanted->pair);
+        take_seat(&batches[starts[seats[i].colour]], seats[i].rank, a, b, i);
     }
-    solver->colour_starts[colours] = batches;
-    solver->batches = SCRATCH_ARRAY(scratch, ContactBatch, batches);
-    Seat *seats = solver->seats = SCRATCH_ARRAY(scratch, Seat, (size_t)batches * KERNEL_BATCH);
-    for (uint32_t i = 0; i < count; i++) seats[next[ordered[i].colour]++] = ordered[i];
 
     uint32_t idle = solver_fixed_node(solver, (Vec2){0, 0}, 0);
     solver->materials[idle] = (Material){1};
     solver->pairs.items[count] = (PairContact){0};
     for (uint32_t colour = 0; colour < colours; colour++)
-        while (next[colour] % KERNEL_BATCH)
-            seats[next[colour]++] =
-                (Seat){idle * NODE_FLOATS, idle * NODE_FLOATS, count * PAIR_FLOATS};
+        for (uint32_t rank = sizes[colour]; rank % KERNEL_BATCH; rank++)
+            take_seat(&batches[starts[colour]], rank, idle, idle, count);
 }
 
 typedef struct Pass {
@@ -144,7 +165,7 @@ static void take_substeps(Solver *solver, Quad *before) {
              quad += 2)
             quad[1] += quad[0] * h;
         joints_relax(solver);
-        run_pass(solver, kernels->relax);
+        run_pass(solver, substep + 1 < solver->substeps ? kernels->relax : kernels->conclude);
         walls_relax(solver, solver->step->dt * (substep + 1) / solver->substeps);
     }
 }
@@ -184,7 +205,6 @@ static void finish(Solver *solver) {
     Body *bodies = solver->step->world->bodies;
 
     float inverse_h = 1 / solver->h, most = PHYSICS_MAX_SPEED;
-    run_pass(solver, solver->step->workspace->kernels->store);
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *wall = &solver->walls.items[i];
         bool sound = wall->normal < most;
@@ -225,13 +245,11 @@ void solver_run(Solver *solver) {
         solver->nodes[i] = (Node){node.vx + (float)gain.x, node.vy + (float)gain.y, node.rim};
         materials[i] = material_of(world, index);
     }
-    lay_out_batches(solver, most_nodes);
+    lay_out_batches(solver);
     float h = solver->h, damping = 2 * CONTACT_DAMPING + CONTACT_STIFFNESS;
     solver->system = (ContactSystem){solver->nodes,
                                      materials,
                                      solver->pairs.items,
-                                     solver->seats,
-                                     solver->batches,
                                      h,
                                      1 / h,
                                      CONTACT_STIFFNESS / damping / h,

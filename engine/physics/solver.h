@@ -47,7 +47,6 @@ typedef struct Solver {
     Material *materials; // by node
     uint32_t node_count;
     ContactSystem system;
-    Seat *seats;
     ContactBatch *batches;
     uint32_t *colour_starts, colour_count; // no two batches of a colour share a node
 } Solver;
