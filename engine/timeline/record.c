@@ -1,5 +1,6 @@
 #include "timeline/record.h"
 
+#include "base/bytes.h"
 #include "base/hash.h"
 
 #include <string.h>
@@ -7,12 +8,8 @@
 // The head has a check of its own, so that a damaged size is not taken for a file cut short.
 enum { SIZE_BYTES = 4, TYPE_BYTES = 2, HEAD_CHECK_BYTES = 2 };
 
-static void store(char *out, uint64_t value, size_t size) {
-    for (size_t i = 0; i < size; i++) out[i] = (char)(value >> (8 * i));
-}
-
 void record_put_integer(Buffer *out, uint64_t value, size_t size) {
-    store(buffer_extend(out, size), value, size);
+    bytes_store(buffer_extend(out, size), value, size);
 }
 
 void record_put_number(Buffer *out, double value) {
@@ -40,8 +37,9 @@ size_t record_begin(Buffer *out, RecordType type) {
 
 void record_end(Buffer *out, size_t start) {
     char *head = out->data + start;
-    store(head, out->size - start - RECORD_HEAD_SIZE, SIZE_BYTES);
-    store(head + SIZE_BYTES + TYPE_BYTES, hash_of(head, SIZE_BYTES + TYPE_BYTES), HEAD_CHECK_BYTES);
+    bytes_store(head, out->size - start - RECORD_HEAD_SIZE, SIZE_BYTES);
+    bytes_store(head + SIZE_BYTES + TYPE_BYTES, hash_of(head, SIZE_BYTES + TYPE_BYTES),
+                HEAD_CHECK_BYTES);
     record_put_integer(out, hash_of(head, out->size - start), RECORD_CHECKSUM_SIZE);
 }
 
@@ -56,9 +54,7 @@ static const char *take(Fields *fields, size_t size) {
 
 uint64_t record_get_integer(Fields *fields, size_t size) {
     const char *bytes = take(fields, size);
-    uint64_t value = 0;
-    for (size_t i = 0; bytes && i < size; i++) value |= (uint64_t)(uint8_t)bytes[i] << (8 * i);
-    return value;
+    return bytes ? bytes_load(bytes, size) : 0;
 }
 
 double record_get_number(Fields *fields) {
