@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # The linters and type checks. Paths are relative to the top of the repository.
 
-PATH=$PATH:$ROOT/.tools/luals/bin
-SOURCES=(engine scripts tests run.sh test.sh .ci)
+PATH=$ROOT/.tools/eslint/node_modules/.bin:$PATH:$ROOT/.tools/luals/bin
+SOURCES=(engine packaging scripts shaders tests run.sh test.sh .ci)
 
-# Debian and Ubuntu have neither of the next two tools. Their versions are fixed, since formats and
-# findings change from one to the next.
+# Debian and Ubuntu lack the next three tools, or have too old a one. Their versions are fixed, since
+# formats and findings change from one to the next.
 install_language_server() {
   if command -v lua-language-server >/dev/null || ! command -v micromamba >/dev/null; then return; fi
   say "Installing into .tools: lua-language-server"
@@ -24,6 +24,13 @@ install_stylua() {
   fi
   # shellcheck disable=SC2317 # called once this function has returned
   stylua() { node "$ROOT/scripts/dev/stylua.js" "$@"; }
+}
+
+install_eslint() {
+  if [ -x "$ROOT/.tools/eslint/node_modules/.bin/eslint" ] || ! command -v npm >/dev/null; then return; fi
+  say "Installing into .tools: ESLint"
+  npm install --silent --no-save --ignore-scripts --prefix "$ROOT/.tools/eslint" \
+    eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0 >&2
 }
 
 # Prints those of the files that the build in FOLDER compiles, the largest first.
@@ -62,10 +69,10 @@ with_tool() {
   fi
 }
 
-# sort_sources [PATH...]: fills C_FILES, LUA_FILES, TYPED_FILES and SHELL_FILES.
+# sort_sources [PATH...]: fills a list of files for each language, and TYPED_FILES.
 sort_sources() {
   local file
-  C_FILES=() LUA_FILES=() TYPED_FILES=() SHELL_FILES=()
+  C_FILES=() LUA_FILES=() TYPED_FILES=() SHELL_FILES=() JS_FILES=() GLSL_FILES=()
   while read -r file; do
     case $file in
       *.c | *.h) C_FILES+=("$file") ;;
@@ -73,9 +80,12 @@ sort_sources() {
       scripts/*.lua) LUA_FILES+=("$file") TYPED_FILES+=("$file") ;;
       *.lua) LUA_FILES+=("$file") ;;
       *.sh | .ci/run) SHELL_FILES+=("$file") ;;
+      *.js) JS_FILES+=("$file") ;;
+      shaders/*) GLSL_FILES+=("$file") ;;
     esac
   done < <(find "${@:-${SOURCES[@]}}" -type f | sed 's|^\./||' | sort)
-  [ -n "${C_FILES[*]}${LUA_FILES[*]}${SHELL_FILES[*]}" ] || die "There is no source code in: $*"
+  [ -n "${C_FILES[*]}${LUA_FILES[*]}${SHELL_FILES[*]}${JS_FILES[*]}${GLSL_FILES[*]}" ] ||
+    die "There is no source code in: $*"
 }
 
 with_stylua() {
@@ -110,4 +120,9 @@ lint() {
     with_tool lua-language-server check_lua_types "${TYPED_FILES[@]}"
   fi
   if [ ${#SHELL_FILES[@]} -gt 0 ]; then with_tool shellcheck shellcheck -x "${SHELL_FILES[@]}"; fi
+  if [ ${#JS_FILES[@]} -gt 0 ]; then
+    install_eslint
+    with_tool eslint eslint --config scripts/dev/eslint.config.js "${JS_FILES[@]}"
+  fi
+  if [ ${#GLSL_FILES[@]} -gt 0 ]; then with_tool glslangValidator scripts/dev/shaders.sh; fi
 }
