@@ -64,6 +64,7 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
     emscripten_webgl_init_context_attributes(&attributes);
     attributes.majorVersion = 2;
     attributes.alpha = attributes.depth = attributes.antialias = false;
+    attributes.stencil = true; // for concave polygons; a canvas has none unless it asks
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context =
         emscripten_webgl_create_context("#canvas", &attributes);
     if (context <= 0) {

@@ -99,8 +99,9 @@ mergeInto(LibraryManager.library, {
     if (canvas.height !== down) canvas.height = down;
     HEAP32[width >> 2] = canvas.clientWidth;
     HEAP32[height >> 2] = canvas.clientHeight;
-    HEAP32[pixelWidth >> 2] = across;
-    HEAP32[pixelHeight >> 2] = down;
+    // A browser may give fewer pixels than were asked for, and stretch them.
+    HEAP32[pixelWidth >> 2] = Math.min(across, GLctx.drawingBufferWidth);
+    HEAP32[pixelHeight >> 2] = Math.min(down, GLctx.drawingBufferHeight);
   },
 
   canvas_set_cursor: function (name) {

@@ -64,6 +64,12 @@ test("keys and the mouse play the game, and its save data survives a reload", as
   await shows(page, 320, 180, "#00ff00");
 });
 
+test("a concave polygon keeps its notch, drawn straight to the canvas", async () => {
+  const page = await openGame();
+  await shows(page, 460, 150, "#0000ff");
+  assert.equal(await page.pixel(520, 150), "#102030");
+});
+
 test("a touch is the mouse, on a dense and letterboxed screen", async () => {
   const page = await openGame({ width: 320, height: 300, scale: 2 });
   await page.call("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 80, y: 150 }] });
@@ -92,7 +98,8 @@ test("a synth and a file sound at their pitch", async () => {
     };
   };
   const loudestHertz = () => {
-    if (!window.analyser) return 0;
+    const { analyser } = window;
+    if (!analyser) return 0;
     const levels = new Float32Array(analyser.frequencyBinCount);
     analyser.getFloatFrequencyData(levels);
     const loudest = Math.max(...levels);

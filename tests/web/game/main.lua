@@ -42,4 +42,7 @@ function scene.update()
   end
 end
 
-function scene.draw() draw.circle(320, 180, 50, data.saves == 0 and "#ff0000" or "#00ff00") end
+function scene.draw()
+  draw.circle(320, 180, 50, data.saves == 0 and "#ff0000" or "#00ff00")
+  draw.polygon({ 450, 100, 550, 100, 550, 120, 470, 120, 470, 180, 550, 180, 550, 200, 450, 200 }, "#0000ff")
+end
