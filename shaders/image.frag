@@ -6,8 +6,9 @@ in vec4 v_shape; // the centres of the frame's first and last texels, so its nei
 in vec2 v_uv;
 out vec4 engine_color;
 
-vec4 engine_sample(vec2 at) {
-    return texture(engine_picture, clamp(at, v_shape.xy, v_shape.zw)) * v_color;
+// Not clamp, which is undefined if rounding crosses the bounds of a frame one texel wide.
+vec4 engine_texel(vec2 at) {
+    return texture(engine_picture, min(max(at, v_shape.xy), v_shape.zw));
 }
 
 #ifdef USER_SHADER
@@ -24,20 +25,21 @@ vec4 engine_frame() {
 }
 
 vec4 source(vec2 uv) {
-    if (engine_is_glyph()) return engine_straight(v_color);
     vec4 frame = engine_frame();
-    vec4 color = engine_straight(engine_sample(frame.xy + uv * frame.zw));
+    // Read before any branch, inside which the choice of mipmap would be undefined.
+    vec4 color = engine_straight(engine_texel(frame.xy + uv * frame.zw) * v_color);
+    if (engine_is_glyph()) return engine_straight(v_color);
     return clamp(uv, -0.001, 1.001) == uv ? color : vec4(0.0);
 }
 
 void main() {
     vec4 frame = engine_frame();
     vec2 uv = engine_is_glyph() ? v_local - 64.0 : (v_uv - frame.xy) / frame.zw;
-    float coverage = engine_is_glyph() ? texture(engine_picture, v_uv).a : 1.0;
-    engine_color = engine_premultiplied(effect(uv)) * coverage;
+    float coverage = engine_texel(v_uv).a;
+    engine_color = engine_premultiplied(effect(uv)) * (engine_is_glyph() ? coverage : 1.0);
 }
 #else
 void main() {
-    engine_color = engine_sample(v_uv);
+    engine_color = engine_texel(v_uv) * v_color;
 }
 #endif

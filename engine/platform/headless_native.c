@@ -21,13 +21,16 @@ static EGLDisplay find_display(void) {
             eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
         if (eglInitialize(display, NULL, NULL)) return display;
     }
-    EGLDeviceEXT device;
+    EGLDeviceEXT devices[16];
     EGLint count = 0;
-    if (!has_extension("EGL_EXT_platform_device") || !eglQueryDevicesEXT(1, &device, &count) ||
-        count == 0)
-        return EGL_NO_DISPLAY;
-    EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, NULL);
-    return eglInitialize(display, NULL, NULL) ? display : EGL_NO_DISPLAY;
+    if (has_extension("EGL_EXT_platform_device"))
+        eglQueryDevicesEXT(COUNT_OF(devices), devices, &count);
+    // A container lists the machine's devices, and may be allowed only a later one.
+    for (EGLint i = 0; i < count; i++) {
+        EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
+        if (eglInitialize(display, NULL, NULL)) return display;
+    }
+    return EGL_NO_DISPLAY;
 }
 
 Headless *headless_open(Failure *failure) {

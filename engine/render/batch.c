@@ -47,6 +47,7 @@ static void set_up(Batch *batch) {
     batch->largest_dot = fminf(sizes[1] / 2 - 1, LARGEST_DOT);
     gl_enable_point_size();
     glEnable(GL_SCISSOR_TEST);
+    glDisable(GL_DITHER); // on at first, and what it does is up to the driver
 }
 
 static void apply_clip(const Batch *batch, Letterbox clip) {
@@ -144,7 +145,9 @@ static void draw_mesh(Batch *batch) {
                                  : shaders_use(batch->shaders, batch->program);
     if (!program) return;
     begin_call(batch, program);
-    if (batch->texture) textures_bind(batch->shaders->textures, 0, batch->texture, batch->sampler);
+    // A user's sampler that has no unit reads this one, where the target itself may have been left.
+    if (batch->texture || batch->style.shader)
+        textures_bind(batch->shaders->textures, 0, batch->texture, batch->sampler);
     glBindVertexArray(batch->mesh_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->vertices.count * sizeof(Vertex)),

@@ -6,7 +6,9 @@
 
 #ifdef __EMSCRIPTEN__
 #include <GLES3/gl3.h>
-#define GLSL_VERSION "#version 300 es\nprecision highp float;\n"
+// Left to its defaults, a phone may give a fragment shader integers of 16 bits.
+#define GLSL_VERSION                                                                               \
+    "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;\n"
 #define GL_LARGEST_POINT_RANGE GL_ALIASED_POINT_SIZE_RANGE
 #define GL_WINDOW_FORMAT GL_RGBA
 static inline void gl_enable_point_size(void) {}

@@ -50,6 +50,7 @@ typedef struct Route {
 } Route;
 
 static Surface route_next(Route *route) {
+    batch_end(&route->renderer->batch);
     if (route->passes_left-- == 0) return route->output;
     const DrawList *list = route->renderer->painter.motion.list;
     Target *pair = route->renderer->stages[route->enlarged];
@@ -121,13 +122,18 @@ void render_frame(Renderer *renderer, const RenderFrame *frame) {
 }
 
 bool render_offscreen(Renderer *renderer, const RenderFrame *frame, Failure *failure) {
-    int largest = texture_largest_side();
+    int largest = target_largest_side();
     if (frame->width < 1 || frame->height < 1 || frame->width > largest || frame->height > largest)
         return failure_set(failure,
                            "cannot draw a picture of %dx%d pixels: each side must be from 1 to %d",
                            frame->width, frame->height, largest);
-    draw_frame(renderer, frame,
-               target_prepare(&renderer->picture, frame->width, frame->height).framebuffer);
+    Surface surface = target_prepare(&renderer->picture, frame->width, frame->height);
+    if (!target_is_usable(&renderer->picture)) {
+        target_free(&renderer->picture);
+        return failure_set(failure, "the graphics driver has no room for a picture of %dx%d pixels",
+                           frame->width, frame->height);
+    }
+    draw_frame(renderer, frame, surface.framebuffer);
     glFinish();
     return true;
 }

@@ -1,8 +1,8 @@
 // Turns draw lists into pixels, with OpenGL 3.3 core or GLES 3.0.
 //
 // Every call needs the GL context that was current at render_create (platform/window.h or
-// platform/headless.h). All that a renderer holds can be rebuilt, and is found by content, so one
-// renderer serves any number of games.
+// platform/headless.h). A window must have a stencil buffer. All that a renderer holds can be
+// rebuilt, and is found by content, so one renderer serves any number of games.
 #pragma once
 
 #include "assets/image.h"

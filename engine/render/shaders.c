@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@ typedef struct Slot {
     GLenum type;
     GLint length, location;
     bool is_array; // then the compiler may have cut its length to what is used
-    float initial[4];
+    float initial[DRAW_MAX_UNIFORM_VALUES];
 } Slot;
 
 typedef struct Variant {
@@ -80,6 +81,20 @@ static GLint components(GLenum type) {
     }
 }
 
+// GL gives an array an element at a time, and their locations need not follow one another.
+static void read_initial(GLuint program, Slot *slot) {
+    GLint width = components(slot->type);
+    if (width == 0) return;
+    if (slot->length > DRAW_MAX_UNIFORM_VALUES / width)
+        slot->length = DRAW_MAX_UNIFORM_VALUES / width;
+    for (GLint i = 0; i < slot->length; i++) {
+        char element[sizeof slot->name + 16];
+        (void)snprintf(element, sizeof element, "%s[%d]", slot->name, i);
+        GLint location = i == 0 ? slot->location : glGetUniformLocation(program, element);
+        if (location >= 0) glGetUniformfv(program, location, slot->initial + (ptrdiff_t)i * width);
+    }
+}
+
 static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind kind,
                           const char *source, Variant *variant) {
     Failure failure;
@@ -94,10 +109,9 @@ static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind 
         Slot slot = {0};
         glGetActiveUniform(id, i, sizeof slot.name, NULL, &slot.length, &slot.type, slot.name);
         slot.location = glGetUniformLocation(id, slot.name);
-        if (components(slot.type) && slot.location >= 0)
-            glGetUniformfv(id, slot.location, slot.initial);
         slot.is_array = strchr(slot.name, '[') != NULL;
         slot.name[strcspn(slot.name, "[")] = '\0';
+        read_initial(id, &slot);
         if (strncmp(slot.name, "engine_", 7) != 0) *ARRAY_PUSH(variant->slots) = slot;
     }
     return true;
@@ -136,11 +150,10 @@ const DrawUniform *shaders_find_uniform(const DrawList *list, const DrawShader *
 static bool set_numbers(const Slot *slot, const float *given, uint32_t count) {
     GLint width = components(slot->type);
     if (width == 0) return count == 0;
-    GLint length = slot->length < DRAW_MAX_UNIFORM_VALUES / width ? slot->length
-                                                                  : DRAW_MAX_UNIFORM_VALUES / width;
+    GLint length = slot->length;
     float values[DRAW_MAX_UNIFORM_VALUES] = {0};
     memcpy(values, count ? given : slot->initial,
-           (count ? count : (uint32_t)width) * sizeof *given);
+           (count ? count : (uint32_t)(length * width)) * sizeof *given);
     if (slot->type == GL_INT) {
         GLint integers[DRAW_MAX_UNIFORM_VALUES];
         for (GLint i = 0; i < length; i++) integers[i] = (GLint)fmax(-2e9, fmin(values[i], 2e9));

@@ -24,3 +24,15 @@ Surface target_prepare(Target *target, int width, int height) {
     }
     return (Surface){target->framebuffer, {0, 0, width, height}};
 }
+
+int target_largest_side(void) {
+    GLint renderbuffer = 0, viewport[2] = {0};
+    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
+    glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
+    return (int)fmin(fmin(texture_largest_side(), renderbuffer), fmin(viewport[0], viewport[1]));
+}
+
+bool target_is_usable(const Target *target) {
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}

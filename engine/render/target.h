@@ -9,5 +9,9 @@ typedef struct Target {
 } Target;
 
 void target_free(Target *target);
-// Remakes the target if its size differs, and returns the whole of it as a surface.
+// Remakes the target if its size differs, and returns the whole of it as a surface. That may bind
+// its framebuffer, so call batch_end first.
 Surface target_prepare(Target *target, int width, int height);
+int target_largest_side(void);
+// False if the driver had no memory for it. Binds its framebuffer.
+bool target_is_usable(const Target *target);

@@ -25,6 +25,7 @@ test("every kind of uniform arrives", function()
     { "a = { 'red', '#336699' }", "uniform vec3 a[2];", "a[1]" },
     { "a = { { 0, 0.2 }, vec(0.4, 0.6) }", "uniform vec2[2] a;", "a[0].y, a[1]" },
     { "b = 0.4, c = 0.6", "uniform float a = max(0.1, 0.2), b, c = 1.0;", "a, b, c" },
+    { "", "uniform float a[3] = float[](0.2, 0.4, 0.6);", "a[0], a[1], a[2]" },
   } do
     local game = shaded(case[1], case[2], "vec4(" .. case[3] .. ", 1.0)")
     kit.pixel(game, 50, 50, { 51, 102, 153 })
@@ -45,6 +46,25 @@ test("shapes and text keep their outline, and uv spans a whole text", function()
   local game = kit.drawing("draw.shader('a.glsl') draw.text('AAAAA', 10, 10, { font = 'block.ttf' })", files)
   assert_near(kit.ink(game), 1000, 5)
   kit.pixel(game, 44, 14, { 255, 255 * 34.5 / 50, 255 * 4.5 / 20 }, 1)
+end)
+
+test("text under a shader takes nothing from the glyphs beside it in the atlas", function()
+  local files = { ["a.glsl"] = glsl("", "source(uv)"), ["block.ttf"] = kit.font(1) }
+  local code = [[
+    if scene.tick == 1 then
+      for size = 350, 381 do draw.text("A", 0, 0, { font = "block.ttf", size = size }) end
+    else
+      draw.shader(scene.tick == 2 and "a.glsl")
+      draw.push(vec(10, 10), 0.3)
+      draw.text("A", 0, 0, { font = "block.ttf", size = 20 })
+    end]]
+  local game, areas = kit.drawing(code, files), {}
+  game:pixel(0, 0)
+  for i = 1, 2 do
+    game:step()
+    areas[i] = kit.ink(game)
+  end
+  assert_near(areas[1], areas[2], 0.1)
 end)
 
 local BODIES = [[
@@ -137,6 +157,12 @@ test("effects run in order, and cover the HUD only when called from it", functio
   game:step()
   kit.pixel(game, 75, 5, BLUE)
   kit.pixel(game, 25, 95, GREEN)
+end)
+
+test("effects see a bare background in the first frame of a new size", function()
+  local code = [[scene.config { background = "red", width = 77 }
+    function scene.draw() for _ = 1, 2 do draw.effect("turn.glsl") end end]]
+  kit.pixel(kit.scene(code, { ["turn.glsl"] = glsl("", "source(uv).brga") }), 50, 50, BLUE)
 end)
 
 test("bloom spreads what is bright evenly, and leaves the rest", function()

@@ -160,6 +160,18 @@ static void every_voice_is_heard_however_many_came_before(void **state) {
     assert_near(level[1] / level[0], VOICE_LIMIT, 0.1);
 }
 
+static void loud_voices_together_stay_within_full_scale(void **state) {
+    Listener *listener = *state;
+    Voice voices[8];
+    for (uint32_t i = 0; i < COUNT_OF(voices); i++) {
+        voices[i] = synth_voice((Synth){WAVE_SINE, 200, .sustain = 0.5, .volume = 1});
+        voices[i].id = i + 1;
+        voices[i].volume = VOICE_LOUDEST;
+    }
+    listen_to(listener, voices, COUNT_OF(voices), 0.3, 1);
+    assert_near(heard_level(listener, LEFT, 0.1, 0.3), M_SQRT1_2 - 0.1, 0.11);
+}
+
 static void without_a_device_there_is_one_message(void **state) {
     (void)state;
     Failure failure;
@@ -185,6 +197,7 @@ int main(void) {
         HEARD(a_starved_stream_carries_on),
         HEARD(a_sound_seen_on_one_frame_plays_whole),
         HEARD(every_voice_is_heard_however_many_came_before),
+        HEARD(loud_voices_together_stay_within_full_scale),
         cmocka_unit_test(without_a_device_there_is_one_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -107,6 +107,16 @@ static void a_scene_is_letterboxed_and_drawn_at_the_windows_density(void **state
     assert_near(vec2_distance(ink.center, (Vec2){50 + 100, 75}), 0, 0.01);
 }
 
+static void the_bars_are_cleared_in_a_frame_that_makes_a_target(void **state) {
+    Rig *rig = *state;
+    begin(rig)->background = COLOR_WHITE;
+    rig->list.height = 300;
+    assert_int_equal(red_at(show(rig, WIDTH, 300, 1), 0, 0), 255);
+    DrawList *list = begin(rig);
+    draw_effect(list, draw_shader(list, "bloom", NULL), false);
+    assert_int_equal(red_at(show(rig, WIDTH, 300, 1), 0, 0), 0);
+}
+
 static void an_empty_framebuffer_is_skipped(void **state) {
     Rig *rig = *state;
     draw_circle(begin(rig), (Vec2){40, 30}, 10, COLOR_WHITE);
@@ -281,6 +291,7 @@ static void each_drivers_log_gives_the_users_line(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_is_letterboxed_and_drawn_at_the_windows_density),
+        cmocka_unit_test(the_bars_are_cleared_in_a_frame_that_makes_a_target),
         cmocka_unit_test(an_empty_framebuffer_is_skipped),
         cmocka_unit_test(a_body_at_144_pixels_a_second_moves_one_a_frame_at_144_hertz),
         cmocka_unit_test(a_circles_edge_is_exact_at_any_zoom),
