@@ -10,6 +10,9 @@ static const double GRACE = 0.12;
 // In seconds of play. A voice that moves on by more than this in one frame has been sought.
 static const double LEAP = 0.5;
 
+// Looking for a device holds up the frame, so it is done only once in this many.
+enum { FRAMES_BETWEEN_SEARCHES = 120 };
+
 // What a channel of the device was last told.
 typedef struct Channel {
     uint32_t voice; // 0 when free
@@ -19,7 +22,8 @@ typedef struct Channel {
 } Channel;
 
 struct Audio {
-    Device *device;
+    Device *device; // NULL from its loss until another opens
+    int frames_to_search;
     Channel channels[DEVICE_CHANNELS];
     int last_taken;
 };
@@ -41,7 +45,7 @@ Audio *audio_open(Failure *failure) {
 
 void audio_close(Audio *audio) {
     audio_reset(audio);
-    if (audio) device_close(audio->device);
+    if (audio && audio->device) device_close(audio->device);
     free(audio);
 }
 
@@ -53,9 +57,25 @@ static void silence(Audio *audio) {
 }
 
 void audio_reset(Audio *audio) {
-    if (!audio) return;
+    if (!audio || !audio->device) return;
     silence(audio);
     device_forget(audio->device);
+}
+
+// A new device has every channel free, so the voices are taken up where they have got to.
+static bool replace_if_lost(Audio *audio) {
+    if (audio->device && device_is_lost(audio->device)) {
+        audio_reset(audio);
+        device_close(audio->device);
+        audio->device = NULL;
+    }
+    if (audio->frames_to_search > 0) {
+        audio->frames_to_search--;
+    } else if (!audio->device) {
+        audio->device = device_open(&(Failure){0});
+        audio->frames_to_search = FRAMES_BETWEEN_SEARCHES;
+    }
+    return audio->device != NULL;
 }
 
 static void release_absent(Audio *audio, const Voice *voices, size_t count) {
@@ -97,7 +117,7 @@ static void follow(Audio *audio, const Voice *voice) {
 }
 
 void audio_update(Audio *audio, const Voice *voices, size_t count, double speed) {
-    if (!audio) return;
+    if (!audio || !replace_if_lost(audio)) return;
     assert(count <= VOICE_LIMIT);
     if (speed <= 0) {
         silence(audio);

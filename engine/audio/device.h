@@ -10,6 +10,8 @@ typedef struct Device Device;
 
 Device *device_open(Failure *failure);
 void device_close(Device *device);
+// It has been unplugged, or its server has gone, and it will never play again.
+bool device_is_lost(const Device *device);
 
 // Replaces what the channel was playing. `offset` is in seconds, and within the sound.
 void device_start(Device *device, int channel, const Voice *voice, double offset);

@@ -16,6 +16,9 @@ static const double SPEAKER_ANGLE = MATHS_PI / 6;
 // From this far round, OpenAL plays a mono sound on one speaker alone.
 static const double FULL_PAN_ANGLE = MATHS_PI / 3;
 
+// Unless asked, OpenAL lets loud sounds clip on a device that takes floats, as sound servers do.
+#define LIMITED ALC_OUTPUT_LIMITER_SOFT, ALC_TRUE
+
 typedef struct Source {
     ALuint name;
     bool is_used;
@@ -63,7 +66,7 @@ static ALCdevice *open_output_quietly(void) {
 
 Device *device_open(Failure *failure) {
     // Simulated 3D hearing, which headphones would switch on, only colours a flat game's sound.
-    static const ALCint ATTRIBUTES[] = {ALC_HRTF_SOFT, ALC_FALSE, 0};
+    static const ALCint ATTRIBUTES[] = {ALC_HRTF_SOFT, ALC_FALSE, LIMITED, 0};
     return device_create(open_output_quietly(), ATTRIBUTES, failure);
 }
 
@@ -74,12 +77,19 @@ Device *device_open_loopback(int rate, Failure *failure) {
                                  ALC_FLOAT_SOFT,
                                  ALC_FREQUENCY,
                                  rate,
+                                 LIMITED,
                                  0};
     return device_create(alcLoopbackOpenDeviceSOFT(NULL), attributes, failure);
 }
 
 void device_render(Device *device, float *samples, int frames) {
     alcRenderSamplesSOFT(device->output, samples, frames);
+}
+
+bool device_is_lost(const Device *device) {
+    ALCint connected = ALC_TRUE;
+    alcGetIntegerv(device->output, ALC_CONNECTED, 1, &connected);
+    return !connected;
 }
 
 void device_close(Device *device) {

@@ -29,6 +29,12 @@ void device_close(Device *device) {
     free(device);
 }
 
+// The browser moves to another output by itself.
+bool device_is_lost(const Device *device) {
+    (void)device;
+    return false;
+}
+
 static void add_sound(Device *device, double key, const Voice *voice) {
     if (voice->file) {
         speaker_add_file(key, voice->file->path, voice->file->data, voice->file->size);

@@ -11,6 +11,13 @@ static void discard(Listener *listener, Blob blob) {
     free((char *)blob.data);
 }
 
+// Until the wave stops moving, since newer versions of OpenAL hold a sound's last sample a while.
+static double tone_length(const Listener *listener) {
+    double end = heard_length(listener), moment = 1.0 / RATE;
+    while (heard_step(listener, LEFT, end - 2 * moment, end) < 0.005) end -= moment;
+    return end;
+}
+
 static void every_format_plays_at_its_pitch_and_length(void **state) {
     static const Tone TONES[] = {
         {SF_FORMAT_WAV | SF_FORMAT_PCM_U8, 8000, 1, 0.5, 440},
@@ -33,7 +40,7 @@ static void every_format_plays_at_its_pitch_and_length(void **state) {
         Voice voice = file_voice(&blob);
         assert_near(voice.length, tone->seconds, 1.0 / tone->rate);
         listen_to(*state, &voice, 1, tone->seconds + 0.2, 1);
-        assert_near(heard_length(*state), tone->seconds, 0.003);
+        assert_near(tone_length(*state), tone->seconds, 0.003);
         assert_near(heard_hertz(*state, LEFT, 0.02, tone->seconds - 0.02), tone->hertz, 0.5);
         // A stereo file keeps its level, which for this sine is sqrt(1/8).
         if (tone->channels == 2)
@@ -169,7 +176,10 @@ static void loud_voices_together_stay_within_full_scale(void **state) {
         voices[i].volume = VOICE_LOUDEST;
     }
     listen_to(listener, voices, COUNT_OF(voices), 0.3, 1);
-    assert_near(heard_level(listener, LEFT, 0.1, 0.3), M_SQRT1_2 - 0.1, 0.11);
+    float peak = 0;
+    for (size_t i = 0; i < listener->heard.count; i++)
+        peak = fmaxf(peak, fabsf(listener->heard.items[i]));
+    assert_true(peak > 0.5 && peak <= 1.001);
 }
 
 static void without_a_device_there_is_one_message(void **state) {
