@@ -1,5 +1,6 @@
 #include "assets/image.h"
 
+#include "assets/jpeg.h"
 #include "base/disk.h"
 
 #include <limits.h>
@@ -20,21 +21,21 @@ void bitmap_flip(Bitmap *bitmap) {
     free(spare);
 }
 
-// The decoder fills in what is missing from a JPEG, which would let a half-written file through.
-// Inside a scan, 0xFF is always escaped, so the last scan must be followed by the end marker.
-static bool jpeg_is_whole(const Blob *blob) {
-    const uint8_t *bytes = (const uint8_t *)blob->data;
-    bool scanning = false;
-    for (size_t at = 2; at + 1 < blob->size; at++) {
-        if (bytes[at] != 0xFF) continue;
-        uint8_t marker = bytes[at + 1];
-        if (marker == 0xD9) return scanning;
-        scanning |= marker == 0xDA;
-        bool has_length = marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD8);
-        if (has_length && at + 3 < blob->size)
-            at += 1 + (size_t)(bytes[at + 2] << 8 | bytes[at + 3]);
+static void turn_upright(Bitmap *bitmap, Orientation orientation) {
+    if (!orientation.mirrored_x && !orientation.mirrored_y && !orientation.transposed) return;
+    size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
+    uint8_t *turned = memory_resize(NULL, width * height * 4);
+    for (size_t row = 0; row < height; row++) {
+        size_t y = orientation.mirrored_y ? height - 1 - row : row;
+        for (size_t column = 0; column < width; column++) {
+            size_t x = orientation.mirrored_x ? width - 1 - column : column;
+            size_t place = orientation.transposed ? x * height + y : y * width + x;
+            memcpy(turned + place * 4, bitmap->pixels + (row * width + column) * 4, 4);
+        }
     }
-    return false;
+    free(bitmap->pixels);
+    bitmap->pixels = turned;
+    if (orientation.transposed) *bitmap = (Bitmap){bitmap->height, bitmap->width, turned};
 }
 
 static uint32_t big_endian(const char *data) {
@@ -71,6 +72,7 @@ bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure) {
         return failure_set(failure, "%s is a damaged or incomplete %s", blob->path,
                            png ? "PNG" : "JPEG");
     *bitmap = (Bitmap){width, height, pixels};
+    if (jpeg) turn_upright(bitmap, jpeg_orientation(blob));
     return true;
 }
 

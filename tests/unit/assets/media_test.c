@@ -42,6 +42,49 @@ static void png_and_jpeg_decode_to_their_pixels(void **state) {
     }
 }
 
+// 16 by 8 pixels, with red rising along the rows and green down the columns.
+static Buffer photograph(char orientation, bool little_endian) {
+    uint8_t pixels[BYTES];
+    Buffer plain = encode(true, pixels), file = {0};
+    buffer_clear(&plain);
+    stbi_write_jpg_to_func(append_bytes, &plain, SIDE, SIDE / 2, 4, pixels, 100);
+    // Each directory has the image's width, and then its orientation.
+    char big[] = "MM\0*\0\0\0\10\0\2"
+                 "\1\0\0\3\0\0\0\1\0\6\0\0\1\22\0\3\0\0\0\1\0?\0\0\0\0\0";
+    char little[] = "II*\0\10\0\0\0\2\0"
+                    "\0\1\3\0\1\0\0\0\6\0\0\0\22\1\3\0\1\0\0\0?\0\0\0\0\0\0";
+    char *tiff = little_endian ? little : big;
+    *(char *)memchr(tiff, '?', sizeof big) = orientation;
+    buffer_append(&file, "\xFF\xD8\xFF\xE1\0\56Exif\0", 12);
+    buffer_append(&file, tiff, sizeof big);
+    buffer_append(&file, plain.data + 2, plain.size - 2);
+    buffer_free(&plain);
+    return file;
+}
+
+static void a_photograph_is_turned_as_its_exif_data_says(void **state) {
+    (void)state;
+    // The sides on which Exif puts the first row and the first column; 0 and 9 mean nothing.
+    static const char *const SIDES[] = {"tl", "tl", "tr", "br", "bl", "lt", "rt", "rb", "lb", "tl"};
+    for (size_t i = 0; i < 2 * COUNT_OF(SIDES); i++) {
+        const char *sides = SIDES[i / 2];
+        Buffer file = photograph((char)(i / 2), i % 2);
+        Bitmap bitmap;
+        assert_true(image_decode(&(Blob){1, "me", file.data, file.size}, &bitmap, &(Failure){0}));
+        assert_int_equal(bitmap.width, strchr("tb", sides[0]) ? SIDE : SIDE / 2);
+        for (int at = 0; at < SIDE * SIDE / 2; at++) {
+            int x = at % bitmap.width, y = at / bitmap.width;
+            const int from[] = {
+                ['l'] = x, ['r'] = bitmap.width - 1 - x, ['t'] = y, ['b'] = bitmap.height - 1 - y};
+            const uint8_t *pixel = bitmap.pixels + (size_t)at * 4;
+            assert_near(pixel[0], 8 * from[(int)sides[1]], 3);
+            assert_near(pixel[1], 8 * from[(int)sides[0]], 3);
+        }
+        free(bitmap.pixels);
+        buffer_free(&file);
+    }
+}
+
 static void a_file_cut_anywhere_is_refused_by_name(void **state) {
     (void)state;
     for (int jpeg = 0; jpeg < 2; jpeg++) {
@@ -102,6 +145,7 @@ static void wrapped_text_fits_and_loses_only_blanks(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(png_and_jpeg_decode_to_their_pixels),
+        cmocka_unit_test(a_photograph_is_turned_as_its_exif_data_says),
         cmocka_unit_test(a_file_cut_anywhere_is_refused_by_name),
         cmocka_unit_test(a_shaders_uniforms_are_found_in_any_part_of_it),
         cmocka_unit_test(wrapped_text_fits_and_loses_only_blanks),

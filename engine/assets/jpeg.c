@@ -1,0 +1,86 @@
+#include "assets/jpeg.h"
+
+enum { MARKER_SCAN = 0xDA, MARKER_END = 0xD9, MARKER_EXIF = 0xE1 };
+
+typedef struct Bytes {
+    const uint8_t *data;
+    size_t size;
+    bool little_endian;
+} Bytes;
+
+// Zero if it does not lie within the bytes.
+static uint32_t number_at(Bytes bytes, uint64_t at, size_t width) {
+    uint32_t number = 0;
+    for (size_t i = 0; at + width <= bytes.size && i < width; i++)
+        number = number << 8 | bytes.data[at + (bytes.little_endian ? width - 1 - i : i)];
+    return number;
+}
+
+typedef struct Segment {
+    uint8_t marker;
+    Bytes contents;
+} Segment;
+
+// Moves `*at` past the next marker and its contents. Inside a scan, 0xFF is always escaped, so it
+// reads as a marker of 0 with none.
+static bool next_segment(const Blob *blob, size_t *at, Segment *segment) {
+    Bytes file = {(const uint8_t *)blob->data, blob->size};
+    while (*at + 1 < file.size && (file.data[*at] != 0xFF || file.data[*at + 1] == 0xFF)) ++*at;
+    if (*at + 1 >= file.size) return false;
+    uint8_t marker = file.data[*at + 1];
+    *at += 2;
+    *segment = (Segment){marker};
+    if (marker < 0xC0 || (marker >= 0xD0 && marker <= MARKER_END)) return true;
+    size_t length = number_at(file, *at, 2); // which counts itself
+    if (length < 2 || length > file.size - *at) return false;
+    segment->contents = (Bytes){file.data + *at + 2, length - 2};
+    *at += length;
+    return true;
+}
+
+bool jpeg_is_whole(const Blob *blob) {
+    bool has_scan = false;
+    Segment segment;
+    for (size_t at = 2; next_segment(blob, &at, &segment);) {
+        if (segment.marker == MARKER_END) return has_scan;
+        has_scan |= segment.marker == MARKER_SCAN;
+    }
+    return false;
+}
+
+// Exif data is a TIFF file: a byte order, the number 42, and the place of a directory, which is a
+// count and then entries of a tag, a type, a count and a value.
+static Orientation read_orientation(Bytes tiff) {
+    enum { TAG = 0x0112, TYPE_SHORT = 3, ENTRY_SIZE = 12 };
+    static const Orientation BY_VALUE[] = {
+        [2] = {.mirrored_x = true},
+        [3] = {.mirrored_x = true, .mirrored_y = true},
+        [4] = {.mirrored_y = true},
+        [5] = {.transposed = true},
+        [6] = {.mirrored_y = true, .transposed = true},
+        [7] = {.mirrored_x = true, .mirrored_y = true, .transposed = true},
+        [8] = {.mirrored_x = true, .transposed = true}};
+    tiff.little_endian = number_at(tiff, 0, 1) == 'I';
+    uint64_t directory = number_at(tiff, 4, 4);
+    uint64_t count = number_at(tiff, 2, 2) == 42 ? number_at(tiff, directory, 2) : 0;
+    for (uint64_t entry = directory + 2; count-- > 0; entry += ENTRY_SIZE) {
+        if (number_at(tiff, entry, 2) != TAG || number_at(tiff, entry + 2, 2) != TYPE_SHORT)
+            continue;
+        uint32_t value = number_at(tiff, entry + 8, 2);
+        if (value <= 8) return BY_VALUE[value];
+    }
+    return (Orientation){0};
+}
+
+Orientation jpeg_orientation(const Blob *blob) {
+    static const char MARK[] = "Exif\0";
+    Segment segment;
+    for (size_t at = 2; next_segment(blob, &at, &segment) && segment.marker != MARKER_SCAN;) {
+        Bytes contents = segment.contents;
+        if (segment.marker == MARKER_EXIF && contents.size >= sizeof MARK &&
+            memcmp(contents.data, MARK, sizeof MARK) == 0)
+            return read_orientation(
+                (Bytes){contents.data + sizeof MARK, contents.size - sizeof MARK});
+    }
+    return (Orientation){0};
+}
