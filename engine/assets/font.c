@@ -10,6 +10,8 @@
 #include FT_FREETYPE_H
 #include FT_ADVANCES_H
 #include FT_OUTLINE_H
+#include FT_TRUETYPE_TABLES_H
+#include FT_TRUETYPE_TAGS_H
 
 extern const EmbeddedFile embedded_sans[];
 
@@ -21,17 +23,28 @@ struct Font {
     FT_Face face;
     Font *fallback;
     uint64_t key;
+    bool has_kerning;
     double em; // one design unit, in ems
     uint32_t ascii[ASCII_COUNT];
     int32_t *advances; // by glyph: one more than its advance in design units, or 0 until known
     Buffer coverage;
 };
 
+static bool is_plain_sfnt(const Blob *blob) {
+    return (blob->size >= 4 && memcmp(blob->data, "\0\1\0\0", 4) == 0) ||
+           blob_starts_with(blob, "OTTO") || blob_starts_with(blob, "true");
+}
+
+// Which other formats FreeType reads depends on its build, and the web's reads none.
+static bool is_known_format(const Blob *blob) {
+    return is_plain_sfnt(blob) || blob_starts_with(blob, "ttcf") || blob_starts_with(blob, "wOFF");
+}
+
 // FreeType reads tables on demand, so a half-written file would open and then lose its glyphs.
 static bool tables_are_whole(const Blob *blob) {
     const uint8_t *bytes = (const uint8_t *)blob->data;
     if (blob->size < 12) return false;
-    if (memcmp(bytes, "\0\1\0\0", 4) != 0 && memcmp(bytes, "OTTO", 4) != 0) return true;
+    if (!is_plain_sfnt(blob)) return true;
     size_t count = (size_t)bytes[4] << 8 | bytes[5];
     if (12 + 16 * count > blob->size) return false;
     for (const uint8_t *entry = bytes + 12; count-- > 0; entry += 16) {
@@ -45,7 +58,7 @@ static bool tables_are_whole(const Blob *blob) {
 Font *font_open(const Blob *blob, Font *fallback, Failure *failure) {
     Font *font = memory_zeroed(sizeof *font);
     *font = (Font){.fallback = fallback, .key = hash_of(blob->data, blob->size)};
-    if (!tables_are_whole(blob) || FT_Init_FreeType(&font->library) ||
+    if (!is_known_format(blob) || !tables_are_whole(blob) || FT_Init_FreeType(&font->library) ||
         FT_New_Memory_Face(font->library, (const FT_Byte *)blob->data, (FT_Long)blob->size, 0,
                            &font->face) ||
         !FT_IS_SCALABLE(font->face) || font->face->units_per_EM == 0 ||
@@ -55,6 +68,9 @@ Font *font_open(const Blob *blob, Font *fallback, Failure *failure) {
         return NULL;
     }
     font->em = 1.0 / font->face->units_per_EM;
+    // Some builds of FreeType also kern by the GPOS table, which would change what a text measures.
+    FT_ULong kerning_size = 0;
+    font->has_kerning = FT_Load_Sfnt_Table(font->face, TTAG_kern, 0, NULL, &kerning_size) == 0;
     font->advances = memory_zeroed((size_t)font->face->num_glyphs * sizeof *font->advances);
     for (uint32_t i = 0; i < ASCII_COUNT; i++) font->ascii[i] = FT_Get_Char_Index(font->face, i);
     return font;
@@ -109,7 +125,7 @@ double font_advance(Glyph glyph) {
 }
 
 double font_kerning(Glyph left, Glyph right) {
-    if (left.font != right.font || !FT_HAS_KERNING(right.font->face)) return 0;
+    if (left.font != right.font || !right.font->has_kerning) return 0;
     FT_Vector kerning = {0};
     FT_Get_Kerning(right.font->face, left.index, right.index, FT_KERNING_UNSCALED, &kerning);
     return (double)kerning.x * right.font->em;
