@@ -1,5 +1,6 @@
 #include "export/parcel.h"
 
+#include "assets/folder.h"
 #include "base/disk.h"
 
 #include <dirent.h>
@@ -7,7 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zip.h>
+
+// In a folder, the paths that the last export wrote, one a line. Nothing else is ever removed.
+#define LISTING_NAME ".exported"
 
 ParcelFile *parcel_add(Parcel *parcel, const char *format, ...) {
     Buffer path = {0};
@@ -101,6 +106,47 @@ static bool check_folder_is_ours(const char *path, Failure *failure) {
                        path);
 }
 
+static bool parcel_has(const Parcel *parcel, const char *path) {
+    for (size_t i = 0; i < parcel->count; i++)
+        if (strcmp(parcel->items[i].path, path) == 0) return true;
+    return false;
+}
+
+// Removes the file's folder too, if that leaves it empty. `root` is absolute and free of links.
+static void remove_below(const char *root, const char *name) {
+    Buffer path = {0};
+    buffer_printf(&path, "%s/%s", root, name);
+    char *resolved = realpath(path.data, NULL);
+    if (resolved && strcmp(resolved, path.data) == 0 && folder_contains(root, resolved) &&
+        unlink(resolved) == 0 && strchr(name, '/')) {
+        *strrchr(resolved, '/') = '\0';
+        rmdir(resolved);
+    }
+    free(resolved);
+    buffer_free(&path);
+}
+
+// Clears away what the last export wrote and this one has not, such as its executable if the title
+// has changed.
+static bool replace_listing(const Parcel *parcel, const char *folder, Failure *failure) {
+    Buffer path = {0};
+    Buffer listing = {0};
+    buffer_printf(&path, "%s/" LISTING_NAME, folder);
+    char *root = realpath(folder, NULL), *rest = NULL;
+    if (root && disk_read(path.data, 1 << 20, &listing, &(Failure){0}))
+        for (char *name = strtok_r(listing.data, "\n", &rest); name;
+             name = strtok_r(NULL, "\n", &rest))
+            if (!parcel_has(parcel, name)) remove_below(root, name);
+    buffer_clear(&listing);
+    for (size_t i = 0; i < parcel->count; i++)
+        buffer_printf(&listing, "%s\n", parcel->items[i].path);
+    bool done = disk_write_atomically(path.data, listing.data, listing.size, failure);
+    free(root);
+    buffer_free(&listing);
+    buffer_free(&path);
+    return done;
+}
+
 static bool write_folder(const Parcel *parcel, const char *folder, Failure *failure) {
     Buffer path = {0};
     bool done = check_folder_is_ours(folder, failure);
@@ -115,7 +161,7 @@ static bool write_folder(const Parcel *parcel, const char *folder, Failure *fail
                 failure_set(failure, "cannot make %s executable: %s", path.data, strerror(errno));
     }
     buffer_free(&path);
-    return done;
+    return done && replace_listing(parcel, folder, failure);
 }
 
 bool parcel_write(const Parcel *parcel, const char *output, Failure *failure) {

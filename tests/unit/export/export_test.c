@@ -152,12 +152,32 @@ static void a_linux_zip_has_one_executable_and_leaves_the_c_library(void **state
     buffer_free(&names);
 }
 
+static void exporting_again_removes_only_the_last_exports_files(void **state) {
+    (void)state;
+    Failure failure;
+    assert_true(export_to(export_linux, "Draft", "folder", &failure));
+    put("folder/README", "mine");
+    assert_true(export_to(export_linux, "Final", "folder", &failure));
+    assert_int_not_equal(access("folder/draft", F_OK), 0);
+    assert_int_equal(access("folder/final", X_OK), 0);
+
+    put("outside/file", "mine");
+    put("folder/old/library", "");
+    assert_int_equal(symlink("../outside", "folder/link"), 0);
+    put("folder/.exported", "../outside/file\nlink/file\nlink\nold/library\n");
+    assert_true(export_to(export_linux, "Final", "folder", &failure));
+    assert_int_not_equal(access("folder/old", F_OK), 0);
+    assert_int_equal(access("outside/file", F_OK), 0);
+    assert_int_equal(access("folder/README", F_OK), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bundle_is_read_whole_or_not_at_all),
         cmocka_unit_test(only_the_game_is_gathered),
         cmocka_unit_test(a_web_export_needs_its_runtime_and_a_folder_of_its_own),
         cmocka_unit_test(a_linux_zip_has_one_executable_and_leaves_the_c_library),
+        cmocka_unit_test(exporting_again_removes_only_the_last_exports_files),
     };
     return cmocka_run_group_tests(tests, unit_enter_empty_folder, unit_remove_folder);
 }
