@@ -14,8 +14,8 @@ typedef struct File {
 
 struct Files {
     char *folder;
-    const EmbeddedFile *embedded;
-    File *table; // open addressing; the size is a power of two
+    ARRAY(EmbeddedFile) embedded; // in order of name
+    File *table;                  // open addressing; the size is a power of two
     size_t table_size, file_count;
     ARRAY(FileVersion) versions;
     ARRAY(Blob *) blobs; // by id - 1
@@ -39,9 +39,22 @@ static void table_resize(Files *files, size_t size) {
     files->table_size = size;
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const EmbeddedFile *)a)->name, ((const EmbeddedFile *)b)->name);
+}
+
+static const EmbeddedFile *find_embedded(const Files *files, const char *path) {
+    if (files->embedded.count == 0) return NULL;
+    return bsearch(&(EmbeddedFile){path}, files->embedded.items, files->embedded.count,
+                   sizeof(EmbeddedFile), compare_names);
+}
+
 Files *files_create(FileSource source) {
     Files *files = memory_zeroed(sizeof *files);
-    files->embedded = source.embedded;
+    for (const EmbeddedFile *file = source.embedded; file && file->name; file++)
+        *ARRAY_PUSH(files->embedded) = *file;
+    if (files->embedded.count > 0)
+        qsort(files->embedded.items, files->embedded.count, sizeof(EmbeddedFile), compare_names);
     if (source.folder) files->folder = realpath(source.folder, NULL);
     table_resize(files, 64);
     return files;
@@ -57,6 +70,7 @@ void files_destroy(Files *files) {
         free((void *)files->versions.items[i].problem);
     for (size_t i = 0; i < files->blobs.count; i++) free(files->blobs.items[i]);
     free(files->table);
+    free(files->embedded.items);
     free(files->versions.items);
     free((void *)files->blobs.items);
     free(files->folder);
@@ -132,12 +146,12 @@ const FileVersion *files_find(const Files *files, const char *path, uint32_t rev
     return low > 0 ? &files->versions.items[file->versions.items[low - 1]] : NULL;
 }
 
-static bool pin(Files *files, const char *path, Failure *failure) {
+static bool pin(Files *files, const char *path, bool suggests, Failure *failure) {
     Buffer contents = {0};
     Failure problem;
     Blob blob = {0};
     FileVersion version = {.path = path, .problem = problem.message, .is_missing = true};
-    const EmbeddedFile *embedded = files->embedded ? embedded_find(files->embedded, path) : NULL;
+    const EmbeddedFile *embedded = find_embedded(files, path);
     if (embedded) {
         blob = (Blob){.data = embedded->data, .size = embedded->size};
         version.blob = &blob;
@@ -148,6 +162,7 @@ static bool pin(Files *files, const char *path, Failure *failure) {
         version.blob = &blob;
     } else {
         version.is_missing = errno == ENOENT;
+        if (version.is_missing && suggests) folder_suggest(files->folder, path, &problem);
     }
     bool added = files_add_version(files, &version, failure);
     buffer_free(&contents);
@@ -155,22 +170,27 @@ static bool pin(Files *files, const char *path, Failure *failure) {
 }
 
 static const FileVersion *find_or_pin(Files *files, const char *path, uint32_t revision,
-                                      Failure *failure) {
+                                      bool suggests, Failure *failure) {
     if (!folder_normalize(path, &files->path, failure)) return NULL;
     const FileVersion *version = files_find(files, files->path.data, revision);
     if (version) return version;
-    return pin(files, files->path.data, failure) ? files_find(files, files->path.data, revision)
-                                                 : NULL;
+    if (!pin(files, files->path.data, suggests, failure)) return NULL;
+    return files_find(files, files->path.data, revision);
 }
 
 const Blob *files_read(Files *files, const char *path, uint32_t revision, Failure *failure) {
-    const FileVersion *version = find_or_pin(files, path, revision, failure);
+    const FileVersion *version = find_or_pin(files, path, revision, true, failure);
     if (version && !version->blob) failure_set(failure, "%s", version->problem);
     return version ? version->blob : NULL;
 }
 
+bool files_exists(Files *files, const char *path, uint32_t revision) {
+    const FileVersion *version = find_or_pin(files, path, revision, false, &(Failure){0});
+    return version && version->blob;
+}
+
 bool files_edit(Files *files, const char *path, const char *data, size_t size, Failure *failure) {
-    const FileVersion *old = find_or_pin(files, path, files->revision, failure);
+    const FileVersion *old = find_or_pin(files, path, files->revision, false, failure);
     if (!old) return false;
     Blob contents = {.data = data, .size = size};
     return files_add_version(files, &(FileVersion){old->path, files->revision + 1, &contents},

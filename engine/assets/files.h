@@ -36,6 +36,9 @@ const char *files_folder(const Files *files);
 
 // `path` is as a scene wrote it. One that leaves the folder, by "..", "/" or a link, is refused.
 const Blob *files_read(Files *files, const char *path, uint32_t revision, Failure *failure);
+// Whether files_read would succeed. It spends no time on what a missing file's name might have
+// meant.
+bool files_exists(Files *files, const char *path, uint32_t revision);
 // The pinned version of an exact path, or NULL. Valid until the next version is added.
 const FileVersion *files_find(const Files *files, const char *path, uint32_t revision);
 const Blob *files_blob(const Files *files, uint32_t id);

@@ -98,7 +98,7 @@ static const char *last_part(const char *path) {
 }
 
 // The same name in another folder is likelier meant than another name in the same folder.
-static bool refuse_missing(const char *folder, const char *path, Failure *failure) {
+void folder_suggest(const char *folder, const char *path, Failure *failure) {
     Buffer spelling = {0};
     Buffer place = {0};
     buffer_append_text(&spelling, folder);
@@ -111,12 +111,8 @@ static bool refuse_missing(const char *folder, const char *path, Failure *failur
     if (guess)
         failure_set(failure, "there is no file %s; did you mean %s?", path,
                     guess + strlen(folder) + 1);
-    else
-        failure_set(failure, "there is no file %s", path);
     buffer_free(&spelling);
     buffer_free(&place);
-    errno = ENOENT;
-    return false;
 }
 
 bool folder_read(const char *folder, const char *path, Buffer *contents, Failure *failure) {
@@ -131,8 +127,8 @@ bool folder_read(const char *folder, const char *path, Buffer *contents, Failure
         if (disk_read(resolved, FILES_SIZE_LIMIT, contents, failure)) return true;
         cause = errno;
     }
-    if (cause == ENOENT || cause == ENOTDIR) return refuse_missing(folder, path, failure);
-    errno = cause;
+    errno = cause == ENOTDIR ? ENOENT : cause;
+    if (errno == ENOENT) return failure_set(failure, "there is no file %s", path);
     if (cause == EFBIG)
         return failure_set(failure, "%s is over the limit of %zu MB", path, FILES_SIZE_LIMIT >> 20);
     if (cause == EINVAL) return failure_set(failure, "%s is not a regular file", path);

@@ -15,7 +15,10 @@
 // File systems round times by up to two seconds, so a second write can leave the status as it was.
 #define COARSE_CLOCK_SECONDS 2.0
 
-enum { STATUSES_PER_POLL = 1000, SMALL_FILE = 1 << 20, UNREADABLE = 0 };
+// A poll asks for the status of a few favourites, and of so many other files in turn: more while a
+// change is settling, to find those that were saved with it.
+enum { FAVOURITES = 16, STATUSES_WHEN_QUIET = 100, STATUSES_WHEN_SETTLING = 1000 };
+enum { SMALL_FILE = 1 << 20, UNREADABLE = 0 };
 
 typedef struct Watched {
     const char *path;
@@ -26,6 +29,7 @@ typedef struct Watched {
     double changed_at;
     double recheck_at; // when to read it whatever its status says; 0 for never
     Buffer contents;   // while latest differs from taken
+    bool is_favourite;
 } Watched;
 
 struct Watch {
@@ -33,6 +37,9 @@ struct Watch {
     size_t versions_seen;
     ARRAY(Watched) watched;
     size_t status_cursor, contents_cursor;
+    size_t favourites[FAVOURITES]; // indices: the files read first, and then those changed last
+    size_t favourites_added;
+    bool is_settling;
     Buffer full_path;
 };
 
@@ -51,6 +58,14 @@ void watch_destroy(Watch *watch) {
     free(watch);
 }
 
+static void favour(Watch *watch, size_t index) {
+    if (watch->watched.items[index].is_favourite) return;
+    size_t *place = &watch->favourites[watch->favourites_added % FAVOURITES];
+    if (watch->favourites_added++ >= FAVOURITES) watch->watched.items[*place].is_favourite = false;
+    *place = index;
+    watch->watched.items[index].is_favourite = true;
+}
+
 static void adopt_new_paths(Watch *watch) {
     for (; watch->versions_seen < files_version_count(watch->files); watch->versions_seen++) {
         const FileVersion *version = files_version_at(watch->files, watch->versions_seen);
@@ -59,6 +74,7 @@ static void adopt_new_paths(Watch *watch) {
             version->blob ? hash_of(version->blob->data, version->blob->size) : UNREADABLE;
         *ARRAY_PUSH(watch->watched) =
             (Watched){.path = version->path, .status = 1, .taken = hash, .latest = hash};
+        if (watch->favourites_added < FAVOURITES) favour(watch, watch->watched.count - 1);
     }
 }
 
@@ -98,9 +114,12 @@ static void read_again(Watch *watch, Watched *file, double now) {
 static void look_for_changes(Watch *watch, double now) {
     size_t count = watch->watched.count;
     size_t turn = watch->contents_cursor++ % count;
+    size_t first = watch->status_cursor;
+    size_t share = watch->is_settling ? STATUSES_WHEN_SETTLING : STATUSES_WHEN_QUIET;
+    watch->is_settling = false;
     for (size_t i = 0; i < count; i++) {
         Watched *file = &watch->watched.items[i];
-        bool status_is_due = (i + count - watch->status_cursor) % count < STATUSES_PER_POLL;
+        bool status_is_due = file->is_favourite || (i < first ? i + count : i) - first < share;
         bool is_due = (i == turn || is_pending(file)) && file->size > 0 && file->size <= SMALL_FILE;
         if ((status_is_due || is_pending(file)) && status_changed(watch, file)) {
             is_due = true;
@@ -110,8 +129,9 @@ static void look_for_changes(Watch *watch, double now) {
             file->recheck_at = 0;
         }
         if (is_due) read_again(watch, file, now);
+        watch->is_settling |= is_pending(file);
     }
-    watch->status_cursor = (watch->status_cursor + STATUSES_PER_POLL) % count;
+    watch->status_cursor = (first + share) % count;
 }
 
 static bool take_change(Watch *watch, Watched *file, uint32_t revision, Failure *failure) {
@@ -120,6 +140,9 @@ static bool take_change(Watch *watch, Watched *file, uint32_t revision, Failure 
     bool readable = file->latest != UNREADABLE ||
                     folder_read(files_folder(watch->files), file->path, &file->contents, &problem);
     version.is_missing = !readable && errno == ENOENT;
+    bool is_first = files_revision(watch->files) < revision; // of what may be thousands
+    if (version.is_missing && is_first)
+        folder_suggest(files_folder(watch->files), file->path, &problem);
     Blob blob = {.data = file->contents.data, .size = file->contents.size};
     if (readable) version.blob = &blob;
     bool added = files_add_version(watch->files, &version, failure);
@@ -133,6 +156,7 @@ WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
     adopt_new_paths(watch);
     if (watch->watched.count == 0) return WATCH_QUIET;
     look_for_changes(watch, now);
+    if (!watch->is_settling) return WATCH_QUIET;
 
     WatchResult result = WATCH_QUIET;
     for (size_t i = 0; i < watch->watched.count; i++) {
@@ -150,7 +174,9 @@ WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
     uint32_t revision = files_revision(watch->files) + 1;
     for (size_t i = 0; i < watch->watched.count; i++) {
         Watched *file = &watch->watched.items[i];
-        if (is_pending(file) && !take_change(watch, file, revision, failure)) result = WATCH_FAILED;
+        if (!is_pending(file)) continue;
+        favour(watch, i);
+        if (!take_change(watch, file, revision, failure)) result = WATCH_FAILED;
     }
     return result;
 }

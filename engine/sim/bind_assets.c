@@ -93,10 +93,8 @@ static int assets_text(lua_State *lua) {
 }
 
 static int assets_exists(lua_State *lua) {
-    Failure failure;
     const char *path = check_string(lua, 1, "the file's name");
-    lua_pushboolean(lua, files_read(sim_of(lua)->options.files, path, game_of(lua)->revision,
-                                    &failure) != NULL);
+    lua_pushboolean(lua, files_exists(sim_of(lua)->options.files, path, game_of(lua)->revision));
     return 1;
 }
 

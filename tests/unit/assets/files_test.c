@@ -161,6 +161,23 @@ static void files_saved_together_are_one_revision_even_if_one_was_missing(void *
     assert_string_equal(newest(fixture, "util.lua"), "new");
 }
 
+static void among_many_files_a_change_is_found_and_its_repeat_at_once(void **state) {
+    Fixture *fixture = *state;
+    char path[32];
+    for (int i = 0; i < 900; i++) {
+        snprintf(path, sizeof path, "%d.txt", i);
+        assert_false(files_exists(fixture->files, path, 0));
+    }
+    write_in_place("game/450.txt", "one");
+    write_in_place("game/899.txt", "one");
+    assert_int_equal(wait_milliseconds(fixture, 30), 1);
+    assert_true(files_exists(fixture->files, "450.txt", 1));
+    assert_true(files_exists(fixture->files, "899.txt", 1));
+    assert_int_equal(wait_milliseconds(fixture, 2), 0);
+    write_in_place("game/899.txt", "three");
+    assert_int_equal(watch_poll(fixture->watch, fixture->now, &fixture->failure), WATCH_SETTLING);
+}
+
 #define FILES_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -173,6 +190,7 @@ int main(void) {
         FILES_TEST(the_last_of_two_quick_saves_wins),
         FILES_TEST(only_contents_count),
         FILES_TEST(files_saved_together_are_one_revision_even_if_one_was_missing),
+        FILES_TEST(among_many_files_a_change_is_found_and_its_repeat_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
