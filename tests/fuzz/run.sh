@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Fuzzes a reader under ASan and UBSan: that of recordings, or that of the values in save data.
+# Fuzzes a reader under ASan and UBSan; each NAME_fuzz.c here says what it covers.
 # Needs clang and its libFuzzer.
 #
-#     tests/fuzz/run.sh recording|value [SECONDS] [FILE...]
+#     tests/fuzz/run.sh recording|value|bundle|media|text [SECONDS] [FILE...]
 #
 # The files join the corpus, which is kept in build-fuzz.
 set -euo pipefail
@@ -26,8 +26,28 @@ case $target in
     mkdir -p "$build/corpus"
     tail -c +21 "$root/tests/fixtures/format1.save" >"$build/corpus/fixture"
     ;;
+  bundle)
+    inputs=("$root"/engine/assets/{bundle,files,folder}.c)
+    mkdir -p "$build/corpus"
+    printf 'ORRERY BUNDLE 1\n\1\0\0\0a\0\1\0\0\0g\0\1\0\0\0a\0\2\0\0\0hi\0\0\0\0\0\0' >"$build/corpus/least"
+    ;;
+  media | text)
+    # These use files that the build embeds, so the libraries of build/ fill in the rest.
+    cmake --build "$root/build" --target orrery_render
+    read -ra packages < <(pkg-config --cflags --libs stb freetype2 sndfile epoxy)
+    inputs=("$root"/engine/assets/{folder,font,font_layout,glsl,image,jpeg,sound_native}.c
+      "$root"/engine/{app/options,draw/color,render/program}.c
+      "$root"/build/engine/{render/liborrery_render,assets/liborrery_assets}.a "${packages[@]}")
+    mkdir -p "$build/corpus"
+    if [[ $target == media ]]; then
+      cp "$root/tests/fixtures/sheet.png" "$build/corpus"
+    else
+      cp "$root"/shaders/{user.glsl,screen.frag} "$build/corpus"
+      printf 'export\ngame\n--web\n-o\nout/../site' >"$build/corpus/words"
+    fi
+    ;;
   *)
-    echo "usage: $0 recording|value [SECONDS] [FILE...]" >&2
+    echo "usage: $0 recording|value|bundle|media|text [SECONDS] [FILE...]" >&2
     exit 2
     ;;
 esac
