@@ -2,6 +2,8 @@
 
 #include "script/state.h"
 
+#include <string.h>
+
 // The serial comes before the object. Heap blocks are 16-byte aligned, so an address that is not
 // belongs to a numbered object.
 enum { PREFIX = sizeof(uint64_t) };
@@ -10,12 +12,22 @@ static bool is_numbered_type(size_t type) {
     return type >= LUA_TTABLE && type <= LUA_TTHREAD;
 }
 
+// A thread's record starts with a few pointers, of which only its stack's can be to a plain block.
+static bool is_stack_of(const lua_State *thread, const void *block) {
+    const void *words[10];
+    memcpy((void *)words, thread, sizeof words);
+    for (size_t i = 0; block && i < COUNT_OF(words); i++)
+        if (words[i] == block) return true;
+    return false;
+}
+
 // Lua answers a refusal by collecting and asking again. Refused twice it would raise an error that
-// pcall can catch and that names no line, so the run ends here. (A first refusal may come while the
-// stack is being moved, and cannot be read.)
-static void *refuse(Script *script, size_t size) {
+// pcall can catch and that names no line, so the run ends here. From 5.4.5 on, Lua asks only once
+// to resize a stack, and that stack cannot be read meanwhile, so its refusal is left to Lua.
+static void *refuse(Script *script, const void *block, size_t size) {
     lua_State *thread = script->watchdog.thread;
-    if (thread && script->refused_size == size) script_stop_for_memory(thread);
+    if (thread && script->refused_size == size && !is_stack_of(thread, block))
+        script_stop_for_memory(thread);
     script->refused_size = size;
     return NULL;
 }
@@ -31,7 +43,7 @@ void *serial_allocate(void *context, void *block, size_t old_size, size_t new_si
     bool numbered = !block && is_numbered_type(old_size);
     uint64_t *result = block ? heap_resize(vm->heap, block, old_size, new_size)
                              : heap_alloc(vm->heap, new_size + (numbered ? PREFIX : 0));
-    if (!result) return refuse(vm->script, new_size);
+    if (!result) return refuse(vm->script, block, new_size);
     // Collecting may shrink a stack or the string table between the two requests.
     if (!block || new_size > old_size) vm->script->refused_size = 0;
     if (!numbered) return result;

@@ -44,7 +44,9 @@ static void try_refusals(uint64_t in_a_row) {
         failures += !succeeded;
         assert_int_equal(host_hash(host), succeeded ? after : before);
     }
-    assert_true(in_a_row > 1 ? failures > 100 : failures == 0);
+    // From 5.4.5 on, Lua does not ask again when it is a stack that is refused.
+    int growths_of_stacks = LUA_VERSION_RELEASE_NUM >= 50405 ? 3 : 0;
+    assert_true(in_a_row > 1 ? failures > 100 : failures <= growths_of_stacks);
     buffer_free(&start);
     host_destroy(host);
 }
@@ -59,10 +61,23 @@ static void running_out_at_any_point_leaves_the_game_as_it_was(void **state) {
     try_refusals(1000);
 }
 
+static void a_stack_that_is_refused_again_and_again_ends_in_an_error(void **state) {
+    (void)state;
+    Host *host = host_create(8);
+    host_write_text(host, "main.lua",
+                    "local list = {}\n"
+                    "for _ = 1, 5 do pcall(table.unpack, list, 1, 900000) end\n"
+                    "while true do list = { list } end");
+    assert_false(host_start(host));
+    assert_int_equal(script_error(host->script)->kind, SCRIPT_ERROR_MEMORY);
+    host_destroy(host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_collection_at_any_point_changes_nothing),
         cmocka_unit_test(running_out_at_any_point_leaves_the_game_as_it_was),
+        cmocka_unit_test(a_stack_that_is_refused_again_and_again_ends_in_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
