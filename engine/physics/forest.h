@@ -27,6 +27,7 @@ typedef struct Forest {
     ARRAY(uint32_t) stamps;
     Tree trees[FOREST_MAX_TREES];
     int tree_count;
+    bool has_stale; // something has been dropped since it was cleared
 } Forest;
 
 typedef enum ProbeShape {

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { SHORT_LIST = 32 };
+
 typedef struct Query {
     const World *world;
     const QueryFilter *filter;
@@ -44,24 +46,46 @@ static int compare_found(const void *first, const void *second) {
     return (a->piece > b->piece) - (a->piece < b->piece);
 }
 
+static Found found_of(const World *world, uint32_t party, uint32_t piece) {
+    return (Found){world_serial(world, party), party, piece};
+}
+
+static bool is_older_than_best(const Query *query, uint32_t party, uint32_t piece) {
+    Found found = found_of(query->world, party, piece);
+    Found best = found_of(query->world, query->best.party, query->best.piece);
+    return compare_found(&found, &best) <= 0;
+}
+
 // Keeps the lowest score, and of equals the oldest.
 static void offer(Query *query, uint32_t party, uint32_t piece, double score) {
     if (score > query->best_score || score == NEVER) return;
-    Found found = {world_serial(query->world, party), party, piece};
-    if (score == query->best_score && compare_found(&found, &query->best) > 0) return;
+    if (score == query->best_score && !is_older_than_best(query, party, piece)) return;
     if (!accepts(query, party)) return;
-    query->best = found;
+    query->best = (Found){.party = party, .piece = piece};
     query->best_score = score;
 }
 
 static void collect(const Query *query, uint32_t party, uint32_t piece) {
-    *ARRAY_PUSH(query->world->workspace->found) =
-        (Found){world_serial(query->world, party), party, piece};
+    *ARRAY_PUSH(query->world->workspace->found) = found_of(query->world, party, piece);
 }
 
 static void sort_found(Workspace *workspace) {
-    if (workspace->found.count > 1)
-        qsort(workspace->found.items, workspace->found.count, sizeof(Found), compare_found);
+    Found *found = workspace->found.items, unsorted[SHORT_LIST];
+    size_t count = workspace->found.count;
+    if (count > SHORT_LIST) {
+        qsort(found, count, sizeof(Found), compare_found);
+        return;
+    }
+    // Each goes straight to its rank, which takes no branch. A tie is broken by adding one.
+    for (size_t i = 0; i < count; i++) unsorted[i] = found[i];
+    for (size_t i = 0; i < count; i++) {
+        size_t rank = 0;
+        for (size_t j = 0; j < count; j++) {
+            bool wins_tie = unsorted[j].piece < unsorted[i].piece + (j < i);
+            rank += unsorted[j].serial < unsorted[i].serial + wins_tie;
+        }
+        found[rank] = unsorted[i];
+    }
 }
 
 static bool overlaps_body(const Query *query, uint32_t index) {
@@ -83,9 +107,24 @@ BodyId query_at(const World *world, Vec2 point, const QueryFilter *filter) {
     return body_at_index(world, query.best.party);
 }
 
+// A crowd's neighbours lie far apart in memory, so all are sent for before any is read.
 static void visit_within(Probe *probe, uint32_t index, uint32_t part) {
-    const Query *query = probe->context;
-    if (overlaps_body(query, index) && accepts(query, index)) collect(query, index, part);
+    const World *world = ((const Query *)probe->context)->world;
+    __builtin_prefetch(&world->bodies[index].position);
+    __builtin_prefetch(&world->bodies[index].radius);
+    __builtin_prefetch(world_detail(world, index));
+    *ARRAY_PUSH(world->workspace->found) = (Found){.party = index, .piece = part};
+}
+
+static void keep_within(const Query *query, Workspace *workspace) {
+    size_t kept = 0;
+    for (size_t i = 0; i < workspace->found.count; i++) {
+        uint32_t index = workspace->found.items[i].party;
+        workspace->found.items[kept] =
+            (Found){world_detail(query->world, index)->slot.serial, index};
+        kept += overlaps_body(query, index) && accepts(query, index);
+    }
+    workspace->found.count = kept;
 }
 
 const BodyId *query_within(const World *world, Vec2 centre, double radius,
@@ -94,11 +133,15 @@ const BodyId *query_within(const World *world, Vec2 centre, double radius,
     Probe probe = box_probe(&query, visit_within);
     workspace_search_bodies(world, &probe);
     Workspace *workspace = world->workspace;
+    keep_within(&query, workspace);
     sort_found(workspace);
     *count = workspace->found.count;
     ARRAY_RESERVE(workspace->found_bodies, *count);
-    for (size_t i = 0; i < *count; i++)
-        workspace->found_bodies.items[i] = body_at_index(world, workspace->found.items[i].party);
+    for (size_t i = 0; i < *count; i++) {
+        uint32_t index = workspace->found.items[i].party;
+        workspace->found_bodies.items[i] =
+            (BodyId){index, world_detail(world, index)->slot.generation};
+    }
     return workspace->found_bodies.items;
 }
 
@@ -116,6 +159,19 @@ BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter) 
     probe.limit = NEVER;
     workspace_search_bodies(world, &probe);
     return body_at_index(world, query.best.party);
+}
+
+static void visit_wall_at(Probe *probe, uint32_t wall, uint32_t piece) {
+    Query *query = probe->context;
+    double distance = piece_face(query->world, wall, piece, query->centre, 0).distance;
+    if (distance < query->radius) offer(query, PARTY_WALL | wall, piece, fabs(distance));
+}
+
+WallId query_wall_at(const World *world, Vec2 centre, double radius) {
+    Query query = query_begin(world, centre, radius, NULL);
+    Probe probe = box_probe(&query, visit_wall_at);
+    search_walls(world, &probe);
+    return query.best.party == NO_INDEX ? (WallId){0} : world_thing(world, query.best.party).wall;
 }
 
 static void stop_at_body(Probe *probe, uint32_t index, uint32_t part) {

@@ -20,6 +20,8 @@ const BodyId *query_within(const World *world, Vec2 centre, double radius,
                            const QueryFilter *filter, size_t *count);
 // The body whose edge is nearest, or that the point is deepest in: of equals, the oldest.
 BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter);
+// Of the walls that overlap a circle, the one whose surface is nearest to its centre.
+WallId query_wall_at(const World *world, Vec2 centre, double radius);
 // Whether a circle overlaps any body or wall, or reaches outside the bounds.
 bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryFilter *filter);
 

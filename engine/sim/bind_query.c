@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { FIND_SPACE_TRIES = 1000 };
+enum { FIND_SPACE_TRIES = 1000, FETCHED_TOGETHER = 16 };
 
 // The live bodies of a kind and of the kinds made from it.
 typedef struct Family {
@@ -188,6 +188,13 @@ static bool accept(void *context, Thing thing) {
     return accepted;
 }
 
+// NULL for one that lets every body through, which spares a look at each.
+static const QueryFilter *unless_open(const QueryFilter *wrapped) {
+    const Filter *filter = wrapped->context;
+    bool is_open = filter->any_kind && filter->any_layer && filter->sensors && !filter->ignored;
+    return is_open ? NULL : wrapped;
+}
+
 // Whether to go through the members of the filter's kind, rather than search a crowd of others for
 // them: a search passes about count / members bodies for each that it finds.
 static bool is_kind_rare(const Filter *filter) {
@@ -258,9 +265,10 @@ static int world_nearest(lua_State *lua) {
     int index = 1;
     Vec2 pos = vec_check_position(lua, &index, "the position");
     Filter filter = check_filter(lua, index, false);
-    bodies_push(lua, is_kind_rare(&filter)
-                         ? nearest_member(&filter, pos)
-                         : query_nearest(world_of(lua), pos, &(QueryFilter){accept, &filter}));
+    bodies_push(
+        lua, is_kind_rare(&filter)
+                 ? nearest_member(&filter, pos)
+                 : query_nearest(world_of(lua), pos, unless_open(&(QueryFilter){accept, &filter})));
     return 1;
 }
 
@@ -270,12 +278,18 @@ static int world_within(lua_State *lua) {
     double radius = check_range(lua, index, "the radius", 0, PHYSICS_MAX_RADIUS);
     Filter filter = check_filter(lua, index + 1, false);
     size_t count = 0;
-    const BodyId *found =
-        query_within(world_of(lua), pos, radius, &(QueryFilter){accept, &filter}, &count);
+    const BodyId *found = query_within(world_of(lua), pos, radius,
+                                       unless_open(&(QueryFilter){accept, &filter}), &count);
+    slot_push(lua, SLOT_BODIES);
+    int bodies = lua_gettop(lua);
     lua_createtable(lua, (int)count, 0);
-    for (size_t i = 0; i < count; i++) {
-        bodies_push(lua, found[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    // Fetched a few at a time, so that the waits for memory overlap.
+    luaL_checkstack(lua, FETCHED_TOGETHER, NULL);
+    for (size_t first = 0; first < count; first += FETCHED_TOGETHER) {
+        size_t end = first + FETCHED_TOGETHER < count ? first + FETCHED_TOGETHER : count;
+        for (size_t i = first; i < end; i++)
+            lua_rawgeti(lua, bodies, (lua_Integer)found[i].index + 1);
+        for (size_t i = end; i > first; i--) lua_rawseti(lua, bodies + 1, (lua_Integer)i);
     }
     return 1;
 }

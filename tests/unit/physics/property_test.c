@@ -148,8 +148,10 @@ static void check_queries(Lab *lab) {
         if (edge >= radius && fabs(miss) < reach && vec2_dot(along, offset) > 0)
             first = fmin(first, vec2_dot(along, offset) - sqrt(reach * reach - miss * miss));
     }
-    query_within(lab->world, from, radius, NULL, &count);
+    const BodyId *found = query_within(lab->world, from, radius, NULL, &count);
     assert_int_equal(count, within);
+    for (size_t i = 1; i < count; i++)
+        assert_true(body_serial(lab->world, found[i - 1]) < body_serial(lab->world, found[i]));
     BodyId body = query_at(lab->world, from, NULL);
     assert_int_equal(body.generation ? body_serial(lab->world, body) : 0, newest);
     body = query_nearest(lab->world, from, NULL);
@@ -179,6 +181,18 @@ static void queries_agree_with_brute_force_after_any_change(void **state) {
         }
         lab_close(&lab);
     }
+}
+
+// Many share a place, and the searches outnumber those that are made without an index.
+static void queries_agree_with_brute_force_on_a_lattice(void **state) {
+    (void)state;
+    Lab lab = lab_open(1, 0);
+    for (int i = 0; i < 3000; i++) lab_add(&lab, ball_at(i % 7 * 40, i % 3 * 100, 5 + i % 2));
+    for (int round = 0; round < 100; round++) check_queries(&lab);
+    size_t count = 0;
+    query_within(lab.world, (Vec2){0, 0}, 1000, NULL, &count);
+    assert_int_equal(count, 3000);
+    lab_close(&lab);
 }
 
 static Lab crowd_with(uint64_t seed, bool strangers) {
@@ -249,6 +263,7 @@ int main(void) {
         cmocka_unit_test(an_elastic_gas_keeps_its_energy_under_gravity),
         cmocka_unit_test(the_grid_finds_each_pair_that_brute_force_does_once),
         cmocka_unit_test(queries_agree_with_brute_force_after_any_change),
+        cmocka_unit_test(queries_agree_with_brute_force_on_a_lattice),
         cmocka_unit_test(far_and_odd_sized_bodies_change_nothing_in_a_crowd),
         cmocka_unit_test(a_restored_snapshot_plays_out_the_same),
     };
