@@ -282,5 +282,5 @@ end
 function methods:start_task(action, options) return start_task(check_self(self), action, options) end
 
 engine.api.timer = timer
-state.create, state.is_active, state.check_seconds = create, is_active, check_seconds
+state.create, state.check_seconds = create, check_seconds
 return state

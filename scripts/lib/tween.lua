@@ -4,9 +4,10 @@
 local engine = ...
 local curves = engine.library["easing.lua"]
 local timers = engine.library["timer.lua"]
-local mix, is_active, SLACK = engine.api.color.mix, timers.is_active, engine.SLACK
+local mix, SLACK = engine.api.color.mix, engine.SLACK
 
--- One field's way from its value to its goal.
+-- One field's way from its value to its goal. A track and a tween have eight fields each: a ninth would double
+-- the table, and a crowd's tweens take as long as their memory does to read.
 ---@class Track
 ---@field key any TAKEN once a newer tween has taken the field over.
 ---@field tween TweenState?
@@ -15,23 +16,23 @@ local mix, is_active, SLACK = engine.api.color.mix, timers.is_active, engine.SLA
 ---@field change (number|Vec)? For all but a color.
 ---@field low number? With `high`, the limits of an engine field.
 ---@field high number?
+---@field next Track|false The next of its tween.
 
 ---@class TweenState: TimerState
 ---@field target any
 ---@field start number
 ---@field seconds number
 ---@field curve Curve
----@field tracks Track[]
----@field held integer How many of its tracks have not been taken over.
+---@field track Track|false The first.
 
 local state = {
   ---@type TweenState[]
   running = {},
-  ---@type table<any, { tweens: integer, tracks: table<any, Track> }> For each target, what moves its fields.
+  ---@type table<any, table> For each target, the track that moves each field, and at COUNT how many do.
   movers = {},
 }
 
-local TAKEN = {}
+local TAKEN, COUNT = {}, {}
 local SORTS = { number = "number", vec = "vec", color = "color", string = "color" }
 local IN_WORLD = { body = true, wall = true, joint = true }
 local EASINGS = {}
@@ -74,75 +75,89 @@ local function make_track(target, key, goal)
     change = sort ~= "color" and goal - from,
     low = low,
     high = high,
+    next = false,
   }
 end
 
 ---@param tween TweenState
 local function release(tween)
   tween.running = false
-  local movers = state.movers[tween.target]
-  for _, track in ipairs(tween.tracks) do
-    movers.tracks[track.key] = nil
+  local movers, track = state.movers[tween.target], tween.track
+  while track do
+    if track.key ~= TAKEN then
+      movers[track.key], movers[COUNT] = nil, movers[COUNT] - 1
+    end
+    track = track.next
   end
-  movers.tweens = movers.tweens - 1
-  if movers.tweens == 0 then state.movers[tween.target] = nil end
+  if movers and movers[COUNT] == 0 then state.movers[tween.target] = nil end
 end
 
--- Gives a tween its fields. An older one that is left with none ends.
+-- A tween that is left with no field ends.
+---@param track Track
+local function take_over(track)
+  track.key = TAKEN
+  local held = track.tween.track
+  while held and held.key == TAKEN do
+    held = held.next
+  end
+  if not held then track.tween.running = false end
+end
+
+-- Gives a tween its fields.
 ---@param tween TweenState
 local function claim(tween)
-  local movers = state.movers[tween.target] or { tweens = 0, tracks = {} }
-  state.movers[tween.target], movers.tweens = movers, movers.tweens + 1
-  for _, track in ipairs(tween.tracks) do
-    local older = movers.tracks[track.key]
+  local movers, track = state.movers[tween.target] or { [COUNT] = 0 }, tween.track
+  while track do
+    local older = movers[track.key]
     if older then
-      older.key, older.tween.held = TAKEN, older.tween.held - 1
-      if older.tween.held == 0 then older.tween.running = false end
+      take_over(older)
+    else
+      movers[COUNT] = movers[COUNT] + 1
     end
-    track.tween, movers.tracks[track.key] = tween, track
+    state.movers[tween.target], track.tween, movers[track.key] = movers, tween, track
+    track = track.next
   end
 end
 
 ---@param tween TweenState
 ---@param elapsed number
+---@return boolean is_under_way
 local function step(tween, elapsed)
-  local target, tracks = tween.target, tween.tracks
-  local ended = elapsed >= tween.seconds - SLACK
-  local share = ended and 1 or tween.curve(elapsed / tween.seconds)
+  local target, track, seconds = tween.target, tween.track, tween.seconds
+  local ended = elapsed >= seconds - SLACK
+  local share = ended and 1 or tween.curve(elapsed / seconds)
   if type(share) ~= "number" then engine.refuse(share, "what the easing returns", "a number") end
-  for i = 1, #tracks do
-    local track = tracks[i]
-    local value, low = track.to, track.low
-    if not ended then
-      value = track.change and track.from + track.change * share or mix(track.from, value, share)
+  while track do
+    local key, value = track.key, nil
+    if ended then
+      value = track.to
+    else
+      local change, low = track.change, track.low
+      value = change and track.from + change * share or mix(track.from, track.to, share)
       if low then value = value < low and low or value > track.high and track.high or value end
     end
-    if track.key ~= TAKEN then target[track.key] = value end
+    if key ~= TAKEN then target[key] = value end
+    track = track.next
   end
-  if ended then tween.running = false end
+  return not ended
 end
 
 function state.advance()
   local running, kept = state.running, 0
-  local now, unscaled_now = engine.clock(), engine.clock(true)
-  for i = 1, #running do
+  local now, unscaled_now, count = engine.clock(), engine.clock(true), #running
+  for i = 1, count do
     local tween = running[i]
-    if is_active(tween) then
-      step(tween, (tween.unscaled and unscaled_now or now) - tween.start)
-    else
-      tween.running = false
-    end
-  end
-  for i = 1, #running do
-    local tween = running[i]
-    running[i] = nil
-    if tween.running then
+    local owner = tween.owner
+    local is_active = tween.running and (not owner or owner.alive)
+    if is_active and step(tween, (tween.unscaled and unscaled_now or now) - tween.start) then
       kept = kept + 1
       running[kept] = tween
     else
       release(tween)
     end
   end
+  -- An easing or a target's metamethod may have started more. As many nils follow those as tweens have ended.
+  if kept < count then table.move(running, count + 1, #running + count - kept, kept + 1) end
 end
 
 function engine.api.timer.tween(target, seconds, goals, easing, options)
@@ -152,9 +167,11 @@ function engine.api.timer.tween(target, seconds, goals, easing, options)
   end
   timers.check_seconds(seconds)
   if type(goals) ~= "table" then engine.refuse(goals, "the goals", "a table such as { x = 100 }") end
-  local tracks = {}
+  local first, last
   for key, goal in pairs(goals) do
-    tracks[#tracks + 1] = make_track(target, key, goal)
+    local track = make_track(target, key, goal)
+    if last then last.next = track end
+    first, last = first or track, track
   end
   local tween = timers.create({
     target = target,
@@ -162,13 +179,14 @@ function engine.api.timer.tween(target, seconds, goals, easing, options)
     start = 0,
     seconds = seconds,
     curve = check_curve(easing),
-    tracks = tracks,
-    held = #tracks,
+    track = first or false,
   }, options)
   tween.start = engine.clock(tween.unscaled)
   -- A field that cannot be written fails here, where there is a line of the scene's to blame.
-  for _, track in ipairs(tracks) do
+  local track = tween.track
+  while track do
     target[track.key] = track.from
+    track = track.next
   end
   claim(tween)
   state.running[#state.running + 1] = tween

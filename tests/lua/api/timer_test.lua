@@ -186,6 +186,19 @@ test("a tween that has lost all its fields ends", function()
   assert_equal(game:eval("thing.x"), 2)
 end)
 
+test("a tween that starts while others move and end is not lost", function()
+  local game = started [[
+    a, b, c = { x = 0 }, { x = 0 }, { x = 0 }
+    timer.tween(a, 0, { x = 1 })
+    timer.tween(a, 0, {})
+    timer.tween(b, 1, { x = 60 }, function(share)
+      late = late or timer.tween(c, 1, { x = 60 }, "linear")
+      return share
+    end)]]
+  game:step(31)
+  assert_near(game:eval("{ a.x, b.x, c.x }"), { 1, 31, 30 })
+end)
+
 test("easings follow Penner's equations", function()
   local t = 0.75
   local expected = {
