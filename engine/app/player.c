@@ -106,6 +106,8 @@ static void open_dropped(Player *player, const char *path) {
                        .threads = before->threads,
                        .memory = before->memory,
                        .time_limit = before->time_limit};
+    // The new scene may read what the old one has just saved.
+    timeline_finish_saving(timeline_of(player));
     Session *opened;
     if (open_session(player, &options, path, &opened) != STATUS_FINE) return;
     finish_session(player);

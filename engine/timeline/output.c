@@ -3,7 +3,11 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+// A game that saves on every tick reaches the disk this often, in seconds.
+#define SAVING_REST 0.1
 
 void output_warn(Timeline *timeline, const char *format, ...) {
     const TimelineListener *listener = &timeline->options.listener;
@@ -28,16 +32,16 @@ static bool is_on_disk(const char *path, const Buffer *contents) {
     return is_same;
 }
 
-static bool write_save(char *path, const Buffer *contents, Failure *failure) {
+static bool write_save(const char *path, const Buffer *contents, Failure *failure) {
     if (contents->size == 0) {
         return remove(path) == 0 || errno == ENOENT ||
                failure_set(failure, "cannot delete %s: %s", path, strerror(errno));
     }
     if (is_on_disk(path, contents)) return true;
-    char *slash = strrchr(path, '/');
-    *slash = '\0';
-    bool has_folder = disk_make_folders(path, failure);
-    *slash = '/';
+    char *folder = memory_copy_text(path);
+    *strrchr(folder, '/') = '\0';
+    bool has_folder = disk_make_folders(folder, failure);
+    free(folder);
     return has_folder && disk_write_atomically(path, contents->data, contents->size, failure);
 }
 
@@ -45,15 +49,26 @@ static void deliver_saves(Timeline *timeline, const SimOutput *output) {
     const char *folder = sim_options(timeline->sim)->save_folder;
     for (size_t i = 0; folder && i < output->saves.count; i++) {
         const SaveRequest *save = &output->saves.items[i];
-        Buffer path = {0};
+        Buffer path = {0}, contents = {0};
         buffer_printf(&path, "%s/%s", folder, save->path);
-        Failure failure;
-        bool is_written = write_save(path.data, &save->contents, &failure);
-        if (!is_written && !timeline->is_saving_broken)
-            output_warn(timeline, "the game's data was not saved: %s", failure.message);
-        timeline->is_saving_broken = !is_written;
+        buffer_append(&contents, buffer_text(&save->contents), save->contents.size);
+        if (!timeline->saver) timeline->saver = writer_create(write_save, SAVING_REST);
+        writer_post(timeline->saver, path.data, &contents);
         buffer_free(&path);
     }
+}
+
+static void report_saves(Timeline *timeline) {
+    for (WriteResult result; timeline->saver && writer_take_result(timeline->saver, &result);) {
+        if (!result.is_written && !timeline->is_saving_broken)
+            output_warn(timeline, "the game's data was not saved: %s", result.failure.message);
+        timeline->is_saving_broken = !result.is_written;
+    }
+}
+
+void timeline_finish_saving(Timeline *timeline) {
+    if (timeline->saver) writer_finish(timeline->saver);
+    report_saves(timeline);
 }
 
 void output_deliver(Timeline *timeline, unsigned delivery) {
@@ -64,6 +79,7 @@ void output_deliver(Timeline *timeline, unsigned delivery) {
     for (size_t i = 0; (delivery & DELIVER_TEXT) && listener->note && i < output->notes.count; i++)
         listener->note(listener->context, output->notes.items[i].kind, output->notes.items[i].text);
     if (delivery & DELIVER_SAVES) deliver_saves(timeline, output);
+    if (delivery & DELIVER_TEXT) report_saves(timeline);
     if ((delivery & DELIVER_QUIT) && listener->quit && output->quit)
         listener->quit(listener->context, output->quit_status);
     sim_clear_output(timeline->sim);

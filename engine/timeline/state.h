@@ -1,6 +1,7 @@
 // The inside of a timeline, shared by the files of this folder alone.
 #pragma once
 
+#include "base/writer.h"
 #include "script/script.h"
 #include "timeline/keyframes.h"
 #include "timeline/marks.h"
@@ -78,6 +79,7 @@ struct Timeline {
 
     bool has_fault[FAULT_COUNT];
     ScriptError faults[FAULT_COUNT];
+    Writer *saver;         // NULL until the first save
     bool is_saving_broken; // the last save failed, and that has been said
     EvalResult eval;
     ScriptError eval_error;

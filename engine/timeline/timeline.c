@@ -69,6 +69,8 @@ Timeline *timeline_create(const TimelineOptions *options, Failure *failure) {
 
 void timeline_destroy(Timeline *timeline) {
     if (!timeline) return;
+    timeline_finish_saving(timeline);
+    writer_destroy(timeline->saver);
     Failure failure;
     if (timeline->recorder && !recording_finish(timeline, &failure))
         output_warn(timeline, "the recording is incomplete: %s", failure.message);

@@ -65,6 +65,8 @@ typedef struct TimelineOptions {
 // tries again at each reload or restart. NULL only if the sim cannot be created.
 Timeline *timeline_create(const TimelineOptions *options, Failure *failure);
 void timeline_destroy(Timeline *timeline);
+// Save data is written in the background. This waits until it all is, as timeline_destroy does.
+void timeline_finish_saving(Timeline *timeline);
 
 // The one way in for everything from outside. Returns false if a change failed, which leaves the
 // game as it was. Give a reload or a restart files_revision(files).

@@ -6,7 +6,8 @@
 storage = {}
 
 ---Saves a value; nil deletes it. The file is replaced whole or not at all. Shared tables and cycles are kept,
----but not metatables. Writing waits for the disk, so save when something happens, and not on every tick.
+---but not metatables. It is written in the background, within about 0.1 s and before the game exits, so even a
+---save on every tick is cheap. A failure to write gives a warning.
 ---@param name string Up to 64 bytes.
 ---@param value any A boolean, number, string, vec or colour, or tables of those: up to 100 deep and 64 MB.
 function storage.save(name, value) end

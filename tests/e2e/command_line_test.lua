@@ -139,6 +139,23 @@ test("save data lasts from one run to the next, under XDG_DATA_HOME", function()
   assert(shell.read(folder.data .. "/orrery/counter/runs.save"))
 end)
 
+test("a game that saves on every tick leaves its last save at exit, and a whole one if killed", function()
+  local folder <close> = shell.folder {
+    ["main.lua"] = [[
+      scene.config { id = "busy" }
+      function scene.init() print((storage.load("state") or {}).tick) end
+      function scene.update() storage.save("state", { tick = scene.tick, ("x"):rep(50000) }) end]],
+  }
+  folder:run { "--headless", "--ticks", 500 }
+  assert_equal(select(2, folder:run { "--headless", "--ticks", 0 }), "500\n")
+  local path = folder.data .. "/orrery/busy/state.save"
+  local before = shell.read(path)
+  local game <close> = folder:start { "--headless" }
+  shell.wait_until(function() return shell.read(path) ~= before end, "a save")
+  game:stop("KILL")
+  assert(tonumber((select(2, folder:run { "--headless", "--ticks", 0 }))))
+end)
+
 test("without a scene or main.lua, the gallery plays", function()
   local folder <close> = shell.folder()
   local status, out = folder:run { "--headless", "--ticks", 5, "--hash" }

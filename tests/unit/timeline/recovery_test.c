@@ -132,6 +132,7 @@ static void only_new_play_saves_and_quits(void **state) {
     Rig rig;
     rig_open(&rig, TALKER, (TimelineOptions){.sim.save_folder = saves.data});
     rig_run(&rig, 10);
+    timeline_finish_saving(rig.timeline);
     assert_int_equal(access(saves.data, F_OK), 0);
     Buffer moved = {0};
     buffer_printf(&moved, "%s/moved", folder.data);
@@ -147,11 +148,13 @@ static void only_new_play_saves_and_quits(void **state) {
     rig_run(&rig, 20);
     assert_string_equal(buffer_text(&rig.printed), "five\nfive\nfive\nfive\n");
     assert_int_equal(rig.quits, 1);
+    timeline_finish_saving(rig.timeline);
     assert_int_not_equal(access(saves.data, F_OK), 0);
 
     timeline_seek(rig.timeline, 0);
     timeline_set_mode(rig.timeline, TIMELINE_RESUMING);
     rig_run(&rig, 10);
+    timeline_finish_saving(rig.timeline);
     assert_int_equal(access(saves.data, F_OK), 0);
     rig_close(&rig);
     buffer_free(&moved);
@@ -192,6 +195,7 @@ static void a_save_that_cannot_be_written_is_reported(void **state) {
     Rig rig;
     rig_open(&rig, TALKER, (TimelineOptions){.sim.save_folder = file.data});
     rig_run(&rig, 6);
+    timeline_finish_saving(rig.timeline);
     assert_contains(buffer_text(&rig.notes), "was not saved");
     rig_close(&rig);
     buffer_free(&file);
