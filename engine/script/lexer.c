@@ -116,3 +116,13 @@ void lexer_scan(Tokens *tokens, const char *source, size_t size) {
     *ARRAY_PUSH(*tokens) = (Token){.text = end, .kind = TOKEN_SYMBOL, .line = line};
     tokens->count--;
 }
+
+bool lexer_is_defined_at(const Token *tokens, size_t at) {
+    if (token_is(&tokens[at + 1], "=")) return true;
+    size_t first = at;
+    bool is_called = token_is(&tokens[at + 1], "(");
+    while (first >= 2 && tokens[first - 2].kind == TOKEN_NAME &&
+           (is_called ? token_is_selector(&tokens[first - 1]) : token_is(&tokens[first - 1], ",")))
+        first -= 2;
+    return first > 0 && token_is(&tokens[first - 1], is_called ? "function" : "local");
+}

@@ -22,7 +22,13 @@ typedef ARRAY(Token) Tokens;
 void lexer_scan(Tokens *tokens, const char *source, size_t size);
 // Whether the text could be a variable's name.
 bool lexer_is_name(const char *text, size_t size);
+// Whether the name at tokens[at] is being given a value: `local a, b`, `a = `, `function a.b(`.
+bool lexer_is_defined_at(const Token *tokens, size_t at);
 
 static inline bool token_is(const Token *token, const char *text) {
     return token->size == strlen(text) && memcmp(token->text, text, token->size) == 0;
+}
+
+static inline bool token_is_selector(const Token *token) {
+    return token_is(token, ".") || token_is(token, ":");
 }

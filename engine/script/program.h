@@ -15,8 +15,17 @@ void script_load(lua_State *lua, int api, const char *main_file);
 // No scene code may be running. If it raises, restore a snapshot.
 void script_reload(lua_State *lua);
 
+// Whether the top level of today's code made the object at `index`, or made one that it stands for.
+bool script_is_defined(lua_State *lua, int index);
+
 // Whether a coroutine, suspended or failed, is part-way through a function that has been edited.
 bool script_runs_old_code(lua_State *lua, lua_State *coroutine);
+
+// Where the value at `index` starts, if it is a function from one of the scene's files.
+bool script_locate(lua_State *lua, int index, char file[SCRIPT_PATH_SIZE], int *line);
+// Whether it is certain that no code uses the global `name`, or with an `owner` that global's
+// field, but to give it a value.
+bool script_never_uses(lua_State *lua, const char *owner, const char *name);
 
 // Push the live globals, and the live copy of a table of `api`, whatever the scene has since
 // assigned to that global. Both stay the same tables through reloads.

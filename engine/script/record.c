@@ -141,3 +141,12 @@ void record_extend(lua_State *lua, uint64_t first_serial, int globals_before) {
     }
     lua_settop(lua, globals - 1);
 }
+
+bool script_is_defined(lua_State *lua, int index) {
+    index = lua_absindex(lua, index);
+    slot_push(lua, SLOT_RECORD);
+    lua_pushvalue(lua, index);
+    bool is_defined = lua_rawget(lua, -2) != LUA_TNIL;
+    lua_pop(lua, 2);
+    return is_defined;
+}

@@ -3,6 +3,7 @@
 //   reload.c         run the files again in a staging environment
 //   reload_survey.c  list the objects that this made, each a Node
 //   reload_pair.c    decide which of the live objects each one stands for, with reload_moves.c
+//                    and reload_renames.c
 //   reload_merge.c   give the live ones whatever differs from the record of the last top level
 //   reload_swap.c    replace, wherever they are held, staged objects by their live partners and old
 //                    functions by new ones (reload_code.c)
@@ -146,6 +147,9 @@ void reload_pair(Reload *reload);
 void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old);
 // Once each file's top-level locals are paired with its old ones, and before the globals are.
 void reload_find_moves(Reload *reload);
+// Pushes a list in which each staged kind that is an old one under a new name is followed by that
+// one, and returns their number. It looks only at those without a partner.
+lua_Integer reload_find_renames(Reload *reload);
 // Pushes what the record has of an old object's contents.
 void reload_push_initial(Reload *reload, int old);
 // Pushes a paired node's copy, its partner, and that one's copy. Returns the index of the first.

@@ -48,7 +48,8 @@ static void offer_as_global(const Moves *moves, const char *path, int locals, in
     bool is_defined = has_field(lua, moves->staged, name);
     if (!is_defined && !source_uses(lua, name)) {
         lua_getupvalue(lua, locals, upvalue);
-        if (!lua_isfunction(lua, -1)) reload_note_loss(moves->reload, name);
+        if (!lua_isfunction(lua, -1) && !is_hosts_kind(lua, -1))
+            reload_note_loss(moves->reload, name);
         return;
     }
     reload_push_initial(moves->reload, locals);

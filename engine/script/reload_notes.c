@@ -45,13 +45,15 @@ void reload_note(Reload *reload, ScriptNoteKind kind, const char *file, int line
     add_note(script_of(reload->lua), &note);
 }
 
-// Code speaks for itself, and so does a table that has only just been written.
+// Code speaks for itself, and so does a table that has only just been written. The host
+// speaks for a kind that has lost its name.
 static bool is_worth_noting(Reload *reload, uint32_t node, int key, int before, int after) {
     lua_State *lua = reload->lua;
     if (lua_isnil(lua, before) && lua_type(lua, after) >= LUA_TTABLE && !lua_isuserdata(lua, after))
         return false;
     if (lua_isfunction(lua, before) && (lua_isfunction(lua, after) || lua_isnil(lua, after)))
         return false;
+    if (is_hosts_kind(lua, before) && lua_isnil(lua, after)) return false;
     if (key && lua_type(lua, key) >= LUA_TTABLE) return false;
     if (reload_node(reload, node)->parent || reload_node(reload, node)->is_code) return true;
     lua_rawgeti(lua, reload->keys, node);

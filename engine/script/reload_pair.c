@@ -409,9 +409,21 @@ static bool part_values(Reload *reload) {
     return has_parted;
 }
 
+static void pair_renamed(Reload *reload) {
+    lua_State *lua = reload->lua;
+    for (lua_Integer i = 1, count = reload_find_renames(reload); i <= count; i++) {
+        lua_rawgeti(lua, -1, 2 * i - 1);
+        lua_rawgeti(lua, -2, 2 * i);
+        insist(reload);
+    }
+    lua_pop(lua, 1);
+    accept_proposals(reload);
+}
+
 void reload_pair(Reload *reload) {
     pair_roots(reload);
     accept_proposals(reload);
+    if (!reload->is_rehearsal) pair_renamed(reload);
     for (size_t first = 0, end; first < (end = reload->waiting.count); first = end) {
         revisit_entries(reload, first, end);
         for (size_t i = first; i < end; i++) propose_keys(reload, reload->waiting.items[i]);

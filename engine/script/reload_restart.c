@@ -31,21 +31,6 @@ static uint64_t name_key(const char *text, size_t size, bool is_field, const Loc
     return key;
 }
 
-static bool is_selector(const Token *token) {
-    return token_is(token, ".") || token_is(token, ":");
-}
-
-// Whether the name is being given a value: `local a, b`, `a = `, `function a.b(`.
-static bool is_defined_at(const Token *tokens, size_t at) {
-    if (token_is(&tokens[at + 1], "=")) return true;
-    size_t first = at;
-    bool is_called = token_is(&tokens[at + 1], "(");
-    while (first >= 2 && tokens[first - 2].kind == TOKEN_NAME &&
-           (is_called ? is_selector(&tokens[first - 1]) : token_is(&tokens[first - 1], ",")))
-        first -= 2;
-    return first > 0 && token_is(&tokens[first - 1], is_called ? "function" : "local");
-}
-
 static bool is_start_function(const Script *script, const char *name) {
     for (const char *const *each = script->host.start_functions; each && *each; each++)
         if (strcmp(*each, name) == 0) return true;
@@ -86,9 +71,9 @@ static void read_file(Reload *reload) {
     for (size_t at = 0; at < outline->tokens.count; at++) {
         const Token *token = &tokens[at];
         if (token->kind != TOKEN_NAME || outline->functions.items[token->function].holds_locals ||
-            is_defined_at(tokens, at))
+            lexer_is_defined_at(tokens, at))
             continue;
-        bool is_field = at > 0 && is_selector(token - 1);
+        bool is_field = at > 0 && token_is_selector(token - 1);
         *ARRAY_PUSH(reload->mentions) =
             (Mention){name_key(token->text, token->size, is_field, &locals),
                       first + (uint32_t)token->function};

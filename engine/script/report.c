@@ -74,22 +74,28 @@ static void add_frames(lua_State *thread, int level, ScriptError *error) {
     }
 }
 
-static void add_locals(lua_State *thread, lua_Debug *frame, ScriptError *error) {
+// Of the value on top.
+static void add_local(lua_State *thread, const char *name, bool is_outer, ScriptError *error) {
+    if (error->local_count == SCRIPT_LOCAL_LIMIT) return;
     Buffer *text = &script_of(thread)->report.text;
-    if (!lua_checkstack(thread, 1)) return;
+    ScriptLocal *local = &error->locals[error->local_count++];
+    buffer_clear(text);
+    script_describe(thread, -1, 2, sizeof local->value / 2, text);
+    snprintf(local->name, sizeof local->name, "%s", name);
+    snprintf(local->value, sizeof local->value, "%s", buffer_text(text));
+    local->is_outer = is_outer;
+}
+
+static void add_locals(lua_State *thread, lua_Debug *frame, ScriptError *error) {
+    if (!lua_checkstack(thread, 4)) return;
     const char *name;
-    for (int i = 1;
-         error->local_count < SCRIPT_LOCAL_LIMIT && (name = lua_getlocal(thread, frame, i)); i++) {
-        if (name[0] != '(') {
-            ScriptLocal *local = &error->locals[error->local_count];
-            buffer_clear(text);
-            script_describe(thread, -1, 2, sizeof local->value / 2, text);
-            snprintf(local->name, sizeof local->name, "%s", name);
-            snprintf(local->value, sizeof local->value, "%s", buffer_text(text));
-            error->local_count++;
-        }
-        lua_pop(thread, 1);
-    }
+    for (int i = 1; (name = lua_getlocal(thread, frame, i)); i++, lua_pop(thread, 1))
+        if (name[0] != '(') add_local(thread, name, false, error);
+    lua_getinfo(thread, "f", frame);
+    for (int i = 1; (name = lua_getupvalue(thread, -1, i)); i++, lua_pop(thread, 1))
+        if (strcmp(name, "_ENV") != 0 && !lua_isfunction(thread, -1) && !is_hosts_kind(thread, -1))
+            add_local(thread, name, true, error);
+    lua_pop(thread, 1);
 }
 
 // The rest of a message that starts with the frame's "file:line: ", or NULL.

@@ -49,8 +49,8 @@ static void offer(Hint *hint, const char *name) {
     if (strcmp(name, suggestion->word) != 0) suggest_offer(suggestion, name);
 }
 
-// Offers the keys of the value on top, if it is a table.
-static void offer_keys(Hint *hint) {
+// Offers the keys of the value on top, if it is a table, and with `inherited` those of its bases.
+static void offer_keys(Hint *hint, bool inherited) {
     lua_State *lua = hint->lua;
     int table = lua_gettop(lua);
     lua_pushnil(lua);
@@ -58,6 +58,7 @@ static void offer_keys(Hint *hint) {
          keys++) {
         lua_pop(lua, 1);
         if (lua_type(lua, -1) == LUA_TSTRING) offer(hint, lua_tostring(lua, -1));
+        if (inherited && is_hosts_kind(lua, -1)) offer_keys(hint, false);
     }
     lua_settop(lua, table);
 }
@@ -68,12 +69,12 @@ static void offer_fields(Hint *hint) {
     lua_State *lua = hint->lua;
     int value = lua_gettop(lua);
     for (int depth = 0; depth < CLASS_DEPTH; depth++) {
-        offer_keys(hint);
-        if (luaL_getmetafield(lua, value, "__names") != LUA_TNIL) offer_keys(hint);
+        offer_keys(hint, true);
+        if (luaL_getmetafield(lua, value, "__names") != LUA_TNIL) offer_keys(hint, true);
         for (int i = 1;
              lua_type(lua, value) == LUA_TUSERDATA && lua_getiuservalue(lua, value, i) != LUA_TNONE;
              i++)
-            offer_keys(hint);
+            offer_keys(hint, true);
         if (luaL_getmetafield(lua, value, "__index") == LUA_TNIL) break;
         lua_replace(lua, value);
         lua_settop(lua, value);
@@ -121,10 +122,6 @@ static void offer_variables(Hint *hint, int file) {
     offer_fields(hint);
 }
 
-static bool is_selector(const Token *token) {
-    return token_is(token, ".") || token_is(token, ":");
-}
-
 // Whether indexing it runs only the host's code. A scene cannot make a light userdata.
 static bool is_hosts(lua_State *lua, int index) {
     int type = luaL_getmetafield(lua, index, "__fields");
@@ -136,8 +133,8 @@ static bool is_hosts(lua_State *lua, int index) {
 static void push_owner(Hint *hint, const Token *tokens, size_t last) {
     lua_State *lua = hint->lua;
     size_t first = last;
-    while (first >= 2 && is_selector(&tokens[first - 1]) && tokens[first - 2].kind == TOKEN_NAME &&
-           last - first < (size_t)2 * PATH_LIMIT)
+    while (first >= 2 && token_is_selector(&tokens[first - 1]) &&
+           tokens[first - 2].kind == TOKEN_NAME && last - first < (size_t)2 * PATH_LIMIT)
         first -= 2;
     lua_pushnil(lua);
     for (size_t i = first; i < last; i += 2) {
@@ -166,7 +163,7 @@ static void offer_owners_fields(Hint *hint, int file) {
     size_t found = 0;
     for (size_t i = 2; i < tokens->count && tokens->items[i].line <= hint->frame->currentline; i++)
         if (token_is(&tokens->items[i], hint->suggestion.word) &&
-            is_selector(&tokens->items[i - 1]))
+            token_is_selector(&tokens->items[i - 1]))
             found = i;
     if (!found) return;
     push_owner(hint, tokens->items, found);

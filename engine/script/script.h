@@ -44,6 +44,10 @@ typedef struct ScriptHost {
     // Hashes a userdata's logical value. It may push up to 8 Lua values to be hashed as well, and
     // returns how many.
     int (*hash)(lua_State *lua, int index, Hasher *hasher);
+    // Whether a value is a table that stands for a sort of thing in the game. A reload follows one
+    // through a new name, and its keys that are such tables are what it inherits from. It must not
+    // allocate or raise.
+    bool (*is_kind)(lua_State *lua, int index);
     // Functions whose edits only a restart shows, as written in source: {"scene.init", NULL}.
     const char *const *start_functions;
 } ScriptHost;
@@ -68,6 +72,7 @@ typedef struct ScriptFrame {
 typedef struct ScriptLocal {
     char name[48];
     char value[160];
+    bool is_outer; // an upvalue; these come last
 } ScriptLocal;
 
 // Plain data, which may be copied. It names only the user's code, never the engine's library.

@@ -101,6 +101,11 @@ static inline int raw_field(lua_State *lua, int table, const char *name) {
     return lua_rawget(lua, table);
 }
 
+static inline bool is_hosts_kind(lua_State *lua, int index) {
+    const ScriptHost *host = &script_of(lua)->host;
+    return host->is_kind && host->is_kind(lua, index);
+}
+
 // Adds the profiler's pending samples to the user's nearest function, from `level` outwards.
 void profile_sample(lua_State *lua, int level);
 void reload_free(Reload *reload);

@@ -308,5 +308,10 @@ void bind_vec(lua_State *lua) {
     object_push_metatable(lua, &VEC_TYPE);
     lua_pushcclosure(lua, vec_new, 1);
     lua_setfield(lua, -2, "__call");
+    // A value in the module itself would be part of every game's hash.
+    lua_newtable(lua);
+    vec_push(lua, (Vec2){0, 0});
+    lua_setfield(lua, -2, "zero");
+    lua_setfield(lua, -2, "__index");
     lua_setmetatable(lua, -2);
 }

@@ -106,6 +106,14 @@ static void set_field(lua_State *lua, int index, int field, int value) {
 const ObjectType WALL_TYPE = {"wall",    sizeof(Wall), 1,         part_describe,
                               part_hash, WALL_FIELDS,  get_field, set_field};
 
+WallId walls_find(const World *world, uint64_t serial) {
+    for (uint32_t i = 0, count = wall_index_limit(world); i < count; i++) {
+        WallId wall = wall_at_index(world, i);
+        if (wall.generation && wall_serial(world, wall) == serial) return wall;
+    }
+    return (WallId){0};
+}
+
 void walls_remove(lua_State *lua, int index) {
     Wall *wall = fresh_wall(lua, index);
     if (!wall->part.alive) return;

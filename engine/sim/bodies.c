@@ -1,6 +1,5 @@
 #include "sim/bodies.h"
 
-#include "sim/check.h"
 #include "sim/parts.h"
 #include "sim/touches.h"
 
@@ -11,7 +10,7 @@ static unsigned callbacks_of_kind(lua_State *lua, int kind) {
     static const char *const NAMES[] = {"update", "draw", "hit", "leave"};
     unsigned callbacks = 0;
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        if (!check_option(lua, kind, NAMES[i])) continue;
+        if (!kind_get(lua, kind, NAMES[i])) continue;
         if (lua_isfunction(lua, -1)) callbacks |= 1U << i;
         lua_pop(lua, 1);
     }
@@ -53,15 +52,6 @@ static void update_reporting(Game *game, const Body *body) {
         body_set_flag(game->world, body->id, BODY_REPORTS, wanted);
 }
 
-static BodyOrigin find_origin(lua_State *lua) {
-    const Sim *sim = sim_of(lua);
-    char file[SCRIPT_PATH_SIZE];
-    int line = 0;
-    if (!script_where(lua, file, &line)) return (BodyOrigin){0};
-    const FileVersion *source = files_find(sim->options.files, file, sim->game->revision);
-    return (BodyOrigin){source && source->blob ? source->blob->id : 0, (uint32_t)line};
-}
-
 void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     Game *game = game_of(lua);
     Body *body = lua_touserdata(lua, index);
@@ -74,7 +64,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     if (!body->id.generation) script_stop_for_memory(lua);
     body->serial = body_serial(game->world, body->id);
     body->from_layout = game->in_layout;
-    body->origin = find_origin(lua);
+    body->origin = game_origin(lua);
     body->use = use;
     use->count++;
     if (kind) use->members[use->listed++] = body;
@@ -220,7 +210,9 @@ void bodies_update(lua_State *lua, double dt) {
         lua_getiuservalue(lua, name + 1,
                           body->own_callbacks & CALLBACK_UPDATE ? OBJECT_OWN : OBJECT_KIND);
         lua_pushvalue(lua, name);
-        if (lua_rawget(lua, name + 2) == LUA_TFUNCTION) {
+        int type = lua_rawget(lua, name + 2);
+        if (type == LUA_TNIL && kind_push_inherited(lua, name + 2, name)) type = lua_type(lua, -1);
+        if (type == LUA_TFUNCTION) {
             lua_pushvalue(lua, name + 1);
             lua_pushnumber(lua, dt);
             lua_call(lua, 2, 0);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/game.h"
+#include "sim/kind.h"
 #include "sim/object.h"
 #include "sim/sprite.h"
 #include "sim/trail.h"
@@ -39,11 +40,6 @@ typedef struct BodyExtras {
     bool shaded;
 } BodyExtras;
 
-// The line that spawned a body, in one version of a file; zero if unknown.
-typedef struct BodyOrigin {
-    uint32_t blob, line;
-} BodyOrigin;
-
 struct Body {
     const ObjectType *type;
     BodyId id;
@@ -51,7 +47,7 @@ struct Body {
     KindUse *use;        // NULL once removed
     BodyExtras *extras;  // or NULL; held by the user value BODY_EXTRAS
     uint64_t own_fields; // a bit for each BodyField that its kind does not decide
-    BodyOrigin origin;
+    Origin origin;
     Color color;
     uint8_t own_callbacks; // of Callback
     bool visible, draggable;
@@ -115,15 +111,6 @@ void body_remember_defaults(lua_State *lua);
 void body_follow_defaults(lua_State *lua);
 // Hashes where a body is, and the fields that its kind does not decide.
 void body_fingerprint(lua_State *lua, int index, Hasher *hasher);
-
-// bind_kind.c
-bool kind_test(lua_State *lua, int index);
-// Whether the value at `index` is the kind at `base`, or a kind made from it. It cannot raise.
-bool kind_is(lua_State *lua, int index, int base);
-// `is`, the method of bodies and walls.
-int kind_method_is(lua_State *lua);
-// The name of a variable that holds the kind at `kind`, for people; empty if none does.
-void kind_name(lua_State *lua, int kind, char *name, size_t size);
 
 // layers.c
 

@@ -188,7 +188,7 @@ void body_apply_field(lua_State *lua, int index, int field, int value, const Bod
 
 void body_check_callback(lua_State *lua, int kind, int field, int value) {
     const char *name = BODY_FIELDS[field].name;
-    if (lua_isfunction(lua, value) || !lua_toboolean(lua, value) || !check_option(lua, kind, name))
+    if (lua_isfunction(lua, value) || !lua_toboolean(lua, value) || !kind_get(lua, kind, name))
         return;
     if (lua_isfunction(lua, -1))
         script_raise(

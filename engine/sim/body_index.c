@@ -30,8 +30,7 @@ static int index_body(lua_State *lua) {
     const Game *game = game_of(lua);
     int field = field_of_key(lua, game);
     if (field < 0) {
-        if (object_push_from(lua, 1, OBJECT_OWN, 2) || object_push_from(lua, 1, OBJECT_KIND, 2))
-            return 1;
+        if (object_push_field(lua, 1, 2)) return 1;
         lua_pushvalue(lua, 2);
         lua_rawget(lua, MEMBERS);
         return 1;

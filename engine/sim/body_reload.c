@@ -1,6 +1,5 @@
 // What a reload needs of bodies: to follow their kinds' edited defaults, and to be compared.
 #include "sim/body_fields.h"
-#include "sim/check.h"
 #include "sim/value.h"
 
 #include <string.h>
@@ -12,7 +11,7 @@ typedef struct Defaults {
 
 static uint64_t fingerprint_default(lua_State *lua, int kind, int field) {
     Hasher hasher = {0};
-    if (!check_option(lua, kind, BODY_FIELDS[field].name)) return 0;
+    if (!kind_get(lua, kind, BODY_FIELDS[field].name)) return 0;
     value_fingerprint(lua, -1, 2, &hasher);
     lua_pop(lua, 1);
     return hasher.value;
@@ -38,7 +37,7 @@ static void follow_kind(lua_State *lua, uint64_t fields) {
     for (int field = FIRST_DEFAULT; field < FIELD_UPDATE; field++) {
         if (!(fields & BIT(field))) continue;
         BodyRecord record = body_default_record();
-        if (check_option(lua, index - 1, BODY_FIELDS[field].name))
+        if (kind_get(lua, index - 1, BODY_FIELDS[field].name))
             body_parse_field(lua, field, index + 1, &record);
         lua_settop(lua, index + 1);
         body_apply_field(lua, index, field, index + 1, &record);

@@ -46,11 +46,20 @@ static uint64_t gather(lua_State *lua, Given *given, int table) {
             given->plain_tables += table_is_plain(lua, -1);
         }
     }
-    // A spawn's own pos overrides its kind's x and y.
+    // A spawn's own pos overrides its kind's x and y, and a kind's those of its bases.
     if (found & BIT(FIELD_POS)) given->fields &= ~(BIT(FIELD_X) | BIT(FIELD_Y));
     if (found & BIT(FIELD_VEL)) given->fields &= ~(BIT(FIELD_VX) | BIT(FIELD_VY));
     given->fields |= found;
     return found;
+}
+
+static void gather_kind(lua_State *lua, Given *given, int kind) {
+    for (int i = 1, count = kind_push_bases(lua, kind); i <= count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, i);
+        gather(lua, given, lua_gettop(lua));
+    }
+    lua_pop(lua, 1);
+    gather(lua, given, kind);
 }
 
 static BodyRecord parse_given(lua_State *lua, const Given *given) {
@@ -96,19 +105,22 @@ void body_push_default_copy(lua_State *lua, int index) {
 }
 
 static void copy_table_defaults(lua_State *lua, const Given *given, int index, int kind) {
+    bool is_derived = kind_push_bases(lua, kind) > 0;
+    lua_pop(lua, 1);
+    is_derived ? kind_push_fields(lua, kind) : lua_pushvalue(lua, kind);
     lua_newtable(lua);
-    int copies = lua_gettop(lua);
-    for (lua_Integer i = 1, count = script_push_keys(lua, kind); i <= count; i++) {
+    int copies = lua_gettop(lua), fields = copies - 1;
+    for (lua_Integer i = 1, count = script_push_keys(lua, fields); i <= count; i++) {
         lua_rawgeti(lua, copies + 1, i);
         lua_pushvalue(lua, -1);
-        lua_rawget(lua, kind);
+        lua_rawget(lua, fields);
         if (table_is_plain(lua, -1) && field_named(lua, given, -2) < 0) {
             copy_deeply(lua, copies, 0);
             object_set_own(lua, index);
         }
         lua_settop(lua, copies + 1);
     }
-    lua_pop(lua, 2);
+    lua_settop(lua, fields - 1);
 }
 
 static void copy_own_fields(lua_State *lua, const Given *given, int index, int fields) {
@@ -123,7 +135,7 @@ static void copy_own_fields(lua_State *lua, const Given *given, int index, int f
 void body_spawn(lua_State *lua, int fields, int kind) {
     game_require_play(lua, "spawn a body");
     Given given = given_begin(lua);
-    if (kind) gather(lua, &given, kind);
+    if (kind) gather_kind(lua, &given, kind);
     bool has_table_defaults = given.plain_tables > 0;
     uint64_t own_fields = fields ? gather(lua, &given, fields) : 0;
     BodyRecord record = parse_given(lua, &given);
@@ -155,7 +167,7 @@ void body_spawn(lua_State *lua, int fields, int kind) {
 
 void body_check_defaults(lua_State *lua, int kind) {
     Given given = given_begin(lua);
-    gather(lua, &given, kind);
+    gather_kind(lua, &given, kind);
     parse_given(lua, &given);
     lua_settop(lua, given.members - 1);
 }

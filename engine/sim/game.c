@@ -60,6 +60,15 @@ void game_note(Sim *sim, NoteKind kind, const char *format, ...) {
     buffer_free(&text);
 }
 
+Origin game_origin(lua_State *lua) {
+    const Sim *sim = sim_of(lua);
+    char file[SCRIPT_PATH_SIZE];
+    int line = 0;
+    if (!script_where(lua, file, &line)) return (Origin){0};
+    const FileVersion *source = files_find(sim->options.files, file, sim->game->revision);
+    return (Origin){source && source->blob ? source->blob->id : 0, (uint32_t)line};
+}
+
 void game_warn(lua_State *lua, const char *format, ...) {
     char text[768];
     va_list arguments;

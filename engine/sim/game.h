@@ -21,6 +21,7 @@ typedef enum Slot {
     SLOT_REMOVED,    // bodies and walls that a queued touch may still name
     SLOT_KINDS,      // each kind that has bodies -> its KindUse
     SLOT_KIND_NAMES, // kind -> the name of a variable that holds it
+    SLOT_KIND_BASES, // weakly, kind -> what kind_push_bases gives
     SLOT_LAYERS,     // name -> number
     SLOT_KEYS,       // name -> Key
     SLOT_LIBRARY,    // what scripts/lib returns, by file
@@ -40,12 +41,18 @@ typedef struct Clock {
     int64_t steps;
 } Clock;
 
+// The line that made a body, wall or joint, in one version of a file; zero if unknown.
+typedef struct Origin {
+    uint32_t blob, line;
+} Origin;
+
 typedef struct KindUse {
     uint32_t count;
     unsigned callbacks; // of Callback
     Body **members;     // as Bodies.ordered, for this kind alone; the kindless have no list
     uint32_t listed, capacity;
-    char name[32]; // of a variable that held the kind at its first spawn, for people; or empty
+    bool was_defined; // by the top level, before the reload that is under way
+    char name[32];    // of a variable that held it at its first spawn or the last reload; or empty
 } KindUse;
 
 enum { FIELD_NAME_SLOTS = 128 };
@@ -186,6 +193,8 @@ void slot_set_at(lua_State *lua, Slot slot, uint32_t index);
 
 // Raises at a file's top level, which may only define things. `deed` is like "spawn a body".
 void game_require_play(lua_State *lua, const char *deed);
+// The scene's line that is running.
+Origin game_origin(lua_State *lua);
 // Leaves a note for the author. The first names the line that is running.
 void game_warn(lua_State *lua, const char *format, ...) PRINTF_LIKE(2, 3);
 void game_note(Sim *sim, NoteKind kind, const char *format, ...) PRINTF_LIKE(3, 4);

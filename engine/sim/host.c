@@ -83,5 +83,6 @@ ScriptHost host_for(Sim *sim) {
                         .top_level = mark_top_level,
                         .describe = describe,
                         .hash = hash,
+                        .is_kind = kind_test,
                         .start_functions = START_FUNCTIONS};
 }

@@ -6,6 +6,7 @@
 #include "sim/bind_color.h"
 #include "sim/bind_vec.h"
 #include "sim/bodies.h"
+#include "sim/parts.h"
 #include "sim/value.h"
 
 #include <stdio.h>
@@ -74,13 +75,22 @@ static void set_variable(lua_State *lua, int value) {
     if (name[0]) table_set_text(lua, "variable", name);
 }
 
-static void add_body(lua_State *lua, const Body *body) {
-    if (body_is_alive(body)) table_set_integer(lua, "body", (lua_Integer)body->serial);
-    const Blob *source = files_blob(sim_of(lua)->options.files, body->origin.blob);
+static void add_origin(lua_State *lua, Origin origin) {
+    const Blob *source = files_blob(sim_of(lua)->options.files, origin.blob);
     if (!source) return;
     table_set_text(lua, "origin_file", source->path);
     table_set_integer(lua, "origin_version", source->id);
-    table_set_integer(lua, "origin_line", body->origin.line);
+    table_set_integer(lua, "origin_line", origin.line);
+}
+
+static void add_body(lua_State *lua, const Body *body) {
+    if (body_is_alive(body)) table_set_integer(lua, "body", (lua_Integer)body->serial);
+    add_origin(lua, body->origin);
+}
+
+static void add_wall(lua_State *lua, const Wall *wall) {
+    if (wall->part.alive) table_set_integer(lua, "wall", (lua_Integer)wall->part.serial);
+    add_origin(lua, wall->part.origin);
 }
 
 static bool has_members(lua_State *lua, int value, const ObjectType *type) {
@@ -104,6 +114,7 @@ static void push_entry(lua_State *lua, int value, const char *path) {
         type == &COLOR_TYPE)
         set_copy(lua, "value", value);
     if (type == &BODY_TYPE) add_body(lua, lua_touserdata(lua, value));
+    if (type == &WALL_TYPE) add_wall(lua, lua_touserdata(lua, value));
 }
 
 static bool is_plain_key(lua_State *lua, int key) {
@@ -160,8 +171,10 @@ static void add_methods(lua_State *lua, int value) {
     copy_named(lua, all);
     const ObjectType *type = object_type(lua, value);
     if (type) {
-        if (type->fields && lua_getiuservalue(lua, value, OBJECT_KIND) == LUA_TTABLE)
+        if (type->fields && lua_getiuservalue(lua, value, OBJECT_KIND) == LUA_TTABLE) {
+            kind_push_fields(lua, -1);
             copy_named(lua, all);
+        }
         object_push_methods(lua, type);
         copy_named(lua, all);
     }
@@ -222,7 +235,8 @@ static void push_answer(lua_State *lua, const InspectQuery *query) {
         int value = lua_gettop(lua);
         luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
         push_entry(lua, value, query->path);
-        if (object_test(lua, value, &BODY_TYPE)) set_variable(lua, value);
+        if (object_test(lua, value, &BODY_TYPE) || object_test(lua, value, &WALL_TYPE))
+            set_variable(lua, value);
         if (query->limit > 0) add_children(lua, value, query);
     } else {
         lua_pushboolean(lua, false);

@@ -5,6 +5,7 @@
 //     g            the globals             iN      the key N
 //     mNAME        an engine module        nN      the Nth key, in the order of `pairs`
 //     bID          a body
+//     wID          a wall
 // The empty path lists the scene's variables, and "f" its Lua files. Recordings hold paths, so
 // these forms are for good.
 #pragma once

@@ -5,6 +5,7 @@
 #include "sim/bodies.h"
 #include "sim/inspect.h"
 #include "sim/module.h"
+#include "sim/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,10 @@ static bool resolve_root(lua_State *lua) {
         const Body *body = bodies_find(game_of(lua), strtoull(root + 1, NULL, 10));
         found = body != NULL;
         bodies_push(lua, body ? body->id : (BodyId){0});
+    } else if (root[0] == 'w') {
+        WallId wall = walls_find(world_of(lua), strtoull(root + 1, NULL, 10));
+        found = wall.generation != 0;
+        found ? slot_get_at(lua, SLOT_WALLS, wall.index) : lua_pushnil(lua);
     } else if (root[0] == 'm') {
         script_push_module(lua, root + 1);
     } else {
@@ -73,6 +78,8 @@ void inspect_push_members(lua_State *lua, int index) {
     const ObjectType *type = object_type(lua, index);
     if (module_push_names(lua, index)) {
         push_module_members(lua, index, lua_gettop(lua));
+    } else if (kind_test(lua, index)) {
+        kind_push_fields(lua, index);
     } else if (lua_istable(lua, index)) {
         lua_pushvalue(lua, index);
     } else if (type && type->fields) {

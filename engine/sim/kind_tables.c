@@ -23,16 +23,17 @@ static bool are_alike(lua_State *lua, int a, int b) {
 // Pushes a copy of the defaults that a spawn copies.
 static void push_defaults(lua_State *lua, int kind) {
     lua_newtable(lua);
-    int defaults = lua_gettop(lua), key = defaults + 2;
+    int defaults = lua_gettop(lua), fields = defaults + 2, key = defaults + 3;
     object_push_methods(lua, &BODY_TYPE);
-    for (lua_pushnil(lua); lua_next(lua, kind); lua_settop(lua, key)) {
+    kind_push_fields(lua, kind);
+    for (lua_pushnil(lua); lua_next(lua, fields); lua_settop(lua, key)) {
         lua_pushvalue(lua, key);
         if (lua_rawget(lua, defaults + 1) == LUA_TNUMBER || !table_is_plain(lua, key + 1)) continue;
         lua_copy(lua, key, -1);
         body_push_default_copy(lua, key + 1);
         lua_rawset(lua, defaults);
     }
-    lua_pop(lua, 1);
+    lua_settop(lua, defaults);
 }
 
 void kind_tables_remember(lua_State *lua) {

@@ -17,8 +17,7 @@ static int index_object(lua_State *lua) {
     lua_pushvalue(lua, 2);
     if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNUMBER) {
         type_of(lua, 1)->get(lua, 1, (int)lua_tointeger(lua, 3));
-    } else if (!object_push_from(lua, 1, OBJECT_OWN, 2) &&
-               !object_push_from(lua, 1, OBJECT_KIND, 2)) {
+    } else if (!object_push_field(lua, 1, 2)) {
         lua_settop(lua, 3);
     }
     return 1;
@@ -150,9 +149,7 @@ int object_get_own(lua_State *lua, int index, const char *name) {
     index = lua_absindex(lua, index);
     lua_pushstring(lua, name);
     int key = lua_gettop(lua);
-    if (!object_push_from(lua, index, OBJECT_OWN, key) &&
-        !object_push_from(lua, index, OBJECT_KIND, key))
-        lua_pushnil(lua);
+    if (!object_push_field(lua, index, key)) lua_pushnil(lua);
     lua_replace(lua, key);
     lua_settop(lua, key);
     return lua_type(lua, key);
@@ -182,9 +179,9 @@ void object_push_all(lua_State *lua, int index) {
     int all = lua_gettop(lua);
     for (int source = OBJECT_KIND; source >= OBJECT_OWN; source--) {
         if (lua_getiuservalue(lua, index, source) != LUA_TTABLE) continue;
+        if (source == OBJECT_KIND) kind_push_fields(lua, -1);
         for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
-            if (source == OBJECT_KIND && (lua_isfunction(lua, -1) || lua_istable(lua, -2)))
-                continue;
+            if (source == OBJECT_KIND && lua_isfunction(lua, -1)) continue;
             lua_pushvalue(lua, -2);
             lua_pushvalue(lua, -2);
             lua_rawset(lua, all);

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "sim/field.h"
+#include "sim/kind.h"
 
 #include <lauxlib.h>
 
@@ -57,6 +58,13 @@ static inline bool object_push_from(lua_State *lua, int index, int user_value, i
     if (lua_getiuservalue(lua, index, user_value) != LUA_TTABLE) return false;
     lua_pushvalue(lua, key);
     return lua_rawget(lua, -2) != LUA_TNIL;
+}
+// The same for the object's own fields, and then its kind's, own or inherited.
+static inline bool object_push_field(lua_State *lua, int index, int key) {
+    if (object_push_from(lua, index, OBJECT_OWN, key)) return true;
+    if (lua_getiuservalue(lua, index, OBJECT_KIND) != LUA_TTABLE) return false;
+    lua_pushvalue(lua, key);
+    return lua_rawget(lua, -2) != LUA_TNIL || kind_push_inherited(lua, -2, key);
 }
 // Pushes the object's own field, or else its kind's, and returns its Lua type.
 int object_get_own(lua_State *lua, int index, const char *name);

@@ -10,6 +10,7 @@ void *part_new(lua_State *lua, const ObjectType *type, Color color) {
 void part_enter(lua_State *lua, int index, Slot slot, uint32_t physics_index, uint64_t serial) {
     Part *part = lua_touserdata(lua, index);
     part->serial = serial;
+    part->origin = game_origin(lua);
     part->alive = true;
     part->from_layout = game_of(lua)->in_layout;
     lua_pushvalue(lua, index);

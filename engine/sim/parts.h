@@ -9,6 +9,7 @@
 typedef struct Part {
     const ObjectType *type;
     uint64_t serial;
+    Origin origin;
     Color color;
     double z;
     bool visible;
@@ -51,6 +52,9 @@ void part_get(lua_State *lua, int index, int field);
 void part_set(lua_State *lua, int index, int field, int value);
 void part_describe(const void *object, Buffer *text);
 void part_hash(const void *object, Hasher *hasher);
+
+// The live wall with that serial, or a null handle.
+WallId walls_find(const World *world, uint64_t serial);
 
 // These do nothing to one that is already removed.
 void walls_remove(lua_State *lua, int index);

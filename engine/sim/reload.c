@@ -5,8 +5,10 @@
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/inspect.h"
+#include "sim/kind_names.h"
 #include "sim/kind_tables.h"
 #include "sim/layout.h"
+#include "sim/slips.h"
 #include "sim/touches.h"
 #include "sim/value.h"
 
@@ -52,11 +54,13 @@ static int merge_code(lua_State *lua) {
     body_remember_defaults(lua);
     script_serial_rewind(lua, mark);
     kind_tables_remember(lua);
+    kind_names_remember(lua);
 
     // The top level runs against the default settings, and leaves what it declares in their place.
     Settings live = game->settings;
     script_reload(lua);
     pass_on_notes(sim);
+    kind_names_follow(lua);
     Settings declared = game->settings;
     mark = script_serial_mark(lua);
     settings_merge(lua, &live, &game->declared, &declared, true);
@@ -72,6 +76,7 @@ static int merge_code(lua_State *lua) {
 
 static int finish_reload(lua_State *lua) {
     game_call_scene(lua, "reloaded", 0);
+    slips_check_globals(lua);
     touches_deliver(lua);
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "sim/slips.h"
 
+#include "script/program.h"
 #include "sim/body_fields.h"
 #include "sim/check.h"
 
@@ -50,6 +51,10 @@ static void review_keys(lua_State *lua, int index, int user_value) {
     const char *owner = body->use->name[0] ? body->use->name : "a body";
     int table = lua_gettop(lua) + 1, count = 0;
     bool has_keys = lua_getiuservalue(lua, index, user_value) == LUA_TTABLE;
+    if (has_keys && user_value == OBJECT_KIND) {
+        kind_push_fields(lua, table);
+        lua_replace(lua, table);
+    }
     for (lua_pushnil(lua); has_keys && count++ < REVIEWED_KEYS && lua_next(lua, table);
          lua_settop(lua, table + 1)) {
         const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
@@ -83,6 +88,39 @@ void slips_review(lua_State *lua) {
         if (use->listed > 0) review_body(lua, use->members[use->listed - 1]);
     }
     lua_settop(lua, top);
+}
+
+typedef struct Stray {
+    const char *owner, *name; // `owner` is a global table, or NULL
+    const char *callback;
+} Stray;
+
+static void check_stray(lua_State *lua, const Stray *stray) {
+    script_push_globals(lua);
+    if (stray->owner && !check_option(lua, -1, stray->owner)) return;
+    char file[SCRIPT_PATH_SIZE];
+    int line = 0;
+    if (!check_option(lua, -1, stray->name) || !script_locate(lua, -1, file, &line)) return;
+    if (game_push_callback(lua, stray->callback) ||
+        !script_never_uses(lua, stray->owner, stray->name) ||
+        !is_first_mention(lua, stray->owner ? stray->owner : LUA_GNAME, stray->name))
+        return;
+    game_note(sim_of(lua), NOTE_WARNING,
+              "%s:%d: nothing calls %s%s%s; for the engine to, write function scene.%s", file, line,
+              stray->owner ? stray->owner : "", stray->owner ? "." : "", stray->name,
+              stray->callback);
+}
+
+void slips_check_globals(lua_State *lua) {
+    static const Stray STRAYS[] = {
+        {NULL, "init", "init"},        {NULL, "_init", "init"},    {NULL, "setup", "init"},
+        {"love", "load", "init"},      {NULL, "update", "update"}, {NULL, "_update", "update"},
+        {NULL, "_update60", "update"}, {NULL, "TIC", "update"},    {"love", "update", "update"},
+        {NULL, "draw", "draw"},        {NULL, "_draw", "draw"},    {"love", "draw", "draw"},
+        {NULL, "hud", "hud"},          {NULL, "layout", "layout"}, {NULL, "backdrop", "backdrop"}};
+    int top = lua_gettop(lua);
+    for (size_t i = 0; i < COUNT_OF(STRAYS); i++, lua_settop(lua, top))
+        check_stray(lua, &STRAYS[i]);
 }
 
 void slips_check_part(lua_State *lua, int index, int key) {

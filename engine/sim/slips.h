@@ -6,5 +6,7 @@
 
 // Now and then looks at each kind and its newest body, which costs a crowd nothing.
 void slips_review(lua_State *lua);
+// Looks for a global function that other engines would call, and that nothing here does.
+void slips_check_globals(lua_State *lua);
 // The wall or joint at `index` is being given the key at `key` as a field of its own.
 void slips_check_part(lua_State *lua, int index, int key);

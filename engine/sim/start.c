@@ -3,6 +3,7 @@
 #include "sim/bindings.h"
 #include "sim/bodies.h"
 #include "sim/layout.h"
+#include "sim/slips.h"
 #include "sim/touches.h"
 #include "sim/value.h"
 
@@ -77,6 +78,7 @@ static int run_scene(lua_State *lua) {
     layout_build(lua);
     push_data(lua, &start->data);
     game_call_scene(lua, "init", 1);
+    slips_check_globals(lua);
     touches_deliver(lua);
     world_apply_settings(game);
     lua_gc(lua, LUA_GCINC, PLAYING_PAUSE, PLAYING_SPEED, 0);

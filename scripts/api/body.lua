@@ -7,8 +7,9 @@
 -- calls `hit` for every other that it crosses.
 
 ---Declares a kind of body; call the kind to spawn one. A kind's functions are its bodies' methods, and each body
----gets its own copy of a default that is a plain table. With several tables or kinds, what they hold now is
----merged, and later ones win. A kind made from another counts as that one too, in queries and for `is`.
+---gets its own copy of a default that is a plain table. Of several tables or kinds, later ones win. A table
+---is copied. A kind is inherited from, so what it gains later counts too; set a callback to false to do without
+---it. A kind made from another counts as that one too, in queries and for `is`.
 ---@param defaults? BodyFields|Kind
 ---@param ... BodyFields|Kind
 ---@return Kind

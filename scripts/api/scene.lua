@@ -1,6 +1,7 @@
 ---@meta
 -- A scene is a Lua file. Its top level defines things and runs again on every save; `scene.layout` and
--- `scene.init` create them. Every callback is optional.
+-- `scene.init` create them. Every callback is optional. The engine calls no global function, and says so of one
+-- such as `update` that nothing else calls either.
 
 ---@class scene
 ---@field tick integer Read-only. 0 in `init`, 1 in the first `update`.

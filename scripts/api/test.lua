@@ -180,7 +180,7 @@ function Game:notes() end
 ---@field line integer
 ---@field message string
 ---@field report string The message with its place and traceback.
----@field locals table<string, string> Of the function that failed.
+---@field locals table<string, string> Of the function that failed, with the outer ones that it uses.
 
 ---The last error, if there has been one.
 ---@return GameError?

@@ -5,6 +5,7 @@
 
 ---Makes a vec.
 ---@class vec
+---@field zero Vec `vec(0, 0)`.
 ---@overload fun(x: number, y: number): Vec
 vec = {}
 

@@ -55,6 +55,102 @@ test("a reload keeps what a kind is made from, and follows an edit to it", funct
   assert_equal(game:eval("world.count(Turret)"), 3)
 end)
 
+local LATE = [[
+  local Enemy = kind { radius = 5 }
+  local Turret = kind(Enemy)
+  local Boss = kind(Turret, { hp = 30 })
+  local Statue = kind(Enemy, { update = false })
+  Enemy.hp, Enemy.bounce, Enemy.loot = 3, 0.25, { gold = 1 }
+  function Enemy:init() self.age = 0 end
+  function Enemy:update() self.age = self.age + 1 end
+  function Enemy:name() return "enemy" end
+  function Turret:name() return "turret" end
+  function scene.init() boss, turret, statue = Boss { x = 100 }, Turret { x = 200 }, Statue { x = 300 } end
+]]
+
+test("a kind inherits what its bases gain after it is made, the nearest first", function()
+  local game = play(LATE)
+  game:step(4)
+  assert_equal(game:eval("{ boss.age, boss.hp, boss.bounce, boss:name() }"), { 4, 30, 0.25, "turret" })
+  assert_equal(game:eval("{ statue.age, statue.hp, statue:name(), Boss.radius }"), { 0, 3, "enemy", 5 })
+  assert_equal(game:eval("boss.loot.gold = 9 return { turret.loot.gold, Enemy.loot.gold }"), { 1, 1 })
+  assert_equal(game:eval("Enemy.hp = 4 return { turret.hp, boss.hp }"), { 4, 30 })
+  assert_equal(
+    game:eval("local keys = {} for key in pairs(Boss) do keys[#keys + 1] = key end return keys"),
+    { "bounce", "hp", "init", "loot", "name", "radius", "update" }
+  )
+  game:edit("main.lua", "self.age + 1", "self:nmae()")
+  assert(not pcall(game.step, game))
+  assert(game:error().message:find("did you mean self:name?", 1, true), game:error().message)
+end)
+
+test("inherited methods, callbacks and defaults follow a reload", function()
+  local game = play(LATE)
+  game:edit("main.lua", "3, 0.25, { gold = 1 }", "3, 0.75, { gold = 2 }")
+  game:edit(
+    "main.lua",
+    "function Turret:name()",
+    "function Enemy:hit() self.was_hit = true end function other()"
+  )
+  assert_equal(game:eval("{ boss.bounce, boss.loot.gold, boss:name() }"), { 0.75, 2, "enemy" })
+  game:eval("world.circle { x = 100 }")
+  game:step()
+  assert(game:eval("boss.was_hit"))
+  game:edit("main.lua", "kind(Turret, {", "kind({")
+  assert_equal(game:eval("{ boss.radius, boss.name == nil, boss:is(Enemy) }"), { 10, true, false })
+end)
+
+test("of several sources the later wins, and each wins over a base that they share", function()
+  local game = play [[
+    Root = kind { a = "root", b = "root" }
+    Left, Right = kind(Root, { a = "left", c = "left" }), kind(Root, { c = "right", d = "right" })
+    Both = kind(Left, { c = "table", d = "table", e = "table" }, Right)
+    function scene.init() body = Both() end
+  ]]
+  local FIELDS = "{ body.a, body.b, body.c, body.d, body.e }"
+  assert_equal(game:eval(FIELDS), { "left", "root", "right", "right", "table" })
+  game:edit("main.lua", 'Left, { c = "table", d = "table", e = "table" }, Right', "Right, Left")
+  assert_equal(game:eval(FIELDS), { "left", "root", "left", "right" })
+end)
+
+test("a new kind between two others takes the place of neither", function()
+  local game = play "A = kind { hp = 1 } C = kind(A) function scene.init() a, c = A(), C() end"
+  game:edit("main.lua", "hp = 1 } C = kind(A)", "hp = 2 } B = kind(A) C = kind(B)")
+  assert_equal(game:eval("{ a.kind == A, c.hp, world.count(B) }"), { true, 2, 1 })
+end)
+
+local BALLS = [[
+  %s Ball = kind { radius = 5, color = "red", stats = { hp = 1 } }
+  function Ball:size() return Ball.radius end
+  local Big = kind(Ball, { radius = 9 })
+  function scene.init() one, big = Ball(), Big { x = 99 } one.prey = Ball end
+]]
+
+test("a renamed kind keeps its bodies", function()
+  for _, scope in ipairs { "local", "" } do
+    local source = BALLS:format(scope)
+    local game = play(source)
+    game:edit("main.lua", source, (source:gsub("Ball", "Orb"):gsub("Big", "Huge")))
+    assert_equal({ table.unpack(game:notes(), 2) }, { "Ball is now Orb", "Big is now Huge" })
+    game:edit("main.lua", "radius = 5", "radius = 6")
+    assert_equal(game:eval("{ world.count(Orb), world.count(Huge), one.radius, big:size() }"), { 2, 1, 6, 6 })
+    assert(game:eval("one.prey == Orb"))
+  end
+end)
+
+test("bodies whose kind has gone, or cannot be told from another, are reported once", function()
+  local LEFT = "Ball is gone from the code, so edits no longer reach its 2 live bodies; "
+    .. "if it was renamed, a restart will fix that"
+  for _, new in ipairs { "Orb = kind { hp = 2 }", "Orb, Gem = kind { hp = 1 }, kind { hp = 1 }", "" } do
+    local game = play "Ball = kind { hp = 1 } function scene.init() Ball() Ball() kind()() end"
+    game:edit("main.lua", "Ball = kind { hp = 1 }", new)
+    assert_equal(game:notes(), { LEFT })
+    assert_equal(game:eval("Orb and world.count(Orb) or 0"), 0)
+    game:edit("main.lua", "function", "\nfunction")
+    assert_equal(game:notes(), {})
+  end
+end)
+
 local function warnings(source)
   local game = play(source)
   game:step(70)
@@ -85,4 +181,41 @@ test("a scene's own names are left in peace", function()
     local Ball = kind { fraction = 1, RADIUS = 2, X = 1, player = 1, bounds = 2, hit = print, on_hit = print }
     function scene.init() Ball() end]]
   assert_equal(warnings(source), "")
+end)
+
+test("a global function that another engine would call is pointed out once", function()
+  local format = "main.lua:2: nothing calls %s; for the engine to, write function scene.%s"
+  for name, callback in pairs {
+    update = "update",
+    _update = "update",
+    init = "init",
+    draw = "draw",
+    ["love.update"] = "update",
+    ["love.load"] = "init",
+  } do
+    local source = ("love = {}\nfunction %s() local t = { update = 1 } draw.text(t.update, 0, 0) end"):format(
+      name
+    )
+    assert_equal(warnings(source), format:format(name, callback))
+  end
+  local game = play "x = 1"
+  game:edit("main.lua", "x = 1", "\nfunction update() end")
+  assert_equal(game:notes()[2], format:format("update", "update"))
+  game:edit("main.lua", "() end", "(dt) end")
+  assert_equal(game:notes(), {})
+end)
+
+test("a global function that may be in use is left in peace", function()
+  for _, rest in ipairs {
+    "function scene.update() end",
+    "function scene.hud() if scene.tick > 999 then update() end end",
+    "Ball = kind { update = update }",
+    "function scene.hud() _G['upd' .. 'ate']() end",
+    "function scene.hud() if scene.tick > 999 then require 'later' end end",
+    "update = 3",
+  } do
+    assert_equal(warnings("function update() end " .. rest), "", rest)
+  end
+  local files = { ["main.lua"] = "function update() end require 'm'", ["m.lua"] = "step = update" }
+  assert_equal(launch({ files = files }):notes(), {})
 end)

@@ -31,6 +31,7 @@ test("vec arithmetic", function()
     ["a:lerp(b, 0.25)"] = vec(2, 3.5),
     ["a:reflect(vec(0, -7))"] = vec(3, -4),
     ["vec.polar(math.pi / 6, 2)"] = vec(math.sqrt(3), 1),
+    ["vec.zero"] = vec(0, 0),
     ["vec.polar(0)"] = vec(1, 0),
     ["'at ' .. a"] = "at vec(3, 4)",
     ["tostring(-vec(0, 0.5))"] = "vec(0, -0.5)",
