@@ -3,6 +3,7 @@
 #pragma once
 
 #include "assets/font.h"
+#include "base/writer.h"
 #include "script/script.h"
 #include "script/table.h"
 #include "tools/film.h"
@@ -37,6 +38,7 @@ struct Tools {
     Buffer dropped, opened;
 
     Film *film;
+    Writer *screenshots; // NULL until the first
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Buffer scratch, answers;
 };

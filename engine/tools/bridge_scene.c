@@ -13,6 +13,17 @@ static void push_place(lua_State *lua, const char *file, int line, const char *n
     table_set_text(lua, "name", name);
 }
 
+static void push_locals(lua_State *lua, const ScriptError *error, bool are_outer) {
+    lua_newtable(lua);
+    for (int i = 0; i < error->local_count; i++) {
+        if (error->locals[i].is_outer != are_outer) continue;
+        lua_newtable(lua);
+        table_set_text(lua, "name", error->locals[i].name);
+        table_set_text(lua, "value", error->locals[i].value);
+        table_append(lua, -2);
+    }
+}
+
 static void push_error(lua_State *lua, const ScriptError *error) {
     push_place(lua, error->file, error->line, NULL);
     table_set_text(lua, "message", error->message);
@@ -28,14 +39,10 @@ static void push_error(lua_State *lua, const ScriptError *error) {
         table_append(lua, -2);
     }
     lua_setfield(lua, -2, "frames");
-    lua_newtable(lua);
-    for (int i = 0; i < error->local_count; i++) {
-        lua_newtable(lua);
-        table_set_text(lua, "name", error->locals[i].name);
-        table_set_text(lua, "value", error->locals[i].value);
-        table_append(lua, -2);
-    }
+    push_locals(lua, error, false);
     lua_setfield(lua, -2, "locals");
+    push_locals(lua, error, true);
+    lua_setfield(lua, -2, "outer_locals");
 }
 
 static int current_error(lua_State *lua) {

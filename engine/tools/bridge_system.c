@@ -4,6 +4,7 @@
 #include "tools/bridge.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static int read_clock(lua_State *lua) {
@@ -42,16 +43,37 @@ static int exists(lua_State *lua) {
     return 1;
 }
 
-static int save_screenshot(lua_State *lua) {
-    const Tools *tools = tools_of(lua);
+// The data is a Bitmap, followed by its pixels.
+static bool write_screenshot(const char *path, const Buffer *data, Failure *failure) {
+    Bitmap picture;
+    memcpy(&picture, data->data, sizeof picture);
+    picture.pixels = (void *)(data->data + sizeof picture);
+    return image_write_png(&picture, path, failure);
+}
+
+static int start_screenshot(lua_State *lua) {
+    Tools *tools = tools_of(lua);
     const char *path = luaL_checkstring(lua, 1);
     const DrawList *frame = timeline_frame(tools->timeline);
     Failure failure = {"there is nothing to see yet"};
     Bitmap picture = {0};
-    bool is_saved = frame && render_picture(tools->renderer, frame, &picture, &failure) &&
-                    image_write_png(&picture, path, &failure);
+    bool is_taken = frame && render_picture(tools->renderer, frame, &picture, &failure);
+    if (is_taken) {
+        Buffer data = {0};
+        buffer_append(&data, &picture, sizeof picture);
+        buffer_append(&data, picture.pixels, (size_t)picture.width * (size_t)picture.height * 4);
+        if (!tools->screenshots) tools->screenshots = writer_create(write_screenshot, 0);
+        writer_post(tools->screenshots, path, &data);
+    }
     free(picture.pixels);
-    return bridge_result(lua, is_saved, &failure);
+    return bridge_result(lua, is_taken, &failure);
+}
+
+static int screenshot_result(lua_State *lua) {
+    Writer *writer = tools_of(lua)->screenshots;
+    WriteResult result;
+    if (!writer || !writer_take_result(writer, &result)) return 0;
+    return bridge_result(lua, result.is_written, &result.failure);
 }
 
 static int save_recording(lua_State *lua) {
@@ -91,7 +113,8 @@ void bridge_open_system(lua_State *lua) {
                                          {"set_cursor", set_cursor},
                                          {"open_gallery", open_gallery},
                                          {"exists", exists},
-                                         {"save_screenshot", save_screenshot},
+                                         {"start_screenshot", start_screenshot},
+                                         {"screenshot_result", screenshot_result},
                                          {"save_recording", save_recording},
                                          {"start_gif", start_gif},
                                          {"gif_progress", gif_progress},

@@ -1,8 +1,9 @@
-// The world as the window shows it: picking bodies, and drawing over them.
+// The world as the window shows it: picking bodies and walls, and drawing over them.
 #include "base/maths.h"
 #include "draw/motion.h"
 #include "sim/bodies.h"
 #include "sim/inspect.h"
+#include "sim/parts.h"
 #include "tools/bridge.h"
 
 #include <string.h>
@@ -61,17 +62,25 @@ static bool view_shows(const View *view, const BodyPose *pose) {
     return fabs(offset.x) < half.x + pose->radius && fabs(offset.y) < half.y + pose->radius;
 }
 
+// The place in the world of the pointer that is given as the first two arguments.
+static Vec2 check_pointer(lua_State *lua, const View *view) {
+    Vec2 offset = vec2_sub(bridge_check_point(lua, 1), view->matrix.origin);
+    Vec2 point = {vec2_dot(offset, view->matrix.x_axis), vec2_dot(offset, view->matrix.y_axis)};
+    return game_clamp_point(vec2_scale(point, 1 / (view->zoom * view->zoom)));
+}
+
+static double picking_reach(const View *view) {
+    return fmin(PICKING_REACH * view->unit / view->zoom, PHYSICS_MAX_RADIUS);
+}
+
 // Of the bodies at or near the pointer, the one whose centre is nearest, so that a wide sensor
 // hides nothing.
 static int body_at(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
-    Vec2 offset = vec2_sub(bridge_check_point(lua, 1), view.matrix.origin);
-    Vec2 point = {vec2_dot(offset, view.matrix.x_axis), vec2_dot(offset, view.matrix.y_axis)};
-    point = game_clamp_point(vec2_scale(point, 1 / (view.zoom * view.zoom)));
-    double reach = fmin(PICKING_REACH * view.unit / view.zoom, PHYSICS_MAX_RADIUS);
+    Vec2 point = check_pointer(lua, &view);
     size_t count = 0;
-    const BodyId *bodies = query_within(view.world, point, reach, NULL, &count);
+    const BodyId *bodies = query_within(view.world, point, picking_reach(&view), NULL, &count);
     double least = INFINITY;
     uint64_t best = 0;
     for (size_t i = 0; i < count; i++) {
@@ -82,6 +91,15 @@ static int body_at(lua_State *lua) {
     }
     if (best == 0) return 0;
     lua_pushinteger(lua, (lua_Integer)best);
+    return 1;
+}
+
+static int wall_at(lua_State *lua) {
+    View view;
+    if (!view_begin(lua, &view)) return 0;
+    WallId wall = query_wall_at(view.world, check_pointer(lua, &view), picking_reach(&view));
+    if (!wall.generation) return 0;
+    lua_pushinteger(lua, (lua_Integer)wall_serial(view.world, wall));
     return 1;
 }
 
@@ -192,20 +210,35 @@ static bool each_body(const View *view, bool (*is_wanted)(const World *, BodyId)
     return true;
 }
 
+static void draw_wall(const View *view, WallId wall, double width, Buffer *scratch) {
+    WallGeometry shape = wall_geometry(view->world, wall);
+    Vec2 origin = vec2_lerp(shape.previous_position, shape.position, view->alpha);
+    Vec2 turn = maths_direction(shape.angle);
+    buffer_resize(scratch, shape.count * sizeof(Vec2));
+    Vec2 *points = (Vec2 *)(void *)scratch->data;
+    for (size_t i = 0; i < shape.count; i++)
+        points[i] = view_point(view, vec2_add(origin, vec2_rotate(shape.points[i], turn)));
+    draw_polyline(view->list, points, shape.count, shape.shape != WALL_CHAIN, width, view->color);
+}
+
 static void draw_sensor_walls(const View *view, Buffer *scratch) {
     for (uint32_t i = 0; i < wall_index_limit(view->world) && i < OVERLAY_PART_LIMIT; i++) {
         WallId wall = wall_at_index(view->world, i);
-        if (!wall.generation || !wall_read(view->world, wall).sensor) continue;
-        WallGeometry shape = wall_geometry(view->world, wall);
-        Vec2 origin = vec2_lerp(shape.previous_position, shape.position, view->alpha);
-        Vec2 turn = maths_direction(shape.angle);
-        buffer_resize(scratch, shape.count * sizeof(Vec2));
-        Vec2 *points = (Vec2 *)(void *)scratch->data;
-        for (size_t j = 0; j < shape.count; j++)
-            points[j] = view_point(view, vec2_add(origin, vec2_rotate(shape.points[j], turn)));
-        draw_polyline(view->list, points, shape.count, shape.shape != WALL_CHAIN,
-                      fmax(1.5 * view->unit, 2 * shape.radius * view->zoom), view->color);
+        if (!wall.generation) continue;
+        WallDef def = wall_read(view->world, wall);
+        if (def.sensor)
+            draw_wall(view, wall, fmax(1.5 * view->unit, 2 * def.radius * view->zoom), scratch);
     }
+}
+
+static int outline_wall(lua_State *lua) {
+    View view;
+    if (!view_begin(lua, &view)) return 0;
+    WallId wall = walls_find(view.world, (uint64_t)luaL_checkinteger(lua, 1));
+    view.color = bridge_check_color(lua, 2);
+    double width = luaL_checknumber(lua, 3) * view.unit;
+    if (wall.generation) draw_wall(&view, wall, width, &tools_of(lua)->scratch);
+    return 0;
 }
 
 static void draw_joints(const View *view) {
@@ -248,12 +281,9 @@ static int draw_overlay(lua_State *lua) {
 }
 
 void bridge_open_world(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"body_at", body_at},
-                                         {"body_place", body_place},
-                                         {"place_scene", place_scene},
-                                         {"scene_box", scene_box},
-                                         {"draw_path", draw_path},
-                                         {"draw_overlay", draw_overlay},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"body_at", body_at},           {"body_place", body_place},     {"wall_at", wall_at},
+        {"outline_wall", outline_wall}, {"place_scene", place_scene},   {"scene_box", scene_box},
+        {"draw_path", draw_path},       {"draw_overlay", draw_overlay}, {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

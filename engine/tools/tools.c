@@ -124,7 +124,17 @@ void tools_attach(Tools *tools, Timeline *timeline, bool from_gallery) {
     run_protected(tools, start, &from_gallery);
 }
 
+static void finish_screenshots(Tools *tools) {
+    if (!tools->screenshots) return;
+    writer_finish(tools->screenshots);
+    for (WriteResult result; writer_take_result(tools->screenshots, &result);)
+        if (!result.is_written) (void)fprintf(stderr, "%s\n", result.failure.message);
+    writer_destroy(tools->screenshots);
+    tools->screenshots = NULL;
+}
+
 void tools_detach(Tools *tools) {
+    finish_screenshots(tools);
     Failure failure;
     if (tools->film && !film_finish(tools->film, &failure))
         (void)fprintf(stderr, "%s\n", failure.message);

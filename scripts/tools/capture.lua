@@ -11,6 +11,14 @@ local capture = {}
 local GIF_SECONDS = 6
 
 local gif_path
+local screenshots = {} -- the paths of those that are being written, oldest first
+
+local function is_taken(path)
+  for _, other in ipairs(screenshots) do
+    if other == path then return true end
+  end
+  return native.exists(path)
+end
 
 -- The scene's name and the time. It is never that of an existing file.
 local function new_path(extension)
@@ -19,7 +27,7 @@ local function new_path(extension)
   name = name:sub(1, 60):gsub("[^%w_\x80-\xff-]", "_"):gsub("^%-", "_")
   local stem = (utf8.len(name) and name or "scene") .. os.date("-%Y%m%d-%H%M%S")
   local path, copy = stem .. extension, 1
-  while native.exists(path) do
+  while is_taken(path) do
     copy = copy + 1
     path = ("%s-%d%s"):format(stem, copy, extension)
   end
@@ -33,11 +41,16 @@ local function report(topic, path, is_saved, problem)
   log.add(kind, message)
 end
 
-local function saver(extension, save)
-  return function()
-    local path = new_path(extension)
-    report(extension, path, save(path))
-  end
+local function save_recording()
+  local path = new_path(".orrery")
+  report(".orrery", path, native.save_recording(path))
+end
+
+local function start_screenshot()
+  local path = new_path(".png")
+  local has_started, problem = native.start_screenshot(path)
+  if not has_started then return report(".png", path, false, problem) end
+  screenshots[#screenshots + 1] = path
 end
 
 local function start_gif()
@@ -59,6 +72,10 @@ local function start_gif()
 end
 
 function capture.update()
+  if screenshots[1] then
+    local is_saved, problem = native.screenshot_result()
+    if is_saved ~= nil then report(".png", table.remove(screenshots, 1), is_saved, problem) end
+  end
   if not gif_path then return end
   local progress = native.gif_progress()
   if progress < 1 then return toasts.show("info", ("Making a GIF: %.0f%%"):format(progress * 100), ".gif") end
@@ -73,7 +90,7 @@ commands.add {
     label = "Screenshot",
     about = "Save a screenshot",
     key = "f12",
-    run = saver(".png", native.save_screenshot),
+    run = start_screenshot,
   },
   {
     name = "gif",
@@ -87,7 +104,7 @@ commands.add {
     label = "Recording",
     about = "Save a recording of the whole run",
     key = "shift+f9",
-    run = saver(".orrery", native.save_recording),
+    run = save_recording,
   },
 }
 

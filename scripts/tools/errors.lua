@@ -80,14 +80,19 @@ local function draw_frames(failure, x, y, w)
   end
 end
 
-local function draw_locals(failure, x, y, w)
-  native.text("LOCALS", theme.small, x, y + HEADING - 11, theme.faint)
-  for i, variable in ipairs(failure.locals) do
+local function list_height(list) return #list > 0 and HEADING + #list * theme.line or 0 end
+
+local function draw_variables(heading, variables, x, y, w)
+  if #variables > 0 then native.text(heading, theme.small, x, y + HEADING - 11, theme.faint) end
+  for i, variable in ipairs(variables) do
     source.draw(variable.name .. " = " .. variable.value, x, y + HEADING + (i - 0.5) * theme.line, w)
   end
 end
 
-local function list_height(list) return #list > 0 and HEADING + #list * theme.line or 0 end
+local function draw_locals(failure, x, y, w)
+  draw_variables("LOCALS", failure.locals, x, y, w)
+  draw_variables("FROM OUTSIDE THE FUNCTION", failure.outer_locals, x, y + list_height(failure.locals), w)
+end
 
 local function draw_panel(failure, area)
   local w = math.min(area.w, WIDTH)
@@ -97,7 +102,8 @@ local function draw_panel(failure, area)
   local hint_top = 12 + #message * 21
   local excerpt_top = hint_top + #hint * 21 + 26
   local lists_top = excerpt_top + (#rows > 0 and #rows * theme.line + 10 or 0)
-  local locals_height, frames_height = list_height(failure.locals), list_height(failure.frames)
+  local locals_height = list_height(failure.locals) + list_height(failure.outer_locals)
+  local frames_height = list_height(failure.frames)
   local is_beside = inner > 600 and locals_height > 0 and frames_height > 0
   local lists_height = is_beside and math.max(locals_height, frames_height) or locals_height + frames_height
   local height = lists_top + lists_height + 10

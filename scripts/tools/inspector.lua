@@ -1,4 +1,4 @@
--- The fields of the chosen body, and the scene's variables. Edits are journalled events.
+-- The fields of the chosen body or wall, and the scene's variables. Edits are journalled events.
 local Field = require "tools.field"
 local commands = require "tools.commands"
 local icon = require "tools.icons"
@@ -83,6 +83,9 @@ local function action_of(row)
     return { icon = "plot", tip = "Plot " .. row.label, is_on = plots.find(entry.path) ~= nil, click = plot }
   elseif entry.body then
     return { icon = "target", tip = "Choose this body", click = function() selection.choose(entry.body) end }
+  elseif entry.wall then
+    local function choose() selection.choose_wall(entry.wall) end
+    return { icon = "target", tip = "Choose this wall", click = choose }
   end
 end
 
@@ -149,7 +152,7 @@ local function draw_origin(body, inside)
     native.set_clipboard(place)
     toasts.show("info", "Copied " .. place)
   end
-  local tip = "The line that spawned it. Click to copy its place"
+  local tip = "The line that made it. Click to copy its place"
   ui.region { x = x, y = box.y + 4, w = w, h = 56, tip = tip, click = copy }
   widgets.label(place, theme.mono, x + w, box.y + 16, w * 0.5 - 6, theme.blue, 1)
   native.rect(x, box.y + 32, w, 26, theme.well, 4)
@@ -157,10 +160,12 @@ local function draw_origin(body, inside)
   source.draw(line:match("%S.*") or "", x + 6, box.y + 45, w - 12)
 end
 
+local function chosen_sort() return selection.wall and "Wall" or "Body" end
+
 local function draw_body(inside)
-  local id, body = selection.bodies[#selection.bodies], nil
+  local id, body = selection.wall or selection.bodies[#selection.bodies], nil
   local rows = tree.build(function(rows)
-    body = id and tree.look("b" .. id)
+    body = id and tree.look((selection.wall and "w" or "b") .. id)
     if body then tree.add_children(rows, body.path, 0, name_of(body)) end
   end)
   if body then
@@ -168,8 +173,8 @@ local function draw_body(inside)
     inside.y, inside.h = inside.y - 6, inside.h + 6
     return draw_rows(rows, inside)
   end
-  local words = id and ("Body #%d is not in the game at this tick."):format(id)
-    or "Click a body in the scene to see its fields, and the line that spawned it."
+  local words = id and ("%s #%d is not in the game at this tick."):format(chosen_sort(), id)
+    or "Click a body or a wall in the scene to see its fields, and the line that made it."
   widgets.paragraph(words, inside.x + theme.padding, inside.y + 10, inside.w - 2 * theme.padding, theme.dim)
 end
 
@@ -178,17 +183,17 @@ local function close()
   if editing then ui.set_focus(nil) end
 end
 
-local function tab_button(name)
-  return { label = name, h = 22, is_on = tab == name, click = function() tab = name end }
+local function tab_button(name, label)
+  return { label = label or name, h = 22, is_on = tab == name, click = function() tab = name end }
 end
 
 ---@param area tools.Box
 function inspector.draw(area)
   if not inspector.is_open then return end
-  if selection.choices ~= seen_choices and #selection.bodies > 0 then tab = "Body" end
+  if selection.choices ~= seen_choices and (selection.wall or selection.bodies[1]) then tab = "Body" end
   seen_choices = selection.choices
   local box = widgets.carve(area, "right", WIDTH)
-  local buttons = { tab_button("Body"), tab_button("Variables"), widgets.closer(close) }
+  local buttons = { tab_button("Body", chosen_sort()), tab_button("Variables"), widgets.closer(close) }
   local inside = widgets.panel(box, "Inspector", buttons)
   local foot = widgets.carve(inside, "bottom", 28)
   native.rect(foot.x, foot.y - 4, foot.w, 1, theme.raised)

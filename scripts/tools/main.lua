@@ -96,7 +96,9 @@ local function draw_world()
   ui.clip(native.scene_box())
   ghosts.draw()
   local is_live = status.mode == "live"
-  if status.has_game and (inspector.is_open or not is_live) then selection.draw(is_live) end
+  if status.has_game and (inspector.is_open or not is_live) then
+    selection.draw(is_live, inspector.is_open)
+  end
   overlays.draw()
   ui.clip(nil)
 end

@@ -47,6 +47,11 @@ function native.place_scene(x, y, w, h) end
 ---@return integer? id
 function native.body_at(x, y) end
 
+---@return integer? id
+function native.wall_at(x, y) end
+
+function native.outline_wall(id, color, width) end
+
 ---@return number? x
 ---@return number y
 ---@return number radius
@@ -123,6 +128,7 @@ function native.ghosts() end
 ---@field report string With its place and traceback.
 ---@field frames (tools.Place|{ skipped: integer })[]
 ---@field locals { name: string, value: string }[]
+---@field outer_locals { name: string, value: string }[] Those from outside the function that it uses.
 
 ---@return tools.Error?
 function native.error() end
@@ -149,8 +155,9 @@ function native.eval(code) end
 ---@field read_only? boolean
 ---@field file? string Of a top-level local.
 ---@field in_main_file? boolean
----@field variable? string One that holds this body or kind.
+---@field variable? string One that holds this body, wall or kind.
 ---@field body? integer The id of a live one.
+---@field wall? integer Likewise.
 ---@field files? string[] For the path "f".
 ---@field origin_file? string
 ---@field origin_line? integer
@@ -231,9 +238,15 @@ function native.open_gallery() end
 ---@return boolean
 function native.exists(path) end
 
+---Takes the picture now, and writes it in the background.
 ---@return boolean succeeded
 ---@return string problem
-function native.save_screenshot(path) end
+function native.start_screenshot(path) end
+
+---How the oldest screenshot ended, once it has.
+---@return boolean? succeeded
+---@return string problem
+function native.screenshot_result() end
 
 ---@return boolean succeeded
 ---@return string problem

@@ -1,4 +1,4 @@
--- The bodies that have been clicked, for the inspector and the ghosts.
+-- The bodies or the wall that have been clicked, for the inspector and the ghosts.
 local native = require "tools.native"
 local theme = require "tools.theme"
 local ui = require "tools.ui"
@@ -7,6 +7,8 @@ local selection = {
   ---Their ids, the latest last.
   ---@type integer[]
   bodies = {},
+  ---@type integer?
+  wall = nil,
   ---Goes up with each choice.
   choices = 0,
 }
@@ -23,7 +25,13 @@ function selection.choose(id, toggles)
   end
   if not was_chosen then bodies[#bodies + 1] = id end
   if #bodies > LIMIT then table.remove(bodies, 1) end
-  selection.bodies, selection.choices = bodies, selection.choices + 1
+  selection.bodies, selection.wall, selection.choices = bodies, nil, selection.choices + 1
+end
+
+---The bodies stay chosen, so that their paths show what an edit to the wall does.
+---@param id integer
+function selection.choose_wall(id)
+  selection.wall, selection.choices = id, selection.choices + 1
 end
 
 local function ring(id, tint)
@@ -33,20 +41,37 @@ local function ring(id, tint)
   native.circle(x, y, radius + 4, tint, 1.5)
 end
 
----Outlines the chosen bodies, and lets a click choose. A click on nothing goes to a live game.
+local function outline(id, tint)
+  native.outline_wall(id, theme.fade(theme.well, (tint & 0xff) / 255), 4)
+  native.outline_wall(id, tint, 1.5)
+end
+
+---Outlines what is chosen, and lets a click choose. A click on nothing goes to a live game.
 ---@param is_live boolean
-function selection.draw(is_live)
+---@param with_walls boolean
+function selection.draw(is_live, with_walls)
+  local function pick(x, y)
+    local body = native.body_at(x, y)
+    return body, not body and with_walls and native.wall_at(x, y) or nil
+  end
   local function press(event)
     if event.key ~= "mouse1" then return false end
-    local id = native.body_at(event.x, event.y)
-    if id or not is_live then selection.choose(id, event.shift) end
-    return id ~= nil or not is_live
+    local body, wall = pick(event.x, event.y)
+    if not body and not wall and is_live then return false end
+    if wall then
+      selection.choose_wall(wall)
+    else
+      selection.choose(body, event.shift)
+    end
+    return true
   end
-  local is_hovered =
-    ui.region { x = 0, y = 0, w = ui.width, h = ui.height, is_see_through = true, press = press }
-  local under = is_hovered and native.body_at(ui.x, ui.y)
-  if under then ring(under, theme.fade(theme.text, 0.5)) end
-  if under or is_hovered and not is_live then native.set_cursor(under and "hand" or "arrow") end
+  if ui.region { x = 0, y = 0, w = ui.width, h = ui.height, is_see_through = true, press = press } then
+    local body, wall = pick(ui.x, ui.y)
+    if body then ring(body, theme.fade(theme.text, 0.5)) end
+    if wall then outline(wall, theme.fade(theme.text, 0.5)) end
+    if body or wall or not is_live then native.set_cursor((body or wall) and "hand" or "arrow") end
+  end
+  if with_walls and selection.wall then outline(selection.wall, theme.teal) end
   for _, id in ipairs(selection.bodies) do
     ring(id, theme.teal)
   end

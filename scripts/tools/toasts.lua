@@ -7,6 +7,8 @@ local ui = require "tools.ui"
 local toasts = {}
 
 local LIMIT, LINE_LIMIT, WIDTH, FADE_SECONDS = 5, 6, 520, 0.3
+-- The share of the scene's height, at its foot, that they keep off. Games name their controls there.
+local FOOT = 0.06
 local TINTS = { info = theme.blue, change = theme.green, warning = theme.amber, error = theme.red }
 
 local shown = {}
@@ -58,7 +60,8 @@ end
 ---Those that do not fit are left out, but for the newest.
 ---@param area tools.Box
 function toasts.draw(area)
-  local bottom = area.y + area.h
+  local bottom, scene = area.y + area.h, shown[1] and native.scene_box()
+  if scene then bottom = math.min(bottom, math.floor(scene.y + scene.h * (1 - FOOT))) end
   for i = #shown, 1, -1 do
     if ui.time >= shown[i].ends_at then
       table.remove(shown, i)

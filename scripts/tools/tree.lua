@@ -7,7 +7,7 @@ local tree = {}
 local PAGE, DEPTH_LIMIT, QUERY_LIMIT = 100, 12, 200
 
 -- `pos` and `vel` unfold into these.
-local REPEATED = { x = true, y = true, vx = true, vy = true, alive = true, id = true }
+local REPEATED = { x = true, y = true, vx = true, vy = true, alive = true, id = true, is_wall = true }
 
 ---@class tools.Row
 ---@field heading? string
@@ -68,9 +68,9 @@ end
 function tree.add_children(rows, path, depth, label)
   local answer = tree.look(path)
   if not answer then return end
-  local engine_fields = {}
+  local engine_fields, has_repeats = {}, answer.type == "body" or answer.type == "wall"
   for _, child in ipairs(answer.children) do
-    if child.field and not (answer.type == "body" and REPEATED[child.name]) then
+    if child.field and not (has_repeats and REPEATED[child.name]) then
       engine_fields[#engine_fields + 1] = child
     elseif not child.field and not (path:find("^m") and child.type == "function") then
       tree.add(rows, child, depth, label)

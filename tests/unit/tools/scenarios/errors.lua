@@ -14,6 +14,11 @@ function scene.update()
 end
 ]]
 
+test("an error shows the outer locals that its function uses, but for functions", function()
+  local desk = kit.open((FAULTY:gsub("local size = .-\n", "local size = measure and count + {}\n")))
+  desk:expect("| FROM OUTSIDE THE FUNCTION | count = 1 | TRACEBACK |")
+end)
+
 test("an error stops the game under its message, source, locals and traceback; a fix carries on", function()
   local desk = kit.open(FAULTY)
   desk:expect("Stopped at tick 4")

@@ -105,10 +105,19 @@ end)
 test("captures never replace a file", function()
   local desk, names = kit.open("scene.config { width = 64, height = 64 }"), {}
   for _ = 1, 3 do
-    desk:key("f12")
+    desk:down("f12")
+    desk:up("f12")
+  end
+  local function note_saved()
     local name = desk:screen():match("Saved (%S+)")
-    assert(not names[name] and kit.read(name):find("^\x89PNG"))
-    names[name] = true
+    if name and not names[name] then
+      names[#names + 1], names[name] = name, true
+    end
+    return names[3]
+  end
+  desk:await(note_saved, "third screenshot")
+  for _, name in ipairs(names) do
+    assert(kit.read(name):find("^\x89PNG"))
   end
 end)
 
