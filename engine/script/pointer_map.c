@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static PointerEntry *find(const PointerMap *map, const void *key) {
     // Neighbours in the heap stay neighbours here, since a walk tends to meet them together.
@@ -26,6 +27,16 @@ static void grow(PointerMap *map) {
 void pointer_map_free(PointerMap *map) {
     free(map->entries);
     *map = (PointerMap){0};
+}
+
+void pointer_map_clear(PointerMap *map) {
+    if (map->count == 0) return;
+    if (map->count < map->capacity / 16) {
+        pointer_map_free(map);
+        return;
+    }
+    memset(map->entries, 0, map->capacity * sizeof *map->entries);
+    map->count = 0;
 }
 
 size_t pointer_map_get(const PointerMap *map, const void *key) {

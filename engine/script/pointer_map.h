@@ -16,6 +16,8 @@ typedef struct PointerMap {
 
 // Leaves an empty map.
 void pointer_map_free(PointerMap *map);
+// The same, but it keeps memory that was well used: fresh pages cost more than filling them does.
+void pointer_map_clear(PointerMap *map);
 // 0 if absent.
 size_t pointer_map_get(const PointerMap *map, const void *key);
 // The value of a key that is not NULL, added as 0 if absent. Valid until the next addition.

@@ -8,19 +8,35 @@
 
 enum { STACK_NEEDED = 4 * LUA_MINSTACK };
 
-static void clear(Reload *reload) {
+static void free_memory(Reload *reload) {
     void *arrays[] = {reload->nodes.items,   reload->waiting.items,  reload->proposals.items,
                       reload->cells.items,   reload->codes.items,    reload->origins.items,
-                      reload->changes.items, reload->mentions.items, reload->uses.items};
+                      reload->changes.items, reload->mentions.items, reload->uses.items,
+                      reload->line.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
     PointerMap *maps[] = {&reload->node_of, &reload->partner_of, &reload->cell_of,
                           &reload->old_cells};
     for (size_t i = 0; i < COUNT_OF(maps); i++) pointer_map_free(maps[i]);
-    *reload = (Reload){0};
+}
+
+// What grows with the number of objects keeps its memory for the next reload.
+static void clear(Reload *reload) {
+    Reload kept = {.nodes = reload->nodes,
+                   .line = reload->line,
+                   .node_of = reload->node_of,
+                   .partner_of = reload->partner_of};
+    reload->nodes.items = NULL;
+    reload->line.items = NULL;
+    reload->node_of = reload->partner_of = (PointerMap){0};
+    free_memory(reload);
+    kept.nodes.count = kept.line.count = 0;
+    pointer_map_clear(&kept.node_of);
+    pointer_map_clear(&kept.partner_of);
+    *reload = kept;
 }
 
 void reload_free(Reload *reload) {
-    if (reload) clear(reload);
+    if (reload) free_memory(reload);
     free(reload);
 }
 
@@ -139,7 +155,10 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     Reload *reload = script_of(lua)->reload;
     int top = lua_gettop(lua);
     clear(reload);
-    *reload = (Reload){lua, is_rehearsal, .old_program = top + 1, .old_record = top + 2};
+    reload->lua = lua;
+    reload->is_rehearsal = is_rehearsal;
+    reload->old_program = top + 1;
+    reload->old_record = top + 2;
     slot_push(lua, SLOT_LIVE_PROGRAM);
     slot_push(lua, SLOT_RECORD);
     stage(reload, stuck);

@@ -93,7 +93,9 @@ struct Reload {
     uint32_t old_count;
     PointerMap node_of, partner_of; // from staged objects; from old ones
     ARRAY(uint32_t) waiting;
-    ARRAY(Proposal) proposals; // a binary heap
+    // A long list's proposals come in order, and wait in line. The others are in a binary heap.
+    ARRAY(Proposal) line, proposals;
+    size_t line_taken;
     ARRAY(Cell) cells;
     PointerMap cell_of, old_cells; // from upvalue ids, to a place in `cells` + 1
     ARRAY(Code) codes;             // by lineage

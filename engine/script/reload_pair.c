@@ -129,7 +129,7 @@ static bool comes_first(const Proposal *a, const Proposal *b) {
     return a->birth != b->birth ? a->birth < b->birth : a->old_serial < b->old_serial;
 }
 
-static void enqueue(Reload *reload, Proposal proposal) {
+static void add_to_heap(Reload *reload, Proposal proposal) {
     size_t at = reload->proposals.count;
     (void)ARRAY_PUSH(reload->proposals);
     Proposal *heap = reload->proposals.items;
@@ -138,8 +138,19 @@ static void enqueue(Reload *reload, Proposal proposal) {
     heap[at] = proposal;
 }
 
+static void enqueue(Reload *reload, Proposal proposal) {
+    while (reload->line.count > reload->line_taken &&
+           !comes_first(&reload->line.items[reload->line.count - 1], &proposal))
+        add_to_heap(reload, reload->line.items[--reload->line.count]);
+    *ARRAY_PUSH(reload->line) = proposal;
+}
+
 static Proposal dequeue(Reload *reload) {
     Proposal *heap = reload->proposals.items;
+    if (reload->line_taken < reload->line.count &&
+        (reload->proposals.count == 0 ||
+         comes_first(&reload->line.items[reload->line_taken], heap)))
+        return reload->line.items[reload->line_taken++];
     size_t count = --reload->proposals.count, at = 0;
     Proposal first = heap[0], last = heap[count];
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
@@ -330,7 +341,7 @@ static void propose_keys(Reload *reload, uint32_t node) {
 
 static void accept_proposals(Reload *reload) {
     lua_State *lua = reload->lua;
-    while (reload->proposals.count > 0) {
+    while (reload->proposals.count > 0 || reload->line_taken < reload->line.count) {
         script_poll(lua);
         Proposal proposal = dequeue(reload);
         lua_rawgeti(lua, reload->olds, proposal.old);
@@ -421,6 +432,10 @@ static void pair_renamed(Reload *reload) {
 }
 
 void reload_pair(Reload *reload) {
+    for (int list = reload->olds; list <= reload->initials; list++) {
+        lua_createtable(reload->lua, (int)reload->nodes.count, 0);
+        lua_replace(reload->lua, list);
+    }
     pair_roots(reload);
     accept_proposals(reload);
     if (!reload->is_rehearsal) pair_renamed(reload);

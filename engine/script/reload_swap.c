@@ -311,7 +311,7 @@ void reload_swap(Reload *reload) {
     lua_pushboolean(lua, false);
     slot_set(lua, SLOT_RECORD);
 
-    pointer_map_free(swap.seen);
+    pointer_map_clear(swap.seen);
     *pointer_map_at(swap.seen, lua_topointer(lua, program)) = UNHELD;
     visit_play(&swap, program);
     find_shared(&swap);
@@ -322,6 +322,6 @@ void reload_swap(Reload *reload) {
         lua_rawseti(lua, swap.queue, ++swap.queued);
     visit_copies(&swap);
     make_record(reload);
-    pointer_map_free(swap.seen);
+    pointer_map_clear(swap.seen);
     lua_settop(lua, program - 1);
 }

@@ -194,7 +194,7 @@ void script_hash(lua_State *lua, int roots, Hasher *hasher) {
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     lua_newtable(lua);
     Walk walk = {lua, hasher, &script_of(lua)->seen, .queue = lua_gettop(lua)};
-    pointer_map_free(walk.seen);
+    pointer_map_clear(walk.seen);
     hash_roots(&walk, roots);
     int object = walk.queue + 1;
     for (lua_Integer turn = 1; turn <= walk.queued; turn++, lua_settop(lua, walk.queue)) {
@@ -205,7 +205,7 @@ void script_hash(lua_State *lua, int roots, Hasher *hasher) {
         if (type == LUA_TTHREAD) hash_coroutine(&walk, lua_tothread(lua, object));
         hash_integer(hasher, MARK_END);
     }
-    pointer_map_free(walk.seen);
+    pointer_map_clear(walk.seen);
     lua_pop(lua, roots + 1);
     script_serial_rewind(lua, mark);
 }

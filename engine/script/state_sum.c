@@ -101,7 +101,7 @@ uint64_t script_sum(lua_State *lua, int roots, uint64_t mark) {
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     lua_newtable(lua);
     Sum sum = {lua, mark, .queue = lua_gettop(lua)};
-    pointer_map_free(&script_of(lua)->seen);
+    pointer_map_clear(&script_of(lua)->seen);
     add_variables(&sum);
     for (lua_Integer i = 1; lua_rawgeti(lua, roots, i) != LUA_TNIL; i++, lua_pop(lua, 1))
         reach(&sum, lua_gettop(lua), true);
@@ -113,7 +113,7 @@ uint64_t script_sum(lua_State *lua, int roots, uint64_t mark) {
             add_table(&sum, depth);
         }
     }
-    pointer_map_free(&script_of(lua)->seen);
+    pointer_map_clear(&script_of(lua)->seen);
     lua_settop(lua, sum.queue - 1);
     script_serial_rewind(lua, own_mark);
     return sum.total;
