@@ -205,7 +205,7 @@ static inline bool boxes_meet(const Box *a, const Box *b) {
 }
 
 static void search_twig(const Forest *forest, Branch twig, Probe *probe) {
-    const Leaf *leaves = &forest->leaves.items[twig.first], *met[LEAVES_PER_NODE];
+    const Leaf *leaves = &forest->leaves.items[twig.first], *met[LEAVES_PER_NODE] = {0};
     size_t count = 0;
     for (size_t i = 0; i < twig.count; i++) {
         met[count] = &leaves[i];

@@ -148,6 +148,7 @@ const BodyId *query_within(const World *world, Vec2 centre, double radius,
 static void visit_nearest(Probe *probe, uint32_t index, uint32_t part) {
     Query *query = probe->context;
     const Body *body = &query->world->bodies[index];
+    __builtin_prefetch(world_detail(query->world, index));
     offer(query, index, part, vec2_distance(body->position, query->centre) - body->radius);
     probe->limit = lesser(probe->limit, query->best_score);
 }

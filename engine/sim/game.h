@@ -46,13 +46,15 @@ typedef struct Origin {
     uint32_t blob, line;
 } Origin;
 
+enum { KIND_NAME_SIZE = 32 };
+
 typedef struct KindUse {
     uint32_t count;
     unsigned callbacks; // of Callback
     Body **members;     // as Bodies.ordered, for this kind alone; the kindless have no list
     uint32_t listed, capacity;
-    bool was_defined; // by the top level, before the reload that is under way
-    char name[32];    // of a variable that held it at its first spawn or the last reload; or empty
+    bool was_defined;          // by the top level, before the reload that is under way
+    char name[KIND_NAME_SIZE]; // of a variable that holds the kind, for people; or empty
 } KindUse;
 
 enum { FIELD_NAME_SLOTS = 128 };

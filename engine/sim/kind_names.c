@@ -1,5 +1,6 @@
 #include "sim/kind_names.h"
 
+#include "script/inspect.h"
 #include "script/program.h"
 #include "sim/bodies.h"
 
@@ -12,6 +13,12 @@ void kind_names_remember(lua_State *lua) {
     lua_pop(lua, 1);
 }
 
+// Empties the name if the variable has it.
+static void strike_out(lua_State *lua, const ScriptVariable *variable, void *name) {
+    (void)lua;
+    if (strncmp(variable->name, name, KIND_NAME_SIZE - 1) == 0) *(char *)name = '\0';
+}
+
 static void follow(lua_State *lua, int kind, KindUse *use) {
     if (!script_is_defined(lua, kind)) {
         game_note(sim_of(lua), NOTE_WARNING,
@@ -21,10 +28,14 @@ static void follow(lua_State *lua, int kind, KindUse *use) {
                   use->count == 1 ? "body" : "bodies");
         return;
     }
-    char name[sizeof use->name];
+    char name[KIND_NAME_SIZE], lost_name[KIND_NAME_SIZE];
     kind_name(lua, kind, name, sizeof name);
-    if (name[0] && use->name[0] && strcmp(name, use->name) != 0)
-        game_note(sim_of(lua), NOTE_CHANGE, "%s is now %s", use->name, name);
+    if (!name[0] || strcmp(name, use->name) == 0) return;
+    // Play may have put the kind in a second variable, which is no new name for it.
+    memcpy(lost_name, use->name, sizeof lost_name);
+    script_each_variable(lua, strike_out, lost_name);
+    if (!lost_name[0]) return;
+    game_note(sim_of(lua), NOTE_CHANGE, "%s is now %s", use->name, name);
     memcpy(use->name, name, strlen(name) + 1);
 }
 

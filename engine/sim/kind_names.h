@@ -4,6 +4,6 @@
 
 #include <lua.h>
 
-// Before a reload, and after it.
+// Before a reload, and after it has rebuilt the layout.
 void kind_names_remember(lua_State *lua);
 void kind_names_follow(lua_State *lua);

@@ -60,7 +60,6 @@ static int merge_code(lua_State *lua) {
     Settings live = game->settings;
     script_reload(lua);
     pass_on_notes(sim);
-    kind_names_follow(lua);
     Settings declared = game->settings;
     mark = script_serial_mark(lua);
     settings_merge(lua, &live, &game->declared, &declared, true);
@@ -75,6 +74,7 @@ static int merge_code(lua_State *lua) {
 }
 
 static int finish_reload(lua_State *lua) {
+    kind_names_follow(lua);
     game_call_scene(lua, "reloaded", 0);
     slips_check_globals(lua);
     touches_deliver(lua);

@@ -6,8 +6,8 @@ local curves = engine.library["easing.lua"]
 local timers = engine.library["timer.lua"]
 local mix, SLACK = engine.api.color.mix, engine.SLACK
 
--- One field's way from its value to its goal. A track and a tween have eight fields each: a ninth would double
--- the table, and a crowd's tweens take as long as their memory does to read.
+-- One field's way from its value to its goal. A track and a tween have eight fields each: a ninth would
+-- double the table, and a crowd's tweens take as long as their memory does to read.
 ---@class Track
 ---@field key any TAKEN once a newer tween has taken the field over.
 ---@field tween TweenState?
@@ -128,12 +128,10 @@ local function step(tween, elapsed)
   local share = ended and 1 or tween.curve(elapsed / seconds)
   if type(share) ~= "number" then engine.refuse(share, "what the easing returns", "a number") end
   while track do
-    local key, value = track.key, nil
-    if ended then
-      value = track.to
-    else
+    local key, value = track.key, track.to
+    if not ended then
       local change, low = track.change, track.low
-      value = change and track.from + change * share or mix(track.from, track.to, share)
+      value = change and track.from + change * share or mix(track.from, value, share)
       if low then value = value < low and low or value > track.high and track.high or value end
     end
     if key ~= TAKEN then target[key] = value end

@@ -151,6 +151,23 @@ test("bodies whose kind has gone, or cannot be told from another, are reported o
   end
 end)
 
+test(
+  "nothing is said of a kind that play has put in a variable, or whose bodies go with the layout",
+  function()
+    local game = play [[
+    local chosen
+    local Ball, Rock = kind { hp = 1 }, kind { hp = 2 }
+    function scene.layout() Rock() end
+    function scene.init() Ball() chosen = Ball end]]
+    game:edit(
+      "main.lua",
+      ", Rock = kind { hp = 1 }, kind { hp = 2 }\n    function scene.layout() Rock()",
+      " = kind { hp = 1 }\nfunction scene.layout()"
+    )
+    assert_equal(game:notes(), { "the layout is rebuilt" })
+  end
+)
+
 local function warnings(source)
   local game = play(source)
   game:step(70)
