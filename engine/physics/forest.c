@@ -205,14 +205,14 @@ static inline bool boxes_meet(const Box *a, const Box *b) {
 }
 
 static void search_twig(const Forest *forest, Branch twig, Probe *probe) {
-    const Leaf *leaves = &forest->leaves.items[twig.first], *met[LEAVES_PER_NODE] = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < twig.count; i++) {
-        met[count] = &leaves[i];
-        count += boxes_meet(&probe->box, &leaves[i].box);
+    const Leaf *leaves = &forest->leaves.items[twig.first];
+    unsigned met = 0;
+    for (unsigned i = 0; i < twig.count; i++)
+        met |= (unsigned)boxes_meet(&probe->box, &leaves[i].box) << i;
+    for (; met && probe->limit >= 0; met &= met - 1) {
+        const Leaf *leaf = &leaves[__builtin_ctz(met)];
+        if (is_current(forest, leaf)) probe->visit(probe, leaf->owner, leaf->part);
     }
-    for (size_t i = 0; i < count && probe->limit >= 0; i++)
-        if (is_current(forest, met[i])) probe->visit(probe, met[i]->owner, met[i]->part);
 }
 
 // Breadth first, so that the waits for memory overlap. Past the queue's room it goes deep.
