@@ -43,6 +43,16 @@ static uint32_t big_endian(const char *data) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
+// The decoder sets aside as much memory as a chunk claims to hold, before it looks whether it does.
+static bool png_chunks_fit(const Blob *blob) {
+    enum { SIGNATURE = 8, FRAME = 12 }; // a chunk's length, type and checksum
+    for (uint64_t at = SIGNATURE; at + 8 <= blob->size;) {
+        if (memcmp(blob->data + at + 4, "IEND", 4) == 0) return true;
+        at += FRAME + (uint64_t)big_endian(blob->data + at);
+    }
+    return false;
+}
+
 static bool check_size(const Blob *blob, uint32_t width, uint32_t height, Failure *failure) {
     if (width <= IMAGE_MAX_SIDE && height <= IMAGE_MAX_SIDE) return true;
     return failure_set(failure, "%s is %ux%u pixels; an image can be at most %dx%d", blob->path,
@@ -62,12 +72,12 @@ bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure) {
     if (png && size >= 24 && memcmp(bytes + 12, "IHDR", 4) == 0 &&
         !check_size(blob, big_endian(blob->data + 16), big_endian(blob->data + 20), failure))
         return false;
-    bool readable = stbi_info_from_memory(bytes, size, &width, &height, &channels);
+    bool readable = (png ? png_chunks_fit(blob) : jpeg_is_intact(blob)) &&
+                    stbi_info_from_memory(bytes, size, &width, &height, &channels);
     if (readable && !check_size(blob, (uint32_t)width, (uint32_t)height, failure)) return false;
 
-    uint8_t *pixels = NULL;
-    if (readable && (png || jpeg_is_whole(blob)))
-        pixels = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
+    uint8_t *pixels =
+        readable ? stbi_load_from_memory(bytes, size, &width, &height, &channels, 4) : NULL;
     if (!pixels)
         return failure_set(failure, "%s is a damaged or incomplete %s", blob->path,
                            png ? "PNG" : "JPEG");

@@ -1,6 +1,12 @@
 #include "assets/jpeg.h"
 
-enum { MARKER_SCAN = 0xDA, MARKER_END = 0xD9, MARKER_EXIF = 0xE1 };
+enum {
+    MARKER_PROGRESSIVE = 0xC2,
+    MARKER_HUFFMAN = 0xC4,
+    MARKER_END = 0xD9,
+    MARKER_SCAN = 0xDA,
+    MARKER_EXIF = 0xE1
+};
 
 typedef struct Bytes {
     const uint8_t *data;
@@ -38,11 +44,51 @@ static bool next_segment(const Blob *blob, size_t *at, Segment *segment) {
     return true;
 }
 
-bool jpeg_is_whole(const Blob *blob) {
-    bool has_scan = false;
+typedef struct Tables {
+    bool defined[2][16]; // for DC and for AC coefficients, by number
+} Tables;
+
+// Each table is its kind and number, how many codes it has of each length, and their values.
+static bool read_tables(Bytes bytes, Tables *tables) {
+    enum { LENGTHS = 16, MOST_CODES = 256 };
+    size_t at = 0;
+    while (at < bytes.size) {
+        uint32_t name = number_at(bytes, at++, 1), codes = 0;
+        for (int i = 0; i < LENGTHS; i++) codes += number_at(bytes, at++, 1);
+        if (name >> 4 > 1 || codes > MOST_CODES) return false;
+        tables->defined[name >> 4][name & 15] = true;
+        at += codes;
+    }
+    return at == bytes.size;
+}
+
+// A scan names two tables for each of its components. A progressive one uses the second if it
+// starts past the DC coefficient, or else the first unless it only refines an earlier scan.
+static bool has_its_tables(Bytes scan, bool is_progressive, const Tables *tables) {
+    size_t end = 1 + 2 * (size_t)number_at(scan, 0, 1);
+    bool starts_past_dc = number_at(scan, end, 1) > 0, refines = number_at(scan, end + 2, 1) >> 4;
+    bool uses_dc = !is_progressive || (!starts_past_dc && !refines);
+    bool uses_ac = !is_progressive || starts_past_dc;
+    for (size_t at = 2; at < end; at += 2) {
+        uint32_t numbers = number_at(scan, at, 1);
+        if (uses_dc && !tables->defined[0][numbers >> 4]) return false;
+        if (uses_ac && !tables->defined[1][numbers & 15]) return false;
+    }
+    return true;
+}
+
+bool jpeg_is_intact(const Blob *blob) {
+    bool has_scan = false, is_progressive = false;
+    Tables tables = {0};
     Segment segment;
     for (size_t at = 2; next_segment(blob, &at, &segment);) {
         if (segment.marker == MARKER_END) return has_scan;
+        if (segment.marker == MARKER_HUFFMAN && !read_tables(segment.contents, &tables))
+            return false;
+        if (segment.marker == MARKER_SCAN &&
+            !has_its_tables(segment.contents, is_progressive, &tables))
+            return false;
+        is_progressive |= segment.marker == MARKER_PROGRESSIVE;
         has_scan |= segment.marker == MARKER_SCAN;
     }
     return false;

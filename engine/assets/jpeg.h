@@ -3,8 +3,9 @@
 
 #include "assets/blob.h"
 
-// The decoder fills in what is missing, which would let a half-written file through.
-bool jpeg_is_whole(const Blob *blob);
+// Ask before the decoder sees the file at all. It fills in what is missing, which would let a
+// half-written file through, and some versions overrun a Huffman table that is too long or absent.
+bool jpeg_is_intact(const Blob *blob);
 
 // How the stored pixels must be turned to stand upright: first mirrored, and then, if `transposed`,
 // with rows and columns exchanged. Zero leaves them as they are.

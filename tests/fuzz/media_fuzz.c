@@ -1,6 +1,6 @@
 // A libFuzzer target for images, fonts and sounds; run.sh in this folder builds and runs it.
 //
-// Only the engine's own checks guide it, since the decoders behind them are the system's libraries.
+// The engine's own checks and the image decoder guide it. FreeType and libsndfile are the system's.
 #include "assets/font.h"
 #include "assets/image.h"
 #include "assets/jpeg.h"
@@ -13,7 +13,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void try_image(const Blob *blob) {
-    jpeg_is_whole(blob);
+    jpeg_is_intact(blob);
     jpeg_orientation(blob);
     Bitmap bitmap;
     if (!image_decode(blob, &bitmap, &(Failure){0})) return;

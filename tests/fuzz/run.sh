@@ -35,10 +35,12 @@ case $target in
     # These use files that the build embeds, so the libraries of build/ fill in the rest.
     cmake --build "$root/build" --target orrery_render
     read -ra packages < <(pkg-config --cflags --libs stb freetype2 sndfile epoxy)
-    inputs=("$root"/engine/assets/{folder,font,font_layout,glsl,image,jpeg,sound_native}.c
+    mkdir -p "$build/corpus"
+    printf '#define STB_IMAGE_IMPLEMENTATION\n#include <stb_image.h>\n' |
+      clang -x c -c -O1 -g -fsanitize=fuzzer-no-link,address "${packages[@]}" -w -o "$build/stb.o" -
+    inputs=("$build/stb.o" "$root"/engine/assets/{folder,font,font_layout,glsl,image,jpeg,sound_native}.c
       "$root"/engine/{app/options,draw/color,render/program}.c
       "$root"/build/engine/{render/liborrery_render,assets/liborrery_assets}.a "${packages[@]}")
-    mkdir -p "$build/corpus"
     if [[ $target == media ]]; then
       cp "$root/tests/fixtures/sheet.png" "$build/corpus"
     else

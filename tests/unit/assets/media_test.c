@@ -1,6 +1,7 @@
 #include "assets/font.h"
 #include "assets/glsl.h"
 #include "assets/image.h"
+#include "assets/jpeg.h"
 #include "base/rng.h"
 #include "unit.h"
 
@@ -100,6 +101,21 @@ static void a_file_cut_anywhere_is_refused_by_name(void **state) {
     }
 }
 
+static void a_jpeg_with_a_damaged_huffman_table_never_reaches_the_decoder(void **state) {
+    (void)state;
+    uint8_t pixels[BYTES];
+    Buffer file = encode(true, pixels);
+    Blob blob = {1, "hero", file.data, file.size};
+    char *table = (char *)memmem(file.data, file.size, "\xFF\xC4", 2) + 4;
+    table[0] = 3; // its number, so that the scan's is absent
+    assert_false(jpeg_is_intact(&blob));
+    table[0] = 0;
+    assert_true(jpeg_is_intact(&blob));
+    memset(table + 1, 0xF0, 16); // its counts of codes
+    assert_false(image_decode(&blob, &(Bitmap){0}, &(Failure){0}));
+    buffer_free(&file);
+}
+
 static void a_shaders_uniforms_are_found_in_any_part_of_it(void **state) {
     (void)state;
     const char source[] = "vec4 effect(vec2 uv); // uniform float no;\r"
@@ -147,6 +163,7 @@ int main(void) {
         cmocka_unit_test(png_and_jpeg_decode_to_their_pixels),
         cmocka_unit_test(a_photograph_is_turned_as_its_exif_data_says),
         cmocka_unit_test(a_file_cut_anywhere_is_refused_by_name),
+        cmocka_unit_test(a_jpeg_with_a_damaged_huffman_table_never_reaches_the_decoder),
         cmocka_unit_test(a_shaders_uniforms_are_found_in_any_part_of_it),
         cmocka_unit_test(wrapped_text_fits_and_loses_only_blanks),
     };
