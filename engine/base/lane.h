@@ -6,8 +6,12 @@
 //
 //     lane_min(a, b), lane_max(a, b)   b where either is NaN
 //     lane_sqrt(a)
-//     wide_sqrt(a), wide_min(a, b), wide_bits(mask)   the same for a Wide, which holds doubles
-//     WIDE_OF(array, member)           that member of each of the first structs pointed to
+//     wide_sqrt(a), wide_min(a, b), wide_max(a, b), wide_bits(mask)   the same for a Wide, which
+//     holds doubles WIDE_OF(array, member)           that member of each of the first structs
+//     pointed to lane_narrow(low, high)           two Wides, rounded to floats
+//     lane_min_count(counts, most)
+//     wide_gather(pointers)            two doubles from each, into that lane of a pair
+//     wide_scatter(pointers, pair)     the reverse
 //     lane_bits(mask)                  bit n is set where lane n of a comparison is true
 //     lane_gather(base, offsets)       four floats from base + offsets[n], into lane n of a quad
 //     lane_scatter(base, offsets, q)   the reverse; where offsets repeat, the last lane wins
@@ -25,9 +29,15 @@ enum { LANE_WIDTH = 4 };
 typedef float Lane __attribute__((vector_size(LANE_WIDTH * sizeof(float))));
 typedef int32_t LaneMask __attribute__((vector_size(LANE_WIDTH * sizeof(float))));
 
+typedef uint32_t LaneCount __attribute__((vector_size(sizeof(Lane))));
+
 enum { WIDE_WIDTH = LANE_WIDTH / 2 };
 typedef double Wide __attribute__((vector_size(sizeof(Lane))));
 typedef int64_t WideMask __attribute__((vector_size(sizeof(Lane))));
+
+typedef struct WidePair {
+    Wide x, y;
+} WidePair;
 
 typedef struct LaneQuad {
     Lane a, b, c, d;
@@ -49,6 +59,26 @@ LANE_INLINE void lane_store(float *to, Lane lane) {
     memcpy(to, &lane, sizeof lane);
 }
 
+LANE_INLINE LaneCount lane_load_counts(const uint32_t *from) {
+    LaneCount counts;
+    memcpy(&counts, from, sizeof counts);
+    return counts;
+}
+
+LANE_INLINE void lane_store_counts(uint32_t *to, LaneCount counts) {
+    memcpy(to, &counts, sizeof counts);
+}
+
+// 0, 1, 2 and so on.
+LANE_INLINE LaneCount lane_places(void) {
+    return lane_load_counts((const uint32_t[]){0, 1, 2, 3, 4, 5, 6, 7});
+}
+
+// The bits of the first `count` lanes.
+LANE_INLINE uint32_t lane_bits_below(uint32_t count) {
+    return (1U << (count < LANE_WIDTH ? count : LANE_WIDTH)) - 1;
+}
+
 LANE_INLINE Lane lane_select(LaneMask mask, Lane if_true, Lane if_false) {
     return (Lane)((mask & (LaneMask)if_true) | (~mask & (LaneMask)if_false));
 }
@@ -57,8 +87,44 @@ LANE_INLINE Lane lane_abs(Lane a) {
     return (Lane)((LaneMask)a & INT32_MAX);
 }
 
+LANE_INLINE Wide wide_abs(Wide a) {
+    return (Wide)((WideMask)a & INT64_MAX);
+}
+
+// A loop over the lanes of a Wide.
+#define FOR_WIDE(lane) _Pragma("GCC unroll 4") for (size_t lane = 0; (lane) < WIDE_WIDTH; (lane)++)
+
 #ifdef __AVX2__
 #include "base/lane_avx2.h"
 #else
 #include "base/lane_portable.h"
 #endif
+
+// A member of each of the first structs pointed to, with the double that follows it if it is one.
+#define WIDE_GATHER(array, member) wide_gather((const void *const[]){WIDE_ADDRESSES(array, member)})
+#define WIDE_SCATTER(array, member, pair)                                                          \
+    wide_scatter((void *const[]){WIDE_ADDRESSES(array, member)}, pair)
+
+LANE_INLINE WidePair wide_add(WidePair a, WidePair b) {
+    return (WidePair){a.x + b.x, a.y + b.y};
+}
+
+LANE_INLINE WidePair wide_sub(WidePair a, WidePair b) {
+    return (WidePair){a.x - b.x, a.y - b.y};
+}
+
+LANE_INLINE WidePair wide_scale(WidePair a, Wide factor) {
+    return (WidePair){a.x * factor, a.y * factor};
+}
+
+LANE_INLINE Wide wide_dot(WidePair a, WidePair b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+LANE_INLINE Wide wide_of(double value) {
+    return value - (Wide){0};
+}
+
+LANE_INLINE Wide wide_positive_part(Wide a) {
+    return (a + wide_abs(a)) / 2;
+}

@@ -19,6 +19,10 @@ LANE_INLINE uint32_t lane_bits(LaneMask mask) {
     return (uint32_t)_mm256_movemask_ps((Lane)mask);
 }
 
+LANE_INLINE LaneCount lane_min_count(LaneCount counts, uint32_t most) {
+    return (LaneCount)_mm256_min_epu32((__m256i)counts, _mm256_set1_epi32((int)most));
+}
+
 LANE_INLINE Wide wide_sqrt(Wide a) {
     return _mm256_sqrt_pd(a);
 }
@@ -27,10 +31,30 @@ LANE_INLINE Wide wide_min(Wide a, Wide b) {
     return _mm256_min_pd(a, b);
 }
 
+LANE_INLINE Wide wide_max(Wide a, Wide b) {
+    return _mm256_max_pd(a, b);
+}
+
+LANE_INLINE WidePair wide_gather(const void *const from[WIDE_WIDTH]) {
+    Wide even = _mm256_loadu2_m128d(from[2], from[0]), odd = _mm256_loadu2_m128d(from[3], from[1]);
+    return (WidePair){_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
+}
+
+LANE_INLINE void wide_scatter(void *const to[WIDE_WIDTH], WidePair pair) {
+    _mm256_storeu2_m128d(to[2], to[0], _mm256_unpacklo_pd(pair.x, pair.y));
+    _mm256_storeu2_m128d(to[3], to[1], _mm256_unpackhi_pd(pair.x, pair.y));
+}
+
 LANE_INLINE uint32_t wide_bits(WideMask mask) {
     return (uint32_t)_mm256_movemask_pd((Wide)mask);
 }
 
+LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
+    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+}
+
+#define WIDE_ADDRESSES(array, member)                                                              \
+    &(array)[0]->member, &(array)[1]->member, &(array)[2]->member, &(array)[3]->member
 #define WIDE_OF(array, member)                                                                     \
     ((Wide){(array)[0]->member, (array)[1]->member, (array)[2]->member, (array)[3]->member})
 

@@ -21,6 +21,11 @@ LANE_INLINE uint32_t lane_bits(LaneMask mask) {
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
 }
 
+LANE_INLINE LaneCount lane_min_count(LaneCount counts, uint32_t most) {
+    LaneCount less = (LaneCount)(counts < most);
+    return (counts & less) | (most & ~less);
+}
+
 LANE_INLINE Wide wide_sqrt(Wide a) {
     return (Wide){sqrt(a[0]), sqrt(a[1])};
 }
@@ -30,10 +35,34 @@ LANE_INLINE Wide wide_min(Wide a, Wide b) {
     return (Wide)((less & (WideMask)a) | (~less & (WideMask)b));
 }
 
+LANE_INLINE Wide wide_max(Wide a, Wide b) {
+    WideMask more = (WideMask)(a > b);
+    return (Wide)((more & (WideMask)a) | (~more & (WideMask)b));
+}
+
+LANE_INLINE WidePair wide_gather(const void *const from[WIDE_WIDTH]) {
+    Wide first, second;
+    memcpy(&first, from[0], sizeof first);
+    memcpy(&second, from[1], sizeof second);
+    return (WidePair){{first[0], second[0]}, {first[1], second[1]}};
+}
+
+LANE_INLINE void wide_scatter(void *const to[WIDE_WIDTH], WidePair pair) {
+    FOR_WIDE(lane) {
+        Wide both = {pair.x[lane], pair.y[lane]};
+        memcpy(to[lane], &both, sizeof both);
+    }
+}
+
 LANE_INLINE uint32_t wide_bits(WideMask mask) {
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2));
 }
 
+LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
+    return (Lane){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
+}
+
+#define WIDE_ADDRESSES(array, member) &(array)[0]->member, &(array)[1]->member
 #define WIDE_OF(array, member) ((Wide){(array)[0]->member, (array)[1]->member})
 
 LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {

@@ -1,6 +1,6 @@
 #include "physics/faces.h"
 #include "physics/forces.h"
-#include "physics/step.h"
+#include "physics/kernels.h"
 
 enum { BODIES_PER_TASK = 24 * 1024, AHEAD = 12 };
 
@@ -8,9 +8,6 @@ enum { BODIES_PER_TASK = 24 * 1024, AHEAD = 12 };
 // fall.
 #define STILL_RADII 0.1
 #define STILL_FALL 0.002
-
-// Flags that last until the end of a whole step.
-enum { PENDING_FLAGS = BODY_NEW | BODY_CHANGED | BODY_NUDGED };
 
 typedef struct Totals {
     uint32_t flags, awake;
@@ -23,14 +20,6 @@ typedef struct Advance {
     uint32_t tasks;
     Totals totals[WORKSPACE_MAX_TASKS];
 } Advance;
-
-// Nothing but gravity has acted on it, and nothing is left to tidy.
-static inline bool is_plain(const Body *body) {
-    uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_FORCED | BODY_TURNED | PENDING_FLAGS |
-                       (BODY_PASSING_FLAGS & ~(BODY_TRACKED | BODY_DEFERRED)) | BODY_JOINTED |
-                       BODY_PUSHES;
-    return (body->flags & (unusual | BODY_ALIVE)) == BODY_ALIVE && body->spin == 0;
-}
 
 static void keep_within_limits(const World *world, uint32_t index) {
     Body *body = &world->bodies[index];
@@ -112,41 +101,7 @@ static void advance_unusual(const Advance *advance, uint32_t index, Damper *damp
         if (body->flags & (BODY_DRIVEN | BODY_CROWDED | BODY_JOINTED | BODY_PUSHES))
             body->flags |= BODY_NEAR;
     }
-    body->flags &= ~(BODY_PASSING_FLAGS | PENDING_FLAGS);
-}
-
-// The quick way, for most bodies. It stops at one that needs anything more, and returns its index.
-static uint32_t advance_plain(const Advance *advance, uint32_t index, uint32_t end,
-                              Totals *totals) {
-    const Step *step = advance->step;
-    Body *bodies = step->world->bodies;
-    const Track *tracks = step->tracks, falling = {step->world->settings.gravity};
-    Duo low = duo_of(advance->room.low), high = duo_of(advance->room.high);
-    double dt = step->dt;
-    uint32_t flags = 0, first = index;
-    for (; index < end && is_plain(&bodies[index]); index++) {
-        Body *body = &bodies[index];
-        const Track *choices[2] = {&falling, &tracks[index]};
-        const Track *track = choices[(body->flags & BODY_TRACKED) != 0];
-        if (index + AHEAD < end) __builtin_prefetch(&tracks[index + AHEAD]);
-        Duo velocity = duo_load(&body->velocity), gain = duo_load(&track->acceleration) * dt;
-        Duo motion = (velocity + gain * 0.5) * dt, position = duo_load(&body->position) + motion;
-        velocity = velocity + gain - duo_load(&track->drift);
-        double speed = duo_dot(velocity, velocity);
-        __auto_type inside = (position - body->radius > low) & (position + body->radius < high);
-        if (!((inside[0] & inside[1]) && speed > NOISE_SPEED * NOISE_SPEED &&
-              speed < PHYSICS_MAX_SPEED * PHYSICS_MAX_SPEED))
-            break;
-        duo_store(&body->position, position);
-        duo_store(&body->velocity, velocity);
-        body->motion[0] = (float)motion[0] + track->shift[0];
-        body->motion[1] = (float)motion[1] + track->shift[1];
-        body->still_time = 0;
-        flags |= body->flags &= ~BODY_PASSING_FLAGS;
-    }
-    totals->flags |= flags;
-    totals->awake += index - first;
-    return index;
+    body->flags &= ~(BODY_PASSING_FLAGS | BODY_PENDING_FLAGS);
 }
 
 static void advance_some(void *context, uint32_t task) {
@@ -158,8 +113,12 @@ static void advance_some(void *context, uint32_t task) {
     Damper damper = {step->dt};
     Totals totals = {0};
     for (uint32_t index = (uint32_t)(limit * task / advance->tasks); index < end; index++) {
-        if (step->start == 0 && is_plain(&world->bodies[index]))
-            index = advance_plain(advance, index, end, &totals);
+        if (step->start == 0 && flags_only_coast(world->bodies[index].flags) &&
+            world->bodies[index].spin == 0) {
+            uint32_t first = index;
+            index = step->workspace->kernels->coast(step, advance->room, first, end, &totals.flags);
+            totals.awake += index - first;
+        }
         Body *body = &world->bodies[index];
         if (index == end || !(body->flags & BODY_ALIVE)) continue;
         if (index + AHEAD < end) __builtin_prefetch(&world_detail(world, index + AHEAD)->angle);

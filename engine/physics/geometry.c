@@ -2,17 +2,6 @@
 
 enum { MAX_ADVANCES = 32 };
 
-static double line_time_to_reach(Vec2 position, Vec2 velocity, double distance) {
-    double approach = -vec2_dot(position, velocity);
-    if (approach <= 0) return NEVER;
-    // The cross product keeps its precision for a small target far away.
-    double miss = vec2_cross(position, velocity);
-    double discriminant = vec2_length2(velocity) * distance * distance - miss * miss;
-    if (discriminant <= 0) return NEVER;
-    double outside = vec2_length2(position) - distance * distance;
-    return positive_part(outside) / (approach + sqrt(discriminant));
-}
-
 // A disc lies behind each of its tangents, so the time to reach the nearest tangent is never late.
 double path_time_to_reach(const Path *path, double distance, double limit) {
     if (vec2_is_zero(path->acceleration))

@@ -59,6 +59,26 @@ static inline void duo_store(Vec2 *to, Duo duo) {
     memcpy(to, &duo, sizeof duo);
 }
 
+static inline Vec2 duo_vec2(Duo duo) {
+    return (Vec2){duo[0], duo[1]};
+}
+
+typedef float Quad __attribute__((vector_size(4 * sizeof(float)), may_alias));
+
+static inline Quad quad_of_duos(Duo low, Duo high) {
+    typedef double Four __attribute__((vector_size(4 * sizeof(double))));
+    return __builtin_convertvector((Four){low[0], low[1], high[0], high[1]}, Quad);
+}
+
+// The upper half is zero.
+static inline Quad quad_of_duo(Duo low) {
+#ifdef __SSE2__
+    return __builtin_ia32_cvtpd2ps(low);
+#else
+    return quad_of_duos(low, (Duo){0, 0});
+#endif
+}
+
 typedef struct Box {
     Vec2 low, high;
 } Box;
@@ -110,6 +130,18 @@ static inline double time_to_close(double gap, double speed, double acceleration
     if (discriminant < 0 || (speed >= 0 && acceleration >= 0)) return NEVER;
     double root = sqrt(discriminant);
     return speed < 0 ? 2 * gap / (root - speed) : (speed + root) / -acceleration;
+}
+
+// As path_time_to_reach, without acceleration.
+static inline double line_time_to_reach(Vec2 position, Vec2 velocity, double distance) {
+    double approach = -vec2_dot(position, velocity);
+    if (approach <= 0) return NEVER;
+    // The cross product keeps its precision for a small target far away.
+    double miss = vec2_cross(position, velocity);
+    double discriminant = vec2_length2(velocity) * distance * distance - miss * miss;
+    if (discriminant <= 0) return NEVER;
+    double outside = vec2_length2(position) - distance * distance;
+    return positive_part(outside) / (approach + sqrt(discriminant));
 }
 
 // When a point on `path`, now outside, first comes within `distance` of the origin. Any result

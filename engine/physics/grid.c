@@ -11,7 +11,7 @@ enum {
     SMALLER_CLASSES = 5,    // than the usual one
     FEW = 3 * KERNEL_BATCH, // bodies, for which one cell is quickest
     BODIES_PER_TASK = 24 * 1024,
-    BODIES_AT_ONCE = 256, // that stay in the cache between two loops
+    PADDING = 3 * KERNEL_BATCH, // slots and cells after the last, which kernels may read
 };
 
 // Of the bodies of one group and size class.
@@ -23,9 +23,11 @@ typedef struct Tally {
 typedef struct Builder {
     Step *step;
     Grid *grid;
-    Vec2 extent;       // of the most of the bodies
-    float usual_reach; // the most that counts as usual
+    Filing filing;
+    Vec2 extent; // of the most of the bodies
     uint32_t tasks;
+    uint32_t *oddities, *odd_counts;    // what the kernel left; each task's begin at its first body
+    uint32_t *ranks;                    // by index, within the cell
     Tally *tallies;                     // GRID_MAX_LEVELS for each task
     uint32_t level_of[GRID_MAX_LEVELS]; // by tally
     uint32_t cell_count;
@@ -35,10 +37,8 @@ static inline float greater_float(float a, float b) {
     return a > b ? a : b;
 }
 
-// `middle` counts from the grid's origin.
-static inline GridItem item_for(Duo middle, Duo motion, double radius) {
-    GridItem item = {(float)middle[0], (float)middle[1], (float)motion[0], (float)motion[1],
-                     (float)radius};
+static inline GridItem item_for(Quad chord, double radius) {
+    GridItem item = {chord[0], chord[1], chord[2], chord[3], (float)radius};
     item.radius += GRID_ROUNDING * ((fabsf(item.x) + fabsf(item.y)) +
                                     (fabsf(item.dx) + fabsf(item.dy)) + item.radius);
     return item;
@@ -72,12 +72,13 @@ static bool survey(Builder *builder) {
     int low = count / 12, high = count - 1 - low;
     builder->grid->origin = (Vec2){xs[count / 2], ys[count / 2]};
     builder->extent = (Vec2){1.3 * (xs[high] - xs[low]), 1.3 * (ys[high] - ys[low])};
-    builder->usual_reach = (float)(2 * reaches[count * 3 / 4]);
+    builder->filing.usual_reach = (float)(2 * reaches[count * 3 / 4]);
     return true;
 }
 
 static uint32_t task_start(const Builder *builder, uint32_t task, uint32_t total) {
-    return (uint32_t)((uint64_t)total * task / builder->tasks);
+    uint32_t start = (uint32_t)((uint64_t)total * task / builder->tasks);
+    return task == builder->tasks ? total : start - start % KERNEL_BATCH;
 }
 
 static uint32_t group_of(const World *world, uint32_t index) {
@@ -99,67 +100,46 @@ static inline uint32_t size_class(float share) {
     return (uint32_t)(size + SIZE_CLASSES) % SIZE_CLASSES;
 }
 
-// Writes each body's path, and for now its group as its level.
-static void trace_paths(const Step *step, uint32_t first, uint32_t end) {
-    const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_TRACKED | BODY_SENSOR | BODY_HAS_EXTRA;
-    const Body *bodies = step->world->bodies;
-    GridItem *items = step->grid.items;
-    double dt = step->dt;
-    Path falling = {.acceleration = step->world->settings.gravity};
-    Duo origin = duo_of(step->grid.origin), fall = duo_of(path_displacement(&falling, dt));
-    double fall_sag = path_sag(&falling, dt);
-    for (uint32_t index = first; index < end; index++) {
-        const Body *body = &bodies[index];
-        Duo bend = fall;
-        double sag = fall_sag;
-        uint32_t group = GROUP_PLAIN;
-        if ((body->flags & (unusual | BODY_SOLID)) != BODY_SOLID) {
-            Path path = {.acceleration = step_acceleration(step, index)};
-            bend = duo_of(path_displacement(&path, dt));
-            sag = path_sag(&path, dt);
-            group = body->flags & BODY_SOLID ? group_of(step->world, index) : GROUP_COUNT;
-        }
-        Duo motion = duo_load(&body->velocity) * dt + bend;
-        Duo middle = duo_load(&body->position) - origin + motion * 0.5;
-        typedef float Floats __attribute__((vector_size(2 * sizeof(float))));
-        Floats narrow[2] = {__builtin_convertvector(middle, Floats),
-                            __builtin_convertvector(motion, Floats)};
-        memcpy(&items[index].x, &narrow[0], sizeof *narrow);
-        memcpy(&items[index].dx, &narrow[1], sizeof *narrow);
-        items[index].radius = (float)(body->radius + sag);
-        items[index].level = group * SIZE_CLASSES;
+// Writes a body's item, for now with its tally as its level.
+static void trace_oddity(const Builder *builder, uint32_t index, Tally *tallies) {
+    const Step *step = builder->step;
+    const Filing *filing = &builder->filing;
+    const Body *body = &filing->bodies[index];
+    GridItem *item = &filing->items[index];
+    if (!(body->flags & BODY_SOLID)) {
+        *item = (GridItem){.level = GRID_ABSENT};
+        return;
     }
+    Path path = {.acceleration = step_acceleration(step, index)};
+    *item = item_for(grid_chord(duo_of(filing->origin), duo_load(&body->position),
+                                duo_load(&body->velocity), duo_of(path.acceleration), step->dt, 0),
+                     body->radius + path_sag(&path, step->dt));
+    float reach = item->radius * (float)(1 + NEIGHBOUR_MARGIN / 2) +
+                  greater_float(fabsf(item->dx), fabsf(item->dy)) * 0.5F;
+    uint32_t level = group_of(step->world, index) * SIZE_CLASSES;
+    if (level > 0 || reach >= filing->usual_reach || reach < filing->usual_reach / 6)
+        level += size_class(reach / filing->usual_reach);
+    item->level = level;
+    tallies[level].count++;
+    tallies[level].reach = greater_float(tallies[level].reach, reach);
 }
 
 static void measure_bodies(void *context, uint32_t task) {
     const Builder *builder = context;
-    const Grid *grid = builder->grid;
     uint32_t limit = builder->step->world->details.limit;
-    Tally *tallies = builder->tallies + task * GRID_MAX_LEVELS, *usual = &tallies[0];
-    uint32_t end = task_start(builder, task + 1, limit);
-    for (uint32_t first = task_start(builder, task, limit); first < end; first += BODIES_AT_ONCE) {
-        uint32_t count = end - first < BODIES_AT_ONCE ? end - first : BODIES_AT_ONCE;
-        GridItem *items = grid->items + first;
-        trace_paths(builder->step, first, first + count);
-        Oddity oddities[BODIES_AT_ONCE];
-        uint32_t odd =
-            grid->kernels->measure(items, count, builder->usual_reach, &usual->reach, oddities);
-        usual->count += count - odd;
-        for (const Oddity *oddity = oddities; oddity < oddities + odd; oddity++) {
-            GridItem *item = &items[oddity->place];
-            if (item->level == GRID_ABSENT) continue;
-            item->level += size_class(oddity->reach / builder->usual_reach);
-            tallies[item->level].count++;
-            tallies[item->level].reach = greater_float(tallies[item->level].reach, oddity->reach);
-        }
-    }
+    uint32_t first = task_start(builder, task, limit), end = task_start(builder, task + 1, limit);
+    Tally *tallies = builder->tallies + task * GRID_MAX_LEVELS;
+    uint32_t *oddities = builder->oddities + first;
+    uint32_t odd = builder->odd_counts[task] =
+        builder->grid->kernels->trace(&builder->filing, first, end, &tallies->reach, oddities);
+    tallies->count = end - first - odd;
+    for (uint32_t i = 0; i < odd; i++) trace_oddity(builder, oddities[i], tallies);
 }
 
 static void shape_level(const Builder *builder, GridLevel *level) {
     level->width = 1;
     if (level->count <= FEW) return;
-    level->inverse_side = 0.5 / level->reach;
-    level->furthest = (float)GRID_BIAS * level->reach;
+    level->inverse_side = 0.5F / level->reach;
     double columns = builder->extent.x * level->inverse_side + 4;
     double rows = builder->extent.y * level->inverse_side + 4;
     uint32_t cells = 256;
@@ -239,33 +219,36 @@ static void make_levels(Builder *builder) {
         builder->level_of[i] = builder->level_of[hosts[i]];
 }
 
+// What is absent goes to a cell after the last.
 static void find_cells(void *context, uint32_t task) {
     const Builder *builder = context;
     const Grid *grid = builder->grid;
-    uint32_t limit = builder->step->world->details.limit, tally = GRID_ABSENT, number = 0;
-    GridLevel level = {0};
-    GridItem *end = grid->items + task_start(builder, task + 1, limit);
-    for (GridItem *item = grid->items + task_start(builder, task, limit); item < end; item++) {
+    uint32_t limit = builder->step->world->details.limit, *cells = builder->filing.cells;
+    uint32_t first = task_start(builder, task, limit), end = task_start(builder, task + 1, limit);
+    bool usual_come_first = builder->level_of[0] == 0;
+    if (usual_come_first) grid->kernels->locate(&builder->filing, grid->levels, first, end);
+    uint32_t count = usual_come_first ? builder->odd_counts[task] : end - first;
+    for (uint32_t i = first; i < first + count; i++) {
+        uint32_t index = usual_come_first ? builder->oddities[i] : i;
+        GridItem *item = &grid->items[index];
+        cells[index] = builder->cell_count;
         if (item->level == GRID_ABSENT) continue;
-        if (item->level != tally) {
-            tally = item->level;
-            number = builder->level_of[tally];
-            level = grid->levels[number];
-        }
-        item->level = number;
-        item->cell = level.first_cell + grid_cell(&level, grid_coordinate(&level, item->x),
-                                                  grid_coordinate(&level, item->y));
+        item->level = builder->level_of[item->level];
+        const GridLevel *level = &grid->levels[item->level];
+        cells[index] = level->first_cell + grid_cell(level, grid_coordinate(level, item->x),
+                                                     grid_coordinate(level, item->y));
     }
 }
 
-// A counting sort. Each item's slot first holds its rank within its cell.
+// A counting sort, which place_bodies completes.
 static void sort_by_cell(const Builder *builder) {
-    const Grid *grid = builder->grid;
-    GridItem *items = grid->items;
-    uint32_t *starts = grid->starts, limit = builder->step->world->details.limit;
-    for (GridItem *item = items; item < items + limit; item++)
-        if (item->level != GRID_ABSENT) item->slot = starts[item->cell]++;
-    for (uint32_t cell = 0, total = 0, last = builder->cell_count; cell <= last; cell++) {
+    const uint32_t *cells = builder->filing.cells;
+    uint32_t *starts = builder->grid->starts, *ranks = builder->ranks;
+#pragma GCC unroll 4
+    for (uint32_t index = 0, limit = builder->step->world->details.limit; index < limit; index++)
+        ranks[index] = starts[cells[index]]++;
+#pragma GCC unroll 4
+    for (uint32_t cell = 0, total = 0, end = builder->cell_count + 1; cell < end; cell++) {
         uint32_t count = starts[cell];
         starts[cell] = total;
         total += count;
@@ -275,19 +258,22 @@ static void sort_by_cell(const Builder *builder) {
 static void place_bodies(void *context, uint32_t task) {
     const Builder *builder = context;
     const Grid grid = *builder->grid;
+    const uint32_t *cells = builder->filing.cells, *ranks = builder->ranks;
     uint32_t limit = builder->step->world->details.limit,
              end = task_start(builder, task + 1, limit);
     for (uint32_t index = task_start(builder, task, limit); index < end; index++) {
-        GridItem *item = &grid.items[index];
-        if (item->level != GRID_ABSENT) grid.body[item->slot += grid.starts[item->cell]] = index;
+        uint32_t cell = cells[index], slot = grid.starts[cell] + ranks[index];
+        grid.items[index].cell = cell;
+        grid.items[index].slot = slot;
+        grid.body[slot] = index;
     }
 }
 
 static void fill_slots(void *context, uint32_t task) {
     const Builder *builder = context;
-    uint32_t batches = builder->grid->count / KERNEL_BATCH + 2;
-    builder->grid->kernels->fill(builder->grid, task_start(builder, task, batches) * KERNEL_BATCH,
-                                 task_start(builder, task + 1, batches) * KERNEL_BATCH);
+    uint32_t slots = (builder->grid->count + PADDING) / KERNEL_BATCH * KERNEL_BATCH;
+    builder->grid->kernels->fill(builder->grid, task_start(builder, task, slots),
+                                 task_start(builder, task + 1, slots));
 }
 
 static void find_clear_room(const Builder *builder) {
@@ -295,7 +281,8 @@ static void find_clear_room(const Builder *builder) {
     Grid *grid = builder->grid;
     Vec2 spread = vec2_scale(builder->extent, 0.5);
     Box most = {vec2_sub(grid->origin, spread), vec2_add(grid->origin, spread)};
-    step->clear = faces_clear_room(step->world, box_grown(most, builder->usual_reach), step->dt);
+    step->clear =
+        faces_clear_room(step->world, box_grown(most, builder->filing.usual_reach), step->dt);
     Vec2 half = vec2_scale(vec2_sub(step->clear.high, step->clear.low), 0.5);
     Vec2 centre = vec2_sub(vec2_add(step->clear.low, half), grid->origin);
     double rounding = GRID_ROUNDING * (vec2_taxicab(half) + vec2_taxicab(centre));
@@ -305,31 +292,51 @@ static void find_clear_room(const Builder *builder) {
     grid->clear.half_height = (float)(half.y - rounding);
 }
 
-void grid_build(Step *step) {
+// The grid's arrays by slot serve until they are filled.
+static void prepare(Builder *builder) {
+    const Step *step = builder->step;
     Scratch *scratch = step->scratch;
-    Grid *grid = &step->grid;
-    *grid = (Grid){step->workspace->kernels};
+    Grid *grid = builder->grid;
     uint32_t limit = step->world->details.limit;
-    Builder builder = {step, grid, .tasks = 1};
-    if (!(step->world->flags_in_use & BODY_SOLID) || !survey(&builder)) return;
-    if (jobs_thread_count(step->workspace->jobs) > 1) builder.tasks += limit / BODIES_PER_TASK;
-    builder.tallies = SCRATCH_ZEROED(scratch, Tally, GRID_MAX_LEVELS * builder.tasks);
+    if (jobs_thread_count(step->workspace->jobs) > 1) builder->tasks += limit / BODIES_PER_TASK;
+    builder->tallies = SCRATCH_ZEROED(scratch, Tally, GRID_MAX_LEVELS * builder->tasks);
+    builder->odd_counts = SCRATCH_ARRAY(scratch, uint32_t, builder->tasks);
     grid->items = SCRATCH_ARRAY(scratch, GridItem, limit);
-    jobs_run(step->workspace->jobs, builder.tasks, measure_bodies, &builder);
-    make_levels(&builder);
-    find_clear_room(&builder);
-
-    size_t slots = grid->count + 2 * KERNEL_BATCH;
-    grid->starts = SCRATCH_ZEROED(scratch, uint32_t, builder.cell_count + 1);
-    grid->body = SCRATCH_ARRAY(scratch, uint32_t, slots);
-    grid->cell = SCRATCH_ARRAY(scratch, uint32_t, slots);
+    size_t slots = limit + PADDING;
     float **lanes[] = {&grid->x, &grid->y, &grid->dx, &grid->dy, &grid->radius};
     for (size_t i = 0; i < COUNT_OF(lanes); i++) *lanes[i] = SCRATCH_ARRAY(scratch, float, slots);
-    jobs_run(step->workspace->jobs, builder.tasks, find_cells, &builder);
+    builder->oddities = grid->body = SCRATCH_ARRAY(scratch, uint32_t, slots);
+    builder->ranks = grid->cell = SCRATCH_ARRAY(scratch, uint32_t, slots);
+    Path falling = {.acceleration = step->world->settings.gravity};
+    builder->filing = (Filing){step->world->bodies,
+                               grid->items,
+                               grid->x,
+                               grid->y,
+                               SCRATCH_ARRAY(scratch, uint32_t, limit),
+                               step->dt,
+                               grid->origin,
+                               path_displacement(&falling, step->dt),
+                               path_sag(&falling, step->dt),
+                               builder->filing.usual_reach};
+}
+
+void grid_build(Step *step) {
+    Jobs *jobs = step->workspace->jobs;
+    Grid *grid = &step->grid;
+    *grid = (Grid){step->workspace->kernels};
+    Builder builder = {step, grid, .tasks = 1};
+    if (!(step->world->flags_in_use & BODY_SOLID) || !survey(&builder)) return;
+    prepare(&builder);
+    jobs_run(jobs, builder.tasks, measure_bodies, &builder);
+    make_levels(&builder);
+    find_clear_room(&builder);
+    grid->starts = SCRATCH_ZEROED(step->scratch, uint32_t, builder.cell_count + PADDING);
+    jobs_run(jobs, builder.tasks, find_cells, &builder);
     sort_by_cell(&builder);
-    jobs_run(step->workspace->jobs, builder.tasks, place_bodies, &builder);
-    for (size_t slot = grid->count; slot < slots; slot++) grid->body[slot] = grid->body[0];
-    jobs_run(step->workspace->jobs, builder.tasks, fill_slots, &builder);
+    jobs_run(jobs, builder.tasks, place_bodies, &builder);
+    for (uint32_t i = 0; i < PADDING; i++) grid->body[grid->count + i] = grid->body[0];
+    jobs_run(jobs, builder.tasks, fill_slots, &builder);
+    for (uint32_t i = 0; i < PADDING; i++) grid->cell[grid->count + i] = INT32_MAX / 2;
 }
 
 Finder grid_finder(const Grid *grid, Scratch *scratch, float scale) {
@@ -346,19 +353,14 @@ bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from) {
     return finder->grid->kernels->search(finder, body, skip, from);
 }
 
-bool grid_search_both(Finder *finder, Pair pair, float from) {
-    return finder->grid->kernels->search_both(finder, pair, from);
-}
-
 void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
                  double from) {
     const Grid *grid = finder->grid;
     const GridItem *home = &grid->items[body];
-    // The chord of what is left of the path, drawn out to the whole step.
-    Duo bend = duo_of(path->acceleration) * (dt * dt / 2);
-    Duo motion = duo_of(path->velocity) * dt + bend * (1 + from);
-    Duo middle = duo_of(path->position) - duo_of(grid->origin) - bend * from + motion * 0.5;
-    GridItem item = item_for(middle, motion, radius + path_sag(path, dt - from * dt));
+    GridItem item =
+        item_for(grid_chord(duo_of(grid->origin), duo_of(path->position), duo_of(path->velocity),
+                            duo_of(path->acceleration), dt, from),
+                 radius + path_sag(path, dt - from * dt));
     grid->x[home->slot] = item.x;
     grid->y[home->slot] = item.y;
     grid->dx[home->slot] = item.dx;

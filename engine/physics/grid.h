@@ -18,6 +18,11 @@ typedef struct Pair {
     uint32_t a, b;
 } Pair;
 
+static inline Pair pair_in_order(Pair pair) {
+    uint32_t low = pair.a < pair.b ? pair.a : pair.b;
+    return (Pair){low, pair.a ^ pair.b ^ low};
+}
+
 // A straight path relative to the grid's origin: its middle, and its whole displacement.
 typedef struct GridItem {
     float x, y, dx, dy;
@@ -35,9 +40,8 @@ typedef struct GridLevel {
     uint32_t first_cell;
     uint32_t width, mask; // cells in a row; cells in all, less one
     uint32_t offset;      // puts the origin in the middle of the cells
-    double inverse_side;
-    float furthest; // from the origin that cells can be counted
-    float reach;    // along an axis, from where a body was filed to the furthest that it touches
+    float inverse_side;
+    float reach; // along an axis, from where a body was filed to the furthest that it touches
     int group;
 } GridLevel;
 
@@ -80,9 +84,6 @@ uint32_t grid_join(Finder *finder, uint32_t first, uint32_t end);
 // Finds what a body may meet after the share `from` of the step, leaving out `skip`. False if that
 // would read outside the finder's slots.
 bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from);
-// The same for two bodies that touch, each leaving out the other. False, with nothing done, if they
-// have to search one at a time.
-bool grid_search_both(Finder *finder, Pair pair, float from);
 // Replaces a body's path. It need only hold after the share `from` of the step.
 void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
                  double from);
@@ -92,11 +93,12 @@ void grid_take_reach(Grid *grid, const Finder *finder);
 
 // Of a float's size; covers the rounding of a path and of the kernels' test.
 #define GRID_ROUNDING 0x1p-21F
-// Cells are counted from here, so that truncating a coordinate rounds it down.
-#define GRID_BIAS 0x1p30
+// In cells. The room for rounding widens a level's cells, so that no body is half as far out.
+#define GRID_FURTHEST 0x1p22F
 
-static inline uint32_t grid_coordinate(const GridLevel *level, double position) {
-    return (uint32_t)(int32_t)(position * level->inverse_side + GRID_BIAS);
+static inline uint32_t grid_coordinate(const GridLevel *level, float position) {
+    float cells = position * level->inverse_side;
+    return (uint32_t)((int32_t)cells - (cells < 0));
 }
 
 static inline uint32_t grid_cell(const GridLevel *level, uint32_t column, uint32_t row) {
@@ -105,6 +107,14 @@ static inline uint32_t grid_cell(const GridLevel *level, uint32_t column, uint32
 
 static inline bool grid_groups_meet(int a, int b) {
     return a == b ? a == GROUP_PLAIN : a != GROUP_CROWD && b != GROUP_CROWD;
+}
+
+// The middle and displacement of the chord of what is left of a path after the share `from` of the
+// step, drawn out to all of it.
+static inline Quad grid_chord(Duo origin, Duo position, Duo velocity, Duo acceleration, double dt,
+                              double from) {
+    Duo bend = acceleration * (dt * dt / 2), motion = velocity * dt + bend * (1 + from);
+    return quad_of_duos(position - (origin + bend * from) + motion * 0.5, motion);
 }
 
 static inline bool grid_is_in_the_clear(const Grid *grid, uint32_t body) {

@@ -1,16 +1,7 @@
 // What an event does to the two things that meet.
+#include "physics/bounce.h"
 #include "physics/faces.h"
 #include "physics/sweeper.h"
-
-// Impacts can come without end, as when a heavy ball presses a light one to the floor. Each that
-// turns a body much adds 1 to its strain, and 1 - bounce to its loss. At a small loss the body is
-// jammed, and at a great loss or strain it is halted for the step.
-#define JAMMING_LOSS 2.5F
-#define MOST_LOSS 24.0F
-enum { MOST_STRAIN = 2048 };
-#define TURNS_MUCH 0.1 // as a share of the impulse
-// Below this, a speed needs no check against the limit.
-#define QUICK_SPEED 1e6
 
 static inline Path path_at(const Sweeper *sweeper, uint32_t index, double time) {
     Path path = step_path(sweeper->step, index);
@@ -33,8 +24,8 @@ Impact impact_of_pair(const Sweeper *sweeper, uint32_t a, uint32_t b, double tim
     impact.path_b = path_at(sweeper, b, time);
     Vec2 offset = vec2_sub(impact.path_a.position, impact.path_b.position);
     impact.normal = direction_or_any(offset, vec2_length(offset), a + b);
-    impact.velocity = vec2_sub(vec2_sub(impact.path_a.velocity, sweeper_drift(sweeper, a)),
-                               vec2_sub(impact.path_b.velocity, sweeper_drift(sweeper, b)));
+    impact.velocity = vec2_sub(vec2_sub(impact.path_a.velocity, sweeper_track(sweeper, a)->drift),
+                               vec2_sub(impact.path_b.velocity, sweeper_track(sweeper, b)->drift));
     if (flags_rest(flags_a) && flags_rest(flags_b))
         load += RESTING_PRESSURE * sweeper->step->gravity;
     double bounce = rules_bounce(world_detail(world, a)->bounce, world_detail(world, b)->bounce,
@@ -58,8 +49,8 @@ Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uin
                      path,
                      {face.point, piece_velocity(state, face.point, time)},
                      face.normal};
-    impact.velocity =
-        vec2_sub(vec2_sub(path.velocity, sweeper_drift(sweeper, index)), impact.path_b.velocity);
+    impact.velocity = vec2_sub(vec2_sub(path.velocity, sweeper_track(sweeper, index)->drift),
+                               impact.path_b.velocity);
     // A turning wall presses again and again, and each time would leave the body a little deeper.
     double depth = world->bodies[index].radius - face.distance, dt = sweeper->step->dt;
     if (state->def.spin != 0 && depth > 0)
@@ -182,14 +173,14 @@ static void part_paths(const Impact *impact, Side *a, Side *b) {
 }
 
 static inline void add_strain(Track *track, bool turned_much, double bounce) {
-    track->strain += turned_much;
+    track->strain += (float)turned_much;
     track->loss += (float)(turned_much * positive_part(1 - bounce));
 }
 
 static void halt(Sweeper *sweeper, Body *body, Track *track, Path *path, double time) {
     // One that was getting nowhere is jammed; one that was only very fast is left to bounce on.
     if (vec2_length(path->velocity) * (time - track->time) < PARTING_GAP * body->radius ||
-        sweeper->finder.work > sweeper->budget)
+        sweeper_is_over_budget(sweeper))
         body->flags |= BODY_JAMMED | BODY_NEAR;
     body->flags |= BODY_HALTED;
     track->drift = vec2_sub(track->drift, path->velocity);
@@ -211,8 +202,7 @@ static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const Side 
     path.acceleration = vec2_add(path.acceleration, side->acceleration);
     add_strain(track, side->share > TURNS_MUCH, impact->bounce);
     if (track->loss > JAMMING_LOSS) body->flags |= BODY_JAMMED | BODY_NEAR;
-    if (track->strain > MOST_STRAIN || track->loss > MOST_LOSS ||
-        sweeper->finder.work > sweeper->budget)
+    if (track->strain > MOST_STRAIN || track->loss > MOST_LOSS || sweeper_is_over_budget(sweeper))
         halt(sweeper, body, track, &path, time);
 
     path = path_after(&path, -time);
@@ -229,59 +219,7 @@ static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const Side 
     return true;
 }
 
-// Adds to a free body's velocity from `time` on.
-static inline void deflect(Sweeper *sweeper, uint32_t index, Track *track, Duo change,
-                           double time) {
-    Body *body = &sweeper->world->bodies[index];
-    Duo shift = change * -time, position = duo_load(&body->position) + shift;
-    Duo velocity = duo_load(&body->velocity) + change;
-    duo_store(&body->position, position);
-    duo_store(&body->velocity, velocity);
-    track->shift[0] += (float)shift[0];
-    track->shift[1] += (float)shift[1];
-    track->time = time;
-    track->impacts++;
-
-    Path path = {{position[0], position[1]}, {velocity[0], velocity[1]}, track->acceleration};
-    grid_update(&sweeper->finder, index, &path, body->radius, sweeper->step->dt,
-                time * sweeper->step->inverse_dt);
-}
-
-// The quick way for the usual event: two free bodies that fall alike, and bounce without friction.
-// It leaves any other as it is, and returns false.
-static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
-    const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_NEAR | BODY_DRIVEN | BODY_HALTED |
-                             BODY_CROWDED | BODY_DRAGGED | BODY_PUSHES | BODY_REPORTS;
-    const Body *a = &sweeper->world->bodies[event->a], *b = &sweeper->world->bodies[event->b];
-    const BodyDetail *first = world_detail(sweeper->world, event->a),
-                     *second = world_detail(sweeper->world, event->b);
-    if (((a->flags | b->flags) & unusual) || (first->friction > 0 && second->friction > 0))
-        return false;
-    Track *track_a = step_track(sweeper->step, event->a),
-          *track_b = step_track(sweeper->step, event->b);
-    double time = event->time, bounce = greater(first->bounce, second->bounce);
-    Duo velocity = duo_load(&a->velocity) - duo_load(&b->velocity);
-    Duo offset = duo_load(&a->position) - duo_load(&b->position) + velocity * time;
-    double square = duo_dot(offset, offset), approach = -duo_dot(offset, velocity),
-           rebound = bounce * approach;
-    bool usual = (rebound > 0) & (rebound * rebound > NOISE_SPEED * NOISE_SPEED * square) &
-                 (rebound * rebound < QUICK_SPEED * QUICK_SPEED * square) &
-                 (greater(track_a->time, track_b->time) <= time) &
-                 ((track_a->strain | track_b->strain) < MOST_STRAIN / 2) &
-                 (greater(track_a->loss, track_b->loss) < JAMMING_LOSS - 1) &
-                 (sweeper->finder.work <= sweeper->budget);
-    if (!usual || !vec2_equal(track_a->acceleration, track_b->acceleration)) return false;
-
-    double mass = first->mass + second->mass;
-    Duo change = offset * ((rebound + approach) / (square * mass));
-    deflect(sweeper, event->a, track_a, change * second->mass, time);
-    deflect(sweeper, event->b, track_b, change * -first->mass, time);
-    add_strain(track_a, second->mass > TURNS_MUCH * mass, bounce);
-    add_strain(track_b, first->mass > TURNS_MUCH * mass, bounce);
-    return true;
-}
-
-static void resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
+void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
     Impact impact;
     if (party_is_wall(event->b)) {
         impact = impact_of_wall(sweeper, event->a, party_wall_index(event->b), event->impacts_b,
@@ -314,15 +252,5 @@ static void resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
         uint32_t jammed = (a.body->flags | b.body->flags) & (BODY_JAMMED | BODY_NEAR);
         a.body->flags |= jammed;
         b.body->flags |= jammed;
-    }
-}
-
-void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
-    sweeper->finder.work += WORK_OF_AN_IMPACT;
-    if (event->kind == EVENT_IMPACT && !party_is_wall(event->b) && bounce_plainly(sweeper, event)) {
-        turned[0] = turned[1] = true;
-        sweeper->bounces++;
-    } else {
-        resolve(sweeper, event, turned);
     }
 }

@@ -2,7 +2,8 @@
 // for each instruction set. Every set gives the same bits.
 #pragma once
 
-#include "physics/grid.h"
+#include "physics/foresight.h"
+#include "physics/world.h"
 
 // Arrays are laid out and padded for this many lanes, whatever the processor has.
 enum { KERNEL_BATCH = 8 };
@@ -71,11 +72,21 @@ typedef struct Pulled {
     uint32_t count;
 } Pulled;
 
-// An item that is not of the usual size and group.
-typedef struct Oddity {
-    uint32_t place;
-    float reach;
-} Oddity;
+// What filing the bodies in the grid needs. The arrays go by index.
+typedef struct Filing {
+    const Body *bodies;
+    GridItem *items;
+    float *x, *y;
+    uint32_t *cells;
+    double dt;
+    Vec2 origin, fall; // the grid's, and what gravity adds to a displacement
+    double sag;        // of a path under gravity
+    float usual_reach;
+} Filing;
+
+typedef struct Predicted {
+    size_t events, pairs;
+} Predicted;
 
 enum { GAUGED_PAIRS = 64 };
 
@@ -88,17 +99,32 @@ typedef struct Gauged {
 } Gauged;
 
 struct Kernels {
-    // Makes room in the items' radii for rounding. Those of level 0 that reach from a sixth of
-    // `usual` to all of it raise `most`; it lists the rest, and returns how many they are.
-    uint32_t (*measure)(GridItem *items, uint32_t count, float usual, float *most,
-                        Oddity *oddities);
+    // Writes the items of the bodies that fall freely and reach from a sixth of the usual to all
+    // of it, and raises `most` to their reach. It lists the rest, and returns how many they are.
+    // For this and `locate`, `first` is a multiple of KERNEL_BATCH.
+    uint32_t (*trace)(const Filing *filing, uint32_t first, uint32_t end, float *most,
+                      uint32_t *oddities);
+    // Gives the bodies that `trace` wrote their cells within a level.
+    void (*locate)(const Filing *filing, const GridLevel *level, uint32_t first, uint32_t end);
     // Copies items to the slots from `first` to `end`, given Grid.body.
     void (*fill)(Grid *grid, uint32_t first, uint32_t end);
     // The first slot from `first` that is not in the clear, or at least `end`.
     uint32_t (*next_outside)(const Grid *grid, uint32_t first, uint32_t end);
     uint32_t (*join)(Finder *finder, uint32_t first, uint32_t end);
     bool (*search)(Finder *finder, uint32_t body, uint32_t skip, float from);
-    bool (*search_both)(Finder *finder, Pair pair, float from);
+    // Fills a Foresight from events in order. Those whose bit in `barred` is set are only listed.
+    void (*foresee)(const Step *step, Finder *finder, const Event *const *events, uint32_t count,
+                    uint64_t barred, Foresight *foresight);
+    // Moves bodies that only fall and bounce to the ends of their paths, up to the first that needs
+    // more, and returns its index. It adds their flags to `flags`.
+    uint32_t (*coast)(const Step *step, Box room, uint32_t index, uint32_t end, uint32_t *flags);
+    // Call for each body that is turned, but not as foreseen.
+    void (*spoil)(const Finder *finder, Foresight *foresight, uint32_t body, float from);
+
+    // Writes an impact for each pair of bodies that have no track, and will meet as they fall. The
+    // pairs that need more thought are moved to the front. It reads on to a multiple of
+    // KERNEL_BATCH, and may write one impact more than it counts.
+    Predicted (*predict)(const Step *step, Pair *pairs, size_t count, Event *events);
 
     // Measures from 1 to GAUGED_PAIRS pairs. It reads on to a multiple of KERNEL_BATCH.
     void (*gauge)(const Step *step, const Pair *pairs, uint32_t count, Gauged *run);

@@ -1,9 +1,54 @@
-// The kernel that measures neighbours. Only kernels*.c include this.
+// The kernels that measure pairs of bodies. Only kernels*.c include this.
 #pragma once
 
 #include "base/lane.h"
 #include "physics/kernels.h"
 #include "physics/step.h"
+
+// As line_time_to_reach.
+LANE_INLINE Wide times_to_reach(WidePair position, WidePair velocity, Wide distance) {
+    Wide approach = -wide_dot(position, velocity);
+    Wide miss = position.x * velocity.y - position.y * velocity.x;
+    Wide discriminant = wide_dot(velocity, velocity) * distance * distance - miss * miss;
+    Wide outside = wide_dot(position, position) - distance * distance;
+    Wide time = wide_positive_part(outside) / (approach + wide_sqrt(wide_abs(discriminant)));
+    WideMask meets = (WideMask)((approach > 0) & (discriminant > 0));
+    return (Wide)(((WideMask)time & meets) | ((WideMask)wide_of(NEVER) & ~meets));
+}
+
+enum { PREDICTED_AT_ONCE = 64 };
+
+static Predicted predict(const Step *step, Pair *pairs, size_t count, Event *events) {
+    const Body *bodies = step->world->bodies;
+    double dt = step->dt, times[PREDICTED_AT_ONCE];
+    Predicted predicted = {0, 0};
+    for (size_t first = 0; first < count; first += PREDICTED_AT_ONCE) {
+        const Pair *run = pairs + first;
+        size_t length = count - first < PREDICTED_AT_ONCE ? count - first : PREDICTED_AT_ONCE;
+        for (size_t i = 0; i < length; i += WIDE_WIDTH) {
+            const Body *a[WIDE_WIDTH], *b[WIDE_WIDTH];
+            FOR_WIDE(lane) {
+                a[lane] = &bodies[run[i + lane].a];
+                b[lane] = &bodies[run[i + lane].b];
+            }
+            Wide time = times_to_reach(wide_sub(WIDE_GATHER(a, position), WIDE_GATHER(b, position)),
+                                       wide_sub(WIDE_GATHER(a, velocity), WIDE_GATHER(b, velocity)),
+                                       WIDE_GATHER(a, radius).x + WIDE_GATHER(b, radius).x);
+            memcpy(times + i, &time, sizeof time);
+        }
+        for (size_t i = 0; i < length; i++) {
+            Pair pair = pair_in_order(run[i]);
+            if ((bodies[pair.a].flags | bodies[pair.b].flags) &
+                (BODY_UNFREE_FLAGS | BODY_TRACKED)) {
+                pairs[predicted.pairs++] = pair;
+                continue;
+            }
+            events[predicted.events] = (Event){times[i], pair.a, pair.b, 0, 0, EVENT_IMPACT};
+            predicted.events += times[i] < dt;
+        }
+    }
+    return predicted;
+}
 
 // Adds to the relative motion of a lane of pairs what their accelerations do within the step.
 LANE_INLINE void add_bends(const Step *step, const Pair *pairs, Wide *x, Wide *y) {
@@ -34,18 +79,18 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
             any |= run->either[first + i] = flags_a | flags_b;
             run->both[first + i] = flags_a & flags_b;
         }
-        Wide x = WIDE_OF(a, position.x) - WIDE_OF(b, position.x);
-        Wide y = WIDE_OF(a, position.y) - WIDE_OF(b, position.y);
+        WidePair offset = wide_sub(WIDE_GATHER(a, position), WIDE_GATHER(b, position));
+        WidePair velocity = wide_sub(WIDE_GATHER(a, velocity), WIDE_GATHER(b, velocity));
+        Wide x = offset.x, y = offset.y;
         Wide distance = wide_sqrt(x * x + y * y), nx = x / distance, ny = y / distance;
-        Wide vx = WIDE_OF(a, velocity.x) - WIDE_OF(b, velocity.x), dx = vx * dt;
-        Wide vy = WIDE_OF(a, velocity.y) - WIDE_OF(b, velocity.y), dy = vy * dt;
+        Wide vx = velocity.x, dx = vx * dt;
+        Wide vy = velocity.y, dy = vy * dt;
         if (any & (BODY_FIXED | BODY_ASLEEP | BODY_TRACKED))
             add_bends(step, pairs + first, &dx, &dy);
-        Wide radius_a = WIDE_OF(a, radius), radius_b = WIDE_OF(b, radius);
+        Wide radius_a = WIDE_GATHER(a, radius).x, radius_b = WIDE_GATHER(b, radius).x;
         Wide gap = distance - (radius_a + radius_b), smaller = wide_min(radius_a, radius_b);
         Wide margin = NEIGHBOUR_MARGIN * smaller, speed = -(vx * nx + vy * ny);
-        Wide closing = -(dx * nx + dy * ny);
-        closing = (closing + (Wide)((WideMask)closing & INT64_MAX)) / 2;
+        Wide closing = wide_positive_part(-(dx * nx + dy * ny));
         memcpy(run->nx + first, &nx, sizeof nx);
         memcpy(run->ny + first, &ny, sizeof ny);
         memcpy(run->gap + first, &gap, sizeof gap);

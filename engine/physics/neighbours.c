@@ -23,11 +23,6 @@ static void note_sensed(Step *step, uint32_t a, uint32_t b) {
                               normal, greater(speed, 0)});
 }
 
-static inline Pair in_order(Pair pair) {
-    uint32_t low = pair.a < pair.b ? pair.a : pair.b;
-    return (Pair){low, pair.a ^ pair.b ^ low};
-}
-
 // `repeats` says that a pair of two near bodies is found from both. False past the limits.
 static bool keep_pairs(Search *search, bool repeats) {
     const World *world = search->step->world;
@@ -36,7 +31,8 @@ static bool keep_pairs(Search *search, bool repeats) {
     SCRATCH_RESERVE(search->step->scratch, *pairs, pairs->count + finder->pairs.count);
     if (search->keeps_all) {
         Pair *kept = pairs->items + pairs->count;
-        for (size_t i = 0; i < finder->pairs.count; i++) kept[i] = in_order(finder->pairs.items[i]);
+        for (size_t i = 0; i < finder->pairs.count; i++)
+            kept[i] = pair_in_order(finder->pairs.items[i]);
         pairs->count += finder->pairs.count;
     }
     for (size_t i = 0; !search->keeps_all && i < finder->pairs.count; i++) {
@@ -45,7 +41,7 @@ static bool keep_pairs(Search *search, bool repeats) {
         if (!((a | b) & BODY_NEAR) || (repeats && (b & BODY_NEAR) && pair.b < pair.a) ||
             !rules_bodies_meet(world, pair.a, pair.b, a, b))
             continue;
-        pair = in_order(pair);
+        pair = pair_in_order(pair);
         if (!((a | b) & BODY_SENSOR))
             pairs->items[pairs->count++] = pair;
         else if ((a | b) & BODY_REPORTS)

@@ -1,4 +1,5 @@
 #include "physics/faces.h"
+#include "physics/kernels.h"
 #include "physics/loads.h"
 #include "physics/sweeper.h"
 
@@ -20,12 +21,8 @@ static double sunk_distance(double reach, double distance, double radius, double
 static inline void add_pair_event(Sweeper *sweeper, uint32_t a, uint32_t b, double time,
                                   EventKind kind) {
     if (time >= sweeper->step->dt) return;
-    if (sweeper->now > 0) {
-        sweeper_fetch(sweeper, a);
-        sweeper_fetch(sweeper, b);
-    }
-    agenda_add(&sweeper->agenda, &(Event){time, a, b, sweeper_impacts(sweeper, a),
-                                          sweeper_impacts(sweeper, b), kind});
+    agenda_add(&sweeper->agenda, &(Event){time, a, b, sweeper_track(sweeper, a)->impacts,
+                                          sweeper_track(sweeper, b)->impacts, kind});
 }
 
 // A pair that rests, and will not bounce, is let sink a little: stopping it at once would pass
@@ -37,7 +34,7 @@ static bool predict_resting_pair(Sweeper *sweeper, uint32_t a, uint32_t b, const
     double distance = vec2_length(path->position), left = sweeper->step->dt - start;
     const Load *load = loads_find(sweeper->world, a, b);
     if (!load && distance > reach + TOUCH_GAP * smaller) return false;
-    bool struck = sweeper_impacts(sweeper, a) || sweeper_impacts(sweeper, b);
+    bool struck = sweeper_track(sweeper, a)->impacts || sweeper_track(sweeper, b)->impacts;
     if (load && !struck && !((first->flags | second->flags) & BODY_ASLEEP)) return true;
     double time = start + path_time_to_reach(path, reach, left);
     if (time >= sweeper->step->dt) return true;
@@ -77,7 +74,7 @@ void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
                  vec2_sub(first->velocity, second->velocity),
                  vec2_sub(step_acceleration(step, a), step_acceleration(step, b))};
     if (either & BODY_TRACKED) {
-        start = greater(sweeper_time(sweeper, a), sweeper_time(sweeper, b));
+        start = greater(sweeper_track(sweeper, a)->time, sweeper_track(sweeper, b)->time);
         // A band may have taken one of them further on. A fast pair must not pass in between.
         if (start > sweeper->now && vec2_taxicab(path.velocity) * (start - sweeper->now) > reach)
             start = sweeper->now;
@@ -99,6 +96,46 @@ void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
         return;
     }
     add_pair_event(sweeper, a, b, start + path_time_to_reach(&path, reach, step->dt - start), kind);
+}
+
+// The quick way for two free bodies that fall alike, with the same result.
+void predict_pairs(Sweeper *sweeper, const Pair *pairs, size_t count) {
+    const Step *step = sweeper->step;
+    const Body *bodies = sweeper->world->bodies;
+    for (const Pair *found = pairs; found < pairs + count; found++) {
+        Pair pair = pair_in_order(*found);
+        const Body *a = &bodies[pair.a], *b = &bodies[pair.b];
+        const Track *first = track_of(step->tracks, pair.a, a->flags),
+                    *second = track_of(step->tracks, pair.b, b->flags);
+        double start = greater(first->time, second->time);
+        if (((a->flags | b->flags) & BODY_UNFREE_FLAGS) || start > sweeper->now ||
+            !tracks_fall_alike(first, second)) {
+            predict_pair(sweeper, pair.a, pair.b);
+            continue;
+        }
+        sweeper->finder.work += WORK_OF_A_PAIR;
+        Vec2 velocity = vec2_sub(a->velocity, b->velocity);
+        Vec2 position = vec2_add_scaled(vec2_sub(a->position, b->position), velocity, start);
+        double time = start + line_time_to_reach(position, velocity, a->radius + b->radius);
+        if (time < step->dt)
+            agenda_add(&sweeper->agenda, &(Event){time, pair.a, pair.b, first->impacts,
+                                                  second->impacts, EVENT_IMPACT});
+    }
+}
+
+void predict_first_pairs(Sweeper *sweeper) {
+    Finder *finder = &sweeper->finder;
+    Events *events = &sweeper->agenda.events;
+    size_t count = finder->pairs.count;
+    SCRATCH_RESERVE(finder->scratch, finder->pairs, count + KERNEL_BATCH);
+    SCRATCH_RESERVE(sweeper->agenda.scratch, *events, events->count + count + 1);
+    Pair *pairs = finder->pairs.items;
+    memset(pairs + count, 0, KERNEL_BATCH * sizeof *pairs);
+    Predicted predicted =
+        finder->grid->kernels->predict(sweeper->step, pairs, count, events->items + events->count);
+    events->count += predicted.events;
+    finder->work += WORK_OF_A_PAIR * (count - predicted.pairs);
+    predict_pairs(sweeper, pairs, predicted.pairs);
 }
 
 typedef struct WallSearch {
@@ -186,7 +223,7 @@ static void visit_piece(Probe *probe, uint32_t wall, uint32_t piece) {
 
 void predict_walls(Sweeper *sweeper, uint32_t index) {
     const World *world = sweeper->world;
-    double start = sweeper_time(sweeper, index), dt = sweeper->step->dt;
+    double start = sweeper_track(sweeper, index)->time, dt = sweeper->step->dt;
     double radius = world->bodies[index].radius;
     Path path = step_path(sweeper->step, index);
     path = path_after(&path, start);
@@ -195,7 +232,7 @@ void predict_walls(Sweeper *sweeper, uint32_t index) {
     WallSearch search = {sweeper,
                          index,
                          {.path = path, start, dt, radius},
-                         {dt, .impacts_a = sweeper_impacts(sweeper, index)}};
+                         {dt, .impacts_a = sweeper_track(sweeper, index)->impacts}};
     Probe probe = {.box = box, .visit = visit_piece, .context = &search};
     Vec2 motion = path_displacement(&path, dt - start);
     if (vec2_taxicab(motion) > 8 * radius) {

@@ -9,9 +9,6 @@
 
 enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 1024, SEATS_AHEAD = 32 };
 
-// Half of a Node.
-typedef float Quad __attribute__((vector_size(4 * sizeof(float)), may_alias));
-
 static inline Material material_of(const World *world, uint32_t index) {
     const Body *body = &world->bodies[index];
     return (Material){(float)step_inverse_mass(world, index),

@@ -28,6 +28,11 @@ bool step_refuse_memory(Step *step) {
     return failure_set(step->failure, "not enough memory for the physics");
 }
 
+void step_make_tracks(Step *step) {
+    step->tracks = SCRATCH_ARRAY(step->scratch, Track, step->world->details.limit + 1) + 1;
+    step->tracks[-1] = (Track){step->world->settings.gravity};
+}
+
 void step_time_phase(Step *step, PhysicsPhase phase) {
     double now = clock_now();
     step->workspace->stats.seconds[phase] += now - step->clock;
@@ -110,7 +115,7 @@ static bool take_part(Step *step) {
     scratch_reset(step->scratch);
     for (int i = 0; i < WORKSPACE_MAX_TASKS; i++)
         if (workspace->task_scratch[i].chunk) scratch_reset(&workspace->task_scratch[i]);
-    step->tracks = SCRATCH_ARRAY(step->scratch, Track, world->details.limit);
+    step_make_tracks(step);
     prepare_walls(step);
     sleep_wake_disturbed(step);
     confine_changed(world);

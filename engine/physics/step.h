@@ -12,13 +12,17 @@ typedef struct PairContact PairContact;
 
 // Kept for a body that does not simply fall with the world's gravity throughout the step.
 typedef struct Track {
-    Vec2 acceleration;
+    _Alignas(64) Vec2 acceleration;
     Vec2 drift;       // the part of its path's velocity that only avoids overlap, and is not kept
     double time;      // of its last impact
-    float shift[2];   // how far impacts have moved the start of its path
     uint32_t impacts; // so far; an event that was predicted before the last is stale
-    uint32_t strain;  // for these two, see impact.c
-    float loss;
+    union {
+        struct {
+            float shift[2];     // how far impacts have moved the start of its path
+            float strain, loss; // see bounce.h
+        };
+        Quad sums;
+    };
 } Track;
 
 // A pair to be moved apart once the step has moved everything, with velocities left alone.
@@ -41,17 +45,26 @@ typedef struct Step {
 
     Box clear; // no wall reaches into it during the step
 
-    Track *tracks; // by index; valid with BODY_TRACKED
+    Track *tracks; // by index; valid with BODY_TRACKED. Before the first is that of free fall
     Grid grid;
     ARRAY(Overlap) overlaps;
     const PairContact *contacts; // the solver's; their bodies sleep together
     size_t contact_count;
 } Step;
 
+// A body's own or else that of free fall, without a branch.
+static inline const Track *track_of(const Track *tracks, size_t index, uint32_t flags) {
+    return &tracks[(ptrdiff_t)index | ((ptrdiff_t)(flags / BODY_TRACKED & 1) - 1)];
+}
+
+static inline bool tracks_fall_alike(const Track *a, const Track *b) {
+    return vec2_taxicab(duo_vec2(duo_load(&a->acceleration) - duo_load(&b->acceleration))) <= 0;
+}
+
 static inline Vec2 step_acceleration(const Step *step, uint32_t index) {
     uint32_t flags = step->world->bodies[index].flags;
     if (flags & (BODY_FIXED | BODY_ASLEEP)) return (Vec2){0, 0};
-    return flags & BODY_TRACKED ? step->tracks[index].acceleration : step->world->settings.gravity;
+    return track_of(step->tracks, index, flags)->acceleration;
 }
 
 static inline Path step_path(const Step *step, uint32_t index) {
@@ -69,6 +82,20 @@ static inline Track *step_track(const Step *step, uint32_t index) {
     return &step->tracks[index];
 }
 
+// With any of these, a body may do more than bounce when its path meets another.
+enum {
+    BODY_UNFREE_FLAGS = BODY_FIXED | BODY_ASLEEP | BODY_NEAR | BODY_DRIVEN | BODY_SENSOR |
+                        BODY_PUSHES | BODY_HAS_EXTRA | BODY_JOINTED
+};
+
+// Nothing but gravity and bounces has acted on it, and nothing is left to tidy.
+static inline bool flags_only_coast(uint32_t flags) {
+    uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_FORCED | BODY_TURNED | BODY_PENDING_FLAGS |
+                       (BODY_PASSING_FLAGS & ~(BODY_TRACKED | BODY_DEFERRED)) | BODY_JOINTED |
+                       BODY_PUSHES;
+    return (flags & (unusual | BODY_ALIVE)) == BODY_ALIVE;
+}
+
 static inline double step_inverse_mass(const World *world, uint32_t index) {
     return world->bodies[index].flags & BODY_FIXED ? 0 : 1 / world_detail(world, index)->mass;
 }
@@ -82,6 +109,7 @@ static inline bool step_has_too_many_meetings(const Step *step) {
 // Sets the failure for a step that would take too long or report too much, and returns false.
 bool step_refuse_crowd(Step *step);
 bool step_refuse_memory(Step *step);
+void step_make_tracks(Step *step);
 // Counts the time since the last call towards a phase.
 void step_time_phase(Step *step, PhysicsPhase phase);
 

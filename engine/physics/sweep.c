@@ -31,10 +31,6 @@ static inline bool is_passive(const Body *body) {
     return (body->flags & BODY_FIXED) && vec2_is_zero(body->velocity);
 }
 
-static bool is_over_budget(const Sweeper *sweeper) {
-    return sweeper->finder.work > sweeper->budget;
-}
-
 static void predict_walls_of_slots(Sweeper *sweeper, uint32_t first, uint32_t end) {
     const Step *step = sweeper->step;
     const Grid *grid = &step->grid;
@@ -52,24 +48,26 @@ static void predict_walls_of_slots(Sweeper *sweeper, uint32_t first, uint32_t en
 
 static void join_slots(const Sweep *sweep, Sweeper *sweeper, uint32_t slot, uint32_t end) {
     const Body *bodies = sweeper->world->bodies;
-    while (slot < end && !is_over_budget(sweeper)) {
+    while (slot < end && !sweeper_is_over_budget(sweeper)) {
         slot = grid_join(&sweeper->finder, slot, end);
-        const Pair *pairs = sweeper->finder.pairs.items;
-        size_t count = sweeper->finder.pairs.count;
+        Pair *pairs = sweeper->finder.pairs.items;
+        size_t count = sweeper->finder.pairs.count, active = sweep->all_active ? count : 0;
         for (size_t i = 0; i < count; i++) {
             __builtin_prefetch(&bodies[pairs[i].a]);
             __builtin_prefetch(&bodies[pairs[i].b]);
         }
-        for (size_t i = 0; i < count; i++)
-            if (sweep->all_active || !is_passive(&bodies[pairs[i].a]) ||
-                !is_passive(&bodies[pairs[i].b]))
-                predict_pair(sweeper, pairs[i].a, pairs[i].b);
+        for (size_t i = active; i < count; i++)
+            if (!is_passive(&bodies[pairs[i].a]) || !is_passive(&bodies[pairs[i].b]))
+                pairs[active++] = pairs[i];
+        sweeper->finder.pairs.count = active;
+        predict_first_pairs(sweeper);
     }
 }
 
 static void search_from_active(Sweeper *sweeper) {
     const World *world = sweeper->world;
-    for (uint32_t index = 0; index < world->details.limit && !is_over_budget(sweeper); index++) {
+    for (uint32_t index = 0; index < world->details.limit && !sweeper_is_over_budget(sweeper);
+         index++) {
         if (!(world->bodies[index].flags & BODY_SOLID) || is_passive(&world->bodies[index]))
             continue;
         grid_search(&sweeper->finder, index, index, 0);
@@ -93,98 +91,6 @@ static void predict_first_events(void *context, uint32_t task) {
     predict_walls_of_slots(sweeper, first, end);
 }
 
-static bool is_in_band(const Sweeper *band, uint32_t index) {
-    uint32_t slot = band->step->grid.items[index].slot;
-    return slot >= band->finder.first_slot && slot < band->finder.end_slot;
-}
-
-// Whether a band may look at the body: it is the band's, or no band's.
-static bool is_readable(const Sweeper *band, uint32_t party) {
-    return party_is_wall(party) || is_in_band(band, party) ||
-           band->step->grid.items[party].level > 0;
-}
-
-static bool is_own(const Sweeper *band, uint32_t party) {
-    if (party_is_wall(party)) return true;
-    uint32_t slot = band->step->grid.items[party].slot, flags = band->world->bodies[party].flags;
-    if (flags & BODY_FIXED) return true;
-    return slot >= band->first_own && slot < band->end_own &&
-           !(flags & (BODY_DEFERRED | BODY_ASLEEP));
-}
-
-static void defer(Sweeper *band, const Event *event) {
-    *SCRATCH_PUSH(band->agenda.scratch, band->deferred) = *event;
-    if (is_in_band(band, event->a)) band->world->bodies[event->a].flags |= BODY_DEFERRED;
-    if (!party_is_wall(event->b) && is_in_band(band, event->b))
-        band->world->bodies[event->b].flags |= BODY_DEFERRED;
-}
-
-static inline bool is_stale(const Sweeper *sweeper, const Event *event) {
-    return sweeper_impacts(sweeper, event->a) != event->impacts_a ||
-           (!party_is_wall(event->b) && sweeper_impacts(sweeper, event->b) != event->impacts_b);
-}
-
-static inline void predict_found(Sweeper *sweeper) {
-    for (size_t i = 0; i < sweeper->finder.pairs.count; i++)
-        predict_pair(sweeper, sweeper->finder.pairs.items[i].a, sweeper->finder.pairs.items[i].b);
-}
-
-// `skip` is left to the caller.
-static void predict_again(Sweeper *sweeper, uint32_t index, uint32_t skip) {
-    if (is_over_budget(sweeper)) return;
-    const Track *track = &sweeper->step->tracks[index];
-    if (!grid_search(&sweeper->finder, index, skip,
-                     (float)(track->time * sweeper->step->inverse_dt))) {
-        defer(sweeper,
-              &(Event){track->time, index, index, track->impacts, track->impacts, EVENT_SEARCH});
-        return;
-    }
-    predict_found(sweeper);
-}
-
-// For two bodies that have turned each other. False if it has to be done for one at a time.
-static bool predict_both_again(Sweeper *sweeper, Pair pair) {
-    const Step *step = sweeper->step;
-    double time = step->tracks[pair.a].time;
-    if (is_over_budget(sweeper) || time != step->tracks[pair.b].time ||
-        !grid_search_both(&sweeper->finder, pair, (float)(time * step->inverse_dt)))
-        return false;
-    predict_found(sweeper);
-    return true;
-}
-
-// Takes the next event, and starts fetching the bodies of one that will follow.
-static inline bool next_event(Sweeper *sweeper, Event *event) {
-    const Event *coming = agenda_peek(&sweeper->agenda, 3);
-    if (coming) sweeper_fetch(sweeper, coming->a);
-    if (coming && !party_is_wall(coming->b)) sweeper_fetch(sweeper, coming->b);
-
-    return agenda_take(&sweeper->agenda, event);
-}
-
-static void take_event(Sweeper *sweeper, const Event *event) {
-    sweeper->now = event->time;
-    if (event->kind == EVENT_SEARCH) {
-        predict_again(sweeper, event->a, event->a);
-        return;
-    }
-    bool turned[2];
-    impact_resolve(sweeper, event, turned);
-    uint32_t parties[2] = {event->a, event->b};
-    for (int side = 0; side < 2; side++)
-        if (turned[side] && !grid_is_in_the_clear(&sweeper->step->grid, parties[side]) &&
-            !(sweeper->world->bodies[parties[side]].flags & BODY_HALTED))
-            predict_walls(sweeper, parties[side]);
-    if (!(turned[0] && turned[1] && predict_both_again(sweeper, (Pair){event->a, event->b})))
-        for (int side = 0; side < 2; side++)
-            if (turned[side]) predict_again(sweeper, parties[side], parties[!side]);
-    // Two that have just parted can meet again only if their paths curve differently.
-    if (!party_is_wall(event->b) && (turned[0] || turned[1]) &&
-        !vec2_equal(step_acceleration(sweeper->step, event->a),
-                    step_acceleration(sweeper->step, event->b)))
-        predict_pair(sweeper, event->a, event->b);
-}
-
 static void run_band(void *context, uint32_t task) {
     const Sweep *sweep = context;
     Sweeper *band = &sweep->sweepers[task];
@@ -196,15 +102,7 @@ static void run_band(void *context, uint32_t task) {
         band->first_own = grid->starts[grid->cell[first] + row];
         band->end_own = grid->starts[grid->cell[end - 1] + 1 - row];
     }
-    agenda_open(&band->agenda, sweep->step->dt);
-    for (Event event; next_event(band, &event);) {
-        bool readable = is_readable(band, event.a) && is_readable(band, event.b);
-        if (readable && is_stale(band, &event)) continue;
-        if (readable && is_own(band, event.a) && is_own(band, event.b))
-            take_event(band, &event);
-        else
-            defer(band, &event);
-    }
+    events_take_all(band);
 }
 
 // An event between levels goes to the band of its body in the first level, which defers it in turn.
@@ -290,12 +188,10 @@ bool sweep_run(Step *step) {
     make_sweepers(&sweep);
     jobs_run(step->workspace->jobs, sweep.band_count + 1, predict_first_events, &sweep);
     for (uint32_t i = 0; i <= sweep.band_count; i++)
-        if (is_over_budget(&sweep.sweepers[i])) return step_refuse_crowd(step);
+        if (sweeper_is_over_budget(&sweep.sweepers[i])) return step_refuse_crowd(step);
 
     Sweeper *last = &sweep.sweepers[sweep.band_count];
     if (sweep.band_count > 0) run_bands(&sweep, last);
-    agenda_open(&last->agenda, step->dt);
-    for (Event event; next_event(last, &event);)
-        if (!is_stale(last, &event)) take_event(last, &event);
+    events_take_all(last);
     return collect_meetings(&sweep) || step_refuse_crowd(step);
 }

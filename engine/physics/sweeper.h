@@ -28,30 +28,26 @@ enum {
     WORK_OF_AN_IMPACT = 1000
 };
 
-static inline uint32_t sweeper_impacts(const Sweeper *sweeper, uint32_t index) {
-    bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
-    return tracked ? sweeper->step->tracks[index].impacts : 0;
+static inline const Track *sweeper_track(const Sweeper *sweeper, uint32_t index) {
+    return track_of(sweeper->step->tracks, index, sweeper->world->bodies[index].flags);
 }
 
-// Its path holds from this time on.
-static inline double sweeper_time(const Sweeper *sweeper, uint32_t index) {
-    bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
-    return tracked ? sweeper->step->tracks[index].time : 0;
-}
-
-static inline Vec2 sweeper_drift(const Sweeper *sweeper, uint32_t index) {
-    bool tracked = sweeper->world->bodies[index].flags & BODY_TRACKED;
-    return tracked ? sweeper->step->tracks[index].drift : (Vec2){0, 0};
+static inline bool sweeper_is_over_budget(const Sweeper *sweeper) {
+    return sweeper->finder.work > sweeper->budget;
 }
 
 // Starts loading what an impact will need.
 static inline __attribute__((always_inline)) void sweeper_fetch(const Sweeper *sweeper,
                                                                 uint32_t index) {
-    __builtin_prefetch(&sweeper->world->bodies[index]);
-    __builtin_prefetch(&world_detail(sweeper->world, index)->mass);
-    __builtin_prefetch(&world_detail(sweeper->world, index)->friction);
-    __builtin_prefetch(&sweeper->step->tracks[index]);
-    __builtin_prefetch(&sweeper->step->grid.items[index]);
+    const Body *bodies = sweeper->world->bodies;
+    const BodyDetail *details = world_detail(sweeper->world, 0);
+    const Track *tracks = sweeper->step->tracks;
+    const GridItem *items = sweeper->step->grid.items;
+    __builtin_prefetch(&bodies[index]);
+    __builtin_prefetch(&details[index].mass);
+    __builtin_prefetch(&details[index].friction);
+    __builtin_prefetch(&tracks[index]);
+    __builtin_prefetch(&items[index]);
 }
 
 // Whether something holds it up, as far as is known.
@@ -61,7 +57,13 @@ static inline bool flags_rest(uint32_t flags) {
 
 // predict.c: each adds to the agenda what it finds.
 void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b);
+void predict_pairs(Sweeper *sweeper, const Pair *pairs, size_t count);
+// For what the finder holds, before the agenda is opened.
+void predict_first_pairs(Sweeper *sweeper);
 void predict_walls(Sweeper *sweeper, uint32_t index);
+
+// events.c: takes the events on the agenda, and all that follow from them, in time order.
+void events_take_all(Sweeper *sweeper);
 
 // impact.c
 
@@ -80,5 +82,6 @@ typedef struct Impact {
 Impact impact_of_pair(const Sweeper *sweeper, uint32_t a, uint32_t b, double time, double load);
 Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uint32_t piece,
                       double time);
-// Carries out an impact, a press or a sensing, and sets `turned` for each side whose path changed.
+// Carries out an impact that is not a plain bounce, a press or a sensing, and sets `turned` for
+// each side whose path changed.
 void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]);

@@ -22,8 +22,9 @@ enum {
     BODY_NEW = 1 << 14,
     BODY_CHANGED = 1 << 15, // in place, size or what it meets
     BODY_NUDGED = 1 << 16,  // BodyDetail.nudge or nudge_turn is not zero
-    BODY_NEAR = 1 << 17,    // it may be resting on something, so the solver looks at it
-    BODY_JAMMED = 1 << 18,  // bouncing would get it nowhere; see rules_jammed
+    BODY_PENDING_FLAGS = BODY_NEW | BODY_CHANGED | BODY_NUDGED, // last until a whole step ends
+    BODY_NEAR = 1 << 17,   // it may be resting on something, so the solver looks at it
+    BODY_JAMMED = 1 << 18, // bouncing would get it nowhere; see rules_jammed
 
     // Within a step.
     BODY_TRACKED = 1 << 19,  // it has a Track

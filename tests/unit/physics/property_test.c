@@ -107,6 +107,7 @@ static void the_grid_finds_each_pair_that_brute_force_does_once(void **state) {
         physics_workspace_use_wide_lanes(lab.workspace, seed % 4);
         scatter_anyhow(&lab, seed);
         Step step = {lab.world, lab.workspace, &lab.workspace->scratch, .dt = TICK};
+        step_make_tracks(&step);
         grid_build(&step);
         Finder finder = grid_finder(&step.grid, step.scratch, 1);
         uint8_t(*joined)[CROWD] = calloc(CROWD, CROWD);

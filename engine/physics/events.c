@@ -1,0 +1,220 @@
+// Takes a sweeper's events in time order, a run at a time. The plain bounces of a run are worked
+// out and searched for together; that changes no result.
+#include "physics/kernels.h"
+#include "physics/sweeper.h"
+
+static inline bool is_band(const Sweeper *sweeper) {
+    return sweeper->finder.end_slot != 0;
+}
+
+static bool is_in_band(const Sweeper *band, uint32_t index) {
+    uint32_t slot = band->step->grid.items[index].slot;
+    return slot >= band->finder.first_slot && slot < band->finder.end_slot;
+}
+
+// Whether a band may look at the body: it is the band's, or no band's.
+static bool is_readable(const Sweeper *band, uint32_t party) {
+    return party_is_wall(party) || is_in_band(band, party) ||
+           band->step->grid.items[party].level > 0;
+}
+
+static bool is_own(const Sweeper *band, uint32_t party) {
+    if (party_is_wall(party)) return true;
+    uint32_t slot = band->step->grid.items[party].slot, flags = band->world->bodies[party].flags;
+    if (flags & BODY_FIXED) return true;
+    return slot >= band->first_own && slot < band->end_own &&
+           !(flags & (BODY_DEFERRED | BODY_ASLEEP));
+}
+
+static void defer(Sweeper *band, const Event *event) {
+    *SCRATCH_PUSH(band->agenda.scratch, band->deferred) = *event;
+    if (is_in_band(band, event->a)) band->world->bodies[event->a].flags |= BODY_DEFERRED;
+    if (!party_is_wall(event->b) && is_in_band(band, event->b))
+        band->world->bodies[event->b].flags |= BODY_DEFERRED;
+}
+
+static inline bool is_stale(const Sweeper *sweeper, const Event *event) {
+    bool stale = sweeper_track(sweeper, event->a)->impacts != event->impacts_a;
+    if (party_is_wall(event->b)) return stale;
+    return stale | (sweeper_track(sweeper, event->b)->impacts != event->impacts_b);
+}
+
+static inline bool is_known_stale(const Sweeper *sweeper, const Event *event) {
+    if (is_band(sweeper) && !(is_readable(sweeper, event->a) && is_readable(sweeper, event->b)))
+        return false;
+    return is_stale(sweeper, event);
+}
+
+static inline bool is_for_another(const Sweeper *sweeper, const Event *event) {
+    return is_band(sweeper) && !(is_readable(sweeper, event->a) && is_readable(sweeper, event->b) &&
+                                 is_own(sweeper, event->a) && is_own(sweeper, event->b));
+}
+
+// `skip` is left to the caller.
+static void predict_again(Sweeper *sweeper, uint32_t index, uint32_t skip) {
+    if (sweeper_is_over_budget(sweeper)) return;
+    const Track *track = &sweeper->step->tracks[index];
+    Finder *finder = &sweeper->finder;
+    if (grid_search(finder, index, skip, (float)(track->time * sweeper->step->inverse_dt)))
+        predict_pairs(sweeper, finder->pairs.items, finder->pairs.count);
+    else
+        defer(sweeper,
+              &(Event){track->time, index, index, track->impacts, track->impacts, EVENT_SEARCH});
+}
+
+static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
+    if (!event_is_pair_impact(event) || sweeper_is_over_budget(sweeper)) return false;
+    const Step *step = sweeper->step;
+    Body *bodies = sweeper->world->bodies;
+    if (bounce_is_ruled_out(&bodies[event->a], &bodies[event->b],
+                            world_detail(sweeper->world, event->a),
+                            world_detail(sweeper->world, event->b)))
+        return false;
+    Bouncers sides[2];
+    for (int side = 0; side < 2; side++) {
+        uint32_t index = side ? event->b : event->a;
+        FOR_WIDE(lane) {
+            sides[side].bodies[lane] = &bodies[index];
+            sides[side].details[lane] = world_detail(sweeper->world, index);
+            sides[side].tracks[lane] = sweeper_track(sweeper, index);
+        }
+        const Track *track = sides[side].tracks[0];
+        if (track->strain >= WORN_STRAIN || track->loss >= WORN_LOSS) return false;
+    }
+    Rebounds rebounds[2];
+    if (!bounce_work_out(&sides[0], &sides[1], wide_of(event->time), rebounds)) return false;
+    for (int side = 0; side < 2; side++) {
+        uint32_t index = side ? event->b : event->a;
+        const Rebounds *all = &rebounds[side];
+        const Track *old = sides[side].tracks[0];
+        Quad more = {(float)all->shift.x[0], (float)all->shift.y[0], (float)all->strain[0],
+                     (float)all->loss[0]};
+        Rebound rebound = {{all->position.x[0], all->position.y[0]},
+                           {all->velocity.x[0], all->velocity.y[0]},
+                           old->acceleration,
+                           old->sums + more};
+        bounce_make(&bodies[index], &step->tracks[index], &rebound, event->time, old->impacts);
+        Path path = step_path(step, index);
+        grid_update(&sweeper->finder, index, &path, bodies[index].radius, step->dt,
+                    event->time * step->inverse_dt);
+    }
+    sweeper->bounces++;
+    return true;
+}
+
+static void take_unforeseen(Sweeper *sweeper, const Event *event, Foresight *foresight) {
+    const Step *step = sweeper->step;
+    if (is_known_stale(sweeper, event)) return;
+    if (is_for_another(sweeper, event)) {
+        defer(sweeper, event);
+        return;
+    }
+    sweeper->now = event->time;
+    if (event->kind == EVENT_SEARCH) {
+        predict_again(sweeper, event->a, event->a);
+        return;
+    }
+    sweeper->finder.work += WORK_OF_AN_IMPACT;
+    bool turned[2] = {true, true};
+    if (!bounce_plainly(sweeper, event)) impact_resolve(sweeper, event, turned);
+    uint32_t parties[2] = {event->a, event->b};
+    for (int side = 0; side < 2; side++) {
+        uint32_t index = parties[side];
+        if (!turned[side]) continue;
+        if (foresight->count > 0)
+            step->grid.kernels->spoil(&sweeper->finder, foresight, index,
+                                      (float)(step->tracks[index].time * step->inverse_dt));
+        if (!grid_is_in_the_clear(&step->grid, index) &&
+            !(sweeper->world->bodies[index].flags & BODY_HALTED))
+            predict_walls(sweeper, index);
+        predict_again(sweeper, index, parties[!side]);
+    }
+    // Two that have just parted can meet again only if their paths curve differently.
+    if (!party_is_wall(event->b) && (turned[0] || turned[1]) &&
+        !vec2_equal(step_acceleration(step, event->a), step_acceleration(step, event->b)))
+        predict_pair(sweeper, event->a, event->b);
+}
+
+// Does what grid_update would.
+static inline void take_turn(const Grid *grid, float *reach, const Foresight *foresight,
+                             size_t place, int side) {
+    size_t slot = foresight->slots[side][place], level = foresight->levels[side][place];
+    grid->x[slot] = foresight->x[side][place];
+    grid->y[slot] = foresight->y[side][place];
+    grid->dx[slot] = foresight->dx[side][place];
+    grid->dy[slot] = foresight->dy[side][place];
+    grid->radius[slot] = foresight->radius[side][place];
+    float wanted = foresight->reach[side][place];
+    reach[level] = wanted > reach[level] ? wanted : reach[level];
+}
+
+static inline void take_foreseen(Sweeper *sweeper, const Event *event, const Foresight *foresight,
+                                 size_t place) {
+    Body *bodies = sweeper->world->bodies;
+    Track *tracks = sweeper->step->tracks;
+    const Event taken = *event;
+    sweeper->now = taken.time;
+    sweeper->finder.work += WORK_OF_AN_IMPACT;
+    sweeper->bounces++;
+    take_turn(sweeper->finder.grid, sweeper->finder.reach, foresight, place, 0);
+    take_turn(sweeper->finder.grid, sweeper->finder.reach, foresight, place, 1);
+    bounce_make(&bodies[taken.a], &tracks[taken.a], &foresight->rebounds[0][place], taken.time,
+                taken.impacts_a);
+    bounce_make(&bodies[taken.b], &tracks[taken.b], &foresight->rebounds[1][place], taken.time,
+                taken.impacts_b);
+    if (!((foresight->outside[0] | foresight->outside[1]) >> place & 1)) return;
+    if (foresight->outside[0] >> place & 1) predict_walls(sweeper, taken.a);
+    if (foresight->outside[1] >> place & 1) predict_walls(sweeper, taken.b);
+}
+
+// Starts loading what an event will need, and returns the next in its bucket.
+static inline uint32_t fetch(const Sweeper *sweeper, uint32_t number) {
+    const Event *events = sweeper->agenda.events.items, *event = &events[number];
+    uint32_t a = event->a, b = party_is_wall(event->b) ? a : event->b, next = event->next;
+    __builtin_prefetch(&events[next == NO_INDEX ? number : next]);
+    sweeper_fetch(sweeper, a);
+    sweeper_fetch(sweeper, b);
+    return next;
+}
+
+static void take_run(Sweeper *sweeper, Foresight *foresight) {
+    uint32_t coming = agenda_coming(&sweeper->agenda);
+    uint64_t made = 0;
+    for (size_t i = 0; i < foresight->event_count; i++) {
+        const Event *event = foresight->events[i];
+        size_t place = foresight->places[i];
+        for (Event sooner; agenda_take_sooner(&sweeper->agenda, event, &sooner);)
+            take_unforeseen(sweeper, &sooner, foresight);
+        if (coming != NO_INDEX) coming = fetch(sweeper, coming);
+        if ((foresight->spoiled >> place & 1) || sweeper_is_over_budget(sweeper) ||
+            is_for_another(sweeper, event)) {
+            take_unforeseen(sweeper, event, foresight);
+        } else {
+            take_foreseen(sweeper, event, foresight, place);
+            made |= 1ULL << place;
+        }
+    }
+    while (coming != NO_INDEX) coming = fetch(sweeper, coming);
+    for (size_t i = 0; i < foresight->sequel_count; i++)
+        if (made >> foresight->sequels[i].next & 1)
+            agenda_add(&sweeper->agenda, &foresight->sequels[i]);
+    foresight->count = 0;
+}
+
+void events_take_all(Sweeper *sweeper) {
+    Agenda *agenda = &sweeper->agenda;
+    if (agenda->events.count == 0) return;
+    Foresight *foresight = SCRATCH_ZEROED(agenda->scratch, Foresight, 1);
+    agenda_open(agenda, sweeper->step->dt);
+    const Event *const *events = NULL;
+    for (uint32_t count; (count = agenda_next_run(agenda, FORESIGHT_BOUNCES, &events)) > 0;) {
+        uint64_t barred = 0;
+        for (uint32_t i = 0; is_band(sweeper) && i < count; i++)
+            barred |= (uint64_t)is_for_another(sweeper, events[i]) << i;
+        sweeper->step->grid.kernels->foresee(sweeper->step, &sweeper->finder, events, count, barred,
+                                             foresight);
+        take_run(sweeper, foresight);
+    }
+    for (Event event; agenda_take_sooner(agenda, NULL, &event);)
+        take_unforeseen(sweeper, &event, foresight);
+}

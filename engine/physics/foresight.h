@@ -1,0 +1,45 @@
+// Works out a run of plain bounces before they happen, with what each will lead its bodies into.
+//
+// One bounce and its search mostly wait: for memory, and to learn which way to branch. Many at once
+// do not. What is found for a bounce holds when its turn comes, unless a path near it has changed.
+#pragma once
+
+#include "physics/bounce.h"
+
+enum { FORESIGHT_BOUNCES = 40, FORESIGHT_FINDS = 128, UNFORESEEN = FORESIGHT_BOUNCES };
+
+typedef struct Find {
+    uint32_t body;
+    uint16_t bounce, side;
+} Find;
+
+// Arrays of two are by side, and masks have a bit for each bounce.
+typedef struct Foresight {
+    // The events that are not stale yet, and the place of each among the bounces, or UNFORESEEN.
+    uint32_t event_count;
+    const Event *events[FORESIGHT_BOUNCES];
+    uint32_t places[FORESIGHT_BOUNCES];
+
+    uint32_t count;
+    uint64_t spoiled;    // it has to be taken the ordinary way
+    uint64_t outside[2]; // of Step.clear
+    uint32_t bodies[2][FORESIGHT_BOUNCES], slots[2][FORESIGHT_BOUNCES],
+        levels[2][FORESIGHT_BOUNCES];
+    uint32_t impacts[2][FORESIGHT_BOUNCES]; // before the bounce
+    double times[FORESIGHT_BOUNCES];
+    Rebound rebounds[2][FORESIGHT_BOUNCES];
+
+    // The new paths, as for grid_update.
+    float from[FORESIGHT_BOUNCES];
+    float x[2][FORESIGHT_BOUNCES], y[2][FORESIGHT_BOUNCES], dx[2][FORESIGHT_BOUNCES],
+        dy[2][FORESIGHT_BOUNCES];
+    float radius[2][FORESIGHT_BOUNCES], reach[2][FORESIGHT_BOUNCES];
+    float sides[2][4][FORESIGHT_BOUNCES]; // left, top, right and bottom of each path
+    float around[4][FORESIGHT_BOUNCES];   // and of both
+
+    // What the new paths may meet, and the impacts that come of it, all after the run. Each has its
+    // bounce as Event.next.
+    uint32_t find_count, sequel_count;
+    Find finds[FORESIGHT_FINDS + 4];
+    Event sequels[FORESIGHT_FINDS + 1];
+} Foresight;

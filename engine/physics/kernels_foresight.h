@@ -1,0 +1,397 @@
+// The kernels of foresight.h. Only kernels*.c include this.
+//
+// Each stage is a loop over the whole run, so that few branches depend on what is found.
+#pragma once
+
+#include "physics/kernels_grid.h"
+#include "physics/kernels_pairs.h"
+
+enum { LEFT, TOP, RIGHT, BOTTOM };
+enum { ROWS = 3, MOST_IN_A_ROW = 31 };
+_Static_assert(FORESIGHT_BOUNCES % KERNEL_BATCH == 0 && FORESIGHT_BOUNCES < 64, "fits the masks");
+
+// Lists the events that are not known to be stale, and the bounces among them. The last bounce is
+// repeated to fill its lane.
+static void sift(const Step *step, const Event *const *events, uint32_t count, uint64_t barred,
+                 Foresight *foresight) {
+    const Body *bodies = step->world->bodies;
+    const BodyDetail *details = world_detail(step->world, 0);
+    const Track *tracks = step->tracks;
+    size_t kept = 0, place = 0;
+    for (size_t i = 0; i < count; i++, barred >>= 1) {
+        const Event *event = foresight->events[kept] = events[i];
+        size_t a = event->a, b = event->b;
+        if ((barred & 1) || !event_is_pair_impact(event) ||
+            bounce_is_ruled_out(&bodies[a], &bodies[b], &details[a], &details[b])) {
+            foresight->places[kept++] = UNFORESEEN;
+            continue;
+        }
+        const Track *track_a = track_of(tracks, a, bodies[a].flags),
+                    *track_b = track_of(tracks, b, bodies[b].flags);
+        bool fresh =
+            ((track_a->impacts ^ event->impacts_a) | (track_b->impacts ^ event->impacts_b)) == 0;
+        foresight->places[kept] = (uint32_t)place;
+        foresight->bodies[0][place] = (uint32_t)a;
+        foresight->bodies[1][place] = (uint32_t)b;
+        foresight->impacts[0][place] = event->impacts_a;
+        foresight->impacts[1][place] = event->impacts_b;
+        foresight->times[place] = event->time;
+        kept += fresh;
+        place += fresh;
+    }
+    foresight->event_count = (uint32_t)kept;
+    foresight->count = (uint32_t)place;
+    for (; place % LANE_WIDTH; place++)
+        for (int side = 0; side < 2; side++)
+            foresight->bodies[side][place] = foresight->bodies[side][place - 1];
+}
+
+// A Wide of new paths as in grid_chord, and what is added to their tracks.
+typedef struct Turns {
+    WidePath path;
+    WidePair shift;
+    Wide strain, loss;
+    uint32_t tracks[WIDE_WIDTH]; // in floats, from that of free fall
+} Turns;
+
+LANE_INLINE void work_out(const Step *step, Foresight *foresight, size_t first, Turns turns[2],
+                          Wide *from) {
+    Bouncers sides[2];
+#pragma GCC unroll 2
+    for (int side = 0; side < 2; side++) {
+        FOR_WIDE(lane) {
+            size_t index = foresight->bodies[side][first + lane];
+            const Body *body = sides[side].bodies[lane] = &step->world->bodies[index];
+            sides[side].details[lane] = world_detail(step->world, 0) + index;
+            sides[side].tracks[lane] = track_of(step->tracks, index, body->flags);
+        }
+    }
+    Wide time;
+    memcpy(&time, foresight->times + first, sizeof time);
+    Rebounds rebounds[2];
+    uint32_t plain = bounce_work_out(&sides[0], &sides[1], time, rebounds);
+    foresight->spoiled |= (uint64_t)(plain ^ ((1U << WIDE_WIDTH) - 1)) << first;
+
+    Wide dt = wide_of(step->dt), left = dt - time;
+    *from = time * step->inverse_dt;
+    WidePair fall = WIDE_GATHER(sides[0].tracks, acceleration),
+             bend = wide_scale(fall, dt * dt / 2);
+    WidePair origin =
+        wide_add((WidePair){wide_of(step->grid.origin.x), wide_of(step->grid.origin.y)},
+                 wide_scale(bend, *from));
+    Wide sag = (wide_abs(fall.x) + wide_abs(fall.y)) * left * left / 8;
+    bend = wide_scale(bend, 1 + *from);
+#pragma GCC unroll 2
+    for (int side = 0; side < 2; side++) {
+        const Rebounds *all = &rebounds[side];
+        Rebound *each[WIDE_WIDTH];
+        FOR_WIDE(lane) each[lane] = &foresight->rebounds[side][first + lane];
+        WIDE_SCATTER(each, position, all->position);
+        WIDE_SCATTER(each, velocity, all->velocity);
+        WidePair motion = wide_add(wide_scale(all->velocity, dt), bend);
+        WidePair middle =
+            wide_add(wide_sub(all->position, origin), wide_scale(motion, wide_of(0.5)));
+        turns[side].path = (WidePath){middle.x, middle.y, motion.x, motion.y,
+                                      WIDE_GATHER(sides[side].bodies, radius).x + sag};
+        turns[side].shift = all->shift;
+        turns[side].strain = all->strain;
+        turns[side].loss = all->loss;
+        WIDE_SCATTER(each, acceleration, fall);
+        FOR_WIDE(lane)
+        turns[side].tracks[lane] =
+            (uint32_t)((const float *)sides[side].tracks[lane] - (const float *)&step->tracks[-1]);
+    }
+}
+
+LANE_INLINE void measure_turns(const Step *step, const Finder *finder, Foresight *foresight,
+                               size_t first, int side, const Turns *low, const Turns *high) {
+    static const uint32_t SIXTEENS[] = {0, 16, 32, 48, 64, 80, 96, 112};
+    _Static_assert(sizeof(Rebound) == 16 * sizeof(float), "SIXTEENS steps through rebounds");
+    uint32_t offsets[LANE_WIDTH];
+    FOR_WIDE(lane) {
+        offsets[lane] = low->tracks[lane];
+        offsets[WIDE_WIDTH + lane] = high->tracks[lane];
+    }
+    LaneQuad sums = lane_gather((const float *)&step->tracks[-1].sums, offsets);
+    foresight->spoiled |= (uint64_t)lane_bits((sums.c >= WORN_STRAIN) | (sums.d >= WORN_LOSS))
+                          << first;
+    lane_scatter((float *)&foresight->rebounds[side][first].sums, SIXTEENS,
+                 (LaneQuad){sums.a + lane_narrow(low->shift.x, high->shift.x),
+                            sums.b + lane_narrow(low->shift.y, high->shift.y),
+                            sums.c + lane_narrow(low->strain, high->strain),
+                            sums.d + lane_narrow(low->loss, high->loss)});
+    LaneQuad path = narrow_path(&low->path, &high->path);
+    Lane radius = with_room_for_rounding(path, lane_narrow(low->path.radius, high->path.radius));
+    lane_store(foresight->x[side] + first, path.a);
+    lane_store(foresight->y[side] + first, path.b);
+    lane_store(foresight->dx[side] + first, path.c);
+    lane_store(foresight->dy[side] + first, path.d);
+    lane_store(foresight->radius[side] + first, radius);
+
+    for (int i = 0; i < LANE_WIDTH; i++)
+        offsets[i] = foresight->bodies[side][first + i] * ITEM_FLOATS;
+    LaneQuad filed = lane_gather(&finder->grid->items->x, offsets);
+    LaneQuad rest = lane_gather(&finder->grid->items->radius, offsets);
+    lane_store_counts(foresight->slots[side] + first, (LaneCount)rest.c);
+    lane_store_counts(foresight->levels[side] + first, (LaneCount)rest.d);
+
+    Lane centre = lane_load(foresight->from + first) * 0.5F;
+    Lane x = path.a + path.c * centre, y = path.b + path.d * centre;
+    Lane width = lane_abs(path.c) * (0.5F - centre) + radius * finder->scale;
+    Lane height = lane_abs(path.d) * (0.5F - centre) + radius * finder->scale;
+    lane_store(foresight->reach[side] + first,
+               lane_max(lane_abs(x - filed.a) + width, lane_abs(y - filed.b) + height));
+    lane_store(foresight->sides[side][LEFT] + first, lane_min(x - width, filed.a));
+    lane_store(foresight->sides[side][TOP] + first, lane_min(y - height, filed.b));
+    lane_store(foresight->sides[side][RIGHT] + first, lane_max(x + width, filed.a));
+    lane_store(foresight->sides[side][BOTTOM] + first, lane_max(y + height, filed.b));
+    foresight->outside[side] |= (uint64_t)outside_bits(finder->grid, path, radius) << first;
+}
+
+static void measure_bounces(const Step *step, const Finder *finder, Foresight *foresight) {
+    for (size_t first = 0; first < foresight->count; first += LANE_WIDTH) {
+        Turns halves[2][2];
+        Wide from[2];
+        for (size_t half = 0; half < 2; half++)
+            work_out(step, foresight, first + half * WIDE_WIDTH, halves[half], &from[half]);
+        lane_store(foresight->from + first, lane_narrow(from[0], from[1]));
+        for (int side = 0; side < 2; side++)
+            measure_turns(step, finder, foresight, first, side, &halves[0][side], &halves[1][side]);
+#pragma GCC unroll 4
+        for (int edge = LEFT; edge <= BOTTOM; edge++) {
+            Lane a = lane_load(foresight->sides[0][edge] + first),
+                 b = lane_load(foresight->sides[1][edge] + first);
+            lane_store(foresight->around[edge] + first,
+                       edge < RIGHT ? lane_min(a, b) : lane_max(a, b));
+        }
+    }
+}
+
+// Only the plain group is searched for.
+static void spoil_other_groups(const Grid *grid, Foresight *foresight) {
+    for (uint32_t i = 0; i < foresight->count; i++)
+        if (grid->levels[foresight->levels[0][i]].group != GROUP_PLAIN ||
+            grid->levels[foresight->levels[1][i]].group != GROUP_PLAIN)
+            foresight->spoiled |= 1ULL << i;
+}
+
+// Which of a lane of bounces overlap a box.
+LANE_INLINE LaneMask overlapping(const Foresight *foresight, uint32_t first, Sides box) {
+    return (lane_load(foresight->around[LEFT] + first) <= box[RIGHT]) &
+           (lane_load(foresight->around[TOP] + first) <= box[BOTTOM]) &
+           (lane_load(foresight->around[RIGHT] + first) >= box[LEFT]) &
+           (lane_load(foresight->around[BOTTOM] + first) >= box[TOP]);
+}
+
+static void spoil_each_other(Foresight *foresight) {
+    for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH) {
+        LaneMask spoiled = {0}, bounces = (LaneMask)lane_places() + (int32_t)first;
+        uint32_t end =
+            first + LANE_WIDTH < foresight->count ? first + LANE_WIDTH : foresight->count;
+        for (uint32_t earlier = 0; earlier + 1 < end; earlier++) {
+            Sides box = {foresight->around[LEFT][earlier], foresight->around[TOP][earlier],
+                         foresight->around[RIGHT][earlier], foresight->around[BOTTOM][earlier]};
+            spoiled |= overlapping(foresight, first, box) & (bounces > (int32_t)earlier);
+        }
+        foresight->spoiled |= (uint64_t)lane_bits(spoiled) << first;
+    }
+}
+
+static void spoil(const Finder *finder, Foresight *foresight, uint32_t body, float from) {
+    const GridItem *item = &finder->grid->items[body];
+    Sides box = path_sides(finder->grid, item->slot, finder->scale, from);
+    box = (Sides){(float)lesser(box[LEFT], item->x), (float)lesser(box[TOP], item->y),
+                  (float)greater(box[RIGHT], item->x), (float)greater(box[BOTTOM], item->y)};
+    for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH)
+        foresight->spoiled |= (uint64_t)lane_bits(overlapping(foresight, first, box)) << first;
+}
+
+// The slots that one side of each bounce has to test: a first, and a bit for each from there.
+typedef struct Runs {
+    uint32_t firsts[ROWS][FORESIGHT_BOUNCES], wanted[ROWS][FORESIGHT_BOUNCES];
+} Runs;
+
+LANE_INLINE LaneCount bit_unless_past(LaneCount place) {
+    return 1U << lane_min_count(place, MOST_IN_A_ROW);
+}
+
+// Leaves out the two bodies themselves. Returns which runs are short enough.
+LANE_INLINE LaneMask set_runs(const Foresight *foresight, Runs *runs, uint32_t row, uint32_t first,
+                              LaneCount slot, LaneCount count) {
+    LaneCount own = bit_unless_past(lane_load_counts(foresight->slots[0] + first) - slot) |
+                    bit_unless_past(lane_load_counts(foresight->slots[1] + first) - slot);
+    lane_store_counts(runs->firsts[row] + first, slot);
+    lane_store_counts(runs->wanted[row] + first, (bit_unless_past(count) - 1) & ~own);
+    return (LaneMask)count <= MOST_IN_A_ROW;
+}
+
+// A search that is too large, wraps around or leaves the finder's slots is spoiled. It then reads
+// the first slots of the finder.
+static void find_runs(const Finder *finder, uint32_t number, Foresight *foresight, int side,
+                      Runs *runs) {
+    const GridLevel level = finder->grid->levels[number];
+    const uint32_t *starts = finder->grid->starts + level.first_cell;
+    float reach = finder->reach[number];
+    for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH) {
+        LaneCount edges[4];
+#pragma GCC unroll 4
+        for (int edge = LEFT; edge <= BOTTOM; edge++)
+            edges[edge] = coordinates_of(&level, lane_load(foresight->sides[side][edge] + first) +
+                                                     (edge < RIGHT ? -reach : reach));
+        LaneCount cell = cells_of(&level, edges[LEFT], edges[TOP]);
+        LaneCount columns = edges[RIGHT] - edges[LEFT] + 1, rows = edges[BOTTOM] - edges[TOP] + 1;
+        LaneMask fits = ((LaneMask)rows <= ROWS) & ((LaneMask)columns <= ROWS) &
+                        ((LaneMask)(cell + columns) <= (int32_t)(level.mask - 2 * level.width));
+        uint32_t cells[LANE_WIDTH];
+        lane_store_counts(cells, cell & (LaneCount)fits);
+        LaneMask one = columns == 1, two = columns == 2;
+#pragma GCC unroll 3
+        for (uint32_t row = 0; row < ROWS; row++) {
+            Starts in_row = starts_from(starts + row * level.width, cells);
+            LaneCount slot = in_row.of[0],
+                      end = (LaneCount)lane_select(
+                          one, (Lane)in_row.of[1],
+                          lane_select(two, (Lane)in_row.of[2], (Lane)in_row.of[3]));
+            if (number == 0 && finder->end_slot) {
+                LaneMask inside = ((LaneMask)slot >= (int32_t)finder->first_slot) &
+                                  ((LaneMask)end + KERNEL_BATCH <= (int32_t)finder->end_slot);
+                slot = ((slot - finder->first_slot) & (LaneCount)inside) + finder->first_slot;
+                fits &= inside;
+                end = slot + ((end - slot) & (LaneCount)inside);
+            }
+            LaneCount count = (end - slot) & (LaneCount)((LaneMask)rows > (int32_t)row);
+            fits &= set_runs(foresight, runs, row, first, slot, count);
+        }
+        foresight->spoiled |= (uint64_t)lane_bits(~fits) << first;
+    }
+}
+
+// Leaves in `wanted` the slots that are met.
+LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, int side, Runs *runs,
+                           uint32_t rows) {
+    const Grid grid = *finder->grid;
+    Lane scale = lane_of(finder->scale);
+    for (size_t i = 0, count = foresight->count; i < count; i++) {
+        Seeker seeker = {lane_of(foresight->x[side][i]),      lane_of(foresight->y[side][i]),
+                         lane_of(foresight->dx[side][i]),     lane_of(foresight->dy[side][i]),
+                         lane_of(foresight->radius[side][i]), scale,
+                         lane_of(foresight->from[i]) - 0.5F};
+#pragma GCC unroll 3
+        for (uint32_t row = 0; row < rows; row++) {
+            uint32_t slot = runs->firsts[row][i], wanted = runs->wanted[row][i];
+            uint32_t met = lane_bits(may_meet_later(&grid, &seeker, slot));
+            for (uint32_t done = LANE_WIDTH; __builtin_expect((uint64_t)wanted >> done != 0, 0);
+                 done += LANE_WIDTH)
+                met |= lane_bits(may_meet_later(&grid, &seeker, slot + done)) << done;
+            runs->wanted[row][i] = met & wanted;
+        }
+    }
+}
+
+static void list_finds(const Step *step, Foresight *foresight, int side, const Runs *runs,
+                       uint32_t rows) {
+    for (uint32_t row = 0; row < rows; row++) {
+        uint64_t bounces = 0;
+        for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH)
+            bounces |= (uint64_t)lane_bits(lane_load_counts(runs->wanted[row] + first) != 0)
+                       << first;
+        bounces &= ((1ULL << foresight->count) - 1) & ~foresight->spoiled;
+        for (; bounces; bounces &= bounces - 1) {
+            int i = __builtin_ctzll(bounces);
+            for (uint32_t bits = runs->wanted[row][i]; bits; bits &= bits - 1) {
+                uint32_t slot = runs->firsts[row][i] + (uint32_t)__builtin_ctz(bits);
+                uint32_t body = step->grid.body[slot];
+                __builtin_prefetch(&step->world->bodies[body]);
+                if (foresight->find_count == FORESIGHT_FINDS)
+                    foresight->spoiled |= 1ULL << i;
+                else
+                    foresight->finds[foresight->find_count++] =
+                        (Find){body, (uint16_t)i, (uint16_t)side};
+            }
+        }
+    }
+}
+
+// As predict_pairs. A find that needs more than that, or comes within the run, spoils its bounce.
+static void predict_sequels(const Step *step, Foresight *foresight) {
+    const Body *bodies = step->world->bodies;
+    const Find *finds = foresight->finds;
+    size_t count = foresight->find_count, sequels = 0;
+    double times[FORESIGHT_FINDS + WIDE_WIDTH];
+    for (size_t i = count; i % WIDE_WIDTH; i++) foresight->finds[i] = finds[0];
+    for (size_t first = 0; first < count; first += WIDE_WIDTH) {
+        const Rebound *rebounds[WIDE_WIDTH];
+        const Body *own[WIDE_WIDTH], *others[WIDE_WIDTH];
+        Wide start = {0};
+        FOR_WIDE(lane) {
+            Find find = finds[first + lane];
+            rebounds[lane] = &foresight->rebounds[find.side][find.bounce];
+            own[lane] = &bodies[foresight->bodies[find.side][find.bounce]];
+            others[lane] = &bodies[find.body];
+            start[lane] = foresight->times[find.bounce];
+        }
+        WidePair velocity =
+            wide_sub(WIDE_GATHER(rebounds, velocity), WIDE_GATHER(others, velocity));
+        WidePair position =
+            wide_sub(WIDE_GATHER(rebounds, position), WIDE_GATHER(others, position));
+        Wide time =
+            start + times_to_reach(wide_add(position, wide_scale(velocity, start)), velocity,
+                                   WIDE_GATHER(own, radius).x + WIDE_GATHER(others, radius).x);
+        memcpy(times + first, &time, sizeof time);
+    }
+    double last = foresight->events[foresight->event_count - 1]->time;
+    for (size_t i = 0; i < count; i++) {
+        Find find = finds[i];
+        uint32_t own = foresight->bodies[find.side][find.bounce], flags = bodies[find.body].flags;
+        const Track *track = track_of(step->tracks, find.body, flags);
+        if (((flags | bodies[own].flags) & BODY_UNFREE_FLAGS) || times[i] <= last ||
+            track->time > foresight->times[find.bounce] ||
+            !vec2_equal(track->acceleration,
+                        foresight->rebounds[find.side][find.bounce].acceleration))
+            foresight->spoiled |= 1ULL << find.bounce;
+        uint32_t impacts = foresight->impacts[find.side][find.bounce] + 1;
+        uint32_t swap = -(uint32_t)(find.body < own), names = (own ^ find.body) & swap,
+                 counts = (impacts ^ track->impacts) & swap;
+        foresight->sequels[sequels] = (Event){
+            times[i],     own ^ names, find.body ^ names, impacts ^ counts, track->impacts ^ counts,
+            EVENT_IMPACT, find.bounce};
+        sequels += times[i] < step->dt;
+    }
+    foresight->sequel_count = (uint32_t)sequels;
+}
+
+static void search_level(const Step *step, Finder *finder, uint32_t number, Foresight *foresight,
+                         int side) {
+    const GridLevel *level = &finder->grid->levels[number];
+    Runs runs;
+    uint32_t rows = level->mask ? ROWS : 1;
+    if (rows == ROWS) {
+        find_runs(finder, number, foresight, side, &runs);
+        test_runs(finder, foresight, side, &runs, ROWS);
+    } else {
+        for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH)
+            set_runs(foresight, &runs, 0, first, (LaneCount){0} + level->first,
+                     (LaneCount){0} + level->count);
+        test_runs(finder, foresight, side, &runs, 1);
+    }
+    list_finds(step, foresight, side, &runs, rows);
+    finder->work += (uint64_t)foresight->count * ROWS * KERNEL_BATCH;
+}
+
+static void foresee(const Step *step, Finder *finder, const Event *const *events, uint32_t count,
+                    uint64_t barred, Foresight *foresight) {
+    foresight->spoiled = 1ULL << UNFORESEEN;
+    foresight->outside[0] = foresight->outside[1] = 0;
+    foresight->find_count = foresight->sequel_count = 0;
+    sift(step, events, count, barred, foresight);
+    if (foresight->count == 0) return;
+    measure_bounces(step, finder, foresight);
+    if (step->world->flags_in_use & BODY_HAS_EXTRA) spoil_other_groups(finder->grid, foresight);
+    spoil_each_other(foresight);
+    for (uint32_t number = 0; number < finder->grid->level_count; number++) {
+        if (!grid_groups_meet(GROUP_PLAIN, finder->grid->levels[number].group)) continue;
+        search_level(step, finder, number, foresight, 0);
+        search_level(step, finder, number, foresight, 1);
+    }
+    predict_sequels(step, foresight);
+}
