@@ -6,15 +6,17 @@
 //
 //     lane_min(a, b), lane_max(a, b)   b where either is NaN
 //     lane_sqrt(a)
-//     wide_sqrt(a), wide_min(a, b), wide_max(a, b), wide_bits(mask)   the same for a Wide, which
-//     holds doubles WIDE_OF(array, member)           that member of each of the first structs
-//     pointed to lane_narrow(low, high)           two Wides, rounded to floats
 //     lane_min_count(counts, most)
-//     wide_gather(pointers)            two doubles from each, into that lane of a pair
-//     wide_scatter(pointers, pair)     the reverse
+//     lane_narrow(low, high)           two Wides, rounded to floats
 //     lane_bits(mask)                  bit n is set where lane n of a comparison is true
 //     lane_gather(base, offsets)       four floats from base + offsets[n], into lane n of a quad
 //     lane_scatter(base, offsets, q)   the reverse; where offsets repeat, the last lane wins
+//
+// A Wide holds half as many doubles, and has wide_min, wide_max, wide_sqrt, wide_bits and:
+//
+//     wide_gather(pointers)            two doubles from each, into that lane of a pair
+//     wide_scatter(pointers, pair)     the reverse
+//     WIDE_EACH(before, array, member) a list of that member of each of the structs pointed to
 #pragma once
 
 #include <stdint.h>
@@ -34,6 +36,8 @@ typedef uint32_t LaneCount __attribute__((vector_size(sizeof(Lane))));
 enum { WIDE_WIDTH = LANE_WIDTH / 2 };
 typedef double Wide __attribute__((vector_size(sizeof(Lane))));
 typedef int64_t WideMask __attribute__((vector_size(sizeof(Lane))));
+
+typedef float Narrow __attribute__((vector_size(sizeof(Lane) / 2))); // a Wide of floats
 
 typedef struct WidePair {
     Wide x, y;
@@ -100,10 +104,12 @@ LANE_INLINE Wide wide_abs(Wide a) {
 #include "base/lane_portable.h"
 #endif
 
-// A member of each of the first structs pointed to, with the double that follows it if it is one.
-#define WIDE_GATHER(array, member) wide_gather((const void *const[]){WIDE_ADDRESSES(array, member)})
+// A member of each of the first structs pointed to. The last two take the double after it as well.
+#define WIDE_OF(array, member) ((Wide){WIDE_EACH(, array, member)})
+#define NARROW_OF(array, member) ((Narrow){WIDE_EACH(, array, member)})
+#define WIDE_GATHER(array, member) wide_gather((const void *const[]){WIDE_EACH(&, array, member)})
 #define WIDE_SCATTER(array, member, pair)                                                          \
-    wide_scatter((void *const[]){WIDE_ADDRESSES(array, member)}, pair)
+    wide_scatter((void *const[]){WIDE_EACH(&, array, member)}, pair)
 
 LANE_INLINE WidePair wide_add(WidePair a, WidePair b) {
     return (WidePair){a.x + b.x, a.y + b.y};
@@ -123,6 +129,10 @@ LANE_INLINE Wide wide_dot(WidePair a, WidePair b) {
 
 LANE_INLINE Wide wide_of(double value) {
     return value - (Wide){0};
+}
+
+LANE_INLINE Wide wide_select(WideMask mask, Wide if_true, Wide if_false) {
+    return (Wide)((mask & (WideMask)if_true) | (~mask & (WideMask)if_false));
 }
 
 LANE_INLINE Wide wide_positive_part(Wide a) {

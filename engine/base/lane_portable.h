@@ -62,8 +62,7 @@ LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
     return (Lane){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
 }
 
-#define WIDE_ADDRESSES(array, member) &(array)[0]->member, &(array)[1]->member
-#define WIDE_OF(array, member) ((Wide){(array)[0]->member, (array)[1]->member})
+#define WIDE_EACH(before, array, member) before(array)[0]->member, before(array)[1]->member
 
 LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {
     return (LaneQuad){{q.a[0], q.b[0], q.c[0], q.d[0]},

@@ -14,9 +14,17 @@ void pages_release(void *start, size_t size) {
     munmap(start, size);
 }
 
-void pages_discard(void *start, size_t size) {
+static void advise(void *start, size_t size, int advice) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t skipped = (page - (uintptr_t)start % page) % page;
     if (size >= skipped + page)
-        madvise((char *)start + skipped, (size - skipped) / page * page, MADV_DONTNEED);
+        madvise((char *)start + skipped, (size - skipped) / page * page, advice);
+}
+
+void pages_prefer_large(void *start, size_t size) {
+    advise(start, size, MADV_HUGEPAGE);
+}
+
+void pages_discard(void *start, size_t size) {
+    advise(start, size, MADV_DONTNEED);
 }

@@ -1,18 +1,10 @@
+#include "physics/advance.h"
+
 #include "physics/faces.h"
 #include "physics/forces.h"
 #include "physics/kernels.h"
 
-enum { BODIES_PER_TASK = 24 * 1024, AHEAD = 12 };
-
-// A resting body is still below both of these speeds, in radii a second and in seconds of free
-// fall.
-#define STILL_RADII 0.1
-#define STILL_FALL 0.002
-
-typedef struct Totals {
-    uint32_t flags, awake;
-    bool drowsy;
-} Totals;
+enum { BODIES_PER_TASK = 24 * 1024 };
 
 typedef struct Advance {
     Step *step;
@@ -54,15 +46,10 @@ static Vec2 follow_path(const Advance *advance, uint32_t index, Vec2 acceleratio
 static void turn(const Step *step, uint32_t index) {
     Body *body = &step->world->bodies[index];
     BodyDetail *detail = world_detail(step->world, index);
-    double angle = body->spin * step->dt;
-    detail->angle += angle;
-    if (fabs(detail->angle) > PHYSICS_MAX_NUMBER)
-        detail->angle = remainder(detail->angle, MATHS_TAU);
-    detail->turn = (step->start > 0 ? detail->turn : 0) + detail->nudge_turn + (float)angle;
+    advance_angle(body, detail, step->dt, (step->start > 0 ? detail->turn : 0) + detail->nudge_turn);
     body->motion[0] += detail->nudge[0];
     body->motion[1] += detail->nudge[1];
     detail->nudge[0] = detail->nudge[1] = detail->nudge_turn = 0;
-    body->flags = detail->turn != 0 ? body->flags | BODY_TURNED : body->flags & ~BODY_TURNED;
 }
 
 // A body that nothing holds up is still only if it is not moving at all.
@@ -113,15 +100,10 @@ static void advance_some(void *context, uint32_t task) {
     Damper damper = {step->dt};
     Totals totals = {0};
     for (uint32_t index = (uint32_t)(limit * task / advance->tasks); index < end; index++) {
-        if (step->start == 0 && flags_only_coast(world->bodies[index].flags) &&
-            world->bodies[index].spin == 0) {
-            uint32_t first = index;
-            index = step->workspace->kernels->coast(step, advance->room, first, end, &totals.flags);
-            totals.awake += index - first;
-        }
+        if (step->start == 0 && flags_only_coast(world->bodies[index].flags))
+            index = step->workspace->kernels->coast(step, advance->room, index, end, &totals);
         Body *body = &world->bodies[index];
         if (index == end || !(body->flags & BODY_ALIVE)) continue;
-        if (index + AHEAD < end) __builtin_prefetch(&world_detail(world, index + AHEAD)->angle);
         advance_unusual(advance, index, &damper);
         bool awake = !(body->flags & (BODY_ASLEEP | BODY_FIXED));
         totals.awake += awake;

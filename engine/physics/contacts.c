@@ -90,27 +90,36 @@ static bool wake_neighbours(Step *step, const Pairs *pairs) {
 // Takes the flags that the last step left, and leaves those for this one.
 static void enlist_near_bodies(Step *step) {
     World *world = step->world;
-    for (uint32_t index = 0; index < world->details.limit; index++) {
-        uint32_t *flags = &world->bodies[index].flags;
-        if (!(*flags & BODY_NEAR) || (*flags & (BODY_FIXED | BODY_CROWDED))) continue;
-        if (*flags & BODY_PUSHES)
+    Body *bodies = world->bodies;
+    for (uint32_t index = 0, limit = world->details.limit; index < limit; index++) {
+        uint32_t flags = bodies[index].flags;
+        if ((flags & (BODY_NEAR | BODY_FIXED | BODY_CROWDED)) != BODY_NEAR) continue;
+        if (!(flags & (BODY_PUSHES | BODY_SENSOR))) {
+            bodies[index].flags |= BODY_SOLVED | BODY_CALM;
+            continue;
+        }
+        if (flags & BODY_PUSHES)
             *SCRATCH_PUSH(step->scratch, step->overlaps) = (Overlap){index, index, true};
-        if (!(*flags & (BODY_PUSHES | BODY_SENSOR))) *flags |= BODY_SOLVED | BODY_CALM;
-        if (*flags & BODY_JOINTED) *flags |= BODY_SOLVED;
+        if (flags & BODY_JOINTED) bodies[index].flags |= BODY_SOLVED;
     }
     world->flags_in_use |= BODY_CALM;
 }
 
-// Pairs are asked for in order, and `next` is where the last search ended.
-static inline Load last_load(const Loads *loads, Pair pair, uint32_t either, uint32_t *next) {
-    uint64_t wanted = load_order(pair.a, pair.b), order = 0;
-    while (*next < loads->count &&
-           (order = load_order(loads->items[*next].body, loads->items[*next].other)) < wanted)
-        ++*next;
-    if (*next == loads->count) return (Load){0};
-    const Load *choices[2] = {&(Load){0}, &loads->items[*next]};
-    *next += order == wanted;
-    return *choices[(order == wanted) & !(either & BODY_NEW)];
+// The loads that have not been asked for yet. Pairs are asked for in order.
+typedef struct LoadCursor {
+    const Load *next, *end;
+} LoadCursor;
+
+static inline const Load *last_load(LoadCursor *cursor, Pair pair) {
+    static const Load NONE;
+    for (uint64_t wanted = load_order(pair.a, pair.b); cursor->next != cursor->end; cursor->next++) {
+        uint64_t order = load_order(cursor->next->body, cursor->next->other);
+        if (__builtin_expect(order < wanted, 0)) continue;
+        const Load *choices[2] = {&NONE, cursor->next};
+        cursor->next += order == wanted;
+        return choices[order == wanted];
+    }
+    return &NONE;
 }
 
 // An overlap that bears nothing is opened by moving the bodies, which can add no speed. Under a
@@ -139,39 +148,47 @@ static bool admit(Step *step, Nearing *pair, double load, double pressure) {
     return true;
 }
 
-// Most pairs are plain contacts, for which the kernel's numbers do. The rest are measured again.
+// Measures it again. False if it is not for the solver.
+static bool choose_odd_pair(Step *step, Pair bodies, Load load, PairContact *chosen) {
+    Nearing pair;
+    if (!measure(step, bodies, &pair)) return false;
+    if (pair.either & BODY_NEW) load = (Load){0};
+    if (!admit(step, &pair, load.normal, load.normal + RESTING_PRESSURE * step->gravity)) return false;
+    *chosen = (PairContact){pair.a, pair.b, (float)pair.normal.x, (float)pair.normal.y,
+                            (float)pair.gap, load.normal, load.tangent};
+    return true;
+}
+
+// Most pairs are plain contacts, for which the kernel's numbers do.
 static void choose_pairs(Solver *solver, Pairs *pairs) {
     Step *step = solver->step;
     SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count + 1);
     SCRATCH_RESERVE(step->scratch, *pairs, pairs->count + KERNEL_BATCH);
     memset(pairs->items + pairs->count, 0, KERNEL_BATCH * sizeof *pairs->items);
     PairContact *chosen = solver->pairs.items;
-    const Loads loads = step->world->pair_loads;
-    double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce;
-    uint32_t next_load = 0;
+    const Loads *loads = &step->world->pair_loads;
+    LoadCursor cursor = {loads->items, loads->count ? loads->items + loads->count : loads->items};
+    double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce, dt = step->dt;
     for (size_t first = 0; first < pairs->count; first += GAUGED_PAIRS) {
         const Pair *items = pairs->items + first;
         size_t left = pairs->count - first;
         Gauged run;
         step->workspace->kernels->gauge(step, items,
                                         left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
-        for (uint64_t bits = run.near; bits; bits &= bits - 1) {
-            int i = __builtin_ctzll(bits);
-            Load load = last_load(&loads, items[i], run.either[i], &next_load);
-            double pressure = load.normal + resting;
-            uint64_t unusual = (run.either[i] & (BODY_PUSHES | BODY_ASLEEP)) |
-                               (~run.both[i] & BODY_SOLVED) | (run.odd >> i & 1);
-            bool plain = (unusual == 0) & ((load.normal > 0) | (run.gap[i] >= 0)) &
-                         (most_bounce * run.speed[i] <= pressure * step->dt);
-            Nearing pair;
-            if (plain)
-                *chosen++ = (PairContact){items[i].a,       items[i].b,        (float)run.nx[i],
-                                          (float)run.ny[i], (float)run.gap[i], load.normal,
-                                          load.tangent};
-            else if (measure(step, items[i], &pair) && admit(step, &pair, load.normal, pressure))
-                *chosen++ = (PairContact){
-                    pair.a,          pair.b,      (float)pair.normal.x, (float)pair.normal.y,
-                    (float)pair.gap, load.normal, load.tangent};
+        for (uint64_t bits = run.near, odd = run.odd, apart = run.apart; bits; bits &= bits - 1) {
+            size_t i = (size_t)__builtin_ctzll(bits);
+            const Load *load = last_load(&cursor, items[i]);
+            if ((odd >> i & 1) || !((load->normal > 0) | (apart >> i & 1)) ||
+                most_bounce * run.speed[i] > (load->normal + resting) * dt) {
+                chosen += choose_odd_pair(step, items[i], *load, chosen);
+                continue;
+            }
+            memcpy(&chosen->a, &items[i], sizeof *items);
+            chosen->nx = run.nx[i];
+            chosen->ny = run.ny[i];
+            chosen->gap = run.gap[i];
+            memcpy(&chosen->normal, &load->normal, 2 * sizeof(float));
+            chosen++;
         }
     }
     solver->pairs.count = (size_t)(chosen - solver->pairs.items);
@@ -179,26 +196,31 @@ static void choose_pairs(Solver *solver, Pairs *pairs) {
 
 static void list_members(Solver *solver) {
     Step *step = solver->step;
-    World *world = step->world;
-    uint32_t limit = world->details.limit, next_load = 0;
-    solver->members = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
-    solver->node_of = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
+    Body *bodies = step->world->bodies;
+    uint32_t limit = step->world->details.limit, count = 0, next_load = 0;
+    uint32_t *members = solver->members = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
+    uint32_t *node_of = solver->node_of = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
+    const Box clear = step->clear;
     for (uint32_t index = 0; index < limit; index++) {
-        Body *body = &world->bodies[index];
-        solver->node_of[index] = UINT32_MAX;
-        if ((body->flags & (BODY_SOLVED | BODY_FIXED)) == BODY_SOLVED) {
-            solver->node_of[index] = solver->member_count;
-            solver->members[solver->member_count++] = index;
-            Box around =
-                box_around(body->position, (1 + NEIGHBOUR_MARGIN + WALL_LOOKAHEAD) * body->radius);
-            if (!(body->flags & BODY_PUSHES) && !box_contains(step->clear, around) &&
-                !walls_gather(solver, index, &next_load))
-                body->flags &= ~BODY_CALM;
+        Body *body = &bodies[index];
+        if ((body->flags & (BODY_SOLVED | BODY_FIXED)) != BODY_SOLVED) {
+            node_of[index] = UINT32_MAX;
+            body->flags &= ~(BODY_NEAR | BODY_JAMMED);
+            continue;
         }
-        body->flags &= ~(BODY_NEAR | (solver->node_of[index] == UINT32_MAX ? BODY_JAMMED : 0));
+        node_of[index] = count;
+        members[count++] = index;
+        double reach = (1 + NEIGHBOUR_MARGIN + WALL_LOOKAHEAD) * body->radius;
+        Vec2 centre = body->position;
+        bool in_the_clear = centre.x - reach > clear.low.x && centre.x + reach < clear.high.x &&
+                            centre.y - reach > clear.low.y && centre.y + reach < clear.high.y;
+        if (!in_the_clear && !(body->flags & BODY_PUSHES) && !walls_gather(solver, index, &next_load))
+            body->flags &= ~BODY_CALM;
+        body->flags &= ~BODY_NEAR;
     }
-    for (uint32_t index = 0; index < limit; index++)
-        if (solver->node_of[index] == UINT32_MAX) solver->node_of[index] = solver->member_count;
+    solver->member_count = count;
+    for (uint32_t index = 0; count < limit && index < limit; index++)
+        if (node_of[index] == UINT32_MAX) node_of[index] = count;
 }
 
 static double time_of_touch(const Step *step, double gap, double speed) {

@@ -19,8 +19,7 @@ typedef struct Pair {
 } Pair;
 
 static inline Pair pair_in_order(Pair pair) {
-    uint32_t low = pair.a < pair.b ? pair.a : pair.b;
-    return (Pair){low, pair.a ^ pair.b ^ low};
+    return (Pair){pair.a < pair.b ? pair.a : pair.b, pair.a < pair.b ? pair.b : pair.a};
 }
 
 // A straight path relative to the grid's origin: its middle, and its whole displacement.

@@ -2,6 +2,7 @@
 // for each instruction set. Every set gives the same bits.
 #pragma once
 
+#include "physics/advance.h"
 #include "physics/foresight.h"
 #include "physics/world.h"
 
@@ -34,12 +35,18 @@ enum {
     PAIR_FLOATS = sizeof(PairContact) / sizeof(float)
 };
 
+// The nodes and the pair of each lane of the batches, counted in floats from the first.
+typedef struct Seats {
+    uint32_t *a, *b, *pair;
+} Seats;
+
+static inline Seats seats_after(Seats seats, size_t count) {
+    return (Seats){seats.a + count, seats.b + count, seats.pair + count};
+}
+
 // Contacts of which no two share a node. Impulses are changes in relative velocity, and a share is
 // the part of one that goes to a side.
 typedef struct ContactBatch {
-    // Nodes and pairs are counted in floats from the first.
-    uint32_t a[KERNEL_BATCH], b[KERNEL_BATCH], pair[KERNEL_BATCH];
-
     float nx[KERNEL_BATCH], ny[KERNEL_BATCH];
     float first_gap[KERNEL_BATCH], gap[KERNEL_BATCH];
     float share_a[KERNEL_BATCH], share_b[KERNEL_BATCH];
@@ -59,7 +66,7 @@ typedef struct ContactSystem {
     float rate, leak;
 } ContactSystem;
 
-typedef void SolverKernel(ContactBatch *batches, uint32_t count, const ContactSystem *system);
+typedef void SolverKernel(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system);
 
 typedef struct PointMass {
     float x, y, mass;
@@ -92,10 +99,13 @@ enum { GAUGED_PAIRS = 64 };
 
 // A run of neighbours as they are now. `speed` is that of approach.
 typedef struct Gauged {
-    double nx[GAUGED_PAIRS], ny[GAUGED_PAIRS], gap[GAUGED_PAIRS], speed[GAUGED_PAIRS];
-    uint32_t either[GAUGED_PAIRS], both[GAUGED_PAIRS]; // of their flags
+    float nx[GAUGED_PAIRS], ny[GAUGED_PAIRS], gap[GAUGED_PAIRS];
+    double speed[GAUGED_PAIRS];
     uint64_t near; // a bit for each that may come within the margin
-    uint64_t odd;  // and for each that is too fast or too close for these numbers to hold
+    uint64_t apart; // for each that does not overlap
+    // For each that is too fast or too close for these numbers to hold, or is not of two bodies that
+    // have long been in the solver.
+    uint64_t odd;
 } Gauged;
 
 struct Kernels {
@@ -115,9 +125,6 @@ struct Kernels {
     // Fills a Foresight from events in order. Those whose bit in `barred` is set are only listed.
     void (*foresee)(const Step *step, Finder *finder, const Event *const *events, uint32_t count,
                     uint64_t barred, Foresight *foresight);
-    // Moves bodies that only fall and bounce to the ends of their paths, up to the first that needs
-    // more, and returns its index. It adds their flags to `flags`.
-    uint32_t (*coast)(const Step *step, Box room, uint32_t index, uint32_t end, uint32_t *flags);
     // Call for each body that is turned, but not as foreseen.
     void (*spoil)(const Finder *finder, Foresight *foresight, uint32_t body, float from);
 
@@ -134,6 +141,14 @@ struct Kernels {
     // `relax` takes back the speed that opening them gave. `conclude` is the last substep's
     // `relax`, which also writes the loads and totals to the pairs, and Node.pushed.
     SolverKernel *load, *push, *relax, *conclude;
+
+    // Gives each of the first `count` members that has BODY_DRIVEN the path that ends where the
+    // solver left it, and as fast. It writes how far that is from where it would have ended, on to
+    // a multiple of KERNEL_BATCH.
+    void (*drive)(const Step *step, const uint32_t *members, const Node *nodes, uint32_t count, double *errors);
+    // Moves bodies to the ends of their paths, up to the first that needs more than that, and
+    // returns its index.
+    uint32_t (*coast)(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals);
 
     // Sums mass * d / (d^2 + softening)^(3/2) over the sources.
     void (*attract)(const Pulled *pulled, const PointMass *sources, size_t count, float softening);

@@ -5,7 +5,7 @@
 #include "physics/kernels.h"
 
 // Adds an impulse to two lanes of velocities, and sets how often they were pushed.
-LANE_INLINE void apply_lanes(const ContactBatch *batch, int lane, float *nodes, LaneQuad a,
+LANE_INLINE void apply_lanes(Seats seats, const ContactBatch *batch, size_t lane, float *nodes, LaneQuad a,
                              LaneQuad b, Lane normal, Lane tangent) {
     Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
     Lane x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
@@ -14,8 +14,8 @@ LANE_INLINE void apply_lanes(const ContactBatch *batch, int lane, float *nodes, 
                    a.c - tangent * lane_load(batch->turn_a + lane), a.d};
     b = (LaneQuad){b.a - x * share_b, b.b - y * share_b,
                    b.c - tangent * lane_load(batch->turn_b + lane), b.d};
-    lane_scatter(nodes, batch->a + lane, a);
-    lane_scatter(nodes, batch->b + lane, b);
+    lane_scatter(nodes, seats.a, a);
+    lane_scatter(nodes, seats.b, b);
 }
 
 // Until the last pass, no node counts as pushed.
@@ -30,13 +30,14 @@ LANE_INLINE LaneQuad gather_materials(const Material *materials, const uint32_t 
     return lane_gather(&materials->inverse_mass, offsets);
 }
 
-static void load(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+static void load(const Seats *all, ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
     const ContactSystem system = *shared;
     float *nodes = &system.nodes->vx;
+    Seats seats = *all;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
-        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
-            LaneQuad a = gather_materials(system.materials, batch->a + lane);
-            LaneQuad b = gather_materials(system.materials, batch->b + lane);
+        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH, seats = seats_after(seats, LANE_WIDTH)) {
+            LaneQuad a = gather_materials(system.materials, seats.a);
+            LaneQuad b = gather_materials(system.materials, seats.b);
             Lane share_a = a.a / (a.a + b.a), share_b = b.a / (a.a + b.a);
             lane_store(batch->share_a + lane, share_a);
             lane_store(batch->share_b + lane, share_b);
@@ -45,9 +46,9 @@ static void load(ContactBatch *batches, uint32_t count, const ContactSystem *sha
             lane_store(batch->turn_a + lane, share_a * a.d);
             lane_store(batch->turn_b + lane, share_b * b.d);
 
-            LaneQuad shape = lane_gather(&system.pairs->nx, batch->pair + lane);
+            LaneQuad shape = lane_gather(&system.pairs->nx, seats.pair);
             Lane normal = shape.d * system.h;
-            Lane tangent = lane_gather(&system.pairs->gap, batch->pair + lane).c * system.h;
+            Lane tangent = lane_gather(&system.pairs->gap, seats.pair).c * system.h;
             lane_store(batch->nx + lane, shape.a);
             lane_store(batch->ny + lane, shape.b);
             lane_store(batch->first_gap + lane, shape.c);
@@ -55,96 +56,118 @@ static void load(ContactBatch *batches, uint32_t count, const ContactSystem *sha
             lane_store(batch->normal + lane, normal);
             lane_store(batch->tangent + lane, tangent);
             lane_store(batch->total + lane, lane_of(0));
-            apply_lanes(batch, lane, nodes, gather_velocities(nodes, batch->a + lane),
-                        gather_velocities(nodes, batch->b + lane), normal, tangent);
+            apply_lanes(seats, batch, lane, nodes, gather_velocities(nodes, seats.a),
+                        gather_velocities(nodes, seats.b), normal, tangent);
         }
     }
 }
 
-// Brings the speed of parting towards `target`, and that of sliding towards zero.
-LANE_INLINE void solve_lanes(ContactBatch *batch, int lane, float *nodes, Lane target, Lane scale,
-                             bool last) {
-    LaneQuad a =
-        last ? lane_gather(nodes, batch->a + lane) : gather_velocities(nodes, batch->a + lane);
-    LaneQuad b =
-        last ? lane_gather(nodes, batch->b + lane) : gather_velocities(nodes, batch->b + lane);
-    Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
-    Lane vx = a.a - b.a, vy = a.b - b.b;
+typedef enum Pass { PASS_PUSH, PASS_RELAX, PASS_CONCLUDE } Pass;
 
-    Lane old_normal = lane_load(batch->normal + lane);
-    Lane normal = lane_max(old_normal + scale * (target - (vx * nx + vy * ny)), lane_of(0));
-    lane_store(batch->normal + lane, normal);
+// What a lane of contacts needs of its nodes.
+typedef struct Ends {
+    LaneQuad a, b;
+    Lane gap;
+} Ends;
+
+LANE_INLINE Ends gather_ends(Seats seats, const ContactBatch *batch, size_t lane,
+                             const Node *nodes, Pass pass) {
+    Ends ends = {gather_velocities(&nodes->vx, seats.a),
+                 gather_velocities(&nodes->vx, seats.b), lane_load(batch->gap + lane)};
+    if (pass == PASS_CONCLUDE) {
+        ends.a = lane_gather(&nodes->vx, seats.a);
+        ends.b = lane_gather(&nodes->vx, seats.b);
+    }
+    if (pass != PASS_PUSH) {
+        LaneQuad a = lane_gather(&nodes->dx, seats.a);
+        LaneQuad b = lane_gather(&nodes->dx, seats.b);
+        ends.gap = lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
+                                                         (a.b - b.b) * lane_load(batch->ny + lane));
+    }
+    return ends;
+}
+
+// The impulse that brings the speed of parting towards what the gap calls for.
+LANE_INLINE Lane normal_impulse(const ContactBatch *batch, size_t lane, const ContactSystem *system,
+                                Lane gap, Lane speed, Pass pass) {
+    Lane old = lane_load(batch->normal + lane), zero = lane_of(0);
+    if (pass != PASS_PUSH) return lane_max(old + (lane_max(gap, zero) * -system->inverse_h - speed), zero);
+    Lane spring = gap * -system->rate - old * system->leak;
+    LaneMask apart = gap > 0;
+    Lane target = lane_select(apart, gap * -system->inverse_h,
+                              lane_min(spring, lane_load(batch->push_speed + lane)));
+    Lane scale = lane_select(apart, lane_of(1), lane_of(1 / (1 + system->leak)));
+    return lane_max(old + scale * (target - speed), zero);
+}
+
+// Counts the pushes, and writes the loads to the pairs. An impulse beyond all reason is not kept.
+LANE_INLINE void conclude_lanes(Seats seats, const ContactBatch *batch, size_t lane,
+                                const ContactSystem *system, Ends *ends, Lane normal, Lane tangent) {
+    Lane total = lane_load(batch->total + lane) + normal, gap = lane_load(batch->first_gap + lane);
+    Lane none = lane_of(0), pushed = lane_select((total != 0) | (gap < 0), lane_of(1), none);
+    ends->a.d += pushed;
+    ends->b.d += pushed;
+    LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
+    lane_scatter(&system->pairs->gap, seats.pair,
+                 (LaneQuad){gap, lane_select(sound, normal * system->inverse_h, none),
+                            lane_select(sound, tangent * system->inverse_h, none),
+                            lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
+}
+
+LANE_INLINE void solve_lanes(Seats seats, ContactBatch *batch, size_t lane,
+                             const ContactSystem *system, Ends ends, Pass pass) {
+    Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
+    Lane vx = ends.a.a - ends.b.a, vy = ends.a.b - ends.b.b;
+    Lane old_normal = lane_load(batch->normal + lane), old_tangent = lane_load(batch->tangent + lane);
+    Lane normal = normal_impulse(batch, lane, system, ends.gap, vx * nx + vy * ny, pass);
 
     // A disc's normal passes through its centre, so the two directions do not affect each other.
     Lane turn_a = lane_load(batch->turn_a + lane), turn_b = lane_load(batch->turn_b + lane);
-    Lane slip = (vy * nx - vx * ny) - (a.c + b.c);
-    Lane old_tangent = lane_load(batch->tangent + lane);
+    Lane slip = (vy * nx - vx * ny) - (ends.a.c + ends.b.c);
     Lane limit = lane_load(batch->friction + lane) * normal;
     Lane tangent = old_tangent - slip * (1 / (1 + turn_a + turn_b));
     tangent = lane_max(lane_min(tangent, limit), -limit);
-    lane_store(batch->tangent + lane, tangent);
 
-    if (last) {
-        LaneMask pushed = (lane_load(batch->total + lane) + normal != 0) |
-                          (lane_load(batch->first_gap + lane) < 0);
-        a.d += lane_select(pushed, lane_of(1), lane_of(0));
-        b.d += lane_select(pushed, lane_of(1), lane_of(0));
+    if (pass == PASS_CONCLUDE) {
+        conclude_lanes(seats, batch, lane, system, &ends, normal, tangent);
+    } else {
+        lane_store(batch->normal + lane, normal);
+        lane_store(batch->tangent + lane, tangent);
     }
-    apply_lanes(batch, lane, nodes, a, b, normal - old_normal, tangent - old_tangent);
+    if (pass == PASS_RELAX) {
+        lane_store(batch->gap + lane, ends.gap);
+        lane_store(batch->total + lane, lane_load(batch->total + lane) + normal);
+    }
+    apply_lanes(seats, batch, lane, &system->nodes->vx, ends.a, ends.b, normal - old_normal,
+                tangent - old_tangent);
 }
 
-static void push(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+// The batches share no node, so each lane's nodes are fetched while the one before is solved.
+LANE_INLINE void solve(Seats seats, ContactBatch *batches, uint32_t count,
+                       const ContactSystem *shared, Pass pass) {
     const ContactSystem system = *shared;
-    Lane soft_scale = lane_of(1 / (1 + system.leak));
-    for (ContactBatch *batch = batches; batch < batches + count; batch++) {
-        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
-            Lane gap = lane_load(batch->gap + lane);
-            Lane spring = gap * -system.rate - lane_load(batch->normal + lane) * system.leak;
-            LaneMask apart = gap > 0;
-            Lane target = lane_select(apart, gap * -system.inverse_h,
-                                      lane_min(spring, lane_load(batch->push_speed + lane)));
-            solve_lanes(batch, lane, &system.nodes->vx, target,
-                        lane_select(apart, lane_of(1), soft_scale), false);
-        }
+    const size_t parts = KERNEL_BATCH / LANE_WIDTH, last = count * parts - 1;
+    if (count == 0) return;
+    Ends ends = gather_ends(seats, batches, 0, system.nodes, pass);
+    for (size_t part = 0; part <= last; part++) {
+        size_t next = part + (part < last);
+        Ends coming = gather_ends(seats_after(seats, next * LANE_WIDTH), &batches[next / parts],
+                                  next % parts * LANE_WIDTH, system.nodes, pass);
+        solve_lanes(seats_after(seats, part * LANE_WIDTH), &batches[part / parts], part % parts * LANE_WIDTH, &system, ends, pass);
+        ends = coming;
     }
 }
 
-// Returns the new totals.
-LANE_INLINE Lane relax_lanes(ContactBatch *batch, int lane, const ContactSystem *system,
-                             bool last) {
-    LaneQuad a = lane_gather(&system->nodes->dx, batch->a + lane);
-    LaneQuad b = lane_gather(&system->nodes->dx, batch->b + lane);
-    Lane gap = lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
-                                                     (a.b - b.b) * lane_load(batch->ny + lane));
-    if (!last) lane_store(batch->gap + lane, gap);
-    Lane target = lane_max(gap, lane_of(0)) * -system->inverse_h;
-    solve_lanes(batch, lane, &system->nodes->vx, target, lane_of(1), last);
-    return lane_load(batch->total + lane) + lane_load(batch->normal + lane);
+static void push(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system) {
+    solve(*seats, batches, count, system, PASS_PUSH);
 }
 
-static void relax(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
-    const ContactSystem system = *shared;
-    for (ContactBatch *batch = batches; batch < batches + count; batch++)
-        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH)
-            lane_store(batch->total + lane, relax_lanes(batch, lane, &system, false));
+static void relax(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system) {
+    solve(*seats, batches, count, system, PASS_RELAX);
 }
 
-// An impulse beyond all reason is not kept.
-static void conclude(ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
-    const ContactSystem system = *shared;
-    for (ContactBatch *batch = batches; batch < batches + count; batch++) {
-        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
-            Lane total = relax_lanes(batch, lane, &system, true), none = lane_of(0);
-            LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
-            lane_scatter(
-                &system.pairs->gap, batch->pair + lane,
-                (LaneQuad){
-                    lane_load(batch->first_gap + lane),
-                    lane_select(sound, lane_load(batch->normal + lane) * system.inverse_h, none),
-                    lane_select(sound, lane_load(batch->tangent + lane) * system.inverse_h, none),
-                    lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
-        }
-    }
+static void conclude(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system) {
+    solve(*seats, batches, count, system, PASS_CONCLUDE);
 }
 
 static void attract(const Pulled *pulled, const PointMass *sources, size_t count, float softening) {

@@ -13,7 +13,7 @@ LANE_INLINE Wide times_to_reach(WidePair position, WidePair velocity, Wide dista
     Wide outside = wide_dot(position, position) - distance * distance;
     Wide time = wide_positive_part(outside) / (approach + wide_sqrt(wide_abs(discriminant)));
     WideMask meets = (WideMask)((approach > 0) & (discriminant > 0));
-    return (Wide)(((WideMask)time & meets) | ((WideMask)wide_of(NEVER) & ~meets));
+    return wide_select(meets, time, wide_of(NEVER));
 }
 
 enum { PREDICTED_AT_ONCE = 64 };
@@ -64,43 +64,51 @@ LANE_INLINE void add_bends(const Step *step, const Pair *pairs, Wide *x, Wide *y
     *y += WIDE_OF(each, y) * (step->dt * step->dt / 2);
 }
 
+LANE_INLINE bool flags_are_odd(uint32_t either, uint32_t both) {
+    return (either & (BODY_PUSHES | BODY_ASLEEP | BODY_NEW)) | (~both & BODY_SOLVED);
+}
+
+LANE_INLINE void store_narrowed(float *to, Wide wide) {
+    Narrow narrow = __builtin_convertvector(wide, Narrow);
+    memcpy(to, &narrow, sizeof narrow);
+}
+
 static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *run) {
     const Body *bodies = step->world->bodies;
-    double dt = step->dt;
-    uint64_t near = 0, odd = 0;
-    for (uint32_t first = 0; first < count; first += WIDE_WIDTH) {
+    Wide dt = wide_of(step->dt);
+    uint64_t near = 0, apart = 0, unmeasured = 0, odd = 0;
+    for (size_t first = 0; first < count; first += WIDE_WIDTH) {
         const Body *a[WIDE_WIDTH], *b[WIDE_WIDTH];
-        uint32_t any = 0;
-#pragma GCC unroll 4
-        for (uint32_t i = 0; i < WIDE_WIDTH; i++) {
-            a[i] = &bodies[pairs[first + i].a];
-            b[i] = &bodies[pairs[first + i].b];
-            uint32_t flags_a = a[i]->flags, flags_b = b[i]->flags;
-            any |= run->either[first + i] = flags_a | flags_b;
-            run->both[first + i] = flags_a & flags_b;
+        uint32_t any = 0, all = UINT32_MAX;
+        FOR_WIDE(lane) {
+            a[lane] = &bodies[pairs[first + lane].a];
+            b[lane] = &bodies[pairs[first + lane].b];
+            any |= a[lane]->flags | b[lane]->flags;
+            all &= a[lane]->flags & b[lane]->flags;
         }
+        if (flags_are_odd(any, all))
+            FOR_WIDE(lane) odd |= (uint64_t)flags_are_odd(a[lane]->flags | b[lane]->flags, a[lane]->flags & b[lane]->flags) << (first + lane);
         WidePair offset = wide_sub(WIDE_GATHER(a, position), WIDE_GATHER(b, position));
         WidePair velocity = wide_sub(WIDE_GATHER(a, velocity), WIDE_GATHER(b, velocity));
-        Wide x = offset.x, y = offset.y;
-        Wide distance = wide_sqrt(x * x + y * y), nx = x / distance, ny = y / distance;
-        Wide vx = velocity.x, dx = vx * dt;
-        Wide vy = velocity.y, dy = vy * dt;
+        WidePair motion = wide_scale(velocity, dt);
         if (any & (BODY_FIXED | BODY_ASLEEP | BODY_TRACKED))
-            add_bends(step, pairs + first, &dx, &dy);
+            add_bends(step, pairs + first, &motion.x, &motion.y);
         Wide radius_a = WIDE_GATHER(a, radius).x, radius_b = WIDE_GATHER(b, radius).x;
-        Wide gap = distance - (radius_a + radius_b), smaller = wide_min(radius_a, radius_b);
-        Wide margin = NEIGHBOUR_MARGIN * smaller, speed = -(vx * nx + vy * ny);
-        Wide closing = wide_positive_part(-(dx * nx + dy * ny));
-        memcpy(run->nx + first, &nx, sizeof nx);
-        memcpy(run->ny + first, &ny, sizeof ny);
-        memcpy(run->gap + first, &gap, sizeof gap);
+        Wide distance = wide_sqrt(wide_dot(offset, offset)), gap = distance - (radius_a + radius_b);
+        WidePair normal = {offset.x / distance, offset.y / distance};
+        Wide margin = NEIGHBOUR_MARGIN * wide_min(radius_a, radius_b), speed = -wide_dot(velocity, normal);
+        store_narrowed(run->nx + first, normal.x);
+        store_narrowed(run->ny + first, normal.y);
+        store_narrowed(run->gap + first, gap);
         memcpy(run->speed + first, &speed, sizeof speed);
+        Wide closing = wide_positive_part(-wide_dot(motion, normal));
         near |= (uint64_t)wide_bits((WideMask)(gap - closing < margin)) << first;
-        odd |= (uint64_t)wide_bits((WideMask)((distance < 1e-100) |
-                                              ((dx * dx + dy * dy > margin * margin) & (gap > 0))))
+        apart |= (uint64_t)wide_bits((WideMask)(gap >= 0)) << first;
+        unmeasured |= (uint64_t)wide_bits((WideMask)((distance < 1e-100) |
+                                              ((wide_dot(motion, motion) > margin * margin) & (gap > 0))))
                << first;
     }
-    uint64_t wanted = UINT64_MAX >> (GAUGED_PAIRS - count);
-    run->near = (near | odd) & wanted;
-    run->odd = odd;
+    run->near = (near | unmeasured) & UINT64_MAX >> (GAUGED_PAIRS - count);
+    run->apart = apart;
+    run->odd = odd | unmeasured;
 }

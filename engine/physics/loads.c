@@ -21,42 +21,64 @@ static bool is_asleep(const World *world, const Load *load) {
            (!party_is_wall(load->other) && (world->bodies[load->other].flags & BODY_ASLEEP));
 }
 
-static bool store(World *world, Loads *loads, const Load *fresh, size_t count) {
+// Drops all but the loads of sleepers, and returns where `most` more may be written, or NULL.
+static Load *make_room(World *world, Loads *loads, size_t most) {
     size_t kept = 0;
     for (uint32_t i = 0; (world->flags_in_use & BODY_ASLEEP) && i < loads->count; i++)
         if (is_asleep(world, &loads->items[i])) loads->items[kept++] = loads->items[i];
     loads->count = (uint32_t)kept;
-    if (kept + count == 0 && !loads->items) return true;
     Load *items =
-        pool_fit_array(world->heap, loads->items, &loads->capacity, kept + count, sizeof *items);
-    if (!items) return false;
+        pool_fit_array(world->heap, loads->items, &loads->capacity, kept + most, sizeof *items);
+    if (!items) return NULL;
     loads->items = items;
-    loads->count = (uint32_t)(kept + count);
-    while (kept > 0 && count > 0) {
+    return items + kept;
+}
+
+// Takes in `count` loads that were written after the rest.
+static void merge(Scratch *scratch, Loads *loads, size_t count) {
+    size_t kept = loads->count;
+    loads->count += (uint32_t)count;
+    if (kept == 0 || count == 0) return;
+    Load *items = loads->items, *fresh = SCRATCH_ARRAY(scratch, Load, count);
+    memcpy(fresh, items + kept, count * sizeof *items);
+    while (count > 0) {
         Load *last = &items[kept + count - 1];
-        *last = order_of(&items[kept - 1]) > order_of(&fresh[count - 1]) ? items[--kept]
-                                                                         : fresh[--count];
+        bool old = kept > 0 && order_of(&items[kept - 1]) > order_of(&fresh[count - 1]);
+        *last = old ? items[--kept] : fresh[--count];
     }
-    if (count > 0) memcpy(items, fresh, count * sizeof *items);
+}
+
+static bool store_pairs(const Solver *solver, Loads *loads) {
+    if (solver->pairs.count == 0 && !loads->items) return true;
+    Load *fresh = make_room(solver->step->world, loads, solver->pairs.count);
+    if (!fresh) return false;
+    size_t count = 0;
+    const PairContact *pairs = solver->pairs.items;
+    for (size_t i = 0, total = solver->pairs.count; i < total; i++) {
+        const PairContact *pair = &pairs[i];
+        memcpy(&fresh[count].body, &pair->a, 2 * sizeof(uint32_t));
+        memcpy(&fresh[count].normal, &pair->normal, 2 * sizeof(float));
+        count += pair_was_pushed(pair);
+    }
+    merge(solver->step->scratch, loads, count);
     return true;
 }
 
-bool loads_store(const Solver *solver) {
-    World *world = solver->step->world;
-    Load *fresh =
-        SCRATCH_ARRAY(solver->step->scratch, Load, solver->pairs.count + solver->walls.count);
+static bool store_walls(const Solver *solver, Loads *loads) {
+    if (solver->walls.count == 0 && !loads->items) return true;
+    Load *fresh = make_room(solver->step->world, loads, solver->walls.count);
+    if (!fresh) return false;
     size_t count = 0;
-    for (size_t i = 0; i < solver->pairs.count; i++) {
-        const PairContact *pair = &solver->pairs.items[i];
-        fresh[count] = (Load){pair->a, pair->b, pair->normal, pair->tangent};
-        count += pair_was_pushed(pair);
-    }
-    if (!store(world, &world->pair_loads, fresh, count)) return false;
-    count = 0;
     for (size_t i = 0; i < solver->walls.count; i++) {
         const WallContact *wall = &solver->walls.items[i];
         fresh[count] = (Load){wall->body, walls_load_party(wall), wall->normal, wall->tangent};
         count += wall->total > 0;
     }
-    return store(world, &world->wall_loads, fresh, count);
+    merge(solver->step->scratch, loads, count);
+    return true;
+}
+
+bool loads_store(const Solver *solver) {
+    World *world = solver->step->world;
+    return store_pairs(solver, &world->pair_loads) && store_walls(solver, &world->wall_loads);
 }

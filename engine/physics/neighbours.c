@@ -31,8 +31,8 @@ static bool keep_pairs(Search *search, bool repeats) {
     SCRATCH_RESERVE(search->step->scratch, *pairs, pairs->count + finder->pairs.count);
     if (search->keeps_all) {
         Pair *kept = pairs->items + pairs->count;
-        for (size_t i = 0; i < finder->pairs.count; i++)
-            kept[i] = pair_in_order(finder->pairs.items[i]);
+        const Pair *found = finder->pairs.items;
+        for (size_t i = 0, count = finder->pairs.count; i < count; i++) kept[i] = pair_in_order(found[i]);
         pairs->count += finder->pairs.count;
     }
     for (size_t i = 0; !search->keeps_all && i < finder->pairs.count; i++) {
@@ -82,23 +82,30 @@ static bool find_unsorted(Step *step, Pairs *pairs, size_t spare_pairs) {
     return true;
 }
 
-// Two counting sorts: by `b`, and then by `a`.
+// Two counting sorts: by `b`, and then by `a`. Ranks are counted in a loop of their own, since a
+// store whose address waits for a count holds up the loads after it.
 static void sort_pairs(Step *step, Pairs *pairs) {
     size_t mark = step->scratch->used, count = pairs->count;
     uint32_t limit = step->world->details.limit;
-    Pair *starts = SCRATCH_ZEROED(step->scratch, Pair, limit), total = {0, 0};
-    Pair *items = pairs->items, *by_b = SCRATCH_ARRAY(step->scratch, Pair, count);
-    for (size_t i = 0; i < count; i++) {
-        starts[items[i].a].a++;
-        starts[items[i].b].b++;
+    uint32_t *starts = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
+    uint32_t *ranks = SCRATCH_ARRAY(step->scratch, uint32_t, count);
+    Pair *from = pairs->items, *to = SCRATCH_ARRAY(step->scratch, Pair, count);
+    for (int round = 0; round < 2; round++) {
+        memset(starts, 0, limit * sizeof *starts);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) ranks[i] = starts[from[i].b]++;
+#pragma GCC unroll 4
+        for (uint32_t index = 0, total = 0; index < limit; index++) {
+            uint32_t size = starts[index];
+            starts[index] = total;
+            total += size;
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) to[starts[from[i].b] + ranks[i]] = (Pair){from[i].b, from[i].a};
+        Pair *sorted = to;
+        to = from;
+        from = sorted;
     }
-    for (uint32_t index = 0; index < limit; index++) {
-        Pair counts = starts[index];
-        starts[index] = total;
-        total = (Pair){total.a + counts.a, total.b + counts.b};
-    }
-    for (size_t i = 0; i < count; i++) by_b[starts[items[i].b].b++] = items[i];
-    for (size_t i = 0; i < count; i++) items[starts[by_b[i].a].a++] = by_b[i];
     scratch_rewind(step->scratch, mark);
 }
 

@@ -7,14 +7,7 @@
 #define CONTACT_STIFFNESS 1.25F
 #define CONTACT_DAMPING 5.0F
 
-enum { MASK_COLOURS = 32, BATCHES_PER_TASK = 1024, SEATS_AHEAD = 32 };
-
-static inline Material material_of(const World *world, uint32_t index) {
-    const Body *body = &world->bodies[index];
-    return (Material){(float)step_inverse_mass(world, index),
-                      sqrtf((float)world_detail(world, index)->friction),
-                      (float)(PUSH_RATE * body->radius), body->flags & BODY_UPRIGHT ? 0 : 2};
-}
+enum { BATCHES_PER_TASK = 1024, DRIVEN_AT_ONCE = 64 };
 
 static Node node_moving_at(Vec2 velocity, double rim) {
     return (Node){(float)velocity.x, (float)velocity.y, (float)rim};
@@ -23,91 +16,6 @@ static Node node_moving_at(Vec2 velocity, double rim) {
 uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim) {
     solver->nodes[solver->node_count] = node_moving_at(velocity, rim);
     return solver->node_count++;
-}
-
-static inline uint32_t pair_node(Solver *solver, uint32_t index) {
-    uint32_t node = solver->node_of[index];
-    if (node < solver->member_count) return node;
-    const Body *body = &solver->step->world->bodies[index];
-    node = solver_fixed_node(solver, body->velocity, body->spin * body->radius);
-    solver->materials[node] = material_of(solver->step->world, index);
-    return node;
-}
-
-// A pair's colour, and how many pairs had it before.
-typedef struct Seat {
-    uint32_t colour, rank;
-} Seat;
-
-// Gives each pair the first colour that neither of its members has. Past the colours that a mask
-// holds, a node's pairs take ever later ones. Counts the pairs of each colour in `sizes`.
-static void colour_pairs(Solver *solver, Seat *seats, uint32_t *sizes) {
-    uint32_t fixed = solver->member_count;
-    uint32_t *masks = SCRATCH_ZEROED(solver->step->scratch, uint32_t, fixed + 1);
-    uint32_t *extras = SCRATCH_ZEROED(solver->step->scratch, uint32_t, fixed + 1);
-    uint32_t colours = 0, count = (uint32_t)solver->pairs.count;
-    const PairContact *pairs = solver->pairs.items;
-    const uint32_t *node_of = solver->node_of;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
-        uint32_t mask_a = masks[a], mask_b = masks[b], used = mask_a | mask_b, colour = 0;
-        if (used != UINT32_MAX) {
-            uint32_t bit = ~used & (used + 1);
-            colour = (uint32_t)__builtin_ctz(bit);
-            masks[a] = mask_a | bit;
-            masks[b] = mask_b | bit;
-            masks[fixed] = 0;
-        } else {
-            colour = MASK_COLOURS + (extras[a] > extras[b] ? extras[a] : extras[b]);
-            extras[a] = extras[b] = colour - MASK_COLOURS + 1;
-            extras[fixed] = 0;
-        }
-        if (colour == colours) sizes[colours++] = 0;
-        seats[i].colour = colour;
-    }
-    for (uint32_t i = 0; i < count; i++) seats[i].rank = sizes[seats[i].colour]++;
-    solver->colour_count = colours;
-}
-
-static inline void take_seat(ContactBatch *colour, uint32_t rank, uint32_t a, uint32_t b,
-                             uint32_t pair) {
-    ContactBatch *batch = &colour[rank / KERNEL_BATCH];
-    batch->a[rank % KERNEL_BATCH] = a * NODE_FLOATS;
-    batch->b[rank % KERNEL_BATCH] = b * NODE_FLOATS;
-    batch->pair[rank % KERNEL_BATCH] = pair * PAIR_FLOATS;
-}
-
-// Gives each pair its nodes and its lane. The lanes left over at the end of a colour are inert.
-static void lay_out_batches(Solver *solver) {
-    Scratch *scratch = solver->step->scratch;
-    uint32_t count = (uint32_t)solver->pairs.count;
-    if (count == 0) return;
-
-    Seat *seats = SCRATCH_ARRAY(scratch, Seat, count);
-    uint32_t *sizes = SCRATCH_ARRAY(scratch, uint32_t, count);
-    colour_pairs(solver, seats, sizes);
-    uint32_t colours = solver->colour_count;
-    uint32_t *starts = solver->colour_starts = SCRATCH_ARRAY(scratch, uint32_t, colours + 1);
-    starts[0] = 0;
-    for (uint32_t colour = 0; colour < colours; colour++)
-        starts[colour + 1] = starts[colour] + (sizes[colour] + KERNEL_BATCH - 1) / KERNEL_BATCH;
-    ContactBatch *batches = solver->batches = SCRATCH_ARRAY(scratch, ContactBatch, starts[colours]);
-    const PairContact *pairs = solver->pairs.items;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t a = pair_node(solver, pairs[i].a), b = pair_node(solver, pairs[i].b);
-        Seat coming = seats[i + SEATS_AHEAD < count ? i + SEATS_AHEAD : i];
-        const ContactBatch *wanted = &batches[starts[coming.colour] + coming.rank / KERNEL_BATCH];
-        __builtin_prefetch(wanted->a);
-        __builtin_prefetch(wanted->pair);
-        take_seat(&batches[starts[seats[i].colour]], seats[i].rank, a, b, i);
-    }
-
-    uint32_t idle = solver_fixed_node(solver, (Vec2){0, 0}, 0);
-    solver->materials[idle] = (Material){1};
-    solver->pairs.items[count] = (PairContact){0};
-    for (uint32_t colour = 0; colour < colours; colour++)
-        for (uint32_t rank = sizes[colour]; rank % KERNEL_BATCH; rank++)
-            take_seat(&batches[starts[colour]], rank, idle, idle, count);
 }
 
 typedef struct Pass {
@@ -120,7 +28,8 @@ static void run_part_of_pass(void *context, uint32_t task) {
     const Pass *pass = context;
     uint32_t first = (uint32_t)((uint64_t)pass->count * task / pass->tasks);
     uint32_t end = (uint32_t)((uint64_t)pass->count * (task + 1) / pass->tasks);
-    pass->kernel(pass->solver->batches + pass->first + first, end - first, &pass->solver->system);
+    Seats seats = seats_after(pass->solver->seats, (size_t)(pass->first + first) * KERNEL_BATCH);
+    pass->kernel(&seats, pass->solver->batches + pass->first + first, end - first, &pass->solver->system);
 }
 
 static void run_pass(const Solver *solver, SolverKernel *kernel) {
@@ -167,34 +76,14 @@ static void take_substeps(Solver *solver, Quad *before) {
     }
 }
 
-// Gives a member the path that ends where the solver left it, and as fast. Any change of velocity
-// beyond what free fall could make comes at the start: spread over the step, it would go on
-// after a bounce and add to it.
-static void drive(Solver *solver, uint32_t index, const Node *node, Finder *finder) {
-    Step *step = solver->step;
+// Tells the sweep of a member that the solver has sent far from its first path.
+static void note_error(Step *step, uint32_t index, double error, Finder *finder) {
     Body *body = &step->world->bodies[index];
-    double dt = step->dt;
-    Path free = step_path(step, index);
-    Node first = node_moving_at(body->velocity, body->spin * body->radius);
-    Vec2 change =
-        vec2_saturate((Vec2){node->vx - first.vx, node->vy - first.vy}, PHYSICS_MAX_SPEED);
-    Vec2 motion = vec2_saturate((Vec2){node->dx, node->dy}, PHYSICS_MAX_SPEED * dt);
-    Vec2 velocity = vec2_add(body->velocity, change),
-         acceleration = vec2_scale(change, step->inverse_dt);
-    double most = vec2_length2(free.acceleration), square = vec2_length2(acceleration);
-    if (square > most) acceleration = vec2_scale(acceleration, sqrt(most / square));
-
-    double error = vec2_taxicab(vec2_sub(motion, path_displacement(&free, dt)));
-    if (error > 2 * NEIGHBOUR_MARGIN * body->radius) body->flags &= ~BODY_CALM;
-    body->spin = saturate(body->spin + (node->rim - first.rim) / body->radius, PHYSICS_MAX_SPIN);
-    body->velocity = vec2_add_scaled(vec2_scale(motion, step->inverse_dt), acceleration, -dt / 2);
-    Vec2 drift = vec2_sub(vec2_add_scaled(body->velocity, acceleration, dt), velocity);
-    step->tracks[index] = (Track){acceleration, drift};
-    body->flags |= BODY_TRACKED;
     // The sweep searches with the margin, so the grid need not hear of less.
-    if (error > NEIGHBOUR_MARGIN / 2 * body->radius && (body->flags & BODY_SOLID))
-        grid_update(finder, index, &(Path){body->position, body->velocity, acceleration},
-                    body->radius, dt, 0);
+    if (!(body->flags & BODY_DRIVEN) || error <= NEIGHBOUR_MARGIN / 2 * body->radius) return;
+    if (error > 2 * NEIGHBOUR_MARGIN * body->radius) body->flags &= ~BODY_CALM;
+    Path path = step_path(step, index);
+    if (body->flags & BODY_SOLID) grid_update(finder, index, &path, body->radius, step->dt, 0);
 }
 
 // A member that nothing has pushed keeps its exact path.
@@ -210,15 +99,20 @@ static void finish(Solver *solver) {
         if (wall->total > 0 || wall->first_gap < 0) solver->nodes[wall->node].pushed++;
     }
     // A jam lasts while a body is pushed from more than one side.
-    for (uint32_t node = 0; node < solver->member_count; node++)
+    for (uint32_t node = 0; (solver->step->world->flags_in_use & BODY_JAMMED) && node < solver->member_count; node++)
         if (solver->nodes[node].pushed < 2) bodies[solver->members[node]].flags &= ~BODY_JAMMED;
     joints_finish(solver);
-    Finder finder =
-        grid_finder(&solver->step->grid, solver->step->scratch, 1 + NEIGHBOUR_MARGIN / 2);
-    for (uint32_t node = 0; node < solver->member_count; node++) {
-        uint32_t index = solver->members[node];
-        if (solver->nodes[node].pushed > 0) bodies[index].flags |= BODY_DRIVEN;
-        if (bodies[index].flags & BODY_DRIVEN) drive(solver, index, &solver->nodes[node], &finder);
+    Step *step = solver->step;
+    Finder finder = grid_finder(&step->grid, step->scratch, 1 + NEIGHBOUR_MARGIN / 2);
+    for (uint32_t first = 0; first < solver->member_count; first += DRIVEN_AT_ONCE) {
+        const uint32_t *members = solver->members + first;
+        const Node *nodes = solver->nodes + first;
+        uint32_t left = solver->member_count - first, count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
+        for (uint32_t i = 0; i < count; i++)
+            if (nodes[i].pushed > 0) bodies[members[i]].flags |= BODY_DRIVEN;
+        double errors[DRIVEN_AT_ONCE];
+        step->workspace->kernels->drive(step, members, nodes, count, errors);
+        for (uint32_t i = 0; i < count; i++) note_error(step, members[i], errors[i], &finder);
     }
     grid_take_reach(&solver->step->grid, &finder);
 }
@@ -233,16 +127,21 @@ void solver_run(Solver *solver) {
     solver->node_count = members;
     Quad *before = SCRATCH_ARRAY(step->scratch, Quad, members);
     Material *materials = solver->materials = SCRATCH_ARRAY(step->scratch, Material, most_nodes);
-    for (uint32_t i = 0; i < members; i++) {
-        uint32_t index = solver->members[i];
-        const Body *body = &world->bodies[index];
-        Vec2 gain = vec2_scale(step_acceleration(step, index), solver->h);
-        Node node = node_moving_at(body->velocity, body->spin * body->radius);
-        before[i] = (Quad){node.vx, node.vy, node.rim};
-        solver->nodes[i] = (Node){node.vx + (float)gain.x, node.vy + (float)gain.y, node.rim};
-        materials[i] = material_of(world, index);
+    const Body *bodies = world->bodies;
+    const Track *tracks = step->tracks;
+    const BodyDetail *details = world_detail(world, 0);
+    Node *nodes = solver->nodes;
+    for (size_t i = 0; i < members; i++) {
+        size_t index = solver->members[i];
+        const Body *body = &bodies[index];
+        Duo fall = duo_load(&track_of(tracks, index, body->flags)->acceleration);
+        before[i] = quad_of_duos(duo_load(&body->velocity), (Duo){body->spin * body->radius, 0});
+        Quad *halves = (Quad *)&nodes[i];
+        halves[0] = before[i] + quad_of_duo(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h);
+        halves[1] = (Quad){0};
+        materials[i] = solver_material(body, &details[index]);
     }
-    lay_out_batches(solver);
+    seats_assign(solver);
     float h = solver->h, damping = 2 * CONTACT_DAMPING + CONTACT_STIFFNESS;
     solver->system = (ContactSystem){solver->nodes,
                                      materials,

@@ -47,9 +47,15 @@ typedef struct Solver {
     Material *materials; // by node
     uint32_t node_count;
     ContactSystem system;
+    Seats seats;
     ContactBatch *batches;
     uint32_t *colour_starts, colour_count; // no two batches of a colour share a node
 } Solver;
+
+static inline Material solver_material(const Body *body, const BodyDetail *detail) {
+    return (Material){body->flags & BODY_FIXED ? 0 : (float)(1 / detail->mass), sqrtf((float)detail->friction),
+                      (float)(PUSH_RATE * body->radius), body->flags & BODY_UPRIGHT ? 0 : 2};
+}
 
 // solver.c
 
@@ -57,6 +63,9 @@ typedef struct Solver {
 // next step in PairContact, and the loads of walls in WallContact.
 void solver_run(Solver *solver);
 uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim);
+
+// solver_seats.c: gives each pair its nodes, and a lane of a batch.
+void seats_assign(Solver *solver);
 
 // solver_walls.c and solver_joints.c. `prepare` adds the first warm start to the nodes. `push` and
 // `relax` are as in kernels.h, and `time` is that at the end of the substep.

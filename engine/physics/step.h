@@ -88,14 +88,6 @@ enum {
                         BODY_PUSHES | BODY_HAS_EXTRA | BODY_JOINTED
 };
 
-// Nothing but gravity and bounces has acted on it, and nothing is left to tidy.
-static inline bool flags_only_coast(uint32_t flags) {
-    uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_FORCED | BODY_TURNED | BODY_PENDING_FLAGS |
-                       (BODY_PASSING_FLAGS & ~(BODY_TRACKED | BODY_DEFERRED)) | BODY_JOINTED |
-                       BODY_PUSHES;
-    return (flags & (unusual | BODY_ALIVE)) == BODY_ALIVE;
-}
-
 static inline double step_inverse_mass(const World *world, uint32_t index) {
     return world->bodies[index].flags & BODY_FIXED ? 0 : 1 / world_detail(world, index)->mass;
 }

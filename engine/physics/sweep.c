@@ -18,6 +18,7 @@ enum { WORK_EACH = 12 * 1000, WORK_EACH_OF_FEW = 100 * 1000, FEW = 5000, WORK = 
 typedef struct Sweep {
     Step *step;
     bool joins;      // or else only those that are not passive search
+    bool all_passive;
     bool all_active; // so no flags need be read
     uint32_t band_count;
     Sweeper *sweepers;  // the bands, and the last round
@@ -86,7 +87,7 @@ static void predict_first_events(void *context, uint32_t task) {
     SCRATCH_RESERVE(sweeper->agenda.scratch, sweeper->agenda.events, (end - first) / 2);
     if (sweep->joins)
         join_slots(sweep, sweeper, first, end);
-    else
+    else if (!sweep->all_passive)
         search_from_active(sweeper);
     predict_walls_of_slots(sweeper, first, end);
 }
@@ -142,6 +143,7 @@ static void survey(Sweep *sweep) {
     uint32_t active = 0;
     for (const Body *body = world->bodies; body < world->bodies + world->details.limit; body++)
         active += (body->flags & BODY_SOLID) && !is_passive(body);
+    sweep->all_passive = active == 0;
     sweep->joins = active > step->grid.count / 4;
     if (sweep->joins && step->grid.outgrown) grid_build(step);
 }
