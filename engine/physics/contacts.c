@@ -112,8 +112,8 @@ typedef struct LoadCursor {
 
 static inline const Load *last_load(LoadCursor *cursor, Pair pair) {
     static const Load NONE;
-    for (uint64_t wanted = load_order(pair.a, pair.b); cursor->next != cursor->end; cursor->next++) {
-        uint64_t order = load_order(cursor->next->body, cursor->next->other);
+    for (uint64_t wanted = pair_order(pair); cursor->next != cursor->end; cursor->next++) {
+        uint64_t order = pair_order((Pair){cursor->next->body, cursor->next->other});
         if (__builtin_expect(order < wanted, 0)) continue;
         const Load *choices[2] = {&NONE, cursor->next};
         cursor->next += order == wanted;

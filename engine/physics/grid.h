@@ -8,19 +8,11 @@
 // order, depends on every other body, so callers test each pair exactly and order them afresh.
 #pragma once
 
-#include "physics/geometry.h"
 #include "physics/scratch.h"
+#include "physics/world.h"
 
 typedef struct Step Step;
 typedef struct Kernels Kernels;
-
-typedef struct Pair {
-    uint32_t a, b;
-} Pair;
-
-static inline Pair pair_in_order(Pair pair) {
-    return (Pair){pair.a < pair.b ? pair.a : pair.b, pair.a < pair.b ? pair.b : pair.a};
-}
 
 // A straight path relative to the grid's origin: its middle, and its whole displacement.
 typedef struct GridItem {
@@ -66,7 +58,7 @@ typedef struct Grid {
 typedef struct Finder {
     const Grid *grid;
     Scratch *scratch;
-    float scale;                   // of every radius; at most 1 + NEIGHBOUR_MARGIN / 2
+    float scale;                   // of every radius; above 1 + NEIGHBOUR_MARGIN / 2, `reach` must be raised
     float *reach;                  // of each level, grown as paths change
     uint32_t first_slot, end_slot; // if `end_slot` is set, all that it may read of the first level
     uint64_t work;                 // slots tested

@@ -4,6 +4,13 @@
 #include "base/lane.h"
 #include "physics/kernels.h"
 
+// Starts loading a batch that will soon be needed, if there is one.
+LANE_INLINE void fetch_batch(const ContactBatch *batches, size_t number, size_t count) {
+    const char *batch = (const char *)&batches[number + 4 < count ? number + 4 : number];
+#pragma GCC unroll 8
+    for (size_t line = 0; line < sizeof *batches; line += 64) __builtin_prefetch(batch + line);
+}
+
 // Adds an impulse to two lanes of velocities, and sets how often they were pushed.
 LANE_INLINE void apply_lanes(Seats seats, const ContactBatch *batch, size_t lane, float *nodes, LaneQuad a,
                              LaneQuad b, Lane normal, Lane tangent) {
@@ -35,6 +42,7 @@ static void load(const Seats *all, ContactBatch *batches, uint32_t count, const 
     float *nodes = &system.nodes->vx;
     Seats seats = *all;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
+        fetch_batch(batches, (size_t)(batch - batches), count);
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH, seats = seats_after(seats, LANE_WIDTH)) {
             LaneQuad a = gather_materials(system.materials, seats.a);
             LaneQuad b = gather_materials(system.materials, seats.b);
@@ -150,6 +158,7 @@ LANE_INLINE void solve(Seats seats, ContactBatch *batches, uint32_t count,
     if (count == 0) return;
     Ends ends = gather_ends(seats, batches, 0, system.nodes, pass);
     for (size_t part = 0; part <= last; part++) {
+        fetch_batch(batches, part / parts, count);
         size_t next = part + (part < last);
         Ends coming = gather_ends(seats_after(seats, next * LANE_WIDTH), &batches[next / parts],
                                   next % parts * LANE_WIDTH, system.nodes, pass);

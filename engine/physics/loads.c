@@ -3,12 +3,12 @@
 #include <string.h>
 
 static uint64_t order_of(const Load *load) {
-    return load_order(load->body, load->other);
+    return pair_order((Pair){load->body, load->other});
 }
 
 const Load *loads_find(const World *world, uint32_t a, uint32_t b) {
     const Load *load = world->pair_loads.items;
-    uint64_t wanted = a < b ? load_order(a, b) : load_order(b, a);
+    uint64_t wanted = pair_order(pair_in_order((Pair){a, b}));
     uint32_t count = world->pair_loads.count;
     if (count == 0) return NULL;
     for (; count > 1; count -= count / 2)

@@ -8,7 +8,3 @@
 bool loads_store(const Solver *solver);
 // NULL if the pair bore nothing.
 const Load *loads_find(const World *world, uint32_t a, uint32_t b);
-
-static inline uint64_t load_order(uint32_t body, uint32_t other) {
-    return (uint64_t)body << 32 | other;
-}

@@ -1,5 +1,7 @@
 #include "physics/neighbours.h"
 
+#include "physics/kernels.h"
+
 // Limits, for each body and in all, on the pairs to be solved and on the tests that find them.
 enum { PAIRS_EACH = 16, FIRST_PAIRS = 8192, LAST_PAIRS = 300 * 1000 };
 enum { TESTS_EACH = 2000, TESTS = 100 * 1000 * 1000, TESTS_FOR_A_FIND = 24 };
@@ -23,20 +25,19 @@ static void note_sensed(Step *step, uint32_t a, uint32_t b) {
                               normal, greater(speed, 0)});
 }
 
-// `repeats` says that a pair of two near bodies is found from both. False past the limits.
-static bool keep_pairs(Search *search, bool repeats) {
+// `repeats` says that a pair of two near bodies is found from both.
+static void keep_pairs(Search *search, const Pair *found, size_t count, bool repeats) {
     const World *world = search->step->world;
-    const Finder *finder = &search->finder;
     Pairs *pairs = search->pairs;
-    SCRATCH_RESERVE(search->step->scratch, *pairs, pairs->count + finder->pairs.count);
+    SCRATCH_RESERVE(search->step->scratch, *pairs, pairs->count + count + KERNEL_BATCH);
     if (search->keeps_all) {
         Pair *kept = pairs->items + pairs->count;
-        const Pair *found = finder->pairs.items;
-        for (size_t i = 0, count = finder->pairs.count; i < count; i++) kept[i] = pair_in_order(found[i]);
-        pairs->count += finder->pairs.count;
+        for (size_t i = 0; i < count; i++) kept[i] = pair_in_order(found[i]);
+        pairs->count += count;
+        return;
     }
-    for (size_t i = 0; !search->keeps_all && i < finder->pairs.count; i++) {
-        Pair pair = finder->pairs.items[i];
+    for (size_t i = 0; i < count; i++) {
+        Pair pair = found[i];
         uint32_t a = world->bodies[pair.a].flags, b = world->bodies[pair.b].flags;
         if (!((a | b) & BODY_NEAR) || (repeats && (b & BODY_NEAR) && pair.b < pair.a) ||
             !rules_bodies_meet(world, pair.a, pair.b, a, b))
@@ -47,12 +48,31 @@ static bool keep_pairs(Search *search, bool repeats) {
         else if ((a | b) & BODY_REPORTS)
             note_sensed(search->step, pair.a, pair.b);
     }
-    search->finder.work += TESTS_FOR_A_FIND * finder->pairs.count;
-    return pairs->count <= search->most_pairs && !step_has_too_many_meetings(search->step) &&
+}
+
+// False past the limits.
+static bool keep_found(Search *search, bool repeats) {
+    Finder *finder = &search->finder;
+    keep_pairs(search, finder->pairs.items, finder->pairs.count, repeats);
+    finder->work += TESTS_FOR_A_FIND * finder->pairs.count;
+    return search->pairs->count <= search->most_pairs && !step_has_too_many_meetings(search->step) &&
            finder->work <= TESTS + (uint64_t)TESTS_EACH * finder->grid->count;
 }
 
-static bool find_unsorted(Step *step, Pairs *pairs, size_t spare_pairs) {
+static bool keep_acquaintances(Search *search) {
+    const Acquaintances *known = &search->step->world->acquaintances;
+    if (!acquaintances_update(search->step, search->most_pairs)) return false;
+    if (search->keeps_all && known->count > 0) {
+        SCRATCH_RESERVE(search->step->scratch, *search->pairs, known->count + KERNEL_BATCH);
+        memcpy(search->pairs->items, known->pairs, known->count * sizeof *known->pairs);
+        search->pairs->count = known->count;
+    } else {
+        keep_pairs(search, known->pairs, known->count, false);
+    }
+    return true;
+}
+
+static bool find(Step *step, Pairs *pairs, size_t spare_pairs) {
     const World *world = step->world;
     const Grid *grid = &step->grid;
     const uint32_t wanted = BODY_NEAR | BODY_SOLID;
@@ -67,24 +87,26 @@ static bool find_unsorted(Step *step, Pairs *pairs, size_t spare_pairs) {
         search.keeps_all =
             near == grid->count &&
             !(world->flags_in_use & (BODY_FIXED | BODY_SENSOR | BODY_HAS_EXTRA | BODY_JOINTED));
+        if (keep_acquaintances(&search)) return true;
         for (uint32_t slot = 0; slot < grid->count;) {
             slot = grid_join(&search.finder, slot, grid->count);
-            if (!keep_pairs(&search, false)) return false;
+            if (!keep_found(&search, false)) return false;
         }
-        return true;
+        near = 0;
     }
     for (uint32_t index = 0; near > 0; index++) {
         if ((world->bodies[index].flags & wanted) != wanted) continue;
         near--;
         grid_search(&search.finder, index, index, 0);
-        if (!keep_pairs(&search, true)) return false;
+        if (!keep_found(&search, true)) return false;
     }
+    if (pairs->count > 1) neighbours_sort(step, pairs);
     return true;
 }
 
 // Two counting sorts: by `b`, and then by `a`. Ranks are counted in a loop of their own, since a
 // store whose address waits for a count holds up the loads after it.
-static void sort_pairs(Step *step, Pairs *pairs) {
+void neighbours_sort(Step *step, Pairs *pairs) {
     size_t mark = step->scratch->used, count = pairs->count;
     uint32_t limit = step->world->details.limit;
     uint32_t *starts = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
@@ -112,12 +134,11 @@ static void sort_pairs(Step *step, Pairs *pairs) {
 bool neighbours_find(Step *step, Pairs *pairs) {
     static const uint32_t CROWDS[] = {5, 2};
     size_t meetings = step->workspace->meetings.count;
-    for (size_t attempt = 0; !find_unsorted(step, pairs, attempt ? LAST_PAIRS : FIRST_PAIRS);
+    for (size_t attempt = 0; !find(step, pairs, attempt ? LAST_PAIRS : FIRST_PAIRS);
          attempt++) {
         step->workspace->meetings.count = meetings;
         if (attempt == COUNT_OF(CROWDS)) return step_refuse_crowd(step);
         if (crowd_spread(step, CROWDS[attempt])) grid_build(step);
     }
-    if (pairs->count > 1) sort_pairs(step, pairs);
     return true;
 }

@@ -106,6 +106,34 @@ typedef struct Loads {
     uint32_t count, capacity;
 } Loads;
 
+typedef struct Pair {
+    uint32_t a, b;
+} Pair;
+
+static inline Pair pair_in_order(Pair pair) {
+    return (Pair){pair.a < pair.b ? pair.a : pair.b, pair.a < pair.b ? pair.b : pair.a};
+}
+
+static inline uint64_t pair_order(Pair pair) {
+    return (uint64_t)pair.a << 32 | pair.b;
+}
+
+// Where a body was when its neighbours were last looked for.
+typedef struct Anchor {
+    Vec2 position;
+    float radius; // 0 if it meets nothing, and negative if it was too fast to stay there
+    int group;
+} Anchor;
+
+// See acquaintances.c. The pairs are sorted.
+typedef struct Acquaintances {
+    Anchor *anchors; // by index
+    Pair *pairs;
+    uint32_t anchor_count, anchor_capacity, count, capacity;
+    uint32_t pruned_count;
+    bool valid; // or else only the anchors are kept up
+} Acquaintances;
+
 // A touch that has had its hit and not its leave. Each is listed from both sides.
 typedef struct OpenTouch {
     uint32_t party;
@@ -139,6 +167,7 @@ struct World {
     Drag drag;
 
     Loads pair_loads, wall_loads;
+    Acquaintances acquaintances;
     OpenTouch *touches; // sorted
     uint32_t touch_count, touch_capacity;
 };
