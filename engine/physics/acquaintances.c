@@ -16,7 +16,7 @@
 enum { FEWEST_BODIES = 512 };
 // The list is begun when fewer than one in so many stray, and given up when more do.
 enum { BEGINS = 16, GIVES_UP = 8 };
-enum { TESTS_EACH = 200, FEW_PAIRS = 256 };
+enum { SAMPLES = 64, TESTS_EACH = 200, FEW_PAIRS = 256 };
 
 typedef struct Update {
     Step *step;
@@ -52,6 +52,16 @@ static Anchor anchor_now(const Step *step, uint32_t index) {
     return (Anchor){body->position, fast ? -1 : (float)body->radius, group_of(step, index, body->flags)};
 }
 
+// Judged by a sample, to spare a restless crowd the cost of its anchors.
+static bool seems_calm(const Step *step) {
+    uint32_t limit = step->world->details.limit, fast = 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        uint32_t index = (uint32_t)((uint64_t)(i * 2654435769U) * limit >> 32);
+        fast += (step->world->bodies[index].flags & BODY_SOLID) && anchor_now(step, index).radius < 0;
+    }
+    return fast <= SAMPLES / BEGINS;
+}
+
 static bool make_anchors(World *world, Acquaintances *known) {
     uint32_t limit = world->details.limit;
     if (known->anchor_count == limit) return true;
@@ -77,7 +87,10 @@ static void list_strays(Update *update) {
             anchor->radius = 0;
             continue;
         }
-        if (anchor->group != group_of(step, index, body->flags)) anchor->radius = -1;
+        if (anchor->group != group_of(step, index, body->flags)) {
+            update->any_gone = true;
+            anchor->radius = -1;
+        }
         double way = vec2_taxicab(vec2_sub(body->position, anchor->position)) + travel_of(step, index, body);
         strays[count] = index;
         count += (way > TETHER * body->radius) | (anchor->radius != (float)body->radius);
@@ -179,7 +192,7 @@ static bool carry_on(Update *update, size_t most) {
 bool acquaintances_update(Step *step, size_t most) {
     Acquaintances *known = &step->world->acquaintances;
     const Grid *grid = &step->grid;
-    if (grid->count < FEWEST_BODIES || !make_anchors(step->world, known)) return false;
+    if (grid->count < FEWEST_BODIES || !(known->valid || seems_calm(step)) || !make_anchors(step->world, known)) return false;
     size_t mark = step->scratch->used;
     // The other of a pair may itself be a tether from its anchor, and so may this one at first.
     float scale = (float)(CLOSE + TETHER * 1.01);

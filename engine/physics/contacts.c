@@ -175,11 +175,13 @@ static void choose_pairs(Solver *solver, Pairs *pairs) {
         Gauged run;
         step->workspace->kernels->gauge(step, items,
                                         left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
-        for (uint64_t bits = run.near, odd = run.odd, apart = run.apart; bits; bits &= bits - 1) {
+        uint64_t doubtful = run.odd | run.quick;
+        for (uint64_t bits = run.near; bits; bits &= bits - 1) {
             size_t i = (size_t)__builtin_ctzll(bits);
             const Load *load = last_load(&cursor, items[i]);
-            if ((odd >> i & 1) || !((load->normal > 0) | (apart >> i & 1)) ||
-                most_bounce * run.speed[i] > (load->normal + resting) * dt) {
+            uint64_t idle = ~run.apart & ((uint64_t)(load->normal > 0) - 1);
+            if (((doubtful | idle) >> i & 1) && (((run.odd | idle) >> i & 1) ||
+                most_bounce * run.speed[i] > (load->normal + resting) * dt)) {
                 chosen += choose_odd_pair(step, items[i], *load, chosen);
                 continue;
             }

@@ -101,6 +101,7 @@ enum { GAUGED_PAIRS = 64 };
 typedef struct Gauged {
     float nx[GAUGED_PAIRS], ny[GAUGED_PAIRS], gap[GAUGED_PAIRS];
     double speed[GAUGED_PAIRS];
+    uint64_t quick; // a bit for each whose rebound might live, were it to bear nothing
     uint64_t near; // a bit for each that may come within the margin
     uint64_t apart; // for each that does not overlap
     // For each that is too fast or too close for these numbers to hold, or is not of two bodies that

@@ -11,6 +11,12 @@ LANE_INLINE void fetch_batch(const ContactBatch *batches, size_t number, size_t 
     for (size_t line = 0; line < sizeof *batches; line += 64) __builtin_prefetch(batch + line);
 }
 
+LANE_INLINE void fetch_pairs(const ContactSystem *system, Seats seats, size_t number, size_t count) {
+    const uint32_t *pair = seats.pair + (number + 4 < count ? number + 4 : number) * KERNEL_BATCH;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < KERNEL_BATCH; lane++) __builtin_prefetch(&system->pairs->nx + pair[lane]);
+}
+
 // Adds an impulse to two lanes of velocities, and sets how often they were pushed.
 LANE_INLINE void apply_lanes(Seats seats, const ContactBatch *batch, size_t lane, float *nodes, LaneQuad a,
                              LaneQuad b, Lane normal, Lane tangent) {
@@ -43,6 +49,7 @@ static void load(const Seats *all, ContactBatch *batches, uint32_t count, const 
     Seats seats = *all;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
         fetch_batch(batches, (size_t)(batch - batches), count);
+        fetch_pairs(&system, *all, (size_t)(batch - batches), count);
         for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH, seats = seats_after(seats, LANE_WIDTH)) {
             LaneQuad a = gather_materials(system.materials, seats.a);
             LaneQuad b = gather_materials(system.materials, seats.b);
@@ -159,6 +166,7 @@ LANE_INLINE void solve(Seats seats, ContactBatch *batches, uint32_t count,
     Ends ends = gather_ends(seats, batches, 0, system.nodes, pass);
     for (size_t part = 0; part <= last; part++) {
         fetch_batch(batches, part / parts, count);
+        if (pass == PASS_CONCLUDE) fetch_pairs(&system, seats, part / parts, count);
         size_t next = part + (part < last);
         Ends coming = gather_ends(seats_after(seats, next * LANE_WIDTH), &batches[next / parts],
                                   next % parts * LANE_WIDTH, system.nodes, pass);

@@ -75,8 +75,9 @@ LANE_INLINE void store_narrowed(float *to, Wide wide) {
 
 static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *run) {
     const Body *bodies = step->world->bodies;
-    Wide dt = wide_of(step->dt);
-    uint64_t near = 0, apart = 0, unmeasured = 0, odd = 0;
+    Wide dt = wide_of(step->dt), most_bounce = wide_of(step->world->most_bounce);
+    Wide dying = wide_of(RESTING_PRESSURE * step->gravity * step->dt);
+    uint64_t near = 0, quick = 0, apart = 0, unmeasured = 0, odd = 0;
     for (size_t first = 0; first < count; first += WIDE_WIDTH) {
         const Body *a[WIDE_WIDTH], *b[WIDE_WIDTH];
         uint32_t any = 0, all = UINT32_MAX;
@@ -103,6 +104,7 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
         memcpy(run->speed + first, &speed, sizeof speed);
         Wide closing = wide_positive_part(-wide_dot(motion, normal));
         near |= (uint64_t)wide_bits((WideMask)(gap - closing < margin)) << first;
+        quick |= (uint64_t)wide_bits((WideMask)(most_bounce * speed > dying)) << first;
         apart |= (uint64_t)wide_bits((WideMask)(gap >= 0)) << first;
         unmeasured |= (uint64_t)wide_bits((WideMask)((distance < 1e-100) |
                                               ((wide_dot(motion, motion) > margin * margin) & (gap > 0))))
@@ -110,5 +112,6 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
     }
     run->near = (near | unmeasured) & UINT64_MAX >> (GAUGED_PAIRS - count);
     run->apart = apart;
+    run->quick = quick;
     run->odd = odd | unmeasured;
 }

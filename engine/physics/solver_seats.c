@@ -3,8 +3,13 @@
 
 enum { MASK_COLOURS = 32 };
 
+// A pair's colour, and how many had that before it.
+typedef struct Ticket {
+    uint32_t colour, rank;
+} Ticket;
+
 typedef struct Colouring {
-    uint32_t *colours; // by pair
+    Ticket *tickets; // by pair
     uint32_t *sizes;   // by colour
     uint32_t *extras;  // by node: how many colours past the masks it has used up
 } Colouring;
@@ -27,23 +32,20 @@ static void colour_pairs(Solver *solver, Colouring *colouring) {
     const PairContact *pairs = solver->pairs.items;
     const uint32_t *node_of = solver->node_of;
     uint32_t *masks = SCRATCH_ZEROED(solver->step->scratch, uint32_t, solver->member_count + 1);
-    uint32_t *fixed = &masks[solver->member_count], *colours = colouring->colours;
+    uint32_t *fixed = &masks[solver->member_count];
+    uint32_t *sizes = memset(colouring->sizes, 0, MASK_COLOURS * sizeof *sizes);
+    Ticket *tickets = colouring->tickets;
     size_t count = solver->pairs.count;
     solver->colour_count = MASK_COLOURS;
     for (size_t i = 0; i < count; i++) {
         uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
         uint32_t mask_a = masks[a], mask_b = masks[b], unused = ~(mask_a | mask_b);
-        if (__builtin_expect(unused == 0, 0)) {
-            colours[i] = extra_colour(solver, colouring, a, b);
-            continue;
-        }
-        colours[i] = (uint32_t)__builtin_ctz(unused);
+        uint32_t colour = unused ? (uint32_t)__builtin_ctz(unused) : extra_colour(solver, colouring, a, b);
         masks[a] = mask_a | (unused & -unused);
         masks[b] = mask_b | (unused & -unused);
         *fixed = 0;
+        tickets[i] = (Ticket){colour, sizes[colour]++};
     }
-    uint32_t *sizes = memset(colouring->sizes, 0, MASK_COLOURS * sizeof *sizes);
-    for (size_t i = 0; i < count; i++) sizes[colours[i]]++;
     while (sizes[solver->colour_count - 1] == 0) solver->colour_count--;
 }
 
@@ -60,8 +62,10 @@ static inline void take_seat(Seats seats, size_t seat, uint32_t a, uint32_t b, s
     seats.pair[seat] = (uint32_t)pair * PAIR_FLOATS;
 }
 
-// `next` holds each colour's first seat. The seats left over at the end of a colour are inert.
-static void seat_pairs(Solver *solver, const uint32_t *colours, uint32_t *next) {
+// The seats left over at the end of a colour are inert.
+static void seat_pairs(Solver *solver, const Colouring *colouring) {
+    const Ticket *tickets = colouring->tickets;
+    const uint32_t *starts = solver->colour_starts;
     const PairContact *pairs = solver->pairs.items;
     const uint32_t *node_of = solver->node_of, fixed = solver->member_count;
     const Seats seats = solver->seats;
@@ -70,13 +74,13 @@ static void seat_pairs(Solver *solver, const uint32_t *colours, uint32_t *next) 
         uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
         if (__builtin_expect(a == fixed, 0)) a = fixed_node(solver, pairs[i].a);
         if (__builtin_expect(b == fixed, 0)) b = fixed_node(solver, pairs[i].b);
-        take_seat(seats, next[colours[i]]++, a, b, i);
+        take_seat(seats, (size_t)starts[tickets[i].colour] * KERNEL_BATCH + tickets[i].rank, a, b, i);
     }
     uint32_t idle = solver_fixed_node(solver, (Vec2){0, 0}, 0);
     solver->materials[idle] = (Material){1};
     solver->pairs.items[count] = (PairContact){0};
     for (uint32_t colour = 0; colour < solver->colour_count; colour++)
-        for (uint32_t seat = next[colour]; seat % KERNEL_BATCH; seat++)
+        for (uint32_t seat = starts[colour] * KERNEL_BATCH + colouring->sizes[colour]; seat % KERNEL_BATCH; seat++)
             take_seat(seats, seat, idle, idle, count);
 }
 
@@ -84,20 +88,19 @@ void seats_assign(Solver *solver) {
     Scratch *scratch = solver->step->scratch;
     size_t count = solver->pairs.count;
     if (count == 0) return;
-    Colouring colouring = {SCRATCH_ARRAY(scratch, uint32_t, count),
+    Colouring colouring = {SCRATCH_ARRAY(scratch, Ticket, count),
                            SCRATCH_ARRAY(scratch, uint32_t, count + MASK_COLOURS)};
     colour_pairs(solver, &colouring);
     uint32_t colours = solver->colour_count, *sizes = colouring.sizes;
     uint32_t *starts = solver->colour_starts = SCRATCH_ARRAY(scratch, uint32_t, colours + 1);
     starts[0] = 0;
-    for (uint32_t colour = 0; colour < colours; colour++) {
+    for (uint32_t colour = 0; colour < colours; colour++)
         starts[colour + 1] = starts[colour] + (sizes[colour] + KERNEL_BATCH - 1) / KERNEL_BATCH;
-        sizes[colour] = starts[colour] * KERNEL_BATCH;
-    }
+
     size_t seats = (size_t)starts[colours] * KERNEL_BATCH;
     solver->seats.a = SCRATCH_ARRAY(scratch, uint32_t, seats);
     solver->seats.b = SCRATCH_ARRAY(scratch, uint32_t, seats);
     solver->seats.pair = SCRATCH_ARRAY(scratch, uint32_t, seats);
     solver->batches = SCRATCH_ARRAY(scratch, ContactBatch, starts[colours]);
-    seat_pairs(solver, colouring.colours, sizes);
+    seat_pairs(solver, &colouring);
 }
