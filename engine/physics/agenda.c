@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EVENTS_PER_BUCKET = 22, RANKED = 64, RANKED_AT_ONCE = 16 };
+enum { EVENTS_PER_BUCKET = 18, RANKED = 64, RANKED_AT_ONCE = 16 };
 
 static inline bool is_earlier(const Event *a, const Event *b) {
     if (a->time != b->time) return a->time < b->time;

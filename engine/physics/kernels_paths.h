@@ -178,6 +178,8 @@ static uint32_t coast(const Step *step, Box room, uint32_t first, uint32_t end, 
             all.tracks[lane] = track_of(tracks, index + lane, all.bodies[lane]->flags);
             either |= all.bodies[lane]->flags ^ BODY_ALIVE;
         }
+        size_t ahead = index + 32 + WIDE_WIDTH <= end ? index + 32 : index;
+        FOR_WIDE(lane) __builtin_prefetch(track_of(tracks, ahead + lane, bodies[ahead + lane].flags));
         if (!flags_only_coast(either ^ BODY_ALIVE) || follow_paths(&all, room, dt) != every) break;
         if ((either & (BODY_DRIVEN | BODY_TURNED)) ||
             wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) != every)
