@@ -1,6 +1,7 @@
 // Times Orrery's physics beside its peers'. docs/performance.md gives the method.
 //
-// Each run is a process of its own, so that its peak memory is its own, and the engines take turns.
+// Each run is a process of its own, so that its peak memory is its own, and the engines take
+// short turns, so that all meet the same load on the machine.
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "workload.h"
@@ -10,10 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_ROUNDS = 64, MAX_ENTRANTS = 8 };
+enum { MAX_ROUNDS = 64, MAX_ENTRANTS = 8, TURNS = 5 };
 // The fewest at which Orrery's pile overlaps no more than Box2D's.
 enum { MATCHED_SUBSTEPS = 3 };
 
@@ -55,18 +57,37 @@ typedef struct Result {
     uint64_t hash;
 } Result;
 
-static double time_steps(const Engine *engine, void *world, int steps) {
-    double start = clock_now();
-    for (int i = 0; i < steps; i++) engine->step(world);
-    return 1000 * (clock_now() - start) / steps;
+typedef struct Runner {
+    pid_t process;
+    int socket;
+} Runner;
+
+static void pass_turn(int socket) {
+    char turn = 0;
+    if (write(socket, &turn, 1) == 1 && read(socket, &turn, 1) == 1) return;
+    fputs("an engine did not finish\n", stderr);
+    exit(1);
 }
 
-static Result measure(const Entrant *entrant, Workload *workload, bool phases) {
+// In milliseconds a step.
+static double time_steps(const Engine *engine, void *world, int steps, int socket) {
+    double seconds = 0;
+    for (int turn = 0; turn < TURNS; turn++) {
+        pass_turn(socket);
+        double start = clock_now();
+        for (int i = steps * turn / TURNS; i < steps * (turn + 1) / TURNS; i++) engine->step(world);
+        seconds += clock_now() - start;
+    }
+    return 1000 * seconds / steps;
+}
+
+static Result measure(const Entrant *entrant, Workload *workload, bool phases, int socket) {
     const Engine *engine = entrant->engine;
     void *world = engine->create(workload, entrant->options);
-    Result result = {time_steps(engine, world, workload->first_steps)};
+    Result result = {time_steps(engine, world, workload->first_steps, socket)};
     if (engine->inspect) engine->inspect(world, phases);
-    result.ms = time_steps(engine, world, workload->timed_steps);
+    result.ms = time_steps(engine, world, workload->timed_steps, socket);
+    pass_turn(socket);
     if (engine->inspect) result.hash = engine->inspect(world, phases);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -78,22 +99,32 @@ static Result measure(const Entrant *entrant, Workload *workload, bool phases) {
     return result;
 }
 
-static Result measure_in_child(const Entrant *entrant, Workload *workload, bool phases) {
-    Result result;
+static Runner start_runner(const Entrant *entrant, Workload *workload, bool phases) {
     int ends[2];
+    char ready = 0;
     fflush(stdout);
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
+    pid_t child = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 ? fork() : -1;
     if (child == 0) {
-        result = measure(entrant, workload, phases);
+        close(ends[0]);
+        Result result = measure(entrant, workload, phases, ends[1]);
         exit(write(ends[1], &result, sizeof result) != sizeof result);
     }
-    if (child < 0 || close(ends[1]) != 0 ||
-        read(ends[0], &result, sizeof result) != sizeof result) {
-        fprintf(stderr, "%s did not finish\n", entrant->name);
+    if (child < 0 || close(ends[1]) != 0 || read(ends[0], &ready, 1) != 1) {
+        fprintf(stderr, "%s did not start\n", entrant->name);
         exit(1);
     }
-    close(ends[0]);
-    waitpid(child, NULL, 0);
+    return (Runner){child, ends[0]};
+}
+
+static Result finish_runner(Runner runner) {
+    Result result;
+    if (write(runner.socket, "", 1) != 1 ||
+        recv(runner.socket, &result, sizeof result, MSG_WAITALL) != sizeof result) {
+        fputs("an engine gave no result\n", stderr);
+        exit(1);
+    }
+    close(runner.socket);
+    waitpid(runner.process, NULL, 0);
     return result;
 }
 
@@ -126,9 +157,13 @@ static void compare(const char *name, int count, const Plan *plan) {
             entrants[entered++] = entrant;
     Workload workload = workload_make(name, count);
     Result results[MAX_ENTRANTS][MAX_ROUNDS];
-    for (int round = 0; round < plan->rounds; round++)
-        for (int i = 0; i < entered; i++)
-            results[i][round] = measure_in_child(entrants[i], &workload, plan->phases);
+    for (int round = 0; round < plan->rounds; round++) {
+        Runner runners[MAX_ENTRANTS];
+        for (int i = 0; i < entered; i++) runners[i] = start_runner(entrants[i], &workload, plan->phases);
+        for (int turn = 0; turn < 2 * TURNS; turn++)
+            for (int i = 0; i < entered; i++) pass_turn(runners[i].socket);
+        for (int i = 0; i < entered; i++) results[i][round] = finish_runner(runners[i]);
+    }
     printf("%-5s %-15d  ms/step  ratio  at first  energy %%    overlap %%  lost     MB  hash\n",
            name, count);
     for (int i = 0; i < entered; i++)
