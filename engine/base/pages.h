@@ -6,7 +6,5 @@
 // NULL on failure.
 void *pages_reserve(size_t size);
 void pages_release(void *start, size_t size);
-// Asks for the largest pages that fit in a span, which may be from malloc. It is only advice.
-void pages_prefer_large(void *start, size_t size);
 // Gives back the memory behind the whole pages of a span. Their contents become unspecified.
 void pages_discard(void *start, size_t size);

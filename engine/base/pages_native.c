@@ -14,17 +14,9 @@ void pages_release(void *start, size_t size) {
     munmap(start, size);
 }
 
-static void advise(void *start, size_t size, int advice) {
+void pages_discard(void *start, size_t size) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t skipped = (page - (uintptr_t)start % page) % page;
     if (size >= skipped + page)
-        madvise((char *)start + skipped, (size - skipped) / page * page, advice);
-}
-
-void pages_prefer_large(void *start, size_t size) {
-    advise(start, size, MADV_HUGEPAGE);
-}
-
-void pages_discard(void *start, size_t size) {
-    advise(start, size, MADV_DONTNEED);
+        madvise((char *)start + skipped, (size - skipped) / page * page, MADV_DONTNEED);
 }

@@ -15,10 +15,6 @@ void pages_release(void *start, size_t size) {
     free(start);
 }
 
-void pages_prefer_large(void *start, size_t size) {
-    (void)start, (void)size;
-}
-
 void pages_discard(void *start, size_t size) {
     (void)start, (void)size;
 }

@@ -1,14 +1,11 @@
 #include "physics/scratch.h"
 
-#include "base/pages.h"
 #include "base/poison.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { ALIGNMENT = 64, SMALLEST_CHUNK = 64 * 1024, GUARD = POISONING ? ALIGNMENT : 0 };
-
-enum { LARGE_CHUNK = 2 * 1024 * 1024 };
 
 // Serves the bytes from `start` to `start + size` of the count in Scratch.used.
 struct ScratchChunk {
@@ -26,7 +23,6 @@ static void add_chunk(Scratch *scratch, size_t size) {
     char *data = (char *)(chunk + 1);
     data += ALIGNMENT - (uintptr_t)data % ALIGNMENT;
     *chunk = (ScratchChunk){scratch->chunk, scratch->used, size, data};
-    if (size > LARGE_CHUNK) pages_prefer_large(data, size);
     POISON(data, size);
     scratch->chunk = chunk;
 }
