@@ -43,7 +43,7 @@ static inline double travel_of(const Step *step, uint32_t index, const Body *bod
 
 static inline int group_of(const Step *step, uint32_t index, uint32_t flags) {
     if (!(flags & (BODY_SENSOR | BODY_HAS_EXTRA | BODY_CROWDED))) return GROUP_PLAIN;
-    return step->grid.levels[step->grid.items[index].level].group;
+    return grid_group_of(&step->grid, index);
 }
 
 static Anchor anchor_now(const Step *step, uint32_t index) {

@@ -1,8 +1,8 @@
 // The events that the sweep has predicted, to be taken in time order. Zero is an empty agenda, once
 // it has a scratch.
 //
-// Events wait in buckets by time, and are handed out in sorted runs. One that is added too late for
-// its run goes to a heap, which the caller asks before it takes each event of the run.
+// Events wait in buckets by time. The caller opens one bucket after another, and makes due those of
+// its events whose order matters. An event that is added for an open bucket is due at once.
 #pragma once
 
 #include "physics/scratch.h"
@@ -20,7 +20,10 @@ typedef struct Event {
     uint32_t a, b;                 // a body and a party
     uint32_t impacts_a, impacts_b; // as in Track when it was predicted; for a wall, the piece
     EventKind kind;
-    uint32_t next; // in its bucket
+    union {
+        uint32_t next; // in its bucket
+        uint32_t note; // once it is due: what agenda_make_due was given, or else NO_INDEX
+    };
 } Event;
 
 static inline bool event_is_pair_impact(const Event *event) {
@@ -32,20 +35,22 @@ typedef ARRAY(Event) Events;
 typedef struct Agenda {
     Scratch *scratch;
     Events events;
-    ARRAY(const Event *) sorted; // the last bucket to be opened
-    size_t taken;
     uint32_t *buckets; // NULL until it is opened
     uint32_t bucket_count, current;
     double buckets_a_second;
-    ARRAY(uint32_t) heap;
+    ARRAY(uint32_t) due; // a heap
 } Agenda;
 
 // Sizes the buckets for what has been added so far, over a step of `dt`.
 void agenda_open(Agenda *agenda, double dt);
-// The next events, up to `most` of them, which stay valid until the next call. Of those at one time
-// the lowest `a` comes first, then `b`. Returns 0 once only the heap is left.
-uint32_t agenda_next_run(Agenda *agenda, uint32_t most, const Event *const **events);
-bool agenda_take_from_heap(Agenda *agenda, const Event *limit, Event *event);
+// Opens the next bucket that has any events, and writes the numbers of up to `most` of them, in no
+// order. The rest are due. Returns 0 if there is none.
+uint32_t agenda_open_bucket(Agenda *agenda, uint32_t *numbers, uint32_t most);
+// An event after this time is not for an open bucket.
+double agenda_horizon(const Agenda *agenda);
+void agenda_make_due(Agenda *agenda, uint32_t number, uint32_t note);
+// The earliest that is due; of equals, that of the lowest `a`, then `b`. There must be one.
+Event agenda_take(Agenda *agenda);
 
 void agenda_file(Agenda *agenda, uint32_t number);
 
@@ -66,7 +71,7 @@ static inline uint32_t agenda_coming(const Agenda *agenda) {
     return agenda->current < agenda->bucket_count ? agenda->buckets[agenda->current] : NO_INDEX;
 }
 
-// Takes the earliest of the heap, unless it comes after `limit`, which may be NULL.
-static inline bool agenda_take_sooner(Agenda *agenda, const Event *limit, Event *event) {
-    return agenda->heap.count > 0 && agenda_take_from_heap(agenda, limit, event);
+// That of the earliest event that is due, or NEVER.
+static inline double agenda_next_time(const Agenda *agenda) {
+    return agenda->due.count > 0 ? agenda->events.items[agenda->due.items[0]].time : NEVER;
 }

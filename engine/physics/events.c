@@ -1,5 +1,5 @@
-// Takes a sweeper's events in time order, a run at a time. The plain bounces of a run are worked
-// out and searched for together; that changes no result.
+// Takes a sweeper's events in time order, a bucket at a time. The plain bounces of a bucket are
+// worked out together, and made in between its other events; that changes no result.
 #include "physics/kernels.h"
 #include "physics/sweeper.h"
 
@@ -8,19 +8,19 @@ static inline bool is_band(const Sweeper *sweeper) {
 }
 
 static bool is_in_band(const Sweeper *band, uint32_t index) {
-    uint32_t slot = band->step->grid.items[index].slot;
+    uint32_t slot = band->step->grid.slots[index];
     return slot >= band->finder.first_slot && slot < band->finder.end_slot;
 }
 
 // Whether a band may look at the body: it is the band's, or no band's.
 static bool is_readable(const Sweeper *band, uint32_t party) {
     return party_is_wall(party) || is_in_band(band, party) ||
-           band->step->grid.items[party].level > 0;
+           band->step->grid.level_numbers[party] > 0;
 }
 
 static bool is_own(const Sweeper *band, uint32_t party) {
     if (party_is_wall(party)) return true;
-    uint32_t slot = band->step->grid.items[party].slot, flags = band->world->bodies[party].flags;
+    uint32_t slot = band->step->grid.slots[party], flags = band->world->bodies[party].flags;
     if (flags & BODY_FIXED) return true;
     return slot >= band->first_own && slot < band->end_own &&
            !(flags & (BODY_DEFERRED | BODY_ASLEEP));
@@ -102,6 +102,7 @@ static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
     return true;
 }
 
+// `foresight` is NULL if none of its bounces is left.
 static void take_unforeseen(Sweeper *sweeper, const Event *event, Foresight *foresight) {
     const Step *step = sweeper->step;
     if (is_known_stale(sweeper, event)) return;
@@ -121,7 +122,7 @@ static void take_unforeseen(Sweeper *sweeper, const Event *event, Foresight *for
     for (int side = 0; side < 2; side++) {
         uint32_t index = parties[side];
         if (!turned[side]) continue;
-        if (foresight->count > 0)
+        if (foresight)
             step->grid.kernels->spoil(&sweeper->finder, foresight, index,
                                       (float)(step->tracks[index].time * step->inverse_dt));
         if (!grid_is_in_the_clear(&step->grid, index) &&
@@ -148,24 +149,14 @@ static inline void take_turn(const Grid *grid, float *reach, const Foresight *fo
     reach[level] = wanted > reach[level] ? wanted : reach[level];
 }
 
-static inline void take_foreseen(Sweeper *sweeper, const Event *event, const Foresight *foresight,
-                                 size_t place) {
-    Body *bodies = sweeper->world->bodies;
-    Track *tracks = sweeper->step->tracks;
-    const Event taken = *event;
-    sweeper->now = taken.time;
-    sweeper->finder.work += WORK_OF_AN_IMPACT;
-    sweeper->bounces++;
-    take_turn(sweeper->finder.grid, sweeper->finder.reach, foresight, place, 0);
-    take_turn(sweeper->finder.grid, sweeper->finder.reach, foresight, place, 1);
-    bounce_make(&bodies[taken.a], &tracks[taken.a], &foresight->rebounds[0][place], taken.time,
-                taken.impacts_a);
-    bounce_make(&bodies[taken.b], &tracks[taken.b], &foresight->rebounds[1][place], taken.time,
-                taken.impacts_b);
-    if (!((foresight->outside[0] | foresight->outside[1]) >> place & 1)) return;
-    if (foresight->outside[0] >> place & 1) predict_walls(sweeper, taken.a);
-    if (foresight->outside[1] >> place & 1) predict_walls(sweeper, taken.b);
-}
+// The progress through a bucket. Masks are as in Foresight.
+typedef struct Round {
+    Sweeper *sweeper;
+    Foresight *foresight;
+    uint64_t waiting;  // not made yet, and free to be made in any order
+    uint64_t made;
+    uint32_t coming; // the next event of the next bucket to fetch
+} Round;
 
 // Starts loading what an event will need, and returns the next in its bucket.
 static inline uint32_t fetch(const Sweeper *sweeper, uint32_t number) {
@@ -177,28 +168,94 @@ static inline uint32_t fetch(const Sweeper *sweeper, uint32_t number) {
     return next;
 }
 
-static void take_run(Sweeper *sweeper, Foresight *foresight) {
-    uint32_t coming = agenda_coming(&sweeper->agenda);
-    uint64_t made = 0;
-    for (size_t i = 0; i < foresight->event_count; i++) {
-        const Event *event = foresight->events[i];
-        size_t place = foresight->places[i];
-        for (Event sooner; agenda_take_sooner(&sweeper->agenda, event, &sooner);)
-            take_unforeseen(sweeper, &sooner, foresight);
+static void make_bounces(Round *round, uint64_t bounces) {
+    Sweeper *sweeper = round->sweeper;
+    const Foresight *foresight = round->foresight;
+    const Grid grid = sweeper->step->grid;
+    Body *bodies = sweeper->world->bodies;
+    Track *tracks = sweeper->step->tracks;
+    float *reach = sweeper->finder.reach;
+    uint32_t coming = round->coming, count = 0;
+    round->waiting &= ~bounces;
+    round->made |= bounces;
+    for (; bounces; bounces &= bounces - 1, count++) {
+        size_t place = (size_t)__builtin_ctzll(bounces);
         if (coming != NO_INDEX) coming = fetch(sweeper, coming);
-        if ((foresight->spoiled >> place & 1) || sweeper_is_over_budget(sweeper) ||
-            is_for_another(sweeper, event)) {
-            take_unforeseen(sweeper, event, foresight);
-        } else {
-            take_foreseen(sweeper, event, foresight, place);
-            made |= 1ULL << place;
+#pragma GCC unroll 2
+        for (int side = 0; side < 2; side++) {
+            size_t index = foresight->bodies[side][place];
+            take_turn(&grid, reach, foresight, place, side);
+            bounce_make(&bodies[index], &tracks[index], &foresight->rebounds[side][place],
+                        foresight->times[place], foresight->impacts[side][place]);
         }
     }
-    while (coming != NO_INDEX) coming = fetch(sweeper, coming);
+    round->coming = coming;
+    sweeper->finder.work += (uint64_t)WORK_OF_AN_IMPACT * count;
+    sweeper->bounces += count;
+}
+
+// Gives waiting bounces their places in the order of time.
+static void make_due(Round *round, uint64_t bounces) {
+    for (bounces &= round->waiting, round->waiting &= ~bounces; bounces; bounces &= bounces - 1) {
+        uint32_t place = (uint32_t)__builtin_ctzll(bounces);
+        agenda_make_due(&round->sweeper->agenda, round->foresight->numbers[place], place);
+    }
+}
+
+// Makes the waiting bounces that come before a time.
+static void catch_up(Round *round, double time) {
+    uint64_t earlier = 0, level = 0;
+    for (size_t first = 0; first < round->foresight->count; first += WIDE_WIDTH) {
+        Wide times;
+        memcpy(&times, round->foresight->times + first, sizeof times);
+        earlier |= (uint64_t)wide_bits((WideMask)(times < time)) << first;
+        level |= (uint64_t)wide_bits((WideMask)(times == time)) << first;
+    }
+    make_bounces(round, earlier & round->waiting);
+    make_due(round, level);
+}
+
+// A body that has been deferred takes its later bounces with it.
+static void spoil_deferred(Round *round) {
+    const Body *bodies = round->sweeper->world->bodies;
+    Foresight *foresight = round->foresight;
+    for (uint32_t i = 0; i < foresight->count; i++)
+        if ((bodies[foresight->bodies[0][i]].flags | bodies[foresight->bodies[1][i]].flags) & BODY_DEFERRED)
+            foresight->spoiled |= 1ULL << i;
+}
+
+static void take_due(Round *round) {
+    Sweeper *sweeper = round->sweeper;
+    Foresight *foresight = round->foresight;
+    if (round->waiting) catch_up(round, agenda_next_time(&sweeper->agenda));
+    Event event = agenda_take(&sweeper->agenda);
+    if (sweeper_is_over_budget(sweeper)) foresight->spoiled = UINT64_MAX;
+    uint64_t sound = foresight_all(foresight) & ~(foresight->spoiled | round->made);
+    if (event.note != NO_INDEX && (sound >> event.note & 1)) {
+        sweeper->now = event.time;
+        make_bounces(round, 1ULL << event.note);
+        if (foresight->outside[0] >> event.note & 1) predict_walls(sweeper, event.a);
+        if (foresight->outside[1] >> event.note & 1) predict_walls(sweeper, event.b);
+    } else {
+        size_t deferred = sweeper->deferred.count;
+        take_unforeseen(sweeper, &event, sound ? foresight : NULL);
+        if (sweeper->deferred.count > deferred) spoil_deferred(round);
+    }
+    make_due(round, foresight->spoiled);
+}
+
+static void take_bucket(Sweeper *sweeper, Foresight *foresight) {
+    Agenda *agenda = &sweeper->agenda;
+    Round round = {sweeper, foresight, foresight_all(foresight), 0, agenda_coming(agenda)};
+    for (uint32_t i = 0; i < foresight->other_count; i++) agenda_make_due(agenda, foresight->others[i], NO_INDEX);
+    if (sweeper_is_over_budget(sweeper)) foresight->spoiled = UINT64_MAX;
+    // One that may go on to meet a wall can set off more within the bucket.
+    make_due(&round, foresight->spoiled | foresight->outside[0] | foresight->outside[1]);
+    while (agenda->due.count > 0) take_due(&round);
+    make_bounces(&round, round.waiting);
+    while (round.coming != NO_INDEX) round.coming = fetch(sweeper, round.coming);
     for (size_t i = 0; i < foresight->sequel_count; i++)
-        if (made >> foresight->sequels[i].next & 1)
-            agenda_add(&sweeper->agenda, &foresight->sequels[i]);
-    foresight->count = 0;
+        if (round.made >> foresight->sequels[i].note & 1) agenda_add(agenda, &foresight->sequels[i]);
 }
 
 void events_take_all(Sweeper *sweeper) {
@@ -206,15 +263,12 @@ void events_take_all(Sweeper *sweeper) {
     if (agenda->events.count == 0) return;
     Foresight *foresight = SCRATCH_ZEROED(agenda->scratch, Foresight, 1);
     agenda_open(agenda, sweeper->step->dt);
-    const Event *const *events = NULL;
-    for (uint32_t count; (count = agenda_next_run(agenda, FORESIGHT_BOUNCES, &events)) > 0;) {
+    uint32_t numbers[FORESIGHT_BOUNCES];
+    for (uint32_t count; (count = agenda_open_bucket(agenda, numbers, FORESIGHT_BOUNCES)) > 0;) {
         uint64_t barred = 0;
         for (uint32_t i = 0; is_band(sweeper) && i < count; i++)
-            barred |= (uint64_t)is_for_another(sweeper, events[i]) << i;
-        sweeper->step->grid.kernels->foresee(sweeper->step, &sweeper->finder, events, count, barred,
-                                             foresight);
-        take_run(sweeper, foresight);
+            barred |= (uint64_t)is_for_another(sweeper, &agenda->events.items[numbers[i]]) << i;
+        sweeper->step->grid.kernels->foresee(sweeper->step, &sweeper->finder, agenda, numbers, count, barred, foresight);
+        take_bucket(sweeper, foresight);
     }
-    for (Event event; agenda_take_sooner(agenda, NULL, &event);)
-        take_unforeseen(sweeper, &event, foresight);
 }

@@ -1,12 +1,13 @@
 // Works out a run of plain bounces before they happen, with what each will lead its bodies into.
 //
 // One bounce and its search mostly wait: for memory, and to learn which way to branch. Many at once
-// do not. What is found for a bounce holds when its turn comes, unless a path near it has changed.
+// do not. What is found for a bounce holds when its turn comes, unless a path near it has changed,
+// and bounces that are not near each other can be made in any order.
 #pragma once
 
 #include "physics/bounce.h"
 
-enum { FORESIGHT_BOUNCES = 40, FORESIGHT_FINDS = 128, UNFORESEEN = FORESIGHT_BOUNCES };
+enum { FORESIGHT_BOUNCES = 40, FORESIGHT_FINDS = 128 };
 
 typedef struct Find {
     uint32_t body;
@@ -15,10 +16,8 @@ typedef struct Find {
 
 // Arrays of two are by side, and masks have a bit for each bounce.
 typedef struct Foresight {
-    // The events that are not stale yet, and the place of each among the bounces, or UNFORESEEN.
-    uint32_t event_count;
-    const Event *events[FORESIGHT_BOUNCES];
-    uint32_t places[FORESIGHT_BOUNCES];
+    // Numbers in the agenda: of the bounces that are not stale yet, and of all other events.
+    uint32_t numbers[FORESIGHT_BOUNCES], others[FORESIGHT_BOUNCES], other_count;
 
     uint32_t count;
     uint64_t spoiled;    // it has to be taken the ordinary way
@@ -26,6 +25,7 @@ typedef struct Foresight {
     uint32_t bodies[2][FORESIGHT_BOUNCES], slots[2][FORESIGHT_BOUNCES],
         levels[2][FORESIGHT_BOUNCES];
     uint32_t impacts[2][FORESIGHT_BOUNCES]; // before the bounce
+    uint32_t tracks[2][FORESIGHT_BOUNCES]; // in floats, from that of free fall
     double times[FORESIGHT_BOUNCES];
     Rebound rebounds[2][FORESIGHT_BOUNCES];
 
@@ -37,9 +37,13 @@ typedef struct Foresight {
     float sides[2][4][FORESIGHT_BOUNCES]; // left, top, right and bottom of each path
     float around[4][FORESIGHT_BOUNCES];   // and of both
 
-    // What the new paths may meet, and the impacts that come of it, all after the run. Each has its
-    // bounce as Event.next.
+    // What the new paths may meet, and the impacts that come of it, all past the horizon. Each has its
+    // bounce as Event.note.
     uint32_t find_count, sequel_count;
     Find finds[FORESIGHT_FINDS + 4];
     Event sequels[FORESIGHT_FINDS + 1];
 } Foresight;
+
+static inline uint64_t foresight_all(const Foresight *foresight) {
+    return (1ULL << foresight->count) - 1;
+}

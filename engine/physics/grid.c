@@ -27,7 +27,6 @@ typedef struct Builder {
     Vec2 extent; // of the most of the bodies
     uint32_t tasks;
     uint32_t *oddities, *odd_counts;    // what the kernel left; each task's begin at its first body
-    uint32_t *ranks;                    // by index, within the cell
     Tally *tallies;                     // GRID_MAX_LEVELS for each task
     uint32_t level_of[GRID_MAX_LEVELS]; // by tally
     uint32_t cell_count;
@@ -37,11 +36,9 @@ static inline float greater_float(float a, float b) {
     return a > b ? a : b;
 }
 
-static inline GridItem item_for(Quad chord, double radius) {
-    GridItem item = {chord[0], chord[1], chord[2], chord[3], (float)radius};
-    item.radius += GRID_ROUNDING * ((fabsf(item.x) + fabsf(item.y)) +
-                                    (fabsf(item.dx) + fabsf(item.dy)) + item.radius);
-    return item;
+static inline float with_room_for_rounding(Quad chord, double radius) {
+    return (float)radius + GRID_ROUNDING * ((fabsf(chord[0]) + fabsf(chord[1])) +
+                                            (fabsf(chord[2]) + fabsf(chord[3])) + (float)radius);
 }
 
 static void insert_sorted(double *values, int count, double value) {
@@ -100,26 +97,26 @@ static inline uint32_t size_class(float share) {
     return (uint32_t)(size + SIZE_CLASSES) % SIZE_CLASSES;
 }
 
-// Writes a body's item, for now with its tally as its level.
+// Writes a body's path, for now with its tally as its level.
 static void trace_oddity(const Builder *builder, uint32_t index, Tally *tallies) {
     const Step *step = builder->step;
     const Filing *filing = &builder->filing;
     const Body *body = &filing->bodies[index];
-    GridItem *item = &filing->items[index];
     if (!(body->flags & BODY_SOLID)) {
-        *item = (GridItem){.level = GRID_ABSENT};
+        builder->grid->level_numbers[index] = GRID_ABSENT;
+        filing->chords[index] = (Quad){0};
+        filing->radius[index] = 0;
         return;
     }
     Path path = {.acceleration = step_acceleration(step, index)};
-    *item = item_for(grid_chord(duo_of(filing->origin), duo_load(&body->position),
-                                duo_load(&body->velocity), duo_of(path.acceleration), step->dt, 0),
-                     body->radius + path_sag(&path, step->dt));
-    float reach = item->radius * (float)(1 + NEIGHBOUR_MARGIN / 2) +
-                  greater_float(fabsf(item->dx), fabsf(item->dy)) * 0.5F;
+    Quad chord = filing->chords[index] = grid_chord(duo_of(filing->origin), duo_load(&body->position),
+                            duo_load(&body->velocity), duo_of(path.acceleration), step->dt, 0);
+    float radius = filing->radius[index] = with_room_for_rounding(chord, body->radius + path_sag(&path, step->dt));
+    float reach = radius * (float)(1 + NEIGHBOUR_MARGIN / 2) + greater_float(fabsf(chord[2]), fabsf(chord[3])) * 0.5F;
     uint32_t level = group_of(step->world, index) * SIZE_CLASSES;
     if (level > 0 || reach >= filing->usual_reach || reach < filing->usual_reach / 6)
         level += size_class(reach / filing->usual_reach);
-    item->level = level;
+    builder->grid->level_numbers[index] = (uint16_t)level;
     tallies[level].count++;
     tallies[level].reach = greater_float(tallies[level].reach, reach);
 }
@@ -230,20 +227,20 @@ static void find_cells(void *context, uint32_t task) {
     uint32_t count = usual_come_first ? builder->odd_counts[task] : end - first;
     for (uint32_t i = first; i < first + count; i++) {
         uint32_t index = usual_come_first ? builder->oddities[i] : i;
-        GridItem *item = &grid->items[index];
         cells[index] = builder->cell_count;
-        if (item->level == GRID_ABSENT) continue;
-        item->level = builder->level_of[item->level];
-        const GridLevel *level = &grid->levels[item->level];
-        cells[index] = level->first_cell + grid_cell(level, grid_coordinate(level, item->x),
-                                                     grid_coordinate(level, item->y));
+        if (grid->level_numbers[index] == GRID_ABSENT) continue;
+        uint32_t number = builder->level_of[grid->level_numbers[index]];
+        const GridLevel *level = &grid->levels[number];
+        grid->level_numbers[index] = (uint16_t)number;
+        cells[index] = level->first_cell + grid_cell(level, grid_coordinate(level, grid->filed[index][0]),
+                                                     grid_coordinate(level, grid->filed[index][1]));
     }
 }
 
-// A counting sort, which place_bodies completes.
+// A counting sort, which place_bodies completes. Each body's slot first holds its rank in its cell.
 static void sort_by_cell(const Builder *builder) {
     const uint32_t *cells = builder->filing.cells;
-    uint32_t *starts = builder->grid->starts, *ranks = builder->ranks;
+    uint32_t *starts = builder->grid->starts, *ranks = builder->grid->slots;
 #pragma GCC unroll 4
     for (uint32_t index = 0, limit = builder->step->world->details.limit; index < limit; index++)
         ranks[index] = starts[cells[index]]++;
@@ -258,21 +255,18 @@ static void sort_by_cell(const Builder *builder) {
 static void place_bodies(void *context, uint32_t task) {
     const Builder *builder = context;
     const Grid grid = *builder->grid;
-    const uint32_t *cells = builder->filing.cells, *ranks = builder->ranks;
+    const uint32_t *cells = builder->filing.cells;
     uint32_t limit = builder->step->world->details.limit,
              end = task_start(builder, task + 1, limit);
-    for (uint32_t index = task_start(builder, task, limit); index < end; index++) {
-        uint32_t cell = cells[index], slot = grid.starts[cell] + ranks[index];
-        grid.items[index].cell = cell;
-        grid.items[index].slot = slot;
-        grid.body[slot] = index;
-    }
+#pragma GCC unroll 4
+    for (uint32_t index = task_start(builder, task, limit); index < end; index++)
+        grid.body[grid.slots[index] += grid.starts[cells[index]]] = index;
 }
 
 static void fill_slots(void *context, uint32_t task) {
     const Builder *builder = context;
     uint32_t slots = (builder->grid->count + PADDING) / KERNEL_BATCH * KERNEL_BATCH;
-    builder->grid->kernels->fill(builder->grid, task_start(builder, task, slots),
+    builder->grid->kernels->fill(builder->grid, &builder->filing, task_start(builder, task, slots),
                                  task_start(builder, task + 1, slots));
 }
 
@@ -301,18 +295,20 @@ static void prepare(Builder *builder) {
     if (jobs_thread_count(step->workspace->jobs) > 1) builder->tasks += limit / BODIES_PER_TASK;
     builder->tallies = SCRATCH_ZEROED(scratch, Tally, GRID_MAX_LEVELS * builder->tasks);
     builder->odd_counts = SCRATCH_ARRAY(scratch, uint32_t, builder->tasks);
-    grid->items = SCRATCH_ARRAY(scratch, GridItem, limit);
+    grid->filed = SCRATCH_ARRAY(scratch, Quad, limit);
+    grid->slots = SCRATCH_ARRAY(scratch, uint32_t, limit);
+    grid->level_numbers = SCRATCH_ZEROED(scratch, uint16_t, limit);
     size_t slots = limit + PADDING;
     float **lanes[] = {&grid->x, &grid->y, &grid->dx, &grid->dy, &grid->radius};
     for (size_t i = 0; i < COUNT_OF(lanes); i++) *lanes[i] = SCRATCH_ARRAY(scratch, float, slots);
     builder->oddities = grid->body = SCRATCH_ARRAY(scratch, uint32_t, slots);
-    builder->ranks = grid->cell = SCRATCH_ARRAY(scratch, uint32_t, slots);
+    grid->cell = SCRATCH_ARRAY(scratch, uint32_t, slots);
     Path falling = {.acceleration = step->world->settings.gravity};
     builder->filing = (Filing){step->world->bodies,
-                               grid->items,
+                               grid->filed,
                                grid->x,
                                grid->y,
-                               SCRATCH_ARRAY(scratch, uint32_t, limit),
+SCRATCH_ARRAY(scratch, float, limit), SCRATCH_ARRAY(scratch, uint32_t, limit),
                                step->dt,
                                grid->origin,
                                path_displacement(&falling, step->dt),
@@ -356,21 +352,18 @@ bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from) {
 void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
                  double from) {
     const Grid *grid = finder->grid;
-    const GridItem *home = &grid->items[body];
-    GridItem item =
-        item_for(grid_chord(duo_of(grid->origin), duo_of(path->position), duo_of(path->velocity),
-                            duo_of(path->acceleration), dt, from),
-                 radius + path_sag(path, dt - from * dt));
-    grid->x[home->slot] = item.x;
-    grid->y[home->slot] = item.y;
-    grid->dx[home->slot] = item.dx;
-    grid->dy[home->slot] = item.dy;
-    grid->radius[home->slot] = item.radius;
-    float centre = (float)from / 2, half = 0.5F - centre;
-    float reach_x = fabsf(item.x + item.dx * centre - home->x) + fabsf(item.dx) * half;
-    float reach_y = fabsf(item.y + item.dy * centre - home->y) + fabsf(item.dy) * half;
-    finder->reach[home->level] = greater_float(
-        finder->reach[home->level], item.radius * finder->scale + greater_float(reach_x, reach_y));
+    uint32_t slot = grid->slots[body];
+    Quad chord = grid_chord(duo_of(grid->origin), duo_of(path->position), duo_of(path->velocity),
+                            duo_of(path->acceleration), dt, from);
+    grid->x[slot] = chord[0];
+    grid->y[slot] = chord[1];
+    grid->dx[slot] = chord[2];
+    grid->dy[slot] = chord[3];
+    grid->radius[slot] = with_room_for_rounding(chord, radius + path_sag(path, dt - from * dt));
+    float centre = (float)from / 2, half = 0.5F - centre, *reach = &finder->reach[grid->level_numbers[body]];
+    float reach_x = fabsf(chord[0] + chord[2] * centre - grid->filed[body][0]) + fabsf(chord[2]) * half;
+    float reach_y = fabsf(chord[1] + chord[3] * centre - grid->filed[body][1]) + fabsf(chord[3]) * half;
+    *reach = greater_float(*reach, grid->radius[slot] * finder->scale + greater_float(reach_x, reach_y));
 }
 
 void grid_take_reach(Grid *grid, const Finder *finder) {

@@ -14,13 +14,6 @@
 typedef struct Step Step;
 typedef struct Kernels Kernels;
 
-// A straight path relative to the grid's origin: its middle, and its whole displacement.
-typedef struct GridItem {
-    float x, y, dx, dy;
-    float radius; // with room for the path's curve and for rounding
-    uint32_t cell, slot, level;
-} GridItem;
-
 enum { GRID_MAX_LEVELS = 256, GRID_ABSENT = GRID_MAX_LEVELS };
 
 // The members of any group but the first never meet each other, and a crowd meets nothing.
@@ -39,7 +32,6 @@ typedef struct GridLevel {
 typedef struct Grid {
     const Kernels *kernels;
     Vec2 origin;
-    GridItem *items; // by index, as they were filed
     uint32_t count;
     GridLevel *levels; // the fullest first
     uint32_t level_count;
@@ -49,7 +41,13 @@ typedef struct Grid {
         float x, y, half_width, half_height;
     } clear; // Step.clear
 
-    // By slot. The paths are kept up to date.
+    // By index.
+    Quad *filed; // the first path; see grid_chord
+    uint32_t *slots;
+    uint16_t *level_numbers; // or GRID_ABSENT
+
+    // By slot: straight paths relative to the origin, which are kept up to date. Each has its middle,
+    // its whole displacement, and a radius with room for its curve and for rounding.
     float *x, *y, *dx, *dy, *radius;
     uint32_t *body, *cell;
 } Grid;
@@ -96,6 +94,10 @@ static inline uint32_t grid_cell(const GridLevel *level, uint32_t column, uint32
     return (row * level->width + column + level->offset) & level->mask;
 }
 
+static inline int grid_group_of(const Grid *grid, uint32_t body) {
+    return grid->levels[grid->level_numbers[body]].group;
+}
+
 static inline bool grid_groups_meet(int a, int b) {
     return a == b ? a == GROUP_PLAIN : a != GROUP_CROWD && b != GROUP_CROWD;
 }
@@ -109,7 +111,7 @@ static inline Quad grid_chord(Duo origin, Duo position, Duo velocity, Duo accele
 }
 
 static inline bool grid_is_in_the_clear(const Grid *grid, uint32_t body) {
-    uint32_t slot = grid->items[body].slot;
+    uint32_t slot = grid->slots[body];
     float reach = grid->radius[slot] + (fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]));
     return (fabsf(grid->x[slot] - grid->clear.x) + reach < grid->clear.half_width) &
            (fabsf(grid->y[slot] - grid->clear.y) + reach < grid->clear.half_height);

@@ -82,8 +82,8 @@ typedef struct Pulled {
 // What filing the bodies in the grid needs. The arrays go by index.
 typedef struct Filing {
     const Body *bodies;
-    GridItem *items;
-    float *x, *y;
+    Quad *chords;
+    float *x, *y, *radius;
     uint32_t *cells;
     double dt;
     Vec2 origin, fall; // the grid's, and what gravity adds to a displacement
@@ -110,22 +110,23 @@ typedef struct Gauged {
 } Gauged;
 
 struct Kernels {
-    // Writes the items of the bodies that fall freely and reach from a sixth of the usual to all
+    // Writes the paths of the bodies that fall freely and reach from a sixth of the usual to all
     // of it, and raises `most` to their reach. It lists the rest, and returns how many they are.
     // For this and `locate`, `first` is a multiple of KERNEL_BATCH.
     uint32_t (*trace)(const Filing *filing, uint32_t first, uint32_t end, float *most,
                       uint32_t *oddities);
     // Gives the bodies that `trace` wrote their cells within a level.
     void (*locate)(const Filing *filing, const GridLevel *level, uint32_t first, uint32_t end);
-    // Copies items to the slots from `first` to `end`, given Grid.body.
-    void (*fill)(Grid *grid, uint32_t first, uint32_t end);
+    // Copies paths to the slots from `first` to `end`, given Grid.body.
+    void (*fill)(const Grid *grid, const Filing *filing, uint32_t first, uint32_t end);
     // The first slot from `first` that is not in the clear, or at least `end`.
     uint32_t (*next_outside)(const Grid *grid, uint32_t first, uint32_t end);
     uint32_t (*join)(Finder *finder, uint32_t first, uint32_t end);
     bool (*search)(Finder *finder, uint32_t body, uint32_t skip, float from);
-    // Fills a Foresight from events in order. Those whose bit in `barred` is set are only listed.
-    void (*foresee)(const Step *step, Finder *finder, const Event *const *events, uint32_t count,
-                    uint64_t barred, Foresight *foresight);
+    // Fills a Foresight from the events of a bucket. It does not look at the bodies of those whose
+    // bit in `barred` is set.
+    void (*foresee)(const Step *step, Finder *finder, const Agenda *agenda, const uint32_t *numbers,
+                    uint32_t count, uint64_t barred, Foresight *foresight);
     // Call for each body that is turned, but not as foreseen.
     void (*spoil)(const Finder *finder, Foresight *foresight, uint32_t body, float from);
 

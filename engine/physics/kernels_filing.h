@@ -5,10 +5,8 @@
 #include "physics/kernels.h"
 #include "physics/step.h"
 
-// For gathering from an array of structs of eight floats.
-static const uint32_t EIGHTS[] = {0, 8, 16, 24, 32, 40, 48, 56};
-enum { ITEM_FLOATS = sizeof(GridItem) / sizeof(float) };
-_Static_assert(ITEM_FLOATS == 8, "EIGHTS steps through items");
+// For gathering from an array of quads.
+static const uint32_t FOURS[] = {0, 4, 8, 12, 16, 20, 24, 28};
 
 // As grid_coordinate. A position beyond those of all bodies counts as one just beyond them.
 LANE_INLINE LaneCount coordinates_of(const GridLevel *level, Lane position) {
@@ -21,7 +19,6 @@ LANE_INLINE LaneCount cells_of(const GridLevel *level, LaneCount columns, LaneCo
     return (rows * level->width + columns + level->offset) & level->mask;
 }
 
-// The radius of a path's item.
 LANE_INLINE Lane with_room_for_rounding(LaneQuad path, Lane radius) {
     return radius + GRID_ROUNDING * ((lane_abs(path.a) + lane_abs(path.b)) +
                                      (lane_abs(path.c) + lane_abs(path.d)) + radius);
@@ -71,8 +68,8 @@ static uint32_t trace(const Filing *shared, uint32_t first, uint32_t end, float 
             Lane radius;
             uint32_t bits = trace_lane(&filing, filing.bodies + index, &path, &radius);
             radius = with_room_for_rounding(path, radius);
-            lane_scatter(&filing.items[index].x, EIGHTS, path);
-            lane_scatter(&filing.items[index].radius, EIGHTS, (LaneQuad){radius});
+            lane_scatter((float *)&filing.chords[index], FOURS, path);
+            lane_store(filing.radius + index, radius);
             lane_store(filing.x + index, path.a);
             lane_store(filing.y + index, path.b);
             Lane reach = radius * (float)(1 + NEIGHBOUR_MARGIN / 2) +
@@ -100,19 +97,24 @@ static void locate(const Filing *filing, const GridLevel *shared, uint32_t first
                                    coordinates_of(&level, lane_load(y + first))));
 }
 
-static void fill(Grid *shared, uint32_t first, uint32_t end) {
+static void fill(const Grid *shared, const Filing *filing, uint32_t first, uint32_t end) {
     const Grid grid = *shared;
-    const float *items = &grid.items->x;
-    for (uint32_t slot = first; slot < end; slot += LANE_WIDTH) {
+    const float *radius = filing->radius;
+    const uint32_t *cells = filing->cells;
+    for (size_t slot = first; slot < end; slot += LANE_WIDTH) {
         uint32_t offsets[LANE_WIDTH];
-        for (int i = 0; i < LANE_WIDTH; i++) offsets[i] = grid.body[slot + i] * ITEM_FLOATS;
-        LaneQuad path = lane_gather(items, offsets), rest = lane_gather(items + 4, offsets);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LANE_WIDTH; i++) {
+            uint32_t index = grid.body[slot + i];
+            offsets[i] = index * 4;
+            grid.radius[slot + i] = radius[index];
+            grid.cell[slot + i] = cells[index];
+        }
+        LaneQuad path = lane_gather((const float *)grid.filed, offsets);
         lane_store(grid.x + slot, path.a);
         lane_store(grid.y + slot, path.b);
         lane_store(grid.dx + slot, path.c);
         lane_store(grid.dy + slot, path.d);
-        lane_store(grid.radius + slot, rest.a);
-        lane_store_counts(grid.cell + slot, (LaneCount)rest.b);
     }
 }
 

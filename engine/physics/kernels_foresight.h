@@ -10,40 +10,42 @@ enum { LEFT, TOP, RIGHT, BOTTOM };
 enum { ROWS = 3, MOST_IN_A_ROW = 31 };
 _Static_assert(FORESIGHT_BOUNCES % KERNEL_BATCH == 0 && FORESIGHT_BOUNCES < 64, "fits the masks");
 
-// Lists the events that are not known to be stale, and the bounces among them. The last bounce is
-// repeated to fill its lane.
-static void sift(const Step *step, const Event *const *events, uint32_t count, uint64_t barred,
-                 Foresight *foresight) {
+// The last bounce is repeated to fill its lane.
+static void sift(const Step *step, const Event *events, const uint32_t *numbers, uint32_t count,
+                 uint64_t barred, Foresight *foresight) {
     const Body *bodies = step->world->bodies;
     const BodyDetail *details = world_detail(step->world, 0);
     const Track *tracks = step->tracks;
-    size_t kept = 0, place = 0;
-    for (size_t i = 0; i < count; i++, barred >>= 1) {
-        const Event *event = foresight->events[kept] = events[i];
+    size_t place = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Event *event = &events[numbers[i]];
         size_t a = event->a, b = event->b;
-        if ((barred & 1) || !event_is_pair_impact(event) ||
+        if ((barred >> i & 1) || !event_is_pair_impact(event) ||
             bounce_is_ruled_out(&bodies[a], &bodies[b], &details[a], &details[b])) {
-            foresight->places[kept++] = UNFORESEEN;
+            foresight->others[foresight->other_count++] = numbers[i];
             continue;
         }
         const Track *track_a = track_of(tracks, a, bodies[a].flags),
                     *track_b = track_of(tracks, b, bodies[b].flags);
-        bool fresh =
-            ((track_a->impacts ^ event->impacts_a) | (track_b->impacts ^ event->impacts_b)) == 0;
-        foresight->places[kept] = (uint32_t)place;
+        uint32_t impacts_a = event->impacts_a, impacts_b = event->impacts_b;
+        uint32_t stale = (track_a->impacts ^ impacts_a) | (track_b->impacts ^ impacts_b);
+        foresight->times[place] = event->time;
+        foresight->numbers[place] = numbers[i];
         foresight->bodies[0][place] = (uint32_t)a;
         foresight->bodies[1][place] = (uint32_t)b;
-        foresight->impacts[0][place] = event->impacts_a;
-        foresight->impacts[1][place] = event->impacts_b;
-        foresight->times[place] = event->time;
-        kept += fresh;
-        place += fresh;
+        foresight->impacts[0][place] = impacts_a;
+        foresight->impacts[1][place] = impacts_b;
+        foresight->tracks[0][place] = (uint32_t)((const float *)track_a - (const float *)&tracks[-1]);
+        foresight->tracks[1][place] = (uint32_t)((const float *)track_b - (const float *)&tracks[-1]);
+        place += stale == 0;
     }
-    foresight->event_count = (uint32_t)kept;
     foresight->count = (uint32_t)place;
-    for (; place % LANE_WIDTH; place++)
-        for (int side = 0; side < 2; side++)
+    for (; place % LANE_WIDTH; place++) {
+        for (int side = 0; side < 2; side++) {
             foresight->bodies[side][place] = foresight->bodies[side][place - 1];
+            foresight->tracks[side][place] = foresight->tracks[side][place - 1];
+        }
+    }
 }
 
 // A Wide of new paths as in grid_chord, and what is added to their tracks.
@@ -51,7 +53,6 @@ typedef struct Turns {
     WidePath path;
     WidePair shift;
     Wide strain, loss;
-    uint32_t tracks[WIDE_WIDTH]; // in floats, from that of free fall
 } Turns;
 
 LANE_INLINE void work_out(const Step *step, Foresight *foresight, size_t first, Turns turns[2],
@@ -61,9 +62,9 @@ LANE_INLINE void work_out(const Step *step, Foresight *foresight, size_t first, 
     for (int side = 0; side < 2; side++) {
         FOR_WIDE(lane) {
             size_t index = foresight->bodies[side][first + lane];
-            const Body *body = sides[side].bodies[lane] = &step->world->bodies[index];
+            sides[side].bodies[lane] = &step->world->bodies[index];
             sides[side].details[lane] = world_detail(step->world, 0) + index;
-            sides[side].tracks[lane] = track_of(step->tracks, index, body->flags);
+            sides[side].tracks[lane] = (const Track *)((const float *)&step->tracks[-1] + foresight->tracks[side][first + lane]);
         }
     }
     Wide time;
@@ -97,9 +98,6 @@ LANE_INLINE void work_out(const Step *step, Foresight *foresight, size_t first, 
         turns[side].strain = all->strain;
         turns[side].loss = all->loss;
         WIDE_SCATTER(each, acceleration, fall);
-        FOR_WIDE(lane)
-        turns[side].tracks[lane] =
-            (uint32_t)((const float *)sides[side].tracks[lane] - (const float *)&step->tracks[-1]);
     }
 }
 
@@ -107,12 +105,7 @@ LANE_INLINE void measure_turns(const Step *step, const Finder *finder, Foresight
                                size_t first, int side, const Turns *low, const Turns *high) {
     static const uint32_t SIXTEENS[] = {0, 16, 32, 48, 64, 80, 96, 112};
     _Static_assert(sizeof(Rebound) == 16 * sizeof(float), "SIXTEENS steps through rebounds");
-    uint32_t offsets[LANE_WIDTH];
-    FOR_WIDE(lane) {
-        offsets[lane] = low->tracks[lane];
-        offsets[WIDE_WIDTH + lane] = high->tracks[lane];
-    }
-    LaneQuad sums = lane_gather((const float *)&step->tracks[-1].sums, offsets);
+    LaneQuad sums = lane_gather((const float *)&step->tracks[-1].sums, foresight->tracks[side] + first);
     foresight->spoiled |= (uint64_t)lane_bits((sums.c >= WORN_STRAIN) | (sums.d >= WORN_LOSS))
                           << first;
     lane_scatter((float *)&foresight->rebounds[side][first].sums, SIXTEENS,
@@ -128,12 +121,17 @@ LANE_INLINE void measure_turns(const Step *step, const Finder *finder, Foresight
     lane_store(foresight->dy[side] + first, path.d);
     lane_store(foresight->radius[side] + first, radius);
 
-    for (int i = 0; i < LANE_WIDTH; i++)
-        offsets[i] = foresight->bodies[side][first + i] * ITEM_FLOATS;
-    LaneQuad filed = lane_gather(&finder->grid->items->x, offsets);
-    LaneQuad rest = lane_gather(&finder->grid->items->radius, offsets);
-    lane_store_counts(foresight->slots[side] + first, (LaneCount)rest.c);
-    lane_store_counts(foresight->levels[side] + first, (LaneCount)rest.d);
+    uint32_t offsets[LANE_WIDTH];
+    const uint32_t *bodies = foresight->bodies[side] + first, *slots = step->grid.slots;
+    const uint16_t *levels = step->grid.level_numbers;
+    lane_store_counts(offsets, lane_load_counts(bodies) * 4);
+    LaneQuad filed = lane_gather((const float *)step->grid.filed, offsets);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LANE_WIDTH; i++) {
+        size_t index = bodies[i];
+        foresight->slots[side][first + i] = slots[index];
+        foresight->levels[side][first + i] = levels[index];
+    }
 
     Lane centre = lane_load(foresight->from + first) * 0.5F;
     Lane x = path.a + path.c * centre, y = path.b + path.d * centre;
@@ -183,25 +181,25 @@ LANE_INLINE LaneMask overlapping(const Foresight *foresight, uint32_t first, Sid
            (lane_load(foresight->around[BOTTOM] + first) >= box[TOP]);
 }
 
+// Of two that overlap, the later is spoiled, or both if that is not clear.
 static void spoil_each_other(Foresight *foresight) {
-    for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH) {
-        LaneMask spoiled = {0}, bounces = (LaneMask)lane_places() + (int32_t)first;
-        uint32_t end =
-            first + LANE_WIDTH < foresight->count ? first + LANE_WIDTH : foresight->count;
-        for (uint32_t earlier = 0; earlier + 1 < end; earlier++) {
-            Sides box = {foresight->around[LEFT][earlier], foresight->around[TOP][earlier],
-                         foresight->around[RIGHT][earlier], foresight->around[BOTTOM][earlier]};
-            spoiled |= overlapping(foresight, first, box) & (bounces > (int32_t)earlier);
+    for (uint32_t first = 0, count = foresight->count; first < count; first += LANE_WIDTH) {
+        LaneCount spoilers = {0};
+        Lane from = lane_load(foresight->from + first);
+        for (size_t i = 0; i < count; i++) {
+            Sides box = {foresight->around[LEFT][i], foresight->around[TOP][i],
+                         foresight->around[RIGHT][i], foresight->around[BOTTOM][i]};
+            spoilers -= (LaneCount)(overlapping(foresight, first, box) & (from >= foresight->from[i]));
         }
-        foresight->spoiled |= (uint64_t)lane_bits(spoiled) << first;
+        foresight->spoiled |= (uint64_t)lane_bits(spoilers != 1) << first;
     }
 }
 
 static void spoil(const Finder *finder, Foresight *foresight, uint32_t body, float from) {
-    const GridItem *item = &finder->grid->items[body];
-    Sides box = path_sides(finder->grid, item->slot, finder->scale, from);
-    box = (Sides){(float)lesser(box[LEFT], item->x), (float)lesser(box[TOP], item->y),
-                  (float)greater(box[RIGHT], item->x), (float)greater(box[BOTTOM], item->y)};
+    Quad filed = finder->grid->filed[body];
+    Sides box = path_sides(finder->grid, finder->grid->slots[body], finder->scale, from);
+    box = (Sides){(float)lesser(box[LEFT], filed[0]), (float)lesser(box[TOP], filed[1]),
+                  (float)greater(box[RIGHT], filed[0]), (float)greater(box[BOTTOM], filed[1])};
     for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH)
         foresight->spoiled |= (uint64_t)lane_bits(overlapping(foresight, first, box)) << first;
 }
@@ -225,10 +223,11 @@ LANE_INLINE LaneMask set_runs(const Foresight *foresight, Runs *runs, uint32_t r
     return (LaneMask)count <= MOST_IN_A_ROW;
 }
 
-// A search that is too large, wraps around or leaves the finder's slots is spoiled. It then reads
-// the first slots of the finder.
-static void find_runs(const Finder *finder, uint32_t number, Foresight *foresight, int side,
+// Returns the bits of the searches that are too large for that, wrap around or leave the finder's
+// slots. They get empty runs.
+static uint64_t find_runs(const Finder *finder, uint32_t number, const Foresight *foresight, int side,
                       Runs *runs) {
+    uint64_t misfits = 0;
     const GridLevel level = finder->grid->levels[number];
     const uint32_t *starts = finder->grid->starts + level.first_cell;
     float reach = finder->reach[number];
@@ -262,8 +261,19 @@ static void find_runs(const Finder *finder, uint32_t number, Foresight *foresigh
             LaneCount count = (end - slot) & (LaneCount)((LaneMask)rows > (int32_t)row);
             fits &= set_runs(foresight, runs, row, first, slot, count);
         }
-        foresight->spoiled |= (uint64_t)lane_bits(~fits) << first;
+        misfits |= (uint64_t)lane_bits(~fits) << first;
+#pragma GCC unroll 3
+        for (uint32_t row = 0; row < ROWS; row++)
+            lane_store_counts(runs->wanted[row] + first, lane_load_counts(runs->wanted[row] + first) & (LaneCount)fits);
     }
+    return misfits;
+}
+
+LANE_INLINE Seeker seeker_of(const Foresight *foresight, int side, size_t i, Lane scale) {
+    return (Seeker){lane_of(foresight->x[side][i]),      lane_of(foresight->y[side][i]),
+                    lane_of(foresight->dx[side][i]),     lane_of(foresight->dy[side][i]),
+                    lane_of(foresight->radius[side][i]), scale,
+                    lane_of(foresight->from[i]) - 0.5F};
 }
 
 // Leaves in `wanted` the slots that are met.
@@ -272,10 +282,7 @@ LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, int
     const Grid grid = *finder->grid;
     Lane scale = lane_of(finder->scale);
     for (size_t i = 0, count = foresight->count; i < count; i++) {
-        Seeker seeker = {lane_of(foresight->x[side][i]),      lane_of(foresight->y[side][i]),
-                         lane_of(foresight->dx[side][i]),     lane_of(foresight->dy[side][i]),
-                         lane_of(foresight->radius[side][i]), scale,
-                         lane_of(foresight->from[i]) - 0.5F};
+        Seeker seeker = seeker_of(foresight, side, i, scale);
 #pragma GCC unroll 3
         for (uint32_t row = 0; row < rows; row++) {
             uint32_t slot = runs->firsts[row][i], wanted = runs->wanted[row][i];
@@ -288,6 +295,14 @@ LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, int
     }
 }
 
+LANE_INLINE void add_find(const Step *step, Foresight *foresight, int side, int bounce, uint32_t body) {
+    __builtin_prefetch(&step->world->bodies[body]);
+    if (foresight->find_count == FORESIGHT_FINDS)
+        foresight->spoiled |= 1ULL << bounce;
+    else
+        foresight->finds[foresight->find_count++] = (Find){body, (uint16_t)bounce, (uint16_t)side};
+}
+
 static void list_finds(const Step *step, Foresight *foresight, int side, const Runs *runs,
                        uint32_t rows) {
     for (uint32_t row = 0; row < rows; row++) {
@@ -295,25 +310,27 @@ static void list_finds(const Step *step, Foresight *foresight, int side, const R
         for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH)
             bounces |= (uint64_t)lane_bits(lane_load_counts(runs->wanted[row] + first) != 0)
                        << first;
-        bounces &= ((1ULL << foresight->count) - 1) & ~foresight->spoiled;
+        bounces &= foresight_all(foresight) & ~foresight->spoiled;
         for (; bounces; bounces &= bounces - 1) {
             int i = __builtin_ctzll(bounces);
-            for (uint32_t bits = runs->wanted[row][i]; bits; bits &= bits - 1) {
-                uint32_t slot = runs->firsts[row][i] + (uint32_t)__builtin_ctz(bits);
-                uint32_t body = step->grid.body[slot];
-                __builtin_prefetch(&step->world->bodies[body]);
-                if (foresight->find_count == FORESIGHT_FINDS)
-                    foresight->spoiled |= 1ULL << i;
-                else
-                    foresight->finds[foresight->find_count++] =
-                        (Find){body, (uint16_t)i, (uint16_t)side};
-            }
+            for (uint32_t bits = runs->wanted[row][i]; bits; bits &= bits - 1)
+                add_find(step, foresight, side, i, step->grid.body[runs->firsts[row][i] + (uint32_t)__builtin_ctz(bits)]);
         }
     }
 }
 
-// As predict_pairs. A find that needs more than that, or comes within the run, spoils its bounce.
-static void predict_sequels(const Step *step, Foresight *foresight) {
+static void search_singly(const Step *step, Finder *finder, uint32_t number, Foresight *foresight, int side, int i) {
+    Seeker seeker = seeker_of(foresight, side, (size_t)i, lane_of(finder->scale));
+    Sides sides = {foresight->sides[side][LEFT][i], foresight->sides[side][TOP][i],
+                   foresight->sides[side][RIGHT][i], foresight->sides[side][BOTTOM][i]};
+    finder->pairs.count = 0;
+    if (!search_level(finder, &seeker, sides, (Pair){foresight->bodies[side][i], foresight->bodies[!side][i]}, number))
+        foresight->spoiled |= 1ULL << i;
+    for (size_t n = 0; n < finder->pairs.count; n++) add_find(step, foresight, side, i, finder->pairs.items[n].b);
+}
+
+// As predict_pairs. A find that needs more than that, or comes before the horizon, spoils its bounce.
+static void predict_sequels(const Step *step, double horizon, Foresight *foresight) {
     const Body *bodies = step->world->bodies;
     const Find *finds = foresight->finds;
     size_t count = foresight->find_count, sequels = 0;
@@ -339,12 +356,11 @@ static void predict_sequels(const Step *step, Foresight *foresight) {
                                    WIDE_GATHER(own, radius).x + WIDE_GATHER(others, radius).x);
         memcpy(times + first, &time, sizeof time);
     }
-    double last = foresight->events[foresight->event_count - 1]->time;
     for (size_t i = 0; i < count; i++) {
         Find find = finds[i];
         uint32_t own = foresight->bodies[find.side][find.bounce], flags = bodies[find.body].flags;
         const Track *track = track_of(step->tracks, find.body, flags);
-        if (((flags | bodies[own].flags) & BODY_UNFREE_FLAGS) || times[i] <= last ||
+        if (((flags | bodies[own].flags) & BODY_UNFREE_FLAGS) || times[i] <= horizon ||
             track->time > foresight->times[find.bounce] ||
             !vec2_equal(track->acceleration,
                         foresight->rebounds[find.side][find.bounce].acceleration))
@@ -354,19 +370,21 @@ static void predict_sequels(const Step *step, Foresight *foresight) {
                  counts = (impacts ^ track->impacts) & swap;
         foresight->sequels[sequels] = (Event){
             times[i],     own ^ names, find.body ^ names, impacts ^ counts, track->impacts ^ counts,
-            EVENT_IMPACT, find.bounce};
+            EVENT_IMPACT, .note = find.bounce};
         sequels += times[i] < step->dt;
     }
     foresight->sequel_count = (uint32_t)sequels;
 }
 
-static void search_level(const Step *step, Finder *finder, uint32_t number, Foresight *foresight,
+static void search_side(const Step *step, Finder *finder, uint32_t number, Foresight *foresight,
                          int side) {
     const GridLevel *level = &finder->grid->levels[number];
     Runs runs;
     uint32_t rows = level->mask ? ROWS : 1;
     if (rows == ROWS) {
-        find_runs(finder, number, foresight, side, &runs);
+        uint64_t misfits = find_runs(finder, number, foresight, side, &runs);
+        for (misfits &= foresight_all(foresight) & ~foresight->spoiled; misfits; misfits &= misfits - 1)
+            search_singly(step, finder, number, foresight, side, __builtin_ctzll(misfits));
         test_runs(finder, foresight, side, &runs, ROWS);
     } else {
         for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH)
@@ -378,20 +396,19 @@ static void search_level(const Step *step, Finder *finder, uint32_t number, Fore
     finder->work += (uint64_t)foresight->count * ROWS * KERNEL_BATCH;
 }
 
-static void foresee(const Step *step, Finder *finder, const Event *const *events, uint32_t count,
-                    uint64_t barred, Foresight *foresight) {
-    foresight->spoiled = 1ULL << UNFORESEEN;
+static void foresee(const Step *step, Finder *finder, const Agenda *agenda, const uint32_t *numbers, uint32_t count, uint64_t barred, Foresight *foresight) {
+    foresight->spoiled = 0;
     foresight->outside[0] = foresight->outside[1] = 0;
-    foresight->find_count = foresight->sequel_count = 0;
-    sift(step, events, count, barred, foresight);
+    foresight->other_count = foresight->find_count = foresight->sequel_count = 0;
+    sift(step, agenda->events.items, numbers, count, barred, foresight);
     if (foresight->count == 0) return;
     measure_bounces(step, finder, foresight);
     if (step->world->flags_in_use & BODY_HAS_EXTRA) spoil_other_groups(finder->grid, foresight);
     spoil_each_other(foresight);
     for (uint32_t number = 0; number < finder->grid->level_count; number++) {
         if (!grid_groups_meet(GROUP_PLAIN, finder->grid->levels[number].group)) continue;
-        search_level(step, finder, number, foresight, 0);
-        search_level(step, finder, number, foresight, 1);
+        search_side(step, finder, number, foresight, 0);
+        search_side(step, finder, number, foresight, 1);
     }
-    predict_sequels(step, foresight);
+    predict_sequels(step, agenda_horizon(agenda), foresight);
 }

@@ -127,17 +127,14 @@ LANE_INLINE uint64_t block_span(const GridLevel *level, Block block) {
     return (uint64_t)(block.rows - 1) * level->width + block.columns;
 }
 
-static void scan_block(Finder *finder, Pair wanted, float from, const GridLevel *level,
-                       Block block) {
-    Seeker seeker =
-        seeker_at(finder->grid, finder->grid->items[wanted.a].slot, finder->scale, from);
+static void scan_block(Finder *finder, const Seeker *seeker, Pair wanted, const GridLevel *level, Block block) {
     if (block_span(level, block) > level->mask) {
-        scan_counted(finder, &seeker, wanted, level->first, level->first + level->count);
+        scan_counted(finder, seeker, wanted, level->first, level->first + level->count);
     } else if (block.columns >= level->width) {
-        scan_cells(finder, &seeker, wanted, level, block.cell, (uint32_t)block_span(level, block));
+        scan_cells(finder, seeker, wanted, level, block.cell, (uint32_t)block_span(level, block));
     } else {
         for (uint32_t row = 0; row < block.rows; row++)
-            scan_cells(finder, &seeker, wanted, level,
+            scan_cells(finder, seeker, wanted, level,
                        (block.cell + row * level->width) & level->mask, block.columns);
     }
 }
@@ -184,17 +181,15 @@ LANE_INLINE uint32_t test_rows(const Grid *grid, const Seeker *seeker, Pair want
     return found;
 }
 
-static void scan_rest(Finder *finder, Pair wanted, float from, const Rows *rows) {
-    Seeker seeker =
-        seeker_at(finder->grid, finder->grid->items[wanted.a].slot, finder->scale, from);
+static void scan_rest(Finder *finder, const Seeker *seeker, Pair wanted, const Rows *rows) {
     for (uint32_t row = 0; row < 3; row++)
         if (rows->counts[row] > LANE_WIDTH)
-            scan_slots(finder, &seeker, wanted, rows->firsts[row] + LANE_WIDTH,
+            scan_slots(finder, seeker, wanted, rows->firsts[row] + LANE_WIDTH,
                        rows->firsts[row] + rows->counts[row]);
 }
 
 // Lists what test_rows has found, and whatever is past the first lanes.
-LANE_INLINE void finish_rows(Finder *finder, Pair wanted, float from, const Rows *rows,
+LANE_INLINE void finish_rows(Finder *finder, const Seeker *seeker, Pair wanted, const Rows *rows,
                              uint32_t found) {
     const uint32_t *counts = rows->counts;
     finder->work += counts[0] + counts[1] + counts[2];
@@ -204,7 +199,7 @@ LANE_INLINE void finish_rows(Finder *finder, Pair wanted, float from, const Rows
             (Pair){wanted.a, finder->grid->body[rows->firsts[bit / LANE_WIDTH] + bit % LANE_WIDTH]};
     }
     if ((counts[0] > LANE_WIDTH) | (counts[1] > LANE_WIDTH) | (counts[2] > LANE_WIDTH))
-        scan_rest(finder, wanted, from, rows);
+        scan_rest(finder, seeker, wanted, rows);
 }
 
 // Of a block in the first level.
@@ -216,29 +211,34 @@ LANE_INLINE bool is_out_of_reach(const Finder *finder, Block block) {
            grid->starts[after] + KERNEL_BATCH > finder->end_slot;
 }
 
-// Searches the levels from `first` to `end`.
-static bool search_levels(Finder *finder, Pair wanted, float from, uint32_t first, uint32_t end) {
+// `sides` are the seeker's. False if that would read outside the finder's slots.
+LANE_INLINE bool search_level(Finder *finder, const Seeker *seeker, Sides sides, Pair wanted, uint32_t number) {
     const Grid *grid = finder->grid;
-    const GridItem *item = &grid->items[wanted.a];
-    Sides sides = path_sides(grid, item->slot, finder->scale, from);
-    int group = grid->levels[item->level].group;
-    for (uint32_t number = first; number < end; number++) {
-        const GridLevel *level = &grid->levels[number];
-        if (!grid_groups_meet(group, level->group)) continue;
-        Block block = block_of(level, sides, finder->reach[number]);
-        if (number == 0 && is_out_of_reach(finder, block)) return false;
-        Rows rows;
-        if (rows_of(grid, level, block, &rows)) {
-            Seeker seeker = seeker_at(grid, item->slot, finder->scale, from);
-            finish_rows(finder, wanted, from, &rows, test_rows(grid, &seeker, wanted, &rows));
-        } else {
-            scan_block(finder, wanted, from, level, block);
-        }
-    }
+    const GridLevel *level = &grid->levels[number];
+    Block block = block_of(level, sides, finder->reach[number]);
+    if (number == 0 && is_out_of_reach(finder, block)) return false;
+    Rows rows;
+    if (rows_of(grid, level, block, &rows))
+        finish_rows(finder, seeker, wanted, &rows, test_rows(grid, seeker, wanted, &rows));
+    else
+        scan_block(finder, seeker, wanted, level, block);
+    return true;
+}
+
+// Searches the levels before `end`.
+static bool search_levels(Finder *finder, Pair wanted, float from, uint32_t end) {
+    const Grid *grid = finder->grid;
+    uint32_t slot = grid->slots[wanted.a];
+    Seeker seeker = seeker_at(grid, slot, finder->scale, from);
+    Sides sides = path_sides(grid, slot, finder->scale, from);
+    int group = grid_group_of(grid, wanted.a);
+    for (uint32_t number = 0; number < end; number++)
+        if (grid_groups_meet(group, grid->levels[number].group) && !search_level(finder, &seeker, sides, wanted, number))
+            return false;
     return true;
 }
 
 static bool search(Finder *finder, uint32_t body, uint32_t skip, float from) {
     finder->pairs.count = 0;
-    return search_levels(finder, (Pair){body, skip}, from, 0, finder->grid->level_count);
+    return search_levels(finder, (Pair){body, skip}, from, finder->grid->level_count);
 }

@@ -140,7 +140,7 @@ static uint32_t join_level(Finder *finder, const GridLevel *level, uint32_t firs
 // Of two levels, the one with fewer bodies searches the other.
 static uint32_t join(Finder *finder, uint32_t first, uint32_t end) {
     const Grid *grid = finder->grid;
-    uint32_t number = grid->items[grid->body[first]].level;
+    uint32_t number = grid->level_numbers[grid->body[first]];
     const GridLevel *level = &grid->levels[number];
     uint32_t most = number == 0 ? JOIN_SLOTS : KERNEL_BATCH;
     if (end > level->first + level->count) end = level->first + level->count;
@@ -148,6 +148,6 @@ static uint32_t join(Finder *finder, uint32_t first, uint32_t end) {
     finder->pairs.count = 0;
     if (grid_groups_meet(level->group, level->group)) end = join_level(finder, level, first, end);
     for (uint32_t slot = first; number > 0 && slot < end; slot++)
-        search_levels(finder, (Pair){grid->body[slot], grid->body[slot]}, 0, 0, number);
+        search_levels(finder, (Pair){grid->body[slot], grid->body[slot]}, 0, number);
     return end;
 }

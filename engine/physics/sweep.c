@@ -108,12 +108,12 @@ static void run_band(void *context, uint32_t task) {
 
 // An event between levels goes to the band of its body in the first level, which defers it in turn.
 static void hand_to_bands(Sweep *sweep, Sweeper *last) {
-    const GridItem *items = sweep->step->grid.items;
+    const uint32_t *slots = sweep->step->grid.slots;
     Events *events = &last->agenda.events;
     size_t kept = 0;
     for (const Event *event = events->items; event < events->items + events->count; event++) {
-        uint32_t slot = items[event->a].slot, band = 0;
-        if (!party_is_wall(event->b) && items[event->b].slot < slot) slot = items[event->b].slot;
+        uint32_t slot = slots[event->a], band = 0;
+        if (!party_is_wall(event->b) && slots[event->b] < slot) slot = slots[event->b];
         while (band < sweep->band_count && slot >= sweep->boundary[band + 1]) band++;
         if (band < sweep->band_count)
             agenda_add(&sweep->sweepers[band].agenda, event);

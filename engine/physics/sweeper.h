@@ -42,12 +42,12 @@ static inline __attribute__((always_inline)) void sweeper_fetch(const Sweeper *s
     const Body *bodies = sweeper->world->bodies;
     const BodyDetail *details = world_detail(sweeper->world, 0);
     const Track *tracks = sweeper->step->tracks;
-    const GridItem *items = sweeper->step->grid.items;
+    const Quad *filed = sweeper->step->grid.filed;
     __builtin_prefetch(&bodies[index]);
     __builtin_prefetch(&details[index].mass);
     __builtin_prefetch(&details[index].friction);
     __builtin_prefetch(&tracks[index]);
-    __builtin_prefetch(&items[index]);
+    __builtin_prefetch(&filed[index]);
 }
 
 // Whether something holds it up, as far as is known.
