@@ -203,6 +203,7 @@ static void list_members(Solver *solver) {
     uint32_t *members = solver->members = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
     uint32_t *node_of = solver->node_of = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
     const Box clear = step->clear;
+    double dt = step->dt, further = step->gravity * dt * dt + step->wall_travel;
     for (uint32_t index = 0; index < limit; index++) {
         Body *body = &bodies[index];
         if ((body->flags & (BODY_SOLVED | BODY_FIXED)) != BODY_SOLVED) {
@@ -212,7 +213,10 @@ static void list_members(Solver *solver) {
         }
         node_of[index] = count;
         members[count++] = index;
-        double reach = (1 + NEIGHBOUR_MARGIN + WALL_LOOKAHEAD) * body->radius;
+        // At least as far as walls_gather looks.
+        double travel = vec2_taxicab(body->velocity) * dt + further;
+        if (body->flags & BODY_TRACKED) travel = NEVER;
+        double reach = (1.01 + NEIGHBOUR_MARGIN) * body->radius + lesser(travel, WALL_LOOKAHEAD * body->radius);
         Vec2 centre = body->position;
         bool in_the_clear = centre.x - reach > clear.low.x && centre.x + reach < clear.high.x &&
                             centre.y - reach > clear.low.y && centre.y + reach < clear.high.y;

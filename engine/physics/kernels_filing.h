@@ -99,6 +99,7 @@ static void locate(const Filing *filing, const GridLevel *shared, uint32_t first
 
 static void fill(const Grid *shared, const Filing *filing, uint32_t first, uint32_t end) {
     const Grid grid = *shared;
+    const GridLevel level = grid.levels[0];
     const float *radius = filing->radius;
     const uint32_t *cells = filing->cells;
     for (size_t slot = first; slot < end; slot += LANE_WIDTH) {
@@ -108,9 +109,12 @@ static void fill(const Grid *shared, const Filing *filing, uint32_t first, uint3
             uint32_t index = grid.body[slot + i];
             offsets[i] = index * 4;
             grid.radius[slot + i] = radius[index];
-            grid.cell[slot + i] = cells[index];
         }
         LaneQuad path = lane_gather((const float *)grid.filed, offsets);
+        if (slot + LANE_WIDTH <= level.count)
+            lane_store_counts(grid.cell + slot, cells_of(&level, coordinates_of(&level, path.a), coordinates_of(&level, path.b)));
+        else
+            for (size_t i = slot; i < slot + LANE_WIDTH; i++) grid.cell[i] = cells[grid.body[i]];
         lane_store(grid.x + slot, path.a);
         lane_store(grid.y + slot, path.b);
         lane_store(grid.dx + slot, path.c);

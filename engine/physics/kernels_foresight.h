@@ -276,21 +276,23 @@ LANE_INLINE Seeker seeker_of(const Foresight *foresight, int side, size_t i, Lan
                     lane_of(foresight->from[i]) - 0.5F};
 }
 
-// Leaves in `wanted` the slots that are met.
-LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, int side, Runs *runs,
-                           uint32_t rows) {
+// Leaves in `wanted` the slots that are met. The two sides of a bounce read much the same memory.
+LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, Runs runs[2], uint32_t rows) {
     const Grid grid = *finder->grid;
     Lane scale = lane_of(finder->scale);
     for (size_t i = 0, count = foresight->count; i < count; i++) {
-        Seeker seeker = seeker_of(foresight, side, i, scale);
+#pragma GCC unroll 2
+        for (int side = 0; side < 2; side++) {
+            Seeker seeker = seeker_of(foresight, side, i, scale);
 #pragma GCC unroll 3
-        for (uint32_t row = 0; row < rows; row++) {
-            uint32_t slot = runs->firsts[row][i], wanted = runs->wanted[row][i];
-            uint32_t met = lane_bits(may_meet_later(&grid, &seeker, slot));
-            for (uint32_t done = LANE_WIDTH; __builtin_expect((uint64_t)wanted >> done != 0, 0);
-                 done += LANE_WIDTH)
-                met |= lane_bits(may_meet_later(&grid, &seeker, slot + done)) << done;
-            runs->wanted[row][i] = met & wanted;
+            for (uint32_t row = 0; row < rows; row++) {
+                uint32_t slot = runs[side].firsts[row][i], wanted = runs[side].wanted[row][i];
+                uint32_t met = lane_bits(may_meet_later(&grid, &seeker, slot));
+                for (uint32_t done = LANE_WIDTH; __builtin_expect((uint64_t)wanted >> done != 0, 0);
+                     done += LANE_WIDTH)
+                    met |= lane_bits(may_meet_later(&grid, &seeker, slot + done)) << done;
+                runs[side].wanted[row][i] = met & wanted;
+            }
         }
     }
 }
@@ -376,24 +378,24 @@ static void predict_sequels(const Step *step, double horizon, Foresight *foresig
     foresight->sequel_count = (uint32_t)sequels;
 }
 
-static void search_side(const Step *step, Finder *finder, uint32_t number, Foresight *foresight,
-                         int side) {
+static void search_bounces(const Step *step, Finder *finder, uint32_t number, Foresight *foresight) {
     const GridLevel *level = &finder->grid->levels[number];
-    Runs runs;
+    Runs runs[2];
     uint32_t rows = level->mask ? ROWS : 1;
-    if (rows == ROWS) {
-        uint64_t misfits = find_runs(finder, number, foresight, side, &runs);
+    for (int side = 0; side < 2; side++) {
+        uint64_t misfits = rows == ROWS ? find_runs(finder, number, foresight, side, &runs[side]) : 0;
         for (misfits &= foresight_all(foresight) & ~foresight->spoiled; misfits; misfits &= misfits - 1)
             search_singly(step, finder, number, foresight, side, __builtin_ctzll(misfits));
-        test_runs(finder, foresight, side, &runs, ROWS);
-    } else {
-        for (uint32_t first = 0; first < foresight->count; first += LANE_WIDTH)
-            set_runs(foresight, &runs, 0, first, (LaneCount){0} + level->first,
+        for (uint32_t first = 0; rows == 1 && first < foresight->count; first += LANE_WIDTH)
+            set_runs(foresight, &runs[side], 0, first, (LaneCount){0} + level->first,
                      (LaneCount){0} + level->count);
-        test_runs(finder, foresight, side, &runs, 1);
     }
-    list_finds(step, foresight, side, &runs, rows);
-    finder->work += (uint64_t)foresight->count * ROWS * KERNEL_BATCH;
+    if (rows == ROWS)
+        test_runs(finder, foresight, runs, ROWS);
+    else
+        test_runs(finder, foresight, runs, 1);
+    for (int side = 0; side < 2; side++) list_finds(step, foresight, side, &runs[side], rows);
+    finder->work += (uint64_t)foresight->count * 2 * ROWS * KERNEL_BATCH;
 }
 
 static void foresee(const Step *step, Finder *finder, const Agenda *agenda, const uint32_t *numbers, uint32_t count, uint64_t barred, Foresight *foresight) {
@@ -405,10 +407,8 @@ static void foresee(const Step *step, Finder *finder, const Agenda *agenda, cons
     measure_bounces(step, finder, foresight);
     if (step->world->flags_in_use & BODY_HAS_EXTRA) spoil_other_groups(finder->grid, foresight);
     spoil_each_other(foresight);
-    for (uint32_t number = 0; number < finder->grid->level_count; number++) {
-        if (!grid_groups_meet(GROUP_PLAIN, finder->grid->levels[number].group)) continue;
-        search_side(step, finder, number, foresight, 0);
-        search_side(step, finder, number, foresight, 1);
-    }
+    for (uint32_t number = 0; number < finder->grid->level_count; number++)
+        if (grid_groups_meet(GROUP_PLAIN, finder->grid->levels[number].group))
+            search_bounces(step, finder, number, foresight);
     predict_sequels(step, agenda_horizon(agenda), foresight);
 }

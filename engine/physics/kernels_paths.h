@@ -115,6 +115,8 @@ LANE_INLINE uint32_t still_bits(const Step *step, const Coasting *all) {
 // Turns the first `count`, and counts their time at rest.
 LANE_INLINE void roll(const Step *step, const Coasting *all, size_t first, size_t count, Totals *totals) {
     BodyDetail *details = world_detail(step->world, 0) + first;
+    if (first + 4 * WIDE_WIDTH < step->world->details.limit)
+        FOR_WIDE(lane) __builtin_prefetch(&details[lane + 3 * WIDE_WIDTH].angle);
     uint32_t still = still_bits(step, all);
     double dt = step->dt;
     FOR_WIDE(lane) {
