@@ -53,7 +53,9 @@ LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
     return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
 }
 
-#define WIDE_EACH(before, array, member) before(array)[0]->member, before(array)[1]->member, before(array)[2]->member, before(array)[3]->member
+#define WIDE_EACH(before, array, member)                                                           \
+    before(array)[0]->member, before(array)[1]->member, before(array)[2]->member,                  \
+        before(array)[3]->member
 
 // Transposes the low halves, and the high halves.
 LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {

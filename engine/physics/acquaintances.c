@@ -49,7 +49,8 @@ static inline int group_of(const Step *step, uint32_t index, uint32_t flags) {
 static Anchor anchor_now(const Step *step, uint32_t index) {
     const Body *body = &step->world->bodies[index];
     bool fast = travel_of(step, index, body) > TETHER * body->radius;
-    return (Anchor){body->position, fast ? -1 : (float)body->radius, group_of(step, index, body->flags)};
+    return (Anchor){body->position, fast ? -1 : (float)body->radius,
+                    group_of(step, index, body->flags)};
 }
 
 // Judged by a sample, to spare a restless crowd the cost of its anchors.
@@ -57,7 +58,8 @@ static bool seems_calm(const Step *step) {
     uint32_t limit = step->world->details.limit, fast = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         uint32_t index = (uint32_t)((uint64_t)(i * 2654435769U) * limit >> 32);
-        fast += (step->world->bodies[index].flags & BODY_SOLID) && anchor_now(step, index).radius < 0;
+        fast +=
+            (step->world->bodies[index].flags & BODY_SOLID) && anchor_now(step, index).radius < 0;
     }
     return fast <= SAMPLES / BEGINS;
 }
@@ -65,7 +67,8 @@ static bool seems_calm(const Step *step) {
 static bool make_anchors(World *world, Acquaintances *known) {
     uint32_t limit = world->details.limit;
     if (known->anchor_count == limit) return true;
-    Anchor *anchors = pool_fit_array(world->heap, known->anchors, &known->anchor_capacity, limit, sizeof *anchors);
+    Anchor *anchors = pool_fit_array(world->heap, known->anchors, &known->anchor_capacity, limit,
+                                     sizeof *anchors);
     if (!anchors) return false;
     memset(anchors + known->anchor_count, 0, (limit - known->anchor_count) * sizeof *anchors);
     known->anchors = anchors;
@@ -91,7 +94,8 @@ static void list_strays(Update *update) {
             update->any_gone = true;
             anchor->radius = -1;
         }
-        double way = vec2_taxicab(vec2_sub(body->position, anchor->position)) + travel_of(step, index, body);
+        double way =
+            vec2_taxicab(vec2_sub(body->position, anchor->position)) + travel_of(step, index, body);
         strays[count] = index;
         count += (way > TETHER * body->radius) | (anchor->radius != (float)body->radius);
     }
@@ -115,7 +119,8 @@ static bool look_around(Update *update, uint32_t index, const Anchor *old, size_
     for (size_t i = 0; i < finder->pairs.count; i++) {
         const Anchor *other = &anchors[finder->pairs.items[i].b];
         if ((own->radius < 0 || are_close(own, other)) && !are_close(old, other))
-            *SCRATCH_PUSH(update->step->scratch, update->fresh) = pair_in_order(finder->pairs.items[i]);
+            *SCRATCH_PUSH(update->step->scratch, update->fresh) =
+                pair_in_order(finder->pairs.items[i]);
     }
     return update->known->count + update->fresh.count / 2 <= most &&
            finder->work <= (uint64_t)TESTS_EACH * finder->grid->count;
@@ -153,7 +158,8 @@ static bool take_in(Step *step, Acquaintances *known, Pairs *fresh) {
             (count == 0 || pair_order(fresh->items[count - 1]) != pair_order(pair)))
             fresh->items[count++] = pair;
     }
-    Pair *pairs = pool_fit_array(step->world->heap, known->pairs, &known->capacity, known->count + count, sizeof *pairs);
+    Pair *pairs = pool_fit_array(step->world->heap, known->pairs, &known->capacity,
+                                 known->count + count, sizeof *pairs);
     if (!pairs) return false;
     size_t end = known->count;
     known->pairs = pairs;
@@ -179,7 +185,8 @@ static bool begin(Update *update, size_t most) {
 
 static bool carry_on(Update *update, size_t most) {
     Acquaintances *known = update->known;
-    if (update->any_gone || known->count > known->pruned_count + known->pruned_count / 32 + 16) prune(known);
+    if (update->any_gone || known->count > known->pruned_count + known->pruned_count / 32 + 16)
+        prune(known);
     for (uint32_t i = 0; i < update->stray_count; i++) {
         uint32_t index = update->strays[i];
         Anchor old = known->anchors[index];
@@ -192,7 +199,9 @@ static bool carry_on(Update *update, size_t most) {
 bool acquaintances_update(Step *step, size_t most) {
     Acquaintances *known = &step->world->acquaintances;
     const Grid *grid = &step->grid;
-    if (grid->count < FEWEST_BODIES || !(known->valid || seems_calm(step)) || !make_anchors(step->world, known)) return false;
+    if (grid->count < FEWEST_BODIES || !(known->valid || seems_calm(step)) ||
+        !make_anchors(step->world, known))
+        return false;
     size_t mark = step->scratch->used;
     // The other of a pair may itself be a tether from its anchor, and so may this one at first.
     float scale = (float)(CLOSE + TETHER * 1.01);

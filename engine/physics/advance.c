@@ -46,7 +46,8 @@ static Vec2 follow_path(const Advance *advance, uint32_t index, Vec2 acceleratio
 static void turn(const Step *step, uint32_t index) {
     Body *body = &step->world->bodies[index];
     BodyDetail *detail = world_detail(step->world, index);
-    advance_angle(body, detail, step->dt, (step->start > 0 ? detail->turn : 0) + detail->nudge_turn);
+    advance_angle(body, detail, step->dt,
+                  (step->start > 0 ? detail->turn : 0) + detail->nudge_turn);
     body->motion[0] += detail->nudge[0];
     body->motion[1] += detail->nudge[1];
     detail->nudge[0] = detail->nudge[1] = detail->nudge_turn = 0;

@@ -64,7 +64,8 @@ uint32_t agenda_open_bucket(Agenda *agenda, uint32_t *numbers, uint32_t most) {
     while (number == NO_INDEX && agenda->current < agenda->bucket_count)
         number = agenda->buckets[agenda->current++];
     const Event *events = agenda->events.items;
-    for (; number != NO_INDEX && count < most; number = events[number].next) numbers[count++] = number;
+    for (; number != NO_INDEX && count < most; number = events[number].next)
+        numbers[count++] = number;
     while (number != NO_INDEX) {
         uint32_t next = events[number].next;
         agenda_make_due(agenda, number, NO_INDEX);

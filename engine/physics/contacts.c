@@ -153,9 +153,11 @@ static bool choose_odd_pair(Step *step, Pair bodies, Load load, PairContact *cho
     Nearing pair;
     if (!measure(step, bodies, &pair)) return false;
     if (pair.either & BODY_NEW) load = (Load){0};
-    if (!admit(step, &pair, load.normal, load.normal + RESTING_PRESSURE * step->gravity)) return false;
-    *chosen = (PairContact){pair.a, pair.b, (float)pair.normal.x, (float)pair.normal.y,
-                            (float)pair.gap, load.normal, load.tangent};
+    if (!admit(step, &pair, load.normal, load.normal + RESTING_PRESSURE * step->gravity))
+        return false;
+    *chosen =
+        (PairContact){pair.a,          pair.b,      (float)pair.normal.x, (float)pair.normal.y,
+                      (float)pair.gap, load.normal, load.tangent};
     return true;
 }
 
@@ -168,7 +170,8 @@ static void choose_pairs(Solver *solver, Pairs *pairs) {
     PairContact *chosen = solver->pairs.items;
     const Loads *loads = &step->world->pair_loads;
     LoadCursor cursor = {loads->items, loads->count ? loads->items + loads->count : loads->items};
-    double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce, dt = step->dt;
+    double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce,
+           dt = step->dt;
     for (size_t first = 0; first < pairs->count; first += GAUGED_PAIRS) {
         const Pair *items = pairs->items + first;
         size_t left = pairs->count - first;
@@ -180,8 +183,9 @@ static void choose_pairs(Solver *solver, Pairs *pairs) {
             size_t i = (size_t)__builtin_ctzll(bits);
             const Load *load = last_load(&cursor, items[i]);
             uint64_t idle = ~run.apart & ((uint64_t)(load->normal > 0) - 1);
-            if (((doubtful | idle) >> i & 1) && (((run.odd | idle) >> i & 1) ||
-                most_bounce * run.speed[i] > (load->normal + resting) * dt)) {
+            if (((doubtful | idle) >> i & 1) &&
+                (((run.odd | idle) >> i & 1) ||
+                 most_bounce * run.speed[i] > (load->normal + resting) * dt)) {
                 chosen += choose_odd_pair(step, items[i], *load, chosen);
                 continue;
             }
@@ -216,11 +220,13 @@ static void list_members(Solver *solver) {
         // At least as far as walls_gather looks.
         double travel = vec2_taxicab(body->velocity) * dt + further;
         if (body->flags & BODY_TRACKED) travel = NEVER;
-        double reach = (1.01 + NEIGHBOUR_MARGIN) * body->radius + lesser(travel, WALL_LOOKAHEAD * body->radius);
+        double reach = (1.01 + NEIGHBOUR_MARGIN) * body->radius +
+                       lesser(travel, WALL_LOOKAHEAD * body->radius);
         Vec2 centre = body->position;
         bool in_the_clear = centre.x - reach > clear.low.x && centre.x + reach < clear.high.x &&
                             centre.y - reach > clear.low.y && centre.y + reach < clear.high.y;
-        if (!in_the_clear && !(body->flags & BODY_PUSHES) && !walls_gather(solver, index, &next_load))
+        if (!in_the_clear && !(body->flags & BODY_PUSHES) &&
+            !walls_gather(solver, index, &next_load))
             body->flags &= ~BODY_CALM;
         body->flags &= ~BODY_NEAR;
     }

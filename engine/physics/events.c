@@ -153,7 +153,7 @@ static inline void take_turn(const Grid *grid, float *reach, const Foresight *fo
 typedef struct Round {
     Sweeper *sweeper;
     Foresight *foresight;
-    uint64_t waiting;  // not made yet, and free to be made in any order
+    uint64_t waiting; // not made yet, and free to be made in any order
     uint64_t made;
     uint32_t coming; // the next event of the next bucket to fetch
 } Round;
@@ -220,7 +220,8 @@ static void spoil_deferred(Round *round) {
     const Body *bodies = round->sweeper->world->bodies;
     Foresight *foresight = round->foresight;
     for (uint32_t i = 0; i < foresight->count; i++)
-        if ((bodies[foresight->bodies[0][i]].flags | bodies[foresight->bodies[1][i]].flags) & BODY_DEFERRED)
+        if ((bodies[foresight->bodies[0][i]].flags | bodies[foresight->bodies[1][i]].flags) &
+            BODY_DEFERRED)
             foresight->spoiled |= 1ULL << i;
 }
 
@@ -247,7 +248,8 @@ static void take_due(Round *round) {
 static void take_bucket(Sweeper *sweeper, Foresight *foresight) {
     Agenda *agenda = &sweeper->agenda;
     Round round = {sweeper, foresight, foresight_all(foresight), 0, agenda_coming(agenda)};
-    for (uint32_t i = 0; i < foresight->other_count; i++) agenda_make_due(agenda, foresight->others[i], NO_INDEX);
+    for (uint32_t i = 0; i < foresight->other_count; i++)
+        agenda_make_due(agenda, foresight->others[i], NO_INDEX);
     if (sweeper_is_over_budget(sweeper)) foresight->spoiled = UINT64_MAX;
     // One that may go on to meet a wall can set off more within the bucket.
     make_due(&round, foresight->spoiled | foresight->outside[0] | foresight->outside[1]);
@@ -255,7 +257,8 @@ static void take_bucket(Sweeper *sweeper, Foresight *foresight) {
     make_bounces(&round, round.waiting);
     while (round.coming != NO_INDEX) round.coming = fetch(sweeper, round.coming);
     for (size_t i = 0; i < foresight->sequel_count; i++)
-        if (round.made >> foresight->sequels[i].note & 1) agenda_add(agenda, &foresight->sequels[i]);
+        if (round.made >> foresight->sequels[i].note & 1)
+            agenda_add(agenda, &foresight->sequels[i]);
 }
 
 void events_take_all(Sweeper *sweeper) {
@@ -268,7 +271,8 @@ void events_take_all(Sweeper *sweeper) {
         uint64_t barred = 0;
         for (uint32_t i = 0; is_band(sweeper) && i < count; i++)
             barred |= (uint64_t)is_for_another(sweeper, &agenda->events.items[numbers[i]]) << i;
-        sweeper->step->grid.kernels->foresee(sweeper->step, &sweeper->finder, agenda, numbers, count, barred, foresight);
+        sweeper->step->grid.kernels->foresee(sweeper->step, &sweeper->finder, agenda, numbers,
+                                             count, barred, foresight);
         take_bucket(sweeper, foresight);
     }
 }

@@ -25,7 +25,7 @@ typedef struct Foresight {
     uint32_t bodies[2][FORESIGHT_BOUNCES], slots[2][FORESIGHT_BOUNCES],
         levels[2][FORESIGHT_BOUNCES];
     uint32_t impacts[2][FORESIGHT_BOUNCES]; // before the bounce
-    uint32_t tracks[2][FORESIGHT_BOUNCES]; // in floats, from that of free fall
+    uint32_t tracks[2][FORESIGHT_BOUNCES];  // in floats, from that of free fall
     double times[FORESIGHT_BOUNCES];
     Rebound rebounds[2][FORESIGHT_BOUNCES];
 
@@ -37,8 +37,8 @@ typedef struct Foresight {
     float sides[2][4][FORESIGHT_BOUNCES]; // left, top, right and bottom of each path
     float around[4][FORESIGHT_BOUNCES];   // and of both
 
-    // What the new paths may meet, and the impacts that come of it, all past the horizon. Each has its
-    // bounce as Event.note.
+    // What the new paths may meet, and the impacts that come of it, all past the horizon. Each has
+    // its bounce as Event.note.
     uint32_t find_count, sequel_count;
     Find finds[FORESIGHT_FINDS + 4];
     Event sequels[FORESIGHT_FINDS + 1];

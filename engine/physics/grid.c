@@ -109,10 +109,13 @@ static void trace_oddity(const Builder *builder, uint32_t index, Tally *tallies)
         return;
     }
     Path path = {.acceleration = step_acceleration(step, index)};
-    Quad chord = filing->chords[index] = grid_chord(duo_of(filing->origin), duo_load(&body->position),
-                            duo_load(&body->velocity), duo_of(path.acceleration), step->dt, 0);
-    float radius = filing->radius[index] = with_room_for_rounding(chord, body->radius + path_sag(&path, step->dt));
-    float reach = radius * (float)(1 + NEIGHBOUR_MARGIN / 2) + greater_float(fabsf(chord[2]), fabsf(chord[3])) * 0.5F;
+    Quad chord = filing->chords[index] =
+        grid_chord(duo_of(filing->origin), duo_load(&body->position), duo_load(&body->velocity),
+                   duo_of(path.acceleration), step->dt, 0);
+    float radius = filing->radius[index] =
+        with_room_for_rounding(chord, body->radius + path_sag(&path, step->dt));
+    float reach = radius * (float)(1 + NEIGHBOUR_MARGIN / 2) +
+                  greater_float(fabsf(chord[2]), fabsf(chord[3])) * 0.5F;
     uint32_t level = group_of(step->world, index) * SIZE_CLASSES;
     if (level > 0 || reach >= filing->usual_reach || reach < filing->usual_reach / 6)
         level += size_class(reach / filing->usual_reach);
@@ -232,8 +235,9 @@ static void find_cells(void *context, uint32_t task) {
         uint32_t number = builder->level_of[grid->level_numbers[index]];
         const GridLevel *level = &grid->levels[number];
         grid->level_numbers[index] = (uint16_t)number;
-        cells[index] = level->first_cell + grid_cell(level, grid_coordinate(level, grid->filed[index][0]),
-                                                     grid_coordinate(level, grid->filed[index][1]));
+        cells[index] =
+            level->first_cell + grid_cell(level, grid_coordinate(level, grid->filed[index][0]),
+                                          grid_coordinate(level, grid->filed[index][1]));
     }
 }
 
@@ -308,7 +312,8 @@ static void prepare(Builder *builder) {
                                grid->filed,
                                grid->x,
                                grid->y,
-SCRATCH_ARRAY(scratch, float, limit), SCRATCH_ARRAY(scratch, uint32_t, limit),
+                               SCRATCH_ARRAY(scratch, float, limit),
+                               SCRATCH_ARRAY(scratch, uint32_t, limit),
                                step->dt,
                                grid->origin,
                                path_displacement(&falling, step->dt),
@@ -360,10 +365,14 @@ void grid_update(Finder *finder, uint32_t body, const Path *path, double radius,
     grid->dx[slot] = chord[2];
     grid->dy[slot] = chord[3];
     grid->radius[slot] = with_room_for_rounding(chord, radius + path_sag(path, dt - from * dt));
-    float centre = (float)from / 2, half = 0.5F - centre, *reach = &finder->reach[grid->level_numbers[body]];
-    float reach_x = fabsf(chord[0] + chord[2] * centre - grid->filed[body][0]) + fabsf(chord[2]) * half;
-    float reach_y = fabsf(chord[1] + chord[3] * centre - grid->filed[body][1]) + fabsf(chord[3]) * half;
-    *reach = greater_float(*reach, grid->radius[slot] * finder->scale + greater_float(reach_x, reach_y));
+    float centre = (float)from / 2, half = 0.5F - centre,
+          *reach = &finder->reach[grid->level_numbers[body]];
+    float reach_x =
+        fabsf(chord[0] + chord[2] * centre - grid->filed[body][0]) + fabsf(chord[2]) * half;
+    float reach_y =
+        fabsf(chord[1] + chord[3] * centre - grid->filed[body][1]) + fabsf(chord[3]) * half;
+    *reach =
+        greater_float(*reach, grid->radius[slot] * finder->scale + greater_float(reach_x, reach_y));
 }
 
 void grid_take_reach(Grid *grid, const Finder *finder) {

@@ -46,8 +46,8 @@ typedef struct Grid {
     uint32_t *slots;
     uint16_t *level_numbers; // or GRID_ABSENT
 
-    // By slot: straight paths relative to the origin, which are kept up to date. Each has its middle,
-    // its whole displacement, and a radius with room for its curve and for rounding.
+    // By slot: straight paths relative to the origin, which are kept up to date. Each has its
+    // middle, its whole displacement, and a radius with room for its curve and for rounding.
     float *x, *y, *dx, *dy, *radius;
     uint32_t *body, *cell;
 } Grid;
@@ -56,8 +56,8 @@ typedef struct Grid {
 typedef struct Finder {
     const Grid *grid;
     Scratch *scratch;
-    float scale;                   // of every radius; above 1 + NEIGHBOUR_MARGIN / 2, `reach` must be raised
-    float *reach;                  // of each level, grown as paths change
+    float scale;  // of every radius; above 1 + NEIGHBOUR_MARGIN / 2, `reach` must be raised
+    float *reach; // of each level, grown as paths change
     uint32_t first_slot, end_slot; // if `end_slot` is set, all that it may read of the first level
     uint64_t work;                 // slots tested
     ARRAY(Pair) pairs;             // found by the last call

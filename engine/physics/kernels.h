@@ -12,14 +12,18 @@ enum { KERNEL_BATCH = 8 };
 // A body as the solver sees it. `rim` is its spin times its radius.
 typedef struct Node {
     float vx, vy, rim;
-    float pushed;            // once it is solved, how many contacts moved it
-    float dx, dy, unused[2]; // since the start of the step
+    float pushed; // once it is solved, how many contacts moved it
 } Node;
+
+// Of a node, since the start of the step. It is kept apart so that more nodes fit in the cache.
+typedef struct Motion {
+    float dx, dy;
+} Motion;
 
 // Of a node. A pair's friction is the product of two grips.
 typedef struct Material {
     float inverse_mass, grip, push_speed;
-    float turn; // how much more readily its rim takes an impulse than its centre does
+    float turns; // 1, or -1 if it cannot
 } Material;
 
 typedef struct PairContact {
@@ -47,17 +51,21 @@ static inline Seats seats_after(Seats seats, size_t count) {
 // Contacts of which no two share a node. Impulses are changes in relative velocity, and a share is
 // the part of one that goes to a side.
 typedef struct ContactBatch {
-    float nx[KERNEL_BATCH], ny[KERNEL_BATCH];
-    float first_gap[KERNEL_BATCH], gap[KERNEL_BATCH];
-    float share_a[KERNEL_BATCH], share_b[KERNEL_BATCH];
-    float turn_a[KERNEL_BATCH], turn_b[KERNEL_BATCH]; // the shares that go to the rims
-    float friction[KERNEL_BATCH], push_speed[KERNEL_BATCH];
-    float normal[KERNEL_BATCH], tangent[KERNEL_BATCH]; // the impulses of one substep
-    float total[KERNEL_BATCH];                         // of `normal`, over the substeps
+    _Alignas(64) float nx[KERNEL_BATCH];
+    float ny[KERNEL_BATCH];
+    float share_a[KERNEL_BATCH], share_b[KERNEL_BATCH]; // negated for a side that cannot turn
+    float normal[KERNEL_BATCH], tangent[KERNEL_BATCH];  // the impulses of one substep
+    float friction[KERNEL_BATCH], gap[KERNEL_BATCH];
+
+    // Each pass reads one of these two cache lines.
+    float push_speed[KERNEL_BATCH];
+    _Alignas(64) float first_gap[KERNEL_BATCH];
+    float total[KERNEL_BATCH]; // of `normal`, over the substeps
 } ContactBatch;
 
 typedef struct ContactSystem {
     Node *nodes;
+    const Motion *motions; // one more may be read
     const Material *materials;
     PairContact *pairs;
     float h, inverse_h; // a substep
@@ -66,7 +74,8 @@ typedef struct ContactSystem {
     float rate, leak;
 } ContactSystem;
 
-typedef void SolverKernel(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system);
+typedef void SolverKernel(const Seats *seats, ContactBatch *batches, uint32_t count,
+                          const ContactSystem *system);
 
 typedef struct PointMass {
     float x, y, mass;
@@ -102,10 +111,10 @@ typedef struct Gauged {
     float nx[GAUGED_PAIRS], ny[GAUGED_PAIRS], gap[GAUGED_PAIRS];
     double speed[GAUGED_PAIRS];
     uint64_t quick; // a bit for each whose rebound might live, were it to bear nothing
-    uint64_t near; // a bit for each that may come within the margin
+    uint64_t near;  // a bit for each that may come within the margin
     uint64_t apart; // for each that does not overlap
-    // For each that is too fast or too close for these numbers to hold, or is not of two bodies that
-    // have long been in the solver.
+    // For each that is too fast or too close for these numbers to hold, or is not of two bodies
+    // that have long been in the solver.
     uint64_t odd;
 } Gauged;
 
@@ -147,7 +156,8 @@ struct Kernels {
     // Gives each of the first `count` members that has BODY_DRIVEN the path that ends where the
     // solver left it, and as fast. It writes how far that is from where it would have ended, on to
     // a multiple of KERNEL_BATCH.
-    void (*drive)(const Step *step, const uint32_t *members, const Node *nodes, uint32_t count, double *errors);
+    void (*drive)(const Step *step, const uint32_t *members, const Node *nodes,
+                  const Motion *motions, uint32_t count, double *errors);
     // Moves bodies to the ends of their paths, up to the first that needs more than that, and
     // returns its index.
     uint32_t (*coast)(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals);

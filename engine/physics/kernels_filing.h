@@ -112,7 +112,8 @@ static void fill(const Grid *shared, const Filing *filing, uint32_t first, uint3
         }
         LaneQuad path = lane_gather((const float *)grid.filed, offsets);
         if (slot + LANE_WIDTH <= level.count)
-            lane_store_counts(grid.cell + slot, cells_of(&level, coordinates_of(&level, path.a), coordinates_of(&level, path.b)));
+            lane_store_counts(grid.cell + slot, cells_of(&level, coordinates_of(&level, path.a),
+                                                         coordinates_of(&level, path.b)));
         else
             for (size_t i = slot; i < slot + LANE_WIDTH; i++) grid.cell[i] = cells[grid.body[i]];
         lane_store(grid.x + slot, path.a);

@@ -35,8 +35,10 @@ static void sift(const Step *step, const Event *events, const uint32_t *numbers,
         foresight->bodies[1][place] = (uint32_t)b;
         foresight->impacts[0][place] = impacts_a;
         foresight->impacts[1][place] = impacts_b;
-        foresight->tracks[0][place] = (uint32_t)((const float *)track_a - (const float *)&tracks[-1]);
-        foresight->tracks[1][place] = (uint32_t)((const float *)track_b - (const float *)&tracks[-1]);
+        foresight->tracks[0][place] =
+            (uint32_t)((const float *)track_a - (const float *)&tracks[-1]);
+        foresight->tracks[1][place] =
+            (uint32_t)((const float *)track_b - (const float *)&tracks[-1]);
         place += stale == 0;
     }
     foresight->count = (uint32_t)place;
@@ -64,7 +66,8 @@ LANE_INLINE void work_out(const Step *step, Foresight *foresight, size_t first, 
             size_t index = foresight->bodies[side][first + lane];
             sides[side].bodies[lane] = &step->world->bodies[index];
             sides[side].details[lane] = world_detail(step->world, 0) + index;
-            sides[side].tracks[lane] = (const Track *)((const float *)&step->tracks[-1] + foresight->tracks[side][first + lane]);
+            sides[side].tracks[lane] = (const Track *)((const float *)&step->tracks[-1] +
+                                                       foresight->tracks[side][first + lane]);
         }
     }
     Wide time;
@@ -105,7 +108,8 @@ LANE_INLINE void measure_turns(const Step *step, const Finder *finder, Foresight
                                size_t first, int side, const Turns *low, const Turns *high) {
     static const uint32_t SIXTEENS[] = {0, 16, 32, 48, 64, 80, 96, 112};
     _Static_assert(sizeof(Rebound) == 16 * sizeof(float), "SIXTEENS steps through rebounds");
-    LaneQuad sums = lane_gather((const float *)&step->tracks[-1].sums, foresight->tracks[side] + first);
+    LaneQuad sums =
+        lane_gather((const float *)&step->tracks[-1].sums, foresight->tracks[side] + first);
     foresight->spoiled |= (uint64_t)lane_bits((sums.c >= WORN_STRAIN) | (sums.d >= WORN_LOSS))
                           << first;
     lane_scatter((float *)&foresight->rebounds[side][first].sums, SIXTEENS,
@@ -189,7 +193,8 @@ static void spoil_each_other(Foresight *foresight) {
         for (size_t i = 0; i < count; i++) {
             Sides box = {foresight->around[LEFT][i], foresight->around[TOP][i],
                          foresight->around[RIGHT][i], foresight->around[BOTTOM][i]};
-            spoilers -= (LaneCount)(overlapping(foresight, first, box) & (from >= foresight->from[i]));
+            spoilers -=
+                (LaneCount)(overlapping(foresight, first, box) & (from >= foresight->from[i]));
         }
         foresight->spoiled |= (uint64_t)lane_bits(spoilers != 1) << first;
     }
@@ -225,8 +230,8 @@ LANE_INLINE LaneMask set_runs(const Foresight *foresight, Runs *runs, uint32_t r
 
 // Returns the bits of the searches that are too large for that, wrap around or leave the finder's
 // slots. They get empty runs.
-static uint64_t find_runs(const Finder *finder, uint32_t number, const Foresight *foresight, int side,
-                      Runs *runs) {
+static uint64_t find_runs(const Finder *finder, uint32_t number, const Foresight *foresight,
+                          int side, Runs *runs) {
     uint64_t misfits = 0;
     const GridLevel level = finder->grid->levels[number];
     const uint32_t *starts = finder->grid->starts + level.first_cell;
@@ -264,7 +269,8 @@ static uint64_t find_runs(const Finder *finder, uint32_t number, const Foresight
         misfits |= (uint64_t)lane_bits(~fits) << first;
 #pragma GCC unroll 3
         for (uint32_t row = 0; row < ROWS; row++)
-            lane_store_counts(runs->wanted[row] + first, lane_load_counts(runs->wanted[row] + first) & (LaneCount)fits);
+            lane_store_counts(runs->wanted[row] + first,
+                              lane_load_counts(runs->wanted[row] + first) & (LaneCount)fits);
     }
     return misfits;
 }
@@ -277,7 +283,8 @@ LANE_INLINE Seeker seeker_of(const Foresight *foresight, int side, size_t i, Lan
 }
 
 // Leaves in `wanted` the slots that are met. The two sides of a bounce read much the same memory.
-LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, Runs runs[2], uint32_t rows) {
+LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, Runs runs[2],
+                           uint32_t rows) {
     const Grid grid = *finder->grid;
     Lane scale = lane_of(finder->scale);
     for (size_t i = 0, count = foresight->count; i < count; i++) {
@@ -297,7 +304,8 @@ LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, Run
     }
 }
 
-LANE_INLINE void add_find(const Step *step, Foresight *foresight, int side, int bounce, uint32_t body) {
+LANE_INLINE void add_find(const Step *step, Foresight *foresight, int side, int bounce,
+                          uint32_t body) {
     __builtin_prefetch(&step->world->bodies[body]);
     if (foresight->find_count == FORESIGHT_FINDS)
         foresight->spoiled |= 1ULL << bounce;
@@ -316,22 +324,27 @@ static void list_finds(const Step *step, Foresight *foresight, int side, const R
         for (; bounces; bounces &= bounces - 1) {
             int i = __builtin_ctzll(bounces);
             for (uint32_t bits = runs->wanted[row][i]; bits; bits &= bits - 1)
-                add_find(step, foresight, side, i, step->grid.body[runs->firsts[row][i] + (uint32_t)__builtin_ctz(bits)]);
+                add_find(step, foresight, side, i,
+                         step->grid.body[runs->firsts[row][i] + (uint32_t)__builtin_ctz(bits)]);
         }
     }
 }
 
-static void search_singly(const Step *step, Finder *finder, uint32_t number, Foresight *foresight, int side, int i) {
+static void search_singly(const Step *step, Finder *finder, uint32_t number, Foresight *foresight,
+                          int side, int i) {
     Seeker seeker = seeker_of(foresight, side, (size_t)i, lane_of(finder->scale));
     Sides sides = {foresight->sides[side][LEFT][i], foresight->sides[side][TOP][i],
                    foresight->sides[side][RIGHT][i], foresight->sides[side][BOTTOM][i]};
     finder->pairs.count = 0;
-    if (!search_level(finder, &seeker, sides, (Pair){foresight->bodies[side][i], foresight->bodies[!side][i]}, number))
+    if (!search_level(finder, &seeker, sides,
+                      (Pair){foresight->bodies[side][i], foresight->bodies[!side][i]}, number))
         foresight->spoiled |= 1ULL << i;
-    for (size_t n = 0; n < finder->pairs.count; n++) add_find(step, foresight, side, i, finder->pairs.items[n].b);
+    for (size_t n = 0; n < finder->pairs.count; n++)
+        add_find(step, foresight, side, i, finder->pairs.items[n].b);
 }
 
-// As predict_pairs. A find that needs more than that, or comes before the horizon, spoils its bounce.
+// As predict_pairs. A find that needs more than that, or comes before the horizon, spoils its
+// bounce.
 static void predict_sequels(const Step *step, double horizon, Foresight *foresight) {
     const Body *bodies = step->world->bodies;
     const Find *finds = foresight->finds;
@@ -370,21 +383,28 @@ static void predict_sequels(const Step *step, double horizon, Foresight *foresig
         uint32_t impacts = foresight->impacts[find.side][find.bounce] + 1;
         uint32_t swap = -(uint32_t)(find.body < own), names = (own ^ find.body) & swap,
                  counts = (impacts ^ track->impacts) & swap;
-        foresight->sequels[sequels] = (Event){
-            times[i],     own ^ names, find.body ^ names, impacts ^ counts, track->impacts ^ counts,
-            EVENT_IMPACT, .note = find.bounce};
+        foresight->sequels[sequels] = (Event){times[i],
+                                              own ^ names,
+                                              find.body ^ names,
+                                              impacts ^ counts,
+                                              track->impacts ^ counts,
+                                              EVENT_IMPACT,
+                                              .note = find.bounce};
         sequels += times[i] < step->dt;
     }
     foresight->sequel_count = (uint32_t)sequels;
 }
 
-static void search_bounces(const Step *step, Finder *finder, uint32_t number, Foresight *foresight) {
+static void search_bounces(const Step *step, Finder *finder, uint32_t number,
+                           Foresight *foresight) {
     const GridLevel *level = &finder->grid->levels[number];
     Runs runs[2];
     uint32_t rows = level->mask ? ROWS : 1;
     for (int side = 0; side < 2; side++) {
-        uint64_t misfits = rows == ROWS ? find_runs(finder, number, foresight, side, &runs[side]) : 0;
-        for (misfits &= foresight_all(foresight) & ~foresight->spoiled; misfits; misfits &= misfits - 1)
+        uint64_t misfits =
+            rows == ROWS ? find_runs(finder, number, foresight, side, &runs[side]) : 0;
+        for (misfits &= foresight_all(foresight) & ~foresight->spoiled; misfits;
+             misfits &= misfits - 1)
             search_singly(step, finder, number, foresight, side, __builtin_ctzll(misfits));
         for (uint32_t first = 0; rows == 1 && first < foresight->count; first += LANE_WIDTH)
             set_runs(foresight, &runs[side], 0, first, (LaneCount){0} + level->first,
@@ -398,7 +418,8 @@ static void search_bounces(const Step *step, Finder *finder, uint32_t number, Fo
     finder->work += (uint64_t)foresight->count * 2 * ROWS * KERNEL_BATCH;
 }
 
-static void foresee(const Step *step, Finder *finder, const Agenda *agenda, const uint32_t *numbers, uint32_t count, uint64_t barred, Foresight *foresight) {
+static void foresee(const Step *step, Finder *finder, const Agenda *agenda, const uint32_t *numbers,
+                    uint32_t count, uint64_t barred, Foresight *foresight) {
     foresight->spoiled = 0;
     foresight->outside[0] = foresight->outside[1] = 0;
     foresight->other_count = foresight->find_count = foresight->sequel_count = 0;

@@ -127,7 +127,8 @@ LANE_INLINE uint64_t block_span(const GridLevel *level, Block block) {
     return (uint64_t)(block.rows - 1) * level->width + block.columns;
 }
 
-static void scan_block(Finder *finder, const Seeker *seeker, Pair wanted, const GridLevel *level, Block block) {
+static void scan_block(Finder *finder, const Seeker *seeker, Pair wanted, const GridLevel *level,
+                       Block block) {
     if (block_span(level, block) > level->mask) {
         scan_counted(finder, seeker, wanted, level->first, level->first + level->count);
     } else if (block.columns >= level->width) {
@@ -212,7 +213,8 @@ LANE_INLINE bool is_out_of_reach(const Finder *finder, Block block) {
 }
 
 // `sides` are the seeker's. False if that would read outside the finder's slots.
-LANE_INLINE bool search_level(Finder *finder, const Seeker *seeker, Sides sides, Pair wanted, uint32_t number) {
+LANE_INLINE bool search_level(Finder *finder, const Seeker *seeker, Sides sides, Pair wanted,
+                              uint32_t number) {
     const Grid *grid = finder->grid;
     const GridLevel *level = &grid->levels[number];
     Block block = block_of(level, sides, finder->reach[number]);
@@ -233,7 +235,8 @@ static bool search_levels(Finder *finder, Pair wanted, float from, uint32_t end)
     Sides sides = path_sides(grid, slot, finder->scale, from);
     int group = grid_group_of(grid, wanted.a);
     for (uint32_t number = 0; number < end; number++)
-        if (grid_groups_meet(group, grid->levels[number].group) && !search_level(finder, &seeker, sides, wanted, number))
+        if (grid_groups_meet(group, grid->levels[number].group) &&
+            !search_level(finder, &seeker, sides, wanted, number))
             return false;
     return true;
 }

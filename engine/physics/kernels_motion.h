@@ -4,29 +4,43 @@
 #include "base/lane.h"
 #include "physics/kernels.h"
 
+typedef enum Pass { PASS_LOAD, PASS_PUSH, PASS_RELAX, PASS_CONCLUDE } Pass;
+
 // Starts loading a batch that will soon be needed, if there is one.
-LANE_INLINE void fetch_batch(const ContactBatch *batches, size_t number, size_t count) {
-    const char *batch = (const char *)&batches[number + 4 < count ? number + 4 : number];
-#pragma GCC unroll 8
-    for (size_t line = 0; line < sizeof *batches; line += 64) __builtin_prefetch(batch + line);
+LANE_INLINE void fetch_batch(const ContactBatch *batches, size_t number, size_t count, Pass pass) {
+    const ContactBatch *batch = &batches[number + 4 < count ? number + 4 : number];
+    __builtin_prefetch(batch->nx);
+    __builtin_prefetch(batch->share_a);
+    __builtin_prefetch(batch->normal);
+    __builtin_prefetch(batch->friction);
+    if (pass <= PASS_PUSH) __builtin_prefetch(batch->push_speed);
+    if (pass != PASS_PUSH) __builtin_prefetch(batch->first_gap);
 }
 
-LANE_INLINE void fetch_pairs(const ContactSystem *system, Seats seats, size_t number, size_t count) {
+// The share of a tangential impulse that goes to a rim. A disc's takes twice what its centre does.
+LANE_INLINE Lane turn_of(const float *shares) {
+    return lane_load(shares) + lane_abs(lane_load(shares));
+}
+
+LANE_INLINE void fetch_pairs(const ContactSystem *system, Seats seats, size_t number,
+                             size_t count) {
     const uint32_t *pair = seats.pair + (number + 4 < count ? number + 4 : number) * KERNEL_BATCH;
 #pragma GCC unroll 8
-    for (int lane = 0; lane < KERNEL_BATCH; lane++) __builtin_prefetch(&system->pairs->nx + pair[lane]);
+    for (int lane = 0; lane < KERNEL_BATCH; lane++)
+        __builtin_prefetch(&system->pairs->nx + pair[lane]);
 }
 
 // Adds an impulse to two lanes of velocities, and sets how often they were pushed.
-LANE_INLINE void apply_lanes(Seats seats, const ContactBatch *batch, size_t lane, float *nodes, LaneQuad a,
-                             LaneQuad b, Lane normal, Lane tangent) {
+LANE_INLINE void apply_lanes(Seats seats, const ContactBatch *batch, size_t lane, float *nodes,
+                             LaneQuad a, LaneQuad b, Lane normal, Lane tangent) {
     Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
     Lane x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
-    Lane share_a = lane_load(batch->share_a + lane), share_b = lane_load(batch->share_b + lane);
+    Lane share_a = lane_abs(lane_load(batch->share_a + lane)),
+         share_b = lane_abs(lane_load(batch->share_b + lane));
     a = (LaneQuad){a.a + x * share_a, a.b + y * share_a,
-                   a.c - tangent * lane_load(batch->turn_a + lane), a.d};
+                   a.c - tangent * turn_of(batch->share_a + lane), a.d};
     b = (LaneQuad){b.a - x * share_b, b.b - y * share_b,
-                   b.c - tangent * lane_load(batch->turn_b + lane), b.d};
+                   b.c - tangent * turn_of(batch->share_b + lane), b.d};
     lane_scatter(nodes, seats.a, a);
     lane_scatter(nodes, seats.b, b);
 }
@@ -37,29 +51,32 @@ LANE_INLINE LaneQuad gather_velocities(const float *nodes, const uint32_t *offse
     return (LaneQuad){quad.a, quad.b, quad.c};
 }
 
-LANE_INLINE LaneQuad gather_materials(const Material *materials, const uint32_t *nodes) {
+_Static_assert(sizeof(Material) == sizeof(Node) && 2 * sizeof(Motion) == sizeof(Node),
+               "seats serve for all three");
+
+LANE_INLINE LaneQuad gather_motions(const Motion *motions, const uint32_t *nodes) {
     uint32_t offsets[LANE_WIDTH];
-    for (int i = 0; i < LANE_WIDTH; i++) offsets[i] = nodes[i] / (sizeof(Node) / sizeof(Material));
-    return lane_gather(&materials->inverse_mass, offsets);
+    lane_store_counts(offsets, lane_load_counts(nodes) / 2);
+    return lane_gather(&motions->dx, offsets);
 }
 
-static void load(const Seats *all, ContactBatch *batches, uint32_t count, const ContactSystem *shared) {
+static void load(const Seats *all, ContactBatch *batches, uint32_t count,
+                 const ContactSystem *shared) {
     const ContactSystem system = *shared;
     float *nodes = &system.nodes->vx;
     Seats seats = *all;
     for (ContactBatch *batch = batches; batch < batches + count; batch++) {
-        fetch_batch(batches, (size_t)(batch - batches), count);
+        fetch_batch(batches, (size_t)(batch - batches), count, PASS_LOAD);
         fetch_pairs(&system, *all, (size_t)(batch - batches), count);
-        for (int lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH, seats = seats_after(seats, LANE_WIDTH)) {
-            LaneQuad a = gather_materials(system.materials, seats.a);
-            LaneQuad b = gather_materials(system.materials, seats.b);
+        for (int lane = 0; lane < KERNEL_BATCH;
+             lane += LANE_WIDTH, seats = seats_after(seats, LANE_WIDTH)) {
+            LaneQuad a = lane_gather(&system.materials->inverse_mass, seats.a);
+            LaneQuad b = lane_gather(&system.materials->inverse_mass, seats.b);
             Lane share_a = a.a / (a.a + b.a), share_b = b.a / (a.a + b.a);
-            lane_store(batch->share_a + lane, share_a);
-            lane_store(batch->share_b + lane, share_b);
+            lane_store(batch->share_a + lane, share_a * a.d);
+            lane_store(batch->share_b + lane, share_b * b.d);
             lane_store(batch->friction + lane, a.b * b.b);
             lane_store(batch->push_speed + lane, lane_min(a.c, b.c));
-            lane_store(batch->turn_a + lane, share_a * a.d);
-            lane_store(batch->turn_b + lane, share_b * b.d);
 
             LaneQuad shape = lane_gather(&system.pairs->nx, seats.pair);
             Lane normal = shape.d * system.h;
@@ -77,8 +94,6 @@ static void load(const Seats *all, ContactBatch *batches, uint32_t count, const 
     }
 }
 
-typedef enum Pass { PASS_PUSH, PASS_RELAX, PASS_CONCLUDE } Pass;
-
 // What a lane of contacts needs of its nodes.
 typedef struct Ends {
     LaneQuad a, b;
@@ -86,16 +101,17 @@ typedef struct Ends {
 } Ends;
 
 LANE_INLINE Ends gather_ends(Seats seats, const ContactBatch *batch, size_t lane,
-                             const Node *nodes, Pass pass) {
-    Ends ends = {gather_velocities(&nodes->vx, seats.a),
-                 gather_velocities(&nodes->vx, seats.b), lane_load(batch->gap + lane)};
+                             const ContactSystem *system, Pass pass) {
+    const Node *nodes = system->nodes;
+    Ends ends = {gather_velocities(&nodes->vx, seats.a), gather_velocities(&nodes->vx, seats.b),
+                 lane_load(batch->gap + lane)};
     if (pass == PASS_CONCLUDE) {
         ends.a = lane_gather(&nodes->vx, seats.a);
         ends.b = lane_gather(&nodes->vx, seats.b);
     }
     if (pass != PASS_PUSH) {
-        LaneQuad a = lane_gather(&nodes->dx, seats.a);
-        LaneQuad b = lane_gather(&nodes->dx, seats.b);
+        LaneQuad a = gather_motions(system->motions, seats.a);
+        LaneQuad b = gather_motions(system->motions, seats.b);
         ends.gap = lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
                                                          (a.b - b.b) * lane_load(batch->ny + lane));
     }
@@ -106,7 +122,8 @@ LANE_INLINE Ends gather_ends(Seats seats, const ContactBatch *batch, size_t lane
 LANE_INLINE Lane normal_impulse(const ContactBatch *batch, size_t lane, const ContactSystem *system,
                                 Lane gap, Lane speed, Pass pass) {
     Lane old = lane_load(batch->normal + lane), zero = lane_of(0);
-    if (pass != PASS_PUSH) return lane_max(old + (lane_max(gap, zero) * -system->inverse_h - speed), zero);
+    if (pass != PASS_PUSH)
+        return lane_max(old + (lane_max(gap, zero) * -system->inverse_h - speed), zero);
     Lane spring = gap * -system->rate - old * system->leak;
     LaneMask apart = gap > 0;
     Lane target = lane_select(apart, gap * -system->inverse_h,
@@ -117,7 +134,8 @@ LANE_INLINE Lane normal_impulse(const ContactBatch *batch, size_t lane, const Co
 
 // Counts the pushes, and writes the loads to the pairs. An impulse beyond all reason is not kept.
 LANE_INLINE void conclude_lanes(Seats seats, const ContactBatch *batch, size_t lane,
-                                const ContactSystem *system, Ends *ends, Lane normal, Lane tangent) {
+                                const ContactSystem *system, Ends *ends, Lane normal,
+                                Lane tangent) {
     Lane total = lane_load(batch->total + lane) + normal, gap = lane_load(batch->first_gap + lane);
     Lane none = lane_of(0), pushed = lane_select((total != 0) | (gap < 0), lane_of(1), none);
     ends->a.d += pushed;
@@ -133,11 +151,12 @@ LANE_INLINE void solve_lanes(Seats seats, ContactBatch *batch, size_t lane,
                              const ContactSystem *system, Ends ends, Pass pass) {
     Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
     Lane vx = ends.a.a - ends.b.a, vy = ends.a.b - ends.b.b;
-    Lane old_normal = lane_load(batch->normal + lane), old_tangent = lane_load(batch->tangent + lane);
+    Lane old_normal = lane_load(batch->normal + lane),
+         old_tangent = lane_load(batch->tangent + lane);
     Lane normal = normal_impulse(batch, lane, system, ends.gap, vx * nx + vy * ny, pass);
 
     // A disc's normal passes through its centre, so the two directions do not affect each other.
-    Lane turn_a = lane_load(batch->turn_a + lane), turn_b = lane_load(batch->turn_b + lane);
+    Lane turn_a = turn_of(batch->share_a + lane), turn_b = turn_of(batch->share_b + lane);
     Lane slip = (vy * nx - vx * ny) - (ends.a.c + ends.b.c);
     Lane limit = lane_load(batch->friction + lane) * normal;
     Lane tangent = old_tangent - slip * (1 / (1 + turn_a + turn_b));
@@ -163,27 +182,31 @@ LANE_INLINE void solve(Seats seats, ContactBatch *batches, uint32_t count,
     const ContactSystem system = *shared;
     const size_t parts = KERNEL_BATCH / LANE_WIDTH, last = count * parts - 1;
     if (count == 0) return;
-    Ends ends = gather_ends(seats, batches, 0, system.nodes, pass);
+    Ends ends = gather_ends(seats, batches, 0, &system, pass);
     for (size_t part = 0; part <= last; part++) {
-        fetch_batch(batches, part / parts, count);
+        fetch_batch(batches, part / parts, count, pass);
         if (pass == PASS_CONCLUDE) fetch_pairs(&system, seats, part / parts, count);
         size_t next = part + (part < last);
         Ends coming = gather_ends(seats_after(seats, next * LANE_WIDTH), &batches[next / parts],
-                                  next % parts * LANE_WIDTH, system.nodes, pass);
-        solve_lanes(seats_after(seats, part * LANE_WIDTH), &batches[part / parts], part % parts * LANE_WIDTH, &system, ends, pass);
+                                  next % parts * LANE_WIDTH, &system, pass);
+        solve_lanes(seats_after(seats, part * LANE_WIDTH), &batches[part / parts],
+                    part % parts * LANE_WIDTH, &system, ends, pass);
         ends = coming;
     }
 }
 
-static void push(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system) {
+static void push(const Seats *seats, ContactBatch *batches, uint32_t count,
+                 const ContactSystem *system) {
     solve(*seats, batches, count, system, PASS_PUSH);
 }
 
-static void relax(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system) {
+static void relax(const Seats *seats, ContactBatch *batches, uint32_t count,
+                  const ContactSystem *system) {
     solve(*seats, batches, count, system, PASS_RELAX);
 }
 
-static void conclude(const Seats *seats, ContactBatch *batches, uint32_t count, const ContactSystem *system) {
+static void conclude(const Seats *seats, ContactBatch *batches, uint32_t count,
+                     const ContactSystem *system) {
     solve(*seats, batches, count, system, PASS_CONCLUDE);
 }
 

@@ -88,7 +88,10 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
             all &= a[lane]->flags & b[lane]->flags;
         }
         if (flags_are_odd(any, all))
-            FOR_WIDE(lane) odd |= (uint64_t)flags_are_odd(a[lane]->flags | b[lane]->flags, a[lane]->flags & b[lane]->flags) << (first + lane);
+            FOR_WIDE(lane)
+            odd |= (uint64_t)flags_are_odd(a[lane]->flags | b[lane]->flags,
+                                           a[lane]->flags & b[lane]->flags)
+                   << (first + lane);
         WidePair offset = wide_sub(WIDE_GATHER(a, position), WIDE_GATHER(b, position));
         WidePair velocity = wide_sub(WIDE_GATHER(a, velocity), WIDE_GATHER(b, velocity));
         WidePair motion = wide_scale(velocity, dt);
@@ -97,7 +100,8 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
         Wide radius_a = WIDE_GATHER(a, radius).x, radius_b = WIDE_GATHER(b, radius).x;
         Wide distance = wide_sqrt(wide_dot(offset, offset)), gap = distance - (radius_a + radius_b);
         WidePair normal = {offset.x / distance, offset.y / distance};
-        Wide margin = NEIGHBOUR_MARGIN * wide_min(radius_a, radius_b), speed = -wide_dot(velocity, normal);
+        Wide margin = NEIGHBOUR_MARGIN * wide_min(radius_a, radius_b),
+             speed = -wide_dot(velocity, normal);
         store_narrowed(run->nx + first, normal.x);
         store_narrowed(run->ny + first, normal.y);
         store_narrowed(run->gap + first, gap);
@@ -106,9 +110,10 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
         near |= (uint64_t)wide_bits((WideMask)(gap - closing < margin)) << first;
         quick |= (uint64_t)wide_bits((WideMask)(most_bounce * speed > dying)) << first;
         apart |= (uint64_t)wide_bits((WideMask)(gap >= 0)) << first;
-        unmeasured |= (uint64_t)wide_bits((WideMask)((distance < 1e-100) |
-                                              ((wide_dot(motion, motion) > margin * margin) & (gap > 0))))
-               << first;
+        unmeasured |= (uint64_t)wide_bits(
+                          (WideMask)((distance < 1e-100) |
+                                     ((wide_dot(motion, motion) > margin * margin) & (gap > 0))))
+                      << first;
     }
     run->near = (near | unmeasured) & UINT64_MAX >> (GAUGED_PAIRS - count);
     run->apart = apart;

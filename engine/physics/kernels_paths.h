@@ -23,14 +23,15 @@ LANE_INLINE Wide gain_of(Narrow solved, Wide first) {
 // Any change of velocity beyond what free fall could make comes at the start: spread over the
 // step, it would go on after a bounce and add to it. Returns the errors.
 LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track *const *old,
-                             Track *const *tracks, const Node *const *nodes) {
+                             Track *const *tracks, const Node *const *nodes,
+                             const Motion *const *motions) {
     Wide dt = wide_of(step->dt), inverse_dt = wide_of(step->inverse_dt);
     WidePair first = WIDE_GATHER(bodies, velocity), size = WIDE_GATHER(bodies, radius);
     WidePair fall = WIDE_GATHER(old, acceleration);
     WidePair change = {saturated(gain_of(NARROW_OF(nodes, vx), first.x), PHYSICS_MAX_SPEED),
                        saturated(gain_of(NARROW_OF(nodes, vy), first.y), PHYSICS_MAX_SPEED)};
-    WidePair motion = {saturated(widen(NARROW_OF(nodes, dx)), PHYSICS_MAX_SPEED * step->dt),
-                       saturated(widen(NARROW_OF(nodes, dy)), PHYSICS_MAX_SPEED * step->dt)};
+    WidePair motion = {saturated(widen(NARROW_OF(motions, dx)), PHYSICS_MAX_SPEED * step->dt),
+                       saturated(widen(NARROW_OF(motions, dy)), PHYSICS_MAX_SPEED * step->dt)};
     WidePair acceleration = wide_scale(change, inverse_dt);
     Wide most = wide_dot(fall, fall), square = wide_dot(acceleration, acceleration);
     acceleration = wide_scale(
@@ -54,8 +55,8 @@ LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track 
     return wide_abs(error.x) + wide_abs(error.y);
 }
 
-static void drive(const Step *step, const uint32_t *members, const Node *nodes, uint32_t count,
-                  double *errors) {
+static void drive(const Step *step, const uint32_t *members, const Node *nodes,
+                  const Motion *motions, uint32_t count, double *errors) {
     Body *all = step->world->bodies, spare = {.radius = 1};
     Track *all_tracks = step->tracks, spare_track;
     for (size_t first = 0; first < count; first += WIDE_WIDTH) {
@@ -63,6 +64,7 @@ static void drive(const Step *step, const uint32_t *members, const Node *nodes, 
         Track *tracks[WIDE_WIDTH];
         const Track *old[WIDE_WIDTH];
         const Node *solved[WIDE_WIDTH];
+        const Motion *moved[WIDE_WIDTH];
         FOR_WIDE(lane) {
             size_t node = first + lane < count ? first + lane : first, index = members[node];
             bool driven = first + lane < count && (all[index].flags & BODY_DRIVEN);
@@ -70,8 +72,9 @@ static void drive(const Step *step, const uint32_t *members, const Node *nodes, 
             tracks[lane] = driven ? &all_tracks[index] : &spare_track;
             old[lane] = track_of(all_tracks, index, all[index].flags);
             solved[lane] = &nodes[node];
+            moved[lane] = &motions[node];
         }
-        Wide error = drive_lanes(step, bodies, old, tracks, solved);
+        Wide error = drive_lanes(step, bodies, old, tracks, solved, moved);
         memcpy(errors + first, &error, sizeof error);
     }
 }
@@ -103,17 +106,20 @@ LANE_INLINE uint32_t follow_paths(Coasting *all, Box room, Wide dt) {
 LANE_INLINE uint32_t still_bits(const Step *step, const Coasting *all) {
     WideMask driven = (WideMask)(((WideMask){WIDE_EACH(, all->bodies, flags)} & BODY_DRIVEN) != 0);
     WidePair fall = WIDE_GATHER(all->tracks, acceleration);
-    WidePair shift = {widen(NARROW_OF(all->tracks, shift[0])), widen(NARROW_OF(all->tracks, shift[1]))};
+    WidePair shift = {widen(NARROW_OF(all->tracks, shift[0])),
+                      widen(NARROW_OF(all->tracks, shift[1]))};
     WidePair motion = wide_sub(all->position, wide_sub(WIDE_GATHER(all->bodies, position), shift));
     Wide resting = wide_min(STILL_RADII * all->radius, wide_of(STILL_FALL * step->gravity));
     Wide limit = NOISE_SPEED + (Wide)((WideMask)resting & driven);
     return wide_bits((driven | (WideMask)((fall.x == 0) & (fall.y == 0))) &
-                     (WideMask)((all->speed < limit * limit) & (wide_abs(all->spin) * all->radius < limit) &
+                     (WideMask)((all->speed < limit * limit) &
+                                (wide_abs(all->spin) * all->radius < limit) &
                                 (wide_dot(motion, motion) < limit * limit * step->dt * step->dt)));
 }
 
 // Turns the first `count`, and counts their time at rest.
-LANE_INLINE void roll(const Step *step, const Coasting *all, size_t first, size_t count, Totals *totals) {
+LANE_INLINE void roll(const Step *step, const Coasting *all, size_t first, size_t count,
+                      Totals *totals) {
     BodyDetail *details = world_detail(step->world, 0) + first;
     if (first + 4 * WIDE_WIDTH < step->world->details.limit)
         FOR_WIDE(lane) __builtin_prefetch(&details[lane + 3 * WIDE_WIDTH].angle);
@@ -122,7 +128,8 @@ LANE_INLINE void roll(const Step *step, const Coasting *all, size_t first, size_
     FOR_WIDE(lane) {
         Body *body = all->bodies[lane];
         if (lane >= count) continue;
-        if (body->spin != 0 || (body->flags & BODY_TURNED)) advance_angle(body, &details[lane], dt, 0);
+        if (body->spin != 0 || (body->flags & BODY_TURNED))
+            advance_angle(body, &details[lane], dt, 0);
         body->still_time = (body->still_time + (float)dt) * (float)(still >> lane & 1);
         totals->drowsy |= body->still_time >= SLEEP_DELAY;
         if (body->flags & BODY_DRIVEN) body->flags |= BODY_NEAR;
@@ -153,7 +160,8 @@ static uint32_t coast_some(const Step *step, Box room, size_t first, size_t end,
     Coasting all;
     uint32_t bits = 0;
     FOR_WIDE(lane) {
-        Body *body = all.bodies[lane] = first + lane < end ? &step->world->bodies[first + lane] : &spare;
+        Body *body = all.bodies[lane] =
+            first + lane < end ? &step->world->bodies[first + lane] : &spare;
         all.tracks[lane] = track_of(step->tracks, first + lane, body->flags);
         bits |= (uint32_t)flags_only_coast(body->flags) << lane;
     }
@@ -181,10 +189,12 @@ static uint32_t coast(const Step *step, Box room, uint32_t first, uint32_t end, 
             either |= all.bodies[lane]->flags ^ BODY_ALIVE;
         }
         size_t ahead = index + 32 + WIDE_WIDTH <= end ? index + 32 : index;
-        FOR_WIDE(lane) __builtin_prefetch(track_of(tracks, ahead + lane, bodies[ahead + lane].flags));
+        FOR_WIDE(lane)
+        __builtin_prefetch(track_of(tracks, ahead + lane, bodies[ahead + lane].flags));
         if (!flags_only_coast(either ^ BODY_ALIVE) || follow_paths(&all, room, dt) != every) break;
         if ((either & (BODY_DRIVEN | BODY_TURNED)) ||
-            wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) != every)
+            wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) !=
+                every)
             roll(step, &all, index, WIDE_WIDTH, totals);
         else
             FOR_WIDE(lane) all.bodies[lane]->still_time = 0;

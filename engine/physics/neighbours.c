@@ -55,7 +55,8 @@ static bool keep_found(Search *search, bool repeats) {
     Finder *finder = &search->finder;
     keep_pairs(search, finder->pairs.items, finder->pairs.count, repeats);
     finder->work += TESTS_FOR_A_FIND * finder->pairs.count;
-    return search->pairs->count <= search->most_pairs && !step_has_too_many_meetings(search->step) &&
+    return search->pairs->count <= search->most_pairs &&
+           !step_has_too_many_meetings(search->step) &&
            finder->work <= TESTS + (uint64_t)TESTS_EACH * finder->grid->count;
 }
 
@@ -123,7 +124,8 @@ void neighbours_sort(Step *step, Pairs *pairs) {
             total += size;
         }
 #pragma GCC unroll 4
-        for (size_t i = 0; i < count; i++) to[starts[from[i].b] + ranks[i]] = (Pair){from[i].b, from[i].a};
+        for (size_t i = 0; i < count; i++)
+            to[starts[from[i].b] + ranks[i]] = (Pair){from[i].b, from[i].a};
         Pair *sorted = to;
         to = from;
         from = sorted;
@@ -134,8 +136,7 @@ void neighbours_sort(Step *step, Pairs *pairs) {
 bool neighbours_find(Step *step, Pairs *pairs) {
     static const uint32_t CROWDS[] = {5, 2};
     size_t meetings = step->workspace->meetings.count;
-    for (size_t attempt = 0; !find(step, pairs, attempt ? LAST_PAIRS : FIRST_PAIRS);
-         attempt++) {
+    for (size_t attempt = 0; !find(step, pairs, attempt ? LAST_PAIRS : FIRST_PAIRS); attempt++) {
         step->workspace->meetings.count = meetings;
         if (attempt == COUNT_OF(CROWDS)) return step_refuse_crowd(step);
         if (crowd_spread(step, CROWDS[attempt])) grid_build(step);

@@ -29,7 +29,8 @@ static void run_part_of_pass(void *context, uint32_t task) {
     uint32_t first = (uint32_t)((uint64_t)pass->count * task / pass->tasks);
     uint32_t end = (uint32_t)((uint64_t)pass->count * (task + 1) / pass->tasks);
     Seats seats = seats_after(pass->solver->seats, (size_t)(pass->first + first) * KERNEL_BATCH);
-    pass->kernel(&seats, pass->solver->batches + pass->first + first, end - first, &pass->solver->system);
+    pass->kernel(&seats, pass->solver->batches + pass->first + first, end - first,
+                 &pass->solver->system);
 }
 
 static void run_pass(const Solver *solver, SolverKernel *kernel) {
@@ -58,18 +59,24 @@ static void warm_start(Solver *solver, Quad *before) {
     joints_warm(solver);
 }
 
+static void move_nodes(const Solver *solver) {
+    const Node *restrict nodes = solver->nodes;
+    Motion *restrict motions = solver->motions;
+    float h = solver->h;
+    for (size_t i = 0, count = solver->node_count; i < count; i++) {
+        motions[i].dx += nodes[i].vx * h;
+        motions[i].dy += nodes[i].vy * h;
+    }
+}
+
 static void take_substeps(Solver *solver, Quad *before) {
     const Kernels *kernels = solver->step->workspace->kernels;
-    float h = solver->h;
     for (int substep = 0; substep < solver->substeps; substep++) {
         if (substep > 0) warm_start(solver, before);
         joints_push(solver);
         run_pass(solver, kernels->push);
         walls_push(solver);
-        Quad *quads = (Quad *)solver->nodes;
-        for (Quad *quad = quads, *end = quads + 2 * (size_t)solver->node_count; quad < end;
-             quad += 2)
-            quad[1] += quad[0] * h;
+        move_nodes(solver);
         joints_relax(solver);
         run_pass(solver, substep + 1 < solver->substeps ? kernels->relax : kernels->conclude);
         walls_relax(solver, solver->step->dt * (substep + 1) / solver->substeps);
@@ -99,7 +106,8 @@ static void finish(Solver *solver) {
         if (wall->total > 0 || wall->first_gap < 0) solver->nodes[wall->node].pushed++;
     }
     // A jam lasts while a body is pushed from more than one side.
-    for (uint32_t node = 0; (solver->step->world->flags_in_use & BODY_JAMMED) && node < solver->member_count; node++)
+    for (uint32_t node = 0;
+         (solver->step->world->flags_in_use & BODY_JAMMED) && node < solver->member_count; node++)
         if (solver->nodes[node].pushed < 2) bodies[solver->members[node]].flags &= ~BODY_JAMMED;
     joints_finish(solver);
     Step *step = solver->step;
@@ -107,11 +115,13 @@ static void finish(Solver *solver) {
     for (uint32_t first = 0; first < solver->member_count; first += DRIVEN_AT_ONCE) {
         const uint32_t *members = solver->members + first;
         const Node *nodes = solver->nodes + first;
-        uint32_t left = solver->member_count - first, count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
+        uint32_t left = solver->member_count - first,
+                 count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
         for (uint32_t i = 0; i < count; i++)
             if (nodes[i].pushed > 0) bodies[members[i]].flags |= BODY_DRIVEN;
         double errors[DRIVEN_AT_ONCE];
-        step->workspace->kernels->drive(step, members, nodes, count, errors);
+        step->workspace->kernels->drive(step, members, nodes, solver->motions + first, count,
+                                        errors);
         for (uint32_t i = 0; i < count; i++) note_error(step, members[i], errors[i], &finder);
     }
     grid_take_reach(&solver->step->grid, &finder);
@@ -136,14 +146,16 @@ void solver_run(Solver *solver) {
         const Body *body = &bodies[index];
         Duo fall = duo_load(&track_of(tracks, index, body->flags)->acceleration);
         before[i] = quad_of_duos(duo_load(&body->velocity), (Duo){body->spin * body->radius, 0});
-        Quad *halves = (Quad *)&nodes[i];
-        halves[0] = before[i] + quad_of_duo(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h);
-        halves[1] = (Quad){0};
+        *(Quad *)&nodes[i] =
+            before[i] + quad_of_duo(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h);
         materials[i] = solver_material(body, &details[index]);
     }
     seats_assign(solver);
+    solver->motions = SCRATCH_ZEROED(step->scratch, Motion,
+                                     solver->node_count + 1 + 2 * (size_t)world->joints.count);
     float h = solver->h, damping = 2 * CONTACT_DAMPING + CONTACT_STIFFNESS;
     solver->system = (ContactSystem){solver->nodes,
+                                     solver->motions,
                                      materials,
                                      solver->pairs.items,
                                      h,

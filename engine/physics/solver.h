@@ -44,6 +44,7 @@ typedef struct Solver {
     uint32_t *members, member_count;
     uint32_t *node_of; // by index
     Node *nodes;
+    Motion *motions;
     Material *materials; // by node
     uint32_t node_count;
     ContactSystem system;
@@ -53,8 +54,9 @@ typedef struct Solver {
 } Solver;
 
 static inline Material solver_material(const Body *body, const BodyDetail *detail) {
-    return (Material){body->flags & BODY_FIXED ? 0 : (float)(1 / detail->mass), sqrtf((float)detail->friction),
-                      (float)(PUSH_RATE * body->radius), body->flags & BODY_UPRIGHT ? 0 : 2};
+    return (Material){body->flags & BODY_FIXED ? 0 : (float)(1 / detail->mass),
+                      sqrtf((float)detail->friction), (float)(PUSH_RATE * body->radius),
+                      body->flags & BODY_UPRIGHT ? -1 : 1};
 }
 
 // solver.c

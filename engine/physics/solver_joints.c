@@ -30,6 +30,7 @@ struct JointLink {
     bool acted;
     bool quick; // to undo a bounce: a stiff spring, or a rod of a rigid frame
     Node *a, *b;
+    Motion *motion_a, *motion_b;
     float share_a, share_b;
     Vec2 offset; // of `a` from `b`, at the start of the step
     double length;
@@ -44,7 +45,8 @@ struct JointLink {
 };
 
 static void aim(JointLink *link) {
-    Vec2 motion = {link->a->dx - link->b->dx, link->a->dy - link->b->dy};
+    Vec2 motion = {link->motion_a->dx - link->motion_b->dx,
+                   link->motion_a->dy - link->motion_b->dy};
     Vec2 offset = vec2_add(link->offset, motion);
     double distance = vec2_length(offset);
     link->stretch = (float)(distance - link->length);
@@ -130,6 +132,8 @@ static JointLink *add_link(Solver *solver, uint32_t from, bool continues) {
                         false,
                         a.node,
                         b.node,
+                        &solver->motions[a.node - solver->nodes],
+                        &solver->motions[b.node - solver->nodes],
                         (float)(a.inverse_mass * mass),
                         (float)(b.inverse_mass * mass),
                         vec2_sub(a.position, b.position),
@@ -325,10 +329,10 @@ static void restore_lengths(JointLink *first, JointLink *end, float h) {
     for (JointLink *link = first; link < end; link++) {
         float x = (float)(link->change / furthest) * link->nx,
               y = (float)(link->change / furthest) * link->ny;
-        link->a->dx += x * link->share_a;
-        link->a->dy += y * link->share_a;
-        link->b->dx -= x * link->share_b;
-        link->b->dy -= y * link->share_b;
+        link->motion_a->dx += x * link->share_a;
+        link->motion_a->dy += y * link->share_a;
+        link->motion_b->dx -= x * link->share_b;
+        link->motion_b->dy -= y * link->share_b;
         link->acted |= !link->slack;
     }
 }

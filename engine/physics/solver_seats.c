@@ -9,9 +9,9 @@ typedef struct Ticket {
 } Ticket;
 
 typedef struct Colouring {
-    Ticket *tickets; // by pair
-    uint32_t *sizes;   // by colour
-    uint32_t *extras;  // by node: how many colours past the masks it has used up
+    Ticket *tickets;  // by pair
+    uint32_t *sizes;  // by colour
+    uint32_t *extras; // by node: how many colours past the masks it has used up
 } Colouring;
 
 // Past the colours that a mask holds, a node's pairs take ever later ones.
@@ -40,7 +40,8 @@ static void colour_pairs(Solver *solver, Colouring *colouring) {
     for (size_t i = 0; i < count; i++) {
         uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
         uint32_t mask_a = masks[a], mask_b = masks[b], unused = ~(mask_a | mask_b);
-        uint32_t colour = unused ? (uint32_t)__builtin_ctz(unused) : extra_colour(solver, colouring, a, b);
+        uint32_t colour =
+            unused ? (uint32_t)__builtin_ctz(unused) : extra_colour(solver, colouring, a, b);
         masks[a] = mask_a | (unused & -unused);
         masks[b] = mask_b | (unused & -unused);
         *fixed = 0;
@@ -74,13 +75,15 @@ static void seat_pairs(Solver *solver, const Colouring *colouring) {
         uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
         if (__builtin_expect(a == fixed, 0)) a = fixed_node(solver, pairs[i].a);
         if (__builtin_expect(b == fixed, 0)) b = fixed_node(solver, pairs[i].b);
-        take_seat(seats, (size_t)starts[tickets[i].colour] * KERNEL_BATCH + tickets[i].rank, a, b, i);
+        take_seat(seats, (size_t)starts[tickets[i].colour] * KERNEL_BATCH + tickets[i].rank, a, b,
+                  i);
     }
     uint32_t idle = solver_fixed_node(solver, (Vec2){0, 0}, 0);
     solver->materials[idle] = (Material){1};
     solver->pairs.items[count] = (PairContact){0};
     for (uint32_t colour = 0; colour < solver->colour_count; colour++)
-        for (uint32_t seat = starts[colour] * KERNEL_BATCH + colouring->sizes[colour]; seat % KERNEL_BATCH; seat++)
+        for (uint32_t seat = starts[colour] * KERNEL_BATCH + colouring->sizes[colour];
+             seat % KERNEL_BATCH; seat++)
             take_seat(seats, seat, idle, idle, count);
 }
 

@@ -185,16 +185,17 @@ void walls_relax(Solver *solver, double time) {
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *contact = &solver->walls.items[i];
         Node *node = &solver->nodes[contact->node];
+        Motion moved = solver->motions[contact->node];
         const Wall *wall = turning_wall(solver, contact);
         if (wall) {
             const Body *body = &world->bodies[contact->body];
-            Vec2 motion = vec2_saturate((Vec2){node->dx, node->dy}, PHYSICS_MAX_COORDINATE);
+            Vec2 motion = vec2_saturate((Vec2){moved.dx, moved.dy}, PHYSICS_MAX_COORDINATE);
             Face face = piece_face(world, contact->face.wall, contact->face.piece,
                                    vec2_add(body->position, motion), time);
             aim(contact, wall, &face, time);
             contact->gap = (float)(face.distance - body->radius);
         } else {
-            contact->gap = contact->first_gap + (node->dx * contact->nx + node->dy * contact->ny -
+            contact->gap = contact->first_gap + (moved.dx * contact->nx + moved.dy * contact->ny -
                                                  contact->wall_normal * (float)time);
         }
         solve(contact, node, contact->gap > 0 ? -contact->gap * inverse_h : 0);

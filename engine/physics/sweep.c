@@ -17,7 +17,7 @@ enum { WORK_EACH = 12 * 1000, WORK_EACH_OF_FEW = 100 * 1000, FEW = 5000, WORK = 
 
 typedef struct Sweep {
     Step *step;
-    bool joins;      // or else only those that are not passive search
+    bool joins; // or else only those that are not passive search
     bool all_passive;
     bool all_active; // so no flags need be read
     uint32_t band_count;

@@ -159,7 +159,8 @@ static void compare(const char *name, int count, const Plan *plan) {
     Result results[MAX_ENTRANTS][MAX_ROUNDS];
     for (int round = 0; round < plan->rounds; round++) {
         Runner runners[MAX_ENTRANTS];
-        for (int i = 0; i < entered; i++) runners[i] = start_runner(entrants[i], &workload, plan->phases);
+        for (int i = 0; i < entered; i++)
+            runners[i] = start_runner(entrants[i], &workload, plan->phases);
         for (int turn = 0; turn < 2 * TURNS; turn++)
             for (int i = 0; i < entered; i++) pass_turn(runners[i].socket);
         for (int i = 0; i < entered; i++) results[i][round] = finish_runner(runners[i]);
