@@ -6,6 +6,8 @@
 // parted stay on the list until it is pruned.
 #include "physics/neighbours.h"
 
+#include "physics/kernels.h"
+
 #include <stdlib.h>
 
 // In radii: how far a body may stray, and how near two anchors must be to count as close.
@@ -159,7 +161,7 @@ static bool take_in(Step *step, Acquaintances *known, Pairs *fresh) {
             fresh->items[count++] = pair;
     }
     Pair *pairs = pool_fit_array(step->world->heap, known->pairs, &known->capacity,
-                                 known->count + count, sizeof *pairs);
+                                 known->count + count + KERNEL_BATCH, sizeof *pairs);
     if (!pairs) return false;
     size_t end = known->count;
     known->pairs = pairs;

@@ -161,40 +161,58 @@ static bool choose_odd_pair(Step *step, Pair bodies, Load load, PairContact *cho
     return true;
 }
 
-// Most pairs are plain contacts, for which the kernel's numbers do.
-static void choose_pairs(Solver *solver, Pairs *pairs) {
+// The kernel's numbers do for a plain contact.
+static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pair, uint64_t load, PairContact *chosen) {
+    memcpy(&chosen->a, pair, sizeof *pair);
+    chosen->nx = run->nx[i];
+    chosen->ny = run->ny[i];
+    chosen->gap = run->gap[i];
+    memcpy(&chosen->normal, &load, sizeof load);
+}
+
+// The quick way for a run, while every pair is a plain contact. Returns the bits of the rest.
+static uint64_t choose_plain_pairs(const Gauged *run, const Pair *items, LoadCursor *cursor, PairContact **end) {
+    if (cursor->next == cursor->end || cursor->end - cursor->next < GAUGED_PAIRS) return run->near;
+    const Load *next = cursor->next;
+    PairContact *chosen = *end;
+    uint64_t bits = run->near, doubtful = run->odd | run->quick, overlapping = ~run->apart;
+    for (; bits; bits &= bits - 1) {
+        size_t i = (size_t)__builtin_ctzll(bits);
+        uint64_t wanted = pair_order(items[i]), order = pair_order((Pair){next->body, next->other}), load;
+        uint64_t found = -(uint64_t)(order == wanted);
+        memcpy(&load, &next->normal, sizeof load);
+        load &= found;
+        if (order < wanted || ((doubtful | (overlapping & ~(found & -(uint64_t)(next->normal > 0)))) >> i & 1)) break;
+        choose_plain_pair(run, i, &items[i], load, chosen++);
+        next -= (int64_t)found;
+    }
+    cursor->next = next;
+    *end = chosen;
+    return bits;
+}
+
+static void choose_pairs(Solver *solver, const Pairs *pairs) {
     Step *step = solver->step;
     SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count + 1);
-    SCRATCH_RESERVE(step->scratch, *pairs, pairs->count + KERNEL_BATCH);
-    memset(pairs->items + pairs->count, 0, KERNEL_BATCH * sizeof *pairs->items);
     PairContact *chosen = solver->pairs.items;
     const Loads *loads = &step->world->pair_loads;
     LoadCursor cursor = {loads->items, loads->count ? loads->items + loads->count : loads->items};
-    double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce,
-           dt = step->dt;
+    double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce;
     for (size_t first = 0; first < pairs->count; first += GAUGED_PAIRS) {
         const Pair *items = pairs->items + first;
         size_t left = pairs->count - first;
         Gauged run;
-        step->workspace->kernels->gauge(step, items,
-                                        left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
-        uint64_t doubtful = run.odd | run.quick;
-        for (uint64_t bits = run.near; bits; bits &= bits - 1) {
-            size_t i = (size_t)__builtin_ctzll(bits);
+        step->workspace->kernels->gauge(step, items, left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
+        for (; (run.near = choose_plain_pairs(&run, items, &cursor, &chosen)); run.near &= run.near - 1) {
+            size_t i = (size_t)__builtin_ctzll(run.near);
             const Load *load = last_load(&cursor, items[i]);
-            uint64_t idle = ~run.apart & ((uint64_t)(load->normal > 0) - 1);
-            if (((doubtful | idle) >> i & 1) &&
-                (((run.odd | idle) >> i & 1) ||
-                 most_bounce * run.speed[i] > (load->normal + resting) * dt)) {
+            uint64_t both;
+            memcpy(&both, &load->normal, sizeof both);
+            if ((run.odd >> i & 1) || !(load->normal > 0 || (run.apart >> i & 1)) ||
+                most_bounce * run.speed[i] > (load->normal + resting) * step->dt)
                 chosen += choose_odd_pair(step, items[i], *load, chosen);
-                continue;
-            }
-            memcpy(&chosen->a, &items[i], sizeof *items);
-            chosen->nx = run.nx[i];
-            chosen->ny = run.ny[i];
-            chosen->gap = run.gap[i];
-            memcpy(&chosen->normal, &load->normal, 2 * sizeof(float));
-            chosen++;
+            else
+                choose_plain_pair(&run, i, &items[i], both, chosen++);
         }
     }
     solver->pairs.count = (size_t)(chosen - solver->pairs.items);

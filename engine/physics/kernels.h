@@ -153,11 +153,11 @@ struct Kernels {
     // `relax`, which also writes the loads and totals to the pairs, and Node.pushed.
     SolverKernel *load, *push, *relax, *conclude;
 
-    // Gives each of the first `count` members that has BODY_DRIVEN the path that ends where the
-    // solver left it, and as fast. It writes how far that is from where it would have ended, on to
-    // a multiple of KERNEL_BATCH.
-    void (*drive)(const Step *step, const uint32_t *members, const Node *nodes,
-                  const Motion *motions, uint32_t count, double *errors);
+    // Gives each of up to 64 members that was pushed, or has BODY_DRIVEN, that flag and the path that
+    // ends where the solver left it, and as fast. Returns the bits of those that it has sent more
+    // than half the margin from where they were going, and writes how far, on to a multiple of
+    // KERNEL_BATCH.
+    uint64_t (*drive)(const Step *step, const uint32_t *members, const Node *nodes, const Motion *motions, uint32_t count, double *errors);
     // Moves bodies to the ends of their paths, up to the first that needs more than that, and
     // returns its index.
     uint32_t (*coast)(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals);

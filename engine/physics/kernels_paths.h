@@ -49,16 +49,17 @@ LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track 
         tracks[lane]->time = 0;
         tracks[lane]->impacts = 0;
         tracks[lane]->sums = (Quad){0};
-        bodies[lane]->flags |= BODY_TRACKED;
+        bodies[lane]->flags |= BODY_TRACKED | BODY_DRIVEN;
     }
     WidePair error = wide_sub(motion, wide_scale(wide_add(first, wide_scale(fall, dt / 2)), dt));
     return wide_abs(error.x) + wide_abs(error.y);
 }
 
-static void drive(const Step *step, const uint32_t *members, const Node *nodes,
+static uint64_t drive(const Step *step, const uint32_t *members, const Node *nodes,
                   const Motion *motions, uint32_t count, double *errors) {
     Body *all = step->world->bodies, spare = {.radius = 1};
     Track *all_tracks = step->tracks, spare_track;
+    uint64_t astray = 0;
     for (size_t first = 0; first < count; first += WIDE_WIDTH) {
         Body *bodies[WIDE_WIDTH];
         Track *tracks[WIDE_WIDTH];
@@ -67,7 +68,7 @@ static void drive(const Step *step, const uint32_t *members, const Node *nodes,
         const Motion *moved[WIDE_WIDTH];
         FOR_WIDE(lane) {
             size_t node = first + lane < count ? first + lane : first, index = members[node];
-            bool driven = first + lane < count && (all[index].flags & BODY_DRIVEN);
+            bool driven = first + lane < count && (nodes[node].pushed > 0 || (all[index].flags & BODY_DRIVEN));
             bodies[lane] = driven ? &all[index] : &spare;
             tracks[lane] = driven ? &all_tracks[index] : &spare_track;
             old[lane] = track_of(all_tracks, index, all[index].flags);
@@ -76,7 +77,9 @@ static void drive(const Step *step, const uint32_t *members, const Node *nodes,
         }
         Wide error = drive_lanes(step, bodies, old, tracks, solved, moved);
         memcpy(errors + first, &error, sizeof error);
+        astray |= (uint64_t)wide_bits((WideMask)(error > NEIGHBOUR_MARGIN / 2 * WIDE_GATHER(bodies, radius).x)) << first;
     }
+    return astray & UINT64_MAX >> (64 - count);
 }
 
 // A Wide of bodies on their way.

@@ -64,9 +64,7 @@ static bool keep_acquaintances(Search *search) {
     const Acquaintances *known = &search->step->world->acquaintances;
     if (!acquaintances_update(search->step, search->most_pairs)) return false;
     if (search->keeps_all && known->count > 0) {
-        SCRATCH_RESERVE(search->step->scratch, *search->pairs, known->count + KERNEL_BATCH);
-        memcpy(search->pairs->items, known->pairs, known->count * sizeof *known->pairs);
-        search->pairs->count = known->count;
+        *search->pairs = (Pairs){known->pairs, known->count, known->capacity};
     } else {
         keep_pairs(search, known->pairs, known->count, false);
     }
@@ -82,13 +80,13 @@ static bool find(Step *step, Pairs *pairs, size_t spare_pairs) {
         near += (world->bodies[index].flags & wanted) == wanted;
     Search search = {step, grid_finder(grid, step->scratch, 1 + NEIGHBOUR_MARGIN / 2), pairs,
                      spare_pairs + PAIRS_EACH * (size_t)grid->count};
-    pairs->count = 0;
-    SCRATCH_RESERVE(step->scratch, *pairs, 4 * (size_t)near);
+    *pairs = (Pairs){0};
     if (near > grid->count / 4) {
         search.keeps_all =
             near == grid->count &&
             !(world->flags_in_use & (BODY_FIXED | BODY_SENSOR | BODY_HAS_EXTRA | BODY_JOINTED));
         if (keep_acquaintances(&search)) return true;
+        SCRATCH_RESERVE(step->scratch, *pairs, 4 * (size_t)near);
         for (uint32_t slot = 0; slot < grid->count;) {
             slot = grid_join(&search.finder, slot, grid->count);
             if (!keep_found(&search, false)) return false;
@@ -141,5 +139,6 @@ bool neighbours_find(Step *step, Pairs *pairs) {
         if (attempt == COUNT_OF(CROWDS)) return step_refuse_crowd(step);
         if (crowd_spread(step, CROWDS[attempt])) grid_build(step);
     }
+    if (pairs->count > 0) memset(pairs->items + pairs->count, 0, KERNEL_BATCH * sizeof *pairs->items);
     return true;
 }

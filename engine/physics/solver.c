@@ -83,11 +83,11 @@ static void take_substeps(Solver *solver, Quad *before) {
     }
 }
 
-// Tells the sweep of a member that the solver has sent far from its first path.
+// Tells the sweep of a member that the solver has sent far from its first path. The sweep
+// searches with the margin, so the grid need not hear of less.
 static void note_error(Step *step, uint32_t index, double error, Finder *finder) {
     Body *body = &step->world->bodies[index];
-    // The sweep searches with the margin, so the grid need not hear of less.
-    if (!(body->flags & BODY_DRIVEN) || error <= NEIGHBOUR_MARGIN / 2 * body->radius) return;
+    if (!(body->flags & BODY_DRIVEN)) return;
     if (error > 2 * NEIGHBOUR_MARGIN * body->radius) body->flags &= ~BODY_CALM;
     Path path = step_path(step, index);
     if (body->flags & BODY_SOLID) grid_update(finder, index, &path, body->radius, step->dt, 0);
@@ -117,12 +117,9 @@ static void finish(Solver *solver) {
         const Node *nodes = solver->nodes + first;
         uint32_t left = solver->member_count - first,
                  count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
-        for (uint32_t i = 0; i < count; i++)
-            if (nodes[i].pushed > 0) bodies[members[i]].flags |= BODY_DRIVEN;
         double errors[DRIVEN_AT_ONCE];
-        step->workspace->kernels->drive(step, members, nodes, solver->motions + first, count,
-                                        errors);
-        for (uint32_t i = 0; i < count; i++) note_error(step, members[i], errors[i], &finder);
+        for (uint64_t astray = step->workspace->kernels->drive(step, members, nodes, solver->motions + first, count, errors); astray; astray &= astray - 1)
+            note_error(step, members[__builtin_ctzll(astray)], errors[__builtin_ctzll(astray)], &finder);
     }
     grid_take_reach(&solver->step->grid, &finder);
 }
