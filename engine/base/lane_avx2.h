@@ -84,3 +84,28 @@ LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad qua
     _mm_storeu_ps(base + offsets[6], _mm256_extractf128_ps(rows.c, 1));
     _mm_storeu_ps(base + offsets[7], _mm256_extractf128_ps(rows.d, 1));
 }
+
+LANE_INLINE __m128 lane_load_twos(const float *low, const float *high) {
+    return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(low)), (const __m64 *)high);
+}
+
+LANE_INLINE void lane_store_twos(float *low, float *high, __m128 twos) {
+    _mm_storeu_si64(low, _mm_castps_si128(twos));
+    _mm_storeh_pi((__m64 *)high, twos);
+}
+
+LANE_INLINE LaneQuad lane_gather_two(const float *base, const uint32_t *offsets) {
+    Lane low = _mm256_set_m128(lane_load_twos(base + offsets[4], base + offsets[5]),
+                               lane_load_twos(base + offsets[0], base + offsets[1]));
+    Lane high = _mm256_set_m128(lane_load_twos(base + offsets[6], base + offsets[7]),
+                                lane_load_twos(base + offsets[2], base + offsets[3]));
+    return (LaneQuad){_mm256_shuffle_ps(low, high, 0x88), _mm256_shuffle_ps(low, high, 0xDD)};
+}
+
+LANE_INLINE void lane_scatter_two(float *base, const uint32_t *offsets, LaneQuad quad) {
+    Lane low = _mm256_unpacklo_ps(quad.a, quad.b), high = _mm256_unpackhi_ps(quad.a, quad.b);
+    lane_store_twos(base + offsets[0], base + offsets[1], _mm256_castps256_ps128(low));
+    lane_store_twos(base + offsets[2], base + offsets[3], _mm256_castps256_ps128(high));
+    lane_store_twos(base + offsets[4], base + offsets[5], _mm256_extractf128_ps(low, 1));
+    lane_store_twos(base + offsets[6], base + offsets[7], _mm256_extractf128_ps(high, 1));
+}

@@ -83,3 +83,17 @@ LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad qua
     lane_store(base + offsets[2], rows.c);
     lane_store(base + offsets[3], rows.d);
 }
+
+LANE_INLINE LaneQuad lane_gather_two(const float *base, const uint32_t *offsets) {
+    const float *a = base + offsets[0], *b = base + offsets[1], *c = base + offsets[2],
+                *d = base + offsets[3];
+    return (LaneQuad){{a[0], b[0], c[0], d[0]}, {a[1], b[1], c[1], d[1]}};
+}
+
+LANE_INLINE void lane_scatter_two(float *base, const uint32_t *offsets, LaneQuad quad) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANE_WIDTH; lane++) {
+        base[offsets[lane]] = quad.a[lane];
+        base[offsets[lane] + 1] = quad.b[lane];
+    }
+}

@@ -162,7 +162,8 @@ static bool choose_odd_pair(Step *step, Pair bodies, Load load, PairContact *cho
 }
 
 // The kernel's numbers do for a plain contact.
-static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pair, uint64_t load, PairContact *chosen) {
+static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pair, uint64_t load,
+                                     PairContact *chosen) {
     memcpy(&chosen->a, pair, sizeof *pair);
     chosen->nx = run->nx[i];
     chosen->ny = run->ny[i];
@@ -171,18 +172,22 @@ static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pa
 }
 
 // The quick way for a run, while every pair is a plain contact. Returns the bits of the rest.
-static uint64_t choose_plain_pairs(const Gauged *run, const Pair *items, LoadCursor *cursor, PairContact **end) {
+static uint64_t choose_plain_pairs(const Gauged *run, const Pair *items, LoadCursor *cursor,
+                                   PairContact **end) {
     if (cursor->next == cursor->end || cursor->end - cursor->next < GAUGED_PAIRS) return run->near;
     const Load *next = cursor->next;
     PairContact *chosen = *end;
     uint64_t bits = run->near, doubtful = run->odd | run->quick, overlapping = ~run->apart;
     for (; bits; bits &= bits - 1) {
         size_t i = (size_t)__builtin_ctzll(bits);
-        uint64_t wanted = pair_order(items[i]), order = pair_order((Pair){next->body, next->other}), load;
+        uint64_t wanted = pair_order(items[i]), order = pair_order((Pair){next->body, next->other}),
+                 load;
         uint64_t found = -(uint64_t)(order == wanted);
         memcpy(&load, &next->normal, sizeof load);
         load &= found;
-        if (order < wanted || ((doubtful | (overlapping & ~(found & -(uint64_t)(next->normal > 0)))) >> i & 1)) break;
+        if (order < wanted ||
+            ((doubtful | (overlapping & ~(found & -(uint64_t)(next->normal > 0)))) >> i & 1))
+            break;
         choose_plain_pair(run, i, &items[i], load, chosen++);
         next -= (int64_t)found;
     }
@@ -202,8 +207,10 @@ static void choose_pairs(Solver *solver, const Pairs *pairs) {
         const Pair *items = pairs->items + first;
         size_t left = pairs->count - first;
         Gauged run;
-        step->workspace->kernels->gauge(step, items, left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
-        for (; (run.near = choose_plain_pairs(&run, items, &cursor, &chosen)); run.near &= run.near - 1) {
+        step->workspace->kernels->gauge(step, items,
+                                        left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
+        for (; (run.near = choose_plain_pairs(&run, items, &cursor, &chosen));
+             run.near &= run.near - 1) {
             size_t i = (size_t)__builtin_ctzll(run.near);
             const Load *load = last_load(&cursor, items[i]);
             uint64_t both;

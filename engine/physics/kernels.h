@@ -54,18 +54,17 @@ typedef struct ContactBatch {
     _Alignas(64) float nx[KERNEL_BATCH];
     float ny[KERNEL_BATCH];
     float share_a[KERNEL_BATCH], share_b[KERNEL_BATCH]; // negated for a side that cannot turn
-    float normal[KERNEL_BATCH], tangent[KERNEL_BATCH];  // the impulses of one substep
-    float friction[KERNEL_BATCH], gap[KERNEL_BATCH];
+    float normal[KERNEL_BATCH], gap[KERNEL_BATCH];      // the impulses are those of one substep
 
-    // Each pass reads one of these two cache lines.
+    // Pushing reads the last of these cache lines, and relaxing the others.
+    float tangent[KERNEL_BATCH], friction[KERNEL_BATCH];
+    float first_gap[KERNEL_BATCH], total[KERNEL_BATCH]; // of `normal`, over the substeps
     float push_speed[KERNEL_BATCH];
-    _Alignas(64) float first_gap[KERNEL_BATCH];
-    float total[KERNEL_BATCH]; // of `normal`, over the substeps
 } ContactBatch;
 
 typedef struct ContactSystem {
     Node *nodes;
-    const Motion *motions; // one more may be read
+    const Motion *motions;
     const Material *materials;
     PairContact *pairs;
     float h, inverse_h; // a substep
@@ -153,11 +152,12 @@ struct Kernels {
     // `relax`, which also writes the loads and totals to the pairs, and Node.pushed.
     SolverKernel *load, *push, *relax, *conclude;
 
-    // Gives each of up to 64 members that was pushed, or has BODY_DRIVEN, that flag and the path that
-    // ends where the solver left it, and as fast. Returns the bits of those that it has sent more
-    // than half the margin from where they were going, and writes how far, on to a multiple of
+    // Gives each of up to 64 members that was pushed, or has BODY_DRIVEN, that flag and the path
+    // that ends where the solver left it, and as fast. Returns the bits of those that it has sent
+    // more than half the margin from where they were going, and writes how far, on to a multiple of
     // KERNEL_BATCH.
-    uint64_t (*drive)(const Step *step, const uint32_t *members, const Node *nodes, const Motion *motions, uint32_t count, double *errors);
+    uint64_t (*drive)(const Step *step, const uint32_t *members, const Node *nodes,
+                      const Motion *motions, uint32_t count, double *errors);
     // Moves bodies to the ends of their paths, up to the first that needs more than that, and
     // returns its index.
     uint32_t (*coast)(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals);

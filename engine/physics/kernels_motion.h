@@ -12,9 +12,10 @@ LANE_INLINE void fetch_batch(const ContactBatch *batches, size_t number, size_t 
     __builtin_prefetch(batch->nx);
     __builtin_prefetch(batch->share_a);
     __builtin_prefetch(batch->normal);
-    __builtin_prefetch(batch->friction);
     if (pass <= PASS_PUSH) __builtin_prefetch(batch->push_speed);
-    if (pass != PASS_PUSH) __builtin_prefetch(batch->first_gap);
+    if (pass == PASS_PUSH) return;
+    __builtin_prefetch(batch->tangent);
+    __builtin_prefetch(batch->first_gap);
 }
 
 // The share of a tangential impulse that goes to a rim. A disc's takes twice what its centre does.
@@ -57,7 +58,7 @@ _Static_assert(sizeof(Material) == sizeof(Node) && 2 * sizeof(Motion) == sizeof(
 LANE_INLINE LaneQuad gather_motions(const Motion *motions, const uint32_t *nodes) {
     uint32_t offsets[LANE_WIDTH];
     lane_store_counts(offsets, lane_load_counts(nodes) / 2);
-    return lane_gather(&motions->dx, offsets);
+    return lane_gather_two(&motions->dx, offsets);
 }
 
 static void load(const Seats *all, ContactBatch *batches, uint32_t count,
@@ -105,6 +106,10 @@ LANE_INLINE Ends gather_ends(Seats seats, const ContactBatch *batch, size_t lane
     const Node *nodes = system->nodes;
     Ends ends = {gather_velocities(&nodes->vx, seats.a), gather_velocities(&nodes->vx, seats.b),
                  lane_load(batch->gap + lane)};
+    if (pass == PASS_PUSH) {
+        ends.a = lane_gather_two(&nodes->vx, seats.a);
+        ends.b = lane_gather_two(&nodes->vx, seats.b);
+    }
     if (pass == PASS_CONCLUDE) {
         ends.a = lane_gather(&nodes->vx, seats.a);
         ends.b = lane_gather(&nodes->vx, seats.b);
@@ -154,6 +159,17 @@ LANE_INLINE void solve_lanes(Seats seats, ContactBatch *batch, size_t lane,
     Lane old_normal = lane_load(batch->normal + lane),
          old_tangent = lane_load(batch->tangent + lane);
     Lane normal = normal_impulse(batch, lane, system, ends.gap, vx * nx + vy * ny, pass);
+    if (pass == PASS_PUSH) {
+        lane_store(batch->normal + lane, normal);
+        Lane x = (normal - old_normal) * nx, y = (normal - old_normal) * ny;
+        Lane share_a = lane_abs(lane_load(batch->share_a + lane)),
+             share_b = lane_abs(lane_load(batch->share_b + lane));
+        lane_scatter_two(&system->nodes->vx, seats.a,
+                         (LaneQuad){ends.a.a + x * share_a, ends.a.b + y * share_a});
+        lane_scatter_two(&system->nodes->vx, seats.b,
+                         (LaneQuad){ends.b.a - x * share_b, ends.b.b - y * share_b});
+        return;
+    }
 
     // A disc's normal passes through its centre, so the two directions do not affect each other.
     Lane turn_a = turn_of(batch->share_a + lane), turn_b = turn_of(batch->share_b + lane);

@@ -56,7 +56,7 @@ LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track 
 }
 
 static uint64_t drive(const Step *step, const uint32_t *members, const Node *nodes,
-                  const Motion *motions, uint32_t count, double *errors) {
+                      const Motion *motions, uint32_t count, double *errors) {
     Body *all = step->world->bodies, spare = {.radius = 1};
     Track *all_tracks = step->tracks, spare_track;
     uint64_t astray = 0;
@@ -68,7 +68,8 @@ static uint64_t drive(const Step *step, const uint32_t *members, const Node *nod
         const Motion *moved[WIDE_WIDTH];
         FOR_WIDE(lane) {
             size_t node = first + lane < count ? first + lane : first, index = members[node];
-            bool driven = first + lane < count && (nodes[node].pushed > 0 || (all[index].flags & BODY_DRIVEN));
+            bool driven = first + lane < count &&
+                          (nodes[node].pushed > 0 || (all[index].flags & BODY_DRIVEN));
             bodies[lane] = driven ? &all[index] : &spare;
             tracks[lane] = driven ? &all_tracks[index] : &spare_track;
             old[lane] = track_of(all_tracks, index, all[index].flags);
@@ -77,7 +78,9 @@ static uint64_t drive(const Step *step, const uint32_t *members, const Node *nod
         }
         Wide error = drive_lanes(step, bodies, old, tracks, solved, moved);
         memcpy(errors + first, &error, sizeof error);
-        astray |= (uint64_t)wide_bits((WideMask)(error > NEIGHBOUR_MARGIN / 2 * WIDE_GATHER(bodies, radius).x)) << first;
+        astray |= (uint64_t)wide_bits(
+                      (WideMask)(error > NEIGHBOUR_MARGIN / 2 * WIDE_GATHER(bodies, radius).x))
+                  << first;
     }
     return astray & UINT64_MAX >> (64 - count);
 }

@@ -139,6 +139,7 @@ bool neighbours_find(Step *step, Pairs *pairs) {
         if (attempt == COUNT_OF(CROWDS)) return step_refuse_crowd(step);
         if (crowd_spread(step, CROWDS[attempt])) grid_build(step);
     }
-    if (pairs->count > 0) memset(pairs->items + pairs->count, 0, KERNEL_BATCH * sizeof *pairs->items);
+    if (pairs->count > 0)
+        memset(pairs->items + pairs->count, 0, KERNEL_BATCH * sizeof *pairs->items);
     return true;
 }

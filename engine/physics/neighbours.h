@@ -6,7 +6,8 @@
 typedef ARRAY(Pair) Pairs;
 
 // The pairs that meet, have a body with BODY_NEAR, and may come within NEIGHBOUR_MARGIN; sorted,
-// with a < b. There may be more, and KERNEL_BATCH of no meaning follow the last. A crowd too dense for that is spread out, and left out.
+// with a < b. There may be more, and KERNEL_BATCH of no meaning follow the last. A crowd too dense
+// for that is spread out, and left out.
 bool neighbours_find(Step *step, Pairs *pairs);
 
 // Sorts by `a`, then `b`.

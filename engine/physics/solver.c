@@ -118,8 +118,11 @@ static void finish(Solver *solver) {
         uint32_t left = solver->member_count - first,
                  count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
         double errors[DRIVEN_AT_ONCE];
-        for (uint64_t astray = step->workspace->kernels->drive(step, members, nodes, solver->motions + first, count, errors); astray; astray &= astray - 1)
-            note_error(step, members[__builtin_ctzll(astray)], errors[__builtin_ctzll(astray)], &finder);
+        for (uint64_t astray = step->workspace->kernels->drive(
+                 step, members, nodes, solver->motions + first, count, errors);
+             astray; astray &= astray - 1)
+            note_error(step, members[__builtin_ctzll(astray)], errors[__builtin_ctzll(astray)],
+                       &finder);
     }
     grid_take_reach(&solver->step->grid, &finder);
 }
