@@ -13,7 +13,7 @@
 //     lane_scatter(base, offsets, q)   the reverse; where offsets repeat, the last lane wins
 //     lane_gather_two, lane_scatter_two   the same for two floats, which are a quad's first
 //
-// A Wide holds half as many doubles, and has wide_min, wide_max, wide_sqrt, wide_bits and:
+// A Wide holds half as many doubles, and has wide_min, wide_max, wide_sqrt, wide_widen, wide_bits and:
 //
 //     wide_gather(pointers)            two doubles from each, into that lane of a pair
 //     wide_scatter(pointers, pair)     the reverse

@@ -49,6 +49,10 @@ LANE_INLINE uint32_t wide_bits(WideMask mask) {
     return (uint32_t)_mm256_movemask_pd((Wide)mask);
 }
 
+LANE_INLINE Wide wide_widen(Narrow narrow) {
+    return _mm256_cvtps_pd(narrow);
+}
+
 LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
     return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
 }

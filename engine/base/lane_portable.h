@@ -58,6 +58,10 @@ LANE_INLINE uint32_t wide_bits(WideMask mask) {
     return (uint32_t)((mask[0] & 1) | (mask[1] & 2));
 }
 
+LANE_INLINE Wide wide_widen(Narrow narrow) {
+    return (Wide){narrow[0], narrow[1]};
+}
+
 LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
     return (Lane){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
 }

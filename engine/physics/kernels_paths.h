@@ -11,13 +11,9 @@ LANE_INLINE Wide saturated(Wide value, double limit) {
     return (Wide)((WideMask)within & (WideMask)(wide_abs(value) >= 0));
 }
 
-LANE_INLINE Wide widen(Narrow narrow) {
-    return __builtin_convertvector(narrow, Wide);
-}
-
 // What the solver has added to a speed that it was given in single precision.
 LANE_INLINE Wide gain_of(Narrow solved, Wide first) {
-    return widen(solved - __builtin_convertvector(first, Narrow));
+    return wide_widen(solved - __builtin_convertvector(first, Narrow));
 }
 
 // Any change of velocity beyond what free fall could make comes at the start: spread over the
@@ -30,8 +26,8 @@ LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track 
     WidePair fall = WIDE_GATHER(old, acceleration);
     WidePair change = {saturated(gain_of(NARROW_OF(nodes, vx), first.x), PHYSICS_MAX_SPEED),
                        saturated(gain_of(NARROW_OF(nodes, vy), first.y), PHYSICS_MAX_SPEED)};
-    WidePair motion = {saturated(widen(NARROW_OF(motions, dx)), PHYSICS_MAX_SPEED * step->dt),
-                       saturated(widen(NARROW_OF(motions, dy)), PHYSICS_MAX_SPEED * step->dt)};
+    WidePair motion = {saturated(wide_widen(NARROW_OF(motions, dx)), PHYSICS_MAX_SPEED * step->dt),
+                       saturated(wide_widen(NARROW_OF(motions, dy)), PHYSICS_MAX_SPEED * step->dt)};
     WidePair acceleration = wide_scale(change, inverse_dt);
     Wide most = wide_dot(fall, fall), square = wide_dot(acceleration, acceleration);
     acceleration = wide_scale(
@@ -109,37 +105,35 @@ LANE_INLINE uint32_t follow_paths(Coasting *all, Box room, Wide dt) {
 }
 
 // As is_still in advance.c.
-LANE_INLINE uint32_t still_bits(const Step *step, const Coasting *all) {
+LANE_INLINE WideMask stillness(const Step *step, const Coasting *all) {
     WideMask driven = (WideMask)(((WideMask){WIDE_EACH(, all->bodies, flags)} & BODY_DRIVEN) != 0);
     WidePair fall = WIDE_GATHER(all->tracks, acceleration);
-    WidePair shift = {widen(NARROW_OF(all->tracks, shift[0])),
-                      widen(NARROW_OF(all->tracks, shift[1]))};
+    WidePair shift = {wide_widen(NARROW_OF(all->tracks, shift[0])),
+                      wide_widen(NARROW_OF(all->tracks, shift[1]))};
     WidePair motion = wide_sub(all->position, wide_sub(WIDE_GATHER(all->bodies, position), shift));
     Wide resting = wide_min(STILL_RADII * all->radius, wide_of(STILL_FALL * step->gravity));
     Wide limit = NOISE_SPEED + (Wide)((WideMask)resting & driven);
-    return wide_bits((driven | (WideMask)((fall.x == 0) & (fall.y == 0))) &
+    return ((driven | (WideMask)((fall.x == 0) & (fall.y == 0))) &
                      (WideMask)((all->speed < limit * limit) &
                                 (wide_abs(all->spin) * all->radius < limit) &
                                 (wide_dot(motion, motion) < limit * limit * step->dt * step->dt)));
 }
 
-// Turns the first `count`, and counts their time at rest.
-LANE_INLINE void roll(const Step *step, const Coasting *all, size_t first, size_t count,
-                      Totals *totals) {
-    BodyDetail *details = world_detail(step->world, 0) + first;
-    if (first + 4 * WIDE_WIDTH < step->world->details.limit)
-        FOR_WIDE(lane) __builtin_prefetch(&details[lane + 3 * WIDE_WIDTH].angle);
-    uint32_t still = still_bits(step, all);
+// Turns the first `count`, and counts their time at rest. True if any has been still for long.
+LANE_INLINE bool roll(const Step *step, const Coasting *all, BodyDetail *details, size_t count) {
     double dt = step->dt;
+    WideMask still = stillness(step, all);
+    Wide waited = wide_widen(NARROW_OF(all->bodies, still_time) + (float)dt);
+    waited = (Wide)((WideMask)waited & still);
+    Narrow times = __builtin_convertvector(waited, Narrow);
     FOR_WIDE(lane) {
         Body *body = all->bodies[lane];
         if (lane >= count) continue;
-        if (body->spin != 0 || (body->flags & BODY_TURNED))
-            advance_angle(body, &details[lane], dt, 0);
-        body->still_time = (body->still_time + (float)dt) * (float)(still >> lane & 1);
-        totals->drowsy |= body->still_time >= SLEEP_DELAY;
-        if (body->flags & BODY_DRIVEN) body->flags |= BODY_NEAR;
+        if ((body->flags & BODY_TURNED) || body->spin != 0) advance_angle(body, &details[lane], dt, 0);
+        body->still_time = times[lane];
+        body->flags |= (body->flags & BODY_DRIVEN) / (BODY_DRIVEN / BODY_NEAR);
     }
+    return wide_bits((WideMask)(waited >= SLEEP_DELAY)) & ((1U << count) - 1);
 }
 
 // Returns their flags.
@@ -162,6 +156,7 @@ LANE_INLINE uint32_t arrive(const Coasting *all) {
 
 // For the last Wide of a call, of which only the first few may coast. Returns how many do.
 static uint32_t coast_some(const Step *step, Box room, size_t first, size_t end, Totals *totals) {
+    if (first == end) return 0;
     Body spare = {0};
     Coasting all;
     uint32_t bits = 0;
@@ -174,40 +169,63 @@ static uint32_t coast_some(const Step *step, Box room, size_t first, size_t end,
     uint32_t count = (uint32_t)__builtin_ctz(~(bits & follow_paths(&all, room, wide_of(step->dt))));
     if (count == 0) return 0;
     FOR_WIDE(lane) all.bodies[lane] = lane < count ? all.bodies[lane] : &spare;
-    roll(step, &all, first, count, totals);
+    totals->drowsy |= roll(step, &all, world_detail(step->world, (uint32_t)first), count);
     totals->flags |= arrive(&all);
     return count;
 }
 
-static uint32_t coast(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals) {
+enum { COASTED_AT_ONCE = 64 };
+
+// Finds and starts loading the tracks of up to `most` bodies that only coast, and returns how many.
+static size_t find_tracks(const Step *step, size_t first, size_t most, const Track **tracks) {
+    const Body *bodies = step->world->bodies + first;
+    const Track *all = step->tracks;
+    size_t count = 0;
+    for (; count < most && flags_only_coast(bodies[count].flags); count++)
+        __builtin_prefetch(tracks[count] = track_of(all, first + count, bodies[count].flags));
+    return count;
+}
+
+// Whole Wides of them. Returns how many it has moved.
+static size_t coast_many(const Step *step, Box room, size_t first, const Track *const *tracks, size_t count, Totals *totals) {
     const uint32_t every = (1U << WIDE_WIDTH) - 1;
-    Body *bodies = step->world->bodies;
-    const Track *tracks = step->tracks;
+    Body *start = step->world->bodies + first, *bodies = start;
+    BodyDetail *details = world_detail(step->world, (uint32_t)first);
     Wide dt = wide_of(step->dt);
     uint32_t flags = 0;
-    size_t index = first;
-    for (; index + WIDE_WIDTH <= end; index += WIDE_WIDTH) {
+    bool drowsy = false;
+    for (; bodies + WIDE_WIDTH <= start + count; bodies += WIDE_WIDTH, tracks += WIDE_WIDTH, details += WIDE_WIDTH) {
         Coasting all;
         uint32_t either = 0;
         FOR_WIDE(lane) {
-            all.bodies[lane] = &bodies[index + lane];
-            all.tracks[lane] = track_of(tracks, index + lane, all.bodies[lane]->flags);
-            either |= all.bodies[lane]->flags ^ BODY_ALIVE;
+            all.bodies[lane] = &bodies[lane];
+            all.tracks[lane] = tracks[lane];
+            either |= bodies[lane].flags;
         }
-        size_t ahead = index + 32 + WIDE_WIDTH <= end ? index + 32 : index;
-        FOR_WIDE(lane)
-        __builtin_prefetch(track_of(tracks, ahead + lane, bodies[ahead + lane].flags));
-        if (!flags_only_coast(either ^ BODY_ALIVE) || follow_paths(&all, room, dt) != every) break;
+        if (follow_paths(&all, room, dt) != every) break;
         if ((either & (BODY_DRIVEN | BODY_TURNED)) ||
-            wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) !=
-                every)
-            roll(step, &all, index, WIDE_WIDTH, totals);
+            wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) != every)
+            drowsy |= roll(step, &all, details, WIDE_WIDTH);
         else
-            FOR_WIDE(lane) all.bodies[lane]->still_time = 0;
+            FOR_WIDE(lane) bodies[lane].still_time = 0;
         flags |= arrive(&all);
     }
-    index += coast_some(step, room, index, end, totals);
     totals->flags |= flags;
+    totals->drowsy |= drowsy;
+    return (size_t)(bodies - start);
+}
+
+static uint32_t coast(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals) {
+    size_t index = first;
+    // A short first run wastes little where the bodies that need more are many.
+    for (size_t most = KERNEL_BATCH;; most = COASTED_AT_ONCE) {
+        const Track *tracks[COASTED_AT_ONCE];
+        size_t count = find_tracks(step, index, end - index < most ? end - index : most, tracks);
+        count = coast_many(step, room, index, tracks, count, totals);
+        index += count;
+        if (count < most) break;
+    }
+    index += coast_some(step, room, index, end, totals);
     totals->awake += (uint32_t)index - first;
     return (uint32_t)index;
 }
