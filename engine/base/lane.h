@@ -11,7 +11,8 @@
 //     lane_bits(mask)                  bit n is set where lane n of a comparison is true
 //     lane_gather(base, offsets)       four floats from base + offsets[n], into lane n of a quad
 //     lane_scatter(base, offsets, q)   the reverse; where offsets repeat, the last lane wins
-//     lane_gather_two, lane_scatter_two   the same for two floats, which are a quad's first
+//     lane_gather_two(base, offsets, unit), lane_scatter_two(base, offsets, q)
+//                                      the same for two floats; `unit` is an offset's, in bytes
 //
 // A Wide holds half as many doubles, and has wide_min, wide_max, wide_sqrt, wide_widen, wide_bits and:
 //

@@ -89,7 +89,7 @@ LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad qua
     _mm_storeu_ps(base + offsets[7], _mm256_extractf128_ps(rows.d, 1));
 }
 
-LANE_INLINE __m128 lane_load_twos(const float *low, const float *high) {
+LANE_INLINE __m128 lane_load_twos(const void *low, const void *high) {
     return _mm_loadh_pi(_mm_castsi128_ps(_mm_loadu_si64(low)), (const __m64 *)high);
 }
 
@@ -98,11 +98,12 @@ LANE_INLINE void lane_store_twos(float *low, float *high, __m128 twos) {
     _mm_storeh_pi((__m64 *)high, twos);
 }
 
-LANE_INLINE LaneQuad lane_gather_two(const float *base, const uint32_t *offsets) {
-    Lane low = _mm256_set_m128(lane_load_twos(base + offsets[4], base + offsets[5]),
-                               lane_load_twos(base + offsets[0], base + offsets[1]));
-    Lane high = _mm256_set_m128(lane_load_twos(base + offsets[6], base + offsets[7]),
-                                lane_load_twos(base + offsets[2], base + offsets[3]));
+LANE_INLINE LaneQuad lane_gather_two(const void *base, const uint32_t *offsets, size_t unit) {
+    const char *at[LANE_WIDTH];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANE_WIDTH; lane++) at[lane] = (const char *)base + offsets[lane] * unit;
+    Lane low = _mm256_set_m128(lane_load_twos(at[4], at[5]), lane_load_twos(at[0], at[1]));
+    Lane high = _mm256_set_m128(lane_load_twos(at[6], at[7]), lane_load_twos(at[2], at[3]));
     return (LaneQuad){_mm256_shuffle_ps(low, high, 0x88), _mm256_shuffle_ps(low, high, 0xDD)};
 }
 

@@ -88,10 +88,11 @@ LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad qua
     lane_store(base + offsets[3], rows.d);
 }
 
-LANE_INLINE LaneQuad lane_gather_two(const float *base, const uint32_t *offsets) {
-    const float *a = base + offsets[0], *b = base + offsets[1], *c = base + offsets[2],
-                *d = base + offsets[3];
-    return (LaneQuad){{a[0], b[0], c[0], d[0]}, {a[1], b[1], c[1], d[1]}};
+LANE_INLINE LaneQuad lane_gather_two(const void *base, const uint32_t *offsets, size_t unit) {
+    float twos[LANE_WIDTH][2];
+#pragma GCC unroll 4
+    for (int lane = 0; lane < LANE_WIDTH; lane++) memcpy(twos[lane], (const char *)base + offsets[lane] * unit, sizeof *twos);
+    return (LaneQuad){{twos[0][0], twos[1][0], twos[2][0], twos[3][0]}, {twos[0][1], twos[1][1], twos[2][1], twos[3][1]}};
 }
 
 LANE_INLINE void lane_scatter_two(float *base, const uint32_t *offsets, LaneQuad quad) {

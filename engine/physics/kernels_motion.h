@@ -8,7 +8,7 @@ typedef enum Pass { PASS_LOAD, PASS_PUSH, PASS_RELAX, PASS_CONCLUDE } Pass;
 
 // Starts loading a batch that will soon be needed, if there is one.
 LANE_INLINE void fetch_batch(const ContactBatch *batches, size_t number, size_t count, Pass pass) {
-    const ContactBatch *batch = &batches[number + 4 < count ? number + 4 : number];
+    const ContactBatch *batch = &batches[number + 8 < count ? number + 8 : number];
     __builtin_prefetch(batch->nx);
     __builtin_prefetch(batch->share_a);
     __builtin_prefetch(batch->normal);
@@ -56,9 +56,7 @@ _Static_assert(sizeof(Material) == sizeof(Node) && 2 * sizeof(Motion) == sizeof(
                "seats serve for all three");
 
 LANE_INLINE LaneQuad gather_motions(const Motion *motions, const uint32_t *nodes) {
-    uint32_t offsets[LANE_WIDTH];
-    lane_store_counts(offsets, lane_load_counts(nodes) / 2);
-    return lane_gather_two(&motions->dx, offsets);
+    return lane_gather_two(motions, nodes, sizeof(Motion) / NODE_FLOATS);
 }
 
 static void load(const Seats *all, ContactBatch *batches, uint32_t count,
@@ -81,7 +79,7 @@ static void load(const Seats *all, ContactBatch *batches, uint32_t count,
 
             LaneQuad shape = lane_gather(&system.pairs->nx, seats.pair);
             Lane normal = shape.d * system.h;
-            Lane tangent = lane_gather(&system.pairs->gap, seats.pair).c * system.h;
+            Lane tangent = lane_gather_two(&system.pairs->tangent, seats.pair, sizeof(float)).a * system.h;
             lane_store(batch->nx + lane, shape.a);
             lane_store(batch->ny + lane, shape.b);
             lane_store(batch->first_gap + lane, shape.c);
@@ -107,8 +105,8 @@ LANE_INLINE Ends gather_ends(Seats seats, const ContactBatch *batch, size_t lane
     Ends ends = {gather_velocities(&nodes->vx, seats.a), gather_velocities(&nodes->vx, seats.b),
                  lane_load(batch->gap + lane)};
     if (pass == PASS_PUSH) {
-        ends.a = lane_gather_two(&nodes->vx, seats.a);
-        ends.b = lane_gather_two(&nodes->vx, seats.b);
+        ends.a = lane_gather_two(nodes, seats.a, sizeof(float));
+        ends.b = lane_gather_two(nodes, seats.b, sizeof(float));
     }
     if (pass == PASS_CONCLUDE) {
         ends.a = lane_gather(&nodes->vx, seats.a);
