@@ -14,7 +14,8 @@
 //     lane_gather_two(base, offsets, unit), lane_scatter_two(base, offsets, q)
 //                                      the same for two floats; `unit` is an offset's, in bytes
 //
-// A Wide holds half as many doubles, and has wide_min, wide_max, wide_sqrt, wide_widen, wide_bits and:
+// A Wide holds half as many doubles, and has wide_min, wide_max, wide_sqrt, wide_widen, wide_bits
+// and:
 //
 //     wide_gather(pointers)            two doubles from each, into that lane of a pair
 //     wide_scatter(pointers, pair)     the reverse

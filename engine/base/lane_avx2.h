@@ -101,7 +101,8 @@ LANE_INLINE void lane_store_twos(float *low, float *high, __m128 twos) {
 LANE_INLINE LaneQuad lane_gather_two(const void *base, const uint32_t *offsets, size_t unit) {
     const char *at[LANE_WIDTH];
 #pragma GCC unroll 8
-    for (int lane = 0; lane < LANE_WIDTH; lane++) at[lane] = (const char *)base + offsets[lane] * unit;
+    for (int lane = 0; lane < LANE_WIDTH; lane++)
+        at[lane] = (const char *)base + offsets[lane] * unit;
     Lane low = _mm256_set_m128(lane_load_twos(at[4], at[5]), lane_load_twos(at[0], at[1]));
     Lane high = _mm256_set_m128(lane_load_twos(at[6], at[7]), lane_load_twos(at[2], at[3]));
     return (LaneQuad){_mm256_shuffle_ps(low, high, 0x88), _mm256_shuffle_ps(low, high, 0xDD)};

@@ -91,8 +91,10 @@ LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad qua
 LANE_INLINE LaneQuad lane_gather_two(const void *base, const uint32_t *offsets, size_t unit) {
     float twos[LANE_WIDTH][2];
 #pragma GCC unroll 4
-    for (int lane = 0; lane < LANE_WIDTH; lane++) memcpy(twos[lane], (const char *)base + offsets[lane] * unit, sizeof *twos);
-    return (LaneQuad){{twos[0][0], twos[1][0], twos[2][0], twos[3][0]}, {twos[0][1], twos[1][1], twos[2][1], twos[3][1]}};
+    for (int lane = 0; lane < LANE_WIDTH; lane++)
+        memcpy(twos[lane], (const char *)base + offsets[lane] * unit, sizeof *twos);
+    return (LaneQuad){{twos[0][0], twos[1][0], twos[2][0], twos[3][0]},
+                      {twos[0][1], twos[1][1], twos[2][1], twos[3][1]}};
 }
 
 LANE_INLINE void lane_scatter_two(float *base, const uint32_t *offsets, LaneQuad quad) {

@@ -98,7 +98,8 @@ static void list_strays(Update *update) {
         }
         double way =
             vec2_taxicab(vec2_sub(body->position, anchor->position)) + travel_of(step, index, body);
-        if (way > TETHER * body->radius || anchor->radius != (float)body->radius) strays[count++] = index;
+        if (way > TETHER * body->radius || anchor->radius != (float)body->radius)
+            strays[count++] = index;
     }
     update->stray_count = count;
 }

@@ -9,6 +9,8 @@
 
 enum { FORESIGHT_BOUNCES = 40, FORESIGHT_FINDS = 128 };
 
+enum { LEFT, TOP, RIGHT, BOTTOM };
+
 typedef struct Find {
     uint32_t body;
     uint16_t bounce, side;
@@ -40,7 +42,7 @@ typedef struct Foresight {
     // What the new paths may meet, and the impacts that come of it, all past the horizon. Each has
     // its bounce as Event.note.
     uint32_t find_count, sequel_count;
-    Find finds[FORESIGHT_FINDS + 4];
+    Find finds[FORESIGHT_FINDS];
     Event sequels[FORESIGHT_FINDS + 1];
 } Foresight;
 

@@ -79,7 +79,8 @@ static void load(const Seats *all, ContactBatch *batches, uint32_t count,
 
             LaneQuad shape = lane_gather(&system.pairs->nx, seats.pair);
             Lane normal = shape.d * system.h;
-            Lane tangent = lane_gather_two(&system.pairs->tangent, seats.pair, sizeof(float)).a * system.h;
+            Lane tangent =
+                lane_gather_two(&system.pairs->tangent, seats.pair, sizeof(float)).a * system.h;
             lane_store(batch->nx + lane, shape.a);
             lane_store(batch->ny + lane, shape.b);
             lane_store(batch->first_gap + lane, shape.c);

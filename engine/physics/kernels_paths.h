@@ -114,9 +114,8 @@ LANE_INLINE WideMask stillness(const Step *step, const Coasting *all) {
     Wide resting = wide_min(STILL_RADII * all->radius, wide_of(STILL_FALL * step->gravity));
     Wide limit = NOISE_SPEED + (Wide)((WideMask)resting & driven);
     return ((driven | (WideMask)((fall.x == 0) & (fall.y == 0))) &
-                     (WideMask)((all->speed < limit * limit) &
-                                (wide_abs(all->spin) * all->radius < limit) &
-                                (wide_dot(motion, motion) < limit * limit * step->dt * step->dt)));
+            (WideMask)((all->speed < limit * limit) & (wide_abs(all->spin) * all->radius < limit) &
+                       (wide_dot(motion, motion) < limit * limit * step->dt * step->dt)));
 }
 
 // Turns the first `count`, and counts their time at rest. True if any has been still for long.
@@ -129,7 +128,8 @@ LANE_INLINE bool roll(const Step *step, const Coasting *all, BodyDetail *details
     FOR_WIDE(lane) {
         Body *body = all->bodies[lane];
         if (lane >= count) continue;
-        if ((body->flags & BODY_TURNED) || body->spin != 0) advance_angle(body, &details[lane], dt, 0);
+        if ((body->flags & BODY_TURNED) || body->spin != 0)
+            advance_angle(body, &details[lane], dt, 0);
         body->still_time = times[lane];
         body->flags |= (body->flags & BODY_DRIVEN) / (BODY_DRIVEN / BODY_NEAR);
     }
@@ -187,14 +187,16 @@ static size_t find_tracks(const Step *step, size_t first, size_t most, const Tra
 }
 
 // Whole Wides of them. Returns how many it has moved.
-static size_t coast_many(const Step *step, Box room, size_t first, const Track *const *tracks, size_t count, Totals *totals) {
+static size_t coast_many(const Step *step, Box room, size_t first, const Track *const *tracks,
+                         size_t count, Totals *totals) {
     const uint32_t every = (1U << WIDE_WIDTH) - 1;
     Body *start = step->world->bodies + first, *bodies = start;
     BodyDetail *details = world_detail(step->world, (uint32_t)first);
     Wide dt = wide_of(step->dt);
     uint32_t flags = 0;
     bool drowsy = false;
-    for (; bodies + WIDE_WIDTH <= start + count; bodies += WIDE_WIDTH, tracks += WIDE_WIDTH, details += WIDE_WIDTH) {
+    for (; bodies + WIDE_WIDTH <= start + count;
+         bodies += WIDE_WIDTH, tracks += WIDE_WIDTH, details += WIDE_WIDTH) {
         Coasting all;
         uint32_t either = 0;
         FOR_WIDE(lane) {
@@ -204,7 +206,8 @@ static size_t coast_many(const Step *step, Box room, size_t first, const Track *
         }
         if (follow_paths(&all, room, dt) != every) break;
         if ((either & (BODY_DRIVEN | BODY_TURNED)) ||
-            wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) != every)
+            wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) !=
+                every)
             drowsy |= roll(step, &all, details, WIDE_WIDTH);
         else
             FOR_WIDE(lane) bodies[lane].still_time = 0;

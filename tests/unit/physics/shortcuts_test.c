@@ -1,0 +1,121 @@
+// What the step foresees and remembers to save time must change nothing.
+#include "lab.h"
+#include "physics/world.h"
+
+#include <stdlib.h>
+
+enum { GAS = 400, SIDE = 450, PILE = 600 };
+
+// Of several sizes and speeds, with a few that cannot be foreseen.
+static void add_gas(Lab *lab, uint64_t seed) {
+    lab_segment(lab, (Vec2){0, 0}, (Vec2){SIDE, 0});
+    lab_segment(lab, (Vec2){0, SIDE}, (Vec2){SIDE, SIDE});
+    lab_segment(lab, (Vec2){0, 0}, (Vec2){0, SIDE});
+    lab_segment(lab, (Vec2){SIDE, 0}, (Vec2){SIDE, SIDE});
+    for (int i = 0; i < GAS; i++) {
+        double radius = i < 30 && seed % 2 ? lab_random(lab, 12, 22) : lab_random(lab, 3, 6);
+        BodyDef def = elastic_ball_at(0, 0, radius);
+        if (i % 50 == 1) def.flags |= BODY_REPORTS;
+        lab_scatter(lab, def, SIDE, i % 100 == 2 ? 3000 : 300);
+    }
+}
+
+// Pairs far away that bounce at all times, and so change which events are taken together.
+static void add_bystanders(Lab *lab) {
+    for (int i = 0; i < 600; i++) {
+        for (int side = -1; side <= 1; side += 2) {
+            BodyDef def = elastic_ball_at(5000 + side * (4.01 + i * 0.05), 20.0 * i, 4);
+            def.velocity.x = -side * 100;
+            lab_add(lab, def);
+        }
+    }
+}
+
+static void foreseen_bounces_are_those_of_the_strict_order(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 4) {
+        Lab alone = lab_open(seed, seed > 2 ? 50 : 0), watched = lab_open(seed, seed > 2 ? 50 : 0);
+        physics_workspace_use_wide_lanes(watched.workspace, false);
+        add_gas(&alone, seed);
+        add_gas(&watched, seed);
+        add_bystanders(&watched);
+        for (int tick = 0; tick < 20; tick++) {
+            lab_run(&alone, 1);
+            lab_run(&watched, 1);
+            assert_below(lab_overlaps(&alone).most, 1e-9);
+        }
+        for (uint32_t index = 0; index < GAS; index++)
+            assert_memory_equal(&alone.world->bodies[index], &watched.world->bodies[index],
+                                offsetof(Body, motion));
+        lab_close(&alone);
+        lab_close(&watched);
+    }
+}
+
+static void stir(Lab *lab) {
+    BodyId body = lab_next(lab, (uint32_t)lab_random(lab, 0, PILE / 2.0));
+    Vec2 place = {lab_random(lab, 20, 580), lab_random(lab, 100, 180)};
+    switch ((int)lab_random(lab, 0, 8)) {
+    case 0: body_remove(lab->world, body); break;
+    case 1: lab_add(lab, ball_at(place.x, place.y, lab_random(lab, 2, 9))); break;
+    case 2: body_set_position(lab->world, body, place); break;
+    case 3: body_set_number(lab->world, body, BODY_RADIUS, lab_random(lab, 4, 5.2)); break;
+    case 4: body_set_flag(lab->world, body, BODY_FIXED, true); break;
+    default: break;
+    }
+}
+
+// `bodies` are as the step found them.
+static void check_acquaintances(const World *world, const Body *bodies) {
+    const Acquaintances *known = &world->acquaintances;
+    uint32_t next = 0;
+    for (uint32_t a = 0; a < world->details.limit; a++) {
+        for (uint32_t b = a + 1; b < world->details.limit; b++) {
+            bool listed =
+                next < known->count && known->pairs[next].a == a && known->pairs[next].b == b;
+            bool solid = bodies[a].flags & bodies[b].flags & BODY_SOLID;
+            double reach = 1.1 * (bodies[a].radius + bodies[b].radius);
+            bool near =
+                vec2_length2(vec2_sub(bodies[a].position, bodies[b].position)) < reach * reach;
+            if (listed ? !solid : solid && near) fail_msg("%u and %u", a, b);
+            next += listed;
+        }
+    }
+    assert_int_equal(next, known->count);
+}
+
+static void a_stirred_pile_knows_all_its_neighbours(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 2) {
+        Lab lab = lab_open(seed, 300);
+        lab_set_sleep(&lab, false);
+        lab_bounds(&lab, 605, 300);
+        for (int i = 0; i < PILE; i++) {
+            int row = i / 60;
+            BodyDef def = ball_at(5 + 10 * (i % 60) + 5 * (row % 2), 295 - 8.67 * row, 5);
+            def.bounce = 0;
+            lab_add(&lab, def);
+        }
+        int checked = 0;
+        Body *before = calloc(2 * PILE, sizeof *before);
+        for (int tick = 0; tick < 90; tick++) {
+            if (tick > 10) stir(&lab);
+            memcpy(before, lab.world->bodies, lab.world->details.limit * sizeof *before);
+            lab_run(&lab, 1);
+            if (!lab.world->acquaintances.valid) continue;
+            check_acquaintances(lab.world, before);
+            checked++;
+        }
+        assert_in_range(checked, 30, 90);
+        free(before);
+        lab_close(&lab);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(foreseen_bounces_are_those_of_the_strict_order),
+        cmocka_unit_test(a_stirred_pile_knows_all_its_neighbours),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
