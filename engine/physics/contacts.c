@@ -228,7 +228,7 @@ static void choose_pairs(Solver *solver, const Pairs *pairs) {
 static void list_members(Solver *solver) {
     Step *step = solver->step;
     Body *bodies = step->world->bodies;
-    uint32_t limit = step->world->details.limit, count = 0, next_load = 0;
+    uint32_t limit = step->world->details.limit, count = 0, calm = 0, next_load = 0;
     uint32_t *members = solver->members = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
     uint32_t *node_of = solver->node_of = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
     const Box clear = step->clear;
@@ -254,8 +254,10 @@ static void list_members(Solver *solver) {
             !walls_gather(solver, index, &next_load))
             body->flags &= ~BODY_CALM;
         body->flags &= ~BODY_NEAR;
+        calm += (body->flags & (BODY_CALM | BODY_SOLID | BODY_SENSOR)) == (BODY_CALM | BODY_SOLID);
     }
     solver->member_count = count;
+    step->all_calm = calm == step->grid.count;
     for (uint32_t index = 0; count < limit && index < limit; index++)
         if (node_of[index] == UINT32_MAX) node_of[index] = count;
 }

@@ -14,6 +14,9 @@ enum {
     PADDING = 3 * KERNEL_BATCH, // slots and cells after the last, which kernels may read
 };
 
+// Cells are this much wider than they need be, so that most turned paths still span only three.
+#define CELL_SLACK 1.08F
+
 // Of the bodies of one group and size class.
 typedef struct Tally {
     uint32_t count;
@@ -139,7 +142,7 @@ static void measure_bodies(void *context, uint32_t task) {
 static void shape_level(const Builder *builder, GridLevel *level) {
     level->width = 1;
     if (level->count <= FEW) return;
-    level->inverse_side = 0.5F / level->reach;
+    level->inverse_side = 0.5F / (CELL_SLACK * level->reach);
     double columns = builder->extent.x * level->inverse_side + 4;
     double rows = builder->extent.y * level->inverse_side + 4;
     uint32_t cells = 256;

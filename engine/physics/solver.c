@@ -88,7 +88,10 @@ static void take_substeps(Solver *solver, Quad *before) {
 static void note_error(Step *step, uint32_t index, double error, Finder *finder) {
     Body *body = &step->world->bodies[index];
     if (!(body->flags & BODY_DRIVEN)) return;
-    if (error > 2 * NEIGHBOUR_MARGIN * body->radius) body->flags &= ~BODY_CALM;
+    if (error > 2 * NEIGHBOUR_MARGIN * body->radius) {
+        body->flags &= ~BODY_CALM;
+        step->all_calm = false;
+    }
     Path path = step_path(step, index);
     if (body->flags & BODY_SOLID) grid_update(finder, index, &path, body->radius, step->dt, 0);
 }

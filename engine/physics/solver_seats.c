@@ -1,7 +1,7 @@
 // Deals the pairs into batches that can be solved at once.
 #include "physics/solver.h"
 
-enum { MASK_COLOURS = 32 };
+enum { USUAL_COLOURS = 8, MASK_COLOURS = 32 };
 
 // A pair's colour, and how many had that before it.
 typedef struct Ticket {
@@ -35,17 +35,29 @@ static void colour_pairs(Solver *solver, Colouring *colouring) {
     uint32_t *fixed = &masks[solver->member_count];
     uint32_t *sizes = memset(colouring->sizes, 0, MASK_COLOURS * sizeof *sizes);
     Ticket *tickets = colouring->tickets;
-    size_t count = solver->pairs.count;
     solver->colour_count = MASK_COLOURS;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
-        uint32_t mask_a = masks[a], mask_b = masks[b], unused = ~(mask_a | mask_b);
-        uint32_t colour =
-            unused ? (uint32_t)__builtin_ctz(unused) : extra_colour(solver, colouring, a, b);
-        masks[a] = mask_a | (unused & -unused);
-        masks[b] = mask_b | (unused & -unused);
-        *fixed = 0;
-        tickets[i] = (Ticket){colour, sizes[colour]++};
+    for (size_t first = 0, count = solver->pairs.count; first < count; first += UINT8_MAX) {
+        // A byte for each of the usual colours. Counting in memory would hold up the next masks.
+        uint64_t counts = 0;
+        for (size_t i = first, end = count - first < UINT8_MAX ? count : first + UINT8_MAX; i < end;
+             i++) {
+            uint32_t a = node_of[pairs[i].a], b = node_of[pairs[i].b];
+            uint32_t mask_a = masks[a], mask_b = masks[b], unused = ~(mask_a | mask_b);
+            masks[a] = mask_a | (unused & -unused);
+            masks[b] = mask_b | (unused & -unused);
+            *fixed = 0;
+            if (__builtin_expect((unused & ((1U << USUAL_COLOURS) - 1)) != 0, 1)) {
+                uint32_t colour = (uint32_t)__builtin_ctz(unused);
+                tickets[i] = (Ticket){colour, sizes[colour] + (uint8_t)(counts >> 8 * colour)};
+                counts += 1ULL << 8 * colour;
+            } else {
+                uint32_t colour = unused ? (uint32_t)__builtin_ctz(unused)
+                                         : extra_colour(solver, colouring, a, b);
+                tickets[i] = (Ticket){colour, sizes[colour]++};
+            }
+        }
+        for (int colour = 0; colour < USUAL_COLOURS; colour++)
+            sizes[colour] += (uint8_t)(counts >> 8 * colour);
     }
     while (sizes[solver->colour_count - 1] == 0) solver->colour_count--;
 }

@@ -40,6 +40,7 @@ typedef struct Step {
     bool last;        // of the parts
     double gravity;   // its strength
     double clock, inverse_dt;
+    bool all_calm;                // every solid body is known to have BODY_CALM
     bool walls_move, walls_sense; // whether any does
     double wall_travel;           // the furthest that any point of a wall moves
 

@@ -141,7 +141,8 @@ static void survey(Sweep *sweep) {
         !(world->flags_in_use & (BODY_ASLEEP | BODY_CALM | BODY_FIXED));
     if (sweep->all_active) return;
     uint32_t active = 0;
-    for (const Body *body = world->bodies; body < world->bodies + world->details.limit; body++)
+    for (const Body *body = world->bodies;
+         !step->all_calm && body < world->bodies + world->details.limit; body++)
         active += (body->flags & BODY_SOLID) && !is_passive(body);
     sweep->all_passive = active == 0;
     sweep->joins = active > step->grid.count / 4;
