@@ -162,16 +162,17 @@ static bool choose_odd_pair(Step *step, Pair bodies, Load load, PairContact *cho
 }
 
 // The kernel's numbers do for a plain contact.
-static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pair, uint64_t load,
-                                     PairContact *chosen) {
+static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pair,
+                                     const Load *load, PairContact *chosen) {
     memcpy(&chosen->a, pair, sizeof *pair);
     chosen->nx = run->nx[i];
     chosen->ny = run->ny[i];
     chosen->gap = run->gap[i];
-    memcpy(&chosen->normal, &load, sizeof load);
+    memcpy(&chosen->normal, &load->normal, 2 * sizeof(float));
 }
 
-// The quick way for a run, while every pair is a plain contact. Returns the bits of the rest.
+// The quick way for a run, while every pair is a plain contact, as it was in the last step. Returns
+// the bits of the rest.
 static uint64_t choose_plain_pairs(const Gauged *run, const Pair *items, LoadCursor *cursor,
                                    PairContact **end) {
     if (cursor->next == cursor->end || cursor->end - cursor->next < GAUGED_PAIRS) return run->near;
@@ -180,16 +181,10 @@ static uint64_t choose_plain_pairs(const Gauged *run, const Pair *items, LoadCur
     uint64_t bits = run->near, doubtful = run->odd | run->quick, overlapping = ~run->apart;
     for (; bits; bits &= bits - 1) {
         size_t i = (size_t)__builtin_ctzll(bits);
-        uint64_t wanted = pair_order(items[i]), order = pair_order((Pair){next->body, next->other}),
-                 load;
-        uint64_t found = -(uint64_t)(order == wanted);
-        memcpy(&load, &next->normal, sizeof load);
-        load &= found;
-        if (order < wanted ||
-            ((doubtful | (overlapping & ~(found & -(uint64_t)(next->normal > 0)))) >> i & 1))
+        if (memcmp(&items[i], &next->body, sizeof(Pair)) != 0 ||
+            ((doubtful | (overlapping & ((uint64_t)(next->normal > 0) - 1))) >> i & 1))
             break;
-        choose_plain_pair(run, i, &items[i], load, chosen++);
-        next -= (int64_t)found;
+        choose_plain_pair(run, i, &items[i], next++, chosen++);
     }
     cursor->next = next;
     *end = chosen;
@@ -213,13 +208,11 @@ static void choose_pairs(Solver *solver, const Pairs *pairs) {
              run.near &= run.near - 1) {
             size_t i = (size_t)__builtin_ctzll(run.near);
             const Load *load = last_load(&cursor, items[i]);
-            uint64_t both;
-            memcpy(&both, &load->normal, sizeof both);
             if ((run.odd >> i & 1) || !(load->normal > 0 || (run.apart >> i & 1)) ||
                 most_bounce * run.speed[i] > (load->normal + resting) * step->dt)
                 chosen += choose_odd_pair(step, items[i], *load, chosen);
             else
-                choose_plain_pair(&run, i, &items[i], both, chosen++);
+                choose_plain_pair(&run, i, &items[i], load, chosen++);
         }
     }
     solver->pairs.count = (size_t)(chosen - solver->pairs.items);

@@ -141,14 +141,19 @@ LANE_INLINE void conclude_lanes(Seats seats, const ContactBatch *batch, size_t l
                                 const ContactSystem *system, Ends *ends, Lane normal,
                                 Lane tangent) {
     Lane total = lane_load(batch->total + lane) + normal, gap = lane_load(batch->first_gap + lane);
-    Lane none = lane_of(0), pushed = lane_select((total != 0) | (gap < 0), lane_of(1), none);
+    LaneMask borne = (total != 0) | (gap < 0);
+    Lane none = lane_of(0), pushed = lane_select(borne, lane_of(1), none);
     ends->a.d += pushed;
     ends->b.d += pushed;
     LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
-    lane_scatter(&system->pairs->gap, seats.pair,
-                 (LaneQuad){gap, lane_select(sound, normal * system->inverse_h, none),
-                            lane_select(sound, tangent * system->inverse_h, none),
-                            lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
+    lane_scatter(
+        &system->pairs->gap, seats.pair,
+        (LaneQuad){gap,
+                   lane_select(borne,
+                               lane_select(sound, lane_abs(normal) * system->inverse_h, none),
+                               -none),
+                   lane_select(sound, tangent * system->inverse_h, none),
+                   lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
 }
 
 LANE_INLINE void solve_lanes(Seats seats, ContactBatch *batch, size_t lane,

@@ -13,7 +13,7 @@ const Load *loads_find(const World *world, uint32_t a, uint32_t b) {
     if (count == 0) return NULL;
     for (; count > 1; count -= count / 2)
         load += order_of(&load[count / 2]) <= wanted ? count / 2 : 0;
-    return order_of(load) == wanted ? load : NULL;
+    return order_of(load) == wanted && load_is_borne(load) ? load : NULL;
 }
 
 static bool is_asleep(const World *world, const Load *load) {
@@ -52,13 +52,11 @@ static bool store_pairs(const Solver *solver, Loads *loads) {
     if (solver->pairs.count == 0 && !loads->items) return true;
     Load *fresh = make_room(solver->step->world, loads, solver->pairs.count);
     if (!fresh) return false;
-    size_t count = 0;
     const PairContact *pairs = solver->pairs.items;
-    for (size_t i = 0, total = solver->pairs.count; i < total; i++) {
-        const PairContact *pair = &pairs[i];
-        memcpy(&fresh[count].body, &pair->a, 2 * sizeof(uint32_t));
-        memcpy(&fresh[count].normal, &pair->normal, 2 * sizeof(float));
-        count += pair_was_pushed(pair);
+    size_t count = solver->pairs.count;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&fresh[i].body, &pairs[i].a, 2 * sizeof(uint32_t));
+        memcpy(&fresh[i].normal, &pairs[i].normal, 2 * sizeof(float));
     }
     merge(solver->step->scratch, loads, count);
     return true;

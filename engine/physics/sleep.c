@@ -23,6 +23,7 @@ static void wake_the_supported(World *world) {
     if (!world->supports_changed && !(world->flags_in_use & BODY_FIXED)) return;
     for (uint32_t i = 0; i < world->pair_loads.count; i++) {
         const Load *load = &world->pair_loads.items[i];
+        if (!load_is_borne(load)) continue;
         wake_if_changed(world, load->body, load->other);
         wake_if_changed(world, load->other, load->body);
     }

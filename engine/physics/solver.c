@@ -140,6 +140,7 @@ void solver_run(Solver *solver) {
     solver->node_count = members;
     Quad *before = SCRATCH_ARRAY(step->scratch, Quad, members);
     Material *materials = solver->materials = SCRATCH_ARRAY(step->scratch, Material, most_nodes);
+    seats_assign(solver);
     const Body *bodies = world->bodies;
     const Track *tracks = step->tracks;
     const BodyDetail *details = world_detail(world, 0);
@@ -153,7 +154,6 @@ void solver_run(Solver *solver) {
             before[i] + quad_of_duo(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h);
         materials[i] = solver_material(body, &details[index]);
     }
-    seats_assign(solver);
     solver->motions = SCRATCH_ZEROED(step->scratch, Motion,
                                      solver->node_count + 1 + 2 * (size_t)world->joints.count);
     float h = solver->h, damping = 2 * CONTACT_DAMPING + CONTACT_STIFFNESS;

@@ -100,6 +100,12 @@ typedef struct Load {
     float normal, tangent;
 } Load;
 
+// A pair that was not pushed has a load too, with a normal of minus zero, so that the list changes
+// little from step to step.
+static inline bool load_is_borne(const Load *load) {
+    return !signbit(load->normal);
+}
+
 // Sorted by body. Of a pair of bodies, `body` has the lower index, and `other` is sorted too.
 typedef struct Loads {
     Load *items;
