@@ -10,13 +10,15 @@
 enum { FORESIGHT_BOUNCES = 40, FORESIGHT_FINDS = 128 };
 
 enum { LEFT, TOP, RIGHT, BOTTOM };
+// A third side, which stands still and covers the paths of the other two.
+enum { BOTH = 2 };
 
 typedef struct Find {
     uint32_t body;
     uint16_t bounce, side;
 } Find;
 
-// Arrays of two are by side, and masks have a bit for each bounce.
+// Arrays of two or three are by side, and masks have a bit for each bounce.
 typedef struct Foresight {
     // Numbers in the agenda: of the bounces that are not stale yet, and of all other events.
     uint32_t numbers[FORESIGHT_BOUNCES], others[FORESIGHT_BOUNCES], other_count;
@@ -33,11 +35,10 @@ typedef struct Foresight {
 
     // The new paths, as for grid_update.
     float from[FORESIGHT_BOUNCES];
-    float x[2][FORESIGHT_BOUNCES], y[2][FORESIGHT_BOUNCES], dx[2][FORESIGHT_BOUNCES],
-        dy[2][FORESIGHT_BOUNCES];
-    float radius[2][FORESIGHT_BOUNCES], reach[2][FORESIGHT_BOUNCES];
-    float sides[2][4][FORESIGHT_BOUNCES]; // left, top, right and bottom of each path
-    float around[4][FORESIGHT_BOUNCES];   // and of both
+    float x[3][FORESIGHT_BOUNCES], y[3][FORESIGHT_BOUNCES], dx[3][FORESIGHT_BOUNCES],
+        dy[3][FORESIGHT_BOUNCES];
+    float radius[3][FORESIGHT_BOUNCES], reach[2][FORESIGHT_BOUNCES];
+    float sides[3][4][FORESIGHT_BOUNCES];
 
     // What the new paths may meet, and the impacts that come of it, all past the horizon. Each has
     // its bounce as Event.note.

@@ -157,7 +157,7 @@ static void measure_bounces(const Step *step, const Finder *finder, Foresight *f
         for (int edge = LEFT; edge <= BOTTOM; edge++) {
             Lane a = lane_load(foresight->sides[0][edge] + first),
                  b = lane_load(foresight->sides[1][edge] + first);
-            lane_store(foresight->around[edge] + first,
+            lane_store(foresight->sides[BOTH][edge] + first,
                        edge < RIGHT ? lane_min(a, b) : lane_max(a, b));
         }
     }

@@ -10,6 +10,27 @@
 enum { ROWS = 3, MOST_IN_A_ROW = 31 };
 _Static_assert(FORESIGHT_BOUNCES % KERNEL_BATCH == 0 && FORESIGHT_BOUNCES < 64, "fits the masks");
 
+static void cover_both_sides(Foresight *foresight) {
+    for (size_t first = 0; first < foresight->count; first += LANE_WIDTH) {
+        Lane left = lane_load(foresight->sides[BOTH][LEFT] + first),
+             top = lane_load(foresight->sides[BOTH][TOP] + first);
+        LaneQuad path = {(left + lane_load(foresight->sides[BOTH][RIGHT] + first)) / 2,
+                         (top + lane_load(foresight->sides[BOTH][BOTTOM] + first)) / 2};
+        Lane radius = lane_of(0);
+        for (int side = 0; side < 2; side++) {
+            Lane x = lane_load(foresight->x[side] + first) - path.a,
+                 y = lane_load(foresight->y[side] + first) - path.b;
+            Lane dx = lane_load(foresight->dx[side] + first),
+                 dy = lane_load(foresight->dy[side] + first);
+            radius = lane_max(radius, lane_sqrt(x * x + y * y) + lane_sqrt(dx * dx + dy * dy) / 2 +
+                                          lane_load(foresight->radius[side] + first));
+        }
+        lane_store(foresight->x[BOTH] + first, path.a);
+        lane_store(foresight->y[BOTH] + first, path.b);
+        lane_store(foresight->radius[BOTH] + first, with_room_for_rounding(path, radius));
+    }
+}
+
 // Only the plain group is searched for.
 static void spoil_other_groups(const Grid *grid, Foresight *foresight) {
     for (uint32_t i = 0; i < foresight->count; i++)
@@ -20,10 +41,10 @@ static void spoil_other_groups(const Grid *grid, Foresight *foresight) {
 
 // Which of a lane of bounces overlap a box.
 LANE_INLINE LaneMask overlapping(const Foresight *foresight, uint32_t first, Sides box) {
-    return (lane_load(foresight->around[LEFT] + first) <= box[RIGHT]) &
-           (lane_load(foresight->around[TOP] + first) <= box[BOTTOM]) &
-           (lane_load(foresight->around[RIGHT] + first) >= box[LEFT]) &
-           (lane_load(foresight->around[BOTTOM] + first) >= box[TOP]);
+    return (lane_load(foresight->sides[BOTH][LEFT] + first) <= box[RIGHT]) &
+           (lane_load(foresight->sides[BOTH][TOP] + first) <= box[BOTTOM]) &
+           (lane_load(foresight->sides[BOTH][RIGHT] + first) >= box[LEFT]) &
+           (lane_load(foresight->sides[BOTH][BOTTOM] + first) >= box[TOP]);
 }
 
 // Of two that overlap, the later is spoiled, or both if that is not clear.
@@ -32,8 +53,8 @@ static void spoil_each_other(Foresight *foresight) {
         LaneCount spoilers = {0};
         Lane from = lane_load(foresight->from + first);
         for (size_t i = 0; i < count; i++) {
-            Sides box = {foresight->around[LEFT][i], foresight->around[TOP][i],
-                         foresight->around[RIGHT][i], foresight->around[BOTTOM][i]};
+            Sides box = {foresight->sides[BOTH][LEFT][i], foresight->sides[BOTH][TOP][i],
+                         foresight->sides[BOTH][RIGHT][i], foresight->sides[BOTH][BOTTOM][i]};
             spoilers -=
                 (LaneCount)(overlapping(foresight, first, box) & (from >= foresight->from[i]));
         }
@@ -123,15 +144,16 @@ LANE_INLINE Seeker seeker_of(const Foresight *foresight, int side, size_t i, Lan
                     lane_of(foresight->from[i]) - 0.5F};
 }
 
-// Leaves in `wanted` the slots that are met. The two sides of a bounce read much the same memory.
-LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, Runs runs[2],
-                           uint32_t rows) {
+// Leaves in `wanted` the slots that are met, for `count` sides from `first`. The two sides of a
+// bounce read much the same memory.
+LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, int first, int count,
+                           Runs *runs, uint32_t rows) {
     const Grid grid = *finder->grid;
     Lane scale = lane_of(finder->scale);
-    for (size_t i = 0, count = foresight->count; i < count; i++) {
+    for (size_t i = 0, bounces = foresight->count; i < bounces; i++) {
 #pragma GCC unroll 2
-        for (int side = 0; side < 2; side++) {
-            Seeker seeker = seeker_of(foresight, side, i, scale);
+        for (int side = 0; side < count; side++) {
+            Seeker seeker = seeker_of(foresight, first + side, i, scale);
 #pragma GCC unroll 3
             for (uint32_t row = 0; row < rows; row++) {
                 uint32_t slot = runs[side].firsts[row][i], wanted = runs[side].wanted[row][i];
@@ -148,10 +170,12 @@ LANE_INLINE void test_runs(const Finder *finder, const Foresight *foresight, Run
 LANE_INLINE void add_find(const Step *step, Foresight *foresight, int side, int bounce,
                           uint32_t body) {
     __builtin_prefetch(&step->world->bodies[body]);
-    if (foresight->find_count == FORESIGHT_FINDS)
+    if (foresight->find_count + 2 > FORESIGHT_FINDS) {
         foresight->spoiled |= 1ULL << bounce;
-    else
-        foresight->finds[foresight->find_count++] = (Find){body, (uint16_t)bounce, (uint16_t)side};
+        return;
+    }
+    if (side == BOTH) foresight->finds[foresight->find_count++] = (Find){body, (uint16_t)bounce, 1};
+    foresight->finds[foresight->find_count++] = (Find){body, (uint16_t)bounce, side == 1};
 }
 
 static void list_finds(const Step *step, Foresight *foresight, int side, const Runs *runs,
@@ -178,7 +202,7 @@ static void search_singly(const Step *step, Finder *finder, uint32_t number, For
                    foresight->sides[side][RIGHT][i], foresight->sides[side][BOTTOM][i]};
     finder->pairs.count = 0;
     if (!search_level(finder, &seeker, sides,
-                      (Pair){foresight->bodies[side][i], foresight->bodies[!side][i]}, number))
+                      (Pair){foresight->bodies[0][i], foresight->bodies[1][i]}, number))
         foresight->spoiled |= 1ULL << i;
     for (size_t n = 0; n < finder->pairs.count; n++)
         add_find(step, foresight, side, i, finder->pairs.items[n].b);
@@ -236,27 +260,40 @@ static void predict_sequels(const Step *step, double horizon, Foresight *foresig
     foresight->sequel_count = (uint32_t)sequels;
 }
 
-static void search_bounces(const Step *step, Finder *finder, uint32_t number,
-                           Foresight *foresight) {
+// Searches a level for `count` sides from `first`.
+LANE_INLINE void search_sides(const Step *step, Finder *finder, uint32_t number,
+                              Foresight *foresight, int first, int count) {
     const GridLevel *level = &finder->grid->levels[number];
     Runs runs[2];
     uint32_t rows = level->mask ? ROWS : 1;
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < count; side++) {
         uint64_t misfits =
-            rows == ROWS ? find_runs(finder, number, foresight, side, &runs[side]) : 0;
+            rows == ROWS ? find_runs(finder, number, foresight, first + side, &runs[side]) : 0;
         for (misfits &= foresight_all(foresight) & ~foresight->spoiled; misfits;
              misfits &= misfits - 1)
-            search_singly(step, finder, number, foresight, side, __builtin_ctzll(misfits));
-        for (uint32_t first = 0; rows == 1 && first < foresight->count; first += LANE_WIDTH)
-            set_runs(foresight, &runs[side], 0, first, (LaneCount){0} + level->first,
+            search_singly(step, finder, number, foresight, first + side, __builtin_ctzll(misfits));
+        for (uint32_t place = 0; rows == 1 && place < foresight->count; place += LANE_WIDTH)
+            set_runs(foresight, &runs[side], 0, place, (LaneCount){0} + level->first,
                      (LaneCount){0} + level->count);
     }
     if (rows == ROWS)
-        test_runs(finder, foresight, runs, ROWS);
+        test_runs(finder, foresight, first, count, runs, ROWS);
     else
-        test_runs(finder, foresight, runs, 1);
-    for (int side = 0; side < 2; side++) list_finds(step, foresight, side, &runs[side], rows);
-    finder->work += (uint64_t)foresight->count * 2 * ROWS * KERNEL_BATCH;
+        test_runs(finder, foresight, first, count, runs, 1);
+    for (int side = 0; side < count; side++)
+        list_finds(step, foresight, first + side, &runs[side], rows);
+    finder->work += (uint64_t)foresight->count * (uint64_t)count * ROWS * KERNEL_BATCH;
+}
+
+// Past the first level, bodies are far between, so one search serves both sides.
+static void search_bounces(const Step *step, Finder *finder, Foresight *foresight) {
+    const Grid *grid = finder->grid;
+    if (grid_groups_meet(GROUP_PLAIN, grid->levels->group))
+        search_sides(step, finder, 0, foresight, 0, 2);
+    if (grid->level_count > 1) cover_both_sides(foresight);
+    for (uint32_t number = 1; number < grid->level_count; number++)
+        if (grid_groups_meet(GROUP_PLAIN, grid->levels[number].group))
+            search_sides(step, finder, number, foresight, BOTH, 1);
 }
 
 static void foresee(const Step *step, Finder *finder, const Agenda *agenda, const uint32_t *numbers,
@@ -269,8 +306,6 @@ static void foresee(const Step *step, Finder *finder, const Agenda *agenda, cons
     measure_bounces(step, finder, foresight);
     if (step->world->flags_in_use & BODY_HAS_EXTRA) spoil_other_groups(finder->grid, foresight);
     spoil_each_other(foresight);
-    for (uint32_t number = 0; number < finder->grid->level_count; number++)
-        if (grid_groups_meet(GROUP_PLAIN, finder->grid->levels[number].group))
-            search_bounces(step, finder, number, foresight);
+    search_bounces(step, finder, foresight);
     predict_sequels(step, agenda_horizon(agenda), foresight);
 }
