@@ -3,6 +3,9 @@
 #include "physics/kernels.h"
 #include "physics/sweeper.h"
 
+// Where most of a bucket is foreseen in vain, as in a fast or dense crowd, so many are not tried.
+enum { PAUSE = 16 };
+
 static inline bool is_band(const Sweeper *sweeper) {
     return sweeper->finder.end_slot != 0;
 }
@@ -266,13 +269,17 @@ void events_take_all(Sweeper *sweeper) {
     if (agenda->events.count == 0) return;
     Foresight *foresight = SCRATCH_ZEROED(agenda->scratch, Foresight, 1);
     agenda_open(agenda, sweeper->step->dt);
-    uint32_t numbers[FORESIGHT_BOUNCES];
+    uint32_t numbers[FORESIGHT_BOUNCES], pause = 0;
     for (uint32_t count; (count = agenda_open_bucket(agenda, numbers, FORESIGHT_BOUNCES)) > 0;) {
-        uint64_t barred = 0;
+        uint64_t barred = pause > 0 ? UINT64_MAX : 0;
+        pause -= pause > 0;
         for (uint32_t i = 0; is_band(sweeper) && i < count; i++)
             barred |= (uint64_t)is_for_another(sweeper, &agenda->events.items[numbers[i]]) << i;
         sweeper->step->grid.kernels->foresee(sweeper->step, &sweeper->finder, agenda, numbers,
                                              count, barred, foresight);
         take_bucket(sweeper, foresight);
+        uint32_t spoiled =
+            (uint32_t)__builtin_popcountll(foresight->spoiled & foresight_all(foresight));
+        if (2 * spoiled > foresight->count) pause = PAUSE;
     }
 }

@@ -56,7 +56,7 @@ typedef struct ContactBatch {
     float share_a[KERNEL_BATCH], share_b[KERNEL_BATCH]; // negated for a side that cannot turn
     float normal[KERNEL_BATCH], gap[KERNEL_BATCH];      // the impulses are those of one substep
 
-    // Pushing reads the last of these cache lines, and relaxing the others.
+    // Of the rest, pushing reads only the last, and so fewer cache lines.
     float tangent[KERNEL_BATCH], friction[KERNEL_BATCH];
     float first_gap[KERNEL_BATCH], total[KERNEL_BATCH]; // of `normal`, over the substeps
     float push_speed[KERNEL_BATCH];
@@ -148,8 +148,8 @@ struct Kernels {
 
     // `load` fills batches, given their nodes and pairs, and adds the first warm start to the
     // nodes. Before a substep moves them, `push` stops approach and opens overlaps. After it,
-    // `relax` takes back the speed that opening them gave. `conclude` is the last substep's
-    // `relax`, which also writes the loads and totals to the pairs, and Node.pushed.
+    // `relax` takes back the speed that opening them gave, and adds friction. `conclude` is the
+    // last substep's `relax`, which also writes the loads and totals to the pairs, and Node.pushed.
     SolverKernel *load, *push, *relax, *conclude;
 
     // Gives each of up to 64 members that was pushed, or has BODY_DRIVEN, that flag and the path
