@@ -8,6 +8,7 @@
 //     lane_sqrt(a)
 //     lane_min_count(counts, most)
 //     lane_narrow(low, high)           two Wides, rounded to floats
+//     quad_narrow(doubles)             two, rounded to floats, and then two zeros
 //     lane_bits(mask)                  bit n is set where lane n of a comparison is true
 //     lane_gather(base, offsets)       four floats from base + offsets[n], into lane n of a quad
 //     lane_scatter(base, offsets, q)   the reverse; where offsets repeat, the last lane wins
@@ -41,6 +42,9 @@ typedef double Wide __attribute__((vector_size(sizeof(Lane))));
 typedef int64_t WideMask __attribute__((vector_size(sizeof(Lane))));
 
 typedef float Narrow __attribute__((vector_size(sizeof(Lane) / 2))); // a Wide of floats
+
+// Four floats at either width.
+typedef float Quad __attribute__((vector_size(4 * sizeof(float)), may_alias));
 
 typedef struct WidePair {
     Wide x, y;

@@ -53,6 +53,10 @@ LANE_INLINE Wide wide_widen(Narrow narrow) {
     return _mm256_cvtps_pd(narrow);
 }
 
+LANE_INLINE Quad quad_narrow(const double *doubles) {
+    return _mm_cvtpd_ps(_mm_loadu_pd(doubles));
+}
+
 LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
     return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
 }

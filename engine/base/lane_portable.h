@@ -62,6 +62,10 @@ LANE_INLINE Wide wide_widen(Narrow narrow) {
     return (Wide){narrow[0], narrow[1]};
 }
 
+LANE_INLINE Quad quad_narrow(const double *doubles) {
+    return (Quad){(float)doubles[0], (float)doubles[1]};
+}
+
 LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
     return (Lane){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
 }

@@ -1,6 +1,7 @@
 // Boxes, parabolic paths and small numeric helpers, private to the physics.
 #pragma once
 
+#include "base/lane.h"
 #include "base/maths.h"
 #include "physics/types.h"
 
@@ -63,20 +64,9 @@ static inline Vec2 duo_vec2(Duo duo) {
     return (Vec2){duo[0], duo[1]};
 }
 
-typedef float Quad __attribute__((vector_size(4 * sizeof(float)), may_alias));
-
 static inline Quad quad_of_duos(Duo low, Duo high) {
     typedef double Four __attribute__((vector_size(4 * sizeof(double))));
     return __builtin_convertvector((Four){low[0], low[1], high[0], high[1]}, Quad);
-}
-
-// The upper half is zero.
-static inline Quad quad_of_duo(Duo low) {
-#ifdef __SSE2__
-    return __builtin_ia32_cvtpd2ps(low);
-#else
-    return quad_of_duos(low, (Duo){0, 0});
-#endif
 }
 
 typedef struct Box {

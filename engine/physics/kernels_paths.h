@@ -139,15 +139,15 @@ LANE_INLINE bool roll(const Step *step, const Coasting *all, BodyDetail *details
 // Returns their flags.
 LANE_INLINE uint32_t arrive(const Coasting *all) {
     uint32_t any = 0;
-    Vec2 motions[WIDE_WIDTH];
+    double motions[WIDE_WIDTH][2];
     void *places[WIDE_WIDTH];
-    FOR_WIDE(lane) places[lane] = &motions[lane];
+    FOR_WIDE(lane) places[lane] = motions[lane];
     wide_scatter(places, all->motion);
     WIDE_SCATTER(all->bodies, position, all->position);
     WIDE_SCATTER(all->bodies, velocity, all->velocity);
     FOR_WIDE(lane) {
         Body *body = all->bodies[lane];
-        Quad moved = quad_of_duo(duo_load(&motions[lane])) + all->tracks[lane]->sums;
+        Quad moved = quad_narrow(motions[lane]) + all->tracks[lane]->sums;
         memcpy(body->motion, &moved, sizeof body->motion);
         any |= body->flags &= ~BODY_PASSING_FLAGS;
     }

@@ -151,7 +151,8 @@ void solver_run(Solver *solver) {
         Duo fall = duo_load(&track_of(tracks, index, body->flags)->acceleration);
         before[i] = quad_of_duos(duo_load(&body->velocity), (Duo){body->spin * body->radius, 0});
         *(Quad *)&nodes[i] =
-            before[i] + quad_of_duo(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h);
+            before[i] +
+            quad_of_duos(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h, (Duo){0, 0});
         materials[i] = solver_material(body, &details[index]);
     }
     solver->motions = SCRATCH_ZEROED(step->scratch, Motion,
