@@ -26,15 +26,18 @@ static void a_loop_carries_on_after_its_device_is_lost(void **state) {
     assert_true(disk_write_atomically("openal.conf", SETTINGS, strlen(SETTINGS), &failure));
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){FULL_SIZE, usual.rlim_max});
     Device *device = device_open(&failure);
     Audio *audio = audio_create(device);
     Voice voice = synth_voice((Synth){WAVE_SINE, 400, .sustain = 0.1, .volume = 1});
     voice.loop = true;
     audio_update(audio, &voice, 1, 1);
+    // Not before that update, which would close a device that was lost already.
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){FULL_SIZE, usual.rlim_max});
     for (int i = 0; device && i < MOST_WAITS && !device_is_lost(device); i++) usleep(2000);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_non_null(device);
+    assert_true(device_is_lost(device));
+    assert_int_equal(unlink("heard.wav"), 0);
 
     for (int i = 0; i < MOST_WAITS && !is_playing_past_the_limit(); i++) {
         audio_update(audio, &voice, 1, 1);
