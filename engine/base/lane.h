@@ -98,6 +98,10 @@ LANE_INLINE Lane lane_abs(Lane a) {
     return (Lane)((LaneMask)a & INT32_MAX);
 }
 
+LANE_INLINE Wide wide_select(WideMask mask, Wide if_true, Wide if_false) {
+    return (Wide)((mask & (WideMask)if_true) | (~mask & (WideMask)if_false));
+}
+
 LANE_INLINE Wide wide_abs(Wide a) {
     return (Wide)((WideMask)a & INT64_MAX);
 }
@@ -136,10 +140,6 @@ LANE_INLINE Wide wide_dot(WidePair a, WidePair b) {
 
 LANE_INLINE Wide wide_of(double value) {
     return value - (Wide){0};
-}
-
-LANE_INLINE Wide wide_select(WideMask mask, Wide if_true, Wide if_false) {
-    return (Wide)((mask & (WideMask)if_true) | (~mask & (WideMask)if_false));
 }
 
 LANE_INLINE Wide wide_positive_part(Wide a) {

@@ -31,13 +31,11 @@ LANE_INLINE Wide wide_sqrt(Wide a) {
 }
 
 LANE_INLINE Wide wide_min(Wide a, Wide b) {
-    WideMask less = (WideMask)(a < b);
-    return (Wide)((less & (WideMask)a) | (~less & (WideMask)b));
+    return wide_select((WideMask)(a < b), a, b);
 }
 
 LANE_INLINE Wide wide_max(Wide a, Wide b) {
-    WideMask more = (WideMask)(a > b);
-    return (Wide)((more & (WideMask)a) | (~more & (WideMask)b));
+    return wide_select((WideMask)(a > b), a, b);
 }
 
 LANE_INLINE WidePair wide_gather(const void *const from[WIDE_WIDTH]) {

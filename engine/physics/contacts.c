@@ -113,7 +113,7 @@ typedef struct LoadCursor {
 static inline const Load *last_load(LoadCursor *cursor, Pair pair) {
     static const Load NONE;
     for (uint64_t wanted = pair_order(pair); cursor->next != cursor->end; cursor->next++) {
-        uint64_t order = pair_order((Pair){cursor->next->body, cursor->next->other});
+        uint64_t order = load_order(cursor->next);
         if (__builtin_expect(order < wanted, 0)) continue;
         const Load *choices[2] = {&NONE, cursor->next};
         cursor->next += order == wanted;
@@ -240,11 +240,8 @@ static void list_members(Solver *solver) {
         if (body->flags & BODY_TRACKED) travel = NEVER;
         double reach = (1.01 + NEIGHBOUR_MARGIN) * body->radius +
                        lesser(travel, WALL_LOOKAHEAD * body->radius);
-        Vec2 centre = body->position;
-        bool in_the_clear = centre.x - reach > clear.low.x && centre.x + reach < clear.high.x &&
-                            centre.y - reach > clear.low.y && centre.y + reach < clear.high.y;
-        if (!in_the_clear && !(body->flags & BODY_PUSHES) &&
-            !walls_gather(solver, index, &next_load))
+        if (!box_contains(clear, box_around(body->position, reach)) &&
+            !(body->flags & BODY_PUSHES) && !walls_gather(solver, index, &next_load))
             body->flags &= ~BODY_CALM;
         body->flags &= ~BODY_NEAR;
         calm += (body->flags & (BODY_CALM | BODY_SOLID | BODY_SENSOR)) == (BODY_CALM | BODY_SOLID);

@@ -60,10 +60,6 @@ static inline void duo_store(Vec2 *to, Duo duo) {
     memcpy(to, &duo, sizeof duo);
 }
 
-static inline Vec2 duo_vec2(Duo duo) {
-    return (Vec2){duo[0], duo[1]};
-}
-
 static inline Quad quad_of_duos(Duo low, Duo high) {
     typedef double Four __attribute__((vector_size(4 * sizeof(double))));
     return __builtin_convertvector((Four){low[0], low[1], high[0], high[1]}, Quad);

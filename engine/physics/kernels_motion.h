@@ -103,23 +103,17 @@ typedef struct Ends {
 LANE_INLINE Ends gather_ends(Seats seats, const ContactBatch *batch, size_t lane,
                              const ContactSystem *system, Pass pass) {
     const Node *nodes = system->nodes;
-    Ends ends = {gather_velocities(&nodes->vx, seats.a), gather_velocities(&nodes->vx, seats.b),
-                 lane_load(batch->gap + lane)};
-    if (pass == PASS_PUSH) {
-        ends.a = lane_gather_two(nodes, seats.a, sizeof(float));
-        ends.b = lane_gather_two(nodes, seats.b, sizeof(float));
-    }
-    if (pass == PASS_CONCLUDE) {
-        ends.a = lane_gather(&nodes->vx, seats.a);
-        ends.b = lane_gather(&nodes->vx, seats.b);
-    }
-    if (pass != PASS_PUSH) {
-        LaneQuad a = gather_motions(system->motions, seats.a);
-        LaneQuad b = gather_motions(system->motions, seats.b);
-        ends.gap = lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
-                                                         (a.b - b.b) * lane_load(batch->ny + lane));
-    }
-    return ends;
+    if (pass == PASS_PUSH)
+        return (Ends){lane_gather_two(nodes, seats.a, sizeof(float)),
+                      lane_gather_two(nodes, seats.b, sizeof(float)), lane_load(batch->gap + lane)};
+    LaneQuad a = gather_motions(system->motions, seats.a),
+             b = gather_motions(system->motions, seats.b);
+    Lane gap = lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
+                                                     (a.b - b.b) * lane_load(batch->ny + lane));
+    if (pass == PASS_CONCLUDE)
+        return (Ends){lane_gather(&nodes->vx, seats.a), lane_gather(&nodes->vx, seats.b), gap};
+    return (Ends){gather_velocities(&nodes->vx, seats.a), gather_velocities(&nodes->vx, seats.b),
+                  gap};
 }
 
 // The impulse that brings the speed of parting towards what the gap calls for.

@@ -87,10 +87,12 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
             any |= a[lane]->flags | b[lane]->flags;
             all &= a[lane]->flags & b[lane]->flags;
         }
-        if (flags_are_odd(any, all)) FOR_WIDE(lane)
-        odd |= (uint64_t)flags_are_odd(a[lane]->flags | b[lane]->flags,
-                                       a[lane]->flags & b[lane]->flags)
-               << (first + lane);
+        if (flags_are_odd(any, all)) {
+            FOR_WIDE(lane) {
+                uint32_t of_a = a[lane]->flags, of_b = b[lane]->flags;
+                odd |= (uint64_t)flags_are_odd(of_a | of_b, of_a & of_b) << (first + lane);
+            }
+        }
         WidePair offset = wide_sub(WIDE_GATHER(a, position), WIDE_GATHER(b, position));
         WidePair velocity = wide_sub(WIDE_GATHER(a, velocity), WIDE_GATHER(b, velocity));
         WidePair motion = wide_scale(velocity, dt);

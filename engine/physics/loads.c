@@ -2,18 +2,14 @@
 
 #include <string.h>
 
-static uint64_t order_of(const Load *load) {
-    return pair_order((Pair){load->body, load->other});
-}
-
 const Load *loads_find(const World *world, uint32_t a, uint32_t b) {
     const Load *load = world->pair_loads.items;
     uint64_t wanted = pair_order(pair_in_order((Pair){a, b}));
     uint32_t count = world->pair_loads.count;
     if (count == 0) return NULL;
     for (; count > 1; count -= count / 2)
-        load += order_of(&load[count / 2]) <= wanted ? count / 2 : 0;
-    return order_of(load) == wanted && load_is_borne(load) ? load : NULL;
+        load += load_order(&load[count / 2]) <= wanted ? count / 2 : 0;
+    return load_order(load) == wanted && load_is_borne(load) ? load : NULL;
 }
 
 static bool is_asleep(const World *world, const Load *load) {
@@ -43,7 +39,7 @@ static void merge(Scratch *scratch, Loads *loads, size_t count) {
     memcpy(fresh, items + kept, count * sizeof *items);
     while (count > 0) {
         Load *last = &items[kept + count - 1];
-        bool old = kept > 0 && order_of(&items[kept - 1]) > order_of(&fresh[count - 1]);
+        bool old = kept > 0 && load_order(&items[kept - 1]) > load_order(&fresh[count - 1]);
         *last = old ? items[--kept] : fresh[--count];
     }
 }

@@ -8,3 +8,7 @@
 bool loads_store(const Solver *solver);
 // NULL if the pair bore nothing.
 const Load *loads_find(const World *world, uint32_t a, uint32_t b);
+
+static inline uint64_t load_order(const Load *load) {
+    return pair_order((Pair){load->body, load->other});
+}

@@ -61,9 +61,9 @@ static void predict_pushing_pair(Sweeper *sweeper, uint32_t a, uint32_t b, const
 }
 
 void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
-    uint32_t low = a < b ? a : b;
-    b ^= a ^ low;
-    a = low;
+    Pair pair = pair_in_order((Pair){a, b});
+    a = pair.a;
+    b = pair.b;
     const Body *first = &sweeper->world->bodies[a], *second = &sweeper->world->bodies[b];
     sweeper->finder.work += WORK_OF_A_PAIR;
     if (!rules_bodies_meet(sweeper->world, a, b, first->flags, second->flags)) return;
@@ -109,7 +109,7 @@ void predict_pairs(Sweeper *sweeper, const Pair *pairs, size_t count) {
                     *second = track_of(step->tracks, pair.b, b->flags);
         double start = greater(first->time, second->time);
         if (((a->flags | b->flags) & BODY_UNFREE_FLAGS) || start > sweeper->now ||
-            !tracks_fall_alike(first, second)) {
+            !vec2_equal(first->acceleration, second->acceleration)) {
             predict_pair(sweeper, pair.a, pair.b);
             continue;
         }

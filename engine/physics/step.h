@@ -58,10 +58,6 @@ static inline const Track *track_of(const Track *tracks, size_t index, uint32_t 
     return &tracks[(ptrdiff_t)index | ((ptrdiff_t)(flags / BODY_TRACKED & 1) - 1)];
 }
 
-static inline bool tracks_fall_alike(const Track *a, const Track *b) {
-    return vec2_taxicab(duo_vec2(duo_load(&a->acceleration) - duo_load(&b->acceleration))) <= 0;
-}
-
 static inline Vec2 step_acceleration(const Step *step, uint32_t index) {
     uint32_t flags = step->world->bodies[index].flags;
     if (flags & (BODY_FIXED | BODY_ASLEEP)) return (Vec2){0, 0};

@@ -82,6 +82,6 @@ typedef struct Impact {
 Impact impact_of_pair(const Sweeper *sweeper, uint32_t a, uint32_t b, double time, double load);
 Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uint32_t piece,
                       double time);
-// Carries out an impact that is not a plain bounce, a press or a sensing, and sets `turned` for
-// each side whose path changed.
+// Carries out a press, a sensing or any impact but a plain bounce, and sets `turned` for each side
+// whose path changed.
 void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]);
