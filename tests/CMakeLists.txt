@@ -36,7 +36,7 @@ endforeach()
 # for a sanitizer on a busy machine; tests of the limit set their own.
 if(TARGET orrery)
   file(GLOB_RECURSE lua_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-       lua/*_test.lua e2e/*_test.lua)
+       lua/*_test.lua e2e/*_test.lua compat/*_test.lua)
   foreach(source IN LISTS lua_tests)
     string(REGEX REPLACE "\\.lua$" "" name ${source})
     add_test(NAME ${name} COMMAND orrery test --time-limit 60 ${CMAKE_CURRENT_SOURCE_DIR}/${source})

@@ -77,6 +77,7 @@ sort_sources() {
     case $file in
       *.c | *.h) C_FILES+=("$file") ;;
       tests/lua/scenes/fixtures/*) ;; # Scenes as their authors wrote them, which must run unchanged.
+      tests/compat/*/*/*) ;; # Scenes as they were released.
       scripts/*.lua) LUA_FILES+=("$file") TYPED_FILES+=("$file") ;;
       *.lua) LUA_FILES+=("$file") ;;
       *.sh | .ci/run) SHELL_FILES+=("$file") ;;
