@@ -1,10 +1,11 @@
-# orrery_module(NAME [LIBRARY...]) builds the current folder as the library orrery_NAME.
+# orrery_module(NAME [LIBRARY...]) builds the current folder and its sub-folders as the library
+# orrery_NAME.
 #
 # Platform differences are files: *_native.c is left out of the web build, *_web.c is left out of
 # the others, and *_avx2.c is built, with AVX2 enabled, for x86-64 alone. main.c and main_web.c
 # are never included. *_web.js is linked into the web build as an Emscripten library.
 function(orrery_module name)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
   list(FILTER sources EXCLUDE REGEX "/main(_web)?\\.c$")
   if(EMSCRIPTEN)
     list(FILTER sources EXCLUDE REGEX "_native\\.c$")
@@ -22,7 +23,7 @@ function(orrery_module name)
     target_compile_definitions(orrery_${name} PRIVATE ORRERY_HAVE_AVX2)
   endif()
 
-  file(GLOB scripts CONFIGURE_DEPENDS *_web.js)
+  file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *_web.js)
   if(EMSCRIPTEN AND scripts)
     set_property(TARGET orrery_${name} PROPERTY INTERFACE_LINK_DEPENDS ${scripts})
     list(TRANSFORM scripts PREPEND --js-library=)

@@ -4,7 +4,7 @@
 #include "platform/headless.h"
 #include "render/render.h"
 #include "timeline/timeline.h"
-#include "tools/gif.h"
+#include "tools/capture/gif.h"
 
 typedef struct Capture {
     // A window lends its own. Otherwise a headless one is made, only if a picture is wanted.

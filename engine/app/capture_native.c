@@ -1,6 +1,6 @@
 #include "app/capture.h"
 
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>

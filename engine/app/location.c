@@ -1,6 +1,6 @@
 #include "app/location.h"
 
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "base/suggest.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "app/commands.h"
 #include "app/location.h"
 #include "app/report.h"
-#include "base/disk.h"
-#include "tools/driver.h"
+#include "base/os/disk.h"
+#include "tools/testing/driver.h"
 
 #include <stdio.h>
 #include <unistd.h>

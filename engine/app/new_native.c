@@ -2,7 +2,7 @@
 #include "app/commands.h"
 #include "app/location.h"
 #include "app/report.h"
-#include "base/disk.h"
+#include "base/os/disk.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "app/options.h"
 
-#include "base/jobs.h"
+#include "base/os/jobs.h"
 #include "base/suggest.h"
 
 #include <errno.h>

@@ -1,8 +1,9 @@
 // What is shown over the game in a window: an author gets the tools, and the player of an exported
-// game only a notice if it stops. The functions mean what their namesakes in tools/tools.h do.
+// game only a notice if it stops. The functions mean what their namesakes in tools/editor/tools.h
+// do.
 #pragma once
 
-#include "tools/tools.h"
+#include "tools/editor/tools.h"
 
 typedef struct Overlay {
     TimelineListener listener; // its context is the first argument of the rest

@@ -4,7 +4,7 @@
 #include "app/playtest.h"
 #include "app/report.h"
 #include "assets/font.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "script/script.h"
 
 #include <stdlib.h>

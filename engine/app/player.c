@@ -1,7 +1,7 @@
 #include "app/player.h"
 
 #include "app/report.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "timeline/recording.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "app/commands.h"
 #include "app/player.h"
 #include "app/system.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 static void run_in_real_time(Session *session) {
     Pacer pacer = {0};

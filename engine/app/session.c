@@ -2,7 +2,7 @@
 
 #include "app/report.h"
 #include "app/system.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "script/script.h"
 #include "timeline/recording.h"
 

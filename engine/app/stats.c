@@ -1,7 +1,7 @@
 #include "app/stats.h"
 
 #include "app/system.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "app/system.h"
 
-#include "base/clock.h"
-#include "base/disk.h"
+#include "base/os/clock.h"
+#include "base/os/disk.h"
 
 #include <locale.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "assets/folder.h"
 
 #include "assets/files.h"
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "base/suggest.h"
 
 #include <dirent.h>

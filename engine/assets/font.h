@@ -6,7 +6,7 @@
 
 #include "assets/blob.h"
 #include "base/failure.h"
-#include "base/vec2.h"
+#include "base/math/vec2.h"
 
 typedef struct Font Font;
 

@@ -1,7 +1,7 @@
 #include "assets/image.h"
 
 #include "assets/jpeg.h"
-#include "base/disk.h"
+#include "base/os/disk.h"
 
 #include <limits.h>
 #include <stb_image.h>

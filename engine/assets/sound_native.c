@@ -1,6 +1,6 @@
 #include "assets/sound_reader.h"
 #include "base/bytes.h"
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 #include <sndfile.h>
 #include <stdlib.h>

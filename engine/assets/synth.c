@@ -1,8 +1,8 @@
 #include "assets/synth.h"
 
 #include "base/hash.h"
-#include "base/maths.h"
-#include "base/rng.h"
+#include "base/math/maths.h"
+#include "base/math/rng.h"
 
 #include <string.h>
 

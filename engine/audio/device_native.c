@@ -1,7 +1,7 @@
 #include "audio/cache.h"
 #include "audio/device.h"
 #include "audio/stream.h"
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 #define AL_ALEXT_PROTOTYPES
 #include <AL/alext.h>

@@ -2,7 +2,7 @@
 // Small ones come from slabs: aligned large blocks cut into equal cells, given back when empty.
 #include "base/heap.h"
 
-#include "base/pages.h"
+#include "base/os/pages.h"
 
 #include <assert.h>
 #include <stdalign.h>

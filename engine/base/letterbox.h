@@ -1,7 +1,7 @@
 // Where a scene lies in a window: as large as fits, centred, on whole pixels.
 #pragma once
 
-#include "base/vec2.h"
+#include "base/math/vec2.h"
 
 // In framebuffer pixels, from the top left.
 typedef struct Letterbox {

@@ -1,6 +1,6 @@
 #include "draw/camera.h"
 
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 Matrix matrix_multiply(const Matrix *outer, const Matrix *inner) {
     return (Matrix){matrix_direction(outer, inner->x_axis), matrix_direction(outer, inner->y_axis),

@@ -1,7 +1,7 @@
 // Affine maps of the plane, and the camera that maps the world to the logical screen.
 #pragma once
 
-#include "base/vec2.h"
+#include "base/math/vec2.h"
 
 #include <stdbool.h>
 

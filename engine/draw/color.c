@@ -1,6 +1,6 @@
 #include "draw/color.h"
 
-#include "base/maths.h"
+#include "base/math/maths.h"
 #include "base/suggest.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "draw/motion.h"
 
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The Linux export: this executable, which looks for libraries in lib/ and for a game beside
 // itself, with those libraries and their licences.
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "export/parcel.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "export/parcel.h"
 
 #include "assets/folder.h"
-#include "base/disk.h"
+#include "base/os/disk.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 // The web export: a page, the runtime that scripts/dev/web.sh built, and the game.
 #include "assets/sound.h"
-#include "base/disk.h"
 #include "base/hash.h"
+#include "base/os/disk.h"
 #include "export/parcel.h"
 
 #include <inttypes.h>

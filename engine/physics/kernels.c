@@ -1,9 +1,9 @@
-#include "physics/kernels_foresight.h"
-#include "physics/kernels_grid.h"
-#include "physics/kernels_join.h"
-#include "physics/kernels_motion.h"
-#include "physics/kernels_pairs.h"
-#include "physics/kernels_paths.h"
+#include "physics/broadphase/kernels_grid.h"
+#include "physics/broadphase/kernels_join.h"
+#include "physics/integrate/kernels_paths.h"
+#include "physics/solver/kernels_motion.h"
+#include "physics/solver/kernels_pairs.h"
+#include "physics/sweep/kernels_foresight.h"
 
 const Kernels kernels_portable = {trace,   locate,   fill,    next_outside, join,   search,
                                   foresee, spoil,    predict, gauge,        load,   push,

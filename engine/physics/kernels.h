@@ -2,9 +2,9 @@
 // for each instruction set. Every set gives the same bits.
 #pragma once
 
-#include "physics/advance.h"
-#include "physics/foresight.h"
-#include "physics/world.h"
+#include "physics/integrate/advance.h"
+#include "physics/sweep/foresight.h"
+#include "physics/world/world.h"
 
 // Arrays are laid out and padded for this many lanes, whatever the processor has.
 enum { KERNEL_BATCH = 8 };

@@ -19,7 +19,7 @@
 #include "base/failure.h"
 #include "base/hash.h"
 #include "base/heap.h"
-#include "base/jobs.h"
+#include "base/os/jobs.h"
 #include "physics/body.h"
 #include "physics/joint.h"
 #include "physics/query.h"

@@ -1,8 +1,8 @@
-#include "physics/step.h"
+#include "physics/step/step.h"
 
-#include "base/clock.h"
-#include "physics/drag.h"
-#include "physics/faces.h"
+#include "base/os/clock.h"
+#include "physics/query/drag.h"
+#include "physics/world/faces.h"
 
 // A longer step is taken in parts, so that slow ticks and fast-forward leave contacts as stiff.
 #define LONGEST_PART (1.0 / 45)

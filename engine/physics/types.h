@@ -1,7 +1,7 @@
 // The handles and limits that the physics headers share.
 #pragma once
 
-#include "base/vec2.h"
+#include "base/math/vec2.h"
 
 #include <stdbool.h>
 #include <stddef.h>

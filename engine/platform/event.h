@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/keys.h"
-#include "base/vec2.h"
+#include "base/math/vec2.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 //
 // Emscripten's GLFW is not used: it names keys by the keyboard's layout, and knows nothing of
 // touch or of dense displays.
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "platform/event_queue.h"
 #include "platform/window.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/shaders.h"
-#include "render/splat.h"
+#include "render/software/splat.h"
 
 // The part of a pen that is GL state.
 typedef struct BatchStyle {

@@ -1,6 +1,6 @@
 #include "render/effects.h"
 
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 // The bloom is worked out at this many pixels on the shorter side, so it looks the same at any
 // size.

@@ -1,7 +1,7 @@
 // Circles, rings, arcs and rectangles.
 #include "render/painter.h"
 
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 // Up to this many pixels, a float holds a distance finely enough to smooth an edge.
 #define FLOAT_REACH 8192.0

@@ -1,6 +1,6 @@
 #include "render/painter.h"
 
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 // The life of a Script, its protected entry, and its limits.
 #include "script/script.h"
 
-#include "script/chunk.h"
-#include "script/sandbox.h"
-#include "script/serial.h"
-#include "script/state.h"
+#include "script/program/chunk.h"
+#include "script/stdlib/sandbox.h"
+#include "script/vm/serial.h"
+#include "script/vm/state.h"
 
 #include <assert.h>
 #include <stdlib.h>

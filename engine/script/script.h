@@ -13,7 +13,7 @@
 #include "base/failure.h"
 #include "base/hash.h"
 #include "base/heap.h"
-#include "base/rng.h"
+#include "base/math/rng.h"
 
 #include <lauxlib.h>
 #include <lua.h>

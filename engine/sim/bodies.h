@@ -2,11 +2,11 @@
 // its callbacks.
 #pragma once
 
-#include "sim/game.h"
-#include "sim/kind.h"
-#include "sim/object.h"
-#include "sim/sprite.h"
-#include "sim/trail.h"
+#include "sim/bind/object.h"
+#include "sim/entities/kind.h"
+#include "sim/game/game.h"
+#include "sim/media/sprite.h"
+#include "sim/state/trail.h"
 
 typedef enum Callback {
     CALLBACK_UPDATE = 1 << 0,

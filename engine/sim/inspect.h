@@ -10,7 +10,7 @@
 // these forms are for good.
 #pragma once
 
-#include "sim/game.h"
+#include "sim/game/game.h"
 
 typedef struct InspectQuery {
     const char *path;

@@ -2,8 +2,8 @@
 // copy of its definition, which stays readable after it is removed.
 #pragma once
 
-#include "sim/game.h"
-#include "sim/object.h"
+#include "sim/bind/object.h"
+#include "sim/game/game.h"
 
 // What the two have in common, at the start of each.
 typedef struct Part {

@@ -2,7 +2,7 @@
 
 #include "script/inspect.h"
 #include "sim/bodies.h"
-#include "sim/picture.h"
+#include "sim/frame/picture.h"
 
 #include <stdio.h>
 #include <stdlib.h>

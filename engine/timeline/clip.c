@@ -1,6 +1,6 @@
 // A clip is simulated in the game's own heap, between the game's ticks. A snapshot can be restored
 // only there, so a second sim would have to simulate the whole run from its start.
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "timeline/state.h"
 
 #include <stdlib.h>

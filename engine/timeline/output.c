@@ -1,4 +1,4 @@
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "timeline/state.h"
 
 #include <errno.h>

@@ -1,12 +1,12 @@
 // The inside of a timeline, shared by the files of this folder alone.
 #pragma once
 
-#include "base/writer.h"
+#include "base/os/writer.h"
 #include "script/script.h"
-#include "timeline/keyframes.h"
+#include "timeline/history/keyframes.h"
+#include "timeline/history/waypoints.h"
 #include "timeline/marks.h"
-#include "timeline/recorder.h"
-#include "timeline/waypoints.h"
+#include "timeline/recording/recorder.h"
 
 // In the order that timeline_error prefers them.
 typedef enum Fault { FAULT_LOAD, FAULT_TICK, FAULT_DRAW, FAULT_COUNT } Fault;

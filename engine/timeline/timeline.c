@@ -1,5 +1,5 @@
 // The modes, and the way in for events.
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "timeline/recording.h"
 #include "timeline/state.h"
 

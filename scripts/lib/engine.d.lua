@@ -1,5 +1,5 @@
 ---@meta
--- What each file of scripts/lib receives from engine/sim/api.c as its argument.
+-- What each file of scripts/lib receives from engine/sim/api/api.c as its argument.
 
 ---@class Engine
 ---@field api table<string, any> The globals that scenes will get. A file adds its module here.

@@ -1,4 +1,4 @@
--- What engine/tools/tools.c calls: it routes events, and lays the tools out.
+-- What engine/tools/editor/tools.c calls: it routes events, and lays the tools out.
 local capture = require "tools.capture"
 local commands = require "tools.commands"
 local console = require "tools.console"

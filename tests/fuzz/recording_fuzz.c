@@ -1,9 +1,9 @@
 // A libFuzzer target for the reader of recordings; run.sh in this folder builds and runs it.
 //
 // Whatever the reader accepts must be written and read again as the same run.
-#include "timeline/record.h"
-#include "timeline/recorded.h"
-#include "timeline/recorder.h"
+#include "timeline/recording/record.h"
+#include "timeline/recording/recorded.h"
+#include "timeline/recording/recorder.h"
 
 #include <assert.h>
 #include <string.h>

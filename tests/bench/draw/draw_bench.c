@@ -6,7 +6,7 @@
 //
 // With ORRERY_BENCH_GL set, crowds go through GL even when it is in software. ORRERY_BENCH_TICKS
 // is the number of ticks to play first.
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "platform/headless.h"
 #include "render/render.h"
 #include "script/script.h"

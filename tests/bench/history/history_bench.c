@@ -4,8 +4,8 @@
 //
 // The scene plays on one thread, with frames, random keys, a mouse that never rests and a click
 // every ten seconds.
-#include "base/clock.h"
-#include "base/rng.h"
+#include "base/math/rng.h"
+#include "base/os/clock.h"
 #include "script/script.h"
 #include "timeline/timeline.h"
 

@@ -1,6 +1,6 @@
 // A whole step of attracting bodies, beside a direct sum of their forces in the same kernel.
-#include "base/clock.h"
-#include "base/maths.h"
+#include "base/math/maths.h"
+#include "base/os/clock.h"
 #include "physics/kernels.h"
 #include "physics/physics.h"
 #include "workload.h"

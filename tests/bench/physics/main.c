@@ -3,7 +3,7 @@
 // Each run is a process of its own, so that its peak memory is its own, and the engines take
 // short turns, so that all meet the same load on the machine.
 #include "base/buffer.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "workload.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "workload.h"
 
 #include "base/buffer.h"
-#include "base/maths.h"
+#include "base/math/maths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // bench_script
 //
 // What the watchdog and the ordered `pairs` cost. Each workload runs with and without, in turns.
-#include "script/state.h"
+#include "script/vm/state.h"
 
 #include <lualib.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 //
 // Plays a scene on one thread and draws each tick offscreen, waiting for GL to finish. Prints the
 // mean milliseconds of a whole frame, and of the tick alone.
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "platform/headless.h"
 #include "render/render.h"
 #include "script/script.h"

@@ -1,6 +1,6 @@
 #include "assets/files.h"
 #include "assets/watch.h"
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "unit.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #include "assets/glsl.h"
 #include "assets/image.h"
 #include "assets/jpeg.h"
-#include "base/rng.h"
+#include "base/math/rng.h"
 #include "unit.h"
 
 #include <stb_image_write.h>

@@ -1,5 +1,5 @@
 #include "assets/sound_reader.h"
-#include "base/rng.h"
+#include "base/math/rng.h"
 #include "listen.h"
 
 #include <math.h>

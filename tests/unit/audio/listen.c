@@ -1,8 +1,8 @@
 #include "listen.h"
 
 #include "assets/sound.h"
-#include "base/disk.h"
-#include "base/maths.h"
+#include "base/math/maths.h"
+#include "base/os/disk.h"
 
 #include <stdlib.h>
 #include <unistd.h>

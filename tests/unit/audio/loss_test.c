@@ -1,5 +1,5 @@
 // A device that stops working. OpenAL's file writer is one, once its file may grow no more.
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "listen.h"
 
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "base/maths.h"
+#include "base/math/maths.h"
 #include "listen.h"
 
 #include <stdlib.h>

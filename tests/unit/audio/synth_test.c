@@ -1,4 +1,4 @@
-#include "base/rng.h"
+#include "base/math/rng.h"
 #include "listen.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "unit.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "base/heap.h"
+#include "base/math/rng.h"
 #include "base/poison.h"
-#include "base/rng.h"
 #include "unit.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "base/jobs.h"
+#include "base/os/jobs.h"
 #include "unit.h"
 
 enum { MOST_TASKS = 40, BATCHES = 400 };

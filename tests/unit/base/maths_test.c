@@ -1,7 +1,7 @@
 // The reference is the C library's long double functions, which carry at least 11 more bits.
 #include "base/buffer.h"
-#include "base/maths.h"
-#include "base/rng.h"
+#include "base/math/maths.h"
+#include "base/math/rng.h"
 #include "unit.h"
 
 #include <float.h>

@@ -1,5 +1,5 @@
 #include "base/buffer.h"
-#include "base/rng.h"
+#include "base/math/rng.h"
 #include "unit.h"
 
 static void matches_the_reference_xoshiro(void **state) {

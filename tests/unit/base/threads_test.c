@@ -1,4 +1,4 @@
-#include "base/writer.h"
+#include "base/os/writer.h"
 #include "unit.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "export/export.h"
 #include "unit.h"
 

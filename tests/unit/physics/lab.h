@@ -1,8 +1,8 @@
 // A world to experiment in, and the measurements that the physics tests share.
 #pragma once
 
-#include "base/maths.h"
-#include "base/rng.h"
+#include "base/math/maths.h"
+#include "base/math/rng.h"
 #include "physics/physics.h"
 #include "unit.h"
 

@@ -1,6 +1,6 @@
 // What holds for any world.
 #include "lab.h"
-#include "physics/step.h"
+#include "physics/step/step.h"
 
 #include <stdlib.h>
 

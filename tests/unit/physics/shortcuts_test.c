@@ -1,6 +1,6 @@
 // What the step foresees and remembers to save time must change nothing.
 #include "lab.h"
-#include "physics/world.h"
+#include "physics/world/world.h"
 
 #include <stdlib.h>
 

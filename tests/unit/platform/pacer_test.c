@@ -1,4 +1,4 @@
-#include "base/rng.h"
+#include "base/math/rng.h"
 #include "platform/pacer.h"
 #include "unit.h"
 

@@ -1,4 +1,4 @@
-#include "base/rng.h"
+#include "base/math/rng.h"
 #include "platform/event_queue.h"
 #include "platform/glfw_keys.h"
 #include "platform/window.h"

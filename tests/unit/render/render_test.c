@@ -1,7 +1,7 @@
 // What a Lua test cannot reach: other sizes of window, frames between ticks, and both routes for
 // crowds. tests/lua/draw has the rest.
 #include "assets/font.h"
-#include "base/rng.h"
+#include "base/math/rng.h"
 #include "platform/headless.h"
 #include "render/program.h"
 #include "render/render.h"

@@ -1,7 +1,7 @@
 // Tests of the whole API at once. Each is a scene in this folder, which is lent a way to see the
 // names that the engine serves through metatables.
 #include "script/program.h"
-#include "sim/game.h"
+#include "sim/game/game.h"
 #include "unit.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // The files in tests/fixtures were written by the first release. Every later one must open them, so
 // neither they nor what is expected of them here may change.
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "rig.h"
 
 #define FIXTURES TEST_FOLDER "/../../fixtures"

@@ -1,6 +1,6 @@
 #include "base/hash.h"
-#include "base/rng.h"
-#include "timeline/keyframes.h"
+#include "base/math/rng.h"
+#include "timeline/history/keyframes.h"
 #include "unit.h"
 
 #include <string.h>

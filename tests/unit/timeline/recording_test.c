@@ -1,8 +1,8 @@
-#include "base/disk.h"
-#include "base/rng.h"
+#include "base/math/rng.h"
+#include "base/os/disk.h"
 #include "rig.h"
-#include "timeline/record.h"
-#include "timeline/recorded.h"
+#include "timeline/recording/record.h"
+#include "timeline/recording/recorded.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Errors, and what a game may deliver to the outside.
-#include "base/disk.h"
+#include "base/os/disk.h"
 #include "draw/draw.h"
 #include "rig.h"
 

@@ -1,9 +1,9 @@
 #include "desk.h"
 
 #include "assets/watch.h"
-#include "base/clock.h"
+#include "base/os/clock.h"
 #include "timeline/recording.h"
-#include "tools/bridge.h"
+#include "tools/editor/bridge.h"
 
 #include <stdlib.h>
 #include <string.h>

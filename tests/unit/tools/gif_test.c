@@ -1,7 +1,7 @@
 // GIFs are read back with giflib's decoder, and played as a viewer would.
-#include "base/disk.h"
-#include "base/rng.h"
-#include "tools/gif.h"
+#include "base/math/rng.h"
+#include "base/os/disk.h"
+#include "tools/capture/gif.h"
 #include "unit.h"
 
 #include <dirent.h>

@@ -1,9 +1,0 @@
-// Newtonian attraction: an exact sum for a few sources, and Barnes and Hut's tree for many.
-#pragma once
-
-#include "physics/step.h"
-
-// Each body's acceleration by index, in the step's scratch. It is taken where the bodies will be
-// halfway through the step, which makes the step a leapfrog: symplectic, and of the second order.
-// NULL if nothing attracts.
-const Vec2 *attraction_compute(Step *step);

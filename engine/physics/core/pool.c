@@ -1,0 +1,51 @@
+#include "physics/core/pool.h"
+
+#include <string.h>
+
+static Slot *slot_at(const Pool *pool, uint32_t index, size_t item_size) {
+    return (Slot *)((char *)pool->items + index * item_size);
+}
+
+void *pool_fit_array(Heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
+    bool fits = items && wanted <= *capacity;
+    size_t roomy = wanted + wanted / 4 + 8;
+    if (fits && *capacity / 4 <= roomy) return items;
+    if (roomy > NO_INDEX / item_size) return NULL;
+    void *moved = heap_resize(heap, items, *capacity * item_size, roomy * item_size);
+    if (!moved) return fits ? items : NULL;
+    *capacity = (uint32_t)roomy;
+    return moved;
+}
+
+uint32_t pool_take(Pool *pool, Heap *heap, size_t item_size) {
+    uint32_t index = pool->first_free, generation = 1;
+    if (pool->count < pool->limit) {
+        const Slot *freed = slot_at(pool, index, item_size);
+        pool->first_free = freed->next_free;
+        generation = freed->generation + 1;
+    } else {
+        void *items =
+            pool_fit_array(heap, pool->items, &pool->capacity, pool->limit + 1, item_size);
+        if (!items) return NO_INDEX;
+        pool->items = items;
+        index = pool->limit++;
+    }
+    pool->count++;
+    Slot *slot = memset(slot_at(pool, index, item_size), 0, item_size);
+    slot->generation = generation;
+    return index;
+}
+
+void pool_release(Pool *pool, uint32_t index, size_t item_size) {
+    Slot *slot = slot_at(pool, index, item_size);
+    slot->generation++;
+    slot->next_free = pool->first_free;
+    pool->first_free = index;
+    pool->count--;
+}
+
+uint32_t pool_generation(const Pool *pool, uint32_t index, size_t item_size) {
+    if (index >= pool->limit) return 0;
+    const Slot *slot = slot_at(pool, index, item_size);
+    return slot_in_use(slot) ? slot->generation : 0;
+}

@@ -1,0 +1,234 @@
+// The kernels that give bodies their paths from the solver, and move them along. Only kernels*.c
+// include this.
+#pragma once
+
+#include "base/simd/lane.h"
+#include "physics/kernels.h"
+
+// As saturate.
+LANE_INLINE Wide saturated(Wide value, double limit) {
+    Wide within = wide_max(wide_min(value, wide_of(limit)), wide_of(-limit));
+    return (Wide)((WideMask)within & (WideMask)(wide_abs(value) >= 0));
+}
+
+// What the solver has added to a speed that it was given in single precision.
+LANE_INLINE Wide gain_of(Narrow solved, Wide first) {
+    return wide_widen(solved - __builtin_convertvector(first, Narrow));
+}
+
+// Any change of velocity beyond what free fall could make comes at the start: spread over the
+// step, it would go on after a bounce and add to it. Returns the errors.
+LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track *const *old,
+                             Track *const *tracks, const Node *const *nodes,
+                             const Motion *const *motions) {
+    Wide dt = wide_of(step->dt), inverse_dt = wide_of(step->inverse_dt);
+    WidePair first = WIDE_GATHER(bodies, velocity), size = WIDE_GATHER(bodies, radius);
+    WidePair fall = WIDE_GATHER(old, acceleration);
+    WidePair change = {saturated(gain_of(NARROW_OF(nodes, vx), first.x), PHYSICS_MAX_SPEED),
+                       saturated(gain_of(NARROW_OF(nodes, vy), first.y), PHYSICS_MAX_SPEED)};
+    WidePair motion = {saturated(wide_widen(NARROW_OF(motions, dx)), PHYSICS_MAX_SPEED * step->dt),
+                       saturated(wide_widen(NARROW_OF(motions, dy)), PHYSICS_MAX_SPEED * step->dt)};
+    WidePair acceleration = wide_scale(change, inverse_dt);
+    Wide most = wide_dot(fall, fall), square = wide_dot(acceleration, acceleration);
+    acceleration = wide_scale(
+        acceleration, wide_select((WideMask)(square > most), wide_sqrt(most / square), wide_of(1)));
+    WidePair velocity = wide_add(wide_scale(motion, inverse_dt), wide_scale(acceleration, -dt / 2));
+    WidePair drift =
+        wide_sub(wide_add(velocity, wide_scale(acceleration, dt)), wide_add(first, change));
+    size.y = saturated(size.y + gain_of(NARROW_OF(nodes, rim), size.y * size.x) / size.x,
+                       PHYSICS_MAX_SPIN);
+    WIDE_SCATTER(bodies, velocity, velocity);
+    WIDE_SCATTER(bodies, radius, size);
+    WIDE_SCATTER(tracks, acceleration, acceleration);
+    WIDE_SCATTER(tracks, drift, drift);
+    FOR_WIDE(lane) {
+        tracks[lane]->time = 0;
+        tracks[lane]->impacts = 0;
+        tracks[lane]->sums = (Quad){0};
+        bodies[lane]->flags |= BODY_TRACKED | BODY_DRIVEN;
+    }
+    WidePair error = wide_sub(motion, wide_scale(wide_add(first, wide_scale(fall, dt / 2)), dt));
+    return wide_abs(error.x) + wide_abs(error.y);
+}
+
+static uint64_t drive(const Step *step, const uint32_t *members, const Node *nodes,
+                      const Motion *motions, uint32_t count, double *errors) {
+    Body *all = step->world->bodies, spare = {.radius = 1};
+    Track *all_tracks = step->tracks, spare_track;
+    uint64_t astray = 0;
+    for (size_t first = 0; first < count; first += WIDE_WIDTH) {
+        Body *bodies[WIDE_WIDTH];
+        Track *tracks[WIDE_WIDTH];
+        const Track *old[WIDE_WIDTH];
+        const Node *solved[WIDE_WIDTH];
+        const Motion *moved[WIDE_WIDTH];
+        FOR_WIDE(lane) {
+            size_t node = first + lane < count ? first + lane : first, index = members[node];
+            bool driven = first + lane < count &&
+                          (nodes[node].pushed > 0 || (all[index].flags & BODY_DRIVEN));
+            bodies[lane] = driven ? &all[index] : &spare;
+            tracks[lane] = driven ? &all_tracks[index] : &spare_track;
+            old[lane] = track_of(all_tracks, index, all[index].flags);
+            solved[lane] = &nodes[node];
+            moved[lane] = &motions[node];
+        }
+        Wide error = drive_lanes(step, bodies, old, tracks, solved, moved);
+        memcpy(errors + first, &error, sizeof error);
+        astray |= (uint64_t)wide_bits(
+                      (WideMask)(error > NEIGHBOUR_MARGIN / 2 * WIDE_GATHER(bodies, radius).x))
+                  << first;
+    }
+    return astray & UINT64_MAX >> (64 - count);
+}
+
+// A Wide of bodies on their way.
+typedef struct Coasting {
+    Body *bodies[WIDE_WIDTH];
+    const Track *tracks[WIDE_WIDTH];
+    WidePair position, velocity, motion; // at the end
+    Wide radius, spin, speed;            // the last is squared
+} Coasting;
+
+// Returns the bits of those that stay in the room, and well under the speed limit.
+LANE_INLINE uint32_t follow_paths(Coasting *all, Box room, Wide dt) {
+    WidePair velocity = WIDE_GATHER(all->bodies, velocity), size = WIDE_GATHER(all->bodies, radius);
+    WidePair gain = wide_scale(WIDE_GATHER(all->tracks, acceleration), dt);
+    all->motion = wide_scale(wide_add(velocity, wide_scale(gain, wide_of(0.5))), dt);
+    all->position = wide_add(WIDE_GATHER(all->bodies, position), all->motion);
+    all->velocity = wide_sub(wide_add(velocity, gain), WIDE_GATHER(all->tracks, drift));
+    all->speed = wide_dot(all->velocity, all->velocity);
+    Wide x = all->position.x, y = all->position.y, radius = all->radius = size.x;
+    all->spin = size.y;
+    return wide_bits((WideMask)((x - radius > room.low.x) & (x + radius < room.high.x) &
+                                (y - radius > room.low.y) & (y + radius < room.high.y) &
+                                (all->speed < PHYSICS_MAX_SPEED * PHYSICS_MAX_SPEED / 4)));
+}
+
+// As is_still in advance.c.
+LANE_INLINE WideMask stillness(const Step *step, const Coasting *all) {
+    WideMask driven = (WideMask)(((WideMask){WIDE_EACH(, all->bodies, flags)} & BODY_DRIVEN) != 0);
+    WidePair fall = WIDE_GATHER(all->tracks, acceleration);
+    WidePair shift = {wide_widen(NARROW_OF(all->tracks, shift[0])),
+                      wide_widen(NARROW_OF(all->tracks, shift[1]))};
+    WidePair motion = wide_sub(all->position, wide_sub(WIDE_GATHER(all->bodies, position), shift));
+    Wide resting = wide_min(STILL_RADII * all->radius, wide_of(STILL_FALL * step->gravity));
+    Wide limit = NOISE_SPEED + (Wide)((WideMask)resting & driven);
+    return ((driven | (WideMask)((fall.x == 0) & (fall.y == 0))) &
+            (WideMask)((all->speed < limit * limit) & (wide_abs(all->spin) * all->radius < limit) &
+                       (wide_dot(motion, motion) < limit * limit * step->dt * step->dt)));
+}
+
+// Turns the first `count`, and counts their time at rest. True if any has been still for long.
+LANE_INLINE bool roll(const Step *step, const Coasting *all, BodyDetail *details, size_t count) {
+    double dt = step->dt;
+    WideMask still = stillness(step, all);
+    Wide waited = wide_widen(NARROW_OF(all->bodies, still_time) + (float)dt);
+    waited = (Wide)((WideMask)waited & still);
+    Narrow times = __builtin_convertvector(waited, Narrow);
+    FOR_WIDE(lane) {
+        Body *body = all->bodies[lane];
+        if (lane >= count) continue;
+        if ((body->flags & BODY_TURNED) || body->spin != 0)
+            advance_angle(body, &details[lane], dt, 0);
+        body->still_time = times[lane];
+        body->flags |= (body->flags & BODY_DRIVEN) / (BODY_DRIVEN / BODY_NEAR);
+    }
+    return wide_bits((WideMask)(waited >= SLEEP_DELAY)) & ((1U << count) - 1);
+}
+
+// Returns their flags.
+LANE_INLINE uint32_t arrive(const Coasting *all) {
+    uint32_t any = 0;
+    double motions[WIDE_WIDTH][2];
+    void *places[WIDE_WIDTH];
+    FOR_WIDE(lane) places[lane] = motions[lane];
+    wide_scatter(places, all->motion);
+    WIDE_SCATTER(all->bodies, position, all->position);
+    WIDE_SCATTER(all->bodies, velocity, all->velocity);
+    FOR_WIDE(lane) {
+        Body *body = all->bodies[lane];
+        Quad moved = quad_narrow(motions[lane]) + all->tracks[lane]->sums;
+        memcpy(body->motion, &moved, sizeof body->motion);
+        any |= body->flags &= ~BODY_PASSING_FLAGS;
+    }
+    return any;
+}
+
+// For the last Wide of a call, of which only the first few may coast. Returns how many do.
+static uint32_t coast_some(const Step *step, Box room, size_t first, size_t end, Totals *totals) {
+    if (first == end) return 0;
+    Body spare = {0};
+    Coasting all;
+    uint32_t bits = 0;
+    FOR_WIDE(lane) {
+        Body *body = all.bodies[lane] =
+            first + lane < end ? &step->world->bodies[first + lane] : &spare;
+        all.tracks[lane] = track_of(step->tracks, first + lane, body->flags);
+        bits |= (uint32_t)flags_only_coast(body->flags) << lane;
+    }
+    uint32_t count = (uint32_t)__builtin_ctz(~(bits & follow_paths(&all, room, wide_of(step->dt))));
+    if (count == 0) return 0;
+    FOR_WIDE(lane) all.bodies[lane] = lane < count ? all.bodies[lane] : &spare;
+    totals->drowsy |= roll(step, &all, world_detail(step->world, (uint32_t)first), count);
+    totals->flags |= arrive(&all);
+    return count;
+}
+
+enum { COASTED_AT_ONCE = 64 };
+
+// Finds and starts loading the tracks of up to `most` bodies that only coast, and returns how many.
+static size_t find_tracks(const Step *step, size_t first, size_t most, const Track **tracks) {
+    const Body *bodies = step->world->bodies + first;
+    const Track *all = step->tracks;
+    size_t count = 0;
+    for (; count < most && flags_only_coast(bodies[count].flags); count++)
+        __builtin_prefetch(tracks[count] = track_of(all, first + count, bodies[count].flags));
+    return count;
+}
+
+// Whole Wides of them. Returns how many it has moved.
+static size_t coast_many(const Step *step, Box room, size_t first, const Track *const *tracks,
+                         size_t count, Totals *totals) {
+    const uint32_t every = (1U << WIDE_WIDTH) - 1;
+    Body *start = step->world->bodies + first, *bodies = start;
+    BodyDetail *details = world_detail(step->world, (uint32_t)first);
+    Wide dt = wide_of(step->dt);
+    uint32_t flags = 0;
+    bool drowsy = false;
+    for (; bodies + WIDE_WIDTH <= start + count;
+         bodies += WIDE_WIDTH, tracks += WIDE_WIDTH, details += WIDE_WIDTH) {
+        Coasting all;
+        uint32_t either = 0;
+        FOR_WIDE(lane) {
+            all.bodies[lane] = &bodies[lane];
+            all.tracks[lane] = tracks[lane];
+            either |= bodies[lane].flags;
+        }
+        if (follow_paths(&all, room, dt) != every) break;
+        if ((either & (BODY_DRIVEN | BODY_TURNED)) ||
+            wide_bits((WideMask)((all.spin == 0) & (all.speed >= NOISE_SPEED * NOISE_SPEED))) !=
+                every)
+            drowsy |= roll(step, &all, details, WIDE_WIDTH);
+        else
+            FOR_WIDE(lane) bodies[lane].still_time = 0;
+        flags |= arrive(&all);
+    }
+    totals->flags |= flags;
+    totals->drowsy |= drowsy;
+    return (size_t)(bodies - start);
+}
+
+static uint32_t coast(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals) {
+    size_t index = first;
+    // A short first run wastes little where the bodies that need more are many.
+    for (size_t most = KERNEL_BATCH;; most = COASTED_AT_ONCE) {
+        const Track *tracks[COASTED_AT_ONCE];
+        size_t count = find_tracks(step, index, end - index < most ? end - index : most, tracks);
+        count = coast_many(step, room, index, tracks, count, totals);
+        index += count;
+        if (count < most) break;
+    }
+    index += coast_some(step, room, index, end, totals);
+    totals->awake += (uint32_t)index - first;
+    return (uint32_t)index;
+}

@@ -1,0 +1,119 @@
+// Moves overlapping bodies apart, each by its share, and leaves their velocities alone.
+#include "physics/step/step.h"
+#include "physics/world/faces.h"
+
+// However many others it overlaps, a body that is opened gradually moves at most this many times
+// as fast as one overlap opens.
+#define CROWD_SPEED 3.0
+
+typedef struct Mover {
+    uint32_t index;
+    Vec2 from;
+    bool pushes;
+} Mover;
+
+typedef struct Separation {
+    Step *step;
+    uint32_t *mover_of; // by index; one more than its place, or 0
+    ARRAY(Mover) movers;
+} Separation;
+
+static void enlist(Separation *separation, uint32_t index, bool pushes) {
+    World *world = separation->step->world;
+    if (world->bodies[index].flags & BODY_FIXED) return;
+    if (!separation->mover_of[index]) {
+        *SCRATCH_PUSH(separation->step->scratch, separation->movers) =
+            (Mover){index, world->bodies[index].position};
+        separation->mover_of[index] = (uint32_t)separation->movers.count;
+    }
+    separation->movers.items[separation->mover_of[index] - 1].pushes |= pushes;
+}
+
+static void report_pair(Step *step, const Overlap *overlap) {
+    const Body *a = &step->world->bodies[overlap->a], *b = &step->world->bodies[overlap->b];
+    if (!((a->flags | b->flags) & BODY_REPORTS)) return;
+    Vec2 offset = vec2_sub(a->position, b->position);
+    double distance = vec2_length(offset);
+    if (distance > a->radius + b->radius + TOUCH_GAP * lesser(a->radius, b->radius)) return;
+    Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
+    double speed = greater(vec2_dot(vec2_sub(b->velocity, a->velocity), normal), 0);
+    step_meet(step, (Meeting){overlap->a, overlap->b, step->dt, step->dt,
+                              vec2_add_scaled(a->position, normal, -a->radius), normal, speed});
+}
+
+static void report_walls(Step *step, uint32_t index) {
+    const Body *body = &step->world->bodies[index];
+    if (box_contains(step->clear, box_around(body->position, 2 * body->radius))) return;
+    Face faces[MAX_FACES];
+    size_t count =
+        faces_near(step->world, index, body->position, 0, TOUCH_GAP * body->radius, faces);
+    for (const Face *face = faces; face < faces + count; face++)
+        step_meet(step,
+                  (Meeting){index, PARTY_WALL | face->wall, step->dt, step->dt, face->point,
+                            face->normal, greater(-vec2_dot(body->velocity, face->normal), 0)});
+}
+
+// True if they overlapped.
+static bool open_overlap(const Step *step, const Overlap *overlap) {
+    const World *world = step->world;
+    Body *a = &world->bodies[overlap->a], *b = &world->bodies[overlap->b];
+    Vec2 offset = vec2_sub(a->position, b->position);
+    double reach = a->radius + b->radius, square = vec2_length2(offset);
+    if (square >= reach * reach) return false;
+    double distance = sqrt(square), depth = reach - distance;
+    double h = step->dt / world->settings.substeps;
+    if (!overlap->pushes) depth = lesser(depth, PUSH_RATE * lesser(a->radius, b->radius) * h);
+    double share_a = step_inverse_mass(world, overlap->a),
+           share_b = step_inverse_mass(world, overlap->b);
+    Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
+    a->position = vec2_add_scaled(a->position, normal, depth * share_a / (share_a + share_b));
+    b->position = vec2_add_scaled(b->position, normal, -depth * share_b / (share_a + share_b));
+    return depth > 1e-6 * reach;
+}
+
+// Takes a body from where the last round left it to where this one has put it, as walls allow.
+static void settle(const Step *step, Mover *mover, bool first_round) {
+    World *world = step->world;
+    Body *body = &world->bodies[mover->index];
+    Vec2 motion = vec2_sub(body->position, mover->from);
+    if (vec2_is_zero(motion) && !(mover->pushes && first_round)) return;
+    double most = CROWD_SPEED * PUSH_RATE * body->radius * step->dt;
+    if (!mover->pushes && vec2_length2(motion) > most * most)
+        motion = vec2_scale(vec2_normalized(motion), most);
+    Vec2 goal = vec2_add(mover->from, motion);
+    bool clear =
+        box_contains(step->clear, box_around(mover->from, body->radius + vec2_taxicab(motion)));
+    body->position = clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
+                           : faces_slide(world, mover->index, mover->from, goal);
+    motion = vec2_sub(body->position, mover->from);
+    body->motion[0] += (float)motion.x;
+    body->motion[1] += (float)motion.y;
+    mover->from = body->position;
+    if (vec2_length(motion) < NOISE_SPEED * step->dt) return;
+    world_wake(world, mover->index);
+    world_flag_body(world, mover->index, BODY_NEAR);
+}
+
+void separate_overlaps(Step *step) {
+    if (step->overlaps.count == 0) return;
+    const Overlap *overlaps = step->overlaps.items, *end = overlaps + step->overlaps.count;
+    Separation separation = {step,
+                             SCRATCH_ZEROED(step->scratch, uint32_t, step->world->details.limit)};
+    for (const Overlap *overlap = overlaps; overlap < end; overlap++) {
+        enlist(&separation, overlap->a, overlap->pushes);
+        enlist(&separation, overlap->b, overlap->pushes);
+        if (overlap->pushes && overlap->a != overlap->b) report_pair(step, overlap);
+    }
+    bool unsettled = true;
+    for (int round = 0; unsettled && round < step->world->settings.substeps; round++) {
+        unsettled = false;
+        for (const Overlap *overlap = overlaps; overlap < end; overlap++)
+            if (overlap->a != overlap->b) unsettled |= open_overlap(step, overlap);
+        bool last = !unsettled || round == step->world->settings.substeps - 1;
+        for (size_t i = 0; i < separation.movers.count; i++)
+            if (last || separation.movers.items[i].pushes)
+                settle(step, &separation.movers.items[i], round == 0);
+    }
+    for (const Overlap *overlap = overlaps; overlap < end; overlap++)
+        if (overlap->a == overlap->b) report_walls(step, overlap->a);
+}

@@ -1,0 +1,59 @@
+#include "physics/query/drag.h"
+
+#include "physics/world/faces.h"
+
+// A throw takes the average velocity over about this many seconds, up to this speed.
+#define THROW_MEMORY 0.04
+#define THROW_SPEED 6000.0
+// A body that meets resistance is pulled no harder than this, in pixels a second squared.
+#define PULL 15000.0
+
+BodyId body_dragged(const World *world) {
+    return body_alive(world, world->drag.body) ? world->drag.body : (BodyId){0};
+}
+
+void body_drag(World *world, BodyId body, Vec2 target) {
+    Body *state = world_body(world, body);
+    if (!(state->flags & BODY_DRAGGED)) {
+        body_release_drag(world);
+        Vec2 velocity = state->flags & BODY_FIXED ? state->velocity : (Vec2){0, 0};
+        world->drag = (Drag){body, .release_velocity = velocity, .top_speed = PHYSICS_MAX_SPEED};
+        world_flag_body(world, body.index, BODY_DRAGGED);
+    }
+    world->drag.target = target;
+    world_wake(world, body.index);
+}
+
+void body_release_drag(World *world) {
+    BodyId body = body_dragged(world);
+    if (body.generation) {
+        Body *state = world_body(world, body);
+        state->flags &= ~(uint32_t)BODY_DRAGGED;
+        state->velocity = world->drag.release_velocity;
+        world_wake(world, body.index);
+    }
+    world->drag = (Drag){0};
+}
+
+static Vec2 no_faster_than(Vec2 velocity, double speed) {
+    return vec2_length(velocity) > speed ? vec2_scale(vec2_normalized(velocity), speed) : velocity;
+}
+
+void drag_steer(World *world, double dt) {
+    BodyId body = body_dragged(world);
+    if (!body.generation) return;
+    Body *state = world_body(world, body);
+    Drag *drag = &world->drag;
+    if (!(state->flags & BODY_FIXED)) {
+        Vec2 recent = {state->motion[0] / dt, state->motion[1] / dt};
+        Vec2 blend = vec2_lerp(drag->release_velocity, recent, dt / (dt + THROW_MEMORY));
+        drag->release_velocity = no_faster_than(blend, THROW_SPEED);
+    }
+    Vec2 goal = faces_slide(world, body.index, state->position, drag->target);
+    Vec2 velocity = vec2_scale(vec2_sub(goal, state->position), 1 / dt);
+    bool hindered = vec2_dot(state->velocity, drag->velocity) < 0.9 * vec2_length2(drag->velocity);
+    double kept = positive_part(vec2_dot(state->velocity, vec2_normalized(velocity)));
+    drag->top_speed = lesser(hindered ? kept + PULL * dt : 2 * drag->top_speed, PHYSICS_MAX_SPEED);
+    state->velocity = drag->velocity = no_faster_than(velocity, drag->top_speed);
+    world_wake(world, body.index);
+}

@@ -1,0 +1,322 @@
+#include "physics/world/faces.h"
+#include "physics/world/rules.h"
+#include "physics/world/workspace.h"
+
+#include <stdlib.h>
+
+enum { SHORT_LIST = 32 };
+
+typedef struct Query {
+    const World *world;
+    const QueryFilter *filter;
+    Vec2 centre, motion;
+    double radius;
+    uint32_t asker; // the body whose contacts are wanted
+    Found best;
+    double best_score;
+} Query;
+
+typedef void Visitor(Probe *probe, uint32_t owner, uint32_t part);
+
+static Query query_begin(const World *world, Vec2 centre, double radius,
+                         const QueryFilter *filter) {
+    workspace_of(world)->found.count = 0;
+    return (Query){
+        world, filter, centre, .radius = radius, .best.party = NO_INDEX, .best_score = NEVER};
+}
+
+static Probe box_probe(Query *query, Visitor *visit) {
+    return (Probe){
+        .box = box_around(query->centre, query->radius), .visit = visit, .context = query};
+}
+
+static void search_walls(const World *world, Probe *probe) {
+    workspace_index_walls(world);
+    workspace_search_walls(world, probe);
+}
+
+static bool accepts(const Query *query, uint32_t party) {
+    const QueryFilter *filter = query->filter;
+    return !filter || filter->accept(filter->context, world_thing(query->world, party));
+}
+
+static int compare_found(const void *first, const void *second) {
+    const Found *a = first, *b = second;
+    if (a->serial != b->serial) return a->serial < b->serial ? -1 : 1;
+    return (a->piece > b->piece) - (a->piece < b->piece);
+}
+
+static Found found_of(const World *world, uint32_t party, uint32_t piece) {
+    return (Found){world_serial(world, party), party, piece};
+}
+
+static bool is_older_than_best(const Query *query, uint32_t party, uint32_t piece) {
+    Found found = found_of(query->world, party, piece);
+    Found best = found_of(query->world, query->best.party, query->best.piece);
+    return compare_found(&found, &best) <= 0;
+}
+
+// Keeps the lowest score, and of equals the oldest.
+static void offer(Query *query, uint32_t party, uint32_t piece, double score) {
+    if (score > query->best_score || score == NEVER) return;
+    if (score == query->best_score && !is_older_than_best(query, party, piece)) return;
+    if (!accepts(query, party)) return;
+    query->best = (Found){.party = party, .piece = piece};
+    query->best_score = score;
+}
+
+static void collect(const Query *query, uint32_t party, uint32_t piece) {
+    *ARRAY_PUSH(query->world->workspace->found) = found_of(query->world, party, piece);
+}
+
+static void sort_found(Workspace *workspace) {
+    Found *found = workspace->found.items, unsorted[SHORT_LIST];
+    size_t count = workspace->found.count;
+    if (count > SHORT_LIST) {
+        qsort(found, count, sizeof(Found), compare_found);
+        return;
+    }
+    // Each goes straight to its rank, which takes no branch. A tie is broken by adding one.
+    for (size_t i = 0; i < count; i++) unsorted[i] = found[i];
+    for (size_t i = 0; i < count; i++) {
+        size_t rank = 0;
+        for (size_t j = 0; j < count; j++) {
+            bool wins_tie = unsorted[j].piece < unsorted[i].piece + (j < i);
+            rank += unsorted[j].serial < unsorted[i].serial + wins_tie;
+        }
+        found[rank] = unsorted[i];
+    }
+}
+
+static bool overlaps_body(const Query *query, uint32_t index) {
+    const Body *body = &query->world->bodies[index];
+    double reach = body->radius + query->radius;
+    return vec2_length2(vec2_sub(body->position, query->centre)) < reach * reach;
+}
+
+static void visit_at(Probe *probe, uint32_t index, uint32_t part) {
+    Query *query = probe->context;
+    if (overlaps_body(query, index))
+        offer(query, index, part, -(double)world_serial(query->world, index));
+}
+
+BodyId query_at(const World *world, Vec2 point, const QueryFilter *filter) {
+    Query query = query_begin(world, point, 0, filter);
+    Probe probe = box_probe(&query, visit_at);
+    workspace_search_bodies(world, &probe);
+    return body_at_index(world, query.best.party);
+}
+
+// A crowd's neighbours lie far apart in memory, so all are sent for before any is read.
+static void visit_within(Probe *probe, uint32_t index, uint32_t part) {
+    const World *world = ((const Query *)probe->context)->world;
+    __builtin_prefetch(&world->bodies[index].position);
+    __builtin_prefetch(&world->bodies[index].radius);
+    __builtin_prefetch(world_detail(world, index));
+    *ARRAY_PUSH(world->workspace->found) = (Found){.party = index, .piece = part};
+}
+
+static void keep_within(const Query *query, Workspace *workspace) {
+    size_t kept = 0;
+    for (size_t i = 0; i < workspace->found.count; i++) {
+        uint32_t index = workspace->found.items[i].party;
+        workspace->found.items[kept] =
+            (Found){world_detail(query->world, index)->slot.serial, index};
+        kept += overlaps_body(query, index) && accepts(query, index);
+    }
+    workspace->found.count = kept;
+}
+
+const BodyId *query_within(const World *world, Vec2 centre, double radius,
+                           const QueryFilter *filter, size_t *count) {
+    Query query = query_begin(world, centre, radius, filter);
+    Probe probe = box_probe(&query, visit_within);
+    workspace_search_bodies(world, &probe);
+    Workspace *workspace = world->workspace;
+    keep_within(&query, workspace);
+    sort_found(workspace);
+    *count = workspace->found.count;
+    ARRAY_RESERVE(workspace->found_bodies, *count);
+    for (size_t i = 0; i < *count; i++) {
+        uint32_t index = workspace->found.items[i].party;
+        workspace->found_bodies.items[i] =
+            (BodyId){index, world_detail(world, index)->slot.generation};
+    }
+    return workspace->found_bodies.items;
+}
+
+static void visit_nearest(Probe *probe, uint32_t index, uint32_t part) {
+    Query *query = probe->context;
+    const Body *body = &query->world->bodies[index];
+    __builtin_prefetch(world_detail(query->world, index));
+    offer(query, index, part, vec2_distance(body->position, query->centre) - body->radius);
+    probe->limit = lesser(probe->limit, query->best_score);
+}
+
+BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter) {
+    Query query = query_begin(world, point, 0, filter);
+    Probe probe = box_probe(&query, visit_nearest);
+    probe.shape = PROBE_POINT;
+    probe.limit = NEVER;
+    workspace_search_bodies(world, &probe);
+    return body_at_index(world, query.best.party);
+}
+
+static void visit_wall_at(Probe *probe, uint32_t wall, uint32_t piece) {
+    Query *query = probe->context;
+    double distance = piece_face(query->world, wall, piece, query->centre, 0).distance;
+    if (distance < query->radius) offer(query, PARTY_WALL | wall, piece, fabs(distance));
+}
+
+WallId query_wall_at(const World *world, Vec2 centre, double radius) {
+    Query query = query_begin(world, centre, radius, NULL);
+    Probe probe = box_probe(&query, visit_wall_at);
+    search_walls(world, &probe);
+    return query.best.party == NO_INDEX ? (WallId){0} : world_thing(world, query.best.party).wall;
+}
+
+static void stop_at_body(Probe *probe, uint32_t index, uint32_t part) {
+    (void)part;
+    if (overlaps_body(probe->context, index) && accepts(probe->context, index))
+        probe->limit = -NEVER;
+}
+
+static void stop_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
+    const Query *query = probe->context;
+    if (piece_face(query->world, wall, piece, query->centre, 0).distance < query->radius &&
+        accepts(query, PARTY_WALL | wall))
+        probe->limit = -NEVER;
+}
+
+bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryFilter *filter) {
+    Query query = query_begin(world, centre, radius, filter);
+    Probe probe = box_probe(&query, stop_at_wall);
+    search_walls(world, &probe);
+    probe.visit = stop_at_body;
+    if (probe.limit == 0) workspace_search_bodies(world, &probe);
+    return probe.limit < 0;
+}
+
+static void cast_at_body(Probe *probe, uint32_t index, uint32_t part) {
+    Query *query = probe->context;
+    if (overlaps_body(query, index)) return;
+    const Body *body = &query->world->bodies[index];
+    Path path = {vec2_sub(query->centre, body->position), query->motion};
+    double fraction = path_time_to_reach(&path, body->radius + query->radius, 1);
+    if (fraction <= 1) offer(query, index, part, fraction);
+    probe->limit = lesser(probe->limit, query->best_score);
+}
+
+// A ray ends on a thin wall, where rounding decides the side, so look from just before.
+static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, double fraction) {
+    Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
+    double back = query->radius > 1e-5 ? 0 : 1e-5;
+    Vec2 before = vec2_add_scaled(centre, vec2_normalized(query->motion), -back);
+    Face face = piece_face(query->world, wall, piece, before, 0);
+    face.point = vec2_add_scaled(centre, face.normal, -query->radius);
+    return face;
+}
+
+static void cast_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
+    Query *query = probe->context;
+    if (piece_face(query->world, wall, piece, query->centre, 0).distance < query->radius) return;
+    Approach approach = {wall, piece, {query->centre, query->motion}, 0, 1, query->radius, true};
+    double fraction = piece_time_to_reach(query->world, &approach);
+    if (fraction <= 1 && !face_at_hit(query, wall, piece, fraction).open)
+        offer(query, PARTY_WALL | wall, piece, fraction);
+    probe->limit = lesser(probe->limit, query->best_score + 1e-6);
+}
+
+bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const QueryFilter *filter,
+                CastHit *hit) {
+    Query query = query_begin(world, from, radius, filter);
+    query.motion = vec2_sub(to, from);
+    Probe probe = {PROBE_SWEEP, box_around(from, radius), query.motion, 1, cast_at_wall, &query};
+    search_walls(world, &probe);
+    probe.visit = cast_at_body;
+    workspace_search_bodies(world, &probe);
+    uint32_t party = query.best.party;
+    if (party == NO_INDEX) return false;
+
+    hit->other = world_thing(world, party);
+    hit->distance = query.best_score * vec2_length(query.motion);
+    if (party_is_wall(party)) {
+        Face face =
+            face_at_hit(&query, party_wall_index(party), query.best.piece, query.best_score);
+        hit->point = face.point;
+        hit->normal = face.normal;
+    } else {
+        const Body *body = &world->bodies[party];
+        Vec2 centre = vec2_add_scaled(from, query.motion, query.best_score);
+        hit->normal = vec2_normalized(vec2_sub(centre, body->position));
+        hit->point = vec2_add_scaled(body->position, hit->normal, body->radius);
+    }
+    return true;
+}
+
+static void visit_touching_body(Probe *probe, uint32_t index, uint32_t part) {
+    const Query *query = probe->context;
+    const Body *body = &query->world->bodies[query->asker], *other = &query->world->bodies[index];
+    bool sensing = body->flags & BODY_SENSOR;
+    if (index == query->asker || (!sensing && (other->flags & BODY_SENSOR))) return;
+    double gap = vec2_distance(body->position, other->position) - body->radius - other->radius;
+    if (gap < (sensing ? 0 : PARTING_GAP * lesser(body->radius, other->radius)) &&
+        rules_bodies_meet(query->world, query->asker, index, body->flags, other->flags))
+        collect(query, index, part);
+}
+
+static void visit_sensed_wall(Probe *probe, uint32_t wall, uint32_t piece) {
+    const Query *query = probe->context;
+    const World *world = query->world;
+    double radius = world->bodies[query->asker].radius;
+    if (rules_meets_wall(world, query->asker, world_wall(world, wall)) &&
+        piece_face(world, wall, piece, query->centre, 0).distance < radius)
+        collect(query, PARTY_WALL | wall, piece);
+}
+
+static void collect_touching_walls(Query *query, const Body *body) {
+    workspace_index_walls(query->world);
+    if (body->flags & BODY_SENSOR) {
+        Probe probe = box_probe(query, visit_sensed_wall);
+        workspace_search_walls(query->world, &probe);
+    } else if (!(body->flags & BODY_FIXED)) {
+        Face faces[MAX_FACES];
+        size_t count = faces_near(query->world, query->asker, body->position, 0,
+                                  PARTING_GAP * body->radius, faces);
+        for (size_t i = 0; i < count; i++)
+            collect(query, PARTY_WALL | faces[i].wall, faces[i].piece);
+    }
+}
+
+static Contact describe_contact(const World *world, uint32_t index, const Found *found) {
+    const Body *body = &world->bodies[index];
+    Thing thing = world_thing(world, found->party);
+    if (party_is_wall(found->party)) {
+        Face face = piece_face(world, thing.wall.index, found->piece, body->position, 0);
+        return (Contact){thing, face.point, face.normal, greater(body->radius - face.distance, 0)};
+    }
+    const Body *other = &world->bodies[found->party];
+    Vec2 offset = vec2_sub(body->position, other->position);
+    double distance = vec2_length(offset), depth = body->radius + other->radius - distance;
+    Vec2 normal = distance > 0 ? vec2_normalized(offset) : (Vec2){index < found->party ? -1 : 1, 0};
+    Vec2 point = vec2_add_scaled(other->position, normal, other->radius - depth / 2);
+    return (Contact){thing, point, normal, greater(depth, 0)};
+}
+
+const Contact *query_contacts(const World *world, BodyId body, size_t *count) {
+    const Body *state = world_body(world, body);
+    Query query = query_begin(world, state->position, state->radius * (1 + PARTING_GAP), NULL);
+    query.asker = body.index;
+    Probe probe = box_probe(&query, visit_touching_body);
+    workspace_search_bodies(world, &probe);
+    collect_touching_walls(&query, state);
+
+    Workspace *workspace = world->workspace;
+    sort_found(workspace);
+    *count = workspace->found.count;
+    ARRAY_RESERVE(workspace->found_contacts, *count);
+    for (size_t i = 0; i < *count; i++)
+        workspace->found_contacts.items[i] =
+            describe_contact(world, body.index, &workspace->found.items[i]);
+    return workspace->found_contacts.items;
+}

@@ -1,0 +1,189 @@
+#include "physics/world/faces.h"
+
+#include "physics/world/rules.h"
+#include "physics/world/workspace.h"
+
+enum { MAX_CANDIDATES = 128, SLIDE_ROUNDS = 4, FEW_PIECES = 64 };
+
+typedef struct FaceSearch {
+    const World *world;
+    uint32_t body;
+    Vec2 centre;
+    double time, radius, range;
+    size_t count;
+    Face *nearest; // sorted
+} FaceSearch;
+
+static bool is_nearer(const Face *a, const Face *b) {
+    if (a->distance != b->distance) return a->distance < b->distance;
+    return a->wall != b->wall ? a->wall < b->wall : a->piece < b->piece;
+}
+
+bool face_lets_through(const World *world, const Face *face, double radius) {
+    return face->open || (world_wall(world, face->wall)->def.one_way &&
+                          face->distance < radius * (1 - ONE_WAY_DEPTH));
+}
+
+static void keep_face(Probe *probe, uint32_t wall, uint32_t piece) {
+    FaceSearch *search = probe->context;
+    if (!rules_wall_blocks(search->world, search->body, world_wall(search->world, wall))) return;
+    Face face = piece_face(search->world, wall, piece, search->centre, search->time);
+    if (face.distance > search->radius + search->range ||
+        face_lets_through(search->world, &face, search->radius))
+        return;
+    size_t place = search->count;
+    if (search->count < MAX_CANDIDATES) search->count++;
+    for (; place > 0 && is_nearer(&face, &search->nearest[place - 1]); place--)
+        search->nearest[place] = search->nearest[place - 1];
+    search->nearest[place] = face;
+}
+
+// Whether `face` lies flush with, or behind, `nearer`.
+static bool face_hidden_by(const Face *face, const Face *nearer, double radius) {
+    if (!face->corner && vec2_dot(face->normal, nearer->normal) < 1 - 1e-12) return false;
+    double rise = vec2_dot(vec2_sub(face->point, nearer->point), nearer->normal);
+    return rise <= 1e-6 * radius + 1e-15 * vec2_taxicab(face->point);
+}
+
+size_t faces_near(const World *world, uint32_t body, Vec2 centre, double time, double range,
+                  Face faces[MAX_FACES]) {
+    Face nearest[MAX_CANDIDATES + 1]; // the last takes what falls off the end
+    double radius = world->bodies[body].radius;
+    FaceSearch search = {world, body, centre, time, radius, range, 0, nearest};
+    workspace_search_walls(world, &(Probe){.box = box_around(centre, radius + range),
+                                           .visit = keep_face,
+                                           .context = &search});
+    size_t count = 0;
+    for (size_t i = 0; i < search.count && count < MAX_FACES; i++) {
+        size_t shown = 0;
+        while (shown < count && !face_hidden_by(&nearest[i], &faces[shown], radius)) shown++;
+        if (shown == count) faces[count++] = nearest[i];
+    }
+    return count;
+}
+
+bool faces_uncover(const World *world, uint32_t body, double time, Face *face) {
+    if (!face->corner) return false;
+    double radius = world->bodies[body].radius;
+    Vec2 centre = vec2_add_scaled(face->point, face->normal, face->distance);
+    Face faces[MAX_FACES];
+    size_t count =
+        faces_near(world, body, centre, time, face->distance - radius * (1 - 1e-9), faces);
+    for (const Face *other = faces; other < faces + count; other++) {
+        if (other->corner || !face_hidden_by(face, other, radius)) continue;
+        *face = *other;
+        return true;
+    }
+    return false;
+}
+
+static double confine_axis(double centre, double radius, double low, double high) {
+    if (high - low < 2 * radius) return (low + high) / 2;
+    return maths_clamp(centre, low + radius, high - radius);
+}
+
+Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre) {
+    if (world->bounds == NO_INDEX ||
+        !rules_wall_blocks(world, body, world_wall(world, world->bounds)))
+        return centre;
+    const Box *room = &world->bounds_box;
+    double radius = world->bodies[body].radius;
+    return (Vec2){confine_axis(centre.x, radius, room->low.x, room->high.x),
+                  confine_axis(centre.y, radius, room->low.y, room->high.y)};
+}
+
+typedef struct Slide {
+    const World *world;
+    uint32_t body;
+    Path path;
+    double fraction;
+    Face face;
+} Slide;
+
+static void stop_slide(Probe *probe, uint32_t wall, uint32_t piece) {
+    Slide *slide = probe->context;
+    const World *world = slide->world;
+    if (!rules_wall_blocks(world, slide->body, world_wall(world, wall))) return;
+    double radius = world->bodies[slide->body].radius;
+    Face face = piece_face(world, wall, piece, slide->path.position, 0);
+    if (face_lets_through(world, &face, radius)) return;
+    // Stopping a little inside carries a body over seams. A squeezed one may not go deeper.
+    double distance = lesser(radius * (1 - TOUCH_GAP), face.distance - 1e-6 * radius);
+    Approach approach = {wall, piece, slide->path, 0, 1, greater(distance, radius / 4), true};
+    double fraction = piece_time_to_reach(world, &approach);
+    if (fraction > slide->fraction) return;
+    face = piece_face(world, wall, piece, path_after(&slide->path, fraction).position, 0);
+    if (face.open || (fraction == slide->fraction && !is_nearer(&face, &slide->face))) return;
+    slide->fraction = probe->limit = fraction;
+    slide->face = face;
+}
+
+static Vec2 slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
+    for (int round = 0; round < SLIDE_ROUNDS && !vec2_is_zero(motion); round++) {
+        Slide slide = {world, body, {from, motion}, 1, {.distance = -NEVER}};
+        Box box = box_around(from, world->bodies[body].radius);
+        workspace_search_walls(world, &(Probe){PROBE_SWEEP, box, motion, 1, stop_slide, &slide});
+        from = vec2_add_scaled(from, motion, slide.fraction);
+        Vec2 normal = slide.face.normal;
+        motion = vec2_add_scaled(motion, normal, -lesser(vec2_dot(motion, normal), 0));
+        motion = vec2_scale(motion, 1 - slide.fraction);
+    }
+    return from;
+}
+
+static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
+    double radius = world->bodies[body].radius;
+    Face faces[MAX_FACES];
+    for (int round = 0; round < SLIDE_ROUNDS; round++) {
+        if (!faces_near(world, body, centre, 0, -1e-9 * radius, faces)) break;
+        Vec2 out = vec2_scale(faces[0].normal, radius - faces[0].distance);
+        centre = slide_by(world, body, centre, out);
+    }
+    return centre;
+}
+
+Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to) {
+    if (world->walls.count > (world->bounds != NO_INDEX)) {
+        Vec2 motion = vec2_sub(to, from);
+        Vec2 end =
+            step_out(world, body, slide_by(world, body, step_out(world, body, from), motion));
+        // An unhindered move ends exactly where it was going, as it does for a caller that skips
+        // this.
+        if (!vec2_equal(end, vec2_add(from, motion))) to = end;
+    }
+    return vec2_saturate(faces_confine(world, body, to), PHYSICS_MAX_COORDINATE);
+}
+
+static double shared_area(Box a, Box b) {
+    return positive_part(lesser(a.high.x, b.high.x) - greater(a.low.x, b.low.x)) *
+           positive_part(lesser(a.high.y, b.high.y) - greater(a.low.y, b.low.y));
+}
+
+// What is left of the room on the best side of an obstacle.
+static Box cut_room(Box room, Box obstacle, Box wanted) {
+    if (!box_overlaps(room, obstacle)) return room;
+    Box sides[4] = {room, room, room, room};
+    sides[0].high.x = obstacle.low.x;
+    sides[1].high.y = obstacle.low.y;
+    sides[2].low.x = obstacle.high.x;
+    sides[3].low.y = obstacle.high.y;
+    int best = 0;
+    for (int side = 1; side < 4; side++)
+        if (shared_area(sides[side], wanted) > shared_area(sides[best], wanted)) best = side;
+    return sides[best];
+}
+
+Box faces_clear_room(const World *world, Box wanted, double lookahead) {
+    // Kept near what is wanted, so that single precision can hold it.
+    Box room = box_grown(wanted, 4 * vec2_taxicab(vec2_sub(wanted.high, wanted.low)));
+    uint32_t pieces = 0;
+    for (uint32_t index = 0; index < world->walls.limit; index++) {
+        const Wall *wall = world_wall(world, index);
+        if (!slot_in_use(&wall->slot)) continue;
+        pieces += piece_count(wall);
+        if (pieces > FEW_PIECES) return (Box){0};
+        for (uint32_t piece = 0; piece < piece_count(wall); piece++)
+            room = cut_room(room, piece_box(wall, piece, lookahead), wanted);
+    }
+    return room;
+}

@@ -1,0 +1,152 @@
+#include "physics/world/piece.h"
+
+enum { MAX_ADVANCES = 64 };
+
+// A one-way wall stops a body where the normal leans at least this much towards its upper side.
+#define ONE_WAY_LEAN 0.1
+// A face counts as flat this far past its end, so that rounding opens no crack at a seam.
+#define SEAM 1e-6
+// Further than anything can be.
+#define BEYOND (100 * PHYSICS_MAX_COORDINATE)
+
+// Of the top, right, bottom and left of the bounds.
+static const Vec2 INWARD[4] = {{0, 1}, {-1, 0}, {0, -1}, {1, 0}};
+
+uint32_t piece_count(const Wall *wall) {
+    if (wall->shape == WALL_BOUNDS) return 4;
+    if (wall->shape == WALL_BOX || wall->point_count <= 2) return 1;
+    return wall->shape == WALL_LOOP ? wall->point_count : wall->point_count - 1;
+}
+
+static Vec2 segment_end(const Wall *wall, uint32_t piece) {
+    return wall->points[piece + 1 < wall->point_count ? piece + 1 : 0];
+}
+
+static Box half_plane_box(const Wall *wall, uint32_t piece) {
+    Vec2 edge = vec2_add(wall->def.position, wall->points[piece]);
+    Box box = box_around((Vec2){0, 0}, BEYOND);
+    if (piece == 0) box.high.y = edge.y;
+    if (piece == 1) box.low.x = edge.x;
+    if (piece == 2) box.low.y = edge.y;
+    if (piece == 3) box.high.x = edge.x;
+    return box_grown(box, wall->def.radius + 1e-5);
+}
+
+Box piece_box(const Wall *wall, uint32_t piece, double lookahead) {
+    if (wall->shape == WALL_BOUNDS) return half_plane_box(wall, piece);
+    const WallDef *def = &wall->def;
+    Vec2 ends[2] = {wall->points[piece], segment_end(wall, piece)};
+    const Vec2 *points = wall->shape == WALL_BOX ? wall->points : ends;
+    int count = wall->shape == WALL_BOX ? 4 : 2;
+    double swing = lesser(fabs(def->spin) * lookahead, 2);
+    Box box = {{NEVER, NEVER}, {-NEVER, -NEVER}};
+    for (int i = 0; i < count; i++) {
+        Vec2 point = vec2_add(def->position, vec2_rotate(points[i], wall->rotation));
+        double reach = def->radius + swing * vec2_length(points[i]) + 1e-5;
+        box = box_union(box, path_box(&(Path){point, def->velocity}, lookahead, reach));
+    }
+    return box;
+}
+
+// These three work in the wall's own frame, and leave out its radius and Face.point.
+
+static Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
+    double length = vec2_distance(from, to);
+    Vec2 along = length > 1e-100 ? vec2_normalized(vec2_sub(to, from)) : (Vec2){1, 0};
+    Vec2 up = vec2_scale(vec2_perpendicular(along), along.x < 0 ? 1 : -1);
+    Vec2 offset = vec2_sub(centre, from);
+    double progress = vec2_dot(offset, along);
+    Face face = {.corner = length < SEAM || progress < -SEAM || progress > length + SEAM};
+    if (face.corner) {
+        if (progress > 0) offset = vec2_sub(centre, to);
+        face.distance = vec2_length(offset);
+        face.normal = face.distance > 1e-100 ? vec2_scale(offset, 1 / face.distance) : up;
+    } else {
+        double height = vec2_dot(offset, up);
+        face.distance = fabs(height);
+        face.normal = height < 0 ? vec2_scale(up, -1) : up;
+    }
+    face.open = vec2_dot(face.normal, up) < ONE_WAY_LEAN;
+    return face;
+}
+
+static Face box_face(Vec2 low, Vec2 high, Vec2 centre) {
+    Vec2 before = vec2_sub(low, centre), after = vec2_sub(centre, high);
+    Vec2 out = {greater(before.x, after.x), greater(before.y, after.y)};
+    Vec2 side = {before.x >= after.x ? -1 : 1, before.y >= after.y ? -1 : 1};
+    Face face = {.corner = out.x > SEAM && out.y > SEAM};
+    if (face.corner) {
+        face.distance = vec2_length(out);
+        face.normal = (Vec2){side.x * out.x / face.distance, side.y * out.y / face.distance};
+    } else {
+        face.distance = greater(out.x, out.y);
+        face.normal = out.x > out.y ? (Vec2){side.x, 0} : (Vec2){0, side.y};
+    }
+    face.open = -face.normal.y < ONE_WAY_LEAN;
+    return face;
+}
+
+static Face local_face(const Wall *wall, uint32_t piece, Vec2 centre) {
+    Vec2 first = wall->points[piece];
+    if (wall->shape == WALL_BOX) return box_face(first, wall->points[2], centre);
+    if (wall->shape != WALL_BOUNDS) return segment_face(first, segment_end(wall, piece), centre);
+    return (Face){.normal = INWARD[piece],
+                  .distance = vec2_dot(vec2_sub(centre, first), INWARD[piece])};
+}
+
+static Vec2 pivot_at(const Wall *wall, double time) {
+    return vec2_add_scaled(wall->def.position, wall->def.velocity, time);
+}
+
+Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, double time) {
+    const Wall *state = world_wall(world, wall);
+    double turn = state->def.spin * time;
+    Vec2 rotation = turn != 0 ? maths_direction(state->def.angle + turn) : state->rotation;
+    Vec2 local = vec2_unrotate(vec2_sub(centre, pivot_at(state, time)), rotation);
+    Face face = local_face(state, piece, local);
+    face.normal = vec2_rotate(face.normal, rotation);
+    face.distance -= state->def.radius;
+    face.point = vec2_add_scaled(centre, face.normal, -face.distance);
+    face.wall = wall;
+    face.piece = piece;
+    face.open = face.open && state->def.one_way;
+    return face;
+}
+
+Vec2 piece_velocity(const Wall *wall, Vec2 point, double time) {
+    Vec2 arm = vec2_sub(point, pivot_at(wall, time));
+    return vec2_add_scaled(wall->def.velocity, vec2_perpendicular(arm), wall->def.spin);
+}
+
+// At least the acceleration that a turning wall sees in a path, over the next `span` seconds.
+static double apparent_acceleration(const Wall *wall, const Path *path, double time, double span) {
+    double spin = fabs(wall->def.spin), acceleration = vec2_length(path->acceleration);
+    double speed = vec2_distance(path->velocity, wall->def.velocity) + acceleration * span;
+    double arm = vec2_distance(path->position, pivot_at(wall, time)) + speed * span;
+    return acceleration + 2 * spin * speed + spin * spin * arm;
+}
+
+// A convex piece lies behind each of its tangents, so the time to reach the nearest tangent is
+// never late. Against a flat face that does not turn, it is exact.
+double piece_time_to_reach(const World *world, const Approach *approach) {
+    const Wall *wall = world_wall(world, approach->wall);
+    bool moving = !approach->frozen && wall_is_moving(wall);
+    double span = approach->end - approach->start, elapsed = 0;
+    double precision = 1e-9 + 1e-15 * (vec2_taxicab(approach->path.position) +
+                                       vec2_taxicab(approach->path.velocity) * span);
+    for (int i = 0; i < MAX_ADVANCES; i++) {
+        Path path = path_after(&approach->path, elapsed);
+        double time = moving ? approach->start + elapsed : 0;
+        Face face = piece_face(world, approach->wall, approach->piece, path.position, time);
+        Vec2 velocity = path.velocity;
+        if (moving) velocity = vec2_sub(velocity, piece_velocity(wall, face.point, time));
+        double gap = face.distance - approach->distance, speed = vec2_dot(face.normal, velocity);
+        if (gap <= precision && (speed < 0 || i > 0)) break;
+        double acceleration = moving && wall->def.spin != 0
+                                  ? -apparent_acceleration(wall, &path, time, span - elapsed)
+                                  : vec2_dot(face.normal, path.acceleration);
+        elapsed += time_to_close(greater(gap, 0), speed, acceleration);
+        if (elapsed > span) return NEVER;
+    }
+    return elapsed;
+}

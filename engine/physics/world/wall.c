@@ -1,0 +1,129 @@
+#include "physics/world/touch.h"
+#include "physics/world/workspace.h"
+
+static Wall *live_wall(const World *world, WallId wall) {
+    assert(wall_alive(world, wall));
+    return world_wall(world, wall.index);
+}
+
+WallDef wall_defaults(void) {
+    return (WallDef){.friction = 0.4};
+}
+
+static void define(World *world, uint32_t index, const WallDef *def) {
+    assert(def->radius >= 0 && def->layer >= 0 && def->layer < PHYSICS_LAYERS);
+    Wall *wall = world_wall(world, index);
+    Vec2 position = wall->def.position;
+    wall->def = *def;
+    if (wall->shape == WALL_BOUNDS) {
+        wall->def.position = position;
+        wall->def.velocity = (Vec2){0, 0};
+        wall->def.angle = wall->def.spin = 0;
+        wall->def.one_way = false;
+        Box box = {vec2_add(position, wall->points[0]), vec2_add(position, wall->points[2])};
+        world->bounds_box = box_grown(box, -def->radius);
+    }
+    wall->rotation = maths_direction(wall->def.angle);
+    wall->changed = world->supports_changed = true;
+    workspace_reindex_wall(world, index, 0);
+}
+
+WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2 *points,
+                   size_t count) {
+    Vec2 corners[4];
+    if (shape == WALL_BOX || shape == WALL_BOUNDS) {
+        assert(count == 2);
+        corners[0] = points[0];
+        corners[1] = (Vec2){points[1].x, points[0].y};
+        corners[2] = points[1];
+        corners[3] = (Vec2){points[0].x, points[1].y};
+        points = corners;
+        count = COUNT_OF(corners);
+    }
+    assert(count > 0);
+    if (count > PHYSICS_MAX_WALL_POINTS || world->walls.count >= PHYSICS_MAX_WALLS)
+        return (WallId){0};
+    Vec2 *local = heap_alloc(world->heap, count * sizeof *local);
+    uint32_t index = local ? pool_take(&world->walls, world->heap, sizeof(Wall)) : NO_INDEX;
+    if (index == NO_INDEX) {
+        heap_free(world->heap, local, count * sizeof *local);
+        return (WallId){0};
+    }
+    for (size_t i = 0; i < count; i++) local[i] = vec2_sub(points[i], def->position);
+    if (shape == WALL_BOUNDS) {
+        wall_remove(world, wall_bounds(world));
+        world->bounds = index;
+    }
+    Wall *wall = world_wall(world, index);
+    wall->slot.serial = ++world->last_serial;
+    wall->shape = shape;
+    wall->points = local;
+    wall->point_count = (uint32_t)count;
+    wall->def.position = wall->previous_position = wall->stepped_position = def->position;
+    define(world, index, def);
+    wall->previous_angle = wall->stepped_angle = wall->def.angle;
+    return (WallId){index, wall->slot.generation};
+}
+
+void wall_remove(World *world, WallId wall) {
+    if (!wall_alive(world, wall)) return;
+    touch_end_all(world, PARTY_WALL | wall.index);
+    Wall *state = world_wall(world, wall.index);
+    heap_free(world->heap, state->points, state->point_count * sizeof *state->points);
+    state->changed = world->supports_changed = true;
+    if (world->bounds == wall.index) world->bounds = NO_INDEX;
+    pool_release(&world->walls, wall.index, sizeof *state);
+    workspace_reindex_wall(world, wall.index, 0);
+}
+
+bool wall_alive(const World *world, WallId wall) {
+    return wall.generation && wall_at_index(world, wall.index).generation == wall.generation;
+}
+
+uint64_t wall_serial(const World *world, WallId wall) {
+    return live_wall(world, wall)->slot.serial;
+}
+
+WallDef wall_read(const World *world, WallId wall) {
+    return live_wall(world, wall)->def;
+}
+
+static bool same_def(const WallDef *a, const WallDef *b) {
+    return vec2_equal(a->position, b->position) && a->angle == b->angle &&
+           vec2_equal(a->velocity, b->velocity) && a->spin == b->spin && a->radius == b->radius &&
+           a->bounce == b->bounce && a->friction == b->friction && a->layer == b->layer &&
+           a->one_way == b->one_way && a->sensor == b->sensor && a->reports == b->reports;
+}
+
+void wall_write(World *world, WallId wall, const WallDef *def) {
+    if (!same_def(&live_wall(world, wall)->def, def)) define(world, wall.index, def);
+}
+
+WallId wall_bounds(const World *world) {
+    return wall_at_index(world, world->bounds);
+}
+
+WallGeometry wall_geometry(const World *world, WallId wall) {
+    const Wall *state = live_wall(world, wall);
+    return (WallGeometry){.shape = state->shape,
+                          .points = state->points,
+                          .count = state->point_count,
+                          .position = state->def.position,
+                          .previous_position = state->previous_position,
+                          .angle = state->def.angle,
+                          .previous_angle = state->previous_angle,
+                          .radius = state->def.radius};
+}
+
+uint32_t wall_count(const World *world) {
+    return world->walls.count;
+}
+
+uint32_t wall_index_limit(const World *world) {
+    return world->walls.limit;
+}
+
+WallId wall_at_index(const World *world, uint32_t index) {
+    uint32_t generation = pool_generation(&world->walls, index, sizeof(Wall));
+    return (WallId){generation ? index : 0, generation};
+}

@@ -1,0 +1,150 @@
+#include "physics/world/workspace.h"
+
+#include "physics/kernels.h"
+#include "physics/world/piece.h"
+
+#include <stdlib.h>
+
+// Building the index of bodies costs about as much as looking at each of them this many times.
+enum { SEARCHES_WORTH_AN_INDEX = 24 };
+
+Workspace *physics_workspace_create(Jobs *jobs) {
+    Workspace *workspace = memory_zeroed(sizeof *workspace);
+    workspace->jobs = jobs;
+    workspace->kernels = kernels_widest();
+    return workspace;
+}
+
+void physics_workspace_destroy(Workspace *workspace) {
+    if (!workspace) return;
+    scratch_free(&workspace->scratch);
+    for (int i = 0; i < WORKSPACE_MAX_TASKS; i++) scratch_free(&workspace->task_scratch[i]);
+    free(workspace->meetings.items);
+    forest_free(&workspace->bodies);
+    forest_free(&workspace->walls);
+    free(workspace->queue.items);
+    free(workspace->openings.items);
+    free(workspace->found.items);
+    free(workspace->found_bodies.items);
+    free(workspace->found_contacts.items);
+    free(workspace);
+}
+
+void physics_workspace_use_wide_lanes(Workspace *workspace, bool use) {
+    workspace->kernels = use ? kernels_widest() : &kernels_portable;
+}
+
+PhysicsStats physics_stats(const Workspace *workspace) {
+    PhysicsStats stats = workspace->stats;
+    stats.scratch_bytes = workspace->scratch.peak;
+    for (int i = 0; i < WORKSPACE_MAX_TASKS; i++)
+        stats.scratch_bytes += workspace->task_scratch[i].peak;
+    return stats;
+}
+
+const char *physics_phase_name(PhysicsPhase phase) {
+    static const char *const names[PHASE_COUNT] = {
+        [PHASE_ATTRACT] = "attract", [PHASE_GRID] = "grid",   [PHASE_CONTACTS] = "contacts",
+        [PHASE_SOLVE] = "solve",     [PHASE_SWEEP] = "sweep", [PHASE_FINISH] = "finish",
+    };
+    return names[phase];
+}
+
+void workspace_forget_bodies(Workspace *workspace) {
+    // What was searched often enough for an index will probably be so again.
+    workspace->expects_searches = workspace->searches > SEARCHES_WORTH_AN_INDEX;
+    workspace->bodies_indexed = false;
+    workspace->searches = 0;
+}
+
+Workspace *workspace_of(const World *world) {
+    Workspace *workspace = world->workspace;
+    if (workspace->revision != world->revision) {
+        workspace->revision = world->revision;
+        workspace_forget_bodies(workspace);
+        workspace->walls_indexed = false;
+        workspace->queue.count = workspace->queue_taken = workspace->openings.count = 0;
+    }
+    return workspace;
+}
+
+Workspace *workspace_for_change(World *world) {
+    Workspace *workspace = workspace_of(world);
+    world->revision = workspace->revision = ++workspace->last_revision;
+    return workspace;
+}
+
+// A little large, so that rounding never hides a body from a search.
+static Box body_box(const Body *body) {
+    return box_around(body->position, body->radius + 1e-5);
+}
+
+// Whether so much has changed since the last search that a fresh start is as cheap.
+static bool is_swamped(const Forest *forest) {
+    return 2 * forest_loose_count(forest) > forest->leaves.count + 256;
+}
+
+void workspace_reindex_body(World *world, uint32_t index) {
+    Workspace *workspace = workspace_for_change(world);
+    if (!workspace->bodies_indexed) return;
+    const Body *body = &world->bodies[index];
+    forest_drop(&workspace->bodies, index);
+    if (body->flags & BODY_ALIVE) forest_add(&workspace->bodies, index, 0, body_box(body));
+    if (is_swamped(&workspace->bodies)) workspace_forget_bodies(workspace);
+}
+
+void workspace_search_bodies(const World *world, Probe *probe) {
+    Workspace *workspace = workspace_of(world);
+    workspace->searches++;
+    if (!workspace->bodies_indexed) {
+        bool plain = workspace->searches <= SEARCHES_WORTH_AN_INDEX && !workspace->expects_searches;
+        forest_clear(&workspace->bodies);
+        for (uint32_t index = 0; index < world->details.limit; index++) {
+            const Body *body = &world->bodies[index];
+            if (!(body->flags & BODY_ALIVE)) continue;
+            if (plain)
+                probe_offer(probe, body_box(body), index, 0);
+            else
+                forest_add(&workspace->bodies, index, 0, body_box(body));
+        }
+        if (plain) return;
+        workspace->bodies_indexed = true;
+    }
+    forest_settle(&workspace->bodies);
+    forest_search(&workspace->bodies, probe);
+}
+
+static void add_wall(const World *world, uint32_t index, double lookahead) {
+    const Wall *wall = world_wall(world, index);
+    if (!slot_in_use(&wall->slot) || wall->shape == WALL_BOUNDS) return;
+    for (uint32_t piece = 0; piece < piece_count(wall); piece++)
+        forest_add(&world->workspace->walls, index, piece, piece_box(wall, piece, lookahead));
+}
+
+void workspace_reindex_wall(World *world, uint32_t index, double lookahead) {
+    Workspace *workspace = workspace_for_change(world);
+    // A step cannot start afresh, which would lose the lookahead of other walls.
+    if (lookahead == 0 && is_swamped(&workspace->walls)) workspace->walls_indexed = false;
+    if (!workspace->walls_indexed) return;
+    forest_drop(&workspace->walls, index);
+    add_wall(world, index, lookahead);
+}
+
+void workspace_index_walls(const World *world) {
+    Workspace *workspace = workspace_of(world);
+    if (!workspace->walls_indexed) {
+        forest_clear(&workspace->walls);
+        for (uint32_t index = 0; index < world->walls.limit; index++) add_wall(world, index, 0);
+        workspace->walls_indexed = true;
+    }
+    forest_settle(&workspace->walls);
+}
+
+void workspace_search_walls(const World *world, Probe *probe) {
+    if (world->workspace->walls.leaves.count > 0) forest_search(&world->workspace->walls, probe);
+    if (world->bounds == NO_INDEX) return;
+    if (probe->shape == PROBE_BOX && box_contains(world->bounds_box, probe->box)) return;
+    const Wall *bounds = world_wall(world, world->bounds);
+    for (uint32_t piece = 0; piece < piece_count(bounds); piece++)
+        probe_offer(probe, piece_box(bounds, piece, 0), world->bounds, piece);
+}

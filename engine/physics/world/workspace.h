@@ -1,0 +1,75 @@
+// What a Workspace holds outside the heap. Private to the physics.
+//
+// Its indexes and its queue of touches describe one state of one world. Each change to a world's
+// shapes gives both a revision number that was never used before, so after a restore they differ,
+// and the workspace starts afresh.
+#pragma once
+
+#include "physics/core/forest.h"
+#include "physics/core/scratch.h"
+#include "physics/world/touch.h"
+
+typedef struct Kernels Kernels;
+
+// Of those that need memory of their own, in one batch of jobs.
+enum { WORKSPACE_MAX_TASKS = 64 };
+
+typedef struct QueuedTouch {
+    Touch touch;
+    uint32_t hit; // for a leave, its hit's place in the queue, or NO_INDEX if that is long past
+    bool skipped;
+} QueuedTouch;
+
+// A touch that began in the last step and is still open.
+typedef struct Opening {
+    uint64_t pair;
+    uint32_t hit;
+} Opening;
+
+// A query's find, ranked by age.
+typedef struct Found {
+    uint64_t serial;
+    uint32_t party, piece;
+} Found;
+
+struct Workspace {
+    Jobs *jobs;
+    const Kernels *kernels;
+    uint64_t revision, last_revision;
+    PhysicsStats stats;
+
+    Scratch scratch;
+    Scratch task_scratch[WORKSPACE_MAX_TASKS];
+    ARRAY(Meeting) meetings; // of the present step
+
+    Forest bodies, walls;
+    bool bodies_indexed, walls_indexed;
+    uint64_t searches; // of the bodies, since their index was given up
+    bool expects_searches;
+
+    ARRAY(QueuedTouch) queue;
+    size_t queue_taken;
+    ARRAY(Opening) openings; // sorted
+
+    ARRAY(Found) found;
+    ARRAY(BodyId) found_bodies;
+    ARRAY(Contact) found_contacts;
+};
+
+// The world's workspace, emptied first if it describes something else.
+Workspace *workspace_of(const World *world);
+// The same, for a caller that is about to change the world's shapes.
+Workspace *workspace_for_change(World *world);
+
+// Call after a body or a wall has been created, moved, resized or removed. A wall is indexed
+// wherever its velocity takes it in `lookahead` seconds.
+void workspace_reindex_body(World *world, uint32_t index);
+void workspace_reindex_wall(World *world, uint32_t index, double lookahead);
+void workspace_forget_bodies(Workspace *workspace);
+
+// Visits bodies by index.
+void workspace_search_bodies(const World *world, Probe *probe);
+// Call before workspace_search_walls, if the world may have changed since the last call.
+void workspace_index_walls(const World *world);
+// Visits walls by index and piece. It writes nothing, so threads may call it at once.
+void workspace_search_walls(const World *world, Probe *probe);

@@ -1,0 +1,187 @@
+// The scene's variables, for the console and the inspector.
+#include "script/lexer.h"
+#include "script/program/chunk.h"
+#include "script/program/loader.h"
+#include "script/source/syntax_hint.h"
+
+#include <stdlib.h>
+
+typedef struct Owners {
+    const char *file;  // whose top-level local a name means, or NULL
+    const char *rival; // another module with a different value under that name, or NULL
+    int upvalue;
+} Owners;
+
+static bool is_global(lua_State *lua, const char *name) {
+    script_push_globals(lua);
+    bool found = raw_field(lua, -1, name) != LUA_TNIL;
+    lua_pop(lua, 2);
+    return found;
+}
+
+// A name means the main file's local, or else a global, or else a module's local. Pushes the
+// function that holds the local, or nil.
+static Owners push_holder(lua_State *lua, const char *name) {
+    Owners owners = {0};
+    lua_pushnil(lua);
+    int holder = lua_gettop(lua);
+    for (lua_Integer position = 0;
+         !owners.rival && loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
+         lua_settop(lua, holder)) {
+        const char *file = lua_tostring(lua, -2);
+        lua_getfield(lua, -1, "locals");
+        int upvalue = chunk_find_upvalue(lua, lua_gettop(lua), name);
+        if (upvalue && owners.file) {
+            lua_getupvalue(lua, -1, upvalue);
+            lua_getupvalue(lua, holder, owners.upvalue);
+            if (!lua_rawequal(lua, -1, -2)) owners.rival = file;
+        } else if (upvalue) {
+            owners = (Owners){.file = file, .upvalue = upvalue};
+            lua_copy(lua, -1, holder);
+        }
+        if (position == 1 && (upvalue || is_global(lua, name))) break;
+    }
+    lua_settop(lua, holder);
+    return owners;
+}
+
+// Pushes "local a local b ", for the names in the code that are top-level locals.
+static const char *push_declarations(lua_State *lua, const char *code, size_t size) {
+    Tokens *tokens = &script_of(lua)->outline.tokens;
+    lexer_scan(tokens, lua_pushlstring(lua, code, size), size);
+    lua_newtable(lua);
+    int seen = lua_gettop(lua);
+    lua_pushliteral(lua, "");
+    for (size_t i = 0; i < tokens->count; i++, lua_settop(lua, seen + 1)) {
+        const Token *token = &tokens->items[i];
+        if (token->kind != TOKEN_NAME || token_is(token, "_ENV")) continue;
+        const char *name = lua_pushlstring(lua, token->text, token->size);
+        if (raw_field(lua, seen, name) != LUA_TNIL) continue;
+        lua_pushboolean(lua, true);
+        lua_setfield(lua, seen, name);
+        if (!push_holder(lua, name).file) continue;
+        lua_pushfstring(lua, "%slocal %s ", lua_tostring(lua, seen + 1), name);
+        lua_replace(lua, seen + 1);
+    }
+    lua_replace(lua, seen - 1);
+    lua_pop(lua, 1);
+    return lua_tostring(lua, -1);
+}
+
+// Makes the variables of the function on top the real ones.
+static void join_variables(lua_State *lua) {
+    int line = lua_gettop(lua);
+    const char *name;
+    for (int i = 1; (name = lua_getupvalue(lua, line, i)); i++, lua_settop(lua, line)) {
+        if (strcmp(name, "_ENV") == 0) continue;
+        Owners owners = push_holder(lua, name);
+        if (owners.rival)
+            report_syntax(
+                lua, CHUNK_CONSOLE, 1,
+                lua_pushfstring(lua, "%s is a local of both %s and %s; the inspector shows each",
+                                name, owners.file, owners.rival));
+        lua_upvaluejoin(lua, line, i, -1, owners.upvalue);
+    }
+}
+
+// Pushes a function, or a message. `before` and `after` go around the code, on its first and last
+// lines.
+static bool compile_line(lua_State *lua, const char *before, const char *code, size_t size,
+                         const char *after) {
+    lua_pushstring(lua, before);
+    lua_pushlstring(lua, code, size);
+    lua_pushstring(lua, after);
+    lua_concat(lua, 3);
+    int status =
+        luaL_loadbufferx(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), "=" CHUNK_CONSOLE, "t");
+    if (status == LUA_ERRMEM) script_stop_for_memory(lua);
+    lua_remove(lua, -2);
+    return status == LUA_OK;
+}
+
+// What goes before the code to make it an expression or statements.
+static const char *choose_form(lua_State *lua, const char *code, size_t size) {
+    bool is_expression = compile_line(lua, "return ", code, size, "");
+    if (!is_expression && !compile_line(lua, "", code, size, "")) {
+        const char *message = lua_tostring(lua, -1), *position_end = strstr(message, ": ");
+        int line = (int)strtol(message + strcspn(message, "0123456789"), NULL, 10);
+        if (position_end) message = position_end + 2;
+        const char *source = lua_pushlstring(lua, code, size);
+        report_syntax(lua, CHUNK_CONSOLE, line, syntax_hint(lua, source, size, line, message));
+    }
+    return is_expression ? "return " : "";
+}
+
+int script_eval(lua_State *lua, const char *code, size_t size) {
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    int line = lua_gettop(lua) + 1;
+    uint64_t mark = script_serial_mark(lua);
+    const char *form = choose_form(lua, code, size);
+
+    // The code becomes a closure over variables of the same names, and then over the real ones.
+    const char *declarations = push_declarations(lua, code, size);
+    const char *before = lua_pushfstring(lua, "%sreturn function(...) %s", declarations, form);
+    if (!compile_line(lua, before, code, size, "\nend")) lua_error(lua);
+    script_push_globals(lua);
+    lua_setupvalue(lua, -2, 1);
+    lua_call(lua, 0, 1);
+    join_variables(lua);
+    lua_replace(lua, line);
+    lua_settop(lua, line);
+    script_serial_rewind(lua, mark);
+    lua_call(lua, 0, LUA_MULTRET);
+    return lua_gettop(lua) - line + 1;
+}
+
+static bool is_built_in(lua_State *lua, const char *name, int value) {
+    int top = lua_gettop(lua);
+    script_push_module(lua, name);
+    bool found = lua_rawequal(lua, -1, value);
+    for (Slot slot = SLOT_API; slot <= SLOT_LIBRARY; slot++) {
+        slot_push(lua, slot);
+        if (!lua_istable(lua, -1)) continue;
+        raw_field(lua, -1, name);
+        found = found || lua_rawequal(lua, -1, value);
+    }
+    lua_settop(lua, top);
+    return found;
+}
+
+static void each_global(lua_State *lua, ScriptVisitor *visit, void *context) {
+    script_push_globals(lua);
+    int globals = lua_gettop(lua), keys = globals + 1;
+    lua_Integer count = script_push_keys(lua, globals);
+    for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
+        if (lua_rawgeti(lua, keys, i) != LUA_TSTRING) continue;
+        const char *name = lua_tostring(lua, -1);
+        raw_field(lua, globals, name);
+        if (!is_built_in(lua, name, lua_gettop(lua))) visit(lua, &(ScriptVariable){name}, context);
+    }
+    lua_pop(lua, 2);
+}
+
+void script_each_variable(lua_State *lua, ScriptVisitor *visit, void *context) {
+    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+    int top = lua_gettop(lua), locals = top + 3;
+    for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
+         lua_settop(lua, top)) {
+        ScriptVariable variable = {.file = lua_tostring(lua, -2), .in_main_file = position == 1};
+        lua_getfield(lua, -1, "locals");
+        for (int i = 1; (variable.name = lua_getupvalue(lua, locals, i));
+             i++, lua_settop(lua, locals)) {
+            variable.holder = locals;
+            variable.upvalue = i;
+            if (strcmp(variable.name, "_ENV") != 0) visit(lua, &variable, context);
+        }
+    }
+    each_global(lua, visit, context);
+}
+
+void script_push_files(lua_State *lua) {
+    lua_newtable(lua);
+    int list = lua_gettop(lua);
+    for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);) {
+        lua_pop(lua, 1);
+        table_append(lua, list);
+    }
+}

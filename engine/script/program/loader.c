@@ -1,0 +1,355 @@
+#include "script/program/loader.h"
+
+#include "script/program/chunk.h"
+#include "script/program/record.h"
+#include "script/stdlib/sandbox.h"
+
+#define DEFAULT_PATH "?.lua;?/init.lua"
+
+void loader_push_field(lua_State *lua, Slot slot, const char *name) {
+    slot_push(lua, slot);
+    if (lua_istable(lua, -1))
+        lua_getfield(lua, -1, name);
+    else
+        lua_newtable(lua);
+    lua_remove(lua, -2);
+}
+
+// Pushes program[table][key], and returns its type.
+static int push_entry(lua_State *lua, Slot slot, const char *table, const char *key) {
+    loader_push_field(lua, slot, table);
+    int type = raw_field(lua, -1, key);
+    lua_remove(lua, -2);
+    return type;
+}
+
+// Pops a value into program[table][key].
+static void set_entry(lua_State *lua, const char *table, const char *key) {
+    loader_push_field(lua, SLOT_PROGRAM, table);
+    lua_pushstring(lua, key);
+    lua_rotate(lua, -3, -1);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+bool loader_next_file(lua_State *lua, Slot slot, lua_Integer *position) {
+    for (;;) {
+        loader_push_field(lua, slot, "order");
+        bool has_more = lua_rawgeti(lua, -1, ++*position) != LUA_TNIL;
+        lua_remove(lua, -2);
+        if (has_more && push_entry(lua, slot, "files", lua_tostring(lua, -1)) != LUA_TNIL)
+            return true;
+        lua_pop(lua, has_more ? 2 : 1);
+        if (!has_more) return false;
+    }
+}
+
+bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift) {
+    ChunkTag tag;
+    *shift = 0;
+    if (vm_of(lua)->top_level_depth > 0 || !chunk_read_tag(function, &tag)) return false;
+    size_t count = 0;
+    bool is_loaded = push_entry(lua, SLOT_LIVE_PROGRAM, "files", function->source + 1) != LUA_TNIL;
+    const ChunkFunction *functions = is_loaded ? chunk_functions(lua, -1, &count) : NULL;
+    lua_pop(lua, 1);
+    for (size_t i = 0; i < count; i++) {
+        if (functions[i].identity.lineage != tag.identity.lineage) continue;
+        if (functions[i].identity.revision != tag.identity.revision)
+            *shift = functions[i].line - function->linedefined;
+        return functions[i].identity.own_code != tag.identity.own_code;
+    }
+    return is_loaded;
+}
+
+bool script_runs_old_code(lua_State *lua, lua_State *coroutine) {
+    enum { SEARCHED_LEVELS = 300 };
+    luaL_checkstack(lua, 3, NULL);
+    lua_Debug frame;
+    int shift;
+    for (int level = 0; level < SEARCHED_LEVELS && lua_getstack(coroutine, level, &frame); level++)
+        if (lua_getinfo(coroutine, "S", &frame) && loader_is_outdated(lua, &frame, &shift))
+            return true;
+    return false;
+}
+
+// Pushes a new file table, or returns false.
+static bool push_file(lua_State *lua, const char *path, Failure *failure) {
+    Vm *vm = vm_of(lua);
+    Script *script = vm->script;
+    // Compiling is skipped for an unchanged file, so it must not use up serials.
+    uint64_t mark = script_serial_mark(lua);
+    bool found = push_entry(lua, SLOT_LIVE_PROGRAM, "files", path) != LUA_TNIL;
+    if (vm->replaying_sources) {
+        if (found) chunk_push_same(lua, -1);
+        failure_set(failure, "no file '%s'", path);
+    } else {
+        buffer_clear(&script->source);
+        found = strlen(path) < SCRIPT_PATH_SIZE
+                    ? script->host.read_file(lua, path, &script->source, failure)
+                    : failure_set(failure, "the path is too long");
+        if (found) chunk_compile(lua, path, -1);
+    }
+    lua_remove(lua, found ? -2 : -1);
+    script_serial_rewind(lua, mark);
+    return found;
+}
+
+static void add_to_order(lua_State *lua, const char *path) {
+    loader_push_field(lua, SLOT_PROGRAM, "order");
+    if (raw_field(lua, -1, path) == LUA_TNIL) {
+        lua_pushboolean(lua, true);
+        lua_setfield(lua, -3, path);
+        lua_pushstring(lua, path);
+        table_append(lua, -3);
+    }
+    lua_pop(lua, 2);
+}
+
+static void cross_top_level(lua_State *lua, const ScriptTopLevel *top_level, int file,
+                            bool entering) {
+    Vm *vm = vm_of(lua);
+    vm->top_level_depth += entering ? 1 : -1;
+    if (top_level->depth == 0) vm->in_lazy_module = entering && top_level->lazy;
+    entering ? lua_pushvalue(lua, file) : lua_pushnil(lua);
+    set_entry(lua, "running", top_level->file);
+    if (vm->script->host.top_level) vm->script->host.top_level(lua, top_level, entering);
+}
+
+static bool holds_locals(lua_State *lua, int index, const char *path) {
+    if (!lua_isfunction(lua, index)) return false;
+    lua_Debug function;
+    ChunkTag tag;
+    chunk_inspect(lua, index, &function);
+    return chunk_read_tag(&function, &tag) && tag.identity.holds_locals &&
+           strcmp(function.source + 1, path) == 0;
+}
+
+// Runs the file table on top, and replaces it by the file's result. `name` is NULL for the main
+// file.
+static void run_file(lua_State *lua, const char *path, const char *name) {
+    Vm *vm = vm_of(lua);
+    int file = lua_gettop(lua), handler = file + 1, result = file + 2;
+    ScriptTopLevel top_level = {.file = path, .depth = vm->top_level_depth, .staging = vm->staging};
+    top_level.lazy = top_level.depth == 0 ? name != NULL : vm->in_lazy_module;
+    lua_pushstring(lua, name);
+    lua_setfield(lua, file, "name");
+    lua_pushboolean(lua, top_level.lazy);
+    lua_setfield(lua, file, "lazy");
+    add_to_order(lua, path);
+
+    lua_pushcfunction(lua, report_handler);
+    chunk_push_main(lua, file);
+    loader_push_field(lua, SLOT_PROGRAM, "globals");
+    lua_setupvalue(lua, -2, 1);
+    if (name) {
+        lua_pushstring(lua, name);
+        lua_pushstring(lua, path);
+    }
+    cross_top_level(lua, &top_level, file, true);
+    int status = lua_pcall(lua, name ? 2 : 0, 2, handler);
+    cross_top_level(lua, &top_level, file, false);
+    if (status != LUA_OK) lua_error(lua);
+
+    if (holds_locals(lua, result, path)) {
+        lua_insert(lua, result);
+        lua_setfield(lua, file, "locals");
+    }
+    lua_pushvalue(lua, file);
+    set_entry(lua, "files", path);
+    lua_copy(lua, result, file);
+    lua_settop(lua, file);
+}
+
+// Pushes the path that one template of package.path gives for a module.
+static const char *push_candidate(lua_State *lua, const char *template, size_t size,
+                                  const char *name) {
+    while (strncmp(name, "./", 2) == 0) name += 2;
+    for (; size >= 2 && strncmp(template, "./", 2) == 0; size -= 2) template += 2;
+    // A path that climbs goes to the host as it is, to be refused in the host's words.
+    const char *folders =
+        strstr(name, "../") ? lua_pushstring(lua, name) : luaL_gsub(lua, name, ".", "/");
+    const char *path = luaL_gsub(lua, lua_pushlstring(lua, template, size), "?", folders);
+    lua_replace(lua, -3);
+    lua_pop(lua, 1);
+    return path;
+}
+
+// "a.b" and "a/b" are one module. Pushes its value if the file has been run under another name.
+static bool push_if_loaded(lua_State *lua, const char *path) {
+    push_entry(lua, SLOT_PROGRAM, "running", path);
+    if (lua_toboolean(lua, -1))
+        script_raise(lua, "%s requires itself, directly or through other modules", path);
+    int top = lua_gettop(lua);
+    bool is_loaded = push_entry(lua, SLOT_PROGRAM, "files", path) != LUA_TNIL &&
+                     lua_getfield(lua, -1, "name") != LUA_TNIL &&
+                     push_entry(lua, SLOT_PROGRAM, "loaded", lua_tostring(lua, -1)) != LUA_TNIL;
+    lua_copy(lua, -1, top);
+    lua_settop(lua, is_loaded ? top : top - 1);
+    return is_loaded;
+}
+
+// Pushes the path and then the module's value; or else why each candidate would not do.
+static bool load_from_file(lua_State *lua, const char *name, int package) {
+    const char *templates =
+        raw_field(lua, package, "path") == LUA_TSTRING ? lua_tostring(lua, -1) : DEFAULT_PATH;
+    lua_pushliteral(lua, "");
+    for (size_t size; *templates; templates += size + (templates[size] == ';')) {
+        size = strcspn(templates, ";");
+        if (size == 0) continue;
+        script_poll(lua);
+        const char *path = push_candidate(lua, templates, size, name);
+        if (push_if_loaded(lua, path)) return true;
+        Failure failure;
+        if (push_file(lua, path, &failure)) {
+            run_file(lua, path, name);
+            return true;
+        }
+        lua_pop(lua, 1);
+        lua_pushfstring(lua, "\n  %s", failure.message);
+        lua_concat(lua, 2);
+    }
+    return false;
+}
+
+static bool load_preloaded(lua_State *lua, const char *name, int package) {
+    if (raw_field(lua, package, "preload") != LUA_TTABLE || raw_field(lua, -1, name) == LUA_TNIL)
+        return false;
+    lua_pushliteral(lua, ":preload:");
+    lua_insert(lua, -2);
+    lua_pushstring(lua, name);
+    lua_pushvalue(lua, -3);
+    lua_call(lua, 2, 1);
+    return true;
+}
+
+static int require_module(lua_State *lua, bool must_exist) {
+    Vm *vm = vm_of(lua);
+    const char *name = luaL_checkstring(lua, 1);
+    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+    push_entry(lua, SLOT_PROGRAM, "loaded", name);
+    if (lua_toboolean(lua, -1)) return 1;
+
+    uint64_t first_serial = script_serial_mark(lua);
+    bool is_lazy = vm->top_level_depth == 0 && !vm->staging;
+    if (is_lazy) record_push_globals(lua);
+    if (push_entry(lua, SLOT_PROGRAM, "modules", "package") != LUA_TTABLE)
+        script_raise(lua, "there is no scene to require '%s' from", name);
+    int package = lua_gettop(lua);
+    if (!load_preloaded(lua, name, package) && !load_from_file(lua, name, package)) {
+        if (must_exist) script_raise(lua, "module '%s' not found:%s", name, lua_tostring(lua, -1));
+        return 0;
+    }
+    if (lua_isnil(lua, -1)) {
+        lua_pop(lua, 1);
+        if (push_entry(lua, SLOT_PROGRAM, "loaded", name) == LUA_TNIL) {
+            lua_pop(lua, 1);
+            lua_pushboolean(lua, true);
+        }
+    }
+    lua_pushvalue(lua, -1);
+    set_entry(lua, "loaded", name);
+    if (is_lazy) record_extend(lua, first_serial, package - 1);
+    lua_insert(lua, -2);
+    return 2;
+}
+
+int loader_require(lua_State *lua) {
+    return require_module(lua, true);
+}
+
+int loader_require_if_present(lua_State *lua) {
+    return require_module(lua, false);
+}
+
+static void fill_globals(lua_State *lua) {
+    loader_push_field(lua, SLOT_PROGRAM, "globals");
+    int globals = lua_gettop(lua);
+    slot_push(lua, SLOT_LIBRARY);
+    sandbox_copy_globals(lua, -1, globals);
+    lua_pushvalue(lua, globals);
+    lua_setfield(lua, globals, LUA_GNAME);
+
+    lua_newtable(lua);
+    loader_push_field(lua, SLOT_PROGRAM, "loaded");
+    lua_setfield(lua, -2, "loaded");
+    lua_newtable(lua);
+    lua_setfield(lua, -2, "preload");
+    lua_pushliteral(lua, DEFAULT_PATH);
+    lua_setfield(lua, -2, "path");
+    lua_setfield(lua, globals, "package");
+    // `require "math"` works, but a scene's own input.lua is not hidden by the engine's `input`.
+    for (lua_pushnil(lua); lua_next(lua, globals);)
+        lua_istable(lua, -1) ? set_entry(lua, "loaded", lua_tostring(lua, -2)) : lua_pop(lua, 1);
+
+    slot_push(lua, SLOT_API);
+    sandbox_copy_globals(lua, -1, globals);
+    for (lua_pushnil(lua); lua_next(lua, globals);)
+        lua_istable(lua, -1) ? set_entry(lua, "modules", lua_tostring(lua, -2)) : lua_pop(lua, 1);
+    lua_settop(lua, globals - 1);
+}
+
+void loader_carry_over(lua_State *lua, const char *path, int file) {
+    add_to_order(lua, path);
+    lua_pushvalue(lua, file);
+    set_entry(lua, "files", path);
+    lua_getfield(lua, file, "name");
+    push_entry(lua, SLOT_LIVE_PROGRAM, "loaded", lua_tostring(lua, -1));
+    set_entry(lua, "loaded", lua_tostring(lua, -2));
+    lua_pop(lua, 1);
+}
+
+// Makes string methods those of the current program's `string`.
+static void bind_strings(lua_State *lua) {
+    lua_pushliteral(lua, "");
+    lua_getmetatable(lua, -1);
+    lua_pushliteral(lua, "__index");
+    push_entry(lua, SLOT_PROGRAM, "modules", "string");
+    lua_rawset(lua, -3);
+    lua_pop(lua, 2);
+}
+
+void loader_start(lua_State *lua, const char *main_file) {
+    static const char *const tables[] = {"globals", "modules", "loaded",
+                                         "order",   "files",   "running"};
+    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+    lua_newtable(lua);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        lua_newtable(lua);
+        lua_setfield(lua, -2, tables[i]);
+    }
+    lua_pushstring(lua, main_file);
+    lua_setfield(lua, -2, "main");
+    if (!vm_of(lua)->staging) {
+        lua_pushvalue(lua, -1);
+        slot_set(lua, SLOT_LIVE_PROGRAM);
+    }
+    slot_set(lua, SLOT_PROGRAM);
+    fill_globals(lua);
+    bind_strings(lua);
+
+    Failure failure;
+    if (!push_file(lua, main_file, &failure)) script_raise(lua, "%s", failure.message);
+    run_file(lua, main_file, NULL);
+    lua_pop(lua, 1);
+}
+
+void script_load(lua_State *lua, int api, const char *main_file) {
+    enum { YEAR_2000 = 946684800, SECONDS_IN_20_YEARS = 631152000 };
+    Vm *vm = vm_of(lua);
+    lua_pushvalue(lua, api);
+    slot_set(lua, SLOT_API);
+    // The date follows the seed, so that math.randomseed(os.time()) does not make all games alike.
+    vm->epoch = YEAR_2000 + (lua_Integer)(hash_of(vm->rng, sizeof *vm->rng) % SECONDS_IN_20_YEARS);
+    vm->load_clock = vm->script->host.clock ? vm->script->host.clock(lua) : 0;
+    vm->first_scene_serial = vm->next_serial;
+    loader_start(lua, main_file);
+    record_afresh(lua, vm->first_scene_serial);
+}
+
+void script_push_globals(lua_State *lua) {
+    loader_push_field(lua, SLOT_LIVE_PROGRAM, "globals");
+}
+
+void script_push_module(lua_State *lua, const char *name) {
+    push_entry(lua, SLOT_LIVE_PROGRAM, "modules", name);
+}

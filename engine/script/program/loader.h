@@ -1,0 +1,35 @@
+// Environments, and running a scene's files in them.
+//
+// A program is a table that the scene never sees:
+//   main     the main file's path
+//   globals  the scene's _G
+//   modules  name -> this environment's copy of each table of the API and the standard library
+//   loaded   package.loaded
+//   order    the paths of the files, as they were first started
+//   files    path -> a file table (chunk.h) once its top level has run, with these fields added:
+//              locals  a function whose upvalues are its top-level locals, unless it returned early
+//              name    what it was required as
+//              lazy    true if it was first required during play
+//   running  path -> its file table, while its top level runs
+#pragma once
+
+#include "script/vm/state.h"
+
+// Makes a fresh program SLOT_PROGRAM, and runs the main file in it.
+void loader_start(lua_State *lua, const char *main_file);
+// Pushes a field of the program in a slot; an empty table before there is a program.
+void loader_push_field(lua_State *lua, Slot slot, const char *name);
+// Gives the current program the live one's module at `path`, whose file table is at `file`.
+void loader_carry_over(lua_State *lua, const char *path, int file);
+
+// Pushes the next path and its file table after *position, which starts at 0, if there is one.
+bool loader_next_file(lua_State *lua, Slot slot, lua_Integer *position);
+
+// Whether a function or frame, with "S" filled in, is from before an edit to it. `shift` is how
+// many lines it has moved since. It uses three slots of the stack.
+bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift);
+
+// `require`, for the current program.
+int loader_require(lua_State *lua);
+// The same, but a module that cannot be found is not an error.
+int loader_require_if_present(lua_State *lua);

@@ -1,0 +1,163 @@
+// The children of two matched functions are matched in passes, from the strongest evidence to the
+// weakest. Each pass groups those still unmatched by a key, and looks at each group.
+#include "script/source/lineage.h"
+
+#include "base/hash.h"
+
+#include <stdlib.h>
+
+typedef enum Pass {
+    BY_NAME,
+    BY_CONTEXT_AND_CODE,
+    BY_CODE,
+    BY_PLACE_AND_CODE, // one of several identical functions was edited, and this is another
+    BY_CONTEXT_AND_WORDS,
+    BY_CONTEXT,
+    BY_CALLEE,
+    PASS_COUNT,
+} Pass;
+
+typedef struct Candidate {
+    uint64_t key;
+    int side; // 0 before the edit, 1 after
+    int index;
+    int place; // among its siblings
+} Candidate;
+
+typedef struct Matching {
+    OutlineFunction *functions[2];
+    ARRAY(Candidate) candidates;
+    int sibling_counts[2];
+} Matching;
+
+static OutlineFunction *function_of(const Matching *matching, const Candidate *candidate) {
+    return &matching->functions[candidate->side][candidate->index];
+}
+
+// The share of their names and literals that two functions have in common, from 0 to 1.
+static double similarity(const OutlineFunction *a, const OutlineFunction *b) {
+    int both = 0, either = 0;
+    for (int i = 0; i < OUTLINE_SIGNATURE_WORDS; i++) {
+        both += __builtin_popcountll(a->signature[i] & b->signature[i]);
+        either += __builtin_popcountll(a->signature[i] | b->signature[i]);
+    }
+    return either ? (double)both / either : 1;
+}
+
+static uint64_t key_for(Pass pass, const OutlineFunction *function, int place) {
+    const uint64_t parts[PASS_COUNT][2] = {
+        [BY_NAME] = {function->callee},
+        [BY_CONTEXT_AND_CODE] = {function->context, function->code},
+        [BY_CODE] = {function->code},
+        [BY_PLACE_AND_CODE] = {function->context + (uint64_t)place, function->code},
+        [BY_CONTEXT_AND_WORDS] = {function->context, function->words},
+        [BY_CONTEXT] = {function->context},
+        [BY_CALLEE] = {function->callee},
+    };
+    return hash_of(parts[pass], sizeof parts[pass]);
+}
+
+static int compare_candidates(const void *first, const void *second) {
+    const Candidate *a = first, *b = second;
+    if (a->key != b->key) return a->key < b->key ? -1 : 1;
+    return a->side != b->side ? a->side - b->side : a->index - b->index;
+}
+
+// Whether either looks more like some other unmatched function than like its partner.
+static bool has_rival(const Matching *matching, const Candidate *old, const Candidate *new) {
+    double likeness = similarity(function_of(matching, old), function_of(matching, new));
+    for (size_t i = 0; i < matching->candidates.count; i++) {
+        const Candidate *other = &matching->candidates.items[i];
+        if (other == old || other == new) continue;
+        const OutlineFunction *opposite = function_of(matching, other->side ? old : new);
+        if (similarity(function_of(matching, other), opposite) > likeness) return true;
+    }
+    return false;
+}
+
+static bool context_is_shared(const Matching *matching, const Candidate *candidate) {
+    const OutlineFunction *functions = matching->functions[candidate->side];
+    const OutlineFunction *function = &functions[candidate->index];
+    for (int i = functions[function->parent].first_child; i; i = functions[i].next_sibling)
+        if (i != candidate->index && functions[i].context == function->context) return true;
+    return false;
+}
+
+// For two functions that alone have their key.
+static bool is_convincing(const Matching *matching, Pass pass, const Candidate *old,
+                          const Candidate *new) {
+    bool same_count = matching->sibling_counts[0] == matching->sibling_counts[1];
+    if (pass == BY_PLACE_AND_CODE) return same_count;
+    if (pass < BY_CONTEXT_AND_WORDS) return true;
+    if (has_rival(matching, old, new)) return false;
+    if (similarity(function_of(matching, old), function_of(matching, new)) >= 0.5) return true;
+    if (pass == BY_CALLEE) return false;
+    return (same_count && old->place == new->place) ||
+           (!context_is_shared(matching, old) && !context_is_shared(matching, new));
+}
+
+static void join(const Matching *matching, const Candidate *old, const Candidate *new) {
+    function_of(matching, old)->match = new->index;
+    function_of(matching, new)->match = old->index;
+}
+
+static void match_groups(Matching *matching, Pass pass) {
+    Candidate *candidates = matching->candidates.items;
+    size_t count = matching->candidates.count;
+    if (count < 2) return;
+    qsort(candidates, count, sizeof *candidates, compare_candidates);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        size_t sizes[2] = {0, 0};
+        for (; end < count && candidates[end].key == candidates[start].key; end++)
+            sizes[candidates[end].side]++;
+        if (sizes[0] != sizes[1]) continue;
+        const Candidate *old = &candidates[start], *new = old + sizes[0];
+        // Functions that are the same in every way are interchangeable.
+        if (pass == BY_CONTEXT_AND_CODE ||
+            (sizes[0] == 1 && is_convincing(matching, pass, old, new)))
+            for (size_t i = 0; i < sizes[0]; i++) join(matching, old + i, new + i);
+    }
+}
+
+static void add_candidate(Matching *matching, Pass pass, int side, int index, int place) {
+    const OutlineFunction *function = &matching->functions[side][index];
+    if (function->match >= 0 || (pass == BY_NAME && !function->name[0])) return;
+    *ARRAY_PUSH(matching->candidates) =
+        (Candidate){key_for(pass, function, place), side, index, place};
+}
+
+static void match_children(Matching *matching, int new_parent) {
+    const int parents[2] = {matching->functions[1][new_parent].match, new_parent};
+    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
+        matching->candidates.count = 0;
+        for (int side = 0; side < 2; side++) {
+            const OutlineFunction *functions = matching->functions[side];
+            int place = 0;
+            for (int i = functions[parents[side]].first_child; i; i = functions[i].next_sibling)
+                add_candidate(matching, pass, side, i, place++);
+            matching->sibling_counts[side] = place;
+        }
+        match_groups(matching, pass);
+    }
+}
+
+// Parents come before their children, so one sweep reaches every depth.
+static void match_descendants(Matching *matching, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (matching->functions[1][i].match >= 0) match_children(matching, (int)i);
+}
+
+void lineage_match(Outline *before, Outline *after) {
+    Matching matching = {.functions = {before->functions.items, after->functions.items}};
+    const size_t counts[2] = {before->functions.count, after->functions.count};
+    match_descendants(&matching, counts[1]);
+
+    // What is left may have moved, untouched, into or out of another function.
+    matching.candidates.count = 0;
+    for (int side = 0; side < 2; side++)
+        for (size_t i = 0; i < counts[side]; i++)
+            add_candidate(&matching, BY_CODE, side, (int)i, 0);
+    match_groups(&matching, BY_CODE);
+    match_descendants(&matching, counts[1]);
+    free(matching.candidates.items);
+}

@@ -1,0 +1,180 @@
+#include "script/source/outline.h"
+
+#include "base/hash.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// An open block or bracket.
+typedef struct Scope {
+    char opener; // a bracket; 'f' for a function; 'b' for another block
+    int function;
+    char owner[OUTLINE_NAME_SIZE]; // what a bracket's contents belong to: "Ball", "timer.after"
+    Hasher preceding;              // the tokens of this entry, call or line so far
+} Scope;
+
+typedef struct Builder {
+    Outline *outline;
+    const Token *tokens;
+    ARRAY(Scope) scopes;
+} Builder;
+
+int outline_block_step(const Token *token) {
+    if (token->kind != TOKEN_KEYWORD) return 0;
+    if (token_is(token, "end") || token_is(token, "until")) return -1;
+    return token_is(token, "function") || token_is(token, "do") || token_is(token, "if") ||
+           token_is(token, "repeat");
+}
+
+static Scope *innermost(const Builder *builder) {
+    return &builder->scopes.items[builder->scopes.count - 1];
+}
+
+// Where the `a.b:c` that ends just before `end` starts; `end` if there is none.
+static size_t path_start(const Token *tokens, size_t end) {
+    if (end == 0 || tokens[end - 1].kind != TOKEN_NAME) return end;
+    size_t start = end - 1;
+    while (start >= 2 && tokens[start - 2].kind == TOKEN_NAME &&
+           (token_is(&tokens[start - 1], ".") || token_is(&tokens[start - 1], ":")))
+        start -= 2;
+    return start;
+}
+
+static void append_path(char *name, const Token *tokens, size_t start, size_t end) {
+    for (size_t i = start; i < end; i++) {
+        size_t used = strlen(name);
+        snprintf(name + used, OUTLINE_NAME_SIZE - used, "%s%.*s", i == start && used ? "." : "",
+                 (int)tokens[i].size, tokens[i].text);
+    }
+}
+
+// Names the variable or field that the expression starting at `start` is assigned to, if any.
+static bool name_target(const Builder *builder, size_t start, char *name) {
+    const Token *tokens = builder->tokens;
+    if (start == 0 || !token_is(&tokens[start - 1], "=")) return false;
+    size_t target = path_start(tokens, start - 1);
+    if (target == start - 1) return false;
+    const Scope *scope = innermost(builder);
+    if (scope->opener == '{')
+        memcpy(name, scope->owner, OUTLINE_NAME_SIZE);
+    else if (target > 0 &&
+             (token_is(&tokens[target - 1], ",") || token_is(&tokens[target - 1], ".")))
+        return false; // `a, b = function` and `list[i].field = function` name something else
+    append_path(name, tokens, target, start - 1);
+    return true;
+}
+
+static void open_bracket(Builder *builder, size_t at) {
+    const Scope *outer = innermost(builder);
+    Scope scope = {.opener = *builder->tokens[at].text, .function = outer->function};
+    size_t callee = path_start(builder->tokens, at);
+    if (!name_target(builder, callee, scope.owner)) {
+        if (callee == at) memcpy(scope.owner, outer->owner, sizeof scope.owner);
+        append_path(scope.owner, builder->tokens, callee, at);
+    }
+    // `button("Quit", { click = function` is told from its neighbours by what came before.
+    if (outer->opener == '(') scope.preceding = outer->preceding;
+    *ARRAY_PUSH(builder->scopes) = scope;
+}
+
+static uint64_t hash_name(const char *name) {
+    Hasher hasher = {0};
+    for (; *name; name++) hash_integer(&hasher, (uint64_t)(*name == ':' ? '.' : *name));
+    return hasher.value;
+}
+
+static void open_function(Builder *builder, size_t at) {
+    const Token *tokens = builder->tokens;
+    const Scope *outer = innermost(builder);
+    OutlineFunction function = {.line = tokens[at].line, .parent = outer->function, .match = -1};
+    for (function.first_token = at + 1; !token_is(&tokens[function.first_token], "(");)
+        function.first_token++;
+    append_path(function.name, tokens, at + 1, function.first_token);
+    if (!function.name[0]) name_target(builder, at, function.name);
+    function.holds_locals = token_is(&tokens[function.first_token + 1], OUTLINE_LOCALS_MARK);
+    if (function.holds_locals)
+        memcpy(function.name, OUTLINE_LOCALS_MARK, sizeof OUTLINE_LOCALS_MARK);
+
+    function.callee = hash_name(function.name[0] ? function.name : outer->owner);
+    // Names repeat among the entries of a list, so there the neighbouring fields count too.
+    bool is_in_brackets = outer->opener == '{' || outer->opener == '(';
+    function.is_definition = function.name[0] && !is_in_brackets && function.parent == 0;
+    Hasher context = function.name[0] && !is_in_brackets ? (Hasher){0} : outer->preceding;
+    hash_integer(&context, function.callee);
+    function.context = context.value;
+
+    int index = (int)builder->outline->functions.count;
+    *ARRAY_PUSH(builder->outline->functions) = function;
+    *ARRAY_PUSH(builder->scopes) = (Scope){.opener = 'f', .function = index};
+}
+
+// Separators and other functions are left out, or mere position would tell functions apart.
+static void note_preceding(Builder *builder, size_t at) {
+    const Token *token = &builder->tokens[at];
+    Scope *scope = innermost(builder);
+    if (token->kind == TOKEN_NAME || token->kind == TOKEN_LITERAL)
+        hash_bytes(&scope->preceding, token->text, token->size);
+}
+
+static void read_token(Builder *builder, size_t at) {
+    Token *token = &builder->outline->tokens.items[at];
+    Scope *scope = innermost(builder);
+    token->function = scope->function;
+    bool is_in_block = scope->opener == 'f' || scope->opener == 'b';
+    if (is_in_block && at > 0 && token->line != token[-1].line) scope->preceding = (Hasher){0};
+
+    int step = outline_block_step(token);
+    int symbol = token->kind == TOKEN_SYMBOL ? *token->text : 0;
+    if (step < 0 || symbol == ')' || symbol == '}') {
+        if (scope->opener == 'f')
+            builder->outline->functions.items[scope->function].last_token = at;
+        builder->scopes.count--;
+    } else if (symbol == '(' || symbol == '{') {
+        open_bracket(builder, at);
+    } else if (token_is(token, "function")) {
+        open_function(builder, at);
+    } else if (step > 0) {
+        *ARRAY_PUSH(builder->scopes) = (Scope){.opener = 'b', .function = token->function};
+    } else {
+        note_preceding(builder, at);
+    }
+}
+
+static void summarise(OutlineFunction *function, const Token *tokens) {
+    Hasher code = {0}, own_code = {0}, words = {0};
+    for (size_t i = function->first_token; i < function->last_token; i++) {
+        uint64_t hash = hash_of(tokens[i].text, tokens[i].size);
+        hash_integer(&code, hash);
+        if (tokens[i].function == tokens[function->first_token].function)
+            hash_integer(&own_code, hash);
+        if (tokens[i].kind == TOKEN_NAME) hash_integer(&words, hash);
+        if (tokens[i].kind == TOKEN_NAME || tokens[i].kind == TOKEN_LITERAL)
+            function->signature[hash / 64 % OUTLINE_SIGNATURE_WORDS] |= UINT64_C(1) << hash % 64;
+    }
+    function->code = code.value;
+    function->own_code = own_code.value;
+    function->words = words.value;
+}
+
+void outline_build(Outline *outline, const char *source, size_t size) {
+    lexer_scan(&outline->tokens, source, size);
+    outline->functions.count = 0;
+    *ARRAY_PUSH(outline->functions) = (OutlineFunction){0};
+    Builder builder = {.outline = outline, .tokens = outline->tokens.items};
+    *ARRAY_PUSH(builder.scopes) = (Scope){.opener = 'f'};
+    for (size_t at = 0; at < outline->tokens.count; at++) read_token(&builder, at);
+    free(builder.scopes.items);
+
+    OutlineFunction *functions = outline->functions.items;
+    for (int i = (int)outline->functions.count - 1; i > 0; i--) {
+        summarise(&functions[i], builder.tokens);
+        functions[i].next_sibling = functions[functions[i].parent].first_child;
+        functions[functions[i].parent].first_child = i;
+    }
+}
+
+void outline_free(Outline *outline) {
+    free(outline->tokens.items);
+    free(outline->functions.items);
+    *outline = (Outline){0};
+}

@@ -1,0 +1,227 @@
+// Puts the library together, and mends its base functions.
+#include "script/stdlib/sandbox.h"
+
+#include "script/program/loader.h"
+#include "script/vm/serial.h"
+#include "script/vm/state.h"
+
+#include <lualib.h>
+#include <string.h>
+
+void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper) {
+    lua_getfield(lua, -1, name);
+    lua_pushcclosure(lua, wrapper, 1);
+    lua_setfield(lua, -2, name);
+}
+
+int sandbox_call_original(lua_State *lua) {
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+void sandbox_push_identity(lua_State *lua, int index) {
+    uint64_t number = serial_of(lua, index) & ~SERIAL_STAGED;
+    if (lua_type(lua, index) == LUA_TSTRING)
+        number = hash_of(lua_tostring(lua, index), lua_rawlen(lua, index));
+    char text[24];
+    snprintf(text, sizeof text, "0x%08llx", (unsigned long long)number);
+    lua_pushstring(lua, number ? text : lua_isfunction(lua, index) ? "builtin" : "(null)");
+}
+
+const char *sandbox_push_text(lua_State *lua, int index, size_t *size) {
+    index = lua_absindex(lua, index);
+    int top = lua_gettop(lua);
+    if (lua_type(lua, index) < LUA_TTABLE ||
+        luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
+        lua_settop(lua, top);
+        return luaL_tolstring(lua, index, size);
+    }
+    if (luaL_getmetafield(lua, index, "__name") != LUA_TSTRING) {
+        lua_settop(lua, top);
+        lua_pushstring(lua, luaL_typename(lua, index));
+    }
+    lua_pushliteral(lua, ": ");
+    sandbox_push_identity(lua, index);
+    lua_concat(lua, 3);
+    return lua_tolstring(lua, -1, size);
+}
+
+static int base_tostring(lua_State *lua) {
+    luaL_checkany(lua, 1);
+    sandbox_push_text(lua, 1, NULL);
+    return 1;
+}
+
+static int print_line(lua_State *lua, const char *separator, bool warning) {
+    int count = lua_gettop(lua);
+    luaL_Buffer line;
+    luaL_buffinit(lua, &line);
+    for (int i = 1; i <= count; i++) {
+        if (i > 1) luaL_addstring(&line, separator);
+        sandbox_push_text(lua, i, NULL);
+        luaL_addvalue(&line);
+    }
+    luaL_pushresult(&line);
+    const ScriptHost *host = &script_of(lua)->host;
+    if (host->print && !vm_of(lua)->replaying_sources)
+        host->print(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), warning);
+    return 0;
+}
+
+static int base_print(lua_State *lua) {
+    return print_line(lua, "\t", false);
+}
+
+static int base_warn(lua_State *lua) {
+    bool is_control_message = *luaL_checkstring(lua, 1) == '@' && lua_gettop(lua) == 1;
+    return is_control_message ? 0 : print_line(lua, "", true);
+}
+
+void sandbox_set_metatable(lua_State *lua, int table) {
+    if (lua_istable(lua, -1)) {
+        if (raw_field(lua, -1, "__gc") != LUA_TNIL)
+            script_raise(lua, "scenes cannot use __gc: when it runs would differ from one replay "
+                              "to the next");
+        lua_pop(lua, 1);
+    }
+    lua_setmetatable(lua, table);
+}
+
+static int base_setmetatable(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    luaL_argexpected(lua, lua_isnil(lua, 2) || lua_istable(lua, 2), 2, "nil or table");
+    if (luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL)
+        return luaL_error(lua, "cannot change a protected metatable");
+    lua_settop(lua, 2);
+    sandbox_set_metatable(lua, 1);
+    return 1;
+}
+
+static int base_load(lua_State *lua) {
+    bool has_environment = lua_gettop(lua) >= 4;
+    lua_settop(lua, 4);
+    lua_pushliteral(lua, "t");
+    lua_replace(lua, 3);
+    if (!has_environment) {
+        loader_push_field(lua, SLOT_PROGRAM, "globals");
+        lua_replace(lua, 4);
+    }
+    return sandbox_call_original(lua);
+}
+
+// The collector's mode and pace are the engine's business.
+static int base_collectgarbage(lua_State *lua) {
+    static const char *const options[] = {"collect",     "step",         "count",    "isrunning",
+                                          "stop",        "restart",      "setpause", "setstepmul",
+                                          "incremental", "generational", NULL};
+    enum { HONOURED_OPTIONS = 6 };
+    if (luaL_checkoption(lua, 1, "collect", options) < HONOURED_OPTIONS)
+        return sandbox_call_original(lua);
+    lua_pushinteger(lua, 0);
+    return 1;
+}
+
+static int debug_traceback(lua_State *lua) {
+    lua_State *thread = lua_isthread(lua, 1) ? lua_tothread(lua, 1) : lua;
+    int message = lua_isthread(lua, 1) ? 2 : 1;
+    lua_Integer level = luaL_optinteger(lua, message + 1, thread == lua);
+    lua_settop(lua, message);
+    if (!lua_isnil(lua, message) && !lua_isstring(lua, message)) return 1;
+    lua_pushliteral(lua, "\n");
+    report_push_traceback(lua, thread, level > 0 && level < INT16_MAX ? (int)level : 0);
+    if (!lua_isnil(lua, message)) lua_concat(lua, 3);
+    return 1;
+}
+
+// `error` for the engine's library, whose own lines mean nothing to a user.
+static int library_error(lua_State *lua) {
+    if (lua_type(lua, 1) == LUA_TSTRING && luaL_optinteger(lua, 2, 1) > 0)
+        script_raise(lua, "%s", lua_tostring(lua, 1));
+    lua_settop(lua, 1);
+    return lua_error(lua);
+}
+
+void sandbox_push_copy(lua_State *lua, int table) {
+    table = lua_absindex(lua, table);
+    int length = 0, count = 0;
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1), count++)
+        if (lua_isinteger(lua, -2) && lua_tointeger(lua, -2) == length + 1) length++;
+    lua_createtable(lua, length, count - length);
+    for (lua_pushnil(lua); lua_next(lua, table);) {
+        lua_pushvalue(lua, -2);
+        lua_insert(lua, -2);
+        lua_rawset(lua, -4);
+    }
+}
+
+void sandbox_copy_globals(lua_State *lua, int from, int to) {
+    from = lua_absindex(lua, from);
+    to = lua_absindex(lua, to);
+    // In order, so that the copies get the same serials in every process.
+    lua_Integer count = script_push_keys(lua, from);
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(lua, -1, i);
+        lua_pushvalue(lua, -1);
+        if (lua_rawget(lua, from) == LUA_TTABLE) {
+            sandbox_push_copy(lua, -1);
+            if (lua_getmetatable(lua, -2)) lua_setmetatable(lua, -2);
+            lua_remove(lua, -2);
+        }
+        lua_rawset(lua, to);
+    }
+    lua_pop(lua, 1);
+}
+
+static void mend_base(lua_State *lua) {
+    static const luaL_Reg replacements[] = {
+        {"print", base_print},       {"warn", base_warn},
+        {"tostring", base_tostring}, {"setmetatable", base_setmetatable},
+        {"require", loader_require}, {0}};
+    static const char *const removed[] = {"dofile", "loadfile", "_G"};
+    luaL_setfuncs(lua, replacements, 0);
+    sandbox_wrap(lua, "load", base_load);
+    sandbox_wrap(lua, "collectgarbage", base_collectgarbage);
+    for (size_t i = 0; i < COUNT_OF(removed); i++) {
+        lua_pushnil(lua);
+        lua_setfield(lua, -2, removed[i]);
+    }
+    order_open(lua);
+    sandbox_mend_protection(lua);
+}
+
+static int open_debug(lua_State *lua) {
+    lua_newtable(lua);
+    lua_pushcfunction(lua, debug_traceback);
+    lua_setfield(lua, -2, "traceback");
+    return 1;
+}
+
+void sandbox_open(lua_State *lua) {
+    static const struct {
+        const char *name;
+        lua_CFunction open;
+        void (*mend)(lua_State *lua);
+    } libraries[] = {
+        {"coroutine", luaopen_coroutine, sandbox_mend_coroutine},
+        {"debug", open_debug, NULL},
+        {"math", luaopen_math, sandbox_mend_math},
+        {"os", luaopen_os, sandbox_mend_os},
+        {"string", luaopen_string, sandbox_mend_string},
+        {"table", luaopen_table, sandbox_mend_table},
+        {"utf8", luaopen_utf8, NULL},
+    };
+    luaL_requiref(lua, LUA_GNAME, luaopen_base, false);
+    mend_base(lua);
+    int globals = lua_gettop(lua);
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        luaL_requiref(lua, libraries[i].name, libraries[i].open, true);
+        if (libraries[i].mend) libraries[i].mend(lua);
+        lua_pop(lua, 1);
+    }
+    lua_newtable(lua);
+    sandbox_copy_globals(lua, globals, -1);
+    slot_set(lua, SLOT_LIBRARY);
+
+    lua_pushcfunction(lua, library_error);
+    lua_setfield(lua, globals, "error");
+    lua_setglobal(lua, LUA_GNAME);
+}

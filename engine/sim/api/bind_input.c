@@ -1,0 +1,251 @@
+// input: keys, buttons, sticks and actions. Each function has a pad's number as its upvalue, or
+// ANY_PAD, which also hears the keyboard and mouse.
+#include "sim/api/bindings.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bind/check.h"
+#include "sim/game/module.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { ANY_PAD = -1 };
+
+// Names that stand for more than one key.
+static const Action ALIASES[] = {
+    {"shift", {KEY_LEFT_SHIFT, KEY_RIGHT_SHIFT}},
+    {"ctrl", {KEY_LEFT_CONTROL, KEY_RIGHT_CONTROL}},
+    {"alt", {KEY_LEFT_ALT, KEY_RIGHT_ALT}},
+};
+
+static int pad_of(lua_State *lua) {
+    return (int)lua_tointeger(lua, lua_upvalueindex(1));
+}
+
+static _Noreturn void refuse_name(lua_State *lua, const char *name, bool with_actions) {
+    // What the key types, or what other engines call it.
+    static const char *const MEANT[][2] = {{" ", "space"},           {"-", "minus"},
+                                           {"=", "equal"},           {"[", "left_bracket"},
+                                           {"]", "right_bracket"},   {"\\", "backslash"},
+                                           {";", "semicolon"},       {"'", "apostrophe"},
+                                           {"`", "grave"},           {",", "comma"},
+                                           {".", "period"},          {"/", "slash"},
+                                           {"return", "enter"},      {"control", "ctrl"},
+                                           {"lshift", "left_shift"}, {"rshift", "right_shift"},
+                                           {"lctrl", "left_ctrl"},   {"rctrl", "right_ctrl"},
+                                           {"lalt", "left_alt"},     {"ralt", "right_alt"},
+                                           {"click", "mouse1"}};
+    const Settings *settings = &game_of(lua)->settings;
+    Suggestion suggestion = suggest_begin(name);
+    for (int key = 0; key < KEY_LIMIT; key++)
+        if (key_name((Key)key)) suggest_offer(&suggestion, key_name((Key)key));
+    for (size_t i = 0; i < COUNT_OF(ALIASES); i++) suggest_offer(&suggestion, ALIASES[i].name);
+    for (int i = 0; with_actions && i < ACTION_LIMIT; i++)
+        if (settings->actions[i].name[0]) suggest_offer(&suggestion, settings->actions[i].name);
+    for (size_t i = 0; i < COUNT_OF(MEANT); i++)
+        if (strcmp(MEANT[i][0], name) == 0) suggestion.best = MEANT[i][1];
+    check_fail_unknown(lua, with_actions ? "key or action" : "key", &suggestion);
+}
+
+// The keys that a name stands for. An action may take a key's name, and then comes first.
+static Action check_keys(lua_State *lua, int index, bool with_actions) {
+    const char *name = check_string(lua, index, "the name");
+    const Action *action =
+        with_actions && name[0] ? settings_action(&game_of(lua)->settings, name) : NULL;
+    if (action) return *action;
+    slot_get(lua, SLOT_KEYS, name);
+    Action single = {.keys = {(uint8_t)lua_tointeger(lua, -1)}};
+    lua_pop(lua, 1);
+    if (single.keys[0] != KEY_NONE) return single;
+    for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
+        if (strcmp(ALIASES[i].name, name) == 0) return ALIASES[i];
+    refuse_name(lua, name, with_actions);
+}
+
+// A tap that began and ended between two ticks is still down for one.
+static bool is_down(Button button) {
+    return button.held || button.presses > 0;
+}
+static bool is_pressed(Button button) {
+    return button.presses > 0;
+}
+static bool is_released(Button button) {
+    return button.releases > 0;
+}
+
+static bool key_is(const InputState *input, int pad, Key key, bool (*test)(Button)) {
+    if (key < KEY_BEFORE_PAD) return pad == ANY_PAD && test(input->buttons[0][key]);
+    for (int each = 0; each < PAD_COUNT; each++)
+        if ((pad == ANY_PAD || pad == each) && test(input->buttons[1 + each][key])) return true;
+    return false;
+}
+
+static bool is_kept_down(Button button) {
+    return button.held && button.releases == 0;
+}
+
+static bool any_is(lua_State *lua, const Action *action, bool (*test)(Button)) {
+    for (int i = 0; i < ACTION_KEY_LIMIT && action->keys[i]; i++)
+        if (key_is(&game_of(lua)->input, pad_of(lua), action->keys[i], test)) return true;
+    return false;
+}
+
+static int input_down(lua_State *lua) {
+    Action action = check_keys(lua, 1, true);
+    lua_pushboolean(lua, any_is(lua, &action, is_down));
+    return 1;
+}
+
+static int input_pressed(lua_State *lua) {
+    Action action = check_keys(lua, 1, true);
+    lua_pushboolean(lua, any_is(lua, &action, is_pressed));
+    return 1;
+}
+
+static int input_released(lua_State *lua) {
+    Action action = check_keys(lua, 1, true);
+    lua_pushboolean(lua, any_is(lua, &action, is_released) && !any_is(lua, &action, is_kept_down));
+    return 1;
+}
+
+// The dead zone is round, and what is outside it is stretched to start from zero. Of several pads,
+// the one pushed furthest counts. A trigger is a stick with one axis.
+static Vec2 read_stick(const Game *game, int pad, Axis first) {
+    Vec2 furthest = {0, 0};
+    for (int each = 0; each < PAD_COUNT; each++) {
+        const double *axes = game->input.axes[each];
+        Vec2 stick = {axes[first], first < AXIS_LEFT_TRIGGER ? axes[first + 1] : 0};
+        if ((pad == ANY_PAD || pad == each) && vec2_length2(stick) > vec2_length2(furthest))
+            furthest = stick;
+    }
+    double dead_zone = game->settings.dead_zone;
+    double push = maths_clamp((vec2_length(furthest) - dead_zone) / (1 - dead_zone), 0, 1);
+    return vec2_scale(vec2_normalized(furthest), push);
+}
+
+static int input_move(lua_State *lua) {
+    static const Key KEYS[4][3] = {{KEY_D, KEY_RIGHT, KEY_PAD_RIGHT},
+                                   {KEY_A, KEY_LEFT, KEY_PAD_LEFT},
+                                   {KEY_S, KEY_DOWN, KEY_PAD_DOWN},
+                                   {KEY_W, KEY_UP, KEY_PAD_UP}};
+    const Game *game = game_of(lua);
+    int pushed[4] = {0};
+    for (int way = 0; way < 4; way++)
+        for (int i = 0; i < 3; i++)
+            pushed[way] |= key_is(&game->input, pad_of(lua), KEYS[way][i], is_down);
+    Vec2 keys = {pushed[0] - pushed[1], pushed[2] - pushed[3]};
+    vec_push(lua, vec2_length2(keys) > 0 ? vec2_normalized(keys)
+                                         : read_stick(game, pad_of(lua), AXIS_LEFT_X));
+    return 1;
+}
+
+static int input_aim(lua_State *lua) {
+    vec_push(lua, read_stick(game_of(lua), pad_of(lua), AXIS_RIGHT_X));
+    return 1;
+}
+
+static int input_axis(lua_State *lua) {
+    const char *names[AXIS_COUNT + 1] = {0};
+    for (int axis = 0; axis < AXIS_COUNT; axis++) names[axis] = axis_name((Axis)axis);
+    Axis axis = (Axis)check_choice(lua, 1, "axis", names);
+    bool is_vertical = axis == AXIS_LEFT_Y || axis == AXIS_RIGHT_Y;
+    Vec2 stick = read_stick(game_of(lua), pad_of(lua), is_vertical ? axis - 1 : axis);
+    lua_pushnumber(lua, is_vertical ? stick.y : stick.x);
+    return 1;
+}
+
+static int input_connected(lua_State *lua) {
+    bool connected = false;
+    for (int pad = 0; pad < PAD_COUNT; pad++)
+        connected |=
+            (pad_of(lua) == ANY_PAD || pad_of(lua) == pad) && game_of(lua)->input.connected[pad];
+    lua_pushboolean(lua, connected);
+    return 1;
+}
+
+static int input_bind(lua_State *lua) {
+    const char *name = check_string(lua, 1, "the action's name");
+    if (!name[0] || strlen(name) >= ACTION_NAME_SIZE)
+        script_raise(lua, "an action's name must be from 1 to %d bytes long", ACTION_NAME_SIZE - 1);
+    Action action = {0};
+    snprintf(action.name, sizeof action.name, "%s", name);
+    int count = 0;
+    for (int index = 2; index <= lua_gettop(lua); index++) {
+        Action named = check_keys(lua, index, false);
+        for (int i = 0; named.keys[i]; i++) {
+            if (count == ACTION_KEY_LIMIT)
+                script_raise(lua, "an action is limited to %d keys", ACTION_KEY_LIMIT);
+            action.keys[count++] = named.keys[i];
+        }
+    }
+    Settings *settings = &game_of(lua)->settings;
+    Action *entry = settings_action(settings, name);
+    if (!entry) entry = settings_action(settings, "");
+    if (!entry) script_raise(lua, "a scene is limited to %d actions", ACTION_LIMIT);
+    *entry = action;
+    return 0;
+}
+
+// Its upvalue is the list of pads.
+static int input_pad(lua_State *lua) {
+    lua_rawgeti(lua, lua_upvalueindex(1), check_integer(lua, 1, "the pad's number", 1, PAD_COUNT));
+    return 1;
+}
+
+Vec2 input_mouse_in_world(const Game *game) {
+    return camera_to_world(game->settings.camera, game_screen(game), game->input.mouse);
+}
+
+static void push_mouse(lua_State *lua) {
+    vec_push(lua, input_mouse_in_world(game_of(lua)));
+}
+static void push_mouse_screen(lua_State *lua) {
+    vec_push(lua, game_of(lua)->input.mouse);
+}
+static void push_mouse_delta(lua_State *lua) {
+    vec_push(lua, game_of(lua)->input.mouse_delta);
+}
+static void push_wheel(lua_State *lua) {
+    lua_pushnumber(lua, game_of(lua)->input.wheel);
+}
+static void push_text(lua_State *lua) {
+    lua_pushstring(lua, game_of(lua)->input.text);
+}
+
+static void add_functions(lua_State *lua, int pad) {
+    static const luaL_Reg FUNCTIONS[] = {{"down", input_down},
+                                         {"pressed", input_pressed},
+                                         {"released", input_released},
+                                         {"move", input_move},
+                                         {"aim", input_aim},
+                                         {"axis", input_axis},
+                                         {"connected", input_connected},
+                                         {0}};
+    lua_pushinteger(lua, pad);
+    luaL_setfuncs(lua, FUNCTIONS, 1);
+}
+
+void bind_input(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {{"bind", input_bind}, {0}};
+    static const Reading READINGS[] = {{"mouse", push_mouse},
+                                       {"mouse_screen", push_mouse_screen},
+                                       {"mouse_delta", push_mouse_delta},
+                                       {"wheel", push_wheel},
+                                       {"text", push_text},
+                                       {0}};
+    static const Module MODULE = {"input", FUNCTIONS, INPUT_FIELDS, READINGS};
+    for (int key = 0; key < KEY_LIMIT; key++) {
+        if (!key_name((Key)key)) continue;
+        lua_pushinteger(lua, key);
+        slot_set(lua, SLOT_KEYS, key_name((Key)key));
+    }
+    module_push(lua, &MODULE);
+    add_functions(lua, ANY_PAD);
+    lua_newtable(lua);
+    for (int pad = 0; pad < PAD_COUNT; pad++) {
+        lua_newtable(lua);
+        add_functions(lua, pad);
+        lua_rawseti(lua, -2, pad + 1);
+    }
+    lua_pushcclosure(lua, input_pad, 1);
+    lua_setfield(lua, -2, "pad");
+}

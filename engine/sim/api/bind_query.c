@@ -1,0 +1,335 @@
+// The world's questions: lists, counts, points, circles and casts.
+#include "sim/api/bindings.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bind/check.h"
+#include "sim/bodies.h"
+#include "sim/entities/touches.h"
+#include "sim/parts.h"
+
+#include <stdlib.h>
+
+enum { FIND_SPACE_TRIES = 1000, FETCHED_TOGETHER = 16 };
+
+// The live bodies of a kind and of the kinds made from it.
+typedef struct Family {
+    int base;            // stack index of the kind
+    const KindUse *only; // NULL if several of those kinds are in use
+    uint32_t count;
+} Family;
+
+typedef struct Filter {
+    lua_State *lua;
+    bool any_kind;
+    Family family;
+    bool any_layer;
+    int layer;
+    bool sensors;
+    bool ghosts; // bodies that are not solid
+    int ignored; // stack index of a set of bodies, walls, kinds and layer numbers, or 0
+    double radius;
+} Filter;
+
+// Pushes the table of kinds in use and a nil, for next_of_family.
+static void begin_family(lua_State *lua) {
+    slot_push(lua, SLOT_KINDS);
+    lua_pushnil(lua);
+}
+
+// The next kind in use that is, or is made from, the kind at `base`, which it leaves on top of the
+// stack. After the last it returns NULL, and pops what begin_family pushed.
+static const KindUse *next_of_family(lua_State *lua, int base) {
+    while (lua_next(lua, -2)) {
+        const KindUse *use = lua_touserdata(lua, -1);
+        lua_pop(lua, 1);
+        if (kind_is(lua, -1, base)) return use;
+    }
+    lua_pop(lua, 1);
+    return NULL;
+}
+
+static Family check_kind(lua_State *lua, int index, const char *what) {
+    static const KindUse UNUSED = {0};
+    if (!kind_test(lua, index)) check_fail_value(lua, index, what, "a kind");
+    Family family = {.base = lua_absindex(lua, index), .only = &UNUSED};
+    if (!game_of(lua)->bodies.has_derived_kinds) {
+        slot_push(lua, SLOT_KINDS);
+        lua_pushvalue(lua, family.base);
+        if (lua_rawget(lua, -2) != LUA_TNIL) family.only = lua_touserdata(lua, -1);
+        lua_pop(lua, 2);
+        family.count = family.only->count;
+        return family;
+    }
+    begin_family(lua);
+    for (const KindUse *use; (use = next_of_family(lua, family.base));) {
+        family.only = family.only == &UNUSED ? use : NULL;
+        family.count += use->count;
+    }
+    return family;
+}
+
+static int by_age(const void *first, const void *second) {
+    uint64_t a = (*(Body *const *)first)->serial, b = (*(Body *const *)second)->serial;
+    return (a > b) - (a < b);
+}
+
+// Oldest first, with some that have been removed. The list may be in the scratch buffer.
+static Body *const *list_family(lua_State *lua, const Family *family, size_t *listed) {
+    if (family->only) {
+        *listed = family->only->listed;
+        return family->only->members;
+    }
+    Buffer *list = &sim_of(lua)->scratch;
+    buffer_clear(list);
+    begin_family(lua);
+    for (const KindUse *use; (use = next_of_family(lua, family->base));)
+        if (use->listed > 0)
+            buffer_append(list, (const void *)use->members, use->listed * sizeof(Body *));
+    *listed = list->size / sizeof(Body *);
+    if (*listed > 0) qsort(list->data, *listed, sizeof(Body *), by_age);
+    return (Body *const *)(void *)list->data;
+}
+
+// Replaces the value on top, one thing to ignore or a list of them, with a set.
+static int make_ignored_set(lua_State *lua) {
+    int given = lua_gettop(lua);
+    bool is_list = lua_istable(lua, given) && !kind_test(lua, given);
+    lua_newtable(lua);
+    for (lua_Unsigned i = 1, count = is_list ? lua_rawlen(lua, given) : 1; i <= count; i++) {
+        if (is_list)
+            lua_rawgeti(lua, given, (lua_Integer)i);
+        else
+            lua_pushvalue(lua, given);
+        if (lua_type(lua, -1) == LUA_TSTRING) {
+            lua_pushinteger(lua, layer_find(lua, -1, "a layer"));
+            lua_remove(lua, -2);
+        } else if (!object_test(lua, -1, &BODY_TYPE) && !object_test(lua, -1, &WALL_TYPE) &&
+                   !kind_test(lua, -1)) {
+            check_fail_value(lua, -1, "ignore",
+                             "a body, a wall, a kind, a layer's name or a list of those");
+        }
+        if (kind_test(lua, -1) && game_of(lua)->bodies.has_derived_kinds) {
+            for (begin_family(lua); next_of_family(lua, given + 2); lua_rawset(lua, given + 1)) {
+                lua_pushvalue(lua, -1);
+                lua_pushboolean(lua, true);
+            }
+        }
+        lua_pushboolean(lua, true);
+        lua_rawset(lua, given + 1);
+    }
+    lua_remove(lua, given);
+    return given;
+}
+
+static Filter check_filter(lua_State *lua, int index, bool is_cast) {
+    static const char *const OPTIONS[] = {"radius", "kind", "layer", "ignore", "sensors", NULL};
+    Filter filter = {
+        .lua = lua, .any_kind = true, .any_layer = true, .sensors = !is_cast, .ghosts = !is_cast};
+    lua_settop(lua, index);
+    if (kind_test(lua, index)) {
+        lua_pushvalue(lua, index);
+    } else if (!check_options(lua, index, is_cast ? OPTIONS : OPTIONS + 1)) {
+        return filter;
+    } else {
+        filter.radius = check_option_range(lua, index, "radius", 0, PHYSICS_MAX_RADIUS, 0);
+        filter.sensors = check_option_boolean(lua, index, "sensors", filter.sensors);
+        filter.any_layer = !check_option(lua, index, "layer");
+        if (!filter.any_layer) filter.layer = layer_find(lua, -1, "layer");
+        if (check_option(lua, index, "ignore")) filter.ignored = make_ignored_set(lua);
+        if (!check_option(lua, index, "kind")) return filter;
+    }
+    filter.any_kind = false;
+    filter.family = check_kind(lua, -1, "kind");
+    return filter;
+}
+
+// Pops a key.
+static bool is_ignored(const Filter *filter) {
+    bool found = lua_rawget(filter->lua, filter->ignored) != LUA_TNIL;
+    lua_pop(filter->lua, 1);
+    return found;
+}
+
+// Of the body on top of the stack.
+static bool is_of_family(lua_State *lua, const Family *family) {
+    if (family->only) return ((const Body *)lua_touserdata(lua, -1))->use == family->only;
+    lua_getiuservalue(lua, -1, OBJECT_KIND);
+    bool found = kind_is(lua, -1, family->base);
+    lua_pop(lua, 1);
+    return found;
+}
+
+// Called from inside the physics, so it only reads: nothing here can allocate or raise.
+static bool accept(void *context, Thing thing) {
+    const Filter *filter = context;
+    lua_State *lua = filter->lua;
+    const World *world = world_of(lua);
+    int layer = 0;
+    if (thing.body.generation) {
+        if (!filter->sensors && body_flag(world, thing.body, BODY_SENSOR)) return false;
+        if (!filter->ghosts && !body_flag(world, thing.body, BODY_SOLID)) return false;
+        layer = body_layer(world, thing.body);
+    } else {
+        WallDef def = wall_read(world, thing.wall);
+        if (!filter->any_kind || (def.sensor && !filter->sensors)) return false;
+        layer = def.layer;
+    }
+    if (!filter->any_layer && layer != filter->layer) return false;
+    if (filter->any_kind && !filter->ignored) return true;
+
+    touches_push_thing(lua, thing);
+    bool accepted = filter->any_kind || is_of_family(lua, &filter->family);
+    if (accepted && filter->ignored) {
+        lua_pushvalue(lua, -1);
+        lua_getiuservalue(lua, -1, OBJECT_KIND);
+        lua_pushinteger(lua, layer);
+        for (int keys = 3; keys > 0; keys--) accepted &= !is_ignored(filter);
+    }
+    lua_pop(lua, 1);
+    return accepted;
+}
+
+// NULL for one that lets every body through, which spares a look at each.
+static const QueryFilter *unless_open(const QueryFilter *wrapped) {
+    const Filter *filter = wrapped->context;
+    bool is_open = filter->any_kind && filter->any_layer && filter->sensors && !filter->ignored;
+    return is_open ? NULL : wrapped;
+}
+
+// Whether to go through the members of the filter's kind, rather than search a crowd of others for
+// them: a search passes about count / members bodies for each that it finds.
+static bool is_kind_rare(const Filter *filter) {
+    if (filter->any_kind) return false;
+    uint64_t members = filter->family.count;
+    return members * members <= (uint64_t)16 * body_count(world_of(filter->lua));
+}
+
+// As query_nearest.
+static BodyId nearest_member(Filter *filter, Vec2 pos) {
+    const World *world = world_of(filter->lua);
+    BodyId nearest = {0};
+    double least = INFINITY;
+    size_t listed = 0;
+    Body *const *members = list_family(filter->lua, &filter->family, &listed);
+    for (size_t i = 0; i < listed; i++) {
+        const Body *body = members[i];
+        if (!body_is_alive(body)) continue;
+        double distance = vec2_distance(body_position(world, body->id), pos) -
+                          body_number(world, body->id, BODY_RADIUS);
+        if (distance >= least || !accept(filter, (Thing){.body = body->id})) continue;
+        nearest = body->id;
+        least = distance;
+    }
+    return nearest;
+}
+
+static int world_bodies(lua_State *lua) {
+    const Bodies *bodies = &game_of(lua)->bodies;
+    const KindUse all = {.members = bodies->ordered, .listed = bodies->count};
+    Family family = lua_isnone(lua, 1)
+                        ? (Family){.only = &all, .count = bodies->count - bodies->removed}
+                        : check_kind(lua, 1, "the argument");
+    slot_push(lua, SLOT_BODIES);
+    lua_createtable(lua, (int)family.count, 0);
+    size_t listed = 0;
+    Body *const *members = list_family(lua, &family, &listed);
+    for (size_t i = 0, found = 0; i < listed; i++) {
+        if (!body_is_alive(members[i])) continue;
+        lua_rawgeti(lua, -2, (lua_Integer)members[i]->id.index + 1);
+        lua_rawseti(lua, -2, (lua_Integer)++found);
+    }
+    return 1;
+}
+
+static int world_count(lua_State *lua) {
+    lua_pushinteger(lua, lua_isnone(lua, 1) ? body_count(world_of(lua))
+                                            : check_kind(lua, 1, "the argument").count);
+    return 1;
+}
+
+static int world_body(lua_State *lua) {
+    const Body *body = bodies_find(
+        game_of(lua), (uint64_t)check_integer(lua, 1, "the id", LUA_MININTEGER, LUA_MAXINTEGER));
+    bodies_push(lua, body ? body->id : (BodyId){0});
+    return 1;
+}
+
+static int world_at(lua_State *lua) {
+    int index = 1;
+    Vec2 pos = vec_check_position(lua, &index, "the position");
+    Filter filter = check_filter(lua, index, false);
+    bodies_push(lua, query_at(world_of(lua), pos, &(QueryFilter){accept, &filter}));
+    return 1;
+}
+
+static int world_nearest(lua_State *lua) {
+    int index = 1;
+    Vec2 pos = vec_check_position(lua, &index, "the position");
+    Filter filter = check_filter(lua, index, false);
+    bodies_push(
+        lua, is_kind_rare(&filter)
+                 ? nearest_member(&filter, pos)
+                 : query_nearest(world_of(lua), pos, unless_open(&(QueryFilter){accept, &filter})));
+    return 1;
+}
+
+static int world_within(lua_State *lua) {
+    int index = 1;
+    Vec2 pos = vec_check_position(lua, &index, "the position");
+    double radius = check_range(lua, index, "the radius", 0, PHYSICS_MAX_RADIUS);
+    Filter filter = check_filter(lua, index + 1, false);
+    size_t count = 0;
+    const BodyId *found = query_within(world_of(lua), pos, radius,
+                                       unless_open(&(QueryFilter){accept, &filter}), &count);
+    slot_push(lua, SLOT_BODIES);
+    int bodies = lua_gettop(lua);
+    lua_createtable(lua, (int)count, 0);
+    // Fetched a few at a time, so that the waits for memory overlap.
+    luaL_checkstack(lua, FETCHED_TOGETHER, NULL);
+    for (size_t first = 0; first < count; first += FETCHED_TOGETHER) {
+        size_t end = first + FETCHED_TOGETHER < count ? first + FETCHED_TOGETHER : count;
+        for (size_t i = first; i < end; i++)
+            lua_rawgeti(lua, bodies, (lua_Integer)found[i].index + 1);
+        for (size_t i = end; i > first; i--) lua_rawseti(lua, bodies + 1, (lua_Integer)i);
+    }
+    return 1;
+}
+
+static int world_raycast(lua_State *lua) {
+    int index = 1;
+    Vec2 from = vec_check_position(lua, &index, "the start");
+    Vec2 to = vec_check_position(lua, &index, "the end");
+    Filter filter = check_filter(lua, index, true);
+    CastHit hit;
+    if (!query_cast(world_of(lua), from, to, filter.radius, &(QueryFilter){accept, &filter},
+                    &hit)) {
+        lua_pushnil(lua);
+        return 1;
+    }
+    touches_push_contact(lua, hit.point, hit.normal, "distance", hit.distance);
+    touches_push_thing(lua, hit.other);
+    lua_setfield(lua, -2, "other");
+    return 1;
+}
+
+static int world_find_space(lua_State *lua) {
+    double radius = check_range(lua, 1, "the radius", 0, PHYSICS_MAX_RADIUS);
+    check_function(lua, 2, "the sampler");
+    for (int tries = 0; tries < FIND_SPACE_TRIES; tries++) {
+        lua_settop(lua, 2);
+        lua_pushvalue(lua, 2);
+        lua_call(lua, 0, 1);
+        if (!query_overlaps(world_of(lua), vec_check(lua, 3, "what the sampler returns"), radius,
+                            NULL))
+            return 1;
+    }
+    lua_pushnil(lua);
+    return 1;
+}
+
+void bind_query(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"bodies", world_bodies},   {"count", world_count},           {"body", world_body},
+        {"at", world_at},           {"nearest", world_nearest},       {"within", world_within},
+        {"raycast", world_raycast}, {"find_space", world_find_space}, {0}};
+    luaL_setfuncs(lua, FUNCTIONS, 0);
+}

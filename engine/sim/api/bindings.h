@@ -1,0 +1,48 @@
+// The modules of the Lua API, a file each. api.c lists them, and scripts/api describes them.
+#pragma once
+
+#include "sim/game/game.h"
+
+// Pushes the table of a scene's globals.
+void api_push(lua_State *lua);
+
+// Each of these pushes the value of one global.
+void bind_scene(lua_State *lua);
+void bind_geom(lua_State *lua);
+void bind_random(lua_State *lua);
+void bind_kind(lua_State *lua);
+void bind_world(lua_State *lua);
+void bind_input(lua_State *lua);
+void bind_draw(lua_State *lua);
+void bind_particles(lua_State *lua);
+void bind_camera(lua_State *lua);
+void bind_audio(lua_State *lua);
+void bind_storage(lua_State *lua);
+void bind_assets(lua_State *lua);
+void bind_tweak(lua_State *lua);
+
+// The parts of `world`. All but the first add their functions to the table on top of the stack.
+void bind_body(lua_State *lua);
+void bind_wall(lua_State *lua);
+void bind_joint(lua_State *lua);
+void bind_query(lua_State *lua);
+
+// These add parts of `draw`, and assets.sprite, to the table on top of the stack.
+void bind_draw_pen(lua_State *lua);
+void bind_draw_text(lua_State *lua);
+void bind_draw_image(lua_State *lua);
+void bind_draw_shader(lua_State *lua);
+void bind_sprite(lua_State *lua);
+
+// What the modules do in a tick.
+
+// Hands the world's settings to the physics.
+void world_apply_settings(Game *game);
+// Lets the mouse hold a draggable body.
+void world_drag(lua_State *lua);
+// Before the scene's code: the wheel and the right button. After it: following and shaking.
+void camera_take_controls(Game *game);
+void camera_move(lua_State *lua, double dt);
+// The camera with its shake.
+Camera camera_shown(const Game *game);
+Vec2 input_mouse_in_world(const Game *game);

@@ -1,0 +1,83 @@
+#include "sim/bind/field.h"
+
+#include "sim/bind/bind_color.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bind/check.h"
+
+#include <assert.h>
+#include <string.h>
+
+void field_push(lua_State *lua, const Field *field, const void *record) {
+    const void *place = (const char *)record + field->offset;
+    switch (field->type) {
+    case FIELD_NUMBER: lua_pushnumber(lua, *(const double *)place); break;
+    case FIELD_INTEGER: lua_pushinteger(lua, *(const int *)place); break;
+    case FIELD_BOOLEAN: lua_pushboolean(lua, *(const bool *)place); break;
+    case FIELD_FLAG: lua_pushboolean(lua, (*(const unsigned *)place & field->flag) != 0); break;
+    case FIELD_VEC: vec_push(lua, *(const Vec2 *)place); break;
+    case FIELD_COLOR: color_push(lua, *(const Color *)place); break;
+    case FIELD_TEXT: lua_pushstring(lua, place); break;
+    case FIELD_CUSTOM: assert(!"a custom field is its owner's to push");
+    }
+}
+
+static void store_text(lua_State *lua, const Field *field, char *place, int index) {
+    const char *text = check_string(lua, index, field->name);
+    size_t length = strlen(text);
+    if (length < (size_t)field->low || length > (size_t)field->high)
+        script_raise(lua, "%s must be from %g to %g bytes long", field->name, field->low,
+                     field->high);
+    // The rest is zeroed, so that equal texts are equal bytes.
+    strncpy(place, text, field_size(field));
+}
+
+void field_store(lua_State *lua, const Field *field, void *record, int index) {
+    void *place = (char *)record + field->offset;
+    switch (field->type) {
+    case FIELD_NUMBER:
+        *(double *)place = check_range(lua, index, field->name, field->low, field->high);
+        break;
+    case FIELD_INTEGER:
+        *(int *)place = (int)check_integer(lua, index, field->name, (lua_Integer)field->low,
+                                           (lua_Integer)field->high);
+        break;
+    case FIELD_BOOLEAN: *(bool *)place = check_boolean(lua, index, field->name); break;
+    case FIELD_FLAG:
+        if (check_boolean(lua, index, field->name))
+            *(unsigned *)place |= field->flag;
+        else
+            *(unsigned *)place &= ~field->flag;
+        break;
+    case FIELD_VEC: *(Vec2 *)place = vec_check_within(lua, index, field->name, field->high); break;
+    case FIELD_COLOR: *(Color *)place = color_check(lua, index, field->name); break;
+    case FIELD_TEXT: store_text(lua, field, place, index); break;
+    case FIELD_CUSTOM: assert(!"a custom field is its owner's to store");
+    }
+}
+
+size_t field_size(const Field *field) {
+    static const size_t SIZES[] = {[FIELD_NUMBER] = sizeof(double), [FIELD_INTEGER] = sizeof(int),
+                                   [FIELD_BOOLEAN] = sizeof(bool),  [FIELD_FLAG] = sizeof(unsigned),
+                                   [FIELD_VEC] = sizeof(Vec2),      [FIELD_COLOR] = sizeof(Color)};
+    return field->type == FIELD_TEXT ? (size_t)field->high + 1 : SIZES[field->type];
+}
+
+void field_publish(lua_State *lua, const Field *fields, int names) {
+    lua_pushvalue(lua, names);
+    lua_setfield(lua, -2, "__names");
+    lua_pushlightuserdata(lua, (void *)fields);
+    lua_setfield(lua, -2, "__fields");
+}
+
+const Field *field_find(lua_State *lua, int index, int key) {
+    int top = lua_gettop(lua);
+    const Field *found = NULL;
+    if (luaL_getmetafield(lua, index, "__fields") == LUA_TLIGHTUSERDATA &&
+        luaL_getmetafield(lua, index, "__names") == LUA_TTABLE) {
+        lua_pushvalue(lua, key);
+        if (lua_rawget(lua, -2) == LUA_TNUMBER && lua_tointeger(lua, -1) >= 0)
+            found = (const Field *)lua_touserdata(lua, top + 1) + lua_tointeger(lua, -1);
+    }
+    lua_settop(lua, top);
+    return found;
+}

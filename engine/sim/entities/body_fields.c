@@ -1,0 +1,259 @@
+#include "sim/entities/body_fields.h"
+
+#include "sim/bind/bind_color.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bind/check.h"
+#include "sim/frame/picture.h"
+
+#include <string.h>
+
+#define AT(member) offsetof(BodyRecord, member)
+
+const Field BODY_FIELDS[FIELD_COUNT + 1] = {
+    [FIELD_POS] = {"pos", FIELD_VEC, AT(def.position), 0, PHYSICS_MAX_COORDINATE},
+    [FIELD_VEL] = {"vel", FIELD_VEC, AT(def.velocity), 0, PHYSICS_MAX_SPEED},
+    [FIELD_LIFETIME] = {"lifetime"},
+    [FIELD_X] = {"x", FIELD_NUMBER, AT(def.position.x), SIGNED(PHYSICS_MAX_COORDINATE)},
+    [FIELD_Y] = {"y", FIELD_NUMBER, AT(def.position.y), SIGNED(PHYSICS_MAX_COORDINATE)},
+    [FIELD_VX] = {"vx", FIELD_NUMBER, AT(def.velocity.x), SIGNED(PHYSICS_MAX_SPEED)},
+    [FIELD_VY] = {"vy", FIELD_NUMBER, AT(def.velocity.y), SIGNED(PHYSICS_MAX_SPEED)},
+    [FIELD_ANGLE] = {"angle", FIELD_NUMBER, AT(def.angle), SIGNED(PHYSICS_MAX_NUMBER)},
+    [FIELD_SPIN] = {"spin", FIELD_NUMBER, AT(def.spin), SIGNED(PHYSICS_MAX_SPIN)},
+    [FIELD_RADIUS] = {"radius", FIELD_NUMBER, AT(def.radius), PHYSICS_MIN_RADIUS,
+                      PHYSICS_MAX_RADIUS},
+    [FIELD_MASS] = {"mass", FIELD_NUMBER, AT(def.mass), PHYSICS_MIN_MASS, PHYSICS_MAX_MASS},
+    [FIELD_BOUNCE] = {"bounce", FIELD_NUMBER, AT(def.bounce), 0, PHYSICS_MAX_BOUNCE},
+    [FIELD_FRICTION] = {"friction", FIELD_NUMBER, AT(def.friction), 0, PHYSICS_MAX_NUMBER},
+    [FIELD_DAMPING] = {"damping", FIELD_NUMBER, AT(def.damping), 0, PHYSICS_MAX_NUMBER},
+    [FIELD_SPIN_DAMPING] = {"spin_damping", FIELD_NUMBER, AT(def.spin_damping), 0,
+                            PHYSICS_MAX_NUMBER},
+    [FIELD_GRAVITY_SCALE] = {"gravity_scale", FIELD_NUMBER, AT(def.gravity_scale),
+                             SIGNED(PHYSICS_MAX_NUMBER)},
+    [FIELD_FIXED] = {"fixed", FIELD_FLAG, AT(def.flags), .flag = BODY_FIXED},
+    [FIELD_SENSOR] = {"sensor", FIELD_FLAG, AT(def.flags), .flag = BODY_SENSOR},
+    [FIELD_SOLID] = {"solid", FIELD_FLAG, AT(def.flags), .flag = BODY_SOLID},
+    [FIELD_ATTRACTS] = {"attracts", FIELD_FLAG, AT(def.flags), .flag = BODY_ATTRACTS},
+    [FIELD_UPRIGHT] = {"upright", FIELD_FLAG, AT(def.flags), .flag = BODY_UPRIGHT},
+    [FIELD_RESPONSE] = {"response", .flag = BODY_PUSHES},
+    [FIELD_LAYER] = {"layer"},
+    [FIELD_IGNORES] = {"ignores"},
+    [FIELD_TINT] = {"color", FIELD_COLOR, AT(color)},
+    [FIELD_VISIBLE] = {"visible", FIELD_BOOLEAN, AT(visible)},
+    [FIELD_DRAGGABLE] = {"draggable", FIELD_BOOLEAN, AT(draggable)},
+    [FIELD_Z] = {"z", FIELD_NUMBER, AT(style.z), SIGNED(CHECK_LIMIT)},
+    [FIELD_GLOW] = {"glow", FIELD_NUMBER, AT(style.glow), 0, 100},
+    [FIELD_TRAIL] = {"trail", FIELD_NUMBER, AT(style.trail), 0, 600},
+    [FIELD_SPRITE] = {"sprite"},
+    [FIELD_SHADER] = {"shader"},
+    [FIELD_UPDATE] = {"update"},
+    [FIELD_DRAW] = {"draw"},
+    [FIELD_HIT] = {"hit"},
+    [FIELD_LEAVE] = {"leave"},
+    [FIELD_ID] = {"id", .read_only = true},
+    [FIELD_KIND] = {"kind", .read_only = true},
+    [FIELD_ALIVE] = {"alive", .read_only = true},
+};
+
+static const char *const RESPONSES[] = {"bounce", "push", NULL};
+
+BodyRecord body_default_record(void) {
+    return (BodyRecord){.def = body_defaults(), .style.expires_at = INFINITY, .visible = true};
+}
+
+BodyRecord body_record(const Game *game, const Body *body) {
+    if (!body_is_alive(body)) return body->extras->record;
+    BodyStyle style =
+        body->extras ? body->extras->record.style : (BodyStyle){.expires_at = INFINITY};
+    return (BodyRecord){body_read(game->world, body->id), style, body->color, body->visible,
+                        body->draggable};
+}
+
+static void get_rare_field(lua_State *lua, int index, int field) {
+    const Game *game = game_of(lua);
+    const Body *body = lua_touserdata(lua, index);
+    BodyRecord record = body_record(game, body);
+    if (field == FIELD_RESPONSE)
+        lua_pushstring(lua, RESPONSES[(record.def.flags & BODY_PUSHES) != 0]);
+    else if (field != FIELD_LIFETIME)
+        field_push(lua, &BODY_FIELDS[field], &record);
+    else if (isinf(record.style.expires_at))
+        lua_pushnil(lua);
+    else
+        lua_pushnumber(lua, fmax(0, record.style.expires_at - game->time.now));
+}
+
+static void get_as_given(lua_State *lua, int index, int field) {
+    if (object_get_own(lua, index, BODY_FIELDS[field].name) == LUA_TBOOLEAN &&
+        !is_callback(field)) {
+        lua_pop(lua, 1);
+        lua_pushnil(lua);
+    }
+}
+
+void body_get_field(lua_State *lua, int index, int field) {
+    const Body *body = lua_touserdata(lua, index);
+    bool alive = body_is_alive(body);
+    if (alive && is_number(field))
+        lua_pushnumber(lua, body_number(world_of(lua), body->id, (BodyNumber)(field - FIELD_X)));
+    else if (alive && field == FIELD_POS)
+        vec_push(lua, body_position(world_of(lua), body->id));
+    else if (alive && field == FIELD_VEL)
+        vec_push(lua, body_velocity(world_of(lua), body->id));
+    else if (field == FIELD_ID)
+        lua_pushinteger(lua, (lua_Integer)body->serial);
+    else if (field == FIELD_ALIVE)
+        lua_pushboolean(lua, alive);
+    else if (field == FIELD_KIND)
+        lua_getiuservalue(lua, index, OBJECT_KIND);
+    else if (is_kept_as_given(field))
+        get_as_given(lua, index, field);
+    else if (field != FIELD_TINT || lua_getiuservalue(lua, index, BODY_COLOR) == LUA_TNIL)
+        get_rare_field(lua, index, field);
+}
+
+void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record) {
+    const char *name = BODY_FIELDS[field].name;
+    if (BODY_FIELDS[field].read_only) script_raise(lua, "a body's %s is read-only", name);
+    switch (field) {
+    case FIELD_LIFETIME:
+        record->style.expires_at = lua_toboolean(lua, value)
+                                       ? game_of(lua)->time.now + check_number(lua, value, name)
+                                       : INFINITY;
+        break;
+    case FIELD_RESPONSE:
+        record->def.flags &= ~(unsigned)BODY_PUSHES;
+        if (check_choice(lua, value, name, RESPONSES) == 1) record->def.flags |= BODY_PUSHES;
+        break;
+    case FIELD_LAYER: record->def.layer = layer_check(lua, value, name); break;
+    case FIELD_IGNORES: layer_ignore(lua, value, (BodyId){0}); break;
+    case FIELD_SPRITE: picture_check_sprite(lua, value); break;
+    case FIELD_SHADER: picture_check_shader(lua, value); break;
+    default:
+        if (field == FIELD_MASS && lua_isnil(lua, value))
+            record->def.mass = 0;
+        else if (!is_callback(field))
+            field_store(lua, &BODY_FIELDS[field], record, value);
+    }
+}
+
+static void apply_to_physics(lua_State *lua, BodyId id, int field, const BodyRecord *record) {
+    World *world = world_of(lua);
+    unsigned flag = BODY_FIELDS[field].flag;
+    if (is_number(field)) {
+        double number = *(const double *)((const char *)record + BODY_FIELDS[field].offset);
+        if (!body_set_number(world, id, (BodyNumber)(field - FIELD_X), number))
+            script_stop_for_memory(lua);
+    } else if (field == FIELD_POS)
+        body_set_position(world, id, record->def.position);
+    else if (field == FIELD_VEL)
+        body_set_velocity(world, id, record->def.velocity);
+    else if (field == FIELD_LAYER)
+        body_set_layer(world, id, record->def.layer);
+    else
+        body_set_flag(world, id, (BodyFlag)flag, (record->def.flags & flag) != 0);
+}
+
+static void keep_color_name(lua_State *lua, int index, int value) {
+    if (lua_type(lua, value) == LUA_TSTRING)
+        lua_pushvalue(lua, value);
+    else
+        lua_pushnil(lua);
+    lua_setiuservalue(lua, index, BODY_COLOR);
+}
+
+void body_apply_field(lua_State *lua, int index, int field, int value, const BodyRecord *record) {
+    Body *body = lua_touserdata(lua, index);
+    switch (field) {
+    case FIELD_IGNORES: layer_ignore(lua, value, body->id); break;
+    case FIELD_TINT:
+        body->color = lua_isnil(lua, value) ? color_palette(body->serial) : record->color;
+        body->has_color = !lua_isnil(lua, value);
+        keep_color_name(lua, index, value);
+        break;
+    case FIELD_VISIBLE: body->visible = record->visible; break;
+    case FIELD_DRAGGABLE: body->draggable = record->draggable; break;
+    case FIELD_SPRITE: picture_set_sprite(lua, index, value); break;
+    case FIELD_SHADER: picture_set_shader(lua, index, value); break;
+    case FIELD_LIFETIME:
+        bodies_extras(lua, index)->record.style.expires_at = record->style.expires_at;
+        break;
+    default:
+        if (is_style(field))
+            memcpy((char *)&bodies_extras(lua, index)->record + BODY_FIELDS[field].offset,
+                   (const char *)record + BODY_FIELDS[field].offset,
+                   field_size(&BODY_FIELDS[field]));
+        if (is_physical(field)) apply_to_physics(lua, body->id, field, record);
+    }
+}
+
+void body_check_callback(lua_State *lua, int kind, int field, int value) {
+    const char *name = BODY_FIELDS[field].name;
+    if (lua_isfunction(lua, value) || !lua_toboolean(lua, value) || !kind_get(lua, kind, name))
+        return;
+    if (lua_isfunction(lua, -1))
+        script_raise(
+            lua, "this would hide the kind's %s function; choose another name for the field", name);
+    lua_pop(lua, 1);
+}
+
+void body_keep_as_given(lua_State *lua, int index, int field, int value) {
+    Body *body = lua_touserdata(lua, index);
+    lua_pushstring(lua, BODY_FIELDS[field].name);
+    // nil would let the kind's layer show through, though the body has left it.
+    if (lua_isnil(lua, value) && !is_callback(field))
+        lua_pushboolean(lua, false);
+    else
+        lua_pushvalue(lua, value);
+    object_set_own(lua, index);
+    if (!is_callback(field)) return;
+    unsigned callback = 1U << (field - FIELD_UPDATE);
+    bodies_set_own_callbacks(game_of(lua), body,
+                             lua_isnil(lua, value) ? body->own_callbacks & ~callback
+                                                   : body->own_callbacks | callback);
+}
+
+void body_set_field(lua_State *lua, int index, int field, int value) {
+    Body *body = lua_touserdata(lua, index);
+    if (is_callback(field)) {
+        lua_getiuservalue(lua, index, OBJECT_KIND);
+        body_check_callback(lua, lua_gettop(lua), field, value);
+    }
+    if (body_is_alive(body)) {
+        // Only the one field is read back, so the rest is not worth clearing.
+        BodyRecord record;
+        record.def.flags = 0;
+        body_parse_field(lua, field, value, &record);
+        body_apply_field(lua, index, field, value, &record);
+    } else {
+        body_parse_field(lua, field, value, &body->extras->record);
+        if (field == FIELD_TINT) keep_color_name(lua, index, value);
+    }
+    if (is_kept_as_given(field)) body_keep_as_given(lua, index, field, value);
+    body->own_fields |= BIT(field);
+}
+
+static void describe(const void *object, Buffer *text) {
+    const Body *body = object;
+    buffer_printf(text, "%sbody #%llu", body_is_alive(body) ? "" : "removed ",
+                  (unsigned long long)body->serial);
+}
+
+static void hash(const void *object, Hasher *hasher) {
+    const Body *body = object;
+    hash_integer(hasher, body->serial);
+    hash_bytes(hasher, &body->color, sizeof body->color);
+}
+
+const ObjectType BODY_TYPE = {"body", sizeof(Body), BODY_USER_VALUES, describe,
+                              hash,   BODY_FIELDS,  body_get_field,   body_set_field};
+
+static void describe_extras(const void *object, Buffer *text) {
+    (void)object;
+    buffer_append_text(text, "style");
+}
+
+static void hash_extras(const void *object, Hasher *hasher) {
+    hash_bytes(hasher, &((const BodyExtras *)object)->record.style, sizeof(BodyStyle));
+}
+
+const ObjectType BODY_EXTRAS_TYPE = {"style", sizeof(BodyExtras), 1, describe_extras, hash_extras};

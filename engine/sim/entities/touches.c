@@ -1,0 +1,74 @@
+#include "sim/entities/touches.h"
+
+#include "sim/bind/bind_vec.h"
+#include "sim/bodies.h"
+
+static bool is_alive(const World *world, Thing thing) {
+    return thing.body.generation ? body_alive(world, thing.body) : wall_alive(world, thing.wall);
+}
+
+static lua_Integer departed_key(Thing thing) {
+    uint64_t body = (uint64_t)thing.body.generation << 32 | thing.body.index;
+    uint64_t wall = (uint64_t)thing.wall.generation << 32 | UINT32_C(1) << 31 | thing.wall.index;
+    return (lua_Integer)(thing.body.generation ? body : wall);
+}
+
+void touches_keep_departed(lua_State *lua, int index, Thing thing) {
+    index = lua_absindex(lua, index);
+    slot_push(lua, SLOT_REMOVED);
+    lua_pushvalue(lua, index);
+    lua_rawseti(lua, -2, departed_key(thing));
+    lua_pop(lua, 1);
+    game_of(lua)->bodies.has_departed = true;
+}
+
+void touches_push_thing(lua_State *lua, Thing thing) {
+    if (!is_alive(world_of(lua), thing)) {
+        slot_push(lua, SLOT_REMOVED);
+        lua_rawgeti(lua, -1, departed_key(thing));
+        lua_remove(lua, -2);
+    } else if (thing.body.generation) {
+        slot_get_at(lua, SLOT_BODIES, thing.body.index);
+    } else {
+        slot_get_at(lua, SLOT_WALLS, thing.wall.index);
+    }
+}
+
+void touches_push_contact(lua_State *lua, Vec2 point, Vec2 normal, const char *name,
+                          double number) {
+    lua_createtable(lua, 0, 4);
+    vec_set_field(lua, "point", point);
+    vec_set_field(lua, "normal", normal);
+    lua_pushnumber(lua, number);
+    lua_setfield(lua, -2, name);
+}
+
+// `self` and `other` are the stack indices of the two sides.
+static void deliver_to(lua_State *lua, const Touch *touch, Thing side, int self, int other) {
+    if (!is_alive(world_of(lua), side)) return;
+    if (object_get_own(lua, self, touch->begins ? "hit" : "leave") != LUA_TFUNCTION) return;
+    lua_pushvalue(lua, self);
+    lua_pushvalue(lua, other);
+    if (touch->begins) {
+        Vec2 normal = self < other ? touch->normal : vec2_sub((Vec2){0, 0}, touch->normal);
+        touches_push_contact(lua, touch->point, normal, "speed", touch->speed);
+        lua_pushnumber(lua, touch->impulse);
+        lua_setfield(lua, -2, "impulse");
+    }
+    lua_call(lua, touch->begins ? 3 : 2, 0);
+}
+
+void touches_deliver(lua_State *lua) {
+    Game *game = game_of(lua);
+    int top = lua_gettop(lua);
+    for (Touch touch; physics_next_touch(game->world, &touch); lua_settop(lua, top)) {
+        touches_push_thing(lua, touch.a);
+        touches_push_thing(lua, touch.b);
+        deliver_to(lua, &touch, touch.a, top + 1, top + 2);
+        deliver_to(lua, &touch, touch.b, top + 2, top + 1);
+    }
+    if (!game->bodies.has_departed) return;
+    bodies_compact(lua);
+    slot_reset(lua, SLOT_REMOVED);
+    game->bodies.has_departed = false;
+}

@@ -1,0 +1,95 @@
+#include "sim/frame/picture.h"
+
+#include "sim/api/bindings.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bind/check.h"
+#include "sim/frame/particles.h"
+
+void picture_begin(Sim *sim) {
+    const SimConfig *config = &sim->game->settings.config;
+    draw_begin(sim->canvas, config->width, config->height);
+    draw_plane(sim->canvas, DRAW_PLANE_FRONT);
+    sim->game->in_frame = true;
+}
+
+static void draw_scene_plane(lua_State *lua, DrawPlane plane, const char *callback) {
+    draw_plane(sim_of(lua)->canvas, plane);
+    game_call_scene(lua, callback, 0);
+}
+
+void picture_draw(lua_State *lua, bool with_scene) {
+    Sim *sim = sim_of(lua);
+    if (with_scene) draw_scene_plane(lua, DRAW_PLANE_BACKDROP, "backdrop");
+    sim->canvas->optional = true;
+    if (sim->drawing) picture_draw_parts(lua);
+    picture_draw_bodies(lua, with_scene, sim->drawing);
+    sim->canvas->optional = false;
+    if (with_scene) {
+        draw_scene_plane(lua, DRAW_PLANE_FRONT, "draw");
+        draw_scene_plane(lua, DRAW_PLANE_HUD, "hud");
+    }
+    particles_end_tick(lua);
+    sim->canvas->optional = true;
+    if (sim->drawing) particles_draw(lua);
+    sim->canvas->optional = false;
+    draw_plane(sim->canvas, DRAW_PLANE_FRONT);
+}
+
+void picture_finish(Sim *sim) {
+    Game *game = sim->game;
+    game->in_frame = false;
+    if (!sim->drawing) return;
+    DrawList *list = sim->canvas;
+    list->background = game->settings.background;
+    list->pixel_art = game->settings.config.pixel_art;
+    list->time = game->time.now;
+    list->camera = camera_shown(game);
+
+    Frames *frames = &sim->frames;
+    sim->canvas = frames->previous;
+    *frames = (Frames){
+        .last = list,
+        .previous = frames->last,
+        .has_last = true,
+        .has_previous = frames->has_last && frames->ticks + 1 == game->ticks && game->tick > 1,
+        .ticks = game->ticks,
+    };
+}
+
+DrawList *picture_canvas(lua_State *lua) {
+    Sim *sim = sim_of(lua);
+    if (!sim->game->in_frame || sim->top_level_depth > 0)
+        script_raise(
+            lua,
+            "drawing lasts for one frame, so do it in scene.draw, scene.hud or scene.backdrop");
+    lua_Debug caller;
+    if (sim->drawing && lua_getstack(lua, 1, &caller) && lua_getinfo(lua, "l", &caller))
+        sim->canvas->site = (uint32_t)caller.currentline;
+    return sim->canvas;
+}
+
+int picture_added(lua_State *lua, bool added) {
+    if (added) return 0;
+    script_stop(lua,
+                "too much drawing: a frame is limited to %d commands, %d points, %d uniforms and "
+                "%d MB of text",
+                DRAW_MAX_COMMANDS, DRAW_MAX_POINTS, DRAW_MAX_UNIFORMS, DRAW_MAX_TEXT >> 20);
+}
+
+Vec2 picture_check_scale(lua_State *lua, int index) {
+    if (object_test(lua, index, &VEC_TYPE)) return vec_check(lua, index, "scale");
+    if (lua_type(lua, index) != LUA_TNUMBER)
+        check_fail_value(lua, index, "scale", "a number or a vec");
+    double factor = check_number(lua, index, "scale");
+    return (Vec2){factor, factor};
+}
+
+DrawPlane picture_check_plane(lua_State *lua, int index) {
+    static const char *const PLANES[] = {"sky", "backdrop", "bodies", "front", "hud", NULL};
+    return (DrawPlane)check_choice(lua, index, "plane", PLANES);
+}
+
+DrawBlend picture_check_blend(lua_State *lua, int index) {
+    static const char *const BLENDS[] = {"alpha", "add", "multiply", NULL};
+    return (DrawBlend)check_choice(lua, index, "blend mode", BLENDS);
+}

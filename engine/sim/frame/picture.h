@@ -1,0 +1,39 @@
+// Making a tick's draw list: the scene's own drawing, and the default looks of what is in the
+// world.
+#pragma once
+
+#include "sim/game/game.h"
+
+// Starts a list. From here until picture_finish, the scene may draw.
+void picture_begin(Sim *sim);
+// Adds everything. Without `with_scene`, none of the scene's code is run.
+void picture_draw(lua_State *lua, bool with_scene);
+// Makes the list the last frame, if frames are wanted.
+void picture_finish(Sim *sim);
+
+// Adds each body's position to its trail; once a tick in which time passes.
+void picture_extend_trails(lua_State *lua);
+
+// For the bindings: the list to add to, with the caller's line as its site. Raises outside a tick.
+DrawList *picture_canvas(lua_State *lua);
+// Stops the scene if the list was full. Returns 0, a binding's count of results.
+int picture_added(lua_State *lua, bool added);
+
+// A number for both directions, or a vec.
+Vec2 picture_check_scale(lua_State *lua, int index);
+DrawPlane picture_check_plane(lua_State *lua, int index);
+DrawBlend picture_check_blend(lua_State *lua, int index);
+
+// Adds the shader whose path is at `path` to the list, and returns its value for a pen or an
+// effect. Its uniforms are the fields of the table or body at `values`, which may be nil.
+uint32_t picture_add_shader(lua_State *lua, int path, int values);
+
+// A body's `sprite` and `shader`. The first two raise unless the value suits; false is none.
+void picture_check_sprite(lua_State *lua, int value);
+void picture_check_shader(lua_State *lua, int value);
+void picture_set_sprite(lua_State *lua, int body, int value);
+void picture_set_shader(lua_State *lua, int body, int value);
+
+// picture_bodies.c and picture_parts.c. `looks` is false while nobody will see the frame.
+void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks);
+void picture_draw_parts(lua_State *lua);

@@ -1,0 +1,161 @@
+// Bodies into the draw list. Only a body with a `draw` function or a shader touches Lua.
+//
+// A look that does not fit in the list is left out rather than raised, because a game must go the
+// same way whether or not its frames are wanted.
+#include "sim/bodies.h"
+#include "sim/frame/picture.h"
+
+enum { POSE_BATCH = 256 };
+
+// Poses are read in runs, since bodies made one after another mostly have consecutive indices.
+typedef struct Poses {
+    uint32_t first, count;
+    BodyPose items[POSE_BATCH];
+} Poses;
+
+static const BodyPose *pose_of(const Game *game, Poses *poses, uint32_t position, uint32_t most) {
+    Body *const *bodies = game->bodies.ordered + position;
+    uint32_t index = bodies[0]->id.index;
+    if (index - poses->first >= poses->count) {
+        if (most > game->bodies.count - position) most = game->bodies.count - position;
+        poses->first = index;
+        poses->count = 1;
+        while (poses->count < most && bodies[poses->count]->id.index == index + poses->count)
+            poses->count++;
+        body_read_poses(game->world, index, poses->count, poses->items);
+    }
+    return &poses->items[index - poses->first];
+}
+
+static uint32_t trail_length(const Game *game, const BodyExtras *extras) {
+    return (uint32_t)(extras->record.style.trail * game->settings.config.tick_rate + 0.5);
+}
+
+void picture_extend_trails(lua_State *lua) {
+    Game *game = game_of(lua);
+    for (uint32_t i = 0; game->bodies.with_extras > 0 && i < game->bodies.count; i++) {
+        const Body *body = game->bodies.ordered[i];
+        if (!body->extras || !body_is_alive(body)) continue;
+        Vec2 position = body_position(game->world, body->id);
+        if (!trail_add(sim_of(lua)->heap, &body->extras->trail, position,
+                       trail_length(game, body->extras)))
+            script_stop_for_memory(lua);
+    }
+}
+
+static void draw_trail_of(Sim *sim, const Trail *trail, const DrawBody *look) {
+    buffer_resize(&sim->scratch, trail->count * sizeof(Vec2));
+    Vec2 *points = (Vec2 *)(void *)sim->scratch.data;
+    trail_read(trail, trail->count, points);
+    draw_trail(sim->canvas, look, points, trail->count);
+}
+
+static DrawBody look_of(const Body *body, const BodyPose *pose) {
+    return (DrawBody){
+        .pos = pose->position,
+        .previous = pose->previous_position,
+        .angle = pose->angle,
+        .previous_angle = pose->previous_angle,
+        .radius = pose->radius,
+        .glow = body->extras ? (float)body->extras->record.style.glow : 0,
+        .color = body->color,
+    };
+}
+
+static void draw_look(Sim *sim, const Body *body, DrawBody look) {
+    const Playing *playing = body->extras ? &body->extras->sprite : NULL;
+    if (!playing || !playing->sprite || look.look == DRAW_LOOK_NONE) {
+        draw_body(sim->canvas, &look, NULL);
+        return;
+    }
+    DrawSprite sprite = sprite_show(sim, playing->sprite, sim->game->time.now - playing->since);
+    if (!body->has_color) look.color = COLOR_WHITE;
+    draw_body(sim->canvas, &look, &sprite);
+}
+
+// Pushes the body, and returns true, if it draws itself.
+static bool push_if_self_drawn(lua_State *lua, const Body *body) {
+    if (!(body_callbacks(body) & CALLBACK_DRAW)) return false;
+    bodies_push(lua, body->id);
+    bool has_function = object_get_own(lua, -1, "draw") == LUA_TFUNCTION;
+    lua_pop(lua, has_function ? 1 : 2);
+    return has_function;
+}
+
+// This can raise and read files, so it is done whether or not the frame is wanted.
+static uint32_t shader_of(lua_State *lua, const Body *body) {
+    if (!body->extras || !body->extras->shaded) return 0;
+    bodies_push(lua, body->id);
+    int index = lua_gettop(lua);
+    uint32_t shader = object_get_own(lua, index, "shader") == LUA_TSTRING
+                          ? picture_add_shader(lua, index + 1, index)
+                          : 0;
+    lua_settop(lua, index - 1);
+    return shader;
+}
+
+// Pops the body.
+static void call_draw(lua_State *lua, const Body *body, const DrawBody *look) {
+    DrawList *list = sim_of(lua)->canvas;
+    list->optional = false;
+    picture_added(lua, draw_body_frame(list, body->serial, look));
+    bodies_call(lua, -1, "draw", 0);
+    lua_pop(lua, 1);
+    list->optional = true;
+    draw_plane(list, DRAW_PLANE_BODIES);
+}
+
+void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
+    Sim *sim = sim_of(lua);
+    const Game *game = sim->game;
+    if (!looks && !game->bodies.any_shaded && !bodies_any_with(game, CALLBACK_DRAW)) return;
+    DrawPen *pen = &sim->canvas->pen;
+    draw_plane(sim->canvas, DRAW_PLANE_BODIES);
+    Poses poses;
+    poses.first = poses.count = 0;
+    for (uint32_t i = 0, count = game->bodies.count; i < count; i++) {
+        const Body *body = game->bodies.ordered[i];
+        if (!body_is_alive(body) || !body->visible) continue;
+        uint32_t shader = with_scene ? shader_of(lua, body) : 0;
+        bool self_drawn = with_scene && push_if_self_drawn(lua, body);
+        if (!looks && !self_drawn) continue;
+
+        // The scene's code may move any body, so what was read ahead does not outlast it.
+        DrawBody look = look_of(body, pose_of(game, &poses, i, self_drawn ? 1 : POSE_BATCH));
+        if (self_drawn) look.look = DRAW_LOOK_NONE;
+        pen->z = body->extras ? body->extras->record.style.z : 0;
+        pen->shader = 0;
+        if (looks && body->extras && body->extras->trail.count > 0)
+            draw_trail_of(sim, &body->extras->trail, &look);
+        pen->shader = shader;
+        if (looks && (!self_drawn || look.glow > 0)) draw_look(sim, body, look);
+        if (!self_drawn) continue;
+        call_draw(lua, body, &look);
+        poses.count = 0;
+    }
+}
+
+void picture_check_sprite(lua_State *lua, int value) {
+    if (lua_toboolean(lua, value)) (void)sprite_check(lua, value, "sprite");
+}
+
+void picture_set_sprite(lua_State *lua, int body, int value) {
+    BodyExtras *extras = bodies_extras(lua, body);
+    const Sprite *old = extras->sprite.sprite, *sprite = NULL;
+    lua_getiuservalue(lua, body, BODY_EXTRAS);
+    if (lua_toboolean(lua, value))
+        sprite = sprite_push(lua, value, "sprite");
+    else
+        lua_pushnil(lua);
+    if (sprite && !(old && sprite_plays_like(old, sprite)))
+        extras->sprite.since = game_of(lua)->time.now;
+    extras->sprite.sprite = sprite;
+    lua_setiuservalue(lua, -2, 1);
+    lua_pop(lua, 1);
+}
+
+void picture_set_shader(lua_State *lua, int body, int value) {
+    bool shaded = lua_toboolean(lua, value);
+    bodies_extras(lua, body)->shaded = shaded;
+    game_of(lua)->bodies.any_shaded |= shaded;
+}

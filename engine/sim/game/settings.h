@@ -1,0 +1,43 @@
+// What a scene can set at its top level without creating anything: scene.config, the world's and
+// the camera's fields, and input.bind. It is one plain struct, so that a reload can run the top
+// level against fresh defaults and then merge by the rule for every value: one that was edited
+// takes effect, and one that was left alone keeps its live state.
+#pragma once
+
+#include "draw/camera.h"
+#include "draw/color.h"
+#include "physics/physics.h"
+#include "sim/bind/field.h"
+#include "sim/sim.h"
+
+#include <lauxlib.h>
+
+enum { ACTION_LIMIT = 64, ACTION_NAME_SIZE = 32, ACTION_KEY_LIMIT = 16 };
+
+typedef struct Action {
+    char name[ACTION_NAME_SIZE];    // empty for a free entry
+    uint8_t keys[ACTION_KEY_LIMIT]; // then zeros
+} Action;
+
+typedef struct Settings {
+    SimConfig config;
+    Color background;
+    int api;
+    WorldSettings world;
+    double time_scale;
+    Camera camera;
+    bool camera_controls;
+    double dead_zone;
+    double volume;
+    Action actions[ACTION_LIMIT];
+} Settings;
+
+extern const Field CONFIG_FIELDS[], SCENE_FIELDS[], WORLD_FIELDS[], CAMERA_FIELDS[], INPUT_FIELDS[],
+    AUDIO_FIELDS[];
+
+Settings settings_defaults(const char *id);
+// Gives `target` whatever differs between `before` and `after`; with `report`, noting each change.
+void settings_merge(lua_State *lua, Settings *target, const Settings *before, const Settings *after,
+                    bool report);
+// The action of that name, or NULL. An empty name finds a free entry.
+Action *settings_action(const Settings *settings, const char *name);

@@ -1,0 +1,261 @@
+// Answers are built as Lua tables in the game's own heap, which is put back afterwards.
+#include "sim/inspect.h"
+
+#include "script/inspect.h"
+#include "script/table.h"
+#include "sim/bind/bind_color.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bodies.h"
+#include "sim/parts.h"
+#include "sim/value.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { TEXT_SIZE = 120, KEY_SIZE = 100, CLASS_DEPTH = 8 };
+
+typedef struct Inspection {
+    const InspectQuery *queries;
+    size_t count;
+    Buffer *answers;
+} Inspection;
+
+static void set_copy(lua_State *lua, const char *name, int index) {
+    lua_pushvalue(lua, index);
+    lua_setfield(lua, -2, name);
+}
+
+static void set_description(lua_State *lua, const char *name, int index, int depth) {
+    Buffer *text = &sim_of(lua)->scratch;
+    buffer_clear(text);
+    script_describe(lua, index, depth, TEXT_SIZE, text);
+    table_set_text(lua, name, buffer_text(text));
+}
+
+typedef struct Naming {
+    int value;
+    const char *name;
+} Naming;
+
+static void offer_name(lua_State *lua, const ScriptVariable *variable, void *context) {
+    Naming *naming = context;
+    if (!naming->name && lua_rawequal(lua, -1, naming->value)) naming->name = variable->name;
+}
+
+static void inspect_name(lua_State *lua, int index, char *name, size_t size) {
+    Naming naming = {lua_absindex(lua, index)};
+    uint64_t mark = script_serial_mark(lua);
+    script_each_variable(lua, offer_name, &naming);
+    script_serial_rewind(lua, mark);
+    snprintf(name, size, "%s", naming.name ? naming.name : "");
+}
+
+void inspect_describe(lua_State *lua, int index, int depth, size_t size, Buffer *text) {
+    static const char *const MAIN_FIELDS[] = {"pos", "vel", "radius", "a", "b", "length"};
+    const ObjectType *type = object_type(lua, index);
+    script_describe(lua, index, depth, size, text);
+    if (!type || !type->fields) return;
+    object_push_all(lua, index);
+    for (const Field *field = type->fields; field->name; field++) {
+        bool is_main = false;
+        for (size_t i = 0; i < COUNT_OF(MAIN_FIELDS); i++)
+            is_main |= strcmp(field->name, MAIN_FIELDS[i]) == 0;
+        if (is_main) continue;
+        lua_pushnil(lua);
+        lua_setfield(lua, -2, field->name);
+    }
+    buffer_append_text(text, " ");
+    script_describe(lua, -1, depth, size, text);
+    lua_pop(lua, 1);
+}
+
+static void set_variable(lua_State *lua, int value) {
+    char name[KEY_SIZE];
+    inspect_name(lua, value, name, sizeof name);
+    if (name[0]) table_set_text(lua, "variable", name);
+}
+
+static void add_origin(lua_State *lua, Origin origin) {
+    const Blob *source = files_blob(sim_of(lua)->options.files, origin.blob);
+    if (!source) return;
+    table_set_text(lua, "origin_file", source->path);
+    table_set_integer(lua, "origin_version", source->id);
+    table_set_integer(lua, "origin_line", origin.line);
+}
+
+static void add_body(lua_State *lua, const Body *body) {
+    if (body_is_alive(body)) table_set_integer(lua, "body", (lua_Integer)body->serial);
+    add_origin(lua, body->origin);
+}
+
+static void add_wall(lua_State *lua, const Wall *wall) {
+    if (wall->part.alive) table_set_integer(lua, "wall", (lua_Integer)wall->part.serial);
+    add_origin(lua, wall->part.origin);
+}
+
+static bool has_members(lua_State *lua, int value, const ObjectType *type) {
+    if (type) return type->fields || type == &VEC_TYPE;
+    if (!lua_istable(lua, value)) return false;
+    lua_pushnil(lua);
+    if (!lua_next(lua, value)) return false;
+    lua_pop(lua, 2);
+    return true;
+}
+
+static void push_entry(lua_State *lua, int value, const char *path) {
+    const ObjectType *type = object_type(lua, value);
+    bool is_kind = kind_test(lua, value);
+    lua_createtable(lua, 0, 8);
+    table_set_text(lua, "path", path);
+    table_set_text(lua, "type", type ? type->name : (is_kind ? "kind" : luaL_typename(lua, value)));
+    set_description(lua, "text", value, 1);
+    table_set_flag(lua, "has_children", has_members(lua, value, type));
+    if (lua_type(lua, value) == LUA_TNUMBER || lua_isboolean(lua, value) || type == &VEC_TYPE ||
+        type == &COLOR_TYPE)
+        set_copy(lua, "value", value);
+    if (type == &BODY_TYPE) add_body(lua, lua_touserdata(lua, value));
+    if (type == &WALL_TYPE) add_wall(lua, lua_touserdata(lua, value));
+}
+
+static bool is_plain_key(lua_State *lua, int key) {
+    if (lua_type(lua, key) != LUA_TSTRING || lua_rawlen(lua, key) > KEY_SIZE) return false;
+    return strcspn(lua_tostring(lua, key), "\t\n") == lua_rawlen(lua, key);
+}
+
+static void mark_engine_field(lua_State *lua, const ObjectType *type, const char *name) {
+    for (int i = 0; type && type->fields && type->fields[i].name; i++) {
+        if (strcmp(type->fields[i].name, name) != 0) continue;
+        table_set_integer(lua, "field", i + 1);
+        table_set_flag(lua, "read_only", type->fields[i].read_only);
+    }
+}
+
+// The stack ends with a key and its value.
+static void push_child(lua_State *lua, const ObjectType *parent_type, const char *parent,
+                       lua_Integer position) {
+    int value = lua_gettop(lua), key = value - 1;
+    bool is_plain = is_plain_key(lua, key);
+    if (is_plain)
+        lua_pushfstring(lua, "%s\ts%s", parent, lua_tostring(lua, key));
+    else if (lua_isinteger(lua, key))
+        lua_pushfstring(lua, "%s\ti%I", parent, lua_tointeger(lua, key));
+    else
+        lua_pushfstring(lua, "%s\tn%I", parent, position);
+    push_entry(lua, value, lua_tostring(lua, -1));
+    if (is_plain) {
+        set_copy(lua, "name", key);
+        mark_engine_field(lua, parent_type, lua_tostring(lua, key));
+    } else {
+        set_description(lua, "key", key, 0);
+    }
+    if (parent_type && kind_test(lua, value)) set_variable(lua, value);
+}
+
+static void copy_named(lua_State *lua, int target) {
+    int source = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, source); lua_settop(lua, source + 1)) {
+        if (lua_type(lua, -2) != LUA_TSTRING) continue;
+        lua_pushvalue(lua, -2);
+        if (lua_rawget(lua, target) != LUA_TNIL) continue;
+        lua_pushvalue(lua, source + 1);
+        lua_pushvalue(lua, source + 2);
+        lua_rawset(lua, target);
+    }
+}
+
+// Replaces the members on top by those with names, and with what the value inherits.
+static void add_methods(lua_State *lua, int value) {
+    lua_newtable(lua);
+    lua_insert(lua, -2);
+    int all = lua_gettop(lua) - 1;
+    copy_named(lua, all);
+    const ObjectType *type = object_type(lua, value);
+    if (type) {
+        if (type->fields && lua_getiuservalue(lua, value, OBJECT_KIND) == LUA_TTABLE) {
+            kind_push_fields(lua, -1);
+            copy_named(lua, all);
+        }
+        object_push_methods(lua, type);
+        copy_named(lua, all);
+    }
+    lua_pushvalue(lua, value);
+    for (int depth = 0; depth < CLASS_DEPTH && lua_getmetatable(lua, -1); depth++) {
+        lua_pushliteral(lua, "__index");
+        if (lua_rawget(lua, -2) != LUA_TTABLE) break;
+        copy_named(lua, all);
+        lua_remove(lua, -2);
+        lua_remove(lua, -2);
+    }
+    lua_settop(lua, all);
+}
+
+static void add_children(lua_State *lua, int value, const InspectQuery *query) {
+    int entry = lua_gettop(lua), members = entry + 1, keys = entry + 2, children = entry + 3;
+    inspect_push_members(lua, value);
+    if (query->with_methods) add_methods(lua, value);
+    lua_Integer count = script_push_keys(lua, members);
+    lua_newtable(lua);
+    for (lua_Integer i = 1; i <= count && i <= query->limit; i++, lua_settop(lua, children)) {
+        lua_rawgeti(lua, keys, i);
+        lua_pushvalue(lua, -1);
+        lua_rawget(lua, members);
+        push_child(lua, object_type(lua, value), query->path, i);
+        table_append(lua, children);
+    }
+    lua_setfield(lua, entry, "children");
+    lua_settop(lua, entry);
+    table_set_integer(lua, "count", count);
+}
+
+static void add_variable(lua_State *lua, const ScriptVariable *variable, void *context) {
+    int value = lua_gettop(lua);
+    if (strpbrk(variable->name, "\t\n")) return;
+    push_entry(lua, value,
+               variable->file ? lua_pushfstring(lua, "v%s %s", variable->name, variable->file)
+                              : lua_pushfstring(lua, "g\ts%s", variable->name));
+    table_set_text(lua, "name", variable->name);
+    table_set_text(lua, "file", variable->file);
+    table_set_flag(lua, "in_main_file", variable->in_main_file);
+    table_append(lua, *(const int *)context);
+    lua_settop(lua, value);
+}
+
+static void push_answer(lua_State *lua, const InspectQuery *query) {
+    if (!query->path[0]) {
+        lua_newtable(lua);
+        lua_newtable(lua);
+        int children = lua_gettop(lua);
+        script_each_variable(lua, add_variable, &children);
+        lua_setfield(lua, -2, "children");
+    } else if (strcmp(query->path, "f") == 0) {
+        lua_newtable(lua);
+        script_push_files(lua);
+        lua_setfield(lua, -2, "files");
+    } else if (inspect_walk(lua, query->path)) {
+        int value = lua_gettop(lua);
+        luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+        push_entry(lua, value, query->path);
+        if (object_test(lua, value, &BODY_TYPE) || object_test(lua, value, &WALL_TYPE))
+            set_variable(lua, value);
+        if (query->limit > 0) add_children(lua, value, query);
+    } else {
+        lua_pushboolean(lua, false);
+    }
+}
+
+static int answer(lua_State *lua) {
+    const Inspection *inspection = lua_touserdata(lua, 1);
+    lua_newtable(lua);
+    int answers = lua_gettop(lua);
+    for (size_t i = 0; i < inspection->count; i++, lua_settop(lua, answers)) {
+        push_answer(lua, &inspection->queries[i]);
+        table_append(lua, answers);
+    }
+    value_encode(lua, answers, VALUE_EXACT, inspection->answers);
+    return 0;
+}
+
+bool sim_inspect(Sim *sim, const InspectQuery *queries, size_t count, Buffer *answers) {
+    buffer_clear(answers);
+    return game_try(sim, answer, &(Inspection){queries, count, answers}, sim->options.time_limit);
+}

@@ -1,0 +1,168 @@
+// Following a path to a value, and assigning there.
+#include "script/inspect.h"
+#include "script/program.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bodies.h"
+#include "sim/game/module.h"
+#include "sim/inspect.h"
+#include "sim/parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Search {
+    const char *name; // "NAME FILE"
+    int slot;         // for its value, or with `assigns`, of its new one
+    bool assigns, found;
+} Search;
+
+static void match_local(lua_State *lua, const ScriptVariable *variable, void *context) {
+    Search *search = context;
+    size_t length = strlen(variable->name);
+    if (!variable->file || strncmp(search->name, variable->name, length) != 0 ||
+        search->name[length] != ' ' || strcmp(search->name + length + 1, variable->file) != 0)
+        return;
+    search->found = true;
+    if (search->assigns) {
+        lua_pushvalue(lua, search->slot);
+        lua_setupvalue(lua, variable->holder, variable->upvalue);
+    } else {
+        lua_copy(lua, -1, search->slot);
+    }
+}
+
+// Replaces the text of a root, on top, by its value.
+static bool resolve_root(lua_State *lua) {
+    int text = lua_gettop(lua);
+    const char *root = lua_tostring(lua, text);
+    bool found = true;
+    if (root[0] == 'v') {
+        lua_pushnil(lua);
+        Search search = {root + 1, text + 1};
+        script_each_variable(lua, match_local, &search);
+        found = search.found;
+    } else if (root[0] == 'b') {
+        const Body *body = bodies_find(game_of(lua), strtoull(root + 1, NULL, 10));
+        found = body != NULL;
+        bodies_push(lua, body ? body->id : (BodyId){0});
+    } else if (root[0] == 'w') {
+        WallId wall = walls_find(world_of(lua), strtoull(root + 1, NULL, 10));
+        found = wall.generation != 0;
+        found ? slot_get_at(lua, SLOT_WALLS, wall.index) : lua_pushnil(lua);
+    } else if (root[0] == 'm') {
+        script_push_module(lua, root + 1);
+    } else {
+        script_push_globals(lua);
+        found = root[0] == 'g';
+    }
+    lua_replace(lua, text);
+    return found;
+}
+
+static void push_module_members(lua_State *lua, int module, int names) {
+    lua_newtable(lua);
+    const int sources[] = {module, names};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        for (lua_pushnil(lua); lua_next(lua, sources[i]);) {
+            lua_copy(lua, -2, -1);
+            lua_pushvalue(lua, -1);
+            lua_gettable(lua, module);
+            lua_rawset(lua, names + 1);
+        }
+    }
+    lua_replace(lua, names);
+}
+
+void inspect_push_members(lua_State *lua, int index) {
+    index = lua_absindex(lua, index);
+    const ObjectType *type = object_type(lua, index);
+    if (module_push_names(lua, index)) {
+        push_module_members(lua, index, lua_gettop(lua));
+    } else if (kind_test(lua, index)) {
+        kind_push_fields(lua, index);
+    } else if (lua_istable(lua, index)) {
+        lua_pushvalue(lua, index);
+    } else if (type && type->fields) {
+        object_push_all(lua, index);
+    } else {
+        lua_newtable(lua);
+        if (type != &VEC_TYPE) return;
+        Vec2 value = ((const VecObject *)lua_touserdata(lua, index))->value;
+        lua_pushnumber(lua, value.x);
+        lua_setfield(lua, -2, "x");
+        lua_pushnumber(lua, value.y);
+        lua_setfield(lua, -2, "y");
+    }
+}
+
+// Pushes a key of the value on top, and what it holds.
+static void take_step(lua_State *lua, const char *step, size_t size) {
+    inspect_push_members(lua, -1);
+    int members = lua_gettop(lua);
+    if (step[0] == 's') {
+        lua_pushlstring(lua, step + 1, size - 1);
+    } else if (step[0] == 'i') {
+        lua_pushinteger(lua, strtoll(step + 1, NULL, 10));
+    } else if (step[0] == 'n') {
+        script_push_keys(lua, members);
+        lua_rawgeti(lua, -1, strtoll(step + 1, NULL, 10));
+        lua_remove(lua, -2);
+    } else {
+        lua_pushnil(lua);
+    }
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, members);
+    lua_remove(lua, members);
+}
+
+bool inspect_walk(lua_State *lua, const char *path) {
+    size_t size = strcspn(path, "\t");
+    lua_pushlstring(lua, path, size);
+    if (!resolve_root(lua)) return false;
+    for (path += size; *path; path += size) {
+        size = strcspn(++path, "\t");
+        if (lua_isnil(lua, -1)) return false;
+        luaL_checkstack(lua, LUA_MINSTACK, "the path is too long");
+        take_step(lua, path, size);
+        if (lua_isnil(lua, -2)) return false;
+    }
+    return true;
+}
+
+// A vec cannot change, so an edit to a part replaces the whole. The stack ends with the vec, the
+// key and the new part, and is left with the new vec in place of the three.
+static void rebuild_vec(lua_State *lua) {
+    Vec2 value = ((const VecObject *)lua_touserdata(lua, -3))->value;
+    if (lua_type(lua, -1) != LUA_TNUMBER) script_raise(lua, "a part of a vec must be a number");
+    bool is_x = lua_type(lua, -2) == LUA_TSTRING && strcmp(lua_tostring(lua, -2), "x") == 0;
+    *(is_x ? &value.x : &value.y) = lua_tonumber(lua, -1);
+    lua_pop(lua, 3);
+    vec_push(lua, value);
+}
+
+void inspect_assign(lua_State *lua, const char *text) {
+    size_t size = strcspn(text, "\n");
+    const char *path = lua_pushlstring(lua, text, size);
+    const char *code = lua_pushfstring(lua, "(%s\n)", text + size + (text[size] != '\0'));
+    script_eval(lua, code, strlen(code));
+    int value = lua_gettop(lua), root = value + 1;
+
+    uint64_t mark = script_serial_mark(lua);
+    if (!inspect_walk(lua, path)) script_raise(lua, "that value is no longer there");
+    script_serial_rewind(lua, mark);
+    lua_copy(lua, value, -1);
+    if (lua_gettop(lua) > root && object_test(lua, -3, &VEC_TYPE)) rebuild_vec(lua);
+
+    if (lua_gettop(lua) == root) {
+        if (path[0] != 'v') script_raise(lua, "that cannot be assigned");
+        const char *name = lua_pushlstring(lua, path + 1, strcspn(path + 1, "\t"));
+        script_each_variable(lua, match_local, &(Search){name, root, .assigns = true});
+    } else if (module_push_names(lua, -3)) {
+        lua_pop(lua, 1);
+        lua_settable(lua, -3);
+    } else if (lua_istable(lua, -3)) {
+        lua_rawset(lua, -3);
+    } else {
+        lua_settable(lua, -3);
+    }
+}

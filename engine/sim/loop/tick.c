@@ -1,0 +1,82 @@
+// One tick: input, timers and tasks, scene.update, the kinds' update, physics, touches, drawing.
+#include "base/os/clock.h"
+#include "sim/api/bindings.h"
+#include "sim/bodies.h"
+#include "sim/entities/touches.h"
+#include "sim/frame/picture.h"
+#include "sim/inspect/slips.h"
+
+static void advance(Clock *clock, double step) {
+    if (step != clock->step) *clock = (Clock){.start = clock->now, .step = step};
+    clock->now = clock->start + (double)++clock->steps * step;
+}
+
+const char *sim_phase_name(SimPhase phase) {
+    static const char *const NAMES[SIM_PHASE_COUNT] = {"script", "physics", "touches", "draw"};
+    return NAMES[phase];
+}
+
+static void end_phase(Sim *sim, SimPhase phase, double *since) {
+    double now = clock_now();
+    sim->stats.seconds[phase] = now - *since;
+    *since = now;
+}
+
+static void run_scripts(lua_State *lua, double dt) {
+    camera_take_controls(game_of(lua));
+    world_drag(lua);
+    game_call_library(lua, "tween.lua", "advance", 0);
+    game_call_library(lua, "timer.lua", "advance", 0);
+    bodies_expire(lua);
+    lua_pushnumber(lua, dt);
+    game_call_scene(lua, "update", 1);
+    bodies_review_kinds(lua);
+    bodies_update(lua, dt);
+    slips_review(lua);
+    touches_deliver(lua);
+}
+
+static void run_physics(lua_State *lua, double dt) {
+    Game *game = game_of(lua);
+    world_apply_settings(game);
+    if (dt > 0) picture_extend_trails(lua);
+    Failure failure;
+    // The limit is on the scene's own code: a big world is slow, but it does end.
+    script_set_time_limit(lua, 0);
+    if (!physics_step(game->world, fmin(dt, PHYSICS_MAX_STEP), &failure))
+        script_stop(lua, "%s", failure.message);
+    script_set_time_limit(lua, sim_of(lua)->options.time_limit);
+}
+
+static int tick(lua_State *lua) {
+    Sim *sim = sim_of(lua);
+    Game *game = sim->game;
+    double since = clock_now();
+    double real_dt = 1.0 / game->settings.config.tick_rate;
+    double dt = real_dt * game->settings.time_scale;
+    game->ticks++;
+    game->tick++;
+    advance(&game->time, dt);
+    advance(&game->unscaled_time, real_dt);
+    mixer_advance(&game->mixer, real_dt);
+    picture_begin(sim);
+
+    run_scripts(lua, dt);
+    end_phase(sim, SIM_PHASE_SCRIPT, &since);
+    run_physics(lua, dt);
+    end_phase(sim, SIM_PHASE_PHYSICS, &since);
+    touches_deliver(lua);
+    end_phase(sim, SIM_PHASE_TOUCHES, &since);
+    camera_move(lua, real_dt);
+    picture_draw(lua, true);
+    touches_deliver(lua);
+    end_phase(sim, SIM_PHASE_DRAW, &since);
+    input_end_tick(&game->input);
+    return 0;
+}
+
+bool tick_run(Sim *sim) {
+    if (!game_run(sim, tick, NULL, sim->options.time_limit)) return false;
+    picture_finish(sim);
+    return start_next_scene(sim);
+}

@@ -1,0 +1,273 @@
+#include "sim/media/sprite.h"
+
+#include "sim/api/bindings.h"
+#include "sim/bind/bind_vec.h"
+#include "sim/bind/check.h"
+#include "sim/frame/picture.h"
+#include "sim/media/bind_assets.h"
+
+#include <string.h>
+
+#define DEFAULT_FPS 10.0
+// Rounding must not hold a frame back by a tick.
+#define FRAME_SLACK 1e-6
+
+enum { FRAME_LIMIT = 10000 };
+enum { SPRITE_ASSET = 1, SPRITE_PATH, SPRITE_FRAMES };
+
+static void describe(const void *object, Buffer *text) {
+    buffer_printf(text, "sprite \"%s\"", ((const Sprite *)object)->path);
+}
+
+static void hash_frames(const Sprite *sprite, Hasher *hasher) {
+    const SpriteGrid *grid = &sprite->grid;
+    const int numbers[] = {grid->width,  grid->height,       grid->margin,   grid->spacing,
+                           grid->is_cut, (int)sprite->still, sprite->fps > 0};
+    hash_bytes(hasher, numbers, sizeof numbers);
+    hash_bytes(hasher, sprite->path, strlen(sprite->path));
+    if (sprite->frames)
+        hash_bytes(hasher, sprite->frames, sprite->frame_count * sizeof *sprite->frames);
+}
+
+static void hash(const void *object, Hasher *hasher) {
+    const Sprite *sprite = object;
+    const double numbers[] = {sprite->fps,     sprite->scale.x, sprite->scale.y, sprite->pivot.x,
+                              sprite->pivot.y, sprite->once,    sprite->flip,    sprite->pixel_art};
+    hash_bytes(hasher, numbers, sizeof numbers);
+    hash_frames(sprite, hasher);
+}
+
+static const ObjectType SPRITE_TYPE = {"sprite", sizeof(Sprite), SPRITE_FRAMES, describe, hash};
+
+static bool hash_alike(const void *a, const void *b) {
+    Hasher first = {0}, second = {0};
+    hash(a, &first);
+    hash(b, &second);
+    return first.value == second.value;
+}
+
+bool sprite_plays_like(const Sprite *a, const Sprite *b) {
+    Hasher first = {0}, second = {0};
+    hash_frames(a, &first);
+    hash_frames(b, &second);
+    return first.value == second.value;
+}
+
+// A grid as it falls on today's image. It has at least one cell.
+typedef struct Sheet {
+    const Image *image;
+    int width, height; // of a cell
+    int margin;
+    uint32_t columns, cells;
+} Sheet;
+
+static int lesser(int a, int b) {
+    return a < b ? a : b;
+}
+
+static Sheet sheet_of(Sim *sim, const Sprite *sprite) {
+    Failure failure;
+    const Image *image =
+        media_image(sim->media, files_blob(sim->options.files, *sprite->blob), &failure);
+    SpriteGrid grid = sprite->grid;
+    if (!grid.is_cut) return (Sheet){image, image->width, image->height, 0, 1, 1};
+    int margin = lesser(grid.margin, (lesser(image->width, image->height) - 1) / 2);
+    int across = image->width - 2 * margin, down = image->height - 2 * margin;
+    int side = grid.width ? grid.width : grid.height ? grid.height : lesser(across, down);
+    Sheet sheet = {image, lesser(side, across), lesser(grid.height ? grid.height : side, down),
+                   margin};
+    sheet.columns = (uint32_t)((across + grid.spacing) / (sheet.width + grid.spacing));
+    sheet.cells = sheet.columns * (uint32_t)((down + grid.spacing) / (sheet.height + grid.spacing));
+    return sheet;
+}
+
+static uint32_t frame_count(const Sprite *sprite, const Sheet *sheet) {
+    return sprite->frames ? sprite->frame_count : sheet->cells;
+}
+
+static uint32_t cell_at(const Sprite *sprite, const Sheet *sheet, double seconds) {
+    if (sprite->fps == 0) return sprite->still;
+    double count = frame_count(sprite, sheet), played = floor(seconds * sprite->fps + FRAME_SLACK);
+    if (!sprite->once) played -= floor(played / count) * count;
+    uint32_t step = (uint32_t)maths_clamp(played, 0, count - 1);
+    return sprite->frames ? sprite->frames[step] : step;
+}
+
+DrawSprite sprite_show(Sim *sim, const Sprite *sprite, double seconds) {
+    Sheet sheet = sheet_of(sim, sprite);
+    // The file may have lost frames since they were checked.
+    uint32_t cell = cell_at(sprite, &sheet, seconds) % sheet.cells;
+    int column = (int)(cell % sheet.columns), row = (int)(cell / sheet.columns),
+        gap = sprite->grid.spacing;
+    DrawRect frame = {sheet.margin + column * (sheet.width + gap),
+                      sheet.margin + row * (sheet.height + gap), sheet.width, sheet.height};
+    Vec2 scale = {sprite->flip ? -sprite->scale.x : sprite->scale.x, sprite->scale.y};
+    return (DrawSprite){sheet.image, frame, scale, sprite->pivot, sprite->pixel_art};
+}
+
+static bool is_image(Sim *sim, const Blob *blob, Failure *failure) {
+    return media_image(sim->media, blob, failure) != NULL;
+}
+
+// Pushes the asset.
+static Sprite open_path(lua_State *lua, int index, const char *what) {
+    if (lua_type(lua, index) != LUA_TSTRING)
+        check_fail_value(lua, index, what, "the path of an image, or a sprite");
+    const char *path = lua_tostring(lua, index);
+    return (Sprite){&SPRITE_TYPE, asset_push(lua, index, is_image), path, .scale = {1, 1}};
+}
+
+Sprite sprite_check(lua_State *lua, int index, const char *what) {
+    const Sprite *given = object_test(lua, index, &SPRITE_TYPE);
+    if (given) return *given;
+    Sprite sprite = open_path(lua, index, what);
+    lua_pop(lua, 1);
+    return sprite;
+}
+
+static Sprite *push_new(lua_State *lua, int index, const char *what) {
+    index = lua_absindex(lua, index);
+    Sprite *sprite = object_new(lua, &SPRITE_TYPE);
+    *sprite = open_path(lua, index, what);
+    lua_setiuservalue(lua, -2, SPRITE_ASSET);
+    lua_pushvalue(lua, index);
+    lua_setiuservalue(lua, -2, SPRITE_PATH);
+    return sprite;
+}
+
+const Sprite *sprite_push(lua_State *lua, int index, const char *what) {
+    const Sprite *given = object_test(lua, index, &SPRITE_TYPE);
+    if (!given) return push_new(lua, index, what);
+    lua_pushvalue(lua, index);
+    return given;
+}
+
+void sprite_take_pose(lua_State *lua, int options, Sprite *sprite) {
+    int top = lua_gettop(lua);
+    if (check_option(lua, options, "scale")) sprite->scale = picture_check_scale(lua, -1);
+    if (check_option(lua, options, "pivot"))
+        sprite->pivot = vec2_sub(vec_check(lua, -1, "pivot"), (Vec2){0.5, 0.5});
+    sprite->flip = check_option_boolean(lua, options, "flip", sprite->flip);
+    lua_settop(lua, top);
+}
+
+static uint32_t check_cell(lua_State *lua, int index, const Sprite *sprite) {
+    double number = floor(check_number(lua, index, "a frame"));
+    Sheet sheet = sheet_of(sim_of(lua), sprite);
+    if (number < 1 || number > sheet.cells)
+        script_raise(lua, "%s has no frame %.0f: cut into %dx%d pixels, it has frames 1 to %u",
+                     sprite->path, number, sheet.width, sheet.height, sheet.cells);
+    return (uint32_t)number - 1;
+}
+
+void sprite_take_frame(lua_State *lua, int index, Sprite *sprite) {
+    sprite->grid.is_cut = true;
+    sprite->still = check_cell(lua, index, sprite);
+    sprite->fps = 0;
+    sprite->frames = NULL;
+}
+
+// The list is on top of the stack, and the sprite's object is at `object`.
+static void take_frames(lua_State *lua, int object, Sprite *sprite) {
+    check_table(lua, -1, "frames");
+    lua_Unsigned count = lua_rawlen(lua, -1);
+    if (count < 1 || count > FRAME_LIMIT)
+        script_raise(lua, "frames must list from 1 to %d frames", FRAME_LIMIT);
+    sprite->grid.is_cut = true;
+    uint32_t *frames = lua_newuserdatauv(lua, (size_t)count * sizeof *frames, 0);
+    lua_setiuservalue(lua, object, SPRITE_FRAMES);
+    for (lua_Unsigned i = 0; i < count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, (lua_Integer)i + 1);
+        frames[i] = check_cell(lua, -1, sprite);
+    }
+    sprite->frames = frames;
+    sprite->frame_count = (uint32_t)count;
+    if (sprite->fps == 0) sprite->fps = DEFAULT_FPS;
+}
+
+static void take_grid(lua_State *lua, int options, Sprite *sprite) {
+    static const char *const NAMES[] = {"width", "height", "margin", "spacing"};
+    SpriteGrid *grid = &sprite->grid;
+    int *const values[] = {&grid->width, &grid->height, &grid->margin, &grid->spacing};
+    bool changed = false;
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        if (!check_option(lua, options, NAMES[i])) continue;
+        *values[i] = (int)check_integer(lua, -1, NAMES[i], i < 2, IMAGE_MAX_SIDE);
+        grid->is_cut = changed = true;
+    }
+    const Image *image = sheet_of(sim_of(lua), sprite).image;
+    if (changed && (grid->width + 2 * grid->margin > image->width ||
+                    grid->height + 2 * grid->margin > image->height))
+        script_raise(lua, "%s is %dx%d pixels, too small for one such frame", sprite->path,
+                     image->width, image->height);
+}
+
+// Applies the options at index 2 to the new sprite on top of the stack, and returns it to Lua.
+static int take_options(lua_State *lua, Sprite *sprite) {
+    static const char *const OPTIONS[] = {"width",  "height",    "margin", "spacing", "frame",
+                                          "frames", "fps",       "loop",   "scale",   "flip",
+                                          "pivot",  "pixel_art", NULL};
+    int object = lua_gettop(lua);
+    check_options(lua, 2, OPTIONS);
+    take_grid(lua, 2, sprite);
+    sprite_take_pose(lua, 2, sprite);
+    sprite->once = !check_option_boolean(lua, 2, "loop", !sprite->once);
+    sprite->pixel_art = check_option_boolean(lua, 2, "pixel_art", sprite->pixel_art);
+    if (check_option(lua, 2, "frames")) take_frames(lua, object, sprite);
+    sprite->fps = check_option_range(lua, 2, "fps", 1e-3, 1e4, sprite->fps);
+    sprite->grid.is_cut |= sprite->fps > 0;
+    if (check_option(lua, 2, "frame")) sprite_take_frame(lua, -1, sprite);
+    lua_settop(lua, object);
+    return 1;
+}
+
+static int sprite_make(lua_State *lua) {
+    lua_settop(lua, 2);
+    check_string(lua, 1, "the file's name");
+    return take_options(lua, push_new(lua, 1, "the file's name"));
+}
+
+static int sprite_with(lua_State *lua) {
+    const Sprite *original = object_self(lua, &SPRITE_TYPE);
+    lua_settop(lua, 2);
+    Sprite *sprite = object_new(lua, &SPRITE_TYPE);
+    *sprite = *original;
+    for (int value = SPRITE_ASSET; value <= SPRITE_FRAMES; value++) {
+        lua_getiuservalue(lua, 1, value);
+        lua_setiuservalue(lua, -2, value);
+    }
+    return take_options(lua, sprite);
+}
+
+static int sprite_index(lua_State *lua) {
+    const Sprite *sprite = lua_touserdata(lua, 1);
+    const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
+    Sheet sheet = sheet_of(sim_of(lua), sprite);
+    if (strcmp(name, "path") == 0)
+        lua_getiuservalue(lua, 1, SPRITE_PATH);
+    else if (strcmp(name, "width") == 0)
+        lua_pushinteger(lua, sheet.width);
+    else if (strcmp(name, "height") == 0)
+        lua_pushinteger(lua, sheet.height);
+    else if (strcmp(name, "count") == 0)
+        lua_pushinteger(lua, frame_count(sprite, &sheet));
+    else if (strcmp(name, "duration") == 0)
+        lua_pushnumber(lua, sprite->fps > 0 ? frame_count(sprite, &sheet) / sprite->fps : 0);
+    else
+        lua_getfield(lua, lua_upvalueindex(1), name);
+    return 1;
+}
+
+static int sprite_equal(lua_State *lua) {
+    const void *a = object_test(lua, 1, &SPRITE_TYPE), *b = object_test(lua, 2, &SPRITE_TYPE);
+    lua_pushboolean(lua, a && b && hash_alike(a, b));
+    return 1;
+}
+
+void bind_sprite(lua_State *lua) {
+    static const luaL_Reg METAMETHODS[] = {{"__index", sprite_index}, {"__eq", sprite_equal}, {0}};
+    static const luaL_Reg METHODS[] = {{"with", sprite_with}, {0}};
+    object_register(lua, &SPRITE_TYPE, METAMETHODS, METHODS);
+    lua_pushcfunction(lua, sprite_make);
+    lua_setfield(lua, -2, "sprite");
+}

@@ -1,0 +1,47 @@
+// Sprites: an image, a frame of a sheet or an animation, as an immutable Lua value.
+//
+// A sprite holds no size of its image's, so it follows the file through reloads.
+#pragma once
+
+#include "sim/bind/object.h"
+#include "sim/game/game.h"
+
+// All zero is the whole image as one frame.
+typedef struct SpriteGrid {
+    int width, height; // either stands for both; with neither, a cut image is a strip of squares
+    int margin, spacing;
+    bool is_cut;
+} SpriteGrid;
+
+typedef struct Sprite {
+    const ObjectType *type;
+    const uint32_t *blob; // see asset_push. User values keep this and the next two alive.
+    const char *path;
+    const uint32_t *frames; // the cells that it plays, from 0; NULL for all
+    uint32_t frame_count;
+    uint32_t still; // the cell that it shows while `fps` is 0
+    SpriteGrid grid;
+    double fps;
+    Vec2 scale, pivot; // as in a DrawSprite
+    bool once, flip, pixel_art;
+} Sprite;
+
+// A sprite on a body, and the scene time at which its animation began.
+typedef struct Playing {
+    const Sprite *sprite;
+    double since;
+} Playing;
+
+// The sprite at `index`, or one for the path there. The copy lasts while that value does.
+Sprite sprite_check(lua_State *lua, int index, const char *what);
+// The same as a Lua value, which is pushed.
+const Sprite *sprite_push(lua_State *lua, int index, const char *what);
+// Applies `scale`, `flip` and `pivot` from a table of options.
+void sprite_take_pose(lua_State *lua, int options, Sprite *sprite);
+// Makes it a still of the frame whose number, from 1, is at `index`.
+void sprite_take_frame(lua_State *lua, int index, Sprite *sprite);
+
+// Whether the two go through the same frames, however they are posed and at whatever rate.
+bool sprite_plays_like(const Sprite *a, const Sprite *b);
+// What it shows, `seconds` into its animation.
+DrawSprite sprite_show(Sim *sim, const Sprite *sprite, double seconds);

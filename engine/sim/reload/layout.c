@@ -1,0 +1,105 @@
+#include "sim/reload/layout.h"
+
+#include "script/inspect.h"
+#include "script/table.h"
+#include "sim/bodies.h"
+#include "sim/parts.h"
+#include "sim/value.h"
+
+#include <string.h>
+
+typedef void Visit(lua_State *lua, void *context);
+
+// Calls `visit` with each joint, wall and body that the layout made on top of the stack.
+static void each_made(lua_State *lua, Visit *visit, void *context) {
+    const Game *game = game_of(lua);
+    const uint32_t limits[] = {wall_index_limit(game->world), joint_index_limit(game->world)};
+    int top = lua_gettop(lua);
+    for (Slot slot = SLOT_JOINTS; slot >= SLOT_WALLS; slot--) {
+        for (uint32_t i = 0; i < limits[slot - SLOT_WALLS]; i++) {
+            slot_get_at(lua, slot, i);
+            const Part *part = lua_touserdata(lua, -1);
+            if (part && part->from_layout) visit(lua, context);
+            lua_settop(lua, top);
+        }
+    }
+    for (uint32_t i = 0; i < game->bodies.count; i++) {
+        const Body *body = game->bodies.ordered[i];
+        if (!body->from_layout || !body_is_alive(body)) continue;
+        bodies_push(lua, body->id);
+        visit(lua, context);
+        lua_settop(lua, top);
+    }
+}
+
+static void remove_one(lua_State *lua, void *context) {
+    (void)context;
+    if (object_test(lua, -1, &BODY_TYPE))
+        bodies_remove(lua, -1);
+    else if (object_test(lua, -1, &WALL_TYPE))
+        walls_remove(lua, -1);
+    else
+        joints_remove(lua, -1);
+}
+
+void layout_build(lua_State *lua) {
+    Game *game = game_of(lua);
+    each_made(lua, remove_one, NULL);
+    game_call_library(lua, "timer.lua", "begin_layout", 0);
+    game->rng = game->layout_rng;
+    game->in_layout = true;
+    game_call_scene(lua, "layout", 0);
+    game->in_layout = false;
+    game_call_library(lua, "timer.lua", "end_layout", 0);
+}
+
+static void fingerprint_one(lua_State *lua, void *hasher) {
+    if (object_test(lua, -1, &BODY_TYPE)) {
+        body_fingerprint(lua, -1, hasher);
+        return;
+    }
+    const Wall *wall = object_test(lua, -1, &WALL_TYPE);
+    if (wall) {
+        WallGeometry geometry = wall_geometry(world_of(lua), wall->id);
+        hash_integer(hasher, geometry.shape);
+        hash_bytes(hasher, geometry.points, geometry.count * sizeof(Vec2));
+    } else {
+        hash_integer(hasher, ((const Joint *)lua_touserdata(lua, -1))->def.type);
+    }
+    object_push_all(lua, -1);
+    value_fingerprint(lua, -1, 3, hasher);
+}
+
+static void list_own_fields(lua_State *lua, void *context) {
+    int list = *(int *)context;
+    if (lua_getiuservalue(lua, -1, OBJECT_OWN) == LUA_TTABLE) table_append(lua, list);
+}
+
+static void hash_difference(Hasher *hasher, const void *before, const void *after, size_t size) {
+    const unsigned char *old = before, *new = after;
+    for (size_t i = 0; i < size; i++)
+        if (old[i] != new[i]) hash_integer(hasher, i << 8 | new[i]);
+}
+
+uint64_t layout_rebuild(lua_State *lua) {
+    Game *game = game_of(lua);
+    Settings settings;
+    memcpy(&settings, &game->settings, sizeof settings);
+    Rng rng = game->rng;
+    lua_newtable(lua);
+    int roots = lua_gettop(lua);
+    slot_get(lua, SLOT_LIBRARY, "timer.lua");
+    lua_rawseti(lua, roots, 1);
+    uint64_t mark = script_serial_mark(lua), before = script_sum(lua, roots, mark);
+
+    layout_build(lua);
+    game->rng = rng;
+
+    Hasher hasher = {0};
+    each_made(lua, fingerprint_one, &hasher);
+    each_made(lua, list_own_fields, &roots);
+    hash_integer(&hasher, script_sum(lua, roots, mark) - before);
+    hash_difference(&hasher, &settings, &game->settings, sizeof settings);
+    lua_pop(lua, 1);
+    return hasher.value;
+}

@@ -1,0 +1,166 @@
+// Changes made between ticks: the game's side of a hot reload, and console lines.
+#include "script/inspect.h"
+#include "script/program.h"
+#include "sim/api/bindings.h"
+#include "sim/bodies.h"
+#include "sim/entities/kind_tables.h"
+#include "sim/entities/touches.h"
+#include "sim/inspect.h"
+#include "sim/inspect/slips.h"
+#include "sim/media/bind_assets.h"
+#include "sim/reload/kind_names.h"
+#include "sim/reload/layout.h"
+#include "sim/value.h"
+
+#include <string.h>
+
+enum { SHOWN_DEPTH = 3, SHOWN_SIZE = 4000 };
+
+static int try_layout(lua_State *lua) {
+    *(uint64_t *)lua_touserdata(lua, 1) = layout_rebuild(lua);
+    return 0;
+}
+
+static int find_layout(lua_State *lua) {
+    *(bool *)lua_touserdata(lua, 1) = game_push_callback(lua, "layout");
+    return 0;
+}
+
+static bool has_layout(Sim *sim) {
+    bool found = false;
+    return game_run(sim, find_layout, &found, 0) && found;
+}
+
+static void pass_on_notes(Sim *sim) {
+    size_t count = 0;
+    const ScriptNote *notes = script_notes(sim->script, &count);
+    for (size_t i = 0; i < count; i++) {
+        const ScriptNote *note = &notes[i];
+        if (note->kind == SCRIPT_NOTE_VALUE)
+            game_note(sim, NOTE_CHANGE, "%s", note->text);
+        else if (note->line > 0)
+            game_note(sim, NOTE_WARNING, "%s:%d: %s", note->file, note->line, note->text);
+        else
+            game_note(sim, NOTE_WARNING, "%s", note->text);
+    }
+}
+
+static int merge_code(lua_State *lua) {
+    Sim *sim = sim_of(lua);
+    Game *game = sim->game;
+    assets_update(lua);
+    mixer_follow_files(&game->mixer, sim->options.files, game->revision, sim->media);
+    uint64_t mark = script_serial_mark(lua);
+    body_remember_defaults(lua);
+    script_serial_rewind(lua, mark);
+    kind_tables_remember(lua);
+    kind_names_remember(lua);
+
+    // The top level runs against the default settings, and leaves what it declares in their place.
+    Settings live = game->settings;
+    script_reload(lua);
+    pass_on_notes(sim);
+    Settings declared = game->settings;
+    mark = script_serial_mark(lua);
+    settings_merge(lua, &live, &game->declared, &declared, true);
+    script_serial_rewind(lua, mark);
+    game->settings = live;
+    game->declared = declared;
+
+    kind_tables_follow(lua);
+    body_follow_defaults(lua);
+    bodies_review_kinds(lua);
+    return 0;
+}
+
+static int finish_reload(lua_State *lua) {
+    kind_names_follow(lua);
+    game_call_scene(lua, "reloaded", 0);
+    slips_check_globals(lua);
+    touches_deliver(lua);
+    return 0;
+}
+
+static int restart_tasks(lua_State *lua) {
+    game_call_library(lua, "timer.lua", "restart_outdated", 0);
+    return 0;
+}
+
+// Whether the next tick would pass a limit in a coroutine's old body, which no edit can reach.
+static bool old_code_runs_away(Sim *sim) {
+    size_t count = 0;
+    const ScriptNote *notes = script_notes(sim->script, &count);
+    bool has_old_code = false;
+    for (size_t i = 0; i < count; i++) has_old_code |= notes[i].kind == SCRIPT_NOTE_OLD_CODE;
+    if (!has_old_code) return false;
+
+    ScriptError error = sim->error;
+    bool was_drawing = sim->drawing;
+    sim->drawing = false;
+    checkpoint_take(sim, &sim->before_trial);
+    bool hits_limit = !tick_run(sim) && sim->error.kind != SCRIPT_ERROR_RUNTIME;
+    // Without memory, a report cannot find out whose code is old.
+    bool runs_away =
+        hits_limit && (sim->error.is_in_old_code || sim->error.kind == SCRIPT_ERROR_MEMORY);
+    checkpoint_return(sim, &sim->before_trial);
+    sim->drawing = was_drawing;
+    sim->error = error;
+    return runs_away;
+}
+
+// What the old and the new layout would build is compared by building each from the present state,
+// so that only the edit can make them differ, and not what has happened in play.
+bool reload_run(Sim *sim, uint32_t revision) {
+    double seconds = game_load_seconds(sim);
+    uint64_t old = 0;
+    bool had_layout = has_layout(sim);
+    bool old_works = !had_layout || game_run(sim, try_layout, &old, seconds);
+    if (had_layout) checkpoint_return(sim, &sim->before_change);
+
+    sim->game->revision = revision;
+    if (!game_run(sim, merge_code, NULL, seconds)) return false;
+
+    if (had_layout || has_layout(sim)) {
+        uint64_t new = 0;
+        checkpoint_take(sim, &sim->before_trial);
+        bool new_works = game_run(sim, try_layout, &new, seconds);
+        if (old_works && !new_works) return false;
+        if (!new_works || new == old)
+            checkpoint_return(sim, &sim->before_trial);
+        else
+            game_note(sim, NOTE_CHANGE, "the layout is rebuilt");
+        if (!new_works)
+            game_note(sim, NOTE_WARNING,
+                      "scene.layout fails at this point of the game, so a restart will show any "
+                      "edit to it");
+    }
+    if (!game_run(sim, finish_reload, NULL, seconds)) return false;
+    return !old_code_runs_away(sim) || game_run(sim, restart_tasks, NULL, seconds);
+}
+
+static int evaluate(lua_State *lua) {
+    const char *code = lua_touserdata(lua, 1);
+    SimOutput *output = &sim_of(lua)->output;
+    int count = 0;
+    if (code[0] == INSPECT_ASSIGNMENT)
+        inspect_assign(lua, code + 1);
+    else
+        count = script_eval(lua, code, strlen(code));
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    uint64_t mark = script_serial_mark(lua);
+    for (int first = lua_gettop(lua) - count + 1, i = 0; i < count; i++) {
+        value_encode(lua, first + i, VALUE_DESCRIBE, &output->results);
+        if (i > 0) buffer_append_text(&output->results_text, ", ");
+        inspect_describe(lua, first + i, SHOWN_DEPTH, SHOWN_SIZE, &output->results_text);
+    }
+    script_serial_rewind(lua, mark);
+    bodies_review_kinds(lua);
+    touches_deliver(lua);
+    return 0;
+}
+
+bool eval_run(Sim *sim, const char *code) {
+    buffer_clear(&sim->output.results);
+    buffer_clear(&sim->output.results_text);
+    return game_run(sim, evaluate, (void *)code, game_load_seconds(sim));
+}

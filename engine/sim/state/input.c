@@ -1,0 +1,104 @@
+#include "sim/state/input.h"
+
+#include "base/math/maths.h"
+
+#include <string.h>
+
+// Far past any screen, and small enough that nothing computed from it overflows.
+#define POINTER_LIMIT 1e6
+
+static void apply_key(InputState *input, const Event *event) {
+    if (!key_name(event->key)) return;
+    Button *button = &input->buttons[event->key > KEY_BEFORE_PAD ? 1 + event->pad : 0][event->key];
+    if (button->held == event->down) return;
+    button->held = event->down;
+    uint8_t *count = event->down ? &button->presses : &button->releases;
+    if (*count < UINT8_MAX) (*count)++;
+}
+
+static void apply_pad(InputState *input, const Event *event) {
+    input->connected[event->pad] = event->down;
+    if (event->down) return;
+    memset(input->axes[event->pad], 0, sizeof input->axes[0]);
+    for (int key = KEY_BEFORE_PAD; key < KEY_LIMIT; key++)
+        apply_key(input, &(Event){.key = (Key)key, .pad = event->pad});
+}
+
+static void apply_text(InputState *input, const char *text) {
+    size_t used = strlen(input->text);
+    size_t length = strnlen(text, INPUT_TEXT_LIMIT - used - 1);
+    // What does not fit is cut between characters.
+    while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
+    memcpy(input->text + used, text, length);
+    input->text[used + length] = '\0';
+}
+
+static double bounded(double value) {
+    return maths_clamp(value, -POINTER_LIMIT, POINTER_LIMIT);
+}
+
+static void apply_mouse(InputState *input, Vec2 point) {
+    point = (Vec2){bounded(point.x), bounded(point.y)};
+    if (input->has_mouse)
+        input->mouse_delta = vec2_add(input->mouse_delta, vec2_sub(point, input->mouse));
+    input->mouse = point;
+    input->has_mouse = true;
+}
+
+void input_apply(InputState *input, const Event *event) {
+    if (event->pad < 0 || event->pad >= PAD_COUNT) return;
+    if (isnan(event->value) || isnan(event->point.x) || isnan(event->point.y)) return;
+    switch (event->type) {
+    case EVENT_KEY: apply_key(input, event); break;
+    case EVENT_MOUSE: apply_mouse(input, event->point); break;
+    case EVENT_WHEEL: input->wheel = bounded(input->wheel + event->value); break;
+    case EVENT_TEXT: apply_text(input, event->text ? event->text : ""); break;
+    case EVENT_AXIS:
+        if (axis_name(event->axis))
+            input->axes[event->pad][event->axis] = maths_clamp(event->value, -1, 1);
+        break;
+    case EVENT_PAD: apply_pad(input, event); break;
+    default: break;
+    }
+}
+
+void input_end_tick(InputState *input) {
+    for (int device = 0; device < INPUT_DEVICES; device++) {
+        for (int key = device == 0 ? 0 : KEY_BEFORE_PAD; key < KEY_LIMIT; key++) {
+            Button *button = &input->buttons[device][key];
+            if (button->presses > 0) button->presses--;
+            if (button->releases > 0) button->releases--;
+        }
+    }
+    input->mouse_delta = (Vec2){0, 0};
+    input->wheel = 0;
+    input->text[0] = '\0';
+}
+
+void input_catch_up(const InputState *from, const InputState *to,
+                    void (*emit)(void *context, const Event *event), void *context) {
+    // `emit` may well apply each event to `from`.
+    const InputState start = *from;
+    if (start.mouse.x != to->mouse.x || start.mouse.y != to->mouse.y)
+        emit(context, &(Event){.type = EVENT_MOUSE, .point = to->mouse});
+    for (int pad = 0; pad < PAD_COUNT; pad++) {
+        if (start.connected[pad] != to->connected[pad])
+            emit(context, &(Event){.type = EVENT_PAD, .pad = pad, .down = to->connected[pad]});
+        for (int axis = 0; axis < AXIS_COUNT; axis++) {
+            double value = to->axes[pad][axis];
+            if (start.axes[pad][axis] != value)
+                emit(context,
+                     &(Event){.type = EVENT_AXIS, .pad = pad, .axis = (Axis)axis, .value = value});
+        }
+    }
+    for (int device = 0; device < INPUT_DEVICES; device++) {
+        for (int key = 0; key < KEY_LIMIT; key++) {
+            bool held = to->buttons[device][key].held;
+            if (start.buttons[device][key].held == held) continue;
+            emit(context, &(Event){.type = EVENT_KEY,
+                                   .key = (Key)key,
+                                   .pad = device > 0 ? device - 1 : 0,
+                                   .down = held});
+        }
+    }
+}

@@ -1,0 +1,250 @@
+#include "timeline/history/keyframes.h"
+
+#include <assert.h>
+#include <lz4.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CHUNK_SIZE = 64 << 10, // packed and allocated alone, so that no step touches much memory
+    SLICES_WANTED = 24,    // so that a snapshot is packed before the next is due
+    SLICE_CHUNKS_LEAST = 3,
+    SLICE_CHUNKS_MOST = 8,
+    KEYFRAMES_PER_ANCHOR = 16,
+    RECENT_TICKS = 600,
+};
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+// Sizes are multiples of 16.
+static void xor_into(char *restrict target, const char *restrict source, size_t size) {
+    typedef uint64_t Block __attribute__((vector_size(16), aligned(8), may_alias));
+    for (size_t i = 0; i < size; i += sizeof(Block))
+        *(Block *)(target + i) ^= *(const Block *)(source + i);
+}
+
+static void pack_chunk(Keyframes *keyframes, bool copies_anchor) {
+    Keyframe *keyframe = &keyframes->packing;
+    size_t offset = keyframe->size;
+    size_t size = smaller(CHUNK_SIZE, keyframes->newest.size - offset);
+    _Alignas(16) char difference[CHUNK_SIZE];
+    const char *source = keyframes->newest.data + offset;
+    if (keyframe->is_anchor && copies_anchor && keyframes->anchor.size == offset) {
+        buffer_append(&keyframes->anchor, source, size);
+    } else if (!keyframe->is_anchor && offset < keyframes->anchor.size) {
+        source = memcpy(difference, source, size);
+        xor_into(difference, keyframes->anchor.data + offset,
+                 smaller(size, keyframes->anchor.size - offset));
+    }
+    char packed[LZ4_COMPRESSBOUND(CHUNK_SIZE)];
+    int packed_size = LZ4_compress_default(source, packed, (int)size, sizeof packed);
+    char *data = memcpy(memory_resize(NULL, (size_t)packed_size), packed, (size_t)packed_size);
+    *ARRAY_PUSH(keyframe->chunks) = (PackedChunk){data, packed_size};
+    keyframe->packed_size += (size_t)packed_size + sizeof(PackedChunk);
+    keyframe->size += size;
+}
+
+// Returns the size of the chunk.
+static size_t unpack_chunk(const Keyframe *keyframe, size_t offset, char out[CHUNK_SIZE]) {
+    PackedChunk chunk = keyframe->chunks.items[offset / CHUNK_SIZE];
+    int size = LZ4_decompress_safe(chunk.data, out, chunk.size, CHUNK_SIZE);
+    assert(size > 0);
+    return (size_t)size;
+}
+
+static void keyframe_free(Keyframe *keyframe) {
+    for (size_t i = 0; i < keyframe->chunks.count; i++) free(keyframe->chunks.items[i].data);
+    free(keyframe->chunks.items);
+    *keyframe = (Keyframe){0};
+}
+
+// Gives back memory that a larger game left behind.
+static void release_if_oversized(Buffer *buffer) {
+    if (buffer->capacity > 4 * buffer->size + (4 << 20)) buffer_free(buffer);
+}
+
+static size_t anchor_of(const Keyframes *keyframes, size_t index) {
+    while (!keyframes->packed.items[index].is_anchor) index--;
+    return index;
+}
+
+static void stop_packing(Keyframes *keyframes) {
+    if (keyframes->packing.is_anchor) buffer_clear(&keyframes->anchor);
+    keyframes->is_packing = false;
+    keyframe_free(&keyframes->packing);
+}
+
+// An anchor that is being packed takes the place of the last one already.
+static void forget_anchor(Keyframes *keyframes) {
+    if (keyframes->packing.is_anchor) return;
+    stop_packing(keyframes);
+    release_if_oversized(&keyframes->anchor);
+    buffer_clear(&keyframes->anchor);
+}
+
+static void finish_packing(Keyframes *keyframes) {
+    Keyframe keyframe = keyframes->packing;
+    *ARRAY_PUSH(keyframes->packed) = keyframe;
+    keyframes->packed_size += keyframe.packed_size;
+    keyframes->packing = (Keyframe){0};
+    keyframes->is_packing = false;
+
+    size_t index = keyframes->packed.count - 1;
+    size_t anchor = anchor_of(keyframes, index);
+    bool lacks_copy = keyframe.is_anchor && keyframes->anchor.size != keyframe.size;
+    if (lacks_copy || index - anchor + 1 >= KEYFRAMES_PER_ANCHOR ||
+        keyframe.packed_size > keyframes->packed.items[anchor].packed_size)
+        forget_anchor(keyframes);
+}
+
+static void drop_range(Keyframes *keyframes, size_t first, size_t end) {
+    if (first == end) return;
+    Keyframe *items = keyframes->packed.items;
+    size_t last_anchor = anchor_of(keyframes, keyframes->packed.count - 1);
+    if (last_anchor >= first && last_anchor < end) forget_anchor(keyframes);
+    for (size_t i = first; i < end; i++) {
+        keyframes->packed_size -= items[i].packed_size;
+        keyframe_free(&items[i]);
+    }
+    memmove(&items[first], &items[end], (keyframes->packed.count - end) * sizeof *items);
+    keyframes->packed.count -= end - first;
+}
+
+// The one whose loss leaves the smallest gap, for its age. The first and last go only at the end.
+static size_t least_useful(const Keyframes *keyframes) {
+    const Keyframe *items = keyframes->packed.items;
+    size_t last = keyframes->packed.count - 1;
+    size_t best = last;
+    double best_cost = INFINITY;
+    // With few keyframes the last seconds come first. With many, all of history can be quick.
+    double recent = RECENT_TICKS + (double)last * (double)last / 25;
+    for (size_t i = 1; i < last; i++) {
+        if (items[i].is_anchor && !items[i + 1].is_anchor) continue;
+        double gap = (double)(items[i + 1].position.tick - items[i - 1].position.tick);
+        double age = (double)(items[last].position.tick - items[i].position.tick);
+        double cost = gap / sqrt(age + recent);
+        if (cost < best_cost) {
+            best_cost = cost;
+            best = i;
+        }
+    }
+    return best;
+}
+
+void keyframes_work(Keyframes *keyframes, size_t budget) {
+    if (keyframes->is_packing && keyframes->newest.size > budget / 2) stop_packing(keyframes);
+    if (keyframes->is_packing) {
+        size_t chunks = keyframes->newest.size / CHUNK_SIZE / SLICES_WANTED + 1;
+        if (chunks < SLICE_CHUNKS_LEAST) chunks = SLICE_CHUNKS_LEAST;
+        for (chunks = smaller(chunks, SLICE_CHUNKS_MOST);
+             chunks > 0 && keyframes->packing.size < keyframes->newest.size; chunks--)
+            pack_chunk(keyframes, keyframes->newest.size <= budget / 6);
+        if (keyframes->packing.size == keyframes->newest.size) finish_packing(keyframes);
+    }
+    keyframes_trim(keyframes, budget);
+}
+
+void keyframes_trim(Keyframes *keyframes, size_t budget) {
+    while (keyframes->packed.count > 0 && keyframes_memory(keyframes) > budget) {
+        size_t index = least_useful(keyframes);
+        drop_range(keyframes, index, index + 1);
+    }
+    if (keyframes_memory(keyframes) <= budget) return;
+    stop_packing(keyframes);
+    buffer_free(&keyframes->anchor);
+}
+
+Buffer *keyframes_add(Keyframes *keyframes, Position position) {
+    keyframes_drop_from(keyframes, position.tick);
+    stop_packing(keyframes);
+    release_if_oversized(&keyframes->newest);
+    keyframes->newest_position = position;
+    keyframes->is_packing = true;
+    keyframes->packing = (Keyframe){position, .is_anchor = keyframes->anchor.size == 0};
+    return &keyframes->newest;
+}
+
+// How many of the packed keyframes are before a tick.
+static size_t count_before(const Keyframes *keyframes, uint64_t tick) {
+    size_t count = 0;
+    for (size_t range = keyframes->packed.count; range > 0; range /= 2) {
+        if (keyframes->packed.items[count + range / 2].position.tick >= tick) continue;
+        count += range / 2 + 1;
+        range--;
+    }
+    return count;
+}
+
+bool keyframes_find(const Keyframes *keyframes, uint64_t tick, Position *position) {
+    if (keyframes->newest.size > 0 && keyframes->newest_position.tick <= tick) {
+        *position = keyframes->newest_position;
+        return true;
+    }
+    size_t count = count_before(keyframes, tick + 1);
+    if (count > 0) *position = keyframes->packed.items[count - 1].position;
+    return count > 0;
+}
+
+bool keyframes_oldest(const Keyframes *keyframes, Position *position) {
+    bool has_packed = keyframes->packed.count > 0;
+    *position = has_packed ? keyframes->packed.items[0].position : keyframes->newest_position;
+    return has_packed || keyframes->newest.size > 0;
+}
+
+const Buffer *keyframes_read(const Keyframes *keyframes, uint64_t tick, Buffer *scratch) {
+    if (keyframes->newest.size > 0 && keyframes->newest_position.tick == tick)
+        return &keyframes->newest;
+    size_t index = count_before(keyframes, tick);
+    assert(index < keyframes->packed.count);
+    const Keyframe *keyframe = &keyframes->packed.items[index];
+    const Keyframe *anchor = &keyframes->packed.items[anchor_of(keyframes, index)];
+    buffer_resize(scratch, keyframe->size + CHUNK_SIZE);
+    for (size_t offset = 0; offset < keyframe->size; offset += CHUNK_SIZE) {
+        size_t size = unpack_chunk(keyframe, offset, scratch->data + offset);
+        if (keyframe == anchor || offset >= anchor->size) continue;
+        _Alignas(16) char base[CHUNK_SIZE];
+        size_t base_size = unpack_chunk(anchor, offset, base);
+        xor_into(scratch->data + offset, base, smaller(size, base_size));
+    }
+    buffer_resize(scratch, keyframe->size);
+    return scratch;
+}
+
+void keyframes_drop_from(Keyframes *keyframes, uint64_t tick) {
+    drop_range(keyframes, count_before(keyframes, tick), keyframes->packed.count);
+    if (keyframes->newest_position.tick < tick) return;
+    stop_packing(keyframes);
+    buffer_clear(&keyframes->newest);
+}
+
+void keyframes_drop_before(Keyframes *keyframes, uint64_t tick) {
+    size_t count = keyframes->packed.count;
+    size_t end = count_before(keyframes, tick);
+    while (end < count && !keyframes->packed.items[end].is_anchor) end++;
+    if (end == count && end > 0 && keyframes->newest.size == 0) end = anchor_of(keyframes, end - 1);
+    drop_range(keyframes, 0, end);
+}
+
+size_t keyframes_memory(const Keyframes *keyframes) {
+    return keyframes->packed_size + keyframes->packed.count * sizeof(Keyframe) +
+           keyframes->newest.size + keyframes->packing.packed_size + keyframes->anchor.size;
+}
+
+size_t keyframes_count(const Keyframes *keyframes) {
+    size_t count = keyframes->packed.count;
+    bool is_newest_packed = count > 0 && keyframes->packed.items[count - 1].position.tick ==
+                                             keyframes->newest_position.tick;
+    return count + (keyframes->newest.size > 0 && !is_newest_packed);
+}
+
+void keyframes_free(Keyframes *keyframes) {
+    drop_range(keyframes, 0, keyframes->packed.count);
+    free(keyframes->packed.items);
+    buffer_free(&keyframes->newest);
+    keyframe_free(&keyframes->packing);
+    buffer_free(&keyframes->anchor);
+    *keyframes = (Keyframes){0};
+}

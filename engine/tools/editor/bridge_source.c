@@ -1,0 +1,124 @@
+// The scene's source: reading it, editing it in memory, and saving an edit.
+#include "assets/folder.h"
+#include "base/os/disk.h"
+#include "script/lexer.h"
+#include "sim/inspect.h"
+#include "tools/editor/bridge.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static Files *files_of(lua_State *lua) {
+    return sim_options(bridge_sim(lua))->files;
+}
+
+static int source_version(lua_State *lua) {
+    const Files *files = files_of(lua);
+    bool is_of_the_past = lua_toboolean(lua, 2) && bridge_has_game(lua);
+    uint32_t revision = is_of_the_past ? sim_revision(bridge_sim(lua)) : files_revision(files);
+    const FileVersion *version = files_find(files, luaL_checkstring(lua, 1), revision);
+    if (!version || !version->blob) return 0;
+    lua_pushinteger(lua, version->blob->id);
+    return 1;
+}
+
+static int source_text(lua_State *lua) {
+    const Blob *blob = files_blob(files_of(lua), (uint32_t)luaL_optinteger(lua, 1, 0));
+    if (blob) lua_pushlstring(lua, blob->data, blob->size);
+    return blob != NULL;
+}
+
+static int tokens(lua_State *lua) {
+    static const char *const KINDS[] = {[TOKEN_NAME] = "name",
+                                        [TOKEN_KEYWORD] = "keyword",
+                                        [TOKEN_LITERAL] = "literal",
+                                        [TOKEN_SYMBOL] = "symbol"};
+    size_t size = 0;
+    const char *source = luaL_checklstring(lua, 1, &size);
+    const char *word = luaL_optstring(lua, 2, NULL);
+    size_t reach = (size_t)luaL_optinteger(lua, 3, 0);
+    Tokens all = {0};
+    lexer_scan(&all, source, size);
+    Buffer *kept = &tools_of(lua)->scratch;
+    buffer_clear(kept);
+    for (size_t i = 0, next = 0; i < all.count; i++) {
+        if (word && !token_is(&all.items[i], word)) continue;
+        if (i > next + reach) next = i - reach;
+        for (; next <= i + reach && next < all.count; next++)
+            buffer_append(kept, &all.items[next], sizeof(Token));
+    }
+    free(all.items);
+
+    lua_newtable(lua);
+    for (size_t i = 0; i < kept->size / sizeof(Token); i++) {
+        const Token *token = (const Token *)(void *)kept->data + i;
+        lua_createtable(lua, 0, 4);
+        lua_pushlstring(lua, token->text, token->size);
+        lua_setfield(lua, -2, "text");
+        table_set_text(lua, "kind", KINDS[token->kind]);
+        table_set_integer(lua, "at", (token->text - source) + 1);
+        table_set_integer(lua, "line", token->line);
+        table_append(lua, -2);
+    }
+    return 1;
+}
+
+static int want_tweaks(lua_State *lua) {
+    bridge_sim(lua)->tweaks.is_wanted = lua_toboolean(lua, 1);
+    return 0;
+}
+
+static int tweak_range(lua_State *lua) {
+    const TweakCall *call = tweak_find(&bridge_sim(lua)->tweaks, luaL_checkstring(lua, 1),
+                                       (int)luaL_checkinteger(lua, 2), luaL_checknumber(lua, 3));
+    if (!call) return 0;
+    lua_pushnumber(lua, call->low);
+    lua_pushnumber(lua, call->high);
+    lua_pushboolean(lua, call->is_whole);
+    return 3;
+}
+
+static int edit_source(lua_State *lua) {
+    Files *files = files_of(lua);
+    size_t size = 0;
+    const char *text = luaL_checklstring(lua, 2, &size);
+    Failure failure;
+    if (!files_edit(files, luaL_checkstring(lua, 1), text, size, &failure))
+        return bridge_result(lua, false, &failure);
+    Event reload = {EVENT_RELOAD, .revision = files_revision(files)};
+    failure_set(&failure, "the scene does not load");
+    return bridge_result(lua, timeline_apply(tools_of(lua)->timeline, &reload), &failure);
+}
+
+static int save_source(lua_State *lua) {
+    const char *folder = files_folder(files_of(lua)), *path = luaL_checkstring(lua, 1);
+    size_t old_size = 0, size = 0;
+    const char *old = luaL_checklstring(lua, 2, &old_size);
+    const char *text = luaL_checklstring(lua, 3, &size);
+    luaL_argcheck(lua, folder, 1, "the scene is not on disk");
+    const char *full_path = lua_pushfstring(lua, "%s/%s", folder, path);
+    Buffer *now = &tools_of(lua)->scratch;
+    Failure failure;
+    if (!folder_read(folder, path, now, &failure)) return bridge_result(lua, false, &failure);
+    bool is_saved = false;
+    if (now->size != old_size || memcmp(buffer_text(now), old, old_size) != 0)
+        failure_set(&failure, "%s has changed on disk", path);
+    else if (access(full_path, W_OK) != 0)
+        failure_set(&failure, "%s is read-only", path);
+    else
+        is_saved = disk_write_atomically(full_path, text, size, &failure);
+    return bridge_result(lua, is_saved, &failure);
+}
+
+void bridge_open_source(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {{"source_version", source_version},
+                                         {"source_text", source_text},
+
+                                         {"tokens", tokens},
+                                         {"want_tweaks", want_tweaks},
+                                         {"tweak_range", tweak_range},
+                                         {"edit_source", edit_source},
+                                         {"save_source", save_source},
+                                         {0}};
+    luaL_setfuncs(lua, FUNCTIONS, 0);
+}

@@ -1,0 +1,124 @@
+// The window, the clock, and the files that captures write.
+#include "base/os/clock.h"
+#include "timeline/recording.h"
+#include "tools/editor/bridge.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static int read_clock(lua_State *lua) {
+    lua_pushnumber(lua, clock_now());
+    return 1;
+}
+
+static int clipboard(lua_State *lua) {
+    lua_pushstring(lua, window_clipboard(tools_of(lua)->window));
+    return 1;
+}
+
+static int set_clipboard(lua_State *lua) {
+    window_set_clipboard(tools_of(lua)->window, luaL_checkstring(lua, 1));
+    return 0;
+}
+
+static int set_cursor(lua_State *lua) {
+    static const char *const NAMES[] = {
+        [CURSOR_ARROW] = "arrow",         [CURSOR_HAND] = "hand",     [CURSOR_TEXT] = "text",
+        [CURSOR_CROSSHAIR] = "crosshair", [CURSOR_RESIZE] = "resize", NULL};
+    ToolsOutput *output = &tools_of(lua)->output;
+    output->cursor = (Cursor)luaL_checkoption(lua, 1, NULL, NAMES);
+    output->has_pointer = true;
+    return 0;
+}
+
+static int open_gallery(lua_State *lua) {
+    tools_of(lua)->request = TOOLS_GALLERY;
+    return 0;
+}
+
+static int exists(lua_State *lua) {
+    struct stat status;
+    lua_pushboolean(lua, lstat(luaL_checkstring(lua, 1), &status) == 0);
+    return 1;
+}
+
+// The data is a Bitmap, followed by its pixels.
+static bool write_screenshot(const char *path, const Buffer *data, Failure *failure) {
+    Bitmap picture;
+    memcpy(&picture, data->data, sizeof picture);
+    picture.pixels = (void *)(data->data + sizeof picture);
+    return image_write_png(&picture, path, failure);
+}
+
+static int start_screenshot(lua_State *lua) {
+    Tools *tools = tools_of(lua);
+    const char *path = luaL_checkstring(lua, 1);
+    const DrawList *frame = timeline_frame(tools->timeline);
+    Failure failure = {"there is nothing to see yet"};
+    Bitmap picture = {0};
+    bool is_taken = frame && render_picture(tools->renderer, frame, &picture, &failure);
+    if (is_taken) {
+        Buffer data = {0};
+        buffer_append(&data, &picture, sizeof picture);
+        buffer_append(&data, picture.pixels, (size_t)picture.width * (size_t)picture.height * 4);
+        if (!tools->screenshots) tools->screenshots = writer_create(write_screenshot, 0);
+        writer_post(tools->screenshots, path, &data);
+    }
+    free(picture.pixels);
+    return bridge_result(lua, is_taken, &failure);
+}
+
+static int screenshot_result(lua_State *lua) {
+    Writer *writer = tools_of(lua)->screenshots;
+    WriteResult result;
+    if (!writer || !writer_take_result(writer, &result)) return 0;
+    return bridge_result(lua, result.is_written, &result.failure);
+}
+
+static int save_recording(lua_State *lua) {
+    Failure failure;
+    bool is_saved = recording_save(tools_of(lua)->timeline, luaL_checkstring(lua, 1), &failure);
+    return bridge_result(lua, is_saved, &failure);
+}
+
+static int start_gif(lua_State *lua) {
+    Tools *tools = tools_of(lua);
+    luaL_argcheck(lua, !tools->film, 1, "a GIF is being made");
+    Failure failure;
+    tools->film = film_start(tools->timeline, tools->renderer, luaL_checkstring(lua, 1),
+                             (uint64_t)luaL_checkinteger(lua, 2),
+                             (uint64_t)luaL_checkinteger(lua, 3), &failure);
+    return bridge_result(lua, tools->film != NULL, &failure);
+}
+
+static int gif_progress(lua_State *lua) {
+    const Film *film = tools_of(lua)->film;
+    lua_pushnumber(lua, film ? film_progress(film) : 1);
+    return 1;
+}
+
+static int finish_gif(lua_State *lua) {
+    Tools *tools = tools_of(lua);
+    Failure failure = {"no GIF is being made"};
+    bool is_saved = tools->film && film_finish(tools->film, &failure);
+    tools->film = NULL;
+    return bridge_result(lua, is_saved, &failure);
+}
+
+void bridge_open_system(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {{"clock", read_clock},
+                                         {"clipboard", clipboard},
+                                         {"set_clipboard", set_clipboard},
+                                         {"set_cursor", set_cursor},
+                                         {"open_gallery", open_gallery},
+                                         {"exists", exists},
+                                         {"start_screenshot", start_screenshot},
+                                         {"screenshot_result", screenshot_result},
+                                         {"save_recording", save_recording},
+                                         {"start_gif", start_gif},
+                                         {"gif_progress", gif_progress},
+                                         {"finish_gif", finish_gif},
+                                         {0}};
+    luaL_setfuncs(lua, FUNCTIONS, 0);
+}

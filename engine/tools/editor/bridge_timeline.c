@@ -1,0 +1,158 @@
+// Moving in time, marks and ghosts.
+#include "base/os/clock.h"
+#include "tools/editor/bridge.h"
+
+static const char *const MODES[] = {[TIMELINE_LIVE] = "live",
+                                    [TIMELINE_RESUMING] = "resuming",
+                                    [TIMELINE_LOOPING] = "looping",
+                                    [TIMELINE_PLAYING] = "playing",
+                                    [TIMELINE_PAUSED] = "paused",
+                                    [TIMELINE_STOPPED] = "stopped",
+                                    NULL};
+
+static Timeline *timeline_of(lua_State *lua) {
+    return tools_of(lua)->timeline;
+}
+
+static uint64_t check_tick(lua_State *lua, int index) {
+    lua_Integer tick = luaL_checkinteger(lua, index);
+    return tick > 0 ? (uint64_t)tick : 0;
+}
+
+static int read_status(lua_State *lua) {
+    TimelineStatus status = timeline_status(timeline_of(lua));
+    const Sim *sim = bridge_sim(lua);
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_settop(lua, 1);
+    table_set_text(lua, "mode", MODES[status.mode]);
+    table_set_text(lua, "file", status.has_game ? sim_scene_file(sim) : sim_options(sim)->main);
+    table_set_flag(lua, "has_game", status.has_game);
+    table_set_flag(lua, "has_error", timeline_error(timeline_of(lua)) != NULL);
+    table_set_flag(lua, "has_draft", status.has_draft);
+    table_set_flag(lua, "is_replay", status.is_replay);
+    table_set_flag(lua, "is_working", tools_of(lua)->is_working);
+    table_set_integer(lua, "tick", (lua_Integer)status.tick);
+    table_set_integer(lua, "first_tick", (lua_Integer)status.first_tick);
+    table_set_integer(lua, "last_tick", (lua_Integer)status.last_tick);
+    table_set_integer(lua, "input_end", (lua_Integer)status.input_end);
+    table_set_integer(lua, "tick_rate", sim_config(sim)->tick_rate);
+    table_set_integer(lua, "revision", files_revision(sim_options(sim)->files));
+    return 1;
+}
+
+static int set_mode(lua_State *lua) {
+    int mode = luaL_checkoption(lua, 1, NULL, MODES);
+    luaL_argcheck(lua, mode != TIMELINE_LOOPING && mode != TIMELINE_STOPPED, 1, "cannot be set");
+    timeline_set_mode(timeline_of(lua), (TimelineMode)mode);
+    return 0;
+}
+
+static int set_speed(lua_State *lua) {
+    tools_of(lua)->speed = luaL_checknumber(lua, 1);
+    return 0;
+}
+
+static int seek(lua_State *lua) {
+    timeline_scrub(timeline_of(lua), check_tick(lua, 1), luaL_optnumber(lua, 2, INFINITY));
+    return 0;
+}
+
+static int step(lua_State *lua) {
+    lua_pushboolean(lua, timeline_step(timeline_of(lua)));
+    return 1;
+}
+
+static int loop(lua_State *lua) {
+    timeline_loop(timeline_of(lua), check_tick(lua, 1), check_tick(lua, 2));
+    tools_of(lua)->is_working = true;
+    return 0;
+}
+
+// As one pass of a loop, which writes no save data and cannot quit.
+static int advance(lua_State *lua) {
+    Timeline *timeline = timeline_of(lua);
+    double deadline = clock_now() + luaL_checknumber(lua, 2);
+    timeline_loop(timeline, timeline_status(timeline).tick, check_tick(lua, 1));
+    uint64_t last = timeline_status(timeline).loop_last;
+    while (timeline_tick(timeline) && timeline_status(timeline).tick < last &&
+           clock_now() < deadline) {
+    }
+    if (timeline_status(timeline).mode == TIMELINE_LOOPING)
+        timeline_set_mode(timeline, TIMELINE_PAUSED);
+    return 0;
+}
+
+static int rerun(lua_State *lua) {
+    lua_pushboolean(lua, timeline_rerun(timeline_of(lua)));
+    return 1;
+}
+
+static int restart(lua_State *lua) {
+    Event event = {EVENT_RESTART, .revision = files_revision(sim_options(bridge_sim(lua))->files)};
+    lua_pushboolean(lua, timeline_apply(timeline_of(lua), &event));
+    return 1;
+}
+
+static int marks(lua_State *lua) {
+    uint64_t first = check_tick(lua, 1), last = check_tick(lua, 2), columns = check_tick(lua, 3);
+    size_t count = 0;
+    const Mark *all = timeline_marks(timeline_of(lua), &count);
+    lua_newtable(lua);
+    for (size_t i = count; i-- > 0 && all[i].tick >= first && last > first;) {
+        if (all[i].tick > last) continue;
+        lua_Integer column = (lua_Integer)((all[i].tick - first) * columns / (last - first));
+        lua_rawgeti(lua, -1, column);
+        lua_pushinteger(lua, lua_tointeger(lua, -1) | all[i].flags);
+        lua_rawseti(lua, -3, column);
+        lua_pop(lua, 1);
+    }
+    return 1;
+}
+
+static int set_ghosts(lua_State *lua) {
+    uint64_t bodies[GHOST_LIMIT];
+    size_t count = 0;
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_Integer ticks = luaL_checkinteger(lua, 2);
+    for (; count < GHOST_LIMIT && lua_rawgeti(lua, 1, (lua_Integer)count + 1); lua_pop(lua, 1))
+        bodies[count++] = (uint64_t)lua_tointeger(lua, -1);
+    timeline_set_ghosts(timeline_of(lua), bodies, count,
+                        ticks < GHOST_TICK_LIMIT ? (int)ticks : GHOST_TICK_LIMIT);
+    return 0;
+}
+
+static void set_path(lua_State *lua, const char *name, const GhostPath *path) {
+    lua_pushlstring(lua, path->points.count > 0 ? (const char *)path->points.items : "",
+                    path->points.count * sizeof(Vec2));
+    lua_setfield(lua, -2, name);
+}
+
+static int ghosts(lua_State *lua) {
+    size_t count = 0;
+    const Ghost *all = timeline_ghosts(timeline_of(lua), &count);
+    lua_newtable(lua);
+    for (size_t i = 0; i < count; i++) {
+        lua_newtable(lua);
+        set_path(lua, "path", &all[i].path);
+        set_path(lua, "before", &all[i].before);
+        lua_rawseti(lua, -2, (lua_Integer)all[i].body);
+    }
+    return 1;
+}
+
+void bridge_open_timeline(lua_State *lua) {
+    static const luaL_Reg FUNCTIONS[] = {{"read_status", read_status},
+                                         {"set_mode", set_mode},
+                                         {"set_speed", set_speed},
+                                         {"seek", seek},
+                                         {"step", step},
+                                         {"loop", loop},
+                                         {"advance", advance},
+                                         {"rerun", rerun},
+                                         {"restart", restart},
+                                         {"marks", marks},
+                                         {"set_ghosts", set_ghosts},
+                                         {"ghosts", ghosts},
+                                         {0}};
+    luaL_setfuncs(lua, FUNCTIONS, 0);
+}

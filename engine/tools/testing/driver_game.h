@@ -1,0 +1,50 @@
+// The games that tests launch, as Lua values. scripts/driver adds the methods that are plain Lua.
+#pragma once
+
+#include "platform/headless.h"
+#include "render/render.h"
+#include "script/script.h"
+#include "timeline/timeline.h"
+#include "tools/testing/driver.h"
+
+// What all the games of one `orrery test` share.
+typedef struct Driver {
+    const DriverOptions *options;
+    Headless *headless; // these two are NULL until a picture is wanted
+    Renderer *renderer;
+} Driver;
+
+typedef struct Game {
+    Driver *driver;
+    Files *files;       // NULL for a replay
+    Timeline *timeline; // NULL once closed
+    bool echoes;        // what it prints goes to stdout too
+    Buffer printed;
+    Buffer notes; // each ended by a NUL
+    bool has_quit;
+    int quit_status;
+    bool has_error, is_error_new; // new until it has been raised
+    ScriptError error;
+    Bitmap picture;
+    bool is_picture_current;
+    Buffer text; // scratch that an error can jump over
+} Game;
+
+#define GAME_TYPE "game"
+
+// driver_launch.c
+
+// Adds `launch` and `replay` to the table on top of the stack.
+void driver_open_launch(lua_State *lua, Driver *driver);
+void driver_close_game(Game *game);
+
+// driver_game.c
+
+// Pushes the table of methods.
+void driver_open_game(lua_State *lua);
+// The first argument, which must be open.
+Game *driver_check_game(lua_State *lua);
+
+// driver_input.c
+
+extern const luaL_Reg driver_input_methods[];
