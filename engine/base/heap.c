@@ -46,7 +46,7 @@ typedef struct Slab {
 } Slab;
 
 // At the start of the range. Two free blocks never touch, and the last block is never free.
-typedef struct Books {
+typedef struct AllocatorHeader {
     alignas(ALIGNMENT) void *root;
     size_t extent;
     size_t last_block_size;
@@ -54,10 +54,10 @@ typedef struct Books {
     Slab *slabs[SMALL_CLASSES];
     uint64_t filled_bins[BIN_COUNT / 64];
     Block *bins[BIN_COUNT];
-} Books;
+} AllocatorHeader;
 
 struct Heap {
-    Books *books;
+    AllocatorHeader *header;
     size_t limit;
     size_t highest_extent;
     uint64_t successes_left, failures_left;
@@ -67,7 +67,7 @@ static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) & ~(unit - 1);
 }
 static char *heap_end(const Heap *heap) {
-    return (char *)heap->books + heap->books->extent;
+    return (char *)heap->header + heap->header->extent;
 }
 static Block *block_at(void *from, ptrdiff_t offset) {
     return (Block *)((char *)from + offset);
@@ -78,40 +78,40 @@ static size_t bin_of(uint64_t size) {
     return (size_t)doubling * BINS_PER_DOUBLING + ((size >> (doubling - 3)) & 7);
 }
 
-UNCHECKED static void bin_insert(Books *books, Block *block) {
+UNCHECKED static void bin_insert(AllocatorHeader *header, Block *block) {
     size_t bin = bin_of(block->size);
     block->is_free = 1;
     block->is_slab = 0;
     block->previous_free = NULL;
-    block->next_free = books->bins[bin];
+    block->next_free = header->bins[bin];
     if (block->next_free) block->next_free->previous_free = block;
-    books->bins[bin] = block;
-    books->filled_bins[bin / 64] |= UINT64_C(1) << (bin % 64);
+    header->bins[bin] = block;
+    header->filled_bins[bin / 64] |= UINT64_C(1) << (bin % 64);
 }
 
-UNCHECKED static void bin_remove(Books *books, Block *block) {
+UNCHECKED static void bin_remove(AllocatorHeader *header, Block *block) {
     size_t bin = bin_of(block->size);
     block->is_free = 0;
     if (block->next_free) block->next_free->previous_free = block->previous_free;
     if (block->previous_free)
         block->previous_free->next_free = block->next_free;
     else
-        books->bins[bin] = block->next_free;
-    if (!books->bins[bin]) books->filled_bins[bin / 64] &= ~(UINT64_C(1) << (bin % 64));
+        header->bins[bin] = block->next_free;
+    if (!header->bins[bin]) header->filled_bins[bin / 64] &= ~(UINT64_C(1) << (bin % 64));
 }
 
 // A free block of at least `size`, taken off its list.
-UNCHECKED static Block *bin_take(Books *books, size_t size) {
+UNCHECKED static Block *bin_take(AllocatorHeader *header, size_t size) {
     size_t bin = bin_of(size);
-    Block *block = books->bins[bin];
+    Block *block = header->bins[bin];
     if (!block || block->size < size) {
         block = NULL;
         for (bin++; !block && bin < BIN_COUNT; bin = (bin | 63) + 1) {
-            uint64_t filled = books->filled_bins[bin / 64] >> (bin % 64);
-            if (filled) block = books->bins[bin + (size_t)__builtin_ctzll(filled)];
+            uint64_t filled = header->filled_bins[bin / 64] >> (bin % 64);
+            if (filled) block = header->bins[bin + (size_t)__builtin_ctzll(filled)];
         }
     }
-    if (block) bin_remove(books, block);
+    if (block) bin_remove(header, block);
     return block;
 }
 
@@ -119,32 +119,32 @@ UNCHECKED static void block_set_size(Heap *heap, Block *block, size_t size) {
     block->size = size;
     Block *next = block_at(block, (ptrdiff_t)size);
     if ((char *)next == heap_end(heap))
-        heap->books->last_block_size = size;
+        heap->header->last_block_size = size;
     else
         next->previous_size = size;
 }
 
 UNCHECKED static void block_release(Heap *heap, Block *block) {
-    Books *books = heap->books;
+    AllocatorHeader *header = heap->header;
     size_t size = block->size;
     Block *next = block_at(block, (ptrdiff_t)size);
     Block *previous = block_at(block, -(ptrdiff_t)block->previous_size);
     if (previous != block && previous->is_free) {
-        bin_remove(books, previous);
+        bin_remove(header, previous);
         size += previous->size;
         block = previous;
     }
     if ((char *)next == heap_end(heap)) {
-        books->extent -= size;
-        books->last_block_size = block->previous_size;
+        header->extent -= size;
+        header->last_block_size = block->previous_size;
         return;
     }
     if (next->is_free) {
-        bin_remove(books, next);
+        bin_remove(header, next);
         size += next->size;
     }
     block_set_size(heap, block, size);
-    bin_insert(books, block);
+    bin_insert(header, block);
 }
 
 // Cuts a block in use in two, and returns the second part.
@@ -161,20 +161,20 @@ UNCHECKED static void block_trim(Heap *heap, Block *block, size_t size) {
 }
 
 static bool extend(Heap *heap, size_t size) {
-    Books *books = heap->books;
-    if (size > heap->limit - books->extent) return false;
+    AllocatorHeader *header = heap->header;
+    if (size > heap->limit - header->extent) return false;
     POISON(heap_end(heap), size);
-    books->extent += size;
-    if (books->extent > heap->highest_extent) heap->highest_extent = books->extent;
+    header->extent += size;
+    if (header->extent > heap->highest_extent) heap->highest_extent = header->extent;
     return true;
 }
 
 UNCHECKED static Block *block_acquire(Heap *heap, size_t size) {
-    Block *block = bin_take(heap->books, size);
+    Block *block = bin_take(heap->header, size);
     if (block) return block;
     block = (Block *)heap_end(heap);
     if (!extend(heap, size)) return NULL;
-    block->previous_size = heap->books->last_block_size;
+    block->previous_size = heap->header->last_block_size;
     block->is_free = block->is_slab = 0;
     block_set_size(heap, block, size);
     return block;
@@ -187,9 +187,9 @@ static size_t gap_before_slab(const Block *block) {
 
 UNCHECKED static Block *block_acquire_aligned(Heap *heap) {
     // A lone slab that was given back fits exactly, though it has no room to spare for aligning.
-    Block *block = heap->books->bins[bin_of(SLAB_SIZE)];
+    Block *block = heap->header->bins[bin_of(SLAB_SIZE)];
     if (block && gap_before_slab(block) == 0)
-        bin_remove(heap->books, block);
+        bin_remove(heap->header, block);
     else
         block = block_acquire(heap, 2 * SLAB_SIZE + SMALLEST_BLOCK);
     if (!block) return NULL;
@@ -203,20 +203,20 @@ UNCHECKED static Block *block_acquire_aligned(Heap *heap) {
     return block;
 }
 
-UNCHECKED static void slab_link(Books *books, Slab *slab) {
-    Slab **first = &books->slabs[slab->cell_size / ALIGNMENT];
+UNCHECKED static void slab_link(AllocatorHeader *header, Slab *slab) {
+    Slab **first = &header->slabs[slab->cell_size / ALIGNMENT];
     slab->previous = NULL;
     slab->next = *first;
     if (slab->next) slab->next->previous = slab;
     *first = slab;
 }
 
-UNCHECKED static void slab_unlink(Books *books, Slab *slab) {
+UNCHECKED static void slab_unlink(AllocatorHeader *header, Slab *slab) {
     if (slab->next) slab->next->previous = slab->previous;
     if (slab->previous)
         slab->previous->next = slab->next;
     else
-        books->slabs[slab->cell_size / ALIGNMENT] = slab->next;
+        header->slabs[slab->cell_size / ALIGNMENT] = slab->next;
 }
 
 UNCHECKED static Slab *slab_create(Heap *heap, size_t cell_size) {
@@ -233,33 +233,33 @@ UNCHECKED static Slab *slab_create(Heap *heap, size_t cell_size) {
         link = &(*link)->next;
     }
     *link = NULL;
-    slab_link(heap->books, slab);
+    slab_link(heap->header, slab);
     return slab;
 }
 
 UNCHECKED static inline void *small_alloc(Heap *heap, size_t size) {
     size_t cell_size = round_up(size, ALIGNMENT);
-    Slab *slab = heap->books->slabs[cell_size / ALIGNMENT];
+    Slab *slab = heap->header->slabs[cell_size / ALIGNMENT];
     if (!slab) slab = slab_create(heap, cell_size);
     if (!slab) return NULL;
     Cell *cell = slab->free_cells;
     assert(cell);
     slab->free_cells = cell->next;
     slab->live_cells++;
-    if (!slab->free_cells) slab_unlink(heap->books, slab);
+    if (!slab->free_cells) slab_unlink(heap->header, slab);
     return cell;
 }
 
 UNCHECKED static inline void small_free(Heap *heap, Cell *cell) {
     Block *block = block_at(cell, -(ptrdiff_t)((uintptr_t)cell % SLAB_SIZE));
     Slab *slab = (Slab *)block_at(block, BLOCK_HEADER);
-    if (!slab->free_cells) slab_link(heap->books, slab);
+    if (!slab->free_cells) slab_link(heap->header, slab);
     cell->next = slab->free_cells;
     slab->free_cells = cell;
     POISON(cell, slab->cell_size);
     // The only slab of its size stays, or one allocation in a loop would rebuild it each time.
     if (--slab->live_cells == 0 && (slab->next || slab->previous)) {
-        slab_unlink(heap->books, slab);
+        slab_unlink(heap->header, slab);
         block_release(heap, block);
     }
 }
@@ -284,7 +284,7 @@ UNCHECKED static bool large_resize_in_place(Heap *heap, Block *block, size_t siz
             block_set_size(heap, block, size);
         } else {
             if (!next->is_free || (size_t)block->size + next->size < size) return false;
-            bin_remove(heap->books, next);
+            bin_remove(heap->header, next);
             block_set_size(heap, block, (size_t)block->size + next->size);
         }
     }
@@ -307,7 +307,7 @@ void *heap_alloc(Heap *heap, size_t size) {
     if (failure_is_due(heap)) return NULL;
     void *block = size <= SMALL_LIMIT ? small_alloc(heap, size) : large_alloc(heap, size);
     if (!block) return NULL;
-    heap->books->used += size;
+    heap->header->used += size;
     UNPOISON(block, size);
     return block;
 }
@@ -319,7 +319,7 @@ void *heap_alloc_zeroed(Heap *heap, size_t size) {
 
 void heap_free(Heap *heap, void *block, size_t size) {
     if (!block) return;
-    heap->books->used -= size;
+    heap->header->used -= size;
     if (size <= SMALL_LIMIT) {
         small_free(heap, block);
     } else {
@@ -338,7 +338,7 @@ void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
     if (!block) return heap_alloc(heap, new_size);
     if (new_size > heap->limit) return NULL;
     if (heap->failures_left == 0 && resize_in_place(heap, block, old_size, new_size)) {
-        heap->books->used += new_size - old_size;
+        heap->header->used += new_size - old_size;
         POISON(block, round_up(old_size, ALIGNMENT));
         UNPOISON(block, new_size);
         return block;
@@ -354,27 +354,27 @@ void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
 }
 
 Heap *heap_create(size_t limit) {
-    if (limit < sizeof(Books)) return NULL;
-    Books *books = pages_reserve(limit);
-    if (!books) return NULL;
+    if (limit < sizeof(AllocatorHeader)) return NULL;
+    AllocatorHeader *header = pages_reserve(limit);
+    if (!header) return NULL;
     Heap *heap = memory_zeroed(sizeof *heap);
-    *heap = (Heap){.books = books, .limit = limit};
+    *heap = (Heap){.header = header, .limit = limit};
     heap_reset(heap);
     return heap;
 }
 
 void heap_destroy(Heap *heap) {
     if (!heap) return;
-    UNPOISON(heap->books, heap->highest_extent);
-    pages_release(heap->books, heap->limit);
+    UNPOISON(heap->header, heap->highest_extent);
+    pages_release(heap->header, heap->limit);
     free(heap);
 }
 
-// Poisons what the books say is free, after a copy has had to read or write all of it.
+// Poisons what the header say is free, after a copy has had to read or write all of it.
 UNCHECKED static void poison_free_space(Heap *heap) {
     if (!POISONING) return;
-    POISON(heap_end(heap), heap->highest_extent - heap->books->extent);
-    for (Block *block = (Block *)(heap->books + 1); (char *)block < heap_end(heap);
+    POISON(heap_end(heap), heap->highest_extent - heap->header->extent);
+    for (Block *block = (Block *)(heap->header + 1); (char *)block < heap_end(heap);
          block = block_at(block, (ptrdiff_t)block->size)) {
         POISON(block, block->is_free ? block->size : BLOCK_HEADER);
         if (!block->is_slab) continue;
@@ -386,45 +386,45 @@ UNCHECKED static void poison_free_space(Heap *heap) {
 
 // After a runaway script, the pages that it filled go back to the system.
 static void discard_unused_pages(Heap *heap) {
-    size_t kept = 2 * heap->books->extent + ((size_t)32 << 20);
+    size_t kept = 2 * heap->header->extent + ((size_t)32 << 20);
     if (heap->highest_extent <= kept) return;
-    UNPOISON((char *)heap->books + kept, heap->highest_extent - kept);
-    pages_discard((char *)heap->books + kept, heap->highest_extent - kept);
+    UNPOISON((char *)heap->header + kept, heap->highest_extent - kept);
+    pages_discard((char *)heap->header + kept, heap->highest_extent - kept);
     heap->highest_extent = kept;
 }
 
 void heap_reset(Heap *heap) {
-    *heap->books = (Books){.extent = sizeof(Books)};
-    if (heap->highest_extent == 0) heap->highest_extent = sizeof(Books);
+    *heap->header = (AllocatorHeader){.extent = sizeof(AllocatorHeader)};
+    if (heap->highest_extent == 0) heap->highest_extent = sizeof(AllocatorHeader);
     discard_unused_pages(heap);
     poison_free_space(heap);
 }
 
 void heap_save(Heap *heap, Buffer *snapshot) {
-    UNPOISON(heap->books, heap->books->extent);
+    UNPOISON(heap->header, heap->header->extent);
     buffer_clear(snapshot);
-    buffer_append(snapshot, heap->books, heap->books->extent);
+    buffer_append(snapshot, heap->header, heap->header->extent);
     poison_free_space(heap);
 }
 
 void heap_restore(Heap *heap, const void *snapshot, size_t size) {
-    assert(size >= sizeof(Books) && size <= heap->limit);
-    UNPOISON(heap->books, size);
-    memcpy(heap->books, snapshot, size);
-    assert(heap->books->extent == size);
+    assert(size >= sizeof(AllocatorHeader) && size <= heap->limit);
+    UNPOISON(heap->header, size);
+    memcpy(heap->header, snapshot, size);
+    assert(heap->header->extent == size);
     if (size > heap->highest_extent) heap->highest_extent = size;
     discard_unused_pages(heap);
     poison_free_space(heap);
 }
 
 void **heap_root(Heap *heap) {
-    return &heap->books->root;
+    return &heap->header->root;
 }
 size_t heap_limit(const Heap *heap) {
     return heap->limit;
 }
 size_t heap_used(const Heap *heap) {
-    return heap->books->used;
+    return heap->header->used;
 }
 void heap_inject_failures(Heap *heap, uint64_t successes, uint64_t failures) {
     heap->successes_left = successes;

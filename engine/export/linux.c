@@ -1,7 +1,7 @@
 // The Linux export: this executable, which looks for libraries in lib/ and for a game beside
 // itself, with those libraries and their licences.
 #include "base/os/disk.h"
-#include "export/parcel.h"
+#include "export/archive.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
@@ -58,19 +58,19 @@ static void list_needed(const struct link_map *user, Libraries *libraries) {
     }
 }
 
-static void add_if_readable(Parcel *parcel, const char *source, const char *name) {
+static void add_if_readable(Archive *archive, const char *source, const char *name) {
     Failure ignored;
-    ParcelFile copy = {0};
-    if (parcel_read(&copy, source, &ignored))
-        parcel_add(parcel, "licenses/%s.txt", name)->contents = copy.contents;
+    ArchiveFile copy = {0};
+    if (archive_read(&copy, source, &ignored))
+        archive_add(archive, "licenses/%s.txt", name)->contents = copy.contents;
     else
         buffer_free(&copy.contents);
 }
 
 // dpkg has a file PACKAGE:ARCH.list that names what each package installed.
-static bool add_licence(Parcel *parcel, const char *library, const glob_t *lists,
+static bool add_licence(Archive *archive, const char *library, const glob_t *lists,
                         const Buffer *list_contents) {
-    size_t count = parcel->count;
+    size_t count = archive->count;
     Buffer text = {0};
     buffer_printf(&text, "/%s\n", library);
     size_t owner = 0;
@@ -80,23 +80,23 @@ static bool add_licence(Parcel *parcel, const char *library, const glob_t *lists
         const char *package = strrchr(lists->gl_pathv[owner], '/') + 1;
         buffer_clear(&text);
         buffer_printf(&text, "/usr/share/doc/%.*s/copyright", (int)strcspn(package, ":"), package);
-        add_if_readable(parcel, text.data, library);
+        add_if_readable(archive, text.data, library);
     }
     buffer_free(&text);
-    return parcel->count > count;
+    return archive->count > count;
 }
 
 // Debian's copyright files refer to these by name.
-static void add_common_licences(Parcel *parcel) {
+static void add_common_licences(Archive *archive) {
     glob_t texts = {0};
     glob("/usr/share/common-licenses/*GPL-[23]*", 0, NULL, &texts);
     glob("/usr/share/common-licenses/Apache-2.0", GLOB_APPEND, NULL, &texts);
     for (size_t i = 0; i < texts.gl_pathc; i++)
-        add_if_readable(parcel, texts.gl_pathv[i], strrchr(texts.gl_pathv[i], '/') + 1);
+        add_if_readable(archive, texts.gl_pathv[i], strrchr(texts.gl_pathv[i], '/') + 1);
     globfree(&texts);
 }
 
-static void add_licences(Parcel *parcel, const Libraries *libraries, Buffer *warnings) {
+static void add_licences(Archive *archive, const Libraries *libraries, Buffer *warnings) {
     Failure ignored;
     glob_t lists = {0};
     glob("/var/lib/dpkg/info/lib*:*.list", 0, NULL, &lists);
@@ -104,10 +104,10 @@ static void add_licences(Parcel *parcel, const Libraries *libraries, Buffer *war
     for (size_t i = 0; i < lists.gl_pathc; i++)
         disk_read(lists.gl_pathv[i], 1 << 16, &contents[i], &ignored);
     for (size_t i = 0; i < libraries->count; i++)
-        if (!add_licence(parcel, libraries->items[i].name, &lists, contents))
+        if (!add_licence(archive, libraries->items[i].name, &lists, contents))
             buffer_printf(warnings, "found no licence for lib/%s; add it to licenses/\n",
                           libraries->items[i].name);
-    add_common_licences(parcel);
+    add_common_licences(archive);
     for (size_t i = 0; i < lists.gl_pathc; i++) buffer_free(&contents[i]);
     free(contents);
     globfree(&lists);
@@ -128,25 +128,25 @@ static void name_executable(const char *title, Buffer *name) {
 }
 
 bool export_linux(const Export *export, Failure *failure) {
-    Parcel parcel = {0};
-    parcel_add_game(&parcel, export);
+    Archive archive = {0};
+    archive_add_game(&archive, export);
     Buffer name = {0};
     name_executable(export->title, &name);
-    ParcelFile *executable = parcel_add(&parcel, "%s", name.data);
+    ArchiveFile *executable = archive_add(&archive, "%s", name.data);
     executable->is_executable = true;
-    bool done = parcel_read(executable, "/proc/self/exe", failure);
+    bool done = archive_read(executable, "/proc/self/exe", failure);
 
     Libraries libraries = {0};
     const struct link_map *program = find_loaded(NULL);
     if (program) list_needed(program, &libraries);
     for (size_t i = 0; done && i < libraries.count; i++)
-        done = parcel_read(parcel_add(&parcel, "lib/%s", libraries.items[i].name),
-                           libraries.items[i].loaded->l_name, failure);
-    add_licences(&parcel, &libraries, export->warnings);
+        done = archive_read(archive_add(&archive, "lib/%s", libraries.items[i].name),
+                            libraries.items[i].loaded->l_name, failure);
+    add_licences(&archive, &libraries, export->warnings);
 
-    done = done && parcel_write(&parcel, export->output, failure);
+    done = done && archive_write(&archive, export->output, failure);
     free(libraries.items);
     buffer_free(&name);
-    parcel_free(&parcel);
+    archive_free(&archive);
     return done;
 }

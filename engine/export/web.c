@@ -2,7 +2,7 @@
 #include "assets/sound.h"
 #include "base/hash.h"
 #include "base/os/disk.h"
-#include "export/parcel.h"
+#include "export/archive.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,26 +34,26 @@ static bool find_runtime(Buffer *folder, Failure *failure) {
                        "Orrery's source folder, or set ORRERY_WEB_RUNTIME to a folder that has it");
 }
 
-static bool add_runtime_file(Parcel *parcel, const char *folder, const char *name,
+static bool add_runtime_file(Archive *archive, const char *folder, const char *name,
                              Failure *failure) {
     Buffer path = {0};
     buffer_printf(&path, "%s/%s", folder, name);
-    bool done = parcel_read(parcel_add(parcel, "%s", name), path.data, failure);
+    bool done = archive_read(archive_add(archive, "%s", name), path.data, failure);
     buffer_free(&path);
     return done;
 }
 
 // The runtime's first line names its version.
-static bool add_runtime(Parcel *parcel, const char *folder, Failure *failure) {
+static bool add_runtime(Archive *archive, const char *folder, Failure *failure) {
     static const char FIRST_LINE[] = "// Orrery " ORRERY_VERSION "\n";
-    if (!add_runtime_file(parcel, folder, "orrery.js", failure)) return false;
-    const Buffer *script = &parcel->items[parcel->count - 1].contents;
+    if (!add_runtime_file(archive, folder, "orrery.js", failure)) return false;
+    const Buffer *script = &archive->items[archive->count - 1].contents;
     if (strncmp(buffer_text(script), FIRST_LINE, strlen(FIRST_LINE)) != 0)
         return failure_set(failure,
                            "the web runtime in %s is from another version of Orrery; "
                            "build it again with scripts/dev/web.sh",
                            folder);
-    return add_runtime_file(parcel, folder, "orrery.wasm", failure);
+    return add_runtime_file(archive, folder, "orrery.wasm", failure);
 }
 
 // Safe between tags and in a quoted attribute.
@@ -96,25 +96,25 @@ static void write_page(Buffer *page, const Export *export, const Bundle *bundle,
 }
 
 // It goes into the URLs, which keeps a browser from pairing a new page with cached files.
-static uint64_t edition_of(const Parcel *parcel) {
+static uint64_t edition_of(const Archive *archive) {
     Hasher hasher = {0};
-    for (size_t i = 0; i < parcel->count; i++)
-        hash_bytes(&hasher, parcel->items[i].contents.data, parcel->items[i].contents.size);
+    for (size_t i = 0; i < archive->count; i++)
+        hash_bytes(&hasher, archive->items[i].contents.data, archive->items[i].contents.size);
     return hasher.value;
 }
 
 bool export_web(const Export *export, Failure *failure) {
-    Parcel parcel = {0};
+    Archive archive = {0};
     Buffer runtime = {0};
     Bundle bundle = {0};
-    parcel_add_game(&parcel, export);
+    archive_add_game(&archive, export);
     bool done = bundle_parse(export->bundle, &bundle, failure) && find_runtime(&runtime, failure) &&
-                add_runtime(&parcel, runtime.data, failure);
-    uint64_t edition = done ? edition_of(&parcel) : 0;
-    if (done) write_page(&parcel_add(&parcel, "index.html")->contents, export, &bundle, edition);
-    done = done && parcel_write(&parcel, export->output, failure);
+                add_runtime(&archive, runtime.data, failure);
+    uint64_t edition = done ? edition_of(&archive) : 0;
+    if (done) write_page(&archive_add(&archive, "index.html")->contents, export, &bundle, edition);
+    done = done && archive_write(&archive, export->output, failure);
     free(bundle.files);
     buffer_free(&runtime);
-    parcel_free(&parcel);
+    archive_free(&archive);
     return done;
 }

@@ -54,10 +54,10 @@ bool physics_step(World *world, double dt, Failure *failure);
 
 // The beginning or end of a touch, where at least one side reports touches. Each bounce is one.
 typedef struct Touch {
-    bool begins; // hit, or else leave
-    Thing a, b;  // `a` is a body, and the older one if both are
-    Vec2 point;  // these four are for a hit alone
-    Vec2 normal; // towards `a`
+    bool begins;   // hit, or else leave
+    Collider a, b; // `a` is a body, and the older one if both are
+    Vec2 point;    // these four are for a hit alone
+    Vec2 normal;   // towards `a`
     double speed;
     double impulse;
 } Touch;

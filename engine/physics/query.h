@@ -9,7 +9,7 @@
 // return normally, without changing or querying it. Sensors and bodies that are not solid are
 // offered like any other.
 typedef struct QueryFilter {
-    bool (*accept)(void *context, Thing thing);
+    bool (*accept)(void *context, Collider thing);
     void *context;
 } QueryFilter;
 
@@ -26,7 +26,7 @@ WallId query_wall_at(const World *world, Vec2 centre, double radius);
 bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryFilter *filter);
 
 typedef struct CastHit {
-    Thing other;
+    Collider other;
     Vec2 point;      // on the surface of `other`
     Vec2 normal;     // out of `other`
     double distance; // that the ray, or the circle's centre, has travelled
@@ -38,7 +38,7 @@ bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const Que
                 CastHit *hit);
 
 typedef struct Contact {
-    Thing other;
+    Collider other;
     Vec2 point;
     Vec2 normal;  // towards the body asked about
     double depth; // 0 or more

@@ -9,13 +9,13 @@
 #define SHORTEST_STEP 1e-9
 enum { MAX_PARTS = 16 };
 
-void step_meet(Step *step, Meeting meeting) {
+void step_add_contact_event(Step *step, ContactEvent meeting) {
     if (!touch_is_reported(step->world, meeting.body, meeting.other) ||
         (step->start == 0 && touch_is_open(step->world, meeting.body, meeting.other)))
         return;
     meeting.time += step->start;
     meeting.until += step->start;
-    *ARRAY_PUSH(step->workspace->meetings) = meeting;
+    *ARRAY_PUSH(step->workspace->contact_events) = meeting;
 }
 
 bool step_refuse_crowd(Step *step) {
@@ -143,7 +143,7 @@ bool physics_step(World *world, double dt, Failure *failure) {
     if (dt < SHORTEST_STEP) return true;
     Workspace *workspace = workspace_for_change(world);
     workspace_forget_bodies(workspace);
-    workspace->meetings.count = 0;
+    workspace->contact_events.count = 0;
     workspace->stats.steps++;
     workspace->stats.contacts = workspace->stats.bounces = 0;
     workspace_index_walls(world);
@@ -164,7 +164,8 @@ bool physics_step(World *world, double dt, Failure *failure) {
                       parts / dt};
         if (!take_part(&step)) return false;
     }
-    bool updated = touch_update(world, workspace->meetings.items, workspace->meetings.count);
+    bool updated =
+        touch_update(world, workspace->contact_events.items, workspace->contact_events.count);
     step_time_phase(&step, PHASE_FINISH);
     return updated || step_refuse_memory(&step);
 }

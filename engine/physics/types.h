@@ -23,10 +23,10 @@ typedef struct JointId {
 } JointId;
 
 // A body or a wall, or with neither set, nothing.
-typedef struct Thing {
+typedef struct Collider {
     BodyId body;
     WallId wall;
-} Thing;
+} Collider;
 
 enum {
     PHYSICS_MAX_BODIES = 4000000,
@@ -38,8 +38,8 @@ enum {
     PHYSICS_LAYERS = 64, // numbered from 0, the default
 };
 
-// Limits on magnitudes, for each component of a vector. Motion stays within them too: a body that
-// reaches the coordinate limit stops there along that axis, and speeds and spins saturate.
+// Limits on magnitudes, for each component of a vector. Displacement stays within them too: a body
+// that reaches the coordinate limit stops there along that axis, and speeds and spins saturate.
 #define PHYSICS_MAX_COORDINATE 1e9
 #define PHYSICS_MAX_SPEED 1e9
 #define PHYSICS_MAX_SPIN 1e6

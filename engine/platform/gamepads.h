@@ -1,7 +1,7 @@
 // Gamepads, each keeping its player's number for as long as it stays plugged in.
 #pragma once
 
-#include "platform/event_queue.h"
+#include "platform/input_queue.h"
 
 // Zero has no pads yet.
 typedef struct Gamepads {
@@ -9,4 +9,4 @@ typedef struct Gamepads {
 } Gamepads;
 
 // Needs an open window.
-void gamepads_poll(Gamepads *gamepads, EventQueue *queue);
+void gamepads_poll(Gamepads *gamepads, InputQueue *queue);

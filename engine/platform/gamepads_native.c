@@ -29,12 +29,12 @@ static PadState read_pad(int device) {
     return state;
 }
 
-void gamepads_poll(Gamepads *gamepads, EventQueue *queue) {
+void gamepads_poll(Gamepads *gamepads, InputQueue *queue) {
     for (int device = 0; device <= GLFW_JOYSTICK_LAST; device++)
         if (glfwJoystickIsGamepad(device)) seat(gamepads, device);
     for (int pad = 0; pad < PAD_COUNT; pad++) {
         PadState state = read_pad(gamepads->devices[pad] - 1);
         if (!state.connected) gamepads->devices[pad] = 0;
-        event_queue_pad(queue, pad, &state);
+        input_queue_pad(queue, pad, &state);
     }
 }

@@ -14,7 +14,7 @@ _Static_assert(MODIFIER_SHIFT == GLFW_MOD_SHIFT && MODIFIER_CONTROL == GLFW_MOD_
 struct Window {
     Display *display;
     GLFWwindow *handle;
-    EventQueue queue;
+    InputQueue queue;
     Gamepads gamepads;
     Cursor cursor;
     Buffer title;
@@ -48,41 +48,41 @@ static void on_resize(GLFWwindow *handle, int width, int height) {
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
     (void)scancode;
-    event_queue_key(&window_of(handle)->queue, key_from_glfw(key), action != GLFW_RELEASE,
+    input_queue_key(&window_of(handle)->queue, key_from_glfw(key), action != GLFW_RELEASE,
                     (unsigned)modifiers);
 }
 
 static void on_text(GLFWwindow *handle, unsigned code_point) {
-    event_queue_add(&window_of(handle)->queue,
+    input_queue_add(&window_of(handle)->queue,
                     (WindowEvent){WINDOW_TEXT, .code_point = code_point});
 }
 
 static void on_mouse(GLFWwindow *handle, double x, double y) {
     Window *window = window_of(handle);
     measure(window);
-    event_queue_mouse(&window->queue,
+    input_queue_mouse(&window->queue,
                       (Vec2){x * window->points_per_unit.x, y * window->points_per_unit.y});
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
-    event_queue_key(&window_of(handle)->queue, key_from_glfw_button(button), action != GLFW_RELEASE,
+    input_queue_key(&window_of(handle)->queue, key_from_glfw_button(button), action != GLFW_RELEASE,
                     (unsigned)modifiers);
 }
 
 static void on_wheel(GLFWwindow *handle, double x, double y) {
-    event_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
+    input_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
 }
 
 static void on_focus(GLFWwindow *handle, int focused) {
-    if (!focused) event_queue_focus_lost(&window_of(handle)->queue);
+    if (!focused) input_queue_focus_lost(&window_of(handle)->queue);
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char **paths) {
-    for (int i = 0; i < count; i++) event_queue_drop(&window_of(handle)->queue, paths[i]);
+    for (int i = 0; i < count; i++) input_queue_drop(&window_of(handle)->queue, paths[i]);
 }
 
 static void on_close(GLFWwindow *handle) {
-    event_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_CLOSE});
+    input_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_CLOSE});
 }
 
 Window *window_open(const char *title, int scene_width, int scene_height, Failure *failure) {
@@ -115,20 +115,20 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
 void window_close(Window *window) {
     if (!window) return;
     display_close(window->display);
-    event_queue_free(&window->queue);
+    input_queue_free(&window->queue);
     buffer_free(&window->title);
     free(window);
 }
 
 void window_poll(Window *window) {
-    event_queue_recycle(&window->queue);
+    input_queue_recycle(&window->queue);
     glfwPollEvents();
     measure(window);
     gamepads_poll(&window->gamepads, &window->queue);
 }
 
 bool window_next_event(Window *window, WindowEvent *event) {
-    return event_queue_take(&window->queue, event);
+    return input_queue_take(&window->queue, event);
 }
 
 void window_swap(Window *window) {

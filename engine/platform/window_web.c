@@ -3,14 +3,14 @@
 // Emscripten's GLFW is not used: it names keys by the keyboard's layout, and knows nothing of
 // touch or of dense displays.
 #include "base/os/clock.h"
-#include "platform/event_queue.h"
+#include "platform/input_queue.h"
 #include "platform/window.h"
 
 #include <emscripten.h>
 #include <emscripten/html5.h>
 #include <stdlib.h>
 
-void canvas_listen(EventQueue *queue);
+void canvas_listen(InputQueue *queue);
 // Gives the canvas as many pixels as it covers.
 void canvas_fit(int *width, int *height, int *pixel_width, int *pixel_height);
 void canvas_set_cursor(const char *name);
@@ -18,39 +18,39 @@ void canvas_set_fullscreen(bool fullscreen);
 // Fills the 17 buttons and 4 axes of the standard gamepad. False if that pad is not there.
 bool canvas_read_pad(int index, double *buttons, double *axes);
 
-void canvas_on_key(EventQueue *queue, const char *name, bool down, unsigned modifiers);
-void canvas_on_text(EventQueue *queue, uint32_t code_point);
-void canvas_on_pointer(EventQueue *queue, double x, double y);
-void canvas_on_wheel(EventQueue *queue, double x, double y);
-void canvas_on_blur(EventQueue *queue);
+void canvas_on_key(InputQueue *queue, const char *name, bool down, unsigned modifiers);
+void canvas_on_text(InputQueue *queue, uint32_t code_point);
+void canvas_on_pointer(InputQueue *queue, double x, double y);
+void canvas_on_wheel(InputQueue *queue, double x, double y);
+void canvas_on_blur(InputQueue *queue);
 
 struct Window {
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
-    EventQueue queue;
+    InputQueue queue;
     WindowSize size;
     double last_poll, frame_seconds;
     Buffer clipboard; // a page cannot read the system's at will
 };
 
-EMSCRIPTEN_KEEPALIVE void canvas_on_key(EventQueue *queue, const char *name, bool down,
+EMSCRIPTEN_KEEPALIVE void canvas_on_key(InputQueue *queue, const char *name, bool down,
                                         unsigned modifiers) {
-    event_queue_key(queue, key_find(name), down, modifiers);
+    input_queue_key(queue, key_find(name), down, modifiers);
 }
 
-EMSCRIPTEN_KEEPALIVE void canvas_on_text(EventQueue *queue, uint32_t code_point) {
-    event_queue_add(queue, (WindowEvent){WINDOW_TEXT, .code_point = code_point});
+EMSCRIPTEN_KEEPALIVE void canvas_on_text(InputQueue *queue, uint32_t code_point) {
+    input_queue_add(queue, (WindowEvent){WINDOW_TEXT, .code_point = code_point});
 }
 
-EMSCRIPTEN_KEEPALIVE void canvas_on_pointer(EventQueue *queue, double x, double y) {
-    event_queue_mouse(queue, (Vec2){x, y});
+EMSCRIPTEN_KEEPALIVE void canvas_on_pointer(InputQueue *queue, double x, double y) {
+    input_queue_mouse(queue, (Vec2){x, y});
 }
 
-EMSCRIPTEN_KEEPALIVE void canvas_on_wheel(EventQueue *queue, double x, double y) {
-    event_queue_add(queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
+EMSCRIPTEN_KEEPALIVE void canvas_on_wheel(InputQueue *queue, double x, double y) {
+    input_queue_add(queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
 }
 
-EMSCRIPTEN_KEEPALIVE void canvas_on_blur(EventQueue *queue) {
-    event_queue_focus_lost(queue);
+EMSCRIPTEN_KEEPALIVE void canvas_on_blur(InputQueue *queue) {
+    input_queue_focus_lost(queue);
 }
 
 static void measure(Window *window) {
@@ -86,7 +86,7 @@ void window_close(Window *window) {
     if (!window) return;
     canvas_listen(NULL);
     emscripten_webgl_destroy_context(window->context);
-    event_queue_free(&window->queue);
+    input_queue_free(&window->queue);
     buffer_free(&window->clipboard);
     free(window);
 }
@@ -120,16 +120,16 @@ static void time_frames(Window *window) {
 
 void window_poll(Window *window) {
     time_frames(window);
-    event_queue_recycle(&window->queue);
+    input_queue_recycle(&window->queue);
     measure(window);
     for (int i = 0; i < PAD_COUNT; i++) {
         PadState pad = read_pad(i);
-        event_queue_pad(&window->queue, i, &pad);
+        input_queue_pad(&window->queue, i, &pad);
     }
 }
 
 bool window_next_event(Window *window, WindowEvent *event) {
-    return event_queue_take(&window->queue, event);
+    return input_queue_take(&window->queue, event);
 }
 
 // The browser shows the canvas when the frame's callback returns.

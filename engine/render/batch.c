@@ -11,7 +11,7 @@ void batch_free(Batch *batch) {
     free(batch->vertices.items);
     free(batch->indices.items);
     free(batch->dots.items);
-    splat_free(&batch->splat);
+    raster_free(&batch->raster);
 }
 
 static void attribute(GLuint location, GLint size, GLenum type, GLsizei stride, size_t offset) {
@@ -107,12 +107,12 @@ static void begin_call(Batch *batch, const Program *program) {
 }
 
 // Draws what has gathered on the processor, if that is the faster way.
-static void try_splat(Batch *batch) {
-    SplatShapes shapes = {batch->dots.count, batch->dots.items};
+static void try_raster(Batch *batch) {
+    RasterShapes shapes = {batch->dots.count, batch->dots.items};
     if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK)
         shapes =
-            (SplatShapes){batch->vertices.count / 4, .quads = batch->vertices.items,
-                          .texels = batch->texels, .nearest = batch->sampler == SAMPLER_NEAREST};
+            (RasterShapes){batch->vertices.count / 4, .quads = batch->vertices.items,
+                           .texels = batch->texels, .nearest = batch->sampler == SAMPLER_NEAREST};
     shapes.additive = batch->style.blend == DRAW_BLEND_ADD;
     shapes.beyond_gl = batch->has_large_dot;
     batch->has_large_dot = false;
@@ -120,7 +120,8 @@ static void try_splat(Batch *batch) {
     if (memcmp(&batch->style.clip, &whole, sizeof whole) != 0) clear_if_due(batch);
     shapes.background = batch->clear_is_due ? &batch->clear_color : NULL;
     apply_clip(batch, batch->style.clip);
-    if (shapes.count == 0 || !splat_draw(&batch->splat, &shapes, batch->surface, batch->style.clip))
+    if (shapes.count == 0 ||
+        !raster_draw(&batch->raster, &shapes, batch->surface, batch->style.clip))
         return;
     batch->dots.count = batch->vertices.count = batch->indices.count = 0;
     batch->clear_is_due = false;
@@ -159,7 +160,7 @@ static void draw_mesh(Batch *batch) {
 
 void batch_flush(Batch *batch) {
     if (!batch->dots.count && !batch->indices.count) return;
-    if (batch_can_splat(batch)) try_splat(batch);
+    if (batch_can_raster(batch)) try_raster(batch);
     if (batch->dots.count) draw_dots(batch);
     if (batch->indices.count) draw_mesh(batch);
     batch->dots.count = batch->vertices.count = batch->indices.count = 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/shaders.h"
-#include "render/software/splat.h"
+#include "render/software/raster.h"
 
 // The part of a pen that is GL state.
 typedef struct BatchStyle {
@@ -35,8 +35,8 @@ typedef struct Batch {
     GLuint mesh_array, dot_array, empty_array, vertex_buffer, index_buffer, dot_buffer;
     float largest_dot;  // radius
     bool has_large_dot; // beyond that
-    Splat splat;
-    bool clear_is_due; // put off, since a splat can do it for less
+    Raster raster;
+    bool clear_is_due; // put off, since a raster can do it for less
     Color clear_color;
     bool stencil_is_clear;
     int draw_calls;
@@ -60,12 +60,12 @@ void batch_use(Batch *batch, ProgramKind program, GLuint texture);
 Vertex *batch_strip(Batch *batch, size_t pairs);
 Vertex *batch_fan(Batch *batch, size_t count);
 
-static inline bool batch_can_splat(const Batch *batch) {
+static inline bool batch_can_raster(const Batch *batch) {
     return batch->shaders->textures->software && !batch->style.shader &&
            batch->style.blend != DRAW_BLEND_MULTIPLY;
 }
 
-// One beyond `largest_dot` needs batch_can_splat.
+// One beyond `largest_dot` needs batch_can_raster.
 static inline void batch_dot(Batch *batch, Dot dot) {
     if (batch->program != PROGRAM_DOT) batch_use(batch, PROGRAM_DOT, 0);
     batch->has_large_dot |= dot.radius > batch->largest_dot;

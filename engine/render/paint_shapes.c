@@ -144,7 +144,7 @@ void paint_disc(Painter *painter, Vec2 center, double radius, Color color, bool 
         radius = SMALLEST_RADIUS;
     }
     Batch *batch = painter->batch;
-    if (radius <= batch->largest_dot ? dot : radius < FLOAT_REACH && batch_can_splat(batch)) {
+    if (radius <= batch->largest_dot ? dot : radius < FLOAT_REACH && batch_can_raster(batch)) {
         batch_dot(batch, (Dot){(float)center.x, (float)center.y, (float)radius, soft, color});
     } else if (radius < FLOAT_REACH || soft) {
         Box box = round_box(center, radius, soft ? -1 / (radius + 0.5) : 0);

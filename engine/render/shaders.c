@@ -9,17 +9,17 @@
 enum { LAST_TEXTURE_UNIT = 8 };
 
 // A uniform that a program declares and uses.
-typedef struct Slot {
+typedef struct ShaderSlot {
     char name[128];
     GLenum type;
     GLint length, location;
     bool is_array; // then the compiler may have cut its length to what is used
     float initial[DRAW_MAX_UNIFORM_VALUES];
-} Slot;
+} ShaderSlot;
 
 typedef struct Variant {
     Program program;
-    ARRAY(Slot) slots;
+    ARRAY(ShaderSlot) slots;
 } Variant;
 
 struct UserShader {
@@ -82,7 +82,7 @@ static GLint components(GLenum type) {
 }
 
 // GL gives an array an element at a time, and their locations need not follow one another.
-static void read_initial(GLuint program, Slot *slot) {
+static void read_initial(GLuint program, ShaderSlot *slot) {
     GLint width = components(slot->type);
     if (width == 0) return;
     if (slot->length > DRAW_MAX_UNIFORM_VALUES / width)
@@ -106,7 +106,7 @@ static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind 
     GLint count = 0;
     glGetProgramiv(id, GL_ACTIVE_UNIFORMS, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
-        Slot slot = {0};
+        ShaderSlot slot = {0};
         glGetActiveUniform(id, i, sizeof slot.name, NULL, &slot.length, &slot.type, slot.name);
         slot.location = glGetUniformLocation(id, slot.name);
         slot.is_array = strchr(slot.name, '[') != NULL;
@@ -147,7 +147,7 @@ const DrawUniform *shaders_find_uniform(const DrawList *list, const DrawShader *
 
 // What is not given goes back to its initial value, so that a frame never depends on those before
 // it.
-static bool set_numbers(const Slot *slot, const float *given, uint32_t count) {
+static bool set_numbers(const ShaderSlot *slot, const float *given, uint32_t count) {
     GLint width = components(slot->type);
     if (width == 0) return count == 0;
     GLint length = slot->length;
@@ -170,8 +170,8 @@ static bool set_numbers(const Slot *slot, const float *given, uint32_t count) {
     return count % (uint32_t)width == 0 && (slot->is_array || count <= (uint32_t)width);
 }
 
-static bool set_sampler(Shaders *shaders, const Slot *slot, const DrawUniform *given, GLint unit,
-                        bool pixel_art) {
+static bool set_sampler(Shaders *shaders, const ShaderSlot *slot, const DrawUniform *given,
+                        GLint unit, bool pixel_art) {
     if (unit > LAST_TEXTURE_UNIT) return false;
     GLuint texture = given && given->image ? textures_get(shaders->textures, given->image)->id : 0;
     textures_bind(shaders->textures, unit, texture,
@@ -188,7 +188,7 @@ const Program *shaders_use_user(Shaders *shaders, ProgramKind kind, const DrawLi
     glUseProgram(variant->program.id);
     GLint unit = 0;
     for (size_t i = 0; i < variant->slots.count; i++) {
-        const Slot *slot = &variant->slots.items[i];
+        const ShaderSlot *slot = &variant->slots.items[i];
         const DrawUniform *given = shaders_find_uniform(list, wanted, slot->name);
         uint32_t count = given ? given->count : 0;
         bool fits = true;

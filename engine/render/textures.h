@@ -19,7 +19,7 @@ typedef struct Texture {
     uint64_t last_used;
     size_t bytes;
     GLuint id;     // 0 if it could not be made
-    Bitmap texels; // kept for render/software/splat.h, on software GL and when small
+    Bitmap texels; // kept for render/software/raster.h, on software GL and when small
 } Texture;
 
 // Zero, with the first two fields set, is ready.

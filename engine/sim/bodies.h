@@ -40,7 +40,7 @@ typedef struct BodyExtras {
     bool shaded;
 } BodyExtras;
 
-struct Body {
+struct BodyObject {
     const ObjectType *type;
     BodyId id;
     uint64_t serial;
@@ -60,10 +60,10 @@ enum { BODY_COLOR = OBJECT_KIND + 1, BODY_EXTRAS, BODY_USER_VALUES = BODY_EXTRAS
 
 extern const ObjectType BODY_TYPE, BODY_EXTRAS_TYPE;
 
-static inline bool body_is_alive(const Body *body) {
+static inline bool body_is_alive(const BodyObject *body) {
     return body->use != NULL;
 }
-static inline unsigned body_callbacks(const Body *body) {
+static inline unsigned body_callbacks(const BodyObject *body) {
     return body->use ? body->use->callbacks | body->own_callbacks : 0;
 }
 
@@ -76,10 +76,10 @@ void bodies_remove(lua_State *lua, int index);
 // Pushes a live body's object; nil for a null handle.
 void bodies_push(lua_State *lua, BodyId id);
 // The live body with that serial, or NULL.
-Body *bodies_find(const Game *game, uint64_t serial);
+BodyObject *bodies_find(const Game *game, uint64_t serial);
 // The extras of the body at `index`, made if need be.
 BodyExtras *bodies_extras(lua_State *lua, int index);
-void bodies_set_own_callbacks(Game *game, Body *body, unsigned callbacks);
+void bodies_set_own_callbacks(Game *game, BodyObject *body, unsigned callbacks);
 // Calls the body at `index`'s own or its kind's function of that name, if there is one, with the
 // `arguments` on top of the stack, which it pops.
 void bodies_call(lua_State *lua, int index, const char *name, int arguments);
@@ -100,7 +100,7 @@ void bodies_compact(lua_State *lua);
 void body_open_fields(lua_State *lua);
 // Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
 void body_spawn(lua_State *lua, int fields, int kind);
-BodyRecord body_record(const Game *game, const Body *body);
+BodyRecord body_record(const Game *game, const BodyObject *body);
 // Raises if a kind's defaults do not suit a body.
 void body_check_defaults(lua_State *lua, int kind);
 // Pushes a default as a new body gets it: a deep copy if it is a plain table.

@@ -17,18 +17,18 @@ typedef struct Part {
     bool from_layout;
 } Part;
 
-typedef struct Wall {
+typedef struct WallObject {
     Part part;
     WallId id;
     WallDef def;          // the physics has moved it on since, while it is alive
     Vec2 size, to_corner; // of a box, from its pivot; zero for a chain
-} Wall;
+} WallObject;
 
-typedef struct Joint {
+typedef struct JointObject {
     Part part;
     JointId id;
     JointDef def;
-} Joint;
+} JointObject;
 
 extern const ObjectType WALL_TYPE, JOINT_TYPE;
 
@@ -44,9 +44,10 @@ enum { PART_ID, PART_ALIVE, PART_COLOR, PART_VISIBLE, PART_Z, PART_FIELD_COUNT }
 // Pushes a new part that is not yet in the world.
 void *part_new(lua_State *lua, const ObjectType *type, Color color);
 // Enters the part at `index`, just made in the physics, in its slot.
-void part_enter(lua_State *lua, int index, Slot slot, uint32_t physics_index, uint64_t serial);
+void part_enter(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_index,
+                uint64_t serial);
 // Takes it out again.
-void part_leave(lua_State *lua, int index, Slot slot, uint32_t physics_index);
+void part_leave(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_index);
 // A custom field is kept as given, among the part's own.
 void part_get(lua_State *lua, int index, int field);
 void part_set(lua_State *lua, int index, int field, int value);

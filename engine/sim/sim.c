@@ -162,7 +162,7 @@ bool sim_redraw(Sim *sim) {
 }
 
 static int hash_lua(lua_State *lua) {
-    static const Slot SLOTS[] = {SLOT_BODIES, SLOT_WALLS, SLOT_JOINTS};
+    static const RegistrySlot SLOTS[] = {SLOT_BODIES, SLOT_WALLS, SLOT_JOINTS};
     for (size_t i = 0; i < COUNT_OF(SLOTS); i++) slot_push(lua, SLOTS[i]);
     slot_get(lua, SLOT_LIBRARY, "timer.lua");
     slot_get(lua, SLOT_LIBRARY, "tween.lua");
@@ -203,7 +203,7 @@ void sim_swap_frames(Sim *sim) {
 }
 
 bool sim_body_position(const Sim *sim, uint64_t id, Vec2 *position) {
-    const Body *body = bodies_find(sim->game, id);
+    const BodyObject *body = bodies_find(sim->game, id);
     if (body) *position = body_position(sim->game->world, body->id);
     return body != NULL;
 }

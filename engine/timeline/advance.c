@@ -7,33 +7,34 @@ enum {
     QUICK_HASH_MEMORY = 640 << 10,
 };
 
-static const Entry *tape_next(const Timeline *timeline) {
-    const Entries *tape = &timeline->tape.reversed;
-    const Entry *next = tape->count > 0 ? &tape->items[tape->count - 1] : NULL;
+static const Entry *future_input_next(const Timeline *timeline) {
+    const Entries *future_input = &timeline->future_input.reversed;
+    const Entry *next =
+        future_input->count > 0 ? &future_input->items[future_input->count - 1] : NULL;
     return next && next->tick == timeline->position.tick ? next : NULL;
 }
 
-static void tape_pop(Timeline *timeline) {
-    entries_truncate(&timeline->tape.reversed, timeline->tape.reversed.count - 1);
+static void future_input_pop(Timeline *timeline) {
+    entries_truncate(&timeline->future_input.reversed, timeline->future_input.reversed.count - 1);
 }
 
 uint64_t advance_input_end(const Timeline *timeline) {
     uint64_t end = timeline->journal.last_tick + timeline->journal.has_failed;
-    return end > timeline->tape.end ? end : timeline->tape.end;
+    return end > timeline->future_input.end ? end : timeline->future_input.end;
 }
 
-void advance_fill_tape(Timeline *timeline, uint64_t first_entry) {
-    timeline->tape.end = advance_input_end(timeline);
+void advance_fill_future_input(Timeline *timeline, uint64_t first_entry) {
+    timeline->future_input.end = advance_input_end(timeline);
     for (uint64_t i = journal_end(&timeline->journal).entry; i-- > first_entry;) {
         const Entry *entry = journal_entry(&timeline->journal, i);
-        if (entry_is_play(entry)) entries_add(&timeline->tape.reversed, *entry);
+        if (entry_is_play(entry)) entries_add(&timeline->future_input.reversed, *entry);
     }
 }
 
-void advance_drop_tape(Timeline *timeline) {
-    if (timeline->tape.end == 0) return;
-    entries_truncate(&timeline->tape.reversed, 0);
-    timeline->tape.end = 0;
+void advance_drop_future_input(Timeline *timeline) {
+    if (timeline->future_input.end == 0) return;
+    entries_truncate(&timeline->future_input.reversed, 0);
+    timeline->future_input.end = 0;
     marks_remove(&timeline->marks, timeline->position.tick + 1, UINT64_MAX, ~0U);
 }
 
@@ -52,12 +53,12 @@ static bool is_at_end(const Timeline *timeline) {
 }
 
 void advance_branch(Timeline *timeline) {
-    timeline->audit.is_on = false;
+    timeline->replay_check.is_on = false;
     if (is_at_end(timeline)) return;
     uint64_t tick = timeline->position.tick;
-    advance_fill_tape(timeline, timeline->position.entry);
+    advance_fill_future_input(timeline, timeline->position.entry);
     journal_cut(&timeline->journal, tick);
-    if (timeline->recorder) recorder_cut(timeline->recorder, &timeline->journal);
+    if (timeline->writer) recording_writer_cut(timeline->writer, &timeline->journal);
     history_drop_from(timeline, tick + 1);
     marks_remove(&timeline->marks, tick + 1, UINT64_MAX, MARK_RELOAD | MARK_EVAL | MARK_ERROR);
     for (size_t i = 0; i < timeline->draft.count; i++)
@@ -86,11 +87,11 @@ static void apply_today(Timeline *timeline) {
 }
 
 static void apply_taped_restarts(Timeline *timeline) {
-    for (const Entry *next; (next = tape_next(timeline)) && !entry_is_input(next);) {
+    for (const Entry *next; (next = future_input_next(timeline)) && !entry_is_input(next);) {
         Event restart = next->event;
         restart.revision = timeline->today;
         if (!advance_change(timeline, &restart)) output_fault(timeline, FAULT_LOAD);
-        tape_pop(timeline);
+        future_input_pop(timeline);
     }
 }
 
@@ -102,13 +103,13 @@ static void feed(void *context, const Event *event) {
         marks_add_event(&timeline->marks, timeline->position.tick, event);
 }
 
-static void feed_tape(Timeline *timeline) {
-    for (const Entry *next; (next = tape_next(timeline)); tape_pop(timeline))
+static void feed_future_input(Timeline *timeline) {
+    for (const Entry *next; (next = future_input_next(timeline)); future_input_pop(timeline))
         feed(timeline, &next->event);
 }
 
 static void feed_live(Timeline *timeline) {
-    advance_drop_tape(timeline);
+    advance_drop_future_input(timeline);
     for (size_t i = 0; i < timeline->pending.count; i++)
         feed(timeline, &timeline->pending.items[i].event);
     entries_truncate(&timeline->pending, 0);
@@ -133,13 +134,14 @@ static bool hash_is_due(const Timeline *timeline) {
 }
 
 static void finish_tick(Timeline *timeline) {
-    bool is_kept = timeline->options.history != HISTORY_NONE || timeline->recorder;
+    bool is_kept = timeline->options.history != HISTORY_NONE || timeline->writer;
     journal_add_tick(&timeline->journal, is_kept ? sim_check(timeline->sim) : 0);
     timeline->position = journal_end(&timeline->journal);
     timeline->is_frame_stale = !timeline->options.drawing;
     timeline->is_caught_up = timeline->mode == TIMELINE_LIVE;
     if (is_kept && hash_is_due(timeline)) advance_add_hash(timeline);
-    if (timeline->mode == TIMELINE_RESUMING && timeline->position.tick >= timeline->tape.end)
+    if (timeline->mode == TIMELINE_RESUMING &&
+        timeline->position.tick >= timeline->future_input.end)
         timeline->mode = TIMELINE_LIVE;
     output_record(timeline);
     output_deliver(timeline, timeline->mode == TIMELINE_LOOPING ? DELIVER_TEXT : DELIVER_ALL);
@@ -157,7 +159,7 @@ bool advance_tick(Timeline *timeline) {
     output_record(timeline);
     history_keep(timeline);
 
-    if (!is_live || is_retry) feed_tape(timeline);
+    if (!is_live || is_retry) feed_future_input(timeline);
     if (is_live) feed_live(timeline);
     if (sim_tick(timeline->sim)) {
         finish_tick(timeline);

@@ -14,7 +14,7 @@ static void free_paths(Ghosts *ghosts) {
 void ghosts_free(Ghosts *ghosts) {
     free_paths(ghosts);
     buffer_free(&ghosts->origin);
-    excursion_free(&ghosts->excursion);
+    side_simulation_free(&ghosts->side_simulation);
 }
 
 // A body that stays chosen keeps its paths.
@@ -71,8 +71,8 @@ static bool plan_future(const Timeline *timeline, Journal *future) {
     for (uint64_t i = timeline->position.entry; wants_more && journal_entry(&timeline->journal, i);
          i++)
         wants_more = add_to_future(future, journal_entry(&timeline->journal, i));
-    for (size_t i = timeline->tape.reversed.count; wants_more && i-- > 0;)
-        wants_more = add_to_future(future, &timeline->tape.reversed.items[i]);
+    for (size_t i = timeline->future_input.reversed.count; wants_more && i-- > 0;)
+        wants_more = add_to_future(future, &timeline->future_input.reversed.items[i]);
     return needs_reload;
 }
 
@@ -85,8 +85,8 @@ static void begin_trace(Ghosts *ghosts, uint64_t tick, bool traces_before) {
     ghosts->is_tracing = true;
     ghosts->traces_before = traces_before;
     // The reload is the first entry.
-    ghosts->excursion.position = (Position){tick, traces_before ? 1 : 0};
-    buffer_clear(&ghosts->excursion.snapshot);
+    ghosts->side_simulation.position = (Position){tick, traces_before ? 1 : 0};
+    buffer_clear(&ghosts->side_simulation.snapshot);
     for (size_t i = 0; i < ghosts->items.count; i++) {
         traced_path(ghosts, i)->first_tick = tick;
         traced_path(ghosts, i)->points.count = 0;
@@ -111,7 +111,7 @@ void ghosts_begin(Timeline *timeline) {
         ghost->path.points.count = 0;
         lacks_before |= ghost->before.points.count == 0;
     }
-    bool needs_reload = plan_future(timeline, &ghosts->excursion.journal);
+    bool needs_reload = plan_future(timeline, &ghosts->side_simulation.journal);
     sim_save(timeline->sim, &ghosts->origin);
     begin_trace(ghosts, timeline->position.tick, needs_reload && lacks_before);
 }
@@ -119,7 +119,7 @@ void ghosts_begin(Timeline *timeline) {
 // False when every path has ended. A body that is yet to be spawned starts its path later.
 static bool add_points(Timeline *timeline) {
     Ghosts *ghosts = &timeline->ghosts;
-    uint64_t tick = ghosts->excursion.position.tick;
+    uint64_t tick = ghosts->side_simulation.position.tick;
     bool has_open_path = false;
     for (size_t i = 0; i < ghosts->items.count; i++) {
         GhostPath *path = traced_path(ghosts, i);
@@ -135,29 +135,30 @@ static bool add_points(Timeline *timeline) {
 
 // False when the trace is complete.
 static bool trace_slice(Timeline *timeline, double deadline) {
-    Excursion *excursion = &timeline->ghosts.excursion;
-    bool is_new = excursion->snapshot.size == 0;
-    const Buffer *from = is_new ? &timeline->ghosts.origin : &excursion->snapshot;
+    SideSimulation *side_simulation = &timeline->ghosts.side_simulation;
+    bool is_new = side_simulation->snapshot.size == 0;
+    const Buffer *from = is_new ? &timeline->ghosts.origin : &side_simulation->snapshot;
     sim_restore(timeline->sim, from->data, from->size);
     if (is_new) add_points(timeline);
     do {
-        bool goes_on = excursion->position.tick < excursion->journal.last_tick &&
-                       playback_tick(timeline, &excursion->journal, &excursion->position) &&
-                       add_points(timeline);
+        bool goes_on =
+            side_simulation->position.tick < side_simulation->journal.last_tick &&
+            playback_tick(timeline, &side_simulation->journal, &side_simulation->position) &&
+            add_points(timeline);
         output_deliver(timeline, DELIVER_NOTHING);
         if (!goes_on) return false;
     } while (clock_now() < deadline);
-    sim_save(timeline->sim, &excursion->snapshot);
+    sim_save(timeline->sim, &side_simulation->snapshot);
     return true;
 }
 
 bool ghosts_trace(Timeline *timeline, double deadline) {
     Ghosts *ghosts = &timeline->ghosts;
     if (!ghosts->is_tracing) return false;
-    excursion_enter(timeline);
+    side_simulation_enter(timeline);
     ghosts->is_tracing = trace_slice(timeline, deadline);
-    excursion_leave(timeline);
+    side_simulation_leave(timeline);
     if (!ghosts->is_tracing && ghosts->traces_before)
-        begin_trace(ghosts, ghosts->excursion.journal.entries.items[0].tick, false);
+        begin_trace(ghosts, ghosts->side_simulation.journal.entries.items[0].tick, false);
     return ghosts->is_tracing;
 }

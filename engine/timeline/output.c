@@ -95,10 +95,12 @@ void output_fault(Timeline *timeline, Fault fault) {
 }
 
 void output_record(Timeline *timeline) {
-    Recorder *recorder = timeline->recorder;
-    if (recorder && !recorder_update(recorder, &timeline->journal, &timeline->recorder_failure)) {
-        recorder_destroy(recorder);
-        timeline->recorder = NULL;
-        output_warn(timeline, "recording has stopped: %s", timeline->recorder_failure.message);
+    RecordingWriter *writer = timeline->writer;
+    if (writer &&
+        !recording_writer_update(writer, &timeline->journal, &timeline->recording_writer_failure)) {
+        recording_writer_destroy(writer);
+        timeline->writer = NULL;
+        output_warn(timeline, "recording has stopped: %s",
+                    timeline->recording_writer_failure.message);
     }
 }

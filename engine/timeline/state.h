@@ -6,42 +6,42 @@
 #include "timeline/history/keyframes.h"
 #include "timeline/history/waypoints.h"
 #include "timeline/marks.h"
-#include "timeline/recording/recorder.h"
+#include "timeline/recording/writer.h"
 
 // In the order that timeline_error prefers them.
 typedef enum Fault { FAULT_LOAD, FAULT_TICK, FAULT_DRAW, FAULT_COUNT } Fault;
 
 // The recorded input that lies beyond the journal's end, left there by resuming from the past.
-typedef struct Tape {
+typedef struct FutureInput {
     Entries reversed; // the next is the last
     uint64_t end;     // the last tick that it covers
-} Tape;
+} FutureInput;
 
 // Another stretch of time, simulated a slice at a time in the game's own heap.
-typedef struct Excursion {
+typedef struct SideSimulation {
     Journal journal;
     Position position;
     Buffer snapshot; // between slices
-} Excursion;
+} SideSimulation;
 
 typedef struct Ghosts {
     ARRAY(Ghost) items;
     int ticks;
     bool is_stale;      // the paths are not those from the present
     bool is_edited;     // by a reload since they were traced
-    bool is_tracing;    // `excursion` is under way
+    bool is_tracing;    // `side_simulation` is under way
     bool traces_before; // and is leaving out today's code, to find the paths before the edit
     Buffer origin;
-    Excursion excursion;
+    SideSimulation side_simulation;
 } Ghosts;
 
 // How far a replay has been compared with its recording.
-typedef struct Audit {
+typedef struct ReplayCheck {
     bool is_on, has_diverged;
     uint64_t entries_checked;
     uint64_t first_in_doubt; // the tick after the last hash that matched
     uint64_t diverged_first, diverged_last;
-} Audit;
+} ReplayCheck;
 
 struct Timeline {
     TimelineOptions options;
@@ -63,7 +63,7 @@ struct Timeline {
     bool is_frame_stale;
 
     Journal journal;
-    Tape tape;
+    FutureInput future_input;
     Marks marks;
     Entries pending; // live input for the next tick
     InputState devices;
@@ -75,7 +75,7 @@ struct Timeline {
     Waypoints waypoints;
     int waypoints_wanted; // how many more may be made for this position
     Buffer scratch;
-    Buffer present; // during an excursion
+    Buffer present; // during an side_simulation
 
     bool has_fault[FAULT_COUNT];
     ScriptError faults[FAULT_COUNT];
@@ -84,9 +84,9 @@ struct Timeline {
     EvalResult eval;
     ScriptError eval_error;
 
-    Recorder *recorder;
-    Failure recorder_failure; // why the stream ended early, or empty
-    Audit audit;
+    RecordingWriter *writer;
+    Failure recording_writer_failure; // why the stream ended early, or empty
+    ReplayCheck replay_check;
     Ghosts ghosts;
 };
 
@@ -123,10 +123,11 @@ void playback_changes(Timeline *timeline, const Journal *journal, Position *posi
 bool playback_tick(Timeline *timeline, const Journal *journal, Position *position);
 void playback_diverge(Timeline *timeline, uint64_t first, uint64_t last);
 
-// Sets the present aside, so that the sim can be used for something else until excursion_leave.
-void excursion_enter(Timeline *timeline);
-void excursion_leave(Timeline *timeline);
-void excursion_free(Excursion *excursion);
+// Sets the present aside, so that the sim can be used for something else until
+// side_simulation_leave.
+void side_simulation_enter(Timeline *timeline);
+void side_simulation_leave(Timeline *timeline);
+void side_simulation_free(SideSimulation *side_simulation);
 
 // history.c
 
@@ -149,11 +150,11 @@ bool history_prepare(Timeline *timeline, double deadline);
 // advance.c: making new history.
 
 // Makes the present the end of history. The draft joins the journal, the input that lay ahead goes
-// on the tape, and the rest of what lay ahead is dropped.
+// on the future_input, and the rest of what lay ahead is dropped.
 void advance_branch(Timeline *timeline);
-// Moves the input from an entry on to the tape, ahead of what is there.
-void advance_fill_tape(Timeline *timeline, uint64_t first_entry);
-void advance_drop_tape(Timeline *timeline);
+// Moves the input from an entry on to the future_input, ahead of what is there.
+void advance_fill_future_input(Timeline *timeline, uint64_t first_entry);
+void advance_drop_future_input(Timeline *timeline);
 uint64_t advance_input_end(const Timeline *timeline);
 // Applies a change, and puts it in the journal or the draft. Output is left in the sim.
 bool advance_change(Timeline *timeline, const Event *event);

@@ -35,7 +35,7 @@ static void clear_faults(Timeline *timeline) {
 static void reset_history(Timeline *timeline, uint32_t revision) {
     journal_free(&timeline->journal);
     timeline->journal.start_revision = revision;
-    if (timeline->recorder) recorder_restart(timeline->recorder);
+    if (timeline->writer) recording_writer_restart(timeline->writer);
     history_drop_from(timeline, 0);
     marks_remove(&timeline->marks, 0, UINT64_MAX, MARK_RELOAD | MARK_EVAL | MARK_ERROR);
     entries_truncate(&timeline->draft, 0);
@@ -43,7 +43,7 @@ static void reset_history(Timeline *timeline, uint32_t revision) {
     clear_faults(timeline);
     timeline->position = (Position){0};
     timeline->today = revision;
-    timeline->audit.is_on = timeline->is_caught_up = false;
+    timeline->replay_check.is_on = timeline->is_caught_up = false;
     timeline->is_frame_stale = timeline->ghosts.is_stale = true;
     output_record(timeline);
     // The first copy is the slowest, since it goes to fresh pages. Here it is part of loading.
@@ -55,7 +55,7 @@ static bool start(Timeline *timeline, uint32_t revision) {
     timeline->has_started |= timeline->has_game;
     timeline->mode = timeline->has_game ? TIMELINE_LIVE : TIMELINE_STOPPED;
     reset_history(timeline, revision);
-    advance_drop_tape(timeline);
+    advance_drop_future_input(timeline);
     output_deliver(timeline, timeline->has_game ? DELIVER_ALL : DELIVER_TEXT);
     if (!timeline->has_game) output_fault(timeline, FAULT_LOAD);
     return timeline->has_game;
@@ -72,13 +72,13 @@ void timeline_destroy(Timeline *timeline) {
     timeline_finish_saving(timeline);
     writer_destroy(timeline->saver);
     Failure failure;
-    if (timeline->recorder && !recording_finish(timeline, &failure))
+    if (timeline->writer && !recording_finish(timeline, &failure))
         output_warn(timeline, "the recording is incomplete: %s", failure.message);
     ghosts_free(&timeline->ghosts);
     keyframes_free(&timeline->keyframes);
     waypoints_drop_from(&timeline->waypoints, 0);
     journal_free(&timeline->journal);
-    entries_free(&timeline->tape.reversed);
+    entries_free(&timeline->future_input.reversed);
     entries_free(&timeline->draft);
     entries_free(&timeline->pending);
     free(timeline->marks.items);
@@ -159,7 +159,7 @@ static bool apply_load(Timeline *timeline, const Event *event) {
     if (timeline->mode == TIMELINE_STOPPED) timeline->mode = timeline->mode_after_fix;
     if (event->type == EVENT_RESTART) {
         advance_branch(timeline);
-        advance_drop_tape(timeline);
+        advance_drop_future_input(timeline);
         timeline->mode = TIMELINE_LIVE;
         timeline->is_caught_up = false;
     }
@@ -320,7 +320,7 @@ bool timeline_rerun(Timeline *timeline) {
         sim_restore(timeline->sim, timeline->present.data, timeline->present.size);
         return false;
     }
-    advance_fill_tape(timeline, 0);
+    advance_fill_future_input(timeline, 0);
     reset_history(timeline, revision);
     timeline_set_mode(timeline, TIMELINE_RESUMING);
     output_deliver(timeline, DELIVER_ALL);
@@ -341,9 +341,9 @@ TimelineStatus timeline_status(const Timeline *timeline) {
         .memory = history_memory(timeline),
         .keyframes = keyframes_count(&timeline->keyframes),
         .is_replay = timeline->own_files != NULL,
-        .has_diverged = timeline->audit.has_diverged,
-        .diverged_first = timeline->audit.diverged_first,
-        .diverged_last = timeline->audit.diverged_last,
+        .has_diverged = timeline->replay_check.has_diverged,
+        .diverged_first = timeline->replay_check.diverged_first,
+        .diverged_last = timeline->replay_check.diverged_last,
     };
 }
 

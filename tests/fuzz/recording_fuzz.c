@@ -1,9 +1,9 @@
 // A libFuzzer target for the reader of recordings; run.sh in this folder builds and runs it.
 //
 // Whatever the reader accepts must be written and read again as the same run.
-#include "timeline/recording/record.h"
-#include "timeline/recording/recorded.h"
-#include "timeline/recording/recorder.h"
+#include "timeline/recording/framing.h"
+#include "timeline/recording/reader.h"
+#include "timeline/recording/writer.h"
 
 #include <assert.h>
 #include <string.h>
@@ -15,14 +15,14 @@ static void check_round_trip(const RecordedRun *run) {
     Buffer second = {0};
     RecordedRun again = {0};
     Failure failure;
-    bool is_good = recorder_encode(&run->options, &run->journal, &first, &failure) &&
-                   recorded_read(first.data, first.size, &again, &failure) &&
-                   recorder_encode(&again.options, &again.journal, &second, &failure);
+    bool is_good = recording_writer_encode(&run->options, &run->journal, &first, &failure) &&
+                   recording_reader_read(first.data, first.size, &again, &failure) &&
+                   recording_writer_encode(&again.options, &again.journal, &second, &failure);
     assert(is_good && !again.is_cut_short);
     assert(again.journal.last_tick == run->journal.last_tick);
     assert(again.journal.entries.count == run->journal.entries.count);
     assert(first.size == second.size && memcmp(first.data, second.data, first.size) == 0);
-    recorded_free(&again);
+    recording_reader_free(&again);
     buffer_free(&first);
     buffer_free(&second);
 }
@@ -30,11 +30,11 @@ static void check_round_trip(const RecordedRun *run) {
 static void try_reading(const void *data, size_t size) {
     RecordedRun run = {0};
     Failure failure = {0};
-    if (recorded_read(data, size, &run, &failure))
+    if (recording_reader_read(data, size, &run, &failure))
         check_round_trip(&run);
     else
         assert(failure.message[0] != '\0');
-    recorded_free(&run);
+    recording_reader_free(&run);
 }
 
 // A mutation never gets a checksum right, so the input is also taken as bare records, each a byte

@@ -1,14 +1,14 @@
 // Exponentials, logarithms and powers. Each is worked out to well under half a unit in the last
 // place and then rounded once, which is why a result that a double can hold comes out exactly.
+#include "base/math/double_double.h"
 #include "base/math/maths.h"
-#include "base/math/maths_wide.h"
 
 #include <string.h>
 
 // The high part has 36 bits, so its product with any exponent in sixteenths is exact.
-static const Wide LN_2 = {0x1.62e42fefap-1, 0x1.cf79abc9e3b3ap-40};
-static const Wide INVERSE_LN_2 = {0x1.71547652b82fep+0, 0x1.777d0ffda0d24p-56};
-static const Wide INVERSE_LN_10 = {0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57};
+static const DoubleDouble LN_2 = {0x1.62e42fefap-1, 0x1.cf79abc9e3b3ap-40};
+static const DoubleDouble INVERSE_LN_2 = {0x1.71547652b82fep+0, 0x1.777d0ffda0d24p-56};
+static const DoubleDouble INVERSE_LN_10 = {0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57};
 
 // Beyond this, either way, e^x is outside the range of a double.
 static const double EXP_RANGE = 750;
@@ -24,8 +24,8 @@ static inline double power_of_two(int exponent) {
 }
 
 // e^x = 2^(n/16) * e^rest, with |rest| <= ln 2 / 32.
-static inline double exp_wide(Wide x) {
-    static const Wide TWO_TO_SIXTEENTHS[] = {
+static inline double exp_wide(DoubleDouble x) {
+    static const DoubleDouble TWO_TO_SIXTEENTHS[] = {
         {0x1p+0, 0},
         {0x1.0b5586cf9890fp+0, 0x1.8a62e4adc610bp-54},
         {0x1.172b83c7d517bp+0, -0x1.19041b9d78a76p-55},
@@ -50,7 +50,7 @@ static inline double exp_wide(Wide x) {
 
     int sixteenths = (int)((unsigned)(int)steps % 16);
     int exponent = ((int)steps - sixteenths) / 16;
-    Wide base = TWO_TO_SIXTEENTHS[sixteenths];
+    DoubleDouble base = TWO_TO_SIXTEENTHS[sixteenths];
     double mantissa = base.high + (base.low + base.high * growth);
     // In two steps, so that only the last can overflow or underflow.
     return mantissa * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
@@ -59,7 +59,7 @@ static inline double exp_wide(Wide x) {
 double maths_exp(double x) {
     if (isnan(x)) return NAN;
     if (fabs(x) > EXP_RANGE) return x > 0 ? INFINITY : 0;
-    return exp_wide((Wide){x, 0});
+    return exp_wide((DoubleDouble){x, 0});
 }
 
 // Like frexp for a finite x above zero, but the mantissa lies around 1: in [45/64, 90/64).
@@ -78,9 +78,9 @@ static inline double split_around_one(double x, int *exponent) {
 
 // ln(2^e m) = e ln 2 + ln c + 2 atanh((m - c) / (m + c)), where c is the multiple of 1/32 nearest
 // to m. Good to about 66 bits, since pow magnifies the error by up to 750.
-static Wide log_wide(double x) {
+static DoubleDouble log_wide(double x) {
     enum { FIRST = 23 };
-    static const Wide LOG_OF_32NDS[] = {
+    static const DoubleDouble LOG_OF_32NDS[] = {
         {-0x1.522ae0738a3d8p-2, 0x1.8f7e9b38a6979p-57},
         {-0x1.269621134db92p-2, -0x1.e0efadd9db02bp-56},
         {-0x1.f991c6cb3b379p-3, -0x1.f665066f980a2p-57},
@@ -110,13 +110,13 @@ static Wide log_wide(double x) {
     double mantissa = split_around_one(x, &exponent);
     int index = (int)(mantissa * 64 + 1) / 2;
     double c = index / 32.0;
-    Wide ratio = wide_divide((Wide){mantissa - c, 0}, wide_sum(mantissa, c));
+    DoubleDouble ratio = dd_divide((DoubleDouble){mantissa - c, 0}, dd_sum(mantissa, c));
     double square = ratio.high * ratio.high;
     double tail = ratio.high * square * polynomial(TERMS, COUNT_OF(TERMS), square);
 
-    Wide whole = {exponent * LN_2.high, exponent * LN_2.low};
-    return wide_add(wide_add(whole, LOG_OF_32NDS[index - FIRST]),
-                    (Wide){2 * ratio.high, 2 * ratio.low * (1 + square) + tail});
+    DoubleDouble whole = {exponent * LN_2.high, exponent * LN_2.low};
+    return dd_add(dd_add(whole, LOG_OF_32NDS[index - FIRST]),
+                  (DoubleDouble){2 * ratio.high, 2 * ratio.low * (1 + square) + tail});
 }
 
 static bool has_finite_log(double x) {
@@ -133,13 +133,11 @@ double maths_log(double x) {
 }
 
 double maths_log2(double x) {
-    return has_finite_log(x) ? wide_round(wide_multiply(log_wide(x), INVERSE_LN_2))
-                             : special_log(x);
+    return has_finite_log(x) ? dd_round(dd_multiply(log_wide(x), INVERSE_LN_2)) : special_log(x);
 }
 
 double maths_log10(double x) {
-    return has_finite_log(x) ? wide_round(wide_multiply(log_wide(x), INVERSE_LN_10))
-                             : special_log(x);
+    return has_finite_log(x) ? dd_round(dd_multiply(log_wide(x), INVERSE_LN_10)) : special_log(x);
 }
 
 // x^y for x >= 0, and a y that is neither zero nor NaN.
@@ -148,9 +146,9 @@ static double pow_unsigned(double x, double y) {
     double extreme = (x > 1) == (y > 0) ? INFINITY : 0;
     if (!has_finite_log(x)) return extreme;
     if (y == 0.5) return sqrt(x);
-    Wide logarithm = log_wide(x);
+    DoubleDouble logarithm = log_wide(x);
     if (fabs(logarithm.high * y) > EXP_RANGE) return extreme;
-    return exp_wide(wide_scale(logarithm, y));
+    return exp_wide(dd_scale(logarithm, y));
 }
 
 double maths_pow(double x, double y) {

@@ -1,8 +1,8 @@
 // The circular functions and their inverses: reduce the argument exactly, then a Taylor series.
+#include "base/math/double_double.h"
 #include "base/math/maths.h"
-#include "base/math/maths_wide.h"
 
-static const Wide HALF_PI = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
+static const DoubleDouble HALF_PI = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 
 // Below this, sin x and tan x round to x.
 static const double TINY_ANGLE = 0x1p-27;
@@ -10,7 +10,7 @@ static const double TINY_ANGLE = 0x1p-27;
 // angle = quarters * pi/2 + rest, modulo a whole turn, with |rest| at most about pi/4.
 typedef struct Reduced {
     unsigned quarters;
-    Wide rest;
+    DoubleDouble rest;
 } Reduced;
 
 // Cody and Waite's method, for |x| under 2^20: the leading parts of pi/2 have 33 bits each, so
@@ -19,8 +19,8 @@ static inline Reduced reduce_moderate(double x) {
     static const double PARTS[] = {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2ep-69,
                                    0x1.b839a252049c1p-104};
     double quarters = nearest_whole(x * (2 / MATHS_PI));
-    Wide first = wide_sum(x - quarters * PARTS[0], -quarters * PARTS[1]);
-    Wide second = wide_sum(first.high, -quarters * PARTS[2]);
+    DoubleDouble first = dd_sum(x - quarters * PARTS[0], -quarters * PARTS[1]);
+    DoubleDouble second = dd_sum(first.high, -quarters * PARTS[2]);
     double low = first.low + second.low - quarters * PARTS[3];
     return (Reduced){(unsigned)(int)quarters, {second.high, low}};
 }
@@ -58,11 +58,11 @@ static Reduced reduce_huge(double x) {
     }
     uint32_t top = limbs[LIMBS - 1];
     unsigned quarters = ((top >> 29) + 1) >> 1;
-    Wide fraction = {top * 0x1p-30 - quarters, 0};
+    DoubleDouble fraction = {top * 0x1p-30 - quarters, 0};
     for (int i = LIMBS - 2; i >= 0; i--)
-        fraction = wide_add(fraction, (Wide){ldexp(limbs[i], 32 * i - 190), 0});
-    Wide rest = wide_multiply(fraction, HALF_PI);
-    return x < 0 ? (Reduced){0U - quarters, wide_negate(rest)} : (Reduced){quarters, rest};
+        fraction = dd_add(fraction, (DoubleDouble){ldexp(limbs[i], 32 * i - 190), 0});
+    DoubleDouble rest = dd_multiply(fraction, HALF_PI);
+    return x < 0 ? (Reduced){0U - quarters, dd_negate(rest)} : (Reduced){quarters, rest};
 }
 
 static inline Reduced reduce(double x) {
@@ -70,26 +70,26 @@ static inline Reduced reduce(double x) {
     return fabs(x) < 0x1p20 ? reduce_moderate(x) : reduce_huge(x);
 }
 
-static inline Wide sin_series(Wide x) {
+static inline DoubleDouble sin_series(DoubleDouble x) {
     static const double TERMS[] = {
         -1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
         -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000};
     double square = x.high * x.high;
     double tail = x.high * square * polynomial(TERMS, COUNT_OF(TERMS), square);
-    return wide_ordered_sum(x.high, tail + x.low * (1 - square / 2));
+    return dd_ordered_sum(x.high, tail + x.low * (1 - square / 2));
 }
 
-static inline Wide cos_series(Wide x) {
+static inline DoubleDouble cos_series(DoubleDouble x) {
     static const double TERMS[] = {
         1.0 / 24,        -1.0 / 720,         1.0 / 40320,          -1.0 / 3628800,
         1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000, -1.0 / 6402373705728000};
     double square = x.high * x.high;
-    Wide head = wide_ordered_sum(1, -square / 2);
+    DoubleDouble head = dd_ordered_sum(1, -square / 2);
     double tail = square * square * polynomial(TERMS, COUNT_OF(TERMS), square);
-    return wide_ordered_sum(head.high, head.low + (tail - x.high * x.low));
+    return dd_ordered_sum(head.high, head.low + (tail - x.high * x.low));
 }
 
-static inline double sin_reduced(unsigned quarters, Wide rest) {
+static inline double sin_reduced(unsigned quarters, DoubleDouble rest) {
     double value = quarters & 1 ? cos_series(rest).high : sin_series(rest).high;
     return quarters & 2 ? -value : value;
 }
@@ -120,15 +120,15 @@ double maths_tan(double x) {
     if (!isfinite(x)) return NAN;
     if (fabs(x) < TINY_ANGLE) return x;
     Reduced angle = reduce(x);
-    Wide sine = sin_series(angle.rest);
-    Wide cosine = cos_series(angle.rest);
-    return angle.quarters & 1 ? -wide_round(wide_divide(cosine, sine))
-                              : wide_round(wide_divide(sine, cosine));
+    DoubleDouble sine = sin_series(angle.rest);
+    DoubleDouble cosine = cos_series(angle.rest);
+    return angle.quarters & 1 ? -dd_round(dd_divide(cosine, sine))
+                              : dd_round(dd_divide(sine, cosine));
 }
 
 // atan(y / x) for 0 <= y <= x, as atan c + atan((y - c x) / (x + c y)) for the nearest sixteenth c.
-static Wide atan_octant(Wide y, Wide x) {
-    static const Wide ATAN_OF_SIXTEENTHS[] = {
+static DoubleDouble atan_octant(DoubleDouble y, DoubleDouble x) {
+    static const DoubleDouble ATAN_OF_SIXTEENTHS[] = {
         {0, 0},
         {0x1.ff55bb72cfdeap-5, -0x1.c934d86d23f1dp-60},
         {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
@@ -149,28 +149,28 @@ static Wide atan_octant(Wide y, Wide x) {
     };
     static const double TERMS[] = {-1.0 / 3, 1.0 / 5, -1.0 / 7, 1.0 / 9, -1.0 / 11, 1.0 / 13};
     double ratio = y.high / x.high;
-    if (ratio < 0x1p-60) return (Wide){ratio, 0};
+    if (ratio < 0x1p-60) return (DoubleDouble){ratio, 0};
 
-    // Wide products must neither overflow nor lose their low halves to underflow.
+    // DoubleDouble products must neither overflow nor lose their low halves to underflow.
     if (x.high > 0x1p500 || x.high < 0x1p-500) {
         double scale = x.high > 1 ? 0x1p-600 : 0x1p600;
-        x = (Wide){x.high * scale, x.low * scale};
-        y = (Wide){y.high * scale, y.low * scale};
+        x = (DoubleDouble){x.high * scale, x.low * scale};
+        y = (DoubleDouble){y.high * scale, y.low * scale};
     }
     int index = (int)nearest_whole(ratio * 16);
     double c = index / 16.0;
-    Wide rest = wide_divide(wide_add(y, wide_scale(x, -c)), wide_add(x, wide_scale(y, c)));
+    DoubleDouble rest = dd_divide(dd_add(y, dd_scale(x, -c)), dd_add(x, dd_scale(y, c)));
     double square = rest.high * rest.high;
     rest.low += rest.high * square * polynomial(TERMS, COUNT_OF(TERMS), square);
-    return wide_add(ATAN_OF_SIXTEENTHS[index], rest);
+    return dd_add(ATAN_OF_SIXTEENTHS[index], rest);
 }
 
 // The angle of (x, y), or of (-x, y) if `leftward`. Neither is negative, and one is above zero.
-static double atan_half_plane(Wide y, Wide x, bool leftward) {
+static double atan_half_plane(DoubleDouble y, DoubleDouble x, bool leftward) {
     bool steep = y.high > x.high;
-    Wide angle = atan_octant(steep ? x : y, steep ? y : x);
-    if (steep) return wide_add(HALF_PI, leftward ? angle : wide_negate(angle)).high;
-    if (leftward) return wide_add(wide_add(HALF_PI, HALF_PI), wide_negate(angle)).high;
+    DoubleDouble angle = atan_octant(steep ? x : y, steep ? y : x);
+    if (steep) return dd_add(HALF_PI, leftward ? angle : dd_negate(angle)).high;
+    if (leftward) return dd_add(dd_add(HALF_PI, HALF_PI), dd_negate(angle)).high;
     return angle.high;
 }
 
@@ -179,23 +179,24 @@ double maths_atan2(double y, double x) {
     double rise = fabs(y);
     double run = y == 0 ? 1 : fabs(x);
     if (isinf(rise) && isinf(run)) rise = run = 1;
-    return copysign(atan_half_plane((Wide){rise, 0}, (Wide){run, 0}, signbit(x) != 0), y);
+    return copysign(
+        atan_half_plane((DoubleDouble){rise, 0}, (DoubleDouble){run, 0}, signbit(x) != 0), y);
 }
 
 // sqrt(1 - x^2), for |x| <= 1.
-static Wide other_leg(double x) {
-    Wide square = wide_add((Wide){1, 0}, wide_product(x, -x));
+static DoubleDouble other_leg(double x) {
+    DoubleDouble square = dd_add((DoubleDouble){1, 0}, dd_product(x, -x));
     double root = sqrt(square.high);
-    if (root == 0) return (Wide){0, 0};
-    return (Wide){root, wide_add(square, wide_product(root, -root)).high / (2 * root)};
+    if (root == 0) return (DoubleDouble){0, 0};
+    return (DoubleDouble){root, dd_add(square, dd_product(root, -root)).high / (2 * root)};
 }
 
 double maths_asin(double x) {
     if (!(fabs(x) <= 1)) return NAN;
-    return copysign(atan_half_plane((Wide){fabs(x), 0}, other_leg(x), false), x);
+    return copysign(atan_half_plane((DoubleDouble){fabs(x), 0}, other_leg(x), false), x);
 }
 
 double maths_acos(double x) {
     if (!(fabs(x) <= 1)) return NAN;
-    return atan_half_plane(other_leg(x), (Wide){fabs(x), 0}, x < 0);
+    return atan_half_plane(other_leg(x), (DoubleDouble){fabs(x), 0}, x < 0);
 }

@@ -26,7 +26,7 @@ typedef struct Tally {
 typedef struct Builder {
     Step *step;
     Grid *grid;
-    Filing filing;
+    Binning binning;
     Vec2 extent; // of the most of the bodies
     uint32_t tasks;
     uint32_t *oddities, *odd_counts;    // what the kernel left; each task's begin at its first body
@@ -72,7 +72,7 @@ static bool survey(Builder *builder) {
     int low = count / 12, high = count - 1 - low;
     builder->grid->origin = (Vec2){xs[count / 2], ys[count / 2]};
     builder->extent = (Vec2){1.3 * (xs[high] - xs[low]), 1.3 * (ys[high] - ys[low])};
-    builder->filing.usual_reach = (float)(2 * reaches[count * 3 / 4]);
+    builder->binning.usual_reach = (float)(2 * reaches[count * 3 / 4]);
     return true;
 }
 
@@ -103,25 +103,25 @@ static inline uint32_t size_class(float share) {
 // Writes a body's path, for now with its tally as its level.
 static void trace_oddity(const Builder *builder, uint32_t index, Tally *tallies) {
     const Step *step = builder->step;
-    const Filing *filing = &builder->filing;
-    const Body *body = &filing->bodies[index];
+    const Binning *binning = &builder->binning;
+    const Body *body = &binning->bodies[index];
     if (!(body->flags & BODY_SOLID)) {
         builder->grid->level_numbers[index] = GRID_ABSENT;
-        filing->chords[index] = (Quad){0};
-        filing->radius[index] = 0;
+        binning->chords[index] = (Quad){0};
+        binning->radius[index] = 0;
         return;
     }
     Path path = {.acceleration = step_acceleration(step, index)};
-    Quad chord = filing->chords[index] =
-        grid_chord(duo_of(filing->origin), duo_load(&body->position), duo_load(&body->velocity),
+    Quad chord = binning->chords[index] =
+        grid_chord(duo_of(binning->origin), duo_load(&body->position), duo_load(&body->velocity),
                    duo_of(path.acceleration), step->dt, 0);
-    float radius = filing->radius[index] =
+    float radius = binning->radius[index] =
         with_room_for_rounding(chord, body->radius + path_sag(&path, step->dt));
     float reach = radius * (float)(1 + NEIGHBOUR_MARGIN / 2) +
                   greater_float(fabsf(chord[2]), fabsf(chord[3])) * 0.5F;
     uint32_t level = group_of(step->world, index) * SIZE_CLASSES;
-    if (level > 0 || reach >= filing->usual_reach || reach < filing->usual_reach / 6)
-        level += size_class(reach / filing->usual_reach);
+    if (level > 0 || reach >= binning->usual_reach || reach < binning->usual_reach / 6)
+        level += size_class(reach / binning->usual_reach);
     builder->grid->level_numbers[index] = (uint16_t)level;
     tallies[level].count++;
     tallies[level].reach = greater_float(tallies[level].reach, reach);
@@ -134,7 +134,7 @@ static void measure_bodies(void *context, uint32_t task) {
     Tally *tallies = builder->tallies + task * GRID_MAX_LEVELS;
     uint32_t *oddities = builder->oddities + first;
     uint32_t odd = builder->odd_counts[task] =
-        builder->grid->kernels->trace(&builder->filing, first, end, &tallies->reach, oddities);
+        builder->grid->kernels->trace(&builder->binning, first, end, &tallies->reach, oddities);
     tallies->count = end - first - odd;
     for (uint32_t i = 0; i < odd; i++) trace_oddity(builder, oddities[i], tallies);
 }
@@ -226,10 +226,10 @@ static void make_levels(Builder *builder) {
 static void find_cells(void *context, uint32_t task) {
     const Builder *builder = context;
     const Grid *grid = builder->grid;
-    uint32_t limit = builder->step->world->details.limit, *cells = builder->filing.cells;
+    uint32_t limit = builder->step->world->details.limit, *cells = builder->binning.cells;
     uint32_t first = task_start(builder, task, limit), end = task_start(builder, task + 1, limit);
     bool usual_come_first = builder->level_of[0] == 0;
-    if (usual_come_first) grid->kernels->locate(&builder->filing, grid->levels, first, end);
+    if (usual_come_first) grid->kernels->locate(&builder->binning, grid->levels, first, end);
     uint32_t count = usual_come_first ? builder->odd_counts[task] : end - first;
     for (uint32_t i = first; i < first + count; i++) {
         uint32_t index = usual_come_first ? builder->oddities[i] : i;
@@ -239,14 +239,14 @@ static void find_cells(void *context, uint32_t task) {
         const GridLevel *level = &grid->levels[number];
         grid->level_numbers[index] = (uint16_t)number;
         cells[index] =
-            level->first_cell + grid_cell(level, grid_coordinate(level, grid->filed[index][0]),
-                                          grid_coordinate(level, grid->filed[index][1]));
+            level->first_cell + grid_cell(level, grid_coordinate(level, grid->binned[index][0]),
+                                          grid_coordinate(level, grid->binned[index][1]));
     }
 }
 
 // A counting sort, which place_bodies completes. Each body's slot first holds its rank in its cell.
 static void sort_by_cell(const Builder *builder) {
-    const uint32_t *cells = builder->filing.cells;
+    const uint32_t *cells = builder->binning.cells;
     uint32_t *starts = builder->grid->starts, *ranks = builder->grid->slots;
 #pragma GCC unroll 4
     for (uint32_t index = 0, limit = builder->step->world->details.limit; index < limit; index++)
@@ -262,7 +262,7 @@ static void sort_by_cell(const Builder *builder) {
 static void place_bodies(void *context, uint32_t task) {
     const Builder *builder = context;
     const Grid grid = *builder->grid;
-    const uint32_t *cells = builder->filing.cells;
+    const uint32_t *cells = builder->binning.cells;
     uint32_t limit = builder->step->world->details.limit,
              end = task_start(builder, task + 1, limit);
 #pragma GCC unroll 4
@@ -273,7 +273,7 @@ static void place_bodies(void *context, uint32_t task) {
 static void fill_slots(void *context, uint32_t task) {
     const Builder *builder = context;
     uint32_t slots = (builder->grid->count + PADDING) / KERNEL_BATCH * KERNEL_BATCH;
-    builder->grid->kernels->fill(builder->grid, &builder->filing, task_start(builder, task, slots),
+    builder->grid->kernels->fill(builder->grid, &builder->binning, task_start(builder, task, slots),
                                  task_start(builder, task + 1, slots));
 }
 
@@ -283,7 +283,7 @@ static void find_clear_room(const Builder *builder) {
     Vec2 spread = vec2_scale(builder->extent, 0.5);
     Box most = {vec2_sub(grid->origin, spread), vec2_add(grid->origin, spread)};
     step->clear =
-        faces_clear_room(step->world, box_grown(most, builder->filing.usual_reach), step->dt);
+        faces_clear_room(step->world, box_grown(most, builder->binning.usual_reach), step->dt);
     Vec2 half = vec2_scale(vec2_sub(step->clear.high, step->clear.low), 0.5);
     Vec2 centre = vec2_sub(vec2_add(step->clear.low, half), grid->origin);
     double rounding = GRID_ROUNDING * (vec2_taxicab(half) + vec2_taxicab(centre));
@@ -302,7 +302,7 @@ static void prepare(Builder *builder) {
     if (jobs_thread_count(step->workspace->jobs) > 1) builder->tasks += limit / BODIES_PER_TASK;
     builder->tallies = SCRATCH_ZEROED(scratch, Tally, GRID_MAX_LEVELS * builder->tasks);
     builder->odd_counts = SCRATCH_ARRAY(scratch, uint32_t, builder->tasks);
-    grid->filed = SCRATCH_ARRAY(scratch, Quad, limit);
+    grid->binned = SCRATCH_ARRAY(scratch, Quad, limit);
     grid->slots = SCRATCH_ARRAY(scratch, uint32_t, limit);
     grid->level_numbers = SCRATCH_ZEROED(scratch, uint16_t, limit);
     size_t slots = limit + PADDING;
@@ -311,17 +311,17 @@ static void prepare(Builder *builder) {
     builder->oddities = grid->body = SCRATCH_ARRAY(scratch, uint32_t, slots);
     grid->cell = SCRATCH_ARRAY(scratch, uint32_t, slots);
     Path falling = {.acceleration = step->world->settings.gravity};
-    builder->filing = (Filing){step->world->bodies,
-                               grid->filed,
-                               grid->x,
-                               grid->y,
-                               SCRATCH_ARRAY(scratch, float, limit),
-                               SCRATCH_ARRAY(scratch, uint32_t, limit),
-                               step->dt,
-                               grid->origin,
-                               path_displacement(&falling, step->dt),
-                               path_sag(&falling, step->dt),
-                               builder->filing.usual_reach};
+    builder->binning = (Binning){step->world->bodies,
+                                 grid->binned,
+                                 grid->x,
+                                 grid->y,
+                                 SCRATCH_ARRAY(scratch, float, limit),
+                                 SCRATCH_ARRAY(scratch, uint32_t, limit),
+                                 step->dt,
+                                 grid->origin,
+                                 path_displacement(&falling, step->dt),
+                                 path_sag(&falling, step->dt),
+                                 builder->binning.usual_reach};
 }
 
 void grid_build(Step *step) {
@@ -371,9 +371,9 @@ void grid_update(Finder *finder, uint32_t body, const Path *path, double radius,
     float centre = (float)from / 2, half = 0.5F - centre,
           *reach = &finder->reach[grid->level_numbers[body]];
     float reach_x =
-        fabsf(chord[0] + chord[2] * centre - grid->filed[body][0]) + fabsf(chord[2]) * half;
+        fabsf(chord[0] + chord[2] * centre - grid->binned[body][0]) + fabsf(chord[2]) * half;
     float reach_y =
-        fabsf(chord[1] + chord[3] * centre - grid->filed[body][1]) + fabsf(chord[3]) * half;
+        fabsf(chord[1] + chord[3] * centre - grid->binned[body][1]) + fabsf(chord[3]) * half;
     *reach =
         greater_float(*reach, grid->radius[slot] * finder->scale + greater_float(reach_x, reach_y));
 }

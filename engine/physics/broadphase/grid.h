@@ -25,7 +25,7 @@ typedef struct GridLevel {
     uint32_t width, mask; // cells in a row; cells in all, less one
     uint32_t offset;      // puts the origin in the middle of the cells
     float inverse_side;
-    float reach; // along an axis, from where a body was filed to the furthest that it touches
+    float reach; // along an axis, from where a body was binned to the furthest that it touches
     int group;
 } GridLevel;
 
@@ -42,7 +42,7 @@ typedef struct Grid {
     } clear; // Step.clear
 
     // By index.
-    Quad *filed; // the first path; see grid_chord
+    Quad *binned; // the first path; see grid_chord
     uint32_t *slots;
     uint16_t *level_numbers; // or GRID_ABSENT
 

@@ -1,7 +1,7 @@
 // The kernels that search the grid. Only kernels*.c include this.
 #pragma once
 
-#include "physics/broadphase/kernels_filing.h"
+#include "physics/broadphase/kernels_binning.h"
 
 // A path to test slots against, over the times from `from` to a half.
 typedef struct Seeker {

@@ -21,8 +21,9 @@ static void note_sensed(Step *step, uint32_t a, uint32_t b) {
     if (distance >= first->radius + second->radius) return;
     Vec2 normal = direction_or_any(offset, distance, a + b);
     double speed = vec2_dot(vec2_sub(second->velocity, first->velocity), normal);
-    step_meet(step, (Meeting){a, b, 0, 0, vec2_add_scaled(first->position, normal, -first->radius),
-                              normal, greater(speed, 0)});
+    step_add_contact_event(
+        step, (ContactEvent){a, b, 0, 0, vec2_add_scaled(first->position, normal, -first->radius),
+                             normal, greater(speed, 0)});
 }
 
 // `repeats` says that a pair of two near bodies is found from both.
@@ -56,13 +57,13 @@ static bool keep_found(Search *search, bool repeats) {
     keep_pairs(search, finder->pairs.items, finder->pairs.count, repeats);
     finder->work += TESTS_FOR_A_FIND * finder->pairs.count;
     return search->pairs->count <= search->most_pairs &&
-           !step_has_too_many_meetings(search->step) &&
+           !step_has_too_many_contact_events(search->step) &&
            finder->work <= TESTS + (uint64_t)TESTS_EACH * finder->grid->count;
 }
 
-static bool keep_acquaintances(Search *search) {
-    const Acquaintances *known = &search->step->world->acquaintances;
-    if (!acquaintances_update(search->step, search->most_pairs)) return false;
+static bool keep_pair_cache(Search *search) {
+    const PairCache *known = &search->step->world->pair_cache;
+    if (!pair_cache_update(search->step, search->most_pairs)) return false;
     if (search->keeps_all && known->count > 0) {
         *search->pairs = (Pairs){known->pairs, known->count, known->capacity};
     } else {
@@ -85,7 +86,7 @@ static bool find(Step *step, Pairs *pairs, size_t spare_pairs) {
         search.keeps_all =
             near == grid->count &&
             !(world->flags_in_use & (BODY_FIXED | BODY_SENSOR | BODY_HAS_EXTRA | BODY_JOINTED));
-        if (keep_acquaintances(&search)) return true;
+        if (keep_pair_cache(&search)) return true;
         SCRATCH_RESERVE(step->scratch, *pairs, 4 * (size_t)near);
         for (uint32_t slot = 0; slot < grid->count;) {
             slot = grid_join(&search.finder, slot, grid->count);
@@ -133,9 +134,9 @@ void neighbours_sort(Step *step, Pairs *pairs) {
 
 bool neighbours_find(Step *step, Pairs *pairs) {
     static const uint32_t CROWDS[] = {5, 2};
-    size_t meetings = step->workspace->meetings.count;
+    size_t contact_events = step->workspace->contact_events.count;
     for (size_t attempt = 0; !find(step, pairs, attempt ? LAST_PAIRS : FIRST_PAIRS); attempt++) {
-        step->workspace->meetings.count = meetings;
+        step->workspace->contact_events.count = contact_events;
         if (attempt == COUNT_OF(CROWDS)) return step_refuse_crowd(step);
         if (crowd_spread(step, CROWDS[attempt])) grid_build(step);
     }

@@ -13,9 +13,9 @@ bool neighbours_find(Step *step, Pairs *pairs);
 // Sorts by `a`, then `b`.
 void neighbours_sort(Step *step, Pairs *pairs);
 
-// acquaintances.c: while few bodies move, brings World.acquaintances up to date, so that they
+// pair_cache.c: while few bodies move, brings World.pair_cache up to date, so that they
 // include every pair of neighbours. False if they are of no use, or would be more than `most`.
-bool acquaintances_update(Step *step, size_t most);
+bool pair_cache_update(Step *step, size_t most);
 
 // crowd.c: flags the bodies whose centres are `least` or more to a square of about their radius,
 // and gives them paths that spread them out. False if there are none.

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static Slot *slot_at(const Pool *pool, uint32_t index, size_t item_size) {
-    return (Slot *)((char *)pool->items + index * item_size);
+static PoolSlot *slot_at(const Pool *pool, uint32_t index, size_t item_size) {
+    return (PoolSlot *)((char *)pool->items + index * item_size);
 }
 
 void *pool_fit_array(Heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
@@ -20,7 +20,7 @@ void *pool_fit_array(Heap *heap, void *items, uint32_t *capacity, size_t wanted,
 uint32_t pool_take(Pool *pool, Heap *heap, size_t item_size) {
     uint32_t index = pool->first_free, generation = 1;
     if (pool->count < pool->limit) {
-        const Slot *freed = slot_at(pool, index, item_size);
+        const PoolSlot *freed = slot_at(pool, index, item_size);
         pool->first_free = freed->next_free;
         generation = freed->generation + 1;
     } else {
@@ -31,13 +31,13 @@ uint32_t pool_take(Pool *pool, Heap *heap, size_t item_size) {
         index = pool->limit++;
     }
     pool->count++;
-    Slot *slot = memset(slot_at(pool, index, item_size), 0, item_size);
+    PoolSlot *slot = memset(slot_at(pool, index, item_size), 0, item_size);
     slot->generation = generation;
     return index;
 }
 
 void pool_release(Pool *pool, uint32_t index, size_t item_size) {
-    Slot *slot = slot_at(pool, index, item_size);
+    PoolSlot *slot = slot_at(pool, index, item_size);
     slot->generation++;
     slot->next_free = pool->first_free;
     pool->first_free = index;
@@ -46,6 +46,6 @@ void pool_release(Pool *pool, uint32_t index, size_t item_size) {
 
 uint32_t pool_generation(const Pool *pool, uint32_t index, size_t item_size) {
     if (index >= pool->limit) return 0;
-    const Slot *slot = slot_at(pool, index, item_size);
+    const PoolSlot *slot = slot_at(pool, index, item_size);
     return slot_in_use(slot) ? slot->generation : 0;
 }

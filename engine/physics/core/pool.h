@@ -1,16 +1,16 @@
 // A growing array in the heap whose items keep their index, and are reused once freed. Each item
-// begins with a Slot. Zero is an empty pool.
+// begins with a PoolSlot. Zero is an empty pool.
 #pragma once
 
 #include "base/heap.h"
 
 enum { NO_INDEX = 0x7FFFFFFF };
 
-typedef struct Slot {
+typedef struct PoolSlot {
     uint64_t serial;
     uint32_t generation; // odd while in use
     uint32_t next_free;
-} Slot;
+} PoolSlot;
 
 typedef struct Pool {
     void *items;
@@ -30,6 +30,6 @@ uint32_t pool_generation(const Pool *pool, uint32_t index, size_t item_size);
 // Returns the array, or NULL, with nothing changed, if the heap refuses.
 void *pool_fit_array(Heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 
-static inline bool slot_in_use(const Slot *slot) {
+static inline bool slot_in_use(const PoolSlot *slot) {
     return slot->generation & 1;
 }

@@ -19,8 +19,8 @@ LANE_INLINE Wide gain_of(Narrow solved, Wide first) {
 // Any change of velocity beyond what free fall could make comes at the start: spread over the
 // step, it would go on after a bounce and add to it. Returns the errors.
 LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track *const *old,
-                             Track *const *tracks, const Node *const *nodes,
-                             const Motion *const *motions) {
+                             Track *const *tracks, const SolverBody *const *nodes,
+                             const Displacement *const *motions) {
     Wide dt = wide_of(step->dt), inverse_dt = wide_of(step->inverse_dt);
     WidePair first = WIDE_GATHER(bodies, velocity), size = WIDE_GATHER(bodies, radius);
     WidePair fall = WIDE_GATHER(old, acceleration);
@@ -51,8 +51,8 @@ LANE_INLINE Wide drive_lanes(const Step *step, Body *const *bodies, const Track 
     return wide_abs(error.x) + wide_abs(error.y);
 }
 
-static uint64_t drive(const Step *step, const uint32_t *members, const Node *nodes,
-                      const Motion *motions, uint32_t count, double *errors) {
+static uint64_t drive(const Step *step, const uint32_t *members, const SolverBody *nodes,
+                      const Displacement *motions, uint32_t count, double *errors) {
     Body *all = step->world->bodies, spare = {.radius = 1};
     Track *all_tracks = step->tracks, spare_track;
     uint64_t astray = 0;
@@ -60,8 +60,8 @@ static uint64_t drive(const Step *step, const uint32_t *members, const Node *nod
         Body *bodies[WIDE_WIDTH];
         Track *tracks[WIDE_WIDTH];
         const Track *old[WIDE_WIDTH];
-        const Node *solved[WIDE_WIDTH];
-        const Motion *moved[WIDE_WIDTH];
+        const SolverBody *solved[WIDE_WIDTH];
+        const Displacement *moved[WIDE_WIDTH];
         FOR_WIDE(lane) {
             size_t node = first + lane < count ? first + lane : first, index = members[node];
             bool driven = first + lane < count &&

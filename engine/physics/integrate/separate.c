@@ -37,8 +37,9 @@ static void report_pair(Step *step, const Overlap *overlap) {
     if (distance > a->radius + b->radius + TOUCH_GAP * lesser(a->radius, b->radius)) return;
     Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
     double speed = greater(vec2_dot(vec2_sub(b->velocity, a->velocity), normal), 0);
-    step_meet(step, (Meeting){overlap->a, overlap->b, step->dt, step->dt,
-                              vec2_add_scaled(a->position, normal, -a->radius), normal, speed});
+    step_add_contact_event(step, (ContactEvent){overlap->a, overlap->b, step->dt, step->dt,
+                                                vec2_add_scaled(a->position, normal, -a->radius),
+                                                normal, speed});
 }
 
 static void report_walls(Step *step, uint32_t index) {
@@ -48,9 +49,10 @@ static void report_walls(Step *step, uint32_t index) {
     size_t count =
         faces_near(step->world, index, body->position, 0, TOUCH_GAP * body->radius, faces);
     for (const Face *face = faces; face < faces + count; face++)
-        step_meet(step,
-                  (Meeting){index, PARTY_WALL | face->wall, step->dt, step->dt, face->point,
-                            face->normal, greater(-vec2_dot(body->velocity, face->normal), 0)});
+        step_add_contact_event(step,
+                               (ContactEvent){index, COLLIDER_WALL | face->wall, step->dt, step->dt,
+                                              face->point, face->normal,
+                                              greater(-vec2_dot(body->velocity, face->normal), 0)});
 }
 
 // True if they overlapped.

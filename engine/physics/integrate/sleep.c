@@ -2,12 +2,12 @@
 #include "physics/solver/solver.h"
 #include "physics/world/faces.h"
 
-static bool has_changed(const World *world, uint32_t party) {
-    if (party_is_wall(party)) {
-        const Wall *wall = world_wall(world, party_wall_index(party));
+static bool has_changed(const World *world, uint32_t collider) {
+    if (collider_is_wall(collider)) {
+        const Wall *wall = world_wall(world, collider_wall_index(collider));
         return wall->changed || wall_is_moving(wall);
     }
-    const Body *body = &world->bodies[party];
+    const Body *body = &world->bodies[collider];
     return !(body->flags & BODY_ALIVE) || (body->flags & BODY_CHANGED) ||
            ((body->flags & BODY_FIXED) && body_is_moving(body));
 }
@@ -18,12 +18,13 @@ static void wake_if_changed(World *world, uint32_t index, uint32_t support) {
 }
 
 static void wake_the_supported(World *world) {
-    for (uint32_t i = 0; i < world->wall_loads.count; i++)
-        wake_if_changed(world, world->wall_loads.items[i].body, world->wall_loads.items[i].other);
+    for (uint32_t i = 0; i < world->wall_warm_starts.count; i++)
+        wake_if_changed(world, world->wall_warm_starts.items[i].body,
+                        world->wall_warm_starts.items[i].other);
     if (!world->supports_changed && !(world->flags_in_use & BODY_FIXED)) return;
-    for (uint32_t i = 0; i < world->pair_loads.count; i++) {
-        const Load *load = &world->pair_loads.items[i];
-        if (!load_is_borne(load)) continue;
+    for (uint32_t i = 0; i < world->pair_warm_starts.count; i++) {
+        const WarmStart *load = &world->pair_warm_starts.items[i];
+        if (!warm_start_was_pushed(load)) continue;
         wake_if_changed(world, load->body, load->other);
         wake_if_changed(world, load->other, load->body);
     }
@@ -66,7 +67,7 @@ static void disturb_near_walls(Step *step) {
     uint32_t wanted = BODY_ASLEEP | BODY_FIXED;
     for (uint32_t index = 0; index < world->walls.limit; index++) {
         const Wall *wall = world_wall(world, index);
-        if (!slot_in_use(&wall->slot) || !has_changed(world, PARTY_WALL | index)) continue;
+        if (!slot_in_use(&wall->slot) || !has_changed(world, COLLIDER_WALL | index)) continue;
         if (wall->changed) wanted = BODY_SOLID;
         for (uint32_t piece = 0; piece < piece_count(wall); piece++)
             box = box_union(box, piece_box(wall, piece, step->dt));

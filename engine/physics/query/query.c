@@ -22,7 +22,7 @@ static Query query_begin(const World *world, Vec2 centre, double radius,
                          const QueryFilter *filter) {
     workspace_of(world)->found.count = 0;
     return (Query){
-        world, filter, centre, .radius = radius, .best.party = NO_INDEX, .best_score = NEVER};
+        world, filter, centre, .radius = radius, .best.collider = NO_INDEX, .best_score = NEVER};
 }
 
 static Probe box_probe(Query *query, Visitor *visit) {
@@ -35,9 +35,9 @@ static void search_walls(const World *world, Probe *probe) {
     workspace_search_walls(world, probe);
 }
 
-static bool accepts(const Query *query, uint32_t party) {
+static bool accepts(const Query *query, uint32_t collider) {
     const QueryFilter *filter = query->filter;
-    return !filter || filter->accept(filter->context, world_thing(query->world, party));
+    return !filter || filter->accept(filter->context, world_collider(query->world, collider));
 }
 
 static int compare_found(const void *first, const void *second) {
@@ -46,27 +46,27 @@ static int compare_found(const void *first, const void *second) {
     return (a->piece > b->piece) - (a->piece < b->piece);
 }
 
-static Found found_of(const World *world, uint32_t party, uint32_t piece) {
-    return (Found){world_serial(world, party), party, piece};
+static Found found_of(const World *world, uint32_t collider, uint32_t piece) {
+    return (Found){world_serial(world, collider), collider, piece};
 }
 
-static bool is_older_than_best(const Query *query, uint32_t party, uint32_t piece) {
-    Found found = found_of(query->world, party, piece);
-    Found best = found_of(query->world, query->best.party, query->best.piece);
+static bool is_older_than_best(const Query *query, uint32_t collider, uint32_t piece) {
+    Found found = found_of(query->world, collider, piece);
+    Found best = found_of(query->world, query->best.collider, query->best.piece);
     return compare_found(&found, &best) <= 0;
 }
 
 // Keeps the lowest score, and of equals the oldest.
-static void offer(Query *query, uint32_t party, uint32_t piece, double score) {
+static void offer(Query *query, uint32_t collider, uint32_t piece, double score) {
     if (score > query->best_score || score == NEVER) return;
-    if (score == query->best_score && !is_older_than_best(query, party, piece)) return;
-    if (!accepts(query, party)) return;
-    query->best = (Found){.party = party, .piece = piece};
+    if (score == query->best_score && !is_older_than_best(query, collider, piece)) return;
+    if (!accepts(query, collider)) return;
+    query->best = (Found){.collider = collider, .piece = piece};
     query->best_score = score;
 }
 
-static void collect(const Query *query, uint32_t party, uint32_t piece) {
-    *ARRAY_PUSH(query->world->workspace->found) = found_of(query->world, party, piece);
+static void collect(const Query *query, uint32_t collider, uint32_t piece) {
+    *ARRAY_PUSH(query->world->workspace->found) = found_of(query->world, collider, piece);
 }
 
 static void sort_found(Workspace *workspace) {
@@ -104,7 +104,7 @@ BodyId query_at(const World *world, Vec2 point, const QueryFilter *filter) {
     Query query = query_begin(world, point, 0, filter);
     Probe probe = box_probe(&query, visit_at);
     workspace_search_bodies(world, &probe);
-    return body_at_index(world, query.best.party);
+    return body_at_index(world, query.best.collider);
 }
 
 // A crowd's neighbours lie far apart in memory, so all are sent for before any is read.
@@ -113,13 +113,13 @@ static void visit_within(Probe *probe, uint32_t index, uint32_t part) {
     __builtin_prefetch(&world->bodies[index].position);
     __builtin_prefetch(&world->bodies[index].radius);
     __builtin_prefetch(world_detail(world, index));
-    *ARRAY_PUSH(world->workspace->found) = (Found){.party = index, .piece = part};
+    *ARRAY_PUSH(world->workspace->found) = (Found){.collider = index, .piece = part};
 }
 
 static void keep_within(const Query *query, Workspace *workspace) {
     size_t kept = 0;
     for (size_t i = 0; i < workspace->found.count; i++) {
-        uint32_t index = workspace->found.items[i].party;
+        uint32_t index = workspace->found.items[i].collider;
         workspace->found.items[kept] =
             (Found){world_detail(query->world, index)->slot.serial, index};
         kept += overlaps_body(query, index) && accepts(query, index);
@@ -138,7 +138,7 @@ const BodyId *query_within(const World *world, Vec2 centre, double radius,
     *count = workspace->found.count;
     ARRAY_RESERVE(workspace->found_bodies, *count);
     for (size_t i = 0; i < *count; i++) {
-        uint32_t index = workspace->found.items[i].party;
+        uint32_t index = workspace->found.items[i].collider;
         workspace->found_bodies.items[i] =
             (BodyId){index, world_detail(world, index)->slot.generation};
     }
@@ -159,20 +159,21 @@ BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter) 
     probe.shape = PROBE_POINT;
     probe.limit = NEVER;
     workspace_search_bodies(world, &probe);
-    return body_at_index(world, query.best.party);
+    return body_at_index(world, query.best.collider);
 }
 
 static void visit_wall_at(Probe *probe, uint32_t wall, uint32_t piece) {
     Query *query = probe->context;
     double distance = piece_face(query->world, wall, piece, query->centre, 0).distance;
-    if (distance < query->radius) offer(query, PARTY_WALL | wall, piece, fabs(distance));
+    if (distance < query->radius) offer(query, COLLIDER_WALL | wall, piece, fabs(distance));
 }
 
 WallId query_wall_at(const World *world, Vec2 centre, double radius) {
     Query query = query_begin(world, centre, radius, NULL);
     Probe probe = box_probe(&query, visit_wall_at);
     search_walls(world, &probe);
-    return query.best.party == NO_INDEX ? (WallId){0} : world_thing(world, query.best.party).wall;
+    return query.best.collider == NO_INDEX ? (WallId){0}
+                                           : world_collider(world, query.best.collider).wall;
 }
 
 static void stop_at_body(Probe *probe, uint32_t index, uint32_t part) {
@@ -184,7 +185,7 @@ static void stop_at_body(Probe *probe, uint32_t index, uint32_t part) {
 static void stop_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
     const Query *query = probe->context;
     if (piece_face(query->world, wall, piece, query->centre, 0).distance < query->radius &&
-        accepts(query, PARTY_WALL | wall))
+        accepts(query, COLLIDER_WALL | wall))
         probe->limit = -NEVER;
 }
 
@@ -223,7 +224,7 @@ static void cast_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
     Approach approach = {wall, piece, {query->centre, query->motion}, 0, 1, query->radius, true};
     double fraction = piece_time_to_reach(query->world, &approach);
     if (fraction <= 1 && !face_at_hit(query, wall, piece, fraction).open)
-        offer(query, PARTY_WALL | wall, piece, fraction);
+        offer(query, COLLIDER_WALL | wall, piece, fraction);
     probe->limit = lesser(probe->limit, query->best_score + 1e-6);
 }
 
@@ -235,18 +236,18 @@ bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const Que
     search_walls(world, &probe);
     probe.visit = cast_at_body;
     workspace_search_bodies(world, &probe);
-    uint32_t party = query.best.party;
-    if (party == NO_INDEX) return false;
+    uint32_t collider = query.best.collider;
+    if (collider == NO_INDEX) return false;
 
-    hit->other = world_thing(world, party);
+    hit->other = world_collider(world, collider);
     hit->distance = query.best_score * vec2_length(query.motion);
-    if (party_is_wall(party)) {
+    if (collider_is_wall(collider)) {
         Face face =
-            face_at_hit(&query, party_wall_index(party), query.best.piece, query.best_score);
+            face_at_hit(&query, collider_wall_index(collider), query.best.piece, query.best_score);
         hit->point = face.point;
         hit->normal = face.normal;
     } else {
-        const Body *body = &world->bodies[party];
+        const Body *body = &world->bodies[collider];
         Vec2 centre = vec2_add_scaled(from, query.motion, query.best_score);
         hit->normal = vec2_normalized(vec2_sub(centre, body->position));
         hit->point = vec2_add_scaled(body->position, hit->normal, body->radius);
@@ -271,7 +272,7 @@ static void visit_sensed_wall(Probe *probe, uint32_t wall, uint32_t piece) {
     double radius = world->bodies[query->asker].radius;
     if (rules_meets_wall(world, query->asker, world_wall(world, wall)) &&
         piece_face(world, wall, piece, query->centre, 0).distance < radius)
-        collect(query, PARTY_WALL | wall, piece);
+        collect(query, COLLIDER_WALL | wall, piece);
 }
 
 static void collect_touching_walls(Query *query, const Body *body) {
@@ -284,21 +285,22 @@ static void collect_touching_walls(Query *query, const Body *body) {
         size_t count = faces_near(query->world, query->asker, body->position, 0,
                                   PARTING_GAP * body->radius, faces);
         for (size_t i = 0; i < count; i++)
-            collect(query, PARTY_WALL | faces[i].wall, faces[i].piece);
+            collect(query, COLLIDER_WALL | faces[i].wall, faces[i].piece);
     }
 }
 
 static Contact describe_contact(const World *world, uint32_t index, const Found *found) {
     const Body *body = &world->bodies[index];
-    Thing thing = world_thing(world, found->party);
-    if (party_is_wall(found->party)) {
+    Collider thing = world_collider(world, found->collider);
+    if (collider_is_wall(found->collider)) {
         Face face = piece_face(world, thing.wall.index, found->piece, body->position, 0);
         return (Contact){thing, face.point, face.normal, greater(body->radius - face.distance, 0)};
     }
-    const Body *other = &world->bodies[found->party];
+    const Body *other = &world->bodies[found->collider];
     Vec2 offset = vec2_sub(body->position, other->position);
     double distance = vec2_length(offset), depth = body->radius + other->radius - distance;
-    Vec2 normal = distance > 0 ? vec2_normalized(offset) : (Vec2){index < found->party ? -1 : 1, 0};
+    Vec2 normal =
+        distance > 0 ? vec2_normalized(offset) : (Vec2){index < found->collider ? -1 : 1, 0};
     Vec2 point = vec2_add_scaled(other->position, normal, other->radius - depth / 2);
     return (Contact){thing, point, normal, greater(depth, 0)};
 }

@@ -2,7 +2,7 @@
 // so are left to the sweep.
 
 #include "physics/broadphase/neighbours.h"
-#include "physics/solver/loads.h"
+#include "physics/solver/warm_start.h"
 
 // Waking one group can bring it next to another. After this many searches, the sweep wakes the
 // rest.
@@ -106,16 +106,16 @@ static void enlist_near_bodies(Step *step) {
 }
 
 // The loads that have not been asked for yet. Pairs are asked for in order.
-typedef struct LoadCursor {
-    const Load *next, *end;
-} LoadCursor;
+typedef struct WarmStartCursor {
+    const WarmStart *next, *end;
+} WarmStartCursor;
 
-static inline const Load *last_load(LoadCursor *cursor, Pair pair) {
-    static const Load NONE;
+static inline const WarmStart *last_load(WarmStartCursor *cursor, Pair pair) {
+    static const WarmStart NONE;
     for (uint64_t wanted = pair_order(pair); cursor->next != cursor->end; cursor->next++) {
-        uint64_t order = load_order(cursor->next);
+        uint64_t order = warm_start_order(cursor->next);
         if (__builtin_expect(order < wanted, 0)) continue;
-        const Load *choices[2] = {&NONE, cursor->next};
+        const WarmStart *choices[2] = {&NONE, cursor->next};
         cursor->next += order == wanted;
         return choices[order == wanted];
     }
@@ -149,10 +149,10 @@ static bool admit(Step *step, Nearing *pair, double load, double pressure) {
 }
 
 // Measures it again. False if it is not for the solver.
-static bool choose_odd_pair(Step *step, Pair bodies, Load load, PairContact *chosen) {
+static bool choose_odd_pair(Step *step, Pair bodies, WarmStart load, PairContact *chosen) {
     Nearing pair;
     if (!measure(step, bodies, &pair)) return false;
-    if (pair.either & BODY_NEW) load = (Load){0};
+    if (pair.either & BODY_NEW) load = (WarmStart){0};
     if (!admit(step, &pair, load.normal, load.normal + RESTING_PRESSURE * step->gravity))
         return false;
     *chosen =
@@ -162,8 +162,8 @@ static bool choose_odd_pair(Step *step, Pair bodies, Load load, PairContact *cho
 }
 
 // The kernel's numbers do for a plain contact.
-static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pair,
-                                     const Load *load, PairContact *chosen) {
+static inline void choose_plain_pair(const NarrowPhaseRun *run, size_t i, const Pair *pair,
+                                     const WarmStart *load, PairContact *chosen) {
     memcpy(&chosen->a, pair, sizeof *pair);
     chosen->nx = run->nx[i];
     chosen->ny = run->ny[i];
@@ -173,10 +173,11 @@ static inline void choose_plain_pair(const Gauged *run, size_t i, const Pair *pa
 
 // The quick way for a run, while every pair is a plain contact, as it was in the last step. Returns
 // the bits of the rest.
-static uint64_t choose_plain_pairs(const Gauged *run, const Pair *items, LoadCursor *cursor,
-                                   PairContact **end) {
-    if (cursor->next == cursor->end || cursor->end - cursor->next < GAUGED_PAIRS) return run->near;
-    const Load *next = cursor->next;
+static uint64_t choose_plain_pairs(const NarrowPhaseRun *run, const Pair *items,
+                                   WarmStartCursor *cursor, PairContact **end) {
+    if (cursor->next == cursor->end || cursor->end - cursor->next < NARROW_PHASE_PAIRS)
+        return run->near;
+    const WarmStart *next = cursor->next;
     PairContact *chosen = *end;
     uint64_t bits = run->near, doubtful = run->odd | run->quick, overlapping = ~run->apart;
     for (; bits; bits &= bits - 1) {
@@ -195,19 +196,20 @@ static void choose_pairs(Solver *solver, const Pairs *pairs) {
     Step *step = solver->step;
     SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count + 1);
     PairContact *chosen = solver->pairs.items;
-    const Loads *loads = &step->world->pair_loads;
-    LoadCursor cursor = {loads->items, loads->count ? loads->items + loads->count : loads->items};
+    const WarmStarts *loads = &step->world->pair_warm_starts;
+    WarmStartCursor cursor = {loads->items,
+                              loads->count ? loads->items + loads->count : loads->items};
     double resting = RESTING_PRESSURE * step->gravity, most_bounce = step->world->most_bounce;
-    for (size_t first = 0; first < pairs->count; first += GAUGED_PAIRS) {
+    for (size_t first = 0; first < pairs->count; first += NARROW_PHASE_PAIRS) {
         const Pair *items = pairs->items + first;
         size_t left = pairs->count - first;
-        Gauged run;
-        step->workspace->kernels->gauge(step, items,
-                                        left < GAUGED_PAIRS ? (uint32_t)left : GAUGED_PAIRS, &run);
+        NarrowPhaseRun run;
+        step->workspace->kernels->narrow_phase(
+            step, items, left < NARROW_PHASE_PAIRS ? (uint32_t)left : NARROW_PHASE_PAIRS, &run);
         for (; (run.near = choose_plain_pairs(&run, items, &cursor, &chosen));
              run.near &= run.near - 1) {
             size_t i = (size_t)__builtin_ctzll(run.near);
-            const Load *load = last_load(&cursor, items[i]);
+            const WarmStart *load = last_load(&cursor, items[i]);
             if ((run.odd >> i & 1) || !(load->normal > 0 || (run.apart >> i & 1)) ||
                 most_bounce * run.speed[i] > (load->normal + resting) * step->dt)
                 chosen += choose_odd_pair(step, items[i], *load, chosen);
@@ -272,9 +274,9 @@ static void report_pairs(Solver *solver, const Vec2 *velocities) {
         double time = time_of_touch(step, pair->gap, speed);
         Vec2 centre = vec2_add_scaled(first->position, velocities[pair->a], time);
         double mass = 1 / (step_inverse_mass(world, pair->a) + step_inverse_mass(world, pair->b));
-        step_meet(step, (Meeting){pair->a, pair->b, time, time,
-                                  vec2_add_scaled(centre, normal, -first->radius), normal,
-                                  greater(speed, 0), pair->total * mass});
+        step_add_contact_event(step, (ContactEvent){pair->a, pair->b, time, time,
+                                                    vec2_add_scaled(centre, normal, -first->radius),
+                                                    normal, greater(speed, 0), pair->total * mass});
     }
 }
 
@@ -285,10 +287,11 @@ static void report_walls(Solver *solver) {
         if (wall->total == 0 && wall->first_gap > TOUCH_GAP * world->bodies[wall->body].radius)
             continue;
         double time = time_of_touch(solver->step, wall->first_gap, wall->speed);
-        step_meet(solver->step,
-                  (Meeting){wall->body, PARTY_WALL | wall->face.wall, time, time, wall->face.point,
-                            wall->face.normal, greater(wall->speed, 0),
-                            wall->total * world_detail(world, wall->body)->mass});
+        step_add_contact_event(solver->step,
+                               (ContactEvent){wall->body, COLLIDER_WALL | wall->face.wall, time,
+                                              time, wall->face.point, wall->face.normal,
+                                              greater(wall->speed, 0),
+                                              wall->total * world_detail(world, wall->body)->mass});
     }
 }
 
@@ -336,5 +339,5 @@ bool contacts_solve(Step *step) {
         step_time_phase(step, PHASE_CONTACTS);
         solve(&solver);
     }
-    return loads_store(&solver) || step_refuse_memory(step);
+    return warm_starts_store(&solver) || step_refuse_memory(step);
 }

@@ -18,7 +18,7 @@ LANE_INLINE Wide times_to_reach(WidePair position, WidePair velocity, Wide dista
 
 enum { PREDICTED_AT_ONCE = 64 };
 
-static Predicted predict(const Step *step, Pair *pairs, size_t count, Event *events) {
+static Predicted predict(const Step *step, Pair *pairs, size_t count, SweepEvent *events) {
     const Body *bodies = step->world->bodies;
     double dt = step->dt, times[PREDICTED_AT_ONCE];
     Predicted predicted = {0, 0};
@@ -43,7 +43,7 @@ static Predicted predict(const Step *step, Pair *pairs, size_t count, Event *eve
                 pairs[predicted.pairs++] = pair;
                 continue;
             }
-            events[predicted.events] = (Event){times[i], pair.a, pair.b, 0, 0, EVENT_IMPACT};
+            events[predicted.events] = (SweepEvent){times[i], pair.a, pair.b, 0, 0, EVENT_IMPACT};
             predicted.events += times[i] < dt;
         }
     }
@@ -73,7 +73,7 @@ LANE_INLINE void store_narrowed(float *to, Wide wide) {
     memcpy(to, &narrow, sizeof narrow);
 }
 
-static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *run) {
+static void narrow_phase(const Step *step, const Pair *pairs, uint32_t count, NarrowPhaseRun *run) {
     const Body *bodies = step->world->bodies;
     Wide dt = wide_of(step->dt), most_bounce = wide_of(step->world->most_bounce);
     Wide dying = wide_of(RESTING_PRESSURE * step->gravity * step->dt);
@@ -116,7 +116,7 @@ static void gauge(const Step *step, const Pair *pairs, uint32_t count, Gauged *r
                                      ((wide_dot(motion, motion) > margin * margin) & (gap > 0))))
                       << first;
     }
-    run->near = (near | unmeasured) & UINT64_MAX >> (GAUGED_PAIRS - count);
+    run->near = (near | unmeasured) & UINT64_MAX >> (NARROW_PHASE_PAIRS - count);
     run->apart = apart;
     run->quick = quick;
     run->odd = odd | unmeasured;

@@ -9,8 +9,8 @@
 
 enum { BATCHES_PER_TASK = 1024, DRIVEN_AT_ONCE = 64 };
 
-static Node node_moving_at(Vec2 velocity, double rim) {
-    return (Node){(float)velocity.x, (float)velocity.y, (float)rim};
+static SolverBody node_moving_at(Vec2 velocity, double rim) {
+    return (SolverBody){(float)velocity.x, (float)velocity.y, (float)rim};
 }
 
 uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim) {
@@ -28,8 +28,9 @@ static void run_part_of_pass(void *context, uint32_t task) {
     const Pass *pass = context;
     uint32_t first = (uint32_t)((uint64_t)pass->count * task / pass->tasks);
     uint32_t end = (uint32_t)((uint64_t)pass->count * (task + 1) / pass->tasks);
-    Seats seats = seats_after(pass->solver->seats, (size_t)(pass->first + first) * KERNEL_BATCH);
-    pass->kernel(&seats, pass->solver->batches + pass->first + first, end - first,
+    BatchSlots slots =
+        slots_after(pass->solver->slots, (size_t)(pass->first + first) * KERNEL_BATCH);
+    pass->kernel(&slots, pass->solver->batches + pass->first + first, end - first,
                  &pass->solver->system);
 }
 
@@ -49,7 +50,7 @@ static void run_pass(const Solver *solver, SolverKernel *kernel) {
 // What gravity and the impulses did to a node in one substep is the warm start of the next, so no
 // pass over the contacts is needed for it. `before` is each node's velocity as the last began.
 static void warm_start(Solver *solver, Quad *before) {
-    Node *nodes = solver->nodes;
+    SolverBody *nodes = solver->nodes;
     for (uint32_t i = 0, count = solver->member_count; i < count; i++) {
         Quad *velocity = (Quad *)&nodes[i], now = *velocity;
         *velocity = now + (now - before[i]);
@@ -60,8 +61,8 @@ static void warm_start(Solver *solver, Quad *before) {
 }
 
 static void move_nodes(const Solver *solver) {
-    const Node *restrict nodes = solver->nodes;
-    Motion *restrict motions = solver->motions;
+    const SolverBody *restrict nodes = solver->nodes;
+    Displacement *restrict motions = solver->motions;
     float h = solver->h;
     for (size_t i = 0, count = solver->node_count; i < count; i++) {
         motions[i].dx += nodes[i].vx * h;
@@ -117,7 +118,7 @@ static void finish(Solver *solver) {
     Finder finder = grid_finder(&step->grid, step->scratch, 1 + NEIGHBOUR_MARGIN / 2);
     for (uint32_t first = 0; first < solver->member_count; first += DRIVEN_AT_ONCE) {
         const uint32_t *members = solver->members + first;
-        const Node *nodes = solver->nodes + first;
+        const SolverBody *nodes = solver->nodes + first;
         uint32_t left = solver->member_count - first,
                  count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
         double errors[DRIVEN_AT_ONCE];
@@ -136,15 +137,15 @@ void solver_run(Solver *solver) {
     uint32_t members = solver->member_count;
     size_t most_nodes = members + 1 + 2 * (size_t)world->joints.count;
     if (world->flags_in_use & BODY_FIXED) most_nodes += solver->pairs.count;
-    solver->nodes = SCRATCH_ARRAY(step->scratch, Node, most_nodes);
+    solver->nodes = SCRATCH_ARRAY(step->scratch, SolverBody, most_nodes);
     solver->node_count = members;
     Quad *before = SCRATCH_ARRAY(step->scratch, Quad, members);
     Material *materials = solver->materials = SCRATCH_ARRAY(step->scratch, Material, most_nodes);
-    seats_assign(solver);
+    colouring_assign_slots(solver);
     const Body *bodies = world->bodies;
     const Track *tracks = step->tracks;
     const BodyDetail *details = world_detail(world, 0);
-    Node *nodes = solver->nodes;
+    SolverBody *nodes = solver->nodes;
     for (size_t i = 0; i < members; i++) {
         size_t index = solver->members[i];
         const Body *body = &bodies[index];
@@ -155,7 +156,7 @@ void solver_run(Solver *solver) {
             quad_of_duos(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h, (Duo){0, 0});
         materials[i] = solver_material(body, &details[index]);
     }
-    solver->motions = SCRATCH_ZEROED(step->scratch, Motion,
+    solver->motions = SCRATCH_ZEROED(step->scratch, Displacement,
                                      solver->node_count + 1 + 2 * (size_t)world->joints.count);
     float h = solver->h, damping = 2 * CONTACT_DAMPING + CONTACT_STIFFNESS;
     solver->system = (ContactSystem){solver->nodes,

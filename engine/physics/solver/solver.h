@@ -43,12 +43,12 @@ typedef struct Solver {
     // fixed, one for each use, so that no two threads write to one.
     uint32_t *members, member_count;
     uint32_t *node_of; // by index
-    Node *nodes;
-    Motion *motions;
+    SolverBody *nodes;
+    Displacement *motions;
     Material *materials; // by node
     uint32_t node_count;
     ContactSystem system;
-    Seats seats;
+    BatchSlots slots;
     ContactBatch *batches;
     uint32_t *colour_starts, colour_count; // no two batches of a colour share a node
 } Solver;
@@ -66,8 +66,8 @@ static inline Material solver_material(const Body *body, const BodyDetail *detai
 void solver_run(Solver *solver);
 uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim);
 
-// solver_seats.c: gives each pair its nodes, and a lane of a batch.
-void seats_assign(Solver *solver);
+// colouring.c: gives each pair its nodes, and a lane of a batch.
+void colouring_assign_slots(Solver *solver);
 
 // solver_walls.c and solver_joints.c. `prepare` adds the first warm start to the nodes. `push` and
 // `relax` are as in kernels.h, and `time` is that at the end of the substep.
@@ -80,8 +80,8 @@ void walls_prepare(Solver *solver);
 void walls_push(Solver *solver);
 void walls_relax(Solver *solver, double time);
 void walls_warm(Solver *solver);
-// What names the contact in a Load.
-uint32_t walls_load_party(const WallContact *contact);
+// What names the contact in a WarmStart.
+uint32_t walls_warm_start_key(const WallContact *contact);
 
 void joints_prepare(Solver *solver);
 void joints_push(Solver *solver);

@@ -90,10 +90,11 @@ static inline double step_inverse_mass(const World *world, uint32_t index) {
 }
 
 // Notes a touch that does not bounce, if it is reported and is not open already.
-void step_meet(Step *step, Meeting meeting);
+void step_add_contact_event(Step *step, ContactEvent meeting);
 
-static inline bool step_has_too_many_meetings(const Step *step) {
-    return step->workspace->meetings.count > 1000 * 1000 + 4 * (size_t)step->world->details.count;
+static inline bool step_has_too_many_contact_events(const Step *step) {
+    return step->workspace->contact_events.count >
+           1000 * 1000 + 4 * (size_t)step->world->details.count;
 }
 // Sets the failure for a step that would take too long or report too much, and returns false.
 bool step_refuse_crowd(Step *step);

@@ -4,7 +4,7 @@
 
 #include "base/simd/lane.h"
 #include "physics/step/step.h"
-#include "physics/sweep/agenda.h"
+#include "physics/sweep/event_queue.h"
 
 // Impacts can come without end, as when a heavy ball presses a light one to the floor. Each that
 // turns a body much adds 1 to its strain, and 1 - bounce to its loss. At a small loss the body is

@@ -16,39 +16,39 @@ static bool is_in_band(const Sweeper *band, uint32_t index) {
 }
 
 // Whether a band may look at the body: it is the band's, or no band's.
-static bool is_readable(const Sweeper *band, uint32_t party) {
-    return party_is_wall(party) || is_in_band(band, party) ||
-           band->step->grid.level_numbers[party] > 0;
+static bool is_readable(const Sweeper *band, uint32_t collider) {
+    return collider_is_wall(collider) || is_in_band(band, collider) ||
+           band->step->grid.level_numbers[collider] > 0;
 }
 
-static bool is_own(const Sweeper *band, uint32_t party) {
-    if (party_is_wall(party)) return true;
-    uint32_t slot = band->step->grid.slots[party], flags = band->world->bodies[party].flags;
+static bool is_own(const Sweeper *band, uint32_t collider) {
+    if (collider_is_wall(collider)) return true;
+    uint32_t slot = band->step->grid.slots[collider], flags = band->world->bodies[collider].flags;
     if (flags & BODY_FIXED) return true;
     return slot >= band->first_own && slot < band->end_own &&
            !(flags & (BODY_DEFERRED | BODY_ASLEEP));
 }
 
-static void defer(Sweeper *band, const Event *event) {
-    *SCRATCH_PUSH(band->agenda.scratch, band->deferred) = *event;
+static void defer(Sweeper *band, const SweepEvent *event) {
+    *SCRATCH_PUSH(band->queue.scratch, band->deferred) = *event;
     if (is_in_band(band, event->a)) band->world->bodies[event->a].flags |= BODY_DEFERRED;
-    if (!party_is_wall(event->b) && is_in_band(band, event->b))
+    if (!collider_is_wall(event->b) && is_in_band(band, event->b))
         band->world->bodies[event->b].flags |= BODY_DEFERRED;
 }
 
-static inline bool is_stale(const Sweeper *sweeper, const Event *event) {
+static inline bool is_stale(const Sweeper *sweeper, const SweepEvent *event) {
     bool stale = sweeper_track(sweeper, event->a)->impacts != event->impacts_a;
-    if (party_is_wall(event->b)) return stale;
+    if (collider_is_wall(event->b)) return stale;
     return stale | (sweeper_track(sweeper, event->b)->impacts != event->impacts_b);
 }
 
-static inline bool is_known_stale(const Sweeper *sweeper, const Event *event) {
+static inline bool is_known_stale(const Sweeper *sweeper, const SweepEvent *event) {
     if (is_band(sweeper) && !(is_readable(sweeper, event->a) && is_readable(sweeper, event->b)))
         return false;
     return is_stale(sweeper, event);
 }
 
-static inline bool is_for_another(const Sweeper *sweeper, const Event *event) {
+static inline bool is_for_another(const Sweeper *sweeper, const SweepEvent *event) {
     return is_band(sweeper) && !(is_readable(sweeper, event->a) && is_readable(sweeper, event->b) &&
                                  is_own(sweeper, event->a) && is_own(sweeper, event->b));
 }
@@ -61,11 +61,11 @@ static void predict_again(Sweeper *sweeper, uint32_t index, uint32_t skip) {
     if (grid_search(finder, index, skip, (float)(track->time * sweeper->step->inverse_dt)))
         predict_pairs(sweeper, finder->pairs.items, finder->pairs.count);
     else
-        defer(sweeper,
-              &(Event){track->time, index, index, track->impacts, track->impacts, EVENT_SEARCH});
+        defer(sweeper, &(SweepEvent){track->time, index, index, track->impacts, track->impacts,
+                                     EVENT_SEARCH});
 }
 
-static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
+static bool bounce_plainly(Sweeper *sweeper, const SweepEvent *event) {
     if (!event_is_pair_impact(event) || sweeper_is_over_budget(sweeper)) return false;
     const Step *step = sweeper->step;
     Body *bodies = sweeper->world->bodies;
@@ -105,8 +105,8 @@ static bool bounce_plainly(Sweeper *sweeper, const Event *event) {
     return true;
 }
 
-// `foresight` is NULL if none of its bounces is left.
-static void take_unforeseen(Sweeper *sweeper, const Event *event, Foresight *foresight) {
+// `batch` is NULL if none of its bounces is left.
+static void take_unforeseen(Sweeper *sweeper, const SweepEvent *event, SpeculativeBatch *batch) {
     const Step *step = sweeper->step;
     if (is_known_stale(sweeper, event)) return;
     if (is_for_another(sweeper, event)) {
@@ -121,41 +121,41 @@ static void take_unforeseen(Sweeper *sweeper, const Event *event, Foresight *for
     sweeper->finder.work += WORK_OF_AN_IMPACT;
     bool turned[2] = {true, true};
     if (!bounce_plainly(sweeper, event)) impact_resolve(sweeper, event, turned);
-    uint32_t parties[2] = {event->a, event->b};
+    uint32_t colliders[2] = {event->a, event->b};
     for (int side = 0; side < 2; side++) {
-        uint32_t index = parties[side];
+        uint32_t index = colliders[side];
         if (!turned[side]) continue;
-        if (foresight)
-            step->grid.kernels->spoil(&sweeper->finder, foresight, index,
+        if (batch)
+            step->grid.kernels->spoil(&sweeper->finder, batch, index,
                                       (float)(step->tracks[index].time * step->inverse_dt));
         if (!grid_is_in_the_clear(&step->grid, index) &&
             !(sweeper->world->bodies[index].flags & BODY_HALTED))
             predict_walls(sweeper, index);
-        predict_again(sweeper, index, parties[!side]);
+        predict_again(sweeper, index, colliders[!side]);
     }
     // Two that have just parted can meet again only if their paths curve differently.
-    if (!party_is_wall(event->b) && (turned[0] || turned[1]) &&
+    if (!collider_is_wall(event->b) && (turned[0] || turned[1]) &&
         !vec2_equal(step_acceleration(step, event->a), step_acceleration(step, event->b)))
         predict_pair(sweeper, event->a, event->b);
 }
 
 // Does what grid_update would.
-static inline void take_turn(const Grid *grid, float *reach, const Foresight *foresight,
+static inline void take_turn(const Grid *grid, float *reach, const SpeculativeBatch *batch,
                              size_t place, int side) {
-    size_t slot = foresight->slots[side][place], level = foresight->levels[side][place];
-    grid->x[slot] = foresight->x[side][place];
-    grid->y[slot] = foresight->y[side][place];
-    grid->dx[slot] = foresight->dx[side][place];
-    grid->dy[slot] = foresight->dy[side][place];
-    grid->radius[slot] = foresight->radius[side][place];
-    float wanted = foresight->reach[side][place];
+    size_t slot = batch->slots[side][place], level = batch->levels[side][place];
+    grid->x[slot] = batch->x[side][place];
+    grid->y[slot] = batch->y[side][place];
+    grid->dx[slot] = batch->dx[side][place];
+    grid->dy[slot] = batch->dy[side][place];
+    grid->radius[slot] = batch->radius[side][place];
+    float wanted = batch->reach[side][place];
     reach[level] = wanted > reach[level] ? wanted : reach[level];
 }
 
-// The progress through a bucket. Masks are as in Foresight.
+// The progress through a bucket. Masks are as in SpeculativeBatch.
 typedef struct Round {
     Sweeper *sweeper;
-    Foresight *foresight;
+    SpeculativeBatch *batch;
     uint64_t waiting; // not made yet, and free to be made in any order
     uint64_t made;
     uint32_t coming; // the next event of the next bucket to fetch
@@ -163,8 +163,8 @@ typedef struct Round {
 
 // Starts loading what an event will need, and returns the next in its bucket.
 static inline uint32_t fetch(const Sweeper *sweeper, uint32_t number) {
-    const Event *events = sweeper->agenda.events.items, *event = &events[number];
-    uint32_t a = event->a, b = party_is_wall(event->b) ? a : event->b, next = event->next;
+    const SweepEvent *events = sweeper->queue.events.items, *event = &events[number];
+    uint32_t a = event->a, b = collider_is_wall(event->b) ? a : event->b, next = event->next;
     __builtin_prefetch(&events[next == NO_INDEX ? number : next]);
     sweeper_fetch(sweeper, a);
     sweeper_fetch(sweeper, b);
@@ -173,7 +173,7 @@ static inline uint32_t fetch(const Sweeper *sweeper, uint32_t number) {
 
 static void make_bounces(Round *round, uint64_t bounces) {
     Sweeper *sweeper = round->sweeper;
-    const Foresight *foresight = round->foresight;
+    const SpeculativeBatch *batch = round->batch;
     const Grid grid = sweeper->step->grid;
     Body *bodies = sweeper->world->bodies;
     Track *tracks = sweeper->step->tracks;
@@ -186,10 +186,10 @@ static void make_bounces(Round *round, uint64_t bounces) {
         if (coming != NO_INDEX) coming = fetch(sweeper, coming);
 #pragma GCC unroll 2
         for (int side = 0; side < 2; side++) {
-            size_t index = foresight->bodies[side][place];
-            take_turn(&grid, reach, foresight, place, side);
-            bounce_make(&bodies[index], &tracks[index], &foresight->rebounds[side][place],
-                        foresight->times[place], foresight->impacts[side][place]);
+            size_t index = batch->bodies[side][place];
+            take_turn(&grid, reach, batch, place, side);
+            bounce_make(&bodies[index], &tracks[index], &batch->rebounds[side][place],
+                        batch->times[place], batch->impacts[side][place]);
         }
     }
     round->coming = coming;
@@ -201,16 +201,16 @@ static void make_bounces(Round *round, uint64_t bounces) {
 static void make_due(Round *round, uint64_t bounces) {
     for (bounces &= round->waiting, round->waiting &= ~bounces; bounces; bounces &= bounces - 1) {
         uint32_t place = (uint32_t)__builtin_ctzll(bounces);
-        agenda_make_due(&round->sweeper->agenda, round->foresight->numbers[place], place);
+        event_queue_make_due(&round->sweeper->queue, round->batch->numbers[place], place);
     }
 }
 
 // Makes the waiting bounces that come before a time.
 static void catch_up(Round *round, double time) {
     uint64_t earlier = 0, level = 0;
-    for (size_t first = 0; first < round->foresight->count; first += WIDE_WIDTH) {
+    for (size_t first = 0; first < round->batch->count; first += WIDE_WIDTH) {
         Wide times;
-        memcpy(&times, round->foresight->times + first, sizeof times);
+        memcpy(&times, round->batch->times + first, sizeof times);
         earlier |= (uint64_t)wide_bits((WideMask)(times < time)) << first;
         level |= (uint64_t)wide_bits((WideMask)(times == time)) << first;
     }
@@ -221,65 +221,64 @@ static void catch_up(Round *round, double time) {
 // A body that has been deferred takes its later bounces with it.
 static void spoil_deferred(Round *round) {
     const Body *bodies = round->sweeper->world->bodies;
-    Foresight *foresight = round->foresight;
-    for (uint32_t i = 0; i < foresight->count; i++)
-        if ((bodies[foresight->bodies[0][i]].flags | bodies[foresight->bodies[1][i]].flags) &
-            BODY_DEFERRED)
-            foresight->spoiled |= 1ULL << i;
+    SpeculativeBatch *batch = round->batch;
+    for (uint32_t i = 0; i < batch->count; i++)
+        if ((bodies[batch->bodies[0][i]].flags | bodies[batch->bodies[1][i]].flags) & BODY_DEFERRED)
+            batch->spoiled |= 1ULL << i;
 }
 
 static void take_due(Round *round) {
     Sweeper *sweeper = round->sweeper;
-    Foresight *foresight = round->foresight;
-    if (round->waiting) catch_up(round, agenda_next_time(&sweeper->agenda));
-    Event event = agenda_take(&sweeper->agenda);
-    if (sweeper_is_over_budget(sweeper)) foresight->spoiled = UINT64_MAX;
-    uint64_t sound = foresight_all(foresight) & ~(foresight->spoiled | round->made);
+    SpeculativeBatch *batch = round->batch;
+    if (round->waiting) catch_up(round, event_queue_next_time(&sweeper->queue));
+    SweepEvent event = event_queue_take(&sweeper->queue);
+    if (sweeper_is_over_budget(sweeper)) batch->spoiled = UINT64_MAX;
+    uint64_t sound = batch_all(batch) & ~(batch->spoiled | round->made);
     if (event.note != NO_INDEX && (sound >> event.note & 1)) {
         sweeper->now = event.time;
         make_bounces(round, 1ULL << event.note);
-        if (foresight->outside[0] >> event.note & 1) predict_walls(sweeper, event.a);
-        if (foresight->outside[1] >> event.note & 1) predict_walls(sweeper, event.b);
+        if (batch->outside[0] >> event.note & 1) predict_walls(sweeper, event.a);
+        if (batch->outside[1] >> event.note & 1) predict_walls(sweeper, event.b);
     } else {
         size_t deferred = sweeper->deferred.count;
-        take_unforeseen(sweeper, &event, sound ? foresight : NULL);
+        take_unforeseen(sweeper, &event, sound ? batch : NULL);
         if (sweeper->deferred.count > deferred) spoil_deferred(round);
     }
-    make_due(round, foresight->spoiled);
+    make_due(round, batch->spoiled);
 }
 
-static void take_bucket(Sweeper *sweeper, Foresight *foresight) {
-    Agenda *agenda = &sweeper->agenda;
-    Round round = {sweeper, foresight, foresight_all(foresight), 0, agenda_coming(agenda)};
-    for (uint32_t i = 0; i < foresight->other_count; i++)
-        agenda_make_due(agenda, foresight->others[i], NO_INDEX);
-    if (sweeper_is_over_budget(sweeper)) foresight->spoiled = UINT64_MAX;
+static void take_bucket(Sweeper *sweeper, SpeculativeBatch *batch) {
+    EventQueue *queue = &sweeper->queue;
+    Round round = {sweeper, batch, batch_all(batch), 0, event_queue_coming(queue)};
+    for (uint32_t i = 0; i < batch->other_count; i++)
+        event_queue_make_due(queue, batch->others[i], NO_INDEX);
+    if (sweeper_is_over_budget(sweeper)) batch->spoiled = UINT64_MAX;
     // One that may go on to meet a wall can set off more within the bucket.
-    make_due(&round, foresight->spoiled | foresight->outside[0] | foresight->outside[1]);
-    while (agenda->due.count > 0) take_due(&round);
+    make_due(&round, batch->spoiled | batch->outside[0] | batch->outside[1]);
+    while (queue->due.count > 0) take_due(&round);
     make_bounces(&round, round.waiting);
     while (round.coming != NO_INDEX) round.coming = fetch(sweeper, round.coming);
-    for (size_t i = 0; i < foresight->sequel_count; i++)
-        if (round.made >> foresight->sequels[i].note & 1)
-            agenda_add(agenda, &foresight->sequels[i]);
+    for (size_t i = 0; i < batch->follow_up_count; i++)
+        if (round.made >> batch->follow_ups[i].note & 1)
+            event_queue_add(queue, &batch->follow_ups[i]);
 }
 
 void events_take_all(Sweeper *sweeper) {
-    Agenda *agenda = &sweeper->agenda;
-    if (agenda->events.count == 0) return;
-    Foresight *foresight = SCRATCH_ZEROED(agenda->scratch, Foresight, 1);
-    agenda_open(agenda, sweeper->step->dt);
-    uint32_t numbers[FORESIGHT_BOUNCES], pause = 0;
-    for (uint32_t count; (count = agenda_open_bucket(agenda, numbers, FORESIGHT_BOUNCES)) > 0;) {
+    EventQueue *queue = &sweeper->queue;
+    if (queue->events.count == 0) return;
+    SpeculativeBatch *batch = SCRATCH_ZEROED(queue->scratch, SpeculativeBatch, 1);
+    event_queue_open(queue, sweeper->step->dt);
+    uint32_t numbers[SPECULATIVE_BOUNCES], pause = 0;
+    for (uint32_t count;
+         (count = event_queue_open_bucket(queue, numbers, SPECULATIVE_BOUNCES)) > 0;) {
         uint64_t barred = pause > 0 ? UINT64_MAX : 0;
         pause -= pause > 0;
         for (uint32_t i = 0; is_band(sweeper) && i < count; i++)
-            barred |= (uint64_t)is_for_another(sweeper, &agenda->events.items[numbers[i]]) << i;
-        sweeper->step->grid.kernels->foresee(sweeper->step, &sweeper->finder, agenda, numbers,
-                                             count, barred, foresight);
-        take_bucket(sweeper, foresight);
-        uint32_t spoiled =
-            (uint32_t)__builtin_popcountll(foresight->spoiled & foresight_all(foresight));
-        if (2 * spoiled > foresight->count) pause = PAUSE;
+            barred |= (uint64_t)is_for_another(sweeper, &queue->events.items[numbers[i]]) << i;
+        sweeper->step->grid.kernels->speculate(sweeper->step, &sweeper->finder, queue, numbers,
+                                               count, barred, batch);
+        take_bucket(sweeper, batch);
+        uint32_t spoiled = (uint32_t)__builtin_popcountll(batch->spoiled & batch_all(batch));
+        if (2 * spoiled > batch->count) pause = PAUSE;
     }
 }

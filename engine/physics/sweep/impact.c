@@ -44,7 +44,7 @@ Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uin
         faces_uncover(world, index, time, &face);
     const Wall *state = world_wall(world, face.wall);
     Impact impact = {index,
-                     PARTY_WALL | face.wall,
+                     COLLIDER_WALL | face.wall,
                      time,
                      path,
                      {face.point, piece_velocity(state, face.point, time)},
@@ -67,23 +67,23 @@ Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uin
 
 static void report(Sweeper *sweeper, const Impact *impact, double impulse, double until) {
     double radius = sweeper->world->bodies[impact->a].radius, start = sweeper->step->start;
-    *SCRATCH_PUSH(sweeper->agenda.scratch, sweeper->meetings) =
-        (Meeting){impact->a,
-                  impact->b,
-                  start + impact->time,
-                  start + until,
-                  vec2_add_scaled(impact->path_a.position, impact->normal, -radius),
-                  impact->normal,
-                  greater(-vec2_dot(impact->velocity, impact->normal), 0),
-                  impulse,
-                  impact->bounce > 0};
+    *SCRATCH_PUSH(sweeper->queue.scratch, sweeper->contact_events) =
+        (ContactEvent){impact->a,
+                       impact->b,
+                       start + impact->time,
+                       start + until,
+                       vec2_add_scaled(impact->path_a.position, impact->normal, -radius),
+                       impact->normal,
+                       greater(-vec2_dot(impact->velocity, impact->normal), 0),
+                       impulse,
+                       impact->bounce > 0};
 }
 
 // They part, if they do within the step, when a straight path would have crossed the other.
 static void sense(Sweeper *sweeper, Impact *impact) {
     const Body *bodies = sweeper->world->bodies;
     double reach =
-        bodies[impact->a].radius + (party_is_wall(impact->b) ? 0 : bodies[impact->b].radius);
+        bodies[impact->a].radius + (collider_is_wall(impact->b) ? 0 : bodies[impact->b].radius);
     double speed = -vec2_dot(impact->velocity, impact->normal),
            square = vec2_length2(impact->velocity);
     double crossing = speed > 0 && square > 0 ? 2 * reach * speed / square : 0;
@@ -114,19 +114,19 @@ static void wake(const Sweeper *sweeper, uint32_t index) {
 }
 
 // Its shares are inverse masses for now.
-static inline Side side_of(const Sweeper *sweeper, uint32_t party) {
+static inline Side side_of(const Sweeper *sweeper, uint32_t collider) {
     World *world = sweeper->world;
-    if (party_is_wall(party))
-        return (Side){.friction = world_wall(world, party_wall_index(party))->def.friction};
-    Body *body = &world->bodies[party];
-    if (body->flags & BODY_ASLEEP) wake(sweeper, party);
-    double inverse_mass = step_inverse_mass(world, party);
+    if (collider_is_wall(collider))
+        return (Side){.friction = world_wall(world, collider_wall_index(collider))->def.friction};
+    Body *body = &world->bodies[collider];
+    if (body->flags & BODY_ASLEEP) wake(sweeper, collider);
+    double inverse_mass = step_inverse_mass(world, collider);
     return (Side){body,
                   inverse_mass,
                   body->flags & BODY_HALTED ? 0 : inverse_mass,
                   body->flags & BODY_UPRIGHT ? 0 : 2,
                   body->spin * body->radius,
-                  world_detail(world, party)->friction};
+                  world_detail(world, collider)->friction};
 }
 
 // Returns the normal impulse, as a change of relative velocity.
@@ -219,10 +219,10 @@ static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const Side 
     return true;
 }
 
-void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]) {
+void impact_resolve(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
     Impact impact;
-    if (party_is_wall(event->b)) {
-        impact = impact_of_wall(sweeper, event->a, party_wall_index(event->b), event->impacts_b,
+    if (collider_is_wall(event->b)) {
+        impact = impact_of_wall(sweeper, event->a, collider_wall_index(event->b), event->impacts_b,
                                 event->time);
     } else {
         impact = impact_of_pair(sweeper, event->a, event->b, event->time, 0);

@@ -84,7 +84,7 @@ static void predict_first_events(void *context, uint32_t task) {
     const Sweep *sweep = context;
     Sweeper *sweeper = &sweep->sweepers[task];
     uint32_t first = sweep->boundary[task], end = sweep->boundary[task + 1];
-    SCRATCH_RESERVE(sweeper->agenda.scratch, sweeper->agenda.events, (end - first) / 2);
+    SCRATCH_RESERVE(sweeper->queue.scratch, sweeper->queue.events, (end - first) / 2);
     if (sweep->joins)
         join_slots(sweep, sweeper, first, end);
     else if (!sweep->all_passive)
@@ -109,14 +109,14 @@ static void run_band(void *context, uint32_t task) {
 // An event between levels goes to the band of its body in the first level, which defers it in turn.
 static void hand_to_bands(Sweep *sweep, Sweeper *last) {
     const uint32_t *slots = sweep->step->grid.slots;
-    Events *events = &last->agenda.events;
+    SweepEvents *events = &last->queue.events;
     size_t kept = 0;
-    for (const Event *event = events->items; event < events->items + events->count; event++) {
+    for (const SweepEvent *event = events->items; event < events->items + events->count; event++) {
         uint32_t slot = slots[event->a], band = 0;
-        if (!party_is_wall(event->b) && slots[event->b] < slot) slot = slots[event->b];
+        if (!collider_is_wall(event->b) && slots[event->b] < slot) slot = slots[event->b];
         while (band < sweep->band_count && slot >= sweep->boundary[band + 1]) band++;
         if (band < sweep->band_count)
-            agenda_add(&sweep->sweepers[band].agenda, event);
+            event_queue_add(&sweep->sweepers[band].queue, event);
         else
             events->items[kept++] = *event;
     }
@@ -129,7 +129,7 @@ static void run_bands(Sweep *sweep, Sweeper *last) {
     for (const Sweeper *band = sweep->sweepers; band < last; band++) {
         last->finder.reach[0] = (float)greater(last->finder.reach[0], band->finder.reach[0]);
         for (size_t i = 0; i < band->deferred.count; i++)
-            agenda_add(&last->agenda, &band->deferred.items[i]);
+            event_queue_add(&last->queue, &band->deferred.items[i]);
     }
 }
 
@@ -173,15 +173,15 @@ static void make_sweepers(Sweep *sweep) {
     }
 }
 
-static bool collect_meetings(const Sweep *sweep) {
+static bool collect_contact_events(const Sweep *sweep) {
     Workspace *workspace = sweep->step->workspace;
     for (uint32_t i = 0; i <= sweep->band_count; i++) {
         const Sweeper *sweeper = &sweep->sweepers[i];
         workspace->stats.bounces += sweeper->bounces;
-        for (size_t n = 0; n < sweeper->meetings.count; n++)
-            *ARRAY_PUSH(workspace->meetings) = sweeper->meetings.items[n];
+        for (size_t n = 0; n < sweeper->contact_events.count; n++)
+            *ARRAY_PUSH(workspace->contact_events) = sweeper->contact_events.items[n];
     }
-    return !step_has_too_many_meetings(sweep->step);
+    return !step_has_too_many_contact_events(sweep->step);
 }
 
 bool sweep_run(Step *step) {
@@ -196,5 +196,5 @@ bool sweep_run(Step *step) {
     Sweeper *last = &sweep.sweepers[sweep.band_count];
     if (sweep.band_count > 0) run_bands(&sweep, last);
     events_take_all(last);
-    return collect_meetings(&sweep) || step_refuse_crowd(step);
+    return collect_contact_events(&sweep) || step_refuse_crowd(step);
 }

@@ -3,21 +3,21 @@
 #pragma once
 
 #include "physics/step/step.h"
-#include "physics/sweep/agenda.h"
+#include "physics/sweep/event_queue.h"
 
 typedef struct Sweeper {
     Step *step;
     World *world;
     Finder finder;
-    Agenda agenda;
-    ARRAY(Meeting) meetings;
+    EventQueue queue;
+    ARRAY(ContactEvent) contact_events;
     uint64_t budget; // for Finder.work
     uint32_t bounces;
     double now;
 
     // For a band: the slots of the bodies that it may change, and what it has to leave.
     uint32_t first_own, end_own;
-    Events deferred;
+    SweepEvents deferred;
 } Sweeper;
 
 // In Finder.work, by about how long each takes.
@@ -42,12 +42,12 @@ static inline __attribute__((always_inline)) void sweeper_fetch(const Sweeper *s
     const Body *bodies = sweeper->world->bodies;
     const BodyDetail *details = world_detail(sweeper->world, 0);
     const Track *tracks = sweeper->step->tracks;
-    const Quad *filed = sweeper->step->grid.filed;
+    const Quad *binned = sweeper->step->grid.binned;
     __builtin_prefetch(&bodies[index]);
     __builtin_prefetch(&details[index].mass);
     __builtin_prefetch(&details[index].friction);
     __builtin_prefetch(&tracks[index]);
-    __builtin_prefetch(&filed[index]);
+    __builtin_prefetch(&binned[index]);
 }
 
 // Whether something holds it up, as far as is known.
@@ -55,14 +55,14 @@ static inline bool flags_rest(uint32_t flags) {
     return flags & (BODY_NEAR | BODY_DRIVEN | BODY_FIXED | BODY_ASLEEP);
 }
 
-// predict.c: each adds to the agenda what it finds.
+// predict.c: each adds to the queue what it finds.
 void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b);
 void predict_pairs(Sweeper *sweeper, const Pair *pairs, size_t count);
-// For what the finder holds, before the agenda is opened.
+// For what the finder holds, before the queue is opened.
 void predict_first_pairs(Sweeper *sweeper);
 void predict_walls(Sweeper *sweeper, uint32_t index);
 
-// events.c: takes the events on the agenda, and all that follow from them, in time order.
+// events.c: takes the events on the queue, and all that follow from them, in time order.
 void events_take_all(Sweeper *sweeper);
 
 // impact.c
@@ -84,4 +84,4 @@ Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uin
                       double time);
 // Carries out a press, a sensing or any impact but a plain bounce, and sets `turned` for each side
 // whose path changed.
-void impact_resolve(Sweeper *sweeper, const Event *event, bool turned[2]);
+void impact_resolve(Sweeper *sweeper, const SweepEvent *event, bool turned[2]);

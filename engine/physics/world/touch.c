@@ -11,9 +11,9 @@
 typedef struct Change {
     double time;
     uint64_t pair;
-    uint32_t order;         // among the changes as they were made
-    uint32_t hit;           // for a leave, the order of its hit, or NO_INDEX
-    const Meeting *meeting; // NULL for a leave
+    uint32_t order;              // among the changes as they were made
+    uint32_t hit;                // for a leave, the order of its hit, or NO_INDEX
+    const ContactEvent *meeting; // NULL for a leave
     bool stays_open;
 } Change;
 
@@ -25,8 +25,8 @@ typedef struct Update {
     ARRAY(uint64_t) closed;
 } Update;
 
-static uint64_t pair_from(uint32_t party, uint32_t other) {
-    return (uint64_t)party << 32 | other;
+static uint64_t pair_from(uint32_t collider, uint32_t other) {
+    return (uint64_t)collider << 32 | other;
 }
 
 static uint64_t pair_of(uint32_t a, uint32_t b) {
@@ -34,10 +34,10 @@ static uint64_t pair_of(uint32_t a, uint32_t b) {
 }
 
 static uint64_t touch_pair(const OpenTouch *touch) {
-    return pair_from(touch->party, touch->other);
+    return pair_from(touch->collider, touch->other);
 }
 
-static uint64_t meeting_pair(const Meeting *meeting) {
+static uint64_t meeting_pair(const ContactEvent *meeting) {
     return pair_of(meeting->body, meeting->other);
 }
 
@@ -67,18 +67,20 @@ static int compare_pairs(const void *first, const void *second) {
 
 static Touch touch_between(const World *world, uint64_t pair) {
     uint32_t a = (uint32_t)(pair >> 32), b = (uint32_t)pair;
-    bool swap = !party_is_wall(b) && world_serial(world, b) < world_serial(world, a);
-    return (Touch){.a = world_thing(world, swap ? b : a), .b = world_thing(world, swap ? a : b)};
+    bool swap = !collider_is_wall(b) && world_serial(world, b) < world_serial(world, a);
+    return (Touch){.a = world_collider(world, swap ? b : a),
+                   .b = world_collider(world, swap ? a : b)};
 }
 
-void touch_end_all(World *world, uint32_t party) {
+void touch_end_all(World *world, uint32_t collider) {
     Workspace *workspace = workspace_of(world);
-    uint32_t place = find_touch(world, pair_from(party, 0));
-    for (; place < world->touch_count && world->touches[place].party == party; place++) {
+    uint32_t place = find_touch(world, pair_from(collider, 0));
+    for (; place < world->touch_count && world->touches[place].collider == collider; place++) {
         OpenTouch *touch = &world->touches[place];
         if (touch->ended) continue;
-        touch->ended = world->touches[find_touch(world, pair_from(touch->other, party))].ended = 1;
-        uint64_t pair = pair_of(party, touch->other);
+        touch->ended = world->touches[find_touch(world, pair_from(touch->other, collider))].ended =
+            1;
+        uint64_t pair = pair_of(collider, touch->other);
         const Opening *opening = NULL;
         if (workspace->openings.count > 0)
             opening = bsearch(&pair, workspace->openings.items, workspace->openings.count,
@@ -88,7 +90,7 @@ void touch_end_all(World *world, uint32_t party) {
     }
 }
 
-static bool thing_alive(const World *world, Thing thing) {
+static bool collider_alive(const World *world, Collider thing) {
     return body_alive(world, thing.body) || wall_alive(world, thing.wall);
 }
 
@@ -96,7 +98,7 @@ bool physics_next_touch(World *world, Touch *touch) {
     Workspace *workspace = workspace_of(world);
     while (workspace->queue_taken < workspace->queue.count) {
         QueuedTouch *next = &workspace->queue.items[workspace->queue_taken++];
-        bool a = thing_alive(world, next->touch.a), b = thing_alive(world, next->touch.b);
+        bool a = collider_alive(world, next->touch.a), b = collider_alive(world, next->touch.b);
         if (next->touch.begins)
             next->skipped = !a || !b;
         else
@@ -143,7 +145,8 @@ static bool still_touches_wall(const World *world, uint32_t index, uint32_t wall
 static bool still_touching(const World *world, uint64_t pair) {
     uint32_t index = (uint32_t)(pair >> 32), other = (uint32_t)pair;
     if (!touch_is_reported(world, index, other)) return false;
-    if (party_is_wall(other)) return still_touches_wall(world, index, party_wall_index(other));
+    if (collider_is_wall(other))
+        return still_touches_wall(world, index, collider_wall_index(other));
     const Body *a = &world->bodies[index], *b = &world->bodies[other];
     double reach = a->radius + b->radius;
     if (!((a->flags | b->flags) & BODY_SENSOR)) reach += PARTING_GAP * lesser(a->radius, b->radius);
@@ -157,13 +160,14 @@ static uint32_t add_change(Update *update, Change change) {
     return change.order;
 }
 
-// `meetings` are this pair's, in time order.
-static void update_pair(Update *update, uint64_t pair, bool was_open, const Meeting *meetings,
-                        size_t count) {
+// `contact_events` are this pair's, in time order.
+static void update_pair(Update *update, uint64_t pair, bool was_open,
+                        const ContactEvent *contact_events, size_t count) {
     bool open = was_open;
     uint32_t hit = NO_INDEX;
     double until = 0;
-    for (const Meeting *meeting = meetings; meeting < meetings + count; meeting++) {
+    for (const ContactEvent *meeting = contact_events; meeting < contact_events + count;
+         meeting++) {
         if (open && meeting->bounces)
             add_change(update, (Change){lesser(until, meeting->time), pair, .hit = hit});
         if (!open || meeting->bounces)
@@ -184,8 +188,8 @@ static void update_pair(Update *update, uint64_t pair, bool was_open, const Meet
 }
 
 // A total order, so that the result does not depend on the C library's sort.
-static int compare_meetings(const void *first, const void *second) {
-    const Meeting *a = first, *b = second;
+static int compare_contact_events(const void *first, const void *second) {
+    const ContactEvent *a = first, *b = second;
     if (meeting_pair(a) != meeting_pair(b)) return meeting_pair(a) < meeting_pair(b) ? -1 : 1;
     double keys[][2] = {{a->time, b->time},         {b->bounces, a->bounces},
                         {b->impulse, a->impulse},   {b->speed, a->speed},
@@ -196,22 +200,22 @@ static int compare_meetings(const void *first, const void *second) {
     return 0;
 }
 
-static void find_changes(Update *update, const Meeting *meetings, size_t count) {
+static void find_changes(Update *update, const ContactEvent *contact_events, size_t count) {
     const World *world = update->world;
     size_t next = 0;
     for (uint32_t place = 0; place <= world->touch_count; place++) {
         const OpenTouch *touch = place < world->touch_count ? &world->touches[place] : NULL;
-        if (touch && (touch->ended || touch->party > touch->other)) continue;
+        if (touch && (touch->ended || touch->collider > touch->other)) continue;
         uint64_t open = touch ? touch_pair(touch) : UINT64_MAX;
         bool seen = false;
-        while (next < count && meeting_pair(&meetings[next]) <= open) {
+        while (next < count && meeting_pair(&contact_events[next]) <= open) {
             size_t first = next;
-            uint64_t pair = meeting_pair(&meetings[first]);
-            while (next < count && meeting_pair(&meetings[next]) == pair) next++;
+            uint64_t pair = meeting_pair(&contact_events[first]);
+            while (next < count && meeting_pair(&contact_events[next]) == pair) next++;
             seen = pair == open;
-            update_pair(update, pair, seen, meetings + first, next - first);
+            update_pair(update, pair, seen, contact_events + first, next - first);
         }
-        if (touch && !seen) update_pair(update, open, true, meetings, 0);
+        if (touch && !seen) update_pair(update, open, true, contact_events, 0);
     }
 }
 
@@ -264,7 +268,7 @@ static void queue_changes(Update *update) {
     qsort(update->changes.items, count, sizeof(Change), compare_changes);
     for (const Change *change = update->changes.items; count > 0; count--, change++) {
         QueuedTouch queued = {touch_between(update->world, change->pair), NO_INDEX};
-        const Meeting *meeting = change->meeting;
+        const ContactEvent *meeting = change->meeting;
         places[change->order] = (uint32_t)workspace->queue.count;
         if (meeting) {
             double side = queued.touch.a.body.index == meeting->body ? 1 : -1;
@@ -284,12 +288,12 @@ static void queue_changes(Update *update) {
         qsort(workspace->openings.items, workspace->openings.count, sizeof(Opening), compare_pairs);
 }
 
-bool touch_update(World *world, Meeting *meetings, size_t count) {
+bool touch_update(World *world, ContactEvent *contact_events, size_t count) {
     if (count == 0 && world->touch_count == 0) return true;
     Update update = {world, &workspace_of(world)->scratch};
     workspace_index_walls(world);
-    if (count > 1) qsort(meetings, count, sizeof *meetings, compare_meetings);
-    find_changes(&update, meetings, count);
+    if (count > 1) qsort(contact_events, count, sizeof *contact_events, compare_contact_events);
+    find_changes(&update, contact_events, count);
     if (!store_open_touches(&update)) return false;
     queue_changes(&update);
     return true;

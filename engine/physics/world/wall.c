@@ -67,7 +67,7 @@ WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2
 
 void wall_remove(World *world, WallId wall) {
     if (!wall_alive(world, wall)) return;
-    touch_end_all(world, PARTY_WALL | wall.index);
+    touch_end_all(world, COLLIDER_WALL | wall.index);
     Wall *state = world_wall(world, wall.index);
     heap_free(world->heap, state->points, state->point_count * sizeof *state->points);
     state->changed = world->supports_changed = true;

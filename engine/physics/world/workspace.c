@@ -19,9 +19,9 @@ void physics_workspace_destroy(Workspace *workspace) {
     if (!workspace) return;
     scratch_free(&workspace->scratch);
     for (int i = 0; i < WORKSPACE_MAX_TASKS; i++) scratch_free(&workspace->task_scratch[i]);
-    free(workspace->meetings.items);
-    forest_free(&workspace->bodies);
-    forest_free(&workspace->walls);
+    free(workspace->contact_events.items);
+    bvh_free(&workspace->bodies);
+    bvh_free(&workspace->walls);
     free(workspace->queue.items);
     free(workspace->openings.items);
     free(workspace->found.items);
@@ -80,16 +80,16 @@ static Box body_box(const Body *body) {
 }
 
 // Whether so much has changed since the last search that a fresh start is as cheap.
-static bool is_swamped(const Forest *forest) {
-    return 2 * forest_loose_count(forest) > forest->leaves.count + 256;
+static bool is_swamped(const Bvh *bvh) {
+    return 2 * bvh_loose_count(bvh) > bvh->leaves.count + 256;
 }
 
 void workspace_reindex_body(World *world, uint32_t index) {
     Workspace *workspace = workspace_for_change(world);
     if (!workspace->bodies_indexed) return;
     const Body *body = &world->bodies[index];
-    forest_drop(&workspace->bodies, index);
-    if (body->flags & BODY_ALIVE) forest_add(&workspace->bodies, index, 0, body_box(body));
+    bvh_drop(&workspace->bodies, index);
+    if (body->flags & BODY_ALIVE) bvh_add(&workspace->bodies, index, 0, body_box(body));
     if (is_swamped(&workspace->bodies)) workspace_forget_bodies(workspace);
 }
 
@@ -98,27 +98,27 @@ void workspace_search_bodies(const World *world, Probe *probe) {
     workspace->searches++;
     if (!workspace->bodies_indexed) {
         bool plain = workspace->searches <= SEARCHES_WORTH_AN_INDEX && !workspace->expects_searches;
-        forest_clear(&workspace->bodies);
+        bvh_clear(&workspace->bodies);
         for (uint32_t index = 0; index < world->details.limit; index++) {
             const Body *body = &world->bodies[index];
             if (!(body->flags & BODY_ALIVE)) continue;
             if (plain)
                 probe_offer(probe, body_box(body), index, 0);
             else
-                forest_add(&workspace->bodies, index, 0, body_box(body));
+                bvh_add(&workspace->bodies, index, 0, body_box(body));
         }
         if (plain) return;
         workspace->bodies_indexed = true;
     }
-    forest_settle(&workspace->bodies);
-    forest_search(&workspace->bodies, probe);
+    bvh_settle(&workspace->bodies);
+    bvh_search(&workspace->bodies, probe);
 }
 
 static void add_wall(const World *world, uint32_t index, double lookahead) {
     const Wall *wall = world_wall(world, index);
     if (!slot_in_use(&wall->slot) || wall->shape == WALL_BOUNDS) return;
     for (uint32_t piece = 0; piece < piece_count(wall); piece++)
-        forest_add(&world->workspace->walls, index, piece, piece_box(wall, piece, lookahead));
+        bvh_add(&world->workspace->walls, index, piece, piece_box(wall, piece, lookahead));
 }
 
 void workspace_reindex_wall(World *world, uint32_t index, double lookahead) {
@@ -126,22 +126,22 @@ void workspace_reindex_wall(World *world, uint32_t index, double lookahead) {
     // A step cannot start afresh, which would lose the lookahead of other walls.
     if (lookahead == 0 && is_swamped(&workspace->walls)) workspace->walls_indexed = false;
     if (!workspace->walls_indexed) return;
-    forest_drop(&workspace->walls, index);
+    bvh_drop(&workspace->walls, index);
     add_wall(world, index, lookahead);
 }
 
 void workspace_index_walls(const World *world) {
     Workspace *workspace = workspace_of(world);
     if (!workspace->walls_indexed) {
-        forest_clear(&workspace->walls);
+        bvh_clear(&workspace->walls);
         for (uint32_t index = 0; index < world->walls.limit; index++) add_wall(world, index, 0);
         workspace->walls_indexed = true;
     }
-    forest_settle(&workspace->walls);
+    bvh_settle(&workspace->walls);
 }
 
 void workspace_search_walls(const World *world, Probe *probe) {
-    if (world->workspace->walls.leaves.count > 0) forest_search(&world->workspace->walls, probe);
+    if (world->workspace->walls.leaves.count > 0) bvh_search(&world->workspace->walls, probe);
     if (world->bounds == NO_INDEX) return;
     if (probe->shape == PROBE_BOX && box_contains(world->bounds_box, probe->box)) return;
     const Wall *bounds = world_wall(world, world->bounds);

@@ -5,7 +5,7 @@
 // and the workspace starts afresh.
 #pragma once
 
-#include "physics/core/forest.h"
+#include "physics/core/bvh.h"
 #include "physics/core/scratch.h"
 #include "physics/world/touch.h"
 
@@ -29,7 +29,7 @@ typedef struct Opening {
 // A query's find, ranked by age.
 typedef struct Found {
     uint64_t serial;
-    uint32_t party, piece;
+    uint32_t collider, piece;
 } Found;
 
 struct Workspace {
@@ -40,9 +40,9 @@ struct Workspace {
 
     Scratch scratch;
     Scratch task_scratch[WORKSPACE_MAX_TASKS];
-    ARRAY(Meeting) meetings; // of the present step
+    ARRAY(ContactEvent) contact_events; // of the present step
 
-    Forest bodies, walls;
+    Bvh bodies, walls;
     bool bodies_indexed, walls_indexed;
     uint64_t searches; // of the bodies, since their index was given up
     bool expects_searches;

@@ -52,14 +52,16 @@ void world_disturb(World *world, uint32_t index) {
     if (world->bodies[index].flags & BODY_FIXED) world->supports_changed = true;
 }
 
-Thing world_thing(const World *world, uint32_t party) {
-    if (party_is_wall(party)) return (Thing){.wall = wall_at_index(world, party_wall_index(party))};
-    return (Thing){.body = body_at_index(world, party)};
+Collider world_collider(const World *world, uint32_t collider) {
+    if (collider_is_wall(collider))
+        return (Collider){.wall = wall_at_index(world, collider_wall_index(collider))};
+    return (Collider){.body = body_at_index(world, collider)};
 }
 
-uint64_t world_serial(const World *world, uint32_t party) {
-    if (party_is_wall(party)) return world_wall(world, party_wall_index(party))->slot.serial;
-    return world_detail(world, party)->slot.serial;
+uint64_t world_serial(const World *world, uint32_t collider) {
+    if (collider_is_wall(collider))
+        return world_wall(world, collider_wall_index(collider))->slot.serial;
+    return world_detail(world, collider)->slot.serial;
 }
 
 static void hash_numbers(Hasher *hasher, const double *numbers, size_t count) {

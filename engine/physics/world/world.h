@@ -61,7 +61,7 @@ typedef struct BodyExtra {
 } BodyExtra;
 
 typedef struct BodyDetail {
-    Slot slot;
+    PoolSlot slot;
     double mass, bounce, friction, angle;
     BodyExtra *extra;
     float nudge[2], nudge_turn; // made by hand since the last step
@@ -71,7 +71,7 @@ typedef struct BodyDetail {
 } BodyDetail;
 
 typedef struct Wall {
-    Slot slot;
+    PoolSlot slot;
     WallDef def;
     Vec2 rotation;
     Vec2 *points; // in its own frame
@@ -84,33 +84,33 @@ typedef struct Wall {
 
 // A link is twice a joint's index plus an end, or NO_INDEX. Each body's links form a list.
 typedef struct Joint {
-    Slot slot;
+    PoolSlot slot;
     JointDef def;
     uint32_t next[2], previous[2];
     float load; // the acceleration that it gave its ends in the last step
 } Joint;
 
-// A "party" names a body by its index, or a wall by its index plus PARTY_WALL.
-enum { PARTY_WALL = 1 << 30, PARTY_WALL_BITS = 20 };
+// A "party" names a body by its index, or a wall by its index plus COLLIDER_WALL.
+enum { COLLIDER_WALL = 1 << 30, COLLIDER_WALL_BITS = 20 };
 
-// What a resting contact bore in the last step, as relative accelerations. A wall's party also
+// What a resting contact bore in the last step, as relative accelerations. A wall's collider also
 // holds the direction of the normal, above the index, so that a load passes from piece to piece.
-typedef struct Load {
+typedef struct WarmStart {
     uint32_t body, other;
     float normal, tangent;
-} Load;
+} WarmStart;
 
 // A pair that was not pushed has a load too, with a normal of minus zero, so that the list changes
 // little from step to step.
-static inline bool load_is_borne(const Load *load) {
+static inline bool warm_start_was_pushed(const WarmStart *load) {
     return !signbit(load->normal);
 }
 
 // Sorted by body. Of a pair of bodies, `body` has the lower index, and `other` is sorted too.
-typedef struct Loads {
-    Load *items;
+typedef struct WarmStarts {
+    WarmStart *items;
     uint32_t count, capacity;
-} Loads;
+} WarmStarts;
 
 typedef struct Pair {
     uint32_t a, b;
@@ -125,24 +125,24 @@ static inline uint64_t pair_order(Pair pair) {
 }
 
 // Where a body was when its neighbours were last looked for.
-typedef struct Anchor {
+typedef struct ReferencePosition {
     Vec2 position;
     float radius; // 0 if it meets nothing, and negative if it was too fast to stay there
     int group;
-} Anchor;
+} ReferencePosition;
 
-// See acquaintances.c. The pairs are sorted.
-typedef struct Acquaintances {
-    Anchor *anchors; // by index
+// See pair_cache.c. The pairs are sorted.
+typedef struct PairCache {
+    ReferencePosition *references; // by index
     Pair *pairs;
-    uint32_t anchor_count, anchor_capacity, count, capacity;
+    uint32_t reference_count, reference_capacity, count, capacity;
     uint32_t pruned_count;
-    bool valid; // or else only the anchors are kept up
-} Acquaintances;
+    bool valid; // or else only the references are kept up
+} PairCache;
 
 // A touch that has had its hit and not its leave. Each is listed from both sides.
 typedef struct OpenTouch {
-    uint32_t party;
+    uint32_t collider;
     uint32_t other : 31;
     uint32_t ended : 1; // by a removal since the last step
 } OpenTouch;
@@ -172,8 +172,8 @@ struct World {
     bool supports_changed; // something that a sleeper may rest on has changed or gone
     Drag drag;
 
-    Loads pair_loads, wall_loads;
-    Acquaintances acquaintances;
+    WarmStarts pair_warm_starts, wall_warm_starts;
+    PairCache pair_cache;
     OpenTouch *touches; // sorted
     uint32_t touch_count, touch_capacity;
 };
@@ -196,14 +196,14 @@ static inline void world_flag_body(World *world, uint32_t index, uint32_t flags)
     world->flags_in_use |= flags;
 }
 
-static inline bool party_is_wall(uint32_t party) {
-    return party & PARTY_WALL;
+static inline bool collider_is_wall(uint32_t collider) {
+    return collider & COLLIDER_WALL;
 }
-static inline uint32_t party_wall_index(uint32_t party) {
-    return party & ((1U << PARTY_WALL_BITS) - 1);
+static inline uint32_t collider_wall_index(uint32_t collider) {
+    return collider & ((1U << COLLIDER_WALL_BITS) - 1);
 }
-Thing world_thing(const World *world, uint32_t party);
-uint64_t world_serial(const World *world, uint32_t party);
+Collider world_collider(const World *world, uint32_t collider);
+uint64_t world_serial(const World *world, uint32_t collider);
 
 static inline bool body_is_moving(const Body *body) {
     return !vec2_is_zero(body->velocity) || body->spin != 0;

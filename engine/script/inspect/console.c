@@ -137,7 +137,7 @@ static bool is_built_in(lua_State *lua, const char *name, int value) {
     int top = lua_gettop(lua);
     script_push_module(lua, name);
     bool found = lua_rawequal(lua, -1, value);
-    for (Slot slot = SLOT_API; slot <= SLOT_LIBRARY; slot++) {
+    for (VmSlot slot = SLOT_API; slot <= SLOT_LIBRARY; slot++) {
         slot_push(lua, slot);
         if (!lua_istable(lua, -1)) continue;
         raw_field(lua, -1, name);

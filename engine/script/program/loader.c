@@ -1,12 +1,12 @@
 #include "script/program/loader.h"
 
+#include "script/program/baseline.h"
 #include "script/program/chunk.h"
-#include "script/program/record.h"
 #include "script/stdlib/sandbox.h"
 
 #define DEFAULT_PATH "?.lua;?/init.lua"
 
-void loader_push_field(lua_State *lua, Slot slot, const char *name) {
+void loader_push_field(lua_State *lua, VmSlot slot, const char *name) {
     slot_push(lua, slot);
     if (lua_istable(lua, -1))
         lua_getfield(lua, -1, name);
@@ -16,7 +16,7 @@ void loader_push_field(lua_State *lua, Slot slot, const char *name) {
 }
 
 // Pushes program[table][key], and returns its type.
-static int push_entry(lua_State *lua, Slot slot, const char *table, const char *key) {
+static int push_entry(lua_State *lua, VmSlot slot, const char *table, const char *key) {
     loader_push_field(lua, slot, table);
     int type = raw_field(lua, -1, key);
     lua_remove(lua, -2);
@@ -32,7 +32,7 @@ static void set_entry(lua_State *lua, const char *table, const char *key) {
     lua_pop(lua, 1);
 }
 
-bool loader_next_file(lua_State *lua, Slot slot, lua_Integer *position) {
+bool loader_next_file(lua_State *lua, VmSlot slot, lua_Integer *position) {
     for (;;) {
         loader_push_field(lua, slot, "order");
         bool has_more = lua_rawgeti(lua, -1, ++*position) != LUA_TNIL;
@@ -231,7 +231,7 @@ static int require_module(lua_State *lua, bool must_exist) {
 
     uint64_t first_serial = script_serial_mark(lua);
     bool is_lazy = vm->top_level_depth == 0 && !vm->staging;
-    if (is_lazy) record_push_globals(lua);
+    if (is_lazy) baseline_push_globals(lua);
     if (push_entry(lua, SLOT_PROGRAM, "modules", "package") != LUA_TTABLE)
         script_raise(lua, "there is no scene to require '%s' from", name);
     int package = lua_gettop(lua);
@@ -248,7 +248,7 @@ static int require_module(lua_State *lua, bool must_exist) {
     }
     lua_pushvalue(lua, -1);
     set_entry(lua, "loaded", name);
-    if (is_lazy) record_extend(lua, first_serial, package - 1);
+    if (is_lazy) baseline_extend(lua, first_serial, package - 1);
     lua_insert(lua, -2);
     return 2;
 }
@@ -343,7 +343,7 @@ void script_load(lua_State *lua, int api, const char *main_file) {
     vm->load_clock = vm->script->host.clock ? vm->script->host.clock(lua) : 0;
     vm->first_scene_serial = vm->next_serial;
     loader_start(lua, main_file);
-    record_afresh(lua, vm->first_scene_serial);
+    baseline_afresh(lua, vm->first_scene_serial);
 }
 
 void script_push_globals(lua_State *lua) {

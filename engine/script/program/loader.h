@@ -18,12 +18,12 @@
 // Makes a fresh program SLOT_PROGRAM, and runs the main file in it.
 void loader_start(lua_State *lua, const char *main_file);
 // Pushes a field of the program in a slot; an empty table before there is a program.
-void loader_push_field(lua_State *lua, Slot slot, const char *name);
+void loader_push_field(lua_State *lua, VmSlot slot, const char *name);
 // Gives the current program the live one's module at `path`, whose file table is at `file`.
 void loader_carry_over(lua_State *lua, const char *path, int file);
 
 // Pushes the next path and its file table after *position, which starts at 0, if there is one.
-bool loader_next_file(lua_State *lua, Slot slot, lua_Integer *position);
+bool loader_next_file(lua_State *lua, VmSlot slot, lua_Integer *position);
 
 // Whether a function or frame, with "S" filled in, is from before an edit to it. `shift` is how
 // many lines it has moved since. It uses three slots of the stack.

@@ -59,7 +59,7 @@ static void lend_globals(lua_State *lua) {
     lua_newtable(lua);
     script_push_globals(lua);
     loader_push_field(lua, SLOT_PROGRAM, "globals");
-    slot_push(lua, SLOT_RECORD);
+    slot_push(lua, SLOT_BASELINE);
     lua_pushvalue(lua, live);
     lua_rawget(lua, record);
     for (lua_pushnil(lua); lua_next(lua, live); lua_settop(lua, key)) {
@@ -160,7 +160,7 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     reload->old_program = top + 1;
     reload->old_record = top + 2;
     slot_push(lua, SLOT_LIVE_PROGRAM);
-    slot_push(lua, SLOT_RECORD);
+    slot_push(lua, SLOT_BASELINE);
     stage(reload, stuck);
 
     int *tables[] = {&reload->objects,  &reload->copies, &reload->keys,     &reload->olds,

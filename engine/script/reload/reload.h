@@ -1,7 +1,7 @@
 // What the steps of a reload share. In order, they:
 //
 //   reload.c         run the files again in a staging environment
-//   reload_survey.c  list the objects that this made, each a Node
+//   reload_survey.c  list the objects that this made, each a StagedObject
 //   reload_pair.c    decide which of the live objects each one stands for, with reload_moves.c
 //                    and reload_renames.c
 //   reload_merge.c   give the live ones whatever differs from the record of the last top level
@@ -18,7 +18,7 @@
 enum { RELOAD_NAME_SIZE = 96, RELOAD_NOTE_LIMIT = 8 };
 
 // A staged object. Nodes are numbered from 1, and a parent comes before its children.
-typedef struct Node {
+typedef struct StagedObject {
     int type;
     bool is_code;      // one of the scene's closures
     bool is_flat;      // it is not code, holds no objects, and is not a table with a metatable
@@ -35,7 +35,7 @@ typedef struct Node {
     uint8_t edits;
     bool is_edited_within; // it is a list whose items are the same tables, with other contents
     bool is_shared;        // the game holds it somewhere else than where it was defined
-} Node;
+} StagedObject;
 
 // An old object that may be what a node stands for.
 typedef struct Proposal {
@@ -89,7 +89,7 @@ struct Reload {
     int olds, initials; // lists of the old objects that have been proposed, and of their copies
     int old_program, old_record, files, factories;
 
-    ARRAY(Node) nodes;
+    ARRAY(StagedObject) nodes;
     uint32_t old_count;
     PointerMap node_of, partner_of; // from staged objects; from old ones
     ARRAY(uint32_t) waiting;
@@ -106,7 +106,7 @@ struct Reload {
     ARRAY(Use) uses;
 };
 
-static inline Node *reload_node(const Reload *reload, uint32_t node) {
+static inline StagedObject *reload_node(const Reload *reload, uint32_t node) {
     return &reload->nodes.items[node];
 }
 

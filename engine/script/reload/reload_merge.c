@@ -107,7 +107,7 @@ static void replace_items(Reload *reload, const Versions *table) {
 }
 
 static void merge_table(Reload *reload, uint32_t number) {
-    const Node *node = reload_node(reload, number);
+    const StagedObject *node = reload_node(reload, number);
     bool resets = node->list && (reload_node(reload, node->list)->edits & EDITED_ITEMS);
     if (!resets && !node->edits) return;
     Versions table = push_versions(reload, number);
@@ -136,21 +136,21 @@ static void merge_cell(Reload *reload, const Cell *cell) {
     lua_settop(lua, old - 1);
 }
 
-static bool is_paired_table(const Node *node) {
+static bool is_paired_table(const StagedObject *node) {
     return node->partner && node->type == LUA_TTABLE;
 }
 
 void reload_merge(Reload *reload) {
     for (size_t i = 0; i < reload->cells.count; i++) merge_cell(reload, &reload->cells.items[i]);
     for (uint32_t number = 1; number < reload->nodes.count; number++) {
-        Node *node = reload_node(reload, number);
+        StagedObject *node = reload_node(reload, number);
         if (!node->partner) reload->has_new_objects = true;
         if (!is_paired_table(node) || node->is_untouched) continue;
         script_poll(reload->lua);
         Versions table = push_versions(reload, number);
         node->edits = (uint8_t)find_edits(reload, &table);
         lua_settop(reload->lua, table.staged - 1);
-        Node *list = reload_node(reload, node->list);
+        StagedObject *list = reload_node(reload, node->list);
         if (node->list && node->edits && !(list->edits & EDITED_ITEMS)) {
             list->edits |= EDITED_ITEMS;
             list->is_edited_within = true;

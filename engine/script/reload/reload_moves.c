@@ -1,7 +1,7 @@
 // A variable that keeps its name keeps its state when it moves: from one file's top level to
 // another's, from a global to a local, or back.
+#include "script/program/baseline.h"
 #include "script/program/loader.h"
-#include "script/program/record.h"
 #include "script/reload/reload.h"
 
 // Stack indices.
@@ -97,7 +97,7 @@ static bool push_global_as_local(const Moves *moves, const char *path, const cha
     lua_call(lua, 1, 1);
     int closure = lua_gettop(lua);
     lua_pushvalue(lua, closure);
-    record_push_copy(lua, closure);
+    baseline_push_copy(lua, closure);
     lua_rawset(lua, moves->reload->old_record);
     raw_field(lua, moves->live, name);
     lua_setupvalue(lua, closure, 1);

@@ -3,8 +3,8 @@
 // Two objects are proposed as a pair when they are found under the same key of a pair. The same
 // place is not proof: after `state = menu` is edited to `state = play`, it holds two different
 // tables. So proposals are taken in order of likeness, and each object is paired once.
+#include "script/program/baseline.h"
 #include "script/program/loader.h"
-#include "script/program/record.h"
 #include "script/reload/reload.h"
 #include "script/vm/serial.h"
 
@@ -20,7 +20,7 @@ static bool push_recorded(Reload *reload, int old) {
     lua_pop(lua, 1);
     // The record may lack what a module made when it was first required during play.
     if (!reload->is_rehearsal || serial_of(lua, old) < vm_of(lua)->first_scene_serial) return false;
-    record_push_copy(lua, old);
+    baseline_push_copy(lua, old);
     return true;
 }
 
@@ -175,7 +175,7 @@ static int64_t shift_from(Reload *reload, uint32_t node, int initial) {
     return (int64_t)reload_node(reload, node)->birth - (uint32_t)serial_of(reload->lua, initial);
 }
 
-static bool is_repeated(Reload *reload, const Node *node, int old, bool is_in_step) {
+static bool is_repeated(Reload *reload, const StagedObject *node, int old, bool is_in_step) {
     if (!node->last_proposal || node->last_was_in_step != is_in_step) return false;
     lua_rawgeti(reload->lua, reload->olds, node->last_proposal);
     bool is_same = lua_rawequal(reload->lua, -1, old);
@@ -188,11 +188,11 @@ static void propose(Reload *reload, uint32_t parent) {
     lua_State *lua = reload->lua;
     int old = lua_gettop(lua), staged = old - 1, initial = old + 1, copy = old + 2;
     uint32_t number = reload_node_of(reload, staged);
-    Node *node = reload_node(reload, number);
+    StagedObject *node = reload_node(reload, number);
     if (number && !node->partner && !reload_partner_of(reload, old) &&
         resembles(reload, staged, old, 0) && push_recorded(reload, old)) {
         // Within one constructor, what was added before it has moved every table alike.
-        const Node *holder = reload_node(reload, parent);
+        const StagedObject *holder = reload_node(reload, parent);
         bool is_in_step = !holder->parent || holder->is_code ||
                           shift_from(reload, number, initial) == holder->shift;
         if (!is_repeated(reload, node, old, is_in_step)) {
@@ -291,7 +291,7 @@ static void propose_from_end(Reload *reload, uint32_t node, int list, int old_li
 
 static void accept(Reload *reload, uint32_t number, uint32_t old, bool is_alike) {
     lua_State *lua = reload->lua;
-    Node *node = reload_node(reload, number);
+    StagedObject *node = reload_node(reload, number);
     node->partner = old;
     int copy = reload_push_pair(reload, number), initial = copy + 2;
     *pointer_map_at(&reload->partner_of, lua_topointer(lua, copy + 1)) = number;
@@ -404,7 +404,7 @@ static bool part_values(Reload *reload) {
     lua_State *lua = reload->lua;
     bool has_parted = false;
     for (uint32_t number = (uint32_t)reload->nodes.count - 1; number > 0; number--) {
-        Node *node = reload_node(reload, number);
+        StagedObject *node = reload_node(reload, number);
         if (!node->partner || node->type == LUA_TTABLE || node->is_code || node->is_flat) continue;
         int copy = reload_push_pair(reload, number);
         for (lua_pushnil(lua); node->partner && lua_next(lua, copy); lua_pop(lua, 2)) {

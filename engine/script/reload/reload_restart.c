@@ -154,7 +154,7 @@ static void note_functions(Reload *reload, const Use *uses) {
 // Whether a variable or field of a node is used only at the start.
 static bool slot_is_for_start(Reload *reload, uint32_t number, const char *name) {
     lua_State *lua = reload->lua;
-    const Node *node = reload_node(reload, number);
+    const StagedObject *node = reload_node(reload, number);
     if (node->is_code && node->parent) return false;
     node->is_code ? (void)lua_rawgeti(lua, reload->objects, number) : lua_pushnil(lua);
     Locals locals;
@@ -168,7 +168,7 @@ static bool change_is_for_start(Reload *reload, const Change *change) {
     lua_State *lua = reload->lua;
     if (change->name[0] && slot_is_for_start(reload, change->node, change->name)) return true;
     for (uint32_t number = change->node;;) {
-        const Node *node = reload_node(reload, number);
+        const StagedObject *node = reload_node(reload, number);
         if (!node->parent || node->is_shared || node->is_code) return false;
         bool is_for_start = lua_rawgeti(lua, reload->keys, number) == LUA_TSTRING &&
                             slot_is_for_start(reload, node->parent, lua_tostring(lua, -1));

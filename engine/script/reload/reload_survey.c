@@ -1,8 +1,8 @@
 // Lists the staged objects, breadth first, so that each is known by its shortest name. Items of
 // lists wait until all else has been reached: what has a name of its own is not part of a list.
 #include "script/lexer.h"
+#include "script/program/baseline.h"
 #include "script/program/loader.h"
-#include "script/program/record.h"
 #include "script/reload/reload.h"
 #include "script/vm/serial.h"
 
@@ -15,7 +15,7 @@ static void add_node(Reload *reload, uint32_t parent, uint32_t list) {
     size_t *known =
         serial & SERIAL_STAGED ? pointer_map_at(&reload->node_of, lua_topointer(lua, -1)) : NULL;
     if (!known || *known) {
-        Node *again = known ? reload_node(reload, (uint32_t)*known) : NULL;
+        StagedObject *again = known ? reload_node(reload, (uint32_t)*known) : NULL;
         bool is_second =
             again && !again->second_parent && parent != *known && lua_isstring(lua, -2);
         lua_pop(lua, 1);
@@ -24,12 +24,12 @@ static void add_node(Reload *reload, uint32_t parent, uint32_t list) {
         return;
     }
     lua_Integer node = (lua_Integer)(*known = reload->nodes.count);
-    *ARRAY_PUSH(reload->nodes) = (Node){.type = lua_type(lua, -1),
-                                        .is_code = chunk_is_scenes_function(lua, -1),
-                                        .birth = (uint32_t)serial,
-                                        .parent = parent,
-                                        .list = list};
-    lua_istable(lua, -1) ? lua_pushvalue(lua, -1) : record_push_copy(lua, -1);
+    *ARRAY_PUSH(reload->nodes) = (StagedObject){.type = lua_type(lua, -1),
+                                                .is_code = chunk_is_scenes_function(lua, -1),
+                                                .birth = (uint32_t)serial,
+                                                .parent = parent,
+                                                .list = list};
+    lua_istable(lua, -1) ? lua_pushvalue(lua, -1) : baseline_push_copy(lua, -1);
     lua_rawseti(lua, reload->copies, node);
     lua_rawseti(lua, reload->objects, node);
     lua_rawseti(lua, reload->keys, node);
@@ -102,7 +102,7 @@ static void add_items(Reload *reload, uint32_t node) {
 }
 
 void reload_survey(Reload *reload) {
-    *ARRAY_PUSH(reload->nodes) = (Node){0};
+    *ARRAY_PUSH(reload->nodes) = (StagedObject){0};
     add_roots(reload);
     size_t lists_done = 0;
     for (uint32_t node = 1; node < reload->nodes.count; node++) {

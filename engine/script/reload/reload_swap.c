@@ -1,7 +1,7 @@
 // One walk over all that the state holds. A staged object gives way to its live partner, and an old
 // closure to today's. Staged objects without a partner are adopted.
+#include "script/program/baseline.h"
 #include "script/program/loader.h"
-#include "script/program/record.h"
 #include "script/reload/reload.h"
 #include "script/stdlib/sandbox.h"
 #include "script/vm/serial.h"
@@ -50,7 +50,7 @@ static bool push_successor(Swap *swap, int object) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
     if (serial_of(lua, object) & SERIAL_STAGED) {
-        const Node *node = reload_node(reload, reload_node_of(reload, object));
+        const StagedObject *node = reload_node(reload, reload_node_of(reload, object));
         if (!node->partner || node->is_code) return false;
         lua_rawgeti(lua, reload->olds, node->partner);
         return true;
@@ -233,7 +233,7 @@ static void visit_play(Swap *swap, int program) {
 }
 
 static void push_live(Reload *reload, uint32_t number) {
-    const Node *node = reload_node(reload, number);
+    const StagedObject *node = reload_node(reload, number);
     bool gives_way = node->partner && !node->is_code;
     lua_rawgeti(reload->lua, gives_way ? reload->olds : reload->objects,
                 gives_way ? node->partner : number);
@@ -244,7 +244,7 @@ static void find_shared(Swap *swap) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
     for (uint32_t number = 1; number < reload->nodes.count; number++, lua_pop(lua, 1)) {
-        Node *node = reload_node(reload, number);
+        StagedObject *node = reload_node(reload, number);
         push_live(reload, number);
         size_t holders = pointer_map_get(swap->seen, lua_topointer(lua, -1)) / 2;
         node->is_shared = holders > 1U + (reload_node(reload, node->parent)->type == LUA_TTABLE);
@@ -263,7 +263,7 @@ static void visit_copies(Swap *swap) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
     for (uint32_t number = 1; number < reload->nodes.count; number++) {
-        const Node *node = reload_node(reload, number);
+        const StagedObject *node = reload_node(reload, number);
         if (node->is_flat && node->partner) continue;
         lua_rawgeti(lua, reload->objects, number);
         resolve_and_pop(swap);
@@ -278,16 +278,16 @@ static void make_record(Reload *reload) {
     lua_State *lua = reload->lua;
     lua_createtable(lua, 0, (int)reload->nodes.count);
     for (uint32_t number = 1; number < reload->nodes.count; number++) {
-        const Node *node = reload_node(reload, number);
+        const StagedObject *node = reload_node(reload, number);
         push_live(reload, number);
         if (node->type == LUA_TTABLE && !node->partner)
-            record_push_copy(lua, -1);
+            baseline_push_copy(lua, -1);
         else
             lua_rawgeti(lua, reload->copies, number);
         *serial_at(lua, -1) = node->birth;
         lua_rawset(lua, -3);
     }
-    slot_set(lua, SLOT_RECORD);
+    slot_set(lua, SLOT_BASELINE);
 }
 
 static int push_table(lua_State *lua) {
@@ -309,7 +309,7 @@ void reload_swap(Reload *reload) {
     order_forget(lua);
 
     lua_pushboolean(lua, false);
-    slot_set(lua, SLOT_RECORD);
+    slot_set(lua, SLOT_BASELINE);
 
     pointer_map_clear(swap.seen);
     *pointer_map_at(swap.seen, lua_topointer(lua, program)) = UNHELD;

@@ -1,4 +1,4 @@
-// Puts the library together, and mends its base functions.
+// Puts the library together, and patchs its base functions.
 #include "script/stdlib/sandbox.h"
 
 #include "script/program/loader.h"
@@ -171,7 +171,7 @@ void sandbox_copy_globals(lua_State *lua, int from, int to) {
     lua_pop(lua, 1);
 }
 
-static void mend_base(lua_State *lua) {
+static void patch_base(lua_State *lua) {
     static const luaL_Reg replacements[] = {
         {"print", base_print},       {"warn", base_warn},
         {"tostring", base_tostring}, {"setmetatable", base_setmetatable},
@@ -185,7 +185,7 @@ static void mend_base(lua_State *lua) {
         lua_setfield(lua, -2, removed[i]);
     }
     order_open(lua);
-    sandbox_mend_protection(lua);
+    sandbox_patch_protection(lua);
 }
 
 static int open_debug(lua_State *lua) {
@@ -199,22 +199,22 @@ void sandbox_open(lua_State *lua) {
     static const struct {
         const char *name;
         lua_CFunction open;
-        void (*mend)(lua_State *lua);
+        void (*patch)(lua_State *lua);
     } libraries[] = {
-        {"coroutine", luaopen_coroutine, sandbox_mend_coroutine},
+        {"coroutine", luaopen_coroutine, sandbox_patch_coroutine},
         {"debug", open_debug, NULL},
-        {"math", luaopen_math, sandbox_mend_math},
-        {"os", luaopen_os, sandbox_mend_os},
-        {"string", luaopen_string, sandbox_mend_string},
-        {"table", luaopen_table, sandbox_mend_table},
+        {"math", luaopen_math, sandbox_patch_math},
+        {"os", luaopen_os, sandbox_patch_os},
+        {"string", luaopen_string, sandbox_patch_string},
+        {"table", luaopen_table, sandbox_patch_table},
         {"utf8", luaopen_utf8, NULL},
     };
     luaL_requiref(lua, LUA_GNAME, luaopen_base, false);
-    mend_base(lua);
+    patch_base(lua);
     int globals = lua_gettop(lua);
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         luaL_requiref(lua, libraries[i].name, libraries[i].open, true);
-        if (libraries[i].mend) libraries[i].mend(lua);
+        if (libraries[i].patch) libraries[i].patch(lua);
         lua_pop(lua, 1);
     }
     lua_newtable(lua);

@@ -24,11 +24,11 @@ void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 // Runs that original on the current arguments.
 int sandbox_call_original(lua_State *lua);
 
-// Each of these mends the stock library on top of the stack.
-void sandbox_mend_protection(lua_State *lua); // of the base library
-void sandbox_mend_coroutine(lua_State *lua);
-void sandbox_mend_math(lua_State *lua);
+// Each of these patchs the stock library on top of the stack.
+void sandbox_patch_protection(lua_State *lua); // of the base library
+void sandbox_patch_coroutine(lua_State *lua);
+void sandbox_patch_math(lua_State *lua);
 void sandbox_add_numbers(lua_State *lua);
-void sandbox_mend_os(lua_State *lua);
-void sandbox_mend_string(lua_State *lua);
-void sandbox_mend_table(lua_State *lua);
+void sandbox_patch_os(lua_State *lua);
+void sandbox_patch_string(lua_State *lua);
+void sandbox_patch_table(lua_State *lua);

@@ -39,7 +39,7 @@ static int base_xpcall(lua_State *lua) {
     return call_protected(lua, 1);
 }
 
-void sandbox_mend_protection(lua_State *lua) {
+void sandbox_patch_protection(lua_State *lua) {
     luaL_setfuncs(lua, (const luaL_Reg[]){{"pcall", base_pcall}, {"xpcall", base_xpcall}, {0}}, 0);
 }
 
@@ -173,7 +173,7 @@ static int coroutine_close(lua_State *lua) {
     return 2;
 }
 
-void sandbox_mend_coroutine(lua_State *lua) {
+void sandbox_patch_coroutine(lua_State *lua) {
     static const luaL_Reg replacements[] = {
         {"resume", coroutine_resume}, {"wrap", coroutine_wrap}, {"close", coroutine_close}, {0}};
     luaL_setfuncs(lua, replacements, 0);

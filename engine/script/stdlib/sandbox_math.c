@@ -84,7 +84,7 @@ static int math_randomseed(lua_State *lua) {
     return 2;
 }
 
-void sandbox_mend_math(lua_State *lua) {
+void sandbox_patch_math(lua_State *lua) {
     // Some builds of Lua keep 5.2's functions. Those that libraries still use are always here, and
     // the others never.
     static const char *const removed[] = {"cosh", "sinh", "tanh", "frexp", "ldexp"};

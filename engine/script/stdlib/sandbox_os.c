@@ -62,7 +62,7 @@ static int os_date(lua_State *lua) {
     return sandbox_call_original(lua);
 }
 
-void sandbox_mend_os(lua_State *lua) {
+void sandbox_patch_os(lua_State *lua) {
     for (lua_pushnil(lua); lua_next(lua, -2);) {
         lua_pop(lua, 1);
         const char *name = lua_tostring(lua, -1);

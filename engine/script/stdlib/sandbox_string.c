@@ -255,7 +255,7 @@ static int string_gsub(lua_State *lua) {
     return 2;
 }
 
-void sandbox_mend_string(lua_State *lua) {
+void sandbox_patch_string(lua_State *lua) {
     static const luaL_Reg replacements[] = {{"find", string_find},     {"match", string_match},
                                             {"gmatch", string_gmatch}, {"gsub", string_gsub},
                                             {"rep", string_rep},       {0}};

@@ -152,7 +152,7 @@ static int table_sort(lua_State *lua) {
     return 0;
 }
 
-void sandbox_mend_table(lua_State *lua) {
+void sandbox_patch_table(lua_State *lua) {
     static const luaL_Reg replacements[] = {{"concat", table_concat}, {"insert", table_insert},
                                             {"move", table_move},     {"remove", table_remove},
                                             {"sort", table_sort},     {0}};

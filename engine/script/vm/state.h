@@ -48,15 +48,15 @@ struct Script {
 };
 
 // Registry entries of this module.
-typedef enum Slot {
+typedef enum VmSlot {
     SLOT_API,          // the host's table of globals
     SLOT_LIBRARY,      // the sandboxed standard library, which each environment copies
     SLOT_PROGRAM,      // the program that `require` and `load` serve: see loader.h
     SLOT_LIVE_PROGRAM, // the same, except while staging
-    SLOT_RECORD,       // see record.h
+    SLOT_BASELINE,     // see record.h
     SLOT_NEXT_CACHE,   // sorted keys of the tables that `next` is going through
     SLOT_COUNT,
-} Slot;
+} VmSlot;
 
 typedef struct Vm {
     Heap *heap;
@@ -85,12 +85,12 @@ static inline Vm *vm_of(lua_State *lua) {
     return vm;
 }
 
-static inline void slot_push(lua_State *lua, Slot slot) {
+static inline void slot_push(lua_State *lua, VmSlot slot) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, vm_of(lua)->slots[slot]);
 }
 
 // Pops the value, which is not nil.
-static inline void slot_set(lua_State *lua, Slot slot) {
+static inline void slot_set(lua_State *lua, VmSlot slot) {
     lua_rawseti(lua, LUA_REGISTRYINDEX, vm_of(lua)->slots[slot]);
 }
 

@@ -43,7 +43,7 @@ static Playback within_limits(Playback playback) {
 
 static void get_field(lua_State *lua, int index, int field) {
     const VoiceObject *voice = lua_touserdata(lua, index);
-    const Track *track = mixer_find(&game_of(lua)->mixer, voice->id);
+    const MixerVoice *track = mixer_find(&game_of(lua)->mixer, voice->id);
     if (field < VOICE_TIME)
         field_push(lua, &VOICE_FIELDS[field], track ? &track->playback : &voice->playback);
     else if (field == VOICE_TIME)
@@ -54,7 +54,7 @@ static void get_field(lua_State *lua, int index, int field) {
         lua_pushboolean(lua, track != NULL);
 }
 
-static void set_playback(Track *track, Playback playback) {
+static void set_playback(MixerVoice *track, Playback playback) {
     // A loop that is let go finishes its present round.
     if (!playback.loop) track->position = fmod(track->position, track->length);
     track->playback = playback;
@@ -62,7 +62,7 @@ static void set_playback(Track *track, Playback playback) {
 
 static void set_field(lua_State *lua, int index, int field, int value) {
     VoiceObject *voice = lua_touserdata(lua, index);
-    Track *track = mixer_find(&game_of(lua)->mixer, voice->id);
+    MixerVoice *track = mixer_find(&game_of(lua)->mixer, voice->id);
     if (field == VOICE_TIME) {
         double time = check_size(lua, value, "time");
         if (track) track->position = time;
@@ -88,7 +88,7 @@ static void hash(const void *object, Hasher *hasher) {
 static const ObjectType VOICE_TYPE = {"voice", sizeof(VoiceObject), 1,         describe,
                                       hash,    VOICE_FIELDS,        get_field, set_field};
 
-static int give_voice(lua_State *lua, const Track *track) {
+static int give_voice(lua_State *lua, const MixerVoice *track) {
     VoiceObject *voice = object_new(lua, &VOICE_TYPE);
     *voice = (VoiceObject){&VOICE_TYPE, track->id, track->playback, track->length};
     return 1;
@@ -99,7 +99,7 @@ static bool is_sound(Sim *sim, const Blob *blob, Failure *failure) {
 }
 
 // The sound at 1, where a name without a dot or a slash is a preset's.
-static void check_sound(lua_State *lua, Track *track) {
+static void check_sound(lua_State *lua, MixerVoice *track) {
     bool is_name = lua_type(lua, 1) == LUA_TSTRING;
     if (is_name && strpbrk(lua_tostring(lua, 1), "./\\")) {
         Failure failure;
@@ -124,7 +124,7 @@ static double check_playback(lua_State *lua, Playback *playback) {
     return check_option_range(lua, 2, "fade", 0, CHECK_LIMIT, 0);
 }
 
-static Track *start(Mixer *mixer, Track *track, double fade) {
+static MixerVoice *start(Mixer *mixer, MixerVoice *track, double fade) {
     track->fade = fade > 0 ? 0 : 1;
     track->fade_rate = fade > 0 ? 1 / fade : 0;
     return mixer_start(mixer, track);
@@ -133,13 +133,13 @@ static Track *start(Mixer *mixer, Track *track, double fade) {
 static int audio_play(lua_State *lua) {
     game_require_play(lua, "play a sound");
     lua_settop(lua, 2);
-    Track track = {.playback = {.volume = 1, .pitch = 1}};
+    MixerVoice track = {.playback = {.volume = 1, .pitch = 1}};
     check_sound(lua, &track);
     double fade = check_playback(lua, &track.playback);
     return give_voice(lua, start(&game_of(lua)->mixer, &track, fade));
 }
 
-static bool have_one_sound(const Files *files, const Track *a, const Track *b) {
+static bool have_one_sound(const Files *files, const MixerVoice *a, const MixerVoice *b) {
     if (a->file && b->file)
         return strcmp(files_blob(files, a->file)->path, files_blob(files, b->file)->path) == 0;
     return a->file == b->file && synth_hash(&a->synth) == synth_hash(&b->synth);
@@ -149,13 +149,13 @@ static int audio_music(lua_State *lua) {
     game_require_play(lua, "play music");
     lua_settop(lua, 2);
     Mixer *mixer = &game_of(lua)->mixer;
-    Track wanted = {.playback = {.volume = 1, .pitch = 1, .loop = true}};
+    MixerVoice wanted = {.playback = {.volume = 1, .pitch = 1, .loop = true}};
     bool is_silence = !lua_toboolean(lua, 1);
     if (!is_silence) check_sound(lua, &wanted);
     double fade = check_playback(lua, &wanted.playback);
 
     mixer->music_is_inherited = false;
-    Track *track = mixer_find(mixer, mixer->music);
+    MixerVoice *track = mixer_find(mixer, mixer->music);
     if (track && !is_silence && have_one_sound(sim_of(lua)->options.files, track, &wanted)) {
         set_playback(track, wanted.playback);
     } else {

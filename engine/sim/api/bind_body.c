@@ -20,14 +20,14 @@ static int method_remove(lua_State *lua) {
 }
 
 static int method_impulse(lua_State *lua) {
-    const Body *body = object_self(lua, &BODY_TYPE);
+    const BodyObject *body = object_self(lua, &BODY_TYPE);
     Vec2 impulse = vec_check_within(lua, 2, "the impulse", IMPULSE_LIMIT);
     if (body_is_alive(body)) body_apply_impulse(world_of(lua), body->id, impulse);
     return give_self(lua);
 }
 
 static int method_force(lua_State *lua) {
-    const Body *body = object_self(lua, &BODY_TYPE);
+    const BodyObject *body = object_self(lua, &BODY_TYPE);
     Vec2 force = vec_check_within(lua, 2, "the force", IMPULSE_LIMIT);
     if (body_is_alive(body) && !body_apply_force(world_of(lua), body->id, force))
         script_stop_for_memory(lua);
@@ -35,7 +35,7 @@ static int method_force(lua_State *lua) {
 }
 
 static int method_teleport(lua_State *lua) {
-    const Body *body = object_self(lua, &BODY_TYPE);
+    const BodyObject *body = object_self(lua, &BODY_TYPE);
     int index = 2;
     Vec2 pos = vec_check_position(lua, &index, "the position");
     if (!body_is_alive(body)) return give_self(lua);
@@ -45,7 +45,7 @@ static int method_teleport(lua_State *lua) {
 }
 
 static int method_contacts(lua_State *lua) {
-    const Body *body = object_self(lua, &BODY_TYPE);
+    const BodyObject *body = object_self(lua, &BODY_TYPE);
     size_t count = 0;
     const Contact *contacts =
         body_is_alive(body) ? query_contacts(world_of(lua), body->id, &count) : NULL;
@@ -53,7 +53,7 @@ static int method_contacts(lua_State *lua) {
     for (size_t i = 0; i < count; i++) {
         touches_push_contact(lua, contacts[i].point, contacts[i].normal, "depth",
                              contacts[i].depth);
-        touches_push_thing(lua, contacts[i].other);
+        touches_push_collider(lua, contacts[i].other);
         lua_setfield(lua, -2, "other");
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
@@ -62,8 +62,8 @@ static int method_contacts(lua_State *lua) {
 
 static int method_orbit(lua_State *lua) {
     static const char *const OPTIONS[] = {"clockwise", "eccentricity", NULL};
-    const Body *body = object_self(lua, &BODY_TYPE);
-    const Body *center = object_check(lua, 2, &BODY_TYPE, "what it orbits");
+    const BodyObject *body = object_self(lua, &BODY_TYPE);
+    const BodyObject *center = object_check(lua, 2, &BODY_TYPE, "what it orbits");
     check_options(lua, 3, OPTIONS);
     bool clockwise = check_option_boolean(lua, 3, "clockwise", false);
     double eccentricity = check_option_range(lua, 3, "eccentricity", 0, 100, 0);

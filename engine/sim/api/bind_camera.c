@@ -42,7 +42,7 @@ void camera_move(lua_State *lua, double dt) {
         motion->shake < SHAKE_UNSEEN ? 0 : motion->shake * maths_pow(0.5, dt / SHAKE_HALF_LIFE);
 
     slot_get(lua, SLOT_SCENE, "followed");
-    const Body *body = object_test(lua, -1, &BODY_TYPE);
+    const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
     lua_pop(lua, 1);
     if (!body || !body_is_alive(body)) return;
     double share = motion->follow_lag > 0 ? 1 - maths_exp(-dt / motion->follow_lag) : 1;
@@ -65,7 +65,7 @@ static int camera_follow(lua_State *lua) {
     Game *game = game_of(lua);
     game_require_play(lua, "follow a body");
     lua_settop(lua, 2);
-    const Body *body =
+    const BodyObject *body =
         lua_toboolean(lua, 1) ? object_check(lua, 1, &BODY_TYPE, "what it follows") : NULL;
     check_options(lua, 2, OPTIONS);
     game->camera.follow_lag = check_option_range(lua, 2, "lag", 0, CHECK_LIMIT, DEFAULT_LAG);

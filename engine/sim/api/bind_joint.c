@@ -6,7 +6,7 @@
 #include "sim/parts.h"
 
 #define JOINT_COLOR ((Color){150, 158, 184, 255})
-#define AT(member) offsetof(Joint, def.member)
+#define AT(member) offsetof(JointObject, def.member)
 
 enum { JOINT_A = PART_FIELD_COUNT, JOINT_B, JOINT_HERTZ, JOINT_DAMPING };
 
@@ -22,7 +22,7 @@ static const Field JOINT_FIELDS[] = {
 };
 
 static JointEnd check_end(lua_State *lua, int value, const char *name, JointEnd opposite) {
-    const Body *body = object_test(lua, value, &BODY_TYPE);
+    const BodyObject *body = object_test(lua, value, &BODY_TYPE);
     if (!body && !object_test(lua, value, &VEC_TYPE))
         check_fail_value(lua, value, name, "a body or a vec");
     if (!body) return (JointEnd){.point = vec_check(lua, value, name)};
@@ -33,7 +33,7 @@ static JointEnd check_end(lua_State *lua, int value, const char *name, JointEnd 
 }
 
 static void set_field(lua_State *lua, int index, int field, int value) {
-    Joint *joint = lua_touserdata(lua, index);
+    JointObject *joint = lua_touserdata(lua, index);
     if ((field == JOINT_HERTZ || field == JOINT_DAMPING) && joint->def.type != JOINT_SPRING)
         script_raise(lua, "only a spring has %s", JOINT_FIELDS[field].name);
     if (field == JOINT_A) joint->def.a = check_end(lua, value, "a", joint->def.b);
@@ -43,11 +43,11 @@ static void set_field(lua_State *lua, int index, int field, int value) {
         joint_write(world_of(lua), joint->id, &joint->def);
 }
 
-const ObjectType JOINT_TYPE = {"joint",   sizeof(Joint), 1,        part_describe,
-                               part_hash, JOINT_FIELDS,  part_get, set_field};
+const ObjectType JOINT_TYPE = {"joint",   sizeof(JointObject), 1,        part_describe,
+                               part_hash, JOINT_FIELDS,        part_get, set_field};
 
 void joints_remove(lua_State *lua, int index) {
-    const Joint *joint = lua_touserdata(lua, index);
+    const JointObject *joint = lua_touserdata(lua, index);
     if (!joint->part.alive) return;
     part_leave(lua, index, SLOT_JOINTS, joint->id.index);
     joint_remove(world_of(lua), joint->id);
@@ -72,7 +72,7 @@ static int make_joint(lua_State *lua, JointType type) {
     game_require_play(lua, "make a joint");
     check_table(lua, 1, "the joint's fields");
     lua_settop(lua, 1);
-    Joint *joint = part_new(lua, &JOINT_TYPE, JOINT_COLOR);
+    JointObject *joint = part_new(lua, &JOINT_TYPE, JOINT_COLOR);
     joint->def = joint_defaults(type);
     object_assign_all(lua, 2, 1);
     if (!check_option(lua, 1, "a") || !check_option(lua, 1, "b"))

@@ -153,7 +153,7 @@ static Request check_request(lua_State *lua) {
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     Request request = {0};
     int index = 1;
-    const Body *body = object_test(lua, index, &BODY_TYPE);
+    const BodyObject *body = object_test(lua, index, &BODY_TYPE);
     if (body) {
         BodyDef def = body_record(game_of(lua), body).def;
         request.puff.origin = def.position;

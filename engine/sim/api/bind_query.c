@@ -68,12 +68,12 @@ static Family check_kind(lua_State *lua, int index, const char *what) {
 }
 
 static int by_age(const void *first, const void *second) {
-    uint64_t a = (*(Body *const *)first)->serial, b = (*(Body *const *)second)->serial;
+    uint64_t a = (*(BodyObject *const *)first)->serial, b = (*(BodyObject *const *)second)->serial;
     return (a > b) - (a < b);
 }
 
 // Oldest first, with some that have been removed. The list may be in the scratch buffer.
-static Body *const *list_family(lua_State *lua, const Family *family, size_t *listed) {
+static BodyObject *const *list_family(lua_State *lua, const Family *family, size_t *listed) {
     if (family->only) {
         *listed = family->only->listed;
         return family->only->members;
@@ -83,10 +83,10 @@ static Body *const *list_family(lua_State *lua, const Family *family, size_t *li
     begin_family(lua);
     for (const KindUse *use; (use = next_of_family(lua, family->base));)
         if (use->listed > 0)
-            buffer_append(list, (const void *)use->members, use->listed * sizeof(Body *));
-    *listed = list->size / sizeof(Body *);
-    if (*listed > 0) qsort(list->data, *listed, sizeof(Body *), by_age);
-    return (Body *const *)(void *)list->data;
+            buffer_append(list, (const void *)use->members, use->listed * sizeof(BodyObject *));
+    *listed = list->size / sizeof(BodyObject *);
+    if (*listed > 0) qsort(list->data, *listed, sizeof(BodyObject *), by_age);
+    return (BodyObject *const *)(void *)list->data;
 }
 
 // Replaces the value on top, one thing to ignore or a list of them, with a set.
@@ -151,7 +151,7 @@ static bool is_ignored(const Filter *filter) {
 
 // Of the body on top of the stack.
 static bool is_of_family(lua_State *lua, const Family *family) {
-    if (family->only) return ((const Body *)lua_touserdata(lua, -1))->use == family->only;
+    if (family->only) return ((const BodyObject *)lua_touserdata(lua, -1))->use == family->only;
     lua_getiuservalue(lua, -1, OBJECT_KIND);
     bool found = kind_is(lua, -1, family->base);
     lua_pop(lua, 1);
@@ -159,24 +159,24 @@ static bool is_of_family(lua_State *lua, const Family *family) {
 }
 
 // Called from inside the physics, so it only reads: nothing here can allocate or raise.
-static bool accept(void *context, Thing thing) {
+static bool accept(void *context, Collider collider) {
     const Filter *filter = context;
     lua_State *lua = filter->lua;
     const World *world = world_of(lua);
     int layer = 0;
-    if (thing.body.generation) {
-        if (!filter->sensors && body_flag(world, thing.body, BODY_SENSOR)) return false;
-        if (!filter->ghosts && !body_flag(world, thing.body, BODY_SOLID)) return false;
-        layer = body_layer(world, thing.body);
+    if (collider.body.generation) {
+        if (!filter->sensors && body_flag(world, collider.body, BODY_SENSOR)) return false;
+        if (!filter->ghosts && !body_flag(world, collider.body, BODY_SOLID)) return false;
+        layer = body_layer(world, collider.body);
     } else {
-        WallDef def = wall_read(world, thing.wall);
+        WallDef def = wall_read(world, collider.wall);
         if (!filter->any_kind || (def.sensor && !filter->sensors)) return false;
         layer = def.layer;
     }
     if (!filter->any_layer && layer != filter->layer) return false;
     if (filter->any_kind && !filter->ignored) return true;
 
-    touches_push_thing(lua, thing);
+    touches_push_collider(lua, collider);
     bool accepted = filter->any_kind || is_of_family(lua, &filter->family);
     if (accepted && filter->ignored) {
         lua_pushvalue(lua, -1);
@@ -209,13 +209,13 @@ static BodyId nearest_member(Filter *filter, Vec2 pos) {
     BodyId nearest = {0};
     double least = INFINITY;
     size_t listed = 0;
-    Body *const *members = list_family(filter->lua, &filter->family, &listed);
+    BodyObject *const *members = list_family(filter->lua, &filter->family, &listed);
     for (size_t i = 0; i < listed; i++) {
-        const Body *body = members[i];
+        const BodyObject *body = members[i];
         if (!body_is_alive(body)) continue;
         double distance = vec2_distance(body_position(world, body->id), pos) -
                           body_number(world, body->id, BODY_RADIUS);
-        if (distance >= least || !accept(filter, (Thing){.body = body->id})) continue;
+        if (distance >= least || !accept(filter, (Collider){.body = body->id})) continue;
         nearest = body->id;
         least = distance;
     }
@@ -231,7 +231,7 @@ static int world_bodies(lua_State *lua) {
     slot_push(lua, SLOT_BODIES);
     lua_createtable(lua, (int)family.count, 0);
     size_t listed = 0;
-    Body *const *members = list_family(lua, &family, &listed);
+    BodyObject *const *members = list_family(lua, &family, &listed);
     for (size_t i = 0, found = 0; i < listed; i++) {
         if (!body_is_alive(members[i])) continue;
         lua_rawgeti(lua, -2, (lua_Integer)members[i]->id.index + 1);
@@ -247,7 +247,7 @@ static int world_count(lua_State *lua) {
 }
 
 static int world_body(lua_State *lua) {
-    const Body *body = bodies_find(
+    const BodyObject *body = bodies_find(
         game_of(lua), (uint64_t)check_integer(lua, 1, "the id", LUA_MININTEGER, LUA_MAXINTEGER));
     bodies_push(lua, body ? body->id : (BodyId){0});
     return 1;
@@ -306,7 +306,7 @@ static int world_raycast(lua_State *lua) {
         return 1;
     }
     touches_push_contact(lua, hit.point, hit.normal, "distance", hit.distance);
-    touches_push_thing(lua, hit.other);
+    touches_push_collider(lua, hit.other);
     lua_setfield(lua, -2, "other");
     return 1;
 }

@@ -7,7 +7,7 @@
 #include "sim/parts.h"
 
 #define WALL_COLOR ((Color){122, 134, 168, 255})
-#define AT(member) offsetof(Wall, def.member)
+#define AT(member) offsetof(WallObject, def.member)
 
 enum {
     WALL_LAYER = PART_FIELD_COUNT,
@@ -45,18 +45,18 @@ static const Field WALL_FIELDS[] = {
     {0},
 };
 
-static Wall *fresh_wall(lua_State *lua, int index) {
-    Wall *wall = lua_touserdata(lua, index);
+static WallObject *fresh_wall(lua_State *lua, int index) {
+    WallObject *wall = lua_touserdata(lua, index);
     if (wall->part.alive) wall->def = wall_read(world_of(lua), wall->id);
     return wall;
 }
 
-static bool is_box(const Wall *wall) {
+static bool is_box(const WallObject *wall) {
     return wall->size.x > 0;
 }
 
 static void get_field(lua_State *lua, int index, int field) {
-    const Wall *wall = fresh_wall(lua, index);
+    const WallObject *wall = fresh_wall(lua, index);
     Vec2 corner = vec2_add(wall->def.position, wall->to_corner);
     if (field == WALL_IS_WALL)
         lua_pushboolean(lua, true);
@@ -81,7 +81,7 @@ static bool has_callback(lua_State *lua, int index, const char *name) {
 }
 
 static void set_field(lua_State *lua, int index, int field, int value) {
-    Wall *wall = fresh_wall(lua, index);
+    WallObject *wall = fresh_wall(lua, index);
     bool is_size = field == WALL_WIDTH || field == WALL_HEIGHT;
     if (is_box(wall) && (is_size || field == WALL_X || field == WALL_Y)) {
         // world.box has read these itself.
@@ -103,8 +103,8 @@ static void set_field(lua_State *lua, int index, int field, int value) {
         wall_write(world_of(lua), wall->id, &wall->def);
 }
 
-const ObjectType WALL_TYPE = {"wall",    sizeof(Wall), 1,         part_describe,
-                              part_hash, WALL_FIELDS,  get_field, set_field};
+const ObjectType WALL_TYPE = {"wall",    sizeof(WallObject), 1,         part_describe,
+                              part_hash, WALL_FIELDS,        get_field, set_field};
 
 WallId walls_find(const World *world, uint64_t serial) {
     for (uint32_t i = 0, count = wall_index_limit(world); i < count; i++) {
@@ -115,9 +115,9 @@ WallId walls_find(const World *world, uint64_t serial) {
 }
 
 void walls_remove(lua_State *lua, int index) {
-    Wall *wall = fresh_wall(lua, index);
+    WallObject *wall = fresh_wall(lua, index);
     if (!wall->part.alive) return;
-    touches_keep_departed(lua, index, (Thing){.wall = wall->id});
+    touches_keep_departed(lua, index, (Collider){.wall = wall->id});
     part_leave(lua, index, SLOT_WALLS, wall->id.index);
     wall_remove(world_of(lua), wall->id);
 }
@@ -129,9 +129,9 @@ static int method_remove(lua_State *lua) {
 }
 
 // Pushes a wall that is not yet in the world, with the named fields of the table at 1.
-static Wall *draft_wall(lua_State *lua, Vec2 pivot, Vec2 size, bool has_fields) {
+static WallObject *draft_wall(lua_State *lua, Vec2 pivot, Vec2 size, bool has_fields) {
     game_require_play(lua, "build a wall");
-    Wall *wall = part_new(lua, &WALL_TYPE, WALL_COLOR);
+    WallObject *wall = part_new(lua, &WALL_TYPE, WALL_COLOR);
     wall->def = wall_defaults();
     wall->def.position = pivot;
     wall->size = size;
@@ -139,16 +139,16 @@ static Wall *draft_wall(lua_State *lua, Vec2 pivot, Vec2 size, bool has_fields) 
     return wall;
 }
 
-static Wall *draft_box(lua_State *lua, const Vec2 corners[2], bool has_fields) {
-    Wall *wall = draft_wall(lua, vec2_lerp(corners[0], corners[1], 0.5),
-                            vec2_sub(corners[1], corners[0]), has_fields);
+static WallObject *draft_box(lua_State *lua, const Vec2 corners[2], bool has_fields) {
+    WallObject *wall = draft_wall(lua, vec2_lerp(corners[0], corners[1], 0.5),
+                                  vec2_sub(corners[1], corners[0]), has_fields);
     wall->to_corner = vec2_sub(corners[0], wall->def.position);
     return wall;
 }
 
 static int build_wall(lua_State *lua, WallShape shape, const Vec2 *points, size_t count) {
     World *world = world_of(lua);
-    Wall *wall = lua_touserdata(lua, -1);
+    WallObject *wall = lua_touserdata(lua, -1);
     if (wall_count(world) >= PHYSICS_MAX_WALLS)
         script_stop(lua, "a world is limited to %d walls", PHYSICS_MAX_WALLS);
     wall->id = wall_create(world, &wall->def, shape, points, count);

@@ -9,10 +9,10 @@ void world_apply_settings(Game *game) {
     physics_set_settings(game->world, &game->settings.world);
 }
 
-static bool is_draggable(void *lua, Thing thing) {
-    if (!thing.body.generation) return false;
-    bodies_push(lua, thing.body);
-    bool draggable = ((const Body *)lua_touserdata(lua, -1))->draggable;
+static bool is_draggable(void *lua, Collider collider) {
+    if (!collider.body.generation) return false;
+    bodies_push(lua, collider.body);
+    bool draggable = ((const BodyObject *)lua_touserdata(lua, -1))->draggable;
     lua_pop(lua, 1);
     return draggable;
 }
@@ -22,7 +22,7 @@ void world_drag(lua_State *lua) {
     Button button = game->input.buttons[0][KEY_MOUSE1];
     Vec2 mouse = input_mouse_in_world(game);
     BodyId held = body_dragged(game->world);
-    if (held.generation && (!button.held || !is_draggable(lua, (Thing){.body = held}))) {
+    if (held.generation && (!button.held || !is_draggable(lua, (Collider){.body = held}))) {
         body_release_drag(game->world);
         return;
     }

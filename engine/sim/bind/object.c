@@ -1,7 +1,7 @@
 #include "sim/bind/object.h"
 
 #include "sim/bind/check.h"
-#include "sim/inspect/slips.h"
+#include "sim/inspect/typos.h"
 
 #include <string.h>
 
@@ -36,7 +36,7 @@ static int assign_to_object(lua_State *lua) {
         set_field(lua, 1, (int)lua_tointeger(lua, 4), 3);
     } else {
         lua_settop(lua, 3);
-        slips_check_part(lua, 1, 2);
+        typo_warnings_check_part(lua, 1, 2);
         object_set_own(lua, 1);
     }
     return 0;
@@ -210,7 +210,7 @@ void object_assign_all(lua_State *lua, int index, int from) {
         if (lua_type(lua, -2) == LUA_TNUMBER) continue;
         lua_pushvalue(lua, -2);
         if (lua_rawget(lua, members) == LUA_TNUMBER) continue;
-        slips_check_part(lua, index, members + 1);
+        typo_warnings_check_part(lua, index, members + 1);
         lua_pushvalue(lua, members + 1);
         lua_pushvalue(lua, members + 2);
         object_set_own(lua, index);

@@ -36,17 +36,17 @@ static KindUse *use_kind(lua_State *lua, int kind) {
     return use;
 }
 
-static void make_room(lua_State *lua, Body ***list, uint32_t count, uint32_t *capacity) {
+static void make_room(lua_State *lua, BodyObject ***list, uint32_t count, uint32_t *capacity) {
     if (count < *capacity) return;
     uint32_t wanted = count + count / 2 + 4;
-    void *grown = heap_resize(sim_of(lua)->heap, (void *)*list, *capacity * sizeof(Body *),
-                              wanted * sizeof(Body *));
+    void *grown = heap_resize(sim_of(lua)->heap, (void *)*list, *capacity * sizeof(BodyObject *),
+                              wanted * sizeof(BodyObject *));
     if (!grown) script_stop_for_memory(lua);
-    *list = (Body **)grown;
+    *list = (BodyObject **)grown;
     *capacity = wanted;
 }
 
-static void update_reporting(Game *game, const Body *body) {
+static void update_reporting(Game *game, const BodyObject *body) {
     bool wanted = (body_callbacks(body) & CALLBACK_TOUCH) != 0;
     if (body_flag(game->world, body->id, BODY_REPORTS) != wanted)
         body_set_flag(game->world, body->id, BODY_REPORTS, wanted);
@@ -54,7 +54,7 @@ static void update_reporting(Game *game, const Body *body) {
 
 void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     Game *game = game_of(lua);
-    Body *body = lua_touserdata(lua, index);
+    BodyObject *body = lua_touserdata(lua, index);
     KindUse *use = use_kind(lua, kind);
     if (body_count(game->world) >= PHYSICS_MAX_BODIES)
         script_stop(lua, "a world is limited to %d bodies", PHYSICS_MAX_BODIES);
@@ -75,7 +75,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
 }
 
 BodyExtras *bodies_extras(lua_State *lua, int index) {
-    Body *body = lua_touserdata(lua, index);
+    BodyObject *body = lua_touserdata(lua, index);
     if (body->extras) return body->extras;
     index = lua_absindex(lua, index);
     body->extras = object_new(lua, &BODY_EXTRAS_TYPE);
@@ -85,7 +85,7 @@ BodyExtras *bodies_extras(lua_State *lua, int index) {
     return body->extras;
 }
 
-void bodies_set_own_callbacks(Game *game, Body *body, unsigned callbacks) {
+void bodies_set_own_callbacks(Game *game, BodyObject *body, unsigned callbacks) {
     const unsigned counted = CALLBACK_UPDATE | CALLBACK_DRAW;
     if (!body_is_alive(body)) return;
     if (body->own_callbacks & counted) game->bodies.with_callbacks--;
@@ -96,7 +96,7 @@ void bodies_set_own_callbacks(Game *game, Body *body, unsigned callbacks) {
 
 void bodies_remove(lua_State *lua, int index) {
     Game *game = game_of(lua);
-    Body *body = lua_touserdata(lua, index);
+    BodyObject *body = lua_touserdata(lua, index);
     if (!body_is_alive(body)) return;
     index = lua_absindex(lua, index);
     joints_remove_of_body(lua, body->id);
@@ -104,7 +104,7 @@ void bodies_remove(lua_State *lua, int index) {
     extras->record = body_record(game, body);
     trail_free(sim_of(lua)->heap, &extras->trail);
     // This also keeps the object from the collector while the ordered list points to it.
-    touches_keep_departed(lua, index, (Thing){.body = body->id});
+    touches_keep_departed(lua, index, (Collider){.body = body->id});
     lua_pushboolean(lua, false);
     slot_set_at(lua, SLOT_BODIES, body->id.index);
 
@@ -116,7 +116,7 @@ void bodies_remove(lua_State *lua, int index) {
     body_remove(game->world, body->id);
 }
 
-static uint32_t keep_the_living(Body **list, uint32_t count) {
+static uint32_t keep_the_living(BodyObject **list, uint32_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
         if (body_is_alive(list[i])) list[kept++] = list[i];
@@ -143,12 +143,12 @@ void bodies_push(lua_State *lua, BodyId id) {
         lua_pushnil(lua);
 }
 
-Body *bodies_find(const Game *game, uint64_t serial) {
+BodyObject *bodies_find(const Game *game, uint64_t serial) {
     uint32_t low = 0;
     uint32_t high = game->bodies.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        Body *body = game->bodies.ordered[middle];
+        BodyObject *body = game->bodies.ordered[middle];
         if (body->serial == serial) return body_is_alive(body) ? body : NULL;
         if (body->serial < serial)
             low = middle + 1;
@@ -177,7 +177,8 @@ void bodies_review_kinds(lua_State *lua) {
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         KindUse *use = lua_touserdata(lua, -1);
         if (use->count == 0) {
-            heap_free(sim_of(lua)->heap, (void *)use->members, use->capacity * sizeof(Body *));
+            heap_free(sim_of(lua)->heap, (void *)use->members,
+                      use->capacity * sizeof(BodyObject *));
             lua_pushvalue(lua, -2);
             lua_pushnil(lua);
             lua_rawset(lua, -5);
@@ -203,7 +204,7 @@ void bodies_update(lua_State *lua, double dt) {
     lua_pushliteral(lua, "update");
     int name = lua_gettop(lua);
     for (uint32_t i = 0, count = game->bodies.count; i < count; i++) {
-        const Body *body = game->bodies.ordered[i];
+        const BodyObject *body = game->bodies.ordered[i];
         if (!(body_callbacks(body) & CALLBACK_UPDATE)) continue;
         // This is bodies_call, spelled out for the loop that crowds spend their time in.
         lua_rawgeti(lua, name - 1, (lua_Integer)body->id.index + 1);
@@ -225,7 +226,7 @@ void bodies_update(lua_State *lua, double dt) {
 void bodies_expire(lua_State *lua) {
     Game *game = game_of(lua);
     for (uint32_t i = 0; game->bodies.with_extras > 0 && i < game->bodies.count; i++) {
-        const Body *body = game->bodies.ordered[i];
+        const BodyObject *body = game->bodies.ordered[i];
         if (!body->extras || !body_is_alive(body) ||
             body->extras->record.style.expires_at > game->time.now + TIME_SLACK)
             continue;

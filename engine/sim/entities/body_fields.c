@@ -60,7 +60,7 @@ BodyRecord body_default_record(void) {
     return (BodyRecord){.def = body_defaults(), .style.expires_at = INFINITY, .visible = true};
 }
 
-BodyRecord body_record(const Game *game, const Body *body) {
+BodyRecord body_record(const Game *game, const BodyObject *body) {
     if (!body_is_alive(body)) return body->extras->record;
     BodyStyle style =
         body->extras ? body->extras->record.style : (BodyStyle){.expires_at = INFINITY};
@@ -70,7 +70,7 @@ BodyRecord body_record(const Game *game, const Body *body) {
 
 static void get_rare_field(lua_State *lua, int index, int field) {
     const Game *game = game_of(lua);
-    const Body *body = lua_touserdata(lua, index);
+    const BodyObject *body = lua_touserdata(lua, index);
     BodyRecord record = body_record(game, body);
     if (field == FIELD_RESPONSE)
         lua_pushstring(lua, RESPONSES[(record.def.flags & BODY_PUSHES) != 0]);
@@ -91,7 +91,7 @@ static void get_as_given(lua_State *lua, int index, int field) {
 }
 
 void body_get_field(lua_State *lua, int index, int field) {
-    const Body *body = lua_touserdata(lua, index);
+    const BodyObject *body = lua_touserdata(lua, index);
     bool alive = body_is_alive(body);
     if (alive && is_number(field))
         lua_pushnumber(lua, body_number(world_of(lua), body->id, (BodyNumber)(field - FIELD_X)));
@@ -162,7 +162,7 @@ static void keep_color_name(lua_State *lua, int index, int value) {
 }
 
 void body_apply_field(lua_State *lua, int index, int field, int value, const BodyRecord *record) {
-    Body *body = lua_touserdata(lua, index);
+    BodyObject *body = lua_touserdata(lua, index);
     switch (field) {
     case FIELD_IGNORES: layer_ignore(lua, value, body->id); break;
     case FIELD_TINT:
@@ -197,7 +197,7 @@ void body_check_callback(lua_State *lua, int kind, int field, int value) {
 }
 
 void body_keep_as_given(lua_State *lua, int index, int field, int value) {
-    Body *body = lua_touserdata(lua, index);
+    BodyObject *body = lua_touserdata(lua, index);
     lua_pushstring(lua, BODY_FIELDS[field].name);
     // nil would let the kind's layer show through, though the body has left it.
     if (lua_isnil(lua, value) && !is_callback(field))
@@ -213,7 +213,7 @@ void body_keep_as_given(lua_State *lua, int index, int field, int value) {
 }
 
 void body_set_field(lua_State *lua, int index, int field, int value) {
-    Body *body = lua_touserdata(lua, index);
+    BodyObject *body = lua_touserdata(lua, index);
     if (is_callback(field)) {
         lua_getiuservalue(lua, index, OBJECT_KIND);
         body_check_callback(lua, lua_gettop(lua), field, value);
@@ -233,19 +233,19 @@ void body_set_field(lua_State *lua, int index, int field, int value) {
 }
 
 static void describe(const void *object, Buffer *text) {
-    const Body *body = object;
+    const BodyObject *body = object;
     buffer_printf(text, "%sbody #%llu", body_is_alive(body) ? "" : "removed ",
                   (unsigned long long)body->serial);
 }
 
 static void hash(const void *object, Hasher *hasher) {
-    const Body *body = object;
+    const BodyObject *body = object;
     hash_integer(hasher, body->serial);
     hash_bytes(hasher, &body->color, sizeof body->color);
 }
 
-const ObjectType BODY_TYPE = {"body", sizeof(Body), BODY_USER_VALUES, describe,
-                              hash,   BODY_FIELDS,  body_get_field,   body_set_field};
+const ObjectType BODY_TYPE = {"body", sizeof(BodyObject), BODY_USER_VALUES, describe,
+                              hash,   BODY_FIELDS,        body_get_field,   body_set_field};
 
 static void describe_extras(const void *object, Buffer *text) {
     (void)object;

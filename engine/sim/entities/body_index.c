@@ -35,7 +35,7 @@ static int index_body(lua_State *lua) {
         lua_rawget(lua, MEMBERS);
         return 1;
     }
-    const Body *body = lua_touserdata(lua, 1);
+    const BodyObject *body = lua_touserdata(lua, 1);
     bool alive = body_is_alive(body);
     if (alive && is_number(field))
         lua_pushnumber(lua, body_number(game->world, body->id, (BodyNumber)(field - FIELD_X)));
@@ -73,7 +73,7 @@ static int assign_to_body(lua_State *lua) {
         object_set_own(lua, 1);
         return 0;
     }
-    Body *body = lua_touserdata(lua, 1);
+    BodyObject *body = lua_touserdata(lua, 1);
     if (body_is_alive(body) && assign_quickly(lua, game->world, body->id, field))
         body->own_fields |= BIT(field);
     else

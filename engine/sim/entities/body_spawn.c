@@ -142,7 +142,7 @@ void body_spawn(lua_State *lua, int fields, int kind) {
     for (int field = FIELD_UPDATE; kind && field <= FIELD_LEAVE; field++)
         body_check_callback(lua, kind, field, given_value(&given, field));
 
-    Body *body = object_new(lua, &BODY_TYPE);
+    BodyObject *body = object_new(lua, &BODY_TYPE);
     int index = lua_gettop(lua);
     if (kind) {
         lua_pushvalue(lua, kind);

@@ -42,7 +42,7 @@ void layer_ignore(lua_State *lua, int index, BodyId body) {
             lua_rawgeti(lua, index, (lua_Integer)i);
         else
             lua_pushvalue(lua, index);
-        const Body *other = object_test(lua, -1, &BODY_TYPE);
+        const BodyObject *other = object_test(lua, -1, &BODY_TYPE);
         if (lua_type(lua, -1) == LUA_TSTRING)
             layers |= UINT64_C(1) << layer_check(lua, -1, "a layer");
         else if (!other)

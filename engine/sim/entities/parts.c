@@ -7,7 +7,8 @@ void *part_new(lua_State *lua, const ObjectType *type, Color color) {
     return part;
 }
 
-void part_enter(lua_State *lua, int index, Slot slot, uint32_t physics_index, uint64_t serial) {
+void part_enter(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_index,
+                uint64_t serial) {
     Part *part = lua_touserdata(lua, index);
     part->serial = serial;
     part->origin = game_origin(lua);
@@ -17,7 +18,7 @@ void part_enter(lua_State *lua, int index, Slot slot, uint32_t physics_index, ui
     slot_set_at(lua, slot, physics_index);
 }
 
-void part_leave(lua_State *lua, int index, Slot slot, uint32_t physics_index) {
+void part_leave(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_index) {
     ((Part *)lua_touserdata(lua, index))->alive = false;
     lua_pushboolean(lua, false);
     slot_set_at(lua, slot, physics_index);

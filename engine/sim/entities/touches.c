@@ -3,34 +3,36 @@
 #include "sim/bind/bind_vec.h"
 #include "sim/bodies.h"
 
-static bool is_alive(const World *world, Thing thing) {
-    return thing.body.generation ? body_alive(world, thing.body) : wall_alive(world, thing.wall);
+static bool is_alive(const World *world, Collider collider) {
+    return collider.body.generation ? body_alive(world, collider.body)
+                                    : wall_alive(world, collider.wall);
 }
 
-static lua_Integer departed_key(Thing thing) {
-    uint64_t body = (uint64_t)thing.body.generation << 32 | thing.body.index;
-    uint64_t wall = (uint64_t)thing.wall.generation << 32 | UINT32_C(1) << 31 | thing.wall.index;
-    return (lua_Integer)(thing.body.generation ? body : wall);
+static lua_Integer departed_key(Collider collider) {
+    uint64_t body = (uint64_t)collider.body.generation << 32 | collider.body.index;
+    uint64_t wall =
+        (uint64_t)collider.wall.generation << 32 | UINT32_C(1) << 31 | collider.wall.index;
+    return (lua_Integer)(collider.body.generation ? body : wall);
 }
 
-void touches_keep_departed(lua_State *lua, int index, Thing thing) {
+void touches_keep_departed(lua_State *lua, int index, Collider collider) {
     index = lua_absindex(lua, index);
     slot_push(lua, SLOT_REMOVED);
     lua_pushvalue(lua, index);
-    lua_rawseti(lua, -2, departed_key(thing));
+    lua_rawseti(lua, -2, departed_key(collider));
     lua_pop(lua, 1);
     game_of(lua)->bodies.has_departed = true;
 }
 
-void touches_push_thing(lua_State *lua, Thing thing) {
-    if (!is_alive(world_of(lua), thing)) {
+void touches_push_collider(lua_State *lua, Collider collider) {
+    if (!is_alive(world_of(lua), collider)) {
         slot_push(lua, SLOT_REMOVED);
-        lua_rawgeti(lua, -1, departed_key(thing));
+        lua_rawgeti(lua, -1, departed_key(collider));
         lua_remove(lua, -2);
-    } else if (thing.body.generation) {
-        slot_get_at(lua, SLOT_BODIES, thing.body.index);
+    } else if (collider.body.generation) {
+        slot_get_at(lua, SLOT_BODIES, collider.body.index);
     } else {
-        slot_get_at(lua, SLOT_WALLS, thing.wall.index);
+        slot_get_at(lua, SLOT_WALLS, collider.wall.index);
     }
 }
 
@@ -44,7 +46,7 @@ void touches_push_contact(lua_State *lua, Vec2 point, Vec2 normal, const char *n
 }
 
 // `self` and `other` are the stack indices of the two sides.
-static void deliver_to(lua_State *lua, const Touch *touch, Thing side, int self, int other) {
+static void deliver_to(lua_State *lua, const Touch *touch, Collider side, int self, int other) {
     if (!is_alive(world_of(lua), side)) return;
     if (object_get_own(lua, self, touch->begins ? "hit" : "leave") != LUA_TFUNCTION) return;
     lua_pushvalue(lua, self);
@@ -62,8 +64,8 @@ void touches_deliver(lua_State *lua) {
     Game *game = game_of(lua);
     int top = lua_gettop(lua);
     for (Touch touch; physics_next_touch(game->world, &touch); lua_settop(lua, top)) {
-        touches_push_thing(lua, touch.a);
-        touches_push_thing(lua, touch.b);
+        touches_push_collider(lua, touch.a);
+        touches_push_collider(lua, touch.b);
         deliver_to(lua, &touch, touch.a, top + 1, top + 2);
         deliver_to(lua, &touch, touch.b, top + 2, top + 1);
     }

@@ -14,7 +14,7 @@ typedef struct Poses {
 } Poses;
 
 static const BodyPose *pose_of(const Game *game, Poses *poses, uint32_t position, uint32_t most) {
-    Body *const *bodies = game->bodies.ordered + position;
+    BodyObject *const *bodies = game->bodies.ordered + position;
     uint32_t index = bodies[0]->id.index;
     if (index - poses->first >= poses->count) {
         if (most > game->bodies.count - position) most = game->bodies.count - position;
@@ -34,7 +34,7 @@ static uint32_t trail_length(const Game *game, const BodyExtras *extras) {
 void picture_extend_trails(lua_State *lua) {
     Game *game = game_of(lua);
     for (uint32_t i = 0; game->bodies.with_extras > 0 && i < game->bodies.count; i++) {
-        const Body *body = game->bodies.ordered[i];
+        const BodyObject *body = game->bodies.ordered[i];
         if (!body->extras || !body_is_alive(body)) continue;
         Vec2 position = body_position(game->world, body->id);
         if (!trail_add(sim_of(lua)->heap, &body->extras->trail, position,
@@ -50,7 +50,7 @@ static void draw_trail_of(Sim *sim, const Trail *trail, const DrawBody *look) {
     draw_trail(sim->canvas, look, points, trail->count);
 }
 
-static DrawBody look_of(const Body *body, const BodyPose *pose) {
+static DrawBody look_of(const BodyObject *body, const BodyPose *pose) {
     return (DrawBody){
         .pos = pose->position,
         .previous = pose->previous_position,
@@ -62,7 +62,7 @@ static DrawBody look_of(const Body *body, const BodyPose *pose) {
     };
 }
 
-static void draw_look(Sim *sim, const Body *body, DrawBody look) {
+static void draw_look(Sim *sim, const BodyObject *body, DrawBody look) {
     const Playing *playing = body->extras ? &body->extras->sprite : NULL;
     if (!playing || !playing->sprite || look.look == DRAW_LOOK_NONE) {
         draw_body(sim->canvas, &look, NULL);
@@ -74,7 +74,7 @@ static void draw_look(Sim *sim, const Body *body, DrawBody look) {
 }
 
 // Pushes the body, and returns true, if it draws itself.
-static bool push_if_self_drawn(lua_State *lua, const Body *body) {
+static bool push_if_self_drawn(lua_State *lua, const BodyObject *body) {
     if (!(body_callbacks(body) & CALLBACK_DRAW)) return false;
     bodies_push(lua, body->id);
     bool has_function = object_get_own(lua, -1, "draw") == LUA_TFUNCTION;
@@ -83,7 +83,7 @@ static bool push_if_self_drawn(lua_State *lua, const Body *body) {
 }
 
 // This can raise and read files, so it is done whether or not the frame is wanted.
-static uint32_t shader_of(lua_State *lua, const Body *body) {
+static uint32_t shader_of(lua_State *lua, const BodyObject *body) {
     if (!body->extras || !body->extras->shaded) return 0;
     bodies_push(lua, body->id);
     int index = lua_gettop(lua);
@@ -95,7 +95,7 @@ static uint32_t shader_of(lua_State *lua, const Body *body) {
 }
 
 // Pops the body.
-static void call_draw(lua_State *lua, const Body *body, const DrawBody *look) {
+static void call_draw(lua_State *lua, const BodyObject *body, const DrawBody *look) {
     DrawList *list = sim_of(lua)->canvas;
     list->optional = false;
     picture_added(lua, draw_body_frame(list, body->serial, look));
@@ -114,7 +114,7 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
     Poses poses;
     poses.first = poses.count = 0;
     for (uint32_t i = 0, count = game->bodies.count; i < count; i++) {
-        const Body *body = game->bodies.ordered[i];
+        const BodyObject *body = game->bodies.ordered[i];
         if (!body_is_alive(body) || !body->visible) continue;
         uint32_t shader = with_scene ? shader_of(lua, body) : 0;
         bool self_drawn = with_scene && push_if_self_drawn(lua, body);

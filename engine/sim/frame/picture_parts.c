@@ -6,7 +6,7 @@
 #define COIL_WIDTH 5.0
 enum { COIL_POINTS = 16 };
 
-static void draw_wall(DrawList *list, const World *world, const Wall *wall) {
+static void draw_wall(DrawList *list, const World *world, const WallObject *wall) {
     WallGeometry geometry = wall_geometry(world, wall->id);
     DrawBody frame = {.pos = geometry.position, .previous = geometry.previous_position};
     double turns = floor(geometry.angle / MATHS_TAU) * MATHS_TAU;
@@ -29,7 +29,7 @@ static void draw_wall(DrawList *list, const World *world, const Wall *wall) {
     }
 }
 
-static void draw_joint(DrawList *list, const World *world, const Joint *joint) {
+static void draw_joint(DrawList *list, const World *world, const JointObject *joint) {
     JointDef def = joint_read(world, joint->id);
     list->site = (uint32_t)joint->part.serial | UINT32_C(1) << 31;
     if (def.type != JOINT_SPRING) {
@@ -51,7 +51,7 @@ void picture_draw_parts(lua_State *lua) {
     const World *world = world_of(lua);
     DrawList *list = sim_of(lua)->canvas;
     const uint32_t limits[] = {wall_index_limit(world), joint_index_limit(world)};
-    for (Slot slot = SLOT_WALLS; slot <= SLOT_JOINTS; slot++) {
+    for (RegistrySlot slot = SLOT_WALLS; slot <= SLOT_JOINTS; slot++) {
         for (uint32_t i = 0; i < limits[slot - SLOT_WALLS]; i++) {
             slot_get_at(lua, slot, i);
             const Part *part = lua_touserdata(lua, -1);
@@ -61,9 +61,9 @@ void picture_draw_parts(lua_State *lua) {
             list->site = 0;
             list->pen.z = part->z;
             if (slot == SLOT_WALLS)
-                draw_wall(list, world, (const Wall *)part);
+                draw_wall(list, world, (const WallObject *)part);
             else
-                draw_joint(list, world, (const Joint *)part);
+                draw_joint(list, world, (const JointObject *)part);
         }
     }
 }

@@ -11,10 +11,10 @@
 #include "sim/state/mixer.h"
 #include "sim/state/timer_queue.h"
 
-typedef struct Body Body;
+typedef struct BodyObject BodyObject;
 
 // The Lua values that the engine holds, in the registry. Each starts as an empty table.
-typedef enum Slot {
+typedef enum RegistrySlot {
     SLOT_BODIES, // by physics index + 1, and false for a gap; so too the next two
     SLOT_WALLS,
     SLOT_JOINTS,
@@ -30,9 +30,9 @@ typedef enum Slot {
     SLOT_FIRST_LOAD, // path -> the contents that a top level first loaded, or false
     SLOT_SCENE,      // args, data (encoded), next_data (encoded) and followed
     SLOT_PARTICLES,  // a list of Puff, oldest first
-    SLOT_SLIPS,      // the slips that have been mentioned
+    SLOT_TYPOS,      // the typo_warnings that have been mentioned
     SLOT_COUNT
-} Slot;
+} RegistrySlot;
 
 // Counts steps rather than adding them up, so that rounding does not gather.
 typedef struct Clock {
@@ -50,8 +50,8 @@ enum { KIND_NAME_SIZE = 32 };
 
 typedef struct KindUse {
     uint32_t count;
-    unsigned callbacks; // of Callback
-    Body **members;     // as Bodies.ordered, for this kind alone; the kindless have no list
+    unsigned callbacks;   // of Callback
+    BodyObject **members; // as Bodies.ordered, for this kind alone; the kindless have no list
     uint32_t listed, capacity;
     bool was_defined;          // by the top level, before the reload that is under way
     char name[KIND_NAME_SIZE]; // of a variable that holds the kind, for people; or empty
@@ -66,7 +66,7 @@ typedef struct FieldNames {
 } FieldNames;
 
 typedef struct Bodies {
-    Body **ordered; // by creation; a removed one stays until the next bodies_compact
+    BodyObject **ordered; // by creation; a removed one stays until the next bodies_compact
     uint32_t count, capacity, removed;
     KindUse kindless;
     unsigned kind_callbacks; // those that any kind in use has
@@ -182,16 +182,16 @@ static inline Vec2 game_clamp_point(Vec2 point) {
 }
 
 // Negative keys keep clear of luaL_ref's.
-static inline void slot_push(lua_State *lua, Slot slot) {
+static inline void slot_push(lua_State *lua, RegistrySlot slot) {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, -1 - (lua_Integer)slot);
 }
-void slot_reset(lua_State *lua, Slot slot);
+void slot_reset(lua_State *lua, RegistrySlot slot);
 // Pushes a field of a slot's table and returns its type; pops a value into one.
-int slot_get(lua_State *lua, Slot slot, const char *name);
-void slot_set(lua_State *lua, Slot slot, const char *name);
+int slot_get(lua_State *lua, RegistrySlot slot, const char *name);
+void slot_set(lua_State *lua, RegistrySlot slot, const char *name);
 // For the slots that are lists by physics index: pushes an entry; pops a value into one.
-void slot_get_at(lua_State *lua, Slot slot, uint32_t index);
-void slot_set_at(lua_State *lua, Slot slot, uint32_t index);
+void slot_get_at(lua_State *lua, RegistrySlot slot, uint32_t index);
+void slot_set_at(lua_State *lua, RegistrySlot slot, uint32_t index);
 
 // Raises at a file's top level, which may only define things. `deed` is like "spawn a body".
 void game_require_play(lua_State *lua, const char *deed);

@@ -83,12 +83,12 @@ static void add_origin(lua_State *lua, Origin origin) {
     table_set_integer(lua, "origin_line", origin.line);
 }
 
-static void add_body(lua_State *lua, const Body *body) {
+static void add_body(lua_State *lua, const BodyObject *body) {
     if (body_is_alive(body)) table_set_integer(lua, "body", (lua_Integer)body->serial);
     add_origin(lua, body->origin);
 }
 
-static void add_wall(lua_State *lua, const Wall *wall) {
+static void add_wall(lua_State *lua, const WallObject *wall) {
     if (wall->part.alive) table_set_integer(lua, "wall", (lua_Integer)wall->part.serial);
     add_origin(lua, wall->part.origin);
 }

@@ -42,7 +42,7 @@ static bool resolve_root(lua_State *lua) {
         script_each_variable(lua, match_local, &search);
         found = search.found;
     } else if (root[0] == 'b') {
-        const Body *body = bodies_find(game_of(lua), strtoull(root + 1, NULL, 10));
+        const BodyObject *body = bodies_find(game_of(lua), strtoull(root + 1, NULL, 10));
         found = body != NULL;
         bodies_push(lua, body ? body->id : (BodyId){0});
     } else if (root[0] == 'w') {

@@ -57,7 +57,7 @@ static void mark_top_level(lua_State *lua, const ScriptTopLevel *top_level, bool
 
 static bool describe(lua_State *lua, int index, Buffer *text) {
     const ObjectType *type = object_type(lua, index);
-    const Body *body = type == &BODY_TYPE ? lua_touserdata(lua, index) : NULL;
+    const BodyObject *body = type == &BODY_TYPE ? lua_touserdata(lua, index) : NULL;
     if (body && body_is_alive(body) && body->use->name[0])
         buffer_printf(text, "%s #%llu", body->use->name, (unsigned long long)body->serial);
     else if (type)

@@ -3,7 +3,7 @@
 #include "sim/api/bindings.h"
 #include "sim/bodies.h"
 #include "sim/entities/touches.h"
-#include "sim/inspect/slips.h"
+#include "sim/inspect/typos.h"
 #include "sim/reload/layout.h"
 #include "sim/value.h"
 
@@ -64,7 +64,7 @@ static int run_scene(lua_State *lua) {
     const Start *start = lua_touserdata(lua, 1);
     Game *game = game_of(lua);
     lua_gc(lua, LUA_GCINC, STARTING_PAUSE, STARTING_SPEED, 0);
-    for (Slot slot = 0; slot < SLOT_COUNT; slot++) slot_reset(lua, slot);
+    for (RegistrySlot slot = 0; slot < SLOT_COUNT; slot++) slot_reset(lua, slot);
     slot_push(lua, SLOT_SAVED);
     for (size_t at = 0; at < start->saved.size; lua_rawset(lua, -3))
         at = (size_t)(push_text(lua, push_text(lua, start->saved.data + at)) - start->saved.data);
@@ -78,7 +78,7 @@ static int run_scene(lua_State *lua) {
     layout_build(lua);
     push_data(lua, &start->data);
     game_call_scene(lua, "init", 1);
-    slips_check_globals(lua);
+    typo_warnings_check_globals(lua);
     touches_deliver(lua);
     world_apply_settings(game);
     lua_gc(lua, LUA_GCINC, PLAYING_PAUSE, PLAYING_SPEED, 0);

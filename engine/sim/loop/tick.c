@@ -4,7 +4,7 @@
 #include "sim/bodies.h"
 #include "sim/entities/touches.h"
 #include "sim/frame/picture.h"
-#include "sim/inspect/slips.h"
+#include "sim/inspect/typos.h"
 
 static void advance(Clock *clock, double step) {
     if (step != clock->step) *clock = (Clock){.start = clock->now, .step = step};
@@ -32,7 +32,7 @@ static void run_scripts(lua_State *lua, double dt) {
     game_call_scene(lua, "update", 1);
     bodies_review_kinds(lua);
     bodies_update(lua, dt);
-    slips_review(lua);
+    typo_warnings_review(lua);
     touches_deliver(lua);
 }
 

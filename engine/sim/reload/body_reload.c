@@ -57,7 +57,7 @@ void body_follow_defaults(lua_State *lua) {
         any_edited |= defaults->edited != 0;
     }
     for (uint32_t i = 0; any_edited && i < bodies->count; i++) {
-        const Body *body = bodies->ordered[i];
+        const BodyObject *body = bodies->ordered[i];
         if (!body_is_alive(body)) continue;
         bodies_push(lua, body->id);
         lua_getiuservalue(lua, -1, OBJECT_KIND);
@@ -76,7 +76,7 @@ void body_fingerprint(lua_State *lua, int index, Hasher *hasher) {
     int top = lua_gettop(lua);
     index = lua_absindex(lua, index);
     uint64_t fields =
-        ((const Body *)lua_touserdata(lua, index))->own_fields | (BIT(FIRST_DEFAULT) - 1);
+        ((const BodyObject *)lua_touserdata(lua, index))->own_fields | (BIT(FIRST_DEFAULT) - 1);
     for (int field = 0; field < FIELD_UPDATE; field++) {
         if (!(fields & BIT(field))) continue;
         body_get_field(lua, index, field);

@@ -15,7 +15,7 @@ static void each_made(lua_State *lua, Visit *visit, void *context) {
     const Game *game = game_of(lua);
     const uint32_t limits[] = {wall_index_limit(game->world), joint_index_limit(game->world)};
     int top = lua_gettop(lua);
-    for (Slot slot = SLOT_JOINTS; slot >= SLOT_WALLS; slot--) {
+    for (RegistrySlot slot = SLOT_JOINTS; slot >= SLOT_WALLS; slot--) {
         for (uint32_t i = 0; i < limits[slot - SLOT_WALLS]; i++) {
             slot_get_at(lua, slot, i);
             const Part *part = lua_touserdata(lua, -1);
@@ -24,7 +24,7 @@ static void each_made(lua_State *lua, Visit *visit, void *context) {
         }
     }
     for (uint32_t i = 0; i < game->bodies.count; i++) {
-        const Body *body = game->bodies.ordered[i];
+        const BodyObject *body = game->bodies.ordered[i];
         if (!body->from_layout || !body_is_alive(body)) continue;
         bodies_push(lua, body->id);
         visit(lua, context);
@@ -58,13 +58,13 @@ static void fingerprint_one(lua_State *lua, void *hasher) {
         body_fingerprint(lua, -1, hasher);
         return;
     }
-    const Wall *wall = object_test(lua, -1, &WALL_TYPE);
+    const WallObject *wall = object_test(lua, -1, &WALL_TYPE);
     if (wall) {
         WallGeometry geometry = wall_geometry(world_of(lua), wall->id);
         hash_integer(hasher, geometry.shape);
         hash_bytes(hasher, geometry.points, geometry.count * sizeof(Vec2));
     } else {
-        hash_integer(hasher, ((const Joint *)lua_touserdata(lua, -1))->def.type);
+        hash_integer(hasher, ((const JointObject *)lua_touserdata(lua, -1))->def.type);
     }
     object_push_all(lua, -1);
     value_fingerprint(lua, -1, 3, hasher);

@@ -6,7 +6,7 @@
 #include "sim/entities/kind_tables.h"
 #include "sim/entities/touches.h"
 #include "sim/inspect.h"
-#include "sim/inspect/slips.h"
+#include "sim/inspect/typos.h"
 #include "sim/media/bind_assets.h"
 #include "sim/reload/kind_names.h"
 #include "sim/reload/layout.h"
@@ -76,7 +76,7 @@ static int merge_code(lua_State *lua) {
 static int finish_reload(lua_State *lua) {
     kind_names_follow(lua);
     game_call_scene(lua, "reloaded", 0);
-    slips_check_globals(lua);
+    typo_warnings_check_globals(lua);
     touches_deliver(lua);
     return 0;
 }

@@ -7,42 +7,42 @@
 #define SHORTEST_LISTING 0.1
 #define INHERITED_MUSIC_FADE 0.1
 
-static bool has_ended(const Track *track) {
+static bool has_ended(const MixerVoice *track) {
     return !track->playback.loop && track->position >= track->length;
 }
 
-static void drop(Mixer *mixer, Track *track) {
-    const Track *end = mixer->tracks + mixer->count--;
+static void drop(Mixer *mixer, MixerVoice *track) {
+    const MixerVoice *end = mixer->tracks + mixer->count--;
     memmove(track, track + 1, (size_t)(end - track - 1) * sizeof *track);
 }
 
-static int importance(const Mixer *mixer, const Track *track) {
+static int importance(const Mixer *mixer, const MixerVoice *track) {
     if (has_ended(track) || track->fade_rate < 0) return 0;
     if (track->id == mixer->music) return 3;
     return track->playback.loop || track->playback.paused ? 2 : 1;
 }
 
-Track *mixer_start(Mixer *mixer, const Track *track) {
+MixerVoice *mixer_start(Mixer *mixer, const MixerVoice *track) {
     if (mixer->count == VOICE_LIMIT) {
-        Track *least = mixer->tracks;
-        for (Track *other = least; other < mixer->tracks + VOICE_LIMIT; other++)
+        MixerVoice *least = mixer->tracks;
+        for (MixerVoice *other = least; other < mixer->tracks + VOICE_LIMIT; other++)
             if (importance(mixer, other) < importance(mixer, least)) least = other;
         drop(mixer, least);
     }
-    Track *started = &mixer->tracks[mixer->count++];
+    MixerVoice *started = &mixer->tracks[mixer->count++];
     *started = *track;
     started->id = mixer->last_id = mixer->last_id % UINT32_MAX + 1;
     return started;
 }
 
-Track *mixer_find(Mixer *mixer, uint32_t id) {
-    for (Track *track = mixer->tracks; track < mixer->tracks + mixer->count; track++)
+MixerVoice *mixer_find(Mixer *mixer, uint32_t id) {
+    for (MixerVoice *track = mixer->tracks; track < mixer->tracks + mixer->count; track++)
         if (track->id == id && !has_ended(track)) return track;
     return NULL;
 }
 
 void mixer_stop(Mixer *mixer, uint32_t id, double seconds) {
-    Track *track = mixer_find(mixer, id);
+    MixerVoice *track = mixer_find(mixer, id);
     if (!track) return;
     if (id == mixer->music) mixer->music = 0;
     // A fade that is under way is never slowed, so stopping on every tick does stop.
@@ -60,7 +60,7 @@ void mixer_advance(Mixer *mixer, double seconds) {
     if (mixer->music_is_inherited) mixer_stop(mixer, mixer->music, INHERITED_MUSIC_FADE);
     mixer->music_is_inherited = false;
     for (int i = mixer->count - 1; i >= 0; i--) {
-        Track *track = &mixer->tracks[i];
+        MixerVoice *track = &mixer->tracks[i];
         if (track->playback.paused) continue;
         track->position += seconds * track->playback.pitch;
         track->fade = fmin(1, track->fade + seconds * track->fade_rate);
@@ -72,7 +72,7 @@ void mixer_advance(Mixer *mixer, double seconds) {
 
 void mixer_hand_over(Mixer *mixer) {
     for (int i = mixer->count - 1; i >= 0; i--) {
-        Track *track = &mixer->tracks[i];
+        MixerVoice *track = &mixer->tracks[i];
         bool goes_on = track->playback.loop && track->fade_rate >= 0 && track->id != mixer->music;
         if (goes_on || track->playback.paused) drop(mixer, track);
     }
@@ -80,7 +80,7 @@ void mixer_hand_over(Mixer *mixer) {
 }
 
 void mixer_follow_files(Mixer *mixer, Files *files, uint32_t revision, Media *media) {
-    for (Track *track = mixer->tracks; track < mixer->tracks + mixer->count; track++) {
+    for (MixerVoice *track = mixer->tracks; track < mixer->tracks + mixer->count; track++) {
         if (!track->file || has_ended(track)) continue;
         Failure failure;
         const Blob *blob =
@@ -96,7 +96,7 @@ void mixer_follow_files(Mixer *mixer, Files *files, uint32_t revision, Media *me
 
 size_t mixer_voices(const Mixer *mixer, const Files *files, double volume, Voice out[VOICE_LIMIT]) {
     size_t count = 0;
-    for (const Track *track = mixer->tracks; track < mixer->tracks + mixer->count; track++) {
+    for (const MixerVoice *track = mixer->tracks; track < mixer->tracks + mixer->count; track++) {
         const Playback *playback = &track->playback;
         if (playback->paused) continue;
         out[count++] = (Voice){

@@ -12,17 +12,17 @@ typedef struct Playback {
     bool loop, paused;
 } Playback;
 
-typedef struct Track {
+typedef struct MixerVoice {
     uint32_t id;
     uint32_t file; // a blob's id, or 0 to play `synth`
     Synth synth;
     Playback playback;
     double length, position; // as a Voice's
     double fade, fade_rate;  // a factor on the volume, from 0 to 1, and its change in a second
-} Track;
+} MixerVoice;
 
 typedef struct Mixer {
-    Track tracks[VOICE_LIMIT]; // oldest first
+    MixerVoice tracks[VOICE_LIMIT]; // oldest first
     int count;
     uint32_t last_id;
     uint32_t music;          // the id of a track, which may have ended
@@ -30,9 +30,9 @@ typedef struct Mixer {
 } Mixer;
 
 // Copies `track`, and gives it an id. A full mixer drops the track that will be missed least.
-Track *mixer_start(Mixer *mixer, const Track *track);
+MixerVoice *mixer_start(Mixer *mixer, const MixerVoice *track);
 // NULL once that track has ended. Valid until the mixer next changes.
-Track *mixer_find(Mixer *mixer, uint32_t id);
+MixerVoice *mixer_find(Mixer *mixer, uint32_t id);
 // Fades a track out, if it is still there; in zero seconds, it goes at once.
 void mixer_stop(Mixer *mixer, uint32_t id, double seconds);
 void mixer_stop_all(Mixer *mixer, double seconds);

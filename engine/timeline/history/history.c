@@ -20,7 +20,7 @@ uint64_t history_first_tick(const Timeline *timeline) {
 }
 
 static size_t written_memory(const Timeline *timeline) {
-    return journal_memory(&timeline->journal) + entries_memory(&timeline->tape.reversed) +
+    return journal_memory(&timeline->journal) + entries_memory(&timeline->future_input.reversed) +
            timeline->marks.count * sizeof(Mark);
 }
 
@@ -218,12 +218,12 @@ bool history_prepare(Timeline *timeline, double deadline) {
     if (timeline->waypoints_wanted == 0 || timeline->keyframes.newest.size > room / 4) return false;
     uint64_t tick = next_waypoint_tick(timeline);
     if (tick == 0) return false;
-    excursion_enter(timeline);
+    side_simulation_enter(timeline);
     do {
         if (timeline->present.size > room / 4 || !make_waypoint(timeline, tick, deadline))
             timeline->waypoints_wanted = 0;
         tick = timeline->waypoints_wanted > 0 ? next_waypoint_tick(timeline) : 0;
     } while (tick > 0 && clock_now() < deadline);
-    excursion_leave(timeline);
+    side_simulation_leave(timeline);
     return tick > 0;
 }

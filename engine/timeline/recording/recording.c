@@ -1,8 +1,8 @@
 #include "timeline/recording.h"
 
 #include "base/os/disk.h"
-#include "timeline/recording/record.h"
-#include "timeline/recording/recorded.h"
+#include "timeline/recording/framing.h"
+#include "timeline/recording/reader.h"
 #include "timeline/state.h"
 
 #include <fcntl.h>
@@ -27,28 +27,28 @@ static bool may_replace(const char *path, Failure *failure) {
 }
 
 bool recording_stream(Timeline *timeline, const char *path, Failure *failure) {
-    if (timeline->recorder) return failure_set(failure, "this run is already being recorded");
+    if (timeline->writer) return failure_set(failure, "this run is already being recorded");
     if (!has_whole_run(timeline, failure) || !may_replace(path, failure)) return false;
-    Recorder *recorder = recorder_create(path, sim_options(timeline->sim), failure);
-    if (!recorder) return false;
-    if (!recorder_update(recorder, &timeline->journal, failure)) {
-        recorder_destroy(recorder);
+    RecordingWriter *writer = recording_writer_create(path, sim_options(timeline->sim), failure);
+    if (!writer) return false;
+    if (!recording_writer_update(writer, &timeline->journal, failure)) {
+        recording_writer_destroy(writer);
         return false;
     }
-    timeline->recorder = recorder;
-    timeline->recorder_failure.message[0] = '\0';
+    timeline->writer = writer;
+    timeline->recording_writer_failure.message[0] = '\0';
     return true;
 }
 
 bool recording_finish(Timeline *timeline, Failure *failure) {
-    if (!timeline->recorder) {
-        *failure = timeline->recorder_failure;
+    if (!timeline->writer) {
+        *failure = timeline->recording_writer_failure;
         return failure->message[0] == '\0';
     }
     advance_add_hash(timeline);
-    bool is_whole = recorder_finish(timeline->recorder, &timeline->journal, failure);
-    recorder_destroy(timeline->recorder);
-    timeline->recorder = NULL;
+    bool is_whole = recording_writer_finish(timeline->writer, &timeline->journal, failure);
+    recording_writer_destroy(timeline->writer);
+    timeline->writer = NULL;
     return is_whole;
 }
 
@@ -56,7 +56,8 @@ bool recording_save_to_memory(Timeline *timeline, Buffer *contents, Failure *fai
     if (!has_whole_run(timeline, failure)) return false;
     advance_add_hash(timeline);
     output_record(timeline);
-    return recorder_encode(sim_options(timeline->sim), &timeline->journal, contents, failure);
+    return recording_writer_encode(sim_options(timeline->sim), &timeline->journal, contents,
+                                   failure);
 }
 
 bool recording_save(Timeline *timeline, const char *path, Failure *failure) {
@@ -96,7 +97,7 @@ static void survey_journal(Timeline *timeline) {
 
 static void begin_replay(Timeline *timeline) {
     survey_journal(timeline);
-    timeline->audit.is_on = timeline->needs_today = timeline->is_frame_stale = true;
+    timeline->replay_check.is_on = timeline->needs_today = timeline->is_frame_stale = true;
     timeline->has_game = sim_start(timeline->sim, timeline->journal.start_revision);
     timeline->has_started = timeline->has_game;
     timeline->mode = timeline->has_game ? TIMELINE_PLAYING : TIMELINE_STOPPED;
@@ -130,11 +131,11 @@ static Timeline *open_named(const char *name, const void *data, size_t size,
     RecordedRun run = {0};
     Failure reason;
     Timeline *timeline = NULL;
-    if (recorded_read(data, size, &run, &reason))
+    if (recording_reader_read(data, size, &run, &reason))
         timeline = open_run(&run, options, failure);
     else
         failure_set(failure, "%s %s", name, reason.message);
-    recorded_free(&run);
+    recording_reader_free(&run);
     return timeline;
 }
 

@@ -126,7 +126,8 @@ static int place_scene(lua_State *lua) {
 static int body_place(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
-    const Body *body = bodies_find(bridge_sim(lua)->game, (uint64_t)luaL_checkinteger(lua, 1));
+    const BodyObject *body =
+        bodies_find(bridge_sim(lua)->game, (uint64_t)luaL_checkinteger(lua, 1));
     if (!body) return 0;
     BodyPose pose = view_pose(&view, body->id);
     lua_pushnumber(lua, pose.position.x / view.unit);

@@ -66,8 +66,8 @@ static void stir(Lab *lab) {
 }
 
 // `bodies` are as the step found them.
-static void check_acquaintances(const World *world, const Body *bodies) {
-    const Acquaintances *known = &world->acquaintances;
+static void check_pair_cache(const World *world, const Body *bodies) {
+    const PairCache *known = &world->pair_cache;
     uint32_t next = 0;
     for (uint32_t a = 0; a < world->details.limit; a++) {
         for (uint32_t b = a + 1; b < world->details.limit; b++) {
@@ -102,8 +102,8 @@ static void a_stirred_pile_knows_all_its_neighbours(void **state) {
             if (tick > 10) stir(&lab);
             memcpy(before, lab.world->bodies, lab.world->details.limit * sizeof *before);
             lab_run(&lab, 1);
-            if (!lab.world->acquaintances.valid) continue;
-            check_acquaintances(lab.world, before);
+            if (!lab.world->pair_cache.valid) continue;
+            check_pair_cache(lab.world, before);
             checked++;
         }
         assert_in_range(checked, 30, 90);

@@ -1,45 +1,45 @@
 #include "base/math/rng.h"
-#include "platform/event_queue.h"
 #include "platform/glfw_keys.h"
+#include "platform/input_queue.h"
 #include "platform/window.h"
 #include "unit.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static WindowEvent expect(EventQueue *queue, WindowEventType type, Key key) {
+static WindowEvent expect(InputQueue *queue, WindowEventType type, Key key) {
     WindowEvent event;
-    assert_true(event_queue_take(queue, &event));
+    assert_true(input_queue_take(queue, &event));
     assert_int_equal(event.type, type);
     assert_int_equal(event.key, key);
     return event;
 }
 
-static void expect_no_more(EventQueue *queue) {
-    assert_false(event_queue_take(queue, &(WindowEvent){0}));
-    event_queue_free(queue);
+static void expect_no_more(InputQueue *queue) {
+    assert_false(input_queue_take(queue, &(WindowEvent){0}));
+    input_queue_free(queue);
 }
 
 static void unknown_keys_are_dropped(void **state) {
     (void)state;
-    EventQueue queue = {0};
+    InputQueue queue = {0};
     const int unknown[] = {-1, 0, 349, 100000};
     for (size_t i = 0; i < COUNT_OF(unknown); i++)
-        event_queue_key(&queue, key_from_glfw(unknown[i]), true, 0);
-    event_queue_key(&queue, key_from_glfw_button(7), true, 0);
-    event_queue_key(&queue, key_from_glfw('A'), true, 0);
+        input_queue_key(&queue, key_from_glfw(unknown[i]), true, 0);
+    input_queue_key(&queue, key_from_glfw_button(7), true, 0);
+    input_queue_key(&queue, key_from_glfw('A'), true, 0);
     expect(&queue, WINDOW_KEY_DOWN, KEY_A);
     expect_no_more(&queue);
 }
 
 static void losing_focus_releases_what_is_held_once(void **state) {
     (void)state;
-    EventQueue queue = {0};
-    event_queue_key(&queue, KEY_A, true, 0);
-    event_queue_key(&queue, KEY_A, true, 0);
-    event_queue_key(&queue, KEY_MOUSE1, true, 0);
-    event_queue_focus_lost(&queue);
-    event_queue_key(&queue, KEY_A, false, 0); // as GLFW reports after the loss
+    InputQueue queue = {0};
+    input_queue_key(&queue, KEY_A, true, 0);
+    input_queue_key(&queue, KEY_A, true, 0);
+    input_queue_key(&queue, KEY_MOUSE1, true, 0);
+    input_queue_focus_lost(&queue);
+    input_queue_key(&queue, KEY_A, false, 0); // as GLFW reports after the loss
     assert_false(expect(&queue, WINDOW_KEY_DOWN, KEY_A).repeat);
     assert_true(expect(&queue, WINDOW_KEY_DOWN, KEY_A).repeat);
     expect(&queue, WINDOW_KEY_DOWN, KEY_MOUSE1);
@@ -51,11 +51,11 @@ static void losing_focus_releases_what_is_held_once(void **state) {
 
 static void mouse_moves_merge_but_a_click_keeps_its_place(void **state) {
     (void)state;
-    EventQueue queue = {0};
-    event_queue_mouse(&queue, (Vec2){1, 0});
-    event_queue_mouse(&queue, (Vec2){2, 0});
-    event_queue_key(&queue, KEY_MOUSE1, true, 0);
-    event_queue_mouse(&queue, (Vec2){3, 0});
+    InputQueue queue = {0};
+    input_queue_mouse(&queue, (Vec2){1, 0});
+    input_queue_mouse(&queue, (Vec2){2, 0});
+    input_queue_key(&queue, KEY_MOUSE1, true, 0);
+    input_queue_mouse(&queue, (Vec2){3, 0});
     assert_near(expect(&queue, WINDOW_MOUSE, KEY_NONE).pos.x, 2, 0);
     assert_near(expect(&queue, WINDOW_KEY_DOWN, KEY_MOUSE1).pos.x, 2, 0);
     assert_near(expect(&queue, WINDOW_MOUSE, KEY_NONE).pos.x, 3, 0);
@@ -64,9 +64,9 @@ static void mouse_moves_merge_but_a_click_keeps_its_place(void **state) {
 
 static void an_unplugged_pad_lets_go_first(void **state) {
     (void)state;
-    EventQueue queue = {0};
-    event_queue_pad(&queue, 1, &(PadState){true, {true}, {[AXIS_LEFT_TRIGGER] = 1}});
-    event_queue_pad(&queue, 1, &(PadState){0});
+    InputQueue queue = {0};
+    input_queue_pad(&queue, 1, &(PadState){true, {true}, {[AXIS_LEFT_TRIGGER] = 1}});
+    input_queue_pad(&queue, 1, &(PadState){0});
     assert_int_equal(expect(&queue, WINDOW_PAD_ADDED, KEY_NONE).pad, 1);
     for (int held = 1; held >= 0; held--) {
         assert_near(expect(&queue, WINDOW_AXIS, KEY_NONE).value, held, 0);

@@ -15,7 +15,7 @@ enum { WIDTH = 160, HEIGHT = 90, SHEET = 16 };
 
 typedef struct Rig {
     Headless *headless;
-    Renderer *plain, *splatting;
+    Renderer *plain, *rasterting;
     DrawList list;
     Bitmap picture, other;
     Buffer png;
@@ -30,9 +30,9 @@ static int open_rig(void **state) {
     rig->headless = headless_open(&failure);
     if (!rig->headless) fail_msg("%s", failure.message);
     rig->plain = render_create();
-    rig->splatting = render_create();
+    rig->rasterting = render_create();
     render_set_software(rig->plain, false);
-    render_set_software(rig->splatting, true);
+    render_set_software(rig->rasterting, true);
     Color texels[SHEET * SHEET];
     for (int i = 0; i < SHEET * SHEET; i++) {
         int x = i % SHEET, y = i / SHEET;
@@ -48,7 +48,7 @@ static int open_rig(void **state) {
 static int close_rig(void **state) {
     Rig *rig = *state;
     render_destroy(rig->plain);
-    render_destroy(rig->splatting);
+    render_destroy(rig->rasterting);
     headless_close(rig->headless);
     draw_free(&rig->list);
     font_close(rig->font);
@@ -214,7 +214,7 @@ static void both_routes_draw_a_crowd_alike(void **state) {
         draw_circle(list, (Vec2){900, 600}, 950, (Color){0, 255, 90, 90});
         add_crowd(rig, round / 2, round == 0 ? 3000 : 200);
         RenderFrame frame = {257, 211, list, .alpha = 1};
-        assert_true(render_frame_picture(rig->splatting, &frame, &rig->other, &(Failure){0}));
+        assert_true(render_frame_picture(rig->rasterting, &frame, &rig->other, &(Failure){0}));
         assert_alike(show(rig, frame.width, frame.height, 1), &rig->other,
                      6); // a level for each layer
     }
@@ -245,9 +245,9 @@ static void a_window_shows_what_a_screenshot_does(void **state) {
     add_crowd(rig, CROWD_SPRITES, 200);
     add_crowd(rig, CROWD_DISCS, 200);
     RenderFrame frame = {200, 200, &rig->list, .alpha = 1};
-    assert_true(render_frame_picture(rig->splatting, &frame, &rig->other, &(Failure){0}));
+    assert_true(render_frame_picture(rig->rasterting, &frame, &rig->other, &(Failure){0}));
     show(rig, 200, 200, 1);
-    render_frame(rig->splatting, &frame);
+    render_frame(rig->rasterting, &frame);
     glReadPixels(0, 0, 200, 200, GL_RGBA, GL_UNSIGNED_BYTE, rig->picture.pixels);
     bitmap_flip(&rig->picture);
     assert_alike(&rig->picture, &rig->other, 0);

@@ -1,8 +1,8 @@
 #include "base/math/rng.h"
 #include "base/os/disk.h"
 #include "rig.h"
-#include "timeline/recording/record.h"
-#include "timeline/recording/recorded.h"
+#include "timeline/recording/framing.h"
+#include "timeline/recording/reader.h"
 
 #include <string.h>
 
@@ -218,14 +218,14 @@ static void a_file_cut_anywhere_gives_what_came_before(void **state) {
     for (size_t size = 1; size < recording.size; size++) {
         RecordedRun run = {0};
         Failure failure;
-        if (recorded_read(recording.data, size, &run, &failure)) {
+        if (recording_reader_read(recording.data, size, &run, &failure)) {
             assert_true(run.is_cut_short && run.journal.last_tick >= ticks);
             ticks = run.journal.last_tick;
         } else {
             assert_int_equal(ticks, 0);
             assert_contains(failure.message, "cut short");
         }
-        recorded_free(&run);
+        recording_reader_free(&run);
     }
     assert_int_equal(ticks, 84);
     recording.size--;
@@ -245,11 +245,11 @@ static void a_flipped_bit_anywhere_is_refused(void **state) {
         Failure failure;
         char original = recording.data[i];
         recording.data[i] = (char)(original ^ (1 << i % 8));
-        assert_false(recorded_read(recording.data, recording.size, &run, &failure));
+        assert_false(recording_reader_read(recording.data, recording.size, &run, &failure));
         assert_contains(failure.message,
                         i < RECORD_PREAMBLE_SIZE ? "recording" : "damaged at byte");
         recording.data[i] = original;
-        recorded_free(&run);
+        recording_reader_free(&run);
     }
     buffer_free(&recording);
 }

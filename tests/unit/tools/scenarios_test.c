@@ -1,5 +1,5 @@
 // Runs the Lua files in scenarios/, which use the tools as a person would.
-#include "desk.h"
+#include "fake_window.h"
 #include "platform/headless.h"
 #include "unit.h"
 
@@ -16,7 +16,7 @@ static void run_scenarios(void **state) {
     lua_State *lua = luaL_newstate();
     luaL_openlibs(lua);
     assert_int_equal(luaL_loadfile(lua, TEST_FOLDER "/harness.lua"), LUA_OK);
-    desk_push_opener(lua, renderer);
+    fake_window_push_opener(lua, renderer);
     lua_pushstring(lua, *state);
     bool has_passed = lua_pcall(lua, 2, 0, 0) == LUA_OK;
     if (!has_passed) print_error("%s\n", lua_tostring(lua, -1));

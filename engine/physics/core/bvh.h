@@ -1,0 +1,60 @@
+// A spatial index of boxes that may be added and dropped between searches, at an amortised cost of
+// O(log^2 n) each. It keeps a few balanced trees of very different sizes, and merges the small ones
+// as they fill (Bentley and Saxe's logarithmic method). Zero is an empty bvh.
+//
+// The order of visits depends on the bvh's history, so no result may depend on it.
+#pragma once
+
+#include "base/buffer.h"
+#include "physics/core/geometry.h"
+
+enum { BVH_MAX_TREES = 32 };
+
+typedef struct Leaf {
+    Box box;
+    uint32_t owner, part;
+    uint32_t stamp; // stale unless it equals the owner's
+} Leaf;
+
+typedef struct Tree {
+    size_t end;  // of its leaves, which follow those of the tree before
+    size_t root; // its nodes are a binary heap that starts here
+} Tree;
+
+typedef struct Bvh {
+    ARRAY(Leaf) leaves; // those after the last tree's are loose
+    ARRAY(Box) nodes;
+    ARRAY(uint32_t) stamps;
+    Tree trees[BVH_MAX_TREES];
+    int tree_count;
+    bool has_stale; // something has been dropped since it was cleared
+} Bvh;
+
+typedef enum ProbeShape {
+    PROBE_BOX,   // finds what overlaps `box`
+    PROBE_SWEEP, // finds what `box` meets while it moves by up to `limit` times `motion`
+    PROBE_POINT, // finds what is within `limit` of `box.low`; inside a box the distance is negative
+} ProbeShape;
+
+// `visit` may lower `limit` to narrow the search; -NEVER ends it.
+typedef struct Probe {
+    ProbeShape shape;
+    Box box;
+    Vec2 motion;
+    double limit;
+    void (*visit)(struct Probe *probe, uint32_t owner, uint32_t part);
+    void *context;
+} Probe;
+
+void bvh_free(Bvh *bvh);
+void bvh_clear(Bvh *bvh);
+void bvh_add(Bvh *bvh, uint32_t owner, uint32_t part, Box box);
+// Drops every part that an owner has now.
+void bvh_drop(Bvh *bvh, uint32_t owner);
+// Builds what was added into the trees. Searches are right without it, but slow.
+void bvh_settle(Bvh *bvh);
+size_t bvh_loose_count(const Bvh *bvh);
+// Only reads the bvh, so threads may search at once.
+void bvh_search(const Bvh *bvh, Probe *probe);
+// Visits one box, if the probe finds it.
+void probe_offer(Probe *probe, Box box, uint32_t owner, uint32_t part);

@@ -1,0 +1,202 @@
+// The loops that fill a band, written once for any number of lanes. The file that includes this
+// defines LANES, and gets fill_band.
+#pragma once
+
+#include "render/software/raster_band.h"
+
+#include <string.h>
+
+#ifndef LANES
+#define LANES 4
+#endif
+
+// LANES pixels at once. Channels holds every other byte of them, with room to multiply.
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t Pixels __attribute__((vector_size(4 * LANES)));
+typedef uint16_t Channels __attribute__((vector_size(4 * LANES)));
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+ALWAYS_INLINE Floats lane_centers(void) {
+    static const float centers[] = {0.5F, 1.5F, 2.5F, 3.5F, 4.5F, 5.5F, 6.5F, 7.5F};
+    Floats lanes;
+    memcpy(&lanes, centers, sizeof lanes);
+    return lanes;
+}
+
+ALWAYS_INLINE uint32_t *pixel_at(const RasterBand *band, int x, int y) {
+    return band->pixels + (y - band->span.top) * band->pitch + (x - band->span.left);
+}
+
+ALWAYS_INLINE Floats clamp_lanes(Floats value, float low, float high) {
+    for (int i = 0; i < LANES; i++) value[i] = lesser(greater(value[i], low), high);
+    return value;
+}
+
+// The same weight, from 0 to 256, for both channels of each pixel.
+ALWAYS_INLINE Channels weight(Floats share) {
+    Pixels whole = __builtin_convertvector(share + 0.5F, Pixels);
+    return (Channels)(whole | whole << 16);
+}
+
+ALWAYS_INLINE Channels mix(Channels from, Channels to, Channels share) {
+    return (from * (256 - share) + to * share + 128) >> 8;
+}
+
+ALWAYS_INLINE Channels add(Channels a, Channels b) {
+    Channels sum = a + b;
+    return (sum | (0 - (sum >> 8))) & 255;
+}
+
+ALWAYS_INLINE Channels color_lanes(Color color) {
+    int32_t packed;
+    memcpy(&packed, &color, sizeof packed);
+    return (Channels)((Pixels){0} + packed);
+}
+
+ALWAYS_INLINE Channels opaque_lanes(const RasterBand *band, Color color) {
+    return color_lanes(band->blue_first ? (Color){color.b, color.g, color.r, 255}
+                                        : (Color){color.r, color.g, color.b, 255});
+}
+
+static inline void clear_band(const RasterBand *band, Color color) {
+    Channels lanes = opaque_lanes(band, color);
+    for (int y = band->span.top; y < band->span.bottom; y++) {
+        uint32_t *at = pixel_at(band, band->span.left, y),
+                 *end = pixel_at(band, band->span.right, y);
+        for (; at < end; at += LANES) memcpy(at, &lanes, sizeof lanes);
+    }
+}
+
+ALWAYS_INLINE void draw_dot(const RasterBand *band, const Dot *dot, Span span, bool additive,
+                            bool soft) {
+    Channels color = opaque_lanes(band, dot->color);
+    Channels even = color & 255, odd = color >> 8, none = {0};
+    float reach = dot->radius + 0.5F, opacity = (float)dot->color.a * (256.0F / 255);
+    float sharpness = soft ? 1 / reach : 1, top = (float)span.top + 0.5F - dot->y;
+    ptrdiff_t pitch = band->pitch;
+    for (int x = span.left; x < span.right; x += LANES) {
+        Floats across = lane_centers() + ((float)x - dot->x), down = (Floats){0} + top;
+        uint32_t *at = pixel_at(band, x, span.top);
+        for (int y = span.top; y < span.bottom; y++, at += pitch, down += 1) {
+            Floats distance = across * across + down * down;
+            for (int i = 0; i < LANES; i++) distance[i] = sqrtf(distance[i]);
+            Floats share =
+                clamp_lanes(soft ? (reach - distance) * sharpness : reach - distance, 0, 1);
+            Channels alpha = weight((soft ? share * share * (3 - 2 * share) : share) * opacity),
+                     under;
+            memcpy(&under, at, sizeof under);
+            under = additive ? add(under & 255, mix(none, even, alpha)) |
+                                   add(under >> 8, mix(none, odd, alpha)) << 8
+                             : mix(under & 255, even, alpha) | mix(under >> 8, odd, alpha) << 8;
+            memcpy(at, &under, sizeof under);
+        }
+    }
+}
+
+typedef struct Sample {
+    Channels even, odd;
+} Sample;
+
+ALWAYS_INLINE Sample fetch(const uint8_t *texels, Pixels index) {
+    Pixels words = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < LANES; i++) {
+        int32_t word;
+        memcpy(&word, texels + (size_t)index[i] * 4, sizeof word);
+        words[i] = word;
+    }
+    Channels all = (Channels)words;
+    return (Sample){all & 255, all >> 8};
+}
+
+ALWAYS_INLINE Sample mix_samples(Sample from, Sample to, Channels share) {
+    return (Sample){mix(from.even, to.even, share), mix(from.odd, to.odd, share)};
+}
+
+// `u` and `v` count in texels, from the centre of the first.
+ALWAYS_INLINE Sample sample(const Bitmap *bitmap, Floats u, Floats v, bool nearest) {
+    Pixels column = __builtin_convertvector(nearest ? u + 0.5F : u, Pixels);
+    Pixels row = __builtin_convertvector(nearest ? v + 0.5F : v, Pixels);
+    Pixels index = row * bitmap->width + column;
+    const uint8_t *upper = bitmap->pixels, *lower = upper + (size_t)bitmap->width * 4;
+    if (nearest) return fetch(upper, index);
+    Channels right = weight((u - __builtin_convertvector(column, Floats)) * 256);
+    return mix_samples(mix_samples(fetch(upper, index), fetch(upper + 4, index), right),
+                       mix_samples(fetch(lower, index), fetch(lower + 4, index), right),
+                       weight((v - __builtin_convertvector(row, Floats)) * 256));
+}
+
+// `tint` is premultiplied and runs to 256. Pixels outside `inside` are left alone.
+ALWAYS_INLINE void lay_down(uint32_t *at, Sample color, Sample tint, Pixels inside, bool additive,
+                            bool blue_first) {
+    Channels under, none = {0};
+    Channels even = ((color.even * tint.even + 128) >> 8) & (Channels)inside;
+    Channels odd = ((color.odd * tint.odd + 128) >> 8) & (Channels)inside;
+    if (blue_first) even = (Channels)((Pixels)even >> 16 | ((Pixels)even & 255) << 16);
+    Pixels opacity = (Pixels)odd >> 16;
+    Channels alpha = additive ? none : (Channels)(opacity | opacity << 16);
+    alpha += alpha >> 7;
+    memcpy(&under, at, sizeof under);
+    under = add(mix(under & 255, none, alpha), even) | add(mix(under >> 8, none, alpha), odd) << 8;
+    memcpy(at, &under, sizeof under);
+}
+
+static inline Sample tint_of(Color color) {
+    Channels all = color_lanes(
+        color_mix((Color){0}, (Color){color.r, color.g, color.b, 255}, color.a / 255.0));
+    Channels even = all & 255, odd = all >> 8;
+    return (Sample){even + (even >> 7), odd + (odd >> 7)};
+}
+
+static inline void draw_sprite(const RasterBand *band, const Vertex *quad, Span span) {
+    const Bitmap texels = band->shapes->texels, *bitmap = &texels;
+    bool nearest = band->shapes->nearest, additive = band->shapes->additive,
+         blue_first = band->blue_first;
+    float wide_x = quad[1].x - quad->x, wide_y = quad[1].y - quad->y;
+    float tall_x = quad[2].x - quad->x, tall_y = quad[2].y - quad->y;
+    float area = wide_x * tall_y - wide_y * tall_x, width = (float)bitmap->width,
+          height = (float)bitmap->height;
+    float first_u = greater(quad->shape[0] * width - 0.5F, 0),
+          last_u = lesser(quad->shape[2] * width - 0.5F, width - 1);
+    float first_v = greater(quad->shape[1] * height - 0.5F, 0),
+          last_v = lesser(quad->shape[3] * height - 0.5F, height - 1);
+    Sample tint = tint_of(quad->color);
+    if (area == 0 || !(last_u >= 0 && last_v >= 0)) return;
+    for (int y = span.top; y < span.bottom; y++) {
+        float down = (float)y + 0.5F - quad->y;
+        for (int x = span.left; x < span.right; x += LANES) {
+            // Where these pixels lie in the sprite, from 0 to 1.
+            Floats across = lane_centers() + ((float)x - quad->x);
+            Floats s = (across * tall_y - down * tall_x) / area,
+                   t = (down * wide_x - across * wide_y) / area;
+            Pixels inside = (s >= 0) & (s < 1) & (t >= 0) & (t < 1);
+            Floats u = (quad->uv[0] + s * (quad[1].uv[0] - quad->uv[0])) * width - 0.5F;
+            Floats v = (quad->uv[1] + t * (quad[2].uv[1] - quad->uv[1])) * height - 0.5F;
+            Sample color = sample(bitmap, clamp_lanes(u, first_u, last_u),
+                                  clamp_lanes(v, first_v, last_v), nearest);
+            lay_down(pixel_at(band, x, y), color, tint, inside, additive, blue_first);
+        }
+    }
+}
+
+static inline void fill_band(const RasterBand *band) {
+    const RasterShapes *shapes = band->shapes;
+    if (shapes->background) clear_band(band, *shapes->background);
+    for (size_t i = 0; i < band->count; i++) {
+        size_t index = band->chosen[i];
+        Span span = raster_span(shapes, index, band->span);
+        if (!shapes->dots) {
+            draw_sprite(band, &shapes->quads[4 * index], span);
+            continue;
+        }
+        const Dot *dot = &shapes->dots[index];
+        if (i + 4 < band->count) __builtin_prefetch(&shapes->dots[band->chosen[i + 4]]);
+        // The commonest case gets a copy of the loop with no choices left in it.
+        if (shapes->additive || dot->soft > 0) {
+            draw_dot(band, dot, span, shapes->additive, dot->soft > 0);
+        } else {
+            draw_dot(band, dot, span, false, false);
+        }
+    }
+}
