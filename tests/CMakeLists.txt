@@ -32,6 +32,8 @@ foreach(source IN LISTS unit_tests)
   endif()
 endforeach()
 
+add_test(NAME layers COMMAND ${PROJECT_SOURCE_DIR}/scripts/dev/layers.sh ${PROJECT_BINARY_DIR})
+
 # Each Lua test file is run by the engine's own `orrery test`. The usual limit on a tick is too short
 # for a sanitizer on a busy machine; tests of the limit set their own.
 if(TARGET orrery)

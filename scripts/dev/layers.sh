@@ -1,8 +1,26 @@
 #!/usr/bin/env bash
-# layers.sh FILE...: fails if an engine file includes a layer that is not below its own, or a
-# library that belongs to another layer.
-exec awk '
-  # A layer may include itself, the layers and libraries that it names, and the layers below those.
+# Fails if the engine's dependencies point the wrong way.
+#
+#   layers.sh FILE...   checks what these C files include
+#   layers.sh BUILD     checks what the objects in that build folder call, since a header can
+#                       declare a function that is defined higher up
+set -euo pipefail
+
+# Prints "uses FILE LINE HEADER" for includes, or "calls FILE SYMBOL" and "defines FILE SYMBOL".
+facts() {
+  if [ -d "$1" ]; then
+    # An object whose source has gone stays in the folder, so ask what the build compiles.
+    sed -nE 's|.* -o ([^ ]*engine/[^ ]*\.o) -c .*|\1|p' "$1/compile_commands.json" |
+      (cd "$1" && xargs nm --print-file-name --extern-only --portability) |
+      sed -E 's|^.*engine/([a-z]+)/(.*/)?CMakeFiles/[^/]+/([^:]*)\.o:|engine/\1/\2\3|' |
+      awk '{ print ($3 == "U" ? "calls" : "defines"), $1, $2 }'
+  else
+    awk -F '["<>]' 'FILENAME ~ /^engine\// && /^# *include/ { print "uses", FILENAME, FNR, $2 }' "$@"
+  fi
+}
+
+facts "$@" | awk '
+  # A layer may use itself, the layers and libraries that it names, and the layers below those.
   function layer(name, below, libraries,    count, names, i, other) {
     layers[name]
     allowed[name, name]
@@ -13,7 +31,52 @@ exec awk '
     for (i = 1; i <= count; i++) { allowed[name, names[i]]; guarded[names[i]] }
   }
 
+  # The sub-folders of a layer, lowest first. Each may use those before it. The headers at the top
+  # of the layer are its public face: other layers see only those, unless it is "open", and they
+  # may not include a sub-folder. The C files at the top stand above every sub-folder.
+  function folders(name, list, visibility,    count, names, i) {
+    count = split(list, names)
+    for (i = 1; i <= count; i++) rank[name, names[i]] = i
+    if (visibility == "open") is_open[name]
+  }
+
+  function refuse(place, message) {
+    print place ": " message
+    failed = 1
+  }
+
+  # Of a path below engine/.
+  function layer_of(path) { return substr(path, 1, index(path, "/") - 1) }
+  function folder_of(path,    parts) { return split(path, parts, "/") > 2 ? parts[2] : "" }
+  function rank_of(path) {
+    if (folder_of(path) != "") return rank[layer_of(path), folder_of(path)]
+    return path ~ /\.h$/ ? 0 : 1000
+  }
+
+  function check_include(place, file, header,    own, other) {
+    own = layer_of(file)
+    other = header
+    sub(/[\/.].*/, "", other)
+    if (header ~ SYSTEM && file !~ /^base\/os\//)
+      refuse(place, "only base/os may include " header)
+    else if ((other in layers || other in guarded) && !((own, other) in allowed))
+      refuse(place, own " may not include " header)
+    else if (other in layers && other != own && folder_of(header) != "" && !(other in is_open))
+      refuse(place, header " is private to " other)
+    else if (other == own && rank_of(header) > rank_of(file) && !(own in is_open && !rank_of(file)))
+      refuse(place, header " stands above this file")
+  }
+
+  function check_call(file, symbol,    home) {
+    home = homes[symbol]
+    if (!((layer_of(file), layer_of(home)) in allowed) ||
+        (layer_of(file) == layer_of(home) && !(layer_of(file) in is_open && rank_of(home) == 1000) &&
+         rank_of(home) > rank_of(file)))
+      refuse("engine/" file, "uses " symbol ", which is defined above it, in " home)
+  }
+
   BEGIN {
+    SYSTEM = "^(sys/.*|dirent|dlfcn|fcntl|fnmatch|glob|libgen|link|pthread|sched|signal|unistd|windows)\\.h$"
     lua = "lua lauxlib lualib"
     layer("base")
     layer("physics",  "base")
@@ -28,18 +91,33 @@ exec awk '
     layer("tools",    "timeline render platform",     lua)
     layer("export",   "assets",                       "zip")
     layer("app",      "tools render audio platform export")
+
+    folders("base", "math simd os", "open")
+
+    folders("physics", "core world query step broadphase solver sweep integrate")
+
+    folders("script", "source vm program stdlib inspect hints reload")
+
+    folders("sim", "state bind game media entities frame api inspect loop reload")
+
+    folders("timeline", "history recording")
+
+    folders("render", "software")
+
+    folders("tools", "capture editor testing", "open")
   }
 
-  FILENAME ~ /^engine\// && /^#[ ]*include/ {
-    split(FILENAME, path, "/")
-    split($0, quoted, /["<>]/)
-    split(quoted[2], parts, /[\/.]/)
-    checked = /"/ || parts[1] in layers || parts[1] in guarded
-    if (checked && !((path[2], parts[1]) in allowed)) {
-      printf "%s:%d: engine/%s may not include %s\n", FILENAME, FNR, path[2], quoted[2]
-      failed = 1
-    }
+  { file = substr($2, length("engine/") + 1) }
+  folder_of(file) != "" && !rank_of(file) && !(file in unlisted) {
+    unlisted[file]
+    refuse($2, "its folder is not listed in scripts/dev/layers.sh")
   }
+  $1 == "uses" { check_include($2 ":" $3, file, $4) }
+  $1 == "defines" && file !~ /embedded_/ { homes[$3] = file }
+  $1 == "calls" { callers[++calls] = file; symbols[calls] = $3 }
 
-  END { exit failed }
-' "$@"
+  END {
+    for (i = 1; i <= calls; i++) if (symbols[i] in homes) check_call(callers[i], symbols[i])
+    exit failed
+  }
+'
