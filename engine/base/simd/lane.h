@@ -23,6 +23,8 @@
 //     WIDE_EACH(before, array, member) a list of that member of each of the structs pointed to
 #pragma once
 
+#include "base/simd/dispatch.h"
+
 #include <stdint.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "physics/kernels.h"
+#include "physics/broadphase/kernels.h"
 #include "physics/step/step.h"
 #include "physics/world/faces.h"
 
@@ -327,7 +327,7 @@ static void prepare(Builder *builder) {
 void grid_build(Step *step) {
     Jobs *jobs = step->workspace->jobs;
     Grid *grid = &step->grid;
-    *grid = (Grid){step->workspace->kernels};
+    *grid = (Grid){.kernels = broadphase_kernels(step->workspace->wide_lanes)};
     Builder builder = {step, grid, .tasks = 1};
     if (!(step->world->flags_in_use & BODY_SOLID) || !survey(&builder)) return;
     prepare(&builder);

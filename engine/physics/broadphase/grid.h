@@ -12,7 +12,7 @@
 #include "physics/world/world.h"
 
 typedef struct Step Step;
-typedef struct Kernels Kernels;
+typedef struct BroadphaseKernels BroadphaseKernels;
 
 enum { GRID_MAX_LEVELS = 256, GRID_ABSENT = GRID_MAX_LEVELS };
 
@@ -30,7 +30,7 @@ typedef struct GridLevel {
 } GridLevel;
 
 typedef struct Grid {
-    const Kernels *kernels;
+    const BroadphaseKernels *kernels;
     Vec2 origin;
     uint32_t count;
     GridLevel *levels; // the fullest first

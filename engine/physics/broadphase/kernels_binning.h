@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/simd/lane.h"
-#include "physics/kernels.h"
+#include "physics/broadphase/kernels.h"
 #include "physics/step/step.h"
 
 // For gathering from an array of quads.
@@ -58,8 +58,8 @@ LANE_INLINE uint32_t trace_lane(const Binning *binning, const Body *bodies, Lane
     return lane_bits((flags & (unusual | BODY_SOLID)) != BODY_SOLID);
 }
 
-static uint32_t trace(const Binning *shared, uint32_t first, uint32_t end, float *most,
-                      uint32_t *oddities) {
+static inline uint32_t trace(const Binning *shared, uint32_t first, uint32_t end, float *most,
+                             uint32_t *oddities) {
     const Binning binning = *shared;
     uint32_t odd = 0;
     Lane furthest = lane_of(*most);
@@ -88,7 +88,8 @@ static uint32_t trace(const Binning *shared, uint32_t first, uint32_t end, float
     return odd;
 }
 
-static void locate(const Binning *binning, const GridLevel *shared, uint32_t first, uint32_t end) {
+static inline void locate(const Binning *binning, const GridLevel *shared, uint32_t first,
+                          uint32_t end) {
     const GridLevel level = *shared;
     const float *x = binning->x, *y = binning->y;
     uint32_t *cells = binning->cells;
@@ -98,7 +99,7 @@ static void locate(const Binning *binning, const GridLevel *shared, uint32_t fir
                                    coordinates_of(&level, lane_load(y + first))));
 }
 
-static void fill(const Grid *shared, const Binning *binning, uint32_t first, uint32_t end) {
+static inline void fill(const Grid *shared, const Binning *binning, uint32_t first, uint32_t end) {
     const Grid grid = *shared;
     const GridLevel level = grid.levels[0];
     const float *radius = binning->radius;
@@ -131,7 +132,7 @@ LANE_INLINE uint32_t outside_bits(const Grid *grid, LaneQuad path, Lane radius) 
                      (lane_abs(path.b - grid->clear.y) + reach >= grid->clear.half_height));
 }
 
-static uint32_t next_outside(const Grid *grid, uint32_t slot, uint32_t end) {
+static inline uint32_t next_outside(const Grid *grid, uint32_t slot, uint32_t end) {
     for (; slot < end && grid->clear.half_width > 0; slot += LANE_WIDTH) {
         LaneQuad path = {lane_load(grid->x + slot), lane_load(grid->y + slot),
                          lane_load(grid->dx + slot), lane_load(grid->dy + slot)};

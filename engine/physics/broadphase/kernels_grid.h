@@ -241,7 +241,7 @@ static bool search_levels(Finder *finder, Pair wanted, float from, uint32_t end)
     return true;
 }
 
-static bool search(Finder *finder, uint32_t body, uint32_t skip, float from) {
+static inline bool search(Finder *finder, uint32_t body, uint32_t skip, float from) {
     finder->pairs.count = 0;
     return search_levels(finder, (Pair){body, skip}, from, finder->grid->level_count);
 }

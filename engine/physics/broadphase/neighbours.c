@@ -1,6 +1,6 @@
 #include "physics/broadphase/neighbours.h"
 
-#include "physics/kernels.h"
+#include "physics/broadphase/kernels.h"
 
 // Limits, for each body and in all, on the pairs to be solved and on the tests that find them.
 enum { PAIRS_EACH = 16, FIRST_PAIRS = 8192, LAST_PAIRS = 300 * 1000 };

@@ -6,7 +6,7 @@
 // parted stay on the list until it is pruned.
 #include "physics/broadphase/neighbours.h"
 
-#include "physics/kernels.h"
+#include "physics/broadphase/kernels.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "physics/integrate/advance.h"
 
 #include "physics/integrate/forces.h"
-#include "physics/kernels.h"
+#include "physics/integrate/kernels.h"
 #include "physics/world/faces.h"
 
 enum { BODIES_PER_TASK = 24 * 1024 };
@@ -102,7 +102,8 @@ static void advance_some(void *context, uint32_t task) {
     Totals totals = {0};
     for (uint32_t index = (uint32_t)(limit * task / advance->tasks); index < end; index++) {
         if (step->start == 0 && flags_only_coast(world->bodies[index].flags))
-            index = step->workspace->kernels->coast(step, advance->room, index, end, &totals);
+            index = integrate_kernels(step->workspace->wide_lanes)
+                        ->coast(step, advance->room, index, end, &totals);
         Body *body = &world->bodies[index];
         if (index == end || !(body->flags & BODY_ALIVE)) continue;
         advance_unusual(advance, index, &damper);

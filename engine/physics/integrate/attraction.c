@@ -1,6 +1,6 @@
 #include "physics/integrate/attraction.h"
 
-#include "physics/kernels.h"
+#include "physics/integrate/kernels.h"
 
 enum {
     FEW_SOURCES = 16,      // are summed exactly, however many bodies they pull
@@ -183,8 +183,9 @@ static void pull_groups(void *context, uint32_t task) {
             x[i] = (float)(points[i].at[0] - origin.x);
             y[i] = (float)(points[i].at[1] - origin.y);
         }
-        workspace->kernels->attract(&(Pulled){x, y, ax, ay, group->count}, sources.items,
-                                    sources.count, softening);
+        integrate_kernels(workspace->wide_lanes)
+            ->attract(&(Pulled){x, y, ax, ay, group->count}, sources.items, sources.count,
+                      softening);
         for (uint32_t i = 0; i < group->count; i++)
             attraction->pulls[points[i].index] = (Vec2){ax[i] * strength, ay[i] * strength};
     }

@@ -204,8 +204,9 @@ static void choose_pairs(Solver *solver, const Pairs *pairs) {
         const Pair *items = pairs->items + first;
         size_t left = pairs->count - first;
         NarrowPhaseRun run;
-        step->workspace->kernels->narrow_phase(
-            step, items, left < NARROW_PHASE_PAIRS ? (uint32_t)left : NARROW_PHASE_PAIRS, &run);
+        solver_kernels(step->workspace->wide_lanes)
+            ->narrow_phase(step, items,
+                           left < NARROW_PHASE_PAIRS ? (uint32_t)left : NARROW_PHASE_PAIRS, &run);
         for (; (run.near = choose_plain_pairs(&run, items, &cursor, &chosen));
              run.near &= run.near - 1) {
             size_t i = (size_t)__builtin_ctzll(run.near);

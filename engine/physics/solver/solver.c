@@ -71,7 +71,7 @@ static void move_nodes(const Solver *solver) {
 }
 
 static void take_substeps(Solver *solver, Quad *before) {
-    const Kernels *kernels = solver->step->workspace->kernels;
+    const SolverKernels *kernels = solver_kernels(solver->step->workspace->wide_lanes);
     for (int substep = 0; substep < solver->substeps; substep++) {
         if (substep > 0) warm_start(solver, before);
         joints_push(solver);
@@ -122,8 +122,9 @@ static void finish(Solver *solver) {
         uint32_t left = solver->member_count - first,
                  count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
         double errors[DRIVEN_AT_ONCE];
-        for (uint64_t astray = step->workspace->kernels->drive(
-                 step, members, nodes, solver->motions + first, count, errors);
+        for (uint64_t astray =
+                 solver_kernels(step->workspace->wide_lanes)
+                     ->drive(step, members, nodes, solver->motions + first, count, errors);
              astray; astray &= astray - 1)
             note_error(step, members[__builtin_ctzll(astray)], errors[__builtin_ctzll(astray)],
                        &finder);
@@ -167,7 +168,7 @@ void solver_run(Solver *solver) {
                                      1 / h,
                                      CONTACT_STIFFNESS / damping / h,
                                      1 / (CONTACT_STIFFNESS * damping)};
-    run_pass(solver, step->workspace->kernels->load);
+    run_pass(solver, solver_kernels(step->workspace->wide_lanes)->load);
     walls_prepare(solver);
     joints_prepare(solver);
     take_substeps(solver, before);

@@ -4,7 +4,7 @@
 // It works in single precision on changes within the step, so it is as exact far from the origin.
 #pragma once
 
-#include "physics/kernels.h"
+#include "physics/solver/kernels.h"
 #include "physics/step/step.h"
 #include "physics/world/piece.h"
 

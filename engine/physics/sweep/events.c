@@ -1,6 +1,6 @@
 // Takes a sweeper's events in time order, a bucket at a time. The plain bounces of a bucket are
 // worked out together, and made in between its other events; that changes no result.
-#include "physics/kernels.h"
+#include "physics/sweep/kernels.h"
 #include "physics/sweep/sweeper.h"
 
 // Where most of a bucket is foreseen in vain, as in a fast or dense crowd, so many are not tried.
@@ -126,8 +126,8 @@ static void take_unforeseen(Sweeper *sweeper, const SweepEvent *event, Speculati
         uint32_t index = colliders[side];
         if (!turned[side]) continue;
         if (batch)
-            step->grid.kernels->spoil(&sweeper->finder, batch, index,
-                                      (float)(step->tracks[index].time * step->inverse_dt));
+            sweeper->kernels->spoil(&sweeper->finder, batch, index,
+                                    (float)(step->tracks[index].time * step->inverse_dt));
         if (!grid_is_in_the_clear(&step->grid, index) &&
             !(sweeper->world->bodies[index].flags & BODY_HALTED))
             predict_walls(sweeper, index);
@@ -275,8 +275,8 @@ void events_take_all(Sweeper *sweeper) {
         pause -= pause > 0;
         for (uint32_t i = 0; is_band(sweeper) && i < count; i++)
             barred |= (uint64_t)is_for_another(sweeper, &queue->events.items[numbers[i]]) << i;
-        sweeper->step->grid.kernels->speculate(sweeper->step, &sweeper->finder, queue, numbers,
-                                               count, barred, batch);
+        sweeper->kernels->speculate(sweeper->step, &sweeper->finder, queue, numbers, count, barred,
+                                    batch);
         take_bucket(sweeper, batch);
         uint32_t spoiled = (uint32_t)__builtin_popcountll(batch->spoiled & batch_all(batch));
         if (2 * spoiled > batch->count) pause = PAUSE;

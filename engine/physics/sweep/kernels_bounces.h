@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/broadphase/kernels_binning.h"
+#include "physics/sweep/kernels.h"
 
 // The last bounce is repeated to fill its lane.
 static void sift(const Step *step, const SweepEvent *events, const uint32_t *numbers,

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "physics/broadphase/kernels_grid.h"
-#include "physics/solver/kernels_pairs.h"
 #include "physics/sweep/kernels_bounces.h"
+#include "physics/sweep/kernels_time_of_impact.h"
 
 enum { ROWS = 3, MOST_IN_A_ROW = 31 };
 _Static_assert(SPECULATIVE_BOUNCES % KERNEL_BATCH == 0 && SPECULATIVE_BOUNCES < 64,

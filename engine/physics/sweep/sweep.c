@@ -3,7 +3,7 @@
 // A band takes the events that stay well inside it, on a thread of its own, and defers the rest
 // with everything that follows from them. A last round then takes what was deferred. Bands depend
 // on the bodies alone, so the result does not depend on the number of threads.
-#include "physics/kernels.h"
+#include "physics/broadphase/kernels.h"
 #include "physics/sweep/sweeper.h"
 
 #include <string.h>
@@ -167,6 +167,7 @@ static void make_sweepers(Sweep *sweep) {
                           (uint64_t)WORK_EACH_OF_FEW * (grid->count < FEW ? grid->count : FEW);
         sweep->sweepers[i] = (Sweeper){step,
                                        step->world,
+                                       sweep_kernels(step->workspace->wide_lanes),
                                        grid_finder(grid, scratch, scale),
                                        {scratch},
                                        .budget = i < bands ? budget / bands : budget};

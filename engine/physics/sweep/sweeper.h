@@ -4,10 +4,12 @@
 
 #include "physics/step/step.h"
 #include "physics/sweep/event_queue.h"
+#include "physics/sweep/kernels.h"
 
 typedef struct Sweeper {
     Step *step;
     World *world;
+    const SweepKernels *kernels;
     Finder finder;
     EventQueue queue;
     ARRAY(ContactEvent) contact_events;

@@ -1,5 +1,5 @@
-#include "physics/kernels.h"
 #include "physics/solver/warm_start.h"
+#include "physics/sweep/kernels.h"
 #include "physics/sweep/sweeper.h"
 #include "physics/world/faces.h"
 
@@ -132,7 +132,7 @@ void predict_first_pairs(Sweeper *sweeper) {
     Pair *pairs = finder->pairs.items;
     memset(pairs + count, 0, KERNEL_BATCH * sizeof *pairs);
     Predicted predicted =
-        finder->grid->kernels->predict(sweeper->step, pairs, count, events->items + events->count);
+        sweeper->kernels->predict(sweeper->step, pairs, count, events->items + events->count);
     events->count += predicted.events;
     finder->work += WORK_OF_A_PAIR * (count - predicted.pairs);
     predict_pairs(sweeper, pairs, predicted.pairs);

@@ -1,6 +1,5 @@
 #include "physics/world/workspace.h"
 
-#include "physics/kernels.h"
 #include "physics/world/piece.h"
 
 #include <stdlib.h>
@@ -11,7 +10,7 @@ enum { SEARCHES_WORTH_AN_INDEX = 24 };
 Workspace *physics_workspace_create(Jobs *jobs) {
     Workspace *workspace = memory_zeroed(sizeof *workspace);
     workspace->jobs = jobs;
-    workspace->kernels = kernels_widest();
+    workspace->wide_lanes = true;
     return workspace;
 }
 
@@ -31,7 +30,7 @@ void physics_workspace_destroy(Workspace *workspace) {
 }
 
 void physics_workspace_use_wide_lanes(Workspace *workspace, bool use) {
-    workspace->kernels = use ? kernels_widest() : &kernels_portable;
+    workspace->wide_lanes = use;
 }
 
 PhysicsStats physics_stats(const Workspace *workspace) {

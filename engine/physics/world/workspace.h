@@ -9,8 +9,6 @@
 #include "physics/core/scratch.h"
 #include "physics/world/touch.h"
 
-typedef struct Kernels Kernels;
-
 // Of those that need memory of their own, in one batch of jobs.
 enum { WORKSPACE_MAX_TASKS = 64 };
 
@@ -34,7 +32,7 @@ typedef struct Found {
 
 struct Workspace {
     Jobs *jobs;
-    const Kernels *kernels;
+    bool wide_lanes; // whether kernels may use AVX2
     uint64_t revision, last_revision;
     PhysicsStats stats;
 

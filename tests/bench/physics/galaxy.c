@@ -1,7 +1,7 @@
 // A whole step of attracting bodies, beside a direct sum of their forces in the same kernel.
 #include "base/math/maths.h"
 #include "base/os/clock.h"
-#include "physics/kernels.h"
+#include "physics/integrate/kernels.h"
 #include "physics/physics.h"
 #include "workload.h"
 
@@ -58,7 +58,7 @@ void galaxy_run(int count, int rounds) {
     double direct[MAX_ROUNDS], tree[MAX_ROUNDS], ratios[MAX_ROUNDS], error = 0;
     for (int round = 0; round < rounds; round++) {
         double start = clock_now();
-        kernels_widest()->attract(&exact, stars, (size_t)count, SOFTENING * SOFTENING);
+        integrate_kernels(true)->attract(&exact, stars, (size_t)count, SOFTENING * SOFTENING);
         direct[round] = clock_now() - start;
         tree[round] = time_tree(workspace, stars, count, &exact, &error);
         ratios[round] = direct[round] / tree[round];

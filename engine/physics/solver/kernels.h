@@ -1,13 +1,9 @@
-// The loops that work on a lane of numbers at a time. kernels_*.h hold them, and are compiled once
-// for each instruction set. Every set gives the same bits.
+// The loops of the solver that work on a lane of contacts at a time, and their data.
+// base/simd/dispatch.h tells how they are built.
 #pragma once
 
-#include "physics/integrate/advance.h"
-#include "physics/sweep/speculation.h"
-#include "physics/world/world.h"
-
-// Arrays are laid out and padded for this many lanes, whatever the processor has.
-enum { KERNEL_BATCH = 8 };
+#include "base/simd/dispatch.h"
+#include "physics/step/step.h"
 
 // A body as the solver sees it. `rim` is its spin times its radius.
 typedef struct SolverBody {
@@ -76,33 +72,6 @@ typedef struct ContactSystem {
 typedef void SolverKernel(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
                           const ContactSystem *system);
 
-typedef struct PointMass {
-    float x, y, mass;
-} PointMass;
-
-// Points that are pulled, in arrays padded to KERNEL_BATCH.
-typedef struct Pulled {
-    const float *x, *y;
-    float *ax, *ay;
-    uint32_t count;
-} Pulled;
-
-// What binning the bodies in the grid needs. The arrays go by index.
-typedef struct Binning {
-    const Body *bodies;
-    Quad *chords;
-    float *x, *y, *radius;
-    uint32_t *cells;
-    double dt;
-    Vec2 origin, fall; // the grid's, and what gravity adds to a displacement
-    double sag;        // of a path under gravity
-    float usual_reach;
-} Binning;
-
-typedef struct Predicted {
-    size_t events, pairs;
-} Predicted;
-
 enum { NARROW_PHASE_PAIRS = 64 };
 
 // A run of neighbours as they are now. `speed` is that of approach.
@@ -117,33 +86,7 @@ typedef struct NarrowPhaseRun {
     uint64_t odd;
 } NarrowPhaseRun;
 
-struct Kernels {
-    // Writes the paths of the bodies that fall freely and reach from a sixth of the usual to all
-    // of it, and raises `most` to their reach. It lists the rest, and returns how many they are.
-    // For this and `locate`, `first` is a multiple of KERNEL_BATCH.
-    uint32_t (*trace)(const Binning *binning, uint32_t first, uint32_t end, float *most,
-                      uint32_t *oddities);
-    // Gives the bodies that `trace` wrote their cells within a level.
-    void (*locate)(const Binning *binning, const GridLevel *level, uint32_t first, uint32_t end);
-    // Copies paths to the slots from `first` to `end`, given Grid.body.
-    void (*fill)(const Grid *grid, const Binning *binning, uint32_t first, uint32_t end);
-    // The first slot from `first` that is not in the clear, or at least `end`.
-    uint32_t (*next_outside)(const Grid *grid, uint32_t first, uint32_t end);
-    uint32_t (*join)(Finder *finder, uint32_t first, uint32_t end);
-    bool (*search)(Finder *finder, uint32_t body, uint32_t skip, float from);
-    // Fills a SpeculativeBatch from the events of a bucket. It does not look at the bodies of those
-    // whose bit in `barred` is set.
-    void (*speculate)(const Step *step, Finder *finder, const EventQueue *queue,
-                      const uint32_t *numbers, uint32_t count, uint64_t barred,
-                      SpeculativeBatch *batch);
-    // Call for each body that is turned, but not as foreseen.
-    void (*spoil)(const Finder *finder, SpeculativeBatch *batch, uint32_t body, float from);
-
-    // Writes an impact for each pair of bodies that have no track, and will meet as they fall. The
-    // pairs that need more thought are moved to the front. It reads on to a multiple of
-    // KERNEL_BATCH, and may write one impact more than it counts.
-    Predicted (*predict)(const Step *step, Pair *pairs, size_t count, SweepEvent *events);
-
+typedef struct SolverKernels {
     // Measures from 1 to NARROW_PHASE_PAIRS pairs. It reads on to a multiple of KERNEL_BATCH.
     void (*narrow_phase)(const Step *step, const Pair *pairs, uint32_t count, NarrowPhaseRun *run);
 
@@ -160,14 +103,7 @@ struct Kernels {
     // KERNEL_BATCH.
     uint64_t (*drive)(const Step *step, const uint32_t *members, const SolverBody *nodes,
                       const Displacement *motions, uint32_t count, double *errors);
-    // Moves bodies to the ends of their paths, up to the first that needs more than that, and
-    // returns its index.
-    uint32_t (*coast)(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals);
+} SolverKernels;
 
-    // Sums mass * d / (d^2 + softening)^(3/2) over the sources.
-    void (*attract)(const Pulled *pulled, const PointMass *sources, size_t count, float softening);
-};
-
-extern const Kernels kernels_portable, kernels_avx2;
-// The fastest that this processor runs.
-const Kernels *kernels_widest(void);
+// The fastest that this CPU runs, or the portable ones unless `wide`.
+const SolverKernels *solver_kernels(bool wide);

@@ -1,8 +1,8 @@
-// The kernels of the solver and of attraction. Only kernels*.c include this.
+// The kernels that solve contacts. Only kernels_table.h includes this.
 #pragma once
 
 #include "base/simd/lane.h"
-#include "physics/kernels.h"
+#include "physics/solver/kernels.h"
 
 typedef enum Pass { PASS_LOAD, PASS_PUSH, PASS_RELAX, PASS_CONCLUDE } Pass;
 
@@ -223,20 +223,4 @@ static void relax(const BatchSlots *slots, ContactBatch *batches, uint32_t count
 static void conclude(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
                      const ContactSystem *system) {
     solve(*slots, batches, count, system, PASS_CONCLUDE);
-}
-
-static void attract(const Pulled *pulled, const PointMass *sources, size_t count, float softening) {
-    for (uint32_t first = 0; first < pulled->count; first += LANE_WIDTH) {
-        Lane x = lane_load(pulled->x + first), y = lane_load(pulled->y + first);
-        Lane ax = lane_of(0), ay = lane_of(0);
-        for (const PointMass *source = sources; source < sources + count; source++) {
-            Lane dx = source->x - x, dy = source->y - y;
-            Lane square = dx * dx + dy * dy + softening;
-            Lane strength = source->mass / (square * lane_sqrt(square));
-            ax += dx * strength;
-            ay += dy * strength;
-        }
-        lane_store(pulled->ax + first, ax);
-        lane_store(pulled->ay + first, ay);
-    }
 }

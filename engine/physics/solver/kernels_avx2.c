@@ -1,0 +1,2 @@
+// The AVX2 build of the kernels.
+#include "physics/solver/kernels_table.h"
