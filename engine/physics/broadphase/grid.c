@@ -326,7 +326,7 @@ static void prepare(Builder *builder) {
 
 void grid_build(Step *step) {
     Jobs *jobs = step->workspace->jobs;
-    Grid *grid = &step->grid;
+    Grid *grid = step->grid;
     *grid = (Grid){.kernels = broadphase_kernels(step->workspace->wide_lanes)};
     Builder builder = {step, grid, .tasks = 1};
     if (!(step->world->flags_in_use & BODY_SOLID) || !survey(&builder)) return;

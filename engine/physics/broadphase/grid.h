@@ -8,10 +8,8 @@
 // order, depends on every other body, so callers test each pair exactly and order them afresh.
 #pragma once
 
-#include "physics/core/scratch.h"
-#include "physics/world/world.h"
+#include "physics/step/step.h"
 
-typedef struct Step Step;
 typedef struct BroadphaseKernels BroadphaseKernels;
 
 enum { GRID_MAX_LEVELS = 256, GRID_ABSENT = GRID_MAX_LEVELS };

@@ -74,7 +74,7 @@ static bool keep_pair_cache(Search *search) {
 
 static bool find(Step *step, Pairs *pairs, size_t spare_pairs) {
     const World *world = step->world;
-    const Grid *grid = &step->grid;
+    const Grid *grid = step->grid;
     const uint32_t wanted = BODY_NEAR | BODY_SOLID;
     uint32_t near = 0;
     for (uint32_t index = 0; index < world->details.limit; index++)

@@ -1,6 +1,7 @@
 // Finds the pairs of bodies that may rest on each other in this step.
 #pragma once
 
+#include "physics/broadphase/grid.h"
 #include "physics/step/step.h"
 
 typedef ARRAY(Pair) Pairs;

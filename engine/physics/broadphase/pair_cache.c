@@ -45,7 +45,7 @@ static inline double travel_of(const Step *step, uint32_t index, const Body *bod
 
 static inline int group_of(const Step *step, uint32_t index, uint32_t flags) {
     if (!(flags & (BODY_SENSOR | BODY_HAS_EXTRA | BODY_CROWDED))) return GROUP_PLAIN;
-    return grid_group_of(&step->grid, index);
+    return grid_group_of(step->grid, index);
 }
 
 static ReferencePosition reference_now(const Step *step, uint32_t index) {
@@ -202,7 +202,7 @@ static bool carry_on(Update *update, size_t most) {
 
 bool pair_cache_update(Step *step, size_t most) {
     PairCache *known = &step->world->pair_cache;
-    const Grid *grid = &step->grid;
+    const Grid *grid = step->grid;
     if (grid->count < FEWEST_BODIES || !(known->valid || seems_calm(step)) ||
         !make_references(step->world, known))
         return false;

@@ -1,6 +1,7 @@
 // What advance.c shares with its kernel.
 #pragma once
 
+#include "physics/integrate/island.h"
 #include "physics/step/step.h"
 
 // A resting body is still below both of these speeds, in radii a second and in seconds of free
@@ -30,3 +31,5 @@ static inline void advance_angle(Body *body, BodyDetail *detail, double dt, floa
     detail->turn = turn + (float)angle;
     body->flags = detail->turn != 0 ? body->flags | BODY_TURNED : body->flags & ~BODY_TURNED;
 }
+
+bool advance_bodies(Step *step);

@@ -1,7 +1,9 @@
 // Damping, which is taken half before a step and half after, so that no bounce sees it as a force.
 #pragma once
 
-#include "physics/world/world.h"
+#include "physics/step/step.h"
+
+void forces_apply(Step *step);
 
 // Remembers the last rates, which most bodies share. Start from (Damper){dt}.
 typedef struct Damper {

@@ -1,4 +1,5 @@
 // Moves overlapping bodies apart, each by its share, and leaves their velocities alone.
+#include "physics/integrate/separate.h"
 #include "physics/step/step.h"
 #include "physics/world/faces.h"
 

@@ -250,7 +250,7 @@ static void list_members(Solver *solver) {
         calm += (body->flags & (BODY_CALM | BODY_SOLID | BODY_SENSOR)) == (BODY_CALM | BODY_SOLID);
     }
     solver->member_count = count;
-    step->all_calm = calm == step->grid.count;
+    step->all_calm = calm == step->grid->count;
     for (uint32_t index = 0; count < limit && index < limit; index++)
         if (node_of[index] == UINT32_MAX) node_of[index] = count;
 }
@@ -322,7 +322,7 @@ static void solve(Solver *solver) {
     step->workspace->stats.contacts = (uint32_t)(solver->pairs.count + solver->walls.count);
 }
 
-bool contacts_solve(Step *step) {
+bool solver_step(Step *step) {
     World *world = step->world;
     int substeps = world->settings.substeps;
     Solver solver = {step, (float)(step->dt / substeps), substeps};

@@ -143,7 +143,7 @@ static JointLink *add_link(Solver *solver, uint32_t from, bool continues) {
     aim(link);
     link->quick =
         link->type == JOINT_ROD && (is_braced(solver, from) || is_braced(solver, from ^ 1));
-    set_impulse(link, joint->load * solver->h);
+    set_impulse(link, joint->warm_start * solver->h);
     return link;
 }
 
@@ -408,7 +408,7 @@ void joints_finish(Solver *solver) {
     Body *bodies = solver->step->world->bodies;
     for (uint32_t i = 0; i < solver->link_count; i++) {
         const JointLink *link = &solver->links[i];
-        link->joint->load =
+        link->joint->warm_start =
             fabsf(link->impulse) < PHYSICS_MAX_SPEED ? link->impulse / solver->h : 0;
         size_t nodes[2] = {(size_t)(link->a - solver->nodes), (size_t)(link->b - solver->nodes)};
         for (int end = 0; end < 2; end++)

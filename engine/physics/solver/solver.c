@@ -1,4 +1,5 @@
 #include "physics/solver/solver.h"
+#include "physics/broadphase/grid.h"
 
 #include <string.h>
 
@@ -115,7 +116,7 @@ static void finish(Solver *solver) {
         if (solver->nodes[node].pushed < 2) bodies[solver->members[node]].flags &= ~BODY_JAMMED;
     joints_finish(solver);
     Step *step = solver->step;
-    Finder finder = grid_finder(&step->grid, step->scratch, 1 + NEIGHBOUR_MARGIN / 2);
+    Finder finder = grid_finder(step->grid, step->scratch, 1 + NEIGHBOUR_MARGIN / 2);
     for (uint32_t first = 0; first < solver->member_count; first += DRIVEN_AT_ONCE) {
         const uint32_t *members = solver->members + first;
         const SolverBody *nodes = solver->nodes + first;
@@ -129,7 +130,7 @@ static void finish(Solver *solver) {
             note_error(step, members[__builtin_ctzll(astray)], errors[__builtin_ctzll(astray)],
                        &finder);
     }
-    grid_take_reach(&solver->step->grid, &finder);
+    grid_take_reach(solver->step->grid, &finder);
 }
 
 void solver_run(Solver *solver) {

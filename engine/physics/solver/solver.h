@@ -59,7 +59,7 @@ static inline Material solver_material(const Body *body, const BodyDetail *detai
                       body->flags & BODY_UPRIGHT ? -1 : 1};
 }
 
-// solver.c
+bool solver_step(Step *step);
 
 // Given the contacts and the members, moves the members' paths. It leaves each pair's load for the
 // next step in PairContact, and the loads of walls in WallContact.

@@ -8,7 +8,3 @@
 bool warm_starts_store(const Solver *solver);
 // NULL if the pair bore nothing.
 const WarmStart *warm_starts_find(const World *world, uint32_t a, uint32_t b);
-
-static inline uint64_t warm_start_order(const WarmStart *load) {
-    return pair_order((Pair){load->body, load->other});
-}

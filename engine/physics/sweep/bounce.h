@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/simd/lane.h"
+#include "physics/broadphase/grid.h"
 #include "physics/step/step.h"
 #include "physics/sweep/event_queue.h"
 

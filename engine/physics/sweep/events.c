@@ -11,19 +11,19 @@ static inline bool is_band(const Sweeper *sweeper) {
 }
 
 static bool is_in_band(const Sweeper *band, uint32_t index) {
-    uint32_t slot = band->step->grid.slots[index];
+    uint32_t slot = band->step->grid->slots[index];
     return slot >= band->finder.first_slot && slot < band->finder.end_slot;
 }
 
 // Whether a band may look at the body: it is the band's, or no band's.
 static bool is_readable(const Sweeper *band, uint32_t collider) {
     return collider_is_wall(collider) || is_in_band(band, collider) ||
-           band->step->grid.level_numbers[collider] > 0;
+           band->step->grid->level_numbers[collider] > 0;
 }
 
 static bool is_own(const Sweeper *band, uint32_t collider) {
     if (collider_is_wall(collider)) return true;
-    uint32_t slot = band->step->grid.slots[collider], flags = band->world->bodies[collider].flags;
+    uint32_t slot = band->step->grid->slots[collider], flags = band->world->bodies[collider].flags;
     if (flags & BODY_FIXED) return true;
     return slot >= band->first_own && slot < band->end_own &&
            !(flags & (BODY_DEFERRED | BODY_ASLEEP));
@@ -128,7 +128,7 @@ static void take_unforeseen(Sweeper *sweeper, const SweepEvent *event, Speculati
         if (batch)
             sweeper->kernels->spoil(&sweeper->finder, batch, index,
                                     (float)(step->tracks[index].time * step->inverse_dt));
-        if (!grid_is_in_the_clear(&step->grid, index) &&
+        if (!grid_is_in_the_clear(step->grid, index) &&
             !(sweeper->world->bodies[index].flags & BODY_HALTED))
             predict_walls(sweeper, index);
         predict_again(sweeper, index, colliders[!side]);
@@ -174,7 +174,7 @@ static inline uint32_t fetch(const Sweeper *sweeper, uint32_t number) {
 static void make_bounces(Round *round, uint64_t bounces) {
     Sweeper *sweeper = round->sweeper;
     const SpeculativeBatch *batch = round->batch;
-    const Grid grid = sweeper->step->grid;
+    const Grid grid = *sweeper->step->grid;
     Body *bodies = sweeper->world->bodies;
     Track *tracks = sweeper->step->tracks;
     float *reach = sweeper->finder.reach;

@@ -74,7 +74,7 @@ LANE_INLINE void work_out(const Step *step, SpeculativeBatch *batch, size_t firs
     WidePair fall = WIDE_GATHER(sides[0].tracks, acceleration),
              bend = wide_scale(fall, dt * dt / 2);
     WidePair origin =
-        wide_add((WidePair){wide_of(step->grid.origin.x), wide_of(step->grid.origin.y)},
+        wide_add((WidePair){wide_of(step->grid->origin.x), wide_of(step->grid->origin.y)},
                  wide_scale(bend, *from));
     Wide sag = (wide_abs(fall.x) + wide_abs(fall.y)) * left * left / 8;
     bend = wide_scale(bend, 1 + *from);
@@ -117,10 +117,10 @@ LANE_INLINE void measure_turns(const Step *step, const Finder *finder, Speculati
     lane_store(batch->radius[side] + first, radius);
 
     uint32_t offsets[LANE_WIDTH];
-    const uint32_t *bodies = batch->bodies[side] + first, *slots = step->grid.slots;
-    const uint16_t *levels = step->grid.level_numbers;
+    const uint32_t *bodies = batch->bodies[side] + first, *slots = step->grid->slots;
+    const uint16_t *levels = step->grid->level_numbers;
     lane_store_counts(offsets, lane_load_counts(bodies) * 4);
-    LaneQuad binned = lane_gather((const float *)step->grid.binned, offsets);
+    LaneQuad binned = lane_gather((const float *)step->grid->binned, offsets);
 #pragma GCC unroll 8
     for (size_t i = 0; i < LANE_WIDTH; i++) {
         size_t index = bodies[i];

@@ -189,7 +189,7 @@ static void list_finds(const Step *step, SpeculativeBatch *batch, int side, cons
             int i = __builtin_ctzll(bounces);
             for (uint32_t bits = runs->wanted[row][i]; bits; bits &= bits - 1)
                 add_find(step, batch, side, i,
-                         step->grid.body[runs->firsts[row][i] + (uint32_t)__builtin_ctz(bits)]);
+                         step->grid->body[runs->firsts[row][i] + (uint32_t)__builtin_ctz(bits)]);
         }
     }
 }

@@ -3,6 +3,7 @@
 // A band takes the events that stay well inside it, on a thread of its own, and defers the rest
 // with everything that follows from them. A last round then takes what was deferred. Bands depend
 // on the bodies alone, so the result does not depend on the number of threads.
+#include "physics/sweep/sweep.h"
 #include "physics/broadphase/kernels.h"
 #include "physics/sweep/sweeper.h"
 
@@ -34,7 +35,7 @@ static inline bool is_passive(const Body *body) {
 
 static void predict_walls_of_slots(Sweeper *sweeper, uint32_t first, uint32_t end) {
     const Step *step = sweeper->step;
-    const Grid *grid = &step->grid;
+    const Grid *grid = step->grid;
     if (sweeper->world->walls.count == 0) return;
     for (uint32_t slot = first; (slot = grid->kernels->next_outside(grid, slot, end)) < end;
          slot++) {
@@ -95,7 +96,7 @@ static void predict_first_events(void *context, uint32_t task) {
 static void run_band(void *context, uint32_t task) {
     const Sweep *sweep = context;
     Sweeper *band = &sweep->sweepers[task];
-    const Grid *grid = &sweep->step->grid;
+    const Grid *grid = sweep->step->grid;
     uint32_t first = band->finder.first_slot = sweep->boundary[task];
     uint32_t end = band->finder.end_slot = sweep->boundary[task + 1];
     uint32_t row = grid->levels[0].width + 2;
@@ -108,7 +109,7 @@ static void run_band(void *context, uint32_t task) {
 
 // An event between levels goes to the band of its body in the first level, which defers it in turn.
 static void hand_to_bands(Sweep *sweep, Sweeper *last) {
-    const uint32_t *slots = sweep->step->grid.slots;
+    const uint32_t *slots = sweep->step->grid->slots;
     SweepEvents *events = &last->queue.events;
     size_t kept = 0;
     for (const SweepEvent *event = events->items; event < events->items + events->count; event++) {
@@ -145,13 +146,13 @@ static void survey(Sweep *sweep) {
          !step->all_calm && body < world->bodies + world->details.limit; body++)
         active += (body->flags & BODY_SOLID) && !is_passive(body);
     sweep->all_passive = active == 0;
-    sweep->joins = active > step->grid.count / 4;
-    if (sweep->joins && step->grid.outgrown) grid_build(step);
+    sweep->joins = active > step->grid->count / 4;
+    if (sweep->joins && step->grid->outgrown) grid_build(step);
 }
 
 static void make_sweepers(Sweep *sweep) {
     Step *step = sweep->step;
-    const Grid *grid = &step->grid;
+    const Grid *grid = step->grid;
     uint32_t usual = grid->levels[0].count, bands = sweep->joins ? usual / BODIES_PER_BAND : 0;
     bands = bands < 2 ? 0 : (bands > MAX_BANDS ? MAX_BANDS : bands);
     sweep->band_count = bands;
@@ -186,7 +187,7 @@ static bool collect_contact_events(const Sweep *sweep) {
 }
 
 bool sweep_run(Step *step) {
-    if (step->grid.count == 0) return true;
+    if (step->grid->count == 0) return true;
     Sweep sweep = {step};
     survey(&sweep);
     make_sweepers(&sweep);

@@ -2,6 +2,7 @@
 // predicts again for the bodies that it turned.
 #pragma once
 
+#include "physics/broadphase/grid.h"
 #include "physics/step/step.h"
 #include "physics/sweep/event_queue.h"
 #include "physics/sweep/kernels.h"
@@ -44,7 +45,7 @@ static inline __attribute__((always_inline)) void sweeper_fetch(const Sweeper *s
     const Body *bodies = sweeper->world->bodies;
     const BodyDetail *details = world_detail(sweeper->world, 0);
     const Track *tracks = sweeper->step->tracks;
-    const Quad *binned = sweeper->step->grid.binned;
+    const Quad *binned = sweeper->step->grid->binned;
     __builtin_prefetch(&bodies[index]);
     __builtin_prefetch(&details[index].mass);
     __builtin_prefetch(&details[index].friction);

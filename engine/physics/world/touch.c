@@ -43,10 +43,10 @@ static uint64_t meeting_pair(const ContactEvent *meeting) {
 
 // The place of the first open touch that is not below `pair`.
 static uint32_t find_touch(const World *world, uint64_t pair) {
-    uint32_t low = 0, high = world->touch_count;
+    uint32_t low = 0, high = world->touches.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (touch_pair(&world->touches[middle]) < pair)
+        if (touch_pair(&world->touches.items[middle]) < pair)
             low = middle + 1;
         else
             high = middle;
@@ -56,8 +56,8 @@ static uint32_t find_touch(const World *world, uint64_t pair) {
 
 bool touch_is_open(const World *world, uint32_t body, uint32_t other) {
     uint32_t place = find_touch(world, pair_from(body, other));
-    return place < world->touch_count && !world->touches[place].ended &&
-           touch_pair(&world->touches[place]) == pair_from(body, other);
+    return place < world->touches.count && !world->touches.items[place].ended &&
+           touch_pair(&world->touches.items[place]) == pair_from(body, other);
 }
 
 static int compare_pairs(const void *first, const void *second) {
@@ -75,11 +75,12 @@ static Touch touch_between(const World *world, uint64_t pair) {
 void touch_end_all(World *world, uint32_t collider) {
     Workspace *workspace = workspace_of(world);
     uint32_t place = find_touch(world, pair_from(collider, 0));
-    for (; place < world->touch_count && world->touches[place].collider == collider; place++) {
-        OpenTouch *touch = &world->touches[place];
+    for (; place < world->touches.count && world->touches.items[place].collider == collider;
+         place++) {
+        OpenTouch *touch = &world->touches.items[place];
         if (touch->ended) continue;
-        touch->ended = world->touches[find_touch(world, pair_from(touch->other, collider))].ended =
-            1;
+        touch->ended =
+            world->touches.items[find_touch(world, pair_from(touch->other, collider))].ended = 1;
         uint64_t pair = pair_of(collider, touch->other);
         const Opening *opening = NULL;
         if (workspace->openings.count > 0)
@@ -203,8 +204,8 @@ static int compare_contact_events(const void *first, const void *second) {
 static void find_changes(Update *update, const ContactEvent *contact_events, size_t count) {
     const World *world = update->world;
     size_t next = 0;
-    for (uint32_t place = 0; place <= world->touch_count; place++) {
-        const OpenTouch *touch = place < world->touch_count ? &world->touches[place] : NULL;
+    for (uint32_t place = 0; place <= world->touches.count; place++) {
+        const OpenTouch *touch = place < world->touches.count ? &world->touches.items[place] : NULL;
         if (touch && (touch->ended || touch->collider > touch->other)) continue;
         uint64_t open = touch ? touch_pair(touch) : UINT64_MAX;
         bool seen = false;
@@ -226,13 +227,13 @@ static void sort_pairs(uint64_t *pairs, size_t count) {
 static bool store_open_touches(Update *update) {
     World *world = update->world;
     size_t opened = update->opened.count, closed = 0, kept = 0;
-    OpenTouch *touches = pool_fit_array(world->heap, world->touches, &world->touch_capacity,
-                                        world->touch_count + opened, sizeof *touches);
+    OpenTouch *touches = pool_fit_array(world->heap, world->touches.items, &world->touches.capacity,
+                                        world->touches.count + opened, sizeof *touches);
     if (!touches) return false;
-    world->touches = touches;
+    world->touches.items = touches;
     sort_pairs(update->opened.items, opened);
     sort_pairs(update->closed.items, update->closed.count);
-    for (uint32_t place = 0; place < world->touch_count; place++) {
+    for (uint32_t place = 0; place < world->touches.count; place++) {
         if (touches[place].ended) continue;
         if (closed < update->closed.count &&
             update->closed.items[closed] == touch_pair(&touches[place]))
@@ -240,8 +241,8 @@ static bool store_open_touches(Update *update) {
         else
             touches[kept++] = touches[place];
     }
-    world->touch_count = (uint32_t)(kept + opened);
-    for (size_t place = world->touch_count; opened > 0;) {
+    world->touches.count = (uint32_t)(kept + opened);
+    for (size_t place = world->touches.count; opened > 0;) {
         uint64_t pair = update->opened.items[opened - 1];
         if (kept > 0 && touch_pair(&touches[kept - 1]) > pair) {
             touches[--place] = touches[--kept];
@@ -289,7 +290,7 @@ static void queue_changes(Update *update) {
 }
 
 bool touch_update(World *world, ContactEvent *contact_events, size_t count) {
-    if (count == 0 && world->touch_count == 0) return true;
+    if (count == 0 && world->touches.count == 0) return true;
     Update update = {world, &workspace_of(world)->scratch};
     workspace_index_walls(world);
     if (count > 1) qsort(contact_events, count, sizeof *contact_events, compare_contact_events);

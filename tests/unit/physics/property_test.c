@@ -1,6 +1,6 @@
 // What holds for any world.
 #include "lab.h"
-#include "physics/step/step.h"
+#include "physics/broadphase/grid.h"
 
 #include <stdlib.h>
 
@@ -106,10 +106,15 @@ static void the_grid_finds_each_pair_that_brute_force_does_once(void **state) {
         Lab lab = lab_open(seed, 0);
         physics_workspace_use_wide_lanes(lab.workspace, seed % 4);
         scatter_anyhow(&lab, seed);
-        Step step = {lab.world, lab.workspace, &lab.workspace->scratch, .dt = TICK};
+        Grid grid;
+        Step step = {.world = lab.world,
+                     .workspace = lab.workspace,
+                     .scratch = &lab.workspace->scratch,
+                     .dt = TICK,
+                     .grid = &grid};
         step_make_tracks(&step);
         grid_build(&step);
-        Finder finder = grid_finder(&step.grid, step.scratch, 1);
+        Finder finder = grid_finder(&grid, step.scratch, 1);
         uint8_t(*joined)[CROWD] = calloc(CROWD, CROWD);
         for (uint32_t slot = 0; slot < CROWD;) {
             slot = grid_join(&finder, slot, CROWD);

@@ -1,4 +1,5 @@
 // Bodies that touch or are joined fall asleep together, and wake together.
+#include "physics/integrate/island.h"
 #include "physics/solver/solver.h"
 #include "physics/world/faces.h"
 
@@ -83,7 +84,7 @@ static void disturb_near_walls(Step *step) {
     }
 }
 
-void sleep_wake_disturbed(Step *step) {
+void islands_wake_disturbed(Step *step) {
     World *world = step->world;
     if (world->flags_in_use & BODY_ASLEEP) wake_the_supported(world);
     if (world->supports_changed || step->walls_move) disturb_near_walls(step);
@@ -113,7 +114,7 @@ static bool is_awake(const Body *body) {
     return (body->flags & (BODY_ALIVE | BODY_ASLEEP | BODY_FIXED)) == BODY_ALIVE;
 }
 
-void sleep_settle(Step *step) {
+void islands_sleep(Step *step) {
     World *world = step->world;
     if (!world->settings.sleep || (world->flags_in_use & BODY_ATTRACTS)) return;
     uint32_t limit = world->details.limit;

@@ -1,0 +1,74 @@
+// How a body is stored. It is split three ways by how often each part is read: Body by every
+// phase, BodyDetail at a contact, and BodyExtra only for the few bodies that have one.
+#pragma once
+
+#include "physics/body.h"
+#include "physics/core/geometry.h"
+#include "physics/core/pool.h"
+
+// The bits of Body.flags above those of BodyFlag.
+enum {
+    BODY_PUBLIC_FLAGS = (1 << 7) - 1,
+    BODY_ALIVE = 1 << 7,
+    BODY_ASLEEP = 1 << 8,
+    BODY_FORCED = 1 << 9, // its BodyExtra may change how it moves
+    BODY_HAS_EXTRA = 1 << 10,
+    BODY_JOINTED = 1 << 11,
+    BODY_DRAGGED = 1 << 12,
+    BODY_TURNED = 1 << 13, // BodyDetail.turn is not zero
+
+    // These carry news to the next step.
+    BODY_NEW = 1 << 14,
+    BODY_CHANGED = 1 << 15, // in place, size or what it collides with
+    BODY_NUDGED = 1 << 16,  // BodyDetail.nudge or nudge_turn is not zero
+    BODY_PENDING_FLAGS = BODY_NEW | BODY_CHANGED | BODY_NUDGED, // last until a whole step ends
+    BODY_NEAR = 1 << 17,   // it may be resting on something, so the solver looks at it
+    BODY_JAMMED = 1 << 18, // bouncing would get it nowhere; see rules_jammed
+
+    // These hold only within a step.
+    BODY_TRACKED = 1 << 19,  // it has a Track
+    BODY_SOLVED = 1 << 20,   // it takes part in the solver
+    BODY_DRIVEN = 1 << 21,   // the solver has changed its motion
+    BODY_CALM = 1 << 22,     // the solver has every contact that it may make, so the sweep has none
+    BODY_CROWDED = 1 << 23,  // it overlaps too many others to solve, and is spread out instead
+    BODY_HALTED = 1 << 24,   // it met too many impacts, and stays put for the rest of the step
+    BODY_DEFERRED = 1 << 25, // its band has left it to the last round of the sweep
+    BODY_PASSING_FLAGS = (1 << 26) - BODY_TRACKED,
+
+    BODY_LAYER_SHIFT = 26, // the top six bits are its collision layer
+};
+
+// What every step reads, in one cache line.
+typedef struct Body {
+    Vec2 position, velocity;
+    double radius, spin;
+    float motion[2]; // how far the last step moved it, with the nudge before that step
+    uint32_t flags;
+    union {
+        float still_time;     // while awake: the seconds for which it has hardly moved
+        uint32_t next_asleep; // while asleep: the bodies of an island form a ring
+    };
+} Body;
+
+// What few bodies have.
+typedef struct BodyExtra {
+    double damping, spin_damping, gravity_scale;
+    Vec2 force;
+    uint64_t ignored_layers;
+    BodyId *ignored;
+    uint32_t ignored_count;
+} BodyExtra;
+
+typedef struct BodyDetail {
+    PoolSlot slot;
+    double mass, bounce, friction, angle;
+    BodyExtra *extra;
+    float nudge[2], nudge_turn; // how far setters have moved and turned it since the last step
+    float turn;                 // as Body.motion, for the angle
+    uint32_t first_joint;       // a joint edge; see joint_state.h
+    bool own_mass;              // or else the mass follows the area
+} BodyDetail;
+
+static inline bool body_is_moving(const Body *body) {
+    return !vec2_is_zero(body->velocity) || body->spin != 0;
+}

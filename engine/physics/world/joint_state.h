@@ -1,0 +1,36 @@
+// How a joint is stored.
+//
+// A joint edge names one end of a joint: twice the joint's index, plus 0 for `a` or 1 for `b`. The
+// edges at a body form a doubly linked list, from BodyDetail.first_joint to NO_INDEX.
+#pragma once
+
+#include "physics/core/pool.h"
+#include "physics/joint.h"
+
+typedef struct Joint {
+    PoolSlot slot;
+    JointDef def;
+    uint32_t next[2], previous[2]; // edges, for each end
+    float warm_start;              // the relative acceleration that it gave in the last step
+} Joint;
+
+static inline uint32_t edge_of(uint32_t joint, uint32_t side) {
+    return 2 * joint + side;
+}
+
+static inline uint32_t edge_joint(uint32_t edge) {
+    return edge / 2;
+}
+
+static inline uint32_t edge_side(uint32_t edge) {
+    return edge % 2;
+}
+
+// The other end of the same joint.
+static inline uint32_t edge_opposite(uint32_t edge) {
+    return edge ^ 1;
+}
+
+static inline const JointEnd *joint_end(const Joint *joint, uint32_t side) {
+    return side ? &joint->def.b : &joint->def.a;
+}

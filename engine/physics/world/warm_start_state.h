@@ -1,0 +1,31 @@
+// The impulses of the last step's resting contacts. The solver starts from them, and they tell
+// what holds up a sleeping body. solver/warm_start.c keeps them.
+#pragma once
+
+#include "physics/world/collider.h"
+
+#include <math.h>
+
+// The impulses are kept as relative accelerations, so that they hold for any length of step. For a
+// wall, `other` also holds the direction of the normal, above the index, so that a warm start
+// passes from piece to piece.
+typedef struct WarmStart {
+    uint32_t body, other; // `other` is a collider id
+    float normal, tangent;
+} WarmStart;
+
+// Sorted by body. Of a pair of bodies, `body` has the lower index, and `other` is sorted too.
+typedef struct WarmStarts {
+    WarmStart *items;
+    uint32_t count, capacity;
+} WarmStarts;
+
+// A pair that was near but not pushed is listed too, with a normal of minus zero, so that the list
+// changes little from step to step.
+static inline bool warm_start_was_pushed(const WarmStart *warm_start) {
+    return !signbit(warm_start->normal);
+}
+
+static inline uint64_t warm_start_order(const WarmStart *warm_start) {
+    return pair_order((Pair){warm_start->body, warm_start->other});
+}
