@@ -3,6 +3,7 @@
 // Two objects are proposed as a pair when they are found under the same key of a pair. The same
 // place is not proof: after `state = menu` is edited to `state = play`, it holds two different
 // tables. So proposals are taken in order of likeness, and each object is paired once.
+#include "base/priority_queue.h"
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
 #include "script/reload/reload.h"
@@ -129,13 +130,16 @@ static bool comes_first(const Proposal *a, const Proposal *b) {
     return a->birth != b->birth ? a->birth < b->birth : a->old_serial < b->old_serial;
 }
 
+static bool is_before(const void *a, const void *b, const void *context) {
+    (void)context;
+    return comes_first(a, b);
+}
+
+static const QueueOrder BY_DOUBT = {.item_size = sizeof(Proposal), .is_before = is_before};
+
 static void add_to_heap(Reload *reload, Proposal proposal) {
-    size_t at = reload->proposals.count;
-    (void)ARRAY_PUSH(reload->proposals);
-    Proposal *heap = reload->proposals.items;
-    for (; at > 0 && comes_first(&proposal, &heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = proposal;
+    ARRAY_RESERVE(reload->proposals, reload->proposals.count + 1);
+    priority_queue_push(BY_DOUBT, reload->proposals.items, reload->proposals.count++, &proposal);
 }
 
 static void enqueue(Reload *reload, Proposal proposal) {
@@ -151,14 +155,9 @@ static Proposal dequeue(Reload *reload) {
         (reload->proposals.count == 0 ||
          comes_first(&reload->line.items[reload->line_taken], heap)))
         return reload->line.items[reload->line_taken++];
-    size_t count = --reload->proposals.count, at = 0;
-    Proposal first = heap[0], last = heap[count];
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        if (child + 1 < count && comes_first(&heap[child + 1], &heap[child])) child++;
-        if (!comes_first(&heap[child], &last)) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
+
+    Proposal first;
+    priority_queue_pop(BY_DOUBT, heap, reload->proposals.count--, &first);
     return first;
 }
 
