@@ -263,6 +263,21 @@ static void take_bucket(Sweeper *sweeper, SpeculativeBatch *batch) {
             event_queue_add(queue, &batch->follow_ups[i]);
 }
 
+static void take_in_order(Sweeper *sweeper, const uint32_t *numbers, uint32_t count) {
+    EventQueue *queue = &sweeper->queue;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_known_stale(sweeper, &queue->events.items[numbers[i]]))
+            event_queue_make_due(queue, numbers[i], NO_INDEX);
+
+    uint32_t coming = event_queue_coming(queue);
+    while (queue->due.count > 0) {
+        if (coming != NO_INDEX) coming = fetch(sweeper, coming);
+        SweepEvent event = event_queue_take(queue);
+        take_unforeseen(sweeper, &event, NULL);
+    }
+    while (coming != NO_INDEX) coming = fetch(sweeper, coming);
+}
+
 void events_take_all(Sweeper *sweeper) {
     EventQueue *queue = &sweeper->queue;
     if (queue->events.count == 0) return;
@@ -271,8 +286,12 @@ void events_take_all(Sweeper *sweeper) {
     uint32_t numbers[SPECULATIVE_BOUNCES], pause = 0;
     for (uint32_t count;
          (count = event_queue_open_bucket(queue, numbers, SPECULATIVE_BOUNCES)) > 0;) {
-        uint64_t barred = pause > 0 ? UINT64_MAX : 0;
-        pause -= pause > 0;
+        if (pause > 0 || !sweeper->step->workspace->speculates) {
+            pause -= pause > 0;
+            take_in_order(sweeper, numbers, count);
+            continue;
+        }
+        uint64_t barred = 0;
         for (uint32_t i = 0; is_band(sweeper) && i < count; i++)
             barred |= (uint64_t)is_for_another(sweeper, &queue->events.items[numbers[i]]) << i;
         sweeper->kernels->speculate(sweeper->step, &sweeper->finder, queue, numbers, count, barred,

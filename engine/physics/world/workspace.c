@@ -11,6 +11,7 @@ Workspace *physics_workspace_create(Jobs *jobs) {
     Workspace *workspace = memory_zeroed(sizeof *workspace);
     workspace->jobs = jobs;
     workspace->wide_lanes = true;
+    workspace->speculates = true;
     return workspace;
 }
 
@@ -31,6 +32,10 @@ void physics_workspace_destroy(Workspace *workspace) {
 
 void physics_workspace_use_wide_lanes(Workspace *workspace, bool use) {
     workspace->wide_lanes = use;
+}
+
+void physics_workspace_use_speculation(Workspace *workspace, bool use) {
+    workspace->speculates = use;
 }
 
 PhysicsStats physics_stats(const Workspace *workspace) {

@@ -33,6 +33,7 @@ typedef struct Found {
 struct Workspace {
     Jobs *jobs;
     bool wide_lanes; // whether kernels may use AVX2
+    bool speculates; // whether the sweep works out bounces in batches
     uint64_t revision, last_revision;
     PhysicsStats stats;
 

@@ -22,7 +22,8 @@ enum { MATCHED_SUBSTEPS = 3 };
 static const char USAGE[] =
     "usage: bench_physics [-r ROUNDS] [-n BODIES] [-e ENGINES] [-p] [gas|mixed|pile|galaxy]...\n"
     "  -e  only the engines whose letters are given: o Orrery, m with fewer substeps (pile),\n"
-    "      t on two threads, n without AVX2, c Chipmunk, b Box2D\n"
+    "      t on two threads, n without AVX2, s without speculative batches,\n"
+    "      c Chipmunk, b Box2D\n"
     "  -p  print the time of each phase of Orrery's step\n";
 
 typedef struct Entrant {
@@ -37,6 +38,7 @@ static const Entrant ENTRANTS[] = {
     {'o', "Orrery", &engine_orrery, {1}},
     {'t', "Orrery, 2 threads", &engine_orrery, {2}},
     {'n', "Orrery, no AVX2", &engine_orrery, {1, .portable = true}},
+    {'s', "Orrery, unbatched", &engine_orrery, {1, .strict_order = true}},
 #ifdef HAVE_CHIPMUNK
     {'c', "Chipmunk", &engine_chipmunk},
 #endif

@@ -34,7 +34,7 @@ Quality workload_quality(const Workload *workload);
 
 typedef struct Options {
     int threads, substeps; // for Orrery; 0 substeps is its default
-    bool portable;
+    bool portable, strict_order;
 } Options;
 
 typedef struct Engine {

@@ -1,4 +1,4 @@
-// What the step foresees and remembers to save time must change nothing.
+// Speculative batches and the pair cache save time, and must change nothing.
 #include "lab.h"
 #include "physics/world/world.h"
 
@@ -6,7 +6,7 @@
 
 enum { GAS = 400, SIDE = 450, PILE = 600 };
 
-// Of several sizes and speeds, with a few that cannot be foreseen.
+// Of several sizes and speeds, with a few whose bounces are not plain.
 static void add_gas(Lab *lab, uint64_t seed) {
     lab_segment(lab, (Vec2){0, 0}, (Vec2){SIDE, 0});
     lab_segment(lab, (Vec2){0, SIDE}, (Vec2){SIDE, SIDE});
@@ -20,35 +20,74 @@ static void add_gas(Lab *lab, uint64_t seed) {
     }
 }
 
-// Pairs far away that bounce at all times, and so change which events are taken together.
-static void add_bystanders(Lab *lab) {
-    for (int i = 0; i < 600; i++) {
-        for (int side = -1; side <= 1; side += 2) {
-            BodyDef def = elastic_ball_at(5000 + side * (4.01 + i * 0.05), 20.0 * i, 4);
-            def.velocity.x = -side * 100;
+// Closes both labs, which hold the same scene.
+static void compare_with_strict_order(Lab *batched, Lab *strict, int ticks) {
+    physics_workspace_use_speculation(strict->workspace, false);
+
+    for (int tick = 0; tick < ticks; tick++) {
+        lab_run(batched, 1);
+        lab_run(strict, 1);
+
+        uint32_t bounces = physics_stats(strict->workspace).bounces;
+        assert_true(bounces > 0);
+        assert_int_equal(physics_stats(batched->workspace).bounces, bounces);
+        assert_int_equal(batched->hits, strict->hits);
+        assert_memory_equal(batched->world->bodies, strict->world->bodies,
+                            strict->world->details.limit * sizeof(Body));
+    }
+
+    lab_close(batched);
+    lab_close(strict);
+}
+
+static void speculative_batches_give_the_bits_of_the_strict_order(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 8) {
+        double gravity = seed & 2 ? 50 : 0;
+        Lab batched = lab_open(seed, gravity);
+        Lab strict = lab_open(seed, gravity);
+        physics_workspace_use_wide_lanes(batched.workspace, seed & 4);
+        add_gas(&batched, seed);
+        add_gas(&strict, seed);
+
+        compare_with_strict_order(&batched, &strict, 60);
+    }
+}
+
+// Enough bodies for the sweep to run in bands.
+static void add_lattice(Lab *lab) {
+    enum { COLUMNS = 170, SPACING = 11 };
+    lab_bounds(lab, COLUMNS * SPACING, COLUMNS * SPACING);
+    for (int row = 0; row < COLUMNS; row++) {
+        for (int column = 0; column < COLUMNS; column++) {
+            BodyDef def = elastic_ball_at((column + 0.5) * SPACING, (row + 0.5) * SPACING, 4);
+            def.velocity.x = lab_random(lab, -120, 120);
+            def.velocity.y = lab_random(lab, -120, 120);
             lab_add(lab, def);
         }
     }
 }
 
-static void foreseen_bounces_are_those_of_the_strict_order(void **state) {
+static void speculative_batches_change_nothing_in_bands(void **state) {
+    (void)state;
+    Lab batched = lab_open(1, 0);
+    Lab strict = lab_open(1, 0);
+    add_lattice(&batched);
+    add_lattice(&strict);
+
+    compare_with_strict_order(&batched, &strict, 8);
+}
+
+static void a_gas_never_overlaps(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 4) {
-        Lab alone = lab_open(seed, seed > 2 ? 50 : 0), watched = lab_open(seed, seed > 2 ? 50 : 0);
-        physics_workspace_use_wide_lanes(watched.workspace, false);
-        add_gas(&alone, seed);
-        add_gas(&watched, seed);
-        add_bystanders(&watched);
+        Lab lab = lab_open(seed, seed & 2 ? 50 : 0);
+        add_gas(&lab, seed);
         for (int tick = 0; tick < 20; tick++) {
-            lab_run(&alone, 1);
-            lab_run(&watched, 1);
-            assert_below(lab_overlaps(&alone).most, 1e-9);
+            lab_run(&lab, 1);
+            assert_below(lab_overlaps(&lab).most, 1e-9);
         }
-        for (uint32_t index = 0; index < GAS; index++)
-            assert_memory_equal(&alone.world->bodies[index], &watched.world->bodies[index],
-                                offsetof(Body, motion));
-        lab_close(&alone);
-        lab_close(&watched);
+        lab_close(&lab);
     }
 }
 
@@ -114,7 +153,9 @@ static void a_stirred_pile_knows_all_its_neighbours(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(foreseen_bounces_are_those_of_the_strict_order),
+        cmocka_unit_test(speculative_batches_give_the_bits_of_the_strict_order),
+        cmocka_unit_test(speculative_batches_change_nothing_in_bands),
+        cmocka_unit_test(a_gas_never_overlaps),
         cmocka_unit_test(a_stirred_pile_knows_all_its_neighbours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
