@@ -87,3 +87,18 @@ test("every link to a page, a heading or a picture leads to one", function()
   end
   assert(#broken == 0, table.concat(broken, "\n"))
 end)
+
+-- LÖVE aligns the text in the box from x to x + limit.
+test("the ports of LÖVE's printf put the text where LÖVE does", function()
+  local X, LIMIT = 100, 600
+  for align, expected in pairs { center = X + LIMIT / 2, right = X + LIMIT - 10 } do
+    local port = read("docs/from-love.md"):match('`printf%([^`]*"' .. align .. '"%)` | `(.-)`')
+    local game = support.play(([[
+      scene.config { background = "black" }
+      local text, x, y, limit = "███", %d, 100, %d
+      function scene.hud() %s end
+    ]]):format(X, LIMIT, port))
+    game:step()
+    assert(game:pixel(expected, 110) > 128, align)
+  end
+end)
