@@ -1,21 +1,20 @@
--- Every example is a function of its code, seed and input. To stay quick, the heavier ones get fewer ticks
--- and processes than the 600 and 10 that ORRERY_FULL=1 gives them all. ORRERY_SEED=N changes the play.
+-- Every example is a function of its code, seed and input. ORRERY_FULL=1 gives each 600 ticks and 10
+-- processes, and ORRERY_SEED=N changes the play.
 local new_monkey = require "monkey"
 local shell = require "shell"
 
 local IS_FULL = os.getenv("ORRERY_FULL") ~= nil
-local FULL_TICKS, LEAST_TICKS = 600, 4
+local TICKS_A_ROUND = 4
 
--- Goes on while `work` has used less than that much processor time.
-local function ticks_within(seconds, work)
-  local deadline = IS_FULL and math.huge or os.clock() + seconds
-  local ticks = 0
-  repeat
-    work(LEAST_TICKS)
-    ticks = ticks + LEAST_TICKS
-  until ticks >= FULL_TICKS or os.clock() > deadline
-  return ticks
-end
+-- The ticks of a run without input, the processes that repeat it, and the rounds of random play.
+-- Three rounds are the fewest that meet every sort of trouble.
+local FULL = { ticks = 600, processes = 10, rounds = 150 }
+local USUAL = { ticks = 90, processes = 10, rounds = 24 }
+local SLOW = { ticks = 20, processes = 10, rounds = 6 }
+local CROWDED = { ticks = 4, processes = 1, rounds = 3 }
+local SIZES = { gallery = SLOW, solar_system = SLOW, serpent = SLOW, galaxy = CROWDED, swarm = CROWDED }
+
+local function size_of(name) return IS_FULL and FULL or SIZES[name] or USUAL end
 
 -- Each process starts without save data. Every other one has the C library's maths of an older processor.
 local function hash_in_process(folder, number, ...)
@@ -28,13 +27,14 @@ end
 
 local function test_plain_run(name)
   local game = launch(name, { time_limit = 60 })
-  local ticks = ticks_within(0.01, function(more) game:step(more) end)
+  local ticks = size_of(name).ticks
+  game:step(ticks)
   local hash = game:hash()
   game:rewind(ticks)
   game:step(ticks)
   assert_equal(game:hash(), hash, "from a snapshot")
   local folder <close> = shell.folder()
-  for process = 1, (IS_FULL or game:status().bodies < 5000) and 10 or 1 do
+  for process = 1, size_of(name).processes do
     local label = ("after %d ticks in process %d"):format(ticks, process)
     assert_equal(hash_in_process(folder, process, name, "--ticks", ticks), hash, label)
   end
@@ -45,14 +45,12 @@ local function test_random_run(name, file, seed)
   local game = launch(name, { seed = seed, time_limit = 60 })
   local monkey = new_monkey(game, file, seed)
   local troubles = { monkey.edit, monkey.break_a_tick, monkey.break_a_reload }
-  local round = 0
-  ticks_within(0.04, function(more)
-    round = round + 1
-    monkey:play(more // 2)
+  for round = 1, size_of(name).rounds do
+    monkey:play(TICKS_A_ROUND // 2)
     if troubles[round % 20] then troubles[round % 20](monkey) end
-    if round % 15 == 2 then monkey:branch(5 * more) end
-    monkey:play(more // 2)
-  end)
+    if round % 15 == 2 then monkey:branch(5 * TICKS_A_ROUND) end
+    monkey:play(TICKS_A_ROUND // 2)
+  end
   for _ = 1, 2 do
     monkey:review(math.maxinteger)
   end
