@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: tests/compat/record.sh ORRERY
+# usage: tests/compat/record.sh ORRERY [--filter TEXT]
 # Writes what is missing from the folder of the release that the program ORRERY is. It replaces nothing.
 set -euo pipefail
 orrery=$(realpath "${1:?usage: tests/compat/record.sh ORRERY}")
@@ -10,4 +10,4 @@ for file in "tests/compat/$release"/*_test.lua; do
   [ -f "$file" ] || { echo "tests/compat/$release has no cases" >&2 && exit 1; }
   mkdir -p "${file%_test.lua}"
 done
-ORRERY_RECORD=1 "$orrery" test --time-limit 60 "tests/compat/$release"
+ORRERY_RECORD=1 LUA_PATH="tests/e2e/?.lua" "$orrery" test --time-limit 60 "${@:2}" "tests/compat/$release"

@@ -8,7 +8,7 @@
 --     play = function(game) game:step(60) end,
 --   })
 --
--- With ORRERY_RECORD=1, the engine that runs the tests first writes the files that are missing.
+-- Under record.sh, the engine that runs the tests first writes the files that are missing.
 local suite = {}
 
 local IS_RECORDING = os.getenv("ORRERY_RECORD") ~= nil
@@ -58,7 +58,8 @@ end
 ---@field files table<string, string>? Other files, by path.
 ---@field main string? A scene on disk, in place of `scene`.
 ---@field args string[]?
----@field play fun(game: Game)? Without it, the recording was made by other means.
+---@field play fun(game: Game)? Plays the scene.
+---@field make fun(path: string)? In place of all those: writes a recording that no test's game could.
 ---@field corrected string? What the release had wrong here. The recording then only has to play to its end.
 
 -- Returns the game after `case.play`, and saves it if there is a `path`.
@@ -106,7 +107,11 @@ function Group:recording(name, case)
   local paths = { recording = ("%s/%s.orrery"):format(self.name, name), output = path .. ".txt" }
   test(paths.recording, function()
     if IS_RECORDING and not read(paths.output) then
-      if case.play then play_live(case, path .. ".orrery") end
+      if case.make then
+        case.make(("%s/%s.orrery"):format(os.getenv("PWD"), path))
+      else
+        play_live(case, path .. ".orrery")
+      end
       local game = replay(paths.recording)
       game:play()
       write(paths.output, game:printed() .. state_of(game))
@@ -124,7 +129,7 @@ end
 function Group:unplayed(name)
   local scene, output = ("%s/%s.lua"):format(self.name, name), ("%s/%s.txt"):format(self.folder, name)
   test(scene, function()
-    local game = launch(scene)
+    local game = launch(scene, { threads = 1 })
     local states = state_of(game)
     for _ = 1, 10 do
       game:step(60)

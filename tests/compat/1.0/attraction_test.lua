@@ -13,7 +13,9 @@ group:recording("few_attractors", {
         world.circle({ pos = random.in_donut(sun.pos, 500, 700), radius = 1, solid = false }):orbit(sun)
       end
     end
-    function scene.update() if input.pressed("mouse1") then world.circle { pos = input.mouse, gravity_scale = 2 } end end]],
+    function scene.update()
+      if input.pressed("mouse1") then world.circle { pos = input.mouse, gravity_scale = 2 } end
+    end]],
   play = function(game)
     game:step(120)
     game:click(640, 200)
@@ -27,7 +29,9 @@ group:recording("exact_sum", {
   scene = [[
     world.G = 30
     world.softening = 5
-    local function add(pos) world.circle { pos = pos, radius = 3, mass = 300, attracts = true, solid = false } end
+    local function add(pos)
+      world.circle { pos = pos, radius = 3, mass = 300, attracts = true, solid = false }
+    end
     function scene.init() for _ = 1, 100 do add(random.in_circle(scene.center, 300)) end end
     function scene.update() if input.pressed("mouse1") then add(input.mouse) end end]],
   play = function(game)
@@ -46,7 +50,9 @@ group:recording("barnes_hut", {
       world.circle { pos = pos, radius = 2, mass = random.range(20, 200), attracts = attracts, solid = false }
     end
     function scene.init() for i = 1, 700 do add(random.in_circle(scene.center, 300), i % 7 ~= 0) end end
-    function scene.update() if input.pressed("mouse1") then for _ = 1, 40 do add(input.mouse, true) end end end]],
+    function scene.update()
+      if input.pressed("mouse1") then for _ = 1, 40 do add(input.mouse, true) end end
+    end]],
   play = function(game)
     game:step(20)
     game:click(100, 100)

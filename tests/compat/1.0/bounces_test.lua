@@ -7,7 +7,9 @@ group:recording("gas", {
     local Atom = kind { radius = 9, bounce = 1, friction = 0 }
     function scene.init()
       world.bounds(0, 0, 640, 400)
-      for i = 0, 239 do Atom { x = 30 + i % 20 * 30, y = 30 + i // 20 * 30, vel = random.direction() * 300 } end
+      for i = 0, 239 do
+        Atom { x = 30 + i % 20 * 30, y = 30 + i // 20 * 30, vel = random.direction() * 300 }
+      end
     end
     function scene.update()
       if input.pressed("space") then
@@ -75,16 +77,21 @@ group:recording("friction_and_spin", {
 group:recording("bullets", {
   scene = [[
     local SPEED = 10000
-    local Bullet = kind { radius = 2, bounce = 1, friction = 0, lifetime = 0.4, layer = "shot", ignores = { "shot" } }
+    local Bullet = kind { radius = 2, bounce = 1, friction = 0, lifetime = 0.4, layer = "shot",
+      ignores = { "shot" } }
     local hits = 0
     function Bullet:hit() hits = hits + 1 end
     function scene.init()
       world.bounds()
       world.wall { 900, 100, 950, 620 }
-      for i = 0, 11 do world.circle { x = 500 + i % 3 * 90, y = 200 + i // 3 * 100, radius = 25, damping = 2 } end
+      for i = 0, 11 do
+        world.circle { x = 500 + i % 3 * 90, y = 200 + i // 3 * 100, radius = 25, damping = 2 }
+      end
     end
     function scene.update()
-      if input.down("mouse1") then Bullet { x = 40, y = 360, vel = (input.mouse - vec(40, 360)):normalized() * SPEED } end
+      if input.down("mouse1") then
+        Bullet { x = 40, y = 360, vel = (input.mouse - vec(40, 360)):normalized() * SPEED }
+      end
       if scene.tick % 30 == 0 then print(hits, world.count(Bullet)) end
     end]],
   play = function(game)
@@ -104,10 +111,13 @@ group:recording("under_gravity", {
     function scene.init()
       world.bounds()
       for i = 1, 12 do
-        world.circle { x = i * 95, y = 80 + i * 30, radius = 8 + i, bounce = i / 12, gravity_scale = i == 5 and -0.5 or 1 }
+        world.circle { x = i * 95, y = 80 + i * 30, radius = 8 + i, bounce = i / 12,
+          gravity_scale = i == 5 and -0.5 or 1 }
       end
     end
-    function scene.update() world.time_scale = input.down("space") and 5 or input.down("s") and 0.25 or 1 end]],
+    function scene.update()
+      world.time_scale = input.down("space") and 5 or input.down("s") and 0.25 or 1
+    end]],
   play = function(game)
     game:step(150)
     game:press("space")
@@ -151,12 +161,34 @@ group:recording("bands", {
     local Mote = kind { radius = 2, bounce = 1, friction = 0 }
     function scene.init()
       world.bounds(0, 0, 1400, 1100)
-      for i = 0, 25199 do Mote { x = 10 + i % 180 * 7.6, y = 10 + i // 180 * 7.6, vel = random.direction() * 150 } end
+      for i = 0, 25199 do
+        Mote { x = 10 + i % 180 * 7.6, y = 10 + i // 180 * 7.6, vel = random.direction() * 150 }
+      end
     end
     function scene.update() if input.pressed("space") then world.body(9000).vel = vec(4000, 3000) end end]],
   play = function(game)
     game:step(3)
     game:tap("space")
     game:step(3)
+  end,
+})
+
+-- The broad phase files a few bodies of an odd size with those of a near one.
+group:recording("odd_sizes", {
+  scene = [[
+    local Ball = kind { bounce = 1, friction = 0 }
+    function scene.init()
+      world.bounds()
+      for i = 0, 599 do
+        local radius = i % 150 == 0 and 13 or i % 15 == 1 and 7.5 or i % 7 == 0 and 0.6 or 2
+        Ball { x = 40 + i % 36 * 34, y = 40 + i // 36 * 38, radius = radius, vel = random.direction() * 100 }
+      end
+    end
+    function scene.update() if input.pressed("space") then Ball { x = 640, y = 700, vy = -2000 } end end]],
+  play = function(game)
+    game:step(30)
+    game:tap("space")
+    game:edit("main.lua", "friction = 0", "friction = 0.3")
+    game:step(30)
   end,
 })

@@ -14,7 +14,8 @@ group:recording("springs", {
         world.spring { a = last, b = link, hertz = 3 * i, damping = 0.2 * i }
         last = link
       end
-      local a, b = world.circle { x = 900, y = 0, gravity_scale = 0 }, world.circle { x = 990, y = 0, gravity_scale = 0 }
+      local a, b = world.circle { x = 900, y = 0, gravity_scale = 0 },
+        world.circle { x = 990, y = 0, gravity_scale = 0 }
       world.spring { a = a, b = b, length = 15, hertz = 1, damping = 0.05, collide = true }
     end
     function scene.update()
@@ -159,5 +160,27 @@ group:recording("dragging", {
       game:step(45)
       game:edit("main.lua", "damping = 0.5", "damping = 0.55")
     end
+  end,
+})
+
+group:recording("rope_chain", {
+  scene = [[
+    world.gravity = vec(0, 500)
+    local FLICK = 200
+    local links = {}
+    function scene.init()
+      for i = 1, 6 do
+        links[i] = world.circle { pos = vec(300, 50) + vec.polar(1.3, 25 * i), radius = 5 }
+        world.rope { a = links[i - 1] or vec(300, 50), b = links[i] }
+      end
+    end
+    function scene.update() if input.pressed("space") then links[4].vel = vec(0.3, -1) * FLICK end end]],
+  play = function(game)
+    game:step(40)
+    game:tap("space")
+    game:step(60)
+    game:edit("main.lua", "FLICK = 200", "FLICK = 500")
+    game:tap("space")
+    game:step(90)
   end,
 })

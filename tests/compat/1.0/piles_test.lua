@@ -120,3 +120,119 @@ group:recording("push_response", {
     game:step(120)
   end,
 })
+
+-- From 512 bodies, a pile that is nearly still keeps its pairs from step to step.
+group:recording("large_and_still", {
+  scene = [[
+    world.gravity = vec(0, 900)
+    world.sleep = false
+    local Grain = kind { radius = 5, bounce = 0, spin_damping = 5 }
+    function scene.init()
+      world.bounds(0, 0, 605, 300)
+      for i = 0, 599 do Grain { x = 5.01 + i % 60 * 10 + i // 60 % 2 * 4.98, y = 294.9 - i // 60 * 8.7 } end
+    end
+    function scene.update()
+      if input.pressed("space") then Grain { x = 300, y = 190, radius = 8 } end
+      if input.pressed("x") then world.bodies()[500]:remove() world.bodies()[550].layer = "odd" end
+    end]],
+  play = function(game)
+    for _, key in ipairs { "space", "x" } do
+      game:step(45)
+      game:tap(key)
+    end
+    game:step(30)
+    game:edit("main.lua", "spin_damping = 5", "spin_damping = 1")
+    game:step(15)
+  end,
+})
+
+-- Impacts without end, and one body with more contacts than the solver has colours.
+group:recording("jams", {
+  scene = [[
+    world.gravity = vec(0, 900)
+    local MASS = 1e5
+    function scene.init()
+      world.bounds(0, 0, 2000, 400)
+      for i, bounce in ipairs { 0.3, 0.9, 1 } do
+        world.circle { x = 100 * i, y = 395, radius = 5, bounce = bounce, friction = 0 }
+        world.circle { x = 100 * i, y = 340, radius = 30, bounce = bounce, mass = 1e3 * 100 ^ i }
+      end
+      hub = world.circle { x = 1000, y = 150, radius = 60, gravity_scale = 0 }
+      ring = {}
+      for i = 1, 48 do
+        local pos = hub.pos + vec.polar(i * math.pi / 24, 64)
+        ring[i] = world.circle { pos = pos, radius = 4, gravity_scale = 0 }
+      end
+    end
+    function scene.update()
+      for _, bead in ipairs(ring) do bead:force((hub.pos - bead.pos) * 500) end
+      if input.pressed("space") then world.circle { x = 700, y = 150, vx = 2000, mass = MASS } end
+    end]],
+  play = function(game)
+    game:step(45)
+    game:edit("main.lua", "MASS = 1e5", "MASS = 2e4")
+    game:tap("space")
+    game:step(30)
+  end,
+})
+
+group:recording("push_hits", {
+  scene = [[
+    local SPEED = 60
+    local Walker = kind { response = "push" }
+    function Walker:hit(other, hit) print(scene.tick, self.id, other.id, hit.point, hit.normal, hit.speed) end
+    function Walker:leave(other) print(scene.tick, self.id, "leaves", other.id) end
+    function scene.init() for i = 0, 2 do world.circle { x = 100, y = 100 * i + 4 } end end
+    function scene.update()
+      if input.pressed("space") then Walker { x = 60, y = (world.count() - 3) * 100, vx = SPEED } end
+    end]],
+  play = function(game)
+    for _, speed in ipairs { "60", "600", "6000" } do
+      game:tap("space")
+      game:step(40)
+      game:edit("main.lua", "SPEED = " .. speed, "SPEED = " .. speed .. "0")
+    end
+  end,
+})
+
+group:recording("waking_by_fields", {
+  scene = [[
+    world.gravity = vec(0, 900)
+    local Ball = kind { bounce = 0, upright = true }
+    local SHIFT = 5
+    local stacks, turn = {}, 0
+    local CHANGES = {
+      function(base) base.x = base.x + SHIFT end,
+      function(base) base.y = base.y + SHIFT end,
+      function(base) base.vx = 30 end,
+      function(base) base.radius = 6 end,
+      function(base) base.fixed = false end,
+      function(base) base.solid = false end,
+      function(base) base.layer = "ghost" end,
+      function(_, top) top.upright, top.angle, top.spin_damping, top.spin = false, 9, 1, 8 end,
+      function(_, top) top.mass, top.gravity_scale = 5, -0.1 end,
+    }
+    function scene.init()
+      for i = 1, #CHANGES do
+        local base = Ball { x = 300 * i, y = 20, fixed = true }
+        stacks[i] = { base, Ball { x = 300 * i, ignores = { "ghost" } } }
+      end
+      hook = Ball { x = -300, fixed = true }
+      world.spring { a = hook, b = Ball { x = -300, y = 80 }, damping = 1 }
+    end
+    function scene.update()
+      if not input.pressed("space") then return end
+      turn = turn + 1
+      CHANGES[turn](table.unpack(stacks[turn]))
+      if turn == #CHANGES then hook.x = -280 end
+    end]],
+  play = function(game)
+    game:step(70)
+    game:edit("main.lua", "SHIFT = 5", "SHIFT = 7")
+    for _ = 1, 9 do
+      game:tap("space")
+      game:step(5)
+    end
+    game:step(20)
+  end,
+})

@@ -97,7 +97,9 @@ group:recording("one_way", {
 
 group:recording("sensors_and_layers", {
   scene = [[
-    local function report(word) return function(self, other) print(scene.tick, word, self.id, other.id) end end
+    local function report(word)
+      return function(self, other) print(scene.tick, word, self.id, other.id) end
+    end
     local Eye = kind { radius = 40, sensor = true, hit = report("sees"), leave = report("loses") }
     local Red = kind { layer = "red", ignores = { "blue" }, bounce = 1, friction = 0 }
     local Blue = kind { layer = "blue", bounce = 1, friction = 0 }
