@@ -1,31 +1,29 @@
 #include "app/capture.h"
 
 #include "base/os/clock.h"
+#include "base/os/disk.h"
+#include "base/os/path.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool can_write(const char *path, Failure *failure) {
-    char *copy = memory_copy_text(path);
-    bool can = access(path, W_OK) == 0 || access(dirname(copy), W_OK) == 0 ||
-               failure_set(failure, "cannot write %s: %s", path, strerror(errno));
-    free(copy);
+    Buffer folder = {0};
+    path_parent(path, &folder);
+    bool can = disk_is_writable(path) || disk_is_writable(folder.data);
+    if (!can) failure_set(failure, "cannot write %s: %s", path, strerror(errno));
+    buffer_free(&folder);
     return can;
 }
 
 // `orrery --gif game.lua`, with the picture's name forgotten, must not destroy the game.
 static bool may_replace(const char *path, const char *ending, Failure *failure) {
-    const char *dot = strrchr(path, '.');
-    struct stat status;
-    bool has_contents = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
-    return !has_contents || (dot && strcasecmp(dot, ending) == 0) ||
+    DiskStatus status = disk_status(path);
+    bool has_contents = status.kind == DISK_FILE && status.size > 0;
+    return !has_contents || path_has_extension(path, ending) ||
            failure_set(failure, "%s does not end in %s, so it will not be replaced by a picture",
                        path, ending);
 }

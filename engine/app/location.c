@@ -6,11 +6,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    DiskKind kind = disk_status(path).kind;
+    return kind != DISK_MISSING && kind != DISK_FOLDER;
 }
 
 static bool is_playable(const EmbeddedFile *file) {
@@ -51,7 +50,7 @@ static bool set_example(Location *location, const char *main) {
 
 // A scene that is a link lives in the folder that it points into, beside its modules.
 static bool set_file(Location *location, const char *path, Failure *failure) {
-    char *real = realpath(path, NULL);
+    char *real = disk_resolve(path);
     if (!real) return failure_set(failure, "cannot open %s: %s", path, strerror(errno));
     buffer_append_text(&location->text, real);
     free(real);
@@ -78,8 +77,8 @@ static bool find_file(const char *scene, Buffer *path) {
 static bool find_example(Location *location, const char *scene, Failure *failure) {
     const EmbeddedFile *example = location_find_example(scene, failure);
     if (example) return set_example(location, example->name);
-    struct stat status;
-    if (stat(scene, &status) == 0)
+
+    if (disk_status(scene).kind != DISK_MISSING)
         return failure_set(failure, "the folder %s has no main.lua; `orrery new %s` makes one",
                            scene, scene);
     if (strpbrk(scene, "./")) failure_set(failure, "cannot open %s: %s", scene, strerror(errno));

@@ -5,7 +5,6 @@
 #include "tools/testing/driver.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 static int show_help(const Options *options, const char *program) {
     Buffer text = {0};
@@ -38,7 +37,7 @@ static int run_command(const Options *options, const char *program, const char *
 int main(int argc, char **argv) {
     Buffer bundle = {0};
     disk_beside_executable(BUNDLE_FILE_NAME, &bundle);
-    Options options = {.is_exported = access(bundle.data, F_OK) == 0};
+    Options options = {.is_exported = disk_status(bundle.data).kind != DISK_MISSING};
     const char *program = options.is_exported && argc > 0 ? argv[0] : "orrery";
     Failure failure;
     int status = options_parse(&options, argc, (const char *const *)argv, &failure)

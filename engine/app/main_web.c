@@ -2,6 +2,7 @@
 #include "app/player.h"
 #include "app/playtest.h"
 #include "app/report.h"
+#include "base/os/disk.h"
 
 #include <emscripten.h>
 #include <stdio.h>
@@ -61,6 +62,6 @@ int main(int argc, char **argv) {
     } else {
         page_ended(false);
     }
-    (void)remove(BUNDLE_FILE_NAME);
+    disk_remove_file(BUNDLE_FILE_NAME);
     return 0;
 }

@@ -19,9 +19,9 @@ typedef struct Project {
     Failure failure;
 } Project;
 
-// Mode "x" creates the file or fails, and follows no link, so nothing can be overwritten.
+// Overwrites nothing.
 static bool write_new(Project *project, const char *path, const EmbeddedFile *file) {
-    FILE *stream = fopen(path, "wbx");
+    FILE *stream = disk_create_new(path);
     if (!stream && errno == EEXIST) {
         // The annotations are many, and not the user's own.
         if (!strstr(path, API_FOLDER)) printf("Kept %s, which was there already.\n", path);
@@ -30,7 +30,7 @@ static bool write_new(Project *project, const char *path, const EmbeddedFile *fi
     bool is_whole = stream && fwrite(file->data, 1, file->size, stream) == file->size;
     if (stream && fclose(stream) != 0) is_whole = false;
     if (!is_whole) failure_set(&project->failure, "cannot write %s: %s", path, strerror(errno));
-    if (stream && !is_whole) (void)remove(path);
+    if (stream && !is_whole) disk_remove_file(path);
     project->written += is_whole;
     return is_whole;
 }

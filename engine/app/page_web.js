@@ -1,4 +1,4 @@
-// What main_web.c and system_web.c ask of the page. packaging/page.js does the work.
+// What main_web.c and playtest_web.c ask of the page. packaging/page.js does the work.
 mergeInto(LibraryManager.library, {
   page_started: function (player) {
     Page.started(function () { _page_on_save_recording(player); });

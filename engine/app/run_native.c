@@ -1,12 +1,12 @@
 // The two main loops.
 #include "app/commands.h"
 #include "app/player.h"
-#include "app/system.h"
 #include "base/os/clock.h"
+#include "base/os/process.h"
 
 static void run_in_real_time(Session *session) {
     Pacer pacer = {0};
-    while (!session_is_over(session) && !system_is_interrupted()) {
+    while (!session_is_over(session) && !process_is_interrupted()) {
         session_reload(session);
         double rate = sim_config(timeline_sim(session->timeline))->tick_rate;
         // However slow the ticks, files are looked at as often as in a window.
@@ -22,7 +22,7 @@ static int run_headless(const Options *options, const char *path) {
     int status = session_open(&session, options, path, NULL);
     if (status != STATUS_FINE) return status;
     if (options->realtime) run_in_real_time(&session);
-    while (!session_is_over(&session) && !system_is_interrupted()) session_tick(&session);
+    while (!session_is_over(&session) && !process_is_interrupted()) session_tick(&session);
     status = session_finish(&session);
     session_close(&session);
     return status;
@@ -33,13 +33,13 @@ static int run_in_window(const Options *options, const char *path) {
     int status = player_open(&player, options, path,
                              options->is_exported ? overlay_for_players : overlay_for_authors);
     if (status != STATUS_FINE) return status;
-    system_ignore_locale();
-    while (player_frame(&player) && !system_is_interrupted())
+    process_ignore_locale();
+    while (player_frame(&player) && !process_is_interrupted())
         session_sleep(player.session, player_rest(&player));
     return player_close(&player);
 }
 
 int command_run(const Options *options, const char *path) {
-    system_catch_interrupts();
+    process_catch_interrupts();
     return options->headless ? run_headless(options, path) : run_in_window(options, path);
 }

@@ -1,8 +1,8 @@
 #include "app/session.h"
 
 #include "app/report.h"
-#include "app/system.h"
 #include "base/os/clock.h"
+#include "base/os/process.h"
 #include "script/script.h"
 #include "timeline/recording.h"
 
@@ -14,6 +14,9 @@
 #define SETTLING_WAIT 0.02
 #define SETTLING_POLL 0.002
 #define IDLE_POLL 0.004
+
+// Short enough to read off the screen and type again.
+enum { RANDOM_SEED_LIMIT = 999999 };
 
 static void on_print(void *context, const char *text, size_t size) {
     const Session *session = context;
@@ -75,7 +78,7 @@ static TimelineOptions timeline_options(Session *session) {
 
 static int64_t choose_seed(const Options *options) {
     if (options->seed.is_given) return options->seed.value;
-    return options->headless ? 1 : system_random_seed();
+    return options->headless ? 1 : 1 + (int64_t)(process_random_bits() % RANDOM_SEED_LIMIT);
 }
 
 static bool start_scene(Session *session, Failure *failure) {
@@ -89,7 +92,8 @@ static bool start_scene(Session *session, Failure *failure) {
     timeline.sim.seed = choose_seed(options);
     timeline.sim.argument_count = options->argument_count;
     timeline.sim.arguments = options->arguments;
-    timeline.sim.save_folder = system_save_folder(&save_folder) ? save_folder.data : NULL;
+    timeline.sim.save_folder =
+        process_data_folder("orrery", &save_folder) ? save_folder.data : NULL;
     session->timeline = timeline_create(&timeline, failure);
     buffer_free(&save_folder);
     if (!session->timeline) return false;

@@ -1,7 +1,7 @@
 #include "app/stats.h"
 
-#include "app/system.h"
 #include "base/os/clock.h"
+#include "base/os/process.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -51,5 +51,5 @@ void stats_print(const Stats *stats, const Timeline *timeline) {
     printf("bodies: %zu\n", now.bodies);
     printf("memory: %.1f MB scene, %.1f MB history, %.1f MB process at its peak\n",
            (double)now.memory / MEGABYTE, (double)timeline_status(timeline).memory / MEGABYTE,
-           (double)system_peak_memory() / MEGABYTE);
+           (double)process_peak_memory() / MEGABYTE);
 }

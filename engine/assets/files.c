@@ -2,6 +2,7 @@
 
 #include "assets/folder.h"
 #include "base/hash.h"
+#include "base/os/disk.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -55,7 +56,7 @@ Files *files_create(FileSource source) {
         *ARRAY_PUSH(files->embedded) = *file;
     if (files->embedded.count > 0)
         qsort(files->embedded.items, files->embedded.count, sizeof(EmbeddedFile), compare_names);
-    if (source.folder) files->folder = realpath(source.folder, NULL);
+    if (source.folder) files->folder = disk_resolve(source.folder);
     table_resize(files, 64);
     return files;
 }

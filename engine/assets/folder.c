@@ -2,11 +2,10 @@
 
 #include "assets/files.h"
 #include "base/os/disk.h"
+#include "base/os/path.h"
 #include "base/suggest.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,62 +38,62 @@ bool folder_normalize(const char *path, Buffer *normal, Failure *failure) {
 
 // Adds to `guess` the entry of that folder that is nearest to `name`.
 static bool guess_entry(const char *name, Buffer *guess) {
-    struct dirent **entries = NULL;
-    int count = scandir(guess->data, &entries, NULL, NULL);
+    DiskListing listing;
+    disk_list(guess->data, &listing);
+
     Suggestion suggestion = suggest_begin(name);
     const char *exact = NULL;
-    for (int i = 0; i < count; i++) {
-        const char *entry = entries[i]->d_name;
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *entry = listing.items[i].name;
         if (entry[0] == '.') continue;
         if (strcmp(entry, name) == 0 || (!exact && strcasecmp(entry, name) == 0)) exact = entry;
         suggest_offer(&suggestion, entry);
     }
+
     const char *best = exact ? exact : suggestion.best;
     if (best) buffer_printf(guess, "/%s", best);
-    for (int i = 0; i < count; i++) free(entries[i]);
-    free((void *)entries);
+    disk_listing_free(&listing);
     return best != NULL;
 }
 
-bool folder_contains(const char *folder, const char *resolved) {
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(resolved, folder, length) == 0 && resolved[length] == '/';
+static bool leads_below(const char *folder, const char *path) {
+    char *resolved = disk_resolve(path);
+    bool is_below = resolved && path_is_below(folder, resolved);
+    free(resolved);
+    return is_below;
 }
 
 // Follows `path` down from `guess`, by the nearest name at each step.
 static bool guess_spelling(const char *folder, const char *path, Buffer *guess) {
     char *parts = memory_copy_text(path);
     char *rest = NULL;
-    char resolved[PATH_MAX];
     bool found = true;
     for (char *part = strtok_r(parts, "/", &rest); found && part; part = strtok_r(NULL, "/", &rest))
-        found = guess_entry(part, guess) && realpath(guess->data, resolved) &&
-                folder_contains(folder, resolved);
+        found = guess_entry(part, guess) && leads_below(folder, guess->data);
     free(parts);
     return found;
 }
 
 // Looks below `guess` for a file of that name, in any case, among `*budget` entries at most.
 static bool guess_place(const char *name, Buffer *guess, int *budget) {
-    DIR *listing = opendir(guess->data);
-    if (!listing) return false;
+    DiskListing listing;
+    disk_list(guess->data, &listing);
+
     size_t size = guess->size;
     bool found = false;
-    for (const struct dirent *entry; !found && (*budget)-- > 0 && (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.') continue;
-        buffer_printf(guess, "/%s", entry->d_name);
-        found = entry->d_type == DT_DIR
-                    ? guess_place(name, guess, budget)
-                    : entry->d_type == DT_REG && strcasecmp(entry->d_name, name) == 0;
+    for (size_t i = 0; !found && *budget > 0 && i < listing.count; i++) {
+        const DiskEntry *entry = &listing.items[i];
+        --*budget;
+        if (entry->name[0] == '.') continue;
+
+        buffer_printf(guess, "/%s", entry->name);
+        if (entry->kind == DISK_FOLDER) found = guess_place(name, guess, budget);
+        if (entry->kind == DISK_FILE) found = strcasecmp(entry->name, name) == 0;
         if (!found) buffer_resize(guess, size);
     }
-    closedir(listing);
-    return found;
-}
 
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    disk_listing_free(&listing);
+    return found;
 }
 
 // The same name in another folder is likelier meant than another name in the same folder.
@@ -103,11 +102,13 @@ void folder_suggest(const char *folder, const char *path, Failure *failure) {
     Buffer place = {0};
     buffer_append_text(&spelling, folder);
     buffer_append_text(&place, folder);
+
+    const char *name = path_name(path);
     const char *guess = guess_spelling(folder, path, &spelling) ? spelling.data : NULL;
+    bool has_same_name = guess && strcasecmp(path_name(guess), name) == 0;
     int budget = SEARCH_LIMIT;
-    if ((!guess || strcasecmp(last_part(guess), last_part(path)) != 0) &&
-        guess_place(last_part(path), &place, &budget))
-        guess = place.data;
+    if (!has_same_name && guess_place(name, &place, &budget)) guess = place.data;
+
     if (guess)
         failure_set(failure, "there is no file %s; did you mean %s?", path,
                     guess + strlen(folder) + 1);
@@ -115,22 +116,26 @@ void folder_suggest(const char *folder, const char *path, Failure *failure) {
     buffer_free(&place);
 }
 
-bool folder_read(const char *folder, const char *path, Buffer *contents, Failure *failure) {
-    Buffer full = {0};
-    buffer_printf(&full, "%s/%s", folder, path);
-    char resolved[PATH_MAX];
-    bool exists = realpath(full.data, resolved) != NULL;
-    int cause = errno;
-    buffer_free(&full);
-    if (exists) {
-        if (!folder_contains(folder, resolved)) return refuse_outside(path, failure);
-        if (disk_read(resolved, FILES_SIZE_LIMIT, contents, failure)) return true;
-        cause = errno;
-    }
+static bool refuse_unreadable(const char *path, int cause, Failure *failure) {
     errno = cause == ENOTDIR ? ENOENT : cause;
     if (errno == ENOENT) return failure_set(failure, "there is no file %s", path);
     if (cause == EFBIG)
         return failure_set(failure, "%s is over the limit of %zu MB", path, FILES_SIZE_LIMIT >> 20);
     if (cause == EINVAL) return failure_set(failure, "%s is not a regular file", path);
     return failure_set(failure, "cannot read %s: %s", path, strerror(cause));
+}
+
+bool folder_read(const char *folder, const char *path, Buffer *contents, Failure *failure) {
+    Buffer full = {0};
+    buffer_printf(&full, "%s/%s", folder, path);
+    char *resolved = disk_resolve(full.data);
+    bool is_outside = resolved && !path_is_below(folder, resolved);
+    bool is_read =
+        resolved && !is_outside && disk_read(resolved, FILES_SIZE_LIMIT, contents, failure);
+    int cause = errno;
+    free(resolved);
+    buffer_free(&full);
+
+    if (is_outside) return refuse_outside(path, failure);
+    return is_read || refuse_unreadable(path, cause, failure);
 }

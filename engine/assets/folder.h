@@ -12,5 +12,3 @@ bool folder_read(const char *folder, const char *path, Buffer *contents, Failure
 // Rewrites the failure of a missing file to name the one that was likely meant, if there is one. It
 // lists whole folders, so it is for messages that will be read.
 void folder_suggest(const char *folder, const char *path, Failure *failure);
-// Whether `resolved` lies below `folder`. Both are absolute and free of links.
-bool folder_contains(const char *folder, const char *resolved);

@@ -2,11 +2,11 @@
 
 #include "assets/folder.h"
 #include "base/hash.h"
+#include "base/os/disk.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // How long a change must stand still. An empty or missing file is most likely half way through a
 // save, so it is given far longer.
@@ -22,7 +22,7 @@ enum { SMALL_FILE = 1 << 20, UNREADABLE = 0 };
 
 typedef struct Watched {
     const char *path;
-    uint64_t status;
+    uint64_t stamp;
     size_t size;
     uint64_t taken;  // hash of the disk's contents as of the newest revision
     uint64_t latest; // and as last read
@@ -73,7 +73,7 @@ static void adopt_new_paths(Watch *watch) {
         uint64_t hash =
             version->blob ? hash_of(version->blob->data, version->blob->size) : UNREADABLE;
         *ARRAY_PUSH(watch->watched) =
-            (Watched){.path = version->path, .status = 1, .taken = hash, .latest = hash};
+            (Watched){.path = version->path, .stamp = 1, .taken = hash, .latest = hash};
         if (watch->favourites_added < FAVOURITES) favour(watch, watch->watched.count - 1);
     }
 }
@@ -81,14 +81,12 @@ static void adopt_new_paths(Watch *watch) {
 static bool status_changed(Watch *watch, Watched *file) {
     buffer_clear(&watch->full_path);
     buffer_printf(&watch->full_path, "%s/%s", files_folder(watch->files), file->path);
-    struct stat now = {0};
-    if (stat(watch->full_path.data, &now) != 0) now = (struct stat){0};
-    int64_t fields[] = {(int64_t)now.st_ino, now.st_size,        now.st_mtim.tv_sec,
-                        now.st_mtim.tv_nsec, now.st_ctim.tv_sec, now.st_ctim.tv_nsec};
-    uint64_t before = file->status;
-    file->status = hash_of(fields, sizeof fields);
-    file->size = (size_t)now.st_size;
-    return file->status != before;
+    DiskStatus status = disk_status(watch->full_path.data);
+
+    bool has_changed = status.stamp != file->stamp;
+    file->stamp = status.stamp;
+    file->size = (size_t)status.size;
+    return has_changed;
 }
 
 static bool is_pending(const Watched *file) {

@@ -2,12 +2,11 @@
 #include "audio/device.h"
 #include "audio/stream.h"
 #include "base/math/maths.h"
+#include "base/os/process.h"
 
 #define AL_ALEXT_PROTOTYPES
 #include <AL/alext.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // Files longer than this many seconds are decoded as they play.
 static const double STREAMED_LENGTH = 4;
@@ -53,14 +52,11 @@ static Device *device_create(ALCdevice *output, const ALCint *attributes, Failur
 
 // On a machine without sound, OpenAL and ALSA print a screenful about each driver that they try.
 static ALCdevice *open_output_quietly(void) {
-    int saved = dup(STDERR_FILENO);
-    int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    bool muted = saved >= 0 && sink >= 0 && !getenv("ALSOFT_LOGLEVEL");
-    if (muted) dup2(sink, STDERR_FILENO);
+    if (getenv("ALSOFT_LOGLEVEL")) return alcOpenDevice(NULL);
+
+    int saved = process_mute_errors();
     ALCdevice *output = alcOpenDevice(NULL);
-    if (muted) dup2(saved, STDERR_FILENO);
-    if (saved >= 0) close(saved);
-    if (sink >= 0) close(sink);
+    process_unmute_errors(saved);
     return output;
 }
 

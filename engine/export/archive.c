@@ -1,18 +1,17 @@
+// Writes an archive as a zip file, or as a folder in place of an earlier export.
 #include "export/archive.h"
 
-#include "assets/folder.h"
 #include "base/os/disk.h"
+#include "base/os/path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zip.h>
 
 // In a folder, the paths that the last export wrote, one a line. Nothing else is ever removed.
 #define LISTING_NAME ".exported"
+enum { LISTING_SIZE_LIMIT = 1 << 20 };
 
 ArchiveFile *archive_add(Archive *archive, const char *format, ...) {
     Buffer path = {0};
@@ -20,6 +19,7 @@ ArchiveFile *archive_add(Archive *archive, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&path, format, arguments);
     va_end(arguments);
+
     ArchiveFile *file = ARRAY_PUSH(*archive);
     *file = (ArchiveFile){.path = path.data};
     return file;
@@ -47,31 +47,23 @@ void archive_free(Archive *archive) {
     *archive = (Archive){0};
 }
 
-static bool make_parent_folder(const char *path, Failure *failure) {
-    char *parent = memory_copy_text(path);
-    char *slash = strrchr(parent, '/');
-    if (slash) *slash = '\0';
-    bool done = !slash || disk_make_folders(parent, failure);
-    free(parent);
-    return done;
-}
-
-static mode_t mode_of(const ArchiveFile *file) {
-    return file->is_executable ? 0755 : 0644;
-}
-
 static bool add_to_zip(zip_t *zip, const ArchiveFile *file) {
     zip_source_t *source = zip_source_buffer(zip, file->contents.data, file->contents.size, 0);
     zip_int64_t index = source ? zip_file_add(zip, file->path, source, ZIP_FL_ENC_GUESS) : -1;
-    if (index < 0) zip_source_free(source);
-    zip_uint32_t attributes = (S_IFREG | mode_of(file)) << 16;
-    return index >= 0 &&
-           zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, attributes) == 0;
+    if (index < 0) {
+        zip_source_free(source);
+        return false;
+    }
+
+    // The upper half of the attributes is a Unix mode: a regular file, and its permissions.
+    zip_uint32_t mode = file->is_executable ? 0100755 : 0100644;
+    return zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, mode << 16) == 0;
 }
 
 // libzip replaces an old archive only once the new one is whole.
 static bool write_zip(const Archive *archive, const char *path, Failure *failure) {
-    if (!make_parent_folder(path, failure)) return false;
+    if (!disk_make_parent(path, failure)) return false;
+
     int code = 0;
     zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, &code);
     if (!zip) {
@@ -81,26 +73,31 @@ static bool write_zip(const Archive *archive, const char *path, Failure *failure
         zip_error_fini(&error);
         return false;
     }
+
     bool done = true;
     for (size_t i = 0; done && i < archive->count; i++) done = add_to_zip(zip, &archive->items[i]);
     if (done && zip_close(zip) == 0) return true;
+
     failure_set(failure, "cannot write %s: %s", path, zip_strerror(zip));
     zip_discard(zip);
     return false;
 }
 
 static bool check_folder_is_ours(const char *path, Failure *failure) {
-    DIR *folder = opendir(path);
-    if (!folder)
+    DiskListing listing;
+    if (!disk_list(path, &listing))
         return errno == ENOENT ||
                failure_set(failure, "cannot write into %s: %s", path, strerror(errno));
+
     bool is_empty = true;
     bool is_export = false;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
-        is_empty = is_empty && entry->d_name[0] == '.';
-        is_export = is_export || strcmp(entry->d_name, BUNDLE_FILE_NAME) == 0;
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *name = listing.items[i].name;
+        if (name[0] != '.') is_empty = false;
+        if (strcmp(name, BUNDLE_FILE_NAME) == 0) is_export = true;
     }
-    closedir(folder);
+    disk_listing_free(&listing);
+
     return is_empty || is_export ||
            failure_set(failure, "%s has other files in it; export into a new or empty folder",
                        path);
@@ -116,57 +113,74 @@ static bool archive_has(const Archive *archive, const char *path) {
 static void remove_below(const char *root, const char *name) {
     Buffer path = {0};
     buffer_printf(&path, "%s/%s", root, name);
-    char *resolved = realpath(path.data, NULL);
-    if (resolved && strcmp(resolved, path.data) == 0 && folder_contains(root, resolved) &&
-        unlink(resolved) == 0 && strchr(name, '/')) {
-        *strrchr(resolved, '/') = '\0';
-        rmdir(resolved);
+
+    // The listing is a file that anyone may have edited, so no link or ".." in it is followed.
+    char *resolved = disk_resolve(path.data);
+    bool is_plain = resolved && strcmp(resolved, path.data) == 0 && path_is_below(root, resolved);
+    if (is_plain && disk_remove_file(resolved) && strchr(name, '/')) {
+        path_parent(resolved, &path);
+        disk_remove_folder(path.data);
     }
+
     free(resolved);
     buffer_free(&path);
 }
 
 // Clears away what the last export wrote and this one has not, such as its executable if the title
 // has changed.
+static void remove_stale_files(const Archive *archive, const char *folder, char *old_listing) {
+    char *root = disk_resolve(folder);
+    if (!root) return;
+
+    char *rest = NULL;
+    for (char *name = strtok_r(old_listing, "\n", &rest); name; name = strtok_r(NULL, "\n", &rest))
+        if (!archive_has(archive, name)) remove_below(root, name);
+    free(root);
+}
+
 static bool replace_listing(const Archive *archive, const char *folder, Failure *failure) {
     Buffer path = {0};
     Buffer listing = {0};
     buffer_printf(&path, "%s/" LISTING_NAME, folder);
-    char *root = realpath(folder, NULL), *rest = NULL;
-    if (root && disk_read(path.data, 1 << 20, &listing, &(Failure){0}))
-        for (char *name = strtok_r(listing.data, "\n", &rest); name;
-             name = strtok_r(NULL, "\n", &rest))
-            if (!archive_has(archive, name)) remove_below(root, name);
+    if (disk_read(path.data, LISTING_SIZE_LIMIT, &listing, &(Failure){0}))
+        remove_stale_files(archive, folder, listing.data);
+
     buffer_clear(&listing);
     for (size_t i = 0; i < archive->count; i++)
         buffer_printf(&listing, "%s\n", archive->items[i].path);
     bool done = disk_write_atomically(path.data, listing.data, listing.size, failure);
-    free(root);
+
     buffer_free(&listing);
     buffer_free(&path);
     return done;
 }
 
+static bool write_file(const ArchiveFile *file, const char *path, Failure *failure) {
+    if (!disk_make_parent(path, failure)) return false;
+    if (!disk_write_atomically(path, file->contents.data, file->contents.size, failure))
+        return false;
+    if (file->is_executable && !disk_make_executable(path))
+        return failure_set(failure, "cannot make %s executable: %s", path, strerror(errno));
+    return true;
+}
+
 static bool write_folder(const Archive *archive, const char *folder, Failure *failure) {
+    if (!check_folder_is_ours(folder, failure)) return false;
+
     Buffer path = {0};
-    bool done = check_folder_is_ours(folder, failure);
-    for (const ArchiveFile *file = archive->items; done && file < archive->items + archive->count;
-         file++) {
+    bool done = true;
+    for (size_t i = 0; done && i < archive->count; i++) {
         buffer_clear(&path);
-        buffer_printf(&path, "%s/%s", folder, file->path);
-        done = make_parent_folder(path.data, failure) &&
-               disk_write_atomically(path.data, file->contents.data, file->contents.size, failure);
-        if (done && file->is_executable && chmod(path.data, mode_of(file)) != 0)
-            done =
-                failure_set(failure, "cannot make %s executable: %s", path.data, strerror(errno));
+        buffer_printf(&path, "%s/%s", folder, archive->items[i].path);
+        done = write_file(&archive->items[i], path.data, failure);
     }
     buffer_free(&path);
+
     return done && replace_listing(archive, folder, failure);
 }
 
 bool archive_write(const Archive *archive, const char *output, Failure *failure) {
     if (!*output) return failure_set(failure, "the output needs a name");
-    const char *extension = strrchr(output, '.');
-    return extension && strcasecmp(extension, ".zip") == 0 ? write_zip(archive, output, failure)
-                                                           : write_folder(archive, output, failure);
+    if (path_has_extension(output, ".zip")) return write_zip(archive, output, failure);
+    return write_folder(archive, output, failure);
 }

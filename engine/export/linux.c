@@ -1,116 +1,113 @@
 // The Linux export: this executable, which looks for libraries in lib/ and for a game beside
 // itself, with those libraries and their licences.
 #include "base/os/disk.h"
+#include "base/os/libraries.h"
+#include "base/os/path.h"
 #include "export/archive.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
-#include <fnmatch.h>
-#include <glob.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
-// These must be the player's own, since they go with the machine's loader, drivers or services.
-// Any desktop has them. ALSA's library is not among them: OpenAL cannot load without it, and plays
-// through the player's PulseAudio or PipeWire where there is one.
-static const char *const SYSTEM_LIBRARIES[] = {
-    "ld-*",          "libc.so.*",      "libm.so.*", "libdl.so.*", "librt.so.*", "libpthread.so.*",
-    "libgcc_s.so.*", "libstdc++.so.*", "libz.so.*", "libX*",      "libxcb*",    "libwayland-*",
-    "libxkbcommon*", "libGL*",         "libEGL*",   "libOpenGL*", "libdrm*",    "libpulse*"};
+// dpkg has a file PACKAGE:ARCH.list here that names what each package installed.
+#define PACKAGE_LISTS "/var/lib/dpkg/info"
+#define COMMON_LICENCES "/usr/share/common-licenses"
 
-typedef struct Library {
-    const char *name; // as the loader asks for it
-    const struct link_map *loaded;
-} Library;
+enum { PACKAGE_LIST_LIMIT = 1 << 16 };
 
-typedef ARRAY(Library) Libraries;
+typedef struct Package {
+    const char *list_name;
+    Buffer files; // their paths, one a line
+} Package;
 
-static const struct link_map *find_loaded(const char *name) {
-    struct link_map *loaded = NULL;
-    void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
-    if (!handle) return NULL;
-    dlinfo(handle, RTLD_DI_LINKMAP, (void *)&loaded);
-    dlclose(handle);
-    return loaded;
-}
+typedef ARRAY(Package) Packages;
 
-static bool is_wanted(const Libraries *libraries, const char *name) {
-    for (size_t i = 0; i < COUNT_OF(SYSTEM_LIBRARIES); i++)
-        if (fnmatch(SYSTEM_LIBRARIES[i], name, 0) == 0) return false;
-    for (size_t i = 0; i < libraries->count; i++)
-        if (strcmp(libraries->items[i].name, name) == 0) return false;
+static bool add_licence(Archive *archive, const char *source, const char *name) {
+    ArchiveFile copy = {0};
+    if (!archive_read(&copy, source, &(Failure){0})) {
+        buffer_free(&copy.contents);
+        return false;
+    }
+
+    archive_add(archive, "licenses/%s.txt", name)->contents = copy.contents;
     return true;
 }
 
-static void list_needed(const struct link_map *user, Libraries *libraries) {
-    const ElfW(Dyn) *entry = user->l_ld;
-    while (entry->d_tag != DT_STRTAB) entry++;
-    // Some loaders have already added the library's base to this address.
-    ElfW(Addr) address = entry->d_un.d_ptr;
-    const char *names = (const char *)(address < user->l_addr ? address + user->l_addr : address);
-    for (entry = user->l_ld; entry->d_tag != DT_NULL; entry++) {
-        if (entry->d_tag != DT_NEEDED || !is_wanted(libraries, names + entry->d_un.d_val)) continue;
-        Library library = {names + entry->d_un.d_val, find_loaded(names + entry->d_un.d_val)};
-        if (!library.loaded) continue;
-        *ARRAY_PUSH(*libraries) = library;
-        list_needed(library.loaded, libraries);
+static void read_library_packages(const DiskListing *lists, Packages *packages) {
+    Buffer path = {0};
+    for (size_t i = 0; i < lists->count; i++) {
+        Package package = {.list_name = lists->items[i].name};
+        if (!path_matches(package.list_name, "lib*:*.list")) continue;
+
+        buffer_clear(&path);
+        buffer_printf(&path, PACKAGE_LISTS "/%s", package.list_name);
+        disk_read(path.data, PACKAGE_LIST_LIMIT, &package.files, &(Failure){0});
+        *ARRAY_PUSH(*packages) = package;
     }
+    buffer_free(&path);
 }
 
-static void add_if_readable(Archive *archive, const char *source, const char *name) {
-    Failure ignored;
-    ArchiveFile copy = {0};
-    if (archive_read(&copy, source, &ignored))
-        archive_add(archive, "licenses/%s.txt", name)->contents = copy.contents;
-    else
-        buffer_free(&copy.contents);
+static const Package *find_owner(const Packages *packages, const char *library) {
+    Buffer line_end = {0};
+    buffer_printf(&line_end, "/%s\n", library);
+
+    const Package *owner = NULL;
+    for (size_t i = 0; !owner && i < packages->count; i++)
+        if (strstr(buffer_text(&packages->items[i].files), line_end.data))
+            owner = &packages->items[i];
+
+    buffer_free(&line_end);
+    return owner;
 }
 
-// dpkg has a file PACKAGE:ARCH.list that names what each package installed.
-static bool add_licence(Archive *archive, const char *library, const glob_t *lists,
-                        const Buffer *list_contents) {
-    size_t count = archive->count;
-    Buffer text = {0};
-    buffer_printf(&text, "/%s\n", library);
-    size_t owner = 0;
-    while (owner < lists->gl_pathc && !strstr(buffer_text(&list_contents[owner]), text.data))
-        owner++;
-    if (owner < lists->gl_pathc) {
-        const char *package = strrchr(lists->gl_pathv[owner], '/') + 1;
-        buffer_clear(&text);
-        buffer_printf(&text, "/usr/share/doc/%.*s/copyright", (int)strcspn(package, ":"), package);
-        add_if_readable(archive, text.data, library);
+static bool add_library_licence(Archive *archive, const Packages *packages, const char *library) {
+    const Package *owner = find_owner(packages, library);
+    if (!owner) return false;
+
+    Buffer path = {0};
+    int name_length = (int)strcspn(owner->list_name, ":");
+    buffer_printf(&path, "/usr/share/doc/%.*s/copyright", name_length, owner->list_name);
+    bool is_added = add_licence(archive, path.data, library);
+    buffer_free(&path);
+    return is_added;
+}
+
+static void add_common_licences(Archive *archive, const char *pattern) {
+    DiskListing texts;
+    disk_list(COMMON_LICENCES, &texts);
+
+    Buffer path = {0};
+    for (size_t i = 0; i < texts.count; i++) {
+        const char *name = texts.items[i].name;
+        if (!path_matches(name, pattern)) continue;
+        buffer_clear(&path);
+        buffer_printf(&path, COMMON_LICENCES "/%s", name);
+        add_licence(archive, path.data, name);
     }
-    buffer_free(&text);
-    return archive->count > count;
+
+    buffer_free(&path);
+    disk_listing_free(&texts);
 }
 
-// Debian's copyright files refer to these by name.
-static void add_common_licences(Archive *archive) {
-    glob_t texts = {0};
-    glob("/usr/share/common-licenses/*GPL-[23]*", 0, NULL, &texts);
-    glob("/usr/share/common-licenses/Apache-2.0", GLOB_APPEND, NULL, &texts);
-    for (size_t i = 0; i < texts.gl_pathc; i++)
-        add_if_readable(archive, texts.gl_pathv[i], strrchr(texts.gl_pathv[i], '/') + 1);
-    globfree(&texts);
-}
+static void add_licences(Archive *archive, const SharedLibraries *libraries, Buffer *warnings) {
+    DiskListing lists;
+    Packages packages = {0};
+    disk_list(PACKAGE_LISTS, &lists);
+    read_library_packages(&lists, &packages);
 
-static void add_licences(Archive *archive, const Libraries *libraries, Buffer *warnings) {
-    Failure ignored;
-    glob_t lists = {0};
-    glob("/var/lib/dpkg/info/lib*:*.list", 0, NULL, &lists);
-    Buffer *contents = memory_zeroed(lists.gl_pathc * sizeof *contents);
-    for (size_t i = 0; i < lists.gl_pathc; i++)
-        disk_read(lists.gl_pathv[i], 1 << 16, &contents[i], &ignored);
-    for (size_t i = 0; i < libraries->count; i++)
-        if (!add_licence(archive, libraries->items[i].name, &lists, contents))
-            buffer_printf(warnings, "found no licence for lib/%s; add it to licenses/\n",
-                          libraries->items[i].name);
-    add_common_licences(archive);
-    for (size_t i = 0; i < lists.gl_pathc; i++) buffer_free(&contents[i]);
-    free(contents);
-    globfree(&lists);
+    for (size_t i = 0; i < libraries->count; i++) {
+        const char *name = libraries->items[i].name;
+        if (!add_library_licence(archive, &packages, name))
+            buffer_printf(warnings, "found no licence for lib/%s; add it to licenses/\n", name);
+    }
+
+    // Debian's copyright files refer to these by name.
+    add_common_licences(archive, "*GPL-[23]*");
+    add_common_licences(archive, "Apache-2.0");
+
+    for (size_t i = 0; i < packages.count; i++) buffer_free(&packages.items[i].files);
+    free(packages.items);
+    disk_listing_free(&lists);
 }
 
 // The title in lower-case letters, digits and dashes, which no shell needs quoted.
@@ -120,6 +117,8 @@ static void name_executable(const char *title, Buffer *name) {
         if (name->size > 0 && !isalnum((unsigned char)letter[-1])) buffer_append_text(name, "-");
         buffer_printf(name, "%c", tolower((unsigned char)*letter));
     }
+
+    // The export has folders of these names.
     const char *text = buffer_text(name);
     if (!*text || strcmp(text, "lib") == 0 || strcmp(text, "licenses") == 0) {
         buffer_clear(name);
@@ -130,18 +129,19 @@ static void name_executable(const char *title, Buffer *name) {
 bool export_linux(const Export *export, Failure *failure) {
     Archive archive = {0};
     archive_add_game(&archive, export);
+
     Buffer name = {0};
     name_executable(export->title, &name);
     ArchiveFile *executable = archive_add(&archive, "%s", name.data);
     executable->is_executable = true;
-    bool done = archive_read(executable, "/proc/self/exe", failure);
+    bool done = archive_read(executable, disk_executable(), failure);
 
-    Libraries libraries = {0};
-    const struct link_map *program = find_loaded(NULL);
-    if (program) list_needed(program, &libraries);
-    for (size_t i = 0; done && i < libraries.count; i++)
-        done = archive_read(archive_add(&archive, "lib/%s", libraries.items[i].name),
-                            libraries.items[i].loaded->l_name, failure);
+    SharedLibraries libraries = {0};
+    libraries_list(&libraries);
+    for (size_t i = 0; done && i < libraries.count; i++) {
+        const SharedLibrary *library = &libraries.items[i];
+        done = archive_read(archive_add(&archive, "lib/%s", library->name), library->path, failure);
+    }
     add_licences(&archive, &libraries, export->warnings);
 
     done = done && archive_write(&archive, export->output, failure);

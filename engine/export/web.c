@@ -7,12 +7,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool has_runtime(Buffer *folder) {
     size_t length = folder->size;
     buffer_append_text(folder, "/orrery.wasm");
-    bool exists = access(folder->data, R_OK) == 0;
+    bool exists = disk_status(folder->data).kind == DISK_FILE;
     buffer_resize(folder, length);
     return exists;
 }

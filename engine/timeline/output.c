@@ -34,7 +34,7 @@ static bool is_on_disk(const char *path, const Buffer *contents) {
 
 static bool write_save(const char *path, const Buffer *contents, Failure *failure) {
     if (contents->size == 0) {
-        return remove(path) == 0 || errno == ENOENT ||
+        return disk_remove_file(path) || errno == ENOENT ||
                failure_set(failure, "cannot delete %s: %s", path, strerror(errno));
     }
     if (is_on_disk(path, contents)) return true;

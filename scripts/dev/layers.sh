@@ -33,7 +33,8 @@ facts "$@" | awk '
 
   # The sub-folders of a layer, lowest first. Each may use those before it. The headers at the top
   # of the layer are its public face: other layers see only those, unless it is "open", and they
-  # may not include a sub-folder. The C files at the top stand above every sub-folder.
+  # may not include a sub-folder. The C files at the top stand above every sub-folder, but for
+  # those that the list names in their place.
   function folders(name, list, visibility,    count, names, i) {
     count = split(list, names)
     for (i = 1; i <= count; i++) rank[name, names[i]] = i
@@ -50,6 +51,8 @@ facts "$@" | awk '
   function folder_of(path,    parts) { return split(path, parts, "/") > 2 ? parts[2] : "" }
   function rank_of(path) {
     if (folder_of(path) != "") return rank[layer_of(path), folder_of(path)]
+    sub("/", SUBSEP, path)
+    if (path in rank) return rank[path]
     return path ~ /\.h$/ ? 0 : 1000
   }
 
@@ -70,13 +73,15 @@ facts "$@" | awk '
   function check_call(file, symbol,    home) {
     home = homes[symbol]
     if (!((layer_of(file), layer_of(home)) in allowed) ||
-        (layer_of(file) == layer_of(home) && !(layer_of(file) in is_open && rank_of(home) == 1000) &&
-         rank_of(home) > rank_of(file)))
+        (layer_of(file) == layer_of(home) && rank_of(home) > rank_of(file)))
       refuse("engine/" file, "uses " symbol ", which is defined above it, in " home)
   }
 
   BEGIN {
     SYSTEM = "^(sys/.*|dirent|dlfcn|fcntl|fnmatch|glob|libgen|link|pthread|sched|signal|unistd|windows)\\.h$"
+    # What the standard headers declare, but other systems lack or do differently.
+    SYSTEM_CALL = "^(__)?(realpath|fopen|fdopen|fileno|popen|system|remove|rename|mk[sd]temp|" \
+                  "(un)?setenv|putenv|(local|gm)time_r|clock_gettime|nanosleep|uselocale)(64|_chk)?$"
     lua = "lua lauxlib lualib"
     layer("base")
     layer("physics",  "base")
@@ -92,7 +97,7 @@ facts "$@" | awk '
     layer("export",   "assets",                       "zip")
     layer("app",      "tools render audio platform export")
 
-    folders("base", "math simd os", "open")
+    folders("base", "buffer.c failure.c hash.c math simd os", "open")
 
     folders("physics", "core world query step broadphase solver sweep integrate")
 
@@ -117,7 +122,11 @@ facts "$@" | awk '
   $1 == "calls" { callers[++calls] = file; symbols[calls] = $3 }
 
   END {
-    for (i = 1; i <= calls; i++) if (symbols[i] in homes) check_call(callers[i], symbols[i])
+    for (i = 1; i <= calls; i++) {
+      if (symbols[i] in homes) check_call(callers[i], symbols[i])
+      else if (symbols[i] ~ SYSTEM_CALL && callers[i] !~ /^base\/os\//)
+        refuse("engine/" callers[i], "only base/os may call " symbols[i])
+    }
     exit failed
   }
 '

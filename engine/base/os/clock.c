@@ -1,6 +1,5 @@
+// The clock by POSIX.
 #include "base/os/clock.h"
-
-#include <time.h>
 
 double clock_now(void) {
     struct timespec now;
@@ -10,7 +9,15 @@ double clock_now(void) {
 
 void clock_sleep(double seconds) {
     if (seconds <= 0) return;
+
     time_t whole = (time_t)seconds;
-    struct timespec span = {whole, (long)((seconds - (double)whole) * 1e9)};
+    struct timespec span = {.tv_sec = whole, .tv_nsec = (long)((seconds - (double)whole) * 1e9)};
     nanosleep(&span, NULL);
+}
+
+struct tm clock_local_time(void) {
+    time_t now = time(NULL);
+    struct tm parts = {0};
+    localtime_r(&now, &parts);
+    return parts;
 }

@@ -5,11 +5,8 @@
 #include "timeline/recording/reader.h"
 #include "timeline/state.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool has_whole_run(const Timeline *timeline, Failure *failure) {
     Position first = timeline->journal.first;
@@ -20,8 +17,8 @@ static bool has_whole_run(const Timeline *timeline, Failure *failure) {
 
 // `orrery --record game.lua`, with the recording's name forgotten, must not destroy the game.
 static bool may_replace(const char *path, Failure *failure) {
-    struct stat status;
-    bool has_contents = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    DiskStatus status = disk_status(path);
+    bool has_contents = status.kind == DISK_FILE && status.size > 0;
     return !has_contents || recording_is_at(path) ||
            failure_set(failure, "%s is not a recording, so it will not be replaced by one", path);
 }
@@ -155,10 +152,6 @@ Timeline *recording_open(const char *path, const TimelineOptions *options, Failu
 
 bool recording_is_at(const char *path) {
     char start[sizeof RECORD_MAGIC] = "";
-    // Opening a pipe must not wait for a writer.
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0) return false;
-    bool is_read = read(file, start, sizeof start - 1) > 0;
-    close(file);
-    return is_read && strcmp(start, RECORD_MAGIC) == 0;
+    disk_read_start(path, start, sizeof start - 1);
+    return strcmp(start, RECORD_MAGIC) == 0;
 }

@@ -1,5 +1,6 @@
 #include "timeline/recording/writer.h"
 
+#include "base/os/disk.h"
 #include "timeline/recording.h"
 #include "timeline/recording/framing.h"
 
@@ -152,7 +153,7 @@ static bool fail_to_write(const char *path, Failure *failure) {
 
 RecordingWriter *recording_writer_create(const char *path, const SimOptions *options,
                                          Failure *failure) {
-    FILE *file = fopen(path, "wbe");
+    FILE *file = disk_create(path);
     if (!file) {
         fail_to_write(path, failure);
         return NULL;

@@ -1,6 +1,7 @@
 // Each frame holds only the pixels that changed, with a palette of its own.
 #include "tools/capture/gif.h"
 
+#include "base/os/disk.h"
 #include "tools/capture/palette.h"
 
 #include <errno.h>
@@ -10,8 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // Delays are in hundredths of a second.
 enum { LEAST_DELAY = 100 / GIF_MAX_FRAME_RATE, LONGEST_DELAY = 65535, LONGEST_SIDE = 65535 };
@@ -43,15 +42,15 @@ static bool report(const Gif *gif, Failure *failure) {
 }
 
 Gif *gif_open(const char *path, Failure *failure) {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    DiskKind kind = disk_status(path).kind;
+    if (kind != DISK_MISSING && kind != DISK_FILE) {
         failure_set(failure, "%s is not a regular file", path);
         return NULL;
     }
     Gif *gif = memory_zeroed(sizeof *gif);
     buffer_append_text(&gif->path, path);
-    buffer_printf(&gif->temporary, "%s.%ld.tmp", path, (long)getpid());
-    gif->file = fopen(gif->temporary.data, "wbxe");
+    disk_temporary_name(path, &gif->temporary);
+    gif->file = disk_create_new(gif->temporary.data);
     if (gif->file) gif->encoder = EGifOpen(gif, write_bytes, NULL);
     if (!gif->encoder) {
         gif->error = errno;
@@ -172,9 +171,9 @@ static bool close_gif(Gif *gif, bool keep, Failure *failure) {
     if (gif->encoder) EGifCloseFile(gif->encoder, NULL);
     if (gif->file) {
         if (fclose(gif->file) != 0 && !gif->error) gif->error = errno;
-        if (keep && !gif->error && rename(gif->temporary.data, gif->path.data) != 0)
+        if (keep && !gif->error && !disk_replace(gif->temporary.data, gif->path.data))
             gif->error = errno;
-        if (!keep || gif->error) unlink(gif->temporary.data);
+        if (!keep || gif->error) disk_remove_file(gif->temporary.data);
     }
     bool is_kept = keep && report(gif, failure);
     Buffer *buffers[] = {&gif->path, &gif->temporary, &gif->previous, &gif->stretched, &gif->row};

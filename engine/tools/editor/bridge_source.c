@@ -6,7 +6,6 @@
 #include "tools/editor/bridge.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static Files *files_of(lua_State *lua) {
     return sim_options(bridge_sim(lua))->files;
@@ -103,7 +102,7 @@ static int save_source(lua_State *lua) {
     bool is_saved = false;
     if (now->size != old_size || memcmp(buffer_text(now), old, old_size) != 0)
         failure_set(&failure, "%s has changed on disk", path);
-    else if (access(full_path, W_OK) != 0)
+    else if (!disk_is_writable(full_path))
         failure_set(&failure, "%s is read-only", path);
     else
         is_saved = disk_write_atomically(full_path, text, size, &failure);

@@ -1,11 +1,11 @@
 // The window, the clock, and the files that captures write.
 #include "base/os/clock.h"
+#include "base/os/disk.h"
 #include "timeline/recording.h"
 #include "tools/editor/bridge.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static int read_clock(lua_State *lua) {
     lua_pushnumber(lua, clock_now());
@@ -38,8 +38,7 @@ static int open_gallery(lua_State *lua) {
 }
 
 static int exists(lua_State *lua) {
-    struct stat status;
-    lua_pushboolean(lua, lstat(luaL_checkstring(lua, 1), &status) == 0);
+    lua_pushboolean(lua, disk_kind(luaL_checkstring(lua, 1)) != DISK_MISSING);
     return 1;
 }
 

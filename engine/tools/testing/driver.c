@@ -1,16 +1,15 @@
 // Finds the test files, and runs each in a Lua state of its own.
 #include "base/os/disk.h"
+#include "base/os/process.h"
 #include "base/suggest.h"
 #include "sim/value.h"
 #include "tools/testing/driver_game.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <lualib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 extern const EmbeddedFile embedded_driver[];
 
@@ -34,37 +33,37 @@ static int compare_paths(const void *a, const void *b) {
 
 // Hidden folders are left out, and so are links to folders, which could form a cycle.
 static bool find_tests(const char *folder, Paths *paths) {
-    DIR *listing = opendir(folder);
-    if (!listing) {
+    DiskListing listing;
+    if (!disk_list(folder, &listing)) {
         (void)fprintf(stderr, "cannot read %s: %s\n", folder, strerror(errno));
         return false;
     }
     bool is_whole = true;
     bool has_slash = folder[strlen(folder) - 1] == '/';
     Buffer path = {0};
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (entry->d_name[0] == '.') continue;
+    for (size_t i = 0; i < listing.count; i++) {
+        const DiskEntry *entry = &listing.items[i];
+        if (entry->name[0] == '.') continue;
         buffer_clear(&path);
         if (strcmp(folder, ".") != 0) buffer_printf(&path, has_slash ? "%s" : "%s/", folder);
-        buffer_append_text(&path, entry->d_name);
-        struct stat status;
-        if (lstat(path.data, &status) == 0 && S_ISDIR(status.st_mode))
+        buffer_append_text(&path, entry->name);
+        if (entry->kind == DISK_FOLDER)
             is_whole &= find_tests(path.data, paths);
-        else if (is_test_name(entry->d_name))
+        else if (is_test_name(entry->name))
             *ARRAY_PUSH(*paths) = memory_copy_text(path.data);
     }
     buffer_free(&path);
-    closedir(listing);
+    disk_listing_free(&listing);
     return is_whole;
 }
 
 static bool add_path(const char *path, Paths *paths) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    DiskKind kind = disk_status(path).kind;
+    if (kind == DISK_MISSING) {
         (void)fprintf(stderr, "cannot read %s: %s\n", path, strerror(errno));
         return false;
     }
-    if (!S_ISDIR(status.st_mode)) {
+    if (kind != DISK_FOLDER) {
         *ARRAY_PUSH(*paths) = memory_copy_text(path);
         return true;
     }
@@ -77,9 +76,9 @@ static bool add_path(const char *path, Paths *paths) {
 
 // path_kind(path) -> "folder", "file" or nil
 static int path_kind(lua_State *lua) {
-    struct stat status;
-    if (stat(luaL_checkstring(lua, 1), &status) != 0) return 0;
-    lua_pushstring(lua, S_ISDIR(status.st_mode) ? "folder" : "file");
+    DiskKind kind = disk_status(luaL_checkstring(lua, 1)).kind;
+    if (kind == DISK_MISSING) return 0;
+    lua_pushstring(lua, kind == DISK_FOLDER ? "folder" : "file");
     return 1;
 }
 
@@ -172,7 +171,7 @@ static int run_files(const Paths *paths, const DriverOptions *options) {
 static void name_program_in_environment(void) {
     Buffer program = {0};
     disk_beside_executable("orrery", &program);
-    setenv("ORRERY", program.data, false);
+    process_default_variable("ORRERY", program.data);
     buffer_free(&program);
 }
 

@@ -1,0 +1,20 @@
+// The process in a browser.
+#include "base/os/process.h"
+
+#include <emscripten.h>
+#include <emscripten/heap.h>
+
+uint64_t process_random_bits(void) {
+    // A float below 1, so 24 bits are all that it has.
+    return (uint64_t)(emscripten_random() * 0x1p24);
+}
+
+size_t process_peak_memory(void) {
+    return emscripten_get_heap_size();
+}
+
+// packaging/page.js keeps this folder in the browser's local storage.
+bool process_data_folder(const char *application, Buffer *folder) {
+    buffer_printf(folder, "/%s", application);
+    return true;
+}
