@@ -9,6 +9,10 @@
 // lines, serials, addresses and the contents of weak tables are left out.
 void script_hash(lua_State *lua, int roots, Hasher *hasher);
 
+// Hashes a value by its contents, `depth` tables down, to tell whether an edit has changed it.
+// All functions count as alike.
+void script_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher);
+
 // Sums the entries of the variables, of the tables near them, and of the list of tables at `roots`.
 // The difference between a sum before some code, taken at the serial `mark`, and one after it,
 // stands for what the code did to them, and can be compared across a reload.
@@ -37,7 +41,7 @@ typedef struct ScriptCost {
     char file[SCRIPT_PATH_SIZE];
     int line; // where the function starts
     char function[80];
-    double seconds; // of processor time, in it and in the engine functions that it called
+    double seconds; // of CPU time, in it and in the engine functions that it called
 } ScriptCost;
 
 // Starts the sampling profiler afresh, or stops it. Call these between runs.

@@ -1,58 +1,17 @@
-// The life of a Script, its protected entry, and its limits.
+// The life of a Script, and the protected call through which all Lua runs.
 #include "script/script.h"
 
-#include "script/program/chunk.h"
+#include "script/hints/hints.h"
+#include "script/inspect/profile.h"
+#include "script/reload/reload.h"
 #include "script/stdlib/sandbox.h"
+#include "script/vm/limits.h"
 #include "script/vm/serial.h"
 #include "script/vm/state.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-
-// Leaves by a route that knows nothing of pcall. Lua's own bookkeeping is left in mid-call.
-static _Noreturn void abandon(lua_State *lua, ScriptErrorKind kind, const char *message) {
-    Script *script = script_of(lua);
-    if (!script->stopping) {
-        script->stopping = true;
-        report_limit(script, kind, message);
-    }
-    longjmp(script->abandon, 1);
-}
-
-void script_stop(lua_State *lua, const char *format, ...) {
-    char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    abandon(lua, SCRIPT_ERROR_LIMIT, message);
-}
-
-static void describe_memory_limit(const Script *script, Failure *failure) {
-    failure_set(failure, "out of memory: the scene needs more than its %zu MB (--memory raises it)",
-                heap_limit(script->heap) >> 20);
-}
-
-void script_stop_for_memory(lua_State *lua) {
-    Failure failure;
-    describe_memory_limit(script_of(lua), &failure);
-    abandon(lua, SCRIPT_ERROR_MEMORY, failure.message);
-}
-
-void script_poll(lua_State *lua) {
-    Watchdog *watchdog = &script_of(lua)->watchdog;
-    if (!watchdog_expired(watchdog)) return;
-    Failure failure;
-    failure_set(&failure,
-                "still running after %g s: an endless loop? (--time-limit raises the limit)",
-                watchdog->limit);
-    abandon(lua, SCRIPT_ERROR_TIME, failure.message);
-}
-
-void script_set_time_limit(lua_State *lua, double seconds) {
-    watchdog_arm(&script_of(lua)->watchdog, lua, seconds);
-}
 
 static void on_hook(lua_State *lua, lua_Debug *event) {
     Script *script = script_of(lua);
@@ -69,6 +28,7 @@ Script *script_create(Heap *heap, const ScriptHost *host) {
     script->host = *host;
     script->heap = heap;
     script->watchdog.hook = on_hook;
+    script->report.explainer = &HINTS_EXPLAINER;
     return script;
 }
 
@@ -76,6 +36,8 @@ void script_destroy(Script *script) {
     if (!script) return;
     watchdog_free(&script->watchdog);
     reload_free(script->reload);
+    profile_free(script->profile);
+
     buffer_free(&script->report.text);
     buffer_free(&script->text);
     buffer_free(&script->source);
@@ -83,17 +45,9 @@ void script_destroy(Script *script) {
     outline_free(&script->outline);
     outline_free(&script->old_outline);
     pointer_map_free(&script->seen);
-    free(script->notes.items);
-    free(script->costs.items);
     free(script->keys.items);
     free(script->layout.items);
     free(script);
-}
-
-static void fail_for_memory(Script *script) {
-    Failure failure;
-    describe_memory_limit(script, &failure);
-    report_limit(script, SCRIPT_ERROR_MEMORY, failure.message);
 }
 
 static bool call_protected(Script *script, lua_State *lua, lua_CFunction function, void *argument) {
@@ -104,9 +58,11 @@ static bool call_protected(Script *script, lua_State *lua, lua_CFunction functio
     int status = lua_pcall(lua, 1, 0, 1);
     lua_settop(lua, 0);
     if (status == LUA_OK) return true;
+
+    // Lua skips the handler when it runs out of memory, and when the handler has no stack left.
     script->watchdog.thread = NULL;
     if (status == LUA_ERRMEM)
-        fail_for_memory(script);
+        limits_report_memory(script);
     else if (!script->report.receiver)
         report_limit(script, SCRIPT_ERROR_RUNTIME, "stack overflow");
     else
@@ -121,10 +77,13 @@ bool script_run(Script *script, lua_State *lua, lua_CFunction function, void *ar
     script->stopping = false;
     script->refused_size = 0;
     script->report.receiver = NULL;
+
+    // A limit jumps back to here.
     if (setjmp(script->abandon) != 0) {
         script->watchdog.thread = NULL;
         return false;
     }
+
     watchdog_arm(&script->watchdog, lua, seconds);
     bool succeeded = call_protected(script, lua, function, argument);
     script->watchdog.thread = NULL;
@@ -151,7 +110,7 @@ lua_State *script_boot(Script *script, Rng *rng) {
     if (vm) *vm = (Vm){.heap = script->heap, .script = script, .rng = rng, .next_serial = 1};
     lua_State *lua = vm ? lua_newstate(serial_allocate, vm) : NULL;
     if (!lua) {
-        fail_for_memory(script);
+        limits_report_memory(script);
         return NULL;
     }
     *(Script **)lua_getextraspace(lua) = script;

@@ -41,8 +41,8 @@ typedef struct ScriptHost {
     void (*top_level)(lua_State *lua, const ScriptTopLevel *top_level, bool entering);
     // Appends a readable form of a userdata, or returns false. It must not allocate or raise.
     bool (*describe)(lua_State *lua, int index, Buffer *text);
-    // Hashes a userdata's logical value. It may push up to 8 Lua values to be hashed as well, and
-    // returns how many.
+    // Hashes a userdata's logical value. It may push up to SCRIPT_HASHED_VALUE_LIMIT Lua values to
+    // be hashed as well, and returns how many.
     int (*hash)(lua_State *lua, int index, Hasher *hasher);
     // Whether a value is a table that stands for a sort of thing in the game. A reload follows one
     // through a new name, and its keys that are such tables are what it inherits from. It must not
@@ -52,6 +52,7 @@ typedef struct ScriptHost {
     const char *const *start_functions;
 } ScriptHost;
 
+enum { SCRIPT_HASHED_VALUE_LIMIT = 8 };
 enum { SCRIPT_PATH_SIZE = 256, SCRIPT_FRAME_LIMIT = 24, SCRIPT_LOCAL_LIMIT = 32 };
 
 typedef enum ScriptErrorKind {

@@ -4,7 +4,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/hash.h"
 
 #include <lua.h>
 
@@ -21,10 +20,6 @@ void value_encode(lua_State *lua, int index, ValueMode mode, Buffer *out);
 // Pushes the value at *data and advances past it. If the bytes are damaged, pushes nothing and
 // returns false. The state needs value_open first, unless it is a scene's.
 bool value_decode(lua_State *lua, const char **data, const char *end);
-
-// Hashes a value by its contents, `depth` tables down, to tell whether an edit has changed it.
-// All functions count as alike.
-void value_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher);
 
 // Gives a Lua state that is not a scene's the globals `vec` and `color`.
 void value_open(lua_State *lua);

@@ -1,4 +1,5 @@
 // The scene's variables, for the console and the inspector.
+#include "script/inspect.h"
 #include "script/lexer.h"
 #include "script/program/chunk.h"
 #include "script/program/loader.h"
@@ -107,7 +108,9 @@ static const char *choose_form(lua_State *lua, const char *code, size_t size) {
         int line = (int)strtol(message + strcspn(message, "0123456789"), NULL, 10);
         if (position_end) message = position_end + 2;
         const char *source = lua_pushlstring(lua, code, size);
-        report_syntax(lua, CHUNK_CONSOLE, line, syntax_hint(lua, source, size, line, message));
+        Tokens *tokens = &script_of(lua)->outline.tokens;
+        message = syntax_hint(lua, tokens, source, size, line, message);
+        report_syntax(lua, CHUNK_CONSOLE, line, message);
     }
     return is_expression ? "return " : "";
 }

@@ -1,8 +1,8 @@
 // Values as text for people. It also runs when memory has just run out, so it only reads.
 #include "script/inspect.h"
 #include "script/lexer.h"
-#include "script/program/chunk.h"
 #include "script/vm/state.h"
+#include "script/vm/tag.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "script/program/chunk.h"
 #include "script/program/loader.h"
-#include "script/stdlib/sandbox.h"
+#include "script/vm/frame.h"
 #include "script/vm/serial.h"
 
 typedef struct Recorder {
@@ -46,7 +46,7 @@ static void copy_userdata(lua_State *lua, int userdata) {
 static void copy_coroutine(lua_State *lua, lua_State *thread) {
     if (thread == lua || !lua_checkstack(thread, 1)) return;
     lua_Debug frame;
-    int levels = report_count_levels(thread);
+    int levels = frame_count_levels(thread);
     if (levels > 0 && lua_getstack(thread, levels - 1, &frame))
         lua_getinfo(thread, "f", &frame);
     else if (lua_gettop(thread) > 0)
@@ -61,8 +61,8 @@ void baseline_push_copy(lua_State *lua, int object) {
     object = lua_absindex(lua, object);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     int type = lua_type(lua, object);
-    type == LUA_TTABLE ? sandbox_push_copy(lua, object) : lua_newtable(lua);
-    if (type == LUA_TTABLE && lua_getmetatable(lua, object)) sandbox_set_metatable(lua, -2);
+    type == LUA_TTABLE ? raw_push_copy(lua, object) : lua_newtable(lua);
+    if (type == LUA_TTABLE && lua_getmetatable(lua, object)) raw_set_metatable(lua, -2);
     if (type == LUA_TFUNCTION) copy_upvalues(lua, object);
     if (type == LUA_TUSERDATA) copy_userdata(lua, object);
     if (type == LUA_TTHREAD) copy_coroutine(lua, lua_tothread(lua, object));
@@ -120,7 +120,7 @@ void baseline_afresh(lua_State *lua, uint64_t first_serial) {
 void baseline_push_globals(lua_State *lua) {
     uint64_t mark = script_serial_mark(lua);
     script_push_globals(lua);
-    sandbox_push_copy(lua, -1);
+    raw_push_copy(lua, -1);
     lua_remove(lua, -2);
     script_serial_rewind(lua, mark);
 }

@@ -8,46 +8,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-void chunk_inspect(lua_State *lua, int index, lua_Debug *function) {
-    lua_pushvalue(lua, index);
-    lua_getinfo(lua, ">S", function);
-}
-
-bool chunk_read_tag(const lua_Debug *function, ChunkTag *tag) {
-    if (function->source[0] != '=') return false;
-    size_t start = strlen(function->source) + 1;
-    if (start + sizeof tag->identity > function->srclen) return false;
-    memcpy(&tag->identity, function->source + start, sizeof tag->identity);
-    tag->name = function->source + start + sizeof tag->identity;
-    return true;
-}
-
-bool chunk_is_users(const lua_Debug *function) {
-    ChunkTag tag;
-    return chunk_read_tag(function, &tag) || strcmp(function->source, "=" CHUNK_CONSOLE) == 0;
-}
-
-bool chunk_is_scenes(const lua_Debug *function) {
-    return function->what[0] != 'C' &&
-           strncmp(function->source, "=" CHUNK_ENGINE_PREFIX, sizeof CHUNK_ENGINE_PREFIX) != 0;
-}
-
-bool chunk_is_scenes_function(lua_State *lua, int index) {
-    if (!lua_isfunction(lua, index) || lua_iscfunction(lua, index)) return false;
-    lua_Debug function;
-    chunk_inspect(lua, index, &function);
-    return chunk_is_scenes(&function);
-}
-
-int chunk_find_upvalue(lua_State *lua, int function, const char *name) {
-    const char *found;
-    for (int number = 1; (found = lua_getupvalue(lua, function, number)); number++) {
-        lua_pop(lua, 1);
-        if (strcmp(found, name) == 0) return number;
-    }
-    return 0;
-}
-
 // Blanks a byte order mark and a `#!` line, and refuses what is not UTF-8 text.
 static void clean_source(lua_State *lua, const char *path, Buffer *source) {
     buffer_extend(source, 0);
@@ -78,10 +38,11 @@ static void check_syntax(lua_State *lua, const char *path, const Buffer *source)
     const char *message = lua_tostring(lua, -1);
     char *rest = NULL;
     int line = message[0] == ':' ? (int)strtol(message + 1, &rest, 10) : 0;
-    if (line > 0 && rest[0] == ':')
-        report_syntax(lua, path, line,
-                      syntax_hint(lua, source->data, source->size, line, rest + 2));
-    report_syntax(lua, path, 1, "the code is nested too deeply");
+    if (line <= 0 || rest[0] != ':') report_syntax(lua, path, 1, "the code is nested too deeply");
+
+    Tokens *tokens = &script_of(lua)->outline.tokens;
+    message = syntax_hint(lua, tokens, source->data, source->size, line, rest + 2);
+    report_syntax(lua, path, line, message);
 }
 
 // A comment in another encoding does no harm, as in old libraries. A string would be shown wrong.

@@ -1,30 +1,14 @@
 // Compiles a scene's file so that it can be reloaded later, through Lua's public interface alone.
 //
 // Two things are added to what the user wrote. The file returns, before its own results, a function
-// whose upvalues are all its top-level locals. And every function gets a tag, hidden after a NUL in
-// its source name, from which any closure or frame tells which function it is, and which revision.
+// whose upvalues are all its top-level locals. And every function gets a tag (vm/tag.h).
 #pragma once
 
 #include "script/source/bytecode.h"
 #include "script/source/outline.h"
+#include "script/vm/tag.h"
 
 #include <lua.h>
-
-// How the source names of the engine's own Lua start, after Lua's "=".
-#define CHUNK_ENGINE_PREFIX "[orrery]/"
-#define CHUNK_CONSOLE "console"
-
-typedef struct ChunkIdentity {
-    uint64_t own_code; // changes with what the function says, outside the functions within it
-    uint64_t revision; // changes with its lines and the layout of its upvalues too
-    uint32_t lineage;  // the same through all its edits; above zero
-    uint16_t holds_locals, is_definition; // see outline.h
-} ChunkIdentity;
-
-typedef struct ChunkTag {
-    ChunkIdentity identity;
-    const char *name; // empty for an anonymous function
-} ChunkTag;
 
 typedef struct ChunkFunction {
     ChunkIdentity identity;
@@ -55,15 +39,3 @@ void chunk_push_factory(lua_State *lua, int file, size_t function);
 // The number, among the file's top-level locals, of the variable that is at the place where an
 // upvalue of a function comes from; or 0. A `do` block's local may share a place: compare names.
 int chunk_top_level_local(lua_State *lua, int file, size_t function, int upvalue);
-
-// Fills in "S" for the function at `index`.
-void chunk_inspect(lua_State *lua, int index, lua_Debug *function);
-// These take a function or frame with "S" filled in. A tag's file is at `source + 1`.
-bool chunk_read_tag(const lua_Debug *function, ChunkTag *tag);
-// Whether it is from one of the scene's files or the console.
-bool chunk_is_users(const lua_Debug *function);
-// Whether it is Lua and not the engine's: the above, and whatever the scene gave to `load`.
-bool chunk_is_scenes(const lua_Debug *function);
-bool chunk_is_scenes_function(lua_State *lua, int index);
-// The number of the upvalue with that name, or 0.
-int chunk_find_upvalue(lua_State *lua, int function, const char *name);

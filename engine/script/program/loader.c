@@ -2,7 +2,7 @@
 
 #include "script/program/baseline.h"
 #include "script/program/chunk.h"
-#include "script/stdlib/sandbox.h"
+#include "script/vm/frame.h"
 
 #define DEFAULT_PATH "?.lua;?/init.lua"
 
@@ -62,11 +62,11 @@ bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift) {
 }
 
 bool script_runs_old_code(lua_State *lua, lua_State *coroutine) {
-    enum { SEARCHED_LEVELS = 300 };
     luaL_checkstack(lua, 3, NULL);
     lua_Debug frame;
     int shift;
-    for (int level = 0; level < SEARCHED_LEVELS && lua_getstack(coroutine, level, &frame); level++)
+    for (int level = 0; level < FRAME_SEARCHED_LEVELS && lua_getstack(coroutine, level, &frame);
+         level++)
         if (lua_getinfo(coroutine, "S", &frame) && loader_is_outdated(lua, &frame, &shift))
             return true;
     return false;
@@ -265,7 +265,7 @@ static void fill_globals(lua_State *lua) {
     loader_push_field(lua, SLOT_PROGRAM, "globals");
     int globals = lua_gettop(lua);
     slot_push(lua, SLOT_LIBRARY);
-    sandbox_copy_globals(lua, -1, globals);
+    raw_copy_globals(lua, -1, globals);
     lua_pushvalue(lua, globals);
     lua_setfield(lua, globals, LUA_GNAME);
 
@@ -282,7 +282,7 @@ static void fill_globals(lua_State *lua) {
         lua_istable(lua, -1) ? set_entry(lua, "loaded", lua_tostring(lua, -2)) : lua_pop(lua, 1);
 
     slot_push(lua, SLOT_API);
-    sandbox_copy_globals(lua, -1, globals);
+    raw_copy_globals(lua, -1, globals);
     for (lua_pushnil(lua); lua_next(lua, globals);)
         lua_istable(lua, -1) ? set_entry(lua, "modules", lua_tostring(lua, -2)) : lua_pop(lua, 1);
     lua_settop(lua, globals - 1);

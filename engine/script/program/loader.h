@@ -13,7 +13,10 @@
 //   running  path -> its file table, while its top level runs
 #pragma once
 
+#include "script/program.h"
+#include "script/vm/raw.h"
 #include "script/vm/state.h"
+#include "script/vm/tag.h"
 
 // Makes a fresh program SLOT_PROGRAM, and runs the main file in it.
 void loader_start(lua_State *lua, const char *main_file);

@@ -23,6 +23,7 @@ static void free_memory(Reload *reload) {
 static void clear(Reload *reload) {
     Reload kept = {.nodes = reload->nodes,
                    .line = reload->line,
+                   .notes = reload->notes,
                    .node_of = reload->node_of,
                    .partner_of = reload->partner_of};
     reload->nodes.items = NULL;
@@ -36,7 +37,9 @@ static void clear(Reload *reload) {
 }
 
 void reload_free(Reload *reload) {
-    if (reload) free_memory(reload);
+    if (!reload) return;
+    free_memory(reload);
+    free(reload->notes.items);
     free(reload);
 }
 
@@ -189,7 +192,7 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
 void script_reload(lua_State *lua) {
     Script *script = script_of(lua);
     if (!script->reload) script->reload = memory_zeroed(sizeof *script->reload);
-    script->notes.count = 0;
+    script->reload->notes.count = 0;
     luaL_checkstack(lua, STACK_NEEDED, NULL);
     uint64_t mark = script_serial_mark(lua);
     lua_newtable(lua);

@@ -12,7 +12,9 @@
 // Nothing that a scene can observe may depend on lua_next's order or on an address.
 #pragma once
 
+#include "script/program.h"
 #include "script/program/chunk.h"
+#include "script/vm/raw.h"
 #include "script/vm/state.h"
 
 enum { RELOAD_NAME_SIZE = 96, RELOAD_NOTE_LIMIT = 8 };
@@ -104,6 +106,7 @@ struct Reload {
     size_t change_count; // with those past the limit
     ARRAY(Mention) mentions;
     ARRAY(Use) uses;
+    ARRAY(ScriptNote) notes;
 };
 
 static inline StagedObject *reload_node(const Reload *reload, uint32_t node) {
@@ -136,6 +139,7 @@ static inline lua_Integer count_items(lua_State *lua, int table) {
     return count;
 }
 
+void reload_free(Reload *reload);
 void reload_survey(Reload *reload);
 // Appends how the source would write a node's key at `key`, or with 0 the node: `config.speed`.
 void reload_write_path(Reload *reload, uint32_t node, int key, Buffer *text);

@@ -16,13 +16,13 @@ enum {
     LAST_DIGIT = 0x80, // counts are written in base 128, the most significant digit first
 };
 
-typedef struct Reader {
+typedef struct DumpReader {
     const unsigned char *dump;
     size_t at;
     BytecodeFunctions *functions;
-} Reader;
+} DumpReader;
 
-static size_t read_count(Reader *reader) {
+static size_t read_count(DumpReader *reader) {
     size_t count = 0;
     for (unsigned digit = 0; !(digit & LAST_DIGIT);) {
         digit = reader->dump[reader->at++];
@@ -31,23 +31,23 @@ static size_t read_count(Reader *reader) {
     return count;
 }
 
-static size_t skip_array(Reader *reader, size_t item_size) {
+static size_t skip_array(DumpReader *reader, size_t item_size) {
     size_t count = read_count(reader);
     reader->at += count * item_size;
     return count;
 }
 
 // The count is one more than the size, or 0 for no string.
-static void skip_string(Reader *reader) {
+static void skip_string(DumpReader *reader) {
     size_t count = read_count(reader);
     if (count) reader->at += count - 1;
 }
 
-static void skip_counts(Reader *reader, size_t how_many) {
+static void skip_counts(DumpReader *reader, size_t how_many) {
     while (how_many--) read_count(reader);
 }
 
-static void skip_constants(Reader *reader) {
+static void skip_constants(DumpReader *reader) {
     for (size_t left = read_count(reader); left > 0; left--) {
         int type = reader->dump[reader->at++];
         if (type == CONSTANT_INTEGER) reader->at += sizeof(lua_Integer);
@@ -56,7 +56,7 @@ static void skip_constants(Reader *reader) {
     }
 }
 
-static void skip_debug_information(Reader *reader) {
+static void skip_debug_information(DumpReader *reader) {
     skip_array(reader, 1);                       // line steps
     skip_counts(reader, 2 * read_count(reader)); // absolute lines
     for (size_t locals = read_count(reader); locals > 0; locals--) {
@@ -66,7 +66,7 @@ static void skip_debug_information(Reader *reader) {
     for (size_t upvalues = read_count(reader); upvalues > 0; upvalues--) skip_string(reader);
 }
 
-static void read_function(Reader *reader, int parent) {
+static void read_function(DumpReader *reader, int parent) {
     int index = (int)reader->functions->count;
     BytecodeFunction function = {.start = reader->at, .parent = parent};
     *ARRAY_PUSH(*reader->functions) = function;
@@ -88,7 +88,7 @@ static void read_function(Reader *reader, int parent) {
 void bytecode_read(BytecodeFunctions *functions, const char *dump) {
     assert(dump[4] == 0x54 && dump[5] == 0);
     functions->count = 0;
-    read_function(&(Reader){(const unsigned char *)dump, HEADER_SIZE, functions}, 0);
+    read_function(&(DumpReader){(const unsigned char *)dump, HEADER_SIZE, functions}, 0);
 }
 
 static void write_count(Buffer *dump, size_t count, unsigned mark) {

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-typedef enum Pass {
+typedef enum MatchPass {
     BY_NAME,
     BY_CONTEXT_AND_CODE,
     BY_CODE,
@@ -15,7 +15,7 @@ typedef enum Pass {
     BY_CONTEXT,
     BY_CALLEE,
     PASS_COUNT,
-} Pass;
+} MatchPass;
 
 typedef struct Candidate {
     uint64_t key;
@@ -44,7 +44,7 @@ static double similarity(const OutlineFunction *a, const OutlineFunction *b) {
     return either ? (double)both / either : 1;
 }
 
-static uint64_t key_for(Pass pass, const OutlineFunction *function, int place) {
+static uint64_t key_for(MatchPass pass, const OutlineFunction *function, int place) {
     const uint64_t parts[PASS_COUNT][2] = {
         [BY_NAME] = {function->callee},
         [BY_CONTEXT_AND_CODE] = {function->context, function->code},
@@ -84,7 +84,7 @@ static bool context_is_shared(const Matching *matching, const Candidate *candida
 }
 
 // For two functions that alone have their key.
-static bool is_convincing(const Matching *matching, Pass pass, const Candidate *old,
+static bool is_convincing(const Matching *matching, MatchPass pass, const Candidate *old,
                           const Candidate *new) {
     bool same_count = matching->sibling_counts[0] == matching->sibling_counts[1];
     if (pass == BY_PLACE_AND_CODE) return same_count;
@@ -101,7 +101,7 @@ static void join(const Matching *matching, const Candidate *old, const Candidate
     function_of(matching, new)->match = old->index;
 }
 
-static void match_groups(Matching *matching, Pass pass) {
+static void match_groups(Matching *matching, MatchPass pass) {
     Candidate *candidates = matching->candidates.items;
     size_t count = matching->candidates.count;
     if (count < 2) return;
@@ -119,7 +119,7 @@ static void match_groups(Matching *matching, Pass pass) {
     }
 }
 
-static void add_candidate(Matching *matching, Pass pass, int side, int index, int place) {
+static void add_candidate(Matching *matching, MatchPass pass, int side, int index, int place) {
     const OutlineFunction *function = &matching->functions[side][index];
     if (function->match >= 0 || (pass == BY_NAME && !function->name[0])) return;
     *ARRAY_PUSH(matching->candidates) =
@@ -128,7 +128,7 @@ static void add_candidate(Matching *matching, Pass pass, int side, int index, in
 
 static void match_children(Matching *matching, int new_parent) {
     const int parents[2] = {matching->functions[1][new_parent].match, new_parent};
-    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
+    for (MatchPass pass = 0; pass < PASS_COUNT; pass++) {
         matching->candidates.count = 0;
         for (int side = 0; side < 2; side++) {
             const OutlineFunction *functions = matching->functions[side];

@@ -13,11 +13,11 @@ typedef struct Scope {
     Hasher preceding;              // the tokens of this entry, call or line so far
 } Scope;
 
-typedef struct Builder {
+typedef struct OutlineBuilder {
     Outline *outline;
     const Token *tokens;
     ARRAY(Scope) scopes;
-} Builder;
+} OutlineBuilder;
 
 int outline_block_step(const Token *token) {
     if (token->kind != TOKEN_KEYWORD) return 0;
@@ -26,7 +26,7 @@ int outline_block_step(const Token *token) {
            token_is(token, "repeat");
 }
 
-static Scope *innermost(const Builder *builder) {
+static Scope *innermost(const OutlineBuilder *builder) {
     return &builder->scopes.items[builder->scopes.count - 1];
 }
 
@@ -49,7 +49,7 @@ static void append_path(char *name, const Token *tokens, size_t start, size_t en
 }
 
 // Names the variable or field that the expression starting at `start` is assigned to, if any.
-static bool name_target(const Builder *builder, size_t start, char *name) {
+static bool name_target(const OutlineBuilder *builder, size_t start, char *name) {
     const Token *tokens = builder->tokens;
     if (start == 0 || !token_is(&tokens[start - 1], "=")) return false;
     size_t target = path_start(tokens, start - 1);
@@ -64,7 +64,7 @@ static bool name_target(const Builder *builder, size_t start, char *name) {
     return true;
 }
 
-static void open_bracket(Builder *builder, size_t at) {
+static void open_bracket(OutlineBuilder *builder, size_t at) {
     const Scope *outer = innermost(builder);
     Scope scope = {.opener = *builder->tokens[at].text, .function = outer->function};
     size_t callee = path_start(builder->tokens, at);
@@ -83,7 +83,7 @@ static uint64_t hash_name(const char *name) {
     return hasher.value;
 }
 
-static void open_function(Builder *builder, size_t at) {
+static void open_function(OutlineBuilder *builder, size_t at) {
     const Token *tokens = builder->tokens;
     const Scope *outer = innermost(builder);
     OutlineFunction function = {.line = tokens[at].line, .parent = outer->function, .match = -1};
@@ -109,14 +109,14 @@ static void open_function(Builder *builder, size_t at) {
 }
 
 // Separators and other functions are left out, or mere position would tell functions apart.
-static void note_preceding(Builder *builder, size_t at) {
+static void note_preceding(OutlineBuilder *builder, size_t at) {
     const Token *token = &builder->tokens[at];
     Scope *scope = innermost(builder);
     if (token->kind == TOKEN_NAME || token->kind == TOKEN_LITERAL)
         hash_bytes(&scope->preceding, token->text, token->size);
 }
 
-static void read_token(Builder *builder, size_t at) {
+static void read_token(OutlineBuilder *builder, size_t at) {
     Token *token = &builder->outline->tokens.items[at];
     Scope *scope = innermost(builder);
     token->function = scope->function;
@@ -160,7 +160,7 @@ void outline_build(Outline *outline, const char *source, size_t size) {
     lexer_scan(&outline->tokens, source, size);
     outline->functions.count = 0;
     *ARRAY_PUSH(outline->functions) = (OutlineFunction){0};
-    Builder builder = {.outline = outline, .tokens = outline->tokens.items};
+    OutlineBuilder builder = {.outline = outline, .tokens = outline->tokens.items};
     *ARRAY_PUSH(builder.scopes) = (Scope){.opener = 'f'};
     for (size_t at = 0; at < outline->tokens.count; at++) read_token(&builder, at);
     free(builder.scopes.items);

@@ -1,7 +1,8 @@
+// Tables of other languages' habits, and the search for a missing `end`.
 #include "script/source/syntax_hint.h"
 
-#include "script/lexer.h"
-#include "script/vm/state.h"
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { NESTING_LIMIT = 200, HINT_SIZE = 160 };
 
@@ -125,9 +126,8 @@ static void explain_missing_end(const Tokens *tokens, const char *source, char h
     }
 }
 
-const char *syntax_hint(lua_State *lua, const char *source, size_t size, int line,
+const char *syntax_hint(lua_State *lua, Tokens *tokens, const char *source, size_t size, int line,
                         const char *message) {
-    Tokens *tokens = &script_of(lua)->outline.tokens;
     lexer_scan(tokens, source, size);
     char hint[HINT_SIZE] = "";
     const char *explanation = explain_line(tokens, line);

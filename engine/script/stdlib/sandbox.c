@@ -1,4 +1,4 @@
-// Puts the library together, and patchs its base functions.
+// Puts the library together, and patches its base functions.
 #include "script/stdlib/sandbox.h"
 
 #include "script/program/loader.h"
@@ -76,23 +76,13 @@ static int base_warn(lua_State *lua) {
     return is_control_message ? 0 : print_line(lua, "", true);
 }
 
-void sandbox_set_metatable(lua_State *lua, int table) {
-    if (lua_istable(lua, -1)) {
-        if (raw_field(lua, -1, "__gc") != LUA_TNIL)
-            script_raise(lua, "scenes cannot use __gc: when it runs would differ from one replay "
-                              "to the next");
-        lua_pop(lua, 1);
-    }
-    lua_setmetatable(lua, table);
-}
-
 static int base_setmetatable(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     luaL_argexpected(lua, lua_isnil(lua, 2) || lua_istable(lua, 2), 2, "nil or table");
     if (luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL)
         return luaL_error(lua, "cannot change a protected metatable");
     lua_settop(lua, 2);
-    sandbox_set_metatable(lua, 1);
+    raw_set_metatable(lua, 1);
     return 1;
 }
 
@@ -138,37 +128,6 @@ static int library_error(lua_State *lua) {
         script_raise(lua, "%s", lua_tostring(lua, 1));
     lua_settop(lua, 1);
     return lua_error(lua);
-}
-
-void sandbox_push_copy(lua_State *lua, int table) {
-    table = lua_absindex(lua, table);
-    int length = 0, count = 0;
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1), count++)
-        if (lua_isinteger(lua, -2) && lua_tointeger(lua, -2) == length + 1) length++;
-    lua_createtable(lua, length, count - length);
-    for (lua_pushnil(lua); lua_next(lua, table);) {
-        lua_pushvalue(lua, -2);
-        lua_insert(lua, -2);
-        lua_rawset(lua, -4);
-    }
-}
-
-void sandbox_copy_globals(lua_State *lua, int from, int to) {
-    from = lua_absindex(lua, from);
-    to = lua_absindex(lua, to);
-    // In order, so that the copies get the same serials in every process.
-    lua_Integer count = script_push_keys(lua, from);
-    for (lua_Integer i = 1; i <= count; i++) {
-        lua_rawgeti(lua, -1, i);
-        lua_pushvalue(lua, -1);
-        if (lua_rawget(lua, from) == LUA_TTABLE) {
-            sandbox_push_copy(lua, -1);
-            if (lua_getmetatable(lua, -2)) lua_setmetatable(lua, -2);
-            lua_remove(lua, -2);
-        }
-        lua_rawset(lua, to);
-    }
-    lua_pop(lua, 1);
 }
 
 static void patch_base(lua_State *lua) {
@@ -218,7 +177,7 @@ void sandbox_open(lua_State *lua) {
         lua_pop(lua, 1);
     }
     lua_newtable(lua);
-    sandbox_copy_globals(lua, globals, -1);
+    raw_copy_globals(lua, globals, -1);
     slot_set(lua, SLOT_LIBRARY);
 
     lua_pushcfunction(lua, library_error);

@@ -6,12 +6,6 @@
 
 // Fills the state's own globals, which are the engine's, and leaves a copy in SLOT_LIBRARY.
 void sandbox_open(lua_State *lua);
-// Gives the table at `to` the entries of `from`, with a shallow copy of each that is a table.
-void sandbox_copy_globals(lua_State *lua, int from, int to);
-// Pushes a new table with the same entries and no metatable.
-void sandbox_push_copy(lua_State *lua, int table);
-// Pops a metatable, or nil, into a table. Raises if it has a finalizer.
-void sandbox_set_metatable(lua_State *lua, int table);
 // Like luaL_tolstring, with a serial in place of an address.
 const char *sandbox_push_text(lua_State *lua, int index, size_t *size);
 // Pushes what `%p` prints.
@@ -24,7 +18,7 @@ void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 // Runs that original on the current arguments.
 int sandbox_call_original(lua_State *lua);
 
-// Each of these patchs the stock library on top of the stack.
+// Each of these patches the stock library on top of the stack.
 void sandbox_patch_protection(lua_State *lua); // of the base library
 void sandbox_patch_coroutine(lua_State *lua);
 void sandbox_patch_math(lua_State *lua);

@@ -3,9 +3,22 @@
 
 #include "script/script.h"
 
+// What fills in the details of an error. That takes knowledge of the scene's files and values,
+// which stands above the VM, so script_create passes it in from hints/.
+typedef struct ReportExplainer {
+    // As script_describe.
+    void (*describe)(lua_State *lua, int index, int depth, size_t size, Buffer *text);
+    // Appends the user's frames of `thread`, from `level` outwards.
+    void (*add_frames)(lua_State *thread, int level, ScriptError *error);
+    // Gives an error that has no position yet one in `thread`, if the user has a frame there, with
+    // that frame's locals and any hint. `lua` is the running thread.
+    void (*locate)(lua_State *lua, lua_State *thread, ScriptError *error);
+} ReportExplainer;
+
 // An error on its way out. One that passes through coroutines or `require` is caught and raised
 // again on the way, so its report is built in parts.
 typedef struct Report {
+    const ReportExplainer *explainer;
     ScriptError error;
     char raised[1024];   // the error value as text, to know it again
     lua_State *receiver; // the thread that now holds the error; NULL if there is none
@@ -23,13 +36,3 @@ _Noreturn void report_syntax(lua_State *lua, const char *file, int line, const c
 void report_limit(Script *script, ScriptErrorKind kind, const char *message);
 // Pushes the user's frames of `thread` from `level` outwards, as text.
 void report_push_traceback(lua_State *lua, lua_State *thread, int level);
-
-int report_count_levels(lua_State *thread);
-// Finds the user's nearest frame from `level` outwards, with "Sl" filled in.
-bool report_find_user_frame(lua_State *thread, int level, lua_Debug *frame);
-// Fills in how a frame's function is named to the user. `frame` has "S" filled in.
-void report_name_function(const lua_Debug *frame, char *name, size_t size);
-// Adds what a misspelt name in `error->message` probably meant. It may allocate.
-void report_add_hint(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error);
-// For report_add_hint: adds the cause if it is one of Lua's usual traps, and says whether it was.
-bool report_add_cause(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error);

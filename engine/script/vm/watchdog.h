@@ -3,19 +3,19 @@
 #pragma once
 
 #include <lua.h>
-#include <signal.h>
 #include <stdbool.h>
 
 typedef struct WatchdogTimer WatchdogTimer;
 
+// The volatile fields are shared with the timer, which interrupts the thread that runs the script.
 typedef struct Watchdog {
     lua_Hook hook;
     bool sampling;
-    lua_State *volatile thread;    // the one that is running; NULL between runs
-    volatile sig_atomic_t sampled; // milliseconds that the profiler has yet to count
-    volatile sig_atomic_t expired;
+    lua_State *volatile thread; // the one that is running; NULL between runs
+    volatile int sampled;       // milliseconds that the profiler has yet to count
+    volatile int expired;
     volatile double limit;
-    volatile double worked;  // processor time of this run
+    volatile double worked;  // CPU time of this run
     volatile double started; // by the wall clock; 0 until first needed
     WatchdogTimer *timer;
 } Watchdog;

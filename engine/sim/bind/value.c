@@ -270,38 +270,6 @@ bool value_decode(lua_State *lua, const char **data, const char *end) {
     return true;
 }
 
-// Sums over the entries, so that their order does not matter.
-static void fingerprint_table(lua_State *lua, int index, int depth, Hasher *hasher) {
-    luaL_checkstack(lua, STACK_PER_LEVEL, NULL);
-    index = lua_absindex(lua, index);
-    uint64_t sum = 0;
-    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
-        Hasher entry = {0};
-        value_fingerprint(lua, -2, 0, &entry);
-        value_fingerprint(lua, -1, depth - 1, &entry);
-        sum += entry.value;
-        script_poll(lua);
-    }
-    hash_integer(hasher, sum);
-}
-
-void value_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher) {
-    const ObjectType *type = object_type(lua, index);
-    hash_integer(hasher, (uint64_t)lua_type(lua, index));
-    if (type)
-        type->hash(lua_touserdata(lua, index), hasher);
-    else if (lua_isinteger(lua, index))
-        hash_integer(hasher, (uint64_t)lua_tointeger(lua, index));
-    else if (lua_type(lua, index) == LUA_TNUMBER)
-        hash_number(hasher, lua_tonumber(lua, index));
-    else if (lua_type(lua, index) == LUA_TSTRING)
-        hash_bytes(hasher, lua_tostring(lua, index), (size_t)lua_rawlen(lua, index));
-    else if (lua_istable(lua, index) && depth > 0)
-        fingerprint_table(lua, index, depth, hasher);
-    else
-        hash_integer(hasher, (uint64_t)lua_toboolean(lua, index));
-}
-
 void value_open(lua_State *lua) {
     bind_vec(lua);
     lua_setglobal(lua, "vec");

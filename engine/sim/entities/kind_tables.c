@@ -1,8 +1,8 @@
 #include "sim/entities/kind_tables.h"
 
+#include "script/inspect.h"
 #include "script/table.h"
 #include "sim/bodies.h"
-#include "sim/value.h"
 
 enum { FOLLOWED_DEPTH = 4 };
 
@@ -15,8 +15,8 @@ static bool has_fields_only(lua_State *lua, int index) {
 
 static bool are_alike(lua_State *lua, int a, int b) {
     Hasher hashers[2] = {0};
-    value_fingerprint(lua, a, FOLLOWED_DEPTH, &hashers[0]);
-    value_fingerprint(lua, b, FOLLOWED_DEPTH, &hashers[1]);
+    script_fingerprint(lua, a, FOLLOWED_DEPTH, &hashers[0]);
+    script_fingerprint(lua, b, FOLLOWED_DEPTH, &hashers[1]);
     return hashers[0].value == hashers[1].value;
 }
 

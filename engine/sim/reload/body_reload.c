@@ -1,6 +1,6 @@
 // What a reload needs of bodies: to follow their kinds' edited defaults, and to be compared.
+#include "script/inspect.h"
 #include "sim/entities/body_fields.h"
-#include "sim/value.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ typedef struct Defaults {
 static uint64_t fingerprint_default(lua_State *lua, int kind, int field) {
     Hasher hasher = {0};
     if (!kind_get(lua, kind, BODY_FIELDS[field].name)) return 0;
-    value_fingerprint(lua, -1, 2, &hasher);
+    script_fingerprint(lua, -1, 2, &hasher);
     lua_pop(lua, 1);
     return hasher.value;
 }
@@ -80,13 +80,13 @@ void body_fingerprint(lua_State *lua, int index, Hasher *hasher) {
     for (int field = 0; field < FIELD_UPDATE; field++) {
         if (!(fields & BIT(field))) continue;
         body_get_field(lua, index, field);
-        value_fingerprint(lua, -1, 2, hasher);
+        script_fingerprint(lua, -1, 2, hasher);
         lua_settop(lua, top);
     }
     // A reload keeps each kind's table, so its address tells kinds apart between two trials.
     lua_getiuservalue(lua, index, OBJECT_KIND);
     hash_integer(hasher, (uintptr_t)lua_topointer(lua, -1));
     lua_getiuservalue(lua, index, OBJECT_OWN);
-    value_fingerprint(lua, -1, 3, hasher);
+    script_fingerprint(lua, -1, 3, hasher);
     lua_settop(lua, top);
 }

@@ -67,7 +67,7 @@ static void fingerprint_one(lua_State *lua, void *hasher) {
         hash_integer(hasher, ((const JointObject *)lua_touserdata(lua, -1))->def.type);
     }
     object_push_all(lua, -1);
-    value_fingerprint(lua, -1, 3, hasher);
+    script_fingerprint(lua, -1, 3, hasher);
 }
 
 static void list_own_fields(lua_State *lua, void *context) {

@@ -1,4 +1,5 @@
 // What a reload tells the user.
+#include "script/inspect.h"
 #include "script/reload/reload.h"
 
 #include <stdlib.h>
@@ -14,24 +15,24 @@ static int compare_notes(const void *first, const void *second) {
 }
 
 // Values come in a repeatable order, and stay in it. The others are found in any order.
-static void add_note(Script *script, const ScriptNote *note) {
+static void add_note(Reload *reload, const ScriptNote *note) {
     size_t at = 0, of_its_kind = 0;
-    for (size_t i = 0; i < script->notes.count; i++) {
-        const ScriptNote *other = &script->notes.items[i];
+    for (size_t i = 0; i < reload->notes.count; i++) {
+        const ScriptNote *other = &reload->notes.items[i];
         int order = compare_notes(other, note);
         if (order == 0) return;
         of_its_kind += other->kind == note->kind;
         if (order < 0 || other->kind == SCRIPT_NOTE_VALUE) at = i + 1;
     }
-    (void)ARRAY_PUSH(script->notes);
-    ScriptNote *notes = script->notes.items;
-    size_t count = script->notes.count;
+    (void)ARRAY_PUSH(reload->notes);
+    ScriptNote *notes = reload->notes.items;
+    size_t count = reload->notes.count;
     memmove(notes + at + 1, notes + at, (count - 1 - at) * sizeof *notes);
     notes[at] = *note;
     if (note->kind == SCRIPT_NOTE_VALUE || of_its_kind < RELOAD_NOTE_LIMIT) return;
     while (at + 1 < count && notes[at + 1].kind == note->kind) at++;
     memmove(notes + at, notes + at + 1, (count - 1 - at) * sizeof *notes);
-    script->notes.count--;
+    reload->notes.count--;
 }
 
 void reload_note(Reload *reload, ScriptNoteKind kind, const char *file, int line,
@@ -42,7 +43,7 @@ void reload_note(Reload *reload, ScriptNoteKind kind, const char *file, int line
     va_start(arguments, format);
     vsnprintf(note.text, sizeof note.text, format, arguments);
     va_end(arguments);
-    add_note(script_of(reload->lua), &note);
+    add_note(reload, &note);
 }
 
 // Code speaks for itself, and so does a table that has only just been written. The host
@@ -114,6 +115,7 @@ void reload_finish_notes(Reload *reload) {
 }
 
 const ScriptNote *script_notes(const Script *script, size_t *count) {
-    *count = script->notes.count;
-    return script->notes.items;
+    const Reload *reload = script->reload;
+    *count = reload ? reload->notes.count : 0;
+    return reload ? reload->notes.items : NULL;
 }

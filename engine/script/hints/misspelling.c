@@ -1,5 +1,6 @@
 // "attempt to call a nil value (field 'circel')": works out that draw.circle was meant.
 #include "base/suggest.h"
+#include "script/hints/hints.h"
 #include "script/lexer.h"
 #include "script/program/chunk.h"
 #include "script/program/loader.h"
@@ -170,7 +171,7 @@ static void offer_owners_fields(Hint *hint, int file) {
     offer_fields(hint);
 }
 
-static void suggest_name(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
+void hints_add_spelling(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
     char kind[8], name[NAME_SIZE];
     const char *culprit = strstr(error->message, "a nil value (");
     if (!culprit || sscanf(culprit, "a nil value (%7s '%63[^']", kind, name) != 2) return;
@@ -195,9 +196,4 @@ static void suggest_name(lua_State *lua, lua_State *thread, lua_Debug *frame, Sc
     else if (explanation && (hint.owner[0] || strcmp(kind, "global") == 0))
         snprintf(error->message + used, room, "; %s", explanation);
     lua_settop(lua, top);
-}
-
-void report_add_hint(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
-    if (!lua_checkstack(thread, 4) || !lua_checkstack(lua, LUA_MINSTACK)) return;
-    if (!report_add_cause(lua, thread, frame, error)) suggest_name(lua, thread, frame, error);
 }

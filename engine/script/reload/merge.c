@@ -2,7 +2,6 @@
 // the user has edited it, and it replaces the live one. Staged objects that are written into the
 // live game here are exchanged for their partners by reload_swap.
 #include "script/reload/reload.h"
-#include "script/stdlib/sandbox.h"
 
 // Stack indices of a table in its three forms.
 typedef struct Versions {
@@ -89,7 +88,7 @@ static void merge_fields(Reload *reload, const Versions *table, bool resets) {
     }
     if (!resets && !metatable_is_edited(reload, table)) return;
     if (!lua_getmetatable(lua, table->staged)) lua_pushnil(lua);
-    sandbox_set_metatable(lua, table->live);
+    raw_set_metatable(lua, table->live);
 }
 
 static void replace_items(Reload *reload, const Versions *table) {

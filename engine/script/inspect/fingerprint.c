@@ -1,8 +1,49 @@
-// A sum over the entries of a scene's tables. What a piece of code leaves alone is in the sums from
-// before and after it alike, so their difference depends only on what it did.
+// Hashes that tell whether an edit has changed something. They follow tables only so far, and add
+// up the hashes of a table's entries, so that lua_next's order does not matter.
+//
+// script_fingerprint looks at one value. script_sum looks at all the scene's variables: what a
+// piece of code leaves alone is in the sums from before and after it alike, so their difference
+// depends only on what it did.
+#include "script/inspect.h"
 #include "script/program/chunk.h"
 #include "script/program/loader.h"
 #include "script/vm/serial.h"
+
+static uint64_t sum_entries(lua_State *lua, int table, int depth) {
+    uint64_t sum = 0;
+    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        Hasher entry = {0};
+        script_fingerprint(lua, -2, 0, &entry);
+        script_fingerprint(lua, -1, depth - 1, &entry);
+        sum += entry.value;
+        script_poll(lua);
+    }
+    return sum;
+}
+
+void script_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher) {
+    const ScriptHost *host = &script_of(lua)->host;
+    int type = lua_type(lua, index);
+    hash_integer(hasher, (uint64_t)type);
+
+    if (lua_isinteger(lua, index)) {
+        hash_integer(hasher, (uint64_t)lua_tointeger(lua, index));
+    } else if (type == LUA_TNUMBER) {
+        hash_number(hasher, lua_tonumber(lua, index));
+    } else if (type == LUA_TSTRING) {
+        hash_bytes(hasher, lua_tostring(lua, index), lua_rawlen(lua, index));
+    } else if (type == LUA_TUSERDATA && host->hash) {
+        // The values that the host pushes are not followed.
+        luaL_checkstack(lua, SCRIPT_HASHED_VALUE_LIMIT, NULL);
+        int pushed = host->hash(lua, index, hasher);
+        lua_pop(lua, pushed);
+    } else if (type == LUA_TTABLE && depth > 0) {
+        luaL_checkstack(lua, LUA_MINSTACK, NULL);
+        hash_integer(hasher, sum_entries(lua, lua_absindex(lua, index), depth));
+    } else {
+        hash_integer(hasher, (uint64_t)lua_toboolean(lua, index));
+    }
+}
 
 // Older tables are followed this far from a variable, and longer lists only by their length.
 enum { OLD_DEPTH_LIMIT = 4, OLD_LENGTH_LIMIT = 2000 };
@@ -28,22 +69,19 @@ static void hash_function(const Sum *sum, int index, Hasher *hasher) {
     hash_integer(hasher, is_tagged ? tag.identity.lineage : identity_of(sum, index));
 }
 
+// As script_fingerprint, except that objects count by identity, and 1 is the same as 1.0.
 static void hash_value(const Sum *sum, int index, Hasher *hasher) {
     lua_State *lua = sum->lua;
-    const ScriptHost *host = &script_of(lua)->host;
     int type = lua_type(lua, index);
     hash_integer(hasher, (uint64_t)type);
-    if (type == LUA_TNUMBER)
-        hash_number(hasher, lua_tonumber(lua, index));
-    else if (type == LUA_TSTRING)
-        hash_bytes(hasher, lua_tostring(lua, index), lua_rawlen(lua, index));
-    else if (type == LUA_TFUNCTION)
-        hash_function(sum, index, hasher);
-    else if (type == LUA_TUSERDATA && host->hash)
-        lua_pop(lua, host->hash(lua, index, hasher));
-    else
-        hash_integer(hasher, type == LUA_TBOOLEAN ? (uint64_t)lua_toboolean(lua, index)
-                                                  : identity_of(sum, index));
+
+    switch (type) {
+    case LUA_TNUMBER: hash_number(hasher, lua_tonumber(lua, index)); break;
+    case LUA_TFUNCTION: hash_function(sum, index, hasher); break;
+    case LUA_TTABLE:
+    case LUA_TTHREAD: hash_integer(hasher, identity_of(sum, index)); break;
+    default: script_fingerprint(lua, index, 0, hasher);
+    }
 }
 
 static void reach(Sum *sum, int index, bool follows_old) {
@@ -59,7 +97,7 @@ static void reach(Sum *sum, int index, bool follows_old) {
 // The key and the value are on top.
 static void add_entry(Sum *sum, uint64_t owner, bool follows_old) {
     int value = lua_gettop(sum->lua);
-    Hasher hasher = {owner};
+    Hasher hasher = {.value = owner};
     for (int index = value - 1; index <= value; index++) {
         hash_value(sum, index, &hasher);
         reach(sum, index, follows_old);
@@ -100,7 +138,7 @@ uint64_t script_sum(lua_State *lua, int roots, uint64_t mark) {
     roots = lua_absindex(lua, roots);
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     lua_newtable(lua);
-    Sum sum = {lua, mark, .queue = lua_gettop(lua)};
+    Sum sum = {.lua = lua, .mark = mark, .queue = lua_gettop(lua)};
     pointer_map_clear(&script_of(lua)->seen);
     add_variables(&sum);
     for (lua_Integer i = 1; lua_rawgeti(lua, roots, i) != LUA_TNIL; i++, lua_pop(lua, 1))

@@ -3,7 +3,6 @@
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
 #include "script/reload/reload.h"
-#include "script/stdlib/sandbox.h"
 #include "script/vm/serial.h"
 
 // Script.seen has, for an object that stays, twice one more than the number of its holders; and for
@@ -118,7 +117,7 @@ static bool visit_metatable(Swap *swap, int table) {
     lua_pushvalue(lua, swap->mode);
     bool is_weak = lua_rawget(lua, -2) == LUA_TSTRING;
     lua_pop(lua, 1);
-    is_replaced ? sandbox_set_metatable(lua, table) : lua_pop(lua, 1);
+    is_replaced ? raw_set_metatable(lua, table) : lua_pop(lua, 1);
     return is_weak;
 }
 

@@ -1,12 +1,13 @@
 // The hash of a scene's logical values. Objects are hashed breadth first, and a reference to one
 // is the number of its turn, so sharing and cycles count but addresses do not.
+#include "script/inspect.h"
 #include "script/program/chunk.h"
 #include "script/program/loader.h"
 #include "script/vm/serial.h"
 
 #include <stdlib.h>
 
-enum { UPVALUE_LIMIT = 255, HOST_VALUES = 8, FRAME_LIMIT = 200, USERDATA_DEPTH_LIMIT = 4 };
+enum { UPVALUE_LIMIT = 255, FRAME_LIMIT = 200, USERDATA_DEPTH_LIMIT = 4 };
 enum { SHORT_STRING = 1024 };
 enum { MARK_END = 100, MARK_SHARED_VARIABLE };
 // Stands for the number of a top-level local, which functions use or not as their code has it.
@@ -62,7 +63,7 @@ static void hash_string(Walk *walk, int index) {
 static void hash_userdata(Walk *walk, int index) {
     const ScriptHost *host = &script_of(walk->lua)->host;
     if (!host->hash || walk->userdata_depth == USERDATA_DEPTH_LIMIT) return;
-    luaL_checkstack(walk->lua, HOST_VALUES + LUA_MINSTACK, NULL);
+    luaL_checkstack(walk->lua, SCRIPT_HASHED_VALUE_LIMIT + LUA_MINSTACK, NULL);
     walk->userdata_depth++;
     for (int left = host->hash(walk->lua, index, walk->hasher); left > 0; left--) hash_top(walk);
     walk->userdata_depth--;

@@ -1,7 +1,7 @@
 // The traps that newcomers to Lua fall into, whose own messages point somewhere else.
+#include "script/hints/hints.h"
 #include "script/program/chunk.h"
 #include "script/program/loader.h"
-#include "script/vm/report.h"
 
 #include <string.h>
 #include <strings.h>
@@ -69,7 +69,7 @@ static bool explain_shifted_self(lua_State *thread, lua_Debug *frame, ScriptErro
                    type == LUA_TNIL ? "nil" : "a number");
 }
 
-bool report_add_cause(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
+bool hints_add_cause(lua_State *lua, lua_State *thread, lua_Debug *frame, ScriptError *error) {
     if (strstr(error->message, "call a table value (for iterator"))
         return explain(error, "write ipairs(list) or pairs(table) after 'in'");
     if (strstr(error->message, "to 'format' (number has no integer"))

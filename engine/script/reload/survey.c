@@ -1,5 +1,6 @@
 // Lists the staged objects, breadth first, so that each is known by its shortest name. Items of
 // lists wait until all else has been reached: what has a name of its own is not part of a list.
+#include "script/inspect.h"
 #include "script/lexer.h"
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
