@@ -84,7 +84,9 @@ end
 
 local function check_corrected(paths)
   local game = replay(paths.recording, { threads = 1 })
-  assert_error(function() game:play() end, "has diverged")
+  local is_exact, problem = pcall(game.play, game)
+  assert(not is_exact, "it is marked as corrected, but plays as it did")
+  assert(problem:find("has diverged"), problem)
   assert(not game:status().stopped, game:error() and game:error().report)
   assert_equal(game:status().tick, tonumber(read(paths.output):match("tick (%d+), hash %x+\n$")))
 end

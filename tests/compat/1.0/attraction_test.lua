@@ -60,3 +60,14 @@ group:recording("barnes_hut", {
     game:step(20)
   end,
 })
+
+-- Above 12,000 attractors the opening angle is smaller.
+group:recording("barnes_hut_of_many", {
+  scene = [[
+    function scene.init()
+      for _ = 1, 12100 do
+        world.circle { pos = random.in_circle(scene.center, 2000), attracts = true, solid = false }
+      end
+    end]],
+  play = function(game) game:step(2) end,
+})

@@ -192,3 +192,23 @@ group:recording("odd_sizes", {
     game:step(30)
   end,
 })
+
+-- A step longer than 1/45 s is taken in parts, up to 16.
+group:recording("long_steps", {
+  scene = [[
+    world.gravity = vec(0, 300)
+    local GROWTH = 1.02
+    function scene.init()
+      world.bounds(0, 0, 400, 300)
+      for i = 1, 6 do world.circle { x = 55 * i, y = 40 * i, vx = 90, bounce = 1, friction = 0 } end
+    end
+    function scene.update()
+      if input.down("space") then world.time_scale = world.time_scale * GROWTH end
+    end]],
+  play = function(game)
+    game:press("space")
+    game:step(60)
+    game:edit("main.lua", "1.02", "1.08")
+    game:step(30)
+  end,
+})

@@ -236,3 +236,22 @@ group:recording("waking_by_fields", {
     game:step(20)
   end,
 })
+
+group:recording("deep_overlap", {
+  scene = [[
+    local COUNT = 10
+    function scene.init()
+      for i = 0, 11 do world.circle { pos = vec.polar(0.05 * i, 30 + i), radius = 40 } end
+      world.circle { radius = 2 }
+      for i = 1, 12 do world.circle { x = 1000 + i / 4, y = i / 8, fixed = i > 1 } end
+    end
+    function scene.update()
+      if input.pressed("space") then for _ = 1, COUNT do world.circle { x = -2000, radius = 3 } end end
+    end]],
+  play = function(game)
+    game:step(20)
+    game:edit("main.lua", "COUNT = 10", "COUNT = 1500")
+    game:tap("space")
+    game:step(6)
+  end,
+})
