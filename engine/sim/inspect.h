@@ -10,7 +10,9 @@
 // these forms are for good.
 #pragma once
 
-#include "sim/game/game.h"
+#include "physics/physics.h"
+#include "sim/sim.h"
+#include "sim/tweak.h"
 
 typedef struct InspectQuery {
     const char *path;
@@ -24,22 +26,14 @@ bool sim_inspect(Sim *sim, const InspectQuery *queries, size_t count, Buffer *an
 
 // An EVENT_EVAL whose text is this mark, a path, a newline and an expression assigns to that path.
 #define INSPECT_ASSIGNMENT '@'
-// Does so, given the text after the mark. Raises.
-void inspect_assign(lua_State *lua, const char *text);
-
-// As script_describe, but a body, wall or joint is followed by its main fields. Raises.
-void inspect_describe(lua_State *lua, int index, int depth, size_t size, Buffer *text);
-
-// Pushes the value at a path, or returns false. Below it are each value and key on the way there.
-bool inspect_walk(lua_State *lua, const char *path);
-// Pushes a table with the members of the value at `index`, which may be that value itself.
-void inspect_push_members(lua_State *lua, int index);
 
 // For reading only, like the rest of a game.
-static inline const World *sim_world(const Sim *sim) {
-    return sim->game->world;
-}
+const World *sim_world(const Sim *sim);
+// The live body or wall with that `id`, or a null handle.
+BodyId sim_find_body(const Sim *sim, uint64_t id);
+WallId sim_find_wall(const Sim *sim, uint64_t id);
+
 // For its profiler.
-static inline Script *sim_script(Sim *sim) {
-    return sim->script;
-}
+Script *sim_script(Sim *sim);
+// For the sliders.
+TweakCalls *sim_tweaks(Sim *sim);

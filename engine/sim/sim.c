@@ -1,8 +1,14 @@
 #include "sim/sim.h"
 
 #include "script/inspect.h"
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/walls.h"
 #include "sim/frame/picture.h"
+#include "sim/game/checkpoint.h"
+#include "sim/game/run.h"
+#include "sim/inspect.h"
+#include "sim/loop/loop.h"
+#include "sim/reload/reload.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,17 +41,6 @@ static void free_options(SimOptions *options) {
     free((void *)options->save_folder);
 }
 
-// A scene without a title goes by its file's name, or by its folder's if that is main.lua.
-static void show_config(Sim *sim, const SimConfig *config) {
-    sim->config = *config;
-    if (config->title[0]) return;
-    bool is_main = strcmp(sim->options.main, "main.lua") == 0;
-    const char *name = is_main ? sim->options.name : sim->options.main;
-    const char *dot = is_main ? NULL : strrchr(name, '.');
-    snprintf(sim->config.title, sizeof sim->config.title, "%.*s",
-             (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
-}
-
 Sim *sim_create(const SimOptions *options, Failure *failure) {
     Sim *sim = memory_zeroed(sizeof *sim);
     sim->options = copy_options(options);
@@ -63,7 +58,7 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
     sim->workspace = physics_workspace_create(sim->jobs);
     sim->media = media_create();
     Settings defaults = settings_defaults("");
-    show_config(sim, &defaults.config);
+    game_publish_config(sim, &defaults.config);
     sim->canvas = &sim->lists[0];
     sim->frames = (Frames){.last = &sim->lists[1], .previous = &sim->lists[2]};
     sim->spare_frames = (Frames){.last = &sim->lists[3], .previous = &sim->lists[4]};
@@ -90,13 +85,9 @@ void sim_destroy(Sim *sim) {
     free(sim);
 }
 
-// What may be asked even of a broken sim is copied out of the heap whenever the heap is sound.
 static bool settle(Sim *sim, bool succeeded) {
-    if (!succeeded) return false;
-    show_config(sim, &sim->game->settings.config);
-    sim->stats.bodies = body_count(sim->game->world);
-    sim->stats.memory = heap_used(sim->heap);
-    return true;
+    if (succeeded) game_publish(sim);
+    return succeeded;
 }
 
 bool sim_start(Sim *sim, uint32_t revision) {
@@ -132,9 +123,7 @@ void sim_save(Sim *sim, Buffer *snapshot) {
 }
 
 void sim_restore(Sim *sim, const void *snapshot, size_t size) {
-    heap_restore(sim->heap, snapshot, size);
-    sim->game = *heap_root(sim->heap);
-    settle(sim, true);
+    checkpoint_restore_heap(sim, snapshot, size);
 }
 
 static int redraw(lua_State *lua) {
@@ -244,4 +233,25 @@ const char *sim_scene_file(const Sim *sim) {
 }
 const InputState *sim_input(const Sim *sim) {
     return &sim->game->input;
+}
+
+const World *sim_world(const Sim *sim) {
+    return sim->game->world;
+}
+
+BodyId sim_find_body(const Sim *sim, uint64_t id) {
+    const BodyObject *body = bodies_find(sim->game, id);
+    return body ? body->id : (BodyId){0};
+}
+
+WallId sim_find_wall(const Sim *sim, uint64_t id) {
+    return walls_find(sim->game->world, id);
+}
+
+Script *sim_script(Sim *sim) {
+    return sim->script;
+}
+
+TweakCalls *sim_tweaks(Sim *sim) {
+    return &sim->tweaks;
 }

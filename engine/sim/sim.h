@@ -15,7 +15,7 @@
 
 #include "assets/files.h"
 #include "assets/voice.h"
-#include "sim/state/input.h"
+#include "sim/input.h"
 
 typedef struct Sim Sim;
 typedef struct DrawList DrawList;

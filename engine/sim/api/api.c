@@ -1,10 +1,11 @@
 // Puts the Lua API together: the modules written in C, then those in scripts/lib.
 #include "script/program.h"
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/bodies.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
+#include "sim/game/run.h"
 
 #include <assert.h>
 
@@ -14,14 +15,11 @@ static const struct {
     const char *name;
     void (*push)(lua_State *lua);
 } MODULES[] = {
-    {"scene", bind_scene},     {"vec", bind_vec},
-    {"color", bind_color},     {"geom", bind_geom},
-    {"random", bind_random},   {"kind", bind_kind},
-    {"world", bind_world},     {"input", bind_input},
-    {"draw", bind_draw},       {"camera", bind_camera},
-    {"storage", bind_storage}, {"assets", bind_assets},
-    {"tweak", bind_tweak},     {"particles", bind_particles},
-    {"audio", bind_audio},
+    {"scene", bind_scene},   {"vec", vec_push_module},      {"color", color_push_module},
+    {"geom", bind_geom},     {"random", bind_random},       {"kind", bind_kind},
+    {"world", bind_world},   {"input", bind_input},         {"draw", bind_draw},
+    {"camera", bind_camera}, {"storage", bind_storage},     {"assets", bind_assets},
+    {"tweak", bind_tweak},   {"particles", bind_particles}, {"audio", bind_audio},
 };
 
 enum { CHOICE_LIMIT = 64 };
@@ -133,7 +131,7 @@ static void push_engine(lua_State *lua, int api) {
     lua_setfield(lua, -2, "SLACK");
     slot_push(lua, SLOT_LIBRARY);
     lua_setfield(lua, -2, "library");
-    object_push_methods(lua, &BODY_TYPE);
+    object_push_members(lua, &BODY_TYPE);
     lua_setfield(lua, -2, "body_methods");
 }
 

@@ -1,9 +1,11 @@
 // audio.play, audio.music and audio.stop, and the voices that they return.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
+#include "sim/entities/entity.h"
 #include "sim/game/module.h"
-#include "sim/media/bind_assets.h"
-#include "sim/media/bind_synth.h"
+#include "sim/game/run.h"
+#include "sim/media/asset.h"
+#include "sim/media/synth.h"
 
 #include <string.h>
 
@@ -85,8 +87,17 @@ static void hash(const void *object, Hasher *hasher) {
     for (size_t i = 0; i < COUNT_OF(values); i++) hash_number(hasher, values[i]);
 }
 
-static const ObjectType VOICE_TYPE = {"voice", sizeof(VoiceObject), 1,         describe,
-                                      hash,    VOICE_FIELDS,        get_field, set_field};
+static const ObjectType VOICE_TYPE = {
+    .name = "voice",
+    .size = sizeof(VoiceObject),
+    .user_values = 1,
+    .describe = describe,
+    .hash = hash,
+    .fields = VOICE_FIELDS,
+    .get = get_field,
+    .set = set_field,
+    .push_all = entity_push_all,
+};
 
 static int give_voice(lua_State *lua, const MixerVoice *track) {
     VoiceObject *voice = object_new(lua, &VOICE_TYPE);
@@ -188,7 +199,7 @@ void bind_audio(lua_State *lua) {
                                          {"synth", synth_make},
                                          {0}};
     static const Module MODULE = {"audio", FUNCTIONS, AUDIO_FIELDS};
-    object_register(lua, &VOICE_TYPE, NULL, METHODS);
+    entity_register(lua, &VOICE_TYPE, METHODS);
     synth_register(lua);
     module_push(lua, &MODULE);
 }

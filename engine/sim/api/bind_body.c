@@ -1,8 +1,9 @@
 // A body's methods. On a removed body they check their arguments and do nothing.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/bodies.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/body_index.h"
 #include "sim/entities/touches.h"
 
 // An impulse that would take the heaviest body to the highest speed.
@@ -71,7 +72,7 @@ static int method_orbit(lua_State *lua) {
     if (!body_is_alive(center)) script_raise(lua, "cannot orbit a body that has been removed");
 
     Game *game = game_of(lua);
-    world_apply_settings(game);
+    game_apply_settings(game);
     if (!body_flag(game->world, center->id, BODY_ATTRACTS))
         script_raise(lua, "cannot orbit a body that does not pull: give it attracts = true");
     Vec2 velocity;
@@ -86,7 +87,7 @@ void bind_body(lua_State *lua) {
                                        {"force", method_force},       {"teleport", method_teleport},
                                        {"contacts", method_contacts}, {"orbit", method_orbit},
                                        {"is", kind_method_is},        {0}};
-    object_register(lua, &BODY_TYPE, NULL, METHODS);
+    entity_register(lua, &BODY_TYPE, METHODS);
     object_push_metatable(lua, &BODY_TYPE);
     body_open_fields(lua);
     lua_pop(lua, 1);

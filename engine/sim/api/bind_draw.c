@@ -1,8 +1,8 @@
 // draw: shapes.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
 #include "sim/frame/picture.h"
 
 #define DEFAULT_WIDTH 2.0

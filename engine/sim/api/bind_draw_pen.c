@@ -1,7 +1,7 @@
 // draw: the pen, which is what applies to the things drawn next.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/vec.h"
 #include "sim/frame/picture.h"
 
 static int pen_push(lua_State *lua) {
@@ -12,8 +12,7 @@ static int pen_push(lua_State *lua) {
     else
         offset = vec_check_position(lua, &index, "the position");
     double angle = check_optional(lua, index, "the angle", -CHECK_LIMIT, CHECK_LIMIT, 0);
-    Vec2 scale =
-        lua_isnoneornil(lua, index + 1) ? (Vec2){1, 1} : picture_check_scale(lua, index + 1);
+    Vec2 scale = lua_isnoneornil(lua, index + 1) ? (Vec2){1, 1} : vec_check_scale(lua, index + 1);
     DrawList *list = picture_canvas(lua);
     if (!draw_push(list))
         script_raise(lua, "more than %d deep; does each draw.push have its draw.pop?",
@@ -44,7 +43,7 @@ static int pen_rotate(lua_State *lua) {
 
 static int pen_scale(lua_State *lua) {
     int index = 1;
-    Vec2 factor = lua_isnoneornil(lua, 2) ? picture_check_scale(lua, 1)
+    Vec2 factor = lua_isnoneornil(lua, 2) ? vec_check_scale(lua, 1)
                                           : vec_check_position(lua, &index, "the scale");
     draw_scale(picture_canvas(lua), factor);
     return 0;

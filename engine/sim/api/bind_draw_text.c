@@ -1,10 +1,10 @@
 // draw: text, and its size.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
 #include "sim/frame/picture.h"
-#include "sim/media/bind_assets.h"
+#include "sim/media/asset.h"
 
 #define DEFAULT_SIZE 20.0
 

@@ -1,8 +1,8 @@
 // geom: two circles at one instant.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/bodies.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
 
 typedef struct Circle {
     Vec2 pos;

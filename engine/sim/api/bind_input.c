@@ -1,8 +1,8 @@
 // input: keys, buttons, sticks and actions. Each function has a pad's number as its upvalue, or
 // ANY_PAD, which also hears the keyboard and mouse.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/vec.h"
 #include "sim/game/module.h"
 
 #include <stdio.h>
@@ -191,12 +191,8 @@ static int input_pad(lua_State *lua) {
     return 1;
 }
 
-Vec2 input_mouse_in_world(const Game *game) {
-    return camera_to_world(game->settings.camera, game_screen(game), game->input.mouse);
-}
-
 static void push_mouse(lua_State *lua) {
-    vec_push(lua, input_mouse_in_world(game_of(lua)));
+    vec_push(lua, game_mouse_in_world(game_of(lua)));
 }
 static void push_mouse_screen(lua_State *lua) {
     vec_push(lua, game_of(lua)->input.mouse);

@@ -2,14 +2,15 @@
 #include "script/table.h"
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
-#include "sim/bodies.h"
-#include "sim/parts.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/body_spawn.h"
+#include "sim/entities/walls.h"
 
 int kind_method_is(lua_State *lua) {
     bool is_wall = object_test(lua, 1, &WALL_TYPE);
     if (!is_wall) object_self(lua, &BODY_TYPE);
     if (!kind_test(lua, 2)) check_fail_value(lua, 2, "the argument", "a kind");
-    lua_getiuservalue(lua, 1, OBJECT_KIND);
+    lua_getiuservalue(lua, 1, ENTITY_KIND);
     lua_pushboolean(lua, kind_is(lua, -1, 2));
     return 1;
 }

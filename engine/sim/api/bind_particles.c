@@ -1,11 +1,13 @@
 // particles: bursts and streams, their presets and their options.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/bodies.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/body_fields.h"
 #include "sim/frame/particles.h"
 #include "sim/frame/picture.h"
+#include "sim/game/run.h"
 
 #define ALL_ROUND ((float)MATHS_TAU)
 #define UP ((float)(-MATHS_PI / 2))

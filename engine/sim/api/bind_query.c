@@ -1,10 +1,11 @@
 // The world's questions: lists, counts, points, circles and casts.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/bodies.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/layers.h"
 #include "sim/entities/touches.h"
-#include "sim/parts.h"
+#include "sim/entities/walls.h"
 
 #include <stdlib.h>
 
@@ -152,7 +153,7 @@ static bool is_ignored(const Filter *filter) {
 // Of the body on top of the stack.
 static bool is_of_family(lua_State *lua, const Family *family) {
     if (family->only) return ((const BodyObject *)lua_touserdata(lua, -1))->use == family->only;
-    lua_getiuservalue(lua, -1, OBJECT_KIND);
+    lua_getiuservalue(lua, -1, ENTITY_KIND);
     bool found = kind_is(lua, -1, family->base);
     lua_pop(lua, 1);
     return found;
@@ -180,7 +181,7 @@ static bool accept(void *context, Collider collider) {
     bool accepted = filter->any_kind || is_of_family(lua, &filter->family);
     if (accepted && filter->ignored) {
         lua_pushvalue(lua, -1);
-        lua_getiuservalue(lua, -1, OBJECT_KIND);
+        lua_getiuservalue(lua, -1, ENTITY_KIND);
         lua_pushinteger(lua, layer);
         for (int keys = 3; keys > 0; keys--) accepted &= !is_ignored(filter);
     }

@@ -1,8 +1,8 @@
 // random: numbers, choices and points, from the one generator that math.random uses too.
 #include "base/math/maths.h"
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/vec.h"
 #include "sim/game/game.h"
 
 #include <float.h>

@@ -1,8 +1,9 @@
 // scene: its configuration, its clock, and the ways to leave it.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/vec.h"
 #include "sim/game/module.h"
+#include "sim/game/run.h"
 #include "sim/value.h"
 
 #include <stdio.h>

@@ -4,6 +4,8 @@
 #include "base/os/disk.h"
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
+#include "sim/game/notes.h"
+#include "sim/game/run.h"
 #include "sim/value.h"
 
 #include <errno.h>

@@ -1,126 +1,12 @@
 // world.wall, world.box and world.bounds.
 #include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/bodies.h"
-#include "sim/entities/touches.h"
-#include "sim/parts.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/parts.h"
+#include "sim/entities/walls.h"
+#include "sim/game/run.h"
 
 #define WALL_COLOR ((Color){122, 134, 168, 255})
-#define AT(member) offsetof(WallObject, def.member)
-
-enum {
-    WALL_LAYER = PART_FIELD_COUNT,
-    WALL_HIT,
-    WALL_LEAVE,
-    WALL_IS_WALL,
-    WALL_WIDTH,
-    WALL_HEIGHT,
-    WALL_POS,
-    WALL_X,
-    WALL_Y
-};
-
-static const Field WALL_FIELDS[] = {
-    PART_FIELDS,
-    [WALL_LAYER] = {"layer"},
-    [WALL_HIT] = {"hit"},
-    [WALL_LEAVE] = {"leave"},
-    [WALL_IS_WALL] = {"is_wall", .read_only = true},
-    [WALL_WIDTH] = {"width"},
-    [WALL_HEIGHT] = {"height"},
-    [WALL_POS] = {"pos", FIELD_VEC, AT(position), 0, PHYSICS_MAX_COORDINATE},
-    [WALL_X] = {"x"},
-    [WALL_Y] = {"y"},
-    {"angle", FIELD_NUMBER, AT(angle), SIGNED(PHYSICS_MAX_NUMBER)},
-    {"vel", FIELD_VEC, AT(velocity), 0, PHYSICS_MAX_SPEED},
-    {"vx", FIELD_NUMBER, AT(velocity.x), SIGNED(PHYSICS_MAX_SPEED)},
-    {"vy", FIELD_NUMBER, AT(velocity.y), SIGNED(PHYSICS_MAX_SPEED)},
-    {"spin", FIELD_NUMBER, AT(spin), SIGNED(PHYSICS_MAX_SPIN)},
-    {"radius", FIELD_NUMBER, AT(radius), 0, PHYSICS_MAX_RADIUS},
-    {"bounce", FIELD_NUMBER, AT(bounce), 0, PHYSICS_MAX_BOUNCE},
-    {"friction", FIELD_NUMBER, AT(friction), 0, PHYSICS_MAX_NUMBER},
-    {"one_way", FIELD_BOOLEAN, AT(one_way)},
-    {"sensor", FIELD_BOOLEAN, AT(sensor)},
-    {0},
-};
-
-static WallObject *fresh_wall(lua_State *lua, int index) {
-    WallObject *wall = lua_touserdata(lua, index);
-    if (wall->part.alive) wall->def = wall_read(world_of(lua), wall->id);
-    return wall;
-}
-
-static bool is_box(const WallObject *wall) {
-    return wall->size.x > 0;
-}
-
-static void get_field(lua_State *lua, int index, int field) {
-    const WallObject *wall = fresh_wall(lua, index);
-    Vec2 corner = vec2_add(wall->def.position, wall->to_corner);
-    if (field == WALL_IS_WALL)
-        lua_pushboolean(lua, true);
-    else if (field == WALL_X || field == WALL_Y)
-        lua_pushnumber(lua, field == WALL_X ? corner.x : corner.y);
-    else if ((field == WALL_WIDTH || field == WALL_HEIGHT) && is_box(wall))
-        lua_pushnumber(lua, field == WALL_WIDTH ? wall->size.x : wall->size.y);
-    else
-        part_get(lua, index, field);
-}
-
-static double check_pivot(lua_State *lua, int value, const char *name, double to_corner) {
-    return check_range(lua, value, name, to_corner - PHYSICS_MAX_COORDINATE,
-                       to_corner + PHYSICS_MAX_COORDINATE) -
-           to_corner;
-}
-
-static bool has_callback(lua_State *lua, int index, const char *name) {
-    bool found = object_get_own(lua, index, name) == LUA_TFUNCTION;
-    lua_pop(lua, 1);
-    return found;
-}
-
-static void set_field(lua_State *lua, int index, int field, int value) {
-    WallObject *wall = fresh_wall(lua, index);
-    bool is_size = field == WALL_WIDTH || field == WALL_HEIGHT;
-    if (is_box(wall) && (is_size || field == WALL_X || field == WALL_Y)) {
-        // world.box has read these itself.
-        if (wall->part.serial == 0) return;
-        if (is_size)
-            script_raise(lua, "a box's %s is read-only; remove it and make another",
-                         WALL_FIELDS[field].name);
-    }
-    if (field == WALL_LAYER) wall->def.layer = layer_check(lua, value, "layer");
-    if (field == WALL_X)
-        wall->def.position.x = check_pivot(lua, value, "x", wall->to_corner.x);
-    else if (field == WALL_Y)
-        wall->def.position.y = check_pivot(lua, value, "y", wall->to_corner.y);
-    else
-        part_set(lua, index, field, value);
-    if (field == WALL_HIT || field == WALL_LEAVE)
-        wall->def.reports = has_callback(lua, index, "hit") || has_callback(lua, index, "leave");
-    if (wall->part.alive && field >= PART_FIELD_COUNT)
-        wall_write(world_of(lua), wall->id, &wall->def);
-}
-
-const ObjectType WALL_TYPE = {"wall",    sizeof(WallObject), 1,         part_describe,
-                              part_hash, WALL_FIELDS,        get_field, set_field};
-
-WallId walls_find(const World *world, uint64_t serial) {
-    for (uint32_t i = 0, count = wall_index_limit(world); i < count; i++) {
-        WallId wall = wall_at_index(world, i);
-        if (wall.generation && wall_serial(world, wall) == serial) return wall;
-    }
-    return (WallId){0};
-}
-
-void walls_remove(lua_State *lua, int index) {
-    WallObject *wall = fresh_wall(lua, index);
-    if (!wall->part.alive) return;
-    touches_keep_departed(lua, index, (Collider){.wall = wall->id});
-    part_leave(lua, index, SLOT_WALLS, wall->id.index);
-    wall_remove(world_of(lua), wall->id);
-}
 
 static int method_remove(lua_State *lua) {
     object_self(lua, &WALL_TYPE);
@@ -135,7 +21,7 @@ static WallObject *draft_wall(lua_State *lua, Vec2 pivot, Vec2 size, bool has_fi
     wall->def = wall_defaults();
     wall->def.position = pivot;
     wall->size = size;
-    if (has_fields) object_assign_all(lua, -1, 1);
+    if (has_fields) entity_assign_all(lua, -1, 1);
     return wall;
 }
 
@@ -209,6 +95,6 @@ void bind_wall(lua_State *lua) {
     static const luaL_Reg METHODS[] = {{"remove", method_remove}, {"is", kind_method_is}, {0}};
     static const luaL_Reg FUNCTIONS[] = {
         {"wall", world_wall}, {"box", world_box}, {"bounds", world_bounds}, {0}};
-    object_register(lua, &WALL_TYPE, NULL, METHODS);
+    entity_register(lua, &WALL_TYPE, METHODS);
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -27,22 +27,11 @@ void bind_wall(lua_State *lua);
 void bind_joint(lua_State *lua);
 void bind_query(lua_State *lua);
 
-// These add parts of `draw`, and assets.sprite, to the table on top of the stack.
+// These add parts of `draw` to the table on top of the stack.
 void bind_draw_pen(lua_State *lua);
 void bind_draw_text(lua_State *lua);
 void bind_draw_image(lua_State *lua);
 void bind_draw_shader(lua_State *lua);
-void bind_sprite(lua_State *lua);
 
-// What the modules do in a tick.
-
-// Hands the world's settings to the physics.
-void world_apply_settings(Game *game);
-// Lets the mouse hold a draggable body.
-void world_drag(lua_State *lua);
-// Before the scene's code: the wheel and the right button. After it: following and shaking.
-void camera_take_controls(Game *game);
-void camera_move(lua_State *lua, double dt);
-// The camera with its shake.
-Camera camera_shown(const Game *game);
-Vec2 input_mouse_in_world(const Game *game);
+// `is`, the method of bodies and walls.
+int kind_method_is(lua_State *lua);

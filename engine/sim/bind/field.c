@@ -1,8 +1,8 @@
 #include "sim/bind/field.h"
 
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
 
 #include <assert.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "base/bytes.h"
 #include "script/script.h"
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -95,7 +95,7 @@ static void encode_table(Encoder *encoder, int index, int depth) {
     if (lua_istable(lua, index))
         lua_pushvalue(lua, index);
     else
-        object_push_all(lua, index);
+        object_type_of(lua, index)->push_all(lua, index);
     int table = lua_gettop(lua);
     lua_Integer count = script_push_keys(lua, table);
     put(encoder, TAG_TABLE, 1);
@@ -271,8 +271,8 @@ bool value_decode(lua_State *lua, const char **data, const char *end) {
 }
 
 void value_open(lua_State *lua) {
-    bind_vec(lua);
+    vec_push_module(lua);
     lua_setglobal(lua, "vec");
-    bind_color(lua);
+    color_push_module(lua);
     lua_setglobal(lua, "color");
 }

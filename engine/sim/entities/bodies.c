@@ -1,7 +1,9 @@
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
 
+#include "sim/entities/body_fields.h"
+#include "sim/entities/joints.h"
 #include "sim/entities/touches.h"
-#include "sim/parts.h"
+#include "sim/game/notes.h"
 
 // Rounding must not make a lifetime of one second last a tick longer.
 #define TIME_SLACK 1e-9
@@ -160,7 +162,7 @@ BodyObject *bodies_find(const Game *game, uint64_t serial) {
 
 void bodies_call(lua_State *lua, int index, const char *name, int arguments) {
     index = lua_absindex(lua, index);
-    if (object_get_own(lua, index, name) != LUA_TFUNCTION) {
+    if (entity_get_own(lua, index, name) != LUA_TFUNCTION) {
         lua_pop(lua, 1 + arguments);
         return;
     }
@@ -209,7 +211,7 @@ void bodies_update(lua_State *lua, double dt) {
         // This is bodies_call, spelled out for the loop that crowds spend their time in.
         lua_rawgeti(lua, name - 1, (lua_Integer)body->id.index + 1);
         lua_getiuservalue(lua, name + 1,
-                          body->own_callbacks & CALLBACK_UPDATE ? OBJECT_OWN : OBJECT_KIND);
+                          body->own_callbacks & CALLBACK_UPDATE ? ENTITY_OWN : ENTITY_KIND);
         lua_pushvalue(lua, name);
         int type = lua_rawget(lua, name + 2);
         if (type == LUA_TNIL && kind_push_inherited(lua, name + 2, name)) type = lua_type(lua, -1);

@@ -1,9 +1,10 @@
 #include "sim/entities/body_fields.h"
 
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/frame/picture.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/layers.h"
+#include "sim/media/shader.h"
 
 #include <string.h>
 
@@ -83,7 +84,7 @@ static void get_rare_field(lua_State *lua, int index, int field) {
 }
 
 static void get_as_given(lua_State *lua, int index, int field) {
-    if (object_get_own(lua, index, BODY_FIELDS[field].name) == LUA_TBOOLEAN &&
+    if (entity_get_own(lua, index, BODY_FIELDS[field].name) == LUA_TBOOLEAN &&
         !is_callback(field)) {
         lua_pop(lua, 1);
         lua_pushnil(lua);
@@ -104,7 +105,7 @@ void body_get_field(lua_State *lua, int index, int field) {
     else if (field == FIELD_ALIVE)
         lua_pushboolean(lua, alive);
     else if (field == FIELD_KIND)
-        lua_getiuservalue(lua, index, OBJECT_KIND);
+        lua_getiuservalue(lua, index, ENTITY_KIND);
     else if (is_kept_as_given(field))
         get_as_given(lua, index, field);
     else if (field != FIELD_TINT || lua_getiuservalue(lua, index, BODY_COLOR) == LUA_TNIL)
@@ -126,8 +127,12 @@ void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record) 
         break;
     case FIELD_LAYER: record->def.layer = layer_check(lua, value, name); break;
     case FIELD_IGNORES: layer_ignore(lua, value, (BodyId){0}); break;
-    case FIELD_SPRITE: picture_check_sprite(lua, value); break;
-    case FIELD_SHADER: picture_check_shader(lua, value); break;
+    case FIELD_SPRITE:
+        if (lua_toboolean(lua, value)) (void)sprite_check(lua, value, name);
+        break;
+    case FIELD_SHADER:
+        if (lua_toboolean(lua, value)) shader_check(lua, value);
+        break;
     default:
         if (field == FIELD_MASS && lua_isnil(lua, value))
             record->def.mass = 0;
@@ -161,6 +166,32 @@ static void keep_color_name(lua_State *lua, int index, int value) {
     lua_setiuservalue(lua, index, BODY_COLOR);
 }
 
+// An animation goes on from where it is if the new sprite has the same frames.
+static void set_sprite(lua_State *lua, int index, int value) {
+    BodyExtras *extras = bodies_extras(lua, index);
+    const Sprite *old = extras->sprite.sprite;
+    const Sprite *sprite = NULL;
+
+    // The extras' user value keeps the sprite alive.
+    lua_getiuservalue(lua, index, BODY_EXTRAS);
+    if (lua_toboolean(lua, value))
+        sprite = sprite_push(lua, value, "sprite");
+    else
+        lua_pushnil(lua);
+    lua_setiuservalue(lua, -2, 1);
+    lua_pop(lua, 1);
+
+    bool restarts = sprite && !(old && sprite_plays_like(old, sprite));
+    if (restarts) extras->sprite.since = game_of(lua)->time.now;
+    extras->sprite.sprite = sprite;
+}
+
+static void set_shader(lua_State *lua, int index, int value) {
+    bool shaded = lua_toboolean(lua, value);
+    bodies_extras(lua, index)->shaded = shaded;
+    game_of(lua)->bodies.any_shaded |= shaded;
+}
+
 void body_apply_field(lua_State *lua, int index, int field, int value, const BodyRecord *record) {
     BodyObject *body = lua_touserdata(lua, index);
     switch (field) {
@@ -172,8 +203,8 @@ void body_apply_field(lua_State *lua, int index, int field, int value, const Bod
         break;
     case FIELD_VISIBLE: body->visible = record->visible; break;
     case FIELD_DRAGGABLE: body->draggable = record->draggable; break;
-    case FIELD_SPRITE: picture_set_sprite(lua, index, value); break;
-    case FIELD_SHADER: picture_set_shader(lua, index, value); break;
+    case FIELD_SPRITE: set_sprite(lua, index, value); break;
+    case FIELD_SHADER: set_shader(lua, index, value); break;
     case FIELD_LIFETIME:
         bodies_extras(lua, index)->record.style.expires_at = record->style.expires_at;
         break;
@@ -204,7 +235,7 @@ void body_keep_as_given(lua_State *lua, int index, int field, int value) {
         lua_pushboolean(lua, false);
     else
         lua_pushvalue(lua, value);
-    object_set_own(lua, index);
+    entity_set_own(lua, index);
     if (!is_callback(field)) return;
     unsigned callback = 1U << (field - FIELD_UPDATE);
     bodies_set_own_callbacks(game_of(lua), body,
@@ -215,7 +246,7 @@ void body_keep_as_given(lua_State *lua, int index, int field, int value) {
 void body_set_field(lua_State *lua, int index, int field, int value) {
     BodyObject *body = lua_touserdata(lua, index);
     if (is_callback(field)) {
-        lua_getiuservalue(lua, index, OBJECT_KIND);
+        lua_getiuservalue(lua, index, ENTITY_KIND);
         body_check_callback(lua, lua_gettop(lua), field, value);
     }
     if (body_is_alive(body)) {
@@ -244,8 +275,17 @@ static void hash(const void *object, Hasher *hasher) {
     hash_bytes(hasher, &body->color, sizeof body->color);
 }
 
-const ObjectType BODY_TYPE = {"body", sizeof(BodyObject), BODY_USER_VALUES, describe,
-                              hash,   BODY_FIELDS,        body_get_field,   body_set_field};
+const ObjectType BODY_TYPE = {
+    .name = "body",
+    .size = sizeof(BodyObject),
+    .user_values = BODY_USER_VALUES,
+    .describe = describe,
+    .hash = hash,
+    .fields = BODY_FIELDS,
+    .get = body_get_field,
+    .set = body_set_field,
+    .push_all = entity_push_all,
+};
 
 static void describe_extras(const void *object, Buffer *text) {
     (void)object;

@@ -5,7 +5,7 @@
 // BodyNumber or BodyFlag. Any other sort needs a case in body_parse_field and body_apply_field.
 #pragma once
 
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
 
 // The order in which a spawn applies them.
 typedef enum BodyField {
@@ -87,6 +87,7 @@ void body_get_field(lua_State *lua, int index, int field);
 void body_set_field(lua_State *lua, int index, int field, int value);
 
 BodyRecord body_default_record(void);
+BodyRecord body_record(const Game *game, const BodyObject *body);
 // Checks a value, and puts it in the record if it has a place there.
 void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record);
 // Gives a live body one field of a record. `value` is what the record was parsed from.

@@ -1,7 +1,7 @@
-// `body.name` and `body.name = value`. This is object.c's work over again, for the objects that a
-// crowd's `update` spends its time on: each call of Lua's API that it saves counts.
-#include "sim/bind/bind_vec.h"
+#include "sim/entities/body_index.h"
+
 #include "sim/bind/check.h"
+#include "sim/bind/vec.h"
 #include "sim/entities/body_fields.h"
 
 // The metamethods' upvalues.
@@ -30,7 +30,7 @@ static int index_body(lua_State *lua) {
     const Game *game = game_of(lua);
     int field = field_of_key(lua, game);
     if (field < 0) {
-        if (object_push_field(lua, 1, 2)) return 1;
+        if (entity_push_field(lua, 1, 2)) return 1;
         lua_pushvalue(lua, 2);
         lua_rawget(lua, MEMBERS);
         return 1;
@@ -70,7 +70,7 @@ static int assign_to_body(lua_State *lua) {
     const Game *game = game_of(lua);
     int field = field_of_key(lua, game);
     if (field < 0) {
-        object_set_own(lua, 1);
+        entity_set_own(lua, 1);
         return 0;
     }
     BodyObject *body = lua_touserdata(lua, 1);
@@ -93,7 +93,7 @@ void body_open_fields(lua_State *lua) {
         names->fields[slot] = (uint8_t)field;
         lua_pop(lua, 1);
     }
-    object_push_methods(lua, &BODY_TYPE);
+    object_push_members(lua, &BODY_TYPE);
     object_push_metatable(lua, &VEC_TYPE);
     luaL_setfuncs(lua, METAMETHODS, 2);
 }

@@ -1,7 +1,9 @@
-// Making a body from its kind's defaults and the fields that it is given.
+#include "sim/entities/body_spawn.h"
+
 #include "script/table.h"
 #include "sim/bind/check.h"
 #include "sim/entities/body_fields.h"
+#include "sim/game/run.h"
 #include "sim/value.h"
 
 // The engine fields that a spawn was given, on the stack in the order of BodyField.
@@ -18,7 +20,7 @@ static int given_value(const Given *given, int field) {
 
 static Given given_begin(lua_State *lua) {
     luaL_checkstack(lua, FIELD_COUNT + LUA_MINSTACK, NULL);
-    object_push_methods(lua, &BODY_TYPE);
+    object_push_members(lua, &BODY_TYPE);
     Given given = {.members = lua_gettop(lua)};
     lua_settop(lua, given.members + FIELD_COUNT);
     return given;
@@ -116,7 +118,7 @@ static void copy_table_defaults(lua_State *lua, const Given *given, int index, i
         lua_rawget(lua, fields);
         if (table_is_plain(lua, -1) && field_named(lua, given, -2) < 0) {
             copy_deeply(lua, copies, 0);
-            object_set_own(lua, index);
+            entity_set_own(lua, index);
         }
         lua_settop(lua, copies + 1);
     }
@@ -128,7 +130,7 @@ static void copy_own_fields(lua_State *lua, const Given *given, int index, int f
         if (field_named(lua, given, -2) >= 0) continue;
         lua_pushvalue(lua, -2);
         lua_pushvalue(lua, -2);
-        object_set_own(lua, index);
+        entity_set_own(lua, index);
     }
 }
 
@@ -146,7 +148,7 @@ void body_spawn(lua_State *lua, int fields, int kind) {
     int index = lua_gettop(lua);
     if (kind) {
         lua_pushvalue(lua, kind);
-        lua_setiuservalue(lua, index, OBJECT_KIND);
+        lua_setiuservalue(lua, index, ENTITY_KIND);
     }
     if (has_table_defaults) copy_table_defaults(lua, &given, index, kind);
     if (fields && given.has_others) copy_own_fields(lua, &given, index, fields);

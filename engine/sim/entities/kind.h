@@ -28,5 +28,3 @@ void kind_push_fields(lua_State *lua, int kind);
 
 // The name of a variable that holds the kind at `kind`, for people; empty if none does.
 void kind_name(lua_State *lua, int kind, char *name, size_t size);
-// `is`, the method of bodies and walls.
-int kind_method_is(lua_State *lua);

@@ -1,7 +1,7 @@
-// Layers have names in Lua and numbers in the physics.
-#include "sim/bodies.h"
+#include "sim/entities/layers.h"
 
 #include "sim/bind/check.h"
+#include "sim/entities/bodies.h"
 
 int layer_find(lua_State *lua, int index, const char *what) {
     if (!lua_toboolean(lua, index)) return 0;

@@ -1,4 +1,6 @@
-#include "sim/parts.h"
+#include "sim/entities/parts.h"
+
+#include "sim/game/notes.h"
 
 void *part_new(lua_State *lua, const ObjectType *type, Color color) {
     Part *part = object_new(lua, type);
@@ -35,7 +37,7 @@ void part_get(lua_State *lua, int index, int field) {
     if (field == PART_ID) {
         lua_pushinteger(lua, (lua_Integer)part->serial);
     } else if (!is_kept_as_given(description) ||
-               (object_get_own(lua, index, description->name) == LUA_TNIL && field == PART_COLOR)) {
+               (entity_get_own(lua, index, description->name) == LUA_TNIL && field == PART_COLOR)) {
         field_push(lua, description, part);
     }
 }
@@ -47,7 +49,7 @@ void part_set(lua_State *lua, int index, int field, int value) {
     if (!is_kept_as_given(description)) return;
     lua_pushstring(lua, description->name);
     lua_pushvalue(lua, value);
-    object_set_own(lua, index);
+    entity_set_own(lua, index);
 }
 
 void part_describe(const void *object, Buffer *text) {

@@ -1,7 +1,7 @@
 #include "sim/entities/touches.h"
 
-#include "sim/bind/bind_vec.h"
-#include "sim/bodies.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
 
 static bool is_alive(const World *world, Collider collider) {
     return collider.body.generation ? body_alive(world, collider.body)
@@ -48,7 +48,7 @@ void touches_push_contact(lua_State *lua, Vec2 point, Vec2 normal, const char *n
 // `self` and `other` are the stack indices of the two sides.
 static void deliver_to(lua_State *lua, const Touch *touch, Collider side, int self, int other) {
     if (!is_alive(world_of(lua), side)) return;
-    if (object_get_own(lua, self, touch->begins ? "hit" : "leave") != LUA_TFUNCTION) return;
+    if (entity_get_own(lua, self, touch->begins ? "hit" : "leave") != LUA_TFUNCTION) return;
     lua_pushvalue(lua, self);
     lua_pushvalue(lua, other);
     if (touch->begins) {

@@ -1,5 +1,7 @@
 #include "sim/frame/particles.h"
 
+#include "sim/game/notes.h"
+
 // Rounding must not make a lifetime of one second last a tick longer.
 #define TIME_SLACK 1e-6
 // The last share of its life, over which a particle fades.

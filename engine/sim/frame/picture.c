@@ -1,9 +1,9 @@
 #include "sim/frame/picture.h"
 
-#include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
+#include "sim/frame/camera_motion.h"
 #include "sim/frame/particles.h"
+#include "sim/game/run.h"
 
 void picture_begin(Sim *sim) {
     const SimConfig *config = &sim->game->settings.config;
@@ -74,14 +74,6 @@ int picture_added(lua_State *lua, bool added) {
                 "too much drawing: a frame is limited to %d commands, %d points, %d uniforms and "
                 "%d MB of text",
                 DRAW_MAX_COMMANDS, DRAW_MAX_POINTS, DRAW_MAX_UNIFORMS, DRAW_MAX_TEXT >> 20);
-}
-
-Vec2 picture_check_scale(lua_State *lua, int index) {
-    if (object_test(lua, index, &VEC_TYPE)) return vec_check(lua, index, "scale");
-    if (lua_type(lua, index) != LUA_TNUMBER)
-        check_fail_value(lua, index, "scale", "a number or a vec");
-    double factor = check_number(lua, index, "scale");
-    return (Vec2){factor, factor};
 }
 
 DrawPlane picture_check_plane(lua_State *lua, int index) {

@@ -19,20 +19,12 @@ DrawList *picture_canvas(lua_State *lua);
 // Stops the scene if the list was full. Returns 0, a binding's count of results.
 int picture_added(lua_State *lua, bool added);
 
-// A number for both directions, or a vec.
-Vec2 picture_check_scale(lua_State *lua, int index);
 DrawPlane picture_check_plane(lua_State *lua, int index);
 DrawBlend picture_check_blend(lua_State *lua, int index);
 
 // Adds the shader whose path is at `path` to the list, and returns its value for a pen or an
 // effect. Its uniforms are the fields of the table or body at `values`, which may be nil.
 uint32_t picture_add_shader(lua_State *lua, int path, int values);
-
-// A body's `sprite` and `shader`. The first two raise unless the value suits; false is none.
-void picture_check_sprite(lua_State *lua, int value);
-void picture_check_shader(lua_State *lua, int value);
-void picture_set_sprite(lua_State *lua, int body, int value);
-void picture_set_shader(lua_State *lua, int body, int value);
 
 // picture_bodies.c and picture_parts.c. `looks` is false while nobody will see the frame.
 void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks);

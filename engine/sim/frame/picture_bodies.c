@@ -2,7 +2,7 @@
 //
 // A look that does not fit in the list is left out rather than raised, because a game must go the
 // same way whether or not its frames are wanted.
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
 #include "sim/frame/picture.h"
 
 enum { POSE_BATCH = 256 };
@@ -77,7 +77,7 @@ static void draw_look(Sim *sim, const BodyObject *body, DrawBody look) {
 static bool push_if_self_drawn(lua_State *lua, const BodyObject *body) {
     if (!(body_callbacks(body) & CALLBACK_DRAW)) return false;
     bodies_push(lua, body->id);
-    bool has_function = object_get_own(lua, -1, "draw") == LUA_TFUNCTION;
+    bool has_function = entity_get_own(lua, -1, "draw") == LUA_TFUNCTION;
     lua_pop(lua, has_function ? 1 : 2);
     return has_function;
 }
@@ -87,7 +87,7 @@ static uint32_t shader_of(lua_State *lua, const BodyObject *body) {
     if (!body->extras || !body->extras->shaded) return 0;
     bodies_push(lua, body->id);
     int index = lua_gettop(lua);
-    uint32_t shader = object_get_own(lua, index, "shader") == LUA_TSTRING
+    uint32_t shader = entity_get_own(lua, index, "shader") == LUA_TSTRING
                           ? picture_add_shader(lua, index + 1, index)
                           : 0;
     lua_settop(lua, index - 1);
@@ -133,29 +133,4 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
         call_draw(lua, body, &look);
         poses.count = 0;
     }
-}
-
-void picture_check_sprite(lua_State *lua, int value) {
-    if (lua_toboolean(lua, value)) (void)sprite_check(lua, value, "sprite");
-}
-
-void picture_set_sprite(lua_State *lua, int body, int value) {
-    BodyExtras *extras = bodies_extras(lua, body);
-    const Sprite *old = extras->sprite.sprite, *sprite = NULL;
-    lua_getiuservalue(lua, body, BODY_EXTRAS);
-    if (lua_toboolean(lua, value))
-        sprite = sprite_push(lua, value, "sprite");
-    else
-        lua_pushnil(lua);
-    if (sprite && !(old && sprite_plays_like(old, sprite)))
-        extras->sprite.since = game_of(lua)->time.now;
-    extras->sprite.sprite = sprite;
-    lua_setiuservalue(lua, -2, 1);
-    lua_pop(lua, 1);
-}
-
-void picture_set_shader(lua_State *lua, int body, int value) {
-    bool shaded = lua_toboolean(lua, value);
-    bodies_extras(lua, body)->shaded = shaded;
-    game_of(lua)->bodies.any_shaded |= shaded;
 }

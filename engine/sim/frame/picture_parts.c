@@ -1,6 +1,8 @@
 // Walls and joints into the draw list.
+#include "sim/entities/joints.h"
+#include "sim/entities/parts.h"
+#include "sim/entities/walls.h"
 #include "sim/frame/picture.h"
-#include "sim/parts.h"
 
 #define THIN_LINE 2.0
 #define COIL_WIDTH 5.0

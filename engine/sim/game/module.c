@@ -2,6 +2,7 @@
 
 #include "sim/bind/check.h"
 #include "sim/game/game.h"
+#include "sim/game/notes.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "script/inspect.h"
 #include "sim/bind/check.h"
 #include "sim/game/game.h"
+#include "sim/game/notes.h"
 
 #include <stdio.h>
 #include <string.h>

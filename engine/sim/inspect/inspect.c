@@ -3,10 +3,12 @@
 
 #include "script/inspect.h"
 #include "script/table.h"
-#include "sim/bind/bind_color.h"
-#include "sim/bind/bind_vec.h"
-#include "sim/bodies.h"
-#include "sim/parts.h"
+#include "sim/bind/color.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/walls.h"
+#include "sim/game/run.h"
+#include "sim/inspect/inspect_path.h"
 #include "sim/value.h"
 
 #include <stdio.h>
@@ -48,25 +50,6 @@ static void inspect_name(lua_State *lua, int index, char *name, size_t size) {
     script_each_variable(lua, offer_name, &naming);
     script_serial_rewind(lua, mark);
     snprintf(name, size, "%s", naming.name ? naming.name : "");
-}
-
-void inspect_describe(lua_State *lua, int index, int depth, size_t size, Buffer *text) {
-    static const char *const MAIN_FIELDS[] = {"pos", "vel", "radius", "a", "b", "length"};
-    const ObjectType *type = object_type(lua, index);
-    script_describe(lua, index, depth, size, text);
-    if (!type || !type->fields) return;
-    object_push_all(lua, index);
-    for (const Field *field = type->fields; field->name; field++) {
-        bool is_main = false;
-        for (size_t i = 0; i < COUNT_OF(MAIN_FIELDS); i++)
-            is_main |= strcmp(field->name, MAIN_FIELDS[i]) == 0;
-        if (is_main) continue;
-        lua_pushnil(lua);
-        lua_setfield(lua, -2, field->name);
-    }
-    buffer_append_text(text, " ");
-    script_describe(lua, -1, depth, size, text);
-    lua_pop(lua, 1);
 }
 
 static void set_variable(lua_State *lua, int value) {
@@ -171,11 +154,11 @@ static void add_methods(lua_State *lua, int value) {
     copy_named(lua, all);
     const ObjectType *type = object_type(lua, value);
     if (type) {
-        if (type->fields && lua_getiuservalue(lua, value, OBJECT_KIND) == LUA_TTABLE) {
+        if (type->fields && lua_getiuservalue(lua, value, ENTITY_KIND) == LUA_TTABLE) {
             kind_push_fields(lua, -1);
             copy_named(lua, all);
         }
-        object_push_methods(lua, type);
+        object_push_members(lua, type);
         copy_named(lua, all);
     }
     lua_pushvalue(lua, value);

@@ -1,23 +1,24 @@
 // Following a path to a value, and assigning there.
+#include "sim/inspect/inspect_path.h"
+
 #include "script/inspect.h"
 #include "script/program.h"
-#include "sim/bind/bind_vec.h"
-#include "sim/bodies.h"
+#include "sim/bind/vec.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/walls.h"
 #include "sim/game/module.h"
-#include "sim/inspect.h"
-#include "sim/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Search {
+typedef struct LocalSearch {
     const char *name; // "NAME FILE"
     int slot;         // for its value, or with `assigns`, of its new one
     bool assigns, found;
-} Search;
+} LocalSearch;
 
 static void match_local(lua_State *lua, const ScriptVariable *variable, void *context) {
-    Search *search = context;
+    LocalSearch *search = context;
     size_t length = strlen(variable->name);
     if (!variable->file || strncmp(search->name, variable->name, length) != 0 ||
         search->name[length] != ' ' || strcmp(search->name + length + 1, variable->file) != 0)
@@ -38,7 +39,7 @@ static bool resolve_root(lua_State *lua) {
     bool found = true;
     if (root[0] == 'v') {
         lua_pushnil(lua);
-        Search search = {root + 1, text + 1};
+        LocalSearch search = {root + 1, text + 1};
         script_each_variable(lua, match_local, &search);
         found = search.found;
     } else if (root[0] == 'b') {
@@ -83,7 +84,7 @@ void inspect_push_members(lua_State *lua, int index) {
     } else if (lua_istable(lua, index)) {
         lua_pushvalue(lua, index);
     } else if (type && type->fields) {
-        object_push_all(lua, index);
+        entity_push_all(lua, index);
     } else {
         lua_newtable(lua);
         if (type != &VEC_TYPE) return;
@@ -156,7 +157,7 @@ void inspect_assign(lua_State *lua, const char *text) {
     if (lua_gettop(lua) == root) {
         if (path[0] != 'v') script_raise(lua, "that cannot be assigned");
         const char *name = lua_pushlstring(lua, path + 1, strcspn(path + 1, "\t"));
-        script_each_variable(lua, match_local, &(Search){name, root, .assigns = true});
+        script_each_variable(lua, match_local, &(LocalSearch){name, root, .assigns = true});
     } else if (module_push_names(lua, -3)) {
         lua_pop(lua, 1);
         lua_settable(lua, -3);

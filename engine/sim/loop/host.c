@@ -1,5 +1,7 @@
 // What the Lua layer asks of the game: files, output, the time, and the meaning of userdata.
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
+#include "sim/game/notes.h"
+#include "sim/loop/loop.h"
 
 #include <string.h>
 

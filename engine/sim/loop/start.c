@@ -1,10 +1,12 @@
 // Starting a scene from an empty heap: at first, on a restart, and on a switch.
 #include "script/program.h"
 #include "sim/api/bindings.h"
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
 #include "sim/entities/touches.h"
-#include "sim/inspect/typos.h"
-#include "sim/reload/layout.h"
+#include "sim/entities/typo_warnings.h"
+#include "sim/game/run.h"
+#include "sim/loop/layout.h"
+#include "sim/loop/loop.h"
 #include "sim/value.h"
 
 #include <stdio.h>
@@ -80,7 +82,7 @@ static int run_scene(lua_State *lua) {
     game_call_scene(lua, "init", 1);
     typo_warnings_check_globals(lua);
     touches_deliver(lua);
-    world_apply_settings(game);
+    game_apply_settings(game);
     lua_gc(lua, LUA_GCINC, PLAYING_PAUSE, PLAYING_SPEED, 0);
     return 0;
 }

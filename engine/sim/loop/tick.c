@@ -1,15 +1,13 @@
 // One tick: input, timers and tasks, scene.update, the kinds' update, physics, touches, drawing.
 #include "base/os/clock.h"
-#include "sim/api/bindings.h"
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/drag.h"
 #include "sim/entities/touches.h"
+#include "sim/entities/typo_warnings.h"
+#include "sim/frame/camera_motion.h"
 #include "sim/frame/picture.h"
-#include "sim/inspect/typos.h"
-
-static void advance(Clock *clock, double step) {
-    if (step != clock->step) *clock = (Clock){.start = clock->now, .step = step};
-    clock->now = clock->start + (double)++clock->steps * step;
-}
+#include "sim/game/run.h"
+#include "sim/loop/loop.h"
 
 const char *sim_phase_name(SimPhase phase) {
     static const char *const NAMES[SIM_PHASE_COUNT] = {"script", "physics", "touches", "draw"};
@@ -24,7 +22,7 @@ static void end_phase(Sim *sim, SimPhase phase, double *since) {
 
 static void run_scripts(lua_State *lua, double dt) {
     camera_take_controls(game_of(lua));
-    world_drag(lua);
+    drag_update(lua);
     game_call_library(lua, "tween.lua", "advance", 0);
     game_call_library(lua, "timer.lua", "advance", 0);
     bodies_expire(lua);
@@ -38,7 +36,7 @@ static void run_scripts(lua_State *lua, double dt) {
 
 static void run_physics(lua_State *lua, double dt) {
     Game *game = game_of(lua);
-    world_apply_settings(game);
+    game_apply_settings(game);
     if (dt > 0) picture_extend_trails(lua);
     Failure failure;
     // The limit is on the scene's own code: a big world is slow, but it does end.
@@ -56,8 +54,8 @@ static int tick(lua_State *lua) {
     double dt = real_dt * game->settings.time_scale;
     game->ticks++;
     game->tick++;
-    advance(&game->time, dt);
-    advance(&game->unscaled_time, real_dt);
+    clock_advance(&game->time, dt);
+    clock_advance(&game->unscaled_time, real_dt);
     mixer_advance(&game->mixer, real_dt);
     picture_begin(sim);
 

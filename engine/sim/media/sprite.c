@@ -1,10 +1,8 @@
 #include "sim/media/sprite.h"
 
-#include "sim/api/bindings.h"
-#include "sim/bind/bind_vec.h"
 #include "sim/bind/check.h"
-#include "sim/frame/picture.h"
-#include "sim/media/bind_assets.h"
+#include "sim/bind/vec.h"
+#include "sim/media/asset.h"
 
 #include <string.h>
 
@@ -144,7 +142,7 @@ const Sprite *sprite_push(lua_State *lua, int index, const char *what) {
 
 void sprite_take_pose(lua_State *lua, int options, Sprite *sprite) {
     int top = lua_gettop(lua);
-    if (check_option(lua, options, "scale")) sprite->scale = picture_check_scale(lua, -1);
+    if (check_option(lua, options, "scale")) sprite->scale = vec_check_scale(lua, -1);
     if (check_option(lua, options, "pivot"))
         sprite->pivot = vec2_sub(vec_check(lua, -1, "pivot"), (Vec2){0.5, 0.5});
     sprite->flip = check_option_boolean(lua, options, "flip", sprite->flip);
@@ -221,7 +219,7 @@ static int take_options(lua_State *lua, Sprite *sprite) {
     return 1;
 }
 
-static int sprite_make(lua_State *lua) {
+int sprite_make(lua_State *lua) {
     lua_settop(lua, 2);
     check_string(lua, 1, "the file's name");
     return take_options(lua, push_new(lua, 1, "the file's name"));
@@ -264,10 +262,8 @@ static int sprite_equal(lua_State *lua) {
     return 1;
 }
 
-void bind_sprite(lua_State *lua) {
+void sprite_register(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {{"__index", sprite_index}, {"__eq", sprite_equal}, {0}};
     static const luaL_Reg METHODS[] = {{"with", sprite_with}, {0}};
     object_register(lua, &SPRITE_TYPE, METAMETHODS, METHODS);
-    lua_pushcfunction(lua, sprite_make);
-    lua_setfield(lua, -2, "sprite");
 }

@@ -32,6 +32,11 @@ typedef struct Playing {
     double since;
 } Playing;
 
+// Once for each state.
+void sprite_register(lua_State *lua);
+// assets.sprite itself.
+int sprite_make(lua_State *lua);
+
 // The sprite at `index`, or one for the path there. The copy lasts while that value does.
 Sprite sprite_check(lua_State *lua, int index, const char *what);
 // The same as a Lua value, which is pushed.

@@ -1,4 +1,5 @@
-// What a reload needs of bodies: to follow their kinds' edited defaults, and to be compared.
+#include "sim/reload/body_reload.h"
+
 #include "script/inspect.h"
 #include "sim/entities/body_fields.h"
 
@@ -60,7 +61,7 @@ void body_follow_defaults(lua_State *lua) {
         const BodyObject *body = bodies->ordered[i];
         if (!body_is_alive(body)) continue;
         bodies_push(lua, body->id);
-        lua_getiuservalue(lua, -1, OBJECT_KIND);
+        lua_getiuservalue(lua, -1, ENTITY_KIND);
         lua_insert(lua, -2);
         lua_pushvalue(lua, -2);
         const Defaults *defaults =
@@ -70,23 +71,4 @@ void body_follow_defaults(lua_State *lua) {
         lua_settop(lua, remembered);
     }
     lua_pop(lua, 1);
-}
-
-void body_fingerprint(lua_State *lua, int index, Hasher *hasher) {
-    int top = lua_gettop(lua);
-    index = lua_absindex(lua, index);
-    uint64_t fields =
-        ((const BodyObject *)lua_touserdata(lua, index))->own_fields | (BIT(FIRST_DEFAULT) - 1);
-    for (int field = 0; field < FIELD_UPDATE; field++) {
-        if (!(fields & BIT(field))) continue;
-        body_get_field(lua, index, field);
-        script_fingerprint(lua, -1, 2, hasher);
-        lua_settop(lua, top);
-    }
-    // A reload keeps each kind's table, so its address tells kinds apart between two trials.
-    lua_getiuservalue(lua, index, OBJECT_KIND);
-    hash_integer(hasher, (uintptr_t)lua_topointer(lua, -1));
-    lua_getiuservalue(lua, index, OBJECT_OWN);
-    script_fingerprint(lua, -1, 3, hasher);
-    lua_settop(lua, top);
 }

@@ -2,7 +2,8 @@
 
 #include "script/inspect.h"
 #include "script/program.h"
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
+#include "sim/game/notes.h"
 
 #include <string.h>
 

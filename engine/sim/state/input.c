@@ -1,4 +1,4 @@
-#include "sim/state/input.h"
+#include "sim/input.h"
 
 #include "base/math/maths.h"
 

@@ -63,12 +63,12 @@ static int tokens(lua_State *lua) {
 }
 
 static int want_tweaks(lua_State *lua) {
-    bridge_sim(lua)->tweaks.is_wanted = lua_toboolean(lua, 1);
+    sim_tweaks(bridge_sim(lua))->is_wanted = lua_toboolean(lua, 1);
     return 0;
 }
 
 static int tweak_range(lua_State *lua) {
-    const TweakCall *call = tweak_find(&bridge_sim(lua)->tweaks, luaL_checkstring(lua, 1),
+    const TweakCall *call = tweak_find(sim_tweaks(bridge_sim(lua)), luaL_checkstring(lua, 1),
                                        (int)luaL_checkinteger(lua, 2), luaL_checknumber(lua, 3));
     if (!call) return 0;
     lua_pushnumber(lua, call->low);

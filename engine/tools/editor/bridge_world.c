@@ -1,9 +1,8 @@
 // The world as the window shows it: picking bodies and walls, and drawing over them.
 #include "base/math/maths.h"
 #include "draw/motion.h"
-#include "sim/bodies.h"
+#include "sim/clamp.h"
 #include "sim/inspect.h"
-#include "sim/parts.h"
 #include "tools/editor/bridge.h"
 
 #include <string.h>
@@ -126,10 +125,9 @@ static int place_scene(lua_State *lua) {
 static int body_place(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
-    const BodyObject *body =
-        bodies_find(bridge_sim(lua)->game, (uint64_t)luaL_checkinteger(lua, 1));
-    if (!body) return 0;
-    BodyPose pose = view_pose(&view, body->id);
+    BodyId body = sim_find_body(bridge_sim(lua), (uint64_t)luaL_checkinteger(lua, 1));
+    if (!body.generation) return 0;
+    BodyPose pose = view_pose(&view, body);
     lua_pushnumber(lua, pose.position.x / view.unit);
     lua_pushnumber(lua, pose.position.y / view.unit);
     lua_pushnumber(lua, pose.radius / view.unit);
@@ -235,7 +233,7 @@ static void draw_sensor_walls(const View *view, Buffer *scratch) {
 static int outline_wall(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
-    WallId wall = walls_find(view.world, (uint64_t)luaL_checkinteger(lua, 1));
+    WallId wall = sim_find_wall(bridge_sim(lua), (uint64_t)luaL_checkinteger(lua, 1));
     view.color = bridge_check_color(lua, 2);
     double width = luaL_checknumber(lua, 3) * view.unit;
     if (wall.generation) draw_wall(&view, wall, width, &tools_of(lua)->scratch);

@@ -4,6 +4,7 @@
 #include "sim/game/game.h"
 #include "unit.h"
 
+#include "sim/game/run.h"
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -2,9 +2,10 @@
 // its callbacks.
 #pragma once
 
-#include "sim/bind/object.h"
+#include "sim/entities/entity.h"
 #include "sim/entities/kind.h"
 #include "sim/game/game.h"
+#include "sim/game/notes.h"
 #include "sim/media/sprite.h"
 #include "sim/state/trail.h"
 
@@ -56,7 +57,7 @@ struct BodyObject {
 };
 
 // BODY_COLOR holds a colour that was given as a string, so that `body.color == "red"` can be true.
-enum { BODY_COLOR = OBJECT_KIND + 1, BODY_EXTRAS, BODY_USER_VALUES = BODY_EXTRAS };
+enum { BODY_COLOR = ENTITY_KIND + 1, BODY_EXTRAS, BODY_USER_VALUES = BODY_EXTRAS };
 
 extern const ObjectType BODY_TYPE, BODY_EXTRAS_TYPE;
 
@@ -66,8 +67,6 @@ static inline bool body_is_alive(const BodyObject *body) {
 static inline unsigned body_callbacks(const BodyObject *body) {
     return body->use ? body->use->callbacks | body->own_callbacks : 0;
 }
-
-// bodies.c: the list of them.
 
 // Makes the physics body for the new object at `index`, of the kind at `kind` (0 for none).
 void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def);
@@ -93,30 +92,3 @@ void bodies_update(lua_State *lua, double dt);
 void bodies_expire(lua_State *lua);
 // Drops removed bodies from the ordered list. Nothing may be going through it.
 void bodies_compact(lua_State *lua);
-
-// body_fields.c, body_index.c, body_spawn.c and body_reload.c.
-
-// Gives the metatable on top of the stack the __index and __newindex of a body.
-void body_open_fields(lua_State *lua);
-// Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
-void body_spawn(lua_State *lua, int fields, int kind);
-BodyRecord body_record(const Game *game, const BodyObject *body);
-// Raises if a kind's defaults do not suit a body.
-void body_check_defaults(lua_State *lua, int kind);
-// Pushes a default as a new body gets it: a deep copy if it is a plain table.
-void body_push_default_copy(lua_State *lua, int index);
-// Around a reload: pushes a record of the kinds' defaults; pops it, and gives the edited ones to
-// the bodies that have not set their own.
-void body_remember_defaults(lua_State *lua);
-void body_follow_defaults(lua_State *lua);
-// Hashes where a body is, and the fields that its kind does not decide.
-void body_fingerprint(lua_State *lua, int index, Hasher *hasher);
-
-// layers.c
-
-// The number of the layer named at `index`; 0 for nil or false.
-int layer_check(lua_State *lua, int index, const char *what);
-// As layer_check, but a name that nothing has used is -1.
-int layer_find(lua_State *lua, int index, const char *what);
-// Raises unless the value suits `ignores`. Unless `body` is null, also gives it to that body.
-void layer_ignore(lua_State *lua, int index, BodyId body);

@@ -1,4 +1,4 @@
-#include "sim/media/bind_synth.h"
+#include "sim/media/synth.h"
 
 #include "sim/bind/check.h"
 

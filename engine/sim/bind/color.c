@@ -1,4 +1,4 @@
-#include "sim/bind/bind_color.h"
+#include "sim/bind/color.h"
 
 #include "base/math/maths.h"
 #include "sim/bind/check.h"
@@ -102,7 +102,7 @@ static int color_equal(lua_State *lua) {
     return 1;
 }
 
-void bind_color(lua_State *lua) {
+void color_push_module(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {{"__index", color_index}, {"__eq", color_equal}, {0}};
     static const luaL_Reg FUNCTIONS[] = {{"rgb", make_rgb},
                                          {"hsv", make_hsv},

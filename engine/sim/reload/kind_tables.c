@@ -1,8 +1,9 @@
-#include "sim/entities/kind_tables.h"
+#include "sim/reload/kind_tables.h"
 
 #include "script/inspect.h"
 #include "script/table.h"
-#include "sim/bodies.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/body_spawn.h"
 
 enum { FOLLOWED_DEPTH = 4 };
 
@@ -24,7 +25,7 @@ static bool are_alike(lua_State *lua, int a, int b) {
 static void push_defaults(lua_State *lua, int kind) {
     lua_newtable(lua);
     int defaults = lua_gettop(lua), fields = defaults + 2, key = defaults + 3;
-    object_push_methods(lua, &BODY_TYPE);
+    object_push_members(lua, &BODY_TYPE);
     kind_push_fields(lua, kind);
     for (lua_pushnil(lua); lua_next(lua, fields); lua_settop(lua, key)) {
         lua_pushvalue(lua, key);
@@ -99,13 +100,13 @@ void kind_tables_follow(lua_State *lua) {
     for (uint32_t i = 0; any_edited && i < bodies->count; i++, lua_settop(lua, edited)) {
         if (!body_is_alive(bodies->ordered[i])) continue;
         bodies_push(lua, bodies->ordered[i]->id);
-        lua_getiuservalue(lua, body, OBJECT_KIND);
+        lua_getiuservalue(lua, body, ENTITY_KIND);
         lua_pushvalue(lua, kind);
         if (lua_rawget(lua, edited) == LUA_TNIL) continue;
-        if (lua_getiuservalue(lua, body, OBJECT_OWN) == LUA_TNIL) {
+        if (lua_getiuservalue(lua, body, ENTITY_OWN) == LUA_TNIL) {
             lua_newtable(lua);
             lua_copy(lua, -1, -2);
-            lua_setiuservalue(lua, body, OBJECT_OWN);
+            lua_setiuservalue(lua, body, ENTITY_OWN);
         }
         lua_pushvalue(lua, kind);
         lua_rawget(lua, record);

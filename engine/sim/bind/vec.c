@@ -1,4 +1,4 @@
-#include "sim/bind/bind_vec.h"
+#include "sim/bind/vec.h"
 
 #include "base/math/maths.h"
 #include "sim/bind/check.h"
@@ -281,7 +281,15 @@ static int vec_unpack(lua_State *lua) {
     return 2;
 }
 
-void bind_vec(lua_State *lua) {
+Vec2 vec_check_scale(lua_State *lua, int index) {
+    if (object_test(lua, index, &VEC_TYPE)) return vec_check(lua, index, "scale");
+    if (lua_type(lua, index) != LUA_TNUMBER)
+        check_fail_value(lua, index, "scale", "a number or a vec");
+    double factor = check_number(lua, index, "scale");
+    return (Vec2){factor, factor};
+}
+
+void vec_push_module(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {{"__index", vec_index},
                                            {"__newindex", vec_assign},
                                            {"__add", vec_add},

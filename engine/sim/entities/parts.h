@@ -2,8 +2,9 @@
 // copy of its definition, which stays readable after it is removed.
 #pragma once
 
-#include "sim/bind/object.h"
+#include "sim/entities/entity.h"
 #include "sim/game/game.h"
+#include "sim/game/notes.h"
 
 // What the two have in common, at the start of each.
 typedef struct Part {
@@ -16,21 +17,6 @@ typedef struct Part {
     bool alive;
     bool from_layout;
 } Part;
-
-typedef struct WallObject {
-    Part part;
-    WallId id;
-    WallDef def;          // the physics has moved it on since, while it is alive
-    Vec2 size, to_corner; // of a box, from its pivot; zero for a chain
-} WallObject;
-
-typedef struct JointObject {
-    Part part;
-    JointId id;
-    JointDef def;
-} JointObject;
-
-extern const ObjectType WALL_TYPE, JOINT_TYPE;
 
 // These begin both types' lists of fields.
 enum { PART_ID, PART_ALIVE, PART_COLOR, PART_VISIBLE, PART_Z, PART_FIELD_COUNT };
@@ -53,11 +39,3 @@ void part_get(lua_State *lua, int index, int field);
 void part_set(lua_State *lua, int index, int field, int value);
 void part_describe(const void *object, Buffer *text);
 void part_hash(const void *object, Hasher *hasher);
-
-// The live wall with that serial, or a null handle.
-WallId walls_find(const World *world, uint64_t serial);
-
-// These do nothing to one that is already removed.
-void walls_remove(lua_State *lua, int index);
-void joints_remove(lua_State *lua, int index);
-void joints_remove_of_body(lua_State *lua, BodyId body);

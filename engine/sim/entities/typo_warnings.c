@@ -1,8 +1,10 @@
-#include "sim/inspect/typos.h"
+#include "sim/entities/typo_warnings.h"
 
 #include "script/program.h"
 #include "sim/bind/check.h"
 #include "sim/entities/body_fields.h"
+#include "sim/game/notes.h"
+#include "sim/game/run.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -27,7 +29,7 @@ static bool is_first_mention(lua_State *lua, const char *owner, const char *name
 
 // Only capitals and swapped letters count: any looser, and `fraction` would be taken for
 // `friction`.
-static bool is_slip_for(const char *name, const char *known) {
+static bool is_typo_for(const char *name, const char *known) {
     size_t length = strlen(known), at = 0;
     if (strlen(name) != length || length < 3) return false;
     while (at < length && name[at] == known[at]) at++;
@@ -41,8 +43,8 @@ static const char *name_meant(const char *name) {
     for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++)
         if (strcmp(name, SYNONYMS[i][0]) == 0) return SYNONYMS[i][1];
     for (int field = 0; field < FIELD_COUNT; field++)
-        if (is_slip_for(name, BODY_FIELDS[field].name)) return BODY_FIELDS[field].name;
-    return is_slip_for(name, "init") ? "init" : NULL;
+        if (is_typo_for(name, BODY_FIELDS[field].name)) return BODY_FIELDS[field].name;
+    return is_typo_for(name, "init") ? "init" : NULL;
 }
 
 // Looks at the keys of one of the tables that a body's fields come from.
@@ -51,7 +53,7 @@ static void review_keys(lua_State *lua, int index, int user_value) {
     const char *owner = body->use->name[0] ? body->use->name : "a body";
     int table = lua_gettop(lua) + 1, count = 0;
     bool has_keys = lua_getiuservalue(lua, index, user_value) == LUA_TTABLE;
-    if (has_keys && user_value == OBJECT_KIND) {
+    if (has_keys && user_value == ENTITY_KIND) {
         kind_push_fields(lua, table);
         lua_replace(lua, table);
     }
@@ -60,7 +62,7 @@ static void review_keys(lua_State *lua, int index, int user_value) {
         const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
         const char *meant = name_meant(name);
         // With the right name there too, the other is the scene's own.
-        if (meant && object_get_own(lua, index, meant) == LUA_TNIL &&
+        if (meant && entity_get_own(lua, index, meant) == LUA_TNIL &&
             is_first_mention(lua, owner, name))
             game_note(sim_of(lua), NOTE_WARNING,
                       "%s has '%s', which the engine does not use; did you mean '%s'?", owner, name,
@@ -72,8 +74,8 @@ static void review_keys(lua_State *lua, int index, int user_value) {
 static void review_body(lua_State *lua, const BodyObject *body) {
     if (!body_is_alive(body)) return;
     bodies_push(lua, body->id);
-    review_keys(lua, lua_gettop(lua), OBJECT_KIND);
-    review_keys(lua, lua_gettop(lua), OBJECT_OWN);
+    review_keys(lua, lua_gettop(lua), ENTITY_KIND);
+    review_keys(lua, lua_gettop(lua), ENTITY_OWN);
     lua_pop(lua, 1);
 }
 

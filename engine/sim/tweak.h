@@ -20,3 +20,6 @@ typedef struct TweakCalls {
 
 // The newest call seen on that line, with that value if there is one; or NULL.
 const TweakCall *tweak_find(const TweakCalls *tweaks, const char *file, int line, double value);
+
+// Adds a call, unless it is known. A full list drops its older half.
+void tweak_remember(TweakCalls *tweaks, const TweakCall *call);

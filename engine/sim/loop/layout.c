@@ -1,10 +1,13 @@
-#include "sim/reload/layout.h"
+#include "sim/loop/layout.h"
 
 #include "script/inspect.h"
 #include "script/table.h"
-#include "sim/bodies.h"
-#include "sim/parts.h"
-#include "sim/value.h"
+#include "sim/entities/bodies.h"
+#include "sim/entities/body_fields.h"
+#include "sim/entities/joints.h"
+#include "sim/entities/parts.h"
+#include "sim/entities/walls.h"
+#include "sim/game/run.h"
 
 #include <string.h>
 
@@ -53,6 +56,26 @@ void layout_build(lua_State *lua) {
     game_call_library(lua, "timer.lua", "end_layout", 0);
 }
 
+// Hashes where a body is, and the fields that its kind does not decide.
+static void body_fingerprint(lua_State *lua, int index, Hasher *hasher) {
+    int top = lua_gettop(lua);
+    index = lua_absindex(lua, index);
+    uint64_t fields =
+        ((const BodyObject *)lua_touserdata(lua, index))->own_fields | (BIT(FIRST_DEFAULT) - 1);
+    for (int field = 0; field < FIELD_UPDATE; field++) {
+        if (!(fields & BIT(field))) continue;
+        body_get_field(lua, index, field);
+        script_fingerprint(lua, -1, 2, hasher);
+        lua_settop(lua, top);
+    }
+    // A reload keeps each kind's table, so its address tells kinds apart between two trials.
+    lua_getiuservalue(lua, index, ENTITY_KIND);
+    hash_integer(hasher, (uintptr_t)lua_topointer(lua, -1));
+    lua_getiuservalue(lua, index, ENTITY_OWN);
+    script_fingerprint(lua, -1, 3, hasher);
+    lua_settop(lua, top);
+}
+
 static void fingerprint_one(lua_State *lua, void *hasher) {
     if (object_test(lua, -1, &BODY_TYPE)) {
         body_fingerprint(lua, -1, hasher);
@@ -66,13 +89,13 @@ static void fingerprint_one(lua_State *lua, void *hasher) {
     } else {
         hash_integer(hasher, ((const JointObject *)lua_touserdata(lua, -1))->def.type);
     }
-    object_push_all(lua, -1);
+    entity_push_all(lua, -1);
     script_fingerprint(lua, -1, 3, hasher);
 }
 
 static void list_own_fields(lua_State *lua, void *context) {
     int list = *(int *)context;
-    if (lua_getiuservalue(lua, -1, OBJECT_OWN) == LUA_TTABLE) table_append(lua, list);
+    if (lua_getiuservalue(lua, -1, ENTITY_OWN) == LUA_TTABLE) table_append(lua, list);
 }
 
 static void hash_difference(Hasher *hasher, const void *before, const void *after, size_t size) {

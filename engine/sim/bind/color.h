@@ -12,7 +12,7 @@ typedef struct ColorObject {
 extern const ObjectType COLOR_TYPE;
 
 // Pushes the module.
-void bind_color(lua_State *lua);
+void color_push_module(lua_State *lua);
 
 void color_push(lua_State *lua, Color value);
 // A colour object, a CSS name or a hex string.

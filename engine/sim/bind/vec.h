@@ -12,7 +12,7 @@ typedef struct VecObject {
 extern const ObjectType VEC_TYPE;
 
 // Pushes the module.
-void bind_vec(lua_State *lua);
+void vec_push_module(lua_State *lua);
 
 // Raises if a part is not finite.
 void vec_push(lua_State *lua, Vec2 value);
@@ -23,6 +23,8 @@ Vec2 vec_check_within(lua_State *lua, int index, const char *what, double limit)
 Vec2 vec_check(lua_State *lua, int index, const char *what);
 // A vec or two numbers at *index, which moves past them.
 Vec2 vec_check_position(lua_State *lua, int *index, const char *what);
+// A number for both directions, or a vec.
+Vec2 vec_check_scale(lua_State *lua, int index);
 // Reads a list of vecs, or of numbers in pairs, into a buffer that outlives an error.
 const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *count);
 // Sets a field of the table on top of the stack.

@@ -1,0 +1,11 @@
+// Making a body from its kind's defaults and the fields that it is given.
+#pragma once
+
+#include <lua.h>
+
+// Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
+void body_spawn(lua_State *lua, int fields, int kind);
+// Raises if a kind's defaults do not suit a body.
+void body_check_defaults(lua_State *lua, int kind);
+// Pushes a default as a new body gets it: a deep copy if it is a plain table.
+void body_push_default_copy(lua_State *lua, int index);

@@ -1,0 +1,57 @@
+#include "sim/frame/camera_motion.h"
+
+#include "sim/entities/bodies.h"
+
+#define ZOOM_PER_NOTCH 1.15
+#define CONTROLS_MIN_ZOOM 1e-4
+#define CONTROLS_MAX_ZOOM 1e4
+#define SHAKE_HALF_LIFE 0.07
+#define SHAKE_UNSEEN 0.05
+
+// Moves the camera so that a point of the world lies under the mouse.
+static void put_under_mouse(Game *game, Vec2 point) {
+    Camera *camera = &game->settings.camera;
+    camera->pos =
+        game_clamp_point(vec2_add(camera->pos, vec2_sub(point, game_mouse_in_world(game))));
+}
+
+void camera_take_controls(Game *game) {
+    Camera *camera = &game->settings.camera;
+    if (!game->settings.camera_controls) return;
+
+    Vec2 last_mouse = vec2_sub(game->input.mouse, game->input.mouse_delta);
+    Button button = game->input.buttons[0][KEY_MOUSE2];
+    if (button.held && button.presses == 0)
+        put_under_mouse(game, camera_to_world(*camera, game_screen(game), last_mouse));
+    if (game->input.wheel != 0) {
+        Vec2 point = game_mouse_in_world(game);
+        camera->zoom = maths_clamp(camera->zoom * maths_pow(ZOOM_PER_NOTCH, game->input.wheel),
+                                   CONTROLS_MIN_ZOOM, CONTROLS_MAX_ZOOM);
+        put_under_mouse(game, point);
+    }
+}
+
+void camera_move(lua_State *lua, double dt) {
+    Game *game = game_of(lua);
+    CameraMotion *motion = &game->camera;
+    motion->shake =
+        motion->shake < SHAKE_UNSEEN ? 0 : motion->shake * maths_pow(0.5, dt / SHAKE_HALF_LIFE);
+
+    slot_get(lua, SLOT_SCENE, "followed");
+    const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
+    lua_pop(lua, 1);
+    if (!body || !body_is_alive(body)) return;
+    double share = motion->follow_lag > 0 ? 1 - maths_exp(-dt / motion->follow_lag) : 1;
+    game->settings.camera.pos =
+        vec2_lerp(game->settings.camera.pos, body_position(game->world, body->id), share);
+}
+
+// The shake has its own random numbers, so that adding one does not change the game.
+Camera camera_shown(const Game *game) {
+    Camera camera = game->settings.camera;
+    if (game->camera.shake == 0) return camera;
+    Rng rng = rng_seeded(game->ticks);
+    Vec2 direction = maths_direction(rng_range(&rng, 0, MATHS_TAU));
+    camera.pos = vec2_add_scaled(camera.pos, direction, game->camera.shake / camera.zoom);
+    return camera;
+}

@@ -1,0 +1,11 @@
+// What moves the camera, other than the scene's own assignments.
+#pragma once
+
+#include "sim/game/game.h"
+
+// The wheel and the right button, before the scene's code.
+void camera_take_controls(Game *game);
+// Following, and the decay of the shake, after it.
+void camera_move(lua_State *lua, double dt);
+// The camera with its shake.
+Camera camera_shown(const Game *game);
