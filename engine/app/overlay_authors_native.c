@@ -1,4 +1,5 @@
 #include "app/overlay.h"
+#include "tools/capture/film.h"
 
 static void on_print(void *self, const char *text, size_t size) {
     tools_print(self, text, size);
@@ -44,6 +45,7 @@ static void work(void *self, double seconds) {
 }
 
 Overlay overlay_for_authors(Window *window, Renderer *renderer) {
-    TimelineListener listener = {tools_create(window, renderer), on_print, on_note, on_error};
+    TimelineListener listener = {tools_create(window, renderer, &gif_film_maker), on_print, on_note,
+                                 on_error};
     return (Overlay){listener, destroy, attach, event, frame, speed, ticked, work};
 }

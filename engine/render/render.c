@@ -1,7 +1,7 @@
 #include "render/render.h"
 
-#include "render/effects.h"
-#include "render/painter.h"
+#include "render/batch/effects.h"
+#include "render/paint/painter.h"
 
 #include <stdlib.h>
 

@@ -56,12 +56,22 @@ facts "$@" | awk '
     return path ~ /\.h$/ ? 0 : 1000
   }
 
+  # The sub-folders of a layer that is "apart" are libraries of their own, and none may use another.
+  function are_apart(a, b) {
+    return layer_of(a) in apart && layer_of(a) == layer_of(b) &&
+           folder_of(b) != "" && folder_of(a) != folder_of(b)
+  }
+
   function check_include(place, file, header,    own, other) {
     own = layer_of(file)
     other = header
     sub(/[\/.].*/, "", other)
     if (header ~ SYSTEM && file !~ /^base\/os\//)
       refuse(place, "only base/os may include " header)
+    else if (header in owner && index(file, owner[header]) != 1)
+      refuse(place, "only " owner[header] " may include " header)
+    else if (are_apart(file, header))
+      refuse(place, header " belongs to another library")
     else if ((other in layers || other in guarded) && !((own, other) in allowed))
       refuse(place, own " may not include " header)
     else if (other in layers && other != own && folder_of(header) != "" && !(other in is_open))
@@ -72,7 +82,9 @@ facts "$@" | awk '
 
   function check_call(file, symbol,    home) {
     home = homes[symbol]
-    if (!((layer_of(file), layer_of(home)) in allowed) ||
+    if (are_apart(file, home))
+      refuse("engine/" file, "uses " symbol ", which belongs to another library, in " home)
+    else if (!((layer_of(file), layer_of(home)) in allowed) ||
         (layer_of(file) == layer_of(home) && rank_of(home) > rank_of(file)))
       refuse("engine/" file, "uses " symbol ", which is defined above it, in " home)
   }
@@ -107,9 +119,11 @@ facts "$@" | awk '
 
     folders("timeline", "history recording")
 
-    folders("render", "software")
+    folders("render", "gl software batch paint")
 
     folders("tools", "capture editor testing", "open")
+    apart["tools"]
+    owner["gif_lib.h"] = "tools/capture/"
   }
 
   { file = substr($2, length("engine/") + 1) }

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
-# validate HEADING VERTEX_FILE FRAGMENT_FILE...: the files are joined as engine/render/program.c does.
+# validate HEADING VERTEX_FILE FRAGMENT_FILE...: the files are joined as engine/render/gl/program.c does.
 validate() {
   { printf '%b' "$1" && cat "$2"; } >"$scratch/joined.vert"
   { printf '%b' "$1" && cat "${@:3}"; } >"$scratch/joined.frag"
@@ -16,8 +16,8 @@ validate() {
   return 1
 }
 
-mapfile -t headings < <(grep -o '"#version.*"' engine/render/gl.h | tr -d '"')
-mapfile -t programs < <(grep -oE '\w+\.vert", "\w+\.frag' engine/render/program.c | tr -d '",')
+mapfile -t headings < <(grep -o '"#version.*"' engine/render/gl/gl.h | tr -d '"')
+mapfile -t programs < <(grep -oE '\w+\.vert", "\w+\.frag' engine/render/gl/program.c | tr -d '",')
 ((${#headings[@]} > 0 && ${#programs[@]} > 0))
 for heading in "${headings[@]}"; do
   for program in "${programs[@]}"; do

@@ -1,5 +1,5 @@
 ---@meta tools.native
--- The bridge to the engine, written in engine/tools/bridge_*.c. Places and sizes are in the
+-- The bridge to the engine, written in engine/tools/editor/bridge_*.c. Places and sizes are in the
 -- layout's units, which grow with the window and its pixel density. Colours are 0xRRGGBBAA.
 
 local native = {}

@@ -39,7 +39,7 @@ case $target in
     printf '#define STB_IMAGE_IMPLEMENTATION\n#include <stb_image.h>\n' |
       clang -x c -c -O1 -g -fsanitize=fuzzer-no-link,address "${packages[@]}" -w -o "$build/stb.o" -
     inputs=("$build/stb.o" "$root"/engine/assets/{folder,font,font_layout,glsl,image,jpeg,sound_native}.c
-      "$root"/engine/{app/options,draw/color,render/program}.c
+      "$root"/engine/{app/options,draw/color,render/gl/program}.c
       "$root"/build/engine/{render/liborrery_render,assets/liborrery_assets}.a "${packages[@]}")
     if [[ $target == media ]]; then
       cp "$root/tests/fixtures/sheet.png" "$build/corpus"

@@ -8,7 +8,7 @@
 #include "assets/glsl.h"
 #include "base/utf8.h"
 #include "draw/color.h"
-#include "render/program.h"
+#include "render/gl/program.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// Draws large circles, and crowds of circles or sprites, on the processor, straight into a software
+// Draws large circles, and crowds of circles or sprites, on the CPU, straight into a software
 // driver's picture.
 //
 // Software GL spends far longer setting up a small shape than filling its few pixels, while taking
@@ -8,8 +8,8 @@
 
 #include "assets/image.h"
 #include "base/os/jobs.h"
-#include "render/surface.h"
-#include "render/vertex.h"
+#include "render/gl/surface.h"
+#include "render/gl/vertex.h"
 
 enum { RASTER_BANDS = 64 };
 

@@ -15,11 +15,11 @@ typedef struct Cluster {
 } Cluster;
 
 // A run of clusters that share a colour, and where it would best be cut in two.
-typedef struct Box {
+typedef struct ColorBox {
     size_t first, end;
     int axis;
     double middle, error;
-} Box;
+} ColorBox;
 
 struct Palette {
     uint32_t cells[CELL_COUNT]; // 1 + the index of its cluster; once chosen, of its colour
@@ -58,8 +58,8 @@ void palette_add(Palette *palette, const uint8_t *pixel) {
     for (int axis = 0; axis < 3; axis++) cluster->sums[axis] += pixel[axis];
 }
 
-static Box measure(const Cluster *clusters, size_t first, size_t end) {
-    Box box = {first, end};
+static ColorBox measure(const Cluster *clusters, size_t first, size_t end) {
+    ColorBox box = {first, end};
     for (int axis = 0; axis < 3 && end - first > 1; axis++) {
         double weight = 0, sum = 0, squares = 0;
         for (size_t i = first; i < end; i++) {
@@ -69,13 +69,13 @@ static Box measure(const Cluster *clusters, size_t first, size_t end) {
             squares += clusters[i].weight * value * value;
         }
         double error = squares - sum * sum / weight;
-        if (error > box.error) box = (Box){first, end, axis, sum / weight, error};
+        if (error > box.error) box = (ColorBox){first, end, axis, sum / weight, error};
     }
     return box;
 }
 
 // Returns where the upper part starts.
-static size_t partition(Cluster *clusters, const Box *box) {
+static size_t partition(Cluster *clusters, const ColorBox *box) {
     size_t middle = box->first;
     for (size_t i = box->first; i < box->end; i++) {
         if (clusters[i].mean[box->axis] > box->middle) continue;
@@ -86,7 +86,7 @@ static size_t partition(Cluster *clusters, const Box *box) {
     return middle;
 }
 
-static void settle_box(Palette *palette, const Box *box, int index, uint8_t color[3]) {
+static void settle_box(Palette *palette, const ColorBox *box, int index, uint8_t color[3]) {
     double count = 0, sums[3] = {0};
     for (size_t i = box->first; i < box->end; i++) {
         const Cluster *cluster = &palette->clusters.items[i];
@@ -106,10 +106,10 @@ int palette_choose(Palette *palette, int limit, uint8_t colors[PALETTE_LIMIT][3]
         for (int axis = 0; axis < 3; axis++)
             clusters[i].mean[axis] = (float)clusters[i].sums[axis] / (float)clusters[i].count;
     }
-    Box boxes[PALETTE_LIMIT] = {measure(clusters, 0, palette->clusters.count)};
+    ColorBox boxes[PALETTE_LIMIT] = {measure(clusters, 0, palette->clusters.count)};
     int count = 1;
     while (count < limit) {
-        Box *worst = &boxes[0];
+        ColorBox *worst = &boxes[0];
         for (int i = 1; i < count; i++)
             if (boxes[i].error > worst->error) worst = &boxes[i];
         if (worst->error <= 0) break;

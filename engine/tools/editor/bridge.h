@@ -6,7 +6,6 @@
 #include "base/os/writer.h"
 #include "script/script.h"
 #include "script/table.h"
-#include "tools/capture/film.h"
 #include "tools/editor/tools.h"
 
 typedef struct Message {
@@ -37,8 +36,9 @@ struct Tools {
     ToolsRequest request; // for the next frame
     Buffer dropped, opened;
 
-    Film *film;
-    Writer *screenshots; // NULL until the first
+    const FilmMaker *film_maker; // or NULL
+    Film *film;                  // NULL unless one is being made
+    Writer *screenshots;         // NULL until the first
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Buffer scratch, answers;
 };

@@ -84,23 +84,27 @@ static int save_recording(lua_State *lua) {
 static int start_gif(lua_State *lua) {
     Tools *tools = tools_of(lua);
     luaL_argcheck(lua, !tools->film, 1, "a GIF is being made");
-    Failure failure;
-    tools->film = film_start(tools->timeline, tools->renderer, luaL_checkstring(lua, 1),
-                             (uint64_t)luaL_checkinteger(lua, 2),
-                             (uint64_t)luaL_checkinteger(lua, 3), &failure);
+    const char *path = luaL_checkstring(lua, 1);
+    uint64_t first = (uint64_t)luaL_checkinteger(lua, 2);
+    uint64_t last = (uint64_t)luaL_checkinteger(lua, 3);
+
+    Failure failure = {"this build of Orrery cannot make GIFs"};
+    const FilmMaker *maker = tools->film_maker;
+    if (maker)
+        tools->film = maker->start(tools->timeline, tools->renderer, path, first, last, &failure);
     return bridge_result(lua, tools->film != NULL, &failure);
 }
 
 static int gif_progress(lua_State *lua) {
-    const Film *film = tools_of(lua)->film;
-    lua_pushnumber(lua, film ? film_progress(film) : 1);
+    const Tools *tools = tools_of(lua);
+    lua_pushnumber(lua, tools->film ? tools->film_maker->progress(tools->film) : 1);
     return 1;
 }
 
 static int finish_gif(lua_State *lua) {
     Tools *tools = tools_of(lua);
     Failure failure = {"no GIF is being made"};
-    bool is_saved = tools->film && film_finish(tools->film, &failure);
+    bool is_saved = tools->film && tools->film_maker->finish(tools->film, &failure);
     tools->film = NULL;
     return bridge_result(lua, is_saved, &failure);
 }

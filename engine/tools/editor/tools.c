@@ -87,10 +87,11 @@ static int start(lua_State *lua) {
     return 0;
 }
 
-Tools *tools_create(Window *window, Renderer *renderer) {
+Tools *tools_create(Window *window, Renderer *renderer, const FilmMaker *film_maker) {
     Tools *tools = memory_zeroed(sizeof *tools);
     tools->window = window;
     tools->renderer = renderer;
+    tools->film_maker = film_maker;
     tools->sans = font_open_sans();
     tools->mono = font_open_mono(tools->sans);
     tools->speed = tools->scale = 1;
@@ -136,7 +137,7 @@ static void finish_screenshots(Tools *tools) {
 void tools_detach(Tools *tools) {
     finish_screenshots(tools);
     Failure failure;
-    if (tools->film && !film_finish(tools->film, &failure))
+    if (tools->film && !tools->film_maker->finish(tools->film, &failure))
         (void)fprintf(stderr, "%s\n", failure.message);
     if (tools->lua) lua_close(tools->lua);
     tools->film = NULL;
@@ -303,6 +304,6 @@ ToolsOutput tools_frame(Tools *tools, const ToolsTimings *timings) {
 void tools_work(Tools *tools, double seconds) {
     if (!tools->timeline) return;
     seconds = fmax(seconds, LEAST_WORK_SHARE * fmin(tools->timings.frame, LONGEST_FRAME));
-    if (!tools->film || !film_run(tools->film, seconds))
+    if (!tools->film || !tools->film_maker->run(tools->film, seconds))
         tools->is_working = timeline_work(tools->timeline, seconds);
 }

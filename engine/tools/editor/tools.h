@@ -1,7 +1,7 @@
 // What the author of a scene sees over the game: errors, timeline, console, inspector, sliders,
 // profiler and capture. They are written in Lua (scripts/tools), in a state of their own.
 //
-//     Tools *tools = tools_create(window, renderer);
+//     Tools *tools = tools_create(window, renderer, &gif_film_maker);
 //     tools_attach(tools, timeline, false);
 //     for (each frame) {
 //         for (each event) if (!tools_event(tools, &event)) ... give it to the game
@@ -18,11 +18,12 @@
 #include "platform/window.h"
 #include "render/render.h"
 #include "timeline/timeline.h"
+#include "tools/film_maker.h"
 
 typedef struct Tools Tools;
 
-// Borrows both.
-Tools *tools_create(Window *window, Renderer *renderer);
+// Borrows all three. With NULL for `film_maker`, a request for a GIF is refused.
+Tools *tools_create(Window *window, Renderer *renderer, const FilmMaker *film_maker);
 // Detaches first.
 void tools_destroy(Tools *tools);
 

@@ -7,14 +7,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-Game *driver_check_game(lua_State *lua) {
-    Game *game = luaL_testudata(lua, 1, GAME_TYPE);
+TestGame *driver_check_game(lua_State *lua) {
+    TestGame *game = luaL_testudata(lua, 1, GAME_TYPE);
     if (!game) luaL_error(lua, "a game's methods are called with a colon, as in game:step()");
     if (game && !game->timeline) luaL_error(lua, "this game has been closed");
     return game;
 }
 
-static int raise_error(lua_State *lua, Game *game, const ScriptError *error) {
+static int raise_error(lua_State *lua, TestGame *game, const ScriptError *error) {
     if (error != &game->error) game->error = *error;
     game->has_error = true;
     game->is_error_new = false;
@@ -26,18 +26,18 @@ static int raise_error(lua_State *lua, Game *game, const ScriptError *error) {
 }
 
 // Ends a method that may have run the scene's code.
-static int raise_any_error(lua_State *lua, Game *game) {
+static int raise_any_error(lua_State *lua, TestGame *game) {
     return game->is_error_new ? raise_error(lua, game, &game->error) : 0;
 }
 
 // Begins one.
-static Game *check_changing(lua_State *lua) {
-    Game *game = driver_check_game(lua);
+static TestGame *check_changing(lua_State *lua) {
+    TestGame *game = driver_check_game(lua);
     game->is_picture_current = game->is_error_new = false;
     return game;
 }
 
-static Game *check_started(lua_State *lua, Game *game) {
+static TestGame *check_started(lua_State *lua, TestGame *game) {
     if (!timeline_status(game->timeline).has_game)
         raise_error(lua, game, timeline_error(game->timeline));
     return game;
@@ -49,7 +49,7 @@ static lua_Integer check_ticks(lua_State *lua, lua_Integer otherwise) {
     return ticks;
 }
 
-static void run_ticks(Game *game, lua_Integer ticks) {
+static void run_ticks(TestGame *game, lua_Integer ticks) {
     for (; ticks > 0 && !game->has_quit && !game->is_error_new; ticks--) {
         timeline_set_drawing(game->timeline, ticks == 1);
         if (!timeline_tick(game->timeline)) break;
@@ -57,7 +57,7 @@ static void run_ticks(Game *game, lua_Integer ticks) {
 }
 
 static int game_step(lua_State *lua) {
-    Game *game = check_started(lua, check_changing(lua));
+    TestGame *game = check_started(lua, check_changing(lua));
     lua_Integer ticks = check_ticks(lua, 1);
     if (ticks > 0) timeline_set_mode(game->timeline, TIMELINE_RESUMING);
     run_ticks(game, ticks);
@@ -65,7 +65,7 @@ static int game_step(lua_State *lua) {
 }
 
 static int game_play(lua_State *lua) {
-    Game *game = check_started(lua, check_changing(lua));
+    TestGame *game = check_started(lua, check_changing(lua));
     lua_Integer ticks = check_ticks(lua, LUA_MAXINTEGER);
     bool had_diverged = timeline_status(game->timeline).has_diverged;
     timeline_set_mode(game->timeline, TIMELINE_PLAYING);
@@ -78,7 +78,7 @@ static int game_play(lua_State *lua) {
 }
 
 static int game_rewind(lua_State *lua) {
-    Game *game = check_started(lua, check_changing(lua));
+    TestGame *game = check_started(lua, check_changing(lua));
     uint64_t ticks = (uint64_t)check_ticks(lua, 1);
     uint64_t now = timeline_status(game->timeline).tick;
     timeline_set_drawing(game->timeline, true);
@@ -88,7 +88,7 @@ static int game_rewind(lua_State *lua) {
 }
 
 static int game_eval(lua_State *lua) {
-    Game *game = check_started(lua, check_changing(lua));
+    TestGame *game = check_started(lua, check_changing(lua));
     size_t size;
     const char *code = luaL_checklstring(lua, 2, &size);
     luaL_argcheck(lua, strlen(code) == size, 2, "code cannot hold a zero byte; write it as \\0");
@@ -104,7 +104,7 @@ static int game_eval(lua_State *lua) {
     return lua_gettop(lua) - 2;
 }
 
-static Files *files_of(const Game *game) {
+static Files *files_of(const TestGame *game) {
     return sim_options(timeline_sim(game->timeline))->files;
 }
 
@@ -117,7 +117,7 @@ static int game_read(lua_State *lua) {
     return 1;
 }
 
-static int load_files(lua_State *lua, Game *game, EventType type) {
+static int load_files(lua_State *lua, TestGame *game, EventType type) {
     buffer_clear(&game->notes);
     Event event = {.type = type, .revision = files_revision(files_of(game))};
     timeline_apply(game->timeline, &event);
@@ -126,7 +126,7 @@ static int load_files(lua_State *lua, Game *game, EventType type) {
 
 // Takes any number of pairs of a path and its contents.
 static int game_write(lua_State *lua) {
-    Game *game = check_changing(lua);
+    TestGame *game = check_changing(lua);
     int count = lua_gettop(lua);
     for (int i = 2; i <= count + (count + 1) % 2; i++) luaL_checkstring(lua, i);
     for (int i = 2; i < count; i += 2) {
@@ -140,13 +140,13 @@ static int game_write(lua_State *lua) {
 }
 
 static int game_restart(lua_State *lua) {
-    Game *game = check_changing(lua);
+    TestGame *game = check_changing(lua);
     game->has_quit = false;
     return load_files(lua, game, EVENT_RESTART);
 }
 
 static int game_rerun(lua_State *lua) {
-    Game *game = check_changing(lua);
+    TestGame *game = check_changing(lua);
     game->has_quit = false;
     if (!timeline_rerun(game->timeline) && !game->is_error_new)
         return luaL_error(lua, "the start of this game is no longer in its history");
@@ -154,7 +154,7 @@ static int game_rerun(lua_State *lua) {
 }
 
 static int game_hash(lua_State *lua) {
-    Game *game = check_started(lua, driver_check_game(lua));
+    TestGame *game = check_started(lua, driver_check_game(lua));
     buffer_clear(&game->text);
     buffer_printf(&game->text, "%016" PRIx64, sim_hash(timeline_sim(game->timeline)));
     lua_pushstring(lua, game->text.data);
@@ -162,14 +162,14 @@ static int game_hash(lua_State *lua) {
 }
 
 static int game_record(lua_State *lua) {
-    Game *game = driver_check_game(lua);
+    TestGame *game = driver_check_game(lua);
     Failure failure;
     if (recording_save(game->timeline, luaL_checkstring(lua, 2), &failure)) return 0;
     return luaL_error(lua, "%s", failure.message);
 }
 
 static const Bitmap *check_picture(lua_State *lua) {
-    Game *game = check_started(lua, driver_check_game(lua));
+    TestGame *game = check_started(lua, driver_check_game(lua));
     if (game->is_picture_current) return &game->picture;
     game->is_error_new = false;
     const DrawList *frame = timeline_frame(game->timeline);
@@ -233,7 +233,7 @@ static void set_integer(lua_State *lua, const char *name, int64_t value) {
 }
 
 static int game_error(lua_State *lua) {
-    Game *game = driver_check_game(lua);
+    TestGame *game = driver_check_game(lua);
     const ScriptError *error = &game->error;
     lua_pushnil(lua);
     if (!game->has_error) return 1;
@@ -252,7 +252,7 @@ static int game_error(lua_State *lua) {
 }
 
 static int game_status(lua_State *lua) {
-    Game *game = driver_check_game(lua);
+    TestGame *game = driver_check_game(lua);
     TimelineStatus status = timeline_status(game->timeline);
     SimStats stats = status.has_game ? sim_stats(timeline_sim(game->timeline)) : (SimStats){0};
     lua_newtable(lua);

@@ -14,7 +14,7 @@ typedef struct Driver {
     Renderer *renderer;
 } Driver;
 
-typedef struct Game {
+typedef struct TestGame {
     Driver *driver;
     Files *files;       // NULL for a replay
     Timeline *timeline; // NULL once closed
@@ -28,7 +28,7 @@ typedef struct Game {
     Bitmap picture;
     bool is_picture_current;
     Buffer text; // scratch that an error can jump over
-} Game;
+} TestGame;
 
 #define GAME_TYPE "game"
 
@@ -36,14 +36,14 @@ typedef struct Game {
 
 // Adds `launch` and `replay` to the table on top of the stack.
 void driver_open_launch(lua_State *lua, Driver *driver);
-void driver_close_game(Game *game);
+void driver_close_game(TestGame *game);
 
 // driver_game.c
 
 // Pushes the table of methods.
 void driver_open_game(lua_State *lua);
 // The first argument, which must be open.
-Game *driver_check_game(lua_State *lua);
+TestGame *driver_check_game(lua_State *lua);
 
 // driver_input.c
 

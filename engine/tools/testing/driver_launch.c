@@ -9,38 +9,38 @@
 enum { PRINTED_LIMIT = 64 << 20 };
 
 static void on_print(void *context, const char *text, size_t size) {
-    Game *game = context;
+    TestGame *game = context;
     if (game->echoes) (void)fwrite(text, 1, size, stdout);
     if (game->printed.size < PRINTED_LIMIT) buffer_append(&game->printed, text, size);
 }
 
 static void on_note(void *context, NoteKind kind, const char *text) {
     (void)kind;
-    Game *game = context;
+    TestGame *game = context;
     if (game->echoes) puts(text);
     if (game->notes.size < PRINTED_LIMIT) buffer_append(&game->notes, text, strlen(text) + 1);
 }
 
 static void on_error(void *context, const ScriptError *error) {
-    Game *game = context;
+    TestGame *game = context;
     game->error = *error;
     game->has_error = game->is_error_new = true;
 }
 
 static void on_quit(void *context, int status) {
-    Game *game = context;
+    TestGame *game = context;
     game->has_quit = true;
     game->quit_status = status;
 }
 
-void driver_close_game(Game *game) {
+void driver_close_game(TestGame *game) {
     timeline_destroy(game->timeline);
     files_destroy(game->files);
     buffer_free(&game->printed);
     buffer_free(&game->notes);
     buffer_free(&game->text);
     free(game->picture.pixels);
-    *game = (Game){0};
+    *game = (TestGame){0};
 }
 
 // These read the options, at index 1, and leave the value on the stack.
@@ -56,11 +56,11 @@ static bool flag_option(lua_State *lua, const char *name) {
 }
 
 // Leaves the game at index 2.
-static Game *push_game(lua_State *lua, TimelineOptions *options) {
+static TestGame *push_game(lua_State *lua, TimelineOptions *options) {
     lua_settop(lua, 1);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
-    Game *game = lua_newuserdatauv(lua, sizeof *game, 0);
-    *game = (Game){.driver = lua_touserdata(lua, lua_upvalueindex(1))};
+    TestGame *game = lua_newuserdatauv(lua, sizeof *game, 0);
+    *game = (TestGame){.driver = lua_touserdata(lua, lua_upvalueindex(1))};
     luaL_setmetatable(lua, GAME_TYPE);
     game->echoes = flag_option(lua, "echo");
     const DriverOptions *defaults = game->driver->options;
@@ -77,7 +77,7 @@ static Game *push_game(lua_State *lua, TimelineOptions *options) {
     return game;
 }
 
-static int return_game(lua_State *lua, const Game *game, const Failure *failure) {
+static int return_game(lua_State *lua, const TestGame *game, const Failure *failure) {
     if (!game->timeline) return luaL_error(lua, "%s", failure->message);
     lua_settop(lua, 2);
     return 1;
@@ -110,7 +110,7 @@ static void read_arguments(lua_State *lua, SimOptions *options) {
 // launch { main, folder or is_example, files, args, seed, ... } -> game
 static int launch(lua_State *lua) {
     TimelineOptions options;
-    Game *game = push_game(lua, &options);
+    TestGame *game = push_game(lua, &options);
     FileSource source = {.folder = text_option(lua, "folder")};
     if (flag_option(lua, "is_example")) source.embedded = game->driver->options->examples;
     game->files = options.sim.files = files_create(source);
@@ -129,7 +129,7 @@ static int launch(lua_State *lua) {
 // replay { path, ... } -> game
 static int replay(lua_State *lua) {
     TimelineOptions options;
-    Game *game = push_game(lua, &options);
+    TestGame *game = push_game(lua, &options);
     Failure failure;
     game->timeline = recording_open(text_option(lua, "path"), &options, &failure);
     return return_game(lua, game, &failure);

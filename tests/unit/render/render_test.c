@@ -3,7 +3,7 @@
 #include "assets/font.h"
 #include "base/math/rng.h"
 #include "platform/headless.h"
-#include "render/program.h"
+#include "render/gl/program.h"
 #include "render/render.h"
 #include "unit.h"
 

@@ -3,6 +3,7 @@
 #include "assets/watch.h"
 #include "base/os/clock.h"
 #include "timeline/recording.h"
+#include "tools/capture/film.h"
 #include "tools/editor/bridge.h"
 
 #include <stdlib.h>
@@ -241,8 +242,8 @@ static int open_fake_window(lua_State *lua) {
     FakeWindow *fake_window = lua_newuserdatauv(lua, sizeof *fake_window, 0);
     *fake_window = (FakeWindow){.window.size = {800, 600, 800, 600}};
     luaL_setmetatable(lua, "desk");
-    fake_window->tools =
-        tools_create(&fake_window->window, lua_touserdata(lua, lua_upvalueindex(1)));
+    fake_window->tools = tools_create(&fake_window->window,
+                                      lua_touserdata(lua, lua_upvalueindex(1)), &gif_film_maker);
     TimelineOptions options = {.sim = {.main = file, .name = "game", .seed = 7, .threads = 1},
                                .listener = {fake_window->tools, on_print, on_note, on_error},
                                .drawing = true};

@@ -1,5 +1,5 @@
 // Sprites and text.
-#include "render/painter.h"
+#include "render/paint/painter.h"
 
 // Larger text is stretched from this many pixels. Below the other size, glyphs are placed to a
 // fraction of a pixel, where rounding would show as uneven spacing.

@@ -1,4 +1,4 @@
-#include "render/painter.h"
+#include "render/paint/painter.h"
 
 #include "base/math/maths.h"
 

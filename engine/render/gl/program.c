@@ -1,4 +1,4 @@
-#include "render/program.h"
+#include "render/gl/program.h"
 
 #include "base/embedded.h"
 

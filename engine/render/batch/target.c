@@ -1,4 +1,4 @@
-#include "render/target.h"
+#include "render/batch/target.h"
 
 void target_free(Target *target) {
     glDeleteFramebuffers(1, &target->framebuffer);

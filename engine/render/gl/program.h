@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "render/gl.h"
+#include "render/gl/gl.h"
 
 // The first three can take a user's shader.
 typedef enum ProgramKind {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "assets/image.h"
-#include "render/gl.h"
-#include "render/problems.h"
+#include "render/gl/gl.h"
+#include "render/gl/problems.h"
 
 typedef enum Sampler {
     SAMPLER_SMOOTH,
@@ -25,7 +25,7 @@ typedef struct Texture {
 // Zero, with the first two fields set, is ready.
 typedef struct Textures {
     Problems *problems;
-    bool software;        // GL runs on the processor
+    bool software;        // GL runs on the CPU
     ARRAY(Texture) items; // sorted by key
     GLuint samplers[SAMPLER_COUNT];
     uint64_t frame;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/letterbox.h"
-#include "render/gl.h"
+#include "render/gl/gl.h"
 
 typedef struct Surface {
     GLuint framebuffer;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "assets/font.h"
-#include "render/gl.h"
+#include "render/gl/gl.h"
 
 enum { ATLAS_SIDE = 2048, ATLAS_STEPS = 4 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "draw/draw.h"
-#include "render/program.h"
-#include "render/textures.h"
+#include "render/gl/program.h"
+#include "render/gl/textures.h"
 
 typedef struct UserShader UserShader;
 

@@ -1,7 +1,7 @@
 // Passes over the whole picture: a user's shader, the bloom, and the enlarging of pixel art.
 #pragma once
 
-#include "render/target.h"
+#include "render/batch/target.h"
 
 enum { BLOOM_LEVELS = 4 };
 

@@ -1,4 +1,4 @@
-#include "render/shaders.h"
+#include "render/gl/shaders.h"
 
 #include "base/hash.h"
 

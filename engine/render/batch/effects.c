@@ -1,4 +1,4 @@
-#include "render/effects.h"
+#include "render/batch/effects.h"
 
 #include "base/math/maths.h"
 

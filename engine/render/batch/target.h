@@ -1,7 +1,7 @@
 // A texture that can be drawn to. Zero is one that has not been made yet.
 #pragma once
 
-#include "render/batch.h"
+#include "render/batch/batch.h"
 
 typedef struct Target {
     GLuint framebuffer, texture, stencil;

@@ -1,5 +1,5 @@
 // Lines, arrows, polygons and trails.
-#include "render/painter.h"
+#include "render/paint/painter.h"
 
 // Points closer than this, in pixels, give no direction to go by.
 #define SAME_POINT 0.01

@@ -4,8 +4,8 @@
 
 #include "draw/motion.h"
 #include "draw/order.h"
-#include "render/atlas.h"
-#include "render/batch.h"
+#include "render/batch/batch.h"
+#include "render/gl/atlas.h"
 
 typedef struct Painter {
     Batch *batch;
@@ -30,7 +30,7 @@ void painter_begin(Painter *painter, const DrawList *list, const DrawList *previ
 // Paints the planes from `first` to `last` on the batch's surface.
 void painter_paint(Painter *painter, DrawPlane first, DrawPlane last);
 
-// The rest is shared by the paint_*.c files.
+// The rest is shared by the files of this folder.
 
 // False for NaN too.
 static inline bool painter_sees(const Painter *painter, Vec2 center, double reach) {
@@ -44,14 +44,14 @@ static inline Color color_faded(Color color, double share) {
 }
 
 // A rounded box, in pixels. The axes are of unit length, or for a soft one no longer.
-typedef struct Box {
+typedef struct RoundedBox {
     Vec2 center, x_axis, y_axis, half;
     double corner;
     double depth;        // see shaders/shape.frag; 0 fills it
     const Color *bottom; // what the colour turns to along y_axis, or NULL
-} Box;
+} RoundedBox;
 
-void paint_box(Painter *painter, Box box, Color color);
+void paint_box(Painter *painter, RoundedBox box, Color color);
 // `dot` allows a point sprite, which is faster but starts another draw call.
 void paint_disc(Painter *painter, Vec2 center, double radius, Color color, bool soft, bool dot);
 void paint_circle(Painter *painter, const DrawCommand *command, bool dot);

@@ -1,5 +1,5 @@
 // Runs of bodies and particles, and their glows.
-#include "render/painter.h"
+#include "render/paint/painter.h"
 
 // Even a speck lights this many pixels of radius, so that a far sun stays a star.
 #define SMALLEST_GLOW 1.0

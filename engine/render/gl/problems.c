@@ -1,4 +1,4 @@
-#include "render/problems.h"
+#include "render/gl/problems.h"
 
 #include "base/hash.h"
 

@@ -1,5 +1,5 @@
 // Circles, rings, arcs and rectangles.
-#include "render/painter.h"
+#include "render/paint/painter.h"
 
 #include "base/math/maths.h"
 
@@ -10,7 +10,7 @@
 // An outline with a larger hole than this is worth more triangles to leave the hole out.
 #define LARGE_HOLE 24.0
 
-static Vertex box_vertex(const Box *box, Vec2 local, Color color) {
+static Vertex box_vertex(const RoundedBox *box, Vec2 local, Color color) {
     Vec2 at =
         vec2_add_scaled(vec2_add_scaled(box->center, box->x_axis, local.x), box->y_axis, local.y);
     double depth = box->depth != 0 ? box->depth : 2 * fmin(box->half.x, box->half.y);
@@ -24,7 +24,7 @@ static Vertex box_vertex(const Box *box, Vec2 local, Color color) {
 }
 
 // Pulls in the sides of a vast box to just outside the view, where the change cannot be seen.
-static void crop_box(const Painter *painter, Box *box) {
+static void crop_box(const Painter *painter, RoundedBox *box) {
     Vec2 view = vec2_sub(vec2_scale(painter->size, 0.5), box->center);
     double skew = vec2_cross(box->x_axis, box->y_axis);
     double reach = vec2_length(painter->size) / fabs(skew) + box->corner + fabs(box->depth);
@@ -36,7 +36,7 @@ static void crop_box(const Painter *painter, Box *box) {
     box->half = vec2_scale(vec2_sub(high, low), 0.5);
 }
 
-static void grade(const Box *box, Vertex *quad) {
+static void grade(const RoundedBox *box, Vertex *quad) {
     for (Vertex *vertex = quad; vertex < quad + 4; vertex++) {
         Vec2 offset = vec2_sub((Vec2){vertex->x, vertex->y}, box->center);
         double down = vec2_cross(box->x_axis, offset) / vec2_cross(box->x_axis, box->y_axis);
@@ -44,8 +44,8 @@ static void grade(const Box *box, Vertex *quad) {
     }
 }
 
-void paint_box(Painter *painter, Box box, Color color) {
-    const Box whole = box;
+void paint_box(Painter *painter, RoundedBox box, Color color) {
+    const RoundedBox whole = box;
     if (!painter_sees(painter, box.center, box.half.x + box.half.y + 1)) return;
     if (fmax(box.half.x, box.half.y) > FLOAT_REACH) crop_box(painter, &box);
     if (!(box.half.x > 0 && box.half.y > 0)) return;
@@ -70,8 +70,8 @@ void paint_box(Painter *painter, Box box, Color color) {
     }
 }
 
-static Box round_box(Vec2 center, double radius, double depth) {
-    return (Box){center, {1, 0}, {0, 1}, {radius, radius}, radius, depth};
+static RoundedBox round_box(Vec2 center, double radius, double depth) {
+    return (RoundedBox){center, {1, 0}, {0, 1}, {radius, radius}, radius, depth};
 }
 
 // The part of a ring between two angles, in pixels.
@@ -86,7 +86,8 @@ static void paint_near_band(Painter *painter, Band band, Color color) {
     double sweep = band.to - band.from;
     int steps = (int)ceil(sweep / fmin(sqrt(12 / band.outer), 0.8));
     double outer = (band.outer + 0.5) / cos(sweep / steps / 2), inner = fmax(band.inner - 0.5, 0);
-    Box box = round_box(band.center, band.outer, band.inner > 0 ? band.outer - band.inner : 0);
+    RoundedBox box =
+        round_box(band.center, band.outer, band.inner > 0 ? band.outer - band.inner : 0);
     batch_use(painter->batch, PROGRAM_SHAPE, 0);
     Vertex *vertex = batch_strip(painter->batch, (size_t)steps + 1);
     for (int i = 0; i <= steps; i++) {
@@ -107,10 +108,10 @@ static void paint_far_band(Painter *painter, Band band, Color color) {
     for (int i = 0; i <= steps; i++) {
         double angle = band.from + sweep * i / steps;
         Vec2 direction = {cos(angle), sin(angle)};
-        Box piece = {vec2_add_scaled(band.center, direction, band.inner + half),
-                     vec2_perpendicular(direction),
-                     direction,
-                     {half + 1, half}};
+        RoundedBox piece = {vec2_add_scaled(band.center, direction, band.inner + half),
+                            vec2_perpendicular(direction),
+                            direction,
+                            {half + 1, half}};
         *vertex++ = box_vertex(&piece, (Vec2){0, half + 0.5}, color);
         *vertex++ = box_vertex(&piece, (Vec2){0, -half - 0.5}, color);
     }
@@ -147,7 +148,7 @@ void paint_disc(Painter *painter, Vec2 center, double radius, Color color, bool 
     if (radius <= batch->largest_dot ? dot : radius < FLOAT_REACH && batch_can_raster(batch)) {
         batch_dot(batch, (Dot){(float)center.x, (float)center.y, (float)radius, soft, color});
     } else if (radius < FLOAT_REACH || soft) {
-        Box box = round_box(center, radius, soft ? -1 / (radius + 0.5) : 0);
+        RoundedBox box = round_box(center, radius, soft ? -1 / (radius + 0.5) : 0);
         if (batch->style.shader) {
             box.x_axis = vec2_normalized(painter->matrix.x_axis);
             box.y_axis = vec2_normalized(painter->matrix.y_axis);
@@ -179,7 +180,7 @@ void paint_circle(Painter *painter, const DrawCommand *command, bool dot) {
     } else if (soft) {
         // It has no edge to keep sharp, so the axes can stretch it. The longer is of unit length.
         double longest = fmax(vec2_length(matrix->x_axis), vec2_length(matrix->y_axis));
-        Box box =
+        RoundedBox box =
             round_box(center, command->radius * longest, -1 / (command->radius * longest + 0.5));
         box.x_axis = vec2_scale(matrix->x_axis, 1 / longest);
         box.y_axis = vec2_scale(matrix->y_axis, 1 / longest);
@@ -194,11 +195,11 @@ void paint_circle(Painter *painter, const DrawCommand *command, bool dot) {
 static void paint_cap(Painter *painter, const Band *band, double angle, double side, Color color) {
     Vec2 direction = {cos(angle), sin(angle)};
     double half = (band->outer - band->inner) / 2, reach = half + 0.5;
-    Box box = {vec2_add_scaled(band->center, direction, band->inner + half),
-               vec2_scale(vec2_perpendicular(direction), side),
-               direction,
-               {half, half},
-               half};
+    RoundedBox box = {vec2_add_scaled(band->center, direction, band->inner + half),
+                      vec2_scale(vec2_perpendicular(direction), side),
+                      direction,
+                      {half, half},
+                      half};
     if (!painter_sees(painter, box.center, reach)) return;
     batch_use(painter->batch, PROGRAM_SHAPE, 0);
     Vertex *vertex = batch_strip(painter->batch, 2);
@@ -245,13 +246,13 @@ void paint_rect(Painter *painter, const DrawCommand *command) {
     const Matrix *matrix = &painter->matrix;
     Vec2 half = {fabs(command->extent.x) / 2 * vec2_length(matrix->x_axis),
                  fabs(command->extent.y) / 2 * vec2_length(matrix->y_axis)};
-    Box box = {matrix_point(matrix, vec2_add_scaled(command->pos, command->extent, 0.5)),
-               vec2_normalized(matrix->x_axis),
-               vec2_normalized(matrix->y_axis),
-               half,
-               fmin(command->radius * painter->scale, fmin(half.x, half.y)),
-               fmin(command->width * painter->scale, 2 * fmin(half.x, half.y)),
-               command->kind == DRAW_GRADIENT ? &command->bottom : NULL};
+    RoundedBox box = {matrix_point(matrix, vec2_add_scaled(command->pos, command->extent, 0.5)),
+                      vec2_normalized(matrix->x_axis),
+                      vec2_normalized(matrix->y_axis),
+                      half,
+                      fmin(command->radius * painter->scale, fmin(half.x, half.y)),
+                      fmin(command->width * painter->scale, 2 * fmin(half.x, half.y)),
+                      command->kind == DRAW_GRADIENT ? &command->bottom : NULL};
     // Upright edges go to whole pixels: they stay sharp, and tiles that touch show no seam.
     bool upright = matrix->x_axis.y == 0 && matrix->y_axis.x == 0;
     if (upright && fmin(half.x, half.y) >= 0.5) {

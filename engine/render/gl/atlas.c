@@ -1,6 +1,6 @@
-#include "render/atlas.h"
+#include "render/gl/atlas.h"
 
-#include "render/textures.h"
+#include "render/gl/textures.h"
 
 #include <stdlib.h>
 #include <string.h>

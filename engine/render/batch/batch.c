@@ -1,4 +1,4 @@
-#include "render/batch.h"
+#include "render/batch/batch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -106,7 +106,7 @@ static void begin_call(Batch *batch, const Program *program) {
     batch->draw_calls++;
 }
 
-// Draws what has gathered on the processor, if that is the faster way.
+// Draws what has gathered on the CPU, if that is the faster way.
 static void try_raster(Batch *batch) {
     RasterShapes shapes = {batch->dots.count, batch->dots.items};
     if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK)

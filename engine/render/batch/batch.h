@@ -1,7 +1,7 @@
 // Gathers vertices, and draws them in one call for as long as the GL state can stay the same.
 #pragma once
 
-#include "render/shaders.h"
+#include "render/gl/shaders.h"
 #include "render/software/raster.h"
 
 // The part of a pen that is GL state.
