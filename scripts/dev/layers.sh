@@ -117,7 +117,7 @@ facts "$@" | awk '
 
     folders("sim", "state bind game media entities frame api inspect loop reload")
 
-    folders("timeline", "history recording")
+    folders("timeline", "journal history recording run")
 
     folders("render", "gl software batch paint")
 

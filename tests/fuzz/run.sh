@@ -12,7 +12,7 @@ build=$root/build-fuzz/$target
 
 case $target in
   recording)
-    inputs=("$root"/engine/timeline/{journal,record,recorded,recorder}.c
+    inputs=("$root"/engine/timeline/{journal/journal,recording/{framing,reader,writer}}.c
       "$root"/engine/assets/{files,folder}.c)
     mkdir -p "$build/corpus"
     # The least that opens, as bare records: a run with every field zero, and a start.

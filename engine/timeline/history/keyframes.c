@@ -19,31 +19,37 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-// Sizes are multiples of 16.
+// Sixteen bytes at a time. A snapshot's size is a multiple of that.
 static void xor_into(char *restrict target, const char *restrict source, size_t size) {
-    typedef uint64_t Block __attribute__((vector_size(16), aligned(8), may_alias));
-    for (size_t i = 0; i < size; i += sizeof(Block))
-        *(Block *)(target + i) ^= *(const Block *)(source + i);
+    typedef uint64_t Words __attribute__((vector_size(16), aligned(8), may_alias));
+    for (size_t i = 0; i < size; i += sizeof(Words))
+        *(Words *)(target + i) ^= *(const Words *)(source + i);
 }
 
 static void pack_chunk(Keyframes *keyframes, bool copies_anchor) {
     Keyframe *keyframe = &keyframes->packing;
+    Buffer *anchor = &keyframes->anchor;
     size_t offset = keyframe->size;
     size_t size = smaller(CHUNK_SIZE, keyframes->newest.size - offset);
-    _Alignas(16) char difference[CHUNK_SIZE];
     const char *source = keyframes->newest.data + offset;
-    if (keyframe->is_anchor && copies_anchor && keyframes->anchor.size == offset) {
-        buffer_append(&keyframes->anchor, source, size);
-    } else if (!keyframe->is_anchor && offset < keyframes->anchor.size) {
-        source = memcpy(difference, source, size);
-        xor_into(difference, keyframes->anchor.data + offset,
-                 smaller(size, keyframes->anchor.size - offset));
+
+    // An anchor is copied as it is packed, for later keyframes to be XORed with.
+    _Alignas(16) char difference[CHUNK_SIZE];
+    if (keyframe->is_anchor && copies_anchor && anchor->size == offset) {
+        buffer_append(anchor, source, size);
+    } else if (!keyframe->is_anchor && offset < anchor->size) {
+        memcpy(difference, source, size);
+        xor_into(difference, anchor->data + offset, smaller(size, anchor->size - offset));
+        source = difference;
     }
+
     char packed[LZ4_COMPRESSBOUND(CHUNK_SIZE)];
-    int packed_size = LZ4_compress_default(source, packed, (int)size, sizeof packed);
-    char *data = memcpy(memory_resize(NULL, (size_t)packed_size), packed, (size_t)packed_size);
-    *ARRAY_PUSH(keyframe->chunks) = (PackedChunk){data, packed_size};
-    keyframe->packed_size += (size_t)packed_size + sizeof(PackedChunk);
+    PackedChunk chunk = {.size = LZ4_compress_default(source, packed, (int)size, sizeof packed)};
+    chunk.data = memory_resize(NULL, (size_t)chunk.size);
+    memcpy(chunk.data, packed, (size_t)chunk.size);
+
+    *ARRAY_PUSH(keyframe->chunks) = chunk;
+    keyframe->packed_size += (size_t)chunk.size + sizeof chunk;
     keyframe->size += size;
 }
 
@@ -92,12 +98,13 @@ static void finish_packing(Keyframes *keyframes) {
     keyframes->packing = (Keyframe){0};
     keyframes->is_packing = false;
 
+    // The next keyframe is to be an anchor if the present one is of no more use.
     size_t index = keyframes->packed.count - 1;
     size_t anchor = anchor_of(keyframes, index);
     bool lacks_copy = keyframe.is_anchor && keyframes->anchor.size != keyframe.size;
-    if (lacks_copy || index - anchor + 1 >= KEYFRAMES_PER_ANCHOR ||
-        keyframe.packed_size > keyframes->packed.items[anchor].packed_size)
-        forget_anchor(keyframes);
+    bool is_group_full = index - anchor + 1 >= KEYFRAMES_PER_ANCHOR;
+    bool has_drifted = keyframe.packed_size > keyframes->packed.items[anchor].packed_size;
+    if (lacks_copy || is_group_full || has_drifted) forget_anchor(keyframes);
 }
 
 static void drop_range(Keyframes *keyframes, size_t first, size_t end) {
@@ -105,10 +112,12 @@ static void drop_range(Keyframes *keyframes, size_t first, size_t end) {
     Keyframe *items = keyframes->packed.items;
     size_t last_anchor = anchor_of(keyframes, keyframes->packed.count - 1);
     if (last_anchor >= first && last_anchor < end) forget_anchor(keyframes);
+
     for (size_t i = first; i < end; i++) {
         keyframes->packed_size -= items[i].packed_size;
         keyframe_free(&items[i]);
     }
+
     memmove(&items[first], &items[end], (keyframes->packed.count - end) * sizeof *items);
     keyframes->packed.count -= end - first;
 }
@@ -119,10 +128,13 @@ static size_t least_useful(const Keyframes *keyframes) {
     size_t last = keyframes->packed.count - 1;
     size_t best = last;
     double best_cost = INFINITY;
+
     // With few keyframes the last seconds come first. With many, all of history can be quick.
     double recent = RECENT_TICKS + (double)last * (double)last / 25;
     for (size_t i = 1; i < last; i++) {
+        // An anchor stays while others depend on it.
         if (items[i].is_anchor && !items[i + 1].is_anchor) continue;
+
         double gap = (double)(items[i + 1].position.tick - items[i - 1].position.tick);
         double age = (double)(items[last].position.tick - items[i].position.tick);
         double cost = gap / sqrt(age + recent);
@@ -134,16 +146,23 @@ static size_t least_useful(const Keyframes *keyframes) {
     return best;
 }
 
+static void pack_slice(Keyframes *keyframes, size_t budget) {
+    size_t size = keyframes->newest.size;
+    size_t chunks = size / CHUNK_SIZE / SLICES_WANTED + 1;
+    if (chunks < SLICE_CHUNKS_LEAST) chunks = SLICE_CHUNKS_LEAST;
+    if (chunks > SLICE_CHUNKS_MOST) chunks = SLICE_CHUNKS_MOST;
+
+    bool can_afford_anchor = size <= budget / 6;
+    for (size_t i = 0; i < chunks && keyframes->packing.size < size; i++)
+        pack_chunk(keyframes, can_afford_anchor);
+
+    if (keyframes->packing.size == size) finish_packing(keyframes);
+}
+
 void keyframes_work(Keyframes *keyframes, size_t budget) {
+    // Packing holds the snapshot twice, if it does not compress.
     if (keyframes->is_packing && keyframes->newest.size > budget / 2) stop_packing(keyframes);
-    if (keyframes->is_packing) {
-        size_t chunks = keyframes->newest.size / CHUNK_SIZE / SLICES_WANTED + 1;
-        if (chunks < SLICE_CHUNKS_LEAST) chunks = SLICE_CHUNKS_LEAST;
-        for (chunks = smaller(chunks, SLICE_CHUNKS_MOST);
-             chunks > 0 && keyframes->packing.size < keyframes->newest.size; chunks--)
-            pack_chunk(keyframes, keyframes->newest.size <= budget / 6);
-        if (keyframes->packing.size == keyframes->newest.size) finish_packing(keyframes);
-    }
+    if (keyframes->is_packing) pack_slice(keyframes, budget);
     keyframes_trim(keyframes, budget);
 }
 
@@ -152,6 +171,7 @@ void keyframes_trim(Keyframes *keyframes, size_t budget) {
         size_t index = least_useful(keyframes);
         drop_range(keyframes, index, index + 1);
     }
+
     if (keyframes_memory(keyframes) <= budget) return;
     stop_packing(keyframes);
     buffer_free(&keyframes->anchor);
@@ -161,21 +181,25 @@ Buffer *keyframes_add(Keyframes *keyframes, Position position) {
     keyframes_drop_from(keyframes, position.tick);
     stop_packing(keyframes);
     release_if_oversized(&keyframes->newest);
+
     keyframes->newest_position = position;
     keyframes->is_packing = true;
-    keyframes->packing = (Keyframe){position, .is_anchor = keyframes->anchor.size == 0};
+    keyframes->packing = (Keyframe){.position = position, .is_anchor = keyframes->anchor.size == 0};
     return &keyframes->newest;
 }
 
 // How many of the packed keyframes are before a tick.
 static size_t count_before(const Keyframes *keyframes, uint64_t tick) {
-    size_t count = 0;
-    for (size_t range = keyframes->packed.count; range > 0; range /= 2) {
-        if (keyframes->packed.items[count + range / 2].position.tick >= tick) continue;
-        count += range / 2 + 1;
-        range--;
+    size_t low = 0;
+    size_t high = keyframes->packed.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (keyframes->packed.items[middle].position.tick < tick)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return count;
+    return low;
 }
 
 bool keyframes_find(const Keyframes *keyframes, uint64_t tick, Position *position) {
@@ -197,18 +221,23 @@ bool keyframes_oldest(const Keyframes *keyframes, Position *position) {
 const Buffer *keyframes_read(const Keyframes *keyframes, uint64_t tick, Buffer *scratch) {
     if (keyframes->newest.size > 0 && keyframes->newest_position.tick == tick)
         return &keyframes->newest;
+
     size_t index = count_before(keyframes, tick);
     assert(index < keyframes->packed.count);
     const Keyframe *keyframe = &keyframes->packed.items[index];
     const Keyframe *anchor = &keyframes->packed.items[anchor_of(keyframes, index)];
+
+    // The last chunk is unpacked into the room of a whole one.
     buffer_resize(scratch, keyframe->size + CHUNK_SIZE);
     for (size_t offset = 0; offset < keyframe->size; offset += CHUNK_SIZE) {
         size_t size = unpack_chunk(keyframe, offset, scratch->data + offset);
         if (keyframe == anchor || offset >= anchor->size) continue;
+
         _Alignas(16) char base[CHUNK_SIZE];
         size_t base_size = unpack_chunk(anchor, offset, base);
         xor_into(scratch->data + offset, base, smaller(size, base_size));
     }
+
     buffer_resize(scratch, keyframe->size);
     return scratch;
 }
@@ -224,6 +253,8 @@ void keyframes_drop_before(Keyframes *keyframes, uint64_t tick) {
     size_t count = keyframes->packed.count;
     size_t end = count_before(keyframes, tick);
     while (end < count && !keyframes->packed.items[end].is_anchor) end++;
+
+    // With no unpacked snapshot to fall back on, the last anchor and those after it stay.
     if (end == count && end > 0 && keyframes->newest.size == 0) end = anchor_of(keyframes, end - 1);
     drop_range(keyframes, 0, end);
 }

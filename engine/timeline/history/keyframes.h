@@ -9,7 +9,7 @@
 // recovery from an error starts there.
 #pragma once
 
-#include "timeline/journal.h"
+#include "timeline/journal/journal.h"
 
 typedef struct PackedChunk {
     char *data;

@@ -12,13 +12,17 @@ const Waypoint *waypoints_find(const Waypoints *waypoints, uint64_t tick) {
     return best;
 }
 
+// The gap to its nearer neighbour, as a share of the gap allowed there. It is negative for those
+// that a rewind would not pass, so they go first.
 static double cost_of_losing(const Waypoints *waypoints, uint64_t tick, uint64_t present) {
     if (tick >= present) return -(double)(tick - present);
+
     uint64_t above = present;
     for (size_t i = 0; i < waypoints->count; i++) {
         uint64_t other = waypoints->items[i].position.tick;
         if (other > tick && other < above) above = other;
     }
+
     // Seeks leave waypoints far behind, where keyframes serve as well.
     const Waypoint *below = tick > 0 ? waypoints_find(waypoints, tick - 1) : NULL;
     double gap = below ? (double)(tick - below->position.tick) : (double)(above - tick);
@@ -47,6 +51,7 @@ static void drop(Waypoints *waypoints, size_t index, Buffer *spare) {
 void waypoints_add(Waypoints *waypoints, Position position, Buffer *snapshot, uint64_t present,
                    size_t budget) {
     if (snapshot->size > budget) return;
+
     Buffer spare = {0};
     const Waypoint *same = waypoints_find(waypoints, position.tick);
     if (same && same->position.tick == position.tick)
@@ -54,7 +59,8 @@ void waypoints_add(Waypoints *waypoints, Position position, Buffer *snapshot, ui
     while (waypoints->count == WAYPOINT_LIMIT ||
            waypoints_memory(waypoints) > budget - snapshot->size)
         drop(waypoints, least_useful(waypoints, present), &spare);
-    waypoints->items[waypoints->count++] = (Waypoint){position, *snapshot};
+
+    waypoints->items[waypoints->count++] = (Waypoint){.position = position, .snapshot = *snapshot};
     *snapshot = spare;
 }
 

@@ -2,7 +2,7 @@
 // backwards has only a few ticks to simulate.
 #pragma once
 
-#include "timeline/journal.h"
+#include "timeline/journal/journal.h"
 
 enum { WAYPOINT_LIMIT = 24 };
 

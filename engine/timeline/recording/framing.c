@@ -75,6 +75,7 @@ const char *record_get_text(Fields *fields, Buffer *text) {
     size_t size;
     const char *bytes = record_get_bytes(fields, &size);
     if (memchr(bytes, '\0', size)) fields->is_bad = true;
+
     buffer_clear(text);
     buffer_append(text, bytes, size);
     return buffer_text(text);
@@ -87,11 +88,13 @@ RecordStatus record_take(Fields *file, unsigned *type, Fields *fields) {
     uint64_t head_check = record_get_integer(&rest, HEAD_CHECK_BYTES);
     if (rest.is_bad) return RECORD_CUT_SHORT;
     if (head_check != (uint16_t)hash_of(file->next, SIZE_BYTES + TYPE_BYTES)) return RECORD_DAMAGED;
+
     const char *payload = take(&rest, size);
     uint64_t checksum = record_get_integer(&rest, RECORD_CHECKSUM_SIZE);
     if (rest.is_bad) return RECORD_CUT_SHORT;
     if (checksum != (uint32_t)hash_of(file->next, RECORD_HEAD_SIZE + size)) return RECORD_DAMAGED;
-    *fields = (Fields){payload, payload + size};
+
+    *fields = (Fields){.next = payload, .end = payload + size};
     *file = rest;
     return RECORD_WHOLE;
 }

@@ -10,45 +10,50 @@
 #define MEMORY_LIMIT_MOST ((uint64_t)(sizeof(size_t) > 4 ? 16384 : 1024) << 20)
 #define TIME_LIMIT_MOST 600.0
 
-typedef struct Reader {
+typedef struct RecordingReader {
     RecordedRun *run;
     Fields fields; // of the record being read
     Buffer path, text;
     bool has_run, has_start, has_end;
     Failure *failure;
-} Reader;
+} RecordingReader;
 
-static bool refuse(Reader *reader, const char *reason) {
+static bool refuse(RecordingReader *reader, const char *reason) {
     return failure_set(reader->failure, "%s", reason);
 }
 
-static bool read_run(Reader *reader) {
+static bool read_run(RecordingReader *reader) {
     RecordedRun *run = reader->run;
     Fields *fields = &reader->fields;
     SimOptions *options = &run->options;
+
     record_get_text(fields, &run->engine_version);
     options->name = record_get_text(fields, &run->name);
     options->main = record_get_text(fields, &run->main);
     options->seed = (int64_t)record_get_integer(fields, 8);
+
     uint64_t memory = record_get_integer(fields, 8);
     options->memory_limit = (size_t)(memory < MEMORY_LIMIT_MOST ? memory : MEMORY_LIMIT_MOST);
     double seconds = record_get_number(fields);
     options->time_limit = seconds > 0 ? fmin(seconds, TIME_LIMIT_MOST) : 0;
+
     uint64_t count = record_get_integer(fields, 4);
     if (count > RECORDING_ARGUMENT_LIMIT) return refuse(reader, "there are too many arguments");
     while (run->arguments.count < count && !fields->is_bad)
         *ARRAY_PUSH(run->arguments) = memory_copy_text(record_get_text(fields, &reader->text));
     options->argument_count = (int)run->arguments.count;
     options->arguments = (const char *const *)run->arguments.items;
+
     reader->has_run = true;
     return true;
 }
 
-static bool read_file(Reader *reader) {
+static bool read_file(RecordingReader *reader) {
     Fields *fields = &reader->fields;
     Blob blob = {0};
     FileVersion version = {.path = record_get_text(fields, &reader->path)};
     version.revision = (uint32_t)record_get_integer(fields, 4);
+
     uint64_t state = record_get_integer(fields, 1);
     if (state == FILE_PRESENT) {
         blob.data = record_get_bytes(fields, &blob.size);
@@ -57,6 +62,7 @@ static bool read_file(Reader *reader) {
         version.problem = record_get_text(fields, &reader->text);
         version.is_missing = state == FILE_MISSING;
     }
+
     if (fields->is_bad || state > FILE_UNREADABLE) return refuse(reader, "a file is malformed");
     if (reader->path.size > FILES_PATH_LIMIT || blob.size > FILES_SIZE_LIMIT)
         return refuse(reader, "a file or its name is over the size limit");
@@ -64,7 +70,7 @@ static bool read_file(Reader *reader) {
 }
 
 // False for a type that is not an event's.
-static bool read_event(Reader *reader, unsigned type, Event *event) {
+static bool read_event(RecordingReader *reader, unsigned type, Event *event) {
     Fields *fields = &reader->fields;
     switch (type) {
     case RECORD_KEY:
@@ -102,22 +108,24 @@ static bool read_event(Reader *reader, unsigned type, Event *event) {
     }
 }
 
-static bool read_entry(Reader *reader, unsigned type) {
+static bool read_entry(RecordingReader *reader, unsigned type) {
     Journal *journal = &reader->run->journal;
-    Entry entry = {.tick = journal->last_tick, .is_hash = type == RECORD_HASH};
+    JournalEntry entry = {.tick = journal->last_tick, .is_hash = type == RECORD_HASH};
     if (entry.is_hash)
         entry.hash = record_get_integer(&reader->fields, 8);
     else if (!read_event(reader, type, &entry.event))
         return refuse(reader, "a record is of an unknown type");
+
     if (!entry_is_input(&entry) && journal_ends_with_input(journal))
         return refuse(reader, "input is not followed by its tick");
     if (journal->entries.count == RECORDING_EVENT_LIMIT)
         return refuse(reader, "there are too many events");
+
     entries_add(&journal->entries, entry);
     return true;
 }
 
-static bool read_history(Reader *reader, unsigned type) {
+static bool read_history(RecordingReader *reader, unsigned type) {
     Journal *journal = &reader->run->journal;
     Fields *fields = &reader->fields;
     if (type == RECORD_END) {
@@ -139,32 +147,38 @@ static bool read_history(Reader *reader, unsigned type) {
     return true;
 }
 
-static bool read_record(Reader *reader, unsigned type) {
+static bool read_record(RecordingReader *reader, unsigned type) {
     if (reader->has_end) return refuse(reader, "there is more after the end");
     if (reader->has_run == (type == RECORD_RUN))
         return refuse(reader, "the run is not described once, at the start");
+
     if (type == RECORD_RUN) return read_run(reader);
     if (type == RECORD_FILE) return read_file(reader);
     if (type >= RECORD_OPTIONAL) return true;
-    if (type != RECORD_START)
-        return reader->has_start ? read_history(reader, type)
-                                 : refuse(reader, "something happens before the start");
+    if (type != RECORD_START) {
+        if (!reader->has_start) return refuse(reader, "something happens before the start");
+        return read_history(reader, type);
+    }
+
+    // A later start, as a rerun writes, replaces all the history before it.
     journal_free(&reader->run->journal);
     reader->run->journal.start_revision = (uint32_t)record_get_integer(&reader->fields, 4);
     reader->has_start = true;
     return true;
 }
 
-static bool read_records(Reader *reader, const char *start, Fields file) {
+static bool read_records(RecordingReader *reader, const char *start, Fields file) {
     while (file.next < file.end) {
         size_t offset = (size_t)(file.next - start);
         unsigned type;
         RecordStatus status = record_take(&file, &type, &reader->fields);
         if (status == RECORD_CUT_SHORT && !reader->has_end) return true;
+
         bool is_good = status == RECORD_WHOLE ? read_record(reader, type)
                                               : refuse(reader, "a checksum does not match");
         if (is_good && reader->fields.is_bad) is_good = refuse(reader, "a record is malformed");
         if (is_good) continue;
+
         Failure reason = *reader->failure;
         return failure_set(reader->failure, "is damaged at byte %zu: %s", offset, reason.message);
     }
@@ -175,10 +189,12 @@ static bool read_preamble(Fields *file, Failure *failure) {
     size_t size = (size_t)(file->end - file->next);
     if (size > RECORDING_SIZE_LIMIT)
         return failure_set(failure, "is over the limit of %zu MB", RECORDING_SIZE_LIMIT >> 20);
+
     size_t magic_size = size < RECORD_MAGIC_SIZE ? size : RECORD_MAGIC_SIZE;
     if (memcmp(file->next, RECORD_MAGIC, magic_size) != 0)
         return failure_set(failure, "is not an Orrery recording");
     file->next += magic_size;
+
     unsigned version = (unsigned)record_get_integer(file, 4);
     if (file->is_bad) return failure_set(failure, "is cut short before the game starts");
     if (version != RECORD_FORMAT_VERSION)
@@ -190,16 +206,20 @@ static bool read_preamble(Fields *file, Failure *failure) {
 
 bool recording_reader_read(const void *data, size_t size, RecordedRun *run, Failure *failure) {
     if (size == 0) return failure_set(failure, "is empty");
-    Fields file = {data, (const char *)data + size};
+    Fields file = {.next = data, .end = (const char *)data + size};
     if (!read_preamble(&file, failure)) return false;
+
     run->options.files = files_create((FileSource){0});
-    Reader reader = {.run = run, .failure = failure};
+    RecordingReader reader = {.run = run, .failure = failure};
     bool is_good = read_records(&reader, data, file);
     buffer_free(&reader.path);
     buffer_free(&reader.text);
     if (!is_good) return false;
     if (!reader.has_start) return failure_set(failure, "is cut short before the game starts");
+
     run->is_cut_short = !reader.has_end;
+
+    // Input at the very end, whose tick never ran, is dropped.
     if (!run->journal.has_failed) journal_cut(&run->journal, run->journal.last_tick);
     return true;
 }

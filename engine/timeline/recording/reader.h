@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/sim.h"
-#include "timeline/journal.h"
+#include "timeline/journal/journal.h"
 
 // Zero is empty.
 typedef struct RecordedRun {

@@ -15,6 +15,7 @@ struct RecordingWriter {
     FILE *file;
     Buffer out; // not yet in the file
     size_t size_written;
+
     // How much has been encoded.
     size_t file_versions;
     bool has_start, has_failure;
@@ -24,6 +25,7 @@ struct RecordingWriter {
 static void put_preamble(Buffer *out, const SimOptions *options) {
     buffer_append(out, RECORD_MAGIC, RECORD_MAGIC_SIZE);
     record_put_integer(out, RECORD_FORMAT_VERSION, 4);
+
     size_t start = record_begin(out, RECORD_RUN);
     record_put_text(out, ORRERY_VERSION);
     record_put_text(out, options->name);
@@ -65,6 +67,7 @@ static void put_event(Buffer *out, const Event *event) {
         [EVENT_RELOAD] = RECORD_RELOAD,   [EVENT_EVAL] = RECORD_EVAL,
         [EVENT_RESTART] = RECORD_RESTART,
     };
+
     size_t start = record_begin(out, types[event->type]);
     switch (event->type) {
     case EVENT_KEY:
@@ -107,29 +110,34 @@ static bool check_limits(const RecordingWriter *writer, const Journal *journal, 
                            RECORDING_ARGUMENT_LIMIT);
     if (journal_end(journal).entry > RECORDING_EVENT_LIMIT)
         return failure_set(failure, "a recording is limited to %d events", RECORDING_EVENT_LIMIT);
+
     size_t room = RECORDING_SIZE_LIMIT - RECORD_HEAD_SIZE - RECORD_CHECKSUM_SIZE;
     if (writer->size_written + writer->out.size > room)
         return failure_set(failure, "a recording is limited to %zu MB", RECORDING_SIZE_LIMIT >> 20);
     return true;
 }
 
-static bool encode_news(RecordingWriter *writer, const Journal *journal, Failure *failure) {
+static bool encode_pending(RecordingWriter *writer, const Journal *journal, Failure *failure) {
     Buffer *out = &writer->out;
     const Files *files = writer->options->files;
     while (writer->file_versions < files_version_count(files)) {
         put_file(out, files_version_at(files, writer->file_versions++));
         if (!check_limits(writer, journal, failure)) return false;
     }
+
     if (!writer->has_start) put_integer_record(out, RECORD_START, journal->start_revision, 4);
     writer->has_start = true;
-    for (const Entry *entry; (entry = journal_entry(journal, writer->position.entry));
-         writer->position.entry++) {
+
+    uint64_t end = journal_end(journal).entry;
+    for (; writer->position.entry < end; writer->position.entry++) {
+        const JournalEntry *entry = journal_entry(journal, writer->position.entry);
         put_ticks(writer, journal, entry->tick);
         if (entry->is_hash)
             put_integer_record(out, RECORD_HASH, entry->hash, 8);
         else
             put_event(out, &entry->event);
     }
+
     put_ticks(writer, journal, journal->last_tick);
     if (journal->has_failed && !writer->has_failure) put_integer_record(out, RECORD_FAILURE, 0, 0);
     writer->has_failure = journal->has_failed;
@@ -141,7 +149,7 @@ bool recording_writer_encode(const SimOptions *options, const Journal *journal, 
     RecordingWriter writer = {.options = options, .out = *contents};
     buffer_clear(&writer.out);
     put_preamble(&writer.out, options);
-    bool fits = encode_news(&writer, journal, failure);
+    bool fits = encode_pending(&writer, journal, failure);
     put_integer_record(&writer.out, RECORD_END, 0, 0);
     *contents = writer.out;
     return fits;
@@ -158,8 +166,9 @@ RecordingWriter *recording_writer_create(const char *path, const SimOptions *opt
         fail_to_write(path, failure);
         return NULL;
     }
+
     RecordingWriter *writer = memory_zeroed(sizeof *writer);
-    *writer = (RecordingWriter){options, memory_copy_text(path), file};
+    *writer = (RecordingWriter){.options = options, .path = memory_copy_text(path), .file = file};
     put_preamble(&writer->out, options);
     return writer;
 }
@@ -177,17 +186,18 @@ static bool flush(RecordingWriter *writer, Failure *failure) {
     if (size == 0) return true;
     if (fwrite(writer->out.data, 1, size, writer->file) != size || fflush(writer->file) != 0)
         return fail_to_write(writer->path, failure);
+
     writer->size_written += size;
     buffer_clear(&writer->out);
     return true;
 }
 
 bool recording_writer_update(RecordingWriter *writer, const Journal *journal, Failure *failure) {
-    return encode_news(writer, journal, failure) && flush(writer, failure);
+    return encode_pending(writer, journal, failure) && flush(writer, failure);
 }
 
 bool recording_writer_finish(RecordingWriter *writer, const Journal *journal, Failure *failure) {
-    if (!encode_news(writer, journal, failure)) return false;
+    if (!encode_pending(writer, journal, failure)) return false;
     put_integer_record(&writer->out, RECORD_END, 0, 0);
     return flush(writer, failure);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/sim.h"
-#include "timeline/journal.h"
+#include "timeline/journal/journal.h"
 
 typedef struct RecordingWriter RecordingWriter;
 
@@ -18,6 +18,7 @@ void recording_writer_destroy(RecordingWriter *writer);
 bool recording_writer_update(RecordingWriter *writer, const Journal *journal, Failure *failure);
 bool recording_writer_finish(RecordingWriter *writer, const Journal *journal, Failure *failure);
 
-// The journal, which had all been written, has been cut; has been emptied.
+// Call after cutting a journal that had all been written.
 void recording_writer_cut(RecordingWriter *writer, const Journal *journal);
+// Call after emptying the journal.
 void recording_writer_restart(RecordingWriter *writer);

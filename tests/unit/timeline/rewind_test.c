@@ -1,6 +1,6 @@
 #include "draw/draw.h"
 #include "rig.h"
-#include "timeline/state.h"
+#include "timeline/run/state.h"
 
 // 100 ticks: "a" is held for ticks 11 to 30, space is tapped for tick 41, and from tick 61 on the
 // count goes up in tens.
@@ -259,8 +259,8 @@ static void every_step_of_a_rewind_finds_a_snapshot_close_behind(void **state) {
         rig_finish_work(&rig);
         assert_int_equal(rig_hash(&rig), hashes[tick]);
         Position keyframe;
-        assert_true(keyframes_find(&rig.timeline->keyframes, tick - 1, &keyframe));
-        const Waypoint *waypoint = waypoints_find(&rig.timeline->waypoints, tick - 1);
+        assert_true(keyframes_find(&rig.timeline->snapshots.keyframes, tick - 1, &keyframe));
+        const Waypoint *waypoint = waypoints_find(&rig.timeline->snapshots.waypoints, tick - 1);
         assert_true(tick - keyframe.tick <= 3 || (waypoint && tick - waypoint->position.tick <= 3));
     }
     rig_close(&rig);

@@ -7,33 +7,33 @@
 #include "base/buffer.h"
 #include "sim/event.h"
 
-typedef struct Entry {
+typedef struct JournalEntry {
     uint64_t tick;
     bool is_hash; // of the game at this point, in place of an event
     union {
         Event event;
         uint64_t hash;
     };
-} Entry;
+} JournalEntry;
 
 // Owns the text of its events. Zero is empty.
 typedef struct Entries {
-    Entry *items;
+    JournalEntry *items;
     size_t count, capacity;
     size_t text_size;
 } Entries;
 
-void entries_add(Entries *entries, Entry entry);
+void entries_add(Entries *entries, JournalEntry entry);
 void entries_add_event(Entries *entries, uint64_t tick, const Event *event);
 void entries_truncate(Entries *entries, size_t count);
 void entries_free(Entries *entries);
 size_t entries_memory(const Entries *entries);
 
-static inline bool entry_is_input(const Entry *entry) {
+static inline bool entry_is_input(const JournalEntry *entry) {
     return !entry->is_hash && event_is_input(&entry->event);
 }
 // What the player did, as opposed to the author: it is kept when the game resumes from the past.
-static inline bool entry_is_play(const Entry *entry) {
+static inline bool entry_is_play(const JournalEntry *entry) {
     return entry_is_input(entry) || (!entry->is_hash && entry->event.type == EVENT_RESTART);
 }
 
@@ -62,7 +62,7 @@ void journal_add_tick(Journal *journal, uint32_t check);
 
 Position journal_end(const Journal *journal);
 // NULL at the end.
-const Entry *journal_entry(const Journal *journal, uint64_t index);
+const JournalEntry *journal_entry(const Journal *journal, uint64_t index);
 uint32_t journal_check(const Journal *journal, uint64_t tick);
 // Whether input has been added since the last tick.
 bool journal_ends_with_input(const Journal *journal);

@@ -1,10 +1,10 @@
-#include "timeline/journal.h"
+#include "timeline/journal/journal.h"
 
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-void entries_add(Entries *entries, Entry entry) {
+void entries_add(Entries *entries, JournalEntry entry) {
     if (!entry.is_hash && entry.event.text) {
         entry.event.text = memory_copy_text(entry.event.text);
         entries->text_size += strlen(entry.event.text) + 1;
@@ -13,12 +13,12 @@ void entries_add(Entries *entries, Entry entry) {
 }
 
 void entries_add_event(Entries *entries, uint64_t tick, const Event *event) {
-    entries_add(entries, (Entry){.tick = tick, .event = *event});
+    entries_add(entries, (JournalEntry){.tick = tick, .event = *event});
 }
 
 static void free_texts(Entries *entries, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
-        const Entry *entry = &entries->items[i];
+        const JournalEntry *entry = &entries->items[i];
         if (entry->is_hash || !entry->event.text) continue;
         entries->text_size -= strlen(entry->event.text) + 1;
         free((char *)entry->event.text);
@@ -37,7 +37,7 @@ void entries_free(Entries *entries) {
 }
 
 size_t entries_memory(const Entries *entries) {
-    return entries->count * sizeof(Entry) + entries->text_size;
+    return entries->count * sizeof(JournalEntry) + entries->text_size;
 }
 
 void journal_free(Journal *journal) {
@@ -56,7 +56,7 @@ void journal_add_event(Journal *journal, const Event *event) {
 
 void journal_add_hash(Journal *journal, uint64_t hash) {
     entries_add(&journal->entries,
-                (Entry){.tick = journal->last_tick, .is_hash = true, .hash = hash});
+                (JournalEntry){.tick = journal->last_tick, .is_hash = true, .hash = hash});
 }
 
 void journal_add_tick(Journal *journal, uint32_t check) {
@@ -65,10 +65,11 @@ void journal_add_tick(Journal *journal, uint32_t check) {
 }
 
 Position journal_end(const Journal *journal) {
-    return (Position){journal->last_tick, journal->first.entry + journal->entries.count};
+    return (Position){.tick = journal->last_tick,
+                      .entry = journal->first.entry + journal->entries.count};
 }
 
-const Entry *journal_entry(const Journal *journal, uint64_t index) {
+const JournalEntry *journal_entry(const Journal *journal, uint64_t index) {
     assert(index >= journal->first.entry);
     index -= journal->first.entry;
     return index < journal->entries.count ? &journal->entries.items[index] : NULL;
@@ -81,17 +82,19 @@ uint32_t journal_check(const Journal *journal, uint64_t tick) {
 
 bool journal_ends_with_input(const Journal *journal) {
     if (journal->entries.count == 0) return false;
-    const Entry *last = &journal->entries.items[journal->entries.count - 1];
+    const JournalEntry *last = &journal->entries.items[journal->entries.count - 1];
     return last->tick == journal->last_tick && entry_is_input(last);
 }
 
 void journal_cut(Journal *journal, uint64_t tick) {
     assert(tick >= journal->first.tick && tick <= journal->last_tick);
+
     size_t count = journal->entries.count;
     for (; count > 0; count--) {
-        const Entry *last = &journal->entries.items[count - 1];
+        const JournalEntry *last = &journal->entries.items[count - 1];
         if (last->tick < tick || (last->tick == tick && !entry_is_input(last))) break;
     }
+
     entries_truncate(&journal->entries, count);
     journal->checks.count = (size_t)(tick - journal->first.tick);
     journal->last_tick = tick;
@@ -107,8 +110,9 @@ static void remove_first(void *items, size_t *count, size_t removed, size_t item
 void journal_forget_before(Journal *journal, Position position) {
     size_t entries = (size_t)(position.entry - journal->first.entry);
     size_t ticks = (size_t)(position.tick - journal->first.tick);
+
     free_texts(&journal->entries, 0, entries);
-    remove_first(journal->entries.items, &journal->entries.count, entries, sizeof(Entry));
+    remove_first(journal->entries.items, &journal->entries.count, entries, sizeof(JournalEntry));
     remove_first(journal->checks.items, &journal->checks.count, ticks, sizeof(uint32_t));
     journal->first = position;
 }

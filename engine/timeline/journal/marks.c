@@ -1,4 +1,4 @@
-#include "timeline/marks.h"
+#include "timeline/journal/marks.h"
 
 #include <string.h>
 
@@ -18,12 +18,15 @@ static size_t marks_find(const Marks *marks, uint64_t tick) {
 
 void marks_add(Marks *marks, uint64_t tick, unsigned flags) {
     size_t index = marks_find(marks, tick);
-    if (index == marks->count || marks->items[index].tick != tick) {
+    bool exists = index < marks->count && marks->items[index].tick == tick;
+    if (!exists) {
         ARRAY_RESERVE(*marks, marks->count + 1);
-        memmove(&marks->items[index + 1], &marks->items[index],
-                (marks->count++ - index) * sizeof(Mark));
-        marks->items[index] = (Mark){.tick = tick};
+        Mark *mark = &marks->items[index];
+        memmove(mark + 1, mark, (marks->count - index) * sizeof *mark);
+        *mark = (Mark){.tick = tick};
+        marks->count++;
     }
+
     marks->items[index].flags |= flags;
 }
 

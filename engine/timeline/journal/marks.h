@@ -6,6 +6,9 @@
 
 typedef ARRAY(Mark) Marks;
 
+// Those that go when history is replaced. The others mark what the player did, which is kept.
+enum { MARKS_OF_AUTHOR = MARK_RELOAD | MARK_EVAL | MARK_ERROR };
+
 void marks_add(Marks *marks, uint64_t tick, unsigned flags);
 void marks_add_event(Marks *marks, uint64_t tick, const Event *event);
 // Takes these flags from the ticks `first` to `last`.

@@ -1,9 +1,12 @@
+// Saving a timeline as a recording, and opening one as a replay. recording/ knows the format.
 #include "timeline/recording.h"
 
 #include "base/os/disk.h"
 #include "timeline/recording/framing.h"
 #include "timeline/recording/reader.h"
-#include "timeline/state.h"
+#include "timeline/run/advance.h"
+#include "timeline/run/output.h"
+#include "timeline/run/playback.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,28 +27,31 @@ static bool may_replace(const char *path, Failure *failure) {
 }
 
 bool recording_stream(Timeline *timeline, const char *path, Failure *failure) {
-    if (timeline->writer) return failure_set(failure, "this run is already being recorded");
+    if (timeline->stream.writer) return failure_set(failure, "this run is already being recorded");
     if (!has_whole_run(timeline, failure) || !may_replace(path, failure)) return false;
+
     RecordingWriter *writer = recording_writer_create(path, sim_options(timeline->sim), failure);
     if (!writer) return false;
     if (!recording_writer_update(writer, &timeline->journal, failure)) {
         recording_writer_destroy(writer);
         return false;
     }
-    timeline->writer = writer;
-    timeline->recording_writer_failure.message[0] = '\0';
+
+    timeline->stream.writer = writer;
+    timeline->stream.failure.message[0] = '\0';
     return true;
 }
 
 bool recording_finish(Timeline *timeline, Failure *failure) {
-    if (!timeline->writer) {
-        *failure = timeline->recording_writer_failure;
+    if (!timeline->stream.writer) {
+        *failure = timeline->stream.failure;
         return failure->message[0] == '\0';
     }
+
     advance_add_hash(timeline);
-    bool is_whole = recording_writer_finish(timeline->writer, &timeline->journal, failure);
-    recording_writer_destroy(timeline->writer);
-    timeline->writer = NULL;
+    bool is_whole = recording_writer_finish(timeline->stream.writer, &timeline->journal, failure);
+    recording_writer_destroy(timeline->stream.writer);
+    timeline->stream.writer = NULL;
     return is_whole;
 }
 
@@ -79,28 +85,39 @@ static void warn_of_doubts(Timeline *timeline, const RecordedRun *run) {
                     timeline->journal.last_tick);
 }
 
+// Finds the marks, and the last revision that loaded.
 static void survey_journal(Timeline *timeline) {
     const Journal *journal = &timeline->journal;
-    timeline->today = journal->start_revision;
+    timeline->today.revision = journal->start_revision;
     for (size_t i = 0; i < journal->entries.count; i++) {
-        const Entry *entry = &journal->entries.items[i];
+        const JournalEntry *entry = &journal->entries.items[i];
         if (entry->is_hash) continue;
         marks_add_event(&timeline->marks, entry->tick, &entry->event);
         if (entry->event.type == EVENT_RELOAD || entry->event.type == EVENT_RESTART)
-            timeline->today = entry->event.revision;
+            timeline->today.revision = entry->event.revision;
     }
     if (journal->has_failed) marks_add(&timeline->marks, journal->last_tick, MARK_ERROR);
 }
 
 static void begin_replay(Timeline *timeline) {
+    Playhead *playhead = &timeline->playhead;
     survey_journal(timeline);
-    timeline->replay_check.is_on = timeline->needs_today = timeline->is_frame_stale = true;
-    timeline->has_game = sim_start(timeline->sim, timeline->journal.start_revision);
-    timeline->has_started = timeline->has_game;
-    timeline->mode = timeline->has_game ? TIMELINE_PLAYING : TIMELINE_STOPPED;
-    if (timeline->has_game) playback_changes(timeline, &timeline->journal, &timeline->position);
-    output_deliver(timeline, DELIVER_TEXT | (timeline->has_game ? DELIVER_QUIT : 0));
-    if (timeline->has_game) return;
+    timeline->replay.check.is_on = true;
+    timeline->today.is_due = true;
+    playhead->is_frame_stale = true;
+
+    playhead->has_game = sim_start(timeline->sim, timeline->journal.start_revision);
+    playhead->has_started = playhead->has_game;
+    if (playhead->has_game) {
+        timeline->transport.mode = TIMELINE_PLAYING;
+        playback_changes(timeline, &timeline->journal, &playhead->position);
+        output_deliver(timeline, DELIVER_TEXT | DELIVER_QUIT);
+        return;
+    }
+
+    // If the recording has ticks, its game did start.
+    timeline->transport.mode = TIMELINE_STOPPED;
+    output_deliver(timeline, DELIVER_TEXT);
     if (timeline->journal.last_tick > 0) playback_diverge(timeline, 0, 0);
     output_fault(timeline, FAULT_LOAD);
 }
@@ -112,12 +129,16 @@ static Timeline *open_run(RecordedRun *run, const TimelineOptions *wanted, Failu
     if (wanted->sim.memory_limit > 0) options.sim.memory_limit = wanted->sim.memory_limit;
     if (wanted->sim.time_limit > 0) options.sim.time_limit = wanted->sim.time_limit;
     if (options.history == HISTORY_NONE) options.history = HISTORY_JOURNAL;
-    Timeline *timeline = timeline_allocate(&options, failure);
+
+    Timeline *timeline = state_create(&options, failure);
     if (!timeline) return NULL;
-    timeline->own_files = run->options.files;
+
+    // The timeline takes over the run's files and journal.
+    timeline->replay.files = run->options.files;
     timeline->journal = run->journal;
     run->options.files = NULL;
     run->journal = (Journal){0};
+
     warn_of_doubts(timeline, run);
     begin_replay(timeline);
     return timeline;

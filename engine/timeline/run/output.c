@@ -1,5 +1,6 @@
+#include "timeline/run/output.h"
+
 #include "base/os/disk.h"
-#include "timeline/state.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,11 +13,13 @@
 void output_warn(Timeline *timeline, const char *format, ...) {
     const TimelineListener *listener = &timeline->options.listener;
     if (!listener->note) return;
+
     Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+
     listener->note(listener->context, NOTE_WARNING, buffer_text(&text));
     buffer_free(&text);
 }
@@ -47,60 +50,80 @@ static bool write_save(const char *path, const Buffer *contents, Failure *failur
 
 static void deliver_saves(Timeline *timeline, const SimOutput *output) {
     const char *folder = sim_options(timeline->sim)->save_folder;
-    for (size_t i = 0; folder && i < output->saves.count; i++) {
+    if (!folder) return;
+
+    Saving *saving = &timeline->saving;
+    for (size_t i = 0; i < output->saves.count; i++) {
         const SaveRequest *save = &output->saves.items[i];
-        Buffer path = {0}, contents = {0};
+        Buffer path = {0};
+        Buffer contents = {0}; // the writer takes this over
         buffer_printf(&path, "%s/%s", folder, save->path);
         buffer_append(&contents, buffer_text(&save->contents), save->contents.size);
-        if (!timeline->saver) timeline->saver = writer_create(write_save, SAVING_REST);
-        writer_post(timeline->saver, path.data, &contents);
+
+        if (!saving->writer) saving->writer = writer_create(write_save, SAVING_REST);
+        writer_post(saving->writer, path.data, &contents);
         buffer_free(&path);
     }
 }
 
+// Of several failures in a row, only the first is reported.
 static void report_saves(Timeline *timeline) {
-    for (WriteResult result; timeline->saver && writer_take_result(timeline->saver, &result);) {
-        if (!result.is_written && !timeline->is_saving_broken)
+    Saving *saving = &timeline->saving;
+    if (!saving->writer) return;
+
+    WriteResult result;
+    while (writer_take_result(saving->writer, &result)) {
+        if (!result.is_written && !saving->is_broken)
             output_warn(timeline, "the game's data was not saved: %s", result.failure.message);
-        timeline->is_saving_broken = !result.is_written;
+        saving->is_broken = !result.is_written;
     }
 }
 
-void timeline_finish_saving(Timeline *timeline) {
-    if (timeline->saver) writer_finish(timeline->saver);
+void output_finish_saving(Timeline *timeline) {
+    if (timeline->saving.writer) writer_finish(timeline->saving.writer);
     report_saves(timeline);
+}
+
+static void deliver_text(const TimelineListener *listener, const SimOutput *output) {
+    if (listener->print && output->printed.size > 0)
+        listener->print(listener->context, output->printed.data, output->printed.size);
+
+    if (!listener->note) return;
+    for (size_t i = 0; i < output->notes.count; i++)
+        listener->note(listener->context, output->notes.items[i].kind, output->notes.items[i].text);
 }
 
 void output_deliver(Timeline *timeline, unsigned delivery) {
     const TimelineListener *listener = &timeline->options.listener;
     const SimOutput *output = sim_output(timeline->sim);
-    if ((delivery & DELIVER_TEXT) && listener->print && output->printed.size > 0)
-        listener->print(listener->context, output->printed.data, output->printed.size);
-    for (size_t i = 0; (delivery & DELIVER_TEXT) && listener->note && i < output->notes.count; i++)
-        listener->note(listener->context, output->notes.items[i].kind, output->notes.items[i].text);
+
+    if (delivery & DELIVER_TEXT) deliver_text(listener, output);
     if (delivery & DELIVER_SAVES) deliver_saves(timeline, output);
     if (delivery & DELIVER_TEXT) report_saves(timeline);
     if ((delivery & DELIVER_QUIT) && listener->quit && output->quit)
         listener->quit(listener->context, output->quit_status);
+
     sim_clear_output(timeline->sim);
 }
 
 void output_fault(Timeline *timeline, Fault fault) {
+    ScriptError *error = &timeline->faults.errors[fault];
+    *error = *sim_error(timeline->sim);
+    timeline->faults.is_set[fault] = true;
+
+    if (timeline->options.history == HISTORY_FULL && timeline->playhead.has_started)
+        marks_add(&timeline->marks, timeline->playhead.position.tick, MARK_ERROR);
+
     const TimelineListener *listener = &timeline->options.listener;
-    timeline->faults[fault] = *sim_error(timeline->sim);
-    timeline->has_fault[fault] = true;
-    if (timeline->options.history == HISTORY_FULL && timeline->has_started)
-        marks_add(&timeline->marks, timeline->position.tick, MARK_ERROR);
-    if (listener->error) listener->error(listener->context, &timeline->faults[fault]);
+    if (listener->error) listener->error(listener->context, error);
 }
 
 void output_record(Timeline *timeline) {
-    RecordingWriter *writer = timeline->writer;
-    if (writer &&
-        !recording_writer_update(writer, &timeline->journal, &timeline->recording_writer_failure)) {
-        recording_writer_destroy(writer);
-        timeline->writer = NULL;
-        output_warn(timeline, "recording has stopped: %s",
-                    timeline->recording_writer_failure.message);
-    }
+    RecordingStream *stream = &timeline->stream;
+    if (!stream->writer) return;
+    if (recording_writer_update(stream->writer, &timeline->journal, &stream->failure)) return;
+
+    recording_writer_destroy(stream->writer);
+    stream->writer = NULL;
+    output_warn(timeline, "recording has stopped: %s", stream->failure.message);
 }

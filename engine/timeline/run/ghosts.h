@@ -1,0 +1,12 @@
+// Tracing the paths that chosen bodies will take, in a side simulation.
+#pragma once
+
+#include "timeline/run/state.h"
+
+void ghosts_free(Ghosts *ghosts);
+// As timeline_set_ghosts.
+void ghosts_choose(Ghosts *ghosts, const uint64_t *bodies, size_t count, int ticks);
+// Starts tracing from the present.
+void ghosts_begin(Timeline *timeline);
+// True while there is more to do.
+bool ghosts_trace(Timeline *timeline, double deadline);

@@ -1,0 +1,14 @@
+#include "timeline/run/state.h"
+
+Timeline *state_create(const TimelineOptions *options, Failure *failure) {
+    Sim *sim = sim_create(&options->sim, failure);
+    if (!sim) return NULL;
+    sim_set_drawing(sim, options->drawing);
+
+    Timeline *timeline = memory_zeroed(sizeof *timeline);
+    timeline->sim = sim;
+    timeline->options = *options;
+    timeline->options.sim = *sim_options(sim);
+    if (options->budget == 0) timeline->options.budget = TIMELINE_DEFAULT_BUDGET;
+    return timeline;
+}
