@@ -3,13 +3,16 @@
 #include "base/math/maths.h"
 
 Matrix matrix_multiply(const Matrix *outer, const Matrix *inner) {
-    return (Matrix){matrix_direction(outer, inner->x_axis), matrix_direction(outer, inner->y_axis),
-                    matrix_point(outer, inner->origin)};
+    return (Matrix){
+        .x_axis = matrix_direction(outer, inner->x_axis),
+        .y_axis = matrix_direction(outer, inner->y_axis),
+        .origin = matrix_point(outer, inner->origin),
+    };
 }
 
 Matrix matrix_place(Vec2 origin, double angle, double scale) {
     Vec2 x_axis = angle == 0 ? (Vec2){scale, 0} : vec2_scale(maths_direction(angle), scale);
-    return (Matrix){x_axis, vec2_perpendicular(x_axis), origin};
+    return (Matrix){.x_axis = x_axis, .y_axis = vec2_perpendicular(x_axis), .origin = origin};
 }
 
 Matrix camera_matrix(Camera camera, Vec2 screen) {

@@ -10,7 +10,7 @@ typedef struct Matrix {
     Vec2 x_axis, y_axis, origin;
 } Matrix;
 
-#define MATRIX_IDENTITY ((Matrix){{1, 0}, {0, 1}, {0, 0}})
+#define MATRIX_IDENTITY ((Matrix){.x_axis = {1, 0}, .y_axis = {0, 1}, .origin = {0, 0}})
 
 static inline Vec2 matrix_direction(const Matrix *matrix, Vec2 v) {
     return vec2_add_scaled(vec2_scale(matrix->x_axis, v.x), matrix->y_axis, v.y);

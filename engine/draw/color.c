@@ -101,11 +101,14 @@ Color color_mix(Color from, Color to, double share) {
 static bool parse_hex(const char *digits, Color *color) {
     size_t count = strspn(digits, "0123456789abcdefABCDEF");
     if (digits[count] || (count != 3 && count != 4 && count != 6 && count != 8)) return false;
+
+    // From the last channel back. A single digit stands for a pair: 0xf is 0xff, or 15 * 17.
     uint32_t value = (uint32_t)strtoul(digits, NULL, 16);
     size_t width = count <= 4 ? 1 : 2;
     uint8_t channels[4] = {0, 0, 0, 255};
     for (size_t i = count / width; i-- > 0; value >>= 4 * width)
         channels[i] = (uint8_t)(width == 1 ? (value & 15) * 17 : value);
+
     *color = (Color){channels[0], channels[1], channels[2], channels[3]};
     return true;
 }
@@ -120,14 +123,17 @@ bool color_parse(const char *text, Color *color, Failure *failure) {
                failure_set(failure, "'%.40s' is not a colour: write #rgb, #rrggbb or #rrggbbaa",
                            text);
     }
+
     const NamedColor *found =
         bsearch(text, named_colors, COUNT_OF(named_colors), sizeof *found, compare_name);
     if (found || strcasecmp(text, "transparent") == 0) {
         *color = found ? opaque(found->rgb) : (Color){0};
         return true;
     }
+
     if (parse_hex(text, &(Color){0}))
         return failure_set(failure, "unknown colour '%s' (did you mean '#%s'?)", text, text);
+
     Suggestion suggestion = suggest_begin(text);
     suggest_offer(&suggestion, "transparent");
     for (size_t i = 0; i < COUNT_OF(named_colors); i++)

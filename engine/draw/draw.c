@@ -18,15 +18,18 @@ void draw_begin(DrawList *list, int width, int height) {
     list->width = width;
     list->height = height;
     list->background = COLOR_BACKGROUND;
+
     list->pixel_art = list->optional = false;
     list->used[0] = list->used[1] = (DrawQuota){0};
     list->time = 0;
-    list->camera = (Camera){{width / 2.0, height / 2.0}, 1, 0};
+    list->camera = (Camera){.pos = {width / 2.0, height / 2.0}, .zoom = 1, .angle = 0};
+
     list->commands.count = list->pens.count = list->bodies.count = list->frames.count = 0;
     list->points.count = list->sprites.count = list->texts.count = 0;
     list->shaders.count = list->uniforms.count = list->values.count = 0;
     list->effect_count = 0;
     buffer_clear(&list->text);
+
     draw_plane(list, DRAW_PLANE_HUD);
 }
 
@@ -61,15 +64,22 @@ void draw_rotate(DrawList *list, double angle) {
 }
 
 void draw_scale(DrawList *list, Vec2 factor) {
-    transform(list, (Matrix){{factor.x, 0}, {0, factor.y}, {0, 0}});
+    transform(list, (Matrix){.x_axis = {factor.x, 0}, .y_axis = {0, factor.y}, .origin = {0, 0}});
 }
 
 void draw_clip(DrawList *list, DrawRect rect) {
     DrawRect outer = list->pen.clipped ? list->pen.clip : rect;
-    double left = fmax(outer.x, rect.x), top = fmax(outer.y, rect.y);
+    double left = fmax(outer.x, rect.x);
+    double top = fmax(outer.y, rect.y);
     double right = fmin(outer.x + outer.width, rect.x + rect.width);
     double bottom = fmin(outer.y + outer.height, rect.y + rect.height);
-    list->pen.clip = (DrawRect){left, top, fmax(0, right - left), fmax(0, bottom - top)};
+
+    list->pen.clip = (DrawRect){
+        .x = left,
+        .y = top,
+        .width = fmax(0, right - left),
+        .height = fmax(0, bottom - top),
+    };
     list->pen.clipped = true;
 }
 
@@ -80,7 +90,8 @@ static DrawQuota *used(DrawList *list) {
 bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body) {
     if (used(list)->frames == DRAW_MAX_COMMANDS) return false;
     used(list)->frames++;
-    *ARRAY_PUSH(list->frames) = (DrawFrame){id, *body};
+
+    *ARRAY_PUSH(list->frames) = (DrawFrame){.id = id, .body = *body};
     list->pen.body = (uint32_t)list->frames.count;
     list->pen.transform = MATRIX_IDENTITY;
     return true;
@@ -96,7 +107,9 @@ static bool same_rect(const DrawRect *a, const DrawRect *b) {
 
 static bool pen_is_stored(const DrawList *list) {
     if (list->pens.count == 0) return false;
-    const DrawPen *a = &list->pen, *b = &list->pens.items[list->pens.count - 1];
+
+    const DrawPen *a = &list->pen;
+    const DrawPen *b = &list->pens.items[list->pens.count - 1];
     return a->plane == b->plane && a->z == b->z && a->blend == b->blend && a->shader == b->shader &&
            a->body == b->body && a->clipped == b->clipped &&
            (!a->clipped || same_rect(&a->clip, &b->clip)) &&
@@ -106,6 +119,8 @@ static bool pen_is_stored(const DrawList *list) {
 static bool add(DrawList *list, DrawCommand command) {
     if (used(list)->commands == DRAW_MAX_COMMANDS) return false;
     used(list)->commands++;
+
+    // Commands in a row share one copy of their pen.
     if (!pen_is_stored(list)) *ARRAY_PUSH(list->pens) = list->pen;
     command.pen = (uint32_t)list->pens.count - 1;
     command.site = list->site;
@@ -116,10 +131,12 @@ static bool add(DrawList *list, DrawCommand command) {
 static bool add_with_points(DrawList *list, DrawCommand command, const Vec2 *points, size_t count) {
     if (count == 0) return true;
     if (count > DRAW_MAX_POINTS - used(list)->points) return false;
+
     command.first = (uint32_t)list->points.count;
     command.count = (uint32_t)count;
     if (command.kind != DRAW_TRAIL) command.pos = points[0];
     if (!add(list, command)) return false;
+
     ARRAY_RESERVE(list->points, list->points.count + count);
     memcpy(list->points.items + list->points.count, points, count * sizeof *points);
     list->points.count += count;
@@ -128,95 +145,142 @@ static bool add_with_points(DrawList *list, DrawCommand command, const Vec2 *poi
 }
 
 bool draw_circle(DrawList *list, Vec2 center, double radius, Color color) {
-    return add(list, (DrawCommand){DRAW_CIRCLE, color, .pos = center, .radius = radius});
+    return add(list,
+               (DrawCommand){.kind = DRAW_CIRCLE, .color = color, .pos = center, .radius = radius});
 }
 
 bool draw_soft_circle(DrawList *list, Vec2 center, double radius, Color color) {
-    return add(list, (DrawCommand){DRAW_SOFT_CIRCLE, color, .pos = center, .radius = radius});
+    return add(
+        list,
+        (DrawCommand){.kind = DRAW_SOFT_CIRCLE, .color = color, .pos = center, .radius = radius});
 }
 
 bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color) {
-    return add(list,
-               (DrawCommand){DRAW_RING, color, .pos = center, .radius = radius, .width = width});
+    return add(list, (DrawCommand){
+                         .kind = DRAW_RING,
+                         .color = color,
+                         .pos = center,
+                         .radius = radius,
+                         .width = width,
+                     });
 }
 
 bool draw_arc(DrawList *list, Vec2 center, double radius, double from, double to, double width,
               Color color) {
-    return add(list, (DrawCommand){DRAW_ARC, color, .pos = center, .extent = {from, to},
-                                   .radius = radius, .width = width});
+    return add(list, (DrawCommand){
+                         .kind = DRAW_ARC,
+                         .color = color,
+                         .pos = center,
+                         .extent = {from, to},
+                         .radius = radius,
+                         .width = width,
+                     });
 }
 
 bool draw_line(DrawList *list, Vec2 from, Vec2 to, double width, Color color) {
-    return add(list, (DrawCommand){DRAW_LINE, color, .pos = from, .extent = to, .width = width});
+    return add(list,
+               (DrawCommand){
+                   .kind = DRAW_LINE, .color = color, .pos = from, .extent = to, .width = width});
 }
 
 bool draw_arrow(DrawList *list, Vec2 from, Vec2 to, double width, Color color) {
-    return add(list, (DrawCommand){DRAW_ARROW, color, .pos = from, .extent = to, .width = width});
+    return add(list,
+               (DrawCommand){
+                   .kind = DRAW_ARROW, .color = color, .pos = from, .extent = to, .width = width});
 }
 
 bool draw_polyline(DrawList *list, const Vec2 *points, size_t count, bool closed, double width,
                    Color color) {
-    DrawCommand command = {closed ? DRAW_LOOP : DRAW_POLYLINE, color, .width = width};
+    DrawCommand command = {
+        .kind = closed ? DRAW_LOOP : DRAW_POLYLINE, .color = color, .width = width};
     return add_with_points(list, command, points, count);
 }
 
 bool draw_rect(DrawList *list, DrawRect rect, double corner_radius, double outline, Color color) {
-    return add(list, (DrawCommand){DRAW_RECT, color, .pos = {rect.x, rect.y},
-                                   .extent = {rect.width, rect.height}, .radius = corner_radius,
-                                   .width = outline});
+    return add(list, (DrawCommand){
+                         .kind = DRAW_RECT,
+                         .color = color,
+                         .pos = {rect.x, rect.y},
+                         .extent = {rect.width, rect.height},
+                         .radius = corner_radius,
+                         .width = outline,
+                     });
 }
 
 bool draw_gradient(DrawList *list, DrawRect rect, Color top, Color bottom) {
-    return add(list, (DrawCommand){DRAW_GRADIENT, top, .bottom = bottom, .pos = {rect.x, rect.y},
-                                   .extent = {rect.width, rect.height}});
+    return add(list, (DrawCommand){
+                         .kind = DRAW_GRADIENT,
+                         .color = top,
+                         .bottom = bottom,
+                         .pos = {rect.x, rect.y},
+                         .extent = {rect.width, rect.height},
+                     });
 }
 
 bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color) {
-    return add_with_points(list, (DrawCommand){DRAW_POLYGON, color}, points, count);
+    return add_with_points(list, (DrawCommand){.kind = DRAW_POLYGON, .color = color}, points,
+                           count);
 }
 
 bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const DrawText *style,
                Color color) {
     if (size == 0) return true;
     if (size > DRAW_MAX_TEXT - list->text.size) return false;
-    DrawCommand command = {DRAW_TEXT,
-                           color,
-                           .first = (uint32_t)list->text.size,
-                           .count = (uint32_t)size,
-                           .detail = (uint32_t)list->texts.count,
-                           .pos = pos};
+    DrawCommand command = {
+        .kind = DRAW_TEXT,
+        .color = color,
+        .first = (uint32_t)list->text.size,
+        .count = (uint32_t)size,
+        .detail = (uint32_t)list->texts.count,
+        .pos = pos,
+    };
     if (!add(list, command)) return false;
+
     *ARRAY_PUSH(list->texts) = *style;
     buffer_append(&list->text, text, size);
     return true;
 }
 
+static bool same_sprite(const DrawSprite *a, const DrawSprite *b) {
+    return a->image == b->image && same_rect(&a->frame, &b->frame) &&
+           same_vec(a->scale, b->scale) && same_vec(a->pivot, b->pivot) &&
+           a->pixel_art == b->pixel_art;
+}
+
+// Returns its index. A sprite that repeats the last is stored once.
 static uint32_t store_sprite(DrawList *list, const DrawSprite *sprite) {
-    const DrawSprite *last =
-        list->sprites.count ? &list->sprites.items[list->sprites.count - 1] : NULL;
-    if (!last || last->image != sprite->image || !same_rect(&last->frame, &sprite->frame) ||
-        !same_vec(last->scale, sprite->scale) || !same_vec(last->pivot, sprite->pivot) ||
-        last->pixel_art != sprite->pixel_art)
+    size_t count = list->sprites.count;
+    if (count == 0 || !same_sprite(&list->sprites.items[count - 1], sprite))
         *ARRAY_PUSH(list->sprites) = *sprite;
     return (uint32_t)list->sprites.count - 1;
 }
 
 bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint) {
     if (used(list)->commands == DRAW_MAX_COMMANDS) return false;
-    return add(list, (DrawCommand){DRAW_IMAGE, tint, .detail = store_sprite(list, sprite),
-                                   .pos = pos, .extent = {angle, 0}});
+    return add(list, (DrawCommand){
+                         .kind = DRAW_IMAGE,
+                         .color = tint,
+                         .detail = store_sprite(list, sprite),
+                         .pos = pos,
+                         .extent = {angle, 0},
+                     });
 }
 
 bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite) {
     if (list->bodies.count == DRAW_MAX_BODIES) return false;
+
+    // Bodies in a row under one pen share a command.
     size_t count = list->commands.count;
     bool continues =
         count && list->commands.items[count - 1].kind == DRAW_BODIES && pen_is_stored(list);
-    if (!continues && !add(list, (DrawCommand){DRAW_BODIES, .first = (uint32_t)list->bodies.count}))
+    if (!continues &&
+        !add(list, (DrawCommand){.kind = DRAW_BODIES, .first = (uint32_t)list->bodies.count}))
         return false;
+
     DrawCommand *run = &list->commands.items[list->commands.count - 1];
     run->count++;
     run->detail += body->glow > 0;
+
     DrawBody *stored = ARRAY_PUSH(list->bodies);
     *stored = *body;
     stored->sprite = sprite ? 1 + store_sprite(list, sprite) : 0;
@@ -226,14 +290,25 @@ bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite) {
 bool draw_trail(DrawList *list, const DrawBody *body, const Vec2 *points, size_t count) {
     // The head is drawn short of this tick's position, so a point there would lie ahead of it.
     if (count && same_vec(points[count - 1], body->pos)) count--;
-    DrawCommand command = {DRAW_TRAIL, body->color, .pos = body->pos, .extent = body->previous,
-                           .radius = body->radius};
+
+    DrawCommand command = {
+        .kind = DRAW_TRAIL,
+        .color = body->color,
+        .pos = body->pos,
+        .extent = body->previous,
+        .radius = body->radius,
+    };
     return add_with_points(list, command, points, count);
 }
 
 uint32_t draw_shader(DrawList *list, const char *path, const char *source) {
     if (list->shaders.count == DRAW_MAX_COMMANDS) return 0;
-    *ARRAY_PUSH(list->shaders) = (DrawShader){path, source, (uint32_t)list->uniforms.count, 0};
+    *ARRAY_PUSH(list->shaders) = (DrawShader){
+        .path = path,
+        .source = source,
+        .first_uniform = (uint32_t)list->uniforms.count,
+        .uniform_count = 0,
+    };
     return (uint32_t)list->shaders.count;
 }
 
@@ -242,6 +317,7 @@ static bool add_uniform(DrawList *list, const char *name, DrawUniform uniform) {
     size_t size = strlen(name) + 1;
     if (list->uniforms.count == DRAW_MAX_UNIFORMS || size > DRAW_MAX_TEXT - list->text.size)
         return false;
+
     uniform.name = (uint32_t)list->text.size;
     buffer_append(&list->text, name, size);
     *ARRAY_PUSH(list->uniforms) = uniform;
@@ -272,25 +348,31 @@ static bool same_uniform(const DrawList *list, const DrawUniform *a, const DrawU
 uint32_t draw_shader_end(DrawList *list) {
     uint32_t count = (uint32_t)list->shaders.count;
     if (count < 2) return count;
-    const DrawShader *last = &list->shaders.items[count - 1], *before = last - 1;
+
+    const DrawShader *last = &list->shaders.items[count - 1];
+    const DrawShader *before = last - 1;
     if (last->source != before->source || last->uniform_count != before->uniform_count)
         return count;
+
     const DrawUniform *uniforms = list->uniforms.items;
     for (uint32_t i = 0; i < last->uniform_count; i++)
         if (!same_uniform(list, &uniforms[last->first_uniform + i],
                           &uniforms[before->first_uniform + i]))
             return count;
+
+    // It repeats the shader before it. Take it back, so that their shapes share a draw call.
     if (last->uniform_count > 0) {
         buffer_resize(&list->text, uniforms[last->first_uniform].name);
         list->values.count = uniforms[last->first_uniform].first;
         list->uniforms.count = last->first_uniform;
     }
-    return (uint32_t)--list->shaders.count;
+    list->shaders.count--;
+    return count - 1;
 }
 
 bool draw_effect(DrawList *list, uint32_t shader, bool over_hud) {
     assert(shader > 0 && shader <= list->shaders.count);
     if (list->effect_count == DRAW_MAX_EFFECTS) return false;
-    list->effects[list->effect_count++] = (DrawEffect){shader, over_hud};
+    list->effects[list->effect_count++] = (DrawEffect){.shader = shader, .over_hud = over_hud};
     return true;
 }

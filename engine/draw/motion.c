@@ -33,7 +33,8 @@ static double screen_side(const DrawList *list) {
 }
 
 static bool camera_glided(const DrawList *list, const DrawList *previous) {
-    Camera from = previous->camera, to = list->camera;
+    Camera from = previous->camera;
+    Camera to = list->camera;
     return list->width == previous->width && list->height == previous->height &&
            vec2_distance(from.pos, to.pos) * to.zoom <= screen_side(list) * CAMERA_REACH &&
            to.zoom < from.zoom * 2 && from.zoom < to.zoom * 2;
@@ -51,14 +52,20 @@ static bool has_points(DrawKind kind) {
 static MotionGroup *group_of(Motion *motion, const DrawList *list, const DrawCommand *command,
                              bool create) {
     if (command->kind == DRAW_BODIES || command->kind == DRAW_TRAIL) return NULL;
+
+    // The key holds the site, kind, plane and body. Bit 0 tells it from an empty slot.
     const DrawPen *pen = pen_of(list, command);
     uint64_t owner = pen->body ? list->frames.items[pen->body - 1].id + 1 : 0;
     uint64_t key =
         (uint64_t)command->site << 32 | (uint64_t)command->kind << 8 | (uint64_t)pen->plane << 1;
     key = (key + owner * 0xD1B54A32D192ED02U) | 1;
-    size_t mask = motion->groups.count - 1, slot = (size_t)(key * 0x9E3779B97F4A7C15U >> 40) & mask;
+
+    // Fibonacci hashing and linear probing, in a table at most half full.
+    size_t mask = motion->groups.count - 1;
+    size_t slot = (size_t)(key * 0x9E3779B97F4A7C15U >> 40) & mask;
     while (motion->groups.items[slot].key && motion->groups.items[slot].key != key)
         slot = (slot + 1) & mask;
+
     MotionGroup *group = &motion->groups.items[slot];
     if (create) group->key = key;
     return group->key ? group : NULL;
@@ -76,19 +83,25 @@ static Vec2 far_point(const DrawList *list, const DrawCommand *command) {
 // How far it would move on the screen, in logical pixels.
 static double jump(const Motion *motion, const DrawCommand *old, const DrawCommand *command) {
     if (has_points(command->kind) && old->count != command->count) return INFINITY;
+
     const DrawPen *pen = pen_of(motion->list, command);
-    const Matrix *from = &pen_of(motion->previous, old)->transform, *to = &pen->transform;
-    Vec2 near = vec2_sub(matrix_point(from, old->pos), matrix_point(to, command->pos));
-    Vec2 far = vec2_sub(matrix_point(from, far_point(motion->previous, old)),
-                        matrix_point(to, far_point(motion->list, command)));
+    const Matrix *from = &pen_of(motion->previous, old)->transform;
+    const Matrix *to = &pen->transform;
+    Vec2 near_jump = vec2_sub(matrix_point(from, old->pos), matrix_point(to, command->pos));
+    Vec2 far_jump = vec2_sub(matrix_point(from, far_point(motion->previous, old)),
+                             matrix_point(to, far_point(motion->list, command)));
+
     double zoom = draw_plane_is_screen(pen->plane) ? 1 : motion->list->camera.zoom;
-    return sqrt(fmax(vec2_length2(near), vec2_length2(far))) * zoom;
+    return sqrt(fmax(vec2_length2(near_jump), vec2_length2(far_jump))) * zoom;
 }
 
+// Returns 1 + the index of the previous command that this one continues, or 0.
 static uint32_t take_partner(Motion *motion, MotionGroup *group, const DrawCommand *command) {
-    uint32_t best = 0, candidate = group->next;
+    uint32_t best = 0;
+    uint32_t candidate = group->next;
     double limit = screen_side(motion->list) * COMMAND_REACH;
     int passed = 0;
+
     for (int i = 0; candidate && i <= LOOKAHEAD && limit > 0; i++) {
         double distance = jump(motion, &motion->previous->commands.items[candidate - 1], command);
         if (distance < limit) {
@@ -98,6 +111,7 @@ static uint32_t take_partner(Motion *motion, MotionGroup *group, const DrawComma
         }
         candidate = motion->links.items[candidate - 1];
     }
+
     if (best) {
         group->next = motion->links.items[best - 1];
         group->surplus -= passed;
@@ -110,7 +124,8 @@ static uint32_t take_partner(Motion *motion, MotionGroup *group, const DrawComma
 }
 
 static void match(Motion *motion) {
-    const DrawList *list = motion->list, *previous = motion->previous;
+    const DrawList *list = motion->list;
+    const DrawList *previous = motion->previous;
     size_t slots = 16;
     while (slots < 2 * previous->commands.count) slots *= 2;
     ARRAY_RESERVE(motion->groups, slots);
@@ -119,6 +134,7 @@ static void match(Motion *motion) {
     motion->groups.count = slots;
     memset(motion->groups.items, 0, slots * sizeof *motion->groups.items);
 
+    // Chain the previous commands of each group. Going backwards leaves them in order.
     for (size_t i = previous->commands.count; i-- > 0;) {
         MotionGroup *group = group_of(motion, previous, &previous->commands.items[i], true);
         if (!group) continue;
@@ -126,10 +142,13 @@ static void match(Motion *motion) {
         group->next = (uint32_t)i + 1;
         group->surplus++;
     }
+
+    // The surplus tells a command that is new from one that has jumped.
     for (size_t i = 0; i < list->commands.count; i++) {
         MotionGroup *group = group_of(motion, list, &list->commands.items[i], false);
         if (group) group->surplus--;
     }
+
     for (size_t i = 0; i < list->commands.count; i++) {
         const DrawCommand *command = &list->commands.items[i];
         MotionGroup *group = group_of(motion, list, command, false);
@@ -143,11 +162,15 @@ static bool is_between(const DrawList *list, const DrawList *previous, double al
 
 Camera motion_camera(const DrawList *list, const DrawList *previous, double alpha) {
     if (!is_between(list, previous, alpha)) return list->camera;
+
     // The reciprocal keeps still the point that a zoom is centred on.
-    Camera from = previous->camera, to = list->camera;
-    return (Camera){vec2_lerp(from.pos, to.pos, alpha),
-                    from.zoom == to.zoom ? to.zoom : 1 / lerp(1 / from.zoom, 1 / to.zoom, alpha),
-                    motion_angle(from.angle, to.angle, alpha)};
+    Camera from = previous->camera;
+    Camera to = list->camera;
+    return (Camera){
+        .pos = vec2_lerp(from.pos, to.pos, alpha),
+        .zoom = from.zoom == to.zoom ? to.zoom : 1 / lerp(1 / from.zoom, 1 / to.zoom, alpha),
+        .angle = motion_angle(from.angle, to.angle, alpha),
+    };
 }
 
 void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha) {
@@ -161,7 +184,9 @@ void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous
 // Keeps its length while it turns. One that flips or turns sharply is not interpolated.
 static Vec2 lerp_axis(Vec2 from, Vec2 to, double alpha) {
     if (from.x == to.x && from.y == to.y) return to;
-    double from_length = vec2_length(from), to_length = vec2_length(to);
+
+    double from_length = vec2_length(from);
+    double to_length = vec2_length(to);
     if (vec2_dot(from, to) <= 0.5 * from_length * to_length) return to;
     return vec2_scale(vec2_normalized(vec2_lerp(from, to, alpha)),
                       lerp(from_length, to_length, alpha));
@@ -170,16 +195,23 @@ static Vec2 lerp_axis(Vec2 from, Vec2 to, double alpha) {
 static void pose_between(Motion *motion, const DrawCommand *old, Pose *pose) {
     double alpha = motion->alpha;
     DrawCommand *command = &pose->command;
-    const Matrix *from = &pen_of(motion->previous, old)->transform, *to = &pose->transform;
+    const Matrix *from = &pen_of(motion->previous, old)->transform;
+    const Matrix *to = &pose->transform;
     if (!matrix_equal(from, to))
-        pose->transform = (Matrix){lerp_axis(from->x_axis, to->x_axis, alpha),
-                                   lerp_axis(from->y_axis, to->y_axis, alpha),
-                                   vec2_lerp(from->origin, to->origin, alpha)};
+        pose->transform = (Matrix){
+            .x_axis = lerp_axis(from->x_axis, to->x_axis, alpha),
+            .y_axis = lerp_axis(from->y_axis, to->y_axis, alpha),
+            .origin = vec2_lerp(from->origin, to->origin, alpha),
+        };
+
     command->pos = vec2_lerp(old->pos, command->pos, alpha);
     command->radius = lerp(old->radius, command->radius, alpha);
+
+    // Angles that differ by a radian or more have jumped, or wrapped round.
     bool angles = command->kind == DRAW_ARC || command->kind == DRAW_IMAGE;
     if (!angles || vec2_distance(old->extent, command->extent) < 1)
         command->extent = vec2_lerp(old->extent, command->extent, alpha);
+
     if (!has_points(command->kind)) return;
     ARRAY_RESERVE(motion->points, command->count);
     for (uint32_t i = 0; i < command->count; i++)
@@ -192,6 +224,7 @@ void motion_pose(Motion *motion, uint32_t command, Pose *pose) {
     const DrawList *list = motion->list;
     pose->command = list->commands.items[command];
     const DrawPen *pen = pen_of(list, &pose->command);
+
     bool trail = pose->command.kind == DRAW_TRAIL;
     pose->transform = pen->transform;
     pose->points =
@@ -201,6 +234,7 @@ void motion_pose(Motion *motion, uint32_t command, Pose *pose) {
 
     uint32_t partner = motion->previous ? motion->partners.items[command] : 0;
     if (partner) pose_between(motion, &motion->previous->commands.items[partner - 1], pose);
+
     if (pen->body) {
         const DrawBody *body = &list->frames.items[pen->body - 1].body;
         Matrix frame =

@@ -1,3 +1,4 @@
+// A frame: the letterbox, the scene through its effects, and the overlay.
 #include "render/render.h"
 
 #include "render/batch/effects.h"
@@ -19,7 +20,8 @@ struct Renderer {
 Renderer *render_create(void) {
     Renderer *renderer = memory_zeroed(sizeof *renderer);
     renderer->textures.software = gl_is_software();
-    renderer->textures.problems = renderer->shaders.problems = &renderer->problems;
+    renderer->textures.problems = &renderer->problems;
+    renderer->shaders.problems = &renderer->problems;
     renderer->shaders.textures = &renderer->textures;
     renderer->batch.shaders = &renderer->shaders;
     renderer->painter.batch = &renderer->batch;
@@ -49,15 +51,18 @@ typedef struct Route {
     Target *stage; // where the picture is now
 } Route;
 
+// Finishes the present surface, and returns the next to draw on.
 static Surface route_next(Route *route) {
     batch_end(&route->renderer->batch);
-    if (route->passes_left-- == 0) return route->output;
+    if (route->passes_left == 0) return route->output;
+    route->passes_left--;
+
     const DrawList *list = route->renderer->painter.motion.list;
     Target *pair = route->renderer->stages[route->enlarged];
     route->stage = route->stage == &pair[0] ? &pair[1] : &pair[0];
-    return route->enlarged
-               ? target_prepare(route->stage, route->output.box.width, route->output.box.height)
-               : target_prepare(route->stage, list->width, list->height);
+    if (route->enlarged)
+        return target_prepare(route->stage, route->output.box.width, route->output.box.height);
+    return target_prepare(route->stage, list->width, list->height);
 }
 
 static void route_pass(Route *route, uint32_t shader) {
@@ -75,17 +80,26 @@ static void draw_scene(Renderer *renderer, const RenderFrame *frame, Surface out
     const DrawList *list = frame->scene;
     Painter *painter = &renderer->painter;
     painter_begin(painter, list, frame->previous, frame->alpha);
+
     double time = list->time;
     const DrawList *previous = painter->motion.previous;
     if (previous) time -= (time - previous->time) * (1 - frame->alpha);
 
+    // Pixel art is drawn at its own size, and one more pass enlarges it.
     bool small = list->pixel_art && output.box.width > list->width;
-    Route route = {renderer, output, list->effect_count + small, .enlarged = !small};
+    Route route = {
+        .renderer = renderer,
+        .output = output,
+        .passes_left = list->effect_count + small,
+        .enlarged = !small,
+    };
     batch_begin(&renderer->batch, route_next(&route), list, time);
     batch_clear(&renderer->batch, list->background);
+
     painter_paint(painter, DRAW_PLANE_SKY, DRAW_PLANE_FRONT);
     route_effects(&route, list, false);
     painter_paint(painter, DRAW_PLANE_HUD, DRAW_PLANE_HUD);
+
     route.enlarged = true;
     if (small) route_pass(&route, 0);
     route_effects(&route, list, true);
@@ -97,22 +111,27 @@ static bool has_area(const DrawList *list) {
 
 static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint framebuffer) {
     Batch *batch = &renderer->batch;
-    Surface whole = {framebuffer, {0, 0, frame->width, frame->height}}, scene = {framebuffer};
+    Surface whole = {.framebuffer = framebuffer, .box = {0, 0, frame->width, frame->height}};
+    Surface scene = {.framebuffer = framebuffer};
     if (has_area(frame->scene))
         scene.box = letterbox_fit_inside(frame->width, frame->height, frame->inset,
                                          frame->scene->width, frame->scene->height);
     scene.box.y = frame->height - scene.box.y - scene.box.height; // GL counts from the bottom
+
     batch->draw_calls = 0;
+    // The bars of the letterbox.
     if (scene.box.width < frame->width || scene.box.height < frame->height) {
         batch_begin(batch, whole, NULL, 0);
         batch_clear(batch, (Color){0});
     }
+
     if (has_area(frame->scene)) draw_scene(renderer, frame, scene);
     if (has_area(frame->overlay)) {
         batch_begin(batch, whole, frame->overlay, frame->overlay->time);
         painter_begin(&renderer->painter, frame->overlay, NULL, 1);
         painter_paint(&renderer->painter, DRAW_PLANE_SKY, DRAW_PLANE_HUD);
     }
+
     batch_end(batch);
     textures_end_frame(&renderer->textures);
 }
@@ -127,12 +146,14 @@ bool render_offscreen(Renderer *renderer, const RenderFrame *frame, Failure *fai
         return failure_set(failure,
                            "cannot draw a picture of %dx%d pixels: each side must be from 1 to %d",
                            frame->width, frame->height, largest);
+
     Surface surface = target_prepare(&renderer->picture, frame->width, frame->height);
     if (!target_is_usable(&renderer->picture)) {
         target_free(&renderer->picture);
         return failure_set(failure, "the graphics driver has no room for a picture of %dx%d pixels",
                            frame->width, frame->height);
     }
+
     draw_frame(renderer, frame, surface.framebuffer);
     glFinish();
     return true;
@@ -141,17 +162,23 @@ bool render_offscreen(Renderer *renderer, const RenderFrame *frame, Failure *fai
 bool render_frame_picture(Renderer *renderer, const RenderFrame *frame, Bitmap *picture,
                           Failure *failure) {
     if (!render_offscreen(renderer, frame, failure)) return false;
+
     size_t size = (size_t)frame->width * (size_t)frame->height * 4;
-    *picture = (Bitmap){frame->width, frame->height, memory_resize(picture->pixels, size)};
+    *picture = (Bitmap){
+        .width = frame->width,
+        .height = frame->height,
+        .pixels = memory_resize(picture->pixels, size),
+    };
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->picture.framebuffer);
     glReadPixels(0, 0, frame->width, frame->height, GL_RGBA, GL_UNSIGNED_BYTE, picture->pixels);
+
     for (size_t i = 3; i < size; i += 4) picture->pixels[i] = 255;
     bitmap_flip(picture); // GL's rows run from the bottom
     return true;
 }
 
 bool render_picture(Renderer *renderer, const DrawList *list, Bitmap *picture, Failure *failure) {
-    RenderFrame frame = {list->width, list->height, list, .alpha = 1};
+    RenderFrame frame = {.width = list->width, .height = list->height, .scene = list, .alpha = 1};
     return render_frame_picture(renderer, &frame, picture, failure);
 }
 

@@ -42,9 +42,11 @@ static void set_up(Batch *batch) {
     attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(Dot), offsetof(Dot, color));
 
     glGenVertexArrays(1, &batch->empty_array);
+
     GLfloat sizes[2] = {0};
     glGetFloatv(GL_LARGEST_POINT_RANGE, sizes);
     batch->largest_dot = fminf(sizes[1] / 2 - 1, LARGEST_DOT);
+
     gl_enable_point_size();
     glEnable(GL_SCISSOR_TEST);
     glDisable(GL_DITHER); // on at first, and what it does is up to the driver
@@ -56,12 +58,18 @@ static void apply_clip(const Batch *batch, Letterbox clip) {
 }
 
 static Letterbox whole_surface(const Batch *batch) {
-    return (Letterbox){0, 0, batch->surface.box.width, batch->surface.box.height};
+    return (Letterbox){
+        .x = 0,
+        .y = 0,
+        .width = batch->surface.box.width,
+        .height = batch->surface.box.height,
+    };
 }
 
 static void clear_if_due(Batch *batch) {
     if (!batch->clear_is_due) return;
     batch->clear_is_due = false;
+
     Color color = batch->clear_color;
     apply_clip(batch, whole_surface(batch));
     glClearColor((float)color.r / 255, (float)color.g / 255, (float)color.b / 255, 1);
@@ -76,11 +84,13 @@ void batch_end(Batch *batch) {
 void batch_begin(Batch *batch, Surface surface, const DrawList *list, double time) {
     if (!batch->mesh_array) set_up(batch);
     batch_end(batch);
+
     batch->surface = surface;
     batch->list = list;
     batch->time = time;
     batch->style = (BatchStyle){.clip = whole_surface(batch)};
     batch->stencil_is_clear = false;
+
     glBindFramebuffer(GL_FRAMEBUFFER, surface.framebuffer);
     glViewport(surface.box.x, surface.box.y, surface.box.width, surface.box.height);
 }
@@ -106,24 +116,37 @@ static void begin_call(Batch *batch, const Program *program) {
     batch->draw_calls++;
 }
 
+static void drop_shapes(Batch *batch) {
+    batch->dots.count = 0;
+    batch->vertices.count = 0;
+    batch->indices.count = 0;
+}
+
 // Draws what has gathered on the CPU, if that is the faster way.
 static void try_raster(Batch *batch) {
-    RasterShapes shapes = {batch->dots.count, batch->dots.items};
-    if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK)
-        shapes =
-            (RasterShapes){batch->vertices.count / 4, .quads = batch->vertices.items,
-                           .texels = batch->texels, .nearest = batch->sampler == SAMPLER_NEAREST};
-    shapes.additive = batch->style.blend == DRAW_BLEND_ADD;
-    shapes.beyond_gl = batch->has_large_dot;
+    RasterShapes shapes = {.additive = batch->style.blend == DRAW_BLEND_ADD,
+                           .beyond_gl = batch->has_large_dot};
     batch->has_large_dot = false;
+    if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK) {
+        shapes.count = batch->vertices.count / 4;
+        shapes.quads = batch->vertices.items;
+        shapes.texels = batch->texels;
+        shapes.nearest = batch->sampler == SAMPLER_NEAREST;
+    } else {
+        shapes.count = batch->dots.count;
+        shapes.dots = batch->dots.items;
+    }
+
+    // The raster can do a clear that is due, unless it is clipped.
+    Letterbox clip = batch->style.clip;
     Letterbox whole = whole_surface(batch);
-    if (memcmp(&batch->style.clip, &whole, sizeof whole) != 0) clear_if_due(batch);
+    if (memcmp(&clip, &whole, sizeof whole) != 0) clear_if_due(batch);
     shapes.background = batch->clear_is_due ? &batch->clear_color : NULL;
-    apply_clip(batch, batch->style.clip);
-    if (shapes.count == 0 ||
-        !raster_draw(&batch->raster, &shapes, batch->surface, batch->style.clip))
-        return;
-    batch->dots.count = batch->vertices.count = batch->indices.count = 0;
+
+    apply_clip(batch, clip);
+    if (shapes.count == 0 || !raster_draw(&batch->raster, &shapes, batch->surface, clip)) return;
+
+    drop_shapes(batch);
     batch->clear_is_due = false;
     batch->draw_calls++;
 }
@@ -131,6 +154,7 @@ static void try_raster(Batch *batch) {
 static void draw_dots(Batch *batch) {
     const Program *program = shaders_use(batch->shaders, PROGRAM_DOT);
     if (!program) return;
+
     begin_call(batch, program);
     glBindVertexArray(batch->dot_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->dot_buffer);
@@ -140,15 +164,20 @@ static void draw_dots(Batch *batch) {
 }
 
 static void draw_mesh(Batch *batch) {
-    const Program *program = batch->style.shader && (int)batch->program < PROGRAM_USER_KIND_COUNT
-                                 ? shaders_use_user(batch->shaders, batch->program, batch->list,
-                                                    batch->style.shader, batch->time)
-                                 : shaders_use(batch->shaders, batch->program);
+    uint32_t shader = batch->style.shader;
+    const Program *program;
+    if (shader && (int)batch->program < PROGRAM_USER_KIND_COUNT)
+        program =
+            shaders_use_user(batch->shaders, batch->program, batch->list, shader, batch->time);
+    else
+        program = shaders_use(batch->shaders, batch->program);
     if (!program) return;
+
     begin_call(batch, program);
     // A user's sampler that has no unit reads this one, where the target itself may have been left.
     if (batch->texture || batch->style.shader)
         textures_bind(batch->shaders->textures, 0, batch->texture, batch->sampler);
+
     glBindVertexArray(batch->mesh_array);
     glBindBuffer(GL_ARRAY_BUFFER, batch->vertex_buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->vertices.count * sizeof(Vertex)),
@@ -160,10 +189,12 @@ static void draw_mesh(Batch *batch) {
 
 void batch_flush(Batch *batch) {
     if (!batch->dots.count && !batch->indices.count) return;
+
     if (batch_can_raster(batch)) try_raster(batch);
     if (batch->dots.count) draw_dots(batch);
     if (batch->indices.count) draw_mesh(batch);
-    batch->dots.count = batch->vertices.count = batch->indices.count = 0;
+
+    drop_shapes(batch);
     batch->sampler = SAMPLER_SMOOTH;
     batch->texels = (Bitmap){0};
 }
@@ -182,12 +213,15 @@ void batch_stencil(Batch *batch, Stencil stencil) {
         glClear(GL_STENCIL_BUFFER_BIT);
         batch->stencil_is_clear = true;
     }
+
     GLboolean paints = stencil != STENCIL_WIND;
     glColorMask(paints, paints, paints, paints);
+
     if (stencil == STENCIL_OFF) {
         glDisable(GL_STENCIL_TEST);
     } else if (stencil == STENCIL_WIND) {
         glEnable(GL_STENCIL_TEST);
+        // Triangles count up or down by the way they face, which gives the winding number.
         glStencilFunc(GL_ALWAYS, 0, 0xFF);
         glStencilOpSeparate(GL_FRONT, GL_KEEP, GL_KEEP, GL_INCR_WRAP);
         glStencilOpSeparate(GL_BACK, GL_KEEP, GL_KEEP, GL_DECR_WRAP);
@@ -205,9 +239,8 @@ void batch_use(Batch *batch, ProgramKind program, GLuint texture) {
     batch->texture = texture;
 }
 
-// Makes room, and returns the indices to fill in. The new vertices start at `*first`.
-static uint32_t *extend(Batch *batch, size_t vertices, size_t triangles, uint32_t *first) {
-    *first = (uint32_t)batch->vertices.count;
+// Makes room, and returns the indices to fill in.
+static uint32_t *extend(Batch *batch, size_t vertices, size_t triangles) {
     batch->vertices.count += vertices;
     batch->indices.count += 3 * triangles;
     ARRAY_RESERVE(batch->vertices, batch->vertices.count);
@@ -216,16 +249,24 @@ static uint32_t *extend(Batch *batch, size_t vertices, size_t triangles, uint32_
 }
 
 Vertex *batch_strip(Batch *batch, size_t pairs) {
-    uint32_t first, *index = extend(batch, 2 * pairs, 2 * (pairs - 1), &first);
-    for (uint32_t at = first; at + 2 < batch->vertices.count; at += 2, index += 6)
-        memcpy(index, (uint32_t[]){at, at + 1, at + 2, at + 2, at + 1, at + 3}, 6 * sizeof *index);
+    uint32_t first = (uint32_t)batch->vertices.count;
+    uint32_t *index = extend(batch, 2 * pairs, 2 * (pairs - 1));
+
+    for (uint32_t at = first; at + 2 < batch->vertices.count; at += 2, index += 6) {
+        const uint32_t two_triangles[] = {at, at + 1, at + 2, at + 2, at + 1, at + 3};
+        memcpy(index, two_triangles, sizeof two_triangles);
+    }
     return batch->vertices.items + first;
 }
 
 Vertex *batch_fan(Batch *batch, size_t count) {
-    uint32_t first, *index = extend(batch, count, count - 2, &first);
-    for (uint32_t at = first + 1; at + 1 < batch->vertices.count; at++, index += 3)
-        memcpy(index, (uint32_t[]){first, at, at + 1}, 3 * sizeof *index);
+    uint32_t first = (uint32_t)batch->vertices.count;
+    uint32_t *index = extend(batch, count, count - 2);
+
+    for (uint32_t at = first + 1; at + 1 < batch->vertices.count; at++, index += 3) {
+        const uint32_t triangle[] = {first, at, at + 1};
+        memcpy(index, triangle, sizeof triangle);
+    }
     return batch->vertices.items + first;
 }
 

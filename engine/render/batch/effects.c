@@ -40,6 +40,7 @@ static void bloom(Effects *effects, Batch *batch, const DrawShader *shader, cons
                   Surface to) {
     double threshold = maths_clamp(setting(batch->list, shader, "threshold", 0.4), 0, 0.99);
     double strength = fmax(setting(batch->list, shader, "strength", 1), 0);
+
     Target *levels = effects->levels;
     Surface surfaces[BLOOM_LEVELS];
     for (int i = 0; i < BLOOM_LEVELS; i++) {
@@ -47,6 +48,8 @@ static void bloom(Effects *effects, Batch *batch, const DrawShader *shader, cons
         surfaces[i] = target_prepare(&levels[i], (int)ceil(from->width * scale),
                                      (int)ceil(from->height * scale));
     }
+
+    // Shrink the highlights a level at a time, then blend each level into the one above it.
     blur(batch, from, surfaces[0], 0.25, threshold, 1);
     for (int i = 1; i < BLOOM_LEVELS; i++) blur(batch, &levels[i - 1], surfaces[i], 0.5, 0, 1);
     for (int i = BLOOM_LEVELS - 1; i > 0; i--)
@@ -62,10 +65,12 @@ static void bloom(Effects *effects, Batch *batch, const DrawShader *shader, cons
 
 void effects_apply(Effects *effects, Batch *batch, uint32_t shader, const Target *from,
                    Surface to) {
+    // The bloom is the one shader that has no source.
     if (shader && !batch->list->shaders.items[shader - 1].source) {
         bloom(effects, batch, &batch->list->shaders.items[shader - 1], from, to);
         return;
     }
+
     begin_pass(batch, to);
     const Program *program =
         shader ? shaders_use_user(batch->shaders, PROGRAM_SCREEN, batch->list, shader, batch->time)

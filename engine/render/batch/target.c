@@ -12,9 +12,11 @@ Surface target_prepare(Target *target, int width, int height) {
         target_free(target);
         *target = (Target){
             .texture = texture_create(width, height, NULL), .width = width, .height = height};
+
         glGenRenderbuffers(1, &target->stencil);
         glBindRenderbuffer(GL_RENDERBUFFER, target->stencil);
         glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, width, height);
+
         glGenFramebuffers(1, &target->framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture,
@@ -22,11 +24,13 @@ Surface target_prepare(Target *target, int width, int height) {
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
                                   target->stencil);
     }
-    return (Surface){target->framebuffer, {0, 0, width, height}};
+
+    return (Surface){.framebuffer = target->framebuffer, .box = {0, 0, width, height}};
 }
 
 int target_largest_side(void) {
-    GLint renderbuffer = 0, viewport[2] = {0};
+    GLint renderbuffer = 0;
+    GLint viewport[2] = {0};
     glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &renderbuffer);
     glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport);
     return (int)fmin(fmin(texture_largest_side(), renderbuffer), fmin(viewport[0], viewport[1]));

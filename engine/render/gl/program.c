@@ -29,6 +29,7 @@ static const char *skip_label(const char *text) {
 
 // Drivers write "0:12(5): error: text", "ERROR: 0:12: text" or "0(12) : error C0000: text".
 void program_explain(const char *log, const char *path, Failure *failure) {
+    // Find the start of the first line that tells of an error.
     const char *line = strcasestr(log, "error");
     if (!line) line = log;
     while (line > log && line[-1] != '\n') line--;
@@ -54,6 +55,7 @@ static bool attach(GLuint program, GLenum stage, const char *const *parts, GLsiz
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, count, parts, NULL);
     glCompileShader(shader);
+
     GLint compiled = 0;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     if (compiled) {
@@ -63,6 +65,7 @@ static bool attach(GLuint program, GLenum stage, const char *const *parts, GLsiz
         glGetShaderInfoLog(shader, sizeof log, NULL, log);
         program_explain(log, path, failure);
     }
+
     glDeleteShader(shader);
     return compiled;
 }
@@ -72,6 +75,7 @@ static bool link_program(GLuint program, const char *path, Failure *failure) {
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (linked) return true;
+
     char log[4096] = "";
     glGetProgramInfoLog(program, sizeof log, NULL, log);
     if (strstr(log, "effect"))
@@ -84,9 +88,12 @@ bool program_build(Program *program, ProgramKind kind, const char *path, const c
                    Failure *failure) {
     if (!source) path = files[kind].fragment;
     if (source && strncmp(source, "\xEF\xBB\xBF", 3) == 0) source += 3;
+
+    // The user's source goes last, after "#line 1", so that errors carry its own line numbers.
     const char *vertex[] = {GLSL_VERSION, embedded(files[kind].vertex)};
     const char *fragment[] = {GLSL_VERSION, source ? embedded("user.glsl") : "",
                               embedded(files[kind].fragment), "#line 1\n", source ? source : ""};
+
     GLuint id = glCreateProgram();
     if (!attach(id, GL_VERTEX_SHADER, vertex, COUNT_OF(vertex), files[kind].vertex, failure) ||
         !attach(id, GL_FRAGMENT_SHADER, fragment, COUNT_OF(fragment), path, failure) ||
@@ -94,8 +101,13 @@ bool program_build(Program *program, ProgramKind kind, const char *path, const c
         glDeleteProgram(id);
         return false;
     }
-    *program = (Program){id, glGetUniformLocation(id, "engine_view"),
-                         glGetUniformLocation(id, "engine_settings")};
+
+    *program = (Program){
+        .id = id,
+        .view = glGetUniformLocation(id, "engine_view"),
+        .settings = glGetUniformLocation(id, "engine_settings"),
+    };
+
     glUseProgram(id);
     glUniform1i(glGetUniformLocation(id, "engine_highlights"), 1);
     return true;

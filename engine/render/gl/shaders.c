@@ -63,6 +63,7 @@ const Program *shaders_use(Shaders *shaders, ProgramKind kind) {
 static UserShader *user_at(Shaders *shaders, const char *path) {
     for (size_t i = 0; i < shaders->users.count; i++)
         if (strcmp(shaders->users.items[i].path, path) == 0) return &shaders->users.items[i];
+
     UserShader *user = ARRAY_PUSH(shaders->users);
     *user = (UserShader){.path = memory_copy_text(path)};
     return user;
@@ -87,6 +88,7 @@ static void read_initial(GLuint program, ShaderSlot *slot) {
     if (width == 0) return;
     if (slot->length > DRAW_MAX_UNIFORM_VALUES / width)
         slot->length = DRAW_MAX_UNIFORM_VALUES / width;
+
     for (GLint i = 0; i < slot->length; i++) {
         char element[sizeof slot->name + 16];
         (void)snprintf(element, sizeof element, "%s[%d]", slot->name, i);
@@ -102,6 +104,7 @@ static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind 
         problems_add(shaders->problems, user->changes, &failure);
         return false;
     }
+
     GLuint id = variant->program.id;
     GLint count = 0;
     glGetProgramiv(id, GL_ACTIVE_UNIFORMS, &count);
@@ -109,8 +112,11 @@ static bool build_variant(Shaders *shaders, const UserShader *user, ProgramKind 
         ShaderSlot slot = {0};
         glGetActiveUniform(id, i, sizeof slot.name, NULL, &slot.length, &slot.type, slot.name);
         slot.location = glGetUniformLocation(id, slot.name);
+
+        // GL names an array by its first element, as "name[0]".
         slot.is_array = strchr(slot.name, '[') != NULL;
         slot.name[strcspn(slot.name, "[")] = '\0';
+
         read_initial(id, &slot);
         if (strncmp(slot.name, "engine_", 7) != 0) *ARRAY_PUSH(variant->slots) = slot;
     }
@@ -121,7 +127,10 @@ static const Variant *current_variant(Shaders *shaders, const DrawShader *shader
                                       ProgramKind kind) {
     UserShader *user = user_at(shaders, shader->path);
     uint64_t hash = hash_of(shader->source, strlen(shader->source));
-    Variant *variant = &user->variants[kind], fresh = {0};
+    Variant *variant = &user->variants[kind];
+    Variant fresh = {0};
+
+    // A new version replaces the old only if it compiles.
     if (hash != user->latest) {
         user->latest = hash;
         user->changes++;
@@ -131,6 +140,8 @@ static const Variant *current_variant(Shaders *shaders, const DrawShader *shader
             *variant = fresh;
         }
     }
+
+    // The variants for other kinds are built when first wanted.
     if (!variant->program.id && user->good_source)
         build_variant(shaders, user, kind, user->good_source, variant);
     return variant->program.id ? variant : NULL;
@@ -146,14 +157,16 @@ const DrawUniform *shaders_find_uniform(const DrawList *list, const DrawShader *
 }
 
 // What is not given goes back to its initial value, so that a frame never depends on those before
-// it.
+// it. False if what is given does not fit the type.
 static bool set_numbers(const ShaderSlot *slot, const float *given, uint32_t count) {
     GLint width = components(slot->type);
     if (width == 0) return count == 0;
+
     GLint length = slot->length;
     float values[DRAW_MAX_UNIFORM_VALUES] = {0};
     memcpy(values, count ? given : slot->initial,
            (count ? count : (uint32_t)(length * width)) * sizeof *given);
+
     if (slot->type == GL_INT) {
         GLint integers[DRAW_MAX_UNIFORM_VALUES];
         for (GLint i = 0; i < length; i++) integers[i] = (GLint)fmax(-2e9, fmin(values[i], 2e9));
@@ -167,6 +180,7 @@ static bool set_numbers(const ShaderSlot *slot, const float *given, uint32_t cou
     } else {
         glUniform4fv(slot->location, length, values);
     }
+
     return count % (uint32_t)width == 0 && (slot->is_array || count <= (uint32_t)width);
 }
 
@@ -185,12 +199,14 @@ const Program *shaders_use_user(Shaders *shaders, ProgramKind kind, const DrawLi
     const DrawShader *wanted = &list->shaders.items[shader - 1];
     const Variant *variant = wanted->source ? current_variant(shaders, wanted, kind) : NULL;
     if (!variant) return shaders_use(shaders, kind);
+
     glUseProgram(variant->program.id);
     GLint unit = 0;
     for (size_t i = 0; i < variant->slots.count; i++) {
         const ShaderSlot *slot = &variant->slots.items[i];
         const DrawUniform *given = shaders_find_uniform(list, wanted, slot->name);
         uint32_t count = given ? given->count : 0;
+
         bool fits = true;
         if (strcmp(slot->name, "scene_time") == 0) {
             glUniform1f(slot->location, (float)time);
@@ -203,6 +219,7 @@ const Program *shaders_use_user(Shaders *shaders, ProgramKind kind, const DrawLi
                    !(given && given->image);
         }
         if (fits) continue;
+
         Failure failure;
         failure_set(&failure, "%s: the value given for the uniform '%s' does not fit its type",
                     wanted->path, slot->name);

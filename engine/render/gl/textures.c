@@ -38,18 +38,27 @@ static bool upload(Texture *texture, const Image *image, bool keep, Failure *fai
         return failure_set(failure,
                            "%s is %dx%d pixels, and this graphics driver allows at most %dx%d",
                            image->blob->path, image->width, image->height, largest, largest);
+
     Bitmap bitmap;
     if (!image_decode(image->blob, &bitmap, failure)) return false;
+
+    // Premultiply by alpha.
     size_t size = (size_t)bitmap.width * (size_t)bitmap.height * 4;
     for (uint8_t *pixel = bitmap.pixels; pixel < bitmap.pixels + size; pixel += 4)
         for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
+
     texture->id = texture_create(bitmap.width, bitmap.height, bitmap.pixels);
     texture->bytes = size;
     glGenerateMipmap(GL_TEXTURE_2D);
+
+    // The raster's bilinear filter reads one row and one texel past the end.
     if (keep && size <= MOST_KEPT_BYTES) {
         size_t spare = ((size_t)bitmap.width + 1) * 4;
-        texture->texels =
-            (Bitmap){bitmap.width, bitmap.height, memory_resize(bitmap.pixels, size + spare)};
+        texture->texels = (Bitmap){
+            .width = bitmap.width,
+            .height = bitmap.height,
+            .pixels = memory_resize(bitmap.pixels, size + spare),
+        };
         memset(texture->texels.pixels + size, 0, spare);
     } else {
         free(bitmap.pixels);
@@ -57,34 +66,49 @@ static bool upload(Texture *texture, const Image *image, bool keep, Failure *fai
     return true;
 }
 
-const Texture *textures_get(Textures *textures, const Image *image) {
-    size_t low = 0, count = textures->items.count;
-    for (size_t high = count; low < high;) {
+// The index of the first texture whose key is not less than this one.
+static size_t lower_bound(const Textures *textures, uint64_t key) {
+    size_t low = 0;
+    size_t high = textures->items.count;
+    while (low < high) {
         size_t middle = (low + high) / 2;
-        if (textures->items.items[middle].key < image->key) {
+        if (textures->items.items[middle].key < key)
             low = middle + 1;
-        } else {
+        else
             high = middle;
-        }
     }
-    if (low == count || textures->items.items[low].key != image->key) {
-        Failure failure;
-        Texture made = {image->key};
-        if (!upload(&made, image, textures->software, &failure))
-            problems_add(textures->problems, image->key, &failure);
-        (void)ARRAY_PUSH(textures->items);
-        Texture *place = textures->items.items + low;
-        memmove(place + 1, place, (count - low) * sizeof *place);
-        *place = made;
-    }
-    textures->items.items[low].last_used = textures->frame;
-    return &textures->items.items[low];
+    return low;
+}
+
+// One that cannot be made is kept too, so that it is tried only once.
+static void insert(Textures *textures, size_t index, const Image *image) {
+    Failure failure;
+    Texture made = {.key = image->key};
+    if (!upload(&made, image, textures->software, &failure))
+        problems_add(textures->problems, image->key, &failure);
+
+    size_t later = textures->items.count - index;
+    (void)ARRAY_PUSH(textures->items);
+    Texture *place = &textures->items.items[index];
+    memmove(place + 1, place, later * sizeof *place);
+    *place = made;
+}
+
+const Texture *textures_get(Textures *textures, const Image *image) {
+    size_t index = lower_bound(textures, image->key);
+    bool exists = index < textures->items.count && textures->items.items[index].key == image->key;
+    if (!exists) insert(textures, index, image);
+
+    Texture *texture = &textures->items.items[index];
+    texture->last_used = textures->frame;
+    return texture;
 }
 
 static GLuint create_sampler(Sampler sampler) {
     GLint filter =
         sampler == SAMPLER_NEAREST || sampler == SAMPLER_TILED_NEAREST ? GL_NEAREST : GL_LINEAR;
     GLint wrap = sampler >= SAMPLER_TILED ? GL_REPEAT : GL_CLAMP_TO_EDGE;
+
     GLuint id;
     glGenSamplers(1, &id);
     glSamplerParameteri(id, GL_TEXTURE_MAG_FILTER, filter);
@@ -107,6 +131,7 @@ void textures_end_frame(Textures *textures) {
     uint64_t total = 0;
     size_t kept = 0;
     for (size_t i = 0; i < textures->items.count; i++) total += textures->items.items[i].bytes;
+
     for (size_t i = 0; i < textures->items.count; i++) {
         Texture texture = textures->items.items[i];
         if (total > BUDGET && textures->frame - texture.last_used > IDLE_FRAMES) {
@@ -116,6 +141,7 @@ void textures_end_frame(Textures *textures) {
             textures->items.items[kept++] = texture;
         }
     }
+
     textures->items.count = kept;
     textures->frame++;
 }

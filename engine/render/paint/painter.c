@@ -25,38 +25,49 @@ static const DrawCommand *command_at(const Painter *painter, size_t rank) {
 
 static Letterbox clip_in_pixels(const Painter *painter, const DrawPen *pen) {
     Vec2 size = painter->size;
-    if (!pen->clipped) return (Letterbox){0, 0, (int)size.x, (int)size.y};
+    if (!pen->clipped) return (Letterbox){.width = (int)size.x, .height = (int)size.y};
+
     DrawRect clip = pen->clip;
     Vec2 low = matrix_point(&painter->screen, (Vec2){clip.x, clip.y});
     Vec2 high = matrix_point(&painter->screen, (Vec2){clip.x + clip.width, clip.y + clip.height});
-    int left = (int)fmin(fmax(round(low.x), 0), size.x),
-        top = (int)fmin(fmax(round(low.y), 0), size.y);
-    return (Letterbox){left, top, (int)fmin(fmax(round(high.x), left), size.x) - left,
-                       (int)fmin(fmax(round(high.y), top), size.y) - top};
+
+    int left = (int)fmin(fmax(round(low.x), 0), size.x);
+    int top = (int)fmin(fmax(round(low.y), 0), size.y);
+    int right = (int)fmin(fmax(round(high.x), left), size.x);
+    int bottom = (int)fmin(fmax(round(high.y), top), size.y);
+    return (Letterbox){.x = left, .y = top, .width = right - left, .height = bottom - top};
 }
 
-// False when its transform leaves nothing to see.
-static bool take_up(Painter *painter, size_t rank, Pose *pose) {
+// Poses a command and takes on its pen. False when its transform leaves nothing to see.
+static bool begin_command(Painter *painter, size_t rank, Pose *pose) {
     motion_pose(&painter->motion, painter->order.items[rank].command, pose);
     const DrawPen *pen = &painter->motion.list->pens.items[pose->command.pen];
     if (pen == painter->pen && matrix_equal(&pose->transform, &painter->transform)) return true;
-    batch_style(painter->batch,
-                (BatchStyle){pen->blend, pen->shader, clip_in_pixels(painter, pen)});
-    Matrix matrix = matrix_multiply(
-        draw_plane_is_screen(pen->plane) ? &painter->screen : &painter->world, &pose->transform);
+
+    batch_style(painter->batch, (BatchStyle){.blend = pen->blend,
+                                             .shader = pen->shader,
+                                             .clip = clip_in_pixels(painter, pen)});
+
+    const Matrix *view = draw_plane_is_screen(pen->plane) ? &painter->screen : &painter->world;
+    Matrix matrix = matrix_multiply(view, &pose->transform);
     double area = fabs(vec2_cross(matrix.x_axis, matrix.y_axis));
     painter->matrix = matrix;
     painter->scale = sqrt(area);
+
+    // |x|^2 + |y|^2 >= 2 |x cross y|, with equality only for equal axes at right angles.
     // The slack allows for a letterbox, which is rounded to whole pixels.
     painter->round = vec2_length2(matrix.x_axis) + vec2_length2(matrix.y_axis) < 2.0001 * area;
+
     painter->transform = pose->transform;
     painter->pen = area > 0 && isfinite(area + matrix.origin.x + matrix.origin.y) ? pen : NULL;
     return painter->pen != NULL;
 }
 
+// Whether a circle joins, or begins, a run that is long enough to draw as point sprites.
 static bool wants_dots(const Painter *painter, size_t rank) {
     if (painter->batch->style.shader) return false;
     if (painter->batch->dots.count) return true;
+
     uint32_t circles = 0;
     for (; rank < painter->order.count && circles < DOTS_PER_CALL; rank++) {
         const DrawCommand *command = command_at(painter, rank);
@@ -71,6 +82,7 @@ static bool wants_dots(const Painter *painter, size_t rank) {
 static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     const DrawCommand *command = &pose->command;
     double width = painter_width(painter, command->width);
+
     switch (command->kind) {
     case DRAW_CIRCLE:
     case DRAW_SOFT_CIRCLE: paint_circle(painter, command, wants_dots(painter, rank)); break;
@@ -104,18 +116,22 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     }
 }
 
-// The ranks from `start` to `end` share a plane and a z.
+// The ranks from `start` to `end` share a plane and a z. Trails go under the rest, and glows over.
 static void paint_level(Painter *painter, size_t start, size_t end) {
     Pose pose;
+
     for (size_t rank = start; rank < end; rank++)
-        if (command_at(painter, rank)->kind == DRAW_TRAIL && take_up(painter, rank, &pose))
+        if (command_at(painter, rank)->kind == DRAW_TRAIL && begin_command(painter, rank, &pose))
             paint_command(painter, rank, &pose);
+
     for (size_t rank = start; rank < end; rank++)
-        if (command_at(painter, rank)->kind != DRAW_TRAIL && take_up(painter, rank, &pose))
+        if (command_at(painter, rank)->kind != DRAW_TRAIL && begin_command(painter, rank, &pose))
             paint_command(painter, rank, &pose);
+
     for (size_t rank = start; rank < end; rank++) {
         const DrawCommand *command = command_at(painter, rank);
-        if (command->kind == DRAW_BODIES && command->detail > 0 && take_up(painter, rank, &pose))
+        if (command->kind == DRAW_BODIES && command->detail > 0 &&
+            begin_command(painter, rank, &pose))
             paint_glows(painter, command);
     }
 }
@@ -124,11 +140,17 @@ void painter_paint(Painter *painter, DrawPlane first, DrawPlane last) {
     const DrawList *list = painter->motion.list;
     Vec2 size = {painter->batch->surface.box.width, painter->batch->surface.box.height};
     Matrix camera = camera_matrix(painter->motion.camera, (Vec2){list->width, list->height});
+
     // A whole-pixel camera moves every sprite in step, so that none shivers against another.
     if (list->pixel_art) camera.origin = (Vec2){round(camera.origin.x), round(camera.origin.y)};
+
     painter->size = size;
     painter->pen = NULL;
-    painter->screen = (Matrix){{size.x / list->width, 0}, {0, size.y / list->height}, {0, 0}};
+    painter->screen = (Matrix){
+        .x_axis = {size.x / list->width, 0},
+        .y_axis = {0, size.y / list->height},
+        .origin = {0, 0},
+    };
     painter->world = matrix_multiply(&painter->screen, &camera);
 
     const DrawRank *ranks = painter->order.items;
@@ -139,5 +161,6 @@ void painter_paint(Painter *painter, DrawPlane first, DrawPlane last) {
         if (ranks[start].plane >= first && ranks[start].plane <= last)
             paint_level(painter, start, end);
     }
+
     batch_flush(painter->batch);
 }

@@ -23,8 +23,11 @@ typedef struct Bounds {
 
 // Drops repeated points. False if the path, widened by `reach`, is out of sight.
 static bool tidy_path(Painter *painter, bool closed, double reach, Bounds *bounds) {
-    Vec2 *points = painter->path.items, low = points[0], high = points[0];
+    Vec2 *points = painter->path.items;
+    Vec2 low = points[0];
+    Vec2 high = points[0];
     size_t kept = 1;
+
     for (size_t i = 1; i < painter->path.count; i++) {
         Vec2 point = points[i];
         if (!(vec2_length2(vec2_sub(point, points[kept - 1])) > SAME_POINT * SAME_POINT)) continue;
@@ -32,8 +35,10 @@ static bool tidy_path(Painter *painter, bool closed, double reach, Bounds *bound
         low = (Vec2){fmin(low.x, point.x), fmin(low.y, point.y)};
         high = (Vec2){fmax(high.x, point.x), fmax(high.y, point.y)};
     }
+
     if (closed && kept > 1 && vec2_distance(points[0], points[kept - 1]) <= SAME_POINT) kept--;
     painter->path.count = kept;
+
     *bounds = (Bounds){low, high};
     return high.x + reach > 0 && high.y + reach > 0 && low.x - reach < painter->size.x &&
            low.y - reach < painter->size.y;
@@ -42,53 +47,71 @@ static bool tidy_path(Painter *painter, bool closed, double reach, Bounds *bound
 // Where two segments meet, each is cut along the bisector, so a translucent stroke is even. This is
 // the slope of that cut; NAN where the turn is too sharp for one, and round ends overlap instead.
 static double joint_slope(Vec2 before, Vec2 joint, Vec2 after, double reach) {
-    Vec2 in = vec2_sub(joint, before), out = vec2_sub(after, joint);
-    double in_length = vec2_length(in), out_length = vec2_length(out);
+    Vec2 in = vec2_sub(joint, before);
+    Vec2 out = vec2_sub(after, joint);
+    double in_length = vec2_length(in);
+    double out_length = vec2_length(out);
+
+    // tan(turn / 2) = sin(turn) / (1 + cos(turn))
     double slope = vec2_cross(in, out) / (in_length * out_length + vec2_dot(in, out));
     return fabs(slope) < 8 && fabs(slope) * reach < fmin(in_length, out_length) / 2 ? slope : NAN;
 }
 
 static void paint_segment(Painter *painter, const Vec2 ends[2], const double slopes[2], double half,
                           Color color) {
-    Vec2 along = vec2_normalized(vec2_sub(ends[1], ends[0])), across = vec2_perpendicular(along);
+    Vec2 along = vec2_normalized(vec2_sub(ends[1], ends[0]));
+    Vec2 across = vec2_perpendicular(along);
+
     Vec2 view = vec2_sub(vec2_scale(painter->size, 0.5), ends[0]);
-    double reach = half + 0.5, sight = vec2_length(painter->size) + 8 * reach;
-    double length = vec2_distance(ends[0], ends[1]), nearest = vec2_dot(view, along);
+    double reach = half + 0.5;
+    double sight = vec2_length(painter->size) + 8 * reach;
+    double length = vec2_distance(ends[0], ends[1]);
+    double nearest = vec2_dot(view, along);
+
     // Only the part near the view is drawn, which keeps a very long line precise.
-    double start = fmax(0, nearest - sight), end = fmin(length, nearest + sight),
-           middle = (end - start) / 2;
+    double start = fmax(0, nearest - sight);
+    double end = fmin(length, nearest + sight);
+    double middle = (end - start) / 2;
     Vec2 center = vec2_add_scaled(ends[0], along, start + middle);
     if (!(middle > 0) || !painter_sees(painter, center, middle + 8 * reach)) return;
 
     batch_use(painter->batch, PROGRAM_SHAPE, 0);
     Vertex *vertex = batch_strip(painter->batch, 2);
     for (int i = 0; i < 4; i++) {
-        double slope = slopes[i / 2], y = i % 2 ? reach : -reach;
+        // A round end needs room for its cap. A cut end follows the bisector.
+        double slope = slopes[i / 2];
+        double y = i % 2 ? reach : -reach;
         double x = (middle + (isnan(slope) ? reach : -slope * y)) * (i < 2 ? -1 : 1);
+
         Vec2 at = vec2_add_scaled(vec2_add_scaled(center, along, x), across, y);
-        vertex[i] =
-            (Vertex){(float)at.x,
-                     (float)at.y,
-                     color,
-                     {(float)(middle + half), (float)half, (float)half, (float)(2 * half)},
-                     {(float)x, (float)y},
-                     {(float)((start + middle + x) / length), (float)(0.5 + y / (2 * half))}};
+        vertex[i] = (Vertex){
+            .x = (float)at.x,
+            .y = (float)at.y,
+            .color = color,
+            .shape = {(float)(middle + half), (float)half, (float)half, (float)(2 * half)},
+            .local = {(float)x, (float)y},
+            .uv = {(float)((start + middle + x) / length), (float)(0.5 + y / (2 * half))},
+        };
     }
 }
 
 void paint_stroke(Painter *painter, bool closed, double width, Color color) {
-    double half = width / 2, reach = half + 0.5;
+    double half = width / 2;
+    double reach = half + 0.5;
     if (!tidy_path(painter, closed, reach, &(Bounds){0})) return;
+
     const Vec2 *points = painter->path.items;
     size_t count = painter->path.count;
     if (count == 1) paint_disc(painter, points[0], half, color, false, false);
+
     closed = closed && count > 2;
     double slope = closed ? joint_slope(points[count - 1], points[0], points[1], reach) : NAN;
-    for (size_t i = 0; i < count - !closed; i++) {
+    size_t segments = closed ? count : count - 1;
+    for (size_t i = 0; i < segments; i++) {
         Vec2 ends[2] = {points[i], points[(i + 1) % count]};
-        double next = closed || i + 2 < count
-                          ? joint_slope(ends[0], ends[1], points[(i + 2) % count], reach)
-                          : NAN;
+        bool has_next = closed || i + 2 < count;
+        double next =
+            has_next ? joint_slope(ends[0], ends[1], points[(i + 2) % count], reach) : NAN;
         paint_segment(painter, ends, (double[]){slope, next}, half, color);
         slope = next;
     }
@@ -96,21 +119,27 @@ void paint_stroke(Painter *painter, bool closed, double width, Color color) {
 
 // The offset from a point of the path that lies one pixel to the left of both of its edges.
 static Vec2 miter(Vec2 before, Vec2 point, Vec2 after) {
-    Vec2 in = vec2_normalized(vec2_sub(point, before)),
-         out = vec2_normalized(vec2_sub(after, point));
+    Vec2 in = vec2_normalized(vec2_sub(point, before));
+    Vec2 out = vec2_normalized(vec2_sub(after, point));
+
+    // The floor limits the spike of a sharp corner to 4 pixels.
     return vec2_scale(vec2_perpendicular(vec2_add(in, out)),
                       1 / fmax(1 + vec2_dot(in, out), 0.125));
 }
 
-// `coverage` runs from 1 inside the polygon to 0 at the outside of its fringe.
+// `coverage` runs from 1 inside the polygon to 0 at the outside of its fringe. To shape.frag the
+// vertex is a point near the straight edge of a small box, at the distance that gives it.
 static Vertex fill_vertex(Vec2 at, double coverage, const Bounds *bounds, Color color) {
-    Vec2 size = vec2_sub(bounds->high, bounds->low), offset = vec2_sub(at, bounds->low);
-    return (Vertex){(float)at.x,
-                    (float)at.y,
-                    color,
-                    {4, 2, 0, 4},
-                    {0, (float)(2.5 - coverage)},
-                    {(float)(offset.x / size.x), (float)(offset.y / size.y)}};
+    Vec2 size = vec2_sub(bounds->high, bounds->low);
+    Vec2 offset = vec2_sub(at, bounds->low);
+    return (Vertex){
+        .x = (float)at.x,
+        .y = (float)at.y,
+        .color = color,
+        .shape = {4, 2, 0, 4},
+        .local = {0, (float)(2.5 - coverage)},
+        .uv = {(float)(offset.x / size.x), (float)(offset.y / size.y)},
+    };
 }
 
 // Point `index` of the path, moved `outward` pixels to the left.
@@ -118,38 +147,47 @@ static Vec2 offset_point(const Painter *painter, size_t index, double outward) {
     const Vec2 *points = painter->path.items;
     size_t count = painter->path.count;
     Vec2 point = points[index % count];
-    return vec2_add_scaled(
-        point, miter(points[(index + count - 1) % count], point, points[(index + 1) % count]),
-        outward);
+    Vec2 before = points[(index + count - 1) % count];
+    Vec2 after = points[(index + 1) % count];
+    return vec2_add_scaled(point, miter(before, point, after), outward);
 }
 
 // Whether a fan about `hub` covers the polygon exactly once, as it does for anything convex and
 // for most stars and rocks. `area` gets twice the signed area.
 static bool is_star_shaped(const Painter *painter, Vec2 hub, double *area) {
     const Vec2 *points = painter->path.items;
-    size_t count = painter->path.count, clockwise = 0, crossings = 0;
+    size_t count = painter->path.count;
+    size_t clockwise = 0;
+    size_t crossings = 0;
+
     *area = 0;
     for (size_t i = 0; i < count; i++) {
-        Vec2 a = vec2_sub(points[i], hub), b = vec2_sub(points[(i + 1) % count], hub);
+        Vec2 a = vec2_sub(points[i], hub);
+        Vec2 b = vec2_sub(points[(i + 1) % count], hub);
         *area += vec2_cross(a, b);
         clockwise += vec2_cross(a, b) > 0;
         crossings += (a.y < 0) != (b.y < 0);
     }
+
+    // Every edge turns the same way about the hub, and together they go round it once.
     return (clockwise == 0 || clockwise == count) && crossings == 2;
 }
 
 void paint_fill(Painter *painter, Color color) {
     Bounds bounds;
     if (!tidy_path(painter, true, 1, &bounds) || painter->path.count < 3) return;
+
     Batch *batch = painter->batch;
     size_t count = painter->path.count;
     Vec2 hub = {0, 0};
     for (size_t i = 0; i < count; i++)
         hub = vec2_add_scaled(hub, painter->path.items[i], 1 / (double)count);
+
     double area;
     bool simple = is_star_shaped(painter, hub, &area);
     double inward = area > 0 ? 0.5 : -0.5;
 
+    // The inside: a fan about the hub. If it overlaps itself, it only counts windings.
     batch_use(batch, PROGRAM_SHAPE, 0);
     if (!simple) batch_stencil(batch, STENCIL_WIND);
     Vertex *vertex = batch_fan(batch, count + 2);
@@ -157,6 +195,7 @@ void paint_fill(Painter *painter, Color color) {
     for (size_t i = 0; i <= count; i++)
         *vertex++ = fill_vertex(offset_point(painter, i, inward), 1, &bounds, color);
 
+    // The fringe: a strip one pixel wide that smooths the edge.
     if (!simple) batch_stencil(batch, STENCIL_OUTSIDE);
     vertex = batch_strip(batch, count + 1);
     for (size_t i = 0; i <= count; i++) {
@@ -165,33 +204,40 @@ void paint_fill(Painter *painter, Color color) {
     }
     if (simple) return;
 
+    // Cover the bounds, and let the stencil keep what was enclosed.
     batch_stencil(batch, STENCIL_INSIDE);
     vertex = batch_strip(batch, 2);
     const double margin = 4; // more than any point was moved
-    for (int i = 0; i < 4; i++) {
-        Vec2 corner = {
-            i % 2 ? fmin(bounds.high.x + margin, painter->size.x) : fmax(bounds.low.x - margin, 0),
-            i / 2 ? fmin(bounds.high.y + margin, painter->size.y) : fmax(bounds.low.y - margin, 0)};
-        vertex[i] = fill_vertex(corner, 1, &bounds, color);
-    }
+    double x[2] = {fmax(bounds.low.x - margin, 0), fmin(bounds.high.x + margin, painter->size.x)};
+    double y[2] = {fmax(bounds.low.y - margin, 0), fmin(bounds.high.y + margin, painter->size.y)};
+    for (int i = 0; i < 4; i++)
+        vertex[i] = fill_vertex((Vec2){x[i % 2], y[i / 2]}, 1, &bounds, color);
     batch_stencil(batch, STENCIL_OFF);
 }
 
 void paint_arrow(Painter *painter, const DrawCommand *command) {
     painter_trace(painter, (Vec2[]){command->pos, command->extent}, 2);
-    Vec2 tail = painter->path.items[0], tip = painter->path.items[1];
-    double width = painter_width(painter, command->width), length = vec2_distance(tail, tip);
+    Vec2 tail = painter->path.items[0];
+    Vec2 tip = painter->path.items[1];
+    double width = painter_width(painter, command->width);
+    double length = vec2_distance(tail, tip);
     if (!(length > SAME_POINT)) return;
+
     double head = fmin(3 * width + 5 * painter_width(painter, 0), length * 0.6);
-    Vec2 along = vec2_normalized(vec2_sub(tip, tail)), across = vec2_perpendicular(along);
+    Vec2 along = vec2_normalized(vec2_sub(tip, tail));
+    Vec2 across = vec2_perpendicular(along);
     Vec2 neck = vec2_add_scaled(tip, along, -head);
+
     // A square cut at the neck keeps a translucent shaft from showing through the head.
     paint_segment(painter, (Vec2[]){tail, neck}, (double[]){NAN, 0}, width / 2, command->color);
+
+    // The head: the tip is still the path's second point.
     painter->path.items[0] = vec2_add_scaled(neck, across, head * 0.45);
     *ARRAY_PUSH(painter->path) = vec2_add_scaled(neck, across, head * -0.45);
     paint_fill(painter, command->color);
 }
 
+// Whether a point lies too far to the side of a chord, or beyond its end.
 static bool strays(Vec2 point, Vec2 from, Vec2 to) {
     Vec2 chord = vec2_sub(to, from);
     double aside = vec2_cross(chord, vec2_sub(point, from));
@@ -214,10 +260,15 @@ void paint_trail(Painter *painter, const Pose *pose) {
     const DrawCommand *command = &pose->command;
     painter_trace(painter, pose->points, command->count);
     *ARRAY_PUSH(painter->path) = matrix_point(&painter->matrix, command->pos);
+
     double widest = fmax(command->radius * painter->scale * 0.85, 1);
     if (!tidy_path(painter, false, widest + 1, &(Bounds){0}) || painter->path.count < 2) return;
+
+    // Count the bends first, since the strip is allocated whole.
     const Vec2 *points = painter->path.items;
-    size_t last = painter->path.count - 1, stride = last / 5 + 1, pairs = 1;
+    size_t last = painter->path.count - 1;
+    size_t stride = last / 5 + 1;
+    size_t pairs = 1;
     for (size_t i = 0; i < last; i = next_bend(painter, i, stride)) pairs++;
 
     batch_use(painter->batch, PROGRAM_SHAPE, 0);
@@ -226,17 +277,22 @@ void paint_trail(Painter *painter, const Pose *pose) {
         size_t after = i < last ? next_bend(painter, i, stride) : i;
         Vec2 across = miter(points[before], points[i], points[after]);
         if (vec2_length2(across) > 2) across = vec2_normalized(across);
+
+        // The ribbon narrows and fades from its head, where life is 1, to its tail.
         double life = i == last ? 1 : ((double)i + 1 - painter->motion.alpha) / (double)last;
         double half = widest * (0.15 + 0.85 * life);
         for (int side = -1; side <= 1; side += 2) {
             Vec2 at = vec2_add_scaled(points[i], across, side * (half + 0.5));
-            *vertex++ = (Vertex){(float)at.x,
-                                 (float)at.y,
-                                 color_faded(command->color, 0.62 * life * sqrt(life)),
-                                 {(float)(half + 1), (float)half, 0, (float)(-1 / (half + 0.5))},
-                                 {0, (float)(side * (half + 0.5))},
-                                 {(float)life, (float)(side > 0)}};
+            *vertex++ = (Vertex){
+                .x = (float)at.x,
+                .y = (float)at.y,
+                .color = color_faded(command->color, 0.62 * life * sqrt(life)),
+                .shape = {(float)(half + 1), (float)half, 0, (float)(-1 / (half + 0.5))},
+                .local = {0, (float)(side * (half + 0.5))},
+                .uv = {(float)life, (float)(side > 0)},
+            };
         }
+
         before = i;
         i = after;
     }

@@ -10,17 +10,23 @@ static Vertex *paint_quad(Painter *painter, const Matrix *quad, DrawRect frame, 
                           Color tint) {
     float u[2] = {(float)(frame.x / size.x), (float)((frame.x + frame.width) / size.x)};
     float v[2] = {(float)(frame.y / size.y), (float)((frame.y + frame.height) / size.y)};
-    float inset_u = (float)(fmin(frame.width, 1) / 2 / size.x),
-          inset_v = (float)(fmin(frame.height, 1) / 2 / size.y);
+
+    // Sampling stays half a texel inside the frame, so that its neighbours do not bleed in.
+    float inset_u = (float)(fmin(frame.width, 1) / 2 / size.x);
+    float inset_v = (float)(fmin(frame.height, 1) / 2 / size.y);
+
     Vertex *vertex = batch_strip(painter->batch, 2);
     for (int i = 0; i < 4; i++) {
-        int column = i % 2, row = i / 2;
+        int column = i % 2;
+        int row = i / 2;
         Vec2 at = matrix_point(quad, (Vec2){column, row});
-        vertex[i] = (Vertex){(float)at.x,
-                             (float)at.y,
-                             tint,
-                             {u[0] + inset_u, v[0] + inset_v, u[1] - inset_u, v[1] - inset_v},
-                             .uv = {u[column], v[row]}};
+        vertex[i] = (Vertex){
+            .x = (float)at.x,
+            .y = (float)at.y,
+            .color = tint,
+            .shape = {u[0] + inset_u, v[0] + inset_v, u[1] - inset_u, v[1] - inset_v},
+            .uv = {u[column], v[row]},
+        };
     }
     return vertex;
 }
@@ -31,6 +37,7 @@ static bool sees_quad(const Painter *painter, const Matrix *quad) {
     return painter_sees(painter, matrix_point(quad, (Vec2){0.5, 0.5}), reach / 2);
 }
 
+// The bias sends halves the same way, whatever rounding error they carry.
 static Vec2 whole_pixel(Vec2 at) {
     return (Vec2){floor(at.x + 0.5001), floor(at.y + 0.5001)};
 }
@@ -38,21 +45,29 @@ static Vec2 whole_pixel(Vec2 at) {
 void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint) {
     Batch *batch = painter->batch;
     Vec2 size = {sprite->frame.width * sprite->scale.x, sprite->frame.height * sprite->scale.y};
-    Matrix quad = {{size.x, 0},
-                   {0, size.y},
-                   {-size.x * (0.5 + sprite->pivot.x), -size.y * (0.5 + sprite->pivot.y)}};
+    Matrix quad = {
+        .x_axis = {size.x, 0},
+        .y_axis = {0, size.y},
+        .origin = {-size.x * (0.5 + sprite->pivot.x), -size.y * (0.5 + sprite->pivot.y)},
+    };
+
     quad = matrix_multiply(place, &quad);
     quad = matrix_multiply(&painter->matrix, &quad);
     if (!sees_quad(painter, &quad)) return;
+
     const Texture *texture = textures_get(batch->shaders->textures, sprite->image);
     if (!texture->id) return;
+
+    // Copied, since drawing the batch can load a shader's textures, which moves this one.
     GLuint id = texture->id;
-    Bitmap texels =
-        texture->texels; // copied first, since drawing the batch can load a shader's textures
+    Bitmap texels = texture->texels;
+
+    // One draw call has one sampler.
     bool sharp = batch->list->pixel_art || sprite->pixel_art;
     if (sharp != (batch->sampler == SAMPLER_NEAREST) && batch->texture == id) batch_flush(batch);
     batch_use(batch, PROGRAM_IMAGE, id);
     batch->texels = texels;
+
     if (sharp) {
         batch->sampler = SAMPLER_NEAREST;
         quad.origin = whole_pixel(quad.origin);
@@ -60,6 +75,7 @@ void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *plac
                sprite->frame.width * sprite->frame.height / 4) {
         batch->sampler = SAMPLER_SHRUNK;
     }
+
     paint_quad(painter, &quad, sprite->frame, (Vec2){sprite->image->width, sprite->image->height},
                tint);
 }
@@ -91,12 +107,16 @@ static void paint_glyph(void *context, Glyph glyph, Vec2 origin) {
     Painter *painter = setter->painter;
     Vec2 at = matrix_point(&painter->matrix, vec2_add(setter->command->pos, origin));
     if (!painter_sees(painter, at, 3 * setter->em)) return;
+
+    // Upright glyphs lie on whole pixels. The fraction left over is rasterised into them.
     int shift = 0;
     if (setter->upright) {
-        double steps = setter->shifted ? ATLAS_STEPS : 1, x = floor(at.x * steps + 0.5) / steps;
+        double steps = setter->shifted ? ATLAS_STEPS : 1;
+        double x = floor(at.x * steps + 0.5) / steps;
         at = (Vec2){floor(x), whole_pixel(at).y};
         shift = (int)((x - at.x) * ATLAS_STEPS);
     }
+
     const AtlasGlyph *found = atlas_get(&painter->atlas, glyph, setter->size, shift);
     if (!found) {
         batch_flush(painter->batch);
@@ -104,13 +124,17 @@ static void paint_glyph(void *context, Glyph glyph, Vec2 origin) {
         found = atlas_get(&painter->atlas, glyph, setter->size, shift);
     }
     if (found->width == 0) return;
-    Matrix quad = {vec2_scale(setter->texel.x_axis, found->width),
-                   vec2_scale(setter->texel.y_axis, found->height),
-                   vec2_add(at, matrix_direction(&setter->texel, (Vec2){found->left, found->top}))};
+
+    Matrix quad = {
+        .x_axis = vec2_scale(setter->texel.x_axis, found->width),
+        .y_axis = vec2_scale(setter->texel.y_axis, found->height),
+        .origin = vec2_add(at, matrix_direction(&setter->texel, (Vec2){found->left, found->top})),
+    };
     batch_use(painter->batch, PROGRAM_IMAGE, painter->atlas.texture);
-    Vertex *vertices =
-        paint_quad(painter, &quad, (DrawRect){found->x, found->y, found->width, found->height},
-                   (Vec2){ATLAS_SIDE, ATLAS_SIDE}, setter->command->color);
+    Vertex *vertices = paint_quad(
+        painter, &quad,
+        (DrawRect){.x = found->x, .y = found->y, .width = found->width, .height = found->height},
+        (Vec2){ATLAS_SIDE, ATLAS_SIDE}, setter->command->color);
     place_in_block(&setter->block, vertices);
 }
 
@@ -120,28 +144,40 @@ void paint_text(Painter *painter, const DrawCommand *command) {
     const Matrix *matrix = &painter->matrix;
     double em = text->size * fmax(vec2_length(matrix->x_axis), vec2_length(matrix->y_axis));
     if (!(em >= 1)) return;
-    double raster = em < LARGEST_SHIFTED_GLYPH ? round(em * ATLAS_STEPS) / ATLAS_STEPS
-                                               : fmin(round(em), LARGEST_GLYPH);
-    Typesetter setter = {painter,
-                         command,
-                         MATRIX_IDENTITY,
-                         em,
-                         (int)(raster * ATLAS_STEPS),
-                         .upright = painter->round && matrix->x_axis.y == 0 &&
-                                    matrix->x_axis.x > 0 && matrix->y_axis.y > 0 &&
-                                    em <= LARGEST_GLYPH,
-                         .shifted = em < LARGEST_SHIFTED_GLYPH && !list->pixel_art};
+
+    double raster_em = em < LARGEST_SHIFTED_GLYPH ? round(em * ATLAS_STEPS) / ATLAS_STEPS
+                                                  : fmin(round(em), LARGEST_GLYPH);
+    bool upright = painter->round && matrix->x_axis.y == 0 && matrix->x_axis.x > 0 &&
+                   matrix->y_axis.y > 0 && em <= LARGEST_GLYPH;
+    Typesetter setter = {
+        .painter = painter,
+        .command = command,
+        .texel = MATRIX_IDENTITY,
+        .em = em,
+        .size = (int)(raster_em * ATLAS_STEPS),
+        .upright = upright,
+        .shifted = em < LARGEST_SHIFTED_GLYPH && !list->pixel_art,
+    };
     if (!setter.upright) {
-        setter.texel.x_axis = vec2_scale(matrix->x_axis, text->size / raster);
-        setter.texel.y_axis = vec2_scale(matrix->y_axis, text->size / raster);
+        setter.texel.x_axis = vec2_scale(matrix->x_axis, text->size / raster_em);
+        setter.texel.y_axis = vec2_scale(matrix->y_axis, text->size / raster_em);
     }
-    TextStyle style = {text->font, text->size, text->width, text->line_height, text->anchor};
+
+    TextStyle style = {
+        .font = text->font,
+        .size = text->size,
+        .width = text->width,
+        .line_height = text->line_height,
+        .anchor = text->anchor,
+    };
     const char *bytes = list->text.data + command->first;
     if (painter->batch->style.shader) {
         Vec2 size = text_measure(&style, bytes, command->count);
         Vec2 corner =
             vec2_sub(command->pos, (Vec2){size.x * text->anchor.x, size.y * text->anchor.y});
-        setter.block = matrix_multiply(matrix, &(Matrix){{size.x, 0}, {0, size.y}, corner});
+        setter.block = matrix_multiply(
+            matrix, &(Matrix){.x_axis = {size.x, 0}, .y_axis = {0, size.y}, .origin = corner});
     }
+
     text_layout(&style, bytes, command->count, paint_glyph, &setter);
 }

@@ -9,6 +9,7 @@
 enum { DOT_SAVING = 1500, SPRITE_SAVING = 5000, PIXEL_SAVING = 4, WAIT_COST = 80000 };
 // With less to save than this, waking other threads costs more than they give.
 enum { LEAST_SHARED = 3000000, MOST_THREADS = 8 };
+enum { LEAST_BAND_SHIFT = 6 };
 
 static void stage_free(RasterStage *stage) {
     glDeleteTextures(1, &stage->texture);
@@ -32,10 +33,18 @@ typedef struct Survey {
 } Survey;
 
 static Survey survey(const RasterShapes *shapes, Span within) {
-    Span all = {within.right, within.bottom, within.left, within.top};
+    Span all = {
+        .left = within.right,
+        .top = within.bottom,
+        .right = within.left,
+        .bottom = within.top,
+    };
+
+    // So many shapes pay for copying all of the view, and need not be looked at.
     double saving = (double)shapes->count * (shapes->dots ? DOT_SAVING : SPRITE_SAVING);
     double plenty = fmax(LEAST_SHARED, WAIT_COST + span_area(within));
-    if (saving > 2 * plenty) return (Survey){within, saving};
+    if (saving > 2 * plenty) return (Survey){.span = within, .saving = saving};
+
     for (size_t i = 0; i < shapes->count; i++) {
         Span span = raster_span(shapes, i, within);
         if (span.left < all.left) all.left = span.left;
@@ -44,47 +53,53 @@ static Survey survey(const RasterShapes *shapes, Span within) {
         if (span.bottom > all.bottom) all.bottom = span.bottom;
         if (shapes->dots) saving += PIXEL_SAVING * span_area(span);
     }
-    return (Survey){all, saving};
+    return (Survey){.span = all, .saving = saving};
 }
 
-typedef struct Work {
+typedef struct RasterJob {
     Raster *raster;
     const RasterShapes *shapes;
     Span span;
     int pitch;
     bool to_window;
     int band_shift; // a band is 1 << this many rows high
-} Work;
+} RasterJob;
 
-static void choose_bands(const Work *work) {
-    Raster *raster = work->raster;
+// Lists for each band the shapes that touch it.
+static void choose_bands(const RasterJob *job) {
+    Raster *raster = job->raster;
     for (int i = 0; i < RASTER_BANDS; i++) raster->chosen[i].count = 0;
-    for (uint32_t i = 0; i < work->shapes->count; i++) {
-        Span span = raster_span(work->shapes, i, work->span);
+
+    for (uint32_t i = 0; i < job->shapes->count; i++) {
+        Span span = raster_span(job->shapes, i, job->span);
         if (span.bottom <= span.top) continue;
-        int last = (span.bottom - 1 - work->span.top) >> work->band_shift;
-        for (int band = (span.top - work->span.top) >> work->band_shift; band <= last; band++)
+        int last = (span.bottom - 1 - job->span.top) >> job->band_shift;
+        for (int band = (span.top - job->span.top) >> job->band_shift; band <= last; band++)
             *ARRAY_PUSH(raster->chosen[band]) = i;
     }
 }
 
 // What GL gives runs from the bottom. A fresh picture can be made in the order it is wanted in.
-static bool is_top_down(const Work *work) {
-    return work->to_window && work->shapes->background;
+static bool is_top_down(const RasterJob *job) {
+    return job->to_window && job->shapes->background;
 }
 
 static void draw_band(void *context, uint32_t index) {
-    const Work *work = context;
-    Raster *raster = work->raster;
-    int row = (int)index << work->band_shift, height = 1 << work->band_shift;
-    int first = is_top_down(work) ? row : work->span.bottom - work->span.top - 1 - row;
-    RasterBand band = {work->shapes,
-                       raster->chosen[index].items,
-                       raster->chosen[index].count,
-                       work->span,
-                       raster->pixels.items + (ptrdiff_t)first * work->pitch,
-                       is_top_down(work) ? work->pitch : -work->pitch,
-                       work->to_window};
+    const RasterJob *job = context;
+    Raster *raster = job->raster;
+    int row = (int)index << job->band_shift;
+    int height = 1 << job->band_shift;
+    int first = is_top_down(job) ? row : job->span.bottom - job->span.top - 1 - row;
+
+    RasterBand band = {
+        .shapes = job->shapes,
+        .chosen = raster->chosen[index].items,
+        .count = raster->chosen[index].count,
+        .span = job->span,
+        .pixels = raster->pixels.items + (ptrdiff_t)first * job->pitch,
+        .pitch = is_top_down(job) ? job->pitch : -job->pitch,
+        .blue_first = job->to_window,
+    };
     band.span.top += row;
     if (band.span.top + height < band.span.bottom) band.span.bottom = band.span.top + height;
 #ifdef ORRERY_HAVE_AVX2
@@ -98,8 +113,8 @@ static void draw_band(void *context, uint32_t index) {
 
 // Mesa makes a blit a plain copy only if neither the layout nor the order of rows changes. It keeps
 // a window in BGRA with the top row first.
-static GLenum format_of(const Work *work) {
-    return work->to_window ? GL_WINDOW_FORMAT : GL_RGBA;
+static GLenum format_of(const RasterJob *job) {
+    return job->to_window ? GL_WINDOW_FORMAT : GL_RGBA;
 }
 
 // Leaves it bound for reading.
@@ -108,61 +123,88 @@ static void stage_prepare(RasterStage *stage, int width, int height, GLenum form
         stage_free(stage);
         if (width > stage->width) stage->width = width;
         if (height > stage->height) stage->height = height;
+
         glGenTextures(1, &stage->texture);
         glBindTexture(GL_TEXTURE_2D, stage->texture);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, stage->width, stage->height, 0, format,
                      GL_UNSIGNED_BYTE, NULL);
+
         glGenFramebuffers(1, &stage->framebuffer);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, stage->framebuffer);
         glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
                                stage->texture, 0);
     }
+
     glBindTexture(GL_TEXTURE_2D, stage->texture);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, stage->framebuffer);
 }
 
-static void take_out(const Work *work, Letterbox area) {
-    glPixelStorei(GL_PACK_ROW_LENGTH, work->pitch);
-    glReadPixels(area.x, area.y, area.width, area.height, format_of(work), GL_UNSIGNED_BYTE,
-                 work->raster->pixels.items);
+static void read_back(const RasterJob *job, Letterbox area) {
+    glPixelStorei(GL_PACK_ROW_LENGTH, job->pitch);
+    glReadPixels(area.x, area.y, area.width, area.height, format_of(job), GL_UNSIGNED_BYTE,
+                 job->raster->pixels.items);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
 }
 
-static void put_back(const Work *work, Surface surface, Letterbox area) {
-    uint32_t *pixels = work->raster->pixels.items;
-    bool flip = work->to_window;
-    if (flip && !is_top_down(work))
-        bitmap_flip(&(Bitmap){work->pitch, area.height, (uint8_t *)pixels});
-    stage_prepare(&work->raster->stages[flip], surface.box.width, surface.box.height,
-                  format_of(work));
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, work->pitch);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, area.width, area.height, format_of(work),
+static void write_back(const RasterJob *job, Surface surface, Letterbox area) {
+    uint32_t *pixels = job->raster->pixels.items;
+    bool flip = job->to_window;
+    if (flip && !is_top_down(job))
+        bitmap_flip(
+            &(Bitmap){.width = job->pitch, .height = area.height, .pixels = (uint8_t *)pixels});
+
+    stage_prepare(&job->raster->stages[flip], surface.box.width, surface.box.height,
+                  format_of(job));
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, job->pitch);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, area.width, area.height, format_of(job),
                     GL_UNSIGNED_BYTE, pixels);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+
     glBlitFramebuffer(0, flip ? area.height : 0, area.width, flip ? 0 : area.height, area.x, area.y,
                       area.x + area.width, area.y + area.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, surface.framebuffer);
 }
 
 bool raster_draw(Raster *raster, const RasterShapes *shapes, Surface surface, Letterbox clip) {
-    Survey found =
-        survey(shapes, (Span){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
+    Survey found = survey(shapes, (Span){
+                                      .left = clip.x,
+                                      .top = clip.y,
+                                      .right = clip.x + clip.width,
+                                      .bottom = clip.y + clip.height,
+                                  });
     Span span = found.span;
     if (span_area(span) == 0 && !shapes->background) return true;
     if (!shapes->beyond_gl && found.saving < WAIT_COST + span_area(span)) return false;
-    if (shapes->background) span = (Span){0, 0, surface.box.width, surface.box.height};
-    Letterbox area = {surface.box.x + span.left, surface.box.y + surface.box.height - span.bottom,
-                      span.right - span.left, span.bottom - span.top};
-    Work work = {raster, shapes, span, area.width + RASTER_PADDING, surface.framebuffer == 0, 6};
-    while ((area.height - 1) >> work.band_shift >= RASTER_BANDS) work.band_shift++;
+
+    if (shapes->background)
+        span =
+            (Span){.left = 0, .top = 0, .right = surface.box.width, .bottom = surface.box.height};
+    Letterbox area = {
+        .x = surface.box.x + span.left,
+        .y = surface.box.y + surface.box.height - span.bottom,
+        .width = span.right - span.left,
+        .height = span.bottom - span.top,
+    };
+
+    RasterJob job = {
+        .raster = raster,
+        .shapes = shapes,
+        .span = span,
+        .pitch = area.width + RASTER_PADDING,
+        .to_window = surface.framebuffer == 0,
+        .band_shift = LEAST_BAND_SHIFT,
+    };
+    while ((area.height - 1) >> job.band_shift >= RASTER_BANDS) job.band_shift++;
+
     bool shared = found.saving >= LEAST_SHARED;
     if (shared && !raster->jobs)
         raster->jobs = jobs_create((int)fmin(jobs_core_count(), MOST_THREADS));
-    choose_bands(&work);
-    ARRAY_RESERVE(raster->pixels, (size_t)work.pitch * (size_t)area.height);
-    if (!shapes->background) take_out(&work, area);
-    jobs_run(shared ? raster->jobs : NULL, (uint32_t)((area.height - 1) >> work.band_shift) + 1,
-             draw_band, &work);
-    put_back(&work, surface, area);
+    choose_bands(&job);
+
+    ARRAY_RESERVE(raster->pixels, (size_t)job.pitch * (size_t)area.height);
+    if (!shapes->background) read_back(&job, area);
+    uint32_t bands = (uint32_t)((area.height - 1) >> job.band_shift) + 1;
+    jobs_run(shared ? raster->jobs : NULL, bands, draw_band, &job);
+    write_back(&job, surface, area);
     return true;
 }

@@ -42,8 +42,10 @@ static inline Span raster_span(const RasterShapes *shapes, size_t index, Span wi
     float left, top, right, bottom;
     if (shapes->dots) {
         const Dot *dot = &shapes->dots[index];
-        left = dot->x - dot->radius, right = dot->x + dot->radius + 1;
-        top = dot->y - dot->radius, bottom = dot->y + dot->radius + 1;
+        left = dot->x - dot->radius;
+        right = dot->x + dot->radius + 1;
+        top = dot->y - dot->radius;
+        bottom = dot->y + dot->radius + 1;
     } else {
         const Vertex *quad = &shapes->quads[4 * index];
         left = lesser(lesser(quad[0].x, quad[1].x), lesser(quad[2].x, quad[3].x)) + 0.49F;
@@ -52,6 +54,9 @@ static inline Span raster_span(const RasterShapes *shapes, size_t index, Span wi
         bottom = greater(greater(quad[0].y, quad[1].y), greater(quad[2].y, quad[3].y)) + 0.51F;
     }
     return (Span){
-        span_edge(left, within.left, within.right), span_edge(top, within.top, within.bottom),
-        span_edge(right, within.left, within.right), span_edge(bottom, within.top, within.bottom)};
+        .left = span_edge(left, within.left, within.right),
+        .top = span_edge(top, within.top, within.bottom),
+        .right = span_edge(right, within.left, within.right),
+        .bottom = span_edge(bottom, within.top, within.bottom),
+    };
 }

@@ -39,10 +39,12 @@ ALWAYS_INLINE Channels weight(Floats share) {
     return (Channels)(whole | whole << 16);
 }
 
+// In 8.8 fixed point, rounded.
 ALWAYS_INLINE Channels mix(Channels from, Channels to, Channels share) {
     return (from * (256 - share) + to * share + 128) >> 8;
 }
 
+// Saturating. A sum over 255 has bit 8 set, and 0 minus that bit is a mask of all ones.
 ALWAYS_INLINE Channels add(Channels a, Channels b) {
     Channels sum = a + b;
     return (sum | (0 - (sum >> 8))) & 255;
@@ -62,8 +64,8 @@ ALWAYS_INLINE Channels opaque_lanes(const RasterBand *band, Color color) {
 static inline void clear_band(const RasterBand *band, Color color) {
     Channels lanes = opaque_lanes(band, color);
     for (int y = band->span.top; y < band->span.bottom; y++) {
-        uint32_t *at = pixel_at(band, band->span.left, y),
-                 *end = pixel_at(band, band->span.right, y);
+        uint32_t *at = pixel_at(band, band->span.left, y);
+        uint32_t *end = pixel_at(band, band->span.right, y);
         for (; at < end; at += LANES) memcpy(at, &lanes, sizeof lanes);
     }
 }
@@ -71,29 +73,42 @@ static inline void clear_band(const RasterBand *band, Color color) {
 ALWAYS_INLINE void draw_dot(const RasterBand *band, const Dot *dot, Span span, bool additive,
                             bool soft) {
     Channels color = opaque_lanes(band, dot->color);
-    Channels even = color & 255, odd = color >> 8, none = {0};
-    float reach = dot->radius + 0.5F, opacity = (float)dot->color.a * (256.0F / 255);
-    float sharpness = soft ? 1 / reach : 1, top = (float)span.top + 0.5F - dot->y;
+    Channels even = color & 255;
+    Channels odd = color >> 8;
+    Channels none = {0};
+
+    float reach = dot->radius + 0.5F;
+    float opacity = (float)dot->color.a * (256.0F / 255);
+    float sharpness = soft ? 1 / reach : 1;
+    float top = (float)span.top + 0.5F - dot->y;
     ptrdiff_t pitch = band->pitch;
+
     for (int x = span.left; x < span.right; x += LANES) {
-        Floats across = lane_centers() + ((float)x - dot->x), down = (Floats){0} + top;
+        Floats across = lane_centers() + ((float)x - dot->x);
+        Floats down = (Floats){0} + top;
         uint32_t *at = pixel_at(band, x, span.top);
         for (int y = span.top; y < span.bottom; y++, at += pitch, down += 1) {
             Floats distance = across * across + down * down;
             for (int i = 0; i < LANES; i++) distance[i] = sqrtf(distance[i]);
+
+            // Coverage falls off over one pixel, or for a soft dot by smoothstep over its radius.
             Floats share =
                 clamp_lanes(soft ? (reach - distance) * sharpness : reach - distance, 0, 1);
-            Channels alpha = weight((soft ? share * share * (3 - 2 * share) : share) * opacity),
-                     under;
+            Channels alpha = weight((soft ? share * share * (3 - 2 * share) : share) * opacity);
+
+            Channels under;
             memcpy(&under, at, sizeof under);
-            under = additive ? add(under & 255, mix(none, even, alpha)) |
-                                   add(under >> 8, mix(none, odd, alpha)) << 8
-                             : mix(under & 255, even, alpha) | mix(under >> 8, odd, alpha) << 8;
+            if (additive)
+                under = add(under & 255, mix(none, even, alpha)) |
+                        add(under >> 8, mix(none, odd, alpha)) << 8;
+            else
+                under = mix(under & 255, even, alpha) | mix(under >> 8, odd, alpha) << 8;
             memcpy(at, &under, sizeof under);
         }
     }
 }
 
+// The bytes of LANES texels: red and blue are even, green and alpha odd.
 typedef struct Sample {
     Channels even, odd;
 } Sample;
@@ -119,24 +134,33 @@ ALWAYS_INLINE Sample sample(const Bitmap *bitmap, Floats u, Floats v, bool neare
     Pixels column = __builtin_convertvector(nearest ? u + 0.5F : u, Pixels);
     Pixels row = __builtin_convertvector(nearest ? v + 0.5F : v, Pixels);
     Pixels index = row * bitmap->width + column;
-    const uint8_t *upper = bitmap->pixels, *lower = upper + (size_t)bitmap->width * 4;
+
+    const uint8_t *upper = bitmap->pixels;
+    const uint8_t *lower = upper + (size_t)bitmap->width * 4;
     if (nearest) return fetch(upper, index);
+
+    // Bilinear filtering.
     Channels right = weight((u - __builtin_convertvector(column, Floats)) * 256);
-    return mix_samples(mix_samples(fetch(upper, index), fetch(upper + 4, index), right),
-                       mix_samples(fetch(lower, index), fetch(lower + 4, index), right),
-                       weight((v - __builtin_convertvector(row, Floats)) * 256));
+    Channels down = weight((v - __builtin_convertvector(row, Floats)) * 256);
+    Sample above = mix_samples(fetch(upper, index), fetch(upper + 4, index), right);
+    Sample below = mix_samples(fetch(lower, index), fetch(lower + 4, index), right);
+    return mix_samples(above, below, down);
 }
 
 // `tint` is premultiplied and runs to 256. Pixels outside `inside` are left alone.
-ALWAYS_INLINE void lay_down(uint32_t *at, Sample color, Sample tint, Pixels inside, bool additive,
-                            bool blue_first) {
-    Channels under, none = {0};
+ALWAYS_INLINE void blend_over(uint32_t *at, Sample color, Sample tint, Pixels inside, bool additive,
+                              bool blue_first) {
+    Channels under;
+    Channels none = {0};
     Channels even = ((color.even * tint.even + 128) >> 8) & (Channels)inside;
     Channels odd = ((color.odd * tint.odd + 128) >> 8) & (Channels)inside;
     if (blue_first) even = (Channels)((Pixels)even >> 16 | ((Pixels)even & 255) << 16);
+
+    // Additive blending is the same sum, with nothing taken from what is under.
     Pixels opacity = (Pixels)odd >> 16;
     Channels alpha = additive ? none : (Channels)(opacity | opacity << 16);
-    alpha += alpha >> 7;
+    alpha += alpha >> 7; // stretches 0..255 to 0..256
+
     memcpy(&under, at, sizeof under);
     under = add(mix(under & 255, none, alpha), even) | add(mix(under >> 8, none, alpha), odd) << 8;
     memcpy(at, &under, sizeof under);
@@ -145,37 +169,49 @@ ALWAYS_INLINE void lay_down(uint32_t *at, Sample color, Sample tint, Pixels insi
 static inline Sample tint_of(Color color) {
     Channels all = color_lanes(
         color_mix((Color){0}, (Color){color.r, color.g, color.b, 255}, color.a / 255.0));
-    Channels even = all & 255, odd = all >> 8;
+    Channels even = all & 255;
+    Channels odd = all >> 8;
     return (Sample){even + (even >> 7), odd + (odd >> 7)};
 }
 
 static inline void draw_sprite(const RasterBand *band, const Vertex *quad, Span span) {
-    const Bitmap texels = band->shapes->texels, *bitmap = &texels;
-    bool nearest = band->shapes->nearest, additive = band->shapes->additive,
-         blue_first = band->blue_first;
-    float wide_x = quad[1].x - quad->x, wide_y = quad[1].y - quad->y;
-    float tall_x = quad[2].x - quad->x, tall_y = quad[2].y - quad->y;
-    float area = wide_x * tall_y - wide_y * tall_x, width = (float)bitmap->width,
-          height = (float)bitmap->height;
-    float first_u = greater(quad->shape[0] * width - 0.5F, 0),
-          last_u = lesser(quad->shape[2] * width - 0.5F, width - 1);
-    float first_v = greater(quad->shape[1] * height - 0.5F, 0),
-          last_v = lesser(quad->shape[3] * height - 0.5F, height - 1);
+    const Bitmap texels = band->shapes->texels;
+    const Bitmap *bitmap = &texels;
+    bool nearest = band->shapes->nearest;
+    bool additive = band->shapes->additive;
+    bool blue_first = band->blue_first;
+
+    // The sprite's two edges from its first corner.
+    float wide_x = quad[1].x - quad->x;
+    float wide_y = quad[1].y - quad->y;
+    float tall_x = quad[2].x - quad->x;
+    float tall_y = quad[2].y - quad->y;
+    float area = wide_x * tall_y - wide_y * tall_x;
+
+    float width = (float)bitmap->width;
+    float height = (float)bitmap->height;
+    float first_u = greater(quad->shape[0] * width - 0.5F, 0);
+    float last_u = lesser(quad->shape[2] * width - 0.5F, width - 1);
+    float first_v = greater(quad->shape[1] * height - 0.5F, 0);
+    float last_v = lesser(quad->shape[3] * height - 0.5F, height - 1);
+
     Sample tint = tint_of(quad->color);
     if (area == 0 || !(last_u >= 0 && last_v >= 0)) return;
+
     for (int y = span.top; y < span.bottom; y++) {
         float down = (float)y + 0.5F - quad->y;
         for (int x = span.left; x < span.right; x += LANES) {
             // Where these pixels lie in the sprite, from 0 to 1.
             Floats across = lane_centers() + ((float)x - quad->x);
-            Floats s = (across * tall_y - down * tall_x) / area,
-                   t = (down * wide_x - across * wide_y) / area;
+            Floats s = (across * tall_y - down * tall_x) / area;
+            Floats t = (down * wide_x - across * wide_y) / area;
             Pixels inside = (s >= 0) & (s < 1) & (t >= 0) & (t < 1);
+
             Floats u = (quad->uv[0] + s * (quad[1].uv[0] - quad->uv[0])) * width - 0.5F;
             Floats v = (quad->uv[1] + t * (quad[2].uv[1] - quad->uv[1])) * height - 0.5F;
             Sample color = sample(bitmap, clamp_lanes(u, first_u, last_u),
                                   clamp_lanes(v, first_v, last_v), nearest);
-            lay_down(pixel_at(band, x, y), color, tint, inside, additive, blue_first);
+            blend_over(pixel_at(band, x, y), color, tint, inside, additive, blue_first);
         }
     }
 }
@@ -183,6 +219,7 @@ static inline void draw_sprite(const RasterBand *band, const Vertex *quad, Span 
 static inline void fill_band(const RasterBand *band) {
     const RasterShapes *shapes = band->shapes;
     if (shapes->background) clear_band(band, *shapes->background);
+
     for (size_t i = 0; i < band->count; i++) {
         size_t index = band->chosen[i];
         Span span = raster_span(shapes, index, band->span);
@@ -190,6 +227,7 @@ static inline void fill_band(const RasterBand *band) {
             draw_sprite(band, &shapes->quads[4 * index], span);
             continue;
         }
+
         const Dot *dot = &shapes->dots[index];
         if (i + 4 < band->count) __builtin_prefetch(&shapes->dots[band->chosen[i + 4]]);
         // The commonest case gets a copy of the loop with no choices left in it.

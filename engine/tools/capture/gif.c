@@ -47,6 +47,7 @@ Gif *gif_open(const char *path, Failure *failure) {
         failure_set(failure, "%s is not a regular file", path);
         return NULL;
     }
+
     Gif *gif = memory_zeroed(sizeof *gif);
     buffer_append_text(&gif->path, path);
     disk_temporary_name(path, &gif->temporary);
@@ -58,6 +59,7 @@ Gif *gif_open(const char *path, Failure *failure) {
         gif_abandon(gif);
         return NULL;
     }
+
     gif->palette = palette_create();
     return gif;
 }
@@ -66,20 +68,26 @@ static void begin(Gif *gif, int width, int height) {
     static const uint8_t LOOP_FOREVER[] = {1, 0, 0};
     gif->width = width;
     gif->height = height;
+
     // A transparent picture, from which every opaque pixel differs.
     size_t size = (size_t)width * (size_t)height * 4;
     memset(buffer_extend(&gif->previous, size), 0, size);
     buffer_resize(&gif->row, (size_t)width);
+
     EGifSetGifVersion(gif->encoder, true);
     EGifPutScreenDesc(gif->encoder, width, height, 8, 0, NULL);
+
+    // The extension that makes viewers repeat the animation.
     EGifPutExtensionLeader(gif->encoder, APPLICATION_EXT_FUNC_CODE);
     EGifPutExtensionBlock(gif->encoder, 11, "NETSCAPE2.0");
     EGifPutExtensionBlock(gif->encoder, sizeof LOOP_FOREVER, LOOP_FOREVER);
     EGifPutExtensionTrailer(gif->encoder);
 }
 
+// The pixels at the size of the first frame, by nearest neighbour.
 static const uint8_t *stretch(Gif *gif, const Bitmap *picture) {
     if (picture->width == gif->width && picture->height == gif->height) return picture->pixels;
+
     buffer_resize(&gif->stretched, gif->previous.size);
     char *out = gif->stretched.data;
     for (int64_t y = 0; y < gif->height; y++) {
@@ -93,13 +101,15 @@ static const uint8_t *stretch(Gif *gif, const Bitmap *picture) {
 
 // Gives the palette the pixels that changed, and returns a region, never empty, that holds them.
 static Region find_changes(Gif *gif, const uint8_t *pixels) {
-    Region region = {INT_MAX, INT_MAX, 0, 0};
+    Region region = {.left = INT_MAX, .top = INT_MAX, .right = 0, .bottom = 0};
     size_t pitch = (size_t)gif->width * 4;
     palette_clear(gif->palette);
+
     for (int y = 0; y < gif->height; y++) {
         const uint8_t *row = pixels + (size_t)y * pitch;
         const char *old = gif->previous.data + (size_t)y * pitch;
         if (memcmp(row, old, pitch) == 0) continue;
+
         if (y < region.top) region.top = y;
         region.bottom = y + 1;
         for (int x = 0; x < gif->width; x++) {
@@ -109,7 +119,7 @@ static Region find_changes(Gif *gif, const uint8_t *pixels) {
             if (x >= region.right) region.right = x + 1;
         }
     }
-    return region.bottom > 0 ? region : (Region){0, 0, 1, 1};
+    return region.bottom > 0 ? region : (Region){.left = 0, .top = 0, .right = 1, .bottom = 1};
 }
 
 // Returns the index that stands for an unchanged pixel.
@@ -122,10 +132,15 @@ static uint8_t put_frame_header(Gif *gif, Region region, int delay) {
     int bits = GifBitSize(unchanged + 1);
     ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = table};
 
-    GraphicsControlBlock control = {DISPOSE_DO_NOT, false, delay, unchanged};
+    GraphicsControlBlock control = {
+        .DisposalMode = DISPOSE_DO_NOT,
+        .DelayTime = delay,
+        .TransparentColor = unchanged,
+    };
     GifByteType extension[4];
     int size = (int)EGifGCBToExtension(&control, extension);
     EGifPutExtension(gif->encoder, GRAPHICS_EXT_FUNC_CODE, size, extension);
+
     if (EGifPutImageDesc(gif->encoder, region.left, region.top, region.right - region.left,
                          region.bottom - region.top, false, &map) != GIF_OK)
         gif->error = ENOMEM;
@@ -135,16 +150,18 @@ static uint8_t put_frame_header(Gif *gif, Region region, int delay) {
 static void put_frame(Gif *gif, const uint8_t *pixels, int delay) {
     Region region = find_changes(gif, pixels);
     uint8_t unchanged = put_frame_header(gif, region, delay);
+
     uint8_t *row = (uint8_t *)gif->row.data;
     int width = region.right - region.left;
     for (int y = region.top; y < region.bottom && !gif->error; y++) {
         size_t first = ((size_t)y * (size_t)gif->width + (size_t)region.left) * 4;
         const uint8_t *pixel = pixels + first;
         char *old = gif->previous.data + first;
-        for (int x = 0; x < width; x++)
-            row[x] = memcmp(pixel + 4 * x, old + 4 * x, 4) == 0
-                         ? unchanged
-                         : palette_index(gif->palette, pixel + 4 * x);
+        for (int x = 0; x < width; x++) {
+            bool is_same = memcmp(pixel + 4 * x, old + 4 * x, 4) == 0;
+            row[x] = is_same ? unchanged : palette_index(gif->palette, pixel + 4 * x);
+        }
+
         memcpy(old, pixel, (size_t)width * 4);
         EGifPutLine(gif->encoder, row, width);
     }
@@ -154,6 +171,7 @@ bool gif_add(Gif *gif, const Bitmap *picture, double seconds, Failure *failure) 
     if (!gif->error && (picture->width > LONGEST_SIDE || picture->height > LONGEST_SIDE))
         gif->error = EFBIG;
     if (gif->error) return report(gif, failure);
+
     bool is_first = gif->width == 0;
     if (is_first) begin(gif, picture->width, picture->height);
 
@@ -163,6 +181,7 @@ bool gif_add(Gif *gif, const Bitmap *picture, double seconds, Failure *failure) 
     if (delay < LEAST_DELAY && !is_first) return true;
     delay = fmin(fmax(delay, LEAST_DELAY), LONGEST_DELAY);
     gif->written_time += delay;
+
     put_frame(gif, stretch(gif, picture), (int)delay);
     return report(gif, failure);
 }
@@ -176,6 +195,7 @@ static bool close_gif(Gif *gif, bool keep, Failure *failure) {
         if (!keep || gif->error) disk_remove_file(gif->temporary.data);
     }
     bool is_kept = keep && report(gif, failure);
+
     Buffer *buffers[] = {&gif->path, &gif->temporary, &gif->previous, &gif->stretched, &gif->row};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
     palette_destroy(gif->palette);

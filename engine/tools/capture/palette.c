@@ -1,3 +1,5 @@
+// Colour quantisation: the box with the most squared error is cut at its mean, until there are
+// enough.
 #include "tools/capture/palette.h"
 
 #include "base/buffer.h"
@@ -50,26 +52,33 @@ void palette_clear(Palette *palette) {
 void palette_add(Palette *palette, const uint8_t *pixel) {
     uint32_t cell = cell_of(pixel);
     if (palette->cells[cell] == 0) {
-        *ARRAY_PUSH(palette->clusters) = (Cluster){cell};
+        *ARRAY_PUSH(palette->clusters) = (Cluster){.cell = cell};
         palette->cells[cell] = (uint32_t)palette->clusters.count;
     }
+
     Cluster *cluster = &palette->clusters.items[palette->cells[cell] - 1];
     cluster->count++;
     for (int axis = 0; axis < 3; axis++) cluster->sums[axis] += pixel[axis];
 }
 
 static ColorBox measure(const Cluster *clusters, size_t first, size_t end) {
-    ColorBox box = {first, end};
+    ColorBox box = {.first = first, .end = end};
     for (int axis = 0; axis < 3 && end - first > 1; axis++) {
-        double weight = 0, sum = 0, squares = 0;
+        double weight = 0;
+        double sum = 0;
+        double squares = 0;
         for (size_t i = first; i < end; i++) {
             double value = clusters[i].mean[axis];
             weight += clusters[i].weight;
             sum += clusters[i].weight * value;
             squares += clusters[i].weight * value * value;
         }
+
+        // The weighted sum of squared distances from the mean.
         double error = squares - sum * sum / weight;
-        if (error > box.error) box = (ColorBox){first, end, axis, sum / weight, error};
+        if (error > box.error)
+            box = (ColorBox){
+                .first = first, .end = end, .axis = axis, .middle = sum / weight, .error = error};
     }
     return box;
 }
@@ -86,26 +95,30 @@ static size_t partition(Cluster *clusters, const ColorBox *box) {
     return middle;
 }
 
-static void settle_box(Palette *palette, const ColorBox *box, int index, uint8_t color[3]) {
-    double count = 0, sums[3] = {0};
+static void assign_color(Palette *palette, const ColorBox *box, int index, uint8_t color[3]) {
+    double count = 0;
+    double sums[3] = {0};
     for (size_t i = box->first; i < box->end; i++) {
         const Cluster *cluster = &palette->clusters.items[i];
         palette->cells[cluster->cell] = (uint32_t)index + 1;
         count += cluster->count;
         for (int axis = 0; axis < 3; axis++) sums[axis] += (double)cluster->sums[axis];
     }
+
     for (int axis = 0; axis < 3; axis++) color[axis] = (uint8_t)lround(sums[axis] / count);
 }
 
 int palette_choose(Palette *palette, int limit, uint8_t colors[PALETTE_LIMIT][3]) {
     Cluster *clusters = palette->clusters.items;
     if (palette->clusters.count == 0) return 0;
+
     for (size_t i = 0; i < palette->clusters.count; i++) {
         // By the root, so that a small bright thing is not outvoted by a wide background.
         clusters[i].weight = sqrtf((float)clusters[i].count);
         for (int axis = 0; axis < 3; axis++)
             clusters[i].mean[axis] = (float)clusters[i].sums[axis] / (float)clusters[i].count;
     }
+
     ColorBox boxes[PALETTE_LIMIT] = {measure(clusters, 0, palette->clusters.count)};
     int count = 1;
     while (count < limit) {
@@ -113,15 +126,18 @@ int palette_choose(Palette *palette, int limit, uint8_t colors[PALETTE_LIMIT][3]
         for (int i = 1; i < count; i++)
             if (boxes[i].error > worst->error) worst = &boxes[i];
         if (worst->error <= 0) break;
+
         size_t middle = partition(clusters, worst);
         if (middle == worst->first || middle == worst->end) {
             worst->error = 0;
             continue;
         }
+
         boxes[count++] = measure(clusters, middle, worst->end);
         *worst = measure(clusters, worst->first, middle);
     }
-    for (int i = 0; i < count; i++) settle_box(palette, &boxes[i], i, colors[i]);
+
+    for (int i = 0; i < count; i++) assign_color(palette, &boxes[i], i, colors[i]);
     return count;
 }
 

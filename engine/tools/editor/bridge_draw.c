@@ -26,11 +26,18 @@ static double optional_size(lua_State *lua, int index) {
     return lua_isnoneornil(lua, index) ? 0 : fmax(0, check_length(lua, index));
 }
 
+// The first four arguments, with each edge on a whole pixel.
 static DrawRect check_rect(lua_State *lua) {
-    Vec2 least = bridge_check_point(lua, 1), size = bridge_check_point(lua, 3);
-    double x = round(least.x), y = round(least.y);
-    return (DrawRect){x, y, fmax(0, round(least.x + size.x) - x),
-                      fmax(0, round(least.y + size.y) - y)};
+    Vec2 least = bridge_check_point(lua, 1);
+    Vec2 size = bridge_check_point(lua, 3);
+    double x = round(least.x);
+    double y = round(least.y);
+    return (DrawRect){
+        .x = x,
+        .y = y,
+        .width = fmax(0, round(least.x + size.x) - x),
+        .height = fmax(0, round(least.y + size.y) - y),
+    };
 }
 
 static DrawList *list_of(lua_State *lua) {
@@ -47,7 +54,9 @@ static int rect(lua_State *lua) {
 
 static int circle(lua_State *lua) {
     Vec2 center = bridge_check_point(lua, 1);
-    double radius = optional_size(lua, 3), width = optional_size(lua, 5);
+    double radius = optional_size(lua, 3);
+    double width = optional_size(lua, 5);
+
     if (width > 0)
         draw_ring(list_of(lua), center, radius, width, bridge_check_color(lua, 4));
     else
@@ -55,6 +64,7 @@ static int circle(lua_State *lua) {
     return 0;
 }
 
+// shape({ x1, y1, x2, y2, ... }, color, width): a polyline, or without a width, a polygon.
 static int shape(lua_State *lua) {
     Buffer *scratch = &tools_of(lua)->scratch;
     luaL_checktype(lua, 1, LUA_TTABLE);
@@ -62,14 +72,18 @@ static int shape(lua_State *lua) {
     double width = optional_size(lua, 3);
     size_t count = lua_rawlen(lua, 1) / 2;
     if (count < (width > 0 ? 2 : 3)) return 0;
+
+    // The stack holds the three arguments, then one point's x and y.
     buffer_resize(scratch, count * sizeof(Vec2));
     Vec2 *points = (Vec2 *)(void *)scratch->data;
     lua_settop(lua, 3);
-    for (size_t i = 0; i < count; i++, lua_settop(lua, 3)) {
+    for (size_t i = 0; i < count; i++) {
         lua_rawgeti(lua, 1, 2 * (lua_Integer)i + 1);
         lua_rawgeti(lua, 1, 2 * (lua_Integer)i + 2);
         points[i] = bridge_check_point(lua, 4);
+        lua_pop(lua, 2);
     }
+
     if (width > 0)
         draw_polyline(list_of(lua), points, count, false, width, color);
     else
@@ -83,7 +97,10 @@ static TextStyle check_font(lua_State *lua, int index) {
     luaL_checktype(lua, index, LUA_TTABLE);
     lua_getfield(lua, index, "size");
     lua_getfield(lua, index, "is_mono");
-    TextStyle style = {lua_toboolean(lua, -1) ? tools->mono : tools->sans, check_length(lua, -2)};
+    TextStyle style = {
+        .font = lua_toboolean(lua, -1) ? tools->mono : tools->sans,
+        .size = check_length(lua, -2),
+    };
     lua_pop(lua, 2);
     return style;
 }
@@ -101,16 +118,23 @@ static int text(lua_State *lua) {
     const char *string = luaL_checklstring(lua, 1, &size);
     TextStyle style = check_font(lua, 2);
     Vec2 pos = bridge_check_point(lua, 3);
-    DrawText look = {style.font, style.size, .anchor = {luaL_optnumber(lua, 6, 0), 0.5}};
+
+    DrawText look = {
+        .font = style.font,
+        .size = style.size,
+        .anchor = {luaL_optnumber(lua, 6, 0), 0.5},
+    };
     if (size > 0) draw_text(list_of(lua), string, size, pos, &look, bridge_check_color(lua, 5));
     return 0;
 }
 
 static int wrap(lua_State *lua) {
     size_t size = 0;
-    const char *rest = luaL_checklstring(lua, 1, &size), *end = rest + size;
+    const char *rest = luaL_checklstring(lua, 1, &size);
+    const char *end = rest + size;
     TextStyle style = check_font(lua, 2);
     style.width = fmax(optional_size(lua, 3), style.size);
+
     lua_newtable(lua);
     while (rest) {
         TextLine line = text_next_line(&style, &rest, end);

@@ -17,6 +17,7 @@ static int source_version(lua_State *lua) {
     uint32_t revision = is_of_the_past ? sim_revision(bridge_sim(lua)) : files_revision(files);
     const FileVersion *version = files_find(files, luaL_checkstring(lua, 1), revision);
     if (!version || !version->blob) return 0;
+
     lua_pushinteger(lua, version->blob->id);
     return 1;
 }
@@ -27,6 +28,7 @@ static int source_text(lua_State *lua) {
     return blob != NULL;
 }
 
+// tokens(source, word, reach): all of them, or only those within `reach` tokens of `word`.
 static int tokens(lua_State *lua) {
     static const char *const KINDS[] = {[TOKEN_NAME] = "name",
                                         [TOKEN_KEYWORD] = "keyword",
@@ -36,6 +38,8 @@ static int tokens(lua_State *lua) {
     const char *source = luaL_checklstring(lua, 1, &size);
     const char *word = luaL_optstring(lua, 2, NULL);
     size_t reach = (size_t)luaL_optinteger(lua, 3, 0);
+
+    // They are copied to the scratch buffer, since making the table may raise an error.
     Tokens all = {0};
     lexer_scan(&all, source, size);
     Buffer *kept = &tools_of(lua)->scratch;
@@ -68,9 +72,13 @@ static int want_tweaks(lua_State *lua) {
 }
 
 static int tweak_range(lua_State *lua) {
-    const TweakCall *call = tweak_find(sim_tweaks(bridge_sim(lua)), luaL_checkstring(lua, 1),
-                                       (int)luaL_checkinteger(lua, 2), luaL_checknumber(lua, 3));
+    const char *file = luaL_checkstring(lua, 1);
+    int line = (int)luaL_checkinteger(lua, 2);
+    double value = luaL_checknumber(lua, 3);
+
+    const TweakCall *call = tweak_find(sim_tweaks(bridge_sim(lua)), file, line, value);
     if (!call) return 0;
+
     lua_pushnumber(lua, call->low);
     lua_pushnumber(lua, call->high);
     lua_pushboolean(lua, call->is_whole);
@@ -81,24 +89,31 @@ static int edit_source(lua_State *lua) {
     Files *files = files_of(lua);
     size_t size = 0;
     const char *text = luaL_checklstring(lua, 2, &size);
+
     Failure failure;
     if (!files_edit(files, luaL_checkstring(lua, 1), text, size, &failure))
         return bridge_result(lua, false, &failure);
-    Event reload = {EVENT_RELOAD, .revision = files_revision(files)};
+
+    Event reload = {.type = EVENT_RELOAD, .revision = files_revision(files)};
     failure_set(&failure, "the scene does not load");
     return bridge_result(lua, timeline_apply(tools_of(lua)->timeline, &reload), &failure);
 }
 
+// save_source(path, old, text): writes only if the file still holds `old`.
 static int save_source(lua_State *lua) {
-    const char *folder = files_folder(files_of(lua)), *path = luaL_checkstring(lua, 1);
-    size_t old_size = 0, size = 0;
+    const char *folder = files_folder(files_of(lua));
+    const char *path = luaL_checkstring(lua, 1);
+    size_t old_size = 0;
+    size_t size = 0;
     const char *old = luaL_checklstring(lua, 2, &old_size);
     const char *text = luaL_checklstring(lua, 3, &size);
     luaL_argcheck(lua, folder, 1, "the scene is not on disk");
+
     const char *full_path = lua_pushfstring(lua, "%s/%s", folder, path);
     Buffer *now = &tools_of(lua)->scratch;
     Failure failure;
     if (!folder_read(folder, path, now, &failure)) return bridge_result(lua, false, &failure);
+
     bool is_saved = false;
     if (now->size != old_size || memcmp(buffer_text(now), old, old_size) != 0)
         failure_set(&failure, "%s has changed on disk", path);
@@ -112,7 +127,6 @@ static int save_source(lua_State *lua) {
 void bridge_open_source(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"source_version", source_version},
                                          {"source_text", source_text},
-
                                          {"tokens", tokens},
                                          {"want_tweaks", want_tweaks},
                                          {"tweak_range", tweak_range},

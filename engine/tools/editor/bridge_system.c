@@ -54,9 +54,12 @@ static int start_screenshot(lua_State *lua) {
     Tools *tools = tools_of(lua);
     const char *path = luaL_checkstring(lua, 1);
     const DrawList *frame = timeline_frame(tools->timeline);
+
     Failure failure = {"there is nothing to see yet"};
     Bitmap picture = {0};
     bool is_taken = frame && render_picture(tools->renderer, frame, &picture, &failure);
+
+    // Encoding a PNG takes longer than a frame, so it is done in the background.
     if (is_taken) {
         Buffer data = {0};
         buffer_append(&data, &picture, sizeof picture);
@@ -64,6 +67,7 @@ static int start_screenshot(lua_State *lua) {
         if (!tools->screenshots) tools->screenshots = writer_create(write_screenshot, 0);
         writer_post(tools->screenshots, path, &data);
     }
+
     free(picture.pixels);
     return bridge_result(lua, is_taken, &failure);
 }

@@ -19,11 +19,13 @@ static uint64_t check_tick(lua_State *lua, int index) {
     return tick > 0 ? (uint64_t)tick : 0;
 }
 
+// Fills in the table that it is given.
 static int read_status(lua_State *lua) {
     TimelineStatus status = timeline_status(timeline_of(lua));
     const Sim *sim = bridge_sim(lua);
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
+
     table_set_text(lua, "mode", MODES[status.mode]);
     table_set_text(lua, "file", status.has_game ? sim_scene_file(sim) : sim_options(sim)->main);
     table_set_flag(lua, "has_game", status.has_game);
@@ -31,6 +33,7 @@ static int read_status(lua_State *lua) {
     table_set_flag(lua, "has_draft", status.has_draft);
     table_set_flag(lua, "is_replay", status.is_replay);
     table_set_flag(lua, "is_working", tools_of(lua)->is_working);
+
     table_set_integer(lua, "tick", (lua_Integer)status.tick);
     table_set_integer(lua, "first_tick", (lua_Integer)status.first_tick);
     table_set_integer(lua, "last_tick", (lua_Integer)status.last_tick);
@@ -74,9 +77,11 @@ static int advance(lua_State *lua) {
     double deadline = clock_now() + luaL_checknumber(lua, 2);
     timeline_loop(timeline, timeline_status(timeline).tick, check_tick(lua, 1));
     uint64_t last = timeline_status(timeline).loop_last;
-    while (timeline_tick(timeline) && timeline_status(timeline).tick < last &&
-           clock_now() < deadline) {
+
+    while (timeline_tick(timeline)) {
+        if (timeline_status(timeline).tick >= last || clock_now() >= deadline) break;
     }
+
     if (timeline_status(timeline).mode == TIMELINE_LOOPING)
         timeline_set_mode(timeline, TIMELINE_PAUSED);
     return 0;
@@ -88,19 +93,28 @@ static int rerun(lua_State *lua) {
 }
 
 static int restart(lua_State *lua) {
-    Event event = {EVENT_RESTART, .revision = files_revision(sim_options(bridge_sim(lua))->files)};
+    Event event = {
+        .type = EVENT_RESTART,
+        .revision = files_revision(sim_options(bridge_sim(lua))->files),
+    };
     lua_pushboolean(lua, timeline_apply(timeline_of(lua), &event));
     return 1;
 }
 
+// marks(first, last, columns) -> the flags of the marks in each column of the bar.
 static int marks(lua_State *lua) {
-    uint64_t first = check_tick(lua, 1), last = check_tick(lua, 2), columns = check_tick(lua, 3);
+    uint64_t first = check_tick(lua, 1);
+    uint64_t last = check_tick(lua, 2);
+    uint64_t columns = check_tick(lua, 3);
     size_t count = 0;
     const Mark *all = timeline_marks(timeline_of(lua), &count);
+
     lua_newtable(lua);
     for (size_t i = count; i-- > 0 && all[i].tick >= first && last > first;) {
         if (all[i].tick > last) continue;
         lua_Integer column = (lua_Integer)((all[i].tick - first) * columns / (last - first));
+
+        // result[column] |= flags
         lua_rawgeti(lua, -1, column);
         lua_pushinteger(lua, lua_tointeger(lua, -1) | all[i].flags);
         lua_rawseti(lua, -3, column);
@@ -114,13 +128,18 @@ static int set_ghosts(lua_State *lua) {
     size_t count = 0;
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_Integer ticks = luaL_checkinteger(lua, 2);
-    for (; count < GHOST_LIMIT && lua_rawgeti(lua, 1, (lua_Integer)count + 1); lua_pop(lua, 1))
+
+    while (count < GHOST_LIMIT && lua_rawgeti(lua, 1, (lua_Integer)count + 1) != LUA_TNIL) {
         bodies[count++] = (uint64_t)lua_tointeger(lua, -1);
+        lua_pop(lua, 1);
+    }
+
     timeline_set_ghosts(timeline_of(lua), bodies, count,
                         ticks < GHOST_TICK_LIMIT ? (int)ticks : GHOST_TICK_LIMIT);
     return 0;
 }
 
+// As a string of packed Vec2s, which draw_path takes.
 static void set_path(lua_State *lua, const char *name, const GhostPath *path) {
     lua_pushlstring(lua, path->points.count > 0 ? (const char *)path->points.items : "",
                     path->points.count * sizeof(Vec2));
@@ -130,6 +149,7 @@ static void set_path(lua_State *lua, const char *name, const GhostPath *path) {
 static int ghosts(lua_State *lua) {
     size_t count = 0;
     const Ghost *all = timeline_ghosts(timeline_of(lua), &count);
+
     lua_newtable(lua);
     for (size_t i = 0; i < count; i++) {
         lua_newtable(lua);

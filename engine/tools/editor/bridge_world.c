@@ -28,16 +28,25 @@ static bool view_begin(lua_State *lua, View *view) {
     Tools *tools = tools_of(lua);
     const DrawList *frame = timeline_frame(tools->timeline);
     if (!frame || !bridge_has_game(lua)) return false;
+
     Letterbox box = letterbox_fit_inside(tools->overlay.width, tools->overlay.height,
                                          tools->output.inset, frame->width, frame->height);
     if (box.width == 0) return false;
+
     const DrawList *previous = timeline_previous_frame(tools->timeline);
     double alpha = previous ? tools->timings.alpha : 1;
     Matrix camera =
         camera_matrix(motion_camera(frame, previous, alpha), (Vec2){frame->width, frame->height});
     Matrix place = matrix_place((Vec2){box.x, box.y}, 0, (double)box.width / frame->width);
-    *view = (View){&tools->overlay, sim_world(bridge_sim(lua)), matrix_multiply(&place, &camera),
-                   .box = box,      .unit = tools->scale,       .alpha = alpha};
+
+    *view = (View){
+        .list = &tools->overlay,
+        .world = sim_world(bridge_sim(lua)),
+        .matrix = matrix_multiply(&place, &camera),
+        .box = box,
+        .unit = tools->scale,
+        .alpha = alpha,
+    };
     view->zoom = vec2_length(view->matrix.x_axis);
     return true;
 }
@@ -64,6 +73,8 @@ static bool view_shows(const View *view, const BodyPose *pose) {
 // The place in the world of the pointer that is given as the first two arguments.
 static Vec2 check_pointer(lua_State *lua, const View *view) {
     Vec2 offset = vec2_sub(bridge_check_point(lua, 1), view->matrix.origin);
+
+    // The matrix only turns and scales, so its inverse is its transpose over the zoom squared.
     Vec2 point = {vec2_dot(offset, view->matrix.x_axis), vec2_dot(offset, view->matrix.y_axis)};
     return game_clamp_point(vec2_scale(point, 1 / (view->zoom * view->zoom)));
 }
@@ -77,9 +88,11 @@ static double picking_reach(const View *view) {
 static int body_at(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
+
     Vec2 point = check_pointer(lua, &view);
     size_t count = 0;
     const BodyId *bodies = query_within(view.world, point, picking_reach(&view), NULL, &count);
+
     double least = INFINITY;
     uint64_t best = 0;
     for (size_t i = 0; i < count; i++) {
@@ -88,6 +101,7 @@ static int body_at(lua_State *lua) {
         least = score;
         best = body_serial(view.world, bodies[i]);
     }
+
     if (best == 0) return 0;
     lua_pushinteger(lua, (lua_Integer)best);
     return 1;
@@ -98,6 +112,7 @@ static int wall_at(lua_State *lua) {
     if (!view_begin(lua, &view)) return 0;
     WallId wall = query_wall_at(view.world, check_pointer(lua, &view), picking_reach(&view));
     if (!wall.generation) return 0;
+
     lua_pushinteger(lua, (lua_Integer)wall_serial(view.world, wall));
     return 1;
 }
@@ -105,6 +120,7 @@ static int wall_at(lua_State *lua) {
 static int scene_box(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
+
     lua_createtable(lua, 0, 4);
     table_set_number(lua, "x", view.box.x / view.unit);
     table_set_number(lua, "y", view.box.y / view.unit);
@@ -115,10 +131,15 @@ static int scene_box(lua_State *lua) {
 
 static int place_scene(lua_State *lua) {
     Tools *tools = tools_of(lua);
-    Vec2 least = bridge_check_point(lua, 1), most = vec2_add(least, bridge_check_point(lua, 3));
-    tools->inset =
-        (Inset){(int)round(least.x), (int)round(least.y), tools->overlay.width - (int)round(most.x),
-                tools->overlay.height - (int)round(most.y)};
+    Vec2 least = bridge_check_point(lua, 1);
+    Vec2 most = vec2_add(least, bridge_check_point(lua, 3));
+
+    tools->inset = (Inset){
+        .left = (int)round(least.x),
+        .top = (int)round(least.y),
+        .right = tools->overlay.width - (int)round(most.x),
+        .bottom = tools->overlay.height - (int)round(most.y),
+    };
     return 0;
 }
 
@@ -127,6 +148,7 @@ static int body_place(lua_State *lua) {
     if (!view_begin(lua, &view)) return 0;
     BodyId body = sim_find_body(bridge_sim(lua), (uint64_t)luaL_checkinteger(lua, 1));
     if (!body.generation) return 0;
+
     BodyPose pose = view_pose(&view, body);
     lua_pushnumber(lua, pose.position.x / view.unit);
     lua_pushnumber(lua, pose.position.y / view.unit);
@@ -138,15 +160,19 @@ static int draw_path(lua_State *lua) {
     size_t size = 0;
     const char *packed = luaL_checklstring(lua, 1, &size);
     Color color = bridge_check_color(lua, 2);
-    size_t count = size / sizeof(Vec2), stride = (size_t)luaL_checkinteger(lua, 4);
+    size_t count = size / sizeof(Vec2);
+    size_t stride = (size_t)luaL_checkinteger(lua, 4);
+
     View view;
     if (count < 2 || stride < 1 || !view_begin(lua, &view)) return 0;
     double width = luaL_checknumber(lua, 3) * view.unit;
+
     Buffer *scratch = &tools_of(lua)->scratch;
     buffer_clear(scratch);
     buffer_append(scratch, packed, size);
     Vec2 *points = (Vec2 *)(void *)scratch->data;
     for (size_t i = 0; i < count; i++) points[i] = view_point(&view, points[i]);
+
     draw_polyline(view.list, points, count, false, width, color);
     for (size_t i = stride; i < count; i += stride)
         draw_circle(view.list, points[i], width * 1.5, color);
@@ -201,10 +227,13 @@ static bool each_body(const View *view, bool (*is_wanted)(const World *, BodyId)
     for (uint32_t i = 0, count = body_index_limit(view->world); i < count; i++) {
         BodyId body = body_at_index(view->world, i);
         if (!body.generation || !is_wanted(view->world, body)) continue;
+
         BodyPose pose = view_pose(view, body);
         if (!view_shows(view, &pose)) continue;
-        if (drawn++ == OVERLAY_BODY_LIMIT) return false;
+
+        if (drawn == OVERLAY_BODY_LIMIT) return false;
         draw(view, body, &pose);
+        drawn++;
     }
     return true;
 }
@@ -213,10 +242,12 @@ static void draw_wall(const View *view, WallId wall, double width, Buffer *scrat
     WallGeometry shape = wall_geometry(view->world, wall);
     Vec2 origin = vec2_lerp(shape.previous_position, shape.position, view->alpha);
     Vec2 turn = maths_direction(shape.angle);
+
     buffer_resize(scratch, shape.count * sizeof(Vec2));
     Vec2 *points = (Vec2 *)(void *)scratch->data;
     for (size_t i = 0; i < shape.count; i++)
         points[i] = view_point(view, vec2_add(origin, vec2_rotate(shape.points[i], turn)));
+
     draw_polyline(view->list, points, shape.count, shape.shape != WALL_CHAIN, width, view->color);
 }
 
@@ -244,6 +275,7 @@ static void draw_joints(const View *view) {
     for (uint32_t i = 0; i < joint_index_limit(view->world) && i < OVERLAY_PART_LIMIT; i++) {
         JointId joint = joint_at_index(view->world, i);
         if (!joint.generation) continue;
+
         JointDef def = joint_read(view->world, joint);
         const JointEnd *ends[] = {&def.a, &def.b};
         Vec2 points[2];
@@ -256,14 +288,17 @@ static void draw_joints(const View *view) {
     }
 }
 
+// Returns nothing, or how many bodies it drew if it had to leave some out.
 static int draw_overlay(lua_State *lua) {
     enum { VELOCITIES, CONTACTS, SENSORS, JOINTS, SLEEP };
     static const char *const NAMES[] = {"velocities", "contacts", "sensors",
                                         "joints",     "sleep",    NULL};
     int overlay = luaL_checkoption(lua, 1, NULL, NAMES);
+
     View view;
     if (!view_begin(lua, &view)) return 0;
     view.color = bridge_check_color(lua, 2);
+
     bool is_whole = true;
     switch (overlay) {
     case VELOCITIES: is_whole = each_body(&view, is_moving, draw_velocity); break;
@@ -275,6 +310,7 @@ static int draw_overlay(lua_State *lua) {
     case JOINTS: draw_joints(&view); break;
     default: is_whole = each_body(&view, body_asleep, draw_marked);
     }
+
     if (!is_whole) lua_pushinteger(lua, OVERLAY_BODY_LIMIT);
     return !is_whole;
 }

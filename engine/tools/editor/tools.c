@@ -31,6 +31,7 @@ static void run_protected(Tools *tools, lua_CFunction function, void *argument) 
     lua_pushcfunction(lua, add_traceback);
     lua_pushcfunction(lua, function);
     lua_pushlightuserdata(lua, argument);
+
     if (lua_pcall(lua, 1, 0, 1) != LUA_OK && !tools->has_failed) {
         tools->has_failed = true;
         (void)fprintf(stderr, "the tools have failed: %s\n", lua_tostring(lua, -1));
@@ -38,6 +39,7 @@ static void run_protected(Tools *tools, lua_CFunction function, void *argument) 
     lua_settop(lua, 0);
 }
 
+// Pushes main.lua's table, and over it the function of this name.
 static void push_handler(lua_State *lua, const char *name) {
     lua_getfield(lua, LUA_REGISTRYINDEX, "main");
     lua_getfield(lua, -1, name);
@@ -66,6 +68,8 @@ static int start(lua_State *lua) {
     const bool *from_gallery = lua_touserdata(lua, 1);
     luaL_openlibs(lua);
     value_open(lua);
+
+    // The script NAME.lua becomes the module "tools.NAME", loaded when first required.
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(lua, open_native);
     lua_setfield(lua, -2, "tools.native");
@@ -77,10 +81,12 @@ static int start(lua_State *lua) {
         lua_pushcclosure(lua, load_module, 1);
         lua_rawset(lua, -3);
     }
+
     lua_getglobal(lua, "require");
     lua_pushliteral(lua, "tools.main");
     lua_call(lua, 1, 1);
     lua_setfield(lua, LUA_REGISTRYINDEX, "main");
+
     push_handler(lua, "start");
     lua_pushboolean(lua, *from_gallery);
     lua_call(lua, 1, 0);
@@ -99,15 +105,17 @@ Tools *tools_create(Window *window, Renderer *renderer, const FilmMaker *film_ma
 }
 
 static void drop_messages(Tools *tools) {
-    while (tools->messages.count > 0)
-        buffer_free(&tools->messages.items[--tools->messages.count].text);
+    for (size_t i = 0; i < tools->messages.count; i++) buffer_free(&tools->messages.items[i].text);
+    tools->messages.count = 0;
 }
 
 void tools_destroy(Tools *tools) {
     if (!tools) return;
     tools_detach(tools);
+
     drop_messages(tools);
     free(tools->messages.items);
+
     Buffer *buffers[] = {&tools->dropped, &tools->opened, &tools->scratch, &tools->answers};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
     draw_free(&tools->overlay);
@@ -120,6 +128,7 @@ void tools_attach(Tools *tools, Timeline *timeline, bool from_gallery) {
     tools_detach(tools);
     tools->lua = luaL_newstate();
     if (!tools->lua) return;
+
     tools->timeline = timeline;
     *(Tools **)lua_getextraspace(tools->lua) = tools;
     run_protected(tools, start, &from_gallery);
@@ -136,10 +145,12 @@ static void finish_screenshots(Tools *tools) {
 
 void tools_detach(Tools *tools) {
     finish_screenshots(tools);
+
     Failure failure;
     if (tools->film && !tools->film_maker->finish(tools->film, &failure))
         (void)fprintf(stderr, "%s\n", failure.message);
     if (tools->lua) lua_close(tools->lua);
+
     tools->film = NULL;
     tools->lua = NULL;
     tools->timeline = NULL;
@@ -151,10 +162,10 @@ static double pixels_per_point(WindowSize size) {
     return size.width > 0 && size.pixel_width > 0 ? (double)size.pixel_width / size.width : 1;
 }
 
-typedef struct Offer {
+typedef struct EventOffer {
     const WindowEvent *event;
     bool is_taken;
-} Offer;
+} EventOffer;
 
 static int offer_event(lua_State *lua) {
     static const char *const TYPES[] = {[WINDOW_KEY_DOWN] = "down",
@@ -162,7 +173,8 @@ static int offer_event(lua_State *lua) {
                                         [WINDOW_TEXT] = "text",
                                         [WINDOW_MOUSE] = "move",
                                         [WINDOW_WHEEL] = "wheel"};
-    Offer *offer = lua_touserdata(lua, 1);
+
+    EventOffer *offer = lua_touserdata(lua, 1);
     const WindowEvent *event = offer->event;
     const Tools *tools = tools_of(lua);
     double units = pixels_per_point(window_size(tools->window)) / tools->scale;
@@ -192,10 +204,13 @@ bool tools_event(Tools *tools, const WindowEvent *event) {
         tools->request = TOOLS_OPEN;
         return true;
     }
+
+    // The tools take only the keyboard and the mouse.
     if (event->type > WINDOW_WHEEL || event->key > KEY_BEFORE_PAD) return false;
-    Offer offer = {event};
+    EventOffer offer = {.event = event};
     if (tools->lua) run_protected(tools, offer_event, &offer);
     if (event->type != WINDOW_KEY_DOWN && event->type != WINDOW_KEY_UP) return offer.is_taken;
+
     // Whoever got the press gets the release.
     if (event->type == WINDOW_KEY_DOWN && !event->repeat)
         tools->is_taken[event->key] = offer.is_taken;
@@ -209,12 +224,15 @@ static Buffer *add_message(Tools *tools, const char *kind) {
     if (count > 0 && strcmp(kind, "print") == 0 && strcmp(items[count - 1].kind, kind) == 0 &&
         items[count - 1].text.size < PRINT_LIMIT)
         return &items[count - 1].text;
+
     if (count == MESSAGE_LIMIT) {
         buffer_free(&items[0].text);
-        memmove(items, items + 1, --tools->messages.count * sizeof *items);
+        tools->messages.count--;
+        memmove(items, items + 1, tools->messages.count * sizeof *items);
     }
+
     Message *message = ARRAY_PUSH(tools->messages);
-    *message = (Message){kind};
+    *message = (Message){.kind = kind};
     return &message->text;
 }
 
@@ -239,10 +257,12 @@ static int report_tick(lua_State *lua) {
 
 void tools_ticked(Tools *tools) {
     if (!tools->lua) return;
+
     SimStats stats = sim_stats(timeline_sim(tools->timeline));
     for (int phase = 0; phase < SIM_PHASE_COUNT; phase++)
         tools->phases[phase] += stats.seconds[phase];
     tools->ticks++;
+
     if (tools->wants_ticks) run_protected(tools, report_tick, NULL);
 }
 
@@ -262,6 +282,8 @@ static int run_frame(lua_State *lua) {
     lua_pushnumber(lua, tools->overlay.width / tools->scale);
     lua_pushnumber(lua, tools->overlay.height / tools->scale);
     lua_pushnumber(lua, tools->timings.frame);
+
+    // The last argument is the list of new messages, or nil.
     if (tools->messages.count > 0)
         lua_newtable(lua);
     else
@@ -275,6 +297,7 @@ static int run_frame(lua_State *lua) {
         table_append(lua, -2);
     }
     drop_messages(tools);
+
     lua_call(lua, 4, 0);
     return 0;
 }
@@ -285,6 +308,7 @@ ToolsOutput tools_frame(Tools *tools, const ToolsTimings *timings) {
     tools->scale = choose_scale(size);
     tools->output = (ToolsOutput){.inset = tools->inset};
     tools->inset = (Inset){0};
+
     draw_begin(&tools->overlay, size.pixel_width, size.pixel_height);
     if (tools->lua) run_protected(tools, run_frame, NULL);
     memset(tools->phases, 0, sizeof tools->phases);

@@ -38,20 +38,24 @@ static bool find_tests(const char *folder, Paths *paths) {
         (void)fprintf(stderr, "cannot read %s: %s\n", folder, strerror(errno));
         return false;
     }
+
     bool is_whole = true;
     bool has_slash = folder[strlen(folder) - 1] == '/';
     Buffer path = {0};
     for (size_t i = 0; i < listing.count; i++) {
         const DiskEntry *entry = &listing.items[i];
         if (entry->name[0] == '.') continue;
+
         buffer_clear(&path);
         if (strcmp(folder, ".") != 0) buffer_printf(&path, has_slash ? "%s" : "%s/", folder);
         buffer_append_text(&path, entry->name);
+
         if (entry->kind == DISK_FOLDER)
             is_whole &= find_tests(path.data, paths);
         else if (is_test_name(entry->name))
             *ARRAY_PUSH(*paths) = memory_copy_text(path.data);
     }
+
     buffer_free(&path);
     disk_listing_free(&listing);
     return is_whole;
@@ -67,6 +71,7 @@ static bool add_path(const char *path, Paths *paths) {
         *ARRAY_PUSH(*paths) = memory_copy_text(path);
         return true;
     }
+
     size_t first = paths->count;
     bool is_whole = find_tests(path, paths);
     if (paths->count > first)
@@ -106,9 +111,11 @@ static void push_native(lua_State *lua, Driver *driver) {
     static const luaL_Reg functions[] = {
         {"path_kind", path_kind}, {"suggest", suggest}, {"load", load_script}, {0}};
     luaL_newlib(lua, functions);
+
     driver_open_game(lua);
     lua_setfield(lua, -2, "methods");
     driver_open_launch(lua, driver);
+
     lua_newtable(lua);
     for (const EmbeddedFile *file = driver->options->examples; file && file->name; file++) {
         lua_pushboolean(lua, true);
@@ -121,12 +128,15 @@ static int run_protected(lua_State *lua) {
     FileRun *run = lua_touserdata(lua, 1);
     luaL_openlibs(lua);
     value_open(lua);
+
+    // passed, failed, skipped = load("runner.lua", native, path, filter)
     lua_pushcfunction(lua, load_script);
     lua_pushliteral(lua, "runner.lua");
     push_native(lua, run->driver);
     lua_pushstring(lua, run->path);
     lua_pushstring(lua, run->driver->options->filter);
     lua_call(lua, 4, 3);
+
     run->passed += lua_tointeger(lua, -3);
     run->failed += lua_tointeger(lua, -2);
     run->skipped += lua_tointeger(lua, -1);
@@ -136,6 +146,7 @@ static int run_protected(lua_State *lua) {
 static void run_file(FileRun *run) {
     lua_State *lua = luaL_newstate();
     if (!lua) abort();
+
     lua_pushcfunction(lua, run_protected);
     lua_pushlightuserdata(lua, run);
     if (lua_pcall(lua, 1, 0, 0) != LUA_OK) {
@@ -162,6 +173,7 @@ static int run_files(const Paths *paths, const DriverOptions *options) {
         printf("no tests found with \"%s\" in their name\n", options->filter);
     else if (!has_tests)
         puts("no tests found: a file defines one with test(name, function)");
+
     if (run.skipped > 0) printf("%lld skipped\n", (long long)run.skipped);
     printf("%lld passed, %lld failed\n", (long long)run.passed, (long long)run.failed);
     return has_tests && run.failed == 0 ? 0 : 1;
@@ -177,9 +189,11 @@ static void name_program_in_environment(void) {
 
 int driver_main(const char *const *paths, const DriverOptions *options) {
     name_program_in_environment();
+
     Paths found = {0};
     bool exist = *paths || add_path(".", &found);
     for (; *paths; paths++) exist &= add_path(*paths, &found);
+
     int status = exist ? run_files(&found, options) : 2;
     for (size_t i = 0; i < found.count; i++) free(found.items[i]);
     free((void *)found.items);

@@ -1,6 +1,7 @@
 // The methods of a game that run it, change it and look at it. scripts/api/test.lua describes them.
 #include "tools/testing/driver_game.h"
 
+#include "script/table.h"
 #include "sim/value.h"
 #include "timeline/recording.h"
 
@@ -18,6 +19,7 @@ static int raise_error(lua_State *lua, TestGame *game, const ScriptError *error)
     if (error != &game->error) game->error = *error;
     game->has_error = true;
     game->is_error_new = false;
+
     if (error->file[0] && error->line > 0)
         lua_pushfstring(lua, "%s:%d: %s", error->file, error->line, error->message);
     else
@@ -30,7 +32,7 @@ static int raise_any_error(lua_State *lua, TestGame *game) {
     return game->is_error_new ? raise_error(lua, game, &game->error) : 0;
 }
 
-// Begins one.
+// Begins a method that may run the scene's code.
 static TestGame *check_changing(lua_State *lua) {
     TestGame *game = driver_check_game(lua);
     game->is_picture_current = game->is_error_new = false;
@@ -49,6 +51,7 @@ static lua_Integer check_ticks(lua_State *lua, lua_Integer otherwise) {
     return ticks;
 }
 
+// Only the last tick draws, since a test can see no other frame.
 static void run_ticks(TestGame *game, lua_Integer ticks) {
     for (; ticks > 0 && !game->has_quit && !game->is_error_new; ticks--) {
         timeline_set_drawing(game->timeline, ticks == 1);
@@ -68,8 +71,10 @@ static int game_play(lua_State *lua) {
     TestGame *game = check_started(lua, check_changing(lua));
     lua_Integer ticks = check_ticks(lua, LUA_MAXINTEGER);
     bool had_diverged = timeline_status(game->timeline).has_diverged;
+
     timeline_set_mode(game->timeline, TIMELINE_PLAYING);
     run_ticks(game, ticks);
+
     TimelineStatus status = timeline_status(game->timeline);
     if (status.has_diverged && !had_diverged)
         return luaL_error(lua, "the replay has diverged from its recording by tick %I",
@@ -81,6 +86,7 @@ static int game_rewind(lua_State *lua) {
     TestGame *game = check_started(lua, check_changing(lua));
     uint64_t ticks = (uint64_t)check_ticks(lua, 1);
     uint64_t now = timeline_status(game->timeline).tick;
+
     timeline_set_drawing(game->timeline, true);
     timeline_seek(game->timeline, ticks < now ? now - ticks : 0);
     if (ticks > 0) game->has_quit = false;
@@ -92,9 +98,12 @@ static int game_eval(lua_State *lua) {
     size_t size;
     const char *code = luaL_checklstring(lua, 2, &size);
     luaL_argcheck(lua, strlen(code) == size, 2, "code cannot hold a zero byte; write it as \\0");
+
     timeline_apply(game->timeline, &(Event){.type = EVENT_EVAL, .text = code});
     const EvalResult *result = timeline_eval_result(game->timeline);
     if (result->error) return raise_error(lua, game, result->error);
+
+    // The results are copied onto the stack, above the game and the code.
     lua_settop(lua, 2);
     const char *next = buffer_text(&result->values);
     for (const char *end = next + result->values.size; next < end;) {
@@ -113,6 +122,7 @@ static int game_read(lua_State *lua) {
     Failure failure;
     const Blob *blob = files_read(files, luaL_checkstring(lua, 2), files_revision(files), &failure);
     if (!blob) return luaL_error(lua, "%s", failure.message);
+
     lua_pushlstring(lua, blob->data, blob->size);
     return 1;
 }
@@ -128,7 +138,11 @@ static int load_files(lua_State *lua, TestGame *game, EventType type) {
 static int game_write(lua_State *lua) {
     TestGame *game = check_changing(lua);
     int count = lua_gettop(lua);
-    for (int i = 2; i <= count + (count + 1) % 2; i++) luaL_checkstring(lua, i);
+
+    // All are checked before any is written. A path that has no contents fails here too.
+    int last = count % 2 == 0 ? count + 1 : count;
+    for (int i = 2; i <= last; i++) luaL_checkstring(lua, i);
+
     for (int i = 2; i < count; i += 2) {
         size_t size;
         const char *contents = lua_tolstring(lua, i + 1, &size);
@@ -136,6 +150,7 @@ static int game_write(lua_State *lua) {
         if (!files_edit(files_of(game), lua_tostring(lua, i), contents, size, &failure))
             return luaL_error(lua, "%s", failure.message);
     }
+
     return load_files(lua, game, EVENT_RELOAD);
 }
 
@@ -171,15 +186,19 @@ static int game_record(lua_State *lua) {
 static const Bitmap *check_picture(lua_State *lua) {
     TestGame *game = check_started(lua, driver_check_game(lua));
     if (game->is_picture_current) return &game->picture;
+
     game->is_error_new = false;
     const DrawList *frame = timeline_frame(game->timeline);
     raise_any_error(lua, game);
+
+    // GL is started only for a test that looks at a picture.
     Driver *driver = game->driver;
     Failure failure;
     if (!driver->headless) driver->headless = headless_open(&failure);
     if (driver->headless && !driver->renderer) driver->renderer = render_create();
     if (!driver->headless || !render_picture(driver->renderer, frame, &game->picture, &failure))
         luaL_error(lua, "%s", failure.message);
+
     while (render_take_problem(driver->renderer, &failure))
         buffer_append(&game->notes, failure.message, strlen(failure.message) + 1);
     game->is_picture_current = true;
@@ -193,6 +212,7 @@ static int game_pixel(lua_State *lua) {
     if (!(x >= 0 && x < picture->width && y >= 0 && y < picture->height))
         return luaL_error(lua, "that pixel is outside the screen of %d by %d", picture->width,
                           picture->height);
+
     const uint8_t *pixel = picture->pixels + 4 * ((size_t)y * (size_t)picture->width + (size_t)x);
     for (int channel = 0; channel < 3; channel++) lua_pushinteger(lua, pixel[channel]);
     return 3;
@@ -213,23 +233,13 @@ static int game_printed(lua_State *lua) {
 
 static int game_notes(lua_State *lua) {
     const Buffer *notes = &driver_check_game(lua)->notes;
+
     lua_newtable(lua);
-    lua_Integer count = 0;
     for (size_t offset = 0; offset < notes->size; offset += strlen(notes->data + offset) + 1) {
         lua_pushstring(lua, notes->data + offset);
-        lua_rawseti(lua, -2, ++count);
+        table_append(lua, -2);
     }
     return 1;
-}
-
-static void set_text(lua_State *lua, const char *name, const char *value) {
-    lua_pushstring(lua, value);
-    lua_setfield(lua, -2, name);
-}
-
-static void set_integer(lua_State *lua, const char *name, int64_t value) {
-    lua_pushinteger(lua, value);
-    lua_setfield(lua, -2, name);
 }
 
 static int game_error(lua_State *lua) {
@@ -237,16 +247,19 @@ static int game_error(lua_State *lua) {
     const ScriptError *error = &game->error;
     lua_pushnil(lua);
     if (!game->has_error) return 1;
+
     lua_newtable(lua);
-    set_text(lua, "file", error->file);
-    set_integer(lua, "line", error->line);
-    set_text(lua, "message", error->message);
+    table_set_text(lua, "file", error->file);
+    table_set_integer(lua, "line", error->line);
+    table_set_text(lua, "message", error->message);
+
     buffer_clear(&game->text);
     script_error_format(error, &game->text);
-    set_text(lua, "report", buffer_text(&game->text));
+    table_set_text(lua, "report", buffer_text(&game->text));
+
     lua_newtable(lua);
     for (int i = 0; i < error->local_count; i++)
-        set_text(lua, error->locals[i].name, error->locals[i].value);
+        table_set_text(lua, error->locals[i].name, error->locals[i].value);
     lua_setfield(lua, -2, "locals");
     return 1;
 }
@@ -255,15 +268,15 @@ static int game_status(lua_State *lua) {
     TestGame *game = driver_check_game(lua);
     TimelineStatus status = timeline_status(game->timeline);
     SimStats stats = status.has_game ? sim_stats(timeline_sim(game->timeline)) : (SimStats){0};
+
     lua_newtable(lua);
-    set_integer(lua, "tick", (int64_t)status.tick);
-    set_integer(lua, "last_tick", (int64_t)status.last_tick);
-    set_integer(lua, "bodies", (int64_t)stats.bodies);
-    set_integer(lua, "memory", (int64_t)stats.memory);
-    set_integer(lua, "history", (int64_t)status.memory);
-    if (game->has_quit) set_integer(lua, "quit", game->quit_status);
-    lua_pushboolean(lua, status.mode == TIMELINE_STOPPED);
-    lua_setfield(lua, -2, "stopped");
+    table_set_integer(lua, "tick", (int64_t)status.tick);
+    table_set_integer(lua, "last_tick", (int64_t)status.last_tick);
+    table_set_integer(lua, "bodies", (int64_t)stats.bodies);
+    table_set_integer(lua, "memory", (int64_t)stats.memory);
+    table_set_integer(lua, "history", (int64_t)status.memory);
+    if (game->has_quit) table_set_integer(lua, "quit", game->quit_status);
+    table_set_flag(lua, "stopped", status.mode == TIMELINE_STOPPED);
     return 1;
 }
 
@@ -282,8 +295,11 @@ void driver_open_game(lua_State *lua) {
         {"printed", game_printed}, {"notes", game_notes}, {"error", game_error},
         {"status", game_status},   {"close", game_close}, {0},
     };
+
     luaL_newlib(lua, methods);
     luaL_setfuncs(lua, driver_input_methods, 0);
+
+    // The stack: the methods, then the metatable, whose __index they become.
     luaL_newmetatable(lua, GAME_TYPE);
     luaL_setfuncs(lua, metamethods, 0);
     lua_pushvalue(lua, -2);

@@ -36,14 +36,16 @@ static const char *name_of_axis(int number) {
     return axis_name((Axis)number);
 }
 
+// The number, below `limit`, whose name is the second argument.
 static int check_name(lua_State *lua, const char *what, const char *(*name_of)(int), int limit) {
     driver_check_game(lua);
     const char *word = luaL_checkstring(lua, 2);
-    Suggestion suggestion = suggest_begin(word);
     for (int number = 0; number < limit; number++) {
         const char *name = name_of(number);
         if (name && strcmp(name, word) == 0) return number;
     }
+
+    Suggestion suggestion = suggest_begin(word);
     for (int number = 0; number < limit; number++) {
         if (name_of(number)) suggest_offer(&suggestion, name_of(number));
     }
@@ -72,12 +74,15 @@ static int game_tap(lua_State *lua) {
 
 static int game_mouse(lua_State *lua) {
     driver_check_game(lua);
+
+    // A vector is replaced on the stack by its x and y.
     if (lua_istable(lua, 2) || lua_isuserdata(lua, 2)) {
         lua_settop(lua, 2);
         lua_getfield(lua, 2, "x");
         lua_getfield(lua, 2, "y");
         lua_remove(lua, 2);
     }
+
     Vec2 point = {check_finite(lua, 2), check_finite(lua, 3)};
     return send_input(lua, (Event){.type = EVENT_MOUSE, .point = point});
 }

@@ -59,10 +59,12 @@ static bool flag_option(lua_State *lua, const char *name) {
 static TestGame *push_game(lua_State *lua, TimelineOptions *options) {
     lua_settop(lua, 1);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
+
     TestGame *game = lua_newuserdatauv(lua, sizeof *game, 0);
     *game = (TestGame){.driver = lua_touserdata(lua, lua_upvalueindex(1))};
     luaL_setmetatable(lua, GAME_TYPE);
     game->echoes = flag_option(lua, "echo");
+
     const DriverOptions *defaults = game->driver->options;
     double megabytes = number_option(lua, "memory", 0);
     *options = (TimelineOptions){
@@ -88,8 +90,11 @@ static void add_files(lua_State *lua, Files *files) {
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         Blob blob = {0};
         blob.data = lua_tolstring(lua, -1, &blob.size);
+
         Failure failure;
-        if (!files_add_version(files, &(FileVersion){lua_tostring(lua, -2), 0, &blob}, &failure))
+        if (!files_add_version(
+                files, &(FileVersion){.path = lua_tostring(lua, -2), .revision = 0, .blob = &blob},
+                &failure))
             luaL_error(lua, "%s", failure.message);
     }
 }
@@ -97,12 +102,15 @@ static void add_files(lua_State *lua, Files *files) {
 static void read_arguments(lua_State *lua, SimOptions *options) {
     lua_getfield(lua, 1, "args");
     int count = (int)lua_rawlen(lua, -1);
+
+    // The array is a userdata, so that an error cannot leak it. The options keep its strings alive.
     const char **arguments = (const char **)lua_newuserdatauv(lua, sizeof(char *) * count, 0);
     for (int i = 0; i < count; i++) {
         lua_rawgeti(lua, -2, i + 1);
         arguments[i] = lua_tostring(lua, -1);
         lua_pop(lua, 1);
     }
+
     options->argument_count = count;
     options->arguments = arguments;
 }
@@ -111,16 +119,20 @@ static void read_arguments(lua_State *lua, SimOptions *options) {
 static int launch(lua_State *lua) {
     TimelineOptions options;
     TestGame *game = push_game(lua, &options);
+
     FileSource source = {.folder = text_option(lua, "folder")};
     if (flag_option(lua, "is_example")) source.embedded = game->driver->options->examples;
-    game->files = options.sim.files = files_create(source);
+    game->files = files_create(source);
+    options.sim.files = game->files;
     add_files(lua, game->files);
+
     const char *folder = files_folder(game->files);
     options.sim.name = folder ? strrchr(folder, '/') + 1 : "test";
     options.sim.main = text_option(lua, "main");
     lua_getfield(lua, 1, "seed");
     options.sim.seed = lua_tointeger(lua, -1);
     read_arguments(lua, &options.sim);
+
     Failure failure;
     game->timeline = timeline_create(&options, &failure);
     return return_game(lua, game, &failure);
