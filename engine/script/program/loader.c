@@ -6,6 +6,8 @@
 
 #define DEFAULT_PATH "?.lua;?/init.lua"
 
+const char *const LOADER_ROOTS[LOADER_ROOT_COUNT] = {"globals", "modules", "loaded"};
+
 void loader_push_field(lua_State *lua, VmSlot slot, const char *name) {
     slot_push(lua, slot);
     if (lua_istable(lua, -1))
@@ -19,6 +21,13 @@ void loader_push_field(lua_State *lua, VmSlot slot, const char *name) {
 static int push_entry(lua_State *lua, VmSlot slot, const char *table, const char *key) {
     loader_push_field(lua, slot, table);
     int type = raw_field(lua, -1, key);
+    lua_remove(lua, -2);
+    return type;
+}
+
+int loader_push_file_field(lua_State *lua, VmSlot slot, const char *path, const char *field) {
+    if (push_entry(lua, slot, "files", path) == LUA_TNIL) return LUA_TNIL;
+    int type = lua_getfield(lua, -1, field);
     lua_remove(lua, -2);
     return type;
 }

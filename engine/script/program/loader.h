@@ -18,10 +18,16 @@
 #include "script/vm/state.h"
 #include "script/vm/tag.h"
 
+// The fields of a program from which, with each file's locals, all the scene's objects are reached.
+enum { LOADER_ROOT_COUNT = 3 };
+extern const char *const LOADER_ROOTS[LOADER_ROOT_COUNT];
+
 // Makes a fresh program SLOT_PROGRAM, and runs the main file in it.
 void loader_start(lua_State *lua, const char *main_file);
 // Pushes a field of the program in a slot; an empty table before there is a program.
 void loader_push_field(lua_State *lua, VmSlot slot, const char *name);
+// Pushes files[path][field] of the program in a slot, or nil, and returns its type.
+int loader_push_file_field(lua_State *lua, VmSlot slot, const char *path, const char *field);
 // Gives the current program the live one's module at `path`, whose file table is at `file`.
 void loader_carry_over(lua_State *lua, const char *path, int file);
 

@@ -1,20 +1,26 @@
-// The three-way merge. Where the staged value differs from the one that the last top level left,
-// the user has edited it, and it replaces the live one. Staged objects that are written into the
-// live game here are exchanged for their partners by reload_swap.
-#include "script/reload/reload.h"
+// The three-way merge. Where the staged value differs from the baseline, the user has edited it,
+// and it replaces the live one. Staged objects that are written into the live game here are
+// exchanged for their partners by the swap.
+//
+// Fields are merged one by one. A list is one value: an edit to any item, or within one, replaces
+// all its items, and resets the tables that belong to it alone.
+#include "script/reload/compare.h"
+#include "script/reload/notes.h"
+#include "script/reload/steps.h"
 
-// Stack indices of a table in its three forms.
-typedef struct Versions {
+// A paired table, on the stack.
+typedef struct MergedTable {
     uint32_t node;
-    int staged, live, initial;
+    Versions versions;
     lua_Integer items; // the most that either top level gave it
-} Versions;
+} MergedTable;
 
-static Versions push_versions(Reload *reload, uint32_t node) {
-    lua_State *lua = reload->lua;
-    int staged = reload_push_pair(reload, node);
-    lua_Integer items = count_items(lua, staged), old_items = count_items(lua, staged + 2);
-    return (Versions){node, staged, staged + 1, staged + 2, items > old_items ? items : old_items};
+static MergedTable push_table(Reload *reload, uint32_t node) {
+    Versions versions = reload_push_versions(reload, node);
+    lua_Integer items = raw_count_items(reload->lua, versions.staged);
+    lua_Integer old_items = raw_count_items(reload->lua, versions.baseline);
+    if (items < old_items) items = old_items;
+    return (MergedTable){.node = node, .versions = versions, .items = items};
 }
 
 // Replaces an old object on top by the staged one that stands for it, if any does.
@@ -25,114 +31,162 @@ static void to_staged(Reload *reload) {
     lua_remove(reload->lua, -2);
 }
 
-// Replaces a staged key on top by the live key, the initial value and the staged value.
-static bool push_entry_is_edited(Reload *reload, const Versions *table) {
+static bool metatable_is_edited(Reload *reload, const MergedTable *table) {
     lua_State *lua = reload->lua;
-    lua_pushvalue(lua, -1);
-    lua_rawget(lua, table->staged);
-    lua_insert(lua, -2);
-    reload_to_old(reload);
-    lua_pushvalue(lua, -1);
-    lua_rawget(lua, table->initial);
-    lua_rotate(lua, -3, -1);
-    return !reload_is_same(reload, -1, -2);
-}
-
-static bool metatable_is_edited(Reload *reload, const Versions *table) {
-    lua_State *lua = reload->lua;
-    if (!lua_getmetatable(lua, table->staged)) lua_pushnil(lua);
-    if (!lua_getmetatable(lua, table->initial)) lua_pushnil(lua);
+    if (!lua_getmetatable(lua, table->versions.staged)) lua_pushnil(lua);
+    if (!lua_getmetatable(lua, table->versions.baseline)) lua_pushnil(lua);
     bool is_edited = !reload_is_same(reload, -2, -1);
     lua_pop(lua, 2);
     return is_edited;
 }
 
-enum { EDITED_FIELDS = 1, EDITED_ITEMS = 2 };
+static void mark_edit(Reload *reload, const MergedTable *table, int key) {
+    StagedObject *node = reload_node(reload, table->node);
+    if (is_item_key(reload->lua, key, table->items))
+        node->has_edited_items = true;
+    else
+        node->has_edited_fields = true;
+}
 
-static unsigned find_edits(Reload *reload, const Versions *table) {
+// Finds whether a table's fields or items were edited. It changes nothing in the game.
+static void find_edits(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;
-    unsigned edits = metatable_is_edited(reload, table) ? EDITED_FIELDS : 0;
+    MergedTable table = push_table(reload, node);
+    Versions versions = table.versions;
+    reload_node(reload, node)->has_edited_fields = metatable_is_edited(reload, &table);
+
+    // Added or changed. Stack: staged key, staged value, baseline value
     int key = lua_gettop(lua) + 1;
-    for (lua_pushnil(lua); lua_next(lua, table->staged); lua_settop(lua, key)) {
+    for (lua_pushnil(lua); lua_next(lua, versions.staged); lua_settop(lua, key)) {
         lua_pushvalue(lua, key);
         reload_to_old(reload);
-        lua_rawget(lua, table->initial);
-        if (!reload_is_same(reload, -2, -1))
-            edits |= is_item_key(lua, key, table->items) ? EDITED_ITEMS : EDITED_FIELDS;
+        lua_rawget(lua, versions.baseline);
+        if (!reload_is_same(reload, -2, -1)) mark_edit(reload, &table, key);
     }
-    for (lua_pushnil(lua); lua_next(lua, table->initial); lua_settop(lua, key)) {
+
+    // Removed. Stack: old key, baseline value, staged value
+    for (lua_pushnil(lua); lua_next(lua, versions.baseline); lua_settop(lua, key)) {
         lua_pushvalue(lua, key);
         to_staged(reload);
-        if (lua_rawget(lua, table->staged) == LUA_TNIL)
-            edits |= is_item_key(lua, key, table->items) ? EDITED_ITEMS : EDITED_FIELDS;
+        if (lua_rawget(lua, versions.staged) == LUA_TNIL) mark_edit(reload, &table, key);
     }
-    return edits;
+    lua_settop(lua, versions.staged - 1);
 }
 
-// Gives the live table the edited fields; or all of them, when it is part of an edited list.
-static void merge_fields(Reload *reload, const Versions *table, bool resets) {
+// Gives the live table a field's staged value, if it was edited or the table `resets`.
+// Stack: the staged key; the caller clears what this leaves above it.
+static void merge_field(Reload *reload, const MergedTable *table, bool resets) {
     lua_State *lua = reload->lua;
-    int keys = lua_gettop(lua) + 1, key = keys + 1;
-    for (int side = 0; side < 2; side++, lua_settop(lua, keys - 1)) {
-        lua_Integer count = script_push_keys(lua, side ? table->initial : table->staged);
-        for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
-            lua_rawgeti(lua, keys, i);
-            if (is_item_key(lua, key, table->items)) continue;
-            if (side) to_staged(reload);
-            bool is_edited = push_entry_is_edited(reload, table);
-            if ((!is_edited && !resets) || (side && !lua_isnil(lua, key + 2))) continue;
-            if (is_edited) reload_note_change(reload, table->node, key, key + 1, key + 2);
-            lua_remove(lua, key + 1);
-            lua_rawset(lua, table->live);
-        }
+
+    // Stack: staged key, live key, baseline value, staged value
+    int staged_key = lua_gettop(lua);
+    int key = staged_key + 1;
+    int before = staged_key + 2;
+    int after = staged_key + 3;
+    lua_pushvalue(lua, staged_key);
+    reload_to_old(reload);
+    raw_get(lua, table->versions.baseline, key);
+    raw_get(lua, table->versions.staged, staged_key);
+
+    bool is_edited = !reload_is_same(reload, after, before);
+    if (is_edited) reload_note_change(reload, table->node, key, before, after);
+    if (is_edited || resets) raw_set(lua, table->versions.live, key, after);
+}
+
+// Gives the live table the edited fields; or all of them, when it is part of an edited list. Keys
+// are taken in order, since that is the order of the notes.
+static void merge_fields(Reload *reload, const MergedTable *table, bool resets) {
+    lua_State *lua = reload->lua;
+    Versions versions = table->versions;
+
+    // Stack: keys, key
+    int keys = lua_gettop(lua) + 1;
+    int key = keys + 1;
+
+    // Today's fields.
+    lua_Integer count = script_push_keys(lua, versions.staged);
+    for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
+        lua_rawgeti(lua, keys, i);
+        if (!is_item_key(lua, key, table->items)) merge_field(reload, table, resets);
     }
+    lua_pop(lua, 1);
+
+    // The fields that have been removed, whose staged value is nil.
+    count = script_push_keys(lua, versions.baseline);
+    for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
+        lua_rawgeti(lua, keys, i);
+        if (is_item_key(lua, key, table->items)) continue;
+        to_staged(reload);
+        bool is_removed = raw_get(lua, versions.staged, key) == LUA_TNIL;
+        lua_pop(lua, 1);
+        if (is_removed) merge_field(reload, table, resets);
+    }
+    lua_pop(lua, 1);
+
     if (!resets && !metatable_is_edited(reload, table)) return;
-    if (!lua_getmetatable(lua, table->staged)) lua_pushnil(lua);
-    raw_set_metatable(lua, table->live);
+    if (!lua_getmetatable(lua, versions.staged)) lua_pushnil(lua);
+    raw_set_metatable(lua, versions.live);
 }
 
-static void replace_items(Reload *reload, const Versions *table) {
+static void replace_items(Reload *reload, const MergedTable *table) {
     lua_State *lua = reload->lua;
-    for (lua_pushnil(lua); lua_next(lua, table->live); lua_pop(lua, 1)) {
+    Versions versions = table->versions;
+
+    // Play may have added items anywhere. A traversal may change keys that exist, but not add any.
+    for (lua_pushnil(lua); lua_next(lua, versions.live); lua_pop(lua, 1)) {
         if (!is_item_key(lua, -2, LUA_MAXINTEGER)) continue;
         lua_Integer key = lua_tointeger(lua, -2);
-        lua_rawgeti(lua, table->staged, key);
-        lua_rawseti(lua, table->live, key);
+        lua_rawgeti(lua, versions.staged, key);
+        lua_rawseti(lua, versions.live, key);
     }
+
     for (lua_Integer key = 1; key <= table->items; key++) {
-        lua_rawgeti(lua, table->staged, key);
-        lua_rawseti(lua, table->live, key);
+        lua_rawgeti(lua, versions.staged, key);
+        lua_rawseti(lua, versions.live, key);
     }
+}
+
+static bool has_edits(const StagedObject *node) {
+    return node->has_edited_fields || node->has_edited_items;
 }
 
 static void merge_table(Reload *reload, uint32_t number) {
     const StagedObject *node = reload_node(reload, number);
-    bool resets = node->list && (reload_node(reload, node->list)->edits & EDITED_ITEMS);
-    if (!resets && !node->edits) return;
-    Versions table = push_versions(reload, number);
-    if (node->edits & EDITED_ITEMS && !node->is_edited_within)
-        reload_note_change(reload, number, 0, table.initial, table.staged);
-    if (node->edits & EDITED_ITEMS || (resets && table.items > 0)) replace_items(reload, &table);
-    if (node->edits & EDITED_FIELDS || resets) merge_fields(reload, &table, resets);
-    lua_settop(reload->lua, table.staged - 1);
+    bool resets = node->list && reload_node(reload, node->list)->has_edited_items;
+    if (!resets && !has_edits(node)) return;
+
+    // An edit within an item has a note of its own, from that item.
+    MergedTable table = push_table(reload, number);
+    if (node->has_edited_items && !node->is_edited_within)
+        reload_note_change(reload, number, 0, table.versions.baseline, table.versions.staged);
+
+    if (node->has_edited_items || (resets && table.items > 0)) replace_items(reload, &table);
+    if (node->has_edited_fields || resets) merge_fields(reload, &table, resets);
+    lua_settop(reload->lua, table.versions.staged - 1);
 }
 
-static void merge_cell(Reload *reload, const Cell *cell) {
+static void merge_variable(Reload *reload, const VariablePair *variable) {
     lua_State *lua = reload->lua;
-    int old = lua_gettop(lua) + 1, name = old + 3;
-    lua_rawgeti(lua, reload->olds, cell->old);
-    lua_rawgeti(lua, reload->initials, cell->old);
-    lua_rawgeti(lua, reload->copies, cell->node);
-    const char *text = lua_getupvalue(lua, old, cell->old_upvalue);
-    lua_pop(lua, 1);
-    lua_pushstring(lua, text);
-    raw_field(lua, old + 1, text);
-    raw_field(lua, old + 2, text);
-    if (!reload_is_same(reload, name + 2, name + 1)) {
-        reload_note_change(reload, cell->node, name, name + 1, name + 2);
-        lua_setupvalue(lua, old, cell->old_upvalue);
+
+    // Stack: old closure, its baseline, the staged closure's copy, name, before, after
+    int closure = lua_gettop(lua) + 1;
+    int baseline = closure + 1;
+    int copy = closure + 2;
+    int name = closure + 3;
+    int before = closure + 4;
+    int after = closure + 5;
+    lua_rawgeti(lua, reload->olds, variable->old);
+    lua_rawgeti(lua, reload->baselines, variable->old);
+    lua_rawgeti(lua, reload->copies, variable->node);
+    lua_pushstring(lua, raw_upvalue_name(lua, closure, variable->old_upvalue));
+    raw_get(lua, baseline, name);
+    raw_get(lua, copy, name);
+
+    if (!reload_is_same(reload, after, before)) {
+        reload_note_change(reload, variable->node, name, before, after);
+        lua_setupvalue(lua, closure, variable->old_upvalue);
     }
-    lua_settop(lua, old - 1);
+    lua_settop(lua, closure - 1);
 }
 
 static bool is_paired_table(const StagedObject *node) {
@@ -140,21 +194,24 @@ static bool is_paired_table(const StagedObject *node) {
 }
 
 void reload_merge(Reload *reload) {
-    for (size_t i = 0; i < reload->cells.count; i++) merge_cell(reload, &reload->cells.items[i]);
+    for (size_t i = 0; i < reload->variables.count; i++)
+        merge_variable(reload, &reload->variables.items[i]);
+
+    // Find every edit before applying any: one within a late item also resets the earlier items.
     for (uint32_t number = 1; number < reload->nodes.count; number++) {
-        StagedObject *node = reload_node(reload, number);
+        const StagedObject *node = reload_node(reload, number);
         if (!node->partner) reload->has_new_objects = true;
         if (!is_paired_table(node) || node->is_untouched) continue;
         script_poll(reload->lua);
-        Versions table = push_versions(reload, number);
-        node->edits = (uint8_t)find_edits(reload, &table);
-        lua_settop(reload->lua, table.staged - 1);
+        find_edits(reload, number);
+
         StagedObject *list = reload_node(reload, node->list);
-        if (node->list && node->edits && !(list->edits & EDITED_ITEMS)) {
-            list->edits |= EDITED_ITEMS;
+        if (node->list && has_edits(node) && !list->has_edited_items) {
+            list->has_edited_items = true;
             list->is_edited_within = true;
         }
     }
+
     for (uint32_t number = 1; number < reload->nodes.count; number++)
         if (is_paired_table(reload_node(reload, number))) merge_table(reload, number);
 }

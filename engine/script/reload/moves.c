@@ -1,22 +1,31 @@
 // A variable that keeps its name keeps its state when it moves: from one file's top level to
 // another's, from a global to a local, or back.
+//
+// The live game and the baseline are rewritten as if the variable had always been in its new place,
+// so the later steps need know nothing of moves. A "holder" is the function whose upvalues are a
+// file's top-level locals.
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
-#include "script/reload/reload.h"
+#include "script/reload/compare.h"
+#include "script/reload/notes.h"
+#include "script/reload/steps.h"
 
-// Stack indices.
 typedef struct Moves {
     Reload *reload;
     lua_State *lua;
-    int live, initial, staged; // the globals
-    int lost; // name -> the old closure that holds it, or false if there are several
+
+    // Stack indices.
+    int live, baseline, staged; // the globals
+    int lost; // name of an unpaired old local -> its holder, or false if there are several
 } Moves;
 
-// Pops a file's source, or nil.
-static bool source_uses(lua_State *lua, const char *name) {
+// Whether a file of the program in a slot has the name anywhere but after a dot.
+static bool source_uses(lua_State *lua, VmSlot slot, const char *path, const char *name) {
     Tokens *tokens = &script_of(lua)->outline.tokens;
     tokens->count = 0;
-    if (lua_isstring(lua, -1)) lexer_scan(tokens, lua_tostring(lua, -1), lua_rawlen(lua, -1));
+    if (loader_push_file_field(lua, slot, path, "source") == LUA_TSTRING)
+        lexer_scan(tokens, lua_tostring(lua, -1), lua_rawlen(lua, -1));
+
     bool is_used = false;
     for (size_t i = 1; i < tokens->count && !is_used; i++)
         is_used = token_is(&tokens->items[i], name) && !token_is(&tokens->items[i - 1], ".");
@@ -24,120 +33,138 @@ static bool source_uses(lua_State *lua, const char *name) {
     return is_used;
 }
 
-static bool has_field(lua_State *lua, int table, const char *name) {
-    bool has = raw_field(lua, table, name) != LUA_TNIL;
-    lua_pop(lua, 1);
-    return has;
-}
+// A top-level local: an upvalue of the holder at a stack index.
+typedef struct FileLocal {
+    const char *path, *name;
+    int holder, upvalue;
+} FileLocal;
 
-// Pops the value.
-static void set_field(lua_State *lua, int table, const char *name) {
-    lua_pushstring(lua, name);
-    lua_insert(lua, -2);
-    lua_rawset(lua, table);
-}
+// It may leave values on the stack.
+typedef void LocalVisitor(const Moves *moves, const FileLocal *local);
 
-// Makes it seem that the old closure's variable has been a global all along, if it is one now.
-static void offer_as_global(const Moves *moves, const char *path, int locals, int upvalue) {
+// Visits the top-level locals of the program in a slot that are not in the map `paired`.
+static void each_unpaired_local(const Moves *moves, VmSlot slot, const PointerMap *paired,
+                                LocalVisitor *visit) {
     lua_State *lua = moves->lua;
-    const char *name = lua_getupvalue(lua, locals, upvalue);
-    loader_push_field(lua, SLOT_PROGRAM, "files");
-    lua_getfield(lua, -1, path) == LUA_TNIL ? lua_pushnil(lua)
-                                            : (void)lua_getfield(lua, -1, "source");
-    if (has_field(lua, moves->live, name) || has_field(lua, moves->initial, name)) return;
-    bool is_defined = has_field(lua, moves->staged, name);
-    if (!is_defined && !source_uses(lua, name)) {
-        lua_getupvalue(lua, locals, upvalue);
-        if (!lua_isfunction(lua, -1) && !is_hosts_kind(lua, -1))
+
+    // Stack: path, file, holder
+    int holder = lua_gettop(lua) + 3;
+    for (lua_Integer position = 0; loader_next_file(lua, slot, &position); lua_pop(lua, 3)) {
+        FileLocal local = {.path = lua_tostring(lua, -2), .holder = holder};
+        lua_getfield(lua, -1, "locals");
+
+        for (local.upvalue = 1;; local.upvalue++) {
+            local.name = raw_upvalue_name(lua, holder, local.upvalue);
+            if (!local.name) break;
+            if (pointer_map_get(paired, lua_upvalueid(lua, holder, local.upvalue))) continue;
+            visit(moves, &local);
+            lua_settop(lua, holder);
+        }
+    }
+}
+
+static void list_as_lost(const Moves *moves, const FileLocal *local) {
+    lua_State *lua = moves->lua;
+    if (strcmp(local->name, "_ENV") == 0) return;
+
+    if (raw_has_field(lua, moves->lost, local->name))
+        lua_pushboolean(lua, false);
+    else
+        lua_pushvalue(lua, local->holder);
+    raw_set_field(lua, moves->lost, local->name);
+}
+
+// Makes it seem that an old local has been a global all along, if it is one now.
+static void offer_as_global(const Moves *moves, const FileLocal *local) {
+    lua_State *lua = moves->lua;
+    const char *name = local->name;
+    if (strcmp(name, "_ENV") == 0) return;
+    if (raw_has_field(lua, moves->live, name) || raw_has_field(lua, moves->baseline, name)) return;
+
+    // Stack: the live value, the holder's baseline, the baseline value
+    lua_getupvalue(lua, local->holder, local->upvalue);
+    int value = lua_gettop(lua);
+    bool is_defined = raw_has_field(lua, moves->staged, name);
+    if (!is_defined && !source_uses(lua, SLOT_PROGRAM, local->path, name)) {
+        if (!lua_isfunction(lua, value) && !is_hosts_kind(lua, value))
             reload_note_loss(moves->reload, name);
         return;
     }
-    reload_push_initial(moves->reload, locals);
-    if (raw_field(lua, -1, name) != LUA_TNIL && !is_defined) return;
-    set_field(lua, moves->initial, name);
-    lua_getupvalue(lua, locals, upvalue);
-    set_field(lua, moves->live, name);
-}
 
-// Lists the old top-level locals that have no successor, or offers them as globals.
-static void each_lost(const Moves *moves, bool as_globals) {
-    lua_State *lua = moves->lua;
-    int path = lua_gettop(lua) + 1, locals = path + 2;
-    for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
-         lua_settop(lua, path - 1)) {
-        lua_getfield(lua, -1, "locals");
-        const char *name;
-        for (int i = 1; (name = lua_getupvalue(lua, locals, i)); i++, lua_settop(lua, locals)) {
-            if (strcmp(name, "_ENV") == 0 ||
-                pointer_map_get(&moves->reload->old_cells, lua_upvalueid(lua, locals, i)))
-                continue;
-            if (as_globals) {
-                offer_as_global(moves, lua_tostring(lua, path), locals, i);
-                continue;
-            }
-            has_field(lua, moves->lost, name) ? lua_pushboolean(lua, false)
-                                              : lua_pushvalue(lua, locals);
-            set_field(lua, moves->lost, name);
-        }
-    }
+    // If the top level gave it a value, and gives it none now, its definition was removed.
+    reload_push_baseline(moves->reload, local->holder);
+    bool was_defined = raw_field(lua, -1, name) != LUA_TNIL;
+    if (was_defined && !is_defined) return;
+
+    raw_set_field(lua, moves->baseline, name);
+    lua_pushvalue(lua, value);
+    raw_set_field(lua, moves->live, name);
 }
 
 // Pushes a closure that seems to have held the global as a local all along, if it is one now.
 static bool push_global_as_local(const Moves *moves, const char *path, const char *name) {
     lua_State *lua = moves->lua;
-    if (!has_field(lua, moves->live, name) || has_field(lua, moves->staged, name)) return false;
-    bool was_defined = has_field(lua, moves->initial, name);
-    reload_push_old_file_field(moves->reload, path, "source");
-    if (!was_defined && !source_uses(lua, name)) return false;
+    if (!raw_has_field(lua, moves->live, name) || raw_has_field(lua, moves->staged, name))
+        return false;
+    bool was_defined = raw_has_field(lua, moves->baseline, name);
+    if (!was_defined && !source_uses(lua, SLOT_LIVE_PROGRAM, path, name)) return false;
 
+    // Make a closure over a variable of that name, with the baseline's value. Stack: source,
+    // closure
     const char *source =
         lua_pushfstring(lua, "local %s = ... return function() return %s end", name, name);
     if (luaL_loadstring(lua, source) != LUA_OK) lua_error(lua);
-    raw_field(lua, moves->initial, name);
+    raw_field(lua, moves->baseline, name);
     lua_call(lua, 1, 1);
     int closure = lua_gettop(lua);
+
+    // Enter it in the baseline like that, and then give it the live value.
     lua_pushvalue(lua, closure);
     baseline_push_copy(lua, closure);
-    lua_rawset(lua, moves->reload->old_record);
+    lua_rawset(lua, moves->reload->old_baseline);
     raw_field(lua, moves->live, name);
     lua_setupvalue(lua, closure, 1);
-    // One that play made may still be another file's.
-    for (int table = moves->live; was_defined && table <= moves->initial; table++) {
+
+    // A global that play made may still be another file's, so it stays.
+    if (was_defined) {
         lua_pushnil(lua);
-        set_field(lua, table, name);
+        raw_set_field(lua, moves->live, name);
+        lua_pushnil(lua);
+        raw_set_field(lua, moves->baseline, name);
     }
     return true;
 }
 
-static void find_origins(const Moves *moves) {
-    Reload *reload = moves->reload;
+// Pairs a new local with the one old local of its name, or else with a global.
+static void find_origin(const Moves *moves, const FileLocal *local) {
     lua_State *lua = moves->lua;
-    int path = lua_gettop(lua) + 1, locals = path + 2;
-    for (lua_Integer position = 0; loader_next_file(lua, SLOT_PROGRAM, &position);
-         lua_settop(lua, path - 1)) {
-        lua_getfield(lua, -1, "locals");
-        uint32_t node = reload_node_of(reload, locals);
-        const char *name;
-        for (int i = 1; node && (name = lua_getupvalue(lua, locals, i));
-             i++, lua_settop(lua, locals)) {
-            if (pointer_map_get(&reload->cell_of, lua_upvalueid(lua, locals, i))) continue;
-            if (raw_field(lua, moves->lost, name) == LUA_TFUNCTION ||
-                push_global_as_local(moves, lua_tostring(lua, path), name))
-                reload_pair_variable(reload, node, i, lua_gettop(lua));
-        }
-    }
+    uint32_t node = reload_node_of(moves->reload, local->holder);
+    if (!node) return;
+
+    // Either way, the old closure ends up on top.
+    bool was_local = raw_field(lua, moves->lost, local->name) == LUA_TFUNCTION;
+    if (was_local || push_global_as_local(moves, local->path, local->name))
+        reload_pair_variable(moves->reload, node, local->upvalue, lua_gettop(lua));
 }
 
 void reload_find_moves(Reload *reload) {
     lua_State *lua = reload->lua;
-    int first = lua_gettop(lua) + 1;
-    Moves moves = {reload, lua, first, first + 1, first + 2, first + 3};
+    int top = lua_gettop(lua);
+    Moves moves = {
+        .reload = reload,
+        .lua = lua,
+        .live = top + 1,
+        .baseline = top + 2,
+        .staged = top + 3,
+        .lost = top + 4,
+    };
     script_push_globals(lua);
-    reload_push_initial(reload, moves.live);
+    reload_push_baseline(reload, moves.live);
     loader_push_field(lua, SLOT_PROGRAM, "globals");
     lua_newtable(lua);
-    each_lost(&moves, false);
-    find_origins(&moves);
-    each_lost(&moves, true);
-    lua_settop(lua, first - 1);
+
+    each_unpaired_local(&moves, SLOT_LIVE_PROGRAM, &reload->old_variable_of, list_as_lost);
+    each_unpaired_local(&moves, SLOT_PROGRAM, &reload->variable_of, find_origin);
+    each_unpaired_local(&moves, SLOT_LIVE_PROGRAM, &reload->old_variable_of, offer_as_global);
+    lua_settop(lua, top);
 }

@@ -4,6 +4,33 @@
 #include "script/script.h"
 #include "script/table.h"
 
+// Whether a value has an identity: a table, function, full userdata or coroutine.
+static inline bool is_object(lua_State *lua, int index) {
+    return lua_type(lua, index) >= LUA_TTABLE;
+}
+
+// Whether the key at `index` is that of an item in a list of `length`.
+static inline bool is_item_key(lua_State *lua, int index, lua_Integer length) {
+    if (!lua_isinteger(lua, index)) return false;
+    lua_Integer key = lua_tointeger(lua, index);
+    return key >= 1 && key <= length;
+}
+
+// The number of items up to the first nil. Unlike `#`, it does not depend on the table's layout.
+static inline lua_Integer raw_count_items(lua_State *lua, int table) {
+    lua_Integer count = 0;
+    for (; lua_rawgeti(lua, table, count + 1) != LUA_TNIL; count++) lua_pop(lua, 1);
+    lua_pop(lua, 1);
+    return count;
+}
+
+// The name of a function's upvalue, or NULL past the last. It pushes nothing.
+static inline const char *raw_upvalue_name(lua_State *lua, int function, int number) {
+    const char *name = lua_getupvalue(lua, function, number);
+    if (name) lua_pop(lua, 1);
+    return name;
+}
+
 // Pushes table[name], without metamethods, and returns its type.
 static inline int raw_field(lua_State *lua, int table, const char *name) {
     table = lua_absindex(lua, table);

@@ -1,0 +1,137 @@
+// Likeness and sameness of values, across a reload.
+#include "script/reload/compare.h"
+
+#include "script/program/baseline.h"
+#include "script/reload/code.h"
+#include "script/vm/serial.h"
+
+#include <math.h>
+
+// Objects that are values, nested deeper than this in one another, are taken to be alike.
+enum { OPAQUE_DEPTH_LIMIT = 4 };
+
+bool reload_push_baseline_if_any(Reload *reload, int old) {
+    lua_State *lua = reload->lua;
+    if (raw_get(lua, reload->old_baseline, old) != LUA_TNIL) return true;
+    lua_pop(lua, 1);
+
+    // The baseline may lack what a module made when it was first required during play.
+    if (!reload->is_rehearsal || serial_of(lua, old) < vm_of(lua)->first_scene_serial) return false;
+    baseline_push_copy(lua, old);
+    return true;
+}
+
+void reload_push_baseline(Reload *reload, int old) {
+    lua_State *lua = reload->lua;
+    if (!reload_push_baseline_if_any(reload, lua_absindex(lua, old))) lua_newtable(lua);
+}
+
+// Unlike ==, it tells 1 from 1.0, and takes NaN for NaN.
+static bool is_identical(lua_State *lua, int a, int b) {
+    if (lua_rawequal(lua, a, b)) return lua_isinteger(lua, a) == lua_isinteger(lua, b);
+    return lua_type(lua, a) == LUA_TNUMBER && lua_type(lua, b) == LUA_TNUMBER &&
+           isnan(lua_tonumber(lua, a)) && isnan(lua_tonumber(lua, b));
+}
+
+static int hash_dump(lua_State *lua, const void *data, size_t size, void *hasher) {
+    (void)lua;
+    hash_bytes(hasher, data, size);
+    return 0;
+}
+
+static uint64_t hash_bytecode(lua_State *lua, int function) {
+    Hasher hasher = {0};
+    lua_pushvalue(lua, function);
+    lua_dump(lua, hash_dump, &hasher, true);
+    lua_pop(lua, 1);
+    return hasher.value;
+}
+
+// Whether two functions are one in the source, though it may have been edited.
+static bool is_same_function(Reload *reload, int staged, int old) {
+    lua_State *lua = reload->lua;
+    if (lua_iscfunction(lua, staged) || lua_iscfunction(lua, old))
+        return lua_tocfunction(lua, staged) == lua_tocfunction(lua, old);
+
+    lua_Debug new_function, old_function;
+    chunk_inspect(lua, staged, &new_function);
+    chunk_inspect(lua, old, &old_function);
+
+    // The engine's functions, and those from `load`, have no tag.
+    ChunkTag new_tag, old_tag;
+    if (!chunk_read_tag(&new_function, &new_tag) || !chunk_read_tag(&old_function, &old_tag))
+        return hash_bytecode(lua, staged) == hash_bytecode(lua, old);
+    if (new_tag.identity.lineage == old_tag.identity.lineage) return true;
+
+    // A function that has moved to another file has a new lineage, and its old one has ended.
+    bool has_same_name = new_tag.name[0] && strcmp(new_tag.name, old_tag.name) == 0;
+    bool is_in_other_file = strcmp(new_function.source, old_function.source) != 0;
+    return has_same_name && is_in_other_file && !reload_find_code(reload, old_tag.identity.lineage);
+}
+
+static bool resembles(Reload *reload, int staged, int old, int depth);
+
+static double likeness(Reload *reload, int copy, int baseline, int depth) {
+    lua_State *lua = reload->lua;
+    size_t old_count = raw_count_entries(lua, baseline);
+    size_t count = 0;
+    size_t alike = 0;
+
+    // Stack: key, staged value, old value
+    int key = lua_gettop(lua) + 1;
+    for (lua_pushnil(lua); lua_next(lua, copy); lua_pop(lua, 2)) {
+        raw_get(lua, baseline, key);
+        count++;
+
+        // A staged key that is an object cannot be looked up yet, so it is given the benefit.
+        if (is_object(lua, key) || resembles(reload, key + 1, key + 2, depth)) alike++;
+    }
+
+    if (count < old_count) count = old_count;
+    return count ? (double)alike / (double)count : 1;
+}
+
+static bool resembles(Reload *reload, int staged, int old, int depth) {
+    lua_State *lua = reload->lua;
+    uint32_t node = reload_node_of(reload, staged);
+    if (!node) return is_identical(lua, staged, old);
+
+    int type = reload_node(reload, node)->type;
+    if (type != lua_type(lua, old)) return false;
+    if (type == LUA_TFUNCTION && !is_same_function(reload, staged, old)) return false;
+    if (type == LUA_TTABLE || reload_node(reload, node)->is_code) return true;
+    if (depth == OPAQUE_DEPTH_LIMIT) return true;
+
+    // Stack: copy, baseline, and a userdata's two metatables
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    lua_rawgeti(lua, reload->copies, node);
+    int copy = lua_gettop(lua);
+    bool is_alike = reload_push_baseline_if_any(reload, old) &&
+                    likeness(reload, copy, copy + 1, depth + 1) == 1;
+    if (is_alike && type == LUA_TUSERDATA && lua_getmetatable(lua, staged))
+        is_alike = lua_getmetatable(lua, old) && lua_rawequal(lua, -1, -2);
+
+    lua_settop(lua, copy - 1);
+    return is_alike;
+}
+
+bool reload_resembles(Reload *reload, int staged, int old) {
+    return resembles(reload, staged, old, 0);
+}
+
+double reload_likeness(Reload *reload, int copy, int baseline) {
+    return likeness(reload, copy, baseline, 0);
+}
+
+bool reload_is_same(Reload *reload, int staged, int old) {
+    lua_State *lua = reload->lua;
+    staged = lua_absindex(lua, staged);
+    old = lua_absindex(lua, old);
+    uint32_t node = reload_node_of(reload, staged);
+    if (!node) return is_identical(lua, staged, old);
+    if (reload_partner_of(reload, old) == node) return true;
+
+    // Equal vecs or colours are the same, whether or not they were paired.
+    bool is_plain_value = lua_isuserdata(lua, staged) && reload_node(reload, node)->is_flat;
+    return is_plain_value && resembles(reload, staged, old, 0);
+}
