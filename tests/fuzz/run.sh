@@ -2,61 +2,57 @@
 # Fuzzes a reader under ASan and UBSan; each NAME_fuzz.c here says what it covers.
 # Needs clang and its libFuzzer.
 #
-#     tests/fuzz/run.sh recording|value|bundle|media|text [SECONDS] [FILE...]
+#     tests/fuzz/run.sh NAME [SECONDS] [FILE...]
 #
-# The files join the corpus, which is kept in build-fuzz.
+# The files join the corpus, which is kept in build-fuzz/NAME with any input that fails.
 set -euo pipefail
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-target=${1:-}
-build=$root/build-fuzz/$target
+# shellcheck source=scripts/dev/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/dev/common.sh"
 
+target=${1:-}
+if [ ! -f "$ROOT/tests/fuzz/${target}_fuzz.c" ]; then
+  names=$(basename -s _fuzz.c "$ROOT"/tests/fuzz/*_fuzz.c | paste -sd '|')
+  say "usage: $0 $names [SECONDS] [FILE...]"
+  exit 2
+fi
+
+corpus=$ROOT/build-fuzz/$target/corpus
+longest=0 # libFuzzer chooses
+mkdir -p "$corpus"
 case $target in
   recording)
-    inputs=("$root"/engine/timeline/{journal/journal,recording/{framing,reader,writer}}.c
-      "$root"/engine/assets/{files,folder}.c)
-    mkdir -p "$build/corpus"
     # The least that opens, as bare records: a run with every field zero, and a start.
-    { printf '\x28\x01' && head -c 40 /dev/zero && printf '\x04\x03\0\0\0\0'; } >"$build/corpus/least"
+    { printf '\x28\x01' && head -c 40 /dev/zero && printf '\x04\x03\0\0\0\0'; } >"$corpus/least"
     ;;
   value)
-    read -ra lua < <(pkg-config --cflags --libs lua5.4)
-    mapfile -t inputs < <(find "$root/engine/script" -name '*.c' ! -name '*_web.c')
-    inputs+=("$root"/engine/sim/{bind_color,bind_vec,check,field,object,value}.c
-      "$root"/engine/draw/color.c "${lua[@]}" "-Wl,--wrap=pow")
-    mkdir -p "$build/corpus"
-    tail -c +21 "$root/tests/fixtures/format1.save" >"$build/corpus/fixture"
+    tail -c +21 "$ROOT/tests/fixtures/format1.save" >"$corpus/fixture"
     ;;
   bundle)
-    inputs=("$root"/engine/assets/{bundle,files,folder}.c)
-    mkdir -p "$build/corpus"
-    printf 'ORRERY BUNDLE 1\n\1\0\0\0a\0\1\0\0\0g\0\1\0\0\0a\0\2\0\0\0hi\0\0\0\0\0\0' >"$build/corpus/least"
+    printf 'ORRERY BUNDLE 1\n\1\0\0\0a\0\1\0\0\0g\0\1\0\0\0a\0\2\0\0\0hi\0\0\0\0\0\0' >"$corpus/least"
     ;;
-  media | text)
-    # These use files that the build embeds, so the libraries of build/ fill in the rest.
-    cmake --build "$root/build" --target orrery_render
-    read -ra packages < <(pkg-config --cflags --libs stb freetype2 sndfile epoxy)
-    mkdir -p "$build/corpus"
-    printf '#define STB_IMAGE_IMPLEMENTATION\n#include <stb_image.h>\n' |
-      clang -x c -c -O1 -g -fsanitize=fuzzer-no-link,address "${packages[@]}" -w -o "$build/stb.o" -
-    inputs=("$build/stb.o" "$root"/engine/assets/{folder,font,font_layout,glsl,image,jpeg,sound_native}.c
-      "$root"/engine/{app/options,draw/color,render/gl/program}.c
-      "$root"/build/engine/{render/liborrery_render,assets/liborrery_assets}.a "${packages[@]}")
-    if [[ $target == media ]]; then
-      cp "$root/tests/fixtures/sheet.png" "$build/corpus"
-    else
-      cp "$root"/shaders/{user.glsl,screen.frag} "$build/corpus"
-      printf 'export\ngame\n--web\n-o\nout/../site' >"$build/corpus/words"
-    fi
+  media)
+    cp "$ROOT/tests/fixtures/sheet.png" "$corpus"
     ;;
-  *)
-    echo "usage: $0 recording|value|bundle|media|text [SECONDS] [FILE...]" >&2
-    exit 2
+  text)
+    cp "$ROOT"/shaders/*.{glsl,frag} "$corpus"
+    printf 'export\ngame\n--web\n-o\nout/../site' >"$corpus/words"
+    ;;
+  source)
+    # Each long string of the reload tests is a scene.
+    awk -v corpus="$corpus" '/^ *\]\]/ { inside = 0 } inside { print > (corpus "/seed" count) }
+      /\[\[$/ { inside = 1; count++ }' "$ROOT"/tests/unit/script/scenarios/reload_*.lua
+    printf '%s\n' 'local a <const>, b <close> = 0x1p-2, nil --[==[ ]] ]==] goto e ::e:: return [[' ']], "\z' ' \""' >"$corpus/tokens"
+    longest=800
+    ;;
+  pattern)
+    printf '^(%%a+)()[^%%s%%]-]*%%b()%%f[%%w]%%1.-$\1ab c(d)ab e\1%%1%%%%' >"$corpus/all"
+    longest=48
     ;;
 esac
-if (($# > 2)); then cp -- "${@:3}" "$build/corpus"; fi
+if (($# > 2)); then cp -- "${@:3}" "$corpus"; fi
 
-mapfile -t base < <(find "$root/engine/base" -name '*.c' ! -name '*_web.c')
-clang -std=c11 -D_GNU_SOURCE -DORRERY_VERSION='"fuzz"' -O1 -g -I"$root/engine" \
-  -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-  "$root/tests/fuzz/${target}_fuzz.c" "${base[@]}" "${inputs[@]}" -lm -o "$build/fuzz"
-"$build/fuzz" -max_total_time="${2:-60}" -artifact_prefix="$build/" "$build/corpus"
+configure build-fuzz -DCMAKE_C_COMPILER=clang -DORRERY_FUZZ=ON \
+  -DORRERY_SANITIZE=fuzzer-no-link,address,undefined
+cmake --build "$ROOT/build-fuzz" --target "${target}_fuzz" --parallel "$JOBS" >&2
+"$ROOT/build-fuzz/${target}_fuzz" -max_total_time="${2:-60}" -max_len=$longest \
+  -artifact_prefix="$ROOT/build-fuzz/$target/" "$corpus"
