@@ -1,3 +1,4 @@
+// Buffers and arrays grow by half, so appending takes constant time on average.
 #include "base/buffer.h"
 
 #include <stdio.h>
@@ -10,12 +11,15 @@ static void *require_memory(void *block) {
     abort();
 }
 
+// A size of zero is raised to one, since malloc may answer it with NULL.
 void *memory_zeroed(size_t size) {
     return require_memory(calloc(1, size ? size : 1));
 }
+
 void *memory_resize(void *block, size_t size) {
     return require_memory(realloc(block, size ? size : 1));
 }
+
 char *memory_copy_text(const char *text) {
     return require_memory(strdup(text));
 }
@@ -62,6 +66,7 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {
     va_copy(measured, arguments);
     int length = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
+
     if (length > 0)
         vsnprintf(buffer_extend(buffer, (size_t)length), (size_t)length + 1, format, arguments);
 }

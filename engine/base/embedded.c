@@ -1,3 +1,4 @@
+// Finds an embedded file by name.
 #include "base/embedded.h"
 
 #include <string.h>

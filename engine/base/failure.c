@@ -1,3 +1,4 @@
+// Formats a failure's message, and leaves errno as it was.
 #include "base/failure.h"
 
 #include <errno.h>

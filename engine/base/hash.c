@@ -1,3 +1,4 @@
+// XXH3, chained: each value is hashed together with the result so far.
 #include "base/hash.h"
 
 #include <math.h>

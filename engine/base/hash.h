@@ -12,5 +12,5 @@ uint64_t hash_of(const void *data, size_t size);
 
 void hash_bytes(Hasher *hasher, const void *data, size_t size);
 void hash_integer(Hasher *hasher, uint64_t value);
-// All NaNs hash alike, since their bits differ between processors.
+// All NaNs hash alike, since their bits differ between CPUs.
 void hash_number(Hasher *hasher, double value);

@@ -25,22 +25,23 @@ enum {
     DISCARD_LIMIT = 1 << 20,
 };
 
-typedef struct Block {
+typedef struct HeapBlock {
     uint64_t previous_size; // 0 for the first block
     uint64_t size : 62;     // with this header
     uint64_t is_free : 1;
     uint64_t is_slab : 1;
-    struct Block *next_free, *previous_free; // only while free; otherwise the payload starts here
-} Block;
+    // Only while it is free. Otherwise the payload starts here.
+    struct HeapBlock *next_free, *previous_free;
+} HeapBlock;
 
-typedef struct Cell {
-    struct Cell *next;
-} Cell;
+typedef struct SlabCell {
+    struct SlabCell *next;
+} SlabCell;
 
 typedef struct Slab {
     alignas(ALIGNMENT) struct Slab *next; // the slabs of this size that have a free cell
     struct Slab *previous;
-    Cell *free_cells;
+    SlabCell *free_cells;
     uint32_t live_cells;
     uint32_t cell_size;
 } Slab;
@@ -48,12 +49,12 @@ typedef struct Slab {
 // At the start of the range. Two free blocks never touch, and the last block is never free.
 typedef struct AllocatorHeader {
     alignas(ALIGNMENT) void *root;
-    size_t extent;
+    size_t extent; // from the start of the range to the end of the last block
     size_t last_block_size;
     size_t used;
     Slab *slabs[SMALL_CLASSES];
-    uint64_t filled_bins[BIN_COUNT / 64];
-    Block *bins[BIN_COUNT];
+    uint64_t filled_bins[BIN_COUNT / 64]; // a bit for each bin that has a block
+    HeapBlock *bins[BIN_COUNT];
 } AllocatorHeader;
 
 struct Heap {
@@ -63,25 +64,31 @@ struct Heap {
     uint64_t successes_left, failures_left;
 };
 
+// `unit` is a power of two.
 static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) & ~(unit - 1);
 }
+
 static char *heap_end(const Heap *heap) {
     return (char *)heap->header + heap->header->extent;
 }
-static Block *block_at(void *from, ptrdiff_t offset) {
-    return (Block *)((char *)from + offset);
+
+static HeapBlock *block_at(void *from, ptrdiff_t offset) {
+    return (HeapBlock *)((char *)from + offset);
 }
 
+// The highest set bit picks the doubling, and the three bits below it one of that doubling's bins.
 static size_t bin_of(uint64_t size) {
     int doubling = 63 - __builtin_clzll(size);
-    return (size_t)doubling * BINS_PER_DOUBLING + ((size >> (doubling - 3)) & 7);
+    size_t step = (size >> (doubling - 3)) % BINS_PER_DOUBLING;
+    return (size_t)doubling * BINS_PER_DOUBLING + step;
 }
 
-UNCHECKED static void bin_insert(AllocatorHeader *header, Block *block) {
+UNCHECKED static void bin_insert(AllocatorHeader *header, HeapBlock *block) {
     size_t bin = bin_of(block->size);
     block->is_free = 1;
     block->is_slab = 0;
+
     block->previous_free = NULL;
     block->next_free = header->bins[bin];
     if (block->next_free) block->next_free->previous_free = block;
@@ -89,56 +96,67 @@ UNCHECKED static void bin_insert(AllocatorHeader *header, Block *block) {
     header->filled_bins[bin / 64] |= UINT64_C(1) << (bin % 64);
 }
 
-UNCHECKED static void bin_remove(AllocatorHeader *header, Block *block) {
+UNCHECKED static void bin_remove(AllocatorHeader *header, HeapBlock *block) {
     size_t bin = bin_of(block->size);
     block->is_free = 0;
+
     if (block->next_free) block->next_free->previous_free = block->previous_free;
     if (block->previous_free)
         block->previous_free->next_free = block->next_free;
     else
         header->bins[bin] = block->next_free;
+
     if (!header->bins[bin]) header->filled_bins[bin / 64] &= ~(UINT64_C(1) << (bin % 64));
 }
 
 // A free block of at least `size`, taken off its list.
-UNCHECKED static Block *bin_take(AllocatorHeader *header, size_t size) {
+UNCHECKED static HeapBlock *bin_take(AllocatorHeader *header, size_t size) {
     size_t bin = bin_of(size);
-    Block *block = header->bins[bin];
+    HeapBlock *block = header->bins[bin];
     if (!block || block->size < size) {
+        // Any block of a higher bin is large enough. Each turn looks at the rest of one word of
+        // the bitmap, and (bin | 63) + 1 is the first bin of the next.
         block = NULL;
         for (bin++; !block && bin < BIN_COUNT; bin = (bin | 63) + 1) {
             uint64_t filled = header->filled_bins[bin / 64] >> (bin % 64);
             if (filled) block = header->bins[bin + (size_t)__builtin_ctzll(filled)];
         }
     }
+
     if (block) bin_remove(header, block);
     return block;
 }
 
-UNCHECKED static void block_set_size(Heap *heap, Block *block, size_t size) {
+// Also updates the boundary tag, which the next block holds.
+UNCHECKED static void block_set_size(Heap *heap, HeapBlock *block, size_t size) {
     block->size = size;
-    Block *next = block_at(block, (ptrdiff_t)size);
+    HeapBlock *next = block_at(block, (ptrdiff_t)size);
     if ((char *)next == heap_end(heap))
         heap->header->last_block_size = size;
     else
         next->previous_size = size;
 }
 
-UNCHECKED static void block_release(Heap *heap, Block *block) {
+// Frees a block, and coalesces it with its free neighbours.
+UNCHECKED static void block_release(Heap *heap, HeapBlock *block) {
     AllocatorHeader *header = heap->header;
     size_t size = block->size;
-    Block *next = block_at(block, (ptrdiff_t)size);
-    Block *previous = block_at(block, -(ptrdiff_t)block->previous_size);
+    HeapBlock *next = block_at(block, (ptrdiff_t)size);
+    HeapBlock *previous = block_at(block, -(ptrdiff_t)block->previous_size);
+
     if (previous != block && previous->is_free) {
         bin_remove(header, previous);
         size += previous->size;
         block = previous;
     }
+
+    // The last block is never free: the heap shrinks instead.
     if ((char *)next == heap_end(heap)) {
         header->extent -= size;
         header->last_block_size = block->previous_size;
         return;
     }
+
     if (next->is_free) {
         bin_remove(header, next);
         size += next->size;
@@ -148,31 +166,33 @@ UNCHECKED static void block_release(Heap *heap, Block *block) {
 }
 
 // Cuts a block in use in two, and returns the second part.
-UNCHECKED static Block *block_split(Heap *heap, Block *block, size_t size) {
-    Block *rest = block_at(block, (ptrdiff_t)size);
+UNCHECKED static HeapBlock *block_split(Heap *heap, HeapBlock *block, size_t size) {
+    HeapBlock *rest = block_at(block, (ptrdiff_t)size);
     rest->is_free = rest->is_slab = 0;
     block_set_size(heap, rest, block->size - size);
     block_set_size(heap, block, size);
     return rest;
 }
 
-UNCHECKED static void block_trim(Heap *heap, Block *block, size_t size) {
+UNCHECKED static void block_trim(Heap *heap, HeapBlock *block, size_t size) {
     if (block->size >= size + SMALLEST_BLOCK) block_release(heap, block_split(heap, block, size));
 }
 
 static bool extend(Heap *heap, size_t size) {
     AllocatorHeader *header = heap->header;
     if (size > heap->limit - header->extent) return false;
+
     POISON(heap_end(heap), size);
     header->extent += size;
     if (header->extent > heap->highest_extent) heap->highest_extent = header->extent;
     return true;
 }
 
-UNCHECKED static Block *block_acquire(Heap *heap, size_t size) {
-    Block *block = bin_take(heap->header, size);
+UNCHECKED static HeapBlock *block_acquire(Heap *heap, size_t size) {
+    HeapBlock *block = bin_take(heap->header, size);
     if (block) return block;
-    block = (Block *)heap_end(heap);
+
+    block = (HeapBlock *)heap_end(heap);
     if (!extend(heap, size)) return NULL;
     block->previous_size = heap->header->last_block_size;
     block->is_free = block->is_slab = 0;
@@ -180,25 +200,28 @@ UNCHECKED static Block *block_acquire(Heap *heap, size_t size) {
     return block;
 }
 
-static size_t gap_before_slab(const Block *block) {
+// The distance to the next slab boundary that leaves either no gap, or room for a free block.
+static size_t gap_before_slab(const HeapBlock *block) {
     size_t gap = round_up((uintptr_t)block, SLAB_SIZE) - (uintptr_t)block;
     return gap > 0 && gap < SMALLEST_BLOCK ? gap + SLAB_SIZE : gap;
 }
 
-UNCHECKED static Block *block_acquire_aligned(Heap *heap) {
+UNCHECKED static HeapBlock *block_acquire_aligned(Heap *heap) {
     // A lone slab that was given back fits exactly, though it has no room to spare for aligning.
-    Block *block = heap->header->bins[bin_of(SLAB_SIZE)];
+    HeapBlock *block = heap->header->bins[bin_of(SLAB_SIZE)];
     if (block && gap_before_slab(block) == 0)
         bin_remove(heap->header, block);
     else
         block = block_acquire(heap, 2 * SLAB_SIZE + SMALLEST_BLOCK);
     if (!block) return NULL;
+
     size_t gap = gap_before_slab(block);
     if (gap > 0) {
-        Block *aligned = block_split(heap, block, gap);
+        HeapBlock *aligned = block_split(heap, block, gap);
         block_release(heap, block);
         block = aligned;
     }
+
     block_trim(heap, block, SLAB_SIZE);
     return block;
 }
@@ -220,19 +243,23 @@ UNCHECKED static void slab_unlink(AllocatorHeader *header, Slab *slab) {
 }
 
 UNCHECKED static Slab *slab_create(Heap *heap, size_t cell_size) {
-    Block *block = block_acquire_aligned(heap);
+    HeapBlock *block = block_acquire_aligned(heap);
     if (!block) return NULL;
     block->is_slab = 1;
+
     Slab *slab = (Slab *)block_at(block, BLOCK_HEADER);
     slab->live_cells = 0;
     slab->cell_size = (uint32_t)cell_size;
-    Cell **link = &slab->free_cells;
+
+    // Chain the cells in order of address.
+    SlabCell **link = &slab->free_cells;
     for (char *cell = (char *)(slab + 1); cell + cell_size <= (char *)block + SLAB_SIZE;
          cell += cell_size) {
-        *link = (Cell *)cell;
+        *link = (SlabCell *)cell;
         link = &(*link)->next;
     }
     *link = NULL;
+
     slab_link(heap->header, slab);
     return slab;
 }
@@ -242,7 +269,8 @@ UNCHECKED static inline void *small_alloc(Heap *heap, size_t size) {
     Slab *slab = heap->header->slabs[cell_size / ALIGNMENT];
     if (!slab) slab = slab_create(heap, cell_size);
     if (!slab) return NULL;
-    Cell *cell = slab->free_cells;
+
+    SlabCell *cell = slab->free_cells;
     assert(cell);
     slab->free_cells = cell->next;
     slab->live_cells++;
@@ -250,15 +278,19 @@ UNCHECKED static inline void *small_alloc(Heap *heap, size_t size) {
     return cell;
 }
 
-UNCHECKED static inline void small_free(Heap *heap, Cell *cell) {
-    Block *block = block_at(cell, -(ptrdiff_t)((uintptr_t)cell % SLAB_SIZE));
+UNCHECKED static inline void small_free(Heap *heap, SlabCell *cell) {
+    // Slabs are aligned to their size, so rounding down finds the one that holds this cell.
+    HeapBlock *block = block_at(cell, -(ptrdiff_t)((uintptr_t)cell % SLAB_SIZE));
     Slab *slab = (Slab *)block_at(block, BLOCK_HEADER);
+
     if (!slab->free_cells) slab_link(heap->header, slab);
     cell->next = slab->free_cells;
     slab->free_cells = cell;
     POISON(cell, slab->cell_size);
+
     // The only slab of its size stays, or one allocation in a loop would rebuild it each time.
-    if (--slab->live_cells == 0 && (slab->next || slab->previous)) {
+    slab->live_cells--;
+    if (slab->live_cells == 0 && (slab->next || slab->previous)) {
         slab_unlink(heap->header, slab);
         block_release(heap, block);
     }
@@ -270,15 +302,15 @@ static size_t block_size_for(size_t size) {
 
 UNCHECKED static void *large_alloc(Heap *heap, size_t size) {
     if (size > heap->limit) return NULL;
-    Block *block = block_acquire(heap, block_size_for(size));
+    HeapBlock *block = block_acquire(heap, block_size_for(size));
     if (!block) return NULL;
     block_trim(heap, block, block_size_for(size));
     return block_at(block, BLOCK_HEADER);
 }
 
-UNCHECKED static bool large_resize_in_place(Heap *heap, Block *block, size_t size) {
+UNCHECKED static bool large_resize_in_place(Heap *heap, HeapBlock *block, size_t size) {
     if (size > block->size) {
-        Block *next = block_at(block, (ptrdiff_t)block->size);
+        HeapBlock *next = block_at(block, (ptrdiff_t)block->size);
         if ((char *)next == heap_end(heap)) {
             if (!extend(heap, size - block->size)) return false;
             block_set_size(heap, block, size);
@@ -292,6 +324,7 @@ UNCHECKED static bool large_resize_in_place(Heap *heap, Block *block, size_t siz
     return true;
 }
 
+// See heap_inject_failures.
 static bool failure_is_due(Heap *heap) {
     if (heap->failures_left == 0) return false;
     if (heap->successes_left > 0) {
@@ -305,8 +338,10 @@ static bool failure_is_due(Heap *heap) {
 void *heap_alloc(Heap *heap, size_t size) {
     assert(size > 0);
     if (failure_is_due(heap)) return NULL;
+
     void *block = size <= SMALL_LIMIT ? small_alloc(heap, size) : large_alloc(heap, size);
     if (!block) return NULL;
+
     heap->header->used += size;
     UNPOISON(block, size);
     return block;
@@ -319,6 +354,7 @@ void *heap_alloc_zeroed(Heap *heap, size_t size) {
 
 void heap_free(Heap *heap, void *block, size_t size) {
     if (!block) return;
+
     heap->header->used -= size;
     if (size <= SMALL_LIMIT) {
         small_free(heap, block);
@@ -337,17 +373,19 @@ static bool resize_in_place(Heap *heap, void *block, size_t old_size, size_t new
 void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
     if (!block) return heap_alloc(heap, new_size);
     if (new_size > heap->limit) return NULL;
+
     if (heap->failures_left == 0 && resize_in_place(heap, block, old_size, new_size)) {
         heap->header->used += new_size - old_size;
         POISON(block, round_up(old_size, ALIGNMENT));
         UNPOISON(block, new_size);
         return block;
     }
+
     void *moved = heap_alloc(heap, new_size);
     if (!moved) return NULL;
     memcpy(moved, block, old_size < new_size ? old_size : new_size);
-    // A big array that keeps growing would leave a trail of holes, each too small for its next
-    // move.
+
+    // A big array that keeps growing leaves a trail of holes, each too small for its next move.
     if (old_size >= DISCARD_LIMIT) pages_discard(block, old_size);
     heap_free(heap, block, old_size);
     return moved;
@@ -357,6 +395,7 @@ Heap *heap_create(size_t limit) {
     if (limit < sizeof(AllocatorHeader)) return NULL;
     AllocatorHeader *header = pages_reserve(limit);
     if (!header) return NULL;
+
     Heap *heap = memory_zeroed(sizeof *heap);
     *heap = (Heap){.header = header, .limit = limit};
     heap_reset(heap);
@@ -370,17 +409,19 @@ void heap_destroy(Heap *heap) {
     free(heap);
 }
 
-// Poisons what the header say is free, after a copy has had to read or write all of it.
+// Poisons what the allocator header says is free, after a copy has had to read or write all of it.
 UNCHECKED static void poison_free_space(Heap *heap) {
     if (!POISONING) return;
+
     POISON(heap_end(heap), heap->highest_extent - heap->header->extent);
-    for (Block *block = (Block *)(heap->header + 1); (char *)block < heap_end(heap);
+    for (HeapBlock *block = (HeapBlock *)(heap->header + 1); (char *)block < heap_end(heap);
          block = block_at(block, (ptrdiff_t)block->size)) {
         POISON(block, block->is_free ? block->size : BLOCK_HEADER);
         if (!block->is_slab) continue;
         Slab *slab = (Slab *)block_at(block, BLOCK_HEADER);
         POISON(slab, sizeof *slab);
-        for (Cell *cell = slab->free_cells; cell; cell = cell->next) POISON(cell, slab->cell_size);
+        for (SlabCell *cell = slab->free_cells; cell; cell = cell->next)
+            POISON(cell, slab->cell_size);
     }
 }
 
@@ -388,6 +429,7 @@ UNCHECKED static void poison_free_space(Heap *heap) {
 static void discard_unused_pages(Heap *heap) {
     size_t kept = 2 * heap->header->extent + ((size_t)32 << 20);
     if (heap->highest_extent <= kept) return;
+
     UNPOISON((char *)heap->header + kept, heap->highest_extent - kept);
     pages_discard((char *)heap->header + kept, heap->highest_extent - kept);
     heap->highest_extent = kept;
@@ -412,6 +454,7 @@ void heap_restore(Heap *heap, const void *snapshot, size_t size) {
     UNPOISON(heap->header, size);
     memcpy(heap->header, snapshot, size);
     assert(heap->header->extent == size);
+
     if (size > heap->highest_extent) heap->highest_extent = size;
     discard_unused_pages(heap);
     poison_free_space(heap);
@@ -420,12 +463,15 @@ void heap_restore(Heap *heap, const void *snapshot, size_t size) {
 void **heap_root(Heap *heap) {
     return &heap->header->root;
 }
+
 size_t heap_limit(const Heap *heap) {
     return heap->limit;
 }
+
 size_t heap_used(const Heap *heap) {
     return heap->header->used;
 }
+
 void heap_inject_failures(Heap *heap, uint64_t successes, uint64_t failures) {
     heap->successes_left = successes;
     heap->failures_left = failures;

@@ -1,3 +1,4 @@
+// The names of keys and axes, from the lists in keys.h.
 #include "base/keys.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ static const char *const AXIS_NAMES[AXIS_COUNT] = {AXIS_LIST(AXIS_NAME)};
 const char *key_name(Key key) {
     return (unsigned)key < KEY_LIMIT ? KEY_NAMES[key] : NULL;
 }
+
 const char *axis_name(Axis axis) {
     return (unsigned)axis < AXIS_COUNT ? AXIS_NAMES[axis] : NULL;
 }

@@ -1,8 +1,11 @@
+// UTF-8 by RFC 3629: a lead byte that says how many follow, and six bits in each of those.
 #include "base/utf8.h"
 
+#include <stdbool.h>
 #include <string.h>
 
-static int is_scalar_value(uint32_t code_point) {
+// Within Unicode, and not a UTF-16 surrogate.
+static bool is_scalar_value(uint32_t code_point) {
     return code_point <= 0x10FFFF && (code_point < 0xD800 || code_point > 0xDFFF);
 }
 
@@ -18,14 +21,17 @@ uint32_t utf8_decode(const char **text, const char *end) {
         if (*text == end || ((unsigned char)**text & 0xC0) != 0x80) return UTF8_REPLACEMENT;
         code_point = code_point << 6 | ((unsigned char)*(*text)++ & 0x3F);
     }
-    return code_point >= SMALLEST[following] && is_scalar_value(code_point) ? code_point
-                                                                            : UTF8_REPLACEMENT;
+
+    bool is_overlong = code_point < SMALLEST[following];
+    return is_overlong || !is_scalar_value(code_point) ? UTF8_REPLACEMENT : code_point;
 }
 
 const char *utf8_find_invalid(const char *text, size_t size) {
     for (const char *end = text + size; text < end;) {
         const char *start = text;
         if (utf8_decode(&text, end) != UTF8_REPLACEMENT) continue;
+
+        // The text may hold a real U+FFFD.
         if (text - start != 3 || memcmp(start, "\uFFFD", 3) != 0) return start;
     }
     return NULL;
@@ -34,6 +40,7 @@ const char *utf8_find_invalid(const char *text, size_t size) {
 size_t utf8_encode(uint32_t code_point, char out[UTF8_MAX_BYTES]) {
     static const uint32_t LEAD[] = {0, 0xC0, 0xE0, 0xF0};
     if (!is_scalar_value(code_point)) code_point = UTF8_REPLACEMENT;
+
     int following = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
     out[0] = (char)(LEAD[following] | code_point >> (6 * following));
     for (int i = 1; i <= following; i++)

@@ -28,6 +28,7 @@ static bool find_runtime(Buffer *folder, Failure *failure) {
         disk_beside_executable("../share/orrery/web", folder);
         if (has_runtime(folder)) return true;
     }
+
     return failure_set(failure,
                        "the web runtime is missing. Build it once with scripts/dev/web.sh in "
                        "Orrery's source folder, or set ORRERY_WEB_RUNTIME to a folder that has it");
@@ -46,12 +47,14 @@ static bool add_runtime_file(Archive *archive, const char *folder, const char *n
 static bool add_runtime(Archive *archive, const char *folder, Failure *failure) {
     static const char FIRST_LINE[] = "// Orrery " ORRERY_VERSION "\n";
     if (!add_runtime_file(archive, folder, "orrery.js", failure)) return false;
+
     const Buffer *script = &archive->items[archive->count - 1].contents;
     if (strncmp(buffer_text(script), FIRST_LINE, strlen(FIRST_LINE)) != 0)
         return failure_set(failure,
                            "the web runtime in %s is from another version of Orrery; "
                            "build it again with scripts/dev/web.sh",
                            folder);
+
     return add_runtime_file(archive, folder, "orrery.wasm", failure);
 }
 
@@ -71,8 +74,9 @@ static void append_sound_lengths(Buffer *page, const Bundle *bundle) {
     for (const EmbeddedFile *file = bundle->files; file->name; file++) {
         Failure ignored;
         double length = 0;
-        if (!sound_probe(&(Blob){0, file->name, file->data, file->size}, &length, &ignored))
-            continue;
+        Blob blob = {.path = file->name, .data = file->data, .size = file->size};
+        if (!sound_probe(&blob, &length, &ignored)) continue;
+
         buffer_printf(page, "%s\"%016" PRIx64 "\": %.17g", separator,
                       hash_of(file->data, file->size), length);
         separator = ", ";
@@ -82,7 +86,7 @@ static void append_sound_lengths(Buffer *page, const Bundle *bundle) {
 // Fills in the template in one pass, so that nothing filled in is taken for another blank.
 static void write_page(Buffer *page, const Export *export, const Bundle *bundle, uint64_t edition) {
     const char *rest = embedded_find(embedded_export, "packaging/page.html")->data;
-    for (const char *blank = NULL; (blank = strstr(rest, "{{")); rest = strstr(blank, "}}") + 2) {
+    for (const char *blank = strstr(rest, "{{"); blank; blank = strstr(rest, "{{")) {
         buffer_append(page, rest, (size_t)(blank - rest));
         if (strncmp(blank, "{{title}}", 9) == 0)
             append_escaped(page, export->title);
@@ -90,6 +94,7 @@ static void write_page(Buffer *page, const Export *export, const Bundle *bundle,
             append_sound_lengths(page, bundle);
         else
             buffer_printf(page, "%016" PRIx64, edition);
+        rest = strstr(blank, "}}") + 2;
     }
     buffer_append_text(page, rest);
 }
@@ -107,11 +112,15 @@ bool export_web(const Export *export, Failure *failure) {
     Buffer runtime = {0};
     Bundle bundle = {0};
     archive_add_game(&archive, export);
+
     bool done = bundle_parse(export->bundle, &bundle, failure) && find_runtime(&runtime, failure) &&
                 add_runtime(&archive, runtime.data, failure);
-    uint64_t edition = done ? edition_of(&archive) : 0;
-    if (done) write_page(&archive_add(&archive, "index.html")->contents, export, &bundle, edition);
-    done = done && archive_write(&archive, export->output, failure);
+    if (done) {
+        uint64_t edition = edition_of(&archive);
+        write_page(&archive_add(&archive, "index.html")->contents, export, &bundle, edition);
+        done = archive_write(&archive, export->output, failure);
+    }
+
     free(bundle.files);
     buffer_free(&runtime);
     archive_free(&archive);

@@ -8,20 +8,20 @@ typedef struct DoubleDouble {
     double high, low;
 } DoubleDouble;
 
-// a + b exactly, if |a| >= |b| or a is zero.
+// Fast2Sum: a + b exactly, if |a| >= |b| or a is zero.
 static inline DoubleDouble dd_ordered_sum(double a, double b) {
     double sum = a + b;
     return (DoubleDouble){sum, b - (sum - a)};
 }
 
-// a + b exactly.
+// Knuth's 2Sum: a + b exactly.
 static inline DoubleDouble dd_sum(double a, double b) {
     double sum = a + b;
     double b_share = sum - a;
     return (DoubleDouble){sum, (a - (sum - b_share)) + (b - b_share)};
 }
 
-// Two halves of 26 bits, whose products are exact. |x| is under 2^996.
+// Veltkamp's split: two halves of 26 bits, whose products are exact. |x| is under 2^996.
 static inline DoubleDouble dd_split(double x) {
     double spread = x * (0x1p27 + 1);
     double high = spread - (spread - x);
@@ -33,8 +33,8 @@ static inline DoubleDouble dd_product(double a, double b) {
     DoubleDouble x = dd_split(a);
     DoubleDouble y = dd_split(b);
     double product = a * b;
-    return (DoubleDouble){product, x.high * y.high - product + x.high * y.low + x.low * y.high +
-                                       x.low * y.low};
+    double error = x.high * y.high - product + x.high * y.low + x.low * y.high + x.low * y.low;
+    return (DoubleDouble){product, error};
 }
 
 static inline DoubleDouble dd_negate(DoubleDouble a) {
@@ -66,7 +66,8 @@ static inline double dd_round(DoubleDouble a) {
     return a.high + a.low;
 }
 
-// The nearest whole number, for |x| under 2^51.
+// The nearest whole number, for |x| under 2^51. The sum lies where doubles are 1 apart, so the
+// addition does the rounding.
 static inline double nearest_whole(double x) {
     return x + 0x1.8p52 - 0x1.8p52;
 }

@@ -1,6 +1,6 @@
-// Transcendental functions that give the same bits on every processor and on the web.
+// Transcendental functions that give the same bits on every CPU and on the web.
 //
-// The C library picks its versions by the processor's features, and they round differently. These
+// The C library picks its versions by the CPU's features, and they round differently. These
 // use only + - * / and sqrt, which IEEE 754 fixes. Special values follow C's Annex F.
 #pragma once
 

@@ -44,6 +44,7 @@ static inline double exp_wide(DoubleDouble x) {
         {0x1.ea4afa2a490dap+0, -0x1.e9c23179c2893p-54},
     };
     static const double TERMS[] = {1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040};
+
     double steps = nearest_whole(x.high * (16 * INVERSE_LN_2.high));
     double rest = (x.high - steps * (LN_2.high / 16)) + (x.low - steps * (LN_2.low / 16));
     double growth = rest + rest * rest * polynomial(TERMS, COUNT_OF(TERMS), rest);
@@ -52,6 +53,7 @@ static inline double exp_wide(DoubleDouble x) {
     int exponent = ((int)steps - sixteenths) / 16;
     DoubleDouble base = TWO_TO_SIXTEENTHS[sixteenths];
     double mantissa = base.high + (base.low + base.high * growth);
+
     // In two steps, so that only the last can overflow or underflow.
     return mantissa * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
 }
@@ -67,11 +69,15 @@ static inline double split_around_one(double x, int *exponent) {
     static const uint64_t LOWEST_MANTISSA = 0x3FE6800000000000;
     bool subnormal = x < 0x1p-1022;
     if (subnormal) x *= 0x1p54;
+
+    // Subtracting the lowest mantissa's bits borrows from the exponent field just when x has a
+    // smaller one.
     uint64_t bits = 0;
     memcpy(&bits, &x, sizeof bits);
     int64_t shift = (int64_t)(bits - LOWEST_MANTISSA) >> MANTISSA_BITS;
     bits -= (uint64_t)shift << MANTISSA_BITS;
     memcpy(&x, &bits, sizeof x);
+
     *exponent = (int)shift - (subnormal ? 54 : 0);
     return x;
 }
@@ -106,10 +112,13 @@ static DoubleDouble log_wide(double x) {
         {0x1.5d1bdbf5809cap-2, 0x1.4236383dc7fe1p-56},
     };
     static const double TERMS[] = {2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9};
+
     int exponent = 0;
     double mantissa = split_around_one(x, &exponent);
     int index = (int)(mantissa * 64 + 1) / 2;
     double c = index / 32.0;
+
+    // The series of 2 atanh r, after its first term 2 r.
     DoubleDouble ratio = dd_divide((DoubleDouble){mantissa - c, 0}, dd_sum(mantissa, c));
     double square = ratio.high * ratio.high;
     double tail = ratio.high * square * polynomial(TERMS, COUNT_OF(TERMS), square);
@@ -146,6 +155,7 @@ static double pow_unsigned(double x, double y) {
     double extreme = (x > 1) == (y > 0) ? INFINITY : 0;
     if (!has_finite_log(x)) return extreme;
     if (y == 0.5) return sqrt(x);
+
     DoubleDouble logarithm = log_wide(x);
     if (fabs(logarithm.high * y) > EXP_RANGE) return extreme;
     return exp_wide(dd_scale(logarithm, y));
@@ -157,6 +167,7 @@ double maths_pow(double x, double y) {
     if (y == 2) return x * x;
     if (!signbit(x)) return pow_unsigned(x, y);
 
+    // A negative base has only whole powers, of which the odd ones are negative.
     bool whole = floor(y) == y;
     if (!whole && has_finite_log(-x)) return NAN;
     bool odd = whole && floor(y / 2) != y / 2;

@@ -18,11 +18,12 @@ typedef struct Reduced {
 static inline Reduced reduce_moderate(double x) {
     static const double PARTS[] = {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2ep-69,
                                    0x1.b839a252049c1p-104};
+
     double quarters = nearest_whole(x * (2 / MATHS_PI));
     DoubleDouble first = dd_sum(x - quarters * PARTS[0], -quarters * PARTS[1]);
     DoubleDouble second = dd_sum(first.high, -quarters * PARTS[2]);
     double low = first.low + second.low - quarters * PARTS[3];
-    return (Reduced){(unsigned)(int)quarters, {second.high, low}};
+    return (Reduced){.quarters = (unsigned)(int)quarters, .rest = {second.high, low}};
 }
 
 // 32 bits of 2/pi, from the one of weight 2^-first downwards; first > -64.
@@ -34,6 +35,7 @@ static uint32_t two_over_pi_bits(int first) {
         0x835339F4, 0x9C845F8B, 0xBDF9283B, 0x1FF897FF, 0xDE05980F, 0xEF2F118B, 0x5A0A6D1F,
         0x6D367ECF, 0x27CB09B7, 0x4F463F66, 0x9E5FEA2D, 0x7527BAC7, 0xEBE5F17B, 0x3D0739F7,
         0x8A5292EA, 0x6BFB5FB1, 0x1F8D5D08, 0x56033046, 0xFC7B6BAB};
+
     int position = first + 63;
     uint64_t pair = (uint64_t)WORDS[position / 32] << 32 | WORDS[position / 32 + 1];
     return (uint32_t)(pair >> (32 - position % 32));
@@ -45,6 +47,7 @@ static Reduced reduce_huge(double x) {
     enum { LIMBS = 6 };
     int exponent = 0;
     uint64_t mantissa = (uint64_t)(frexp(fabs(x), &exponent) * 0x1p53);
+
     uint32_t limbs[LIMBS] = {0}; // least significant first; the top two bits count quarter turns
     for (int half = 0; half < 2; half++) {
         uint64_t factor = (uint32_t)(mantissa >> (32 * half));
@@ -56,17 +59,21 @@ static Reduced reduce_huge(double x) {
             carry >>= 32;
         }
     }
+
+    // Round to the nearest quarter turn. What is left over is the fraction of one.
     uint32_t top = limbs[LIMBS - 1];
     unsigned quarters = ((top >> 29) + 1) >> 1;
     DoubleDouble fraction = {top * 0x1p-30 - quarters, 0};
     for (int i = LIMBS - 2; i >= 0; i--)
         fraction = dd_add(fraction, (DoubleDouble){ldexp(limbs[i], 32 * i - 190), 0});
+
     DoubleDouble rest = dd_multiply(fraction, HALF_PI);
-    return x < 0 ? (Reduced){0U - quarters, dd_negate(rest)} : (Reduced){quarters, rest};
+    if (x < 0) return (Reduced){.quarters = 0U - quarters, .rest = dd_negate(rest)};
+    return (Reduced){.quarters = quarters, .rest = rest};
 }
 
 static inline Reduced reduce(double x) {
-    if (fabs(x) <= MATHS_PI / 4) return (Reduced){0, {x, 0}};
+    if (fabs(x) <= MATHS_PI / 4) return (Reduced){.rest = {x, 0}};
     return fabs(x) < 0x1p20 ? reduce_moderate(x) : reduce_huge(x);
 }
 
@@ -89,6 +96,7 @@ static inline DoubleDouble cos_series(DoubleDouble x) {
     return dd_ordered_sum(head.high, head.low + (tail - x.high * x.low));
 }
 
+// Each quarter turn moves one step along sin, cos, -sin, -cos.
 static inline double sin_reduced(unsigned quarters, DoubleDouble rest) {
     double value = quarters & 1 ? cos_series(rest).high : sin_series(rest).high;
     return quarters & 2 ? -value : value;
@@ -110,6 +118,7 @@ double maths_cos(double x) {
 Vec2 maths_direction(double angle) {
     if (!isfinite(angle)) return (Vec2){NAN, NAN};
     if (fabs(angle) < TINY_ANGLE) return (Vec2){1, angle};
+
     Reduced reduced = reduce(angle);
     Vec2 direction = {cos_series(reduced.rest).high, sin_series(reduced.rest).high};
     if (reduced.quarters & 1) direction = vec2_perpendicular(direction);
@@ -119,6 +128,7 @@ Vec2 maths_direction(double angle) {
 double maths_tan(double x) {
     if (!isfinite(x)) return NAN;
     if (fabs(x) < TINY_ANGLE) return x;
+
     Reduced angle = reduce(x);
     DoubleDouble sine = sin_series(angle.rest);
     DoubleDouble cosine = cos_series(angle.rest);
@@ -148,6 +158,7 @@ static DoubleDouble atan_octant(DoubleDouble y, DoubleDouble x) {
         {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55},
     };
     static const double TERMS[] = {-1.0 / 3, 1.0 / 5, -1.0 / 7, 1.0 / 9, -1.0 / 11, 1.0 / 13};
+
     double ratio = y.high / x.high;
     if (ratio < 0x1p-60) return (DoubleDouble){ratio, 0};
 
@@ -157,6 +168,7 @@ static DoubleDouble atan_octant(DoubleDouble y, DoubleDouble x) {
         x = (DoubleDouble){x.high * scale, x.low * scale};
         y = (DoubleDouble){y.high * scale, y.low * scale};
     }
+
     int index = (int)nearest_whole(ratio * 16);
     double c = index / 16.0;
     DoubleDouble rest = dd_divide(dd_add(y, dd_scale(x, -c)), dd_add(x, dd_scale(y, c)));
@@ -176,11 +188,14 @@ static double atan_half_plane(DoubleDouble y, DoubleDouble x, bool leftward) {
 
 double maths_atan2(double y, double x) {
     if (isnan(x) || isnan(y)) return NAN;
+
     double rise = fabs(y);
     double run = y == 0 ? 1 : fabs(x);
     if (isinf(rise) && isinf(run)) rise = run = 1;
-    return copysign(
-        atan_half_plane((DoubleDouble){rise, 0}, (DoubleDouble){run, 0}, signbit(x) != 0), y);
+
+    bool leftward = signbit(x) != 0;
+    double angle = atan_half_plane((DoubleDouble){rise, 0}, (DoubleDouble){run, 0}, leftward);
+    return copysign(angle, y);
 }
 
 // sqrt(1 - x^2), for |x| <= 1.
@@ -188,7 +203,10 @@ static DoubleDouble other_leg(double x) {
     DoubleDouble square = dd_add((DoubleDouble){1, 0}, dd_product(x, -x));
     double root = sqrt(square.high);
     if (root == 0) return (DoubleDouble){0, 0};
-    return (DoubleDouble){root, dd_add(square, dd_product(root, -root)).high / (2 * root)};
+
+    // One step of Newton's method gives the low half.
+    double residual = dd_add(square, dd_product(root, -root)).high;
+    return (DoubleDouble){root, residual / (2 * root)};
 }
 
 double maths_asin(double x) {

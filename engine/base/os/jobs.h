@@ -10,7 +10,7 @@ typedef void JobFunction(void *context, uint32_t task);
 
 enum { JOBS_MAX_THREADS = 64 };
 
-// The number of processors that this process may use.
+// The number of CPUs that this process may use.
 int jobs_core_count(void);
 
 // `threads` counts the caller, so 1 starts none. Workers start when first needed, and take no

@@ -1,3 +1,4 @@
+// The pool on POSIX threads. A thread claims a task by counting `unclaimed` down.
 #include "base/os/jobs.h"
 
 #include "base/buffer.h"
@@ -47,6 +48,7 @@ static void announce(Jobs *jobs, pthread_cond_t *condition) {
 static void await(Jobs *jobs, pthread_cond_t *condition, bool (*ready)(Jobs *)) {
     for (int poll = 0; poll < POLLS_BEFORE_SLEEP; poll++)
         if (ready(jobs)) return;
+
     pthread_mutex_lock(&jobs->lock);
     while (!ready(jobs)) pthread_cond_wait(condition, &jobs->lock);
     pthread_mutex_unlock(&jobs->lock);
@@ -63,6 +65,7 @@ static bool is_done(Jobs *jobs) {
 static void run_tasks(Jobs *jobs) {
     unsigned left = atomic_load(&jobs->unclaimed);
     while (left > 0) {
+        // On failure, the exchange reloads `left`.
         if (!atomic_compare_exchange_weak(&jobs->unclaimed, &left, left - 1)) continue;
         jobs->function(jobs->context, jobs->count - left);
         if (atomic_fetch_sub(&jobs->unfinished, 1) == 1) announce(jobs, &jobs->work_done);
@@ -79,20 +82,24 @@ static void *work(void *argument) {
     return NULL;
 }
 
+// A new thread inherits the signal mask, so all signals are blocked while they start.
 static void start_workers(Jobs *jobs) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    while (jobs->started < jobs->threads - 1 &&
-           pthread_create(&jobs->workers[jobs->started], NULL, work, jobs) == 0)
-        jobs->started++;
+
+    for (; jobs->started < jobs->threads - 1; jobs->started++)
+        if (pthread_create(&jobs->workers[jobs->started], NULL, work, jobs) != 0) break;
+
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     jobs->threads = jobs->started + 1;
 }
 
 Jobs *jobs_create(int threads) {
     Jobs *jobs = memory_zeroed(sizeof *jobs);
-    jobs->threads = threads < 1 ? 1 : (threads > JOBS_MAX_THREADS ? JOBS_MAX_THREADS : threads);
+    jobs->threads = threads < 1 ? 1 : threads;
+    if (threads > JOBS_MAX_THREADS) jobs->threads = JOBS_MAX_THREADS;
+
     pthread_mutex_init(&jobs->lock, NULL);
     pthread_cond_init(&jobs->work_posted, NULL);
     pthread_cond_init(&jobs->work_done, NULL);
@@ -101,9 +108,11 @@ Jobs *jobs_create(int threads) {
 
 void jobs_destroy(Jobs *jobs) {
     if (!jobs) return;
+
     atomic_store(&jobs->stopping, true);
     announce(jobs, &jobs->work_posted);
     for (int i = 0; i < jobs->started; i++) pthread_join(jobs->workers[i], NULL);
+
     pthread_cond_destroy(&jobs->work_done);
     pthread_cond_destroy(&jobs->work_posted);
     pthread_mutex_destroy(&jobs->lock);
@@ -120,12 +129,15 @@ void jobs_run(Jobs *jobs, uint32_t count, JobFunction *function, void *context) 
         return;
     }
     if (jobs->started == 0) start_workers(jobs);
+
+    // Storing `unclaimed` publishes the batch, so it comes last.
     jobs->function = function;
     jobs->context = context;
     jobs->count = count;
     atomic_store(&jobs->unfinished, count);
     atomic_store(&jobs->unclaimed, count);
     announce(jobs, &jobs->work_posted);
+
     run_tasks(jobs);
     await(jobs, &jobs->work_done, is_done);
 }

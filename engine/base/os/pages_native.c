@@ -1,3 +1,4 @@
+// Pages by mmap.
 #include "base/os/pages.h"
 
 #include <stdint.h>

@@ -1,3 +1,4 @@
+// The writer on a POSIX thread. If the system refuses one, each post is written at once.
 #include "base/os/writer.h"
 
 #include <pthread.h>
@@ -36,6 +37,7 @@ static void write_round(Writer *writer) {
     writer->waiting = (Posts){0};
     writer->waiting_size = 0;
     writer->is_writing = true;
+
     for (size_t i = 0; i < round.count; i++) {
         Post *post = &round.items[i];
         pthread_mutex_unlock(&writer->lock);
@@ -46,6 +48,7 @@ static void write_round(Writer *writer) {
         pthread_mutex_lock(&writer->lock);
         *ARRAY_PUSH(writer->results) = result;
     }
+
     free(round.items);
     writer->is_writing = false;
     pthread_cond_broadcast(&writer->changed);
@@ -55,7 +58,9 @@ static void rest(Writer *writer) {
     struct timespec end;
     clock_gettime(CLOCK_MONOTONIC, &end);
     int64_t nanoseconds = end.tv_nsec + (int64_t)(writer->rest_seconds * NANOSECONDS);
-    end = (struct timespec){end.tv_sec + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
+    end.tv_sec += nanoseconds / NANOSECONDS;
+    end.tv_nsec = nanoseconds % NANOSECONDS;
+
     while (!writer->is_hurried && !writer->is_stopping)
         if (pthread_cond_timedwait(&writer->changed, &writer->lock, &end) != 0) return;
 }
@@ -77,14 +82,16 @@ static void *work(void *argument) {
 
 Writer *writer_create(WriteFunction *write, double rest_seconds) {
     Writer *writer = memory_zeroed(sizeof *writer);
-    *writer = (Writer){write, rest_seconds};
+    *writer = (Writer){.write = write, .rest_seconds = rest_seconds};
     pthread_mutex_init(&writer->lock, NULL);
+
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     pthread_cond_init(&writer->changed, &attributes);
     pthread_condattr_destroy(&attributes);
 
+    // The thread inherits a mask that blocks every signal.
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -95,11 +102,13 @@ Writer *writer_create(WriteFunction *write, double rest_seconds) {
 
 void writer_destroy(Writer *writer) {
     if (!writer) return;
+
     pthread_mutex_lock(&writer->lock);
     writer->is_stopping = true;
     pthread_cond_broadcast(&writer->changed);
     pthread_mutex_unlock(&writer->lock);
     if (writer->has_thread) pthread_join(writer->thread, NULL);
+
     pthread_cond_destroy(&writer->changed);
     pthread_mutex_destroy(&writer->lock);
     free(writer->results.items);
@@ -109,10 +118,11 @@ void writer_destroy(Writer *writer) {
 static Post *post_for(Writer *writer, const char *path) {
     for (size_t i = 0; i < writer->waiting.count; i++)
         if (strcmp(writer->waiting.items[i].path, path) == 0) return &writer->waiting.items[i];
+
     // The thread needs waking only for the first.
     if (writer->waiting.count == 0) pthread_cond_broadcast(&writer->changed);
     Post *post = ARRAY_PUSH(writer->waiting);
-    *post = (Post){memory_copy_text(path)};
+    *post = (Post){.path = memory_copy_text(path)};
     return post;
 }
 
@@ -123,6 +133,7 @@ void writer_post(Writer *writer, const char *path, Buffer *data) {
     buffer_free(&post->data);
     post->data = *data;
     *data = (Buffer){0};
+
     bool is_full =
         writer->waiting.count >= WAITING_LIMIT || writer->waiting_size >= WAITING_SIZE_LIMIT;
     if (!writer->has_thread) write_round(writer);

@@ -1,3 +1,4 @@
+// The writer without a thread: each post is written at once.
 #include "base/os/writer.h"
 
 #include <stdlib.h>
