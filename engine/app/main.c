@@ -1,6 +1,7 @@
-#include "app/commands.h"
-#include "app/location.h"
-#include "app/report.h"
+// The desktop program's entry. With a bundle beside it, it is an exported game.
+#include "app/cli/location.h"
+#include "app/cli/report.h"
+#include "app/commands/commands.h"
 #include "base/os/disk.h"
 #include "tools/testing/driver.h"
 
@@ -26,6 +27,7 @@ static int run_tests(const Options *options) {
 static int run_command(const Options *options, const char *program, const char *bundle) {
     if (options->help) return show_help(options, program);
     if (options->version) return puts("orrery " ORRERY_VERSION) < 0;
+
     switch (options->command) {
     case COMMAND_TEST: return run_tests(options);
     case COMMAND_NEW: return command_new(options);
@@ -39,10 +41,14 @@ int main(int argc, char **argv) {
     disk_beside_executable(BUNDLE_FILE_NAME, &bundle);
     Options options = {.is_exported = disk_status(bundle.data).kind != DISK_MISSING};
     const char *program = options.is_exported && argc > 0 ? argv[0] : "orrery";
+
     Failure failure;
-    int status = options_parse(&options, argc, (const char *const *)argv, &failure)
-                     ? run_command(&options, program, bundle.data)
-                     : report(STATUS_USAGE, "%s\nTry `%s --help`.", failure.message, program);
+    int status;
+    if (options_parse(&options, argc, (const char *const *)argv, &failure))
+        status = run_command(&options, program, bundle.data);
+    else
+        status = report(STATUS_USAGE, "%s\nTry `%s --help`.", failure.message, program);
+
     options_free(&options);
     buffer_free(&bundle);
     return status;

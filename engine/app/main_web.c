@@ -1,11 +1,11 @@
 // The web runtime's entry. packaging/page.js fetches the game and makes the options from the URL.
-#include "app/player.h"
-#include "app/playtest.h"
-#include "app/report.h"
+#include "app/cli/report.h"
+#include "app/player/player.h"
+#include "app/session/playtest.h"
 #include "base/os/disk.h"
 
 #include <emscripten.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 // WebAssembly must set the whole cap aside at the start, which phones refuse for a larger one.
 enum { DEFAULT_MEMORY_MB = 256 };
@@ -30,6 +30,7 @@ EMSCRIPTEN_KEEPALIVE void page_on_save_recording(Player *player) {
 static void frame(void *argument) {
     Player *player = argument;
     if (player_frame(player)) return;
+
     emscripten_cancel_main_loop();
     audio_reset(player->audio);
     session_finish(player->session);
@@ -39,29 +40,44 @@ static void frame(void *argument) {
 static bool run_headless(const Options *options) {
     Session session;
     if (session_open(&session, options, BUNDLE_FILE_NAME, NULL) != STATUS_FINE) return false;
+
     while (!session_is_over(&session)) session_tick(&session);
+
     bool is_fine = session_finish(&session) == STATUS_FINE;
     session_close(&session);
     return is_fine;
 }
 
+static void run_in_canvas(const Options *options) {
+    // It outlives main, since the browser calls `frame` after that has returned.
+    Player *player = memory_zeroed(sizeof *player);
+    if (player_open(player, options, BUNDLE_FILE_NAME, overlay_for_players) != STATUS_FINE) {
+        free(player);
+        page_ended(false);
+        return;
+    }
+
+    page_started(player);
+    emscripten_set_main_loop_arg(frame, player, 0, false);
+}
+
 int main(int argc, char **argv) {
     Options options = {
-        .is_exported = true, .memory = {true, DEFAULT_MEMORY_MB}, .time_limit = DEFAULT_TIME_LIMIT};
+        .is_exported = true,
+        .memory = {.is_given = true, .value = DEFAULT_MEMORY_MB},
+        .time_limit = DEFAULT_TIME_LIMIT,
+    };
     Failure failure;
-    Player *player = memory_zeroed(sizeof *player);
     if (!options_parse(&options, argc, (const char *const *)argv, &failure)) {
         report(STATUS_USAGE, "%s", failure.message);
         page_ended(false);
     } else if (options.headless) {
         page_ended(run_headless(&options));
-    } else if (player_open(player, &options, BUNDLE_FILE_NAME, overlay_for_players) ==
-               STATUS_FINE) {
-        page_started(player);
-        emscripten_set_main_loop_arg(frame, player, 0, false);
     } else {
-        page_ended(false);
+        run_in_canvas(&options);
     }
+
+    // The file is in memory, and the session has its own copy.
     disk_remove_file(BUNDLE_FILE_NAME);
     return 0;
 }

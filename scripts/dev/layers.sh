@@ -124,6 +124,8 @@ facts "$@" | awk '
     folders("tools", "capture editor testing", "open")
     apart["tools"]
     owner["gif_lib.h"] = "tools/capture/"
+
+    folders("app", "cli session player commands")
   }
 
   { file = substr($2, length("engine/") + 1) }

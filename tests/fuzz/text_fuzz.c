@@ -2,7 +2,7 @@
 //
 // The input is taken as a shader, a driver's log, a colour, a path, a command line with a word to
 // each line, and a text to wrap.
-#include "app/options.h"
+#include "app/cli/options.h"
 #include "assets/folder.h"
 #include "assets/font.h"
 #include "assets/glsl.h"

@@ -1,6 +1,7 @@
-#include "app/session.h"
+// Opens a run, passes on what it says, ticks it, and writes its results.
+#include "app/session/session.h"
 
-#include "app/report.h"
+#include "app/cli/report.h"
 #include "base/os/clock.h"
 #include "base/os/process.h"
 #include "script/script.h"
@@ -37,6 +38,7 @@ static void on_error(void *context, const ScriptError *error) {
     script_error_format(error, &text);
     (void)fputs(buffer_text(&text), stderr);
     buffer_free(&text);
+
     if (session->observer.error) session->observer.error(session->observer.context, error);
 }
 
@@ -44,6 +46,7 @@ static void on_quit(void *context, int status) {
     Session *session = context;
     // A replay in a window stays open at its end, to be scrubbed.
     if (session->options.command == COMMAND_REPLAY && !session->options.headless) return;
+
     session->has_quit = true;
     session->quit_status = status;
 }
@@ -54,6 +57,7 @@ void session_note(Session *session, NoteKind kind, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+
     on_note(session, kind, buffer_text(&text));
     buffer_free(&text);
 }
@@ -70,7 +74,11 @@ static TimelineOptions timeline_options(Session *session) {
         .sim = {.memory_limit = (size_t)options->memory.value << 20,
                 .time_limit = options->time_limit,
                 .threads = (int)options->threads.value},
-        .listener = {session, on_print, on_note, on_error, on_quit},
+        .listener = {.context = session,
+                     .print = on_print,
+                     .note = on_note,
+                     .error = on_error,
+                     .quit = on_quit},
         .history = is_attended(options) ? HISTORY_FULL : unattended,
         .drawing = !options->headless || options->screenshot || options->gif,
     };
@@ -83,8 +91,8 @@ static int64_t choose_seed(const Options *options) {
 
 static bool start_scene(Session *session, Failure *failure) {
     const Options *options = &session->options;
-    Buffer save_folder = {0};
     session->files = files_create(session->location.source);
+
     TimelineOptions timeline = timeline_options(session);
     timeline.sim.files = session->files;
     timeline.sim.main = session->location.main;
@@ -92,11 +100,13 @@ static bool start_scene(Session *session, Failure *failure) {
     timeline.sim.seed = choose_seed(options);
     timeline.sim.argument_count = options->argument_count;
     timeline.sim.arguments = options->arguments;
-    timeline.sim.save_folder =
-        process_data_folder("orrery", &save_folder) ? save_folder.data : NULL;
+
+    Buffer save_folder = {0};
+    if (process_data_folder("orrery", &save_folder)) timeline.sim.save_folder = save_folder.data;
     session->timeline = timeline_create(&timeline, failure);
     buffer_free(&save_folder);
     if (!session->timeline) return false;
+
     if (is_attended(options) && files_folder(session->files))
         session->watch = watch_create(session->files);
     return !options->record || recording_stream(session->timeline, options->record, failure);
@@ -111,6 +121,7 @@ static bool start_replay(Session *session, const char *path, Failure *failure) {
 static int open_run(Session *session, const char *scene, Failure *failure) {
     const Options *options = &session->options;
     bool is_replay = options->command == COMMAND_REPLAY;
+
     if (options->is_exported && !location_of_bundle(&session->location, scene, failure))
         return STATUS_FAILED;
     if (!is_replay && scene && recording_is_at(scene)) {
@@ -119,9 +130,11 @@ static int open_run(Session *session, const char *scene, Failure *failure) {
     }
     if (!options->is_exported && !is_replay && !location_find(&session->location, scene, failure))
         return STATUS_USAGE;
+
+    if (!capture_open(&session->capture, options->screenshot, options->gif, failure))
+        return STATUS_FAILED;
     bool is_open =
-        capture_open(&session->capture, options->screenshot, options->gif, failure) &&
-        (is_replay ? start_replay(session, scene, failure) : start_scene(session, failure));
+        is_replay ? start_replay(session, scene, failure) : start_scene(session, failure);
     return is_open ? STATUS_FINE : STATUS_FAILED;
 }
 
@@ -129,6 +142,7 @@ int session_open(Session *session, const Options *options, const char *scene,
                  const TimelineListener *observer) {
     *session = (Session){.options = *options, .stats = {.start = clock_now()}};
     if (observer) session->observer = *observer;
+
     Failure failure;
     int status = open_run(session, scene, &failure);
     if (status != STATUS_FINE) {
@@ -160,6 +174,7 @@ void session_close(Session *session) {
 
 void session_reload(Session *session) {
     if (!session->watch) return;
+
     Failure failure;
     double start = clock_now();
     WatchResult result = watch_poll(session->watch, start, &failure);
@@ -167,10 +182,12 @@ void session_reload(Session *session) {
         clock_sleep(SETTLING_POLL);
         result = watch_poll(session->watch, clock_now(), &failure);
     }
+
     if (result == WATCH_FAILED) session_note(session, NOTE_WARNING, "%s", failure.message);
     if (result != WATCH_CHANGED) return;
-    timeline_apply(session->timeline,
-                   &(Event){.type = EVENT_RELOAD, .revision = files_revision(session->files)});
+
+    Event reload = {.type = EVENT_RELOAD, .revision = files_revision(session->files)};
+    timeline_apply(session->timeline, &reload);
 }
 
 void session_sleep(Session *session, double seconds) {
@@ -185,8 +202,10 @@ void session_sleep(Session *session, double seconds) {
 bool session_tick(Session *session) {
     double start = clock_now();
     if (!timeline_tick(session->timeline)) return false;
-    stats_add_tick(&session->stats, sim_stats(timeline_sim(session->timeline)),
-                   clock_now() - start);
+
+    double seconds = clock_now() - start;
+    stats_add_tick(&session->stats, sim_stats(timeline_sim(session->timeline)), seconds);
+
     const Whole *ticks = &session->options.ticks;
     capture_tick(&session->capture, session->timeline, ticks->is_given ? ticks->value : 0);
     return true;
@@ -196,8 +215,11 @@ bool session_is_over(const Session *session) {
     const Options *options = &session->options;
     TimelineStatus status = timeline_status(session->timeline);
     if (session->has_quit) return true;
+
+    // An error ends the run only if nobody can mend it.
     if (status.mode == TIMELINE_STOPPED) return options->headless && !session->watch;
     if (options->ticks.is_given && status.tick >= (uint64_t)options->ticks.value) return true;
+
     bool has_played_out =
         status.is_replay && status.mode == TIMELINE_PAUSED && status.tick == status.last_tick;
     return has_played_out && (options->headless || options->ticks.is_given);
@@ -206,6 +228,7 @@ bool session_is_over(const Session *session) {
 int session_finish(Session *session) {
     const Options *options = &session->options;
     Timeline *timeline = session->timeline;
+
     Failure failure;
     bool is_written = capture_finish(&session->capture, timeline, &failure);
     if (!is_written) report(STATUS_FAILED, "%s", failure.message);
@@ -213,10 +236,12 @@ int session_finish(Session *session) {
         report(STATUS_FAILED, "%s", failure.message);
         is_written = false;
     }
+
     TimelineStatus status = timeline_status(timeline);
     if (options->stats) stats_print(&session->stats, timeline);
     if (options->hash && status.has_game)
         printf("hash: %016" PRIx64 "\n", sim_hash(timeline_sim(timeline)));
+
     if (!is_written || status.mode == TIMELINE_STOPPED || status.has_diverged) return STATUS_FAILED;
     return session->quit_status;
 }

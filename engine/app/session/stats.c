@@ -1,4 +1,5 @@
-#include "app/stats.h"
+// Gathers the mean and the worst of each timing, and prints them.
+#include "app/session/stats.h"
 
 #include "base/os/clock.h"
 #include "base/os/process.h"
@@ -16,6 +17,8 @@ static void add(Timing *timing, double seconds) {
 
 void stats_add_tick(Stats *stats, SimStats tick, double seconds) {
     add(&stats->tick, seconds);
+
+    // What the simulation's phases leave over was spent on keeping the history.
     for (int phase = 0; phase < SIM_PHASE_COUNT; phase++) {
         add(&stats->phases[phase], tick.seconds[phase]);
         seconds -= tick.seconds[phase];
@@ -41,12 +44,15 @@ void stats_print(const Stats *stats, const Timeline *timeline) {
     for (int phase = 0; phase < SIM_PHASE_COUNT; phase++)
         print_timing("  ", sim_phase_name(phase), &stats->phases[phase]);
     print_timing("  ", "history", &stats->history);
+
     print_timing("", "render", &stats->render);
     if (stats->render.count > 1) {
+        double rate = (double)(stats->render.count - 1) / (stats->last_frame - stats->first_frame);
+        double first_wait = stats->first_frame - stats->start;
         printf("frames: %" PRIu64 ", %.1f a second, the first after %.0f ms\n", stats->render.count,
-               (double)(stats->render.count - 1) / (stats->last_frame - stats->first_frame),
-               (stats->first_frame - stats->start) * 1e3);
+               rate, first_wait * 1e3);
     }
+
     SimStats now = sim_stats(timeline_sim(timeline));
     printf("bodies: %zu\n", now.bodies);
     printf("memory: %.1f MB scene, %.1f MB history, %.1f MB process at its peak\n",

@@ -1,6 +1,6 @@
 // A playtest's recording goes beside the game, or home if the game lies where its player may not
 // write.
-#include "app/playtest.h"
+#include "app/session/playtest.h"
 #include "base/os/disk.h"
 #include "base/os/process.h"
 

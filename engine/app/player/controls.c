@@ -1,4 +1,5 @@
-#include "app/controls.h"
+// Translates a window's events into the game's input events.
+#include "app/player/controls.h"
 
 #include "base/utf8.h"
 
@@ -22,16 +23,20 @@ static void send_mouse(Controls *controls, WindowSize window, Vec2 pos) {
     send_input(controls, &(Event){.type = EVENT_MOUSE, .point = point});
 }
 
+static bool is_mouse_button(Key key) {
+    return key > KEY_BEFORE_MOUSE && key < KEY_BEFORE_PAD;
+}
+
 void controls_send(Controls *controls, WindowSize window, const WindowEvent *event) {
     char text[UTF8_MAX_BYTES + 1] = "";
     Event input = {.key = event->key, .axis = event->axis, .pad = event->pad};
+
     switch (event->type) {
     case WINDOW_KEY_DOWN:
     case WINDOW_KEY_UP:
         if (event->repeat) return;
         // A click may come with no move before it: the window has just opened, or a tool had it.
-        if (event->key > KEY_BEFORE_MOUSE && event->key < KEY_BEFORE_PAD)
-            send_mouse(controls, window, event->pos);
+        if (is_mouse_button(event->key)) send_mouse(controls, window, event->pos);
         input.type = EVENT_KEY;
         input.down = event->type == WINDOW_KEY_DOWN;
         break;
@@ -56,5 +61,6 @@ void controls_send(Controls *controls, WindowSize window, const WindowEvent *eve
         break;
     default: return;
     }
+
     send_input(controls, &input);
 }

@@ -1,5 +1,5 @@
 // A page has no options for pictures, so there is never anything to capture.
-#include "app/capture.h"
+#include "app/session/capture.h"
 
 bool capture_open(Capture *capture, const char *screenshot, const char *gif, Failure *failure) {
     *capture = (Capture){0};

@@ -1,4 +1,5 @@
-#include "app/report.h"
+// Each message is written in one call, so that other output cannot split it.
+#include "app/cli/report.h"
 
 #include <stdio.h>
 
@@ -8,6 +9,7 @@ int report(int status, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+
     (void)fprintf(stderr, PROGRAM_PREFIX "%s\n", buffer_text(&text));
     buffer_free(&text);
     return status;

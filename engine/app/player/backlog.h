@@ -5,7 +5,7 @@
 #include "timeline/timeline.h"
 
 typedef struct Backlog {
-    TimelineListener hearer;
+    TimelineListener listener;
     Buffer printed;
     ARRAY(Note) notes;
 } Backlog;
@@ -13,4 +13,4 @@ typedef struct Backlog {
 TimelineListener backlog_listener(Backlog *backlog);
 // Delivers what was kept, and from now on the rest as it comes. Errors are not kept, since the
 // timeline does that.
-void backlog_deliver(Backlog *backlog, TimelineListener hearer);
+void backlog_deliver(Backlog *backlog, TimelineListener listener);

@@ -1,6 +1,7 @@
-#include "app/player.h"
+// One frame in a window: reload, input, ticks, overlay, picture, sound, and background work.
+#include "app/player/player.h"
 
-#include "app/report.h"
+#include "app/cli/report.h"
 #include "base/os/clock.h"
 #include "timeline/recording.h"
 
@@ -35,19 +36,25 @@ static int open_session(Player *player, const Options *options, const char *scen
     return status;
 }
 
+static bool is_gallery(const Location *location) {
+    return location->source.embedded == embedded_examples &&
+           strcmp(location->main, GALLERY_FILE) == 0;
+}
+
+// Connects the controls, the renderer and the overlay to the session's timeline.
 static void attach(Player *player) {
-    const Location *location = &player->session->location;
+    Session *session = player->session;
+    Timeline *timeline = session->timeline;
+    if (!session->options.seed.is_given && session->options.command == COMMAND_PLAY)
+        (void)fprintf(stderr, "seed: %" PRId64 "\n", sim_options(timeline_sim(timeline))->seed);
+
     const TimelineListener *listener = &player->overlay.listener;
-    bool from_gallery =
-        location->source.embedded == embedded_examples && strcmp(location->main, GALLERY_FILE) == 0;
-    const Options *options = &player->session->options;
-    if (!options->seed.is_given && options->command == COMMAND_PLAY)
-        (void)fprintf(stderr, "seed: %" PRId64 "\n",
-                      sim_options(timeline_sim(timeline_of(player)))->seed);
-    controls_connect(&player->controls, timeline_of(player));
-    player->session->capture.renderer = player->renderer;
-    player->overlay.attach(listener->context, timeline_of(player), from_gallery);
-    const ScriptError *error = timeline_error(timeline_of(player));
+    controls_connect(&player->controls, timeline);
+    session->capture.renderer = player->renderer;
+    player->overlay.attach(listener->context, timeline, is_gallery(&session->location));
+
+    // The scene may have failed before the overlay was there to hear of it.
+    const ScriptError *error = timeline_error(timeline);
     if (error && listener->error) listener->error(listener->context, error);
 }
 
@@ -64,26 +71,30 @@ static int finish_session(Player *player) {
     return status;
 }
 
+// Closes the session if there is no window for it.
+static int open_window(Player *player) {
+    Failure failure;
+    const SimConfig *config = config_of(player);
+    player->window = window_open(config->title, config->width, config->height, &failure);
+    if (player->window) return STATUS_FINE;
+
+    report(STATUS_FAILED, "%s", failure.message);
+    session_close(player->session);
+    free(player->session);
+    return STATUS_FAILED;
+}
+
 int player_open(Player *player, const Options *options, const char *scene, OverlayMaker *overlay) {
     *player = (Player){0};
     int status = open_session(player, options, scene, &player->session);
-    if (status == STATUS_FINE) {
-        Failure failure;
-        const SimConfig *config = config_of(player);
-        player->window = window_open(config->title, config->width, config->height, &failure);
-        if (!player->window) {
-            report(STATUS_FAILED, "%s", failure.message);
-            status = STATUS_FAILED;
-            session_close(player->session);
-            free(player->session);
-        }
-    }
+    if (status == STATUS_FINE) status = open_window(player);
     if (status == STATUS_FINE) {
         player->renderer = render_create();
         player->overlay = overlay(player->window, player->renderer);
         attach(player);
         if (options->fullscreen) window_set_fullscreen(player->window, true);
     }
+
     backlog_deliver(&player->backlog, player->overlay.listener);
     return status;
 }
@@ -106,27 +117,29 @@ static void open_dropped(Player *player, const char *path) {
                        .threads = before->threads,
                        .memory = before->memory,
                        .time_limit = before->time_limit};
+
     // The new scene may read what the old one has just saved.
     timeline_finish_saving(timeline_of(player));
     Session *opened;
     if (open_session(player, &options, path, &opened) != STATUS_FINE) return;
+
     finish_session(player);
     player->session = opened;
     attach(player);
 }
 
-static void serve(Player *player, const ToolsOutput *output) {
-    if (output->request == TOOLS_OPEN) open_dropped(player, output->path);
-    if (output->request == TOOLS_NEW_RUN) {
+static void serve_request(Player *player, const ToolsOutput *output) {
+    if (output->request == TOOLS_OPEN) {
+        open_dropped(player, output->path);
+    } else if (output->request == TOOLS_NEW_RUN) {
         detach(player);
         session_new_run(player->session);
         attach(player);
+    } else if (output->request == TOOLS_GALLERY) {
+        uint32_t revision = files_revision(player->session->files);
+        Event restart = {.type = EVENT_RESTART, .text = GALLERY_FILE, .revision = revision};
+        timeline_apply(timeline_of(player), &restart);
     }
-    if (output->request == TOOLS_GALLERY)
-        timeline_apply(timeline_of(player),
-                       &(Event){.type = EVENT_RESTART,
-                                .text = GALLERY_FILE,
-                                .revision = files_revision(player->session->files)});
 }
 
 static void take_events(Player *player) {
@@ -153,17 +166,22 @@ static double speed_of(const Player *player) {
 }
 
 static PacerRates rates_of(const Player *player) {
-    return (PacerRates){config_of(player)->tick_rate, window_refresh_rate(player->window),
-                        speed_of(player)};
+    return (PacerRates){
+        .ticks = config_of(player)->tick_rate,
+        .refresh = window_refresh_rate(player->window),
+        .speed = speed_of(player),
+    };
 }
 
 static void run_ticks(Player *player) {
     double start = clock_now();
     int due = pacer_advance(&player->pacer, player->frame_start, rates_of(player));
-    for (; due > 0 && !session_is_over(player->session) && session_tick(player->session); due--) {
+    for (; due > 0 && !session_is_over(player->session); due--) {
+        if (!session_tick(player->session)) break;
         if (player->overlay.ticked) player->overlay.ticked(player->overlay.listener.context);
         if (clock_now() - start > TICKS_LONGEST) break;
     }
+
     player->timings.ticks = clock_now() - start;
     player->timings.alpha = speed_of(player) > 0 ? pacer_alpha(&player->pacer) : 1;
 }
@@ -176,40 +194,48 @@ static void follow_config(Player *player, const ToolsOutput *output) {
     if (config->fullscreen != player->shown.fullscreen)
         window_set_fullscreen(player->window, config->fullscreen);
     player->shown = *config;
+
+    // A game that hides the cursor gets it back while it stands still.
     Cursor cursor = config->cursor || speed_of(player) == 0 ? CURSOR_ARROW : CURSOR_HIDDEN;
     if (output->has_pointer) cursor = output->cursor;
     if (cursor != player->cursor) window_set_cursor(player->window, cursor);
     player->cursor = cursor;
 }
 
-static void show(Player *player, const DrawList *overlay) {
+static void show_frame(Player *player, const DrawList *overlay) {
     double start = clock_now();
     WindowSize size = window_size(player->window);
-    RenderFrame frame = {size.pixel_width,
-                         size.pixel_height,
-                         timeline_frame(timeline_of(player)),
+    RenderFrame frame = {.width = size.pixel_width,
+                         .height = size.pixel_height,
+                         .scene = timeline_frame(timeline_of(player)),
                          .alpha = player->timings.alpha,
                          .overlay = overlay,
                          .inset = player->inset};
     frame.previous = timeline_previous_frame(timeline_of(player));
     render_frame(player->renderer, &frame);
     player->timings.render = clock_now() - start;
+
     window_swap(player->window);
     stats_add_frame(&player->session->stats, player->timings.render);
+
     for (Failure problem; render_take_problem(player->renderer, &problem);)
         session_note(player->session, NOTE_WARNING, "%s", problem.message);
 }
 
 // The device is slow to open, so that waits until the first frame is on the screen.
-static void sound(Player *player) {
+static void play_sound(Player *player) {
     if (player->session->options.mute) return;
+
     if (!player->has_tried_audio) player->audio = audio_open(&player->audio_failure);
     player->has_tried_audio = true;
+
     Voice voices[VOICE_LIMIT];
     size_t count = 0;
     if (timeline_status(timeline_of(player)).has_game)
         count = sim_voices(timeline_sim(timeline_of(player)), voices);
     audio_update(player->audio, voices, count, speed_of(player));
+
+    // The lack of a device is told once, when the game first makes a sound.
     if (!player->audio && count > 0 && player->audio_failure.message[0]) {
         session_note(player->session, NOTE_WARNING, "%s", player->audio_failure.message);
         player->audio_failure.message[0] = '\0';
@@ -221,17 +247,20 @@ bool player_frame(Player *player) {
     double now = clock_now();
     player->timings.frame = player->frame_start > 0 ? now - player->frame_start : 0;
     player->frame_start = now;
+
     session_reload(player->session);
     take_events(player);
     run_ticks(player);
+
     ToolsOutput output = player->overlay.frame(self, &player->timings);
     player->inset = output.inset;
     follow_config(player, &output);
-    show(player, output.overlay);
-    sound(player);
+    show_frame(player, output.overlay);
+    play_sound(player);
+
     if (player->overlay.work)
         player->overlay.work(self, WORK_SHARE / window_refresh_rate(player->window));
-    serve(player, &output);
+    serve_request(player, &output);
     return !player->is_closing && !session_is_over(player->session);
 }
 

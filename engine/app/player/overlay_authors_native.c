@@ -1,4 +1,5 @@
-#include "app/overlay.h"
+// The author's overlay: adapts the tools to the Overlay interface.
+#include "app/player/overlay.h"
 #include "tools/capture/film.h"
 
 static void on_print(void *self, const char *text, size_t size) {
@@ -45,7 +46,17 @@ static void work(void *self, double seconds) {
 }
 
 Overlay overlay_for_authors(Window *window, Renderer *renderer) {
-    TimelineListener listener = {tools_create(window, renderer, &gif_film_maker), on_print, on_note,
-                                 on_error};
-    return (Overlay){listener, destroy, attach, event, frame, speed, ticked, work};
+    return (Overlay){
+        .listener = {.context = tools_create(window, renderer, &gif_film_maker),
+                     .print = on_print,
+                     .note = on_note,
+                     .error = on_error},
+        .destroy = destroy,
+        .attach = attach,
+        .event = event,
+        .frame = frame,
+        .speed = speed,
+        .ticked = ticked,
+        .work = work,
+    };
 }

@@ -1,4 +1,5 @@
-#include "app/playtest.h"
+// Names and encodes a playtest's recording. Each platform delivers it in its own way.
+#include "app/session/playtest.h"
 
 #include "base/os/clock.h"
 #include "timeline/recording.h"

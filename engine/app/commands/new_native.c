@@ -1,7 +1,7 @@
 // `orrery new`: a small game, its test, and the files that give an editor completion and checks.
-#include "app/commands.h"
-#include "app/location.h"
-#include "app/report.h"
+#include "app/cli/location.h"
+#include "app/cli/report.h"
+#include "app/commands/commands.h"
 #include "base/os/disk.h"
 
 #include <errno.h>
@@ -27,21 +27,28 @@ static bool write_new(Project *project, const char *path, const EmbeddedFile *fi
         if (!strstr(path, API_FOLDER)) printf("Kept %s, which was there already.\n", path);
         return true;
     }
+
     bool is_whole = stream && fwrite(file->data, 1, file->size, stream) == file->size;
     if (stream && fclose(stream) != 0) is_whole = false;
-    if (!is_whole) failure_set(&project->failure, "cannot write %s: %s", path, strerror(errno));
-    if (stream && !is_whole) disk_remove_file(path);
-    project->written += is_whole;
-    return is_whole;
+    if (is_whole) {
+        project->written++;
+        return true;
+    }
+
+    failure_set(&project->failure, "cannot write %s: %s", path, strerror(errno));
+    if (stream) disk_remove_file(path);
+    return false;
 }
 
 static void add(Project *project, const char *subfolder, const char *name,
                 const EmbeddedFile *file) {
     if (project->has_failed) return;
+
     Buffer path = {0};
     bool has_slash = project->folder[strlen(project->folder) - 1] == '/';
     buffer_printf(&path, "%s%s%s", project->folder, has_slash ? "" : "/", subfolder);
     project->has_failed = !disk_make_folders(path.data, &project->failure);
+
     buffer_append_text(&path, name);
     if (!project->has_failed) project->has_failed = !write_new(project, path.data, file);
     buffer_free(&path);
@@ -49,9 +56,11 @@ static void add(Project *project, const char *subfolder, const char *name,
 
 static void add_all(Project *project, const EmbeddedFile *example) {
     add(project, "", "main.lua", example ? example : embedded_find(embedded_template, "main.lua"));
+
     // The template's test would fail on any other game.
     const char *test = project->written > 0 && !example ? "main_test.lua" : "starts_test.lua";
     add(project, "", "main_test.lua", embedded_find(embedded_template, test));
+
     add(project, "", ".luarc.json", embedded_find(embedded_template, "luarc.json"));
     for (const EmbeddedFile *file = embedded_api; file->name; file++)
         add(project, API_FOLDER, file->name, file);
@@ -60,15 +69,20 @@ static void add_all(Project *project, const EmbeddedFile *example) {
 int command_new(const Options *options) {
     Project project = {.folder = options->paths.items[0]};
     if (!*project.folder) return report(STATUS_USAGE, "the folder's name is empty");
+
     const EmbeddedFile *example = NULL;
-    if (options->from && !(example = location_find_example(options->from, &project.failure)))
-        return report(STATUS_USAGE, "%s", project.failure.message);
+    if (options->from) {
+        example = location_find_example(options->from, &project.failure);
+        if (!example) return report(STATUS_USAGE, "%s", project.failure.message);
+    }
+
     add_all(&project, example);
     if (project.has_failed) return report(STATUS_FAILED, "%s", project.failure.message);
     if (project.written == 0) {
         printf("%s has all the files of a project already.\n", project.folder);
         return STATUS_FINE;
     }
+
     printf("Made a project in %s. In that folder:\n"
            "  orrery        plays it; edit main.lua while it runs\n"
            "  orrery test   runs its tests\n",

@@ -1,8 +1,9 @@
 // The overlay of an exported game: nothing, unless an error has stopped it or its player has just
 // saved a recording.
-#include "app/overlay.h"
-#include "app/playtest.h"
-#include "app/report.h"
+#include "app/cli/options.h"
+#include "app/cli/report.h"
+#include "app/player/overlay.h"
+#include "app/session/playtest.h"
 #include "assets/font.h"
 #include "base/os/clock.h"
 #include "script/script.h"
@@ -10,6 +11,8 @@
 #include <stdlib.h>
 
 enum { MARGIN = 24, TEXT_SIZE = 16, REMARK_SECONDS = 5 };
+
+static const Color BACKDROP = {.r = 14, .g = 16, .b = 26, .a = 220};
 
 typedef struct Notice {
     Window *window;
@@ -49,7 +52,8 @@ static void save_recording(Notice *notice) {
         buffer_clear(&notice->remark);
         buffer_printf(&notice->remark, "The recording was not saved: %s", failure.message);
     }
-    report(0, "%s", notice->remark.data);
+
+    report(STATUS_FINE, "%s", notice->remark.data);
     notice->remark_end = clock_now() + REMARK_SECONDS;
 }
 
@@ -60,15 +64,13 @@ static bool event(void *self, const WindowEvent *offered) {
         if (is_press) save_recording(notice);
         return true;
     }
+
     if (!has_stopped(notice) || !is_press || offered->key != KEY_ENTER) return false;
     notice->wants_new_run = true;
     return true;
 }
 
-static ToolsOutput frame(void *self, const ToolsTimings *timings) {
-    (void)timings;
-    Notice *notice = self;
-    if (notice->wants_new_run) return (ToolsOutput){.request = TOOLS_NEW_RUN};
+static void compose_text(Notice *notice) {
     Buffer *text = &notice->text;
     buffer_clear(text);
     if (clock_now() < notice->remark_end) buffer_append_text(text, notice->remark.data);
@@ -79,12 +81,24 @@ static ToolsOutput frame(void *self, const ToolsTimings *timings) {
                       text->size > 0 ? "\n\n" : "");
         script_error_format(timeline_error(notice->timeline), text);
     }
+}
+
+static ToolsOutput frame(void *self, const ToolsTimings *timings) {
+    (void)timings;
+    Notice *notice = self;
+    if (notice->wants_new_run) return (ToolsOutput){.request = TOOLS_NEW_RUN};
+
+    compose_text(notice);
+    const Buffer *text = &notice->text;
     WindowSize size = window_size(notice->window);
     DrawText style = {.font = notice->font, .size = TEXT_SIZE, .width = size.width - 2.0 * MARGIN};
     if (text->size == 0 || style.width <= 0) return (ToolsOutput){0};
+
+    // An error covers the whole window, and a remark only a strip at the top.
     double height = has_stopped(notice) ? size.height : 2 * MARGIN + 2 * TEXT_SIZE;
+    DrawRect panel = {.width = size.width, .height = height};
     draw_begin(&notice->list, size.width, size.height);
-    draw_rect(&notice->list, (DrawRect){0, 0, size.width, height}, 0, 0, (Color){14, 16, 26, 220});
+    draw_rect(&notice->list, panel, 0, 0, BACKDROP);
     draw_text(&notice->list, text->data, text->size, (Vec2){MARGIN, MARGIN}, &style, COLOR_WHITE);
     return (ToolsOutput){.overlay = &notice->list};
 }
@@ -94,5 +108,12 @@ Overlay overlay_for_players(Window *window, Renderer *renderer) {
     Notice *notice = memory_zeroed(sizeof *notice);
     notice->window = window;
     notice->font = font_open_sans();
-    return (Overlay){{notice}, destroy, attach, event, frame};
+
+    return (Overlay){
+        .listener = {.context = notice},
+        .destroy = destroy,
+        .attach = attach,
+        .event = event,
+        .frame = frame,
+    };
 }

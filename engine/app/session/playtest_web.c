@@ -1,5 +1,5 @@
 // A playtest's recording is offered as a download.
-#include "app/playtest.h"
+#include "app/session/playtest.h"
 
 void page_download(const char *name, const char *data, size_t size);
 

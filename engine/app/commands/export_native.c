@@ -1,6 +1,7 @@
-#include "app/commands.h"
-#include "app/location.h"
-#include "app/report.h"
+// `orrery export`: bundles a scene, checks that it starts, and writes the export.
+#include "app/cli/location.h"
+#include "app/cli/report.h"
+#include "app/commands/commands.h"
 #include "export/export.h"
 #include "script/script.h"
 #include "sim/sim.h"
@@ -14,14 +15,16 @@ static bool try_game(const Options *options, const Buffer *bytes, SimConfig *con
                      Failure *failure) {
     Bundle bundle;
     if (!bundle_parse(bytes, &bundle, failure)) return false;
+
     Files *files = files_create((FileSource){.embedded = bundle.files});
-    SimOptions settings = {files,
-                           bundle.main,
-                           bundle.name,
+    SimOptions settings = {.files = files,
+                           .main = bundle.main,
+                           .name = bundle.name,
                            .seed = 1,
                            .memory_limit = (size_t)options->memory.value << 20,
                            .time_limit = options->time_limit};
     Sim *sim = sim_create(&settings, failure);
+
     bool has_started = sim && sim_start(sim, 0);
     if (has_started) {
         *config = *sim_config(sim);
@@ -32,6 +35,7 @@ static bool try_game(const Options *options, const Buffer *bytes, SimConfig *con
         buffer_free(&text);
         failure_set(failure, "nothing was exported, since the game does not start");
     }
+
     if (sim) sim_destroy(sim);
     files_destroy(files);
     free(bundle.files);
@@ -44,12 +48,14 @@ static void describe_contents(const Buffer *bytes) {
     Bundle bundle;
     Failure failure;
     if (!bundle_parse(bytes, &bundle, &failure)) return;
+
     size_t count = 0;
     printf("It holds");
     for (; bundle.files[count].name; count++)
         if (count < NAMED) printf("%s %s", count > 0 ? "," : "", bundle.files[count].name);
     if (count > NAMED) printf(" and %zu more", count - NAMED);
     printf(" (%zu KB)\n", (bytes->size + 1023) / 1024);
+
     free(bundle.files);
 }
 
@@ -58,11 +64,16 @@ static int export_location(const Options *options, const Location *location) {
     Buffer warnings = {0};
     Failure failure;
     SimConfig config;
-    Export export = {&bundle, config.title, options->output, &warnings};
+    Export export = {
+        .bundle = &bundle, .title = config.title, .output = options->output, .warnings = &warnings};
+
     bool is_done = export_gather(location->source, location->main, location->name, &bundle,
-                                 &warnings, &failure) &&
-                   try_game(options, &bundle, &config, &failure) &&
-                   (options->for_web ? export_web : export_linux)(&export, &failure);
+                                 &warnings, &failure);
+    is_done = is_done && try_game(options, &bundle, &config, &failure);
+    if (is_done)
+        is_done =
+            options->for_web ? export_web(&export, &failure) : export_linux(&export, &failure);
+
     (void)fputs(buffer_text(&warnings), stderr);
     buffer_free(&warnings);
     if (is_done) printf("Exported %s to %s\n", config.title, options->output);
@@ -74,9 +85,12 @@ static int export_location(const Options *options, const Location *location) {
 int command_export(const Options *options) {
     Location location = {0};
     Failure failure;
-    int status = location_find(&location, options->paths.items[0], &failure)
-                     ? export_location(options, &location)
-                     : report(STATUS_USAGE, "%s", failure.message);
+    int status;
+    if (location_find(&location, options->paths.items[0], &failure))
+        status = export_location(options, &location);
+    else
+        status = report(STATUS_USAGE, "%s", failure.message);
+
     location_free(&location);
     return status;
 }

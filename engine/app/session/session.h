@@ -2,10 +2,10 @@
 // its files and their watcher, its timeline, what it prints, and what it leaves behind at exit.
 #pragma once
 
-#include "app/capture.h"
-#include "app/location.h"
-#include "app/options.h"
-#include "app/stats.h"
+#include "app/cli/location.h"
+#include "app/cli/options.h"
+#include "app/session/capture.h"
+#include "app/session/stats.h"
 #include "assets/watch.h"
 #include "timeline/timeline.h"
 

@@ -5,10 +5,10 @@
 //     status = player_close(&player);
 #pragma once
 
-#include "app/backlog.h"
-#include "app/controls.h"
-#include "app/overlay.h"
-#include "app/session.h"
+#include "app/player/backlog.h"
+#include "app/player/controls.h"
+#include "app/player/overlay.h"
+#include "app/session/session.h"
 #include "audio/audio.h"
 #include "platform/pacer.h"
 

@@ -1,6 +1,6 @@
-// The two main loops.
-#include "app/commands.h"
-#include "app/player.h"
+// `orrery` and `orrery replay`: the main loops, headless and in a window.
+#include "app/commands/commands.h"
+#include "app/player/player.h"
 #include "base/os/clock.h"
 #include "base/os/process.h"
 
@@ -9,10 +9,13 @@ static void run_in_real_time(Session *session) {
     while (!session_is_over(session) && !process_is_interrupted()) {
         session_reload(session);
         double rate = sim_config(timeline_sim(session->timeline))->tick_rate;
+
         // However slow the ticks, files are looked at as often as in a window.
         PacerRates rates = {.ticks = rate, .refresh = 60, .speed = 1};
         int due = pacer_advance(&pacer, clock_now(), rates);
-        while (due-- > 0 && !session_is_over(session) && session_tick(session)) continue;
+        for (; due > 0 && !session_is_over(session); due--)
+            if (!session_tick(session)) break;
+
         session_sleep(session, pacer_rest(&pacer, clock_now(), rates));
     }
 }
@@ -21,8 +24,10 @@ static int run_headless(const Options *options, const char *path) {
     Session session;
     int status = session_open(&session, options, path, NULL);
     if (status != STATUS_FINE) return status;
+
     if (options->realtime) run_in_real_time(&session);
     while (!session_is_over(&session) && !process_is_interrupted()) session_tick(&session);
+
     status = session_finish(&session);
     session_close(&session);
     return status;
@@ -30,9 +35,10 @@ static int run_headless(const Options *options, const char *path) {
 
 static int run_in_window(const Options *options, const char *path) {
     Player player;
-    int status = player_open(&player, options, path,
-                             options->is_exported ? overlay_for_players : overlay_for_authors);
+    OverlayMaker *overlay = options->is_exported ? overlay_for_players : overlay_for_authors;
+    int status = player_open(&player, options, path, overlay);
     if (status != STATUS_FINE) return status;
+
     process_ignore_locale();
     while (player_frame(&player) && !process_is_interrupted())
         session_sleep(player.session, player_rest(&player));

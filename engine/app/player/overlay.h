@@ -1,6 +1,5 @@
 // What is shown over the game in a window: an author gets the tools, and the player of an exported
-// game only a notice if it stops. The functions mean what their namesakes in tools/editor/tools.h
-// do.
+// game only a notice if it stops. The functions work as their namesakes in tools/editor/tools.h.
 #pragma once
 
 #include "tools/editor/tools.h"

@@ -1,4 +1,5 @@
-#include "app/location.h"
+// Turns the scene named on the command line into a source of files.
+#include "app/cli/location.h"
 
 #include "base/os/disk.h"
 #include "base/suggest.h"
@@ -17,27 +18,38 @@ static bool is_playable(const EmbeddedFile *file) {
     return dot && strcmp(dot, ".lua") == 0 && !strchr(file->name, '/');
 }
 
-const EmbeddedFile *location_find_example(const char *name, Failure *failure) {
-    Buffer wanted = {0};
+static int stem_length(const char *name) {
+    return (int)strcspn(name, ".");
+}
+
+static void refuse_example(const char *name, const char *file_name, Failure *failure) {
     Buffer names = {0};
-    buffer_printf(&wanted, "%s.lua", name);
-    const EmbeddedFile *found = NULL;
-    Suggestion suggestion = suggest_begin(wanted.data);
+    Suggestion suggestion = suggest_begin(file_name);
     for (const EmbeddedFile *file = embedded_examples; file->name; file++) {
         if (!is_playable(file)) continue;
-        if (strcmp(file->name, wanted.data) == 0) found = file;
         suggest_offer(&suggestion, file->name);
-        buffer_printf(&names, "%s%.*s", names.size ? ", " : "", (int)strcspn(file->name, "."),
+        buffer_printf(&names, "%s%.*s", names.size ? ", " : "", stem_length(file->name),
                       file->name);
     }
-    if (!found && suggestion.best)
+
+    if (suggestion.best)
         failure_set(failure, "there is no file or example called '%s'; did you mean %.*s?", name,
-                    (int)strcspn(suggestion.best, "."), suggestion.best);
-    else if (!found)
+                    stem_length(suggestion.best), suggestion.best);
+    else
         failure_set(failure, "there is no file or example called '%s'. The examples are: %s", name,
                     buffer_text(&names));
-    buffer_free(&wanted);
     buffer_free(&names);
+}
+
+const EmbeddedFile *location_find_example(const char *name, Failure *failure) {
+    Buffer file_name = {0};
+    buffer_printf(&file_name, "%s.lua", name);
+
+    const EmbeddedFile *found = embedded_find(embedded_examples, file_name.data);
+    if (found && !is_playable(found)) found = NULL;
+    if (!found) refuse_example(name, file_name.data, failure);
+
+    buffer_free(&file_name);
     return found;
 }
 
@@ -54,6 +66,8 @@ static bool set_file(Location *location, const char *path, Failure *failure) {
     if (!real) return failure_set(failure, "cannot open %s: %s", path, strerror(errno));
     buffer_append_text(&location->text, real);
     free(real);
+
+    // Cut the path in two at its last slash. Nothing is left of the folder if it is the root.
     char *folder = location->text.data;
     char *slash = strrchr(folder, '/');
     *slash = '\0';
@@ -88,10 +102,13 @@ static bool find_example(Location *location, const char *scene, Failure *failure
 bool location_find(Location *location, const char *scene, Failure *failure) {
     if (!scene && !is_file("main.lua")) return set_example(location, GALLERY_FILE);
     if (scene && !*scene) return failure_set(failure, "the scene's name is empty");
+
     Buffer path = {0};
-    bool is_found = find_file(scene ? scene : "main.lua", &path)
-                        ? set_file(location, path.data, failure)
-                        : scene && find_example(location, scene, failure);
+    bool is_found = false;
+    if (find_file(scene ? scene : "main.lua", &path))
+        is_found = set_file(location, path.data, failure);
+    else if (scene)
+        is_found = find_example(location, scene, failure);
     buffer_free(&path);
     return is_found;
 }
@@ -100,6 +117,7 @@ bool location_of_bundle(Location *location, const char *path, Failure *failure) 
     if (!disk_read(path, BUNDLE_SIZE_LIMIT, &location->text, failure) ||
         !bundle_parse(&location->text, &location->bundle, failure))
         return false;
+
     location->source.embedded = location->bundle.files;
     location->main = location->bundle.main;
     location->name = location->bundle.name;

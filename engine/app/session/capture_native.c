@@ -1,4 +1,5 @@
-#include "app/capture.h"
+// Renders the frames that --screenshot and --gif ask for, and writes their files.
+#include "app/session/capture.h"
 
 #include "base/os/clock.h"
 #include "base/os/disk.h"
@@ -23,18 +24,20 @@ static bool can_write(const char *path, Failure *failure) {
 static bool may_replace(const char *path, const char *ending, Failure *failure) {
     DiskStatus status = disk_status(path);
     bool has_contents = status.kind == DISK_FILE && status.size > 0;
-    return !has_contents || path_has_extension(path, ending) ||
-           failure_set(failure, "%s does not end in %s, so it will not be replaced by a picture",
+    if (!has_contents || path_has_extension(path, ending)) return true;
+    return failure_set(failure, "%s does not end in %s, so it will not be replaced by a picture",
                        path, ending);
 }
 
 bool capture_open(Capture *capture, const char *screenshot, const char *gif, Failure *failure) {
     *capture = (Capture){.screenshot = screenshot, .gif_path = gif, .last_progress = clock_now()};
-    if (screenshot && !(may_replace(screenshot, ".png", failure) && can_write(screenshot, failure)))
-        return false;
-    if (gif && !may_replace(gif, ".gif", failure)) return false;
-    if (gif) capture->gif = gif_open(gif, failure);
-    return !gif || capture->gif;
+    if (screenshot && !may_replace(screenshot, ".png", failure)) return false;
+    if (screenshot && !can_write(screenshot, failure)) return false;
+    if (!gif) return true;
+
+    if (!may_replace(gif, ".gif", failure)) return false;
+    capture->gif = gif_open(gif, failure);
+    return capture->gif != NULL;
 }
 
 static bool take_picture(Capture *capture, Timeline *timeline, Failure *failure) {
@@ -43,10 +46,13 @@ static bool take_picture(Capture *capture, Timeline *timeline, Failure *failure)
         if (!capture->headless) return false;
         capture->renderer = render_create();
     }
+
     if (!render_picture(capture->renderer, timeline_frame(timeline), &capture->picture, failure))
         return false;
+
     // A window reports its own renderer's problems.
-    for (Failure problem; capture->headless && render_take_problem(capture->renderer, &problem);)
+    Failure problem;
+    while (capture->headless && render_take_problem(capture->renderer, &problem))
         (void)fprintf(stderr, "%s\n", problem.message);
     return true;
 }
@@ -54,6 +60,7 @@ static bool take_picture(Capture *capture, Timeline *timeline, Failure *failure)
 static void show_progress(Capture *capture, int64_t total) {
     if (!capture->headless || clock_now() - capture->last_progress < 1) return;
     capture->last_progress = clock_now();
+
     if (total > 0)
         (void)fprintf(stderr, "%s: %.0f%%\n", capture->gif_path,
                       100.0 * (double)capture->ticks / (double)total);
@@ -70,9 +77,13 @@ static void add_frame(Capture *capture, Timeline *timeline, double seconds) {
 
 void capture_tick(Capture *capture, Timeline *timeline, int64_t total) {
     if (!capture->gif || capture->has_failed) return;
+
+    // A GIF cannot keep up with every tick, so take one in `stride`.
     int rate = sim_config(timeline_sim(timeline))->tick_rate;
     int stride = (rate + GIF_MAX_FRAME_RATE - 1) / GIF_MAX_FRAME_RATE;
-    if (capture->ticks++ % stride == 0) add_frame(capture, timeline, (double)stride / rate);
+    if (capture->ticks % stride == 0) add_frame(capture, timeline, (double)stride / rate);
+
+    capture->ticks++;
     show_progress(capture, total);
 }
 
@@ -80,9 +91,11 @@ static bool finish_gif(Capture *capture, Timeline *timeline, Failure *failure) {
     if (capture->frames == 0) add_frame(capture, timeline, 1);
     *failure = capture->failure;
     if (capture->has_failed) return false;
+
     Gif *gif = capture->gif;
     capture->gif = NULL;
     if (!gif_finish(gif, failure)) return false;
+
     (void)fprintf(stderr, "%s: %" PRIu64 " frames\n", capture->gif_path, capture->frames);
     return true;
 }
@@ -91,9 +104,10 @@ bool capture_finish(Capture *capture, Timeline *timeline, Failure *failure) {
     // A scene that never started has said why, and has no picture.
     if ((!capture->gif && !capture->screenshot) || !timeline_frame(timeline)) return true;
     if (capture->gif && !finish_gif(capture, timeline, failure)) return false;
-    return !capture->screenshot ||
-           (take_picture(capture, timeline, failure) &&
-            image_write_png(&capture->picture, capture->screenshot, failure));
+    if (!capture->screenshot) return true;
+
+    return take_picture(capture, timeline, failure) &&
+           image_write_png(&capture->picture, capture->screenshot, failure);
 }
 
 void capture_close(Capture *capture) {

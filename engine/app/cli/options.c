@@ -1,4 +1,5 @@
-#include "app/options.h"
+// Parses the command line, and writes its help, from one table of commands and one of options.
+#include "app/cli/options.h"
 
 #include "base/os/jobs.h"
 #include "base/suggest.h"
@@ -14,12 +15,22 @@ typedef struct CommandSpec {
 } CommandSpec;
 
 static const CommandSpec commands[COMMAND_COUNT] = {
-    [COMMAND_PLAY] = {"play", "[SCENE] [options] [-- ARGS]", "play, with hot reload"},
-    [COMMAND_REPLAY] = {"replay", "replay FILE [options]", "play a recording", "a recording"},
-    [COMMAND_TEST] = {"test", "test [PATH...]", "run Lua tests"},
-    [COMMAND_NEW] = {"new", "new DIR", "start a project", "a folder to make the project in"},
-    [COMMAND_EXPORT] = {"export", "export SCENE --linux|--web -o OUT", "make a game to hand out",
-                        "a scene"},
+    [COMMAND_PLAY] = {.name = "play",
+                      .usage = "[SCENE] [options] [-- ARGS]",
+                      .summary = "play, with hot reload"},
+    [COMMAND_REPLAY] = {.name = "replay",
+                        .usage = "replay FILE [options]",
+                        .summary = "play a recording",
+                        .missing = "a recording"},
+    [COMMAND_TEST] = {.name = "test", .usage = "test [PATH...]", .summary = "run Lua tests"},
+    [COMMAND_NEW] = {.name = "new",
+                     .usage = "new DIR",
+                     .summary = "start a project",
+                     .missing = "a folder to make the project in"},
+    [COMMAND_EXPORT] = {.name = "export",
+                        .usage = "export SCENE --linux|--web -o OUT",
+                        .summary = "make a game to hand out",
+                        .missing = "a scene"},
 };
 
 typedef enum OptionType { OPTION_FLAG, OPTION_TEXT, OPTION_WHOLE, OPTION_SECONDS } OptionType;
@@ -45,7 +56,9 @@ typedef struct OptionSpec {
 #define FLAG(field) OPTION_FLAG, offsetof(Options, field)
 #define TEXT(field) OPTION_TEXT, offsetof(Options, field)
 #define WHOLE(field) OPTION_WHOLE, offsetof(Options, field)
+#define SECONDS(field) OPTION_SECONDS, offsetof(Options, field)
 
+// Each row is: name, placeholder, commands, where it is stored, help, and the range of a number.
 static const OptionSpec specs[] = {
     {"--seed", "N", FOR_PLAY, WHOLE(seed), "the random seed; by default random, or 1 if headless",
      INT64_MIN, INT64_MAX},
@@ -65,7 +78,7 @@ static const OptionSpec specs[] = {
      "threads for physics; by default, one a core", 1, JOBS_MAX_THREADS},
     {"--memory", "MB", FOR_RUNS | FOR_TEST, WHOLE(memory),
      "the scene's memory cap; by default 1024", 1, 1 << 16},
-    {"--time-limit", "S", FOR_RUNS | FOR_TEST, OPTION_SECONDS, offsetof(Options, time_limit),
+    {"--time-limit", "S", FOR_RUNS | FOR_TEST, SECONDS(time_limit),
      "seconds that a tick may take; by default 2"},
     {"--from", "EXAMPLE", FOR_NEW, TEXT(from), "start from a copy of this example"},
     {"--linux", "", FOR_EXPORT, FLAG(for_linux), "a folder that runs on Linux"},
@@ -91,6 +104,7 @@ static const OptionSpec *find_spec(const char *name, Command command, Failure *f
         }
         if (spec->help && applies(spec, command)) suggest_offer(&suggestion, spec->name);
     }
+
     if (suggestion.best)
         failure_set(failure, "unknown option %s; did you mean %s?", name, suggestion.best);
     else
@@ -101,8 +115,10 @@ static const OptionSpec *find_spec(const char *name, Command command, Failure *f
 static bool read_whole(const OptionSpec *spec, const char *text, Whole *whole, Failure *failure) {
     char *end;
     errno = 0;
-    *whole = (Whole){true, strtoll(text, &end, 10)};
-    if (!*end && !errno && whole->value >= spec->least && whole->value <= spec->most) return true;
+    *whole = (Whole){.is_given = true, .value = strtoll(text, &end, 10)};
+    bool is_number = *end == '\0' && errno == 0;
+    if (is_number && whole->value >= spec->least && whole->value <= spec->most) return true;
+
     char range[64] = "";
     if (spec->most < INT64_MAX)
         (void)snprintf(range, sizeof range, " from %lld to %lld", (long long)spec->least,
@@ -116,8 +132,8 @@ static bool read_seconds(const OptionSpec *spec, const char *text, double *secon
                          Failure *failure) {
     char *end;
     *seconds = strtod(text, &end);
-    return (!*end && *seconds >= 0.001 && *seconds <= 1e6) ||
-           failure_set(failure, "%s needs seconds from 0.001 to 1000000, not '%s'", spec->name,
+    if (*end == '\0' && *seconds >= 0.001 && *seconds <= 1e6) return true;
+    return failure_set(failure, "%s needs seconds from 0.001 to 1000000, not '%s'", spec->name,
                        text);
 }
 
@@ -127,9 +143,11 @@ static bool store(Options *options, const OptionSpec *spec, const char *value, F
         *(bool *)field = true;
         return !value || failure_set(failure, "%s takes no value", spec->name);
     }
+
     if (!value || !*value)
         return failure_set(failure, "%s needs a value: %s %s", spec->name, spec->name,
                            spec->placeholder);
+
     if (spec->type == OPTION_WHOLE) return read_whole(spec, value, field, failure);
     if (spec->type == OPTION_SECONDS) return read_seconds(spec, value, field, failure);
     *(const char **)field = value;
@@ -142,25 +160,33 @@ static bool read_option(Options *options, const char *const **cursor, Failure *f
     size_t length = strcspn(word, "=");
     char name[64];
     (void)snprintf(name, sizeof name, "%.*s", (int)length, word);
+
     const OptionSpec *spec = find_spec(name, options->command, failure);
     if (!spec) return false;
-    const char *value = word[length] ? word + length + 1 : NULL;
-    if (!value && spec->type != OPTION_FLAG && **cursor && strncmp(**cursor, "--", 2) != 0)
-        value = *(*cursor)++;
+
+    const char *value = word[length] == '=' ? word + length + 1 : NULL;
+    const char *next = **cursor;
+    if (!value && spec->type != OPTION_FLAG && next && strncmp(next, "--", 2) != 0) {
+        value = next;
+        ++*cursor;
+    }
     return store(options, spec, value, failure);
 }
 
 static bool check(const Options *options, Failure *failure) {
     const CommandSpec *command = &commands[options->command];
     size_t most = options->is_exported ? 0 : 1;
-    if (options->command != COMMAND_TEST && options->paths.count > most)
-        return failure_set(
-            failure, "unexpected '%s'%s", options->paths.items[most],
-            options->command == COMMAND_PLAY ? "; arguments for the scene go after --" : "");
+    if (options->command != COMMAND_TEST && options->paths.count > most) {
+        const char *hint =
+            options->command == COMMAND_PLAY ? "; arguments for the scene go after --" : "";
+        return failure_set(failure, "unexpected '%s'%s", options->paths.items[most], hint);
+    }
+
     if (command->missing && options->paths.count == 0)
         return failure_set(failure, "%s needs %s", command->name, command->missing);
     if (options->argument_count > 0 && options->command != COMMAND_PLAY)
         return failure_set(failure, "%s takes no arguments after --", command->name);
+
     if (options->command == COMMAND_EXPORT && options->for_linux == options->for_web)
         return failure_set(failure, "export needs one of --linux and --web");
     if (options->command == COMMAND_EXPORT && !options->output)
@@ -168,23 +194,30 @@ static bool check(const Options *options, Failure *failure) {
     return true;
 }
 
+// Playing has no word of its own: it is what happens without one.
+static Command find_command(const char *word) {
+    for (Command command = COMMAND_REPLAY; command < COMMAND_COUNT; command++)
+        if (strcmp(word, commands[command].name) == 0) return command;
+    return COMMAND_PLAY;
+}
+
 bool options_parse(Options *options, int argc, const char *const *argv, Failure *failure) {
-    const char *const *cursor = argv + (argc > 0);
-    for (Command command = COMMAND_REPLAY; command < COMMAND_COUNT; command++) {
-        if (argc < 2 || options->is_exported || strcmp(argv[1], commands[command].name) != 0)
-            continue;
-        options->command = command;
-        cursor++;
-    }
+    const char *const *cursor = argc > 0 ? argv + 1 : argv;
+    if (*cursor && !options->is_exported) options->command = find_command(*cursor);
+    if (options->command != COMMAND_PLAY) cursor++;
+
     while (*cursor && strcmp(*cursor, "--") != 0) {
         if ((*cursor)[0] != '-')
             *ARRAY_PUSH(options->paths) = *cursor++;
         else if (!read_option(options, &cursor, failure))
             return false;
     }
+
+    // The list ends with a NULL that is not counted.
     *ARRAY_PUSH(options->paths) = NULL;
     options->paths.count--;
-    options->arguments = cursor + (*cursor != NULL);
+
+    options->arguments = *cursor ? cursor + 1 : cursor;
     options->argument_count = (int)(argv + argc - options->arguments);
     return options->help || options->version || check(options, failure);
 }
@@ -198,6 +231,7 @@ static void describe_commands(const Options *options, const char *program, Buffe
         buffer_printf(text, "usage: %s [options] [-- ARGS]\n", program);
         return;
     }
+
     const char *lead = "usage:";
     for (Command command = 0; command < COMMAND_COUNT; command++) {
         if (options->command != COMMAND_PLAY && options->command != command) continue;
@@ -205,6 +239,7 @@ static void describe_commands(const Options *options, const char *program, Buffe
                       commands[command].summary);
         lead = "";
     }
+
     if (options->command == COMMAND_PLAY || options->command == COMMAND_EXPORT)
         buffer_append_text(
             text, "\nSCENE is a .lua file, a folder with main.lua, or the name of an example.\n");
