@@ -35,8 +35,10 @@ LANE_INLINE Wide wide_max(Wide a, Wide b) {
     return _mm256_max_pd(a, b);
 }
 
+// AVX shuffles stay within each half of a register, so lanes n and n + 2 are loaded together.
 LANE_INLINE WidePair wide_gather(const void *const from[WIDE_WIDTH]) {
-    Wide even = _mm256_loadu2_m128d(from[2], from[0]), odd = _mm256_loadu2_m128d(from[3], from[1]);
+    Wide even = _mm256_loadu2_m128d(from[2], from[0]);
+    Wide odd = _mm256_loadu2_m128d(from[3], from[1]);
     return (WidePair){_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
 }
 
@@ -65,20 +67,29 @@ LANE_INLINE Lane lane_narrow(Wide low, Wide high) {
     before(array)[0]->member, before(array)[1]->member, before(array)[2]->member,                  \
         before(array)[3]->member
 
-// Transposes the low halves, and the high halves.
+// Two 4x4 transposes: of the low halves, and of the high halves.
 LANE_INLINE LaneQuad lane_transpose(LaneQuad q) {
-    Lane low_ab = _mm256_unpacklo_ps(q.a, q.b), high_ab = _mm256_unpackhi_ps(q.a, q.b);
-    Lane low_cd = _mm256_unpacklo_ps(q.c, q.d), high_cd = _mm256_unpackhi_ps(q.c, q.d);
+    Lane low_ab = _mm256_unpacklo_ps(q.a, q.b);  // a0 b0 a1 b1
+    Lane high_ab = _mm256_unpackhi_ps(q.a, q.b); // a2 b2 a3 b3
+    Lane low_cd = _mm256_unpacklo_ps(q.c, q.d);
+    Lane high_cd = _mm256_unpackhi_ps(q.c, q.d);
+
     return (LaneQuad){
-        _mm256_shuffle_ps(low_ab, low_cd, 0x44), _mm256_shuffle_ps(low_ab, low_cd, 0xEE),
-        _mm256_shuffle_ps(high_ab, high_cd, 0x44), _mm256_shuffle_ps(high_ab, high_cd, 0xEE)};
+        .a = _mm256_shuffle_ps(low_ab, low_cd, _MM_SHUFFLE(1, 0, 1, 0)),
+        .b = _mm256_shuffle_ps(low_ab, low_cd, _MM_SHUFFLE(3, 2, 3, 2)),
+        .c = _mm256_shuffle_ps(high_ab, high_cd, _MM_SHUFFLE(1, 0, 1, 0)),
+        .d = _mm256_shuffle_ps(high_ab, high_cd, _MM_SHUFFLE(3, 2, 3, 2)),
+    };
 }
 
 LANE_INLINE LaneQuad lane_gather(const float *base, const uint32_t *offsets) {
-    return lane_transpose((LaneQuad){_mm256_loadu2_m128(base + offsets[4], base + offsets[0]),
-                                     _mm256_loadu2_m128(base + offsets[5], base + offsets[1]),
-                                     _mm256_loadu2_m128(base + offsets[6], base + offsets[2]),
-                                     _mm256_loadu2_m128(base + offsets[7], base + offsets[3])});
+    LaneQuad rows = {
+        .a = _mm256_loadu2_m128(base + offsets[4], base + offsets[0]),
+        .b = _mm256_loadu2_m128(base + offsets[5], base + offsets[1]),
+        .c = _mm256_loadu2_m128(base + offsets[6], base + offsets[2]),
+        .d = _mm256_loadu2_m128(base + offsets[7], base + offsets[3]),
+    };
+    return lane_transpose(rows);
 }
 
 LANE_INLINE void lane_scatter(float *base, const uint32_t *offsets, LaneQuad quad) {
@@ -107,13 +118,19 @@ LANE_INLINE LaneQuad lane_gather_two(const void *base, const uint32_t *offsets, 
 #pragma GCC unroll 8
     for (int lane = 0; lane < LANE_WIDTH; lane++)
         at[lane] = (const char *)base + offsets[lane] * unit;
+
     Lane low = _mm256_set_m128(lane_load_twos(at[4], at[5]), lane_load_twos(at[0], at[1]));
     Lane high = _mm256_set_m128(lane_load_twos(at[6], at[7]), lane_load_twos(at[2], at[3]));
-    return (LaneQuad){_mm256_shuffle_ps(low, high, 0x88), _mm256_shuffle_ps(low, high, 0xDD)};
+    return (LaneQuad){
+        .a = _mm256_shuffle_ps(low, high, _MM_SHUFFLE(2, 0, 2, 0)),
+        .b = _mm256_shuffle_ps(low, high, _MM_SHUFFLE(3, 1, 3, 1)),
+    };
 }
 
 LANE_INLINE void lane_scatter_two(float *base, const uint32_t *offsets, LaneQuad quad) {
-    Lane low = _mm256_unpacklo_ps(quad.a, quad.b), high = _mm256_unpackhi_ps(quad.a, quad.b);
+    Lane low = _mm256_unpacklo_ps(quad.a, quad.b);
+    Lane high = _mm256_unpackhi_ps(quad.a, quad.b);
+
     lane_store_twos(base + offsets[0], base + offsets[1], _mm256_castps256_ps128(low));
     lane_store_twos(base + offsets[2], base + offsets[3], _mm256_castps256_ps128(high));
     lane_store_twos(base + offsets[4], base + offsets[5], _mm256_extractf128_ps(low, 1));

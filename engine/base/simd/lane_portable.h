@@ -1,4 +1,4 @@
-// The back end of lane.h for any processor, which compilers turn into SSE2, NEON or WebAssembly
+// The back end of lane.h for any CPU, which compilers turn into SSE2, NEON or WebAssembly
 // SIMD. Include lane.h instead.
 #pragma once
 

@@ -1,6 +1,6 @@
 // A thousand bodies at one point make half a million contacts, which no solver should be given.
-// They are laid out around that point instead, like the seeds of a sunflower.
-#include "physics/broadphase/neighbours.h"
+// They are laid out around that point instead, like the seeds of a sunflower (Vogel's spiral).
+#include "physics/broadphase/crowd.h"
 
 #include <stdlib.h>
 
@@ -8,19 +8,20 @@
 // The nth seed lies this many radii times sqrt(n) from the middle, which just keeps them apart.
 #define SEED_SPACING 1.3
 
-typedef struct Placed {
-    int64_t square[3]; // its size, column and row
+typedef struct CrowdMember {
+    int64_t square[3]; // that holds its centre: the exponent of its side, its column and its row
     uint32_t index;
-} Placed;
+} CrowdMember;
 
-static int compare_squares(const Placed *a, const Placed *b) {
+static int compare_squares(const CrowdMember *a, const CrowdMember *b) {
     for (int i = 0; i < 3; i++)
         if (a->square[i] != b->square[i]) return a->square[i] < b->square[i] ? -1 : 1;
     return 0;
 }
 
-static int compare_placed(const void *first, const void *second) {
-    const Placed *a = first, *b = second;
+static int compare_members(const void *first, const void *second) {
+    const CrowdMember *a = first;
+    const CrowdMember *b = second;
     int order = compare_squares(a, b);
     return order ? order : (a->index > b->index) - (a->index < b->index);
 }
@@ -32,16 +33,28 @@ static bool may_crowd(const World *world, uint32_t index) {
            !rules_ignores_layer(world, index, flags >> BODY_LAYER_SHIFT);
 }
 
-static void spread(Step *step, const Placed *crowd, uint32_t count) {
+// The side of a body's square is the next power of two above its radius.
+static CrowdMember member_of(const Body *body, uint32_t index) {
+    int exponent = 0;
+    (void)frexp(body->radius, &exponent);
+    int64_t column = (int64_t)floor(ldexp(body->position.x, -exponent));
+    int64_t row = (int64_t)floor(ldexp(body->position.y, -exponent));
+    return (CrowdMember){.square = {exponent, column, row}, .index = index};
+}
+
+// Each gets a drift that takes it to its seed within the step, and is not kept.
+static void spread(Step *step, const CrowdMember *crowd, uint32_t count) {
     World *world = step->world;
-    double area = 0;
+    double area = 0; // of those before, over pi
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = crowd[i].index;
         Body *body = &world->bodies[index];
-        double own = body->radius * body->radius;
-        Vec2 direction = maths_direction(GOLDEN_ANGLE * (i + crowd->index));
-        Vec2 drift = vec2_scale(direction, SEED_SPACING * sqrt(area + own / 2) / step->dt);
-        area += own;
+        double own_area = body->radius * body->radius;
+        double distance = SEED_SPACING * sqrt(area + own_area / 2);
+        Vec2 direction = maths_direction(GOLDEN_ANGLE * (i + crowd[0].index));
+        Vec2 drift = vec2_scale(direction, distance / step->dt);
+        area += own_area;
+
         world_wake(world, index);
         world_flag_body(world, index, BODY_CROWDED | BODY_NEAR);
         step_track(step, index)->drift = drift;
@@ -52,25 +65,23 @@ static void spread(Step *step, const Placed *crowd, uint32_t count) {
 bool crowd_spread(Step *step, uint32_t least) {
     const World *world = step->world;
     size_t mark = step->scratch->used;
-    Placed *placed = SCRATCH_ARRAY(step->scratch, Placed, world->details.count);
+
+    CrowdMember *members = SCRATCH_ARRAY(step->scratch, CrowdMember, world->details.count);
     uint32_t count = 0;
-    for (uint32_t index = 0; index < world->details.limit; index++) {
-        if (!may_crowd(world, index)) continue;
-        const Body *body = &world->bodies[index];
-        int size = 0;
-        (void)frexp(body->radius, &size);
-        placed[count++] = (Placed){{size, (int64_t)floor(ldexp(body->position.x, -size)),
-                                    (int64_t)floor(ldexp(body->position.y, -size))},
-                                   index};
-    }
-    qsort(placed, count, sizeof *placed, compare_placed);
+    for (uint32_t index = 0; index < world->details.limit; index++)
+        if (may_crowd(world, index)) members[count++] = member_of(&world->bodies[index], index);
+    qsort(members, count, sizeof *members, compare_members);
+
     bool found = false;
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && compare_squares(&placed[first], &placed[end]) == 0) end++;
+    uint32_t end = 0;
+    for (uint32_t first = 0; first < count; first = end) {
+        while (end < count && compare_squares(&members[first], &members[end]) == 0) end++;
         if (end - first < least) continue;
-        spread(step, placed + first, end - first);
+
+        spread(step, members + first, end - first);
         found = true;
     }
+
     scratch_rewind(step->scratch, mark);
     return found;
 }

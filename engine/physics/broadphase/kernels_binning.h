@@ -1,143 +1,122 @@
-// The kernels that file bodies in the grid. Only kernels*.c include this.
+// The kernels that bin bodies in the grid. Only kernels_table.h includes this.
+//
+// Here and in the other kernels, a struct named `shared` is first copied. The compiler then knows
+// that no store changes it, and keeps its fields in registers.
 #pragma once
 
-#include "base/simd/lane.h"
+#include "physics/broadphase/grid_lanes.h"
 #include "physics/broadphase/kernels.h"
-#include "physics/step/step.h"
 
-// For gathering from an array of quads.
-static const uint32_t FOURS[] = {0, 4, 8, 12, 16, 20, 24, 28};
-
-// As grid_coordinate. A position beyond those of all bodies counts as one just beyond them.
-LANE_INLINE LaneCount coordinates_of(const GridLevel *level, Lane position) {
-    Lane cells = lane_min(lane_max(position * level->inverse_side, lane_of(-GRID_FURTHEST)),
-                          lane_of(GRID_FURTHEST));
-    return (LaneCount)(__builtin_convertvector(cells, LaneMask) + (cells < 0));
-}
-
-LANE_INLINE LaneCount cells_of(const GridLevel *level, LaneCount columns, LaneCount rows) {
-    return (rows * level->width + columns + level->offset) & level->mask;
-}
-
-LANE_INLINE Lane with_room_for_rounding(LaneQuad path, Lane radius) {
-    return radius + GRID_ROUNDING * ((lane_abs(path.a) + lane_abs(path.b)) +
-                                     (lane_abs(path.c) + lane_abs(path.d)) + radius);
-}
-
-typedef struct WidePath {
-    Wide x, y, dx, dy, radius;
-} WidePath;
-
-LANE_INLINE LaneQuad narrow_path(const WidePath *low, const WidePath *high) {
-    return (LaneQuad){lane_narrow(low->x, high->x), lane_narrow(low->y, high->y),
-                      lane_narrow(low->dx, high->dx), lane_narrow(low->dy, high->dy)};
-}
-
-LANE_INLINE WidePath trace_falling(const Binning *binning, const Body *bodies) {
+// As grid_chord, for a Wide of bodies in free fall.
+LANE_INLINE WideChord falling_chords(const Binning *binning, const Body *bodies) {
     const Body *each[WIDE_WIDTH];
     FOR_WIDE(lane) each[lane] = &bodies[lane];
-    WidePair position = WIDE_GATHER(each, position), velocity = WIDE_GATHER(each, velocity);
-    Wide dx = velocity.x * binning->dt + binning->fall.x,
-         dy = velocity.y * binning->dt + binning->fall.y;
-    return (WidePath){position.x - binning->origin.x + dx * 0.5,
-                      position.y - binning->origin.y + dy * 0.5, dx, dy,
-                      WIDE_GATHER(each, radius).x + binning->sag};
+    WidePair position = WIDE_GATHER(each, position);
+    WidePair velocity = WIDE_GATHER(each, velocity);
+
+    Wide dx = velocity.x * binning->dt + binning->fall.x;
+    Wide dy = velocity.y * binning->dt + binning->fall.y;
+    return (WideChord){
+        .x = position.x - binning->origin.x + dx * 0.5,
+        .y = position.y - binning->origin.y + dy * 0.5,
+        .dx = dx,
+        .dy = dy,
+        .radius = WIDE_GATHER(each, radius).x + binning->sag,
+    };
 }
 
-// Traces a lane of bodies as if they fell freely. Returns the bits of those that do not.
-LANE_INLINE uint32_t trace_lane(const Binning *binning, const Body *bodies, LaneQuad *path,
-                                Lane *radius) {
+// Which of a lane of bodies are solid, fall freely and are in the plain group.
+LANE_INLINE LaneMask flags_are_usual(const Body *bodies) {
     const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_TRACKED | BODY_SENSOR | BODY_HAS_EXTRA;
-    WidePath low = trace_falling(binning, bodies),
-             high = trace_falling(binning, bodies + WIDE_WIDTH);
-    *path = narrow_path(&low, &high);
-    *radius = lane_narrow(low.radius, high.radius);
     LaneCount flags = {0};
 #pragma GCC unroll 8
-    for (int i = 0; i < LANE_WIDTH; i++) flags[i] = bodies[i].flags;
-    return lane_bits((flags & (unusual | BODY_SOLID)) != BODY_SOLID);
+    for (int lane = 0; lane < LANE_WIDTH; lane++) flags[lane] = bodies[lane].flags;
+    return (flags & (unusual | BODY_SOLID)) == BODY_SOLID;
 }
 
-static inline uint32_t trace(const Binning *shared, uint32_t first, uint32_t end, float *most,
-                             uint32_t *oddities) {
+// Writes the chords and radii of a lane of bodies as if all were usual, and returns their reach.
+LANE_INLINE Lane measure_lane(const Binning *binning, uint32_t first) {
+    static const uint32_t QUAD_OFFSETS[] = {0, 4, 8, 12, 16, 20, 24, 28};
+    WideChord low = falling_chords(binning, binning->bodies + first);
+    WideChord high = falling_chords(binning, binning->bodies + first + WIDE_WIDTH);
+    LaneChord chord = chord_narrow(&low, &high);
+    Lane radius = chord_padded_radius(chord, lane_narrow(low.radius, high.radius));
+
+    LaneQuad quad = {.a = chord.x, .b = chord.y, .c = chord.dx, .d = chord.dy};
+    lane_scatter((float *)&binning->chords[first], QUAD_OFFSETS, quad);
+    lane_store(binning->radius + first, radius);
+    lane_store(binning->x + first, chord.x);
+    lane_store(binning->y + first, chord.y);
+
+    Lane travel = lane_max(lane_abs(chord.dx), lane_abs(chord.dy));
+    return radius * GRID_NEIGHBOUR_SCALE + travel * 0.5F;
+}
+
+static uint32_t measure(const Binning *shared, uint32_t first, uint32_t end, float *most_reach,
+                        uint32_t *outliers) {
     const Binning binning = *shared;
-    uint32_t odd = 0;
-    Lane furthest = lane_of(*most);
-    for (; first + KERNEL_BATCH <= end; first += KERNEL_BATCH) {
-        for (uint32_t index = first; index < first + KERNEL_BATCH; index += LANE_WIDTH) {
-            LaneQuad path;
-            Lane radius;
-            uint32_t bits = trace_lane(&binning, binning.bodies + index, &path, &radius);
-            radius = with_room_for_rounding(path, radius);
-            lane_scatter((float *)&binning.chords[index], FOURS, path);
-            lane_store(binning.radius + index, radius);
-            lane_store(binning.x + index, path.a);
-            lane_store(binning.y + index, path.b);
-            Lane reach = radius * (float)(1 + NEIGHBOUR_MARGIN / 2) +
-                         lane_max(lane_abs(path.c), lane_abs(path.d)) * 0.5F;
-            LaneMask usual = (reach < binning.usual_reach) & (reach >= binning.usual_reach / 6) &
-                             ((bits >> lane_places() & 1) == 0);
-            furthest = lane_max(furthest, lane_select(usual, reach, furthest));
-            for (bits = lane_bits(~usual); bits; bits &= bits - 1)
-                oddities[odd++] = index + (uint32_t)__builtin_ctz(bits);
-        }
+    uint32_t count = 0;
+    Lane furthest = lane_of(*most_reach);
+
+    // Only whole batches, so that both widths of lane leave the same outliers.
+    uint32_t batches_end = end - end % KERNEL_BATCH;
+    for (; first < batches_end; first += LANE_WIDTH) {
+        LaneMask usual = flags_are_usual(binning.bodies + first);
+        Lane reach = measure_lane(&binning, first);
+        usual &= (reach < binning.usual_reach) & (reach >= binning.usual_reach / USUAL_SPREAD);
+
+        furthest = lane_max(furthest, lane_select(usual, reach, furthest));
+        for (uint32_t bits = lane_bits(~usual); bits; bits &= bits - 1)
+            outliers[count++] = first + lowest_bit(bits);
     }
-    for (; first < end; first++) oddities[odd++] = first;
+    for (; first < end; first++) outliers[count++] = first;
+
     for (int lane = 0; lane < LANE_WIDTH; lane++)
-        *most = furthest[lane] > *most ? furthest[lane] : *most;
-    return odd;
+        *most_reach = greater_float(furthest[lane], *most_reach);
+    return count;
 }
 
-static inline void locate(const Binning *binning, const GridLevel *shared, uint32_t first,
-                          uint32_t end) {
+LANE_INLINE LaneCount cells_at(const GridLevel *level, Lane x, Lane y) {
+    return cells_of(level, coordinates_of(level, x), coordinates_of(level, y));
+}
+
+static void locate(const Binning *binning, const GridLevel *shared, uint32_t first, uint32_t end) {
     const GridLevel level = *shared;
-    const float *x = binning->x, *y = binning->y;
+    const float *x = binning->x;
+    const float *y = binning->y;
     uint32_t *cells = binning->cells;
-    for (end -= end % KERNEL_BATCH; first < end; first += LANE_WIDTH)
-        lane_store_counts(cells + first,
-                          cells_of(&level, coordinates_of(&level, lane_load(x + first)),
-                                   coordinates_of(&level, lane_load(y + first))));
+
+    uint32_t batches_end = end - end % KERNEL_BATCH;
+    for (uint32_t i = first; i < batches_end; i += LANE_WIDTH)
+        lane_store_counts(cells + i, cells_at(&level, lane_load(x + i), lane_load(y + i)));
 }
 
-static inline void fill(const Grid *shared, const Binning *binning, uint32_t first, uint32_t end) {
+static void fill(const Grid *shared, const Binning *binning, uint32_t first, uint32_t end) {
     const Grid grid = *shared;
     const GridLevel level = grid.levels[0];
     const float *radius = binning->radius;
     const uint32_t *cells = binning->cells;
+
     for (size_t slot = first; slot < end; slot += LANE_WIDTH) {
         uint32_t offsets[LANE_WIDTH];
 #pragma GCC unroll 8
-        for (size_t i = 0; i < LANE_WIDTH; i++) {
-            uint32_t index = grid.body[slot + i];
-            offsets[i] = index * 4;
-            grid.radius[slot + i] = radius[index];
+        for (size_t lane = 0; lane < LANE_WIDTH; lane++) {
+            uint32_t index = grid.body[slot + lane];
+            offsets[lane] = index * 4;
+            grid.radius[slot + lane] = radius[index];
         }
-        LaneQuad path = lane_gather((const float *)grid.binned, offsets);
-        if (slot + LANE_WIDTH <= level.count)
-            lane_store_counts(grid.cell + slot, cells_of(&level, coordinates_of(&level, path.a),
-                                                         coordinates_of(&level, path.b)));
-        else
+        LaneChord chord = chord_as_binned(&grid, offsets);
+
+        // In the first level, working the cells out again saves a scattered load for each.
+        if (slot + LANE_WIDTH <= level.count) {
+            lane_store_counts(grid.cell + slot, cells_at(&level, chord.x, chord.y));
+        } else {
             for (size_t i = slot; i < slot + LANE_WIDTH; i++) grid.cell[i] = cells[grid.body[i]];
-        lane_store(grid.x + slot, path.a);
-        lane_store(grid.y + slot, path.b);
-        lane_store(grid.dx + slot, path.c);
-        lane_store(grid.dy + slot, path.d);
-    }
-}
+        }
 
-// The bits of the paths that may leave Step.clear.
-LANE_INLINE uint32_t outside_bits(const Grid *grid, LaneQuad path, Lane radius) {
-    Lane reach = radius + (lane_abs(path.c) + lane_abs(path.d));
-    return lane_bits((lane_abs(path.a - grid->clear.x) + reach >= grid->clear.half_width) |
-                     (lane_abs(path.b - grid->clear.y) + reach >= grid->clear.half_height));
-}
-
-static inline uint32_t next_outside(const Grid *grid, uint32_t slot, uint32_t end) {
-    for (; slot < end && grid->clear.half_width > 0; slot += LANE_WIDTH) {
-        LaneQuad path = {lane_load(grid->x + slot), lane_load(grid->y + slot),
-                         lane_load(grid->dx + slot), lane_load(grid->dy + slot)};
-        uint32_t bits = outside_bits(grid, path, lane_load(grid->radius + slot));
-        if (bits) return slot + (uint32_t)__builtin_ctz(bits);
+        lane_store(grid.x + slot, chord.x);
+        lane_store(grid.y + slot, chord.y);
+        lane_store(grid.dx + slot, chord.dx);
+        lane_store(grid.dy + slot, chord.dy);
     }
-    return slot;
 }

@@ -1,9 +1,9 @@
 // The events that the sweep has predicted, to be taken in time order. Zero is an empty queue, once
 // it has a scratch.
 //
-// SweepEvents wait in buckets by time. The caller opens one bucket after another, and makes due
-// those of its events whose order matters. An event that is added for an open bucket is due at
-// once.
+// Events wait in buckets by time, and are named by their numbers in EventQueue.events. The caller
+// opens one bucket after another, and makes due those of its events whose order matters. An event
+// that is added for an open bucket is due at once.
 #pragma once
 
 #include "physics/core/scratch.h"
@@ -27,6 +27,11 @@ typedef struct SweepEvent {
     };
 } SweepEvent;
 
+// Side 0 is `a`, and side 1 is `b`.
+static inline uint32_t event_collider(const SweepEvent *event, int side) {
+    return side ? event->b : event->a;
+}
+
 static inline bool event_is_pair_impact(const SweepEvent *event) {
     return event->kind == EVENT_IMPACT && !collider_is_wall(event->b);
 }
@@ -36,10 +41,11 @@ typedef ARRAY(SweepEvent) SweepEvents;
 typedef struct EventQueue {
     Scratch *scratch;
     SweepEvents events;
-    uint32_t *buckets; // NULL until it is opened
-    uint32_t bucket_count, current;
+    uint32_t *buckets; // each one's first event, or NO_INDEX; NULL until the queue is opened
+    uint32_t bucket_count;
+    uint32_t current; // the first bucket that is not open
     double buckets_a_second;
-    ARRAY(uint32_t) due; // a heap
+    ARRAY(uint32_t) due; // a priority queue
 } EventQueue;
 
 // Sizes the buckets for what has been added so far, over a step of `dt`.
@@ -53,6 +59,7 @@ void event_queue_make_due(EventQueue *queue, uint32_t number, uint32_t note);
 // The earliest that is due; of equals, that of the lowest `a`, then `b`. There must be one.
 SweepEvent event_queue_take(EventQueue *queue);
 
+// Puts an event that the queue holds in its bucket.
 void event_queue_insert(EventQueue *queue, uint32_t number);
 
 // Field by field, since a wider copy of an event that was just written would stall.
@@ -64,15 +71,16 @@ static inline void event_queue_add(EventQueue *queue, const SweepEvent *event) {
     added->impacts_a = event->impacts_a;
     added->impacts_b = event->impacts_b;
     added->kind = event->kind;
+
     if (queue->buckets) event_queue_insert(queue, (uint32_t)queue->events.count - 1);
 }
 
-// The first of some events that will soon be handed out, which are linked by `next`, or NO_INDEX.
+// The first event of the next bucket, or NO_INDEX. The rest are linked by `next`.
 static inline uint32_t event_queue_coming(const EventQueue *queue) {
     return queue->current < queue->bucket_count ? queue->buckets[queue->current] : NO_INDEX;
 }
 
-// That of the earliest event that is due, or NEVER.
+// The time of the earliest event that is due, or NEVER.
 static inline double event_queue_next_time(const EventQueue *queue) {
     return queue->due.count > 0 ? queue->events.items[queue->due.items[0]].time : NEVER;
 }

@@ -7,7 +7,7 @@
 extern const SweepKernels sweep_kernels_portable, sweep_kernels_avx2;
 
 const SweepKernels LANE_BUILD(sweep_kernels) = {
+    .first_impacts = first_impacts,
     .speculate = speculate,
-    .spoil = spoil,
-    .predict = predict,
+    .spoil_near = spoil_near,
 };

@@ -4,77 +4,108 @@
 // with everything that follows from them. A last round then takes what was deferred. Bands depend
 // on the bodies alone, so the result does not depend on the number of threads.
 #include "physics/sweep/sweep.h"
-#include "physics/broadphase/kernels.h"
-#include "physics/sweep/sweeper.h"
 
-#include <string.h>
+#include "physics/broadphase/kernels.h"
+#include "physics/sweep/events.h"
+#include "physics/sweep/speculation.h"
+#include "physics/sweep/time_of_impact.h"
 
 enum { BODIES_PER_BAND = 12 * 1024, MAX_BANDS = WORKSPACE_MAX_TASKS - 1 };
-// The limit on Finder.work: for each body, for each of the first few thousand, and in all.
-enum { WORK_EACH = 12 * 1000, WORK_EACH_OF_FEW = 100 * 1000, FEW = 5000, WORK = 20 * 1000 * 1000 };
+
+// The limit on Finder.work: for each body, more for each of the first few thousand, and to spare.
+enum {
+    WORK_EACH = 12 * 1000,
+    WORK_EACH_OF_FEW = 100 * 1000,
+    FEW_BODIES = 5000,
+    SPARE_WORK = 20 * 1000 * 1000
+};
+
+// In a fast or dense crowd, most of a speculative batch is spoiled. After such a batch, this many
+// buckets are taken without one.
+enum { SPECULATION_PAUSE = 16 };
 
 // A calm body that moves less than this many radii has met every wall in the solver.
 #define SHORT_TRAVEL 0.1F
 
 typedef struct Sweep {
     Step *step;
-    bool joins; // or else only those that are not passive search
-    bool all_passive;
-    bool all_active; // so no flags need be read
+    bool joins;       // the first pairs come from a join, or else from a search by each active body
+    bool all_passive; // so there are no first pairs
+    bool all_active;  // so no flags need be read
     uint32_t band_count;
-    Sweeper *sweepers;  // the bands, and the last round
-    uint32_t *boundary; // each one's first slot, and the end
+    Sweeper *sweepers;    // the bands, and then the last round
+    uint32_t *boundaries; // each one's first slot, and then the end
 } Sweep;
 
-// Two such bodies cannot meet in any way that is not known already.
+// Two passive bodies cannot meet in any way that is not known already.
 static inline bool is_passive(const Body *body) {
     if (body->flags & BODY_SENSOR) return false;
     if (body->flags & (BODY_ASLEEP | BODY_CALM)) return true;
     return (body->flags & BODY_FIXED) && vec2_is_zero(body->velocity);
 }
 
-static void predict_walls_of_slots(Sweeper *sweeper, uint32_t first, uint32_t end) {
-    const Step *step = sweeper->step;
+static inline bool is_active(const Body *body) {
+    return (body->flags & BODY_SOLID) && !is_passive(body);
+}
+
+// Of a slot whose path may leave Step.clear.
+static bool may_meet_wall(const Step *step, uint32_t slot) {
     const Grid *grid = step->grid;
+    uint32_t flags = step->world->bodies[grid->body[slot]].flags;
+    float travel = fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]);
+
+    bool walls_are_inert = !step->walls_move && !step->walls_sense;
+    bool settled = (flags & BODY_CALM) && travel < SHORT_TRAVEL * grid->radius[slot];
+    bool parked = (flags & (BODY_FIXED | BODY_CHANGED)) == BODY_FIXED && travel == 0;
+    return !(settled && walls_are_inert) && !parked && !(flags & BODY_ASLEEP);
+}
+
+static void predict_first_walls(Sweeper *sweeper, uint32_t first, uint32_t end) {
+    const Grid *grid = sweeper->step->grid;
     if (sweeper->world->walls.count == 0) return;
-    for (uint32_t slot = first; (slot = grid->kernels->next_outside(grid, slot, end)) < end;
-         slot++) {
-        uint32_t flags = sweeper->world->bodies[grid->body[slot]].flags;
-        float travel = fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]);
-        bool settled = (flags & BODY_CALM) && travel < SHORT_TRAVEL * grid->radius[slot] &&
-                       !step->walls_move && !step->walls_sense;
-        bool parked = (flags & (BODY_FIXED | BODY_CHANGED)) == BODY_FIXED && travel == 0;
-        if (!settled && !parked && !(flags & BODY_ASLEEP)) predict_walls(sweeper, grid->body[slot]);
+
+    uint32_t slot = grid->kernels->next_outside(grid, first, end);
+    while (slot < end) {
+        if (may_meet_wall(sweeper->step, slot)) predict_walls(sweeper, grid->body[slot]);
+        slot = grid->kernels->next_outside(grid, slot + 1, end);
     }
 }
 
-static void join_slots(const Sweep *sweep, Sweeper *sweeper, uint32_t slot, uint32_t end) {
+static void drop_passive_pairs(Finder *finder, const Body *bodies) {
+    Pair *pairs = finder->pairs.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < finder->pairs.count; i++)
+        if (!is_passive(&bodies[pairs[i].a]) || !is_passive(&bodies[pairs[i].b]))
+            pairs[kept++] = pairs[i];
+    finder->pairs.count = kept;
+}
+
+static void predict_from_join(const Sweep *sweep, Sweeper *sweeper, uint32_t slot, uint32_t end) {
     const Body *bodies = sweeper->world->bodies;
+    Finder *finder = &sweeper->finder;
     while (slot < end && !sweeper_is_over_budget(sweeper)) {
-        slot = grid_join(&sweeper->finder, slot, end);
-        Pair *pairs = sweeper->finder.pairs.items;
-        size_t count = sweeper->finder.pairs.count, active = sweep->all_active ? count : 0;
-        for (size_t i = 0; i < count; i++) {
-            __builtin_prefetch(&bodies[pairs[i].a]);
-            __builtin_prefetch(&bodies[pairs[i].b]);
+        slot = grid_join(finder, slot, end);
+        for (size_t i = 0; i < finder->pairs.count; i++) {
+            __builtin_prefetch(&bodies[finder->pairs.items[i].a]);
+            __builtin_prefetch(&bodies[finder->pairs.items[i].b]);
         }
-        for (size_t i = active; i < count; i++)
-            if (!is_passive(&bodies[pairs[i].a]) || !is_passive(&bodies[pairs[i].b]))
-                pairs[active++] = pairs[i];
-        sweeper->finder.pairs.count = active;
+
+        if (!sweep->all_active) drop_passive_pairs(finder, bodies);
         predict_first_pairs(sweeper);
     }
 }
 
-static void search_from_active(Sweeper *sweeper) {
+static void predict_from_active_bodies(Sweeper *sweeper) {
     const World *world = sweeper->world;
-    for (uint32_t index = 0; index < world->details.limit && !sweeper_is_over_budget(sweeper);
-         index++) {
-        if (!(world->bodies[index].flags & BODY_SOLID) || is_passive(&world->bodies[index]))
-            continue;
-        grid_search(&sweeper->finder, index, index, 0);
-        for (size_t i = 0; i < sweeper->finder.pairs.count; i++) {
-            uint32_t other = sweeper->finder.pairs.items[i].b;
+    Finder *finder = &sweeper->finder;
+    for (uint32_t index = 0; index < world->details.limit; index++) {
+        if (!is_active(&world->bodies[index])) continue;
+        if (sweeper_is_over_budget(sweeper)) return;
+
+        // Two active bodies find each other, and the lower takes the pair.
+        grid_search(finder, index, index, 0);
+        for (size_t i = 0; i < finder->pairs.count; i++) {
+            uint32_t other = finder->pairs.items[i].b;
             if (other > index || is_passive(&world->bodies[other]))
                 predict_pair(sweeper, index, other);
         }
@@ -84,38 +115,74 @@ static void search_from_active(Sweeper *sweeper) {
 static void predict_first_events(void *context, uint32_t task) {
     const Sweep *sweep = context;
     Sweeper *sweeper = &sweep->sweepers[task];
-    uint32_t first = sweep->boundary[task], end = sweep->boundary[task + 1];
+    uint32_t first = sweep->boundaries[task];
+    uint32_t end = sweep->boundaries[task + 1];
     SCRATCH_RESERVE(sweeper->queue.scratch, sweeper->queue.events, (end - first) / 2);
+
     if (sweep->joins)
-        join_slots(sweep, sweeper, first, end);
+        predict_from_join(sweep, sweeper, first, end);
     else if (!sweep->all_passive)
-        search_from_active(sweeper);
-    predict_walls_of_slots(sweeper, first, end);
+        predict_from_active_bodies(sweeper);
+    predict_first_walls(sweeper, first, end);
+}
+
+// Takes the events on the queue, and all that follow from them, a bucket at a time.
+static void take_all_events(Sweeper *sweeper) {
+    EventQueue *queue = &sweeper->queue;
+    if (queue->events.count == 0) return;
+
+    SpeculativeBatch *batch = SCRATCH_ZEROED(queue->scratch, SpeculativeBatch, 1);
+    event_queue_open(queue, sweeper->step->dt);
+
+    uint32_t pause = 0;
+    for (;;) {
+        uint32_t numbers[SPECULATIVE_BOUNCES];
+        uint32_t count = event_queue_open_bucket(queue, numbers, SPECULATIVE_BOUNCES);
+        if (count == 0) return;
+
+        if (pause > 0 || !sweeper->step->workspace->speculates) {
+            events_take_bucket(sweeper, numbers, count);
+            if (pause > 0) pause--;
+        } else if (!speculation_take_bucket(sweeper, batch, numbers, count)) {
+            pause = SPECULATION_PAUSE;
+        }
+    }
 }
 
 static void run_band(void *context, uint32_t task) {
     const Sweep *sweep = context;
-    Sweeper *band = &sweep->sweepers[task];
     const Grid *grid = sweep->step->grid;
-    uint32_t first = band->finder.first_slot = sweep->boundary[task];
-    uint32_t end = band->finder.end_slot = sweep->boundary[task + 1];
-    uint32_t row = grid->levels[0].width + 2;
-    if (grid->cell[first] + 2 * row < grid->cell[end - 1]) {
-        band->first_own = grid->starts[grid->cell[first] + row];
-        band->end_own = grid->starts[grid->cell[end - 1] + 1 - row];
+    Sweeper *band = &sweep->sweepers[task];
+    uint32_t first = sweep->boundaries[task];
+    uint32_t end = sweep->boundaries[task + 1];
+    band->finder.first_slot = first;
+    band->finder.end_slot = end;
+
+    // It owns all but a little more than a row of cells at each end.
+    uint32_t border = grid->levels[0].width + 2;
+    uint32_t first_cell = grid->cell[first];
+    uint32_t last_cell = grid->cell[end - 1];
+    if (first_cell + 2 * border < last_cell) {
+        band->first_own = grid->starts[first_cell + border];
+        band->end_own = grid->starts[last_cell + 1 - border];
     }
-    events_take_all(band);
+
+    take_all_events(band);
 }
 
 // An event between levels goes to the band of its body in the first level, which defers it in turn.
-static void hand_to_bands(Sweep *sweep, Sweeper *last) {
+static void hand_events_to_bands(Sweep *sweep, Sweeper *last) {
     const uint32_t *slots = sweep->step->grid->slots;
     SweepEvents *events = &last->queue.events;
     size_t kept = 0;
-    for (const SweepEvent *event = events->items; event < events->items + events->count; event++) {
-        uint32_t slot = slots[event->a], band = 0;
+    for (size_t i = 0; i < events->count; i++) {
+        const SweepEvent *event = &events->items[i];
+        uint32_t slot = slots[event->a];
         if (!collider_is_wall(event->b) && slots[event->b] < slot) slot = slots[event->b];
-        while (band < sweep->band_count && slot >= sweep->boundary[band + 1]) band++;
+
+        uint32_t band = 0;
+        while (band < sweep->band_count && slot >= sweep->boundaries[band + 1]) band++;
+
         if (band < sweep->band_count)
             event_queue_add(&sweep->sweepers[band].queue, event);
         else
@@ -125,57 +192,82 @@ static void hand_to_bands(Sweep *sweep, Sweeper *last) {
 }
 
 static void run_bands(Sweep *sweep, Sweeper *last) {
-    hand_to_bands(sweep, last);
+    hand_events_to_bands(sweep, last);
     jobs_run(sweep->step->workspace->jobs, sweep->band_count, run_band, sweep);
+
+    // The last round must reach as far as any band has turned a path.
     for (const Sweeper *band = sweep->sweepers; band < last; band++) {
-        last->finder.reach[0] = (float)greater(last->finder.reach[0], band->finder.reach[0]);
+        last->finder.reach[0] = greater_float(last->finder.reach[0], band->finder.reach[0]);
         for (size_t i = 0; i < band->deferred.count; i++)
             event_queue_add(&last->queue, &band->deferred.items[i]);
     }
 }
 
-// Decides how to find the first events.
+static uint32_t count_active(const World *world) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < world->details.limit; index++)
+        count += is_active(&world->bodies[index]);
+    return count;
+}
+
+// Decides how to find the first pairs.
 static void survey(Sweep *sweep) {
     Step *step = sweep->step;
-    const World *world = step->world;
-    sweep->joins = sweep->all_active =
-        !(world->flags_in_use & (BODY_ASLEEP | BODY_CALM | BODY_FIXED));
-    if (sweep->all_active) return;
-    uint32_t active = 0;
-    for (const Body *body = world->bodies;
-         !step->all_calm && body < world->bodies + world->details.limit; body++)
-        active += (body->flags & BODY_SOLID) && !is_passive(body);
+    if (!(step->world->flags_in_use & (BODY_ASLEEP | BODY_CALM | BODY_FIXED))) {
+        sweep->all_active = true;
+        sweep->joins = true;
+        return;
+    }
+
+    uint32_t active = step->all_calm ? 0 : count_active(step->world);
     sweep->all_passive = active == 0;
     sweep->joins = active > step->grid->count / 4;
+
+    // A join looks only in adjacent cells, which the solver's new paths may have outgrown.
     if (sweep->joins && step->grid->outgrown) grid_build(step);
+}
+
+// The bands share the first level evenly, and the last round begins with the other levels.
+static void divide_into_bands(Sweep *sweep) {
+    const Grid *grid = sweep->step->grid;
+    uint32_t slots = grid->levels[0].count;
+    uint32_t bands = sweep->joins ? slots / BODIES_PER_BAND : 0;
+    if (bands < 2) bands = 0;
+    if (bands > MAX_BANDS) bands = MAX_BANDS;
+
+    sweep->band_count = bands;
+    sweep->boundaries = SCRATCH_ZEROED(sweep->step->scratch, uint32_t, bands + 2);
+    for (uint32_t i = 1; i <= bands; i++)
+        sweep->boundaries[i] = (uint32_t)((uint64_t)slots * i / bands);
+    sweep->boundaries[bands + 1] = grid->count;
 }
 
 static void make_sweepers(Sweep *sweep) {
     Step *step = sweep->step;
     const Grid *grid = step->grid;
-    uint32_t usual = grid->levels[0].count, bands = sweep->joins ? usual / BODIES_PER_BAND : 0;
-    bands = bands < 2 ? 0 : (bands > MAX_BANDS ? MAX_BANDS : bands);
-    sweep->band_count = bands;
-    float scale = step->world->flags_in_use & BODY_CALM ? 1 + NEIGHBOUR_MARGIN / 2 : 1;
+    uint32_t bands = sweep->band_count;
+    uint64_t few = grid->count < FEW_BODIES ? grid->count : FEW_BODIES;
+    uint64_t budget = (uint64_t)WORK_EACH * grid->count + WORK_EACH_OF_FEW * few + SPARE_WORK;
+
+    // The solver does not tell the grid of a change to a calm body's path that is within the
+    // margin.
+    float scale = step->world->flags_in_use & BODY_CALM ? GRID_NEIGHBOUR_SCALE : 1;
+
     sweep->sweepers = SCRATCH_ARRAY(step->scratch, Sweeper, bands + 1);
-    sweep->boundary = SCRATCH_ZEROED(step->scratch, uint32_t, bands + 2);
-    for (uint32_t i = 1; i <= bands; i++)
-        sweep->boundary[i] = (uint32_t)((uint64_t)usual * i / bands);
-    sweep->boundary[bands + 1] = grid->count;
     for (uint32_t i = 0; i <= bands; i++) {
         Scratch *scratch = &step->workspace->task_scratch[i];
-        uint64_t budget = (uint64_t)WORK_EACH * grid->count + WORK +
-                          (uint64_t)WORK_EACH_OF_FEW * (grid->count < FEW ? grid->count : FEW);
-        sweep->sweepers[i] = (Sweeper){step,
-                                       step->world,
-                                       sweep_kernels(step->workspace->wide_lanes),
-                                       grid_finder(grid, scratch, scale),
-                                       {scratch},
-                                       .budget = i < bands ? budget / bands : budget};
+        sweep->sweepers[i] = (Sweeper){
+            .step = step,
+            .world = step->world,
+            .kernels = sweep_kernels(step->workspace->wide_lanes),
+            .finder = grid_finder(grid, scratch, scale),
+            .queue = {.scratch = scratch},
+            .budget = i < bands ? budget / bands : budget,
+        };
     }
 }
 
-static bool collect_contact_events(const Sweep *sweep) {
+static void collect_results(const Sweep *sweep) {
     Workspace *workspace = sweep->step->workspace;
     for (uint32_t i = 0; i <= sweep->band_count; i++) {
         const Sweeper *sweeper = &sweep->sweepers[i];
@@ -183,20 +275,25 @@ static bool collect_contact_events(const Sweep *sweep) {
         for (size_t n = 0; n < sweeper->contact_events.count; n++)
             *ARRAY_PUSH(workspace->contact_events) = sweeper->contact_events.items[n];
     }
-    return !step_has_too_many_contact_events(sweep->step);
 }
 
 bool sweep_run(Step *step) {
     if (step->grid->count == 0) return true;
-    Sweep sweep = {step};
+
+    Sweep sweep = {.step = step};
     survey(&sweep);
+    divide_into_bands(&sweep);
     make_sweepers(&sweep);
+
     jobs_run(step->workspace->jobs, sweep.band_count + 1, predict_first_events, &sweep);
     for (uint32_t i = 0; i <= sweep.band_count; i++)
         if (sweeper_is_over_budget(&sweep.sweepers[i])) return step_refuse_crowd(step);
 
     Sweeper *last = &sweep.sweepers[sweep.band_count];
     if (sweep.band_count > 0) run_bands(&sweep, last);
-    events_take_all(last);
-    return collect_contact_events(&sweep) || step_refuse_crowd(step);
+    take_all_events(last);
+
+    collect_results(&sweep);
+    if (step_has_too_many_contact_events(step)) return step_refuse_crowd(step);
+    return true;
 }

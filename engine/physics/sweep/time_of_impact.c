@@ -1,245 +1,323 @@
+// Decides what kind of event two things will have, and when. core/geometry.h and world/piece.h
+// solve for the times.
+//
+// A resting contact that will not bounce is let sink a little, since stopping it at once would pass
+// every tremor through a whole pile. The solver opens the overlap in the next step.
+#include "physics/sweep/time_of_impact.h"
+
 #include "physics/solver/warm_start.h"
-#include "physics/sweep/kernels.h"
-#include "physics/sweep/sweeper.h"
+#include "physics/sweep/impact.h"
 #include "physics/world/faces.h"
 
-// How much deeper a resting pair may sink before the sweep steps in, and how deep it may be for
-// that to hold, in radii. The solver opens the overlap in the next step.
+// In radii: how much deeper a resting contact may sink before the sweep steps in, and how deep it
+// may be for that to hold. Any deeper, it has only the least allowance.
 #define PAIR_ALLOWANCE 0.15
 #define PAIR_DEPTH 0.5
 #define WALL_ALLOWANCE 0.02
 #define WALL_DEPTH 0.2
 #define LEAST_ALLOWANCE 0.002
 
+// The cosine between two normals of a wall that count as one face.
+#define SAME_FACE 0.97
+// A path longer than so many radii searches for walls along itself, and not in its whole box.
+#define LONG_PATH 8
+
 // The distance at which to stop a pair that touches at `reach` and is now at `distance`.
 static double sunk_distance(double reach, double distance, double radius, double allowance,
                             double depth) {
     double from = lesser(reach, distance);
-    return from - radius * (from > reach - depth * radius ? allowance : LEAST_ALLOWANCE);
+    bool is_shallow = from > reach - depth * radius;
+    return from - radius * (is_shallow ? allowance : LEAST_ALLOWANCE);
 }
 
-static inline void add_pair_event(Sweeper *sweeper, uint32_t a, uint32_t b, double time,
-                                  EventKind kind) {
-    if (time >= sweeper->step->dt) return;
-    event_queue_add(&sweeper->queue, &(SweepEvent){time, a, b, sweeper_track(sweeper, a)->impacts,
-                                                   sweeper_track(sweeper, b)->impacts, kind});
-}
+// The motion of body `a` as seen from `b`, with a < b.
+typedef struct PairMotion {
+    uint32_t a, b;
+    double start; // the time from which both paths hold
+    Path path;    // at `start`
+    double reach; // the sum of the radii
+} PairMotion;
 
-// A pair that rests, and will not bounce, is let sink a little: stopping it at once would pass
-// every tremor through a whole pile. False if the pair is not such a one.
-static bool predict_resting_pair(Sweeper *sweeper, uint32_t a, uint32_t b, const Path *path,
-                                 double start) {
-    const Body *first = &sweeper->world->bodies[a], *second = &sweeper->world->bodies[b];
-    double reach = first->radius + second->radius, smaller = lesser(first->radius, second->radius);
-    double distance = vec2_length(path->position), left = sweeper->step->dt - start;
-    const WarmStart *load = warm_starts_find(sweeper->world, a, b);
-    if (!load && distance > reach + TOUCH_GAP * smaller) return false;
-    bool struck = sweeper_track(sweeper, a)->impacts || sweeper_track(sweeper, b)->impacts;
-    if (load && !struck && !((first->flags | second->flags) & BODY_ASLEEP)) return true;
-    double time = start + path_time_to_reach(path, reach, left);
-    if (time >= sweeper->step->dt) return true;
-    if (impact_of_pair(sweeper, a, b, time, load ? load->normal : 0).bounce > 0) {
-        add_pair_event(sweeper, a, b, time, EVENT_IMPACT);
-    } else {
-        double sunk = sunk_distance(reach, distance, smaller, PAIR_ALLOWANCE, PAIR_DEPTH);
-        if (sunk > 0)
-            add_pair_event(sweeper, a, b, start + path_time_to_reach(path, sunk, left),
-                           EVENT_PRESS);
-    }
-    return true;
-}
-
-// Pushing is done after the step, and the sweep only keeps a fast pair from passing through.
-static void predict_pushing_pair(Sweeper *sweeper, uint32_t a, uint32_t b, const Path *path,
-                                 double start) {
-    const Body *first = &sweeper->world->bodies[a], *second = &sweeper->world->bodies[b];
-    double reach = first->radius + second->radius, smaller = lesser(first->radius, second->radius);
-    double left = sweeper->step->dt - start;
-    if (vec2_length2(path->velocity) * left * left < reach * reach / 4) return;
-    double sunk = sunk_distance(reach, vec2_length(path->position), smaller, LEAST_ALLOWANCE, 0);
-    add_pair_event(sweeper, a, b, start + path_time_to_reach(path, sunk, left), EVENT_PRESS);
-}
-
-void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
-    Pair pair = pair_in_order((Pair){a, b});
-    a = pair.a;
-    b = pair.b;
-    const Body *first = &sweeper->world->bodies[a], *second = &sweeper->world->bodies[b];
-    sweeper->finder.work += WORK_OF_A_PAIR;
-    if (!rules_bodies_meet(sweeper->world, a, b, first->flags, second->flags)) return;
+static inline PairMotion pair_motion(const Sweeper *sweeper, Pair pair) {
     const Step *step = sweeper->step;
-    uint32_t either = first->flags | second->flags;
-    double reach = first->radius + second->radius, start = 0;
-    Path path = {vec2_sub(first->position, second->position),
-                 vec2_sub(first->velocity, second->velocity),
-                 vec2_sub(step_acceleration(step, a), step_acceleration(step, b))};
-    if (either & BODY_TRACKED) {
-        start = greater(sweeper_track(sweeper, a)->time, sweeper_track(sweeper, b)->time);
+    const Body *a = &sweeper->world->bodies[pair.a];
+    const Body *b = &sweeper->world->bodies[pair.b];
+    double reach = a->radius + b->radius;
+    Path path = {
+        .position = vec2_sub(a->position, b->position),
+        .velocity = vec2_sub(a->velocity, b->velocity),
+        .acceleration = vec2_sub(step_acceleration(step, pair.a), step_acceleration(step, pair.b)),
+    };
+
+    double start = 0;
+    if ((a->flags | b->flags) & BODY_TRACKED) {
+        start = greater(sweeper_track(sweeper, pair.a)->time, sweeper_track(sweeper, pair.b)->time);
+
         // A band may have taken one of them further on. A fast pair must not pass in between.
         if (start > sweeper->now && vec2_taxicab(path.velocity) * (start - sweeper->now) > reach)
             start = sweeper->now;
         path = path_after(&path, start);
     }
-    EventKind kind = EVENT_IMPACT;
-    if (either & BODY_SENSOR) {
-        if (!(either & BODY_REPORTS)) return;
-        kind = EVENT_SENSE;
-        if (vec2_length2(path.position) < reach * reach) {
-            if (!touch_is_open(sweeper->world, a, b)) add_pair_event(sweeper, a, b, start, kind);
-            return;
-        }
-    } else if (either & BODY_PUSHES) {
-        predict_pushing_pair(sweeper, a, b, &path, start);
-        return;
-    } else if (flags_rest(first->flags) && flags_rest(second->flags) &&
-               predict_resting_pair(sweeper, a, b, &path, start)) {
-        return;
-    }
-    add_pair_event(sweeper, a, b, start + path_time_to_reach(&path, reach, step->dt - start), kind);
+    return (PairMotion){.a = pair.a, .b = pair.b, .start = start, .path = path, .reach = reach};
 }
 
-// The quick way for two free bodies that fall alike, with the same result.
-void predict_pairs(Sweeper *sweeper, const Pair *pairs, size_t count) {
-    const Step *step = sweeper->step;
+// When the centres come within `distance`. Any time from the end of the step on means not in it.
+static inline double pair_time_to_reach(const Sweeper *sweeper, const PairMotion *motion,
+                                        double distance) {
+    double left = sweeper->step->dt - motion->start;
+    return motion->start + path_time_to_reach(&motion->path, distance, left);
+}
+
+static inline void add_pair_event(Sweeper *sweeper, const PairMotion *motion, double time,
+                                  EventKind kind) {
+    if (time >= sweeper->step->dt) return;
+
+    SweepEvent event = {
+        .time = time,
+        .a = motion->a,
+        .b = motion->b,
+        .impacts_a = sweeper_track(sweeper, motion->a)->impacts,
+        .impacts_b = sweeper_track(sweeper, motion->b)->impacts,
+        .kind = kind,
+    };
+    event_queue_add(&sweeper->queue, &event);
+}
+
+static double smaller_radius(const Sweeper *sweeper, const PairMotion *motion) {
     const Body *bodies = sweeper->world->bodies;
-    for (const Pair *found = pairs; found < pairs + count; found++) {
-        Pair pair = pair_in_order(*found);
-        const Body *a = &bodies[pair.a], *b = &bodies[pair.b];
-        const Track *first = track_of(step->tracks, pair.a, a->flags),
-                    *second = track_of(step->tracks, pair.b, b->flags);
-        double start = greater(first->time, second->time);
-        if (((a->flags | b->flags) & BODY_UNFREE_FLAGS) || start > sweeper->now ||
-            !vec2_equal(first->acceleration, second->acceleration)) {
-            predict_pair(sweeper, pair.a, pair.b);
-            continue;
-        }
-        sweeper->finder.work += WORK_OF_A_PAIR;
-        Vec2 velocity = vec2_sub(a->velocity, b->velocity);
-        Vec2 position = vec2_add_scaled(vec2_sub(a->position, b->position), velocity, start);
-        double time = start + line_time_to_reach(position, velocity, a->radius + b->radius);
-        if (time < step->dt)
-            event_queue_add(&sweeper->queue, &(SweepEvent){time, pair.a, pair.b, first->impacts,
-                                                           second->impacts, EVENT_IMPACT});
+    return lesser(bodies[motion->a].radius, bodies[motion->b].radius);
+}
+
+static void predict_sensing(Sweeper *sweeper, const PairMotion *motion) {
+    if (vec2_length2(motion->path.position) >= motion->reach * motion->reach) {
+        double time = pair_time_to_reach(sweeper, motion, motion->reach);
+        add_pair_event(sweeper, motion, time, EVENT_SENSE);
+    } else if (!touch_is_open(sweeper->world, motion->a, motion->b)) {
+        add_pair_event(sweeper, motion, motion->start, EVENT_SENSE);
     }
+}
+
+// Pushing is done after the step, and the sweep only keeps a fast pair from passing through.
+static void predict_pushing(Sweeper *sweeper, const PairMotion *motion) {
+    double reach = motion->reach;
+    double left = sweeper->step->dt - motion->start;
+    if (vec2_length2(motion->path.velocity) * left * left < reach * reach / 4) return;
+
+    double distance = vec2_length(motion->path.position);
+    double radius = smaller_radius(sweeper, motion);
+    double sunk = sunk_distance(reach, distance, radius, LEAST_ALLOWANCE, 0);
+    add_pair_event(sweeper, motion, pair_time_to_reach(sweeper, motion, sunk), EVENT_PRESS);
+}
+
+// For two bodies that rest on something. False if they do not rest on each other.
+static bool predict_resting(Sweeper *sweeper, const PairMotion *motion) {
+    uint32_t a = motion->a;
+    uint32_t b = motion->b;
+    double radius = smaller_radius(sweeper, motion);
+    double distance = vec2_length(motion->path.position);
+    const WarmStart *contact = warm_starts_find(sweeper->world, a, b);
+    if (!contact && distance > motion->reach + TOUCH_GAP * radius) return false;
+
+    // The solver's result holds until either is struck.
+    const Body *bodies = sweeper->world->bodies;
+    bool struck = sweeper_track(sweeper, a)->impacts || sweeper_track(sweeper, b)->impacts;
+    bool asleep = (bodies[a].flags | bodies[b].flags) & BODY_ASLEEP;
+    if (contact && !struck && !asleep) return true;
+
+    double time = pair_time_to_reach(sweeper, motion, motion->reach);
+    if (time >= sweeper->step->dt) return true;
+    if (impact_of_pair(sweeper, a, b, time, contact ? contact->normal : 0).bounce > 0) {
+        add_pair_event(sweeper, motion, time, EVENT_IMPACT);
+        return true;
+    }
+
+    double sunk = sunk_distance(motion->reach, distance, radius, PAIR_ALLOWANCE, PAIR_DEPTH);
+    if (sunk > 0)
+        add_pair_event(sweeper, motion, pair_time_to_reach(sweeper, motion, sunk), EVENT_PRESS);
+    return true;
+}
+
+void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
+    Pair pair = pair_in_order((Pair){a, b});
+    uint32_t flags_a = sweeper->world->bodies[pair.a].flags;
+    uint32_t flags_b = sweeper->world->bodies[pair.b].flags;
+    uint32_t either = flags_a | flags_b;
+    sweeper->finder.work += WORK_OF_A_PAIR;
+    if (!rules_bodies_meet(sweeper->world, pair.a, pair.b, flags_a, flags_b)) return;
+
+    PairMotion motion = pair_motion(sweeper, pair);
+    if (either & BODY_SENSOR) {
+        if (either & BODY_REPORTS) predict_sensing(sweeper, &motion);
+        return;
+    }
+    if (either & BODY_PUSHES) {
+        predict_pushing(sweeper, &motion);
+        return;
+    }
+    if (flags_rest(flags_a) && flags_rest(flags_b) && predict_resting(sweeper, &motion)) return;
+
+    double time = pair_time_to_reach(sweeper, &motion, motion.reach);
+    add_pair_event(sweeper, &motion, time, EVENT_IMPACT);
+}
+
+void predict_pairs(Sweeper *sweeper, const Pair *pairs, size_t count) {
+    for (size_t i = 0; i < count; i++) predict_pair(sweeper, pairs[i].a, pairs[i].b);
 }
 
 void predict_first_pairs(Sweeper *sweeper) {
     Finder *finder = &sweeper->finder;
     SweepEvents *events = &sweeper->queue.events;
     size_t count = finder->pairs.count;
+
+    // The kernel reads and writes a little past the end.
     SCRATCH_RESERVE(finder->scratch, finder->pairs, count + KERNEL_BATCH);
     SCRATCH_RESERVE(sweeper->queue.scratch, *events, events->count + count + 1);
     Pair *pairs = finder->pairs.items;
     memset(pairs + count, 0, KERNEL_BATCH * sizeof *pairs);
-    Predicted predicted =
-        sweeper->kernels->predict(sweeper->step, pairs, count, events->items + events->count);
-    events->count += predicted.events;
-    finder->work += WORK_OF_A_PAIR * (count - predicted.pairs);
-    predict_pairs(sweeper, pairs, predicted.pairs);
+
+    FirstImpacts found =
+        sweeper->kernels->first_impacts(sweeper->step, pairs, count, events->items + events->count);
+    events->count += found.event_count;
+    finder->work += WORK_OF_A_PAIR * (count - found.pairs_left);
+    predict_pairs(sweeper, pairs, found.pairs_left);
 }
 
-typedef struct WallSearch {
+// One body's search for the first wall that it meets.
+typedef struct WallSweep {
     Sweeper *sweeper;
     uint32_t index;
-    Approach approach; // but for its wall and piece
-    SweepEvent first;
-} WallSearch;
+    uint32_t impacts;    // the body's, so far
+    Approach approach;   // but for its wall and piece
+    SweepEvent earliest; // at the end of the step until one is found
+} WallSweep;
 
-static Face face_at(const WallSearch *search, const Approach *approach, double time) {
-    Vec2 centre = path_after(&approach->path, time - approach->start).position;
-    return piece_face(search->sweeper->world, approach->wall, approach->piece, centre, time);
+static SweepEvent wall_event(const WallSweep *sweep, const Approach *approach, double time,
+                             EventKind kind) {
+    return (SweepEvent){
+        .time = time,
+        .a = sweep->index,
+        .b = COLLIDER_WALL | approach->wall,
+        .impacts_a = sweep->impacts,
+        .impacts_b = approach->piece,
+        .kind = kind,
+    };
 }
 
-static void sense_wall(WallSearch *search, const Approach *approach, const Face *face) {
-    Sweeper *sweeper = search->sweeper;
+// Ties go to the lowest wall and piece, so that the order of the search does not matter.
+static bool is_earlier(const SweepEvent *a, const SweepEvent *b) {
+    if (a->time != b->time) return a->time < b->time;
+    if (a->b != b->b) return a->b < b->b;
+    return a->impacts_b < b->impacts_b;
+}
+
+static Face face_at(const World *world, const Approach *approach, double time) {
+    Vec2 centre = path_after(&approach->path, time - approach->start).position;
+    return piece_face(world, approach->wall, approach->piece, centre, time);
+}
+
+static void predict_wall_sensing(WallSweep *sweep, const Approach *approach, const Face *now) {
+    const World *world = sweep->sweeper->world;
     uint32_t collider = COLLIDER_WALL | approach->wall;
-    if (!touch_is_reported(sweeper->world, search->index, collider)) return;
+    if (!touch_is_reported(world, sweep->index, collider)) return;
+
     double time = approach->start;
-    if (face->distance >= approach->distance)
-        time += piece_time_to_reach(sweeper->world, approach);
-    else if (touch_is_open(sweeper->world, search->index, collider))
+    if (now->distance >= approach->distance)
+        time += piece_time_to_reach(world, approach);
+    else if (touch_is_open(world, sweep->index, collider))
         return;
-    if (time < approach->end)
-        event_queue_add(&sweeper->queue,
-                        &(SweepEvent){time, search->index, collider, search->first.impacts_a,
-                                      approach->piece, EVENT_SENSE});
+
+    SweepEvent event = wall_event(sweep, approach, time, EVENT_SENSE);
+    if (time < approach->end) event_queue_add(&sweep->sweeper->queue, &event);
 }
 
 // Whether a body that reaches a piece at `time` rests on it or merely crosses a seam. If so,
 // `distance` is how near it is to what it rests on.
-static bool may_sink(const WallSearch *search, const Face *now, const Face *then, double time,
+static bool may_sink(const WallSweep *sweep, const Face *now, const Face *then, double time,
                      double *distance) {
-    const Sweeper *sweeper = search->sweeper;
-    const Body *body = &sweeper->world->bodies[search->index];
+    const Sweeper *sweeper = sweep->sweeper;
     Face shown = *then;
-    bool seam = faces_uncover(sweeper->world, search->index, time, &shown);
-    *distance = seam ? shown.distance : now->distance;
-    if (seam) return true;
-    bool solved = (body->flags & BODY_DRIVEN) && search->first.impacts_a == 0 &&
-                  vec2_dot(now->normal, then->normal) > 0.97 && !now->corner;
-    bool touching = now->distance < body->radius * (1 + TOUCH_GAP);
-    if (solved && now->distance < body->radius * (1 + PARTING_GAP)) touching = true;
-    return touching && (flags_rest(body->flags) || (body->flags & BODY_PUSHES)) &&
-           impact_of_wall(sweeper, search->index, then->wall, then->piece, time).bounce == 0;
+    if (faces_uncover(sweeper->world, sweep->index, time, &shown)) {
+        *distance = shown.distance;
+        return true;
+    }
+    *distance = now->distance;
+
+    // A contact that the solver has just handled counts as touching over a wider gap.
+    const Body *body = &sweeper->world->bodies[sweep->index];
+    bool same_face = vec2_dot(now->normal, then->normal) > SAME_FACE && !now->corner;
+    bool solved = (body->flags & BODY_DRIVEN) && sweep->impacts == 0 && same_face;
+    bool touching = now->distance < body->radius * (1 + (solved ? PARTING_GAP : TOUCH_GAP));
+    if (!touching || !(flags_rest(body->flags) || (body->flags & BODY_PUSHES))) return false;
+
+    return impact_of_wall(sweeper, sweep->index, then->wall, then->piece, time).bounce == 0;
 }
 
-static void visit_piece(Probe *probe, uint32_t wall, uint32_t piece) {
-    WallSearch *search = probe->context;
-    const World *world = search->sweeper->world;
-    const Body *body = &world->bodies[search->index];
-    if (!rules_meets_wall(world, search->index, world_wall(world, wall))) return;
-    search->sweeper->finder.work +=
-        world_wall(world, wall)->def.spin != 0 ? WORK_OF_A_TURNING_WALL : WORK_OF_A_WALL;
-    Approach approach = search->approach;
-    approach.wall = wall;
-    approach.piece = piece;
-    Face now = face_at(search, &approach, approach.start);
-    if ((body->flags & BODY_SENSOR) || world_wall(world, wall)->def.sensor) {
-        sense_wall(search, &approach, &now);
-        return;
-    }
-    if (now.distance < body->radius && face_lets_through(world, &now, body->radius)) return;
-    SweepEvent event = {approach.start + piece_time_to_reach(world, &approach),
-                        search->index,
-                        COLLIDER_WALL | wall,
-                        search->first.impacts_a,
-                        piece,
-                        EVENT_IMPACT};
-    if (event.time > search->first.time) return;
-    Face then = face_at(search, &approach, event.time);
+static void predict_wall_impact(WallSweep *sweep, Approach *approach, const Face *now) {
+    const World *world = sweep->sweeper->world;
+    double radius = world->bodies[sweep->index].radius;
+    if (now->distance < radius && face_lets_through(world, now, radius)) return;
+
+    double time = approach->start + piece_time_to_reach(world, approach);
+    if (time > sweep->earliest.time) return;
+    Face then = face_at(world, approach, time);
     if (then.open) return;
+
+    EventKind kind = EVENT_IMPACT;
     double distance = 0;
-    if (may_sink(search, &now, &then, event.time, &distance)) {
-        approach.distance =
-            sunk_distance(body->radius, distance, body->radius, WALL_ALLOWANCE, WALL_DEPTH);
-        event.time = approach.start + piece_time_to_reach(world, &approach);
-        event.kind = EVENT_PRESS;
+    if (may_sink(sweep, now, &then, time, &distance)) {
+        approach->distance = sunk_distance(radius, distance, radius, WALL_ALLOWANCE, WALL_DEPTH);
+        time = approach->start + piece_time_to_reach(world, approach);
+        kind = EVENT_PRESS;
     }
-    const SweepEvent *first = &search->first;
-    if (event.time < first->time ||
-        (event.time == first->time &&
-         (event.b != first->b ? event.b < first->b : piece < first->impacts_b)))
-        search->first = event;
+
+    SweepEvent event = wall_event(sweep, approach, time, kind);
+    if (is_earlier(&event, &sweep->earliest)) sweep->earliest = event;
+}
+
+static void visit_piece(Probe *probe, uint32_t wall_index, uint32_t piece) {
+    WallSweep *sweep = probe->context;
+    const World *world = sweep->sweeper->world;
+    const Wall *wall = world_wall(world, wall_index);
+    if (!rules_meets_wall(world, sweep->index, wall)) return;
+    sweep->sweeper->finder.work += wall->def.spin != 0 ? WORK_OF_A_TURNING_WALL : WORK_OF_A_WALL;
+
+    Approach approach = sweep->approach;
+    approach.wall = wall_index;
+    approach.piece = piece;
+    Face now = face_at(world, &approach, approach.start);
+
+    if ((world->bodies[sweep->index].flags & BODY_SENSOR) || wall->def.sensor)
+        predict_wall_sensing(sweep, &approach, &now);
+    else
+        predict_wall_impact(sweep, &approach, &now);
 }
 
 void predict_walls(Sweeper *sweeper, uint32_t index) {
-    const World *world = sweeper->world;
-    double start = sweeper_track(sweeper, index)->time, dt = sweeper->step->dt;
-    double radius = world->bodies[index].radius;
-    Path path = step_path(sweeper->step, index);
-    path = path_after(&path, start);
-    Box box = path_box(&path, dt - start, radius);
-    if (box_contains(sweeper->step->clear, box)) return;
-    WallSearch search = {sweeper,
-                         index,
-                         {.path = path, start, dt, radius},
-                         {dt, .impacts_a = sweeper_track(sweeper, index)->impacts}};
-    Probe probe = {.box = box, .visit = visit_piece, .context = &search};
-    Vec2 motion = path_displacement(&path, dt - start);
-    if (vec2_taxicab(motion) > 8 * radius) {
-        box = box_around(path.position, radius + path_sag(&path, dt - start));
-        probe = (Probe){PROBE_SWEEP, box, motion, 1, visit_piece, &search};
+    const Step *step = sweeper->step;
+    const Track *track = sweeper_track(sweeper, index);
+    double radius = sweeper->world->bodies[index].radius;
+    double left = step->dt - track->time;
+    Path whole_path = step_path(step, index);
+    Path path = path_after(&whole_path, track->time);
+    Box box = path_box(&path, left, radius);
+    if (box_contains(step->clear, box)) return;
+
+    WallSweep sweep = {
+        .sweeper = sweeper,
+        .index = index,
+        .impacts = track->impacts,
+        .approach = {.path = path, .start = track->time, .end = step->dt, .distance = radius},
+        .earliest = {.time = step->dt},
+    };
+    Probe probe = {.box = box, .visit = visit_piece, .context = &sweep};
+    Vec2 motion = path_displacement(&path, left);
+    if (vec2_taxicab(motion) > LONG_PATH * radius) {
+        probe.shape = PROBE_SWEEP;
+        probe.box = box_around(path.position, radius + path_sag(&path, left));
+        probe.motion = motion;
+        probe.limit = 1;
     }
-    workspace_search_walls(world, &probe);
-    if (search.first.time < dt) event_queue_add(&sweeper->queue, &search.first);
+    workspace_search_walls(sweeper->world, &probe);
+
+    if (sweep.earliest.time < step->dt) event_queue_add(&sweeper->queue, &sweep.earliest);
 }
