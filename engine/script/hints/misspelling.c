@@ -19,6 +19,7 @@ typedef struct Hint {
 
 // Names that people bring from other versions of Lua and from other engines.
 static const char *explain_absence(const char *owner, const char *name) {
+    // The owner, the name (NULL for any), and what to say.
     static const char *const explanations[][3] = {
         {"", "io", "scenes have no io library: use assets.text and storage"},
         {"", "dofile", "use require"},
@@ -30,6 +31,7 @@ static const char *explain_absence(const char *owner, const char *name) {
         {"os.", NULL, "scenes have only os.clock, os.date, os.difftime and os.time"},
         {"debug.", NULL, "scenes have only debug.traceback"},
     };
+
     for (size_t i = 0; i < COUNT_OF(explanations); i++)
         if (strcmp(owner, explanations[i][0]) == 0 &&
             (!explanations[i][1] || strcmp(name, explanations[i][1]) == 0))
@@ -43,10 +45,13 @@ static void offer(Hint *hint, const char *name) {
         {"print", "text"},  {"printf", "text"},  {"destroy", "remove"}, {"delete", "remove"},
         {"kill", "remove"}, {"is_down", "down"}, {"isDown", "down"},    {"is_pressed", "pressed"},
     };
+
     Suggestion *suggestion = &hint->suggestion;
     for (size_t i = 0; hint->owner[0] && i < COUNT_OF(synonyms); i++)
         if (strcmp(suggestion->word, synonyms[i][0]) == 0 && strcmp(name, synonyms[i][1]) == 0)
-            *suggestion = (Suggestion){suggestion->word, synonyms[i][1], -1};
+            *suggestion =
+                (Suggestion){.word = suggestion->word, .best = synonyms[i][1], .distance = -1};
+
     if (strcmp(name, suggestion->word) != 0) suggest_offer(suggestion, name);
 }
 
@@ -76,6 +81,8 @@ static void offer_fields(Hint *hint) {
              lua_type(lua, value) == LUA_TUSERDATA && lua_getiuservalue(lua, value, i) != LUA_TNONE;
              i++)
             offer_keys(hint, true);
+
+        // Go on to its class.
         if (luaL_getmetafield(lua, value, "__index") == LUA_TNIL) break;
         lua_replace(lua, value);
         lua_settop(lua, value);
@@ -83,7 +90,7 @@ static void offer_fields(Hint *hint) {
     lua_settop(lua, value - 1);
 }
 
-// Pushes the frame's `number`th local, or failing that upvalue, counting on from the locals.
+// Pushes the frame's local or upvalue of that number, and returns its name; or NULL past the last.
 static const char *push_visible(Hint *hint, int number, bool upvalue) {
     const char *name;
     if (upvalue) {
@@ -97,28 +104,52 @@ static const char *push_visible(Hint *hint, int number, bool upvalue) {
     return name;
 }
 
+// Replaces the value on top by each of the frame's upvalues, or locals, that has the name.
+static void shadow(Hint *hint, const char *wanted, bool upvalue) {
+    for (int i = 1;; i++) {
+        const char *name = push_visible(hint, i, upvalue);
+        if (!name) break;
+        if (strcmp(name, wanted) == 0)
+            lua_replace(hint->lua, -2);
+        else
+            lua_pop(hint->lua, 1);
+    }
+}
+
+// Pushes what a name means in the frame: its last local of that name, an upvalue, or a global.
 static void push_variable(Hint *hint, const char *wanted) {
     lua_State *lua = hint->lua;
     loader_push_field(lua, SLOT_PROGRAM, "globals");
     raw_field(lua, -1, wanted);
     lua_remove(lua, -2);
-    const char *name;
-    for (int upvalue = 1; upvalue >= 0; upvalue--) {
-        for (int i = 1; (name = push_visible(hint, i, upvalue)); i++)
-            lua_remove(lua, strcmp(name, wanted) == 0 ? -2 : -1);
+
+    shadow(hint, wanted, true);
+    shadow(hint, wanted, false);
+}
+
+static void offer_visible(Hint *hint, bool upvalue) {
+    for (int i = 1;; i++) {
+        const char *name = push_visible(hint, i, upvalue);
+        if (!name) break;
+        offer(hint, name);
+        lua_pop(hint->lua, 1);
     }
 }
 
 // The function's own names, its file's top-level locals, and the globals.
 static void offer_variables(Hint *hint, int file) {
     lua_State *lua = hint->lua;
-    const char *name;
-    for (int upvalue = 0; upvalue <= 1; upvalue++)
-        for (int i = 1; (name = push_visible(hint, i, upvalue)); i++, lua_pop(lua, 1))
+    offer_visible(hint, false);
+    offer_visible(hint, true);
+
+    if (lua_istable(lua, file) && raw_field(lua, file, "locals") == LUA_TFUNCTION) {
+        for (int i = 1;; i++) {
+            const char *name = raw_upvalue_name(lua, -1, i);
+            if (!name) break;
             offer(hint, name);
-    if (lua_istable(lua, file) && raw_field(lua, file, "locals") == LUA_TFUNCTION)
-        for (int i = 1; (name = lua_getupvalue(lua, -1, i)); i++, lua_pop(lua, 1))
-            offer(hint, name);
+        }
+    }
+
     loader_push_field(lua, SLOT_PROGRAM, "globals");
     offer_fields(hint);
 }
@@ -137,12 +168,15 @@ static void push_owner(Hint *hint, const Token *tokens, size_t last) {
     while (first >= 2 && token_is_selector(&tokens[first - 1]) &&
            tokens[first - 2].kind == TOKEN_NAME && last - first < (size_t)2 * PATH_LIMIT)
         first -= 2;
+
+    // Each step replaces the value on top by its field, without running any of the scene's code.
     lua_pushnil(lua);
     for (size_t i = first; i < last; i += 2) {
         char name[NAME_SIZE - 1];
         snprintf(name, sizeof name, "%.*s", (int)tokens[i].size, tokens[i].text);
         size_t used = strlen(hint->owner);
         snprintf(hint->owner + used, sizeof hint->owner - used, "%s%c", name, *tokens[i + 1].text);
+
         if (i == first)
             push_variable(hint, name);
         else if (is_hosts(lua, -1))
@@ -161,12 +195,14 @@ static void offer_owners_fields(Hint *hint, int file) {
     if (!lua_istable(lua, file) || raw_field(lua, file, "source") != LUA_TSTRING) return;
     Tokens *tokens = &script_of(lua)->outline.tokens;
     lexer_scan(tokens, lua_tostring(lua, -1), lua_rawlen(lua, -1));
+
     size_t found = 0;
     for (size_t i = 2; i < tokens->count && tokens->items[i].line <= hint->frame->currentline; i++)
         if (token_is(&tokens->items[i], hint->suggestion.word) &&
             token_is_selector(&tokens->items[i - 1]))
             found = i;
     if (!found) return;
+
     push_owner(hint, tokens->items, found);
     offer_fields(hint);
 }
@@ -178,17 +214,21 @@ void hints_add_spelling(lua_State *lua, lua_State *thread, lua_Debug *frame, Scr
 
     int top = lua_gettop(lua);
     Hint hint = {.lua = lua, .thread = thread, .frame = frame, .suggestion = suggest_begin(name)};
+
+    // Push the file's table, which is in `running` until its top level ends.
     loader_push_field(lua, SLOT_PROGRAM, "running");
     if (raw_field(lua, -1, error->file) == LUA_TNIL) {
         loader_push_field(lua, SLOT_PROGRAM, "files");
         raw_field(lua, -1, error->file);
     }
+
     if (strcmp(kind, "global") == 0)
         offer_variables(&hint, lua_gettop(lua));
     else if (strcmp(kind, "field") == 0 || strcmp(kind, "method") == 0)
         offer_owners_fields(&hint, lua_gettop(lua));
 
-    size_t used = strlen(error->message), room = sizeof error->message - used;
+    size_t used = strlen(error->message);
+    size_t room = sizeof error->message - used;
     const char *explanation = explain_absence(hint.owner, name);
     if (hint.suggestion.best && (!explanation || hint.owner[0]))
         snprintf(error->message + used, room, "; did you mean %s%s?", hint.owner,

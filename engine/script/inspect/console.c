@@ -26,6 +26,8 @@ static Owners push_holder(lua_State *lua, const char *name) {
     Owners owners = {0};
     lua_pushnil(lua);
     int holder = lua_gettop(lua);
+
+    // Stack: holder, path, file, the function that holds its locals
     for (lua_Integer position = 0;
          !owners.rival && loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
          lua_settop(lua, holder)) {
@@ -40,6 +42,8 @@ static Owners push_holder(lua_State *lua, const char *name) {
             owners = (Owners){.file = file, .upvalue = upvalue};
             lua_copy(lua, -1, holder);
         }
+
+        // The first file is the main one.
         if (position == 1 && (upvalue || is_global(lua, name))) break;
     }
     lua_settop(lua, holder);
@@ -50,6 +54,8 @@ static Owners push_holder(lua_State *lua, const char *name) {
 static const char *push_declarations(lua_State *lua, const char *code, size_t size) {
     Tokens *tokens = &script_of(lua)->outline.tokens;
     lexer_scan(tokens, lua_pushlstring(lua, code, size), size);
+
+    // Stack: code, the set of names seen, the declarations so far
     lua_newtable(lua);
     int seen = lua_gettop(lua);
     lua_pushliteral(lua, "");
@@ -60,10 +66,12 @@ static const char *push_declarations(lua_State *lua, const char *code, size_t si
         if (raw_field(lua, seen, name) != LUA_TNIL) continue;
         lua_pushboolean(lua, true);
         lua_setfield(lua, seen, name);
+
         if (!push_holder(lua, name).file) continue;
         lua_pushfstring(lua, "%slocal %s ", lua_tostring(lua, seen + 1), name);
         lua_replace(lua, seen + 1);
     }
+
     lua_replace(lua, seen - 1);
     lua_pop(lua, 1);
     return lua_tostring(lua, -1);
@@ -72,9 +80,11 @@ static const char *push_declarations(lua_State *lua, const char *code, size_t si
 // Makes the variables of the function on top the real ones.
 static void join_variables(lua_State *lua) {
     int line = lua_gettop(lua);
-    const char *name;
-    for (int i = 1; (name = lua_getupvalue(lua, line, i)); i++, lua_settop(lua, line)) {
+    for (int i = 1;; i++) {
+        const char *name = raw_upvalue_name(lua, line, i);
+        if (!name) break;
         if (strcmp(name, "_ENV") == 0) continue;
+
         Owners owners = push_holder(lua, name);
         if (owners.rival)
             report_syntax(
@@ -82,6 +92,7 @@ static void join_variables(lua_State *lua) {
                 lua_pushfstring(lua, "%s is a local of both %s and %s; the inspector shows each",
                                 name, owners.file, owners.rival));
         lua_upvaluejoin(lua, line, i, -1, owners.upvalue);
+        lua_pop(lua, 1);
     }
 }
 
@@ -93,6 +104,7 @@ static bool compile_line(lua_State *lua, const char *before, const char *code, s
     lua_pushlstring(lua, code, size);
     lua_pushstring(lua, after);
     lua_concat(lua, 3);
+
     int status =
         luaL_loadbufferx(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), "=" CHUNK_CONSOLE, "t");
     if (status == LUA_ERRMEM) script_stop_for_memory(lua);
@@ -104,9 +116,11 @@ static bool compile_line(lua_State *lua, const char *before, const char *code, s
 static const char *choose_form(lua_State *lua, const char *code, size_t size) {
     bool is_expression = compile_line(lua, "return ", code, size, "");
     if (!is_expression && !compile_line(lua, "", code, size, "")) {
-        const char *message = lua_tostring(lua, -1), *position_end = strstr(message, ": ");
+        const char *message = lua_tostring(lua, -1);
+        const char *position_end = strstr(message, ": ");
         int line = (int)strtol(message + strcspn(message, "0123456789"), NULL, 10);
         if (position_end) message = position_end + 2;
+
         const char *source = lua_pushlstring(lua, code, size);
         Tokens *tokens = &script_of(lua)->outline.tokens;
         message = syntax_hint(lua, tokens, source, size, line, message);
@@ -129,6 +143,7 @@ int script_eval(lua_State *lua, const char *code, size_t size) {
     lua_setupvalue(lua, -2, 1);
     lua_call(lua, 0, 1);
     join_variables(lua);
+
     lua_replace(lua, line);
     lua_settop(lua, line);
     script_serial_rewind(lua, mark);
@@ -136,6 +151,7 @@ int script_eval(lua_State *lua, const char *code, size_t size) {
     return lua_gettop(lua) - line + 1;
 }
 
+// Whether a global still has the value that the engine gave it.
 static bool is_built_in(lua_State *lua, const char *name, int value) {
     int top = lua_gettop(lua);
     script_push_module(lua, name);
@@ -152,31 +168,38 @@ static bool is_built_in(lua_State *lua, const char *name, int value) {
 
 static void each_global(lua_State *lua, ScriptVisitor *visit, void *context) {
     script_push_globals(lua);
-    int globals = lua_gettop(lua), keys = globals + 1;
+    int globals = lua_gettop(lua);
+    int keys = globals + 1;
     lua_Integer count = script_push_keys(lua, globals);
     for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
         if (lua_rawgeti(lua, keys, i) != LUA_TSTRING) continue;
         const char *name = lua_tostring(lua, -1);
         raw_field(lua, globals, name);
-        if (!is_built_in(lua, name, lua_gettop(lua))) visit(lua, &(ScriptVariable){name}, context);
+        if (!is_built_in(lua, name, lua_gettop(lua)))
+            visit(lua, &(ScriptVariable){.name = name}, context);
     }
     lua_pop(lua, 2);
 }
 
 void script_each_variable(lua_State *lua, ScriptVisitor *visit, void *context) {
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
-    int top = lua_gettop(lua), locals = top + 3;
+
+    // Stack: path, file, the function that holds its locals, value
+    int top = lua_gettop(lua);
+    int locals = top + 3;
     for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
          lua_settop(lua, top)) {
         ScriptVariable variable = {.file = lua_tostring(lua, -2), .in_main_file = position == 1};
         lua_getfield(lua, -1, "locals");
-        for (int i = 1; (variable.name = lua_getupvalue(lua, locals, i));
-             i++, lua_settop(lua, locals)) {
+        for (int i = 1;; i++, lua_settop(lua, locals)) {
+            variable.name = lua_getupvalue(lua, locals, i);
+            if (!variable.name) break;
             variable.holder = locals;
             variable.upvalue = i;
             if (strcmp(variable.name, "_ENV") != 0) visit(lua, &variable, context);
         }
     }
+
     each_global(lua, visit, context);
 }
 

@@ -1,6 +1,7 @@
 // Values as text for people. It also runs when memory has just run out, so it only reads.
 #include "script/inspect.h"
 #include "script/lexer.h"
+#include "script/vm/raw.h"
 #include "script/vm/state.h"
 #include "script/vm/tag.h"
 
@@ -28,6 +29,8 @@ static void describe_number(Description *description, int index) {
         buffer_printf(text, "%lld", (long long)lua_tointeger(description->lua, index));
         return;
     }
+
+    // As Lua does, add ".0" unless there is a point or an exponent, or it is inf or nan.
     size_t start = text->size;
     buffer_printf(text, "%.14g", lua_tonumber(description->lua, index));
     if (!strpbrk(text->data + start, ".eni")) buffer_append_text(text, ".0");
@@ -35,13 +38,17 @@ static void describe_number(Description *description, int index) {
 
 static void describe_string(Description *description, int index) {
     Buffer *text = description->text;
-    size_t size, at = 0;
+    size_t size;
+    size_t at = 0;
     const char *string = lua_tolstring(description->lua, index, &size);
     buffer_append_text(text, "\"");
+
+    // Once the text is full, finish the UTF-8 character, which takes at most three more bytes.
     for (int overrun = 0; at < size; at++) {
         unsigned char byte = (unsigned char)string[at];
         bool continues_character = (byte & 0xC0) == 0x80;
         if (is_full(description) && (!continues_character || ++overrun > 3)) break;
+
         if (byte == '"' || byte == '\\' || byte == '\n')
             buffer_printf(text, "\\%c", byte == '\n' ? 'n' : byte);
         else if (byte < ' ')
@@ -66,14 +73,17 @@ static void describe_function(Description *description, int index) {
 // Replaces the key on top, or nil, by the next one beyond the sequence part.
 static bool advance_key(lua_State *lua, int table, lua_Integer length) {
     int current = lua_gettop(lua);
-    bool is_first = lua_isnil(lua, current), found = false;
-    OrderKey previous = is_first ? (OrderKey){0} : order_key(lua, current), best = {0};
+    bool is_first = lua_isnil(lua, current);
+    OrderKey previous = is_first ? (OrderKey){0} : order_key(lua, current);
+
+    // Sorting would need memory, so scan for the smallest key above the previous one.
+    OrderKey best = {0};
+    bool found = false;
     lua_pushnil(lua);
     for (lua_Integer scanned = -length; scanned < SCANNED_KEYS && lua_next(lua, table); scanned++) {
         lua_pop(lua, 1);
-        if (lua_isinteger(lua, -1) && lua_tointeger(lua, -1) >= 1 &&
-            lua_tointeger(lua, -1) <= length)
-            continue;
+        if (is_item_key(lua, -1, length)) continue;
+
         OrderKey key = order_key(lua, -1);
         if (!is_first && order_compare(&key, &previous) <= 0) continue;
         if (found && order_compare(&key, &best) >= 0) continue;
@@ -81,6 +91,7 @@ static bool advance_key(lua_State *lua, int table, lua_Integer length) {
         found = true;
         lua_copy(lua, -1, current);
     }
+
     lua_settop(lua, current);
     return found;
 }
@@ -113,11 +124,12 @@ static void describe_entries(Description *description, int table) {
         if (!separate(description, length == 0)) return;
         describe(description, top + 1);
     }
+
+    // The nil that ended the items is on top, as the key to start from.
     for (bool is_first = length == 0; advance_key(lua, table, length); is_first = false) {
         if (!separate(description, is_first)) return;
         describe_key(description, top + 1);
-        lua_pushvalue(lua, top + 1);
-        lua_rawget(lua, table);
+        raw_get(lua, table, top + 1);
         describe(description, top + 2);
         lua_pop(lua, 1);
     }
@@ -128,12 +140,14 @@ static void describe_table(Description *description, int table) {
     bool can_open = description->depth < description->depth_limit;
     for (int i = 0; i < description->depth; i++)
         if (description->open_tables[i] == lua_topointer(lua, table)) can_open = false;
+
     lua_pushnil(lua);
     bool is_empty = !lua_next(lua, table);
     if (is_empty || !can_open) {
         buffer_append_text(description->text, is_empty ? "{}" : "{...}");
         return;
     }
+
     description->open_tables[description->depth++] = lua_topointer(lua, table);
     buffer_append_text(description->text, "{");
     describe_entries(description, table);
@@ -150,6 +164,7 @@ static void describe(Description *description, int index) {
         buffer_append_text(text, "...");
         return;
     }
+
     switch (lua_type(lua, index)) {
     case LUA_TBOOLEAN:
         buffer_append_text(text, lua_toboolean(lua, index) ? "true" : "false");

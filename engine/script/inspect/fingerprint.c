@@ -51,7 +51,7 @@ enum { OLD_DEPTH_LIMIT = 4, OLD_LENGTH_LIMIT = 2000 };
 typedef struct Sum {
     lua_State *lua;
     uint64_t mark, total;
-    int queue;
+    int queue; // the stack index of a list of the tables reached
     lua_Integer queued;
 } Sum;
 
@@ -84,11 +84,13 @@ static void hash_value(const Sum *sum, int index, Hasher *hasher) {
     }
 }
 
+// Queues a table once. One from before the mark is queued only with `follows_old`.
 static void reach(Sum *sum, int index, bool follows_old) {
     lua_State *lua = sum->lua;
     if (!lua_istable(lua, index) || (!follows_old && identity_of(sum, index))) return;
     size_t *seen = pointer_map_at(&script_of(lua)->seen, lua_topointer(lua, index));
     if (*seen) return;
+
     *seen = 1;
     lua_pushvalue(lua, index);
     lua_rawseti(lua, sum->queue, ++sum->queued);
@@ -105,12 +107,14 @@ static void add_entry(Sum *sum, uint64_t owner, bool follows_old) {
     sum->total += hasher.value;
 }
 
+// The table is on top, and the caller clears what this leaves above it.
 static void add_table(Sum *sum, int depth) {
     lua_State *lua = sum->lua;
     int table = lua_gettop(lua);
     uint64_t identity = identity_of(sum, table);
     if (luaL_getmetafield(lua, table, "__mode") != LUA_TNIL) return;
     if (identity && lua_rawgeti(lua, table, OLD_LENGTH_LIMIT) != LUA_TNIL) return;
+
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1))
         add_entry(sum, identity, identity && depth < OLD_DEPTH_LIMIT);
 }
@@ -121,13 +125,16 @@ static void add_variables(Sum *sum) {
          lua_pop(lua, 3)) {
         uint64_t file = hash_of(lua_tostring(lua, -2), lua_rawlen(lua, -2));
         lua_getfield(lua, -1, "locals");
-        const char *name;
-        for (int i = 1; (name = lua_getupvalue(lua, -1, i)); i++, lua_pop(lua, 2)) {
+        for (int i = 1;; i++) {
+            const char *name = lua_getupvalue(lua, -1, i);
+            if (!name) break;
             lua_pushstring(lua, name);
-            lua_insert(lua, -2);
+            lua_insert(lua, -2); // path, file, locals, name, value
             add_entry(sum, file, true);
+            lua_pop(lua, 2);
         }
     }
+
     script_push_globals(lua);
     reach(sum, lua_gettop(lua), true);
     lua_pop(lua, 1);
@@ -137,12 +144,15 @@ uint64_t script_sum(lua_State *lua, int roots, uint64_t mark) {
     uint64_t own_mark = script_serial_mark(lua);
     roots = lua_absindex(lua, roots);
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+
     lua_newtable(lua);
     Sum sum = {.lua = lua, .mark = mark, .queue = lua_gettop(lua)};
     pointer_map_clear(&script_of(lua)->seen);
     add_variables(&sum);
     for (lua_Integer i = 1; lua_rawgeti(lua, roots, i) != LUA_TNIL; i++, lua_pop(lua, 1))
         reach(&sum, lua_gettop(lua), true);
+
+    // Breadth first, one depth at a time.
     lua_Integer done = 0;
     for (int depth = 1; done < sum.queued; depth++) {
         for (lua_Integer end = sum.queued; done < end; lua_settop(lua, sum.queue)) {
@@ -151,6 +161,7 @@ uint64_t script_sum(lua_State *lua, int roots, uint64_t mark) {
             add_table(&sum, depth);
         }
     }
+
     pointer_map_clear(&script_of(lua)->seen);
     lua_settop(lua, sum.queue - 1);
     script_serial_rewind(lua, own_mark);

@@ -14,8 +14,9 @@
 #include <lua.h>
 #include <stdint.h>
 
+// Pushes such a copy of the object at a stack index.
 void baseline_push_copy(lua_State *lua, int object);
-// Starts a record, of the objects from `first_serial` on that the current program reaches.
+// Starts a baseline, of the objects from `first_serial` on that the current program reaches.
 void baseline_afresh(lua_State *lua, uint64_t first_serial);
 // Around a module that is first required during play: pushes the globals as they are; then, given
 // the index of those, adds the objects and the globals that it has made.

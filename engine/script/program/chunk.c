@@ -1,3 +1,5 @@
+// Compiles a file in three steps: add the function that holds its locals, match its functions with
+// those of its last version, and write their tags into the bytecode.
 #include "script/program/chunk.h"
 
 #include "base/utf8.h"
@@ -15,9 +17,14 @@ static void clean_source(lua_State *lua, const char *path, Buffer *source) {
     if (text[0] == LUA_SIGNATURE[0])
         report_syntax(lua, path, 1,
                       "this file is compiled bytecode; scenes are loaded from source");
-    if (source->size >= 2 && (!text[0] || !text[1] || memcmp(text, "\xFF\xFE", 2) == 0 ||
-                              memcmp(text, "\xFE\xFF", 2) == 0))
-        report_syntax(lua, path, 1, "this file is encoded as UTF-16; save it as UTF-8");
+
+    // UTF-16 starts with a byte order mark, or with an ASCII character and so a zero byte.
+    if (source->size >= 2) {
+        bool has_mark = memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0;
+        if (has_mark || !text[0] || !text[1])
+            report_syntax(lua, path, 1, "this file is encoded as UTF-16; save it as UTF-8");
+    }
+
     size_t blank = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     if (text[blank] == '#') blank += strcspn(text + blank, "\r\n");
     memset(text, ' ', blank);
@@ -35,6 +42,7 @@ static void check_syntax(lua_State *lua, const char *path, const Buffer *source)
         lua_pop(lua, 1);
         return;
     }
+
     const char *message = lua_tostring(lua, -1);
     char *rest = NULL;
     int line = message[0] == ':' ? (int)strtol(message + 1, &rest, 10) : 0;
@@ -65,6 +73,8 @@ static void read_declaration(const Token *token, Buffer *source, Buffer *names) 
         buffer_printf(names, "%.*s, ", (int)token->size, token->text);
         token++;
         if (!token_is(token, "<")) continue;
+
+        // An attribute is three tokens: < const >.
         bool is_constant = token_is(token + 1, "const");
         for (int i = 0; i < 3; i++, token++)
             if (is_constant) memset(source->data + (token->text - source->data), ' ', token->size);
@@ -73,9 +83,12 @@ static void read_declaration(const Token *token, Buffer *source, Buffer *names) 
 
 // Pushes the source with `function(mark) return { each top-level local } end` as its first result.
 static void push_instrumented(lua_State *lua, Script *script) {
-    Buffer *source = &script->source, *addition = &script->text;
+    Buffer *source = &script->source;
+    Buffer *addition = &script->text;
     Tokens *tokens = &script->outline.tokens;
     lexer_scan(tokens, source->data, source->size);
+
+    // List the locals that are outside any block, and find the file's own `return`.
     buffer_clear(addition);
     buffer_append_text(addition, " function(" OUTLINE_LOCALS_MARK ") return { ");
     const Token *last_return = NULL;
@@ -85,9 +98,11 @@ static void push_instrumented(lua_State *lua, Script *script) {
         if (depth == 0 && token_is(token, "return")) last_return = token;
         depth += outline_block_step(token);
     }
+
     bool returns_values = last_return && last_return[1].size && !token_is(last_return + 1, ";");
     buffer_printf(addition, "_ENV } end%s", returns_values ? ", " : " ");
 
+    // The function goes just after that `return`, or in one that is added at the end.
     size_t split =
         last_return ? (size_t)(last_return->text - source->data) + last_return->size : source->size;
     lua_pushlstring(lua, source->data, split);
@@ -131,6 +146,7 @@ const ChunkFunction *chunk_functions(lua_State *lua, int file, size_t *count) {
     return functions;
 }
 
+// Fills in `functions` from Script.outline. One that is in the last version keeps its lineage.
 static void identify(lua_State *lua, int previous, ChunkFunction *functions) {
     Script *script = script_of(lua);
     const ChunkFunction *old_functions = NULL;
@@ -142,44 +158,52 @@ static void identify(lua_State *lua, int previous, ChunkFunction *functions) {
         lua_pop(lua, 1);
         lineage_match(&script->old_outline, &script->outline);
     }
+
     for (size_t i = 0; i < script->layout.count; i++) {
         const OutlineFunction *function = &script->outline.functions.items[i];
         const BytecodeFunction *place = &script->layout.items[i];
         bool is_known = old_functions && function->match >= 0;
+        const ChunkIdentity *old = is_known ? &old_functions[function->match].identity : NULL;
+
         Hasher revision = {0};
         hash_bytes(&revision, script->binary.data + place->body, place->end - place->body);
         hash_bytes(&revision, function->name, strlen(function->name));
-        functions[i].identity =
-            (ChunkIdentity){.own_code = function->own_code,
-                            .revision = revision.value,
-                            .lineage = is_known ? old_functions[function->match].identity.lineage
-                                                : ++vm_of(lua)->next_lineage,
-                            .holds_locals = function->holds_locals,
-                            .is_definition = function->is_definition};
+
+        functions[i].identity = (ChunkIdentity){
+            .own_code = function->own_code,
+            .revision = revision.value,
+            .lineage = old ? old->lineage : ++vm_of(lua)->next_lineage,
+            .holds_locals = function->holds_locals,
+            .is_definition = function->is_definition,
+        };
         functions[i].name_size = (uint8_t)strlen(function->name);
         functions[i].line = function->line;
-        functions[i].is_edited =
-            !is_known || function->own_code != old_functions[function->match].identity.own_code;
-        functions[i].is_new = !is_known;
+        functions[i].is_edited = !old || function->own_code != old->own_code;
+        functions[i].is_new = !old;
     }
 }
 
 // Pushes Script.binary with a tag for each function's source name, and notes where each now is.
 static void push_tagged(lua_State *lua, const char *path, ChunkFunction *functions) {
     Script *script = script_of(lua);
-    Buffer *tagged = &script->source, *tag = &script->text;
+    Buffer *tagged = &script->source;
+    Buffer *tag = &script->text;
     buffer_clear(tagged);
+
     size_t copied = 0;
     for (size_t i = 0; i < script->layout.count; i++) {
         buffer_clear(tag);
         buffer_printf(tag, "=%s%c", path, '\0');
         buffer_append(tag, &functions[i].identity, sizeof functions[i].identity);
         buffer_append_text(tag, script->outline.functions.items[i].name);
+
+        // Copy up to the function's source name, and write the tag in its place.
         buffer_append(tagged, script->binary.data + copied, script->layout.items[i].start - copied);
         bytecode_write_string(tagged, tag->data, tag->size);
         copied = script->layout.items[i].body;
     }
     buffer_append(tagged, script->binary.data + copied, script->binary.size - copied);
+
     bytecode_read(&script->layout, tagged->data);
     for (size_t i = 0; i < script->layout.count; i++) functions[i].place = script->layout.items[i];
     lua_pushlstring(lua, tagged->data, tagged->size);
@@ -208,9 +232,11 @@ void chunk_compile(lua_State *lua, const char *path, int previous) {
             return;
         }
     }
+
     clean_source(lua, path, &script->source);
     check_syntax(lua, path, &script->source);
     check_encoding(lua, path, &script->source);
+
     lua_newtable(lua);
     int file = lua_gettop(lua);
     lua_pushinteger(lua, hash);
@@ -220,6 +246,7 @@ void chunk_compile(lua_State *lua, const char *path, int previous) {
     outline_build(&script->outline, lua_tostring(lua, -1), lua_rawlen(lua, -1));
     lua_setfield(lua, file, "source");
     assert(script->outline.functions.count == script->layout.count);
+
     ChunkFunction *functions = lua_newuserdatauv(lua, script->layout.count * sizeof *functions, 0);
     lua_setfield(lua, file, "functions");
     identify(lua, previous, functions);
@@ -255,9 +282,12 @@ void chunk_function_name(lua_State *lua, int file, size_t function, char name[OU
 }
 
 const ChunkFunction *chunk_find_definition(lua_State *lua, int file, const char *name) {
-    size_t count, size = strlen(name);
-    const ChunkFunction *functions = chunk_functions(lua, file, &count), *found = NULL;
+    size_t size = strlen(name);
+    size_t count;
+    const ChunkFunction *functions = chunk_functions(lua, file, &count);
     const char *binary = binary_of(lua, file);
+
+    const ChunkFunction *found = NULL;
     for (const ChunkFunction *each = functions; each < functions + count; each++) {
         if (!each->identity.is_definition || each->name_size != size ||
             memcmp(binary + each->place.body - size, name, size) != 0)
@@ -275,6 +305,7 @@ void chunk_push_factory(lua_State *lua, int file, size_t function) {
     size_t count;
     BytecodeFunction wanted = chunk_functions(lua, file, &count)[function].place;
     const char *binary = binary_of(lua, file);
+
     if (try_compiling(lua, mould, sizeof mould - 1) != LUA_OK) lua_error(lua);
     dump_function(lua, script);
     BytecodeFunction hole = script->layout.items[1];
@@ -284,12 +315,15 @@ void chunk_push_factory(lua_State *lua, int file, size_t function) {
     buffer_append(factory, script->binary.data, hole.start);
     buffer_append(factory, binary + wanted.start, wanted.end - wanted.start);
     buffer_append(factory, script->binary.data + hole.end, script->binary.size - hole.end);
+
     // All zeros stands for the factory's own first upvalue.
     memset(factory->data + hole.start + (wanted.upvalues - wanted.start), 0,
            (size_t)wanted.upvalue_count * BYTECODE_UPVALUE_SIZE);
     load_binary(lua, factory->data, factory->size);
 }
 
+// Two bytes: whether the upvalue is a local of the enclosing function or one of its upvalues, and
+// then which.
 static const unsigned char *upvalue_origin(const char *binary, const ChunkFunction *function,
                                            int index) {
     return (const unsigned char *)binary + function->place.upvalues +
@@ -298,9 +332,11 @@ static const unsigned char *upvalue_origin(const char *binary, const ChunkFuncti
 
 int chunk_top_level_local(lua_State *lua, int file, size_t function, int upvalue) {
     size_t count;
-    const ChunkFunction *functions = chunk_functions(lua, file, &count),
-                        *user = &functions[function];
+    const ChunkFunction *functions = chunk_functions(lua, file, &count);
     const char *binary = binary_of(lua, file);
+
+    // Follow the upvalue outwards, to the function that is directly in the top level.
+    const ChunkFunction *user = &functions[function];
     const unsigned char *origin = upvalue_origin(binary, user, upvalue - 1);
     while (user->place.parent != 0) {
         bool is_parents_local = origin[0];
@@ -308,9 +344,12 @@ int chunk_top_level_local(lua_State *lua, int file, size_t function, int upvalue
         user = &functions[user->place.parent];
         origin = upvalue_origin(binary, user, origin[1]);
     }
-    const ChunkFunction *locals = functions + count - 1;
-    while (locals > functions && !locals->identity.holds_locals) locals--;
-    for (int i = 0; locals > functions && i < locals->place.upvalue_count; i++)
-        if (memcmp(upvalue_origin(binary, locals, i), origin, 2) == 0) return i + 1;
+
+    // The function that holds the locals is there too, so the same origin is the same variable.
+    const ChunkFunction *holder = functions + count - 1;
+    while (holder > functions && !holder->identity.holds_locals) holder--;
+    if (holder == functions) return 0;
+    for (int i = 0; i < holder->place.upvalue_count; i++)
+        if (memcmp(upvalue_origin(binary, holder, i), origin, 2) == 0) return i + 1;
     return 0;
 }

@@ -1,3 +1,4 @@
+// Makes programs, runs their files, and implements `require`. loader.h describes a program.
 #include "script/program/loader.h"
 
 #include "script/program/baseline.h"
@@ -36,7 +37,7 @@ int loader_push_file_field(lua_State *lua, VmSlot slot, const char *path, const 
 static void set_entry(lua_State *lua, const char *table, const char *key) {
     loader_push_field(lua, SLOT_PROGRAM, table);
     lua_pushstring(lua, key);
-    lua_rotate(lua, -3, -1);
+    lua_rotate(lua, -3, -1); // table, key, value
     lua_rawset(lua, -3);
     lua_pop(lua, 1);
 }
@@ -46,10 +47,14 @@ bool loader_next_file(lua_State *lua, VmSlot slot, lua_Integer *position) {
         loader_push_field(lua, slot, "order");
         bool has_more = lua_rawgeti(lua, -1, ++*position) != LUA_TNIL;
         lua_remove(lua, -2);
-        if (has_more && push_entry(lua, slot, "files", lua_tostring(lua, -1)) != LUA_TNIL)
-            return true;
-        lua_pop(lua, has_more ? 2 : 1);
-        if (!has_more) return false;
+        if (!has_more) {
+            lua_pop(lua, 1);
+            return false;
+        }
+
+        // A file whose top level is still running, or has failed, has no file table.
+        if (push_entry(lua, slot, "files", lua_tostring(lua, -1)) != LUA_TNIL) return true;
+        lua_pop(lua, 2);
     }
 }
 
@@ -57,10 +62,13 @@ bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift) {
     ChunkTag tag;
     *shift = 0;
     if (vm_of(lua)->top_level_depth > 0 || !chunk_read_tag(function, &tag)) return false;
+
     size_t count = 0;
     bool is_loaded = push_entry(lua, SLOT_LIVE_PROGRAM, "files", function->source + 1) != LUA_TNIL;
     const ChunkFunction *functions = is_loaded ? chunk_functions(lua, -1, &count) : NULL;
     lua_pop(lua, 1);
+
+    // If today's file has no function of its lineage, it has been removed.
     for (size_t i = 0; i < count; i++) {
         if (functions[i].identity.lineage != tag.identity.lineage) continue;
         if (functions[i].identity.revision != tag.identity.revision)
@@ -85,42 +93,55 @@ bool script_runs_old_code(lua_State *lua, lua_State *coroutine) {
 static bool push_file(lua_State *lua, const char *path, Failure *failure) {
     Vm *vm = vm_of(lua);
     Script *script = vm->script;
+
     // Compiling is skipped for an unchanged file, so it must not use up serials.
     uint64_t mark = script_serial_mark(lua);
-    bool found = push_entry(lua, SLOT_LIVE_PROGRAM, "files", path) != LUA_TNIL;
+    bool is_live = push_entry(lua, SLOT_LIVE_PROGRAM, "files", path) != LUA_TNIL;
+    int previous = lua_gettop(lua);
+
+    bool found = false;
     if (vm->replaying_sources) {
-        if (found) chunk_push_same(lua, -1);
+        found = is_live;
+        if (found) chunk_push_same(lua, previous);
         failure_set(failure, "no file '%s'", path);
+    } else if (strlen(path) >= SCRIPT_PATH_SIZE) {
+        failure_set(failure, "the path is too long");
     } else {
         buffer_clear(&script->source);
-        found = strlen(path) < SCRIPT_PATH_SIZE
-                    ? script->host.read_file(lua, path, &script->source, failure)
-                    : failure_set(failure, "the path is too long");
-        if (found) chunk_compile(lua, path, -1);
+        found = script->host.read_file(lua, path, &script->source, failure);
+        if (found) chunk_compile(lua, path, previous);
     }
-    lua_remove(lua, found ? -2 : -1);
+
+    lua_remove(lua, previous);
     script_serial_rewind(lua, mark);
     return found;
 }
 
+// program.order is a list of paths, and also the set of them.
 static void add_to_order(lua_State *lua, const char *path) {
     loader_push_field(lua, SLOT_PROGRAM, "order");
-    if (raw_field(lua, -1, path) == LUA_TNIL) {
-        lua_pushboolean(lua, true);
-        lua_setfield(lua, -3, path);
+    int order = lua_gettop(lua);
+    if (!raw_has_field(lua, order, path)) {
+        table_set_flag(lua, path, true);
         lua_pushstring(lua, path);
-        table_append(lua, -3);
+        table_append(lua, order);
     }
-    lua_pop(lua, 2);
+    lua_pop(lua, 1);
 }
 
+// Enters or leaves a file's top level, and tells the host.
 static void cross_top_level(lua_State *lua, const ScriptTopLevel *top_level, int file,
                             bool entering) {
     Vm *vm = vm_of(lua);
     vm->top_level_depth += entering ? 1 : -1;
     if (top_level->depth == 0) vm->in_lazy_module = entering && top_level->lazy;
-    entering ? lua_pushvalue(lua, file) : lua_pushnil(lua);
+
+    if (entering)
+        lua_pushvalue(lua, file);
+    else
+        lua_pushnil(lua);
     set_entry(lua, "running", top_level->file);
+
     if (vm->script->host.top_level) vm->script->host.top_level(lua, top_level, entering);
 }
 
@@ -137,7 +158,10 @@ static bool holds_locals(lua_State *lua, int index, const char *path) {
 // file.
 static void run_file(lua_State *lua, const char *path, const char *name) {
     Vm *vm = vm_of(lua);
-    int file = lua_gettop(lua), handler = file + 1, result = file + 2;
+    int file = lua_gettop(lua);
+    int handler = file + 1;
+    int result = file + 2;
+
     ScriptTopLevel top_level = {.file = path, .depth = vm->top_level_depth, .staging = vm->staging};
     top_level.lazy = top_level.depth == 0 ? name != NULL : vm->in_lazy_module;
     lua_pushstring(lua, name);
@@ -154,15 +178,20 @@ static void run_file(lua_State *lua, const char *path, const char *name) {
         lua_pushstring(lua, name);
         lua_pushstring(lua, path);
     }
+
+    // Protected only so that the top level is left before an error goes on.
     cross_top_level(lua, &top_level, file, true);
     int status = lua_pcall(lua, name ? 2 : 0, 2, handler);
     cross_top_level(lua, &top_level, file, false);
     if (status != LUA_OK) lua_error(lua);
 
+    // Stack: file, handler, two results. The first holds the locals, unless the file returned
+    // early.
     if (holds_locals(lua, result, path)) {
         lua_insert(lua, result);
         lua_setfield(lua, file, "locals");
     }
+
     lua_pushvalue(lua, file);
     set_entry(lua, "files", path);
     lua_copy(lua, result, file);
@@ -174,6 +203,7 @@ static const char *push_candidate(lua_State *lua, const char *template, size_t s
                                   const char *name) {
     while (strncmp(name, "./", 2) == 0) name += 2;
     for (; size >= 2 && strncmp(template, "./", 2) == 0; size -= 2) template += 2;
+
     // A path that climbs goes to the host as it is, to be refused in the host's words.
     const char *folders =
         strstr(name, "../") ? lua_pushstring(lua, name) : luaL_gsub(lua, name, ".", "/");
@@ -188,6 +218,8 @@ static bool push_if_loaded(lua_State *lua, const char *path) {
     push_entry(lua, SLOT_PROGRAM, "running", path);
     if (lua_toboolean(lua, -1))
         script_raise(lua, "%s requires itself, directly or through other modules", path);
+
+    // Its value, if any, takes the place of what was just pushed.
     int top = lua_gettop(lua);
     bool is_loaded = push_entry(lua, SLOT_PROGRAM, "files", path) != LUA_TNIL &&
                      lua_getfield(lua, -1, "name") != LUA_TNIL &&
@@ -202,17 +234,21 @@ static bool load_from_file(lua_State *lua, const char *name, int package) {
     const char *templates =
         raw_field(lua, package, "path") == LUA_TSTRING ? lua_tostring(lua, -1) : DEFAULT_PATH;
     lua_pushliteral(lua, "");
-    for (size_t size; *templates; templates += size + (templates[size] == ';')) {
-        size = strcspn(templates, ";");
-        if (size == 0) continue;
+
+    // Stack: ..., the reasons so far, path
+    for (templates += strspn(templates, ";"); *templates; templates += strspn(templates, ";")) {
         script_poll(lua);
+        size_t size = strcspn(templates, ";");
         const char *path = push_candidate(lua, templates, size, name);
+        templates += size;
         if (push_if_loaded(lua, path)) return true;
+
         Failure failure;
         if (push_file(lua, path, &failure)) {
             run_file(lua, path, name);
             return true;
         }
+
         lua_pop(lua, 1);
         lua_pushfstring(lua, "\n  %s", failure.message);
         lua_concat(lua, 2);
@@ -220,17 +256,20 @@ static bool load_from_file(lua_State *lua, const char *name, int package) {
     return false;
 }
 
+// The same, from a function in package.preload.
 static bool load_preloaded(lua_State *lua, const char *name, int package) {
     if (raw_field(lua, package, "preload") != LUA_TTABLE || raw_field(lua, -1, name) == LUA_TNIL)
         return false;
+
     lua_pushliteral(lua, ":preload:");
     lua_insert(lua, -2);
     lua_pushstring(lua, name);
-    lua_pushvalue(lua, -3);
+    lua_pushvalue(lua, -3); // ":preload:", loader, name, ":preload:"
     lua_call(lua, 2, 1);
     return true;
 }
 
+// Stack: name. Returns the module's value and, if it has only now been loaded, its path.
 static int require_module(lua_State *lua, bool must_exist) {
     Vm *vm = vm_of(lua);
     const char *name = luaL_checkstring(lua, 1);
@@ -238,9 +277,12 @@ static int require_module(lua_State *lua, bool must_exist) {
     push_entry(lua, SLOT_PROGRAM, "loaded", name);
     if (lua_toboolean(lua, -1)) return 1;
 
+    // What a module makes during play is added to the baseline, so note what is there before it.
     uint64_t first_serial = script_serial_mark(lua);
     bool is_lazy = vm->top_level_depth == 0 && !vm->staging;
     if (is_lazy) baseline_push_globals(lua);
+    int globals_before = lua_gettop(lua);
+
     if (push_entry(lua, SLOT_PROGRAM, "modules", "package") != LUA_TTABLE)
         script_raise(lua, "there is no scene to require '%s' from", name);
     int package = lua_gettop(lua);
@@ -248,6 +290,9 @@ static int require_module(lua_State *lua, bool must_exist) {
         if (must_exist) script_raise(lua, "module '%s' not found:%s", name, lua_tostring(lua, -1));
         return 0;
     }
+
+    // Stack: ..., path, value. A module that returns nothing is what it put in package.loaded, or
+    // else true.
     if (lua_isnil(lua, -1)) {
         lua_pop(lua, 1);
         if (push_entry(lua, SLOT_PROGRAM, "loaded", name) == LUA_TNIL) {
@@ -255,9 +300,10 @@ static int require_module(lua_State *lua, bool must_exist) {
             lua_pushboolean(lua, true);
         }
     }
+
     lua_pushvalue(lua, -1);
     set_entry(lua, "loaded", name);
-    if (is_lazy) baseline_extend(lua, first_serial, package - 1);
+    if (is_lazy) baseline_extend(lua, first_serial, globals_before);
     lua_insert(lua, -2);
     return 2;
 }
@@ -270,30 +316,43 @@ int loader_require_if_present(lua_State *lua) {
     return require_module(lua, false);
 }
 
-static void fill_globals(lua_State *lua) {
-    loader_push_field(lua, SLOT_PROGRAM, "globals");
-    int globals = lua_gettop(lua);
-    slot_push(lua, SLOT_LIBRARY);
-    raw_copy_globals(lua, -1, globals);
-    lua_pushvalue(lua, globals);
-    lua_setfield(lua, globals, LUA_GNAME);
-
+// Pushes the scene's `package`.
+static void push_package(lua_State *lua) {
     lua_newtable(lua);
     loader_push_field(lua, SLOT_PROGRAM, "loaded");
     lua_setfield(lua, -2, "loaded");
     lua_newtable(lua);
     lua_setfield(lua, -2, "preload");
-    lua_pushliteral(lua, DEFAULT_PATH);
-    lua_setfield(lua, -2, "path");
+    table_set_text(lua, "path", DEFAULT_PATH);
+}
+
+// Enters each global that is a table into program[list], under its name.
+static void list_tables(lua_State *lua, int globals, const char *list) {
+    for (lua_pushnil(lua); lua_next(lua, globals);) {
+        if (lua_istable(lua, -1))
+            set_entry(lua, list, lua_tostring(lua, -2));
+        else
+            lua_pop(lua, 1);
+    }
+}
+
+static void fill_globals(lua_State *lua) {
+    loader_push_field(lua, SLOT_PROGRAM, "globals");
+    int globals = lua_gettop(lua);
+
+    slot_push(lua, SLOT_LIBRARY);
+    raw_copy_globals(lua, -1, globals);
+    lua_pushvalue(lua, globals);
+    lua_setfield(lua, globals, LUA_GNAME);
+    push_package(lua);
     lua_setfield(lua, globals, "package");
+
     // `require "math"` works, but a scene's own input.lua is not hidden by the engine's `input`.
-    for (lua_pushnil(lua); lua_next(lua, globals);)
-        lua_istable(lua, -1) ? set_entry(lua, "loaded", lua_tostring(lua, -2)) : lua_pop(lua, 1);
+    list_tables(lua, globals, "loaded");
 
     slot_push(lua, SLOT_API);
     raw_copy_globals(lua, -1, globals);
-    for (lua_pushnil(lua); lua_next(lua, globals);)
-        lua_istable(lua, -1) ? set_entry(lua, "modules", lua_tostring(lua, -2)) : lua_pop(lua, 1);
+    list_tables(lua, globals, "modules");
     lua_settop(lua, globals - 1);
 }
 
@@ -301,6 +360,7 @@ void loader_carry_over(lua_State *lua, const char *path, int file) {
     add_to_order(lua, path);
     lua_pushvalue(lua, file);
     set_entry(lua, "files", path);
+
     lua_getfield(lua, file, "name");
     push_entry(lua, SLOT_LIVE_PROGRAM, "loaded", lua_tostring(lua, -1));
     set_entry(lua, "loaded", lua_tostring(lua, -2));
@@ -328,6 +388,7 @@ void loader_start(lua_State *lua, const char *main_file) {
     }
     lua_pushstring(lua, main_file);
     lua_setfield(lua, -2, "main");
+
     if (!vm_of(lua)->staging) {
         lua_pushvalue(lua, -1);
         slot_set(lua, SLOT_LIVE_PROGRAM);
@@ -347,9 +408,11 @@ void script_load(lua_State *lua, int api, const char *main_file) {
     Vm *vm = vm_of(lua);
     lua_pushvalue(lua, api);
     slot_set(lua, SLOT_API);
+
     // The date follows the seed, so that math.randomseed(os.time()) does not make all games alike.
     vm->epoch = YEAR_2000 + (lua_Integer)(hash_of(vm->rng, sizeof *vm->rng) % SECONDS_IN_20_YEARS);
     vm->load_clock = vm->script->host.clock ? vm->script->host.clock(lua) : 0;
+
     vm->first_scene_serial = vm->next_serial;
     loader_start(lua, main_file);
     baseline_afresh(lua, vm->first_scene_serial);

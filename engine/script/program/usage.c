@@ -9,6 +9,7 @@ bool script_locate(lua_State *lua, int index, char file[SCRIPT_PATH_SIZE], int *
     ChunkTag tag;
     chunk_inspect(lua, index, &function);
     if (!chunk_read_tag(&function, &tag)) return false;
+
     snprintf(file, SCRIPT_PATH_SIZE, "%s", function.source + 1);
     *line = function.linedefined;
     return true;
@@ -25,6 +26,7 @@ static bool is_use(const Token *tokens, size_t at, const char *owner, const char
     if (token->kind != TOKEN_NAME || (at > 0 && token_is_selector(token - 1))) return false;
     if (hides_uses(token)) return true;
     if (!token_is(token, owner ? owner : name)) return false;
+
     // A function has no fields, so `draw.circle` means something else by the name.
     if (!token_is_selector(token + 1)) return !lexer_is_defined_at(tokens, at);
     return owner && token_is(token + 2, name) && !lexer_is_defined_at(tokens, at + 2);
@@ -38,6 +40,7 @@ bool script_never_uses(lua_State *lua, const char *owner, const char *name) {
          lua_settop(lua, top)) {
         lua_getfield(lua, -1, "source");
         outline_build(outline, lua_tostring(lua, -1), lua_rawlen(lua, -1));
+
         const Token *tokens = outline->tokens.items;
         for (size_t at = 0; at < outline->tokens.count && !is_used; at++)
             is_used = !outline->functions.items[tokens[at].function].holds_locals &&

@@ -69,7 +69,7 @@ static void take_back_globals(lua_State *lua, int lent) {
         raw_get(lua, staged, key);
         if (!lua_rawequal(lua, -1, -2)) continue;
         lua_pushnil(lua);
-        raw_set_field(lua, staged, lua_tostring(lua, key));
+        raw_set(lua, staged, key, lua_gettop(lua));
     }
     lua_pop(lua, 1);
 }

@@ -1,3 +1,4 @@
+// Walks the output of lua_dump, whose format is that of Lua 5.4's ldump.c.
 #include "script/source/bytecode.h"
 
 #include <assert.h>
@@ -69,8 +70,9 @@ static void skip_debug_information(DumpReader *reader) {
 static void read_function(DumpReader *reader, int parent) {
     int index = (int)reader->functions->count;
     BytecodeFunction function = {.start = reader->at, .parent = parent};
-    *ARRAY_PUSH(*reader->functions) = function;
-    skip_string(reader);
+    *ARRAY_PUSH(*reader->functions) = function; // its place, ahead of its children
+
+    skip_string(reader); // source name
     function.body = reader->at;
     skip_counts(reader, 2); // first and last line
     reader->at += 3;        // parameter count, vararg flag, stack size
@@ -78,9 +80,11 @@ static void read_function(DumpReader *reader, int parent) {
     skip_constants(reader);
     function.upvalue_count = (int)skip_array(reader, BYTECODE_UPVALUE_SIZE);
     function.upvalues = reader->at - (size_t)function.upvalue_count * BYTECODE_UPVALUE_SIZE;
+
     for (size_t children = read_count(reader); children > 0; children--)
         read_function(reader, index);
     skip_debug_information(reader);
+
     function.end = reader->at;
     reader->functions->items[index] = function;
 }
@@ -88,7 +92,9 @@ static void read_function(DumpReader *reader, int parent) {
 void bytecode_read(BytecodeFunctions *functions, const char *dump) {
     assert(dump[4] == 0x54 && dump[5] == 0);
     functions->count = 0;
-    read_function(&(DumpReader){(const unsigned char *)dump, HEADER_SIZE, functions}, 0);
+    DumpReader reader = {
+        .dump = (const unsigned char *)dump, .at = HEADER_SIZE, .functions = functions};
+    read_function(&reader, 0);
 }
 
 static void write_count(Buffer *dump, size_t count, unsigned mark) {

@@ -1,3 +1,5 @@
+// The lexer. It runs on text that may not compile, so an unfinished string or comment ends at the
+// end of the source. `c | 0x20` is an ASCII letter in lower case.
 #include "script/lexer.h"
 
 static bool is_digit(char c) {
@@ -17,6 +19,7 @@ static bool is_keyword(const char *text, size_t size) {
                                        "false", "for",   "function", "goto", "if",     "in",
                                        "local", "nil",   "not",      "or",   "repeat", "return",
                                        "then",  "true",  "until",    "while"};
+
     if (size >= sizeof keywords[0]) return false;
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (keywords[i][0] == text[0] && !keywords[i][size] && memcmp(keywords[i], text, size) == 0)
@@ -35,6 +38,7 @@ static const char *skip_long_bracket(const char *at, const char *end) {
     if (*at != '[') return NULL;
     size_t level = strspn(at + 1, "=");
     if (at[level + 1] != '[') return NULL;
+
     for (at += level + 2; at < end; at++)
         if (*at == ']' && strspn(at + 1, "=") == level && at[level + 1] == ']')
             return at + level + 2;
@@ -64,7 +68,8 @@ static const char *skip_number(const char *at) {
 static const char *skip_symbol(const char *at) {
     if (at[0] == '.' && at[1] == '.') return at + (at[2] == '.' ? 3 : 2);
     bool is_doubled = at[0] == at[1] && strchr(":<>/=", at[0]);
-    return at + (is_doubled || (at[1] == '=' && strchr("<>~", at[0])) ? 2 : 1);
+    bool is_comparison = at[1] == '=' && strchr("<>~", at[0]);
+    return at + (is_doubled || is_comparison ? 2 : 1);
 }
 
 static Token read_token(const char *at, const char *end) {
@@ -81,6 +86,7 @@ static Token read_token(const char *at, const char *end) {
         after = skip_symbol(at);
         token.kind = TOKEN_SYMBOL;
     }
+
     token.size = (size_t)(after - at);
     return token;
 }
@@ -97,9 +103,11 @@ static int count_newlines(const char *at, const char *end) {
 }
 
 void lexer_scan(Tokens *tokens, const char *source, size_t size) {
-    const char *end = source + size, *counted = source;
+    const char *end = source + size;
+    const char *counted = source; // the newlines before this are in `line`
     int line = 1;
     tokens->count = 0;
+
     for (const char *at = source; at < end;) {
         if (*at == ' ' || (*at >= '\t' && *at <= '\r')) {
             at++;
@@ -107,18 +115,23 @@ void lexer_scan(Tokens *tokens, const char *source, size_t size) {
             at = skip_comment(at, end);
         } else {
             Token token = read_token(at, end);
-            token.line = line += count_newlines(counted, at);
+            line += count_newlines(counted, at);
+            token.line = line;
             *ARRAY_PUSH(*tokens) = token;
             counted = at;
             at += token.size;
         }
     }
+
+    // The empty symbol beyond the count.
     *ARRAY_PUSH(*tokens) = (Token){.text = end, .kind = TOKEN_SYMBOL, .line = line};
     tokens->count--;
 }
 
 bool lexer_is_defined_at(const Token *tokens, size_t at) {
     if (token_is(&tokens[at + 1], "=")) return true;
+
+    // Go back over `a.b:` before a name that is called, or over `a, b,` before any other.
     size_t first = at;
     bool is_called = token_is(&tokens[at + 1], "(");
     while (first >= 2 && tokens[first - 2].kind == TOKEN_NAME &&

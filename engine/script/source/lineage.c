@@ -34,9 +34,10 @@ static OutlineFunction *function_of(const Matching *matching, const Candidate *c
     return &matching->functions[candidate->side][candidate->index];
 }
 
-// The share of their names and literals that two functions have in common, from 0 to 1.
+// The share of their names and literals that two functions have in common: the Jaccard index.
 static double similarity(const OutlineFunction *a, const OutlineFunction *b) {
-    int both = 0, either = 0;
+    int both = 0;
+    int either = 0;
     for (int i = 0; i < OUTLINE_SIGNATURE_WORDS; i++) {
         both += __builtin_popcountll(a->signature[i] & b->signature[i]);
         either += __builtin_popcountll(a->signature[i] | b->signature[i]);
@@ -58,7 +59,8 @@ static uint64_t key_for(MatchPass pass, const OutlineFunction *function, int pla
 }
 
 static int compare_candidates(const void *first, const void *second) {
-    const Candidate *a = first, *b = second;
+    const Candidate *a = first;
+    const Candidate *b = second;
     if (a->key != b->key) return a->key < b->key ? -1 : 1;
     return a->side != b->side ? a->side - b->side : a->index - b->index;
 }
@@ -89,6 +91,8 @@ static bool is_convincing(const Matching *matching, MatchPass pass, const Candid
     bool same_count = matching->sibling_counts[0] == matching->sibling_counts[1];
     if (pass == BY_PLACE_AND_CODE) return same_count;
     if (pass < BY_CONTEXT_AND_WORDS) return true;
+
+    // The function has been edited, so it must look like its old self, or be the only choice.
     if (has_rival(matching, old, new)) return false;
     if (similarity(function_of(matching, old), function_of(matching, new)) >= 0.5) return true;
     if (pass == BY_CALLEE) return false;
@@ -106,12 +110,16 @@ static void match_groups(Matching *matching, MatchPass pass) {
     size_t count = matching->candidates.count;
     if (count < 2) return;
     qsort(candidates, count, sizeof *candidates, compare_candidates);
+
+    // A group is a run with one key: its old functions, and then its new ones.
     for (size_t start = 0, end = 0; start < count; start = end) {
         size_t sizes[2] = {0, 0};
         for (; end < count && candidates[end].key == candidates[start].key; end++)
             sizes[candidates[end].side]++;
         if (sizes[0] != sizes[1]) continue;
-        const Candidate *old = &candidates[start], *new = old + sizes[0];
+        const Candidate *old = &candidates[start];
+        const Candidate *new = old + sizes[0];
+
         // Functions that are the same in every way are interchangeable.
         if (pass == BY_CONTEXT_AND_CODE ||
             (sizes[0] == 1 && is_convincing(matching, pass, old, new)))
@@ -122,8 +130,8 @@ static void match_groups(Matching *matching, MatchPass pass) {
 static void add_candidate(Matching *matching, MatchPass pass, int side, int index, int place) {
     const OutlineFunction *function = &matching->functions[side][index];
     if (function->match >= 0 || (pass == BY_NAME && !function->name[0])) return;
-    *ARRAY_PUSH(matching->candidates) =
-        (Candidate){key_for(pass, function, place), side, index, place};
+    *ARRAY_PUSH(matching->candidates) = (Candidate){
+        .key = key_for(pass, function, place), .side = side, .index = index, .place = place};
 }
 
 static void match_children(Matching *matching, int new_parent) {

@@ -1,3 +1,4 @@
+// Finds the functions in one pass over the tokens, with a stack of the open blocks and brackets.
 #include "script/source/outline.h"
 
 #include "base/hash.h"
@@ -35,7 +36,7 @@ static size_t path_start(const Token *tokens, size_t end) {
     if (end == 0 || tokens[end - 1].kind != TOKEN_NAME) return end;
     size_t start = end - 1;
     while (start >= 2 && tokens[start - 2].kind == TOKEN_NAME &&
-           (token_is(&tokens[start - 1], ".") || token_is(&tokens[start - 1], ":")))
+           token_is_selector(&tokens[start - 1]))
         start -= 2;
     return start;
 }
@@ -54,6 +55,7 @@ static bool name_target(const OutlineBuilder *builder, size_t start, char *name)
     if (start == 0 || !token_is(&tokens[start - 1], "=")) return false;
     size_t target = path_start(tokens, start - 1);
     if (target == start - 1) return false;
+
     const Scope *scope = innermost(builder);
     if (scope->opener == '{')
         memcpy(name, scope->owner, OUTLINE_NAME_SIZE);
@@ -72,11 +74,13 @@ static void open_bracket(OutlineBuilder *builder, size_t at) {
         if (callee == at) memcpy(scope.owner, outer->owner, sizeof scope.owner);
         append_path(scope.owner, builder->tokens, callee, at);
     }
+
     // `button("Quit", { click = function` is told from its neighbours by what came before.
     if (outer->opener == '(') scope.preceding = outer->preceding;
     *ARRAY_PUSH(builder->scopes) = scope;
 }
 
+// `Ball:hit` and `Ball.hit` are one name.
 static uint64_t hash_name(const char *name) {
     Hasher hasher = {0};
     for (; *name; name++) hash_integer(&hasher, (uint64_t)(*name == ':' ? '.' : *name));
@@ -87,10 +91,13 @@ static void open_function(OutlineBuilder *builder, size_t at) {
     const Token *tokens = builder->tokens;
     const Scope *outer = innermost(builder);
     OutlineFunction function = {.line = tokens[at].line, .parent = outer->function, .match = -1};
+
+    // Its name is between `function` and the parameters, or else is what it is assigned to.
     for (function.first_token = at + 1; !token_is(&tokens[function.first_token], "(");)
         function.first_token++;
     append_path(function.name, tokens, at + 1, function.first_token);
     if (!function.name[0]) name_target(builder, at, function.name);
+
     function.holds_locals = token_is(&tokens[function.first_token + 1], OUTLINE_LOCALS_MARK);
     if (function.holds_locals)
         memcpy(function.name, OUTLINE_LOCALS_MARK, sizeof OUTLINE_LOCALS_MARK);
@@ -141,16 +148,21 @@ static void read_token(OutlineBuilder *builder, size_t at) {
 }
 
 static void summarise(OutlineFunction *function, const Token *tokens) {
-    Hasher code = {0}, own_code = {0}, words = {0};
+    Hasher code = {0};
+    Hasher own_code = {0};
+    Hasher words = {0};
     for (size_t i = function->first_token; i < function->last_token; i++) {
         uint64_t hash = hash_of(tokens[i].text, tokens[i].size);
         hash_integer(&code, hash);
         if (tokens[i].function == tokens[function->first_token].function)
             hash_integer(&own_code, hash);
         if (tokens[i].kind == TOKEN_NAME) hash_integer(&words, hash);
+
+        // The signature is a Bloom filter, with one bit for each token.
         if (tokens[i].kind == TOKEN_NAME || tokens[i].kind == TOKEN_LITERAL)
             function->signature[hash / 64 % OUTLINE_SIGNATURE_WORDS] |= UINT64_C(1) << hash % 64;
     }
+
     function->code = code.value;
     function->own_code = own_code.value;
     function->words = words.value;
@@ -160,12 +172,15 @@ void outline_build(Outline *outline, const char *source, size_t size) {
     lexer_scan(&outline->tokens, source, size);
     outline->functions.count = 0;
     *ARRAY_PUSH(outline->functions) = (OutlineFunction){0};
+
     OutlineBuilder builder = {.outline = outline, .tokens = outline->tokens.items};
     *ARRAY_PUSH(builder.scopes) = (Scope){.opener = 'f'};
     for (size_t at = 0; at < outline->tokens.count; at++) read_token(&builder, at);
     free(builder.scopes.items);
 
     OutlineFunction *functions = outline->functions.items;
+
+    // Backwards, so that each list of children comes out in the order of the source.
     for (int i = (int)outline->functions.count - 1; i > 0; i--) {
         summarise(&functions[i], builder.tokens);
         functions[i].next_sibling = functions[functions[i].parent].first_child;

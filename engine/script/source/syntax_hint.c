@@ -72,6 +72,8 @@ static const char *explain_message(const char *message) {
         strcmp(message, "'do' expected near '='") == 0)
         return "compare with ==";
     if (strcmp(message, "unexpected symbol near '['") == 0) return "a list is written { 1, 2 }";
+
+    // A table that is not closed, just before what could start an item.
     if (!starts_with(message, "'}' expected")) return NULL;
     const char *near = strstr(message, " near '");
     if (!near) return NULL;
@@ -95,6 +97,8 @@ static const Token *find_unclosed(const Tokens *tokens, const char *source) {
     for (size_t i = 0; i < tokens->count && depth < NESTING_LIMIT; i++) {
         const Token *token = &tokens->items[i];
         if (token->kind != TOKEN_KEYWORD) continue;
+
+        // A loop's block starts at `for` or `while`, so its `do` opens no other.
         bool is_loop = token_is(token, "for") || token_is(token, "while");
         if (token_is(token, "do") && awaits_do) {
             awaits_do = false;
@@ -117,6 +121,8 @@ static void explain_missing_end(const Tokens *tokens, const char *source, char h
     if (opener)
         snprintf(hint, HINT_SIZE, "by the indentation, the '%.*s' at line %d has no 'end'",
                  (int)opener->size, opener->text, opener->line);
+
+    // An `else if` is the likelier cause, so it replaces that hint.
     for (size_t i = opener ? (size_t)(opener - tokens->items) : 0; i < tokens->count; i++) {
         const Token *token = &tokens->items[i];
         if (!token_is(token, "else") || !token_is(token + 1, "if") || token[1].line != token->line)
@@ -129,6 +135,7 @@ static void explain_missing_end(const Tokens *tokens, const char *source, char h
 const char *syntax_hint(lua_State *lua, Tokens *tokens, const char *source, size_t size, int line,
                         const char *message) {
     lexer_scan(tokens, source, size);
+
     char hint[HINT_SIZE] = "";
     const char *explanation = explain_line(tokens, line);
     if (!explanation) explanation = explain_message(message);
@@ -136,6 +143,7 @@ const char *syntax_hint(lua_State *lua, Tokens *tokens, const char *source, size
         explain_missing_end(tokens, source, hint);
         explanation = hint[0] ? hint : NULL;
     }
+
     return explanation ? lua_pushfstring(lua, "%s; %s", message, explanation)
                        : lua_pushstring(lua, message);
 }

@@ -22,8 +22,8 @@ static int call_protected(lua_State *lua, int handler) {
     lua_pushboolean(lua, true);
     lua_insert(lua, handler + 1);
     int arguments = lua_gettop(lua) - handler - 2;
-    return finish_call(lua, lua_pcallk(lua, arguments, LUA_MULTRET, handler, handler, finish_call),
-                       handler);
+    int status = lua_pcallk(lua, arguments, LUA_MULTRET, handler, handler, finish_call);
+    return finish_call(lua, status, handler);
 }
 
 static int base_pcall(lua_State *lua) {
@@ -33,6 +33,8 @@ static int base_pcall(lua_State *lua) {
 
 static int base_xpcall(lua_State *lua) {
     luaL_checktype(lua, 2, LUA_TFUNCTION);
+
+    // Swap the function and the handler.
     lua_pushvalue(lua, 1);
     lua_copy(lua, 2, 1);
     lua_replace(lua, 2);
@@ -45,7 +47,7 @@ void sandbox_patch_protection(lua_State *lua) {
 
 static void enter(lua_State *lua, lua_State *coroutine, Resumer *resumer) {
     Script *script = script_of(lua);
-    *resumer = (Resumer){lua, script->resumers};
+    *resumer = (Resumer){.thread = lua, .outer = script->resumers};
     script->resumers = resumer;
     script->watchdog.thread = coroutine;
 }
@@ -83,11 +85,13 @@ static int resume(lua_State *lua, lua_State *coroutine, int arguments) {
     int status = lua_resume(coroutine, lua, arguments, &results);
     pass_on_limits(coroutine, status);
     leave(lua, &resumer);
+
     if (status != LUA_OK && status != LUA_YIELD) {
         lua_xmove(coroutine, lua, 1);
         report_coroutine(lua, coroutine);
         return -1;
     }
+
     if (!lua_checkstack(lua, results + 1)) {
         lua_pop(coroutine, results);
         lua_pushliteral(lua, "too many results to resume");
@@ -137,6 +141,8 @@ static int coroutine_resume(lua_State *lua) {
     const char *obstacle = obstacle_to_resuming(coroutine, arguments);
     if (obstacle) lua_pushstring(lua, obstacle);
     int results = obstacle ? -1 : resume(lua, coroutine, arguments);
+
+    // Put the status below the results, or below the error.
     int returned = results < 0 ? 2 : results + 1;
     lua_pushboolean(lua, results >= 0);
     lua_insert(lua, -returned);
@@ -147,6 +153,7 @@ static int call_wrapped(lua_State *lua) {
     lua_State *coroutine = lua_tothread(lua, lua_upvalueindex(1));
     const char *obstacle = obstacle_to_resuming(coroutine, lua_gettop(lua));
     if (obstacle) script_raise(lua, "%s", obstacle);
+
     int results = resume(lua, coroutine, lua_gettop(lua));
     if (results >= 0) return results;
     if (has_failed(coroutine)) close_coroutine(lua, coroutine);
@@ -166,6 +173,7 @@ static int coroutine_close(lua_State *lua) {
     lua_State *coroutine = check_coroutine(lua);
     if (is_active(coroutine))
         script_raise(lua, "cannot close a %s coroutine", coroutine == lua ? "running" : "normal");
+
     bool closed = close_coroutine(lua, coroutine);
     lua_pushboolean(lua, closed);
     if (closed) return 1;

@@ -57,6 +57,7 @@ static int math_random(lua_State *lua) {
         lua_pushnumber(lua, rng_unit(rng));
         return 1;
     }
+
     if (count > 2) return luaL_error(lua, "wrong number of arguments");
     lua_Integer low = count == 2 ? luaL_checkinteger(lua, 1) : 1;
     lua_Integer high = luaL_checkinteger(lua, count);
@@ -72,12 +73,15 @@ static int math_randomseed(lua_State *lua) {
     int is_integer = false;
     lua_Integer seed = lua_tointegerx(lua, 1, &is_integer);
     lua_Integer extra = luaL_optinteger(lua, 2, 0);
+
+    // With no argument the seed comes from the generator itself, so that a replay repeats it.
     if (lua_isnone(lua, 1)) {
         seed = (lua_Integer)rng_next(rng);
     } else if (!is_integer) {
         hash_number(&bits, luaL_checknumber(lua, 1));
         seed = (lua_Integer)bits.value;
     }
+
     *rng = rng_seeded((uint64_t)seed + (uint64_t)extra * UINT64_C(0x9E3779B97F4A7C15));
     lua_pushinteger(lua, seed);
     lua_pushinteger(lua, extra);
@@ -102,6 +106,7 @@ void sandbox_patch_math(lua_State *lua) {
                                             {"random", math_random},
                                             {"randomseed", math_randomseed},
                                             {0}};
+
     luaL_setfuncs(lua, replacements, 0);
     sandbox_add_numbers(lua);
     for (size_t i = 0; i < COUNT_OF(removed); i++) {

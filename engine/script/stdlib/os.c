@@ -38,6 +38,7 @@ static int os_time(lua_State *lua) {
         push_now(lua);
         return 1;
     }
+
     luaL_checktype(lua, 1, LUA_TTABLE);
     struct tm date = {0};
     date.tm_year = date_field(lua, "year", -1) - 1900;
@@ -53,6 +54,8 @@ static int os_time(lua_State *lua) {
 static int os_date(lua_State *lua) {
     const char *format = luaL_optstring(lua, 1, "%c");
     lua_settop(lua, 2);
+
+    // A format that starts with ! is in UTC.
     lua_pushfstring(lua, "!%s", format + (*format == '!'));
     lua_replace(lua, 1);
     if (lua_isnil(lua, 2)) {
@@ -63,6 +66,7 @@ static int os_date(lua_State *lua) {
 }
 
 void sandbox_patch_os(lua_State *lua) {
+    // Remove all but date and difftime.
     for (lua_pushnil(lua); lua_next(lua, -2);) {
         lua_pop(lua, 1);
         const char *name = lua_tostring(lua, -1);
@@ -70,6 +74,7 @@ void sandbox_patch_os(lua_State *lua) {
         lua_pushnil(lua);
         lua_setfield(lua, -3, name);
     }
+
     luaL_setfuncs(lua, (const luaL_Reg[]){{"clock", os_clock}, {"time", os_time}, {0}}, 0);
     sandbox_wrap(lua, "date", os_date);
 }

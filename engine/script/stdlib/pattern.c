@@ -1,3 +1,6 @@
+// Lua's patterns (section 6.4.1 of its manual), by backtracking that the time limit can stop. Each
+// match_ and skip_ function returns where the subject goes on, or NULL if it does not match.
+// Classes are ASCII whatever the locale, and `c | 0x20` is a letter in lower case.
 #include "script/stdlib/pattern.h"
 
 #include "script/script.h"
@@ -7,9 +10,9 @@
 enum { CAPTURE_OPEN = -1, CAPTURE_POSITION = -2, DEPTH_LIMIT = 200, POLL_MASK = 255 };
 
 // One character class of the pattern: `a`, `.`, `%d` or `[...]`.
-typedef struct Item {
+typedef struct PatternItem {
     const char *start, *end;
-} Item;
+} PatternItem;
 
 static const char *match_from(Matcher *matcher, const char *at, const char *pattern);
 
@@ -22,7 +25,8 @@ static bool is_between(int c, int low, int high) {
 }
 
 static bool escape_matches(int c, int letter) {
-    bool is_digit = is_between(c, '0', '9'), is_letter = is_between(c | 0x20, 'a', 'z');
+    bool is_digit = is_between(c, '0', '9');
+    bool is_letter = is_between(c | 0x20, 'a', 'z');
     bool result;
     switch (letter | 0x20) {
     case 'a': result = is_letter; break;
@@ -38,13 +42,16 @@ static bool escape_matches(int c, int letter) {
     case 'z': result = c == 0; break; // from Lua 5.1, and still in JSON libraries
     default: return c == letter;
     }
+
+    // A capital letter means the complement.
     return letter >= 'a' ? result : !result;
 }
 
-static bool set_matches(int c, Item set) {
+static bool set_matches(int c, PatternItem set) {
     const unsigned char *at = (const unsigned char *)set.start + 1;
     const unsigned char *close = (const unsigned char *)set.end - 1;
-    bool is_negated = *at == '^', found = false;
+    bool is_negated = *at == '^';
+    bool found = false;
     for (at += is_negated; at < close && !found;) {
         if (*at == '%') {
             found = escape_matches(c, at[1]);
@@ -59,21 +66,24 @@ static bool set_matches(int c, Item set) {
     return found != is_negated;
 }
 
-static Item read_item(const Matcher *matcher, const char *start) {
-    const char *end = matcher->pattern_end, *at = start + 1;
+static PatternItem read_item(const Matcher *matcher, const char *start) {
+    const char *end = matcher->pattern_end;
+    const char *at = start + 1;
     if (*start == '%') {
         if (at == end) luaL_error(matcher->lua, "malformed pattern (ends with '%%')");
-        return (Item){start, at + 1};
+        return (PatternItem){start, at + 1};
     }
-    if (*start != '[') return (Item){start, at};
+    if (*start != '[') return (PatternItem){start, at};
+
+    // A `]` that comes first in a set, or after a `%`, does not close it.
     if (*at == '^') at++;
     for (const char *first = at; at < end; at += *at == '%' && at + 1 < end ? 2 : 1)
-        if (*at == ']' && at > first) return (Item){start, at + 1};
+        if (*at == ']' && at > first) return (PatternItem){start, at + 1};
     luaL_error(matcher->lua, "malformed pattern (missing ']')");
-    return (Item){start, end};
+    return (PatternItem){start, end};
 }
 
-static bool item_matches(Matcher *matcher, const char *at, Item item) {
+static bool item_matches(Matcher *matcher, const char *at, PatternItem item) {
     if (at >= matcher->subject_end) return false;
     switch (*item.start) {
     case '.': return true;
@@ -83,15 +93,16 @@ static bool item_matches(Matcher *matcher, const char *at, Item item) {
     }
 }
 
-static const char *match_longest(Matcher *matcher, const char *at, Item item) {
+static const char *match_longest(Matcher *matcher, const char *at, PatternItem item) {
     ptrdiff_t count = 0;
     while (item_matches(matcher, at + count, item)) count++;
+
     const char *end = NULL;
     for (; count >= 0 && !end; count--) end = match_from(matcher, at + count, item.end + 1);
     return end;
 }
 
-static const char *match_shortest(Matcher *matcher, const char *at, Item item) {
+static const char *match_shortest(Matcher *matcher, const char *at, PatternItem item) {
     for (;; at++) {
         const char *end = match_from(matcher, at, item.end + 1);
         if (end || !item_matches(matcher, at, item)) return end;
@@ -104,6 +115,7 @@ static const char *open_capture(Matcher *matcher, const char *at, const char *pa
     bool is_position = *pattern == ')';
     matcher->captures[matcher->capture_count++] =
         (PatternCapture){at, is_position ? CAPTURE_POSITION : CAPTURE_OPEN};
+
     const char *end = match_from(matcher, at, pattern + is_position);
     if (!end) matcher->capture_count--;
     return end;
@@ -122,12 +134,14 @@ static const char *close_capture(Matcher *matcher, const char *at, const char *p
     return NULL;
 }
 
+// `%bxy`
 static const char *skip_balanced(Matcher *matcher, const char *at, const char **pattern) {
     const char *pair = *pattern + 2;
     if (matcher->pattern_end - pair < 2)
         luaL_error(matcher->lua, "malformed pattern (missing arguments to '%%b')");
     *pattern = pair + 2;
     if (at >= matcher->subject_end || *at != pair[0]) return NULL;
+
     for (size_t open = 1; ++at < matcher->subject_end; count_step(matcher)) {
         if (*at == pair[1] && --open == 0) return at + 1;
         if (*at == pair[0] && *at != pair[1]) open++;
@@ -135,14 +149,17 @@ static const char *skip_balanced(Matcher *matcher, const char *at, const char **
     return NULL;
 }
 
+// `%f[set]`
 static const char *skip_frontier(Matcher *matcher, const char *at, const char **pattern) {
     if ((*pattern)[2] != '[') luaL_error(matcher->lua, "missing '[' after '%%f' in pattern");
-    Item set = read_item(matcher, *pattern + 2);
+    PatternItem set = read_item(matcher, *pattern + 2);
     *pattern = set.end;
+
     int before = at > matcher->subject ? (unsigned char)at[-1] : 0;
     return !set_matches(before, set) && set_matches((unsigned char)*at, set) ? at : NULL;
 }
 
+// `%1` to `%9`
 static const char *skip_repeat_of_capture(Matcher *matcher, const char *at, const char **pattern) {
     int number = (*pattern)[1] - '1';
     *pattern += 2;
@@ -151,6 +168,7 @@ static const char *skip_repeat_of_capture(Matcher *matcher, const char *at, cons
         luaL_error(matcher->lua, "invalid capture index %%%d in pattern", number + 1);
         return NULL;
     }
+
     PatternCapture capture = matcher->captures[number];
     if (capture.size < 0 || capture.size > matcher->subject_end - at) return NULL;
     return memcmp(at, capture.start, (size_t)capture.size) == 0 ? at + capture.size : NULL;
@@ -159,18 +177,26 @@ static const char *skip_repeat_of_capture(Matcher *matcher, const char *at, cons
 // Matches one item with its repetition. Where that leaves a choice, it matches the whole rest of
 // the pattern, and moves *pattern to the end.
 static const char *skip_item(Matcher *matcher, const char *at, const char **pattern) {
-    Item item = read_item(matcher, *pattern);
+    PatternItem item = read_item(matcher, *pattern);
     bool matches = item_matches(matcher, at, item);
     char repetition = *item.end;
     if (repetition != '*' && repetition != '+' && repetition != '-' && repetition != '?') {
         *pattern = item.end;
         return matches ? at + 1 : NULL;
     }
+
     *pattern = item.end + 1;
     if (!matches) return repetition == '+' ? NULL : at;
-    const char *end = repetition == '?'   ? match_from(matcher, at + 1, item.end + 1)
-                      : repetition == '-' ? match_shortest(matcher, at, item)
-                                          : match_longest(matcher, at + (repetition == '+'), item);
+
+    const char *end;
+    switch (repetition) {
+    case '?': end = match_from(matcher, at + 1, item.end + 1); break;
+    case '-': end = match_shortest(matcher, at, item); break;
+    case '+': end = match_longest(matcher, at + 1, item); break;
+    default: end = match_longest(matcher, at, item);
+    }
+
+    // If the rest does not match after an optional item, the caller goes on without the item.
     if (!end) return repetition == '?' ? at : NULL;
     *pattern = matcher->pattern_end;
     return end;
@@ -184,6 +210,7 @@ static const char *match_items(Matcher *matcher, const char *at, const char *pat
         if (*pattern == ')') return close_capture(matcher, at, pattern + 1);
         if (*pattern == '$' && pattern + 1 == matcher->pattern_end)
             return at == matcher->subject_end ? at : NULL;
+
         int escape = *pattern == '%' ? (unsigned char)pattern[1] : 0;
         if (escape == 'b')
             at = skip_balanced(matcher, at, &pattern);
@@ -215,7 +242,8 @@ void pattern_begin(Matcher *matcher, lua_State *lua, int subject, int pattern) {
 }
 
 const char *pattern_match(Matcher *matcher, const char *start) {
-    matcher->depth = matcher->capture_count = 0;
+    matcher->depth = 0;
+    matcher->capture_count = 0;
     count_step(matcher);
     return match_from(matcher, start, matcher->pattern);
 }
@@ -224,6 +252,8 @@ void pattern_push_capture(Matcher *matcher, int number, const char *start, const
     lua_State *lua = matcher->lua;
     if (number > 0 && number >= matcher->capture_count)
         luaL_error(lua, "invalid capture index %%%d in replacement string", number + 1);
+
+    // A pattern without captures has the whole match as its one.
     PatternCapture capture =
         matcher->capture_count ? matcher->captures[number] : (PatternCapture){start, end - start};
     if (capture.size == CAPTURE_OPEN) luaL_error(lua, "unfinished capture");

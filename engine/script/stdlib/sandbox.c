@@ -22,6 +22,7 @@ void sandbox_push_identity(lua_State *lua, int index) {
     uint64_t number = serial_of(lua, index) & ~SERIAL_STAGED;
     if (lua_type(lua, index) == LUA_TSTRING)
         number = hash_of(lua_tostring(lua, index), lua_rawlen(lua, index));
+
     char text[24];
     snprintf(text, sizeof text, "0x%08llx", (unsigned long long)number);
     lua_pushstring(lua, number ? text : lua_isfunction(lua, index) ? "builtin" : "(null)");
@@ -35,6 +36,7 @@ const char *sandbox_push_text(lua_State *lua, int index, size_t *size) {
         lua_settop(lua, top);
         return luaL_tolstring(lua, index, size);
     }
+
     if (luaL_getmetafield(lua, index, "__name") != LUA_TSTRING) {
         lua_settop(lua, top);
         lua_pushstring(lua, luaL_typename(lua, index));
@@ -61,6 +63,8 @@ static int print_line(lua_State *lua, const char *separator, bool warning) {
         luaL_addvalue(&line);
     }
     luaL_pushresult(&line);
+
+    // Staging the code that is already live would print its lines a second time.
     const ScriptHost *host = &script_of(lua)->host;
     if (host->print && !vm_of(lua)->replaying_sources)
         host->print(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), warning);
@@ -89,6 +93,8 @@ static int base_setmetatable(lua_State *lua) {
 static int base_load(lua_State *lua) {
     bool has_environment = lua_gettop(lua) >= 4;
     lua_settop(lua, 4);
+
+    // Stack: chunk, name, mode, environment. Bytecode is refused, since it could break the sandbox.
     lua_pushliteral(lua, "t");
     lua_replace(lua, 3);
     if (!has_environment) {
@@ -116,6 +122,8 @@ static int debug_traceback(lua_State *lua) {
     lua_Integer level = luaL_optinteger(lua, message + 1, thread == lua);
     lua_settop(lua, message);
     if (!lua_isnil(lua, message) && !lua_isstring(lua, message)) return 1;
+
+    // Stack: message, newline, traceback
     lua_pushliteral(lua, "\n");
     report_push_traceback(lua, thread, level > 0 && level < INT16_MAX ? (int)level : 0);
     if (!lua_isnil(lua, message)) lua_concat(lua, 3);
@@ -168,6 +176,7 @@ void sandbox_open(lua_State *lua) {
         {"table", luaopen_table, sandbox_patch_table},
         {"utf8", luaopen_utf8, NULL},
     };
+
     luaL_requiref(lua, LUA_GNAME, luaopen_base, false);
     patch_base(lua);
     int globals = lua_gettop(lua);
@@ -176,6 +185,8 @@ void sandbox_open(lua_State *lua) {
         if (libraries[i].patch) libraries[i].patch(lua);
         lua_pop(lua, 1);
     }
+
+    // Scenes get a copy from before `error` is replaced for the engine's library.
     lua_newtable(lua);
     raw_copy_globals(lua, globals, -1);
     slot_set(lua, SLOT_LIBRARY);

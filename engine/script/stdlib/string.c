@@ -15,6 +15,8 @@ char *sandbox_reserve(luaL_Buffer *buffer, size_t size) {
     if (size > buffer->size - buffer->n) {
         Heap *heap = script_of(buffer->L)->heap;
         if (size > heap_limit(heap)) script_stop_for_memory(buffer->L);
+
+        // Lua will at least double the buffer.
         size_t wanted = buffer->n + size > 2 * buffer->size ? buffer->n + size : 2 * buffer->size;
         if (!heap_has_room(heap, wanted)) {
             lua_gc(buffer->L, LUA_GCCOLLECT);
@@ -34,16 +36,20 @@ static int string_rep(lua_State *lua) {
     const char *text = luaL_checklstring(lua, 1, &size);
     lua_Integer count = luaL_checkinteger(lua, 2);
     const char *separator = luaL_optlstring(lua, 3, "", &separator_size);
+
     size_t period = size + separator_size;
     if (count <= 0 || period == 0) {
         lua_pushliteral(lua, "");
         return 1;
     }
     if ((uint64_t)count > heap_limit(script_of(lua)->heap) / period) script_stop_for_memory(lua);
+
     size_t total = period * (size_t)count;
     luaL_Buffer result;
     luaL_buffinit(lua, &result);
     char *out = sandbox_reserve(&result, total);
+
+    // Write one period, and then double what is there. The last separator is cut off.
     memcpy(out, text, size);
     memcpy(out + size, separator, separator_size);
     for (size_t done = period; done < total; done *= 2) {
@@ -58,7 +64,8 @@ static int string_rep(lua_State *lua) {
 static int string_format(lua_State *lua) {
     size_t size;
     const char *format = luaL_checklstring(lua, 1, &size);
-    int argument = 1, count = lua_gettop(lua);
+    int argument = 1;
+    int count = lua_gettop(lua);
     for (size_t at = 0; at < size && argument < count; at++) {
         if (format[at] != '%' || format[++at] == '%') continue;
         at += strspn(format + at, "-+ #0123456789.");
@@ -70,6 +77,8 @@ static int string_format(lua_State *lua) {
             script_poll(lua);
             sandbox_push_identity(lua, argument);
             lua_replace(lua, argument);
+
+            // Change this %p in the format to %s.
             lua_pushlstring(lua, format, at);
             lua_pushliteral(lua, "s");
             lua_pushlstring(lua, format + at + 1, size - at - 1);
@@ -83,7 +92,8 @@ static int string_format(lua_State *lua) {
 
 // The offset of the optional starting position; beyond `size` if that is past the end.
 static size_t start_offset(lua_State *lua, int index, size_t size) {
-    lua_Integer position = luaL_optinteger(lua, index, 1), length = (lua_Integer)size;
+    lua_Integer position = luaL_optinteger(lua, index, 1);
+    lua_Integer length = (lua_Integer)size;
     if (position > 0) return position - 1 > length ? size + 1 : (size_t)(position - 1);
     return position == 0 || position < -length ? 0 : (size_t)(length + position);
 }
@@ -108,6 +118,7 @@ static const char *search(Matcher *matcher, const char **start, bool plain) {
         *start = memmem(*start, (size_t)(matcher->subject_end - *start), matcher->pattern, size);
         return *start ? *start + size : NULL;
     }
+
     for (bool is_anchored = take_anchor(matcher);; ++*start) {
         const char *end = pattern_match(matcher, *start);
         if (end || is_anchored || *start == matcher->subject_end) return end;
@@ -117,7 +128,8 @@ static const char *search(Matcher *matcher, const char **start, bool plain) {
 static int find_or_match(lua_State *lua, bool wants_positions) {
     Matcher matcher;
     pattern_begin(&matcher, lua, 1, 2);
-    size_t size = lua_rawlen(lua, 1), offset = start_offset(lua, 3, size);
+    size_t size = lua_rawlen(lua, 1);
+    size_t offset = start_offset(lua, 3, size);
     bool plain = wants_positions && (lua_toboolean(lua, 4) || is_plain(&matcher));
     const char *start = matcher.subject + offset;
     const char *end = offset <= size ? search(&matcher, &start, plain) : NULL;
@@ -125,6 +137,7 @@ static int find_or_match(lua_State *lua, bool wants_positions) {
         lua_pushnil(lua);
         return 1;
     }
+
     if (!wants_positions) return pattern_push_captures(&matcher, start, end);
     lua_pushinteger(lua, start - matcher.subject + 1);
     lua_pushinteger(lua, end - matcher.subject);
@@ -149,6 +162,7 @@ static int next_match(lua_State *lua) {
     for (; start <= matcher.subject_end; start++) {
         const char *end = pattern_match(&matcher, start);
         if (!end || end == previous_end) continue;
+
         lua_pushinteger(lua, end - matcher.subject);
         lua_replace(lua, lua_upvalueindex(3));
         lua_pushboolean(lua, true);
@@ -163,6 +177,7 @@ static int string_gmatch(lua_State *lua) {
     luaL_checklstring(lua, 1, &size);
     luaL_checkstring(lua, 2);
     size_t offset = start_offset(lua, 3, size);
+
     lua_settop(lua, 2);
     lua_pushinteger(lua, (lua_Integer)offset);
     lua_pushboolean(lua, false);
@@ -170,6 +185,7 @@ static int string_gmatch(lua_State *lua) {
     return 1;
 }
 
+// gsub's stack: subject, pattern, replacement, a value being appended, the buffer
 enum { REPLACEMENT = 3, HELD };
 
 // Appends the string or number on top, and pops it.
@@ -184,10 +200,14 @@ static void append_template(Matcher *matcher, luaL_Buffer *result, const char *s
                             const char *end) {
     lua_State *lua = matcher->lua;
     size_t size;
-    const char *text = lua_tolstring(lua, REPLACEMENT, &size), *text_end = text + size;
-    for (const char *escape; (escape = memchr(text, '%', (size_t)(text_end - text)));
-         text = escape + 2) {
+    const char *text = lua_tolstring(lua, REPLACEMENT, &size);
+    const char *text_end = text + size;
+    for (;;) {
+        const char *escape = memchr(text, '%', (size_t)(text_end - text));
+        if (!escape) break;
         script_poll(lua);
+
+        // The text up to the escape, with the first character of a `%%`.
         sandbox_append(result, text, (size_t)(escape - text) + (escape[1] == '%'));
         if (escape[1] == '0') {
             sandbox_append(result, start, (size_t)(end - start));
@@ -197,6 +217,7 @@ static void append_template(Matcher *matcher, luaL_Buffer *result, const char *s
         } else if (escape[1] != '%') {
             luaL_error(lua, "invalid use of '%%' in replacement string");
         }
+        text = escape + 2;
     }
     sandbox_append(result, text, (size_t)(text_end - text));
 }
@@ -214,10 +235,13 @@ static void append_replacement(Matcher *matcher, luaL_Buffer *result, const char
         append_template(matcher, result, start, end);
         return;
     }
+
     if (lua_isstring(lua, -1)) {
         append_top(lua, result);
         return;
     }
+
+    // False or nil keeps the match as it is.
     if (lua_toboolean(lua, -1))
         luaL_error(lua, "invalid replacement value (a %s)", luaL_typename(lua, -1));
     lua_pop(lua, 1);
@@ -227,28 +251,33 @@ static void append_replacement(Matcher *matcher, luaL_Buffer *result, const char
 static int string_gsub(lua_State *lua) {
     Matcher matcher;
     pattern_begin(&matcher, lua, 1, 2);
-    lua_Integer limit = luaL_optinteger(lua, 4, LUA_MAXINTEGER), count = 0;
-    luaL_argexpected(lua,
-                     lua_isstring(lua, REPLACEMENT) || lua_isfunction(lua, REPLACEMENT) ||
-                         lua_istable(lua, REPLACEMENT),
-                     REPLACEMENT, "string/function/table");
+    lua_Integer limit = luaL_optinteger(lua, 4, LUA_MAXINTEGER);
+    bool is_valid = lua_isstring(lua, REPLACEMENT) || lua_isfunction(lua, REPLACEMENT) ||
+                    lua_istable(lua, REPLACEMENT);
+    luaL_argexpected(lua, is_valid, REPLACEMENT, "string/function/table");
+
     lua_settop(lua, HELD);
     bool is_anchored = take_anchor(&matcher);
     luaL_Buffer result;
     luaL_buffinit(lua, &result);
+
+    // An empty match straight after another match does not count.
+    lua_Integer count = 0;
     const char *copied = matcher.subject;
     for (const char *at = copied; count < limit && at <= matcher.subject_end;) {
         const char *end = pattern_match(&matcher, at);
         if (end && (count == 0 || end != copied)) {
             sandbox_append(&result, copied, (size_t)(at - copied));
             append_replacement(&matcher, &result, at, end);
-            at = copied = end;
+            copied = end;
+            at = end;
             count++;
         } else {
             at++;
         }
         if (is_anchored) break;
     }
+
     sandbox_append(&result, copied, (size_t)(matcher.subject_end - copied));
     luaL_pushresult(&result);
     lua_pushinteger(lua, count);

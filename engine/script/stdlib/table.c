@@ -28,11 +28,13 @@ static void move_items(lua_State *lua, lua_Integer from, lua_Integer count, int 
 }
 
 static int table_move(lua_State *lua) {
-    lua_Integer first = luaL_checkinteger(lua, 2), last = luaL_checkinteger(lua, 3);
+    lua_Integer first = luaL_checkinteger(lua, 2);
+    lua_Integer last = luaL_checkinteger(lua, 3);
     lua_Integer to = luaL_checkinteger(lua, 4);
     int target = lua_isnoneornil(lua, 5) ? 1 : 5;
     check_list(lua, 1);
     check_list(lua, target);
+
     if (last >= first) {
         luaL_argcheck(lua, first > 0 || last < LUA_MAXINTEGER + first, 3,
                       "too many elements to move");
@@ -47,6 +49,7 @@ static int table_move(lua_State *lua) {
 static int table_insert(lua_State *lua) {
     lua_Integer length = check_length(lua);
     luaL_argcheck(lua, length < LUA_MAXINTEGER, 1, "list too long");
+
     lua_Integer position = length + 1;
     if (lua_gettop(lua) == 3) {
         position = luaL_checkinteger(lua, 2);
@@ -60,9 +63,11 @@ static int table_insert(lua_State *lua) {
 }
 
 static int table_remove(lua_State *lua) {
-    lua_Integer length = check_length(lua), position = luaL_optinteger(lua, 2, length);
+    lua_Integer length = check_length(lua);
+    lua_Integer position = luaL_optinteger(lua, 2, length);
     luaL_argcheck(lua, position == length || (position >= 1 && position - 1 <= length), 2,
                   "position out of bounds");
+
     lua_geti(lua, 1, position);
     if (position < length) move_items(lua, position + 1, length - position, 1, position);
     lua_pushnil(lua);
@@ -74,8 +79,10 @@ static int table_concat(lua_State *lua) {
     lua_Integer length = check_length(lua);
     size_t separator_size;
     const char *separator = luaL_optlstring(lua, 2, "", &separator_size);
-    lua_Integer first = luaL_optinteger(lua, 3, 1), last = luaL_optinteger(lua, 4, length);
+    lua_Integer first = luaL_optinteger(lua, 3, 1);
+    lua_Integer last = luaL_optinteger(lua, 4, length);
     lua_settop(lua, 4);
+
     luaL_Buffer result;
     luaL_buffinit(lua, &result);
     for (lua_Integer i = first; i <= last; i++) {
@@ -86,6 +93,7 @@ static int table_concat(lua_State *lua) {
         if (!text)
             return luaL_error(lua, "invalid value (%s) at index %I in table for 'concat'",
                               luaL_typename(lua, -1), i);
+
         lua_replace(lua, 4); // the buffer needs the top of the stack to itself
         sandbox_append(&result, text, size);
         if (i == last) break;
@@ -95,15 +103,22 @@ static int table_concat(lua_State *lua) {
     return 1;
 }
 
+// sort's stack: list, comparator or nil, a copy of the items
 enum { COMPARATOR = 2, ITEMS };
 
 static bool comes_before(lua_State *lua, bool has_comparator, int32_t a, int32_t b) {
     if (has_comparator) lua_pushvalue(lua, COMPARATOR);
     lua_rawgeti(lua, ITEMS, a);
     lua_rawgeti(lua, ITEMS, b);
-    if (has_comparator) lua_call(lua, 2, 1);
-    bool result = has_comparator ? lua_toboolean(lua, -1) : lua_compare(lua, -2, -1, LUA_OPLT);
-    lua_pop(lua, has_comparator ? 1 : 2);
+    if (!has_comparator) {
+        bool is_less = lua_compare(lua, -2, -1, LUA_OPLT);
+        lua_pop(lua, 2);
+        return is_less;
+    }
+
+    lua_call(lua, 2, 1);
+    bool result = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
     return result;
 }
 
@@ -114,10 +129,14 @@ static void sort_positions(lua_State *lua, bool has_comparator, int32_t *positio
     size_t half = count / 2;
     sort_positions(lua, has_comparator, positions, half, spare);
     sort_positions(lua, has_comparator, positions + half, count - half, spare);
+
+    // Long halves that are already in order cost one comparison.
     if (count > 8) {
         script_poll(lua);
         if (!comes_before(lua, has_comparator, positions[half], positions[half - 1])) return;
     }
+
+    // A tie takes from the left, which makes the sort stable.
     memcpy(spare, positions, half * sizeof *positions);
     for (size_t left = 0, right = half, out = 0; left < half; out++) {
         bool take_right =
@@ -132,18 +151,22 @@ static int table_sort(lua_State *lua) {
     if (has_comparator) luaL_checktype(lua, COMPARATOR, LUA_TFUNCTION);
     luaL_argcheck(lua, count < SORT_LIMIT, 1, "array too big");
     if (count < 2) return 0;
+
+    // The positions and the spare half go on the C stack if they fit, and else in a userdata.
     lua_settop(lua, COMPARATOR);
     lua_createtable(lua, (int)count, 0);
     int32_t few[SORT_ON_STACK];
     size_t room = (size_t)(count + count / 2);
     int32_t *positions =
         room <= SORT_ON_STACK ? few : lua_newuserdatauv(lua, room * sizeof *few, 0);
+
     for (int32_t i = 1; i <= count; i++) {
         if ((i & POLL_MASK) == 0) script_poll(lua);
         positions[i - 1] = i;
         lua_geti(lua, 1, i);
         lua_rawseti(lua, ITEMS, i);
     }
+
     sort_positions(lua, has_comparator, positions, (size_t)count, positions + count);
     for (int32_t i = 1; i <= count; i++) {
         lua_rawgeti(lua, ITEMS, positions[i - 1]);

@@ -1,3 +1,6 @@
+// `pairs` and `next` in a fixed order. `pairs` sorts the keys into its iterator; `next` has no
+// state of its own, so it keeps them in a cache. Either way the table is at index 1 and the last
+// key at 2.
 #include "script/vm/order.h"
 
 #include "script/vm/serial.h"
@@ -8,7 +11,9 @@
 enum { RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_BUILTIN, RANK_OBJECT };
 enum { INSERTION_SORT_LIMIT = 12 };
 
-// Bits that sort as unsigned in the order of the numbers.
+// Bits that sort as unsigned in the order of the numbers. A double is a sign and a magnitude:
+// setting the sign bit lifts the positive ones above the negative, and inverting those reverses
+// their order.
 static uint64_t number_code(double number) {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
@@ -20,7 +25,7 @@ OrderKey order_key(lua_State *lua, int index) {
     switch (lua_type(lua, index)) {
     case LUA_TNUMBER: {
         // Huge integers share a code. The only float key among them is 2^63, above them all.
-        double number = lua_tonumber(lua, index) + 0.0;
+        double number = lua_tonumber(lua, index) + 0.0; // turns -0 into 0
         int is_integer;
         key.code = number_code(number);
         key.integer = lua_tointegerx(lua, index, &is_integer);
@@ -30,6 +35,8 @@ OrderKey order_key(lua_State *lua, int index) {
     case LUA_TSTRING:
         key.rank = RANK_STRING;
         key.text = lua_tolstring(lua, index, &key.size);
+
+        // The first eight bytes, big-endian, so that most comparisons need only the code.
         for (size_t i = 0; i < key.size && i < sizeof key.code; i++)
             key.code |= (uint64_t)(unsigned char)key.text[i] << (56 - 8 * i);
         return key;
@@ -49,6 +56,7 @@ OrderKey order_key(lua_State *lua, int index) {
 int order_compare(const OrderKey *a, const OrderKey *b) {
     if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
     if (a->code != b->code) return a->code < b->code ? -1 : 1;
+
     if (a->rank == RANK_STRING) {
         int order = memcmp(a->text, b->text, a->size < b->size ? a->size : b->size);
         if (order != 0) return order;
@@ -68,10 +76,13 @@ static void sort_keys(OrderKey *keys, size_t count, OrderKey *spare) {
         }
         return;
     }
+
     size_t half = count / 2;
     sort_keys(keys, half, spare);
     sort_keys(keys + half, count - half, spare);
     if (order_compare(&keys[half - 1], &keys[half]) < 0) return;
+
+    // Merge from a copy of the left half. What is left of the right half is already in place.
     memcpy(spare, keys, half * sizeof *keys);
     for (size_t left = 0, right = half, out = 0; left < half; out++) {
         bool take_right = right < count && order_compare(&keys[right], &spare[left]) < 0;
@@ -81,7 +92,8 @@ static void sort_keys(OrderKey *keys, size_t count, OrderKey *spare) {
 
 // Counts the keys, and finds whether they are exactly 1 to that number.
 static lua_Integer count_keys(lua_State *lua, int table, bool *is_sequence) {
-    lua_Integer count = 0, largest = 0;
+    lua_Integer count = 0;
+    lua_Integer largest = 0;
     *is_sequence = true;
     for (lua_pushnil(lua); lua_next(lua, table); count++) {
         lua_pop(lua, 1);
@@ -90,6 +102,7 @@ static lua_Integer count_keys(lua_State *lua, int table, bool *is_sequence) {
         if (key < 1) *is_sequence = false;
         if (key > largest) largest = key;
     }
+
     if (largest != count) *is_sequence = false;
     return count;
 }
@@ -100,10 +113,12 @@ static void permute(lua_State *lua, OrderKey *keys, uint32_t count) {
         if (keys[start].position == start) continue;
         lua_rawgeti(lua, -1, (lua_Integer)start + 1);
         uint32_t to = start;
-        for (uint32_t from; (from = keys[to].position) != start; to = from) {
+        while (keys[to].position != start) {
+            uint32_t from = keys[to].position;
             lua_rawgeti(lua, -2, (lua_Integer)from + 1);
             lua_rawseti(lua, -3, (lua_Integer)to + 1);
             keys[to].position = to;
+            to = from;
         }
         lua_rawseti(lua, -2, (lua_Integer)to + 1);
         keys[to].position = to;
@@ -115,16 +130,20 @@ static lua_Integer push_sorted_keys(lua_State *lua, int table, lua_Integer expec
     uint64_t mark = script_serial_mark(lua);
     lua_createtable(lua, (int)expected, 0);
     script_serial_rewind(lua, mark);
+
+    // Room for the keys, and for the sort's spare half.
     ARRAY_RESERVE(script->keys, (size_t)(expected + expected / 2 + 1));
     OrderKey *keys = script->keys.items;
+
     // Making the list may have collected some of a weak table.
     uint32_t count = 0;
     for (lua_pushnil(lua); lua_next(lua, table); count++) {
         keys[count] = order_key(lua, -2);
         keys[count].position = count;
         lua_copy(lua, -2, -1);
-        lua_rawseti(lua, -3, (lua_Integer)count + 1);
+        lua_rawseti(lua, -3, (lua_Integer)count + 1); // list, key
     }
+
     sort_keys(keys, count, keys + count);
     permute(lua, keys, count);
     return count;
@@ -158,7 +177,8 @@ static bool key_is_at(lua_State *lua, int keys, lua_Integer position) {
 // How many of the sorted keys come no later than the value at index 2.
 static lua_Integer search(lua_State *lua, int keys) {
     OrderKey wanted = order_key(lua, 2);
-    lua_Integer low = 0, high = (lua_Integer)lua_rawlen(lua, keys);
+    lua_Integer low = 0;
+    lua_Integer high = (lua_Integer)lua_rawlen(lua, keys);
     while (low < high) {
         lua_Integer middle = low + (high - low + 1) / 2;
         lua_rawgeti(lua, keys, middle);
@@ -172,8 +192,11 @@ static lua_Integer search(lua_State *lua, int keys) {
     return low;
 }
 
+// The first step of `next`, which needs no sorting: `next(t) == nil` is a common test.
 static int push_smallest(lua_State *lua) {
     OrderKey smallest = {.rank = UINT32_MAX};
+
+    // Stack: table, smallest key, its value, key, value
     lua_settop(lua, 2);
     lua_pushnil(lua);
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
@@ -183,11 +206,13 @@ static int push_smallest(lua_State *lua) {
         lua_copy(lua, 4, 2);
         lua_copy(lua, 5, 3);
     }
+
     if (!lua_isnil(lua, 2)) return 2;
     lua_pop(lua, 1);
     return 1;
 }
 
+// Sets the cached keys of the table at index 1 to the value at `keys`, which may be nil.
 static void cache_keys(lua_State *lua, int cache, int keys) {
     lua_pushvalue(lua, 1);
     lua_pushvalue(lua, keys);
@@ -196,6 +221,7 @@ static void cache_keys(lua_State *lua, int cache, int keys) {
 
 // A traversal sorts the keys at its second step, and keeps them until it ends or another starts.
 static int ordered_next(lua_State *lua) {
+    // Stack: table, key, cache, sorted keys. keys[0] is the position reached.
     enum { CACHE = 3, KEYS };
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 2);
@@ -206,6 +232,8 @@ static int ordered_next(lua_State *lua) {
         if (is_cached) cache_keys(lua, CACHE, 2);
         return push_smallest(lua);
     }
+
+    // Usually the key is where the last step left off. If it is not in the list at all, sort again.
     lua_Integer position = 0;
     if (is_cached) {
         lua_rawgeti(lua, KEYS, 0);
@@ -218,6 +246,7 @@ static int ordered_next(lua_State *lua) {
         cache_keys(lua, CACHE, KEYS);
         position = search(lua, KEYS);
     }
+
     int results = push_next_present(lua, KEYS, &position);
     lua_pushinteger(lua, position);
     lua_rawseti(lua, KEYS, 0);
@@ -231,6 +260,7 @@ static int iterate_sorted(lua_State *lua) {
     if (!lua_rawequal(lua, 1, lua_upvalueindex(1)) ||
         !key_is_at(lua, lua_upvalueindex(2), position))
         return ordered_next(lua);
+
     int results = push_next_present(lua, lua_upvalueindex(2), &position);
     lua_pushinteger(lua, position);
     lua_replace(lua, lua_upvalueindex(3));
@@ -251,7 +281,9 @@ static int iterate_sequence(lua_State *lua) {
 }
 
 static int finish_pairs(lua_State *lua, int status, lua_KContext context) {
-    (void)lua, (void)status, (void)context;
+    (void)lua;
+    (void)status;
+    (void)context;
     return 3;
 }
 
@@ -262,6 +294,7 @@ static int ordered_pairs(lua_State *lua) {
         lua_callk(lua, 1, 3, 0, finish_pairs);
         return 3;
     }
+
     luaL_checktype(lua, 1, LUA_TTABLE);
     bool is_sequence;
     lua_Integer count = count_keys(lua, 1, &is_sequence);
@@ -274,6 +307,7 @@ static int ordered_pairs(lua_State *lua) {
         lua_pushinteger(lua, 0);
         lua_pushcclosure(lua, iterate_sorted, 3);
     }
+
     lua_pushvalue(lua, 1);
     lua_pushnil(lua);
     return 3;
@@ -290,12 +324,14 @@ void order_forget(lua_State *lua) {
 }
 
 void order_open(lua_State *lua) {
+    // The cache has weak keys, so a traversal that is abandoned does not keep its table.
     lua_newtable(lua);
     lua_newtable(lua);
     lua_pushliteral(lua, "k");
     lua_setfield(lua, -2, "__mode");
     lua_setmetatable(lua, -2);
     slot_set(lua, SLOT_NEXT_CACHE);
-    luaL_setfuncs(lua, (const luaL_Reg[]){{"pairs", ordered_pairs}, {"next", ordered_next}, {0}},
-                  0);
+
+    static const luaL_Reg functions[] = {{"pairs", ordered_pairs}, {"next", ordered_next}, {0}};
+    luaL_setfuncs(lua, functions, 0);
 }

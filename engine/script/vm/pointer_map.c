@@ -1,3 +1,4 @@
+// Open addressing with linear probing. The capacity is a power of two, and at most half is used.
 #include "script/vm/pointer_map.h"
 
 #include "base/buffer.h"
@@ -7,8 +8,10 @@
 
 static PointerEntry *find(const PointerMap *map, const void *key) {
     // Neighbours in the heap stay neighbours here, since a walk tends to meet them together.
+    // Only the 1 KB page is scattered, by Fibonacci hashing; the 16-byte block is added to that.
     uint64_t address = (uintptr_t)key;
     uint64_t page_hash = ((address >> 10) * UINT64_C(0x9E3779B97F4A7C15)) >> 32;
+
     size_t mask = map->capacity - 1;
     size_t at = (size_t)(page_hash + (address >> 4)) & mask;
     while (map->entries[at].key && map->entries[at].key != key) at = (at + 1) & mask;
@@ -20,6 +23,7 @@ static void grow(PointerMap *map) {
     grown.entries = memory_zeroed(grown.capacity * sizeof *grown.entries);
     for (size_t i = 0; i < map->capacity; i++)
         if (map->entries[i].key) *find(&grown, map->entries[i].key) = map->entries[i];
+
     free(map->entries);
     *map = grown;
 }
@@ -35,6 +39,7 @@ void pointer_map_clear(PointerMap *map) {
         pointer_map_free(map);
         return;
     }
+
     memset(map->entries, 0, map->capacity * sizeof *map->entries);
     map->count = 0;
 }

@@ -1,3 +1,4 @@
+// Keeps each object's serial in the word before it, and finds that word again from a Lua value.
 #include "script/vm/serial.h"
 
 #include "script/vm/state.h"
@@ -12,7 +13,7 @@ static bool is_numbered_type(size_t type) {
     return type >= LUA_TTABLE && type <= LUA_TTHREAD;
 }
 
-// A thread's record starts with a few pointers, of which only its stack's can be to a plain block.
+// A lua_State starts with a few pointers, of which only its stack's can be to a plain block.
 static bool is_stack_of(const lua_State *thread, const void *block) {
     const void *words[10];
     memcpy((void *)words, thread, sizeof words);
@@ -39,16 +40,20 @@ void *serial_allocate(void *context, void *block, size_t old_size, size_t new_si
         if (block) heap_free(vm->heap, (char *)block - prefix, old_size + prefix);
         return NULL;
     }
+
     // For a new block, Lua passes the type of object in place of the old size.
     bool numbered = !block && is_numbered_type(old_size);
     uint64_t *result = block ? heap_resize(vm->heap, block, old_size, new_size)
                              : heap_alloc(vm->heap, new_size + (numbered ? PREFIX : 0));
     if (!result) return refuse(vm->script, block, new_size);
+
     // Collecting may shrink a stack or the string table between the two requests.
     if (!block || new_size > old_size) vm->script->refused_size = 0;
     if (!numbered) return result;
+
     *result = vm->next_serial++;
-    return vm->newest_object = result + 1;
+    vm->newest_object = result + 1;
+    return vm->newest_object;
 }
 
 void serial_calibrate(lua_State *lua) {
@@ -60,6 +65,7 @@ void serial_calibrate(lua_State *lua) {
     }
 }
 
+// A userdata's header grows by a fixed step for each user value after the first.
 static void *userdata_object(lua_State *lua, int index) {
     size_t values = 0;
     while (lua_getiuservalue(lua, index, (int)values + 1) != LUA_TNONE) {
@@ -67,6 +73,7 @@ static void *userdata_object(lua_State *lua, int index) {
         values++;
     }
     lua_pop(lua, 1);
+
     const size_t *offsets = vm_of(lua)->userdata_offsets;
     size_t offset = values ? offsets[1] + (values - 1) * (offsets[2] - offsets[1]) : offsets[0];
     return (char *)lua_touserdata(lua, index) - offset;
@@ -75,6 +82,7 @@ static void *userdata_object(lua_State *lua, int index) {
 uint64_t *serial_at(lua_State *lua, int index) {
     switch (lua_type(lua, index)) {
     case LUA_TFUNCTION:
+        // A C function without upvalues is a bare pointer, not an object.
         if (lua_iscfunction(lua, index)) {
             if (!lua_getupvalue(lua, index, 1)) return NULL;
             lua_pop(lua, 1);
