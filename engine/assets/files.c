@@ -1,3 +1,5 @@
+// Versions are kept in one list, in the order added. A hash table by path gives each file the
+// indices of its own.
 #include "assets/files.h"
 
 #include "assets/folder.h"
@@ -7,6 +9,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+// How many of a file's newest versions are compared with new contents.
+enum { RECENT_VERSIONS = 16 };
 
 typedef struct File {
     char *path;
@@ -25,6 +30,7 @@ struct Files {
     Buffer path; // the path being looked up, normalised
 };
 
+// The path's slot, or the empty one where it belongs, by linear probing.
 static File *table_slot(File *table, size_t size, const char *path) {
     size_t slot = (size_t)hash_of(path, strlen(path)) & (size - 1);
     while (table[slot].path && strcmp(table[slot].path, path) != 0) slot = (slot + 1) & (size - 1);
@@ -35,6 +41,7 @@ static void table_resize(Files *files, size_t size) {
     File *table = memory_zeroed(size * sizeof *table);
     for (size_t i = 0; i < files->table_size; i++)
         if (files->table[i].path) *table_slot(table, size, files->table[i].path) = files->table[i];
+
     free(files->table);
     files->table = table;
     files->table_size = size;
@@ -46,7 +53,7 @@ static int compare_names(const void *a, const void *b) {
 
 static const EmbeddedFile *find_embedded(const Files *files, const char *path) {
     if (files->embedded.count == 0) return NULL;
-    return bsearch(&(EmbeddedFile){path}, files->embedded.items, files->embedded.count,
+    return bsearch(&(EmbeddedFile){.name = path}, files->embedded.items, files->embedded.count,
                    sizeof(EmbeddedFile), compare_names);
 }
 
@@ -56,6 +63,7 @@ Files *files_create(FileSource source) {
         *ARRAY_PUSH(files->embedded) = *file;
     if (files->embedded.count > 0)
         qsort(files->embedded.items, files->embedded.count, sizeof(EmbeddedFile), compare_names);
+
     if (source.folder) files->folder = disk_resolve(source.folder);
     table_resize(files, 64);
     return files;
@@ -63,6 +71,7 @@ Files *files_create(FileSource source) {
 
 void files_destroy(Files *files) {
     if (!files) return;
+
     for (size_t i = 0; i < files->table_size; i++) {
         free(files->table[i].path);
         free(files->table[i].versions.items);
@@ -70,6 +79,7 @@ void files_destroy(Files *files) {
     for (size_t i = 0; i < files->versions.count; i++)
         free((void *)files->versions.items[i].problem);
     for (size_t i = 0; i < files->blobs.count; i++) free(files->blobs.items[i]);
+
     free(files->table);
     free(files->embedded.items);
     free(files->versions.items);
@@ -79,23 +89,32 @@ void files_destroy(Files *files) {
     free(files);
 }
 
+static const FileVersion *nth_version(const Files *files, const File *file, size_t n) {
+    return &files->versions.items[file->versions.items[n]];
+}
+
 // A file that goes back to recent contents, as on an undo, shares that blob.
 static const Blob *recent_blob(const Files *files, const File *file, const Blob *contents) {
-    for (size_t age = 1; age <= 16 && age <= file->versions.count; age++) {
-        const Blob *blob =
-            files->versions.items[file->versions.items[file->versions.count - age]].blob;
-        if (blob && blob->size == contents->size &&
-            (blob->size == 0 || memcmp(blob->data, contents->data, blob->size) == 0))
-            return blob;
+    for (size_t age = 1; age <= RECENT_VERSIONS && age <= file->versions.count; age++) {
+        const Blob *blob = nth_version(files, file, file->versions.count - age)->blob;
+        if (!blob || blob->size != contents->size) continue;
+        if (blob->size == 0 || memcmp(blob->data, contents->data, blob->size) == 0) return blob;
     }
     return NULL;
 }
 
+// The bytes and their NUL follow the Blob in one allocation.
 static const Blob *blob_create(Files *files, const char *path, const Blob *contents) {
     Blob *blob = memory_zeroed(sizeof *blob + contents->size + 1);
     if (contents->size > 0) memcpy(blob + 1, contents->data, contents->size);
+
     *ARRAY_PUSH(files->blobs) = blob; // NOLINT(bugprone-sizeof-expression): a list of pointers
-    *blob = (Blob){(uint32_t)files->blobs.count, path, (const char *)(blob + 1), contents->size};
+    *blob = (Blob){
+        .id = (uint32_t)files->blobs.count,
+        .path = path,
+        .data = (const char *)(blob + 1),
+        .size = contents->size,
+    };
     files->total_size += blob->size;
     return blob;
 }
@@ -103,13 +122,14 @@ static const Blob *blob_create(Files *files, const char *path, const Blob *conte
 bool files_add_version(Files *files, const FileVersion *version, Failure *failure) {
     if (2 * files->file_count >= files->table_size) table_resize(files, 2 * files->table_size);
     File *file = table_slot(files->table, files->table_size, version->path);
+
     size_t count = file->versions.count;
-    if (count > 0 &&
-        files->versions.items[file->versions.items[count - 1]].revision >= version->revision)
+    if (count > 0 && nth_version(files, file, count - 1)->revision >= version->revision)
         return failure_set(failure, "the versions of %s are out of order", version->path);
     if (!file->path && files->file_count == FILES_COUNT_LIMIT)
         return failure_set(failure, "%s: a run is limited to %d files", version->path,
                            FILES_COUNT_LIMIT);
+
     const Blob *blob = version->blob ? recent_blob(files, file, version->blob) : NULL;
     if (version->blob && !blob && version->blob->size > FILES_TOTAL_LIMIT - files->total_size)
         return failure_set(failure,
@@ -120,6 +140,7 @@ bool files_add_version(Files *files, const FileVersion *version, Failure *failur
         file->path = memory_copy_text(version->path);
         files->file_count++;
     }
+
     FileVersion copy = {.path = file->path, .revision = version->revision};
     if (version->blob) {
         copy.blob = blob ? blob : blob_create(files, file->path, version->blob);
@@ -127,6 +148,7 @@ bool files_add_version(Files *files, const FileVersion *version, Failure *failur
         copy.problem = memory_copy_text(version->problem ? version->problem : "");
         copy.is_missing = version->is_missing;
     }
+
     *ARRAY_PUSH(file->versions) = files->versions.count;
     *ARRAY_PUSH(files->versions) = copy;
     if (copy.revision > files->revision) files->revision = copy.revision;
@@ -135,23 +157,27 @@ bool files_add_version(Files *files, const FileVersion *version, Failure *failur
 
 const FileVersion *files_find(const Files *files, const char *path, uint32_t revision) {
     const File *file = table_slot(files->table, files->table_size, path);
+
+    // Binary search for the first version that is newer than the revision.
     size_t low = 0;
     size_t high = file->versions.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (files->versions.items[file->versions.items[middle]].revision <= revision)
+        if (nth_version(files, file, middle)->revision <= revision)
             low = middle + 1;
         else
             high = middle;
     }
-    return low > 0 ? &files->versions.items[file->versions.items[low - 1]] : NULL;
+    return low > 0 ? nth_version(files, file, low - 1) : NULL;
 }
 
+// Adds revision 0 of a file: what its source has now, or why that cannot be read.
 static bool pin(Files *files, const char *path, bool suggests, Failure *failure) {
     Buffer contents = {0};
     Failure problem;
     Blob blob = {0};
     FileVersion version = {.path = path, .problem = problem.message, .is_missing = true};
+
     const EmbeddedFile *embedded = find_embedded(files, path);
     if (embedded) {
         blob = (Blob){.data = embedded->data, .size = embedded->size};
@@ -165,6 +191,7 @@ static bool pin(Files *files, const char *path, bool suggests, Failure *failure)
         version.is_missing = errno == ENOENT;
         if (version.is_missing && suggests) folder_suggest(files->folder, path, &problem);
     }
+
     bool added = files_add_version(files, &version, failure);
     buffer_free(&contents);
     return added;
@@ -175,6 +202,7 @@ static const FileVersion *find_or_pin(Files *files, const char *path, uint32_t r
     if (!folder_normalize(path, &files->path, failure)) return NULL;
     const FileVersion *version = files_find(files, files->path.data, revision);
     if (version) return version;
+
     if (!pin(files, files->path.data, suggests, failure)) return NULL;
     return files_find(files, files->path.data, revision);
 }
@@ -193,9 +221,10 @@ bool files_exists(Files *files, const char *path, uint32_t revision) {
 bool files_edit(Files *files, const char *path, const char *data, size_t size, Failure *failure) {
     const FileVersion *old = find_or_pin(files, path, files->revision, false, failure);
     if (!old) return false;
+
     Blob contents = {.data = data, .size = size};
-    return files_add_version(files, &(FileVersion){old->path, files->revision + 1, &contents},
-                             failure);
+    FileVersion version = {.path = old->path, .revision = files->revision + 1, .blob = &contents};
+    return files_add_version(files, &version, failure);
 }
 
 const Blob *files_blob(const Files *files, uint32_t id) {
@@ -205,12 +234,15 @@ const Blob *files_blob(const Files *files, uint32_t id) {
 const char *files_folder(const Files *files) {
     return files->folder;
 }
+
 uint32_t files_revision(const Files *files) {
     return files->revision;
 }
+
 size_t files_version_count(const Files *files) {
     return files->versions.count;
 }
+
 const FileVersion *files_version_at(const Files *files, size_t index) {
     return &files->versions.items[index];
 }

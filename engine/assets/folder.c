@@ -1,3 +1,4 @@
+// Checks and reads a scene's paths, and guesses what a mistyped one meant.
 #include "assets/folder.h"
 
 #include "assets/files.h"
@@ -20,19 +21,23 @@ bool folder_normalize(const char *path, Buffer *normal, Failure *failure) {
     if (strlen(path) > FILES_PATH_LIMIT)
         return failure_set(failure, "a path is limited to %d bytes", FILES_PATH_LIMIT);
     if (path[0] == '/' || path[0] == '\\') return refuse_outside(path, failure);
+
     buffer_resize(normal, 0);
     for (const char *part = path; *part; part += strspn(part, "/\\")) {
         size_t length = strcspn(part, "/\\");
-        if (length == 2 && strncmp(part, "..", 2) == 0) {
+        bool is_here = length == 1 && part[0] == '.';
+        bool is_parent = length == 2 && strncmp(part, "..", 2) == 0;
+        if (is_parent) {
             if (normal->size == 0) return refuse_outside(path, failure);
             const char *slash = strrchr(normal->data, '/');
             buffer_resize(normal, slash ? (size_t)(slash - normal->data) : 0);
-        } else if (length != 1 || part[0] != '.') {
+        } else if (!is_here) {
             if (normal->size > 0) buffer_append_text(normal, "/");
             buffer_append(normal, part, length);
         }
         part += length;
     }
+
     return normal->size > 0 || failure_set(failure, "'%s' names no file", path);
 }
 

@@ -1,5 +1,7 @@
+// Fonts through FreeType: opening, metrics in ems, and rasterising glyphs.
 #include "assets/font.h"
 
+#include "base/bytes.h"
 #include "base/embedded.h"
 #include "base/hash.h"
 
@@ -15,8 +17,9 @@
 
 extern const EmbeddedFile embedded_sans[];
 
+enum { ASCII_COUNT = 128 };
 // An outline wider than this many ems is taken for damage, rather than given memory.
-enum { ASCII_COUNT = 128, LARGEST_GLYPH = 8 };
+enum { LARGEST_GLYPH = 8 };
 
 struct Font {
     FT_Library library;
@@ -41,43 +44,57 @@ static bool is_known_format(const Blob *blob) {
 }
 
 // FreeType reads tables on demand, so a half-written file would open and then lose its glyphs.
+// An sfnt file's header has the count of tables at byte 4. A record for each table follows: a tag,
+// a checksum, an offset and a length, of four bytes each.
 static bool tables_are_whole(const Blob *blob) {
-    const uint8_t *bytes = (const uint8_t *)blob->data;
-    if (blob->size < 12) return false;
+    enum { HEADER_SIZE = 12, RECORD_SIZE = 16 };
+    if (blob->size < HEADER_SIZE) return false;
     if (!is_plain_sfnt(blob)) return true;
-    size_t count = (size_t)bytes[4] << 8 | bytes[5];
-    if (12 + 16 * count > blob->size) return false;
-    for (const uint8_t *entry = bytes + 12; count-- > 0; entry += 16) {
-        uint64_t end = 0;
-        for (int i = 0; i < 4; i++) end += (uint64_t)(entry[8 + i] + entry[12 + i]) << (24 - 8 * i);
-        if (end > blob->size) return false;
+
+    size_t count = (size_t)bytes_load_big_endian(blob->data + 4, 2);
+    if (HEADER_SIZE + RECORD_SIZE * count > blob->size) return false;
+
+    for (size_t i = 0; i < count; i++) {
+        const char *record = blob->data + HEADER_SIZE + RECORD_SIZE * i;
+        uint64_t offset = bytes_load_big_endian(record + 8, 4);
+        uint64_t length = bytes_load_big_endian(record + 12, 4);
+        if (offset + length > blob->size) return false;
     }
     return true;
+}
+
+static bool open_face(Font *font, const Blob *blob) {
+    if (!is_known_format(blob) || !tables_are_whole(blob)) return false;
+    if (FT_Init_FreeType(&font->library) != 0) return false;
+
+    const FT_Byte *bytes = (const FT_Byte *)blob->data;
+    if (FT_New_Memory_Face(font->library, bytes, (FT_Long)blob->size, 0, &font->face) != 0)
+        return false;
+    return FT_IS_SCALABLE(font->face) && font->face->units_per_EM > 0 && font->face->num_glyphs > 0;
 }
 
 Font *font_open(const Blob *blob, Font *fallback, Failure *failure) {
     Font *font = memory_zeroed(sizeof *font);
     *font = (Font){.fallback = fallback, .key = hash_of(blob->data, blob->size)};
-    if (!is_known_format(blob) || !tables_are_whole(blob) || FT_Init_FreeType(&font->library) ||
-        FT_New_Memory_Face(font->library, (const FT_Byte *)blob->data, (FT_Long)blob->size, 0,
-                           &font->face) ||
-        !FT_IS_SCALABLE(font->face) || font->face->units_per_EM == 0 ||
-        font->face->num_glyphs < 1) {
+    if (!open_face(font, blob)) {
         font_close(font);
         failure_set(failure, "%s is not a TrueType or OpenType font, or is damaged", blob->path);
         return NULL;
     }
-    font->em = 1.0 / font->face->units_per_EM;
+
     // Some builds of FreeType also kern by the GPOS table, which would change what a text measures.
     FT_ULong kerning_size = 0;
     font->has_kerning = FT_Load_Sfnt_Table(font->face, TTAG_kern, 0, NULL, &kerning_size) == 0;
+
+    font->em = 1.0 / font->face->units_per_EM;
     font->advances = memory_zeroed((size_t)font->face->num_glyphs * sizeof *font->advances);
     for (uint32_t i = 0; i < ASCII_COUNT; i++) font->ascii[i] = FT_Get_Char_Index(font->face, i);
     return font;
 }
 
 Font *font_open_sans(void) {
-    Blob blob = {0, embedded_sans->name, embedded_sans->data, embedded_sans->size};
+    Blob blob = {
+        .path = embedded_sans->name, .data = embedded_sans->data, .size = embedded_sans->size};
     Font *font = font_open(&blob, NULL, &(Failure){0});
     assert(font);
     return font;
@@ -109,9 +126,12 @@ Glyph font_glyph(Font *font, uint32_t code_point) {
     for (Font *source = font; source; source = source->fallback) {
         uint32_t index = code_point < ASCII_COUNT ? source->ascii[code_point]
                                                   : FT_Get_Char_Index(source->face, code_point);
-        if (index > 0 && index < (uint32_t)source->face->num_glyphs) return (Glyph){source, index};
+        if (index > 0 && index < (uint32_t)source->face->num_glyphs)
+            return (Glyph){.font = source, .index = index};
     }
-    return (Glyph){font, 0};
+
+    // Glyph 0 is the sign for a missing character.
+    return (Glyph){.font = font, .index = 0};
 }
 
 double font_advance(Glyph glyph) {
@@ -126,6 +146,7 @@ double font_advance(Glyph glyph) {
 
 double font_kerning(Glyph left, Glyph right) {
     if (left.font != right.font || !right.font->has_kerning) return 0;
+
     FT_Vector kerning = {0};
     FT_Get_Kerning(right.font->face, left.index, right.index, FT_KERNING_UNSCALED, &kerning);
     return (double)kerning.x * right.font->em;
@@ -139,14 +160,17 @@ GlyphBitmap font_rasterize(Glyph glyph, double pixel_size, double shift) {
         return (GlyphBitmap){0};
 
     // Scaling the outline here allows sizes between whole pixels, which some fonts would round.
+    // FreeType counts in 64ths of a pixel, and its matrices in 65536ths.
     FT_Fixed scale = (FT_Fixed)(pixel_size * font->em * 64 * 65536);
     FT_Outline_Transform(&slot->outline, &(FT_Matrix){scale, 0, 0, scale});
     FT_Outline_Translate(&slot->outline, (FT_Pos)(shift * 64), 0);
+
     FT_BBox box;
     FT_Outline_Get_CBox(&slot->outline, &box);
-    double left = floor((double)box.xMin / 64), bottom = floor((double)box.yMin / 64);
-    double width = ceil((double)box.xMax / 64) - left,
-           height = ceil((double)box.yMax / 64) - bottom;
+    double left = floor((double)box.xMin / 64);
+    double bottom = floor((double)box.yMin / 64);
+    double width = ceil((double)box.xMax / 64) - left;
+    double height = ceil((double)box.yMax / 64) - bottom;
     if (width * height == 0 || fmax(width, height) > LARGEST_GLYPH * pixel_size + 2)
         return (GlyphBitmap){0};
 
@@ -160,6 +184,13 @@ GlyphBitmap font_rasterize(Glyph glyph, double pixel_size, double shift) {
                         .pixel_mode = FT_PIXEL_MODE_GRAY};
     FT_Outline_Translate(&slot->outline, (FT_Pos)left * -64, (FT_Pos)bottom * -64);
     if (FT_Outline_Get_Bitmap(font->library, &slot->outline, &target)) return (GlyphBitmap){0};
-    return (GlyphBitmap){target.buffer, (int)width, (int)height,
-                         (int)width,    (int)left,  (int)-(bottom + height)};
+
+    return (GlyphBitmap){
+        .coverage = target.buffer,
+        .width = (int)width,
+        .height = (int)height,
+        .pitch = (int)width,
+        .left = (int)left,
+        .top = (int)-(bottom + height),
+    };
 }

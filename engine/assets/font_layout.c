@@ -22,14 +22,17 @@ static void caret_advance(Caret *caret, uint32_t code_point) {
     bool blank = is_blank(code_point);
     Glyph glyph = font_glyph(caret->style->font, blank ? ' ' : code_point);
     double advance = font_advance(glyph) * size;
+
     if (code_point == '\r') {
         advance = 0;
     } else if (code_point == '\t' && advance > 0) {
+        // The small excess moves a caret that is on a tab stop, but for rounding, to the next.
         double stop = advance * SPACES_PER_TAB;
         advance = (floor(caret->x / stop + 1e-9) + 1) * stop - caret->x;
     } else if (!blank) {
         caret->x += font_kerning(caret->last, glyph) * size;
     }
+
     caret->last = blank ? (Glyph){0} : glyph;
     caret->last_x = caret->x;
     caret->x += advance;
@@ -42,15 +45,20 @@ static double caret_width(const Caret *caret) {
 }
 
 TextLine text_next_line(const TextStyle *style, const char **text, const char *end) {
-    const char *start = *text, *at = start;
-    Caret caret = {style};
-    TextLine to_last_word = {start, start, 0}; // the line as far as the blanks before this word
-    const char *word = NULL;                   // where this word starts, unless it is the first
+    const char *start = *text;
+    const char *at = start;
+    Caret caret = {.style = style};
+
+    // The line as far as the blanks before this word, and where the word starts unless it is first.
+    TextLine to_last_word = {.start = start, .end = start};
+    const char *word = NULL;
+
     while (at < end && *at != '\n') {
-        TextLine so_far = {start, at, caret_width(&caret)};
+        TextLine so_far = {.start = start, .end = at, .width = caret_width(&caret)};
         bool in_word = caret.last.font != NULL;
         uint32_t code_point = utf8_decode(&at, end);
         caret_advance(&caret, code_point);
+
         if (is_blank(code_point)) {
             if (in_word) to_last_word = so_far;
             if (to_last_word.end > start) word = at;
@@ -59,8 +67,9 @@ TextLine text_next_line(const TextStyle *style, const char **text, const char *e
             return word ? to_last_word : so_far;
         }
     }
+
     *text = at < end ? at + 1 : NULL;
-    return (TextLine){start, at, caret_width(&caret)};
+    return (TextLine){.start = start, .end = at, .width = caret_width(&caret)};
 }
 
 static double line_step(const TextStyle *style) {
@@ -73,18 +82,20 @@ Vec2 text_measure(const TextStyle *style, const char *text, size_t size) {
     int lines = 0;
     for (const char *end = text + size; text; lines++)
         widest = fmax(widest, text_next_line(style, &text, end).width);
-    return (Vec2){widest,
-                  font_line_height(style->font) * style->size + (lines - 1) * line_step(style)};
+
+    double first_height = font_line_height(style->font) * style->size;
+    return (Vec2){widest, first_height + (lines - 1) * line_step(style)};
 }
 
 void text_layout(const TextStyle *style, const char *text, size_t size, GlyphVisitor *visit,
                  void *context) {
     double baseline = font_ascent(style->font) * style->size;
     if (style->anchor.y != 0) baseline -= style->anchor.y * text_measure(style, text, size).y;
+
     for (const char *end = text + size; text;) {
         TextLine line = text_next_line(style, &text, end);
         double left = -style->anchor.x * line.width;
-        Caret caret = {style};
+        Caret caret = {.style = style};
         for (const char *at = line.start; at < line.end;) {
             caret_advance(&caret, utf8_decode(&at, line.end));
             if (caret.last.font) visit(context, caret.last, (Vec2){left + caret.last_x, baseline});

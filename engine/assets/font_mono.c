@@ -7,7 +7,8 @@
 extern const EmbeddedFile embedded_mono[];
 
 Font *font_open_mono(Font *fallback) {
-    Blob blob = {0, embedded_mono->name, embedded_mono->data, embedded_mono->size};
+    Blob blob = {
+        .path = embedded_mono->name, .data = embedded_mono->data, .size = embedded_mono->size};
     Font *font = font_open(&blob, fallback, &(Failure){0});
     assert(font);
     return font;

@@ -1,6 +1,8 @@
+// Decodes and encodes through stb, after the checks that it does not make itself.
 #include "assets/image.h"
 
 #include "assets/jpeg.h"
+#include "base/bytes.h"
 #include "base/os/disk.h"
 
 #include <limits.h>
@@ -12,7 +14,8 @@
 void bitmap_flip(Bitmap *bitmap) {
     size_t pitch = (size_t)bitmap->width * 4;
     uint8_t *spare = memory_resize(NULL, pitch);
-    uint8_t *top = bitmap->pixels, *bottom = top + pitch * (size_t)(bitmap->height - 1);
+    uint8_t *top = bitmap->pixels;
+    uint8_t *bottom = top + pitch * (size_t)(bitmap->height - 1);
     for (; top < bottom; top += pitch, bottom -= pitch) {
         memcpy(spare, top, pitch);
         memcpy(top, bottom, pitch);
@@ -23,7 +26,9 @@ void bitmap_flip(Bitmap *bitmap) {
 
 static void turn_upright(Bitmap *bitmap, Orientation orientation) {
     if (!orientation.mirrored_x && !orientation.mirrored_y && !orientation.transposed) return;
-    size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
+
+    size_t width = (size_t)bitmap->width;
+    size_t height = (size_t)bitmap->height;
     uint8_t *turned = memory_resize(NULL, width * height * 4);
     for (size_t row = 0; row < height; row++) {
         size_t y = orientation.mirrored_y ? height - 1 - row : row;
@@ -33,14 +38,11 @@ static void turn_upright(Bitmap *bitmap, Orientation orientation) {
             memcpy(turned + place * 4, bitmap->pixels + (row * width + column) * 4, 4);
         }
     }
+
     free(bitmap->pixels);
     bitmap->pixels = turned;
-    if (orientation.transposed) *bitmap = (Bitmap){bitmap->height, bitmap->width, turned};
-}
-
-static uint32_t big_endian(const char *data) {
-    const uint8_t *bytes = (const uint8_t *)data;
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+    if (orientation.transposed)
+        *bitmap = (Bitmap){.width = bitmap->height, .height = bitmap->width, .pixels = turned};
 }
 
 // The decoder sets aside as much memory as a chunk claims to hold, before it looks whether it does.
@@ -48,7 +50,7 @@ static bool png_chunks_fit(const Blob *blob) {
     enum { SIGNATURE = 8, FRAME = 12 }; // a chunk's length, type and checksum
     for (uint64_t at = SIGNATURE; at + 8 <= blob->size;) {
         if (memcmp(blob->data + at + 4, "IEND", 4) == 0) return true;
-        at += FRAME + (uint64_t)big_endian(blob->data + at);
+        at += FRAME + bytes_load_big_endian(blob->data + at, 4);
     }
     return false;
 }
@@ -59,30 +61,44 @@ static bool check_size(const Blob *blob, uint32_t width, uint32_t height, Failur
                        width, height, IMAGE_MAX_SIDE, IMAGE_MAX_SIDE);
 }
 
+// The decoder calls a vast PNG corrupt, so its size is read here. The first chunk, IHDR, opens with
+// the width and the height.
+static bool check_png_size(const Blob *blob, Failure *failure) {
+    if (blob->size < 24 || memcmp(blob->data + 12, "IHDR", 4) != 0) return true;
+
+    uint32_t width = (uint32_t)bytes_load_big_endian(blob->data + 16, 4);
+    uint32_t height = (uint32_t)bytes_load_big_endian(blob->data + 20, 4);
+    return check_size(blob, width, height, failure);
+}
+
+static bool refuse_damaged(const Blob *blob, bool is_png, Failure *failure) {
+    return failure_set(failure, "%s is a damaged or incomplete %s", blob->path,
+                       is_png ? "PNG" : "JPEG");
+}
+
 bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure) {
-    bool png = blob_starts_with(blob, "\x89PNG\r\n\x1a\n"),
-         jpeg = blob_starts_with(blob, "\xff\xd8\xff");
+    bool is_png = blob_starts_with(blob, "\x89PNG\r\n\x1a\n");
+    bool is_jpeg = blob_starts_with(blob, "\xff\xd8\xff");
     if (blob->size == 0) return failure_set(failure, "%s is empty", blob->path);
-    if ((!png && !jpeg) || blob->size > INT_MAX)
+    if ((!is_png && !is_jpeg) || blob->size > INT_MAX)
         return failure_set(failure, "%s is not a PNG or JPEG image", blob->path);
 
-    const stbi_uc *bytes = (const stbi_uc *)blob->data;
-    int size = (int)blob->size, width = 0, height = 0, channels = 0;
-    // The decoder calls a vast PNG corrupt, so its header is read here.
-    if (png && size >= 24 && memcmp(bytes + 12, "IHDR", 4) == 0 &&
-        !check_size(blob, big_endian(blob->data + 16), big_endian(blob->data + 20), failure))
-        return false;
-    bool readable = (png ? png_chunks_fit(blob) : jpeg_is_intact(blob)) &&
-                    stbi_info_from_memory(bytes, size, &width, &height, &channels);
-    if (readable && !check_size(blob, (uint32_t)width, (uint32_t)height, failure)) return false;
+    if (is_png && !check_png_size(blob, failure)) return false;
+    bool is_intact = is_png ? png_chunks_fit(blob) : jpeg_is_intact(blob);
+    if (!is_intact) return refuse_damaged(blob, is_png, failure);
 
-    uint8_t *pixels =
-        readable ? stbi_load_from_memory(bytes, size, &width, &height, &channels, 4) : NULL;
-    if (!pixels)
-        return failure_set(failure, "%s is a damaged or incomplete %s", blob->path,
-                           png ? "PNG" : "JPEG");
-    *bitmap = (Bitmap){width, height, pixels};
-    if (jpeg) turn_upright(bitmap, jpeg_orientation(blob));
+    const stbi_uc *bytes = (const stbi_uc *)blob->data;
+    int size = (int)blob->size;
+    int width, height, channels;
+    if (!stbi_info_from_memory(bytes, size, &width, &height, &channels))
+        return refuse_damaged(blob, is_png, failure);
+    if (!check_size(blob, (uint32_t)width, (uint32_t)height, failure)) return false;
+
+    uint8_t *pixels = stbi_load_from_memory(bytes, size, &width, &height, &channels, 4);
+    if (!pixels) return refuse_damaged(blob, is_png, failure);
+
+    *bitmap = (Bitmap){.width = width, .height = height, .pixels = pixels};
+    if (is_jpeg) turn_upright(bitmap, jpeg_orientation(blob));
     return true;
 }
 
@@ -98,8 +114,9 @@ void image_encode_png(const Bitmap *bitmap, Buffer *png) {
 bool image_write_png(const Bitmap *bitmap, const char *path, Failure *failure) {
     Buffer png = {0};
     image_encode_png(bitmap, &png);
-    bool written = png.size ? disk_write_atomically(path, png.data, png.size, failure)
-                            : failure_set(failure, "cannot write %s: out of memory", path);
+    if (png.size == 0) return failure_set(failure, "cannot write %s: out of memory", path);
+
+    bool written = disk_write_atomically(path, png.data, png.size, failure);
     buffer_free(&png);
     return written;
 }

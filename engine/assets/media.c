@@ -1,3 +1,4 @@
+// Caches what each blob decodes to, or why it does not.
 #include "assets/media.h"
 
 #include "assets/sound.h"
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 
 // What one blob gave when it was read as each thing. Both halves of a pair are zero until then.
-typedef struct Entry {
+typedef struct MediaEntry {
     Image *image;
     char *image_failure;
     Font *font;
@@ -14,10 +15,10 @@ typedef struct Entry {
     Glsl *glsl;
     double sound_length;
     char *sound_failure;
-} Entry;
+} MediaEntry;
 
 struct Media {
-    ARRAY(Entry) entries; // by blob id
+    ARRAY(MediaEntry) entries; // by blob id
     Font *default_font;
 };
 
@@ -27,8 +28,9 @@ Media *media_create(void) {
 
 void media_destroy(Media *media) {
     if (!media) return;
+
     for (size_t i = 0; i < media->entries.count; i++) {
-        Entry *entry = &media->entries.items[i];
+        MediaEntry *entry = &media->entries.items[i];
         free(entry->image);
         free(entry->image_failure);
         font_close(entry->font);
@@ -36,25 +38,32 @@ void media_destroy(Media *media) {
         glsl_close(entry->glsl);
         free(entry->sound_failure);
     }
+
     free(media->entries.items);
     font_close(media->default_font);
     free(media);
 }
 
-static Entry *entry_of(Media *media, const Blob *blob) {
-    while (media->entries.count <= blob->id) *ARRAY_PUSH(media->entries) = (Entry){0};
+static MediaEntry *entry_of(Media *media, const Blob *blob) {
+    while (media->entries.count <= blob->id) *ARRAY_PUSH(media->entries) = (MediaEntry){0};
     return &media->entries.items[blob->id];
 }
 
 const Image *media_image(Media *media, const Blob *blob, Failure *failure) {
-    Entry *entry = entry_of(media, blob);
-    Bitmap bitmap;
+    MediaEntry *entry = entry_of(media, blob);
     if (entry->image) return entry->image;
+
+    Bitmap bitmap;
     if (entry->image_failure) {
         failure_set(failure, "%s", entry->image_failure);
     } else if (image_decode(blob, &bitmap, failure)) {
         entry->image = memory_zeroed(sizeof(Image));
-        *entry->image = (Image){blob, bitmap.width, bitmap.height, hash_of(blob->data, blob->size)};
+        *entry->image = (Image){
+            .blob = blob,
+            .width = bitmap.width,
+            .height = bitmap.height,
+            .key = hash_of(blob->data, blob->size),
+        };
         free(bitmap.pixels);
     } else {
         entry->image_failure = memory_copy_text(failure->message);
@@ -63,7 +72,7 @@ const Image *media_image(Media *media, const Blob *blob, Failure *failure) {
 }
 
 Font *media_font(Media *media, const Blob *blob, Failure *failure) {
-    Entry *entry = entry_of(media, blob);
+    MediaEntry *entry = entry_of(media, blob);
     if (entry->font_failure) {
         failure_set(failure, "%s", entry->font_failure);
     } else if (!entry->font) {
@@ -74,13 +83,13 @@ Font *media_font(Media *media, const Blob *blob, Failure *failure) {
 }
 
 Glsl *media_glsl(Media *media, const Blob *blob, Failure *failure) {
-    Entry *entry = entry_of(media, blob);
+    MediaEntry *entry = entry_of(media, blob);
     if (!entry->glsl) entry->glsl = glsl_open(blob, failure);
     return entry->glsl;
 }
 
 double media_sound(Media *media, const Blob *blob, Failure *failure) {
-    Entry *entry = entry_of(media, blob);
+    MediaEntry *entry = entry_of(media, blob);
     if (entry->sound_failure) {
         failure_set(failure, "%s", entry->sound_failure);
     } else if (entry->sound_length == 0 && !sound_probe(blob, &entry->sound_length, failure)) {

@@ -1,6 +1,5 @@
 // Images, fonts and shaders, each decoded once and found again by blob id. It lives beside the
-// heap, and what it returns stays valid until it is destroyed, which must come before the blobs'
-// end.
+// heap, and what it returns stays valid until it is destroyed, which must be before the blobs are.
 #pragma once
 
 #include "assets/font.h"

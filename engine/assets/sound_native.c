@@ -1,3 +1,5 @@
+// Decodes sound files from memory through libsndfile, after the checks that it does not make
+// itself.
 #include "assets/sound_reader.h"
 #include "base/bytes.h"
 #include "base/math/maths.h"
@@ -26,8 +28,10 @@ static sf_count_t blob_tell(void *context) {
 static sf_count_t blob_seek(sf_count_t offset, int whence, void *context) {
     SoundReader *reader = context;
     sf_count_t origin = 0;
-    if (whence != SEEK_SET) origin = whence == SEEK_CUR ? reader->offset : blob_length(reader);
+    if (whence == SEEK_CUR) origin = reader->offset;
+    if (whence == SEEK_END) origin = blob_length(reader);
     if (offset < -origin || offset > INT64_MAX - origin) return -1;
+
     reader->offset = origin + offset;
     return reader->offset;
 }
@@ -37,6 +41,7 @@ static sf_count_t blob_read(void *destination, sf_count_t count, void *context) 
     sf_count_t left = blob_length(reader) - reader->offset;
     if (count > left) count = left;
     if (count <= 0) return 0;
+
     memcpy(destination, reader->blob->data + reader->offset, (size_t)count);
     reader->offset += count;
     return count;
@@ -46,6 +51,8 @@ static sf_count_t blob_read(void *destination, sf_count_t count, void *context) 
 static bool is_known_format(const Blob *blob) {
     const unsigned char *bytes = (const unsigned char *)blob->data;
     if (blob->size < 12) return false;
+
+    // An MP3 frame opens with eleven set bits.
     bool is_mpeg_frame = bytes[0] == 0xFF && bytes[1] >= 0xE0;
     return blob_starts_with(blob, "RIFF") || blob_starts_with(blob, "OggS") ||
            blob_starts_with(blob, "fLaC") || blob_starts_with(blob, "ID3") || is_mpeg_frame;
@@ -59,35 +66,60 @@ static bool is_cut_wav(const Blob *blob) {
     return declared > blob->size && declared < 0x7FFF0000;
 }
 
-// The CRC of a page, in which the four bytes that hold it count as zero (RFC 3533).
+// An Ogg page (RFC 3533) is a header, a byte for the size of each of its segments, and the
+// segments.
+enum { OGG_FLAGS_AT = 5, OGG_CHECKSUM_AT = 22, OGG_SEGMENT_COUNT_AT = 26, OGG_HEADER_SIZE = 27 };
+enum { OGG_LAST_PAGE = 4, OGG_POLYNOMIAL = 0x04C11DB7 };
+
+// The CRC of each single byte, by long division: the polynomial is taken off whenever a bit is
+// shifted out.
+static void fill_crc_table(uint32_t table[256]) {
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        uint32_t remainder = byte << 24;
+        for (int bit = 0; bit < 8; bit++)
+            remainder = (remainder << 1) ^ (remainder >> 31 ? OGG_POLYNOMIAL : 0);
+        table[byte] = remainder;
+    }
+}
+
+// The CRC of a page, in which the four bytes that hold it count as zero.
 static uint32_t ogg_checksum(const uint32_t table[256], const unsigned char *page, size_t size) {
     uint32_t sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum = sum << 8 ^ table[sum >> 24 ^ (i >= 22 && i < 26 ? 0 : page[i])];
+    for (size_t i = 0; i < size; i++) {
+        bool is_checksum = i >= OGG_CHECKSUM_AT && i < OGG_CHECKSUM_AT + 4;
+        uint32_t byte = is_checksum ? 0 : page[i];
+        sum = (sum << 8) ^ table[(sum >> 24) ^ byte];
+    }
     return sum;
+}
+
+// Zero unless the whole page lies within the `left` bytes.
+static size_t ogg_page_size(const unsigned char *page, size_t left) {
+    if (left < OGG_HEADER_SIZE) return 0;
+    size_t segments = page[OGG_SEGMENT_COUNT_AT];
+    size_t size = OGG_HEADER_SIZE + segments;
+    if (size > left) return 0;
+
+    for (size_t i = 0; i < segments; i++) size += page[OGG_HEADER_SIZE + i];
+    return size <= left ? size : 0;
 }
 
 // libsndfile skips a damaged page without a word, and leaks memory if the page is a header.
 static bool check_ogg_pages(const Blob *blob, Failure *failure) {
-    enum { HEADER = 27, LAST_PAGE = 4 };
     uint32_t table[256];
-    for (uint32_t i = 0; i < COUNT_OF(table); i++) {
-        table[i] = i << 24;
-        for (int bit = 0; bit < 8; bit++) table[i] = table[i] << 1 ^ (table[i] >> 31) * 0x04C11DB7;
+    fill_crc_table(table);
+
+    for (size_t at = 0; at < blob->size;) {
+        const unsigned char *page = (const unsigned char *)blob->data + at;
+        size_t size = ogg_page_size(page, blob->size - at);
+        if (size == 0) return failure_set(failure, "%s is cut short", blob->path);
+        if (ogg_checksum(table, page, size) != bytes_load(page + OGG_CHECKSUM_AT, 4))
+            return failure_set(failure, "%s is damaged near byte %zu", blob->path, at);
+
+        if (page[OGG_FLAGS_AT] & OGG_LAST_PAGE) break;
+        at += size;
     }
-    const unsigned char *page = (const unsigned char *)blob->data;
-    for (size_t left = blob->size; left >= HEADER && left >= HEADER + (size_t)page[26];) {
-        size_t size = HEADER + page[26];
-        for (int i = 0; i < page[26]; i++) size += page[HEADER + i];
-        if (size > left) break;
-        if (ogg_checksum(table, page, size) != bytes_load(page + 22, 4))
-            return failure_set(failure, "%s is damaged near byte %zu", blob->path,
-                               blob->size - left);
-        if (page[5] & LAST_PAGE || size == left) return true;
-        page += size;
-        left -= size;
-    }
-    return failure_set(failure, "%s is cut short", blob->path);
+    return true;
 }
 
 static bool check_limits(const SoundReader *reader, Failure *failure) {
@@ -112,16 +144,23 @@ SoundReader *sound_open(const Blob *blob, SoundFormat *format, Failure *failure)
         failure_set(failure, "%s is not a WAV, Ogg, FLAC or MP3 file", blob->path);
         return NULL;
     }
+
     SoundReader *reader = memory_zeroed(sizeof *reader);
     reader->blob = blob;
-    SF_VIRTUAL_IO input = {blob_length, blob_seek, blob_read, NULL, blob_tell};
+    SF_VIRTUAL_IO input = {
+        .get_filelen = blob_length, .seek = blob_seek, .read = blob_read, .tell = blob_tell};
     reader->file = sf_open_virtual(&input, SFM_READ, &reader->info, reader);
     if (!reader->file) failure_set(failure, "%s is damaged: %s", blob->path, sf_strerror(NULL));
     if (!reader->file || !check_limits(reader, failure)) {
         sound_close(reader);
         return NULL;
     }
-    *format = (SoundFormat){reader->info.channels, reader->info.samplerate, reader->info.frames};
+
+    *format = (SoundFormat){
+        .channels = reader->info.channels,
+        .rate = reader->info.samplerate,
+        .frames = reader->info.frames,
+    };
     return reader;
 }
 
@@ -143,6 +182,7 @@ size_t sound_read(SoundReader *reader, int16_t *samples, size_t frames) {
         size_t wanted = frames - done < BATCH ? frames - done : BATCH;
         sf_count_t count = sf_readf_float(reader->file, batch, (sf_count_t)wanted);
         if (count <= 0) break;
+
         for (sf_count_t i = 0; i < count * reader->info.channels; i++) {
             double sample = isnan(batch[i]) ? 0 : batch[i] * 32768.0;
             *samples++ = (int16_t)maths_clamp(sample, INT16_MIN, INT16_MAX);
@@ -154,6 +194,7 @@ size_t sound_read(SoundReader *reader, int16_t *samples, size_t frames) {
 
 bool sound_probe(const Blob *blob, double *length, Failure *failure) {
     if (blob_starts_with(blob, "OggS") && !check_ogg_pages(blob, failure)) return false;
+
     SoundFormat format;
     SoundReader *reader = sound_open(blob, &format, failure);
     if (!reader) return false;

@@ -1,3 +1,4 @@
+// On the web, the page has the length of each sound, by the hash of its file (see export/web.c).
 #include "assets/sound.h"
 #include "base/hash.h"
 

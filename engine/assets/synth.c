@@ -1,3 +1,4 @@
+// Renders a Synth, a sample at a time: oscillator, filters, envelope.
 #include "assets/synth.h"
 
 #include "base/hash.h"
@@ -52,17 +53,22 @@ static double audible(double hertz) {
 
 static double frequency_at(const Synth *synth, double time) {
     double semitones = synth->vibrato * maths_sin(MATHS_TAU * synth->vibrato_rate * time);
+
+    // The vibrato runs on, while the slide and the jumps start again at each retrigger.
     if (synth->retrigger > 0) time = fmod(time, synth->retrigger);
     if (synth->jump_time > 0)
         semitones += synth->jump * floor(fmin(time / synth->jump_time, synth->jumps));
+
     return audible(synth->frequency * maths_pow(2, synth->slide * time + semitones / 12));
 }
 
 static double envelope_at(const Synth *synth, double time, double length) {
     double ends = fmin(1, fmin(time, length - time) / SHORTEST_RAMP);
     if (time < synth->attack) return ends * time / synth->attack;
+
     time -= synth->attack;
     if (time < synth->sustain) return ends * (1 + synth->punch * (1 - time / synth->sustain));
+
     double left = synth->decay > 0 ? fmax(0, 1 - (time - synth->sustain) / synth->decay) : 0;
     return ends * left * left;
 }
@@ -87,8 +93,10 @@ static double oscillate(Oscillator *oscillator, const Synth *synth, double step)
         oscillator->phase -= 1;
         oscillator->noise = rng_range(&oscillator->rng, -1, 1);
     }
+
     switch (synth->wave) {
     case WAVE_SQUARE: {
+        // Taking off the mean keeps a narrow pulse centred on zero. Its two edges are softened.
         bool high = phase < synth->duty;
         double since_fall = phase - synth->duty + high;
         double centred = 2 * (high - synth->duty);
@@ -107,6 +115,7 @@ typedef struct Pole {
 } Pole;
 
 static void pole_tune(Pole *pole, double hertz) {
+    // Prewarping puts the cutoff of the discrete filter at the frequency asked for.
     double warped = maths_tan(MATHS_PI * audible(hertz));
     pole->gain = warped / (1 + warped);
 }
@@ -122,10 +131,13 @@ void synth_render(const Synth *synth, int16_t *samples) {
     size_t frames = synth_frames(synth);
     double length = (double)(frames - 1) / SYNTH_RATE;
     Oscillator oscillator = {.rng = rng_seeded(1)};
+
+    // Two poles in series make the low-pass. The high-pass takes off what a third lets through.
     Pole first = {0};
     Pole second = {0};
     Pole rumble = {0};
     pole_tune(&rumble, synth->highpass);
+
     double step = 0;
     for (size_t i = 0; i < frames; i++) {
         double time = (double)i / SYNTH_RATE;
@@ -134,6 +146,7 @@ void synth_render(const Synth *synth, int16_t *samples) {
             pole_tune(&first, synth->lowpass * maths_pow(2, synth->lowpass_slide * time));
             second.gain = first.gain;
         }
+
         double sample = oscillate(&oscillator, synth, step);
         if (synth->lowpass > 0) sample = pole_lowpass(&second, pole_lowpass(&first, sample));
         if (synth->highpass > 0) sample -= pole_lowpass(&rumble, sample);

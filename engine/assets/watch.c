@@ -1,3 +1,5 @@
+// Each poll asks for the status of some files, reads those that may have changed, and makes a
+// revision once every change has settled.
 #include "assets/watch.h"
 
 #include "assets/folder.h"
@@ -18,7 +20,10 @@
 // A poll asks for the status of a few favourites, and of so many other files in turn: more while a
 // change is settling, to find those that were saved with it.
 enum { FAVOURITES = 16, STATUSES_WHEN_QUIET = 100, STATUSES_WHEN_SETTLING = 1000 };
-enum { SMALL_FILE = 1 << 20, UNREADABLE = 0 };
+// Files up to this size are also read in turn, whatever their status says.
+enum { SMALL_FILE = 1 << 20 };
+// In place of a hash of the contents.
+enum { UNREADABLE = 0 };
 
 typedef struct Watched {
     const char *path;
@@ -58,11 +63,14 @@ void watch_destroy(Watch *watch) {
     free(watch);
 }
 
+// The favourites are a ring, in which the newest takes the place of the oldest.
 static void favour(Watch *watch, size_t index) {
     if (watch->watched.items[index].is_favourite) return;
+
     size_t *place = &watch->favourites[watch->favourites_added % FAVOURITES];
-    if (watch->favourites_added++ >= FAVOURITES) watch->watched.items[*place].is_favourite = false;
+    if (watch->favourites_added >= FAVOURITES) watch->watched.items[*place].is_favourite = false;
     *place = index;
+    watch->favourites_added++;
     watch->watched.items[index].is_favourite = true;
 }
 
@@ -70,6 +78,8 @@ static void adopt_new_paths(Watch *watch) {
     for (; watch->versions_seen < files_version_count(watch->files); watch->versions_seen++) {
         const FileVersion *version = files_version_at(watch->files, watch->versions_seen);
         if (version->revision > 0 || version->path[0] == '/') continue;
+
+        // No file has a stamp of 1, so the first poll reads it again.
         uint64_t hash =
             version->blob ? hash_of(version->blob->data, version->blob->size) : UNREADABLE;
         *ARRAY_PUSH(watch->watched) =
@@ -105,30 +115,45 @@ static void read_again(Watch *watch, Watched *file, double now) {
     uint64_t hash = read ? hash_of(file->contents.data, file->contents.size) : UNREADABLE;
     if (hash != file->latest) file->changed_at = now;
     file->latest = hash;
+
     if (read && is_pending(file) && is_newest_version(watch, file)) file->taken = hash;
     if (!read || !is_pending(file)) buffer_free(&file->contents);
 }
 
+static bool needs_reading(Watch *watch, Watched *file, bool is_status_turn, bool is_contents_turn,
+                          double now) {
+    // This goes by the size that the file had before this poll.
+    bool is_small = file->size > 0 && file->size <= SMALL_FILE;
+
+    bool wants_status = is_status_turn || file->is_favourite || is_pending(file);
+    if (wants_status && status_changed(watch, file)) {
+        file->recheck_at = now + COARSE_CLOCK_SECONDS;
+        return true;
+    }
+
+    if (file->recheck_at > 0 && now >= file->recheck_at) {
+        file->recheck_at = 0;
+        return true;
+    }
+    return is_small && (is_contents_turn || is_pending(file));
+}
+
 static void look_for_changes(Watch *watch, double now) {
     size_t count = watch->watched.count;
-    size_t turn = watch->contents_cursor++ % count;
+    size_t contents_turn = watch->contents_cursor % count;
     size_t first = watch->status_cursor;
     size_t share = watch->is_settling ? STATUSES_WHEN_SETTLING : STATUSES_WHEN_QUIET;
+
     watch->is_settling = false;
     for (size_t i = 0; i < count; i++) {
         Watched *file = &watch->watched.items[i];
-        bool status_is_due = file->is_favourite || (i < first ? i + count : i) - first < share;
-        bool is_due = (i == turn || is_pending(file)) && file->size > 0 && file->size <= SMALL_FILE;
-        if ((status_is_due || is_pending(file)) && status_changed(watch, file)) {
-            is_due = true;
-            file->recheck_at = now + COARSE_CLOCK_SECONDS;
-        } else if (file->recheck_at > 0 && now >= file->recheck_at) {
-            is_due = true;
-            file->recheck_at = 0;
-        }
-        if (is_due) read_again(watch, file, now);
+        size_t past_cursor = (i < first ? i + count : i) - first;
+        if (needs_reading(watch, file, past_cursor < share, i == contents_turn, now))
+            read_again(watch, file, now);
         watch->is_settling |= is_pending(file);
     }
+
+    watch->contents_cursor++;
     watch->status_cursor = (first + share) % count;
 }
 
@@ -138,9 +163,12 @@ static bool take_change(Watch *watch, Watched *file, uint32_t revision, Failure 
     bool readable = file->latest != UNREADABLE ||
                     folder_read(files_folder(watch->files), file->path, &file->contents, &problem);
     version.is_missing = !readable && errno == ENOENT;
-    bool is_first = files_revision(watch->files) < revision; // of what may be thousands
+
+    // Thousands of files may go at once, so only the first gets a guess at where it went.
+    bool is_first = files_revision(watch->files) < revision;
     if (version.is_missing && is_first)
         folder_suggest(files_folder(watch->files), file->path, &problem);
+
     Blob blob = {.data = file->contents.data, .size = file->contents.size};
     if (readable) version.blob = &blob;
     bool added = files_add_version(watch->files, &version, failure);
@@ -149,13 +177,8 @@ static bool take_change(Watch *watch, Watched *file, uint32_t revision, Failure 
     return added;
 }
 
-WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
-    if (!files_folder(watch->files)) return WATCH_QUIET;
-    adopt_new_paths(watch);
-    if (watch->watched.count == 0) return WATCH_QUIET;
-    look_for_changes(watch, now);
-    if (!watch->is_settling) return WATCH_QUIET;
-
+// Whether the changes that have been seen have stood still for long enough to be taken.
+static WatchResult judge_changes(const Watch *watch, double now) {
     WatchResult result = WATCH_QUIET;
     for (size_t i = 0; i < watch->watched.count; i++) {
         const Watched *file = &watch->watched.items[i];
@@ -167,6 +190,16 @@ WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
         else if (result == WATCH_QUIET)
             result = WATCH_CHANGED;
     }
+    return result;
+}
+
+WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
+    if (!files_folder(watch->files)) return WATCH_QUIET;
+    adopt_new_paths(watch);
+    if (watch->watched.count == 0) return WATCH_QUIET;
+
+    look_for_changes(watch, now);
+    WatchResult result = watch->is_settling ? judge_changes(watch, now) : WATCH_QUIET;
     if (result != WATCH_CHANGED) return result;
 
     uint32_t revision = files_revision(watch->files) + 1;

@@ -1,3 +1,4 @@
+// Each frame, compares the game's voices with what the device's channels were last told.
 #include "audio/device.h"
 
 #include <assert.h>
@@ -27,10 +28,6 @@ struct Audio {
     Channel channels[DEVICE_CHANNELS];
     int last_taken;
 };
-
-uint64_t device_sound_key(const Voice *voice) {
-    return voice->file ? voice->file->id : synth_hash(&voice->synth);
-}
 
 Audio *audio_create(Device *device) {
     if (!device) return NULL;
@@ -69,6 +66,7 @@ static bool replace_if_lost(Audio *audio) {
         device_close(audio->device);
         audio->device = NULL;
     }
+
     if (audio->frames_to_search > 0) {
         audio->frames_to_search--;
     } else if (!audio->device) {
@@ -78,12 +76,18 @@ static bool replace_if_lost(Audio *audio) {
     return audio->device != NULL;
 }
 
+static bool has_voice(const Voice *voices, size_t count, uint32_t id) {
+    for (size_t i = 0; i < count; i++)
+        if (voices[i].id == id) return true;
+    return false;
+}
+
+// Frees the channels whose voices have gone. One that was about to end is left to ring out.
 static void release_absent(Audio *audio, const Voice *voices, size_t count) {
     for (int i = 0; i < DEVICE_CHANNELS; i++) {
         Channel *channel = &audio->channels[i];
-        bool wanted = channel->voice == 0;
-        for (size_t j = 0; j < count && !wanted; j++) wanted = voices[j].id == channel->voice;
-        if (wanted) continue;
+        if (channel->voice == 0 || has_voice(voices, count, channel->voice)) continue;
+
         if (!channel->is_ending) device_stop(audio->device, i);
         *channel = (Channel){0};
     }
@@ -93,6 +97,7 @@ static void release_absent(Audio *audio, const Voice *voices, size_t count) {
 static int channel_for(Audio *audio, uint32_t voice) {
     for (int i = 0; i < DEVICE_CHANNELS; i++)
         if (audio->channels[i].voice == voice) return i;
+
     do {
         audio->last_taken = (audio->last_taken + 1) % DEVICE_CHANNELS;
     } while (audio->channels[audio->last_taken].voice != 0);
@@ -105,15 +110,23 @@ static void follow(Audio *audio, const Voice *voice) {
     Channel *channel = &audio->channels[index];
     uint64_t sound = device_sound_key(voice);
     double moved = (voice->position - channel->position) / voice->pitch;
-    if (channel->voice == voice->id && channel->sound == sound && moved >= 0 && moved <= LEAP) {
+    bool is_same_sound = channel->voice == voice->id && channel->sound == sound;
+
+    if (is_same_sound && moved >= 0 && moved <= LEAP) {
         device_adjust(audio->device, index, voice);
     } else {
         bool is_fresh = voice->position / voice->pitch <= GRACE;
-        device_start(audio->device, index, voice,
-                     is_fresh ? 0 : fmod(voice->position, voice->length));
+        double offset = is_fresh ? 0 : fmod(voice->position, voice->length);
+        device_start(audio->device, index, voice, offset);
     }
+
     bool is_ending = !voice->loop && (voice->length - voice->position) / voice->pitch <= GRACE;
-    *channel = (Channel){voice->id, sound, voice->position, is_ending};
+    *channel = (Channel){
+        .voice = voice->id,
+        .sound = sound,
+        .position = voice->position,
+        .is_ending = is_ending,
+    };
 }
 
 void audio_update(Audio *audio, const Voice *voices, size_t count, double speed) {
@@ -123,6 +136,7 @@ void audio_update(Audio *audio, const Voice *voices, size_t count, double speed)
         silence(audio);
         return;
     }
+
     release_absent(audio, voices, count);
     for (size_t i = 0; i < count; i++) {
         Voice heard = voices[i];

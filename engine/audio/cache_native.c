@@ -1,3 +1,4 @@
+// A least-recently-used cache: playing a sound moves it to the end of the list.
 #include "audio/cache.h"
 
 #include "audio/device.h"
@@ -16,17 +17,20 @@ void sound_upload(ALuint buffer, const int16_t *samples, SoundFormat format) {
                  (ALsizei)size_of(format), format.rate);
 }
 
-static int16_t *decode(const Voice *voice, SoundFormat *format) {
-    Failure failure;
-    *format = (SoundFormat){1, SYNTH_RATE, (int64_t)synth_frames(&voice->synth)};
-    SoundReader *reader = voice->file ? sound_open(voice->file, format, &failure) : NULL;
-    if (voice->file && !reader) return NULL;
+static int16_t *render_synth(const Synth *synth, SoundFormat *format) {
+    *format =
+        (SoundFormat){.channels = 1, .rate = SYNTH_RATE, .frames = (int64_t)synth_frames(synth)};
+    int16_t *samples = memory_zeroed(size_of(*format));
+    synth_render(synth, samples);
+    return samples;
+}
+
+static int16_t *decode_file(const Blob *file, SoundFormat *format) {
+    SoundReader *reader = sound_open(file, format, &(Failure){0});
+    if (!reader) return NULL;
 
     int16_t *samples = memory_zeroed(size_of(*format));
-    if (reader)
-        sound_read(reader, samples, (size_t)format->frames);
-    else
-        synth_render(&voice->synth, samples);
+    sound_read(reader, samples, (size_t)format->frames);
     sound_close(reader);
     return samples;
 }
@@ -34,7 +38,8 @@ static int16_t *decode(const Voice *voice, SoundFormat *format) {
 static CachedSound take(SoundCache *cache, size_t index) {
     CachedSound *items = cache->kept.items;
     CachedSound sound = items[index];
-    memmove(items + index, items + index + 1, (--cache->kept.count - index) * sizeof sound);
+    cache->kept.count--;
+    memmove(items + index, items + index + 1, (cache->kept.count - index) * sizeof sound);
     cache->bytes -= sound.bytes;
     return sound;
 }
@@ -64,8 +69,10 @@ ALuint sound_cache_get(SoundCache *cache, const Voice *voice) {
         if (cache->kept.items[i].key == sound.key) return keep(cache, take(cache, i));
 
     SoundFormat format;
-    int16_t *samples = decode(voice, &format);
+    int16_t *samples =
+        voice->file ? decode_file(voice->file, &format) : render_synth(&voice->synth, &format);
     if (!samples) return 0;
+
     make_room(cache);
     alGenBuffers(1, &sound.buffer);
     sound_upload(sound.buffer, samples, format);

@@ -22,7 +22,9 @@ void device_stop(Device *device, int channel);
 void device_forget(Device *device);
 
 // Equal for voices that play the same samples.
-uint64_t device_sound_key(const Voice *voice);
+static inline uint64_t device_sound_key(const Voice *voice) {
+    return voice->file ? voice->file->id : synth_hash(&voice->synth);
+}
 
 // For tests, and not on the web: a device that mixes only when asked, into stereo samples.
 Device *device_open_loopback(int rate, Failure *failure);

@@ -1,3 +1,4 @@
+// The device by OpenAL, with a source for each channel.
 #include "audio/cache.h"
 #include "audio/device.h"
 #include "audio/stream.h"
@@ -38,8 +39,10 @@ static Device *device_create(ALCdevice *output, const ALCint *attributes, Failur
         failure_set(failure, "there is no sound device, so the game will be silent");
         return NULL;
     }
+
     alcMakeContextCurrent(context);
     alDistanceModel(AL_NONE);
+
     Device *device = memory_zeroed(sizeof *device);
     device->output = output;
     device->context = context;
@@ -100,8 +103,10 @@ void device_close(Device *device) {
 static void set_pan(ALuint source, double pan) {
     Vec2 direction = maths_direction(pan * FULL_PAN_ANGLE);
     alSource3f(source, AL_POSITION, (float)direction.y, 0, (float)-direction.x);
-    const float anticlockwise[] = {(float)((1 - 2 * fmax(pan, 0)) * SPEAKER_ANGLE),
-                                   (float)((-1 - 2 * fmin(pan, 0)) * SPEAKER_ANGLE)};
+
+    double left = (1 - 2 * fmax(pan, 0)) * SPEAKER_ANGLE;
+    double right = (-1 - 2 * fmin(pan, 0)) * SPEAKER_ANGLE;
+    const float anticlockwise[] = {(float)left, (float)right};
     alSourcefv(source, AL_STEREO_ANGLES, anticlockwise);
 }
 
@@ -118,11 +123,13 @@ void device_start(Device *device, int channel, const Voice *voice, double offset
     device_stop(device, channel);
     Source *source = &device->sources[channel];
     source->is_used = true;
+
     if (voice->file && voice->length > STREAMED_LENGTH) {
         source->stream = stream_open(voice->file, offset);
         device_adjust(device, channel, voice);
         return;
     }
+
     alSourcei(source->name, AL_BUFFER, (ALint)sound_cache_get(&device->cache, voice));
     alSourcef(source->name, AL_SEC_OFFSET, (float)offset);
     device_adjust(device, channel, voice);
@@ -132,6 +139,7 @@ void device_start(Device *device, int channel, const Voice *voice, double offset
 void device_stop(Device *device, int channel) {
     Source *source = &device->sources[channel];
     if (!source->is_used) return;
+
     alSourceStop(source->name);
     alSourcei(source->name, AL_BUFFER, 0);
     stream_close(source->stream);

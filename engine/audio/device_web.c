@@ -40,6 +40,7 @@ static void add_sound(Device *device, double key, const Voice *voice) {
         speaker_add_file(key, voice->file->path, voice->file->data, voice->file->size);
         return;
     }
+
     size_t frames = synth_frames(&voice->synth);
     buffer_resize(&device->samples, frames * sizeof(int16_t));
     int16_t *samples = (void *)device->samples.data;
@@ -48,6 +49,7 @@ static void add_sound(Device *device, double key, const Voice *voice) {
 }
 
 void device_start(Device *device, int channel, const Voice *voice, double offset) {
+    // A JavaScript number holds 53 bits exactly.
     double key = (double)(device_sound_key(voice) % (UINT64_C(1) << 53));
     if (!speaker_has(key)) add_sound(device, key, voice);
     speaker_start(channel, key, offset);

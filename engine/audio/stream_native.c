@@ -1,3 +1,4 @@
+// A few OpenAL buffers go round: filled, queued on the source, played, and taken back.
 #include "audio/stream.h"
 
 #include "audio/cache.h"
@@ -26,6 +27,7 @@ Stream *stream_open(const Blob *blob, double offset) {
     format.frames = format.rate / PIECES;
     *stream = (Stream){.reader = reader, .piece = format, .idle_count = PIECES};
     stream->samples = memory_zeroed((size_t)format.frames * format.channels * sizeof(int16_t));
+
     alGenBuffers(PIECES, stream->all);
     for (int i = 0; i < PIECES; i++) stream->idle[i] = stream->all[i];
     return stream;
@@ -47,7 +49,8 @@ static bool queue_piece(Stream *stream, ALuint source, bool loop) {
     if (frames == 0) return false;
 
     piece.frames = (int64_t)frames;
-    ALuint buffer = stream->idle[--stream->idle_count];
+    stream->idle_count--;
+    ALuint buffer = stream->idle[stream->idle_count];
     sound_upload(buffer, stream->samples, piece);
     alSourceQueueBuffers(source, 1, &buffer);
     return true;
@@ -63,7 +66,7 @@ void stream_feed(Stream *stream, ALuint source, bool loop) {
     if (played > 0) alSourceUnqueueBuffers(source, played, stream->idle + stream->idle_count);
     stream->idle_count += played;
 
-    while (stream->idle_count > 0 && queue_piece(stream, source, loop)) {
-    }
+    while (stream->idle_count > 0)
+        if (!queue_piece(stream, source, loop)) break;
     if (state != AL_PLAYING && stream->idle_count < PIECES) alSourcePlay(source);
 }

@@ -1,3 +1,4 @@
+// Creates GLFW's window, and places it among the monitors.
 #include "platform/display.h"
 
 #include <stdlib.h>
@@ -18,8 +19,10 @@ static double monitor_density(GLFWmonitor *monitor) {
 // A small scene is enlarged by a whole number, and a large one is shrunk to fit the monitor.
 static double starting_scale(int scene_width, int scene_height) {
     double scale = fmax(1, floor(fmin(1280.0 / scene_width, 800.0 / scene_height)));
+
     GLFWmonitor *monitor = glfwGetPrimaryMonitor();
-    int width = 0, height = 0;
+    int width = 0;
+    int height = 0;
     if (monitor) glfwGetMonitorWorkarea(monitor, NULL, NULL, &width, &height);
     double room =
         fmin((double)width / scene_width, (double)height / scene_height) / monitor_density(monitor);
@@ -35,13 +38,13 @@ static Display *refuse(Failure *failure, const char *what) {
     return NULL;
 }
 
-Display *display_open(const char *title, int scene_width, int scene_height, Failure *failure) {
-    if (!glfwInit()) return refuse(failure, "there is no display to open a window on");
+static void set_window_hints(void) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_STENCIL_BITS, 8);
+
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Orrery");
@@ -49,10 +52,17 @@ Display *display_open(const char *title, int scene_width, int scene_height, Fail
 #ifdef GLFW_WAYLAND_APP_ID // from GLFW 3.4 on; it is how the desktop finds orrery.desktop
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "orrery");
 #endif
+}
+
+Display *display_open(const char *title, int scene_width, int scene_height, Failure *failure) {
+    if (!glfwInit()) return refuse(failure, "there is no display to open a window on");
+
+    set_window_hints();
     double scale = starting_scale(scene_width, scene_height);
     GLFWwindow *handle = glfwCreateWindow((int)ceil(scene_width * scale),
                                           (int)ceil(scene_height * scale), title, NULL, NULL);
     if (!handle) return refuse(failure, "cannot open a window with OpenGL 3.3");
+
     glfwMakeContextCurrent(handle);
     glfwSwapInterval(1);
 
@@ -83,6 +93,7 @@ static GLFWmonitor *current_monitor(const Display *display) {
     glfwGetWindowSize(display->handle, &width, &height);
     x += width / 2;
     y += height / 2;
+
     GLFWmonitor **monitors = glfwGetMonitors(&count);
     for (int i = 0; i < count; i++) {
         int left, top;
@@ -111,6 +122,7 @@ bool display_is_fullscreen(const Display *display) {
 
 void display_set_fullscreen(Display *display, bool fullscreen) {
     if (fullscreen == display_is_fullscreen(display)) return;
+
     if (fullscreen) {
         GLFWmonitor *monitor = current_monitor(display);
         const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
@@ -123,6 +135,7 @@ void display_set_fullscreen(Display *display, bool fullscreen) {
         glfwSetWindowMonitor(display->handle, NULL, display->x, display->y, display->width,
                              display->height, 0);
     }
+
     glfwSwapInterval(1); // some drivers forget it on a change of monitor
 }
 
@@ -134,6 +147,7 @@ void display_set_cursor(Display *display, Cursor cursor) {
     glfwSetInputMode(display->handle, GLFW_CURSOR,
                      hidden ? GLFW_CURSOR_HIDDEN : GLFW_CURSOR_NORMAL);
     if (hidden) return;
+
     if (!display->cursors[cursor])
         display->cursors[cursor] = glfwCreateStandardCursor(shapes[cursor]);
     glfwSetCursor(display->handle, display->cursors[cursor]);

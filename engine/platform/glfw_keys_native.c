@@ -1,3 +1,4 @@
+// The engine's keys are named as GLFW's are, so the table is made from the list in base/keys.h.
 #include "platform/glfw_keys.h"
 
 #define GLFW_INCLUDE_NONE

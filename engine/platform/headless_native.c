@@ -1,3 +1,4 @@
+// Finds an EGL display that needs no window system, and makes a context on it.
 #include "platform/headless.h"
 
 #define EGL_NO_X11
@@ -16,15 +17,18 @@ static bool has_extension(const char *name) {
 // Mesa has a platform for this purpose; other drivers offer their devices.
 static EGLDisplay find_display(void) {
     if (!epoxy_has_egl() || !has_extension("EGL_EXT_platform_base")) return EGL_NO_DISPLAY;
+
     if (has_extension("EGL_MESA_platform_surfaceless")) {
         EGLDisplay display =
             eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
         if (eglInitialize(display, NULL, NULL)) return display;
     }
+
     EGLDeviceEXT devices[16];
     EGLint count = 0;
     if (has_extension("EGL_EXT_platform_device"))
         eglQueryDevicesEXT(COUNT_OF(devices), devices, &count);
+
     // A container lists the machine's devices, and may be allowed only a later one.
     for (EGLint i = 0; i < count; i++) {
         EGLDisplay display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
@@ -43,6 +47,7 @@ Headless *headless_open(Failure *failure) {
     EGLContext context = EGL_NO_CONTEXT;
     if (display != EGL_NO_DISPLAY && eglBindAPI(EGL_OPENGL_API))
         context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+
     if (context == EGL_NO_CONTEXT ||
         !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) {
         if (context != EGL_NO_CONTEXT) eglDestroyContext(display, context);
@@ -50,8 +55,9 @@ Headless *headless_open(Failure *failure) {
                              "missing here (on Debian: apt install libegl1 libgl1-mesa-dri)");
         return NULL;
     }
+
     Headless *headless = memory_zeroed(sizeof *headless);
-    *headless = (Headless){display, context};
+    *headless = (Headless){.display = display, .context = context};
     return headless;
 }
 

@@ -1,3 +1,4 @@
+// A fixed time step with an accumulator, whose frame times are snapped to the refresh rate.
 #include "platform/pacer.h"
 
 #include <math.h>
@@ -18,9 +19,11 @@ int pacer_advance(Pacer *pacer, double now, PacerRates rates) {
         *pacer = (Pacer){.started = true, .frame_start = now, .owed = 0.5};
         return rates.speed > 0;
     }
+
     double elapsed = fmin(now - pacer->frame_start, PACER_LONGEST_FRAME);
     pacer->frame_start = now;
     pacer->owed += steady_duration(pacer, elapsed, 1 / rates.refresh) * rates.ticks * rates.speed;
+
     double due = floor(pacer->owed);
     pacer->owed -= due;
     return (int)due;

@@ -1,3 +1,4 @@
+// The desktop's window. GLFW's callbacks only queue events, which the caller takes afterwards.
 #include "platform/window.h"
 
 #include "platform/display.h"
@@ -27,10 +28,12 @@ struct Window {
 static void measure(Window *window) {
     if (!window->resized) return;
     window->resized = false;
+
     WindowSize *size = &window->size;
     int width, height;
     glfwGetWindowSize(window->handle, &width, &height);
     glfwGetFramebufferSize(window->handle, &size->pixel_width, &size->pixel_height);
+
     double density = display_density(window->display);
     size->width = (int)ceil(size->pixel_width / density);
     size->height = (int)ceil(size->pixel_height / density);
@@ -54,7 +57,7 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
 
 static void on_text(GLFWwindow *handle, unsigned code_point) {
     input_queue_add(&window_of(handle)->queue,
-                    (WindowEvent){WINDOW_TEXT, .code_point = code_point});
+                    (WindowEvent){.type = WINDOW_TEXT, .code_point = code_point});
 }
 
 static void on_mouse(GLFWwindow *handle, double x, double y) {
@@ -70,7 +73,7 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 }
 
 static void on_wheel(GLFWwindow *handle, double x, double y) {
-    input_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
+    input_queue_add(&window_of(handle)->queue, (WindowEvent){.type = WINDOW_WHEEL, .pos = {x, y}});
 }
 
 static void on_focus(GLFWwindow *handle, int focused) {
@@ -82,15 +85,16 @@ static void on_drop(GLFWwindow *handle, int count, const char **paths) {
 }
 
 static void on_close(GLFWwindow *handle) {
-    input_queue_add(&window_of(handle)->queue, (WindowEvent){WINDOW_CLOSE});
+    input_queue_add(&window_of(handle)->queue, (WindowEvent){.type = WINDOW_CLOSE});
 }
 
 Window *window_open(const char *title, int scene_width, int scene_height, Failure *failure) {
     Display *display = display_open(title, scene_width, scene_height, failure);
     if (!display) return NULL;
+
     GLFWwindow *handle = display_handle(display);
     Window *window = memory_zeroed(sizeof *window);
-    *window = (Window){display, handle, .resized = true};
+    *window = (Window){.display = display, .handle = handle, .resized = true};
     buffer_append_text(&window->title, title);
 
     glfwSetWindowUserPointer(handle, window);

@@ -38,7 +38,7 @@ EMSCRIPTEN_KEEPALIVE void canvas_on_key(InputQueue *queue, const char *name, boo
 }
 
 EMSCRIPTEN_KEEPALIVE void canvas_on_text(InputQueue *queue, uint32_t code_point) {
-    input_queue_add(queue, (WindowEvent){WINDOW_TEXT, .code_point = code_point});
+    input_queue_add(queue, (WindowEvent){.type = WINDOW_TEXT, .code_point = code_point});
 }
 
 EMSCRIPTEN_KEEPALIVE void canvas_on_pointer(InputQueue *queue, double x, double y) {
@@ -46,7 +46,7 @@ EMSCRIPTEN_KEEPALIVE void canvas_on_pointer(InputQueue *queue, double x, double 
 }
 
 EMSCRIPTEN_KEEPALIVE void canvas_on_wheel(InputQueue *queue, double x, double y) {
-    input_queue_add(queue, (WindowEvent){WINDOW_WHEEL, .pos = {x, y}});
+    input_queue_add(queue, (WindowEvent){.type = WINDOW_WHEEL, .pos = {x, y}});
 }
 
 EMSCRIPTEN_KEEPALIVE void canvas_on_blur(InputQueue *queue) {
@@ -65,6 +65,7 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
     attributes.majorVersion = 2;
     attributes.alpha = attributes.depth = attributes.antialias = false;
     attributes.stencil = true; // for concave polygons; a canvas has none unless it asks
+
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context =
         emscripten_webgl_create_context("#canvas", &attributes);
     if (context <= 0) {
@@ -100,6 +101,8 @@ static PadState read_pad(int index) {
     double buttons[COUNT_OF(KEYS)] = {0};
     PadState pad = {0};
     pad.connected = canvas_read_pad(index, buttons, pad.axes);
+
+    // The browser has the triggers as buttons with a pressure, and the game as axes.
     for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
         if (KEYS[i] >= KEY_PAD_LT)
             pad.axes[AXIS_LEFT_TRIGGER + KEYS[i] - KEY_PAD_LT] = buttons[i];
@@ -114,6 +117,8 @@ static void time_frames(Window *window) {
     double now = clock_now();
     double seconds = now - window->last_poll;
     window->last_poll = now;
+
+    // A moving average, which leaves out stalls and the time that the page was hidden.
     if (seconds > 0.001 && seconds < 0.04)
         window->frame_seconds += (seconds - window->frame_seconds) / 32;
 }

@@ -78,11 +78,61 @@ static void a_full_disk_leaves_the_old_contents(void **state) {
     assert_int_equal(glob("save?*", 0, NULL, &leftovers), GLOB_NOMATCH);
 }
 
+static void a_listing_is_sorted_and_follows_no_link(void **state) {
+    (void)state;
+    assert_true(disk_make_parent("listed/c/file", &(Failure){0}));
+    write_text("listed/b", "123");
+    assert_int_equal(symlink("c", "listed/a"), 0);
+    assert_int_equal(mkfifo("listed/Z", 0600), 0);
+
+    static const DiskEntry EXPECTED[] = {
+        {"Z", DISK_SPECIAL}, {"a", DISK_LINK}, {"b", DISK_FILE}, {"c", DISK_FOLDER}};
+    DiskListing listing;
+    assert_true(disk_list("listed", &listing));
+    assert_int_equal(listing.count, COUNT_OF(EXPECTED));
+    for (size_t i = 0; i < COUNT_OF(EXPECTED); i++) {
+        assert_string_equal(listing.items[i].name, EXPECTED[i].name);
+        assert_int_equal(listing.items[i].kind, EXPECTED[i].kind);
+    }
+    disk_listing_free(&listing);
+
+    assert_int_equal(disk_status("listed/a").kind, DISK_FOLDER);
+    assert_int_equal(disk_status("listed/b").size, 3);
+    assert_int_equal(disk_status("listed/c/file").kind, DISK_MISSING);
+}
+
+static void a_new_file_takes_no_name_that_is_in_use(void **state) {
+    (void)state;
+    write_text("taken", "kept");
+    assert_null(disk_create_new("taken"));
+    assert_int_equal(errno, EEXIST);
+    assert_holds("taken", "kept");
+
+    assert_int_equal(symlink("nowhere", "broken"), 0);
+    assert_null(disk_create_new("broken"));
+    assert_int_equal(disk_kind("nowhere"), DISK_MISSING);
+}
+
+static void replacing_a_file_changes_its_stamp(void **state) {
+    (void)state;
+    write_text("target", "old");
+    write_text("source", "new");
+    uint64_t stamp = disk_status("target").stamp;
+    assert_int_equal(disk_status("target").stamp, stamp);
+
+    assert_true(disk_replace("source", "target"));
+    assert_holds("target", "new");
+    assert_int_not_equal(disk_status("target").stamp, stamp);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_refuses_what_is_not_a_small_file),
         cmocka_unit_test(writing_keeps_links_and_permissions),
         cmocka_unit_test(a_full_disk_leaves_the_old_contents),
+        cmocka_unit_test(a_listing_is_sorted_and_follows_no_link),
+        cmocka_unit_test(a_new_file_takes_no_name_that_is_in_use),
+        cmocka_unit_test(replacing_a_file_changes_its_stamp),
     };
     return cmocka_run_group_tests(tests, unit_enter_empty_folder, unit_remove_folder);
 }
