@@ -8,7 +8,7 @@
 #include "timeline/journal/marks.h"
 #include "timeline/recording/writer.h"
 
-// What the next tick is to do, as the buttons of a tape deck would say.
+// What the next tick is to do: play, pause, loop or go on live.
 typedef struct Transport {
     TimelineMode mode;
     TimelineMode mode_after_fix; // what a good reload makes of TIMELINE_STOPPED

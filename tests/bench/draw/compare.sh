@@ -11,7 +11,7 @@ median() {
   echo "$results" | awk -v column="$1" 'NF { print $column }' | sort -n | sed -n "$(((rounds + 1) / 2))p"
 }
 
-echo "| Workload | Orrery ms | LÖVE ms | Ratio | Ratio of processor time | Draw calls |"
+echo "| Workload | Orrery ms | LÖVE ms | Ratio | Ratio of CPU time | Draw calls |"
 echo "|---|---|---|---|---|---|"
 for workload in circles:10000 circles:100000 draw.circle:10000 draw.circle:100000 sprites:10000 \
   draw.image:10000 particles:50000; do

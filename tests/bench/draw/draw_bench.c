@@ -1,7 +1,7 @@
 // bench_draw FOLDER FILE [ARGUMENTS...]
 //
 // Plays a scene and draws each tick offscreen at its own size, waiting for GL to finish. Prints the
-// median milliseconds a frame, the processor milliseconds a frame over all threads, and the draw
+// median milliseconds a frame, the CPU milliseconds a frame over all threads, and the draw
 // calls. A frame is all of the tick but its physics, and the rendering.
 //
 // With ORRERY_BENCH_GL set, crowds go through GL even when it is in software. ORRERY_BENCH_TICKS
@@ -48,22 +48,22 @@ static bool measure(Sim *sim, Renderer *renderer, Failure *failure) {
         playing = sim_tick(sim);
     if (!playing) return scene_failed(sim, failure);
     sim_set_drawing(sim, true);
-    double times[FRAMES], processor = 0;
+    double times[FRAMES], cpu = 0;
     for (int frame = -WARM_UP; frame < FRAMES; frame++) {
         double start = clock_now();
-        clock_t processor_start = clock();
+        clock_t cpu_start = clock();
         if (!sim_tick(sim)) return scene_failed(sim, failure);
         double physics = sim_stats(sim).seconds[SIM_PHASE_PHYSICS];
-        double in_physics = (double)(clock() - processor_start) * physics / (clock_now() - start);
+        double in_physics = (double)(clock() - cpu_start) * physics / (clock_now() - start);
         const DrawList *list = sim_frame(sim);
         RenderFrame between = {list->width, list->height, list, sim_previous_frame(sim), 0.5};
         if (!render_offscreen(renderer, &between, failure)) return false;
         if (frame < 0) continue;
         times[frame] = clock_now() - start - physics;
-        processor += ((double)(clock() - processor_start) - in_physics) / CLOCKS_PER_SEC;
+        cpu += ((double)(clock() - cpu_start) - in_physics) / CLOCKS_PER_SEC;
     }
     qsort(times, FRAMES, sizeof *times, compare_times);
-    printf("%.2f %.2f %d\n", times[FRAMES / 2] * 1000, processor * 1000 / FRAMES,
+    printf("%.2f %.2f %d\n", times[FRAMES / 2] * 1000, cpu * 1000 / FRAMES,
            render_draw_calls(renderer));
     return true;
 }

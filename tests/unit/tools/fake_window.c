@@ -39,7 +39,7 @@ typedef struct FakeWindow {
 } FakeWindow;
 
 static FakeWindow *check_fake_window(lua_State *lua) {
-    return luaL_checkudata(lua, 1, "desk");
+    return luaL_checkudata(lua, 1, "fake window");
 }
 
 static void on_print(void *tools, const char *text, size_t size) {
@@ -241,7 +241,7 @@ static int open_fake_window(lua_State *lua) {
     lua_settop(lua, 4);
     FakeWindow *fake_window = lua_newuserdatauv(lua, sizeof *fake_window, 0);
     *fake_window = (FakeWindow){.window.size = {800, 600, 800, 600}};
-    luaL_setmetatable(lua, "desk");
+    luaL_setmetatable(lua, "fake window");
     fake_window->tools = tools_create(&fake_window->window,
                                       lua_touserdata(lua, lua_upvalueindex(1)), &gif_film_maker);
     TimelineOptions options = {.sim = {.main = file, .name = "game", .seed = 7, .threads = 1},
@@ -274,7 +274,7 @@ void fake_window_push_opener(lua_State *lua, Renderer *renderer) {
                                        {"picture", picture},
                                        {"__gc", close_fake_window},
                                        {0}};
-    luaL_newmetatable(lua, "desk");
+    luaL_newmetatable(lua, "fake window");
     luaL_setfuncs(lua, METHODS, 0);
     lua_pushvalue(lua, -1);
     lua_setfield(lua, -2, "__index");

@@ -1,6 +1,6 @@
 -- Runs one file of scenarios, which gets this module as its argument. The working directory is an
 -- empty folder. Things on the screen are found by their text, as a person finds them.
-local open_desk, path = ...
+local open_window, path = ...
 local kit = {}
 
 local PATIENCE = 3600 -- frames
@@ -42,15 +42,15 @@ function kit.edit(name, old, new)
   kit.write(name, text:sub(1, first - 1) .. new .. text:sub(last + 1))
 end
 
-local Desk = {}
+local FakeWindow = {}
 
-function Desk:run(frames)
+function FakeWindow:run(frames)
   for _ = 1, frames or 1 do
     self:frame()
   end
 end
 
-function Desk:texts()
+function FakeWindow:texts()
   local texts = {}
   for _, mark in ipairs(self:marks()) do
     texts[#texts + 1] = mark.text and mark or nil
@@ -59,7 +59,7 @@ function Desk:texts()
 end
 
 -- The texts in the order drawn. Those that touch are joined, and the rest are set apart by " | ".
-function Desk:screen()
+function FakeWindow:screen()
   local parts, last = {}, nil
   for _, mark in ipairs(self:texts()) do
     local touches = last and last.y == mark.y and math.abs(last.x + last.w - mark.x) < 0.5
@@ -68,10 +68,10 @@ function Desk:screen()
   return table.concat(parts) .. " | "
 end
 
-function Desk:shows(words) return self:screen():find(words, 1, true) ~= nil end
+function FakeWindow:shows(words) return self:screen():find(words, 1, true) ~= nil end
 
 -- Some tools slow their refreshing by what it costs, so a busy machine needs more frames.
-function Desk:await(check, what)
+function FakeWindow:await(check, what)
   for _ = 1, PATIENCE do
     local result = check()
     if result then return result end
@@ -80,12 +80,12 @@ function Desk:await(check, what)
   error(("no %s in: %s"):format(what, self:screen()), 3)
 end
 
-function Desk:expect(words)
+function FakeWindow:expect(words)
   self:await(function() return self:shows(words) end, ("'%s'"):format(words))
 end
 
 -- The first text that is exactly this.
-function Desk:find(text)
+function FakeWindow:find(text)
   return self:await(function()
     for _, mark in ipairs(self:texts()) do
       if mark.text == text then return mark end
@@ -101,14 +101,14 @@ end
 local pointer = { x = 0, y = 0 }
 
 -- These return whether the tools took the event.
-function Desk:down(keys)
+function FakeWindow:down(keys)
   local key, modifiers = chord(keys)
   return self:send("down", key, pointer.x, pointer.y, modifiers)
 end
 
-function Desk:up(keys) return self:send("up", (chord(keys)), pointer.x, pointer.y) end
+function FakeWindow:up(keys) return self:send("up", (chord(keys)), pointer.x, pointer.y) end
 
-function Desk:key(...)
+function FakeWindow:key(...)
   local is_taken
   for _, keys in ipairs { ... } do
     is_taken = self:down(keys)
@@ -118,60 +118,60 @@ function Desk:key(...)
   return is_taken
 end
 
-function Desk:type(text)
+function FakeWindow:type(text)
   for _, code in utf8.codes(text) do
     self:send("text", code)
   end
 end
 
-function Desk:enter(text)
+function FakeWindow:enter(text)
   self:type(text)
   self:key("enter")
 end
 
-function Desk:move(x, y)
+function FakeWindow:move(x, y)
   pointer.x, pointer.y = x, y
   self:send("move", nil, x, y)
   self:frame()
 end
 
-function Desk:click_at(x, y, keys)
+function FakeWindow:click_at(x, y, keys)
   self:move(x, y)
   return self:key(keys or "mouse1")
 end
 
-function Desk:click_scene(x, y)
+function FakeWindow:click_scene(x, y)
   self:frame()
   return self:click_at(self:to_window(x, y))
 end
 
-function Desk:click(text)
+function FakeWindow:click(text)
   local mark = self:find(text)
   assert(self:click_at(mark.x + mark.w / 2, mark.y), "the click went to the game")
 end
 
 -- The text to the right of another.
-function Desk:beside(text)
+function FakeWindow:beside(text)
   local mark = self:find(text)
   for _, other in ipairs(self:texts()) do
     if other.y == mark.y and other.x > mark.x then return other end
   end
 end
 
-function Desk:wheel(notches)
+function FakeWindow:wheel(notches)
   self:send("wheel", nil, 0, notches)
   self:frame()
 end
 
-function Desk:number(code) return tonumber(self:eval(code)) end
+function FakeWindow:number(code) return tonumber(self:eval(code)) end
 
-local function ready(desk)
-  local methods = getmetatable(desk)
-  for name, method in pairs(Desk) do
+local function ready(window)
+  local methods = getmetatable(window)
+  for name, method in pairs(FakeWindow) do
     methods[name] = method
   end
   -- The tools catch their own errors; here each one fails the test.
-  desk:tamper [[
+  window:tamper [[
     local toasts = require "tools.toasts"
     local show = toasts.show
     function toasts.show(kind, message, ...)
@@ -180,22 +180,22 @@ local function ready(desk)
       end
       return show(kind, message, ...)
     end]]
-  desk:frame()
-  return desk
+  window:frame()
+  return window
 end
 
 -- An 800 by 600 window on a scene, after its first frame.
 function kit.open(source, from_gallery)
   kit.write("main.lua", source)
-  return ready(open_desk(".", "main.lua", false, from_gallery))
+  return ready(open_window(".", "main.lua", false, from_gallery))
 end
 
 -- Saves a recording by its key, and opens that.
-function kit.replay(desk)
+function kit.replay(window)
   assert(os.execute("rm -f ./*.orrery"))
-  desk:key("shift+f9")
+  window:key("shift+f9")
   local listing <close> = assert(io.popen("ls *.orrery"))
-  return ready(open_desk(".", assert(listing:read("l"), desk:screen()), true))
+  return ready(open_window(".", assert(listing:read("l"), window:screen()), true))
 end
 
 -- It fills the window, so the scene's pixels are the window's. The ball rests at 400, 480.

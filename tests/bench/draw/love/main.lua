@@ -37,9 +37,9 @@ function love.load(arguments)
     state = (state * 1664525 + 1013904223) % 2 ^ 32
     return math.floor(state / 256) / 2 ^ 24
   end
-  local times, processor_start = {}, 0
+  local times, cpu_start = {}, 0
   for frame = 1 - WARM_UP, FRAMES do
-    if frame == 1 then processor_start = os.clock() end
+    if frame == 1 then cpu_start = os.clock() end
     local start = love.timer.getTime()
     state = 1
     batch:clear()
@@ -54,9 +54,7 @@ function love.load(arguments)
     if frame >= 1 then times[frame] = love.timer.getTime() - start end
   end
   table.sort(times)
-  print(
-    ("%.2f %.2f"):format(times[math.ceil(FRAMES / 2)] * 1000, (os.clock() - processor_start) * 1000 / FRAMES)
-  )
+  print(("%.2f %.2f"):format(times[math.ceil(FRAMES / 2)] * 1000, (os.clock() - cpu_start) * 1000 / FRAMES))
   love.graphics.setCanvas()
   love.event.quit()
 end

@@ -12,127 +12,127 @@ end
 ]]
 
 test("opening and reading every tool leaves the hash as in a run without them", function()
-  local desk = kit.open(DELICATE)
-  desk:key("f3", "shift+f3", "f10", "f1", "f1", "f4")
-  desk:click("stats")
-  desk:click_at(772, desk:find("jumps").y)
-  desk:key("f10", "shift+f3")
-  desk:click_scene(400, 480)
+  local window = kit.open(DELICATE)
+  window:key("f3", "shift+f3", "f10", "f1", "f1", "f4")
+  window:click("stats")
+  window:click_at(772, window:find("jumps").y)
+  window:key("f10", "shift+f3")
+  window:click_scene(400, 480)
   for _, name in ipairs { "Velocity", "Contacts", "Sensors", "Joints", "Sleep", "pos" } do
-    desk:click(name)
+    window:click(name)
   end
-  desk:key("f2")
-  desk:type("ball.")
-  desk:key("tab", "f12", "f6", "f7", "f7", "f8", "f8", "f6")
-  desk:run(30)
+  window:key("f2")
+  window:type("ball.")
+  window:key("tab", "f12", "f6", "f7", "f7", "f8", "f8", "f6")
+  window:run(30)
   local plain = kit.open(DELICATE)
-  plain:run(desk:status().tick - 1)
-  equal(desk:hash(), plain:hash())
+  plain:run(window:status().tick - 1)
+  equal(window:hash(), plain:hash())
 end)
 
 test("closed tools take only function keys", function()
-  local desk = kit.open(kit.JUMPER)
+  local window = kit.open(kit.JUMPER)
   local keys = "a z 1 space enter escape tab grave backspace left pause left_shift mouse1 pad_a"
   for key in keys:gmatch("%S+") do
-    assert(not desk:key(key) and not desk:key("ctrl+" .. key), key)
+    assert(not window:key(key) and not window:key("ctrl+" .. key), key)
   end
-  assert(not desk:send("text", 97) and not desk:send("wheel", nil, 0, 1))
+  assert(not window:send("text", 97) and not window:send("wheel", nil, 0, 1))
 end)
 
 test("the mouse alone finds every tool, and the help lists every key", function()
-  local desk = kit.open(kit.JUMPER, true)
-  desk:run(400)
-  assert(not desk:shows("Tools"))
-  desk:move(100, 100)
-  desk:click("Tools ▾")
+  local window = kit.open(kit.JUMPER, true)
+  window:run(400)
+  assert(not window:shows("Tools"))
+  window:move(100, 100)
+  window:click("Tools ▾")
   for _, case in ipairs { { "Console", "Clear" }, { "Inspector", "Variables" }, { "Sliders", "JUMP" } } do
-    desk:click(case[1])
-    desk:expect(case[2])
-    desk:click(case[1])
+    window:click(case[1])
+    window:expect(case[2])
+    window:click(case[1])
   end
-  desk:click("Save ▾")
-  desk:click("Save a screenshot")
-  desk:expect("Saved game-")
-  desk:click("?")
+  window:click("Save ▾")
+  window:click("Save a screenshot")
+  window:expect("Saved game-")
+  window:click("?")
   for key in ("F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12"):gmatch("%S+") do
-    assert(desk:shows("| " .. key .. " |"), key)
+    assert(window:shows("| " .. key .. " |"), key)
   end
   for key in ("F1 F3 F5 F6 F8 F9 F12"):gmatch("%S+") do
-    assert(desk:shows("| Shift+" .. key .. " |"), key)
+    assert(window:shows("| Shift+" .. key .. " |"), key)
   end
-  desk:click("Back to the gallery")
-  assert(desk:status().wants_gallery)
-  desk:send("drop", "other.lua")
-  desk:run()
-  equal(desk:status().dropped, "other.lua")
+  window:click("Back to the gallery")
+  assert(window:status().wants_gallery)
+  window:send("drop", "other.lua")
+  window:run()
+  equal(window:status().dropped, "other.lua")
 end)
 
 test("the bar and the panels leave the whole scene in view", function()
-  local desk = kit.open(kit.JUMPER)
+  local window = kit.open(kit.JUMPER)
   local function corners()
-    desk:run()
-    local left, top = desk:to_window(0, 0)
-    return left, top, desk:to_window(800, 600)
+    window:run()
+    local left, top = window:to_window(0, 0)
+    return left, top, window:to_window(800, 600)
   end
-  desk:key("f6")
+  window:key("f6")
   assert(select(2, corners()) < 42, "it slides, and does not jump")
-  desk:run(30)
+  window:run(30)
   equal(("%g %g %g %g"):format(corners()), "56 84 744 600")
-  desk:key("f2", "f4", "f10")
+  window:key("f2", "f4", "f10")
   local left, top, right, bottom = corners()
-  assert(left > 270 and top > desk:find("PAUSED").y)
-  assert(right < desk:find("main.lua").x and bottom < desk:find("Clear").y)
-  desk:key("f2", "f4", "f10", "f6")
-  desk:run(30)
+  assert(left > 270 and top > window:find("PAUSED").y)
+  assert(right < window:find("main.lua").x and bottom < window:find("Clear").y)
+  window:key("f2", "f4", "f10", "f6")
+  window:run(30)
   equal(("%g %g %g %g"):format(corners()), "0 0 800 600")
 end)
 
 test("the profiler names the costly function", function()
-  local desk = kit.open [[
+  local window = kit.open [[
     local function heavy() for _ = 1, 200000 do end end
     function scene.init() for i = 1, 1200 do world.circle { x = i * 30, solid = false } end end
     function scene.update() heavy() end]]
-  desk:key("f3")
-  desk:expect("1,200 bodies")
-  desk:key("shift+f3")
-  desk:expect("| heavy | main.lua:1 |")
-  desk:key("f6")
-  local still = desk:screen():match("Profiler | %d+ fps.*heavy")
-  desk:run(60)
-  assert(desk:shows(still))
+  window:key("f3")
+  window:expect("1,200 bodies")
+  window:key("shift+f3")
+  window:expect("| heavy | main.lua:1 |")
+  window:key("f6")
+  local still = window:screen():match("Profiler | %d+ fps.*heavy")
+  window:run(60)
+  assert(window:shows(still))
 end)
 
 test("captures never replace a file", function()
-  local desk, names = kit.open("scene.config { width = 64, height = 64 }"), {}
+  local window, names = kit.open("scene.config { width = 64, height = 64 }"), {}
   for _ = 1, 3 do
-    desk:down("f12")
-    desk:up("f12")
+    window:down("f12")
+    window:up("f12")
   end
   local function note_saved()
-    local name = desk:screen():match("Saved (%S+)")
+    local name = window:screen():match("Saved (%S+)")
     if name and not names[name] then
       names[#names + 1], names[name] = name, true
     end
     return names[3]
   end
-  desk:await(note_saved, "third screenshot")
+  window:await(note_saved, "third screenshot")
   for _, name in ipairs(names) do
     assert(kit.read(name):find("^\x89PNG"))
   end
 end)
 
 test("text is drawn at the display's density, grows with a large window, and clicks land", function()
-  local desk = kit.open(kit.JUMPER)
-  desk:key("f4", "f6")
-  local plain = desk:find("PAUSED").pixel_size
+  local window = kit.open(kit.JUMPER)
+  window:key("f4", "f6")
+  local plain = window:find("PAUSED").pixel_size
   for _, case in ipairs { { 800, 600, 2, 2 }, { 2560, 1440, 1, 1.5 }, { 380, 300, 1, 0.5 } } do
-    desk:resize(table.unpack(case, 1, 3))
-    desk:run()
-    near(desk:find("PAUSED").pixel_size, plain * case[4], 0.01)
-    desk:click("Variables")
-    desk:expect("JUMP")
-    desk:click_scene(400, 480)
-    desk:expect("main.lua:10")
+    window:resize(table.unpack(case, 1, 3))
+    window:run()
+    near(window:find("PAUSED").pixel_size, plain * case[4], 0.01)
+    window:click("Variables")
+    window:expect("JUMP")
+    window:click_scene(400, 480)
+    window:expect("main.lua:10")
   end
 end)
 
@@ -141,31 +141,32 @@ test("random use, at any size, breaks no tool and leaves a run that replays", fu
   local SIZES = { { 800, 600 }, { 1280, 720, 2 }, { 300, 900 }, { 120, 90 }, { 0, 0 }, { 800, 0 } }
   for seed = 1, 4 do
     math.randomseed(seed)
-    local desk = kit.open(kit.JUMPER .. "function scene.draw() assert(not input.pressed('up') or fixed) end")
+    local window =
+      kit.open(kit.JUMPER .. "function scene.draw() assert(not input.pressed('up') or fixed) end")
     for _ = 1, 400 do
-      local action, texts = math.random(20), desk:texts()
+      local action, texts = math.random(20), window:texts()
       local target = action % 2 == 0 and texts[math.random(#texts + 1)]
         or { x = math.random(-20, 820), y = math.random(-20, 620) }
       if action <= 6 then
-        desk:key((math.random(5) == 1 and "shift+" or "") .. KEYS[math.random(#KEYS)])
+        window:key((math.random(5) == 1 and "shift+" or "") .. KEYS[math.random(#KEYS)])
       elseif action <= 14 then
-        desk:click_at(target.x + 2, target.y)
+        window:click_at(target.x + 2, target.y)
       elseif action <= 16 then
-        desk:down(math.random(2) == 1 and "shift+mouse1" or "mouse1")
-        desk:move(target.x, target.y)
-        desk:up("mouse1")
+        window:down(math.random(2) == 1 and "shift+mouse1" or "mouse1")
+        window:move(target.x, target.y)
+        window:up("mouse1")
       elseif action == 17 then
-        desk:wheel(math.random(-9, 9))
+        window:wheel(math.random(-9, 9))
       elseif action <= 19 then
-        desk:type(({ "7", "ball.", "é", "0/0", "stats" })[math.random(5)])
+        window:type(({ "7", "ball.", "é", "0/0", "stats" })[math.random(5)])
       else
-        desk:resize(table.unpack(SIZES[math.random(#SIZES)]))
-        desk:run()
-        desk:resize(800, 600)
+        window:resize(table.unpack(SIZES[math.random(#SIZES)]))
+        window:run()
+        window:resize(800, 600)
       end
     end
-    desk:resize(800, 600)
-    local replay = kit.replay(desk)
+    window:resize(800, 600)
+    local replay = kit.replay(window)
     replay:await(function() return replay:status().mode ~= "playing" end, "end")
     assert(not replay:status().has_diverged)
   end
