@@ -48,6 +48,9 @@ typedef struct ScriptHost {
     // through a new name, and its keys that are such tables are what it inherits from. It must not
     // allocate or raise.
     bool (*is_kind)(lua_State *lua, int index);
+    // For an error's message: writes why the value at `owner` lacks the field `name`, if it knows.
+    // The owner is nil if it could not be found. It must not run the scene's code.
+    void (*explain_absence)(lua_State *lua, int owner, const char *name, char *text, size_t size);
     // Functions whose edits only a restart shows, as written in source: {"scene.init", NULL}.
     const char *const *start_functions;
 } ScriptHost;

@@ -161,10 +161,14 @@ static int hash_lua(lua_State *lua) {
 
 uint64_t sim_hash(Sim *sim) {
     const Game *game = sim->game;
+    const Camera *camera = &game->settings.camera;
+    // Listed, so that a member added to the struct changes no released scene's hash.
+    const double view[] = {camera->pos.x, camera->pos.y, camera->zoom, camera->angle};
+
     Hasher hasher = {0};
     hash_bytes(&hasher, &game->rng, sizeof game->rng);
     hash_integer(&hasher, (uint64_t)game->tick);
-    hash_bytes(&hasher, &game->settings.camera, sizeof game->settings.camera);
+    hash_bytes(&hasher, view, sizeof view);
     physics_hash(game->world, &hasher);
 
     // If there is no room left to walk the Lua values, the hash does without them.

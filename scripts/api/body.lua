@@ -26,6 +26,7 @@ function kind(defaults, ...) end
 ---@field spin number In radians a second.
 ---@field radius number Default 10.
 ---@field mass number Its area, until it is set. nil makes it follow the area again.
+---@field inertia number Read-only. Its moment of inertia, `mass * radius^2 / 2`. Needs `api = 2`.
 ---@field bounce number The share of speed kept in a bounce. Default 0.5; above 1 for a bumper. A pair uses the larger.
 ---@field friction number Default 0.4. A pair uses `sqrt(a * b)`.
 ---@field damping number Drag: speed decays as `exp(-damping * t)`. Default 0.
@@ -94,6 +95,19 @@ function Body:force(force) end
 ---@return self
 ---@overload fun(self: Body, x: number, y: number): Body
 function Body:teleport(pos) end
+
+---Where a point of its own frame is in the world. That frame has its origin at `pos`, and turns with
+---`angle`. Needs `api = 2`.
+---@param point Vec
+---@return Vec
+---@overload fun(self: Body, x: number, y: number): Vec
+function Body:to_world(point) end
+
+---Where a point of the world is in its own frame. Needs `api = 2`.
+---@param point Vec
+---@return Vec
+---@overload fun(self: Body, x: number, y: number): Vec
+function Body:to_local(point) end
 
 ---@class OrbitOptions
 ---@field clockwise? boolean Default false.

@@ -40,6 +40,19 @@ function Wall:leave(other) end
 ---Takes it out of the world.
 function Wall:remove() end
 
+---Where a point of its own frame is in the world. That frame has its origin at `pos`, and turns with
+---`angle`. Needs `api = 2`.
+---@param point Vec
+---@return Vec
+---@overload fun(self: Wall, x: number, y: number): Vec
+function Wall:to_world(point) end
+
+---Where a point of the world is in its own frame. Needs `api = 2`.
+---@param point Vec
+---@return Vec
+---@overload fun(self: Wall, x: number, y: number): Vec
+function Wall:to_local(point) end
+
 ---False, so that `hit` can ask it of whatever it touches.
 ---@param kind Kind
 ---@return boolean

@@ -1,5 +1,5 @@
 -- Clear the table before you run out of chalk. A run of pots scores more, and the aim line tells the truth.
-scene.config { title = "Billiards", id = "billiards", background = "#0d1020" }
+scene.config { api = 2, title = "Billiards", id = "billiards", background = "#0d1020" }
 input.bind("shoot", "mouse1", "space", "pad_a")
 input.bind("restart", "r", "pad_start")
 

@@ -1,5 +1,5 @@
 -- A galaxy of 10,000 stars, each pulled by all the others. Drop in a black hole and tear it apart.
-scene.config { title = "Galaxy", id = "galaxy", background = "#04050d" }
+scene.config { api = 2, title = "Galaxy", id = "galaxy", background = "#04050d" }
 camera.controls = true
 world.softening = tweak(14, 2, 40)
 world.time_scale = tweak(1, 0, 3)

@@ -1,5 +1,5 @@
 -- The gallery of examples: pick one to play.
-scene.config { title = "Orrery", id = "gallery", background = "#0a0d1c" }
+scene.config { api = 2, title = "Orrery", id = "gallery", background = "#0a0d1c" }
 input.bind("play", "enter", "space", "pad_a")
 
 local COLUMNS, WIDTH, HEIGHT, GAP, LEFT, TOP = 4, 288, 158, 16, 40, 108

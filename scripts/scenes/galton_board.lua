@@ -1,5 +1,5 @@
 -- A Galton board: each bead goes left or right at every peg, and the heap comes out as a bell curve.
-scene.config { title = "Galton board", id = "galton_board", background = "#0d1020" }
+scene.config { api = 2, title = "Galton board", id = "galton_board", background = "#0d1020" }
 world.gravity = vec(0, tweak(700, 100, 2000))
 
 local BEADS, ROWS, GAP = 600, 12, 30

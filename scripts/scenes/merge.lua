@@ -1,5 +1,5 @@
 -- Drop fruit into the jar. Two of a size merge into the next: grow a melon before the pile tops the line.
-scene.config { title = "Merge", id = "merge", background = "#1a1430" }
+scene.config { api = 2, title = "Merge", id = "merge", background = "#1a1430" }
 world.gravity = vec(0, tweak(1400, 300, 3000))
 input.bind("drop", "mouse1", "space", "pad_a")
 input.bind("restart", "r", "pad_start")

@@ -1,5 +1,5 @@
 -- Newton's cradle: as many balls swing out as swung in.
-scene.config { title = "Newton's cradle", id = "newtons_cradle", background = "#0d1020" }
+scene.config { api = 2, title = "Newton's cradle", id = "newtons_cradle", background = "#0d1020" }
 world.gravity = vec(0, tweak(1800, 200, 4000))
 
 local COUNT, RADIUS, LENGTH, TOP = 5, 42, 340, 130

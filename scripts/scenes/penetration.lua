@@ -1,5 +1,5 @@
 -- How two circles are found to overlap, and how they are pushed apart. Drag them into each other.
-scene.config { title = "Penetration", id = "penetration", background = "#0d1020" }
+scene.config { api = 2, title = "Penetration", id = "penetration", background = "#0d1020" }
 
 local BLUE, CORAL, GOLD, GREY = "#5cc8ff", "#ff7a70", "#ffd166", "#8b94b3"
 local MODES = { "Equally", "By mass", "B is fixed" }

@@ -1,5 +1,5 @@
 -- Roll, jump and swing to the flag. Gems and a quick time make the score.
-scene.config { title = "Platformer", id = "platformer", background = "#1b1740" }
+scene.config { api = 2, title = "Platformer", id = "platformer", background = "#1b1740" }
 world.gravity = vec(0, tweak(1900, 500, 4000))
 input.bind("jump", "space", "up", "w", "pad_a")
 input.bind("restart", "r", "pad_start")

@@ -1,5 +1,5 @@
 -- A bridge of logs and ropes, and a soft blob made of springs. Pull the blob about, or cut the bridge.
-scene.config { title = "Rope bridge", id = "rope_bridge", background = "#141a38" }
+scene.config { api = 2, title = "Rope bridge", id = "rope_bridge", background = "#141a38" }
 world.gravity = vec(0, tweak(900, 0, 2500))
 
 local LEFT, RIGHT, DECK, LOGS = 240, 1040, 400, 36

@@ -1,5 +1,5 @@
 -- Eat moons to grow, slingshot round planets, and hide in their shadows when the sun flares.
-scene.config { title = "Serpent", id = "serpent", background = "#1a1632" }
+scene.config { api = 2, title = "Serpent", id = "serpent", background = "#1a1632" }
 input.bind("swing", "space", "mouse2", "pad_a")
 input.bind("restart", "r", "pad_start")
 

@@ -1,5 +1,5 @@
 -- Tens of thousands of circles, all colliding. Stir them, and zoom in to see each bounce.
-scene.config { title = "Swarm", id = "swarm", background = "#070914" }
+scene.config { api = 2, title = "Swarm", id = "swarm", background = "#070914" }
 camera.controls = true
 
 local SIZES = { 10000, 25000, 100000 }

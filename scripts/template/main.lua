@@ -1,5 +1,7 @@
 -- Collect the coins. Keep the game running while you edit this file: every save shows at once.
 -- In the window, F1 lists the tools.
+scene.config { api = 2 }
+
 local THRUST = tweak(1500, 200, 4000)
 
 local Player = kind { radius = 18, color = "deepskyblue", damping = 2, trail = 0.3 }

@@ -15,6 +15,7 @@ typedef struct Hint {
     lua_Debug *frame;
     Suggestion suggestion;
     char owner[PATH_LIMIT * NAME_SIZE]; // "draw.", or empty for a variable
+    char reason[3 * NAME_SIZE];         // the host's for the field's absence, or empty
 } Hint;
 
 // Names that people bring from other versions of Lua and from other engines.
@@ -204,6 +205,9 @@ static void offer_owners_fields(Hint *hint, int file) {
     if (!found) return;
 
     push_owner(hint, tokens->items, found);
+    const ScriptHost *host = &script_of(lua)->host;
+    if (host->explain_absence)
+        host->explain_absence(lua, -1, hint->suggestion.word, hint->reason, sizeof hint->reason);
     offer_fields(hint);
 }
 
@@ -230,7 +234,9 @@ void hints_add_spelling(lua_State *lua, lua_State *thread, lua_Debug *frame, Scr
     size_t used = strlen(error->message);
     size_t room = sizeof error->message - used;
     const char *explanation = explain_absence(hint.owner, name);
-    if (hint.suggestion.best && (!explanation || hint.owner[0]))
+    if (hint.reason[0])
+        snprintf(error->message + used, room, "; %s", hint.reason);
+    else if (hint.suggestion.best && (!explanation || hint.owner[0]))
         snprintf(error->message + used, room, "; did you mean %s%s?", hint.owner,
                  hint.suggestion.best);
     else if (explanation && (hint.owner[0] || strcmp(kind, "global") == 0))

@@ -19,7 +19,7 @@ int sandbox_call_original(lua_State *lua) {
 }
 
 void sandbox_push_identity(lua_State *lua, int index) {
-    uint64_t number = serial_of(lua, index) & ~SERIAL_STAGED;
+    uint64_t number = serial_shown(lua, index);
     if (lua_type(lua, index) == LUA_TSTRING)
         number = hash_of(lua_tostring(lua, index), lua_rawlen(lua, index));
 

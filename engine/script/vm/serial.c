@@ -100,6 +100,17 @@ uint64_t serial_of(lua_State *lua, int index) {
     return serial ? *serial : 0;
 }
 
+uint64_t serial_shown(lua_State *lua, int index) {
+    // Where 1.0 began to number a scene's objects. A scene may keep such a number, and so hash it.
+    enum { FIRST_SHOWN = 0x114 };
+    uint64_t serial = serial_of(lua, index) & ~SERIAL_STAGED;
+    uint64_t first = vm_of(lua)->first_scene_serial;
+    if (first > 0 && serial >= first) return serial - first + FIRST_SHOWN;
+
+    // Those of the engine's objects that do not fit below it are set apart.
+    return first > 0 && serial >= FIRST_SHOWN ? serial | UINT32_C(1) << 31 : serial;
+}
+
 uint64_t script_serial_mark(lua_State *lua) {
     return vm_of(lua)->next_serial;
 }

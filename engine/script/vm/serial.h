@@ -17,3 +17,7 @@ void serial_calibrate(lua_State *lua);
 uint64_t *serial_at(lua_State *lua, int index);
 // 0 for a value that has none.
 uint64_t serial_of(lua_State *lua, int index);
+
+// The number that a scene sees for a value, as in tostring, or 0. For the scene's own objects it
+// does not depend on how many the engine made at start-up.
+uint64_t serial_shown(lua_State *lua, int index);

@@ -100,11 +100,22 @@ static int engine_check_flag(lua_State *lua) {
     return 1;
 }
 
+// Whether the key at 2 reaches that field of the value at 1, rather than one of the scene's own.
+static bool reaches_field(lua_State *lua, const Field *field) {
+    if (!field->since) return true;
+    if (!lua_istable(lua, 1)) return field->since <= entity_api(lua, 1);
+
+    lua_pushvalue(lua, 2);
+    return lua_rawget(lua, 1) == LUA_TNIL;
+}
+
 static int engine_limits(lua_State *lua) {
     const Field *field = field_find(lua, 1, 2);
-    if (field && field->type == FIELD_INTEGER)
+    if (!field || !reaches_field(lua, field)) return 0;
+    if (field->type == FIELD_INTEGER)
         script_raise(lua, "%s is a whole number, so it cannot move smoothly", field->name);
-    if (!field || field->type != FIELD_NUMBER) return 0;
+    if (field->type != FIELD_NUMBER) return 0;
+
     lua_pushnumber(lua, field->low);
     lua_pushnumber(lua, field->high);
     return 2;

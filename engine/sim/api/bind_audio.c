@@ -192,7 +192,7 @@ static int method_stop(lua_State *lua) {
 }
 
 void bind_audio(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"stop", method_stop}, {0}};
+    static const Method METHODS[] = {{"stop", method_stop}, {0}};
     static const luaL_Reg FUNCTIONS[] = {{"play", audio_play},
                                          {"music", audio_music},
                                          {"stop", audio_stop},

@@ -83,13 +83,19 @@ static int method_orbit(lua_State *lua) {
 }
 
 void bind_body(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"remove", method_remove},     {"impulse", method_impulse},
-                                       {"force", method_force},       {"teleport", method_teleport},
-                                       {"contacts", method_contacts}, {"orbit", method_orbit},
-                                       {"is", kind_method_is},        {0}};
+    static const Method METHODS[] = {
+        {"remove", method_remove},
+        {"impulse", method_impulse},
+        {"force", method_force},
+        {"teleport", method_teleport},
+        {"contacts", method_contacts},
+        {"orbit", method_orbit},
+        {"is", collider_method_is},
+        {"to_world", collider_method_to_world, .since = 2},
+        {"to_local", collider_method_to_local, .since = 2},
+        {0},
+    };
     entity_register(lua, &BODY_TYPE, METHODS);
-    object_push_metatable(lua, &BODY_TYPE);
     body_open_fields(lua);
-    lua_pop(lua, 1);
     object_register(lua, &BODY_EXTRAS_TYPE, NULL, NULL);
 }

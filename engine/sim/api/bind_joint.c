@@ -13,39 +13,46 @@ static int method_remove(lua_State *lua) {
     return 0;
 }
 
-static int make_joint(lua_State *lua, JointType type) {
+// `since` is the API level that added this type of joint, or 0. A joint has at least that level,
+// whatever the scene's.
+static int make_joint(lua_State *lua, JointType type, int since) {
+    enum { FIELDS = 1, JOINT };
     game_require_play(lua, "make a joint");
-    check_table(lua, 1, "the joint's fields");
-    lua_settop(lua, 1);
+    check_table(lua, FIELDS, "the joint's fields");
+    lua_settop(lua, FIELDS);
+
     JointObject *joint = part_new(lua, &JOINT_TYPE, JOINT_COLOR);
     joint->def = joint_defaults(type);
-    entity_assign_all(lua, 2, 1);
-    if (!check_option(lua, 1, "a") || !check_option(lua, 1, "b"))
+    entity_raise_api(lua, JOINT, since);
+    entity_assign_all(lua, JOINT, FIELDS);
+    if (!check_option(lua, FIELDS, "a") || !check_option(lua, FIELDS, "b"))
         script_raise(lua, "a joint needs both ends, as in { a = ball, b = vec(0, 0) }");
-    lua_settop(lua, 2);
+    lua_settop(lua, JOINT);
 
     World *world = world_of(lua);
     if (joint_count(world) >= PHYSICS_MAX_JOINTS)
         script_stop(lua, "a world is limited to %d joints", PHYSICS_MAX_JOINTS);
     joint->id = joint_create(world, &joint->def);
     if (!joint->id.generation) script_stop_for_memory(lua);
+
+    // The physics has filled in what was left to it, such as the length.
     joint->def = joint_read(world, joint->id);
-    part_enter(lua, 2, SLOT_JOINTS, joint->id.index, joint_serial(world, joint->id));
+    part_enter(lua, JOINT, SLOT_JOINTS, joint->id.index, joint_serial(world, joint->id));
     return 1;
 }
 
 static int world_spring(lua_State *lua) {
-    return make_joint(lua, JOINT_SPRING);
+    return make_joint(lua, JOINT_SPRING, 0);
 }
 static int world_rod(lua_State *lua) {
-    return make_joint(lua, JOINT_ROD);
+    return make_joint(lua, JOINT_ROD, 0);
 }
 static int world_rope(lua_State *lua) {
-    return make_joint(lua, JOINT_ROPE);
+    return make_joint(lua, JOINT_ROPE, 0);
 }
 
 void bind_joint(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"remove", method_remove}, {0}};
+    static const Method METHODS[] = {{"remove", method_remove}, {0}};
     static const luaL_Reg FUNCTIONS[] = {
         {"spring", world_spring}, {"rod", world_rod}, {"rope", world_rope}, {0}};
     entity_register(lua, &JOINT_TYPE, METHODS);

@@ -2,18 +2,9 @@
 #include "script/table.h"
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
+#include "sim/entities/api_level.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/body_spawn.h"
-#include "sim/entities/walls.h"
-
-int kind_method_is(lua_State *lua) {
-    bool is_wall = object_test(lua, 1, &WALL_TYPE);
-    if (!is_wall) object_self(lua, &BODY_TYPE);
-    if (!kind_test(lua, 2)) check_fail_value(lua, 2, "the argument", "a kind");
-    lua_getiuservalue(lua, 1, ENTITY_KIND);
-    lua_pushboolean(lua, kind_is(lua, -1, 2));
-    return 1;
-}
 
 static int kind_spawn(lua_State *lua) {
     bool has_fields = !lua_isnoneornil(lua, 2);
@@ -63,6 +54,7 @@ static int kind_declare(lua_State *lua) {
         add_source(lua, kind, source);
     }
     body_check_defaults(lua, kind);
+    api_level_note_kind(lua, kind);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &KIND_METATABLE);
     lua_setmetatable(lua, kind);
     game_of(lua)->bodies.has_unnamed_kinds = true;

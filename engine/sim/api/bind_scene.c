@@ -2,6 +2,7 @@
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/vec.h"
+#include "sim/entities/api_level.h"
 #include "sim/game/module.h"
 #include "sim/game/run.h"
 #include "sim/value.h"
@@ -11,27 +12,38 @@
 
 enum { CONFIG_FIELD_LIMIT = 16 };
 
+static void check_config_names(lua_State *lua) {
+    check_table(lua, 1, "the configuration");
+    // First, since a scene for a later release may have options that this one has never heard of.
+    if (check_option_range(lua, 1, "api", 1, CHECK_LIMIT, 1) > API_LATEST)
+        script_raise(lua, "this scene needs a newer Orrery: this one has api %d", API_LATEST);
+
+    const char *names[CONFIG_FIELD_LIMIT] = {0};
+    for (int i = 0; CONFIG_FIELDS[i].name; i++) names[i] = CONFIG_FIELDS[i].name;
+    check_options(lua, 1, names);
+}
+
 static int scene_config(lua_State *lua) {
     Game *game = game_of(lua);
     if (sim_of(lua)->top_level_depth == 0)
         script_raise(lua, "call this at the top level of a file, outside any function");
-    const char *names[CONFIG_FIELD_LIMIT] = {0};
-    for (int i = 0; CONFIG_FIELDS[i].name; i++) names[i] = CONFIG_FIELDS[i].name;
-    check_table(lua, 1, "the configuration");
-    // A scene for a later release may well have options that this one has never heard of.
-    if (check_option_range(lua, 1, "api", 1, CHECK_LIMIT, 1) > 1)
-        script_raise(lua, "this scene needs a newer Orrery: this one has api 1");
-    check_options(lua, 1, names);
+    check_config_names(lua);
 
+    // Into a copy, so that a bad value changes nothing.
     Settings settings = game->settings;
     for (const Field *field = CONFIG_FIELDS; field->name; field++) {
         if (check_option(lua, 1, field->name)) field_store(lua, field, &settings, -1);
         lua_settop(lua, 1);
     }
+
     // The camera stays centred on a screen of the new size, unless the scene has placed it.
-    if (vec2_distance(settings.camera.pos, vec2_scale(game_screen(game), 0.5)) == 0)
+    Vec2 old_center = vec2_scale(game_screen(game), 0.5);
+    if (vec2_distance(settings.camera.pos, old_center) == 0)
         settings.camera.pos = (Vec2){settings.config.width / 2.0, settings.config.height / 2.0};
+
+    bool raises_api = settings.api > game->settings.api;
     game->settings = settings;
+    if (raises_api) api_level_check_kinds(lua);
     return 0;
 }
 

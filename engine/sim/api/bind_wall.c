@@ -92,7 +92,13 @@ static int world_bounds(lua_State *lua) {
 }
 
 void bind_wall(lua_State *lua) {
-    static const luaL_Reg METHODS[] = {{"remove", method_remove}, {"is", kind_method_is}, {0}};
+    static const Method METHODS[] = {
+        {"remove", method_remove},
+        {"is", collider_method_is},
+        {"to_world", collider_method_to_world, .since = 2},
+        {"to_local", collider_method_to_local, .since = 2},
+        {0},
+    };
     static const luaL_Reg FUNCTIONS[] = {
         {"wall", world_wall}, {"box", world_box}, {"bounds", world_bounds}, {0}};
     entity_register(lua, &WALL_TYPE, METHODS);

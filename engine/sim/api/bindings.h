@@ -33,5 +33,7 @@ void bind_draw_text(lua_State *lua);
 void bind_draw_image(lua_State *lua);
 void bind_draw_shader(lua_State *lua);
 
-// `is`, the method of bodies and walls.
-int kind_method_is(lua_State *lua);
+// The methods of both bodies and walls.
+int collider_method_is(lua_State *lua);
+int collider_method_to_world(lua_State *lua);
+int collider_method_to_local(lua_State *lua);

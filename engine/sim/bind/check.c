@@ -127,6 +127,23 @@ int check_choice(lua_State *lua, int index, const char *what, const char *const 
     return found;
 }
 
+const char *check_attempt(lua_State *lua, lua_CFunction function, int arguments) {
+    lua_pushcfunction(lua, function);
+    lua_insert(lua, -1 - arguments);
+    int status = lua_pcall(lua, arguments, 0, 0);
+    if (status == LUA_OK) return NULL;
+    if (status == LUA_ERRMEM) script_stop_for_memory(lua);
+
+    const char *message = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "an error";
+    char file[SCRIPT_PATH_SIZE];
+    int line = 0;
+    if (!script_where(lua, file, &line)) return message;
+
+    char place[SCRIPT_PATH_SIZE + 16];
+    size_t length = (size_t)snprintf(place, sizeof place, "%s:%d: ", file, line);
+    return strncmp(message, place, length) == 0 ? message + length : message;
+}
+
 bool check_options(lua_State *lua, int index, const char *const *names) {
     if (lua_isnoneornil(lua, index)) return false;
     check_table(lua, index, "the options");

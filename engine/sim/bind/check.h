@@ -35,6 +35,10 @@ void check_function(lua_State *lua, int index, const char *what);
 // The index of a string in a list that ends with NULL.
 int check_choice(lua_State *lua, int index, const char *what, const char *const *choices);
 
+// Calls `function` with the `arguments` on top of the stack, which it pops. If that raises, pushes
+// the error and returns its message, without the file and line. Otherwise returns NULL.
+const char *check_attempt(lua_State *lua, lua_CFunction function, int arguments);
+
 // Whether there is a table of options at `index`, rather than nil or nothing. A key that is not
 // among `names`, which ends with NULL, is an error.
 bool check_options(lua_State *lua, int index, const char *const *names);

@@ -24,6 +24,12 @@ typedef struct Field {
     double low, high;
     unsigned flag;
     bool read_only;
+
+    // The API level that added it, or 0 if 1.0 had it. See entities/entity.h and game/module.h.
+    int since;
+    // Or NULL. The level that an entity gains by being given the value at that stack index, such
+    // as 2 for a Shape; 1 for a value that a 1.0 scene could have given. It must not raise.
+    int (*api_of_value)(lua_State *lua, int value);
 } Field;
 
 // For `low` and `high`.

@@ -10,8 +10,8 @@
 
 typedef struct ObjectType {
     const char *name;
-    size_t size; // of the struct, whose first member is `const ObjectType *type`
-    int user_values;
+    size_t size;     // of the struct, whose first member is `const ObjectType *type`
+    int user_values; // all are hashed, even when nil, so a released type cannot gain one
     // These two must not raise or allocate in the heap.
     void (*describe)(const void *object, Buffer *text);
     void (*hash)(const void *object, Hasher *hasher);
@@ -23,6 +23,10 @@ typedef struct ObjectType {
     void (*set)(lua_State *lua, int index, int field, int value);
     // Pushes a new table with all its fields.
     void (*push_all)(lua_State *lua, int index);
+    // The offset of the uint8_t that holds its own API level, or 0 if it has none.
+    size_t own_api;
+    // Or NULL. Gives a field that the object has just gained or lost its default.
+    void (*follow_kind)(lua_State *lua, int index, int field);
 } ObjectType;
 
 // Makes the type's metatable, once for each state. Either list may be NULL. Without an __index

@@ -51,7 +51,9 @@ struct BodyObject {
     Origin origin;
     Color color;
     uint8_t own_callbacks; // of Callback
-    bool visible, draggable;
+    uint8_t own_api;       // see entity.h
+    bool visible;
+    bool draggable : 1;
     bool from_layout : 1;
     bool has_color : 1; // rather than one from the palette
 };

@@ -53,6 +53,7 @@ const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_ID] = {"id", .read_only = true},
     [FIELD_KIND] = {"kind", .read_only = true},
     [FIELD_ALIVE] = {"alive", .read_only = true},
+    [FIELD_INERTIA] = {"inertia", .read_only = true, .since = 2},
 };
 
 static const char *const RESPONSES[] = {"bounce", "push", NULL};
@@ -63,39 +64,64 @@ BodyRecord body_default_record(void) {
 
 BodyRecord body_record(const Game *game, const BodyObject *body) {
     if (!body_is_alive(body)) return body->extras->record;
-    BodyStyle style =
-        body->extras ? body->extras->record.style : (BodyStyle){.expires_at = INFINITY};
-    return (BodyRecord){body_read(game->world, body->id), style, body->color, body->visible,
-                        body->draggable};
+
+    BodyStyle plain = {.expires_at = INFINITY};
+    return (BodyRecord){
+        .def = body_read(game->world, body->id),
+        .style = body->extras ? body->extras->record.style : plain,
+        .color = body->color,
+        .visible = body->visible,
+        .draggable = body->draggable,
+    };
 }
 
-static void get_rare_field(lua_State *lua, int index, int field) {
-    const Game *game = game_of(lua);
-    const BodyObject *body = lua_touserdata(lua, index);
-    BodyRecord record = body_record(game, body);
-    if (field == FIELD_RESPONSE)
-        lua_pushstring(lua, RESPONSES[(record.def.flags & BODY_PUSHES) != 0]);
-    else if (field != FIELD_LIFETIME)
-        field_push(lua, &BODY_FIELDS[field], &record);
-    else if (isinf(record.style.expires_at))
+static void push_lifetime(lua_State *lua, double expires_at) {
+    if (isinf(expires_at))
         lua_pushnil(lua);
     else
-        lua_pushnumber(lua, fmax(0, record.style.expires_at - game->time.now));
+        lua_pushnumber(lua, fmax(0, expires_at - game_of(lua)->time.now));
 }
 
-static void get_as_given(lua_State *lua, int index, int field) {
-    if (entity_get_own(lua, index, BODY_FIELDS[field].name) == LUA_TBOOLEAN &&
-        !is_callback(field)) {
+// Of a uniform disc about its centre: m r^2 / 2. A mass of zero stands for the area.
+static double inertia_of(const BodyDef *def) {
+    double radius2 = def->radius * def->radius;
+    double mass = def->mass > 0 ? def->mass : MATHS_TAU / 2 * radius2;
+    return mass * radius2 / 2;
+}
+
+// The slow way, which suits any body, live or removed.
+static void push_from_record(lua_State *lua, const BodyObject *body, int field) {
+    BodyRecord record = body_record(game_of(lua), body);
+    switch (field) {
+    case FIELD_RESPONSE:
+        lua_pushstring(lua, RESPONSES[(record.def.flags & BODY_PUSHES) != 0]);
+        break;
+    case FIELD_LIFETIME: push_lifetime(lua, record.style.expires_at); break;
+    case FIELD_INERTIA: lua_pushnumber(lua, inertia_of(&record.def)); break;
+    default: field_push(lua, &BODY_FIELDS[field], &record);
+    }
+}
+
+// body_keep_as_given keeps nil as false.
+static void push_as_given(lua_State *lua, int index, int field) {
+    int type = entity_get_own(lua, index, BODY_FIELDS[field].name);
+    if (type == LUA_TBOOLEAN && !is_callback(field)) {
         lua_pop(lua, 1);
         lua_pushnil(lua);
     }
 }
 
+static void push_color(lua_State *lua, int index) {
+    if (lua_getiuservalue(lua, index, BODY_COLOR) == LUA_TNIL)
+        push_from_record(lua, lua_touserdata(lua, index), FIELD_TINT);
+}
+
 void body_get_field(lua_State *lua, int index, int field) {
     const BodyObject *body = lua_touserdata(lua, index);
     bool alive = body_is_alive(body);
+
     if (alive && is_number(field))
-        lua_pushnumber(lua, body_number(world_of(lua), body->id, (BodyNumber)(field - FIELD_X)));
+        lua_pushnumber(lua, body_number(world_of(lua), body->id, number_of(field)));
     else if (alive && field == FIELD_POS)
         vec_push(lua, body_position(world_of(lua), body->id));
     else if (alive && field == FIELD_VEL)
@@ -106,21 +132,25 @@ void body_get_field(lua_State *lua, int index, int field) {
         lua_pushboolean(lua, alive);
     else if (field == FIELD_KIND)
         lua_getiuservalue(lua, index, ENTITY_KIND);
+    else if (field == FIELD_TINT)
+        push_color(lua, index);
     else if (is_kept_as_given(field))
-        get_as_given(lua, index, field);
-    else if (field != FIELD_TINT || lua_getiuservalue(lua, index, BODY_COLOR) == LUA_TNIL)
-        get_rare_field(lua, index, field);
+        push_as_given(lua, index, field);
+    else
+        push_from_record(lua, body, field);
+}
+
+static double check_expiry(lua_State *lua, int value) {
+    if (!lua_toboolean(lua, value)) return INFINITY;
+    return game_of(lua)->time.now + check_number(lua, value, "lifetime");
 }
 
 void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record) {
     const char *name = BODY_FIELDS[field].name;
     if (BODY_FIELDS[field].read_only) script_raise(lua, "a body's %s is read-only", name);
+
     switch (field) {
-    case FIELD_LIFETIME:
-        record->style.expires_at = lua_toboolean(lua, value)
-                                       ? game_of(lua)->time.now + check_number(lua, value, name)
-                                       : INFINITY;
-        break;
+    case FIELD_LIFETIME: record->style.expires_at = check_expiry(lua, value); break;
     case FIELD_RESPONSE:
         record->def.flags &= ~(unsigned)BODY_PUSHES;
         if (check_choice(lua, value, name, RESPONSES) == 1) record->def.flags |= BODY_PUSHES;
@@ -143,19 +173,26 @@ void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record) 
 
 static void apply_to_physics(lua_State *lua, BodyId id, int field, const BodyRecord *record) {
     World *world = world_of(lua);
-    unsigned flag = BODY_FIELDS[field].flag;
+    const Field *row = &BODY_FIELDS[field];
+
     if (is_number(field)) {
-        double number = *(const double *)((const char *)record + BODY_FIELDS[field].offset);
-        if (!body_set_number(world, id, (BodyNumber)(field - FIELD_X), number))
-            script_stop_for_memory(lua);
-    } else if (field == FIELD_POS)
+        const double *number = (const double *)((const char *)record + row->offset);
+        if (!body_set_number(world, id, number_of(field), *number)) script_stop_for_memory(lua);
+    } else if (field == FIELD_POS) {
         body_set_position(world, id, record->def.position);
-    else if (field == FIELD_VEL)
+    } else if (field == FIELD_VEL) {
         body_set_velocity(world, id, record->def.velocity);
-    else if (field == FIELD_LAYER)
+    } else if (field == FIELD_LAYER) {
         body_set_layer(world, id, record->def.layer);
-    else
-        body_set_flag(world, id, (BodyFlag)flag, (record->def.flags & flag) != 0);
+    } else {
+        body_set_flag(world, id, (BodyFlag)row->flag, (record->def.flags & row->flag) != 0);
+    }
+}
+
+static void apply_to_style(lua_State *lua, int index, int field, const BodyRecord *record) {
+    const Field *row = &BODY_FIELDS[field];
+    char *target = (char *)&bodies_extras(lua, index)->record;
+    memcpy(target + row->offset, (const char *)record + row->offset, field_size(row));
 }
 
 static void keep_color_name(lua_State *lua, int index, int value) {
@@ -209,18 +246,43 @@ void body_apply_field(lua_State *lua, int index, int field, int value, const Bod
         bodies_extras(lua, index)->record.style.expires_at = record->style.expires_at;
         break;
     default:
-        if (is_style(field))
-            memcpy((char *)&bodies_extras(lua, index)->record + BODY_FIELDS[field].offset,
-                   (const char *)record + BODY_FIELDS[field].offset,
-                   field_size(&BODY_FIELDS[field]));
+        if (is_style(field)) apply_to_style(lua, index, field, record);
         if (is_physical(field)) apply_to_physics(lua, body->id, field, record);
     }
 }
 
+void body_take_default(lua_State *lua, int index, int field) {
+    const Field *row = &BODY_FIELDS[field];
+    int kind = lua_gettop(lua) + 1;
+    int value = kind + 1;
+    lua_getiuservalue(lua, index, ENTITY_KIND);
+
+    BodyRecord record = body_default_record();
+    if (row->since <= entity_api(lua, index) && kind_get(lua, kind, row->name))
+        body_parse_field(lua, field, value, &record);
+    else
+        lua_pushnil(lua);
+
+    body_apply_field(lua, index, field, value, &record);
+    lua_settop(lua, kind - 1);
+}
+
+// A field that was out of reach still has the engine's default, so only a kind's is news.
+static void follow_kind(lua_State *lua, int index, int field) {
+    const Field *row = &BODY_FIELDS[field];
+    if (!body_is_alive(lua_touserdata(lua, index))) return;
+
+    bool is_gained = row->since <= entity_api(lua, index);
+    lua_getiuservalue(lua, index, ENTITY_KIND);
+    if (is_gained ? kind_get(lua, -1, row->name) : !row->read_only)
+        body_take_default(lua, index, field);
+}
+
 void body_check_callback(lua_State *lua, int kind, int field, int value) {
     const char *name = BODY_FIELDS[field].name;
-    if (lua_isfunction(lua, value) || !lua_toboolean(lua, value) || !kind_get(lua, kind, name))
-        return;
+    if (lua_isfunction(lua, value) || !lua_toboolean(lua, value)) return;
+    if (!kind_get(lua, kind, name)) return;
+
     if (lua_isfunction(lua, -1))
         script_raise(
             lua, "this would hide the kind's %s function; choose another name for the field", name);
@@ -229,18 +291,20 @@ void body_check_callback(lua_State *lua, int kind, int field, int value) {
 
 void body_keep_as_given(lua_State *lua, int index, int field, int value) {
     BodyObject *body = lua_touserdata(lua, index);
-    lua_pushstring(lua, BODY_FIELDS[field].name);
+    bool is_nil = lua_isnil(lua, value);
+
     // nil would let the kind's layer show through, though the body has left it.
-    if (lua_isnil(lua, value) && !is_callback(field))
+    lua_pushstring(lua, BODY_FIELDS[field].name);
+    if (is_nil && !is_callback(field))
         lua_pushboolean(lua, false);
     else
         lua_pushvalue(lua, value);
     entity_set_own(lua, index);
     if (!is_callback(field)) return;
+
     unsigned callback = 1U << (field - FIELD_UPDATE);
-    bodies_set_own_callbacks(game_of(lua), body,
-                             lua_isnil(lua, value) ? body->own_callbacks & ~callback
-                                                   : body->own_callbacks | callback);
+    unsigned others = body->own_callbacks & ~callback;
+    bodies_set_own_callbacks(game_of(lua), body, is_nil ? others : others | callback);
 }
 
 void body_set_field(lua_State *lua, int index, int field, int value) {
@@ -249,6 +313,7 @@ void body_set_field(lua_State *lua, int index, int field, int value) {
         lua_getiuservalue(lua, index, ENTITY_KIND);
         body_check_callback(lua, lua_gettop(lua), field, value);
     }
+
     if (body_is_alive(body)) {
         // Only the one field is read back, so the rest is not worth clearing.
         BodyRecord record;
@@ -259,6 +324,7 @@ void body_set_field(lua_State *lua, int index, int field, int value) {
         body_parse_field(lua, field, value, &body->extras->record);
         if (field == FIELD_TINT) keep_color_name(lua, index, value);
     }
+
     if (is_kept_as_given(field)) body_keep_as_given(lua, index, field, value);
     body->own_fields |= BIT(field);
 }
@@ -285,6 +351,8 @@ const ObjectType BODY_TYPE = {
     .get = body_get_field,
     .set = body_set_field,
     .push_all = entity_push_all,
+    .own_api = offsetof(BodyObject, own_api),
+    .follow_kind = follow_kind,
 };
 
 static void describe_extras(const void *object, Buffer *text) {
@@ -292,8 +360,18 @@ static void describe_extras(const void *object, Buffer *text) {
     buffer_append_text(text, "style");
 }
 
+// A member added to BodyStyle may count only when it differs from its default, or every released
+// scene's hash would change.
 static void hash_extras(const void *object, Hasher *hasher) {
-    hash_bytes(hasher, &((const BodyExtras *)object)->record.style, sizeof(BodyStyle));
+    const BodyStyle *style = &((const BodyExtras *)object)->record.style;
+    const double released[] = {style->z, style->glow, style->trail, style->expires_at};
+    hash_bytes(hasher, released, sizeof released);
 }
 
-const ObjectType BODY_EXTRAS_TYPE = {"style", sizeof(BodyExtras), 1, describe_extras, hash_extras};
+const ObjectType BODY_EXTRAS_TYPE = {
+    .name = "style",
+    .size = sizeof(BodyExtras),
+    .user_values = 1,
+    .describe = describe_extras,
+    .hash = hash_extras,
+};

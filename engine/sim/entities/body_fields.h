@@ -1,8 +1,9 @@
 // A body's engine fields, for the files that read, write and spawn bodies.
 //
-// To add one, name it in its group of BodyField, and describe it in BODY_FIELDS and
-// scripts/api/body.lua. A look also needs a member of BodyStyle; a physical number or flag, its
-// BodyNumber or BodyFlag. Any other sort needs a case in body_parse_field and body_apply_field.
+// To add one, name it in its group of BodyField, and describe it in BODY_FIELDS, with its `since`,
+// and in scripts/api/body.lua. A look also needs a member of BodyStyle; a physical number or flag,
+// its BodyNumber or BodyFlag. Any other sort needs a case in body_get_field and, unless it is
+// read-only, in body_parse_field and body_apply_field.
 #pragma once
 
 #include "sim/entities/bodies.h"
@@ -53,9 +54,12 @@ typedef enum BodyField {
     FIELD_ID,
     FIELD_KIND,
     FIELD_ALIVE,
+    FIELD_INERTIA,
     FIELD_COUNT,
     FIRST_DEFAULT = FIELD_RADIUS,
 } BodyField;
+
+_Static_assert(FIELD_COUNT <= 64, "a set of fields is a uint64_t");
 
 #define BIT(field) (UINT64_C(1) << (field))
 
@@ -64,6 +68,10 @@ extern const Field BODY_FIELDS[FIELD_COUNT + 1];
 static inline bool is_number(int field) {
     return field >= FIELD_X && field < FIELD_FIXED;
 }
+static inline BodyNumber number_of(int field) {
+    return (BodyNumber)(field - FIELD_X);
+}
+
 static inline bool is_physical(int field) {
     return field < FIELD_IGNORES && field != FIELD_LIFETIME;
 }
@@ -92,6 +100,8 @@ BodyRecord body_record(const Game *game, const BodyObject *body);
 void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record);
 // Gives a live body one field of a record. `value` is what the record was parsed from.
 void body_apply_field(lua_State *lua, int index, int field, int value, const BodyRecord *record);
+// Gives a live body its kind's default for a field, or else the engine's.
+void body_take_default(lua_State *lua, int index, int field);
 void body_keep_as_given(lua_State *lua, int index, int field, int value);
 // `self.hit = true` is harmless, unless it would silently switch off the kind's callback.
 void body_check_callback(lua_State *lua, int kind, int field, int value);

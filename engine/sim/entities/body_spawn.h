@@ -5,6 +5,8 @@
 
 // Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
 void body_spawn(lua_State *lua, int fields, int kind);
+// The API level that a body would have of its own, given those same two.
+int body_api_of_values(lua_State *lua, int fields, int kind);
 // Raises if a kind's defaults do not suit a body.
 void body_check_defaults(lua_State *lua, int kind);
 // Pushes a default as a new body gets it: a deep copy if it is a plain table.

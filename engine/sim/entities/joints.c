@@ -8,10 +8,16 @@
 
 enum { JOINT_A = PART_FIELD_COUNT, JOINT_B, JOINT_HERTZ, JOINT_DAMPING };
 
+// 1.0 could not have made a joint on a body that it could not have made.
+static int api_of_end(lua_State *lua, int value) {
+    const BodyObject *body = object_test(lua, value, &BODY_TYPE);
+    return body ? body->own_api : 1;
+}
+
 static const Field JOINT_FIELDS[] = {
     PART_FIELDS,
-    [JOINT_A] = {"a"},
-    [JOINT_B] = {"b"},
+    [JOINT_A] = {"a", .api_of_value = api_of_end},
+    [JOINT_B] = {"b", .api_of_value = api_of_end},
     [JOINT_HERTZ] = {"hertz", FIELD_NUMBER, AT(hertz), 0, PHYSICS_MAX_NUMBER},
     [JOINT_DAMPING] = {"damping", FIELD_NUMBER, AT(damping), 0, PHYSICS_MAX_NUMBER},
     {"length", FIELD_NUMBER, AT(length), 0, PHYSICS_MAX_NUMBER},
@@ -51,6 +57,7 @@ const ObjectType JOINT_TYPE = {
     .get = part_get,
     .set = set_field,
     .push_all = entity_push_all,
+    .own_api = offsetof(Part, own_api),
 };
 
 void joints_remove(lua_State *lua, int index) {

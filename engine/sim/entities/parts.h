@@ -13,6 +13,7 @@ typedef struct Part {
     Origin origin;
     Color color;
     double z;
+    uint8_t own_api; // see entity.h
     bool visible;
     bool alive;
     bool from_layout;

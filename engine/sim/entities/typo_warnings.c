@@ -17,7 +17,7 @@ static const char *const SYNONYMS[][2] = {
     {"position", "pos"}, {"velocity", "vel"},     {"colour", "color"},  {"restitution", "bounce"},
     {"on_hit", "hit"},   {"on_collision", "hit"}, {"on_collide", "hit"}};
 
-static bool is_first_mention(lua_State *lua, const char *owner, const char *name) {
+bool typo_warnings_is_first(lua_State *lua, const char *owner, const char *name) {
     const char *key = lua_pushfstring(lua, "%s.%s", owner, name);
     slot_get(lua, SLOT_TYPOS, key);
     bool is_first = lua_isnil(lua, -1);
@@ -39,11 +39,12 @@ static bool is_typo_for(const char *name, const char *known) {
            strcmp(name + at + 2, known + at + 2) == 0;
 }
 
-static const char *name_meant(const char *name) {
+static const char *name_meant(const char *name, int api) {
     for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++)
         if (strcmp(name, SYNONYMS[i][0]) == 0) return SYNONYMS[i][1];
     for (int field = 0; field < FIELD_COUNT; field++)
-        if (is_typo_for(name, BODY_FIELDS[field].name)) return BODY_FIELDS[field].name;
+        if (BODY_FIELDS[field].since <= api && is_typo_for(name, BODY_FIELDS[field].name))
+            return BODY_FIELDS[field].name;
     return is_typo_for(name, "init") ? "init" : NULL;
 }
 
@@ -60,10 +61,10 @@ static void review_keys(lua_State *lua, int index, int user_value) {
     for (lua_pushnil(lua); has_keys && count++ < REVIEWED_KEYS && lua_next(lua, table);
          lua_settop(lua, table + 1)) {
         const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
-        const char *meant = name_meant(name);
+        const char *meant = name_meant(name, entity_api(lua, index));
         // With the right name there too, the other is the scene's own.
         if (meant && entity_get_own(lua, index, meant) == LUA_TNIL &&
-            is_first_mention(lua, owner, name))
+            typo_warnings_is_first(lua, owner, name))
             game_note(sim_of(lua), NOTE_WARNING,
                       "%s has '%s', which the engine does not use; did you mean '%s'?", owner, name,
                       meant);
@@ -105,7 +106,7 @@ static void check_stray(lua_State *lua, const Stray *stray) {
     if (!check_option(lua, -1, stray->name) || !script_locate(lua, -1, file, &line)) return;
     if (game_push_callback(lua, stray->callback) ||
         !script_never_uses(lua, stray->owner, stray->name) ||
-        !is_first_mention(lua, stray->owner ? stray->owner : LUA_GNAME, stray->name))
+        !typo_warnings_is_first(lua, stray->owner ? stray->owner : LUA_GNAME, stray->name))
         return;
     game_note(sim_of(lua), NOTE_WARNING,
               "%s:%d: nothing calls %s%s%s; for the engine to, write function scene.%s", file, line,
@@ -135,6 +136,6 @@ void typo_warnings_check_part(lua_State *lua, int index, int key) {
     const char *name = lua_type(lua, key) == LUA_TSTRING ? lua_tostring(lua, key) : "";
     const char *type = object_type(lua, index)->name;
     for (size_t i = 0; i < COUNT_OF(BODIES_ONLY); i++)
-        if (strcmp(name, BODIES_ONLY[i][0]) == 0 && is_first_mention(lua, type, name))
+        if (strcmp(name, BODIES_ONLY[i][0]) == 0 && typo_warnings_is_first(lua, type, name))
             game_warn(lua, "'%s' does nothing for a %s; %s", name, type, BODIES_ONLY[i][1]);
 }

@@ -110,6 +110,7 @@ const ObjectType WALL_TYPE = {
     .get = get_field,
     .set = set_field,
     .push_all = entity_push_all,
+    .own_api = offsetof(Part, own_api),
 };
 
 WallId walls_find(const World *world, uint64_t serial) {

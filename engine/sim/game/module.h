@@ -1,5 +1,9 @@
 // A global such as `world`: a table of functions whose metatable serves the game's settings and
 // read-only values as fields, and catches a misspelt one.
+//
+// A function added after 1.0 needs no mark: a scene's own simply replaces it. A setting or reading
+// says `.since = 2`, and then gives way to a scene's function of its name. In `scene`, where any
+// value may be the scene's own, it exists only from that level.
 #pragma once
 
 #include "sim/bind/field.h"
@@ -9,6 +13,7 @@
 typedef struct Reading {
     const char *name; // NULL ends a list
     void (*push)(lua_State *lua);
+    int since; // as a Field's
 } Reading;
 
 typedef struct Module {

@@ -13,7 +13,7 @@
 const Field CONFIG_FIELDS[] = {
     {"title", FIELD_TEXT, AT(config.title), 0, SIM_TITLE_LIMIT},
     {"id", FIELD_TEXT, AT(config.id), 1, SIM_ID_LIMIT},
-    {"api", FIELD_INTEGER, AT(api), 1, 1},
+    {"api", FIELD_INTEGER, AT(api), 1, API_LATEST},
     {"width", FIELD_INTEGER, AT(config.width), 1, 8192},
     {"height", FIELD_INTEGER, AT(config.height), 1, 8192},
     {"tick_rate", FIELD_INTEGER, AT(config.tick_rate), 1, 1000},

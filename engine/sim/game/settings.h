@@ -12,6 +12,9 @@
 
 #include <lauxlib.h>
 
+// The highest `api` that scene.config takes.
+enum { API_LATEST = 2 };
+
 enum { ACTION_LIMIT = 64, ACTION_NAME_SIZE = 32, ACTION_KEY_LIMIT = 16 };
 
 typedef struct Action {

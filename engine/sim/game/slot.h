@@ -9,19 +9,20 @@ typedef enum RegistrySlot {
     SLOT_BODIES, // by physics index + 1, and false for a gap; so too the next two
     SLOT_WALLS,
     SLOT_JOINTS,
-    SLOT_REMOVED,    // bodies and walls that a queued touch may still name
-    SLOT_KINDS,      // each kind that has bodies -> its KindUse
-    SLOT_KIND_NAMES, // kind -> the name of a variable that holds it
-    SLOT_KIND_BASES, // weakly, kind -> what kind_push_bases gives
-    SLOT_LAYERS,     // name -> number
-    SLOT_KEYS,       // name -> Key
-    SLOT_LIBRARY,    // what scripts/lib returns, by file
-    SLOT_ASSETS,     // path -> Asset
-    SLOT_SAVED,      // path -> the contents that this run last saved, or false
-    SLOT_FIRST_LOAD, // path -> the contents that a top level first loaded, or false
-    SLOT_SCENE,      // args, data (encoded), next_data (encoded) and followed
-    SLOT_PARTICLES,  // a list of Puff, oldest first
-    SLOT_TYPOS,      // the typo warnings that have been given
+    SLOT_REMOVED,     // bodies and walls that a queued touch may still name
+    SLOT_KINDS,       // each kind that has bodies -> its KindUse
+    SLOT_KIND_NAMES,  // kind -> the name of a variable that holds it
+    SLOT_KIND_BASES,  // weakly, kind -> what kind_push_bases gives
+    SLOT_EARLY_KINDS, // a list of kind, "file:line", ...: see api_level_note_kind
+    SLOT_LAYERS,      // name -> number
+    SLOT_KEYS,        // name -> Key
+    SLOT_LIBRARY,     // what scripts/lib returns, by file
+    SLOT_ASSETS,      // path -> Asset
+    SLOT_SAVED,       // path -> the contents that this run last saved, or false
+    SLOT_FIRST_LOAD,  // path -> the contents that a top level first loaded, or false
+    SLOT_SCENE,       // args, data (encoded), next_data (encoded) and followed
+    SLOT_PARTICLES,   // a list of Puff, oldest first
+    SLOT_TYPOS,       // the typo warnings that have been given
     SLOT_COUNT
 } RegistrySlot;
 

@@ -105,70 +105,92 @@ static bool is_plain_key(lua_State *lua, int key) {
     return strcspn(lua_tostring(lua, key), "\t\n") == lua_rawlen(lua, key);
 }
 
-static void mark_engine_field(lua_State *lua, const ObjectType *type, const char *name) {
-    for (int i = 0; type && type->fields && type->fields[i].name; i++) {
-        if (strcmp(type->fields[i].name, name) != 0) continue;
+static void mark_engine_field(lua_State *lua, int parent, const char *name) {
+    const ObjectType *type = object_type(lua, parent);
+    if (!type || !type->fields) return;
+
+    for (int i = 0; type->fields[i].name; i++) {
+        const Field *field = &type->fields[i];
+        if (strcmp(field->name, name) != 0 || field->since > entity_api(lua, parent)) continue;
         table_set_integer(lua, "field", i + 1);
-        table_set_flag(lua, "read_only", type->fields[i].read_only);
+        table_set_flag(lua, "read_only", field->read_only);
     }
 }
 
-// The stack ends with a key and its value.
-static void push_child(lua_State *lua, const ObjectType *parent_type, const char *parent,
-                       lua_Integer position) {
-    int value = lua_gettop(lua), key = value - 1;
+// The stack ends with a key of the value at `parent`, and what it holds. `position` is the key's in
+// the order of `pairs`.
+static void push_child(lua_State *lua, int parent, const char *parent_path, lua_Integer position) {
+    int value = lua_gettop(lua);
+    int key = value - 1;
     bool is_plain = is_plain_key(lua, key);
+
     if (is_plain)
-        lua_pushfstring(lua, "%s\ts%s", parent, lua_tostring(lua, key));
+        lua_pushfstring(lua, "%s\ts%s", parent_path, lua_tostring(lua, key));
     else if (lua_isinteger(lua, key))
-        lua_pushfstring(lua, "%s\ti%I", parent, lua_tointeger(lua, key));
+        lua_pushfstring(lua, "%s\ti%I", parent_path, lua_tointeger(lua, key));
     else
-        lua_pushfstring(lua, "%s\tn%I", parent, position);
+        lua_pushfstring(lua, "%s\tn%I", parent_path, position);
     push_entry(lua, value, lua_tostring(lua, -1));
+
     if (is_plain) {
         set_copy(lua, "name", key);
-        mark_engine_field(lua, parent_type, lua_tostring(lua, key));
+        mark_engine_field(lua, parent, lua_tostring(lua, key));
     } else {
         set_description(lua, "key", key, 0);
     }
-    if (parent_type && kind_test(lua, value)) set_variable(lua, value);
+    if (object_type(lua, parent) && kind_test(lua, value)) set_variable(lua, value);
 }
 
-static void copy_named(lua_State *lua, int target) {
+// Copies the named entries of the table on top into the one at `target`, where it lacks them. If
+// they are the members of the object at `owner`, rather than 0, those that it lacks are left out.
+static void copy_named(lua_State *lua, int target, int owner) {
     int source = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, source); lua_settop(lua, source + 1)) {
-        if (lua_type(lua, -2) != LUA_TSTRING) continue;
-        lua_pushvalue(lua, -2);
+    int key = source + 1;
+    int value = source + 2;
+
+    for (lua_pushnil(lua); lua_next(lua, source); lua_settop(lua, key)) {
+        if (lua_type(lua, key) != LUA_TSTRING) continue;
+
+        int since = owner ? entity_member_since(lua, object_type_of(lua, owner), key) : 0;
+        if (since && since > entity_api(lua, owner)) continue;
+
+        lua_pushvalue(lua, key);
         if (lua_rawget(lua, target) != LUA_TNIL) continue;
-        lua_pushvalue(lua, source + 1);
-        lua_pushvalue(lua, source + 2);
+        lua_pushvalue(lua, key);
+        lua_pushvalue(lua, value);
         lua_rawset(lua, target);
+    }
+}
+
+static void add_object_methods(lua_State *lua, int all, int value, const ObjectType *type) {
+    if (type->fields && lua_getiuservalue(lua, value, ENTITY_KIND) == LUA_TTABLE) {
+        kind_push_fields(lua, -1);
+        copy_named(lua, all, 0);
+    }
+    object_push_members(lua, type);
+    copy_named(lua, all, value);
+}
+
+// Follows the chain of __index tables.
+static void add_class_methods(lua_State *lua, int all, int value) {
+    lua_pushvalue(lua, value);
+    for (int depth = 0; depth < CLASS_DEPTH; depth++) {
+        if (luaL_getmetafield(lua, -1, "__index") != LUA_TTABLE) break;
+        copy_named(lua, all, 0);
+        lua_remove(lua, -2);
     }
 }
 
 // Replaces the members on top by those with names, and with what the value inherits.
 static void add_methods(lua_State *lua, int value) {
+    int all = lua_gettop(lua);
     lua_newtable(lua);
-    lua_insert(lua, -2);
-    int all = lua_gettop(lua) - 1;
-    copy_named(lua, all);
+    lua_insert(lua, all);
+    copy_named(lua, all, 0);
+
     const ObjectType *type = object_type(lua, value);
-    if (type) {
-        if (type->fields && lua_getiuservalue(lua, value, ENTITY_KIND) == LUA_TTABLE) {
-            kind_push_fields(lua, -1);
-            copy_named(lua, all);
-        }
-        object_push_members(lua, type);
-        copy_named(lua, all);
-    }
-    lua_pushvalue(lua, value);
-    for (int depth = 0; depth < CLASS_DEPTH && lua_getmetatable(lua, -1); depth++) {
-        lua_pushliteral(lua, "__index");
-        if (lua_rawget(lua, -2) != LUA_TTABLE) break;
-        copy_named(lua, all);
-        lua_remove(lua, -2);
-        lua_remove(lua, -2);
-    }
+    if (type) add_object_methods(lua, all, value, type);
+    add_class_methods(lua, all, value);
     lua_settop(lua, all);
 }
 
@@ -182,7 +204,7 @@ static void add_children(lua_State *lua, int value, const InspectQuery *query) {
         lua_rawgeti(lua, keys, i);
         lua_pushvalue(lua, -1);
         lua_rawget(lua, members);
-        push_child(lua, object_type(lua, value), query->path, i);
+        push_child(lua, value, query->path, i);
         table_append(lua, children);
     }
     lua_setfield(lua, entry, "children");

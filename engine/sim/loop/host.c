@@ -1,8 +1,10 @@
 // What the Lua layer asks of the game: files, output, the time, and the meaning of userdata.
+#include "sim/entities/api_level.h"
 #include "sim/entities/bodies.h"
 #include "sim/game/notes.h"
 #include "sim/loop/loop.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { PRINT_LIMIT = 64 << 20 };
@@ -33,28 +35,59 @@ static double read_clock(lua_State *lua) {
     return sim_of(lua)->top_level_depth > 0 ? 0 : game_of(lua)->unscaled_time.now;
 }
 
+static bool is_main_file(const ScriptTopLevel *top_level) {
+    return top_level->depth == 0 && !top_level->lazy;
+}
+
+static bool is_required_in_play(const ScriptTopLevel *top_level) {
+    return top_level->depth == 0 && top_level->lazy && !top_level->staging;
+}
+
 // Each module's top level has random numbers of its own, so that they come out the same on a
 // reload, whenever it was first required and whatever the other files have drawn. The main file
 // starts the game's own sequence, which is how math.randomseed there comes to hold.
-static void mark_top_level(lua_State *lua, const ScriptTopLevel *top_level, bool entering) {
+static void enter_top_level(lua_State *lua, const ScriptTopLevel *top_level) {
     Sim *sim = sim_of(lua);
     Game *game = sim->game;
-    bool is_main = top_level->depth == 0 && !top_level->lazy;
-    bool during_play = top_level->depth == 0 && top_level->lazy && !top_level->staging;
-    if (entering) {
-        if (sim->top_level_depth == TOP_LEVEL_DEPTH_LIMIT)
-            script_stop(lua, "modules require each other too deeply");
-        if (is_main) game->settings = game->defaults;
-        if (during_play) sim->before_lazy_module = game->settings;
-        sim->outer_rngs[sim->top_level_depth++] = game->rng;
-        game->rng = rng_seeded((uint64_t)game->seed +
-                               (is_main ? 0 : hash_of(top_level->file, strlen(top_level->file))));
-    } else {
-        sim->top_level_depth--;
-        if (!is_main || top_level->staging) game->rng = sim->outer_rngs[sim->top_level_depth];
-        if (during_play)
-            settings_merge(lua, &game->declared, &sim->before_lazy_module, &game->settings, false);
+    if (sim->top_level_depth == TOP_LEVEL_DEPTH_LIMIT)
+        script_stop(lua, "modules require each other too deeply");
+
+    if (is_main_file(top_level)) game->settings = game->defaults;
+    if (is_required_in_play(top_level)) sim->before_lazy_module = game->settings;
+
+    const char *file = top_level->file;
+    uint64_t stream = is_main_file(top_level) ? 0 : hash_of(file, strlen(file));
+    sim->outer_rngs[sim->top_level_depth++] = game->rng;
+    game->rng = rng_seeded((uint64_t)game->seed + stream);
+}
+
+static void leave_top_level(lua_State *lua, const ScriptTopLevel *top_level) {
+    Sim *sim = sim_of(lua);
+    Game *game = sim->game;
+    sim->top_level_depth--;
+    if (!is_main_file(top_level) || top_level->staging)
+        game->rng = sim->outer_rngs[sim->top_level_depth];
+
+    if (sim->top_level_depth == 0) api_level_forget_kinds(lua);
+    if (is_required_in_play(top_level)) {
+        settings_merge(lua, &game->declared, &sim->before_lazy_module, &game->settings, false);
+        api_level_follow(lua, sim->before_lazy_module.api);
     }
+}
+
+static void mark_top_level(lua_State *lua, const ScriptTopLevel *top_level, bool entering) {
+    if (entering)
+        enter_top_level(lua, top_level);
+    else
+        leave_top_level(lua, top_level);
+}
+
+static void explain_absence(lua_State *lua, int owner, const char *name, char *text, size_t size) {
+    int api = api_level_needed(lua, owner, name);
+    if (api == 0) return;
+
+    const char *scope = lua_isnil(lua, owner) ? "on a body, wall or joint, " : "";
+    snprintf(text, size, "%s%s needs scene.config { api = %d }", scope, name, api);
 }
 
 static bool describe(lua_State *lua, int index, Buffer *text) {
@@ -78,13 +111,16 @@ static int hash(lua_State *lua, int index, Hasher *hasher) {
 
 ScriptHost host_for(Sim *sim) {
     static const char *const START_FUNCTIONS[] = {"scene.init", NULL};
-    return (ScriptHost){.context = sim,
-                        .read_file = read_file,
-                        .print = print_line,
-                        .clock = read_clock,
-                        .top_level = mark_top_level,
-                        .describe = describe,
-                        .hash = hash,
-                        .is_kind = kind_test,
-                        .start_functions = START_FUNCTIONS};
+    return (ScriptHost){
+        .context = sim,
+        .read_file = read_file,
+        .print = print_line,
+        .clock = read_clock,
+        .top_level = mark_top_level,
+        .describe = describe,
+        .hash = hash,
+        .is_kind = kind_test,
+        .explain_absence = explain_absence,
+        .start_functions = START_FUNCTIONS,
+    };
 }

@@ -2,6 +2,7 @@
 
 #include "script/inspect.h"
 #include "script/program.h"
+#include "sim/entities/api_level.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/touches.h"
 #include "sim/entities/typo_warnings.h"
@@ -52,29 +53,40 @@ static void pass_on_notes(Sim *sim) {
     }
 }
 
+// The top level runs against the default settings, and leaves what it declares in their place.
+// Only what it declares differently from before reaches the live ones.
+static void reload_code_and_settings(lua_State *lua) {
+    Game *game = game_of(lua);
+    Settings live = game->settings;
+    script_reload(lua);
+    pass_on_notes(sim_of(lua));
+
+    Settings declared = game->settings;
+    uint64_t mark = script_serial_mark(lua);
+    settings_merge(lua, &live, &game->declared, &declared, true);
+    script_serial_rewind(lua, mark);
+    game->settings = live;
+    game->declared = declared;
+}
+
 static int merge_code(lua_State *lua) {
     Sim *sim = sim_of(lua);
     Game *game = sim->game;
     assets_update(lua);
     mixer_follow_files(&game->mixer, sim->options.files, game->revision, sim->media);
+
+    // The first two each push a record, which is popped below.
     uint64_t mark = script_serial_mark(lua);
     body_remember_defaults(lua);
     script_serial_rewind(lua, mark);
     kind_tables_remember(lua);
     kind_names_remember(lua);
+    int old_api = game->settings.api;
 
-    // The top level runs against the default settings, and leaves what it declares in their place.
-    Settings live = game->settings;
-    script_reload(lua);
-    pass_on_notes(sim);
-    Settings declared = game->settings;
-    mark = script_serial_mark(lua);
-    settings_merge(lua, &live, &game->declared, &declared, true);
-    script_serial_rewind(lua, mark);
-    game->settings = live;
-    game->declared = declared;
+    reload_code_and_settings(lua);
 
     kind_tables_follow(lua);
+    api_level_follow(lua, old_api);
     body_follow_defaults(lua);
     bodies_review_kinds(lua);
     return 0;

@@ -18,7 +18,7 @@ typedef struct KindUse {
     char name[KIND_NAME_SIZE]; // of a variable that holds the kind, for people; or empty
 } KindUse;
 
-enum { FIELD_NAME_SLOTS = 128 };
+enum { FIELD_NAME_SLOTS = 256 };
 
 // The bodies' engine fields, hashed by the addresses of their names.
 typedef struct FieldNames {

@@ -209,3 +209,17 @@ case(
   local ui = require "orrery.ui"
   function scene.update() if scene.tick % 30 == 0 then print(ui.menu, STEP) end end]]
 )
+
+-- The numbers of a scene's objects start where they did, however many the engine makes before them.
+case(
+  "serial_numbers",
+  [[
+  local STEP = 1
+  local Ball, names = kind {}, {}
+  print(names, Ball, world, _G)
+  function scene.update()
+    local key = {}
+    names[tostring(key)] = STEP
+    if scene.tick % 30 == 0 then print(key, function() end, Ball()) end
+  end]]
+)

@@ -60,7 +60,7 @@ test("the top level only defines things", function()
     ["scene.restart()"] = "cannot restart",
     ["scene.config { widht = 5 }"] = "did you mean 'width'?",
     ["scene.config { width = 0 }"] = "width must be from 1",
-    ["scene.config { api = 2 }"] = "newer Orrery",
+    ["scene.config { api = 3 }"] = "newer Orrery",
   } do
     local message = assert_error(function() play("\n" .. code) end, problem)
     assert(tostring(message):find("main.lua:2:", 1, true), message)

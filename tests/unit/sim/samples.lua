@@ -18,6 +18,8 @@ function samples.read_api()
   return types, functions
 end
 
+scene.config { api = 2 }
+
 local Ball = kind { attracts = true }
 local function somewhere() return random.in_rect(0, 0, 500, 500) end
 

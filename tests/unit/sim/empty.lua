@@ -1,0 +1,1 @@
+-- A scene that does nothing, for tests that bring their own lines.
