@@ -31,7 +31,7 @@ static const Workload TRAVERSALS[] = {
      200000},
 };
 
-static double processor_seconds(void) {
+static double cpu_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -45,7 +45,7 @@ static int run_code(lua_State *lua) {
 
 // Without a script, there is no watchdog.
 static double time_code(Script *script, lua_State *lua, const char *code) {
-    double start = processor_seconds();
+    double start = cpu_seconds();
     if (!script) {
         lua_pushcfunction(lua, run_code);
         lua_pushlightuserdata(lua, (void *)code);
@@ -54,7 +54,7 @@ static double time_code(Script *script, lua_State *lua, const char *code) {
         fprintf(stderr, "%s\n", script_error(script)->message);
         exit(EXIT_FAILURE);
     }
-    return processor_seconds() - start;
+    return cpu_seconds() - start;
 }
 
 static bool read_no_file(lua_State *lua, const char *path, Buffer *contents, Failure *failure) {
