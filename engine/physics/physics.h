@@ -30,7 +30,8 @@ Workspace *physics_workspace_create(Jobs *jobs);
 void physics_workspace_destroy(Workspace *workspace);
 // Turns the processor's wide instructions off or on. Results are the same; this is for tests.
 void physics_workspace_use_wide_lanes(Workspace *workspace, bool use);
-// The same for working out bounces in batches, ahead of their turn.
+// Turns speculative batches of bounces off or on, for tests and benchmarks. Results are the same,
+// except where there are enough bodies to sweep in bands; see sweep/speculative_batch.h.
 void physics_workspace_use_speculation(Workspace *workspace, bool use);
 
 // A world is freed with its heap.

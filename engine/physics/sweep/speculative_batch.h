@@ -5,6 +5,9 @@
 // do not. What is worked out for a bounce holds when its turn comes, unless a path near it has
 // changed; then it is "spoiled", and taken the ordinary way. Bounces that are not near each other
 // can be made in any order. So the result is that of the strict order of time, bit for bit.
+//
+// Bands are the exception. Near a band's edge, a batch now and then completes a search that the
+// ordinary way would defer, which changes what is left to the last round.
 #pragma once
 
 #include "physics/sweep/bounce.h"

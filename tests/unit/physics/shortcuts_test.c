@@ -54,7 +54,8 @@ static void speculative_batches_give_the_bits_of_the_strict_order(void **state) 
     }
 }
 
-// Enough bodies for the sweep to run in bands.
+// Enough bodies for the sweep to run in bands. They are of one size and slow, so that no search
+// reaches past the edge of a band, where the two orders may differ.
 static void add_lattice(Lab *lab) {
     enum { COLUMNS = 170, SPACING = 11 };
     lab_bounds(lab, COLUMNS * SPACING, COLUMNS * SPACING);
@@ -68,7 +69,7 @@ static void add_lattice(Lab *lab) {
     }
 }
 
-static void speculative_batches_change_nothing_in_bands(void **state) {
+static void speculative_batches_change_nothing_within_bands(void **state) {
     (void)state;
     Lab batched = lab_open(1, 0);
     Lab strict = lab_open(1, 0);
@@ -154,7 +155,7 @@ static void a_stirred_pile_knows_all_its_neighbours(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(speculative_batches_give_the_bits_of_the_strict_order),
-        cmocka_unit_test(speculative_batches_change_nothing_in_bands),
+        cmocka_unit_test(speculative_batches_change_nothing_within_bands),
         cmocka_unit_test(a_gas_never_overlaps),
         cmocka_unit_test(a_stirred_pile_knows_all_its_neighbours),
     };
