@@ -1,6 +1,6 @@
 // Bodies that touch or are joined fall asleep together, and wake together.
 #include "physics/integrate/island.h"
-#include "physics/solver/solver.h"
+#include "physics/solver/kernels.h"
 #include "physics/world/faces.h"
 
 static bool has_changed(const World *world, uint32_t collider) {

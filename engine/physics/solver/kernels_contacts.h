@@ -1,226 +1,295 @@
-// The kernels that solve contacts. Only kernels_table.h includes this.
+// The kernels that solve contacts between bodies. Only kernels_table.h includes this.
+//
+// A gather gives four neighbouring floats of each lane's item as the members a, b, c and d of a
+// LaneQuad. For a SolverBody those are vx, vy, rim and pushed.
 #pragma once
 
 #include "base/simd/lane.h"
 #include "physics/solver/kernels.h"
 
-typedef enum Pass { PASS_LOAD, PASS_PUSH, PASS_RELAX, PASS_CONCLUDE } Pass;
+// Always a constant where it is tested, so each stage compiles to its own loop.
+typedef enum ContactStage { STAGE_PREPARE, STAGE_SOLVE, STAGE_RELAX, STAGE_FINISH } ContactStage;
 
-// Starts loading a batch that will soon be needed, if there is one.
-LANE_INLINE void fetch_batch(const ContactBatch *batches, size_t number, size_t count, Pass pass) {
-    const ContactBatch *batch = &batches[number + 8 < count ? number + 8 : number];
+// How many batches ahead memory is asked for.
+enum { BATCHES_AHEAD = 8, PAIRS_AHEAD = 4 };
+
+_Static_assert(sizeof(SolverMaterial) == sizeof(SolverBody) &&
+                   2 * sizeof(Displacement) == sizeof(SolverBody),
+               "one offset in BatchSlots serves for all three");
+
+// Asks for the cache lines that a stage reads of a later batch, if there is one.
+LANE_INLINE void prefetch_batch(const ContactBatch *batches, size_t number, size_t count,
+                                ContactStage stage) {
+    size_t later = number + BATCHES_AHEAD < count ? number + BATCHES_AHEAD : number;
+    const ContactBatch *batch = &batches[later];
+
     __builtin_prefetch(batch->nx);
     __builtin_prefetch(batch->share_a);
     __builtin_prefetch(batch->normal);
-    if (pass <= PASS_PUSH) __builtin_prefetch(batch->push_speed);
-    if (pass == PASS_PUSH) return;
+    if (stage <= STAGE_SOLVE) __builtin_prefetch(batch->push_speed);
+    if (stage == STAGE_SOLVE) return;
     __builtin_prefetch(batch->tangent);
     __builtin_prefetch(batch->first_gap);
 }
 
-// The share of a tangential impulse that goes to a rim. A disc's takes twice what its centre does.
-LANE_INLINE Lane turn_of(const float *shares) {
+LANE_INLINE void prefetch_pairs(const ContactSystem *system, BatchSlots slots, size_t number,
+                                size_t count) {
+    size_t later = number + PAIRS_AHEAD < count ? number + PAIRS_AHEAD : number;
+    const uint32_t *offsets = slots.pair + later * KERNEL_BATCH;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < KERNEL_BATCH; lane++)
+        __builtin_prefetch(&system->pairs->nx + offsets[lane]);
+}
+
+// The share of a tangential impulse that goes to a rim. A disc has I = m r^2 / 2, so its rim takes
+// twice what its centre does. The share of a side that cannot turn is negated, which gives 0.
+LANE_INLINE Lane rim_share(const float *shares) {
     return lane_load(shares) + lane_abs(lane_load(shares));
 }
 
-LANE_INLINE void fetch_pairs(const ContactSystem *system, BatchSlots slots, size_t number,
-                             size_t count) {
-    const uint32_t *pair = slots.pair + (number + 4 < count ? number + 4 : number) * KERNEL_BATCH;
-#pragma GCC unroll 8
-    for (int lane = 0; lane < KERNEL_BATCH; lane++)
-        __builtin_prefetch(&system->pairs->nx + pair[lane]);
+// Adds an impulse to the velocities `a` and `b`, and stores them in the solver bodies.
+LANE_INLINE void apply_impulse(BatchSlots slots, const ContactBatch *batch, size_t lane,
+                               float *bodies, LaneQuad a, LaneQuad b, Lane normal, Lane tangent) {
+    Lane nx = lane_load(batch->nx + lane);
+    Lane ny = lane_load(batch->ny + lane);
+    Lane x = normal * nx - tangent * ny;
+    Lane y = normal * ny + tangent * nx;
+
+    Lane share_a = lane_abs(lane_load(batch->share_a + lane));
+    Lane share_b = lane_abs(lane_load(batch->share_b + lane));
+    a.a += x * share_a;
+    a.b += y * share_a;
+    a.c -= tangent * rim_share(batch->share_a + lane);
+    b.a -= x * share_b;
+    b.b -= y * share_b;
+    b.c -= tangent * rim_share(batch->share_b + lane);
+
+    lane_scatter(bodies, slots.a, a);
+    lane_scatter(bodies, slots.b, b);
 }
 
-// Adds an impulse to two lanes of velocities, and sets how often they were pushed.
-LANE_INLINE void apply_lanes(BatchSlots slots, const ContactBatch *batch, size_t lane, float *nodes,
-                             LaneQuad a, LaneQuad b, Lane normal, Lane tangent) {
-    Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
-    Lane x = normal * nx - tangent * ny, y = normal * ny + tangent * nx;
-    Lane share_a = lane_abs(lane_load(batch->share_a + lane)),
-         share_b = lane_abs(lane_load(batch->share_b + lane));
-    a = (LaneQuad){a.a + x * share_a, a.b + y * share_a,
-                   a.c - tangent * turn_of(batch->share_a + lane), a.d};
-    b = (LaneQuad){b.a - x * share_b, b.b - y * share_b,
-                   b.c - tangent * turn_of(batch->share_b + lane), b.d};
-    lane_scatter(nodes, slots.a, a);
-    lane_scatter(nodes, slots.b, b);
+// Leaves `pushed` at zero, as it is until the last stage, which saves its shuffles.
+LANE_INLINE LaneQuad gather_velocities(const float *bodies, const uint32_t *offsets) {
+    LaneQuad body = lane_gather(bodies, offsets);
+    return (LaneQuad){.a = body.a, .b = body.b, .c = body.c};
 }
 
-// Until the last pass, no node counts as pushed.
-LANE_INLINE LaneQuad gather_velocities(const float *nodes, const uint32_t *offsets) {
-    LaneQuad quad = lane_gather(nodes, offsets);
-    return (LaneQuad){quad.a, quad.b, quad.c};
+LANE_INLINE LaneQuad gather_displacements(const Displacement *all, const uint32_t *offsets) {
+    return lane_gather_two(all, offsets, sizeof(Displacement) / BODY_FLOATS);
 }
 
-_Static_assert(sizeof(Material) == sizeof(SolverBody) &&
-                   2 * sizeof(Displacement) == sizeof(SolverBody),
-               "seats serve for all three");
+LANE_INLINE void mix_materials(BatchSlots slots, ContactBatch *batch, size_t lane,
+                               const ContactSystem *system) {
+    // inverse_mass, grip, push_speed, turns
+    LaneQuad a = lane_gather(&system->materials->inverse_mass, slots.a);
+    LaneQuad b = lane_gather(&system->materials->inverse_mass, slots.b);
 
-LANE_INLINE LaneQuad gather_motions(const Displacement *motions, const uint32_t *nodes) {
-    return lane_gather_two(motions, nodes, sizeof(Displacement) / NODE_FLOATS);
+    Lane inverse_mass = a.a + b.a;
+    lane_store(batch->share_a + lane, a.a / inverse_mass * a.d);
+    lane_store(batch->share_b + lane, b.a / inverse_mass * b.d);
+    lane_store(batch->friction + lane, a.b * b.b);
+    lane_store(batch->push_speed + lane, lane_min(a.c, b.c));
 }
 
-static void load(const BatchSlots *all, ContactBatch *batches, uint32_t count,
-                 const ContactSystem *shared) {
+LANE_INLINE void prepare_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
+                               const ContactSystem *system) {
+    mix_materials(slots, batch, lane, system);
+
+    // nx, ny, gap, normal; then tangent
+    LaneQuad pair = lane_gather(&system->pairs->nx, slots.pair);
+    LaneQuad rest = lane_gather_two(&system->pairs->tangent, slots.pair, sizeof(float));
+    Lane normal = pair.d * system->h;
+    Lane tangent = rest.a * system->h;
+    lane_store(batch->nx + lane, pair.a);
+    lane_store(batch->ny + lane, pair.b);
+    lane_store(batch->first_gap + lane, pair.c);
+    lane_store(batch->gap + lane, pair.c);
+    lane_store(batch->normal + lane, normal);
+    lane_store(batch->tangent + lane, tangent);
+    lane_store(batch->total + lane, lane_of(0));
+
+    // The warm start.
+    float *bodies = &system->bodies->vx;
+    LaneQuad a = gather_velocities(bodies, slots.a);
+    LaneQuad b = gather_velocities(bodies, slots.b);
+    apply_impulse(slots, batch, lane, bodies, a, b, normal, tangent);
+}
+
+static void prepare(const BatchSlots *all, ContactBatch *batches, uint32_t count,
+                    const ContactSystem *shared) {
+    // Copies, which the compiler knows that no store can change.
     const ContactSystem system = *shared;
-    float *nodes = &system.nodes->vx;
     BatchSlots slots = *all;
-    for (ContactBatch *batch = batches; batch < batches + count; batch++) {
-        fetch_batch(batches, (size_t)(batch - batches), count, PASS_LOAD);
-        fetch_pairs(&system, *all, (size_t)(batch - batches), count);
-        for (int lane = 0; lane < KERNEL_BATCH;
-             lane += LANE_WIDTH, slots = slots_after(slots, LANE_WIDTH)) {
-            LaneQuad a = lane_gather(&system.materials->inverse_mass, slots.a);
-            LaneQuad b = lane_gather(&system.materials->inverse_mass, slots.b);
-            Lane share_a = a.a / (a.a + b.a), share_b = b.a / (a.a + b.a);
-            lane_store(batch->share_a + lane, share_a * a.d);
-            lane_store(batch->share_b + lane, share_b * b.d);
-            lane_store(batch->friction + lane, a.b * b.b);
-            lane_store(batch->push_speed + lane, lane_min(a.c, b.c));
 
-            LaneQuad shape = lane_gather(&system.pairs->nx, slots.pair);
-            Lane normal = shape.d * system.h;
-            Lane tangent =
-                lane_gather_two(&system.pairs->tangent, slots.pair, sizeof(float)).a * system.h;
-            lane_store(batch->nx + lane, shape.a);
-            lane_store(batch->ny + lane, shape.b);
-            lane_store(batch->first_gap + lane, shape.c);
-            lane_store(batch->gap + lane, shape.c);
-            lane_store(batch->normal + lane, normal);
-            lane_store(batch->tangent + lane, tangent);
-            lane_store(batch->total + lane, lane_of(0));
-            apply_lanes(slots, batch, lane, nodes, gather_velocities(nodes, slots.a),
-                        gather_velocities(nodes, slots.b), normal, tangent);
+    for (size_t number = 0; number < count; number++) {
+        prefetch_batch(batches, number, count, STAGE_PREPARE);
+        prefetch_pairs(&system, *all, number, count);
+        for (size_t lane = 0; lane < KERNEL_BATCH; lane += LANE_WIDTH) {
+            prepare_lanes(slots, &batches[number], lane, &system);
+            slots = slots_after(slots, LANE_WIDTH);
         }
     }
 }
 
-// What a lane of contacts needs of its nodes.
-typedef struct Ends {
+// What a lane of contacts needs of its solver bodies.
+typedef struct ContactSides {
     LaneQuad a, b;
     Lane gap;
-} Ends;
+} ContactSides;
 
-LANE_INLINE Ends gather_ends(BatchSlots slots, const ContactBatch *batch, size_t lane,
-                             const ContactSystem *system, Pass pass) {
-    const SolverBody *nodes = system->nodes;
-    if (pass == PASS_PUSH)
-        return (Ends){lane_gather_two(nodes, slots.a, sizeof(float)),
-                      lane_gather_two(nodes, slots.b, sizeof(float)), lane_load(batch->gap + lane)};
-    LaneQuad a = gather_motions(system->motions, slots.a),
-             b = gather_motions(system->motions, slots.b);
-    Lane gap = lane_load(batch->first_gap + lane) + ((a.a - b.a) * lane_load(batch->nx + lane) +
-                                                     (a.b - b.b) * lane_load(batch->ny + lane));
-    if (pass == PASS_CONCLUDE)
-        return (Ends){lane_gather(&nodes->vx, slots.a), lane_gather(&nodes->vx, slots.b), gap};
-    return (Ends){gather_velocities(&nodes->vx, slots.a), gather_velocities(&nodes->vx, slots.b),
-                  gap};
-}
-
-// The impulse that brings the speed of parting towards what the gap calls for.
-LANE_INLINE Lane normal_impulse(const ContactBatch *batch, size_t lane, const ContactSystem *system,
-                                Lane gap, Lane speed, Pass pass) {
-    Lane old = lane_load(batch->normal + lane), zero = lane_of(0);
-    if (pass != PASS_PUSH)
-        return lane_max(old + (lane_max(gap, zero) * -system->inverse_h - speed), zero);
-    Lane spring = gap * -system->rate - old * system->leak;
-    LaneMask apart = gap > 0;
-    Lane target = lane_select(apart, gap * -system->inverse_h,
-                              lane_min(spring, lane_load(batch->push_speed + lane)));
-    Lane scale = lane_select(apart, lane_of(1), lane_of(1 / (1 + system->leak)));
-    return lane_max(old + scale * (target - speed), zero);
-}
-
-// Counts the pushes, and writes the loads to the pairs. An impulse beyond all reason is not kept.
-LANE_INLINE void conclude_lanes(BatchSlots slots, const ContactBatch *batch, size_t lane,
-                                const ContactSystem *system, Ends *ends, Lane normal,
-                                Lane tangent) {
-    Lane total = lane_load(batch->total + lane) + normal, gap = lane_load(batch->first_gap + lane);
-    LaneMask borne = (total != 0) | (gap < 0);
-    Lane none = lane_of(0), pushed = lane_select(borne, lane_of(1), none);
-    ends->a.d += pushed;
-    ends->b.d += pushed;
-    LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
-    lane_scatter(
-        &system->pairs->gap, slots.pair,
-        (LaneQuad){gap,
-                   lane_select(borne,
-                               lane_select(sound, lane_abs(normal) * system->inverse_h, none),
-                               -none),
-                   lane_select(sound, tangent * system->inverse_h, none),
-                   lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED))});
-}
-
-LANE_INLINE void solve_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
-                             const ContactSystem *system, Ends ends, Pass pass) {
-    Lane nx = lane_load(batch->nx + lane), ny = lane_load(batch->ny + lane);
-    Lane vx = ends.a.a - ends.b.a, vy = ends.a.b - ends.b.b;
-    Lane old_normal = lane_load(batch->normal + lane),
-         old_tangent = lane_load(batch->tangent + lane);
-    Lane normal = normal_impulse(batch, lane, system, ends.gap, vx * nx + vy * ny, pass);
-    if (pass == PASS_PUSH) {
-        lane_store(batch->normal + lane, normal);
-        Lane x = (normal - old_normal) * nx, y = (normal - old_normal) * ny;
-        Lane share_a = lane_abs(lane_load(batch->share_a + lane)),
-             share_b = lane_abs(lane_load(batch->share_b + lane));
-        lane_scatter_two(&system->nodes->vx, slots.a,
-                         (LaneQuad){ends.a.a + x * share_a, ends.a.b + y * share_a});
-        lane_scatter_two(&system->nodes->vx, slots.b,
-                         (LaneQuad){ends.b.a - x * share_b, ends.b.b - y * share_b});
-        return;
+LANE_INLINE ContactSides gather_sides(BatchSlots slots, const ContactBatch *batch, size_t lane,
+                                      const ContactSystem *system, ContactStage stage) {
+    // Nothing has moved since the gap was last stored, and without friction no rim is needed.
+    const float *bodies = &system->bodies->vx;
+    if (stage == STAGE_SOLVE) {
+        return (ContactSides){.a = lane_gather_two(bodies, slots.a, sizeof(float)),
+                              .b = lane_gather_two(bodies, slots.b, sizeof(float)),
+                              .gap = lane_load(batch->gap + lane)};
     }
 
+    LaneQuad moved_a = gather_displacements(system->displacements, slots.a);
+    LaneQuad moved_b = gather_displacements(system->displacements, slots.b);
+    Lane parted = (moved_a.a - moved_b.a) * lane_load(batch->nx + lane) +
+                  (moved_a.b - moved_b.b) * lane_load(batch->ny + lane);
+    Lane gap = lane_load(batch->first_gap + lane) + parted;
+
+    if (stage == STAGE_FINISH) {
+        return (ContactSides){
+            .a = lane_gather(bodies, slots.a), .b = lane_gather(bodies, slots.b), .gap = gap};
+    }
+    return (ContactSides){.a = gather_velocities(bodies, slots.a),
+                          .b = gather_velocities(bodies, slots.b),
+                          .gap = gap};
+}
+
+// Solves with a bias, and without friction. A gap is a speculative contact, which may just close
+// within the substep; an overlap is a soft constraint.
+LANE_INLINE void solve_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
+                             const ContactSystem *system, ContactSides sides) {
+    Lane nx = lane_load(batch->nx + lane);
+    Lane ny = lane_load(batch->ny + lane);
+    Lane speed = (sides.a.a - sides.b.a) * nx + (sides.a.b - sides.b.b) * ny;
+    Lane old_normal = lane_load(batch->normal + lane);
+
+    LaneMask apart = sides.gap > 0;
+    Lane bias = sides.gap * -system->bias_rate - old_normal * system->softness;
+    bias = lane_min(bias, lane_load(batch->push_speed + lane));
+    Lane target = lane_select(apart, sides.gap * -system->inverse_h, bias);
+    Lane mass_scale = lane_select(apart, lane_of(1), lane_of(1 / (1 + system->softness)));
+    Lane normal = lane_max(old_normal + mass_scale * (target - speed), lane_of(0));
+    lane_store(batch->normal + lane, normal);
+
+    Lane x = (normal - old_normal) * nx;
+    Lane y = (normal - old_normal) * ny;
+    Lane share_a = lane_abs(lane_load(batch->share_a + lane));
+    Lane share_b = lane_abs(lane_load(batch->share_b + lane));
+    LaneQuad a = {.a = sides.a.a + x * share_a, .b = sides.a.b + y * share_a};
+    LaneQuad b = {.a = sides.b.a - x * share_b, .b = sides.b.b - y * share_b};
+    lane_scatter_two(&system->bodies->vx, slots.a, a);
+    lane_scatter_two(&system->bodies->vx, slots.b, b);
+}
+
+// Counts the pushes on each body, and writes the warm starts and totals to the pairs.
+LANE_INLINE void finish_lanes(BatchSlots slots, const ContactBatch *batch, size_t lane,
+                              const ContactSystem *system, ContactSides *sides, Lane normal,
+                              Lane tangent) {
+    Lane zero = lane_of(0);
+    Lane total = lane_load(batch->total + lane) + normal;
+    Lane gap = lane_load(batch->first_gap + lane);
+
+    LaneMask pushed = (total != 0) | (gap < 0);
+    Lane count = lane_select(pushed, lane_of(1), zero);
+    sides->a.d += count;
+    sides->b.d += count;
+
+    // An impulse beyond the speed limit, or NaN, is not kept. Minus zero marks a pair that was not
+    // pushed; see warm_start_was_pushed.
+    LaneMask sound = total < (float)PHYSICS_MAX_SPEED;
+    Lane kept_normal = lane_select(sound, lane_abs(normal) * system->inverse_h, zero);
+    LaneQuad result = {
+        .a = gap,
+        .b = lane_select(pushed, kept_normal, -zero),
+        .c = lane_select(sound, tangent * system->inverse_h, zero),
+        .d = lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED)),
+    };
+    lane_scatter(&system->pairs->gap, slots.pair, result);
+}
+
+// Solves rigidly and without a bias, and with Coulomb friction.
+LANE_INLINE void relax_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
+                             const ContactSystem *system, ContactSides sides, ContactStage stage) {
+    Lane zero = lane_of(0);
+    Lane nx = lane_load(batch->nx + lane);
+    Lane ny = lane_load(batch->ny + lane);
+    Lane vx = sides.a.a - sides.b.a;
+    Lane vy = sides.a.b - sides.b.b;
+
+    Lane old_normal = lane_load(batch->normal + lane);
+    Lane target = lane_max(sides.gap, zero) * -system->inverse_h;
+    Lane normal = lane_max(old_normal + (target - (vx * nx + vy * ny)), zero);
+
     // A disc's normal passes through its centre, so the two directions do not affect each other.
-    Lane turn_a = turn_of(batch->share_a + lane), turn_b = turn_of(batch->share_b + lane);
-    Lane slip = (vy * nx - vx * ny) - (ends.a.c + ends.b.c);
+    Lane old_tangent = lane_load(batch->tangent + lane);
+    Lane slip = (vy * nx - vx * ny) - (sides.a.c + sides.b.c);
+    Lane response = 1 + rim_share(batch->share_a + lane) + rim_share(batch->share_b + lane);
     Lane limit = lane_load(batch->friction + lane) * normal;
-    Lane tangent = old_tangent - slip * (1 / (1 + turn_a + turn_b));
+    Lane tangent = old_tangent - slip * (1 / response);
     tangent = lane_max(lane_min(tangent, limit), -limit);
 
-    if (pass == PASS_CONCLUDE) {
-        conclude_lanes(slots, batch, lane, system, &ends, normal, tangent);
+    if (stage == STAGE_FINISH) {
+        finish_lanes(slots, batch, lane, system, &sides, normal, tangent);
     } else {
         lane_store(batch->normal + lane, normal);
         lane_store(batch->tangent + lane, tangent);
-    }
-    if (pass == PASS_RELAX) {
-        lane_store(batch->gap + lane, ends.gap);
+        lane_store(batch->gap + lane, sides.gap);
         lane_store(batch->total + lane, lane_load(batch->total + lane) + normal);
     }
-    apply_lanes(slots, batch, lane, &system->nodes->vx, ends.a, ends.b, normal - old_normal,
-                tangent - old_tangent);
+
+    apply_impulse(slots, batch, lane, &system->bodies->vx, sides.a, sides.b, normal - old_normal,
+                  tangent - old_tangent);
 }
 
-// The batches share no node, so each lane's nodes are fetched while the one before is solved.
-LANE_INLINE void solve(BatchSlots slots, ContactBatch *batches, uint32_t count,
-                       const ContactSystem *shared, Pass pass) {
-    const ContactSystem system = *shared;
-    const size_t parts = KERNEL_BATCH / LANE_WIDTH, last = count * parts - 1;
+// A batch is taken in parts of LANE_WIDTH. No two share a solver body, so each part's bodies are
+// gathered while the part before is solved.
+LANE_INLINE void run_stage(BatchSlots slots, ContactBatch *batches, uint32_t count,
+                           const ContactSystem *shared, ContactStage stage) {
     if (count == 0) return;
-    Ends ends = gather_ends(slots, batches, 0, &system, pass);
+    const ContactSystem system = *shared;
+    const size_t parts = KERNEL_BATCH / LANE_WIDTH;
+    const size_t last = count * parts - 1;
+
+    ContactSides sides = gather_sides(slots, batches, 0, &system, stage);
     for (size_t part = 0; part <= last; part++) {
-        fetch_batch(batches, part / parts, count, pass);
-        if (pass == PASS_CONCLUDE) fetch_pairs(&system, slots, part / parts, count);
+        prefetch_batch(batches, part / parts, count, stage);
+        if (stage == STAGE_FINISH) prefetch_pairs(&system, slots, part / parts, count);
+
         size_t next = part + (part < last);
-        Ends coming = gather_ends(slots_after(slots, next * LANE_WIDTH), &batches[next / parts],
-                                  next % parts * LANE_WIDTH, &system, pass);
-        solve_lanes(slots_after(slots, part * LANE_WIDTH), &batches[part / parts],
-                    part % parts * LANE_WIDTH, &system, ends, pass);
-        ends = coming;
+        BatchSlots next_slots = slots_after(slots, next * LANE_WIDTH);
+        ContactSides next_sides = gather_sides(next_slots, &batches[next / parts],
+                                               next % parts * LANE_WIDTH, &system, stage);
+
+        BatchSlots own_slots = slots_after(slots, part * LANE_WIDTH);
+        ContactBatch *batch = &batches[part / parts];
+        size_t lane = part % parts * LANE_WIDTH;
+        if (stage == STAGE_SOLVE)
+            solve_lanes(own_slots, batch, lane, &system, sides);
+        else
+            relax_lanes(own_slots, batch, lane, &system, sides, stage);
+        sides = next_sides;
     }
 }
 
-static void push(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
-                 const ContactSystem *system) {
-    solve(*slots, batches, count, system, PASS_PUSH);
+static void solve(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
+                  const ContactSystem *system) {
+    run_stage(*slots, batches, count, system, STAGE_SOLVE);
 }
 
 static void relax(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
                   const ContactSystem *system) {
-    solve(*slots, batches, count, system, PASS_RELAX);
+    run_stage(*slots, batches, count, system, STAGE_RELAX);
 }
 
-static void conclude(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
-                     const ContactSystem *system) {
-    solve(*slots, batches, count, system, PASS_CONCLUDE);
+static void relax_and_finish(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
+                             const ContactSystem *system) {
+    run_stage(*slots, batches, count, system, STAGE_FINISH);
 }

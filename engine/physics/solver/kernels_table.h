@@ -9,9 +9,9 @@ extern const SolverKernels solver_kernels_portable, solver_kernels_avx2;
 
 const SolverKernels LANE_BUILD(solver_kernels) = {
     .narrow_phase = narrow_phase,
-    .load = load,
-    .push = push,
+    .prepare = prepare,
+    .solve = solve,
     .relax = relax,
-    .conclude = conclude,
+    .relax_and_finish = relax_and_finish,
     .drive = drive,
 };

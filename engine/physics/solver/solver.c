@@ -1,177 +1,99 @@
+// The solver's phase of a step: gathers the constraints, solves them, and keeps the results.
 #include "physics/solver/solver.h"
+
 #include "physics/broadphase/grid.h"
+#include "physics/solver/contact_events.h"
+#include "physics/solver/narrow_phase.h"
+#include "physics/solver/substeps.h"
+#include "physics/solver/wall_contacts.h"
+#include "physics/solver/warm_start.h"
 
-#include <string.h>
+// A cheap test that is false only if wall_contacts_gather would find nothing. `extra_travel` is
+// what gravity and moving walls may add to the distance that a body closes.
+static inline bool may_be_near_wall(const Body *body, Box clear, double dt, double extra_travel) {
+    double travel = vec2_taxicab(body->velocity) * dt + extra_travel;
+    if (body->flags & BODY_TRACKED) travel = NEVER;
 
-// A contact is a spring of this many radians a substep, with this damping ratio. Above the
-// root of 2 radians, a heavy body on a light one would shake for ever.
-#define CONTACT_STIFFNESS 1.25F
-#define CONTACT_DAMPING 5.0F
-
-enum { BATCHES_PER_TASK = 1024, DRIVEN_AT_ONCE = 64 };
-
-static SolverBody node_moving_at(Vec2 velocity, double rim) {
-    return (SolverBody){(float)velocity.x, (float)velocity.y, (float)rim};
+    double lookahead = lesser(travel, WALL_LOOKAHEAD * body->radius);
+    double reach = (1.01 + NEIGHBOUR_MARGIN) * body->radius + lookahead;
+    return !box_contains(clear, box_around(body->position, reach));
 }
 
-uint32_t solver_fixed_node(Solver *solver, Vec2 velocity, double rim) {
-    solver->nodes[solver->node_count] = node_moving_at(velocity, rim);
-    return solver->node_count++;
-}
+// Numbers the dynamic bodies, and gathers their contacts with walls while they are in the cache.
+static void list_dynamic_bodies(Solver *solver) {
+    Step *step = solver->step;
+    Body *bodies = step->world->bodies;
+    uint32_t limit = step->world->details.limit;
+    uint32_t *dynamic = solver->dynamic = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
+    uint32_t *solver_index = solver->solver_index = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
 
-typedef struct Pass {
-    const Solver *solver;
-    SolverKernel *kernel;
-    uint32_t first, count, tasks;
-} Pass;
+    const Box clear = step->clear;
+    double dt = step->dt;
+    double extra_travel = step->gravity * dt * dt + step->wall_travel;
+    uint32_t count = 0;
+    uint32_t calm_count = 0;
+    uint32_t warm_start_cursor = 0;
+    for (uint32_t index = 0; index < limit; index++) {
+        Body *body = &bodies[index];
+        if ((body->flags & (BODY_SOLVED | BODY_FIXED)) != BODY_SOLVED) {
+            solver_index[index] = UINT32_MAX;
+            body->flags &= ~(BODY_NEAR | BODY_JAMMED);
+            continue;
+        }
+        solver_index[index] = count;
+        dynamic[count++] = index;
 
-static void run_part_of_pass(void *context, uint32_t task) {
-    const Pass *pass = context;
-    uint32_t first = (uint32_t)((uint64_t)pass->count * task / pass->tasks);
-    uint32_t end = (uint32_t)((uint64_t)pass->count * (task + 1) / pass->tasks);
-    BatchSlots slots =
-        slots_after(pass->solver->slots, (size_t)(pass->first + first) * KERNEL_BATCH);
-    pass->kernel(&slots, pass->solver->batches + pass->first + first, end - first,
-                 &pass->solver->system);
-}
+        if (may_be_near_wall(body, clear, dt, extra_travel) && !(body->flags & BODY_PUSHES)) {
+            bool has_all = wall_contacts_gather(solver, index, &warm_start_cursor);
+            if (!has_all) body->flags &= ~BODY_CALM;
+        }
+        body->flags &= ~BODY_NEAR;
 
-static void run_pass(const Solver *solver, SolverKernel *kernel) {
-    Pass pass = {solver, kernel};
-    Jobs *jobs = solver->step->workspace->jobs;
-    uint32_t threads = (uint32_t)jobs_thread_count(jobs);
-    for (uint32_t colour = 0; colour < solver->colour_count; colour++) {
-        pass.first = solver->colour_starts[colour];
-        pass.count = solver->colour_starts[colour + 1] - pass.first;
-        pass.tasks = pass.count / BATCHES_PER_TASK + 1;
-        if (pass.tasks > threads) pass.tasks = threads;
-        jobs_run(jobs, pass.tasks, run_part_of_pass, &pass);
+        uint32_t kind = body->flags & (BODY_CALM | BODY_SOLID | BODY_SENSOR);
+        calm_count += kind == (BODY_CALM | BODY_SOLID);
     }
+    solver->dynamic_count = count;
+    step->all_calm = calm_count == step->grid->count;
+
+    // The index that stands for every other body is known only now.
+    for (uint32_t index = 0; count < limit && index < limit; index++)
+        if (solver_index[index] == UINT32_MAX) solver_index[index] = count;
 }
 
-// What gravity and the impulses did to a node in one substep is the warm start of the next, so no
-// pass over the contacts is needed for it. `before` is each node's velocity as the last began.
-static void warm_start(Solver *solver, Quad *before) {
-    SolverBody *nodes = solver->nodes;
-    for (uint32_t i = 0, count = solver->member_count; i < count; i++) {
-        Quad *velocity = (Quad *)&nodes[i], now = *velocity;
-        *velocity = now + (now - before[i]);
-        before[i] = now;
-    }
-    walls_warm(solver);
-    joints_warm(solver);
-}
+// What rests on a wall that moves must not fall asleep.
+static void keep_riders_awake(const Solver *solver) {
+    if (!solver->step->walls_move) return;
 
-static void move_nodes(const Solver *solver) {
-    const SolverBody *restrict nodes = solver->nodes;
-    Displacement *restrict motions = solver->motions;
-    float h = solver->h;
-    for (size_t i = 0, count = solver->node_count; i < count; i++) {
-        motions[i].dx += nodes[i].vx * h;
-        motions[i].dy += nodes[i].vy * h;
-    }
-}
-
-static void take_substeps(Solver *solver, Quad *before) {
-    const SolverKernels *kernels = solver_kernels(solver->step->workspace->wide_lanes);
-    for (int substep = 0; substep < solver->substeps; substep++) {
-        if (substep > 0) warm_start(solver, before);
-        joints_push(solver);
-        run_pass(solver, kernels->push);
-        walls_push(solver);
-        move_nodes(solver);
-        joints_relax(solver);
-        run_pass(solver, substep + 1 < solver->substeps ? kernels->relax : kernels->conclude);
-        walls_relax(solver, solver->step->dt * (substep + 1) / solver->substeps);
-    }
-}
-
-// Tells the sweep of a member that the solver has sent far from its first path. The sweep
-// searches with the margin, so the grid need not hear of less.
-static void note_error(Step *step, uint32_t index, double error, Finder *finder) {
-    Body *body = &step->world->bodies[index];
-    if (!(body->flags & BODY_DRIVEN)) return;
-    if (error > 2 * NEIGHBOUR_MARGIN * body->radius) {
-        body->flags &= ~BODY_CALM;
-        step->all_calm = false;
-    }
-    Path path = step_path(step, index);
-    if (body->flags & BODY_SOLID) grid_update(finder, index, &path, body->radius, step->dt, 0);
-}
-
-// A member that nothing has pushed keeps its exact path.
-static void finish(Solver *solver) {
-    Body *bodies = solver->step->world->bodies;
-
-    float inverse_h = 1 / solver->h, most = PHYSICS_MAX_SPEED;
+    World *world = solver->step->world;
     for (size_t i = 0; i < solver->walls.count; i++) {
-        WallContact *wall = &solver->walls.items[i];
-        bool sound = wall->normal < most;
-        wall->normal = sound ? wall->normal * inverse_h : 0;
-        wall->tangent = sound ? wall->tangent * inverse_h : 0;
-        if (wall->total > 0 || wall->first_gap < 0) solver->nodes[wall->node].pushed++;
+        const WallContact *contact = &solver->walls.items[i];
+        if (wall_is_moving(world_wall(world, contact->face.wall)))
+            world->bodies[contact->body].still_time = 0;
     }
-    // A jam lasts while a body is pushed from more than one side.
-    for (uint32_t node = 0;
-         (solver->step->world->flags_in_use & BODY_JAMMED) && node < solver->member_count; node++)
-        if (solver->nodes[node].pushed < 2) bodies[solver->members[node]].flags &= ~BODY_JAMMED;
-    joints_finish(solver);
-    Step *step = solver->step;
-    Finder finder = grid_finder(step->grid, step->scratch, 1 + NEIGHBOUR_MARGIN / 2);
-    for (uint32_t first = 0; first < solver->member_count; first += DRIVEN_AT_ONCE) {
-        const uint32_t *members = solver->members + first;
-        const SolverBody *nodes = solver->nodes + first;
-        uint32_t left = solver->member_count - first,
-                 count = left < DRIVEN_AT_ONCE ? left : DRIVEN_AT_ONCE;
-        double errors[DRIVEN_AT_ONCE];
-        for (uint64_t astray =
-                 solver_kernels(step->workspace->wide_lanes)
-                     ->drive(step, members, nodes, solver->motions + first, count, errors);
-             astray; astray &= astray - 1)
-            note_error(step, members[__builtin_ctzll(astray)], errors[__builtin_ctzll(astray)],
-                       &finder);
-    }
-    grid_take_reach(solver->step->grid, &finder);
 }
 
-void solver_run(Solver *solver) {
+static void solve(Solver *solver) {
+    const Vec2 *velocities = contact_events_save_velocities(solver->step);
+    substeps_run(solver);
+    contact_events_report(solver, velocities);
+    keep_riders_awake(solver);
+
     Step *step = solver->step;
-    const World *world = step->world;
-    uint32_t members = solver->member_count;
-    size_t most_nodes = members + 1 + 2 * (size_t)world->joints.count;
-    if (world->flags_in_use & BODY_FIXED) most_nodes += solver->pairs.count;
-    solver->nodes = SCRATCH_ARRAY(step->scratch, SolverBody, most_nodes);
-    solver->node_count = members;
-    Quad *before = SCRATCH_ARRAY(step->scratch, Quad, members);
-    Material *materials = solver->materials = SCRATCH_ARRAY(step->scratch, Material, most_nodes);
-    colouring_assign_slots(solver);
-    const Body *bodies = world->bodies;
-    const Track *tracks = step->tracks;
-    const BodyDetail *details = world_detail(world, 0);
-    SolverBody *nodes = solver->nodes;
-    for (size_t i = 0; i < members; i++) {
-        size_t index = solver->members[i];
-        const Body *body = &bodies[index];
-        Duo fall = duo_load(&track_of(tracks, index, body->flags)->acceleration);
-        before[i] = quad_of_duos(duo_load(&body->velocity), (Duo){body->spin * body->radius, 0});
-        *(Quad *)&nodes[i] =
-            before[i] +
-            quad_of_duos(body->flags & BODY_ASLEEP ? (Duo){0, 0} : fall * solver->h, (Duo){0, 0});
-        materials[i] = solver_material(body, &details[index]);
+    step->contacts = solver->pairs.items;
+    step->contact_count = solver->pairs.count;
+    step->workspace->stats.contacts = (uint32_t)(solver->pairs.count + solver->walls.count);
+}
+
+bool solver_step(Step *step) {
+    int substeps = step->world->settings.substeps;
+    Solver solver = {.step = step, .h = (float)(step->dt / substeps), .substeps = substeps};
+
+    if (step->world->flags_in_use & BODY_NEAR) {
+        if (!narrow_phase_run(&solver)) return false;
+        list_dynamic_bodies(&solver);
+        step_time_phase(step, PHASE_CONTACTS);
+        solve(&solver);
     }
-    solver->motions = SCRATCH_ZEROED(step->scratch, Displacement,
-                                     solver->node_count + 1 + 2 * (size_t)world->joints.count);
-    float h = solver->h, damping = 2 * CONTACT_DAMPING + CONTACT_STIFFNESS;
-    solver->system = (ContactSystem){solver->nodes,
-                                     solver->motions,
-                                     materials,
-                                     solver->pairs.items,
-                                     h,
-                                     1 / h,
-                                     CONTACT_STIFFNESS / damping / h,
-                                     1 / (CONTACT_STIFFNESS * damping)};
-    run_pass(solver, solver_kernels(step->workspace->wide_lanes)->load);
-    walls_prepare(solver);
-    joints_prepare(solver);
-    take_substeps(solver, before);
-    finish(solver);
+
+    return warm_starts_store(&solver) || step_refuse_memory(step);
 }

@@ -1,43 +1,84 @@
-// Contacts with walls. They are rigid, and solved last, so no weight presses a body through one.
-#include "physics/solver/solver.h"
+// Finds the contacts between bodies and walls, and solves them one at a time.
+#include "physics/solver/wall_contacts.h"
+
 #include "physics/world/faces.h"
 
-// The share of an overlap that a substep opens, and the ContactSystem.leak that stops a body
-// squeezed between two walls from bearing ever more.
+// The share of an overlap that a substep opens.
 #define WALL_RECOVERY 0.2F
-#define WALL_LEAK 0.002F
+// As ContactSystem.softness. It stops a body squeezed between two walls from bearing ever more.
+#define WALL_SOFTNESS 0.002F
+// The greatest squared difference between two normals that may share a warm start.
+#define SAME_DIRECTION 0.1
+// Round a corner, the least cosine between a face's normals at the two ends of the step.
+#define LEAST_FLATNESS 0.97
 
+// A warm start's key holds each component of the normal in DIRECTION_BITS.
 enum { DIRECTION_STEPS = 15, DIRECTION_BITS = 5, DIRECTION_MASK = 31 };
 
-uint32_t walls_warm_start_key(const WallContact *contact) {
-    uint32_t x = (uint32_t)((contact->nx + 1) * DIRECTION_STEPS + 0.5F) & DIRECTION_MASK;
-    uint32_t y = (uint32_t)((contact->ny + 1) * DIRECTION_STEPS + 0.5F) & DIRECTION_MASK;
-    return COLLIDER_WALL | (x << DIRECTION_BITS | y) << COLLIDER_WALL_BITS | contact->face.wall;
+static uint32_t pack_component(float component) {
+    return (uint32_t)((component + 1) * DIRECTION_STEPS + 0.5F) & DIRECTION_MASK;
 }
 
-static Vec2 load_direction(const WarmStart *load) {
-    uint32_t bits = load->other >> COLLIDER_WALL_BITS;
-    return (Vec2){(double)(bits >> DIRECTION_BITS & DIRECTION_MASK) / DIRECTION_STEPS - 1,
-                  (double)(bits & DIRECTION_MASK) / DIRECTION_STEPS - 1};
+static double unpack_component(uint32_t bits) {
+    return (double)(bits & DIRECTION_MASK) / DIRECTION_STEPS - 1;
 }
 
-// The load that pushed most nearly the same way. Each is handed out once.
-static WarmStart take_load(const WarmStart *loads, uint32_t count, Vec2 normal, uint32_t *taken) {
-    uint32_t best = count;
-    double least = 0.1;
-    for (uint32_t i = 0; i < count; i++) {
-        double difference = vec2_length2(vec2_sub(load_direction(&loads[i]), normal));
-        if (difference < least && !(*taken >> i & 1)) {
+WarmStart wall_contact_warm_start(const WallContact *contact) {
+    uint32_t direction =
+        pack_component(contact->nx) << DIRECTION_BITS | pack_component(contact->ny);
+    return (WarmStart){
+        .body = contact->body,
+        .other = COLLIDER_WALL | direction << COLLIDER_WALL_BITS | contact->face.wall,
+        .normal = contact->normal,
+        .tangent = contact->tangent,
+    };
+}
+
+static Vec2 warm_start_direction(const WarmStart *warm_start) {
+    uint32_t direction = warm_start->other >> COLLIDER_WALL_BITS;
+    return (Vec2){unpack_component(direction >> DIRECTION_BITS), unpack_component(direction)};
+}
+
+// One body's warm starts against walls.
+typedef struct WallWarmStarts {
+    const WarmStarts *list;
+    uint32_t first, count;
+    uint32_t taken; // a bit for each that has been handed out
+} WallWarmStarts;
+
+static WallWarmStarts find_warm_starts(const World *world, uint32_t index, uint32_t *cursor) {
+    const WarmStarts *list = &world->wall_warm_starts;
+    uint32_t first = *cursor;
+    while (first < list->count && list->items[first].body < index) first++;
+    uint32_t end = first;
+    while (end < list->count && list->items[end].body == index) end++;
+    *cursor = end;
+
+    // A new body may have taken the index of the one that these were for.
+    bool is_new = world->bodies[index].flags & BODY_NEW;
+    return (WallWarmStarts){.list = list, .first = first, .count = is_new ? 0 : end - first};
+}
+
+// The warm start that pushed most nearly along `normal`, or one of zero. Each is handed out once.
+static WarmStart take_warm_start(WallWarmStarts *own, Vec2 normal) {
+    uint32_t best = own->count;
+    double least = SAME_DIRECTION;
+    for (uint32_t i = 0; i < own->count; i++) {
+        Vec2 direction = warm_start_direction(&own->list->items[own->first + i]);
+        double difference = vec2_length2(vec2_sub(direction, normal));
+        if (difference < least && !(own->taken >> i & 1)) {
             least = difference;
             best = i;
         }
     }
-    if (best == count) return (WarmStart){0};
-    *taken |= 1U << best;
-    return loads[best];
+    if (best == own->count) return (WarmStart){0};
+
+    own->taken |= 1U << best;
+    return own->list->items[own->first + best];
 }
 
-static void aim(WallContact *contact, const Wall *wall, const Face *face, double time) {
+// Takes the normal from a face, and the wall's velocity there.
+static void set_face(WallContact *contact, const Wall *wall, const Face *face, double time) {
     Vec2 velocity = piece_velocity(wall, face->point, time);
     contact->nx = (float)face->normal.x;
     contact->ny = (float)face->normal.y;
@@ -48,158 +89,217 @@ static void aim(WallContact *contact, const Wall *wall, const Face *face, double
 // The solver takes a face as an endless plane, which must not stop a body that would pass it by.
 static bool is_like_a_plane(const Step *step, const Face *face, const Path *path, double radius) {
     if (face->distance < radius * (1 + PARTING_GAP)) return true;
+
     Vec2 end = path_after(path, step->dt).position;
     Face later = piece_face(step->world, face->wall, face->piece, end, step->dt);
-    return vec2_dot(later.normal, face->normal) > (face->corner || later.corner ? 0.97 : -2);
+    if (!face->corner && !later.corner) return true;
+    return vec2_dot(later.normal, face->normal) > LEAST_FLATNESS;
 }
 
 static bool bounces_off(const Step *step, const WallContact *contact, const Path *path) {
     const World *world = step->world;
     uint32_t flags = world->bodies[contact->body].flags;
-    double bounce =
-        rules_bounce(world_detail(world, contact->body)->bounce,
-                     world_wall(world, contact->face.wall)->def.bounce, flags | BODY_FIXED);
     if ((flags & BODY_JAMMED) || contact->speed <= 0) return false;
-    double pressure = -vec2_dot(contact->face.normal, path->acceleration);
-    double square = contact->speed * contact->speed + 2 * pressure * greater(contact->gap, 0);
-    pressure = greater(pressure, 0) + contact->normal + RESTING_PRESSURE * step->gravity;
-    return rules_rebound_lives(bounce * sqrt(greater(square, 0)), pressure, step->dt);
+
+    // The speed once the gap has closed: v^2 = u^2 + 2 a s.
+    double acceleration = -vec2_dot(contact->face.normal, path->acceleration);
+    double speed2 = contact->speed * contact->speed + 2 * acceleration * greater(contact->gap, 0);
+    double speed = sqrt(greater(speed2, 0));
+
+    const Wall *wall = world_wall(world, contact->face.wall);
+    double own_bounce = world_detail(world, contact->body)->bounce;
+    double bounce = rules_bounce(own_bounce, wall->def.bounce, flags | BODY_FIXED);
+    double pressure = greater(acceleration, 0) + contact->normal + RESTING_PRESSURE * step->gravity;
+    return rules_rebound_lives(bounce * speed, pressure, step->dt);
 }
 
-bool walls_gather(Solver *solver, uint32_t index, uint32_t *next_load) {
-    Step *step = solver->step;
-    const World *world = step->world;
+static WallContact make_contact(const Solver *solver, uint32_t index, const Face *face) {
+    const World *world = solver->step->world;
     const Body *body = &world->bodies[index];
+    const Wall *wall = world_wall(world, face->wall);
+    float gap = (float)(face->distance - body->radius);
+
+    WallContact contact = {
+        .body = index,
+        .solver_index = solver->solver_index[index],
+        .face = *face,
+        .gap = gap,
+        .first_gap = gap,
+        .friction = (float)rules_friction(world_detail(world, index)->friction, wall->def.friction),
+        .turn = body->flags & BODY_UPRIGHT ? 0 : 2,
+        .push_speed = (float)(2 * PUSH_RATE * body->radius),
+    };
+    set_face(&contact, wall, face, 0);
+    contact.speed = contact.wall_normal - (float)vec2_dot(face->normal, body->velocity);
+    return contact;
+}
+
+bool wall_contacts_gather(Solver *solver, uint32_t index, uint32_t *cursor) {
+    Step *step = solver->step;
+    const Body *body = &step->world->bodies[index];
     double radius = body->radius;
 
     Path path = step_path(step, index);
     double travel = vec2_taxicab(path_displacement(&path, step->dt)) + step->wall_travel;
     double range = radius * NEIGHBOUR_MARGIN + lesser(travel, WALL_LOOKAHEAD * radius);
-
     Face faces[MAX_FACES];
-    size_t count = faces_near(world, index, body->position, 0, range, faces);
+    size_t count = faces_near(step->world, index, body->position, 0, range, faces);
 
-    const WarmStarts *loads = &world->wall_warm_starts;
-    while (*next_load < loads->count && loads->items[*next_load].body < index) ++*next_load;
-    uint32_t first = *next_load, taken = body->flags & BODY_NEW ? UINT32_MAX : 0;
-    while (*next_load < loads->count && loads->items[*next_load].body == index) ++*next_load;
-
-    bool complete = true;
+    WallWarmStarts warm_starts = find_warm_starts(step->world, index, cursor);
+    bool has_all = true;
     for (const Face *face = faces; face < faces + count; face++) {
-        const Wall *wall = world_wall(world, face->wall);
-        WallContact contact = {index, solver->node_of[index], *face};
-        aim(&contact, wall, face, 0);
-        contact.first_gap = contact.gap = (float)(face->distance - radius);
-        contact.speed = contact.wall_normal - (float)vec2_dot(face->normal, body->velocity);
-        if (*next_load > first && contact.gap < NEIGHBOUR_MARGIN * radius) {
-            WarmStart load =
-                take_load(loads->items + first, *next_load - first, face->normal, &taken);
-            contact.normal = load.normal;
-            contact.tangent = load.tangent;
+        WallContact contact = make_contact(solver, index, face);
+        if (contact.gap < NEIGHBOUR_MARGIN * radius) {
+            WarmStart warm_start = take_warm_start(&warm_starts, face->normal);
+            contact.normal = warm_start.normal;
+            contact.tangent = warm_start.tangent;
         }
-        if (!is_like_a_plane(step, face, &path, radius) || bounces_off(step, &contact, &path)) {
-            complete = false;
-            continue;
-        }
-        contact.friction =
-            (float)rules_friction(world_detail(world, index)->friction, wall->def.friction);
-        contact.turn = body->flags & BODY_UPRIGHT ? 0 : 2;
-        contact.push_speed = (float)(2 * PUSH_RATE * radius);
-        *SCRATCH_PUSH(step->scratch, solver->walls) = contact;
+
+        if (is_like_a_plane(step, face, &path, radius) && !bounces_off(step, &contact, &path))
+            *SCRATCH_PUSH(step->scratch, solver->walls) = contact;
+        else
+            has_all = false;
     }
-    return complete;
+    return has_all;
 }
 
-static void apply(WallContact *contact, SolverBody *node, float normal, float tangent) {
-    Applied change = {normal * contact->nx - tangent * contact->ny,
-                      normal * contact->ny + tangent * contact->nx, -tangent * contact->turn};
-    node->vx += change.x;
-    node->vy += change.y;
-    node->rim += change.rim;
+static void apply_impulse(WallContact *contact, SolverBody *body, float normal, float tangent) {
+    VelocityChange change = {
+        .x = normal * contact->nx - tangent * contact->ny,
+        .y = normal * contact->ny + tangent * contact->nx,
+        .rim = -tangent * contact->turn,
+    };
+
+    body->vx += change.x;
+    body->vy += change.y;
+    body->rim += change.rim;
+
     contact->applied.x += change.x;
     contact->applied.y += change.y;
     contact->applied.rim += change.rim;
 }
 
-void walls_prepare(Solver *solver) {
+void wall_contacts_prepare(Solver *solver) {
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *contact = &solver->walls.items[i];
+        SolverBody *body = &solver->bodies[contact->solver_index];
         contact->normal *= solver->h;
         contact->tangent *= solver->h;
-        apply(contact, &solver->nodes[contact->node], contact->normal, contact->tangent);
+        apply_impulse(contact, body, contact->normal, contact->tangent);
     }
 }
 
+// The contact's wall if that turns, or else NULL.
 static const Wall *turning_wall(const Solver *solver, const WallContact *contact) {
     if (!solver->step->walls_move) return NULL;
     const Wall *wall = world_wall(solver->step->world, contact->face.wall);
     return wall->def.spin != 0 ? wall : NULL;
 }
 
-// The warm start repeats the last substep's impulses, so those of a turning wall must be turned.
-void walls_warm(Solver *solver) {
-    for (size_t i = 0; i < solver->walls.count && solver->step->walls_move; i++) {
+void wall_contacts_warm_start(Solver *solver) {
+    if (!solver->step->walls_move) return;
+
+    for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *contact = &solver->walls.items[i];
         if (!turning_wall(solver, contact)) continue;
-        SolverBody *node = &solver->nodes[contact->node];
-        node->vx -= contact->applied.x;
-        node->vy -= contact->applied.y;
-        node->rim -= contact->applied.rim;
-        contact->applied = (Applied){0};
-        apply(contact, node, contact->normal, contact->tangent);
+
+        SolverBody *body = &solver->bodies[contact->solver_index];
+        body->vx -= contact->applied.x;
+        body->vy -= contact->applied.y;
+        body->rim -= contact->applied.rim;
+        contact->applied = (VelocityChange){0};
+        apply_impulse(contact, body, contact->normal, contact->tangent);
     }
 }
 
-static void solve(WallContact *contact, SolverBody *node, float target) {
-    float speed = node->vx * contact->nx + node->vy * contact->ny - contact->wall_normal;
-    float slip =
-        node->vy * contact->nx - node->vx * contact->ny - node->rim - contact->wall_tangent;
+// Of the body's centre.
+static float tangent_speed(const WallContact *contact, const SolverBody *body) {
+    return body->vy * contact->nx - body->vx * contact->ny;
+}
+
+// Brings the speed of parting up to `target`, and the slip to zero as far as friction allows. It
+// clamps the accumulated impulses, not their changes.
+static void solve_contact(WallContact *contact, SolverBody *body, float target) {
+    float speed = body->vx * contact->nx + body->vy * contact->ny - contact->wall_normal;
     float normal = (float)positive_part(contact->normal + (target - speed));
+
+    float slip = tangent_speed(contact, body) - body->rim - contact->wall_tangent;
     float limit = contact->friction * normal;
-    float tangent =
-        (float)maths_clamp(contact->tangent - slip / (1 + contact->turn), -limit, limit);
-    apply(contact, node, normal - contact->normal, tangent - contact->tangent);
+    float sticking = contact->tangent - slip / (1 + contact->turn);
+    float tangent = (float)maths_clamp(sticking, -limit, limit);
+
+    apply_impulse(contact, body, normal - contact->normal, tangent - contact->tangent);
     contact->normal = normal;
     contact->tangent = tangent;
 }
 
-void walls_push(Solver *solver) {
+void wall_contacts_solve(Solver *solver) {
     float inverse_h = 1 / solver->h;
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *contact = &solver->walls.items[i];
+        SolverBody *body = &solver->bodies[contact->solver_index];
+
+        // A gap may close within the substep, as a speculative contact. An overlap opens gently.
         float target = -contact->gap * inverse_h;
-        if (target > 0)
-            target = (float)maths_clamp(target * WALL_RECOVERY - contact->normal * WALL_LEAK, 0,
-                                        contact->push_speed);
-        SolverBody *node = &solver->nodes[contact->node];
+        if (target > 0) {
+            float bias = target * WALL_RECOVERY - contact->normal * WALL_SOFTNESS;
+            target = (float)maths_clamp(bias, 0, contact->push_speed);
+        }
+
         // A turning face rises into what slides along it.
         const Wall *wall = turning_wall(solver, contact);
-        float slide = node->vy * contact->nx - node->vx * contact->ny - contact->wall_tangent;
-        if (wall) target -= (float)maths_clamp(wall->def.spin * solver->h, -1, 1) * slide;
-        solve(contact, node, target);
+        if (wall) {
+            float slide = tangent_speed(contact, body) - contact->wall_tangent;
+            target -= (float)maths_clamp(wall->def.spin * solver->h, -1, 1) * slide;
+        }
+
+        solve_contact(contact, body, target);
     }
 }
 
-void walls_relax(Solver *solver, double time) {
+// Measures the gap at `time`. A face that does not turn is a plane, which needs no new geometry.
+static void update_gap(const Solver *solver, WallContact *contact, double time) {
+    Displacement moved = solver->displacements[contact->solver_index];
+    const Wall *wall = turning_wall(solver, contact);
+    if (!wall) {
+        float rise = moved.dx * contact->nx + moved.dy * contact->ny;
+        contact->gap = contact->first_gap + (rise - contact->wall_normal * (float)time);
+        return;
+    }
+
     const World *world = solver->step->world;
+    const Body *body = &world->bodies[contact->body];
+    Vec2 motion = vec2_saturate((Vec2){moved.dx, moved.dy}, PHYSICS_MAX_COORDINATE);
+    Vec2 centre = vec2_add(body->position, motion);
+    Face face = piece_face(world, contact->face.wall, contact->face.piece, centre, time);
+    set_face(contact, wall, &face, time);
+    contact->gap = (float)(face.distance - body->radius);
+}
+
+void wall_contacts_relax(Solver *solver) {
+    double time = solver->step->dt * (solver->substep + 1) / solver->substeps;
     float inverse_h = 1 / solver->h;
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *contact = &solver->walls.items[i];
-        SolverBody *node = &solver->nodes[contact->node];
-        Displacement moved = solver->motions[contact->node];
-        const Wall *wall = turning_wall(solver, contact);
-        if (wall) {
-            const Body *body = &world->bodies[contact->body];
-            Vec2 motion = vec2_saturate((Vec2){moved.dx, moved.dy}, PHYSICS_MAX_COORDINATE);
-            Face face = piece_face(world, contact->face.wall, contact->face.piece,
-                                   vec2_add(body->position, motion), time);
-            aim(contact, wall, &face, time);
-            contact->gap = (float)(face.distance - body->radius);
-        } else {
-            contact->gap = contact->first_gap + (moved.dx * contact->nx + moved.dy * contact->ny -
-                                                 contact->wall_normal * (float)time);
-        }
-        solve(contact, node, contact->gap > 0 ? -contact->gap * inverse_h : 0);
+        update_gap(solver, contact, time);
+
+        float target = contact->gap > 0 ? -contact->gap * inverse_h : 0;
+        solve_contact(contact, &solver->bodies[contact->solver_index], target);
         contact->total += contact->normal;
+    }
+}
+
+void wall_contacts_finish(Solver *solver) {
+    float inverse_h = 1 / solver->h;
+    for (size_t i = 0; i < solver->walls.count; i++) {
+        WallContact *contact = &solver->walls.items[i];
+
+        // An impulse beyond the speed limit, or NaN, is not kept.
+        bool is_sound = contact->normal < (float)PHYSICS_MAX_SPEED;
+        contact->normal = is_sound ? contact->normal * inverse_h : 0;
+        contact->tangent = is_sound ? contact->tangent * inverse_h : 0;
+
+        if (contact->total > 0 || contact->first_gap < 0)
+            solver->bodies[contact->solver_index].pushed++;
     }
 }

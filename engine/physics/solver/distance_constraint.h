@@ -1,0 +1,56 @@
+// A spring, rod or rope as the solver sees it, for distance_joints.c and joint_chain.c.
+#pragma once
+
+#include "physics/solver/solver_state.h"
+
+struct DistanceConstraint {
+    Joint *joint;
+    JointType type;
+    bool continues; // a chain: its `a` is the `b` of the constraint before
+    bool acted;     // it has moved its bodies in this step
+    bool is_stiff;  // it undoes a bounce within a step: a stiff spring, or a rod of a rigid frame
+
+    SolverBody *a, *b;
+    Displacement *displacement_a, *displacement_b;
+    float share_a, share_b;
+    Vec2 offset; // of `a` from `b`, at the start of the step
+    double length;
+
+    float nx, ny; // towards `a`; these four are measured again at every substep
+    float stretch, inverse_distance;
+
+    float stiffness, damping; // a spring's impulse for each unit of stretch, and of speed
+    float pull_speed;         // the fastest that a rod's or a rope's length is restored
+    float impulse;            // outwards
+    VelocityChange applied;   // to the relative velocity
+
+    // Its row in the chain's system.
+    float target; // the speed of parting wanted
+    bool slack;
+    double upper, change;
+};
+
+static inline float distance_parting_speed(const DistanceConstraint *link) {
+    return (link->a->vx - link->b->vx) * link->nx + (link->a->vy - link->b->vy) * link->ny;
+}
+
+// Changes the velocity of `a` relative to `b`.
+static inline void distance_apply(DistanceConstraint *link, float x, float y) {
+    link->a->vx += x * link->share_a;
+    link->a->vy += y * link->share_a;
+    link->b->vx -= x * link->share_b;
+    link->b->vy -= y * link->share_b;
+
+    link->applied.x += x;
+    link->applied.y += y;
+}
+
+// Replaces the accumulated impulse, and applies the difference. A rope cannot push.
+static inline void distance_set_impulse(DistanceConstraint *link, float impulse) {
+    if (link->type == JOINT_ROPE && impulse > 0) impulse = 0;
+
+    float change = impulse - link->impulse;
+    distance_apply(link, change * link->nx, change * link->ny);
+    link->impulse = impulse;
+    link->acted |= impulse != 0;
+}
