@@ -97,7 +97,6 @@ typedef struct BodyPose {
     Vec2 position, previous_position;
     float angle, previous_angle; // shifted together by whole turns, to keep their precision
     float radius;                // 0 for an index that is free
-
 } BodyPose;
 
 // Reads indices `first` to `first + count - 1`. A few hundred at a time stay in the cache.

@@ -28,7 +28,7 @@
 // `jobs` may be NULL, for no threads. It must outlive the workspace, and that its worlds.
 Workspace *physics_workspace_create(Jobs *jobs);
 void physics_workspace_destroy(Workspace *workspace);
-// Turns the processor's wide instructions off or on. Results are the same; this is for tests.
+// Turns the CPU's wide instructions off or on. Results are the same; this is for tests.
 void physics_workspace_use_wide_lanes(Workspace *workspace, bool use);
 // Turns speculative batches of bounces off or on, for tests and benchmarks. Results are the same,
 // except where there are enough bodies to sweep in bands; see sweep/speculative_batch.h.

@@ -9,7 +9,7 @@
 // return normally, without changing or querying it. Sensors and bodies that are not solid are
 // offered like any other.
 typedef struct QueryFilter {
-    bool (*accept)(void *context, Collider thing);
+    bool (*accept)(void *context, Collider collider);
     void *context;
 } QueryFilter;
 

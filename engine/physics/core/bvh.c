@@ -1,3 +1,6 @@
+// Builds the BVH's trees by splitting at the median, and searches them. A tree is balanced by
+// count, so its shape follows from its size, and a node is only a box: node n has children 2n+1 and
+// 2n+2.
 #include "physics/core/bvh.h"
 
 #include <stdlib.h>
@@ -5,9 +8,9 @@
 enum { LEAVES_PER_NODE = 6, MAX_LOOSE = 12, QUEUE_SIZE = 128, CACHE_LINE = 64 };
 
 // A node of a tree, with the leaves under it.
-typedef struct Branch {
+typedef struct Subtree {
     uint32_t node, first, count;
-} Branch;
+} Subtree;
 
 void bvh_free(Bvh *bvh) {
     free(bvh->leaves.items);
@@ -24,7 +27,8 @@ void bvh_clear(Bvh *bvh) {
 
 void bvh_add(Bvh *bvh, uint32_t owner, uint32_t part, Box box) {
     while (bvh->stamps.count <= owner) *ARRAY_PUSH(bvh->stamps) = 0;
-    *ARRAY_PUSH(bvh->leaves) = (Leaf){box, owner, part, bvh->stamps.items[owner]};
+    *ARRAY_PUSH(bvh->leaves) =
+        (BvhLeaf){.box = box, .owner = owner, .part = part, .stamp = bvh->stamps.items[owner]};
 }
 
 void bvh_drop(Bvh *bvh, uint32_t owner) {
@@ -40,21 +44,23 @@ size_t bvh_loose_count(const Bvh *bvh) {
     return bvh->leaves.count - tree_start(bvh, bvh->tree_count);
 }
 
-static bool is_current(const Bvh *bvh, const Leaf *leaf) {
+static bool is_current(const Bvh *bvh, const BvhLeaf *leaf) {
     return !bvh->has_stale || leaf->stamp == bvh->stamps.items[leaf->owner];
 }
 
-static double leaf_key(const Leaf *leaf, bool along_x) {
+// Twice the middle of its box, along an axis.
+static double leaf_key(const BvhLeaf *leaf, bool along_x) {
     return along_x ? leaf->box.low.x + leaf->box.high.x : leaf->box.low.y + leaf->box.high.y;
 }
 
-// Moves the leaves whose keys are below `bound` to the front, and returns their number. It has no
-// branch on the keys, which a processor would guess wrong half the time.
-static size_t partition(Leaf *leaves, size_t count, bool along_x, double bound) {
+// Moves the leaves whose keys are below `bound` to the front, and returns their number. A branch on
+// the keys would be mispredicted half the time, so every leaf is swapped to the end of the front
+// part, which then grows only if the leaf belongs there.
+static size_t partition(BvhLeaf *leaves, size_t count, bool along_x, double bound) {
     size_t below = 0;
     for (size_t i = 0; i < count; i++) {
         bool is_below = leaf_key(&leaves[i], along_x) < bound;
-        Leaf leaf = leaves[i];
+        BvhLeaf leaf = leaves[i];
         leaves[i] = leaves[below];
         leaves[below] = leaf;
         below += is_below;
@@ -62,68 +68,100 @@ static size_t partition(Leaf *leaves, size_t count, bool along_x, double bound) 
     return below;
 }
 
-// Quickselect. Pivots are scattered so that no orderly layout makes it quadratic.
-static void split_at_median(Leaf *leaves, size_t count, bool along_x) {
-    size_t low = 0, high = count, middle = count / 2;
-    for (uint32_t random = (uint32_t)count; low < middle && middle < high;) {
-        double keys[3];
-        for (size_t i = 0; i < COUNT_OF(keys); i++) {
-            random = random * 1664525 + 1013904223;
-            keys[i] = leaf_key(&leaves[low + ((uint64_t)random * (high - low) >> 32)], along_x);
-        }
-        double pivot =
-            greater(lesser(keys[0], keys[1]), lesser(greater(keys[0], keys[1]), keys[2]));
+// The median of three keys, chosen by a linear congruential generator so that no orderly layout
+// makes the selection quadratic.
+static double choose_pivot(const BvhLeaf *leaves, size_t count, bool along_x, uint32_t *random) {
+    double keys[3];
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        *random = *random * 1664525 + 1013904223;
+        keys[i] = leaf_key(&leaves[(uint64_t)*random * count >> 32], along_x);
+    }
+    return greater(lesser(keys[0], keys[1]), lesser(greater(keys[0], keys[1]), keys[2]));
+}
+
+// Quickselect: afterwards no key in the first half is above any in the second.
+static void split_at_median(BvhLeaf *leaves, size_t count, bool along_x) {
+    size_t low = 0;
+    size_t high = count;
+    size_t middle = count / 2;
+    uint32_t random = (uint32_t)count;
+    while (low < middle && middle < high) {
+        double pivot = choose_pivot(leaves + low, high - low, along_x, &random);
         size_t split = low + partition(leaves + low, high - low, along_x, pivot);
         if (split == low) {
             // The pivot is the least key. Those that equal it may go to either side.
             split += partition(leaves + low, high - low, along_x, nextafter(pivot, NEVER));
             if (split == low || split > middle) return;
         }
-        *(split <= middle ? &low : &high) = split;
+
+        if (split <= middle)
+            low = split;
+        else
+            high = split;
     }
 }
 
-static void build_node(Box *nodes, size_t node, Leaf *leaves, size_t count) {
+static void build_node(Box *nodes, size_t node, BvhLeaf *leaves, size_t count) {
     if (count <= LEAVES_PER_NODE) {
         Box box = leaves[0].box;
         for (size_t i = 1; i < count; i++) box = box_union(box, leaves[i].box);
         nodes[node] = box;
         return;
     }
+
+    // Split along the axis on which the leaves are spread furthest.
     Box corners = box_around(leaves[0].box.low, 0);
     for (size_t i = 1; i < count; i++)
         corners = box_union(corners, (Box){leaves[i].box.low, leaves[i].box.low});
     Vec2 spread = vec2_sub(corners.high, corners.low);
     split_at_median(leaves, count, spread.x > spread.y);
+
     build_node(nodes, 2 * node + 1, leaves, count / 2);
     build_node(nodes, 2 * node + 2, leaves + count / 2, count - count / 2);
     nodes[node] = box_union(nodes[2 * node + 1], nodes[2 * node + 2]);
 }
 
-void bvh_settle(Bvh *bvh) {
-    if (bvh_loose_count(bvh) <= MAX_LOOSE) return;
-    // Each tree stays over twice the size of the next.
+// Takes apart the last trees until the one before is over twice the size of all the loose leaves.
+// Returns where those now start.
+static size_t loosen_small_trees(Bvh *bvh) {
     size_t start = tree_start(bvh, bvh->tree_count);
     while (bvh->tree_count > 0) {
         size_t previous = tree_start(bvh, bvh->tree_count - 1);
         if (start - previous > 2 * (bvh->leaves.count - start)) break;
-        bvh->nodes.count = bvh->trees[--bvh->tree_count].root;
+
+        bvh->tree_count--;
+        bvh->nodes.count = bvh->trees[bvh->tree_count].root;
         start = previous;
     }
-    Leaf *leaves = bvh->leaves.items;
+    return start;
+}
+
+static void drop_stale_leaves(Bvh *bvh, size_t start) {
+    BvhLeaf *leaves = bvh->leaves.items;
     size_t end = start;
     for (size_t i = start; i < bvh->leaves.count; i++)
         if (is_current(bvh, &leaves[i])) leaves[end++] = leaves[i];
     bvh->leaves.count = end;
-    if (end == start) return;
+}
 
-    size_t root = bvh->nodes.count, node_count = 1;
-    for (size_t size = end - start; size > LEAVES_PER_NODE; size -= size / 2)
+void bvh_settle(Bvh *bvh) {
+    if (bvh_loose_count(bvh) <= MAX_LOOSE) return;
+
+    size_t start = loosen_small_trees(bvh);
+    drop_stale_leaves(bvh, start);
+    size_t count = bvh->leaves.count - start;
+    if (count == 0) return;
+
+    // Room for a full tree as deep as the larger halves go.
+    size_t node_count = 1;
+    for (size_t size = count; size > LEAVES_PER_NODE; size -= size / 2)
         node_count = 2 * node_count + 1;
+    size_t root = bvh->nodes.count;
     ARRAY_RESERVE(bvh->nodes, root + node_count);
     bvh->nodes.count += node_count;
-    build_node(bvh->nodes.items + root, 0, leaves + start, end - start);
-    bvh->trees[bvh->tree_count++] = (Tree){end, root};
+
+    build_node(bvh->nodes.items + root, 0, bvh->leaves.items + start, count);
+    bvh->trees[bvh->tree_count++] = (BvhTree){.end = bvh->leaves.count, .root = root};
 }
 
 // Narrows the times from *enter to *leave to those at which `motion * time` is from low to high.
@@ -139,14 +177,19 @@ static void clip_to_slab(double low, double high, double motion, double *enter, 
 // The least `limit` at which the probe could find something inside the box.
 static inline double probe_distance(const Probe *probe, Box box) {
     if (probe->shape == PROBE_BOX) return box_overlaps(probe->box, box) ? 0 : NEVER;
-    Vec2 low = vec2_sub(box.low, probe->box.high), high = vec2_sub(box.high, probe->box.low);
+
+    // The Minkowski difference of the boxes, against which the probe is a point at the origin.
+    Vec2 low = vec2_sub(box.low, probe->box.high);
+    Vec2 high = vec2_sub(box.high, probe->box.low);
     if (probe->shape == PROBE_POINT) {
-        Vec2 out = {greater(low.x, -high.x), greater(low.y, -high.y)};
-        double most = greater(out.x, out.y);
-        return vec2_length((Vec2){positive_part(out.x), positive_part(out.y)}) -
-               positive_part(-most);
+        Vec2 gap = {greater(low.x, -high.x), greater(low.y, -high.y)};
+        double outside = vec2_length((Vec2){positive_part(gap.x), positive_part(gap.y)});
+        double inside = positive_part(-greater(gap.x, gap.y));
+        return outside - inside;
     }
-    double enter = 0, leave = 1;
+
+    double enter = 0;
+    double leave = 1;
     clip_to_slab(low.x, high.x, probe->motion.x, &enter, &leave);
     clip_to_slab(low.y, high.y, probe->motion.y, &enter, &leave);
     return enter <= leave ? enter : NEVER;
@@ -158,43 +201,51 @@ void probe_offer(Probe *probe, Box box, uint32_t owner, uint32_t part) {
 
 static void search_leaves(const Bvh *bvh, size_t first, size_t count, Probe *probe) {
     for (size_t i = first; i < first + count; i++) {
-        const Leaf *leaf = &bvh->leaves.items[i];
+        const BvhLeaf *leaf = &bvh->leaves.items[i];
         if (probe_distance(probe, leaf->box) <= probe->limit && is_current(bvh, leaf))
             probe->visit(probe, leaf->owner, leaf->part);
     }
 }
 
-static inline Branch child_of(Branch branch, bool is_second) {
-    uint32_t half = branch.count / 2;
-    return (Branch){2 * branch.node + 1 + is_second, branch.first + is_second * half,
-                    half + (is_second & branch.count)};
+// `is_second` serves as 0 or 1. The second child has the odd leaf, if there is one.
+static inline Subtree child_of(Subtree subtree, bool is_second) {
+    uint32_t half = subtree.count / 2;
+    return (Subtree){
+        .node = 2 * subtree.node + 1 + is_second,
+        .first = subtree.first + is_second * half,
+        .count = half + (is_second & subtree.count),
+    };
 }
 
 // A crowd's index is too large for the nearest caches, so a search asks ahead for what lies under
-// a branch's children. Out of line, GCC would take the call for one without effect, and drop it.
+// a subtree's children. Out of line, GCC would take the call for one without effect, and drop it.
 __attribute__((always_inline)) static inline void prefetch_below(const Bvh *bvh, const Box *nodes,
-                                                                 Branch branch) {
-    bool has_twigs = branch.count <= 2 * LEAVES_PER_NODE;
-    const char *start = has_twigs ? (const char *)&bvh->leaves.items[branch.first]
-                                  : (const char *)&nodes[4 * branch.node + 3];
-    size_t size = has_twigs ? branch.count * sizeof(Leaf) : 4 * sizeof(Box);
+                                                                 Subtree subtree) {
+    bool children_hold_leaves = subtree.count <= 2 * LEAVES_PER_NODE;
+    const char *start = children_hold_leaves ? (const char *)&bvh->leaves.items[subtree.first]
+                                             : (const char *)&nodes[4 * subtree.node + 3];
+    size_t size = children_hold_leaves ? subtree.count * sizeof(BvhLeaf) : 4 * sizeof(Box);
+
     for (size_t at = 0; at < size; at += CACHE_LINE) __builtin_prefetch(start + at);
     __builtin_prefetch(start + size - 1);
 }
 
-static void search_nearest_first(const Bvh *bvh, const Box *nodes, Branch branch, Probe *probe) {
-    if (branch.count <= LEAVES_PER_NODE) {
-        search_leaves(bvh, branch.first, branch.count, probe);
+static void search_nearest_first(const Bvh *bvh, const Box *nodes, Subtree subtree, Probe *probe) {
+    if (subtree.count <= LEAVES_PER_NODE) {
+        search_leaves(bvh, subtree.first, subtree.count, probe);
         return;
     }
-    prefetch_below(bvh, nodes, branch);
-    const Box *children = &nodes[2 * branch.node + 1];
+
+    prefetch_below(bvh, nodes, subtree);
+    const Box *children = &nodes[2 * subtree.node + 1];
     double distances[2] = {probe_distance(probe, children[0]), probe_distance(probe, children[1])};
     bool nearer = distances[1] < distances[0];
+
+    // Searching the nearer child may lower the limit enough to skip the other.
     if (distances[nearer] <= probe->limit)
-        search_nearest_first(bvh, nodes, child_of(branch, nearer), probe);
+        search_nearest_first(bvh, nodes, child_of(subtree, nearer), probe);
     if (distances[!nearer] <= probe->limit)
-        search_nearest_first(bvh, nodes, child_of(branch, !nearer), probe);
+        search_nearest_first(bvh, nodes, child_of(subtree, !nearer), probe);
 }
 
 // As box_overlaps, without branches.
@@ -203,31 +254,34 @@ static inline bool boxes_meet(const Box *a, const Box *b) {
            (b->low.y <= a->high.y);
 }
 
-static void search_twig(const Bvh *bvh, Branch twig, Probe *probe) {
-    const Leaf *leaves = &bvh->leaves.items[twig.first];
+// Tests all the leaves of a node into a mask, and then visits those whose bits are set.
+static void search_box_leaves(const Bvh *bvh, Subtree subtree, Probe *probe) {
+    const BvhLeaf *leaves = &bvh->leaves.items[subtree.first];
     unsigned met = 0;
-    for (unsigned i = 0; i < twig.count; i++)
+    for (unsigned i = 0; i < subtree.count; i++)
         met |= (unsigned)boxes_meet(&probe->box, &leaves[i].box) << i;
+
     for (; met && probe->limit >= 0; met &= met - 1) {
-        const Leaf *leaf = &leaves[__builtin_ctz(met)];
+        const BvhLeaf *leaf = &leaves[__builtin_ctz(met)];
         if (is_current(bvh, leaf)) probe->visit(probe, leaf->owner, leaf->part);
     }
 }
 
 // Breadth first, so that the waits for memory overlap. Past the queue's room it goes deep.
-static void search_box(const Bvh *bvh, const Box *nodes, Branch root, Probe *probe) {
-    Branch queue[QUEUE_SIZE];
+static void search_box(const Bvh *bvh, const Box *nodes, Subtree root, Probe *probe) {
+    Subtree queue[QUEUE_SIZE];
     queue[0] = root;
     for (size_t next = 0, end = 1; next < end && probe->limit >= 0; next++) {
-        Branch branch = queue[next];
-        if (branch.count <= LEAVES_PER_NODE) {
-            search_twig(bvh, branch, probe);
+        Subtree subtree = queue[next];
+        if (subtree.count <= LEAVES_PER_NODE) {
+            search_box_leaves(bvh, subtree, probe);
         } else if (end + 2 > QUEUE_SIZE) {
-            search_box(bvh, nodes, branch, probe);
+            search_box(bvh, nodes, subtree, probe);
         } else {
-            prefetch_below(bvh, nodes, branch);
+            prefetch_below(bvh, nodes, subtree);
+            // Each child is written, but counted only if the probe meets it.
             for (int side = 0; side < 2; side++) {
-                queue[end] = child_of(branch, side);
+                queue[end] = child_of(subtree, side);
                 end += boxes_meet(&probe->box, &nodes[queue[end].node]);
             }
         }
@@ -237,10 +291,16 @@ static void search_box(const Bvh *bvh, const Box *nodes, Branch root, Probe *pro
 void bvh_search(const Bvh *bvh, Probe *probe) {
     for (int tree = 0; tree < bvh->tree_count; tree++) {
         const Box *nodes = bvh->nodes.items + bvh->trees[tree].root;
-        size_t first = tree_start(bvh, tree);
-        Branch root = {0, (uint32_t)first, (uint32_t)(bvh->trees[tree].end - first)};
         if (probe_distance(probe, nodes[0]) > probe->limit) continue;
-        (probe->shape == PROBE_BOX ? search_box : search_nearest_first)(bvh, nodes, root, probe);
+
+        size_t first = tree_start(bvh, tree);
+        Subtree root = {.first = (uint32_t)first,
+                        .count = (uint32_t)(bvh->trees[tree].end - first)};
+        if (probe->shape == PROBE_BOX)
+            search_box(bvh, nodes, root, probe);
+        else
+            search_nearest_first(bvh, nodes, root, probe);
     }
+
     search_leaves(bvh, tree_start(bvh, bvh->tree_count), bvh_loose_count(bvh), probe);
 }

@@ -1,8 +1,8 @@
-// A spatial index of boxes that may be added and dropped between searches, at an amortised cost of
-// O(log^2 n) each. It keeps a few balanced trees of very different sizes, and merges the small ones
-// as they fill (Bentley and Saxe's logarithmic method). Zero is an empty bvh.
+// A bounding volume hierarchy (BVH) of boxes that may be added and dropped between searches, at an
+// amortised cost of O(log^2 n) each. It keeps a few balanced trees of very different sizes, and
+// merges the small ones as they fill (Bentley and Saxe's logarithmic method). Zero is an empty Bvh.
 //
-// The order of visits depends on the bvh's history, so no result may depend on it.
+// The order of visits depends on the BVH's history, so no result may depend on it.
 #pragma once
 
 #include "base/buffer.h"
@@ -10,22 +10,22 @@
 
 enum { BVH_MAX_TREES = 32 };
 
-typedef struct Leaf {
+typedef struct BvhLeaf {
     Box box;
     uint32_t owner, part;
     uint32_t stamp; // stale unless it equals the owner's
-} Leaf;
+} BvhLeaf;
 
-typedef struct Tree {
+typedef struct BvhTree {
     size_t end;  // of its leaves, which follow those of the tree before
     size_t root; // its nodes are a binary heap that starts here
-} Tree;
+} BvhTree;
 
 typedef struct Bvh {
-    ARRAY(Leaf) leaves; // those after the last tree's are loose
+    ARRAY(BvhLeaf) leaves; // those after the last tree's are loose
     ARRAY(Box) nodes;
-    ARRAY(uint32_t) stamps;
-    Tree trees[BVH_MAX_TREES];
+    ARRAY(uint32_t) stamps; // by owner: how often it has been dropped
+    BvhTree trees[BVH_MAX_TREES];
     int tree_count;
     bool has_stale; // something has been dropped since it was cleared
 } Bvh;
@@ -54,7 +54,7 @@ void bvh_drop(Bvh *bvh, uint32_t owner);
 // Builds what was added into the trees. Searches are right without it, but slow.
 void bvh_settle(Bvh *bvh);
 size_t bvh_loose_count(const Bvh *bvh);
-// Only reads the bvh, so threads may search at once.
+// Only reads the BVH, so threads may search at once.
 void bvh_search(const Bvh *bvh, Probe *probe);
 // Visits one box, if the probe finds it.
 void probe_offer(Probe *probe, Box box, uint32_t owner, uint32_t part);

@@ -13,11 +13,12 @@
 static inline double lesser(double a, double b) {
     return a < b ? a : b;
 }
+
 static inline double greater(double a, double b) {
     return a > b ? a : b;
 }
 
-// The same against zero, for which compilers would branch.
+// The greater of `a` and zero, for which compilers would branch. A negative number cancels.
 static inline double positive_part(double a) {
     return (a + fabs(a)) / 2;
 }
@@ -27,15 +28,19 @@ static inline double saturate(double value, double limit) {
     if (fabs(value) <= limit) return value;
     return isnan(value) ? 0 : copysign(limit, value);
 }
+
 static inline Vec2 vec2_saturate(Vec2 v, double limit) {
     return (Vec2){saturate(v.x, limit), saturate(v.y, limit)};
 }
+
 static inline bool vec2_is_zero(Vec2 v) {
     return v.x == 0 && v.y == 0;
 }
+
 static inline bool vec2_equal(Vec2 a, Vec2 b) {
     return a.x == b.x && a.y == b.y;
 }
+
 // At least the length, and cheaper.
 static inline double vec2_taxicab(Vec2 v) {
     return fabs(v.x) + fabs(v.y);
@@ -47,15 +52,18 @@ typedef double Duo __attribute__((vector_size(2 * sizeof(double))));
 static inline Duo duo_of(Vec2 v) {
     return (Duo){v.x, v.y};
 }
+
 static inline Duo duo_load(const Vec2 *from) {
     Duo duo;
     memcpy(&duo, from, sizeof duo);
     return duo;
 }
+
 static inline double duo_dot(Duo a, Duo b) {
     Duo products = a * b;
     return products[0] + products[1];
 }
+
 static inline void duo_store(Vec2 *to, Duo duo) {
     memcpy(to, &duo, sizeof duo);
 }
@@ -72,17 +80,22 @@ typedef struct Box {
 static inline Box box_around(Vec2 centre, double reach) {
     return (Box){{centre.x - reach, centre.y - reach}, {centre.x + reach, centre.y + reach}};
 }
+
 static inline Box box_union(Box a, Box b) {
     return (Box){{lesser(a.low.x, b.low.x), lesser(a.low.y, b.low.y)},
                  {greater(a.high.x, b.high.x), greater(a.high.y, b.high.y)}};
 }
+
 static inline Box box_grown(Box box, double margin) {
     return (Box){{box.low.x - margin, box.low.y - margin},
                  {box.high.x + margin, box.high.y + margin}};
 }
+
 static inline bool box_overlaps(Box a, Box b) {
     return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
 }
+
+// Strictly. It uses & so as to take no branch.
 static inline bool box_contains(Box outer, Box inner) {
     return (outer.low.x < inner.low.x) & (inner.high.x < outer.high.x) &
            (outer.low.y < inner.low.y) & (inner.high.y < outer.high.y);
@@ -96,14 +109,17 @@ typedef struct Path {
 static inline Vec2 path_displacement(const Path *path, double time) {
     return vec2_scale(vec2_add_scaled(path->velocity, path->acceleration, time / 2), time);
 }
+
 static inline Path path_after(const Path *path, double time) {
     return (Path){vec2_add(path->position, path_displacement(path, time)),
                   vec2_add_scaled(path->velocity, path->acceleration, time), path->acceleration};
 }
-// At least how far the path strays from its chord.
+
+// At least how far the path strays from its chord, which is a t^2 / 8, halfway along.
 static inline double path_sag(const Path *path, double time) {
     return vec2_taxicab(path->acceleration) * time * time / 8;
 }
+
 static inline Box path_box(const Path *path, double time, double radius) {
     double reach = radius + path_sag(path, time);
     Vec2 end = vec2_add(path->position, path_displacement(path, time));
@@ -114,6 +130,8 @@ static inline Box path_box(const Path *path, double time, double radius) {
 static inline double time_to_close(double gap, double speed, double acceleration) {
     double discriminant = speed * speed - 2 * acceleration * gap;
     if (discriminant < 0 || (speed >= 0 && acceleration >= 0)) return NEVER;
+
+    // Of the two forms of the quadratic formula, take the one in which nothing cancels.
     double root = sqrt(discriminant);
     return speed < 0 ? 2 * gap / (root - speed) : (speed + root) / -acceleration;
 }

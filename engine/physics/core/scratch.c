@@ -1,3 +1,4 @@
+// A stack allocator. It chains chunks while a step needs more, and a reset replaces them with one.
 #include "physics/core/scratch.h"
 
 #include "base/poison.h"
@@ -22,8 +23,10 @@ static void add_chunk(Scratch *scratch, size_t size) {
     ScratchChunk *chunk = memory_resize(NULL, sizeof *chunk + ALIGNMENT + size);
     char *data = (char *)(chunk + 1);
     data += ALIGNMENT - (uintptr_t)data % ALIGNMENT;
-    *chunk = (ScratchChunk){scratch->chunk, scratch->used, size, data};
     POISON(data, size);
+
+    *chunk = (ScratchChunk){
+        .previous = scratch->chunk, .start = scratch->used, .size = size, .data = data};
     scratch->chunk = chunk;
 }
 
@@ -37,6 +40,7 @@ void *scratch_take(Scratch *scratch, size_t size) {
     size_t padded = round_up(size) + GUARD;
     if (!scratch->chunk || scratch->used + padded > scratch->chunk->start + scratch->chunk->size)
         add_chunk(scratch, padded > SMALLEST_CHUNK ? padded : SMALLEST_CHUNK);
+
     char *block = scratch->chunk->data + (scratch->used - scratch->chunk->start);
     scratch->used += padded;
     if (scratch->used > scratch->peak) scratch->peak = scratch->used;
@@ -51,6 +55,7 @@ void *scratch_take_zeroed(Scratch *scratch, size_t size) {
 void scratch_rewind(Scratch *scratch, size_t mark) {
     while (scratch->chunk && scratch->chunk->start > mark) drop_chunk(scratch);
     scratch->used = mark;
+
     ScratchChunk *chunk = scratch->chunk;
     if (chunk) POISON(chunk->data + (mark - chunk->start), chunk->start + chunk->size - mark);
 }
@@ -58,6 +63,8 @@ void scratch_rewind(Scratch *scratch, size_t mark) {
 void scratch_reset(Scratch *scratch) {
     size_t needed = scratch->peak + SMALLEST_CHUNK;
     scratch_rewind(scratch, 0);
+
+    // Keep the first chunk, unless it was too small or is far too large.
     size_t kept = scratch->chunk ? scratch->chunk->size : 0;
     if (kept < scratch->peak || kept / 8 > needed) {
         scratch_free(scratch);
@@ -75,6 +82,7 @@ void *scratch_grow(Scratch *scratch, void *items, size_t *capacity, size_t wante
                    size_t item_size) {
     size_t grown = *capacity * 2 + 16;
     if (grown < wanted) grown = wanted;
+
     void *moved = scratch_take(scratch, grown * item_size);
     if (items) memcpy(moved, items, *capacity * item_size);
     *capacity = grown;

@@ -1,3 +1,5 @@
+// Overlap tests, ray and circle casts, and a body's contacts. Each sends a Probe through the
+// workspace's BVHs. Those visit in no fixed order, so every tie is settled by age.
 #include "physics/world/faces.h"
 #include "physics/world/rules.h"
 #include "physics/world/workspace.h"
@@ -12,20 +14,26 @@ typedef struct Query {
     Vec2 centre, motion;
     double radius;
     uint32_t asker; // the body whose contacts are wanted
-    Found best;
+    QueryMatch best;
     double best_score;
 } Query;
 
-typedef void Visitor(Probe *probe, uint32_t owner, uint32_t part);
+typedef void ProbeVisitor(Probe *probe, uint32_t owner, uint32_t part);
 
 static Query query_begin(const World *world, Vec2 centre, double radius,
                          const QueryFilter *filter) {
     workspace_of(world)->found.count = 0;
     return (Query){
-        world, filter, centre, .radius = radius, .best.collider = NO_INDEX, .best_score = NEVER};
+        .world = world,
+        .filter = filter,
+        .centre = centre,
+        .radius = radius,
+        .best.collider = NO_INDEX,
+        .best_score = NEVER,
+    };
 }
 
-static Probe box_probe(Query *query, Visitor *visit) {
+static Probe box_probe(Query *query, ProbeVisitor *visit) {
     return (Probe){
         .box = box_around(query->centre, query->radius), .visit = visit, .context = query};
 }
@@ -40,20 +48,22 @@ static bool accepts(const Query *query, uint32_t collider) {
     return !filter || filter->accept(filter->context, world_collider(query->world, collider));
 }
 
-static int compare_found(const void *first, const void *second) {
-    const Found *a = first, *b = second;
+static int compare_matches(const void *first, const void *second) {
+    const QueryMatch *a = first;
+    const QueryMatch *b = second;
     if (a->serial != b->serial) return a->serial < b->serial ? -1 : 1;
     return (a->piece > b->piece) - (a->piece < b->piece);
 }
 
-static Found found_of(const World *world, uint32_t collider, uint32_t piece) {
-    return (Found){world_serial(world, collider), collider, piece};
+static QueryMatch match_of(const World *world, uint32_t collider, uint32_t piece) {
+    return (QueryMatch){
+        .serial = world_serial(world, collider), .collider = collider, .piece = piece};
 }
 
 static bool is_older_than_best(const Query *query, uint32_t collider, uint32_t piece) {
-    Found found = found_of(query->world, collider, piece);
-    Found best = found_of(query->world, query->best.collider, query->best.piece);
-    return compare_found(&found, &best) <= 0;
+    QueryMatch found = match_of(query->world, collider, piece);
+    QueryMatch best = match_of(query->world, query->best.collider, query->best.piece);
+    return compare_matches(&found, &best) <= 0;
 }
 
 // Keeps the lowest score, and of equals the oldest.
@@ -61,22 +71,26 @@ static void offer(Query *query, uint32_t collider, uint32_t piece, double score)
     if (score > query->best_score || score == NEVER) return;
     if (score == query->best_score && !is_older_than_best(query, collider, piece)) return;
     if (!accepts(query, collider)) return;
-    query->best = (Found){.collider = collider, .piece = piece};
+
+    query->best = (QueryMatch){.collider = collider, .piece = piece};
     query->best_score = score;
 }
 
 static void collect(const Query *query, uint32_t collider, uint32_t piece) {
-    *ARRAY_PUSH(query->world->workspace->found) = found_of(query->world, collider, piece);
+    *ARRAY_PUSH(query->world->workspace->found) = match_of(query->world, collider, piece);
 }
 
 static void sort_found(Workspace *workspace) {
-    Found *found = workspace->found.items, unsorted[SHORT_LIST];
+    QueryMatch *found = workspace->found.items;
     size_t count = workspace->found.count;
     if (count > SHORT_LIST) {
-        qsort(found, count, sizeof(Found), compare_found);
+        qsort(found, count, sizeof *found, compare_matches);
         return;
     }
-    // Each goes straight to its rank, which takes no branch. A tie is broken by adding one.
+
+    // A rank sort, which takes no branch: each goes to the place given by how many come before it.
+    // Adding 1 to the right of a `<` makes it `<=`, so ties go by piece, and then by position.
+    QueryMatch unsorted[SHORT_LIST];
     for (size_t i = 0; i < count; i++) unsorted[i] = found[i];
     for (size_t i = 0; i < count; i++) {
         size_t rank = 0;
@@ -94,6 +108,7 @@ static bool overlaps_body(const Query *query, uint32_t index) {
     return vec2_length2(vec2_sub(body->position, query->centre)) < reach * reach;
 }
 
+// The newest has the lowest score.
 static void visit_at(Probe *probe, uint32_t index, uint32_t part) {
     Query *query = probe->context;
     if (overlaps_body(query, index))
@@ -107,21 +122,22 @@ BodyId query_at(const World *world, Vec2 point, const QueryFilter *filter) {
     return body_at_index(world, query.best.collider);
 }
 
-// A crowd's neighbours lie far apart in memory, so all are sent for before any is read.
+// A crowd's neighbours lie far apart in memory, so all are prefetched before any is read.
 static void visit_within(Probe *probe, uint32_t index, uint32_t part) {
     const World *world = ((const Query *)probe->context)->world;
     __builtin_prefetch(&world->bodies[index].position);
     __builtin_prefetch(&world->bodies[index].radius);
     __builtin_prefetch(world_detail(world, index));
-    *ARRAY_PUSH(world->workspace->found) = (Found){.collider = index, .piece = part};
+    *ARRAY_PUSH(world->workspace->found) = (QueryMatch){.collider = index, .piece = part};
 }
 
+// Each candidate is written, but counted only if it passes.
 static void keep_within(const Query *query, Workspace *workspace) {
     size_t kept = 0;
     for (size_t i = 0; i < workspace->found.count; i++) {
         uint32_t index = workspace->found.items[i].collider;
-        workspace->found.items[kept] =
-            (Found){world_detail(query->world, index)->slot.serial, index};
+        workspace->found.items[kept] = (QueryMatch){
+            .serial = world_detail(query->world, index)->slot.serial, .collider = index};
         kept += overlaps_body(query, index) && accepts(query, index);
     }
     workspace->found.count = kept;
@@ -132,9 +148,11 @@ const BodyId *query_within(const World *world, Vec2 centre, double radius,
     Query query = query_begin(world, centre, radius, filter);
     Probe probe = box_probe(&query, visit_within);
     workspace_search_bodies(world, &probe);
+
     Workspace *workspace = world->workspace;
     keep_within(&query, workspace);
     sort_found(workspace);
+
     *count = workspace->found.count;
     ARRAY_RESERVE(workspace->found_bodies, *count);
     for (size_t i = 0; i < *count; i++) {
@@ -172,8 +190,9 @@ WallId query_wall_at(const World *world, Vec2 centre, double radius) {
     Query query = query_begin(world, centre, radius, NULL);
     Probe probe = box_probe(&query, visit_wall_at);
     search_walls(world, &probe);
-    return query.best.collider == NO_INDEX ? (WallId){0}
-                                           : world_collider(world, query.best.collider).wall;
+
+    if (query.best.collider == NO_INDEX) return (WallId){0};
+    return world_collider(world, query.best.collider).wall;
 }
 
 static void stop_at_body(Probe *probe, uint32_t index, uint32_t part) {
@@ -193,17 +212,20 @@ bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryF
     Query query = query_begin(world, centre, radius, filter);
     Probe probe = box_probe(&query, stop_at_wall);
     search_walls(world, &probe);
+    if (probe.limit < 0) return true;
+
     probe.visit = stop_at_body;
-    if (probe.limit == 0) workspace_search_bodies(world, &probe);
+    workspace_search_bodies(world, &probe);
     return probe.limit < 0;
 }
 
 static void cast_at_body(Probe *probe, uint32_t index, uint32_t part) {
     Query *query = probe->context;
     if (overlaps_body(query, index)) return;
+
     const Body *body = &query->world->bodies[index];
-    Path path = {vec2_sub(query->centre, body->position), query->motion};
-    double fraction = path_time_to_reach(&path, body->radius + query->radius, 1);
+    Vec2 offset = vec2_sub(query->centre, body->position);
+    double fraction = line_time_to_reach(offset, query->motion, body->radius + query->radius);
     if (fraction <= 1) offer(query, index, part, fraction);
     probe->limit = lesser(probe->limit, query->best_score);
 }
@@ -213,6 +235,7 @@ static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, doubl
     Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
     double back = query->radius > 1e-5 ? 0 : 1e-5;
     Vec2 before = vec2_add_scaled(centre, vec2_normalized(query->motion), -back);
+
     Face face = piece_face(query->world, wall, piece, before, 0);
     face.point = vec2_add_scaled(centre, face.normal, -query->radius);
     return face;
@@ -221,47 +244,71 @@ static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, doubl
 static void cast_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
     Query *query = probe->context;
     if (piece_face(query->world, wall, piece, query->centre, 0).distance < query->radius) return;
-    Approach approach = {wall, piece, {query->centre, query->motion}, 0, 1, query->radius, true};
+
+    Approach approach = {
+        .wall = wall,
+        .piece = piece,
+        .path = {.position = query->centre, .velocity = query->motion},
+        .end = 1,
+        .distance = query->radius,
+        .frozen = true,
+    };
     double fraction = piece_time_to_reach(query->world, &approach);
     if (fraction <= 1 && !face_at_hit(query, wall, piece, fraction).open)
         offer(query, COLLIDER_WALL | wall, piece, fraction);
     probe->limit = lesser(probe->limit, query->best_score + 1e-6);
 }
 
+static CastHit describe_hit(const Query *query) {
+    uint32_t collider = query->best.collider;
+    double fraction = query->best_score;
+    CastHit hit = {
+        .other = world_collider(query->world, collider),
+        .distance = fraction * vec2_length(query->motion),
+    };
+
+    if (collider_is_wall(collider)) {
+        Face face = face_at_hit(query, collider_wall_index(collider), query->best.piece, fraction);
+        hit.point = face.point;
+        hit.normal = face.normal;
+    } else {
+        const Body *body = &query->world->bodies[collider];
+        Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
+        hit.normal = vec2_normalized(vec2_sub(centre, body->position));
+        hit.point = vec2_add_scaled(body->position, hit.normal, body->radius);
+    }
+    return hit;
+}
+
 bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const QueryFilter *filter,
                 CastHit *hit) {
     Query query = query_begin(world, from, radius, filter);
     query.motion = vec2_sub(to, from);
-    Probe probe = {PROBE_SWEEP, box_around(from, radius), query.motion, 1, cast_at_wall, &query};
+    Probe probe = box_probe(&query, cast_at_wall);
+    probe.shape = PROBE_SWEEP;
+    probe.motion = query.motion;
+    probe.limit = 1;
+
+    // A wall that is hit shortens the search among the bodies.
     search_walls(world, &probe);
     probe.visit = cast_at_body;
     workspace_search_bodies(world, &probe);
-    uint32_t collider = query.best.collider;
-    if (collider == NO_INDEX) return false;
+    if (query.best.collider == NO_INDEX) return false;
 
-    hit->other = world_collider(world, collider);
-    hit->distance = query.best_score * vec2_length(query.motion);
-    if (collider_is_wall(collider)) {
-        Face face =
-            face_at_hit(&query, collider_wall_index(collider), query.best.piece, query.best_score);
-        hit->point = face.point;
-        hit->normal = face.normal;
-    } else {
-        const Body *body = &world->bodies[collider];
-        Vec2 centre = vec2_add_scaled(from, query.motion, query.best_score);
-        hit->normal = vec2_normalized(vec2_sub(centre, body->position));
-        hit->point = vec2_add_scaled(body->position, hit->normal, body->radius);
-    }
+    *hit = describe_hit(&query);
     return true;
 }
 
 static void visit_touching_body(Probe *probe, uint32_t index, uint32_t part) {
     const Query *query = probe->context;
-    const Body *body = &query->world->bodies[query->asker], *other = &query->world->bodies[index];
+    const Body *body = &query->world->bodies[query->asker];
+    const Body *other = &query->world->bodies[index];
     bool sensing = body->flags & BODY_SENSOR;
     if (index == query->asker || (!sensing && (other->flags & BODY_SENSOR))) return;
+
     double gap = vec2_distance(body->position, other->position) - body->radius - other->radius;
-    if (gap < (sensing ? 0 : PARTING_GAP * lesser(body->radius, other->radius)) &&
+    double widest = sensing ? 0 : PARTING_GAP * lesser(body->radius, other->radius);
+    if (gap < widest &&
         rules_bodies_meet(query->world, query->asker, index, body->flags, other->flags))
         collect(query, index, part);
 }
@@ -289,20 +336,28 @@ static void collect_touching_walls(Query *query, const Body *body) {
     }
 }
 
-static Contact describe_contact(const World *world, uint32_t index, const Found *found) {
+static Contact describe_contact(const World *world, uint32_t index, const QueryMatch *match) {
     const Body *body = &world->bodies[index];
-    Collider thing = world_collider(world, found->collider);
-    if (collider_is_wall(found->collider)) {
-        Face face = piece_face(world, thing.wall.index, found->piece, body->position, 0);
-        return (Contact){thing, face.point, face.normal, greater(body->radius - face.distance, 0)};
+    Contact contact = {.other = world_collider(world, match->collider)};
+    if (collider_is_wall(match->collider)) {
+        Face face = piece_face(world, contact.other.wall.index, match->piece, body->position, 0);
+        contact.point = face.point;
+        contact.normal = face.normal;
+        contact.depth = greater(body->radius - face.distance, 0);
+        return contact;
     }
-    const Body *other = &world->bodies[found->collider];
+
+    const Body *other = &world->bodies[match->collider];
     Vec2 offset = vec2_sub(body->position, other->position);
-    double distance = vec2_length(offset), depth = body->radius + other->radius - distance;
-    Vec2 normal =
-        distance > 0 ? vec2_normalized(offset) : (Vec2){index < found->collider ? -1 : 1, 0};
-    Vec2 point = vec2_add_scaled(other->position, normal, other->radius - depth / 2);
-    return (Contact){thing, point, normal, greater(depth, 0)};
+    double distance = vec2_length(offset);
+    double depth = body->radius + other->radius - distance;
+
+    // Two bodies at one point still get opposite normals.
+    Vec2 fallback = {index < match->collider ? -1 : 1, 0};
+    contact.normal = distance > 0 ? vec2_normalized(offset) : fallback;
+    contact.point = vec2_add_scaled(other->position, contact.normal, other->radius - depth / 2);
+    contact.depth = greater(depth, 0);
+    return contact;
 }
 
 const Contact *query_contacts(const World *world, BodyId body, size_t *count) {

@@ -1,3 +1,4 @@
+// Finds the faces of walls near a body, slides a body along them, and finds room that has none.
 #include "physics/world/faces.h"
 
 #include "physics/world/rules.h"
@@ -27,10 +28,13 @@ bool face_lets_through(const World *world, const Face *face, double radius) {
 static void keep_face(Probe *probe, uint32_t wall, uint32_t piece) {
     FaceSearch *search = probe->context;
     if (!rules_wall_blocks(search->world, search->body, world_wall(search->world, wall))) return;
+
     Face face = piece_face(search->world, wall, piece, search->centre, search->time);
     if (face.distance > search->radius + search->range ||
         face_lets_through(search->world, &face, search->radius))
         return;
+
+    // Insertion sort.
     size_t place = search->count;
     if (search->count < MAX_CANDIDATES) search->count++;
     for (; place > 0 && is_nearer(&face, &search->nearest[place - 1]); place--)
@@ -49,10 +53,20 @@ size_t faces_near(const World *world, uint32_t body, Vec2 centre, double time, d
                   Face faces[MAX_FACES]) {
     Face nearest[MAX_CANDIDATES + 1]; // the last takes what falls off the end
     double radius = world->bodies[body].radius;
-    FaceSearch search = {world, body, centre, time, radius, range, 0, nearest};
-    workspace_search_walls(world, &(Probe){.box = box_around(centre, radius + range),
-                                           .visit = keep_face,
-                                           .context = &search});
+    FaceSearch search = {
+        .world = world,
+        .body = body,
+        .centre = centre,
+        .time = time,
+        .radius = radius,
+        .range = range,
+        .nearest = nearest,
+    };
+    Probe probe = {
+        .box = box_around(centre, radius + range), .visit = keep_face, .context = &search};
+    workspace_search_walls(world, &probe);
+
+    // Keep each face that no nearer one hides.
     size_t count = 0;
     for (size_t i = 0; i < search.count && count < MAX_FACES; i++) {
         size_t shown = 0;
@@ -64,11 +78,13 @@ size_t faces_near(const World *world, uint32_t body, Vec2 centre, double time, d
 
 bool faces_uncover(const World *world, uint32_t body, double time, Face *face) {
     if (!face->corner) return false;
+
     double radius = world->bodies[body].radius;
     Vec2 centre = vec2_add_scaled(face->point, face->normal, face->distance);
     Face faces[MAX_FACES];
-    size_t count =
-        faces_near(world, body, centre, time, face->distance - radius * (1 - 1e-9), faces);
+    double range = face->distance - radius * (1 - 1e-9);
+    size_t count = faces_near(world, body, centre, time, range, faces);
+
     for (const Face *other = faces; other < faces + count; other++) {
         if (other->corner || !face_hidden_by(face, other, radius)) continue;
         *face = *other;
@@ -86,6 +102,7 @@ Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre) {
     if (world->bounds == NO_INDEX ||
         !rules_wall_blocks(world, body, world_wall(world, world->bounds)))
         return centre;
+
     const Box *room = &world->bounds_box;
     double radius = world->bodies[body].radius;
     return (Vec2){confine_axis(centre.x, radius, room->low.x, room->high.x),
@@ -96,7 +113,7 @@ typedef struct Slide {
     const World *world;
     uint32_t body;
     Path path;
-    double fraction;
+    double fraction; // of the path, at which the first face found so far stops it
     Face face;
 } Slide;
 
@@ -107,11 +124,21 @@ static void stop_slide(Probe *probe, uint32_t wall, uint32_t piece) {
     double radius = world->bodies[slide->body].radius;
     Face face = piece_face(world, wall, piece, slide->path.position, 0);
     if (face_lets_through(world, &face, radius)) return;
+
     // Stopping a little inside carries a body over seams. A squeezed one may not go deeper.
     double distance = lesser(radius * (1 - TOUCH_GAP), face.distance - 1e-6 * radius);
-    Approach approach = {wall, piece, slide->path, 0, 1, greater(distance, radius / 4), true};
+    Approach approach = {
+        .wall = wall,
+        .piece = piece,
+        .path = slide->path,
+        .end = 1,
+        .distance = greater(distance, radius / 4),
+        .frozen = true,
+    };
     double fraction = piece_time_to_reach(world, &approach);
     if (fraction > slide->fraction) return;
+
+    // Ties go to the nearer face, so that the order of visits does not matter.
     face = piece_face(world, wall, piece, path_after(&slide->path, fraction).position, 0);
     if (face.open || (fraction == slide->fraction && !is_nearer(&face, &slide->face))) return;
     slide->fraction = probe->limit = fraction;
@@ -120,9 +147,24 @@ static void stop_slide(Probe *probe, uint32_t wall, uint32_t piece) {
 
 static Vec2 slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
     for (int round = 0; round < SLIDE_ROUNDS && !vec2_is_zero(motion); round++) {
-        Slide slide = {world, body, {from, motion}, 1, {.distance = -NEVER}};
-        Box box = box_around(from, world->bodies[body].radius);
-        workspace_search_walls(world, &(Probe){PROBE_SWEEP, box, motion, 1, stop_slide, &slide});
+        Slide slide = {
+            .world = world,
+            .body = body,
+            .path = {.position = from, .velocity = motion},
+            .fraction = 1,
+            .face = {.distance = -NEVER},
+        };
+        Probe probe = {
+            .shape = PROBE_SWEEP,
+            .box = box_around(from, world->bodies[body].radius),
+            .motion = motion,
+            .limit = 1,
+            .visit = stop_slide,
+            .context = &slide,
+        };
+        workspace_search_walls(world, &probe);
+
+        // Go as far as the face, and keep of the rest what does not lead into it.
         from = vec2_add_scaled(from, motion, slide.fraction);
         Vec2 normal = slide.face.normal;
         motion = vec2_add_scaled(motion, normal, -lesser(vec2_dot(motion, normal), 0));
@@ -131,6 +173,7 @@ static Vec2 slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) 
     return from;
 }
 
+// Slides out of the walls that it overlaps, the deepest first.
 static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
     double radius = world->bodies[body].radius;
     Face faces[MAX_FACES];
@@ -143,12 +186,13 @@ static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
 }
 
 Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to) {
-    if (world->walls.count > (world->bounds != NO_INDEX)) {
+    bool has_other_walls = world->walls.count > (world->bounds != NO_INDEX);
+    if (has_other_walls) {
         Vec2 motion = vec2_sub(to, from);
-        Vec2 end =
-            step_out(world, body, slide_by(world, body, step_out(world, body, from), motion));
-        // An unhindered move ends exactly where it was going, as it does for a caller that skips
-        // this.
+        Vec2 start = step_out(world, body, from);
+        Vec2 end = step_out(world, body, slide_by(world, body, start, motion));
+
+        // An unhindered move ends exactly at `to`, as it does for a caller that skips this.
         if (!vec2_equal(end, vec2_add(from, motion))) to = end;
     }
     return vec2_saturate(faces_confine(world, body, to), PHYSICS_MAX_COORDINATE);
@@ -162,11 +206,13 @@ static double shared_area(Box a, Box b) {
 // What is left of the room on the best side of an obstacle.
 static Box cut_room(Box room, Box obstacle, Box wanted) {
     if (!box_overlaps(room, obstacle)) return room;
+
     Box sides[4] = {room, room, room, room};
     sides[0].high.x = obstacle.low.x;
     sides[1].high.y = obstacle.low.y;
     sides[2].low.x = obstacle.high.x;
     sides[3].low.y = obstacle.high.y;
+
     int best = 0;
     for (int side = 1; side < 4; side++)
         if (shared_area(sides[side], wanted) > shared_area(sides[best], wanted)) best = side;
@@ -176,10 +222,12 @@ static Box cut_room(Box room, Box obstacle, Box wanted) {
 Box faces_clear_room(const World *world, Box wanted, double lookahead) {
     // Kept near what is wanted, so that single precision can hold it.
     Box room = box_grown(wanted, 4 * vec2_taxicab(vec2_sub(wanted.high, wanted.low)));
+
     uint32_t pieces = 0;
     for (uint32_t index = 0; index < world->walls.limit; index++) {
         const Wall *wall = world_wall(world, index);
         if (!slot_in_use(&wall->slot)) continue;
+
         pieces += piece_count(wall);
         if (pieces > FEW_PIECES) return (Box){0};
         for (uint32_t piece = 0; piece < piece_count(wall); piece++)

@@ -1,3 +1,4 @@
+// Creates, changes and removes joints, and keeps each body's list of joint edges.
 #include "physics/world/world.h"
 
 static Joint *live_joint(const World *world, JointId joint) {
@@ -5,12 +6,38 @@ static Joint *live_joint(const World *world, JointId joint) {
     return world_joint(world, joint.index);
 }
 
-static BodyId end_body(const Joint *joint, uint32_t end) {
-    return end ? joint->def.b.body : joint->def.a.body;
-}
-
 static Vec2 end_point(const World *world, JointEnd end) {
     return end.body.generation ? body_position(world, end.body) : end.point;
+}
+
+static void link_edge(World *world, uint32_t body, uint32_t edge) {
+    Joint *joint = world_joint(world, edge_joint(edge));
+    BodyDetail *detail = world_detail(world, body);
+    uint32_t next = detail->first_joint;
+
+    joint->next[edge_side(edge)] = next;
+    joint->previous[edge_side(edge)] = NO_INDEX;
+    if (next != NO_INDEX) world_joint(world, edge_joint(next))->previous[edge_side(next)] = edge;
+    detail->first_joint = edge;
+
+    world_wake(world, body);
+    world_flag_body(world, body, BODY_JOINTED | BODY_NEAR);
+}
+
+static void unlink_edge(World *world, uint32_t body, const Joint *joint, uint32_t side) {
+    BodyDetail *detail = world_detail(world, body);
+    uint32_t next = joint->next[side];
+    uint32_t previous = joint->previous[side];
+
+    if (next != NO_INDEX)
+        world_joint(world, edge_joint(next))->previous[edge_side(next)] = previous;
+    if (previous != NO_INDEX)
+        world_joint(world, edge_joint(previous))->next[edge_side(previous)] = next;
+    else
+        detail->first_joint = next;
+
+    if (detail->first_joint == NO_INDEX) world->bodies[body].flags &= ~(uint32_t)BODY_JOINTED;
+    world_wake(world, body);
 }
 
 static void attach(World *world, uint32_t index, const JointDef *def) {
@@ -18,32 +45,17 @@ static void attach(World *world, uint32_t index, const JointDef *def) {
     joint->def = *def;
     if (def->length < 0)
         joint->def.length = vec2_distance(end_point(world, def->a), end_point(world, def->b));
-    for (uint32_t end = 0; end < 2; end++) {
-        BodyId body = end_body(joint, end);
-        if (!body.generation) continue;
-        uint32_t *first = &world_detail(world, body.index)->first_joint, link = 2 * index + end;
-        joint->next[end] = *first;
-        joint->previous[end] = NO_INDEX;
-        if (*first != NO_INDEX) world_joint(world, *first / 2)->previous[*first % 2] = link;
-        *first = link;
-        world_wake(world, body.index);
-        world_flag_body(world, body.index, BODY_JOINTED | BODY_NEAR);
+
+    for (uint32_t side = 0; side < 2; side++) {
+        BodyId body = joint_end(joint, side)->body;
+        if (body.generation) link_edge(world, body.index, edge_of(index, side));
     }
 }
 
 static void detach(World *world, const Joint *joint) {
-    for (uint32_t end = 0; end < 2; end++) {
-        BodyId body = end_body(joint, end);
-        if (!body.generation) continue;
-        uint32_t *first = &world_detail(world, body.index)->first_joint;
-        uint32_t next = joint->next[end], previous = joint->previous[end];
-        if (next != NO_INDEX) world_joint(world, next / 2)->previous[next % 2] = previous;
-        if (previous != NO_INDEX)
-            world_joint(world, previous / 2)->next[previous % 2] = next;
-        else
-            *first = next;
-        if (*first == NO_INDEX) world->bodies[body.index].flags &= ~(uint32_t)BODY_JOINTED;
-        world_wake(world, body.index);
+    for (uint32_t side = 0; side < 2; side++) {
+        BodyId body = joint_end(joint, side)->body;
+        if (body.generation) unlink_edge(world, body.index, joint, side);
     }
 }
 
@@ -55,6 +67,7 @@ JointId joint_create(World *world, const JointDef *def) {
     if (world->joints.count >= PHYSICS_MAX_JOINTS) return (JointId){0};
     uint32_t index = pool_take(&world->joints, world->heap, sizeof(Joint));
     if (index == NO_INDEX) return (JointId){0};
+
     Joint *joint = world_joint(world, index);
     joint->slot.serial = ++world->last_serial;
     attach(world, index, def);
@@ -88,8 +101,8 @@ void joint_write(World *world, JointId joint, const JointDef *def) {
 }
 
 JointId joint_of_body(const World *world, BodyId body) {
-    uint32_t link = world_detail(world, body.index)->first_joint;
-    return link == NO_INDEX ? (JointId){0} : joint_at_index(world, link / 2);
+    uint32_t edge = world_detail(world, body.index)->first_joint;
+    return edge == NO_INDEX ? (JointId){0} : joint_at_index(world, edge_joint(edge));
 }
 
 uint32_t joint_count(const World *world) {

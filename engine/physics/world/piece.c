@@ -1,3 +1,4 @@
+// Bounding boxes, nearest points and times of impact for the pieces of walls.
 #include "physics/world/piece.h"
 
 enum { MAX_ADVANCES = 64 };
@@ -34,16 +35,20 @@ static Box half_plane_box(const Wall *wall, uint32_t piece) {
 
 Box piece_box(const Wall *wall, uint32_t piece, double lookahead) {
     if (wall->shape == WALL_BOUNDS) return half_plane_box(wall, piece);
+
     const WallDef *def = &wall->def;
     Vec2 ends[2] = {wall->points[piece], segment_end(wall, piece)};
     const Vec2 *points = wall->shape == WALL_BOX ? wall->points : ends;
     int count = wall->shape == WALL_BOX ? 4 : 2;
+
+    // Turning moves a point by at most the angle times its arm, and never by more than two arms.
     double swing = lesser(fabs(def->spin) * lookahead, 2);
     Box box = {{NEVER, NEVER}, {-NEVER, -NEVER}};
     for (int i = 0; i < count; i++) {
         Vec2 point = vec2_add(def->position, vec2_rotate(points[i], wall->rotation));
         double reach = def->radius + swing * vec2_length(points[i]) + 1e-5;
-        box = box_union(box, path_box(&(Path){point, def->velocity}, lookahead, reach));
+        Path path = {.position = point, .velocity = def->velocity};
+        box = box_union(box, path_box(&path, lookahead, reach));
     }
     return box;
 }
@@ -54,6 +59,7 @@ static Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
     double length = vec2_distance(from, to);
     Vec2 along = length > 1e-100 ? vec2_normalized(vec2_sub(to, from)) : (Vec2){1, 0};
     Vec2 up = vec2_scale(vec2_perpendicular(along), along.x < 0 ? 1 : -1);
+
     Vec2 offset = vec2_sub(centre, from);
     double progress = vec2_dot(offset, along);
     Face face = {.corner = length < SEAM || progress < -SEAM || progress > length + SEAM};
@@ -66,14 +72,18 @@ static Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
         face.distance = fabs(height);
         face.normal = height < 0 ? vec2_scale(up, -1) : up;
     }
+
     face.open = vec2_dot(face.normal, up) < ONE_WAY_LEAN;
     return face;
 }
 
 static Face box_face(Vec2 low, Vec2 high, Vec2 centre) {
-    Vec2 before = vec2_sub(low, centre), after = vec2_sub(centre, high);
+    // On each axis: how far the centre is outside the nearer side, and which side that is.
+    Vec2 before = vec2_sub(low, centre);
+    Vec2 after = vec2_sub(centre, high);
     Vec2 out = {greater(before.x, after.x), greater(before.y, after.y)};
     Vec2 side = {before.x >= after.x ? -1 : 1, before.y >= after.y ? -1 : 1};
+
     Face face = {.corner = out.x > SEAM && out.y > SEAM};
     if (face.corner) {
         face.distance = vec2_length(out);
@@ -82,6 +92,7 @@ static Face box_face(Vec2 low, Vec2 high, Vec2 centre) {
         face.distance = greater(out.x, out.y);
         face.normal = out.x > out.y ? (Vec2){side.x, 0} : (Vec2){0, side.y};
     }
+
     face.open = -face.normal.y < ONE_WAY_LEAN;
     return face;
 }
@@ -103,6 +114,7 @@ Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, 
     double turn = state->def.spin * time;
     Vec2 rotation = turn != 0 ? maths_direction(state->def.angle + turn) : state->rotation;
     Vec2 local = vec2_unrotate(vec2_sub(centre, pivot_at(state, time)), rotation);
+
     Face face = local_face(state, piece, local);
     face.normal = vec2_rotate(face.normal, rotation);
     face.distance -= state->def.radius;
@@ -118,33 +130,42 @@ Vec2 piece_velocity(const Wall *wall, Vec2 point, double time) {
     return vec2_add_scaled(wall->def.velocity, vec2_perpendicular(arm), wall->def.spin);
 }
 
-// At least the acceleration that a turning wall sees in a path, over the next `span` seconds.
+// At least the acceleration that a turning wall sees in a path, over the next `span` seconds: its
+// own, the Coriolis term 2 w v, and the centrifugal term w^2 r.
 static double apparent_acceleration(const Wall *wall, const Path *path, double time, double span) {
-    double spin = fabs(wall->def.spin), acceleration = vec2_length(path->acceleration);
+    double spin = fabs(wall->def.spin);
+    double acceleration = vec2_length(path->acceleration);
     double speed = vec2_distance(path->velocity, wall->def.velocity) + acceleration * span;
     double arm = vec2_distance(path->position, pivot_at(wall, time)) + speed * span;
     return acceleration + 2 * spin * speed + spin * spin * arm;
 }
 
-// A convex piece lies behind each of its tangents, so the time to reach the nearest tangent is
-// never late. Against a flat face that does not turn, it is exact.
+// Conservative advancement: a convex piece lies behind each of its tangents, so the time to reach
+// the nearest tangent is never late. Against a flat face that does not turn, it is exact.
 double piece_time_to_reach(const World *world, const Approach *approach) {
     const Wall *wall = world_wall(world, approach->wall);
     bool moving = !approach->frozen && wall_is_moving(wall);
-    double span = approach->end - approach->start, elapsed = 0;
-    double precision = 1e-9 + 1e-15 * (vec2_taxicab(approach->path.position) +
-                                       vec2_taxicab(approach->path.velocity) * span);
+    double span = approach->end - approach->start;
+    double extent =
+        vec2_taxicab(approach->path.position) + vec2_taxicab(approach->path.velocity) * span;
+    double precision = 1e-9 + 1e-15 * extent;
+
+    double elapsed = 0;
     for (int i = 0; i < MAX_ADVANCES; i++) {
         Path path = path_after(&approach->path, elapsed);
         double time = moving ? approach->start + elapsed : 0;
         Face face = piece_face(world, approach->wall, approach->piece, path.position, time);
         Vec2 velocity = path.velocity;
         if (moving) velocity = vec2_sub(velocity, piece_velocity(wall, face.point, time));
-        double gap = face.distance - approach->distance, speed = vec2_dot(face.normal, velocity);
+
+        // A path that starts on the surface and leaves it has not arrived.
+        double gap = face.distance - approach->distance;
+        double speed = vec2_dot(face.normal, velocity);
         if (gap <= precision && (speed < 0 || i > 0)) break;
-        double acceleration = moving && wall->def.spin != 0
-                                  ? -apparent_acceleration(wall, &path, time, span - elapsed)
-                                  : vec2_dot(face.normal, path.acceleration);
+
+        double acceleration = vec2_dot(face.normal, path.acceleration);
+        if (moving && wall->def.spin != 0)
+            acceleration = -apparent_acceleration(wall, &path, time, span - elapsed);
         elapsed += time_to_close(greater(gap, 0), speed, acceleration);
         if (elapsed > span) return NEVER;
     }

@@ -21,6 +21,7 @@ Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, 
 // The velocity of the wall's material at a point.
 Vec2 piece_velocity(const Wall *wall, Vec2 point, double time);
 
+// A question for piece_time_to_reach.
 typedef struct Approach {
     uint32_t wall, piece;
     Path path;         // at `start`
@@ -29,6 +30,6 @@ typedef struct Approach {
     bool frozen; // take the wall as standing still
 } Approach;
 
-// How long after `start` the path first comes within `distance` of the piece, or NEVER if not by
-// `end`. Where it grazes a turning wall, the answer may be early.
+// The time of impact: how long after `start` the path first comes within `distance` of the piece,
+// or NEVER if not by `end`. Where it grazes a turning wall, the answer may be early.
 double piece_time_to_reach(const World *world, const Approach *approach);

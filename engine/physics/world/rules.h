@@ -1,4 +1,4 @@
-// Which things meet, and the tolerances and mixing rules for when they do.
+// Which colliders meet, and the tolerances and mixing rules for when they do.
 #pragma once
 
 #include "physics/world/world.h"
@@ -17,14 +17,19 @@
 // Rounding errors are slower than this, in pixels a second.
 #define NOISE_SPEED 1e-3
 
+// Whether either of two bodies ignores the other, or a joint between them turns collision off.
 bool rules_exempt_pair(const World *world, uint32_t a, uint32_t b);
 
 // Whether two bodies touch at all, be it only as sensors.
 static inline bool rules_bodies_meet(const World *world, uint32_t a, uint32_t b, uint32_t flags_a,
                                      uint32_t flags_b) {
-    uint32_t both = flags_a & flags_b, either = flags_a | flags_b;
-    if (!(both & BODY_SOLID) || ((both & BODY_FIXED) && !(either & BODY_SENSOR))) return false;
-    return !((either & BODY_HAS_EXTRA) || (both & BODY_JOINTED)) || !rules_exempt_pair(world, a, b);
+    uint32_t both = flags_a & flags_b;
+    uint32_t either = flags_a | flags_b;
+    if (!(both & BODY_SOLID)) return false;
+    if ((both & BODY_FIXED) && !(either & BODY_SENSOR)) return false;
+
+    bool may_be_exempt = (either & BODY_HAS_EXTRA) || (both & BODY_JOINTED);
+    return !may_be_exempt || !rules_exempt_pair(world, a, b);
 }
 
 static inline bool rules_ignores_layer(const World *world, uint32_t index, uint32_t layer) {
@@ -59,6 +64,7 @@ static inline bool rules_jammed(uint32_t flags_a, uint32_t flags_b) {
            ((either & BODY_JAMMED) && (either & (BODY_FIXED | BODY_JOINTED)));
 }
 
+// The geometric mean.
 static inline double rules_friction(double a, double b) {
     return a == b ? a : sqrt(a * b);
 }

@@ -1,3 +1,4 @@
+// Keeps the open touches, and makes the hits and leaves of a step from its contact events.
 #include "physics/world/touch.h"
 
 #include "physics/world/faces.h"
@@ -5,48 +6,59 @@
 #include "physics/world/workspace.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+// Throughout, a pair of collider ids is held as its pair_order, so that pairs sort as integers.
 
 // A hit or a leave, before it is put in time order.
-typedef struct Change {
+typedef struct TouchChange {
     double time;
     uint64_t pair;
-    uint32_t order;              // among the changes as they were made
-    uint32_t hit;                // for a leave, the order of its hit, or NO_INDEX
-    const ContactEvent *meeting; // NULL for a leave
+    uint32_t order;            // among the changes as they were made
+    uint32_t hit;              // for a leave, the order of its hit, or NO_INDEX
+    const ContactEvent *event; // NULL for a leave
     bool stays_open;
-} Change;
+} TouchChange;
 
-typedef struct Update {
+typedef ARRAY(uint64_t) PairKeys;
+
+typedef struct TouchUpdate {
     World *world;
     Scratch *scratch;
-    ARRAY(Change) changes;
-    ARRAY(uint64_t) opened; // pairs, from both sides
-    ARRAY(uint64_t) closed;
-} Update;
+    ARRAY(TouchChange) changes;
+    PairKeys opened, closed; // each from both sides
+} TouchUpdate;
 
-static uint64_t pair_from(uint32_t collider, uint32_t other) {
-    return (uint64_t)collider << 32 | other;
+static uint64_t key_from(uint32_t collider, uint32_t other) {
+    return pair_order((Pair){collider, other});
 }
 
-static uint64_t pair_of(uint32_t a, uint32_t b) {
-    return a < b ? pair_from(a, b) : pair_from(b, a);
+// The same from either side.
+static uint64_t key_between(uint32_t a, uint32_t b) {
+    return pair_order(pair_in_order((Pair){a, b}));
 }
 
-static uint64_t touch_pair(const OpenTouch *touch) {
-    return pair_from(touch->collider, touch->other);
+static uint64_t touch_key(const OpenTouch *touch) {
+    return key_from(touch->collider, touch->other);
 }
 
-static uint64_t meeting_pair(const ContactEvent *meeting) {
-    return pair_of(meeting->body, meeting->other);
+static uint64_t event_key(const ContactEvent *event) {
+    return key_between(event->body, event->other);
 }
 
-// The place of the first open touch that is not below `pair`.
-static uint32_t find_touch(const World *world, uint64_t pair) {
-    uint32_t low = 0, high = world->touches.count;
+// Also for structs that begin with a key.
+static int compare_keys(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first;
+    uint64_t b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+// The place of the first open touch that is not below `key`.
+static uint32_t find_touch(const OpenTouches *touches, uint64_t key) {
+    uint32_t low = 0;
+    uint32_t high = touches->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (touch_pair(&world->touches.items[middle]) < pair)
+        if (touch_key(&touches->items[middle]) < key)
             low = middle + 1;
         else
             high = middle;
@@ -55,79 +67,93 @@ static uint32_t find_touch(const World *world, uint64_t pair) {
 }
 
 bool touch_is_open(const World *world, uint32_t body, uint32_t other) {
-    uint32_t place = find_touch(world, pair_from(body, other));
-    return place < world->touches.count && !world->touches.items[place].ended &&
-           touch_pair(&world->touches.items[place]) == pair_from(body, other);
+    uint64_t key = key_from(body, other);
+    uint32_t place = find_touch(&world->touches, key);
+    if (place == world->touches.count) return false;
+
+    const OpenTouch *touch = &world->touches.items[place];
+    return !touch->ended && touch_key(touch) == key;
 }
 
-static int compare_pairs(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
+// A leave between a pair, with the older body first.
+static Touch touch_between(const World *world, uint64_t key) {
+    Pair pair = pair_from_order(key);
+    if (!collider_is_wall(pair.b) && world_serial(world, pair.b) < world_serial(world, pair.a))
+        pair = (Pair){pair.b, pair.a};
+    return (Touch){.a = world_collider(world, pair.a), .b = world_collider(world, pair.b)};
 }
 
-static Touch touch_between(const World *world, uint64_t pair) {
-    uint32_t a = (uint32_t)(pair >> 32), b = (uint32_t)pair;
-    bool swap = !collider_is_wall(b) && world_serial(world, b) < world_serial(world, a);
-    return (Touch){.a = world_collider(world, swap ? b : a),
-                   .b = world_collider(world, swap ? a : b)};
+// The place in the queue of an open touch's hit, or NO_INDEX if that came before the last step.
+static uint32_t find_queued_hit(const Workspace *workspace, uint64_t key) {
+    if (workspace->openings.count == 0) return NO_INDEX;
+    const TouchOpening *opening = bsearch(&key, workspace->openings.items,
+                                          workspace->openings.count, sizeof *opening, compare_keys);
+    return opening ? opening->hit : NO_INDEX;
 }
 
 void touch_end_all(World *world, uint32_t collider) {
     Workspace *workspace = workspace_of(world);
-    uint32_t place = find_touch(world, pair_from(collider, 0));
-    for (; place < world->touches.count && world->touches.items[place].collider == collider;
-         place++) {
-        OpenTouch *touch = &world->touches.items[place];
+    OpenTouches *touches = &world->touches;
+    uint32_t place = find_touch(touches, key_from(collider, 0));
+    for (; place < touches->count && touches->items[place].collider == collider; place++) {
+        OpenTouch *touch = &touches->items[place];
         if (touch->ended) continue;
-        touch->ended =
-            world->touches.items[find_touch(world, pair_from(touch->other, collider))].ended = 1;
-        uint64_t pair = pair_of(collider, touch->other);
-        const Opening *opening = NULL;
-        if (workspace->openings.count > 0)
-            opening = bsearch(&pair, workspace->openings.items, workspace->openings.count,
-                              sizeof *opening, compare_pairs);
-        *ARRAY_PUSH(workspace->queue) =
-            (QueuedTouch){touch_between(world, pair), opening ? opening->hit : NO_INDEX};
+
+        uint32_t other_side = find_touch(touches, key_from(touch->other, collider));
+        touch->ended = 1;
+        touches->items[other_side].ended = 1;
+
+        uint64_t key = key_between(collider, touch->other);
+        QueuedTouch leave = {.touch = touch_between(world, key),
+                             .hit = find_queued_hit(workspace, key)};
+        *ARRAY_PUSH(workspace->queue) = leave;
     }
 }
 
-static bool collider_alive(const World *world, Collider thing) {
-    return body_alive(world, thing.body) || wall_alive(world, thing.wall);
+static bool collider_alive(const World *world, Collider collider) {
+    return body_alive(world, collider.body) || wall_alive(world, collider.wall);
+}
+
+// A hit needs both its sides. A leave needs one, and that its hit was not skipped.
+static bool must_skip(const World *world, const QueuedTouch *queued) {
+    bool has_a = collider_alive(world, queued->touch.a);
+    bool has_b = collider_alive(world, queued->touch.b);
+    if (queued->touch.begins) return !has_a || !has_b;
+    if (!has_a && !has_b) return true;
+    return queued->hit != NO_INDEX && world->workspace->queue.items[queued->hit].skipped;
 }
 
 bool physics_next_touch(World *world, Touch *touch) {
     Workspace *workspace = workspace_of(world);
     while (workspace->queue_taken < workspace->queue.count) {
         QueuedTouch *next = &workspace->queue.items[workspace->queue_taken++];
-        bool a = collider_alive(world, next->touch.a), b = collider_alive(world, next->touch.b);
-        if (next->touch.begins)
-            next->skipped = !a || !b;
-        else
-            next->skipped =
-                (!a && !b) || (next->hit != NO_INDEX && workspace->queue.items[next->hit].skipped);
-        if (next->skipped) continue;
-        *touch = next->touch;
-        return true;
+        next->skipped = must_skip(world, next);
+        if (!next->skipped) {
+            *touch = next->touch;
+            return true;
+        }
     }
-    workspace->queue.count = workspace->queue_taken = workspace->openings.count = 0;
+
+    workspace_clear_touches(workspace);
     return false;
 }
 
-typedef struct WallCheck {
+typedef struct WallTouchSearch {
     const World *world;
     const Body *body;
     uint32_t wall;
     bool sensing;
-} WallCheck;
+} WallTouchSearch;
 
-static void check_piece(Probe *probe, uint32_t wall, uint32_t piece) {
-    const WallCheck *check = probe->context;
-    if (wall != check->wall) return;
-    double radius = check->body->radius;
-    Face face = piece_face(check->world, wall, piece, check->body->position, 0);
-    if (check->sensing ? face.distance < radius
-                       : face.distance < radius * (1 + PARTING_GAP) &&
-                             !face_lets_through(check->world, &face, radius))
+static void stop_if_touching(Probe *probe, uint32_t wall, uint32_t piece) {
+    const WallTouchSearch *search = probe->context;
+    if (wall != search->wall) return;
+
+    double radius = search->body->radius;
+    double reach = search->sensing ? radius : radius * (1 + PARTING_GAP);
+    Face face = piece_face(search->world, wall, piece, search->body->position, 0);
+    if (face.distance < reach &&
+        (search->sensing || !face_lets_through(search->world, &face, radius)))
         probe->limit = -NEVER;
 }
 
@@ -135,63 +161,84 @@ static bool still_touches_wall(const World *world, uint32_t index, uint32_t wall
     const Body *body = &world->bodies[index];
     const Wall *state = world_wall(world, wall);
     if (!rules_meets_wall(world, index, state)) return false;
-    WallCheck check = {world, body, wall, (body->flags & BODY_SENSOR) || state->def.sensor};
-    Probe probe = {.box = box_around(body->position, body->radius * (1 + PARTING_GAP)),
-                   .visit = check_piece,
-                   .context = &check};
+
+    WallTouchSearch search = {
+        .world = world,
+        .body = body,
+        .wall = wall,
+        .sensing = (body->flags & BODY_SENSOR) || state->def.sensor,
+    };
+    Probe probe = {
+        .box = box_around(body->position, body->radius * (1 + PARTING_GAP)),
+        .visit = stop_if_touching,
+        .context = &search,
+    };
     workspace_search_walls(world, &probe);
     return probe.limit < 0;
 }
 
-static bool still_touching(const World *world, uint64_t pair) {
-    uint32_t index = (uint32_t)(pair >> 32), other = (uint32_t)pair;
-    if (!touch_is_reported(world, index, other)) return false;
-    if (collider_is_wall(other))
-        return still_touches_wall(world, index, collider_wall_index(other));
-    const Body *a = &world->bodies[index], *b = &world->bodies[other];
+static bool still_touching(const World *world, Pair pair) {
+    if (!touch_is_reported(world, pair.a, pair.b)) return false;
+    if (collider_is_wall(pair.b))
+        return still_touches_wall(world, pair.a, collider_wall_index(pair.b));
+
+    const Body *a = &world->bodies[pair.a];
+    const Body *b = &world->bodies[pair.b];
     double reach = a->radius + b->radius;
     if (!((a->flags | b->flags) & BODY_SENSOR)) reach += PARTING_GAP * lesser(a->radius, b->radius);
     return vec2_length2(vec2_sub(a->position, b->position)) < reach * reach &&
-           rules_bodies_meet(world, index, other, a->flags, b->flags);
+           rules_bodies_meet(world, pair.a, pair.b, a->flags, b->flags);
 }
 
-static uint32_t add_change(Update *update, Change change) {
+// Returns its order.
+static uint32_t add_change(TouchUpdate *update, TouchChange change) {
     change.order = (uint32_t)update->changes.count;
     *SCRATCH_PUSH(update->scratch, update->changes) = change;
     return change.order;
 }
 
-// `contact_events` are this pair's, in time order.
-static void update_pair(Update *update, uint64_t pair, bool was_open,
-                        const ContactEvent *contact_events, size_t count) {
+// Makes one pair's hits and leaves from its events, which are in time order.
+static void update_pair(TouchUpdate *update, uint64_t key, bool was_open,
+                        const ContactEvent *events, size_t count) {
     bool open = was_open;
-    uint32_t hit = NO_INDEX;
-    double until = 0;
-    for (const ContactEvent *meeting = contact_events; meeting < contact_events + count;
-         meeting++) {
-        if (open && meeting->bounces)
-            add_change(update, (Change){lesser(until, meeting->time), pair, .hit = hit});
-        if (!open || meeting->bounces)
-            hit = add_change(update, (Change){meeting->time, pair, .meeting = meeting});
-        until = greater(meeting->bounces ? 0 : until, meeting->until);
+    uint32_t hit = NO_INDEX; // that began the open touch, if that was in this step
+    double until = 0;        // the latest time at which the open touch was seen
+    for (size_t i = 0; i < count; i++) {
+        // A bounce is a touch of its own, so it ends the one before.
+        const ContactEvent *event = &events[i];
+        if (open && event->bounces) {
+            double time = lesser(until, event->time);
+            add_change(update, (TouchChange){.time = time, .pair = key, .hit = hit});
+        }
+        if (!open || event->bounces)
+            hit =
+                add_change(update, (TouchChange){.time = event->time, .pair = key, .event = event});
+
+        until = greater(event->bounces ? 0 : until, event->until);
         open = true;
     }
-    open = still_touching(update->world, pair);
-    if (!open)
-        add_change(update, (Change){until, pair, .hit = hit});
+
+    Pair pair = pair_from_order(key);
+    bool stays_open = still_touching(update->world, pair);
+    if (!stays_open)
+        add_change(update, (TouchChange){.time = until, .pair = key, .hit = hit});
     else if (hit != NO_INDEX)
         update->changes.items[hit].stays_open = true;
-    if (open == was_open) return;
-    for (int side = 0; side < 2; side++, pair = pair << 32 | pair >> 32) {
-        if (open) *SCRATCH_PUSH(update->scratch, update->opened) = pair;
-        if (!open) *SCRATCH_PUSH(update->scratch, update->closed) = pair;
+
+    if (stays_open != was_open) {
+        PairKeys *list = stays_open ? &update->opened : &update->closed;
+        *SCRATCH_PUSH(update->scratch, *list) = key;
+        *SCRATCH_PUSH(update->scratch, *list) = key_from(pair.b, pair.a);
     }
 }
 
-// A total order, so that the result does not depend on the C library's sort.
-static int compare_contact_events(const void *first, const void *second) {
-    const ContactEvent *a = first, *b = second;
-    if (meeting_pair(a) != meeting_pair(b)) return meeting_pair(a) < meeting_pair(b) ? -1 : 1;
+// By pair, then by time. It is a total order, so that no result depends on the C library's sort.
+static int compare_events(const void *first, const void *second) {
+    const ContactEvent *a = first;
+    const ContactEvent *b = second;
+    if (event_key(a) != event_key(b)) return event_key(a) < event_key(b) ? -1 : 1;
+
+    // Of events at one time, bounces and hard ones come first.
     double keys[][2] = {{a->time, b->time},         {b->bounces, a->bounces},
                         {b->impulse, a->impulse},   {b->speed, a->speed},
                         {a->point.x, b->point.x},   {a->point.y, b->point.y},
@@ -201,100 +248,137 @@ static int compare_contact_events(const void *first, const void *second) {
     return 0;
 }
 
-static void find_changes(Update *update, const ContactEvent *contact_events, size_t count) {
-    const World *world = update->world;
+// Walks the open touches and the sorted events together, and updates each pair that is in either.
+static void find_changes(TouchUpdate *update, const ContactEvent *events, size_t count) {
+    const OpenTouches *touches = &update->world->touches;
+    uint32_t place = 0;
     size_t next = 0;
-    for (uint32_t place = 0; place <= world->touches.count; place++) {
-        const OpenTouch *touch = place < world->touches.count ? &world->touches.items[place] : NULL;
-        if (touch && (touch->ended || touch->collider > touch->other)) continue;
-        uint64_t open = touch ? touch_pair(touch) : UINT64_MAX;
-        bool seen = false;
-        while (next < count && meeting_pair(&contact_events[next]) <= open) {
-            size_t first = next;
-            uint64_t pair = meeting_pair(&contact_events[first]);
-            while (next < count && meeting_pair(&contact_events[next]) == pair) next++;
-            seen = pair == open;
-            update_pair(update, pair, seen, contact_events + first, next - first);
+    while (place < touches->count || next < count) {
+        // Each touch is taken from its lower side.
+        const OpenTouch *touch = place < touches->count ? &touches->items[place] : NULL;
+        if (touch && (touch->ended || touch->collider > touch->other)) {
+            place++;
+            continue;
         }
-        if (touch && !seen) update_pair(update, open, true, contact_events, 0);
+
+        uint64_t key = next < count ? event_key(&events[next]) : UINT64_MAX;
+        bool was_open = touch && touch_key(touch) <= key;
+        if (was_open) {
+            key = touch_key(touch);
+            place++;
+        }
+
+        size_t first = next;
+        while (next < count && event_key(&events[next]) == key) next++;
+        update_pair(update, key, was_open, next > first ? &events[first] : NULL, next - first);
     }
 }
 
-static void sort_pairs(uint64_t *pairs, size_t count) {
-    if (count > 1) qsort(pairs, count, sizeof *pairs, compare_pairs);
+static void sort_keys(PairKeys *keys) {
+    if (keys->count > 1) qsort(keys->items, keys->count, sizeof *keys->items, compare_keys);
 }
 
-static bool store_open_touches(Update *update) {
-    World *world = update->world;
-    size_t opened = update->opened.count, closed = 0, kept = 0;
-    OpenTouch *touches = pool_fit_array(world->heap, world->touches.items, &world->touches.capacity,
-                                        world->touches.count + opened, sizeof *touches);
-    if (!touches) return false;
-    world->touches.items = touches;
-    sort_pairs(update->opened.items, opened);
-    sort_pairs(update->closed.items, update->closed.count);
-    for (uint32_t place = 0; place < world->touches.count; place++) {
-        if (touches[place].ended) continue;
-        if (closed < update->closed.count &&
-            update->closed.items[closed] == touch_pair(&touches[place]))
-            closed++;
+// Drops those that a removal ended, too.
+static void remove_closed(OpenTouches *touches, const PairKeys *closed) {
+    uint32_t kept = 0;
+    size_t next = 0;
+    for (uint32_t place = 0; place < touches->count; place++) {
+        const OpenTouch *touch = &touches->items[place];
+        if (touch->ended) continue;
+
+        if (next < closed->count && closed->items[next] == touch_key(touch))
+            next++;
         else
-            touches[kept++] = touches[place];
+            touches->items[kept++] = *touch;
     }
-    world->touches.count = (uint32_t)(kept + opened);
-    for (size_t place = world->touches.count; opened > 0;) {
-        uint64_t pair = update->opened.items[opened - 1];
-        if (kept > 0 && touch_pair(&touches[kept - 1]) > pair) {
-            touches[--place] = touches[--kept];
+    touches->count = kept;
+}
+
+// Merges from the back, so that no touch is overwritten before it has moved.
+static void insert_opened(OpenTouches *touches, const PairKeys *opened) {
+    OpenTouch *items = touches->items;
+    size_t old = touches->count;
+    size_t fresh = opened->count;
+    touches->count += (uint32_t)fresh;
+
+    while (fresh > 0) {
+        OpenTouch *last = &items[old + fresh - 1];
+        if (old > 0 && touch_key(&items[old - 1]) > opened->items[fresh - 1]) {
+            *last = items[--old];
         } else {
-            touches[--place] = (OpenTouch){(uint32_t)(pair >> 32), (uint32_t)pair & NO_INDEX};
-            opened--;
+            Pair pair = pair_from_order(opened->items[--fresh]);
+            *last = (OpenTouch){.collider = pair.a, .other = pair.b & NO_INDEX};
         }
     }
+}
+
+static bool store_open_touches(TouchUpdate *update) {
+    OpenTouches *touches = &update->world->touches;
+    OpenTouch *items = pool_fit_array(update->world->heap, touches->items, &touches->capacity,
+                                      touches->count + update->opened.count, sizeof *items);
+    if (!items) return false;
+    touches->items = items;
+
+    sort_keys(&update->closed);
+    remove_closed(touches, &update->closed);
+    sort_keys(&update->opened);
+    insert_opened(touches, &update->opened);
     return true;
 }
 
 static int compare_changes(const void *first, const void *second) {
-    const Change *a = first, *b = second;
+    const TouchChange *a = first;
+    const TouchChange *b = second;
     if (a->time != b->time) return a->time < b->time ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static void queue_changes(Update *update) {
-    Workspace *workspace = update->world->workspace;
-    size_t count = update->changes.count;
-    workspace->openings.count = 0;
-    if (count == 0) return;
-    uint32_t *places = SCRATCH_ARRAY(update->scratch, uint32_t, count);
-    qsort(update->changes.items, count, sizeof(Change), compare_changes);
-    for (const Change *change = update->changes.items; count > 0; count--, change++) {
-        QueuedTouch queued = {touch_between(update->world, change->pair), NO_INDEX};
-        const ContactEvent *meeting = change->meeting;
-        places[change->order] = (uint32_t)workspace->queue.count;
-        if (meeting) {
-            double side = queued.touch.a.body.index == meeting->body ? 1 : -1;
-            queued.touch.begins = true;
-            queued.touch.point = meeting->point;
-            queued.touch.normal = vec2_scale(meeting->normal, side);
-            queued.touch.speed = meeting->speed;
-            queued.touch.impulse = meeting->impulse;
-        } else if (change->hit != NO_INDEX) {
-            queued.hit = places[change->hit];
-        }
-        if (change->stays_open)
-            *ARRAY_PUSH(workspace->openings) = (Opening){change->pair, places[change->order]};
-        *ARRAY_PUSH(workspace->queue) = queued;
-    }
-    if (workspace->openings.count > 1)
-        qsort(workspace->openings.items, workspace->openings.count, sizeof(Opening), compare_pairs);
+static void describe_hit(Touch *touch, const ContactEvent *event) {
+    double side = touch->a.body.index == event->body ? 1 : -1;
+    touch->begins = true;
+    touch->point = event->point;
+    touch->normal = vec2_scale(event->normal, side);
+    touch->speed = event->speed;
+    touch->impulse = event->impulse;
 }
 
-bool touch_update(World *world, ContactEvent *contact_events, size_t count) {
+static void queue_changes(TouchUpdate *update) {
+    Workspace *workspace = update->world->workspace;
+    workspace->openings.count = 0;
+    size_t count = update->changes.count;
+    if (count == 0) return;
+
+    qsort(update->changes.items, count, sizeof(TouchChange), compare_changes);
+    uint32_t *places = SCRATCH_ARRAY(update->scratch, uint32_t, count); // in the queue, by order
+    for (size_t i = 0; i < count; i++) {
+        const TouchChange *change = &update->changes.items[i];
+        uint32_t place = (uint32_t)workspace->queue.count;
+        places[change->order] = place;
+
+        QueuedTouch queued = {.touch = touch_between(update->world, change->pair), .hit = NO_INDEX};
+        if (change->event)
+            describe_hit(&queued.touch, change->event);
+        else if (change->hit != NO_INDEX)
+            queued.hit = places[change->hit];
+        *ARRAY_PUSH(workspace->queue) = queued;
+
+        if (change->stays_open)
+            *ARRAY_PUSH(workspace->openings) = (TouchOpening){.pair = change->pair, .hit = place};
+    }
+
+    if (workspace->openings.count > 1)
+        qsort(workspace->openings.items, workspace->openings.count, sizeof(TouchOpening),
+              compare_keys);
+}
+
+bool touch_update(World *world, ContactEvent *events, size_t count) {
     if (count == 0 && world->touches.count == 0) return true;
-    Update update = {world, &workspace_of(world)->scratch};
+
+    TouchUpdate update = {.world = world, .scratch = &workspace_of(world)->scratch};
     workspace_index_walls(world);
-    if (count > 1) qsort(contact_events, count, sizeof *contact_events, compare_contact_events);
-    find_changes(&update, contact_events, count);
+    if (count > 1) qsort(events, count, sizeof *events, compare_events);
+    find_changes(&update, events, count);
+
     if (!store_open_touches(&update)) return false;
     queue_changes(&update);
     return true;

@@ -1,11 +1,11 @@
-// Turns the meetings that a step saw into hits and leaves.
+// Turns the contact events of a step into hits and leaves.
 #pragma once
 
 #include "physics/world/world.h"
 
-// Two things seen touching, of which at least one reports its touches.
+// Two colliders seen touching, of which at least one reports its touches.
 typedef struct ContactEvent {
-    uint32_t body, other; // `other` is a collider
+    uint32_t body, other; // `other` is a collider id
     double time;          // from the start of the step
     double until;         // when they part, if that is within the step
     Vec2 point, normal;   // towards `body`
@@ -13,9 +13,9 @@ typedef struct ContactEvent {
     bool bounces; // a touch of its own, even if one was open
 } ContactEvent;
 
-// Call once the step has moved everything, with the meetings in any order; it reorders them.
+// Call once the step has moved everything, with the events in any order; it reorders them.
 // False if the heap refuses, and then the touches are as they were.
-bool touch_update(World *world, ContactEvent *contact_events, size_t count);
+bool touch_update(World *world, ContactEvent *events, size_t count);
 bool touch_is_open(const World *world, uint32_t body, uint32_t other);
 // Call before a body or a wall is removed.
 void touch_end_all(World *world, uint32_t collider);

@@ -1,3 +1,4 @@
+// Creates, changes and removes walls.
 #include "physics/world/touch.h"
 #include "physics/world/workspace.h"
 
@@ -10,39 +11,39 @@ WallDef wall_defaults(void) {
     return (WallDef){.friction = 0.4};
 }
 
+// The bounds keep their place, and never move or turn.
+static void define_bounds(World *world, Wall *wall, const WallDef *def) {
+    Vec2 position = wall->def.position;
+    wall->def = *def;
+    wall->def.position = position;
+    wall->def.velocity = (Vec2){0, 0};
+    wall->def.angle = wall->def.spin = 0;
+    wall->def.one_way = false;
+
+    Box box = {vec2_add(position, wall->points[0]), vec2_add(position, wall->points[2])};
+    world->bounds_box = box_grown(box, -def->radius);
+}
+
 static void define(World *world, uint32_t index, const WallDef *def) {
     assert(def->radius >= 0 && def->layer >= 0 && def->layer < PHYSICS_LAYERS);
     Wall *wall = world_wall(world, index);
-    Vec2 position = wall->def.position;
-    wall->def = *def;
-    if (wall->shape == WALL_BOUNDS) {
-        wall->def.position = position;
-        wall->def.velocity = (Vec2){0, 0};
-        wall->def.angle = wall->def.spin = 0;
-        wall->def.one_way = false;
-        Box box = {vec2_add(position, wall->points[0]), vec2_add(position, wall->points[2])};
-        world->bounds_box = box_grown(box, -def->radius);
-    }
+    if (wall->shape == WALL_BOUNDS)
+        define_bounds(world, wall, def);
+    else
+        wall->def = *def;
     wall->rotation = maths_direction(wall->def.angle);
+
     wall->changed = world->supports_changed = true;
     workspace_reindex_wall(world, index, 0);
 }
 
-WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2 *points,
-                   size_t count) {
-    Vec2 corners[4];
-    if (shape == WALL_BOX || shape == WALL_BOUNDS) {
-        assert(count == 2);
-        corners[0] = points[0];
-        corners[1] = (Vec2){points[1].x, points[0].y};
-        corners[2] = points[1];
-        corners[3] = (Vec2){points[0].x, points[1].y};
-        points = corners;
-        count = COUNT_OF(corners);
-    }
+// As wall_create, given all four corners of a box.
+static WallId add_wall(World *world, const WallDef *def, WallShape shape, const Vec2 *points,
+                       size_t count) {
     assert(count > 0);
     if (count > PHYSICS_MAX_WALL_POINTS || world->walls.count >= PHYSICS_MAX_WALLS)
         return (WallId){0};
+
     Vec2 *local = heap_alloc(world->heap, count * sizeof *local);
     uint32_t index = local ? pool_take(&world->walls, world->heap, sizeof(Wall)) : NO_INDEX;
     if (index == NO_INDEX) {
@@ -50,10 +51,13 @@ WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2
         return (WallId){0};
     }
     for (size_t i = 0; i < count; i++) local[i] = vec2_sub(points[i], def->position);
+
+    // Nothing can fail from here on, so the old bounds may go.
     if (shape == WALL_BOUNDS) {
         wall_remove(world, wall_bounds(world));
         world->bounds = index;
     }
+
     Wall *wall = world_wall(world, index);
     wall->slot.serial = ++world->last_serial;
     wall->shape = shape;
@@ -65,13 +69,27 @@ WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2
     return (WallId){index, wall->slot.generation};
 }
 
+WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2 *points,
+                   size_t count) {
+    if (shape != WALL_BOX && shape != WALL_BOUNDS)
+        return add_wall(world, def, shape, points, count);
+
+    assert(count == 2);
+    Vec2 low = points[0];
+    Vec2 high = points[1];
+    Vec2 corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
+    return add_wall(world, def, shape, corners, COUNT_OF(corners));
+}
+
 void wall_remove(World *world, WallId wall) {
     if (!wall_alive(world, wall)) return;
     touch_end_all(world, COLLIDER_WALL | wall.index);
+
     Wall *state = world_wall(world, wall.index);
     heap_free(world->heap, state->points, state->point_count * sizeof *state->points);
     state->changed = world->supports_changed = true;
     if (world->bounds == wall.index) world->bounds = NO_INDEX;
+
     pool_release(&world->walls, wall.index, sizeof *state);
     workspace_reindex_wall(world, wall.index, 0);
 }

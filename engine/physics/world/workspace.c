@@ -1,3 +1,4 @@
+// A workspace's life, and its two BVHs, which are built only when a search needs them.
 #include "physics/world/workspace.h"
 
 #include "physics/world/piece.h"
@@ -17,6 +18,7 @@ Workspace *physics_workspace_create(Jobs *jobs) {
 
 void physics_workspace_destroy(Workspace *workspace) {
     if (!workspace) return;
+
     scratch_free(&workspace->scratch);
     for (int i = 0; i < WORKSPACE_MAX_TASKS; i++) scratch_free(&workspace->task_scratch[i]);
     free(workspace->contact_events.items);
@@ -61,13 +63,19 @@ void workspace_forget_bodies(Workspace *workspace) {
     workspace->searches = 0;
 }
 
+void workspace_clear_touches(Workspace *workspace) {
+    workspace->queue.count = 0;
+    workspace->queue_taken = 0;
+    workspace->openings.count = 0;
+}
+
 Workspace *workspace_of(const World *world) {
     Workspace *workspace = world->workspace;
     if (workspace->revision != world->revision) {
         workspace->revision = world->revision;
-        workspace_forget_bodies(workspace);
         workspace->walls_indexed = false;
-        workspace->queue.count = workspace->queue_taken = workspace->openings.count = 0;
+        workspace_forget_bodies(workspace);
+        workspace_clear_touches(workspace);
     }
     return workspace;
 }
@@ -91,29 +99,41 @@ static bool is_swamped(const Bvh *bvh) {
 void workspace_reindex_body(World *world, uint32_t index) {
     Workspace *workspace = workspace_for_change(world);
     if (!workspace->bodies_indexed) return;
+
     const Body *body = &world->bodies[index];
     bvh_drop(&workspace->bodies, index);
     if (body->flags & BODY_ALIVE) bvh_add(&workspace->bodies, index, 0, body_box(body));
     if (is_swamped(&workspace->bodies)) workspace_forget_bodies(workspace);
 }
 
+static void offer_every_body(const World *world, Probe *probe) {
+    for (uint32_t index = 0; index < world->details.limit; index++) {
+        const Body *body = &world->bodies[index];
+        if (body->flags & BODY_ALIVE) probe_offer(probe, body_box(body), index, 0);
+    }
+}
+
+static void index_bodies(const World *world, Workspace *workspace) {
+    bvh_clear(&workspace->bodies);
+    for (uint32_t index = 0; index < world->details.limit; index++) {
+        const Body *body = &world->bodies[index];
+        if (body->flags & BODY_ALIVE) bvh_add(&workspace->bodies, index, 0, body_box(body));
+    }
+    workspace->bodies_indexed = true;
+}
+
 void workspace_search_bodies(const World *world, Probe *probe) {
     Workspace *workspace = workspace_of(world);
     workspace->searches++;
+
     if (!workspace->bodies_indexed) {
-        bool plain = workspace->searches <= SEARCHES_WORTH_AN_INDEX && !workspace->expects_searches;
-        bvh_clear(&workspace->bodies);
-        for (uint32_t index = 0; index < world->details.limit; index++) {
-            const Body *body = &world->bodies[index];
-            if (!(body->flags & BODY_ALIVE)) continue;
-            if (plain)
-                probe_offer(probe, body_box(body), index, 0);
-            else
-                bvh_add(&workspace->bodies, index, 0, body_box(body));
+        if (workspace->searches <= SEARCHES_WORTH_AN_INDEX && !workspace->expects_searches) {
+            offer_every_body(world, probe);
+            return;
         }
-        if (plain) return;
-        workspace->bodies_indexed = true;
+        index_bodies(world, workspace);
     }
+
     bvh_settle(&workspace->bodies);
     bvh_search(&workspace->bodies, probe);
 }
@@ -130,6 +150,7 @@ void workspace_reindex_wall(World *world, uint32_t index, double lookahead) {
     // A step cannot start afresh, which would lose the lookahead of other walls.
     if (lookahead == 0 && is_swamped(&workspace->walls)) workspace->walls_indexed = false;
     if (!workspace->walls_indexed) return;
+
     bvh_drop(&workspace->walls, index);
     add_wall(world, index, lookahead);
 }
@@ -146,6 +167,8 @@ void workspace_index_walls(const World *world) {
 
 void workspace_search_walls(const World *world, Probe *probe) {
     if (world->workspace->walls.leaves.count > 0) bvh_search(&world->workspace->walls, probe);
+
+    // The bounds are four half-planes, which would spoil a BVH, so they are tested apart.
     if (world->bounds == NO_INDEX) return;
     if (probe->shape == PROBE_BOX && box_contains(world->bounds_box, probe->box)) return;
     const Wall *bounds = world_wall(world, world->bounds);

@@ -1,6 +1,6 @@
 // What a Workspace holds outside the heap. Private to the physics.
 //
-// Its indexes and its queue of touches describe one state of one world. Each change to a world's
+// Its BVHs and its queue of touches describe one state of one world. Each change to a world's
 // shapes gives both a revision number that was never used before, so after a restore they differ,
 // and the workspace starts afresh.
 #pragma once
@@ -19,16 +19,16 @@ typedef struct QueuedTouch {
 } QueuedTouch;
 
 // A touch that began in the last step and is still open.
-typedef struct Opening {
+typedef struct TouchOpening {
     uint64_t pair;
     uint32_t hit;
-} Opening;
+} TouchOpening;
 
-// A query's find, ranked by age.
-typedef struct Found {
+// What a query has found. Lists of them are sorted by age.
+typedef struct QueryMatch {
     uint64_t serial;
     uint32_t collider, piece;
-} Found;
+} QueryMatch;
 
 struct Workspace {
     Jobs *jobs;
@@ -48,9 +48,9 @@ struct Workspace {
 
     ARRAY(QueuedTouch) queue;
     size_t queue_taken;
-    ARRAY(Opening) openings; // sorted
+    ARRAY(TouchOpening) openings; // sorted
 
-    ARRAY(Found) found;
+    ARRAY(QueryMatch) found;
     ARRAY(BodyId) found_bodies;
     ARRAY(Contact) found_contacts;
 };
@@ -64,7 +64,9 @@ Workspace *workspace_for_change(World *world);
 // wherever its velocity takes it in `lookahead` seconds.
 void workspace_reindex_body(World *world, uint32_t index);
 void workspace_reindex_wall(World *world, uint32_t index, double lookahead);
+// Gives up the BVH of bodies, as a step does, which moves them all.
 void workspace_forget_bodies(Workspace *workspace);
+void workspace_clear_touches(Workspace *workspace);
 
 // Visits bodies by index.
 void workspace_search_bodies(const World *world, Probe *probe);
