@@ -1,8 +1,12 @@
-// What advance.c shares with its kernel.
+// Integrates positions: moves the bodies to the ends of their paths. Most of this header is what
+// advance.c shares with its kernel.
 #pragma once
 
 #include "physics/integrate/island.h"
 #include "physics/step/step.h"
+
+// True if any body has been still for SLEEP_DELAY.
+bool advance_bodies(Step *step);
 
 // A resting body is still below both of these speeds, in radii a second and in seconds of free
 // fall.
@@ -10,10 +14,10 @@
 #define STILL_FALL 0.002
 
 // Of the bodies that have been moved.
-typedef struct Totals {
+typedef struct AdvanceTotals {
     uint32_t flags, awake;
-    bool drowsy;
-} Totals;
+    bool some_may_sleep;
+} AdvanceTotals;
 
 // Whether a body has only to follow its path, with nothing left to tidy.
 static inline bool flags_only_coast(uint32_t flags) {
@@ -28,8 +32,7 @@ static inline void advance_angle(Body *body, BodyDetail *detail, double dt, floa
     detail->angle += angle;
     if (fabs(detail->angle) > PHYSICS_MAX_NUMBER)
         detail->angle = remainder(detail->angle, MATHS_TAU);
+
     detail->turn = turn + (float)angle;
     body->flags = detail->turn != 0 ? body->flags | BODY_TURNED : body->flags & ~BODY_TURNED;
 }
-
-bool advance_bodies(Step *step);

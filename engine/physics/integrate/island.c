@@ -1,4 +1,5 @@
-// Bodies that touch or are joined fall asleep together, and wake together.
+// Wakes the islands that a change disturbs, and finds new ones with a union-find. Islands are not
+// kept while awake: they are found only in a step in which some body has been still for long.
 #include "physics/integrate/island.h"
 #include "physics/solver/kernels.h"
 #include "physics/world/faces.h"
@@ -18,23 +19,37 @@ static void wake_if_changed(World *world, uint32_t index, uint32_t support) {
         world_wake(world, index);
 }
 
+// Whether a joint is in use and has a body at each end, which it then writes.
+static bool joined_bodies(const World *world, uint32_t index, Pair *bodies) {
+    const Joint *joint = world_joint(world, index);
+    BodyId a = joint->def.a.body;
+    BodyId b = joint->def.b.body;
+    *bodies = (Pair){a.index, b.index};
+    return slot_in_use(&joint->slot) && a.generation && b.generation;
+}
+
+// A sleeping body's warm starts and joints tell what holds it up.
 static void wake_the_supported(World *world) {
-    for (uint32_t i = 0; i < world->wall_warm_starts.count; i++)
-        wake_if_changed(world, world->wall_warm_starts.items[i].body,
-                        world->wall_warm_starts.items[i].other);
-    if (!world->supports_changed && !(world->flags_in_use & BODY_FIXED)) return;
-    for (uint32_t i = 0; i < world->pair_warm_starts.count; i++) {
-        const WarmStart *load = &world->pair_warm_starts.items[i];
-        if (!warm_start_was_pushed(load)) continue;
-        wake_if_changed(world, load->body, load->other);
-        wake_if_changed(world, load->other, load->body);
+    for (uint32_t i = 0; i < world->wall_warm_starts.count; i++) {
+        const WarmStart *contact = &world->wall_warm_starts.items[i];
+        wake_if_changed(world, contact->body, contact->other);
     }
+
+    // Any other body that holds it up is in its island, and wakes it by changing.
+    if (!world->supports_changed && !(world->flags_in_use & BODY_FIXED)) return;
+
+    for (uint32_t i = 0; i < world->pair_warm_starts.count; i++) {
+        const WarmStart *contact = &world->pair_warm_starts.items[i];
+        if (!warm_start_was_pushed(contact)) continue;
+        wake_if_changed(world, contact->body, contact->other);
+        wake_if_changed(world, contact->other, contact->body);
+    }
+
     for (uint32_t index = 0; index < world->joints.limit; index++) {
-        const Joint *joint = world_joint(world, index);
-        BodyId a = joint->def.a.body, b = joint->def.b.body;
-        if (!slot_in_use(&joint->slot) || !a.generation || !b.generation) continue;
-        wake_if_changed(world, a.index, b.index);
-        wake_if_changed(world, b.index, a.index);
+        Pair bodies;
+        if (!joined_bodies(world, index, &bodies)) continue;
+        wake_if_changed(world, bodies.a, bodies.b);
+        wake_if_changed(world, bodies.b, bodies.a);
     }
 }
 
@@ -49,13 +64,15 @@ static void disturb_if_near(Probe *probe, uint32_t wall, uint32_t piece) {
     uint32_t index = disturbance->index;
     const Body *body = &world->bodies[index];
     const Wall *state = world_wall(world, wall);
-    bool watchful = !(body->flags & (BODY_ASLEEP | BODY_FIXED));
-    if (!(state->changed || (wall_is_moving(state) && !watchful)) ||
-        !rules_meets_wall(world, index, state))
-        return;
+
+    bool is_at_rest = body->flags & (BODY_ASLEEP | BODY_FIXED);
+    bool is_news = state->changed || (wall_is_moving(state) && is_at_rest);
+    if (!is_news || !rules_meets_wall(world, index, state)) return;
+
     double range = body->radius * (1 + NEIGHBOUR_MARGIN);
     if (wall_is_moving(state)) range += disturbance->step->wall_travel;
     if (piece_face(world, wall, piece, body->position, 0).distance > range) return;
+
     world_wake(world, index);
     world_flag_body(world, index, BODY_CHANGED | BODY_NEAR);
     probe->limit = -NEVER;
@@ -64,6 +81,8 @@ static void disturb_if_near(Probe *probe, uint32_t wall, uint32_t piece) {
 // What is awake watches for moving walls by itself, but not for walls that appear.
 static void disturb_near_walls(Step *step) {
     World *world = step->world;
+
+    // One box around all the walls that have changed or move rules out most bodies.
     Box box = {{NEVER, NEVER}, {-NEVER, -NEVER}};
     uint32_t wanted = BODY_ASLEEP | BODY_FIXED;
     for (uint32_t index = 0; index < world->walls.limit; index++) {
@@ -73,14 +92,16 @@ static void disturb_near_walls(Step *step) {
         for (uint32_t piece = 0; piece < piece_count(wall); piece++)
             box = box_union(box, piece_box(wall, piece, step->dt));
     }
-    for (uint32_t index = 0; (world->flags_in_use & wanted) && index < world->details.limit;
-         index++) {
+    if (!(world->flags_in_use & wanted)) return;
+
+    for (uint32_t index = 0; index < world->details.limit; index++) {
         const Body *body = &world->bodies[index];
         Box around = box_around(body->position, body->radius * (1 + NEIGHBOUR_MARGIN));
         if (!(body->flags & wanted) || !box_overlaps(box, around)) continue;
-        workspace_search_walls(world, &(Probe){.box = around,
-                                               .visit = disturb_if_near,
-                                               .context = &(Disturbance){step, index}});
+
+        Disturbance disturbance = {.step = step, .index = index};
+        Probe probe = {.box = around, .visit = disturb_if_near, .context = &disturbance};
+        workspace_search_walls(world, &probe);
     }
 }
 
@@ -91,56 +112,77 @@ void islands_wake_disturbed(Step *step) {
     world->supports_changed = false;
 }
 
+// With path halving.
 static uint32_t find_root(uint32_t *parents, uint32_t index) {
-    while (parents[index] != index) index = parents[index] = parents[parents[index]];
+    while (parents[index] != index) {
+        parents[index] = parents[parents[index]];
+        index = parents[index];
+    }
     return index;
 }
 
-// A group's root is its lowest index. What is fixed joins nothing, but if it moves it disturbs.
-static void unite(World *world, uint32_t *parents, uint32_t a, uint32_t b) {
-    Body *first = &world->bodies[a], *second = &world->bodies[b];
-    if ((first->flags | second->flags) & BODY_ASLEEP) return;
-    if ((first->flags | second->flags) & BODY_FIXED) {
-        if (body_is_moving(first->flags & BODY_FIXED ? first : second))
-            first->still_time = second->still_time = 0;
+// An island's root is its lowest index. What is fixed joins no island, but if it moves, it keeps
+// the other body awake.
+static void unite(World *world, uint32_t *parents, Pair pair) {
+    Body *a = &world->bodies[pair.a];
+    Body *b = &world->bodies[pair.b];
+    if ((a->flags | b->flags) & BODY_ASLEEP) return;
+    if ((a->flags | b->flags) & BODY_FIXED) {
+        if (body_is_moving(a->flags & BODY_FIXED ? a : b)) a->still_time = b->still_time = 0;
         return;
     }
-    a = find_root(parents, a);
-    b = find_root(parents, b);
-    parents[a > b ? a : b] = a > b ? b : a;
+
+    uint32_t root_a = find_root(parents, pair.a);
+    uint32_t root_b = find_root(parents, pair.b);
+    Pair roots = pair_in_order((Pair){root_a, root_b});
+    parents[roots.b] = roots.a;
 }
 
 static bool is_awake(const Body *body) {
     return (body->flags & (BODY_ALIVE | BODY_ASLEEP | BODY_FIXED)) == BODY_ALIVE;
 }
 
+// Returns each body's parent in the union-find.
+static uint32_t *find_islands(const Step *step) {
+    World *world = step->world;
+    uint32_t *parents = SCRATCH_ARRAY(step->scratch, uint32_t, world->details.limit);
+    for (uint32_t index = 0; index < world->details.limit; index++) parents[index] = index;
+
+    for (size_t i = 0; i < step->contact_count; i++)
+        unite(world, parents, (Pair){step->contacts[i].a, step->contacts[i].b});
+
+    for (uint32_t index = 0; index < world->joints.limit; index++) {
+        Pair bodies;
+        if (joined_bodies(world, index, &bodies)) unite(world, parents, bodies);
+    }
+    return parents;
+}
+
+// The root falls asleep first, as a ring of one, and each other body joins the ring after it.
+static void fall_asleep(World *world, uint32_t index, uint32_t root) {
+    Body *body = &world->bodies[index];
+    body->next_asleep = root == index ? index : world->bodies[root].next_asleep;
+    world->bodies[root].next_asleep = index;
+
+    body->velocity = (Vec2){0, 0};
+    body->spin = 0;
+    body->flags &= ~(BODY_NEAR | BODY_JAMMED);
+    world_flag_body(world, index, BODY_ASLEEP);
+}
+
 void islands_sleep(Step *step) {
     World *world = step->world;
     if (!world->settings.sleep || (world->flags_in_use & BODY_ATTRACTS)) return;
     uint32_t limit = world->details.limit;
-    uint32_t *parents = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
-    bool *restless = SCRATCH_ZEROED(step->scratch, bool, limit);
-    for (uint32_t index = 0; index < limit; index++) parents[index] = index;
-    for (size_t i = 0; i < step->contact_count; i++)
-        unite(world, parents, step->contacts[i].a, step->contacts[i].b);
-    for (uint32_t index = 0; index < world->joints.limit; index++) {
-        const Joint *joint = world_joint(world, index);
-        BodyId a = joint->def.a.body, b = joint->def.b.body;
-        if (slot_in_use(&joint->slot) && a.generation && b.generation)
-            unite(world, parents, a.index, b.index);
-    }
+    uint32_t *parents = find_islands(step);
+
+    bool *restless = SCRATCH_ZEROED(step->scratch, bool, limit); // by root
     for (uint32_t index = 0; index < limit; index++)
         if (is_awake(&world->bodies[index]) && world->bodies[index].still_time < SLEEP_DELAY)
             restless[find_root(parents, index)] = true;
+
     for (uint32_t index = 0; index < limit; index++) {
-        Body *body = &world->bodies[index];
         uint32_t root = find_root(parents, index);
-        if (!is_awake(body) || restless[root]) continue;
-        body->next_asleep = root == index ? index : world->bodies[root].next_asleep;
-        world->bodies[root].next_asleep = index;
-        body->flags = (body->flags & ~(BODY_NEAR | BODY_JAMMED)) | BODY_ASLEEP;
-        body->velocity = (Vec2){0, 0};
-        body->spin = 0;
-        world->flags_in_use |= BODY_ASLEEP;
+        if (is_awake(&world->bodies[index]) && !restless[root]) fall_asleep(world, index, root);
     }
 }

@@ -19,7 +19,8 @@ typedef struct Pulled {
 typedef struct IntegrateKernels {
     // Moves bodies to the ends of their paths, up to the first that needs more than that, and
     // returns its index.
-    uint32_t (*coast)(const Step *step, Box room, uint32_t first, uint32_t end, Totals *totals);
+    uint32_t (*coast)(const Step *step, Box room, uint32_t first, uint32_t end,
+                      AdvanceTotals *totals);
 
     // Sums mass * d / (d^2 + softening)^(3/2) over the sources.
     void (*attract)(const Pulled *pulled, const PointMass *sources, size_t count, float softening);

@@ -1,4 +1,5 @@
-// Moves overlapping bodies apart, each by its share, and leaves their velocities alone.
+// Opens overlaps in rounds. In each, every pair is moved apart by the inverse of its masses, and
+// then the walls limit where the bodies have got to.
 #include "physics/integrate/separate.h"
 #include "physics/step/step.h"
 #include "physics/world/faces.h"
@@ -9,7 +10,7 @@
 
 typedef struct Mover {
     uint32_t index;
-    Vec2 from;
+    Vec2 from; // the last place that the walls allowed
     bool pushes;
 } Mover;
 
@@ -22,55 +23,79 @@ typedef struct Separation {
 static void enlist(Separation *separation, uint32_t index, bool pushes) {
     World *world = separation->step->world;
     if (world->bodies[index].flags & BODY_FIXED) return;
+
     if (!separation->mover_of[index]) {
         *SCRATCH_PUSH(separation->step->scratch, separation->movers) =
-            (Mover){index, world->bodies[index].position};
+            (Mover){.index = index, .from = world->bodies[index].position};
         separation->mover_of[index] = (uint32_t)separation->movers.count;
     }
     separation->movers.items[separation->mover_of[index] - 1].pushes |= pushes;
 }
 
 static void report_pair(Step *step, const Overlap *overlap) {
-    const Body *a = &step->world->bodies[overlap->a], *b = &step->world->bodies[overlap->b];
+    const Body *a = &step->world->bodies[overlap->a];
+    const Body *b = &step->world->bodies[overlap->b];
     if (!((a->flags | b->flags) & BODY_REPORTS)) return;
+
     Vec2 offset = vec2_sub(a->position, b->position);
     double distance = vec2_length(offset);
     if (distance > a->radius + b->radius + TOUCH_GAP * lesser(a->radius, b->radius)) return;
+
     Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
-    double speed = greater(vec2_dot(vec2_sub(b->velocity, a->velocity), normal), 0);
-    step_add_contact_event(step, (ContactEvent){overlap->a, overlap->b, step->dt, step->dt,
-                                                vec2_add_scaled(a->position, normal, -a->radius),
-                                                normal, speed});
+    ContactEvent event = {
+        .body = overlap->a,
+        .other = overlap->b,
+        .time = step->dt,
+        .until = step->dt,
+        .point = vec2_add_scaled(a->position, normal, -a->radius),
+        .normal = normal,
+        .speed = greater(vec2_dot(vec2_sub(b->velocity, a->velocity), normal), 0),
+    };
+    step_add_contact_event(step, event);
 }
 
 static void report_walls(Step *step, uint32_t index) {
     const Body *body = &step->world->bodies[index];
     if (box_contains(step->clear, box_around(body->position, 2 * body->radius))) return;
+
     Face faces[MAX_FACES];
-    size_t count =
-        faces_near(step->world, index, body->position, 0, TOUCH_GAP * body->radius, faces);
-    for (const Face *face = faces; face < faces + count; face++)
-        step_add_contact_event(step,
-                               (ContactEvent){index, COLLIDER_WALL | face->wall, step->dt, step->dt,
-                                              face->point, face->normal,
-                                              greater(-vec2_dot(body->velocity, face->normal), 0)});
+    double range = TOUCH_GAP * body->radius;
+    size_t count = faces_near(step->world, index, body->position, 0, range, faces);
+    for (const Face *face = faces; face < faces + count; face++) {
+        ContactEvent event = {
+            .body = index,
+            .other = COLLIDER_WALL | face->wall,
+            .time = step->dt,
+            .until = step->dt,
+            .point = face->point,
+            .normal = face->normal,
+            .speed = greater(-vec2_dot(body->velocity, face->normal), 0),
+        };
+        step_add_contact_event(step, event);
+    }
 }
 
 // True if they overlapped.
 static bool open_overlap(const Step *step, const Overlap *overlap) {
     const World *world = step->world;
-    Body *a = &world->bodies[overlap->a], *b = &world->bodies[overlap->b];
+    Body *a = &world->bodies[overlap->a];
+    Body *b = &world->bodies[overlap->b];
     Vec2 offset = vec2_sub(a->position, b->position);
-    double reach = a->radius + b->radius, square = vec2_length2(offset);
-    if (square >= reach * reach) return false;
-    double distance = sqrt(square), depth = reach - distance;
+    double reach = a->radius + b->radius;
+    double distance2 = vec2_length2(offset);
+    if (distance2 >= reach * reach) return false;
+
+    double distance = sqrt(distance2);
+    double depth = reach - distance;
     double h = step->dt / world->settings.substeps;
     if (!overlap->pushes) depth = lesser(depth, PUSH_RATE * lesser(a->radius, b->radius) * h);
-    double share_a = step_inverse_mass(world, overlap->a),
-           share_b = step_inverse_mass(world, overlap->b);
+
+    double inverse_a = step_inverse_mass(world, overlap->a);
+    double inverse_b = step_inverse_mass(world, overlap->b);
+    double total = inverse_a + inverse_b;
     Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
-    a->position = vec2_add_scaled(a->position, normal, depth * share_a / (share_a + share_b));
-    b->position = vec2_add_scaled(b->position, normal, -depth * share_b / (share_a + share_b));
+    a->position = vec2_add_scaled(a->position, normal, depth * inverse_a / total);
+    b->position = vec2_add_scaled(b->position, normal, -depth * inverse_b / total);
     return depth > 1e-6 * reach;
 }
 
@@ -80,43 +105,62 @@ static void settle(const Step *step, Mover *mover, bool first_round) {
     Body *body = &world->bodies[mover->index];
     Vec2 motion = vec2_sub(body->position, mover->from);
     if (vec2_is_zero(motion) && !(mover->pushes && first_round)) return;
+
     double most = CROWD_SPEED * PUSH_RATE * body->radius * step->dt;
     if (!mover->pushes && vec2_length2(motion) > most * most)
         motion = vec2_scale(vec2_normalized(motion), most);
+
     Vec2 goal = vec2_add(mover->from, motion);
     bool clear =
         box_contains(step->clear, box_around(mover->from, body->radius + vec2_taxicab(motion)));
     body->position = clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
                            : faces_slide(world, mover->index, mover->from, goal);
+
     motion = vec2_sub(body->position, mover->from);
     body->motion[0] += (float)motion.x;
     body->motion[1] += (float)motion.y;
     mover->from = body->position;
+
     if (vec2_length(motion) < NOISE_SPEED * step->dt) return;
     world_wake(world, mover->index);
     world_flag_body(world, mover->index, BODY_NEAR);
 }
 
+// Moves every pair apart once. True if any overlapped.
+static bool open_overlaps(const Step *step) {
+    bool any = false;
+    for (size_t i = 0; i < step->overlaps.count; i++) {
+        const Overlap *overlap = &step->overlaps.items[i];
+        if (overlap->a != overlap->b) any |= open_overlap(step, overlap);
+    }
+    return any;
+}
+
 void separate_overlaps(Step *step) {
     if (step->overlaps.count == 0) return;
-    const Overlap *overlaps = step->overlaps.items, *end = overlaps + step->overlaps.count;
-    Separation separation = {step,
-                             SCRATCH_ZEROED(step->scratch, uint32_t, step->world->details.limit)};
+    const Overlap *overlaps = step->overlaps.items;
+    const Overlap *end = overlaps + step->overlaps.count;
+
+    Separation separation = {
+        .step = step,
+        .mover_of = SCRATCH_ZEROED(step->scratch, uint32_t, step->world->details.limit),
+    };
     for (const Overlap *overlap = overlaps; overlap < end; overlap++) {
         enlist(&separation, overlap->a, overlap->pushes);
         enlist(&separation, overlap->b, overlap->pushes);
         if (overlap->pushes && overlap->a != overlap->b) report_pair(step, overlap);
     }
-    bool unsettled = true;
-    for (int round = 0; unsettled && round < step->world->settings.substeps; round++) {
-        unsettled = false;
-        for (const Overlap *overlap = overlaps; overlap < end; overlap++)
-            if (overlap->a != overlap->b) unsettled |= open_overlap(step, overlap);
-        bool last = !unsettled || round == step->world->settings.substeps - 1;
-        for (size_t i = 0; i < separation.movers.count; i++)
-            if (last || separation.movers.items[i].pushes)
-                settle(step, &separation.movers.items[i], round == 0);
+
+    // A body that pushes meets the walls after every round, and any other only after the last.
+    bool is_last = false;
+    for (int round = 0; !is_last; round++) {
+        is_last = !open_overlaps(step) || round == step->world->settings.substeps - 1;
+        for (size_t i = 0; i < separation.movers.count; i++) {
+            Mover *mover = &separation.movers.items[i];
+            if (is_last || mover->pushes) settle(step, mover, round == 0);
+        }
     }
+
     for (const Overlap *overlap = overlaps; overlap < end; overlap++)
         if (overlap->a == overlap->b) report_walls(step, overlap->a);
 }
