@@ -93,6 +93,7 @@ static bool settle(Sim *sim, bool succeeded) {
 bool sim_start(Sim *sim, uint32_t revision) {
     return settle(sim, start_scene(sim, revision));
 }
+
 bool sim_tick(Sim *sim) {
     return settle(sim, tick_run(sim));
 }
@@ -208,33 +209,43 @@ size_t sim_voices(const Sim *sim, Voice out[VOICE_LIMIT]) {
 void sim_set_drawing(Sim *sim, bool wanted) {
     sim->drawing = wanted;
 }
+
 const DrawList *sim_frame(const Sim *sim) {
     return sim->frames.has_last ? sim->frames.last : NULL;
 }
+
 const DrawList *sim_previous_frame(const Sim *sim) {
     return sim->frames.has_previous ? sim->frames.previous : NULL;
 }
+
 const SimOptions *sim_options(const Sim *sim) {
     return &sim->options;
 }
+
 const ScriptError *sim_error(const Sim *sim) {
     return &sim->error;
 }
+
 const SimOutput *sim_output(const Sim *sim) {
     return &sim->output;
 }
+
 const SimConfig *sim_config(const Sim *sim) {
     return &sim->config;
 }
+
 SimStats sim_stats(const Sim *sim) {
     return sim->stats;
 }
+
 uint32_t sim_revision(const Sim *sim) {
     return sim->game->revision;
 }
+
 const char *sim_scene_file(const Sim *sim) {
     return sim->game->file;
 }
+
 const InputState *sim_input(const Sim *sim) {
     return &sim->game->input;
 }

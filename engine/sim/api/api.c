@@ -36,6 +36,7 @@ static double now_of(lua_State *lua) {
     const Game *game = game_of(lua);
     return lua_toboolean(lua, 1) ? game->unscaled_time.now : game->time.now;
 }
+
 static TimerQueue *queue_of(lua_State *lua) {
     Game *game = game_of(lua);
     return lua_toboolean(lua, 1) ? &game->unscaled_timers : &game->timers;
@@ -123,18 +124,20 @@ static int engine_limits(lua_State *lua) {
 
 // What the library's files get as their argument; see scripts/lib/engine.d.lua.
 static void push_engine(lua_State *lua, int api) {
-    static const luaL_Reg FUNCTIONS[] = {{"require_play", engine_require_play},
-                                         {"clock", engine_clock},
-                                         {"schedule", engine_schedule},
-                                         {"take_due", engine_take_due},
-                                         {"unschedule_all", engine_unschedule_all},
-                                         {"outdated_at", engine_outdated_at},
-                                         {"type_name", engine_type_name},
-                                         {"refuse", engine_refuse},
-                                         {"check_choice", engine_check_choice},
-                                         {"check_flag", engine_check_flag},
-                                         {"limits", engine_limits},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"require_play", engine_require_play},
+        {"clock", engine_clock},
+        {"schedule", engine_schedule},
+        {"take_due", engine_take_due},
+        {"unschedule_all", engine_unschedule_all},
+        {"outdated_at", engine_outdated_at},
+        {"type_name", engine_type_name},
+        {"refuse", engine_refuse},
+        {"check_choice", engine_check_choice},
+        {"check_flag", engine_check_flag},
+        {"limits", engine_limits},
+        {0},
+    };
     luaL_newlib(lua, FUNCTIONS);
     lua_pushvalue(lua, api);
     lua_setfield(lua, -2, "api");

@@ -40,7 +40,11 @@ static int assets_exists(lua_State *lua) {
 
 void bind_assets(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"text", assets_text}, {"exists", assets_exists}, {"sprite", sprite_make}, {0}};
+        {"text", assets_text},
+        {"exists", assets_exists},
+        {"sprite", sprite_make},
+        {0},
+    };
     luaL_newlib(lua, FUNCTIONS);
     sprite_register(lua);
 }

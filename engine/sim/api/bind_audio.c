@@ -193,12 +193,19 @@ static int method_stop(lua_State *lua) {
 
 void bind_audio(lua_State *lua) {
     static const Method METHODS[] = {{"stop", method_stop}, {0}};
-    static const luaL_Reg FUNCTIONS[] = {{"play", audio_play},
-                                         {"music", audio_music},
-                                         {"stop", audio_stop},
-                                         {"synth", synth_make},
-                                         {0}};
-    static const Module MODULE = {"audio", FUNCTIONS, AUDIO_FIELDS};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"play", audio_play},
+        {"music", audio_music},
+        {"stop", audio_stop},
+        {"synth", synth_make},
+        {0},
+    };
+    static const Module MODULE = {
+        .name = "audio",
+        .functions = FUNCTIONS,
+        .settings = AUDIO_FIELDS,
+    };
+
     entity_register(lua, &VOICE_TYPE, METHODS);
     synth_register(lua);
     module_push(lua, &MODULE);

@@ -43,16 +43,24 @@ static int convert(lua_State *lua, Vec2 (*conversion)(Camera, Vec2, Vec2)) {
 static int convert_to_world(lua_State *lua) {
     return convert(lua, camera_to_world);
 }
+
 static int convert_to_screen(lua_State *lua) {
     return convert(lua, camera_to_screen);
 }
 
 void bind_camera(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"follow", camera_follow},
-                                         {"shake", camera_shake},
-                                         {"to_world", convert_to_world},
-                                         {"to_screen", convert_to_screen},
-                                         {0}};
-    static const Module MODULE = {"camera", FUNCTIONS, CAMERA_FIELDS};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"follow", camera_follow},
+        {"shake", camera_shake},
+        {"to_world", convert_to_world},
+        {"to_screen", convert_to_screen},
+        {0},
+    };
+    static const Module MODULE = {
+        .name = "camera",
+        .functions = FUNCTIONS,
+        .settings = CAMERA_FIELDS,
+    };
+
     module_push(lua, &MODULE);
 }

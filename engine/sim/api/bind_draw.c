@@ -10,6 +10,7 @@
 static double optional_width(lua_State *lua, int index) {
     return check_optional(lua, index, "the width", 0, CHECK_LIMIT, DEFAULT_WIDTH);
 }
+
 static Color optional_color(lua_State *lua, int index) {
     return color_check_optional(lua, index, COLOR_WHITE);
 }
@@ -25,6 +26,7 @@ static int disc(lua_State *lua, bool (*draw)(DrawList *, Vec2, double, Color)) {
 static int shape_circle(lua_State *lua) {
     return disc(lua, draw_circle);
 }
+
 static int shape_glow(lua_State *lua) {
     return disc(lua, draw_soft_circle);
 }
@@ -62,6 +64,7 @@ static int stroke(lua_State *lua, bool (*draw)(DrawList *, Vec2, Vec2, double, C
 static int shape_line(lua_State *lua) {
     return stroke(lua, draw_line);
 }
+
 static int shape_arrow(lua_State *lua) {
     return stroke(lua, draw_arrow);
 }
@@ -116,17 +119,19 @@ static int shape_path(lua_State *lua) {
 }
 
 void bind_draw(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"circle", shape_circle},
-                                         {"glow", shape_glow},
-                                         {"gradient", shape_gradient},
-                                         {"ring", shape_ring},
-                                         {"arc", shape_arc},
-                                         {"line", shape_line},
-                                         {"arrow", shape_arrow},
-                                         {"rect", shape_rect},
-                                         {"polygon", shape_polygon},
-                                         {"path", shape_path},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"circle", shape_circle},
+        {"glow", shape_glow},
+        {"gradient", shape_gradient},
+        {"ring", shape_ring},
+        {"arc", shape_arc},
+        {"line", shape_line},
+        {"arrow", shape_arrow},
+        {"rect", shape_rect},
+        {"polygon", shape_polygon},
+        {"path", shape_path},
+        {0},
+    };
     luaL_newlib(lua, FUNCTIONS);
     bind_draw_pen(lua);
     bind_draw_text(lua);

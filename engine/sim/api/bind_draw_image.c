@@ -24,9 +24,11 @@ static int image_draw(lua_State *lua) {
                                           "flip",  "pivot", "time",  NULL};
     Sim *sim = sim_of(lua);
     Sprite sprite = sprite_check(lua, 1, "the image");
-    int options = 2, part = 0;
+    int options = 2;
+    int part = 0;
     Vec2 pos = vec_check_position(lua, &options, "the position");
-    double angle = 0, time = sim->game->time.now;
+    double angle = 0;
+    double time = sim->game->time.now;
     Color tint = COLOR_WHITE;
     if (check_options(lua, options, OPTIONS)) {
         sprite_take_pose(lua, options, &sprite);

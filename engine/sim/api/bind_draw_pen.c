@@ -91,16 +91,18 @@ static int pen_clip(lua_State *lua) {
 }
 
 void bind_draw_pen(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"push", pen_push},
-                                         {"pop", pen_pop},
-                                         {"translate", pen_translate},
-                                         {"rotate", pen_rotate},
-                                         {"scale", pen_scale},
-                                         {"origin", pen_origin},
-                                         {"z", pen_z},
-                                         {"plane", pen_plane},
-                                         {"blend", pen_blend},
-                                         {"clip", pen_clip},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"push", pen_push},
+        {"pop", pen_pop},
+        {"translate", pen_translate},
+        {"rotate", pen_rotate},
+        {"scale", pen_scale},
+        {"origin", pen_origin},
+        {"z", pen_z},
+        {"plane", pen_plane},
+        {"blend", pen_blend},
+        {"clip", pen_clip},
+        {0},
+    };
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

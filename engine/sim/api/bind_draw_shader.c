@@ -40,6 +40,10 @@ static int shader_bloom(lua_State *lua) {
 
 void bind_draw_shader(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"shader", shader_use}, {"effect", shader_effect}, {"bloom", shader_bloom}, {0}};
+        {"shader", shader_use},
+        {"effect", shader_effect},
+        {"bloom", shader_bloom},
+        {0},
+    };
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

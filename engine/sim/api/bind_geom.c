@@ -82,9 +82,11 @@ static int geom_separate(lua_State *lua) {
 }
 
 void bind_geom(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"overlaps", geom_overlaps},
-                                         {"penetration", geom_penetration},
-                                         {"separate", geom_separate},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"overlaps", geom_overlaps},
+        {"penetration", geom_penetration},
+        {"separate", geom_separate},
+        {0},
+    };
     luaL_newlib(lua, FUNCTIONS);
 }

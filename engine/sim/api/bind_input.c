@@ -65,9 +65,11 @@ static Action check_keys(lua_State *lua, int index, bool with_actions) {
 static bool is_down(Button button) {
     return button.held || button.presses > 0;
 }
+
 static bool is_pressed(Button button) {
     return button.presses > 0;
 }
+
 static bool is_released(Button button) {
     return button.releases > 0;
 }
@@ -194,41 +196,55 @@ static int input_pad(lua_State *lua) {
 static void push_mouse(lua_State *lua) {
     vec_push(lua, game_mouse_in_world(game_of(lua)));
 }
+
 static void push_mouse_screen(lua_State *lua) {
     vec_push(lua, game_of(lua)->input.mouse);
 }
+
 static void push_mouse_delta(lua_State *lua) {
     vec_push(lua, game_of(lua)->input.mouse_delta);
 }
+
 static void push_wheel(lua_State *lua) {
     lua_pushnumber(lua, game_of(lua)->input.wheel);
 }
+
 static void push_text(lua_State *lua) {
     lua_pushstring(lua, game_of(lua)->input.text);
 }
 
 static void add_functions(lua_State *lua, int pad) {
-    static const luaL_Reg FUNCTIONS[] = {{"down", input_down},
-                                         {"pressed", input_pressed},
-                                         {"released", input_released},
-                                         {"move", input_move},
-                                         {"aim", input_aim},
-                                         {"axis", input_axis},
-                                         {"connected", input_connected},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"down", input_down},
+        {"pressed", input_pressed},
+        {"released", input_released},
+        {"move", input_move},
+        {"aim", input_aim},
+        {"axis", input_axis},
+        {"connected", input_connected},
+        {0},
+    };
     lua_pushinteger(lua, pad);
     luaL_setfuncs(lua, FUNCTIONS, 1);
 }
 
 void bind_input(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"bind", input_bind}, {0}};
-    static const Reading READINGS[] = {{"mouse", push_mouse},
-                                       {"mouse_screen", push_mouse_screen},
-                                       {"mouse_delta", push_mouse_delta},
-                                       {"wheel", push_wheel},
-                                       {"text", push_text},
-                                       {0}};
-    static const Module MODULE = {"input", FUNCTIONS, INPUT_FIELDS, READINGS};
+    static const Reading READINGS[] = {
+        {"mouse", push_mouse},
+        {"mouse_screen", push_mouse_screen},
+        {"mouse_delta", push_mouse_delta},
+        {"wheel", push_wheel},
+        {"text", push_text},
+        {0},
+    };
+    static const Module MODULE = {
+        .name = "input",
+        .functions = FUNCTIONS,
+        .settings = INPUT_FIELDS,
+        .readings = READINGS,
+    };
+
     for (int key = 0; key < KEY_LIMIT; key++) {
         if (!key_name((Key)key)) continue;
         lua_pushinteger(lua, key);

@@ -44,9 +44,11 @@ static int make_joint(lua_State *lua, JointType type, int since) {
 static int world_spring(lua_State *lua) {
     return make_joint(lua, JOINT_SPRING, 0);
 }
+
 static int world_rod(lua_State *lua) {
     return make_joint(lua, JOINT_ROD, 0);
 }
+
 static int world_rope(lua_State *lua) {
     return make_joint(lua, JOINT_ROPE, 0);
 }
@@ -54,7 +56,11 @@ static int world_rope(lua_State *lua) {
 void bind_joint(lua_State *lua) {
     static const Method METHODS[] = {{"remove", method_remove}, {0}};
     static const luaL_Reg FUNCTIONS[] = {
-        {"spring", world_spring}, {"rod", world_rod}, {"rope", world_rope}, {0}};
+        {"spring", world_spring},
+        {"rod", world_rod},
+        {"rope", world_rope},
+        {0},
+    };
     entity_register(lua, &JOINT_TYPE, METHODS);
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -28,13 +28,22 @@ static int kind_pairs(lua_State *lua) {
 // and so only clear away what earlier tables gave.
 static void add_source(lua_State *lua, int kind, int source) {
     bool is_base = kind_test(lua, source);
-    is_base ? kind_push_fields(lua, source) : lua_pushvalue(lua, source);
-    for (lua_pushnil(lua); lua_next(lua, kind + 1); lua_pop(lua, 1)) {
+    if (is_base)
+        kind_push_fields(lua, source);
+    else
+        lua_pushvalue(lua, source);
+
+    int fields = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, fields); lua_pop(lua, 1)) {
         lua_pushvalue(lua, -2);
-        is_base ? lua_pushnil(lua) : lua_pushvalue(lua, -2);
+        if (is_base)
+            lua_pushnil(lua);
+        else
+            lua_pushvalue(lua, -2);
         lua_rawset(lua, kind);
     }
     lua_pop(lua, 1);
+
     if (is_base) kind_add_base(lua, kind, source);
 }
 
@@ -63,7 +72,11 @@ static int kind_declare(lua_State *lua) {
 
 void bind_kind(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {
-        {"__call", kind_spawn}, {"__index", kind_index}, {"__pairs", kind_pairs}, {0}};
+        {"__call", kind_spawn},
+        {"__index", kind_index},
+        {"__pairs", kind_pairs},
+        {0},
+    };
     slot_push(lua, SLOT_KIND_BASES);
     lua_newtable(lua);
     table_set_text(lua, "__mode", "k");

@@ -69,8 +69,8 @@ static void take_range(lua_State *lua, int options, const char *name, double lea
     } else if (lua_istable(lua, -1) && lua_rawlen(lua, -1) == 2) {
         lua_rawgeti(lua, -1, 1);
         lua_rawgeti(lua, -2, 2);
-        double first = check_range(lua, -2, name, least, most),
-               second = check_range(lua, -1, name, least, most);
+        double first = check_range(lua, -2, name, least, most);
+        double second = check_range(lua, -1, name, least, most);
         *range = (Range){(float)fmin(first, second), (float)fmax(first, second)};
         lua_pop(lua, 2);
     } else {
@@ -189,7 +189,8 @@ static int particles_emit(lua_State *lua) {
     Request request = check_request(lua);
     Game *game = game_of(lua);
     // Each stream has a phase of its own, so that slow ones do not all puff in step.
-    double phase = ++game->particles.streams * GOLDEN_RATIO, step = game->time.step;
+    double phase = ++game->particles.streams * GOLDEN_RATIO;
+    double step = game->time.step;
     double due = floor(request.rate * game->time.now + phase) -
                  floor(request.rate * (game->time.now - step) + phase);
     request.puff.count = (uint32_t)maths_clamp(due, 0, PARTICLE_LIMIT);
@@ -211,10 +212,12 @@ static int particles_remove_all(lua_State *lua) {
 }
 
 void bind_particles(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"burst", particles_burst},
-                                         {"emit", particles_emit},
-                                         {"count", particles_count},
-                                         {"clear", particles_remove_all},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"burst", particles_burst},
+        {"emit", particles_emit},
+        {"count", particles_count},
+        {"clear", particles_remove_all},
+        {0},
+    };
     luaL_newlib(lua, FUNCTIONS);
 }

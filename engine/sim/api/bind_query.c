@@ -52,6 +52,8 @@ static Family check_kind(lua_State *lua, int index, const char *what) {
     static const KindUse UNUSED = {0};
     if (!kind_test(lua, index)) check_fail_value(lua, index, what, "a kind");
     Family family = {.base = lua_absindex(lua, index), .only = &UNUSED};
+
+    // Without inheritance, a family is its one kind.
     if (!game_of(lua)->bodies.has_derived_kinds) {
         slot_push(lua, SLOT_KINDS);
         lua_pushvalue(lua, family.base);
@@ -60,8 +62,10 @@ static Family check_kind(lua_State *lua, int index, const char *what) {
         family.count = family.only->count;
         return family;
     }
+
     begin_family(lua);
-    for (const KindUse *use; (use = next_of_family(lua, family.base));) {
+    const KindUse *use = next_of_family(lua, family.base);
+    for (; use; use = next_of_family(lua, family.base)) {
         family.only = family.only == &UNUSED ? use : NULL;
         family.count += use->count;
     }
@@ -69,7 +73,8 @@ static Family check_kind(lua_State *lua, int index, const char *what) {
 }
 
 static int by_age(const void *first, const void *second) {
-    uint64_t a = (*(BodyObject *const *)first)->serial, b = (*(BodyObject *const *)second)->serial;
+    uint64_t a = (*(BodyObject *const *)first)->serial;
+    uint64_t b = (*(BodyObject *const *)second)->serial;
     return (a > b) - (a < b);
 }
 
@@ -82,41 +87,61 @@ static BodyObject *const *list_family(lua_State *lua, const Family *family, size
     Buffer *list = &sim_of(lua)->scratch;
     buffer_clear(list);
     begin_family(lua);
-    for (const KindUse *use; (use = next_of_family(lua, family->base));)
+    const KindUse *use = next_of_family(lua, family->base);
+    for (; use; use = next_of_family(lua, family->base))
         if (use->listed > 0)
             buffer_append(list, (const void *)use->members, use->listed * sizeof(BodyObject *));
+
     *listed = list->size / sizeof(BodyObject *);
     if (*listed > 0) qsort(list->data, *listed, sizeof(BodyObject *), by_age);
     return (BodyObject *const *)(void *)list->data;
 }
 
+// Pops one thing to ignore into the set at `set`.
+static void add_ignored(lua_State *lua, int set) {
+    int item = lua_gettop(lua);
+    bool is_kind = kind_test(lua, item);
+    bool is_collider = object_test(lua, item, &BODY_TYPE) || object_test(lua, item, &WALL_TYPE);
+
+    if (lua_type(lua, item) == LUA_TSTRING) {
+        lua_pushinteger(lua, layer_find(lua, item, "a layer"));
+        lua_replace(lua, item);
+    } else if (!is_kind && !is_collider) {
+        check_fail_value(lua, item, "ignore",
+                         "a body, a wall, a kind, a layer's name or a list of those");
+    }
+
+    // The kinds that are made from it go too.
+    if (is_kind && game_of(lua)->bodies.has_derived_kinds) {
+        begin_family(lua);
+        while (next_of_family(lua, item)) {
+            lua_pushvalue(lua, -1);
+            lua_pushboolean(lua, true);
+            lua_rawset(lua, set);
+        }
+    }
+
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, set);
+}
+
 // Replaces the value on top, one thing to ignore or a list of them, with a set.
 static int make_ignored_set(lua_State *lua) {
     int given = lua_gettop(lua);
-    bool is_list = lua_istable(lua, given) && !kind_test(lua, given);
+    int set = given + 1;
     lua_newtable(lua);
-    for (lua_Unsigned i = 1, count = is_list ? lua_rawlen(lua, given) : 1; i <= count; i++) {
-        if (is_list)
+
+    if (lua_istable(lua, given) && !kind_test(lua, given)) {
+        lua_Unsigned count = lua_rawlen(lua, given);
+        for (lua_Unsigned i = 1; i <= count; i++) {
             lua_rawgeti(lua, given, (lua_Integer)i);
-        else
-            lua_pushvalue(lua, given);
-        if (lua_type(lua, -1) == LUA_TSTRING) {
-            lua_pushinteger(lua, layer_find(lua, -1, "a layer"));
-            lua_remove(lua, -2);
-        } else if (!object_test(lua, -1, &BODY_TYPE) && !object_test(lua, -1, &WALL_TYPE) &&
-                   !kind_test(lua, -1)) {
-            check_fail_value(lua, -1, "ignore",
-                             "a body, a wall, a kind, a layer's name or a list of those");
+            add_ignored(lua, set);
         }
-        if (kind_test(lua, -1) && game_of(lua)->bodies.has_derived_kinds) {
-            for (begin_family(lua); next_of_family(lua, given + 2); lua_rawset(lua, given + 1)) {
-                lua_pushvalue(lua, -1);
-                lua_pushboolean(lua, true);
-            }
-        }
-        lua_pushboolean(lua, true);
-        lua_rawset(lua, given + 1);
+    } else {
+        lua_pushvalue(lua, given);
+        add_ignored(lua, set);
     }
+
     lua_remove(lua, given);
     return given;
 }
@@ -266,10 +291,12 @@ static int world_nearest(lua_State *lua) {
     int index = 1;
     Vec2 pos = vec_check_position(lua, &index, "the position");
     Filter filter = check_filter(lua, index, false);
-    bodies_push(
-        lua, is_kind_rare(&filter)
-                 ? nearest_member(&filter, pos)
-                 : query_nearest(world_of(lua), pos, unless_open(&(QueryFilter){accept, &filter})));
+    QueryFilter wrapped = {accept, &filter};
+
+    if (is_kind_rare(&filter))
+        bodies_push(lua, nearest_member(&filter, pos));
+    else
+        bodies_push(lua, query_nearest(world_of(lua), pos, unless_open(&wrapped)));
     return 1;
 }
 
@@ -331,6 +358,7 @@ void bind_query(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
         {"bodies", world_bodies},   {"count", world_count},           {"body", world_body},
         {"at", world_at},           {"nearest", world_nearest},       {"within", world_within},
-        {"raycast", world_raycast}, {"find_space", world_find_space}, {0}};
+        {"raycast", world_raycast}, {"find_space", world_find_space}, {0},
+    };
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -106,6 +106,7 @@ void bind_random(lua_State *lua) {
         {"chance", random_chance},     {"pick", random_pick},
         {"shuffle", random_shuffle},   {"direction", random_direction},
         {"in_rect", random_in_rect},   {"in_circle", random_in_circle},
-        {"in_donut", random_in_donut}, {0}};
+        {"in_donut", random_in_donut}, {0},
+    };
     luaL_newlib(lua, FUNCTIONS);
 }

@@ -90,41 +90,59 @@ static int scene_quit(lua_State *lua) {
 static bool at_top_level(lua_State *lua) {
     return sim_of(lua)->top_level_depth > 0;
 }
+
 static void push_tick(lua_State *lua) {
     lua_pushinteger(lua, at_top_level(lua) ? 0 : game_of(lua)->tick);
 }
+
 static void push_time(lua_State *lua) {
     lua_pushnumber(lua, at_top_level(lua) ? 0 : game_of(lua)->time.now);
 }
+
 static void push_seed(lua_State *lua) {
     lua_pushinteger(lua, game_of(lua)->seed);
 }
+
 static void push_arguments(lua_State *lua) {
     slot_get(lua, SLOT_SCENE, "args");
 }
+
 static void push_width(lua_State *lua) {
     lua_pushinteger(lua, game_of(lua)->settings.config.width);
 }
+
 static void push_height(lua_State *lua) {
     lua_pushinteger(lua, game_of(lua)->settings.config.height);
 }
+
 static void push_center(lua_State *lua) {
     vec_push(lua, vec2_scale(game_screen(game_of(lua)), 0.5));
 }
 
 void bind_scene(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"config", scene_config},
-                                         {"restart", scene_restart},
-                                         {"switch", scene_switch},
-                                         {"quit", scene_quit},
-                                         {0}};
-    static const Reading READINGS[] = {{"tick", push_tick},     {"time", push_time},
-                                       {"seed", push_seed},     {"args", push_arguments},
-                                       {"width", push_width},   {"height", push_height},
-                                       {"center", push_center}, {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"config", scene_config},
+        {"restart", scene_restart},
+        {"switch", scene_switch},
+        {"quit", scene_quit},
+        {0},
+    };
+    static const Reading READINGS[] = {
+        {"tick", push_tick},     {"time", push_time},
+        {"seed", push_seed},     {"args", push_arguments},
+        {"width", push_width},   {"height", push_height},
+        {"center", push_center}, {0},
+    };
     static const char *const CALLBACKS[] = {"layout",   "init", "update", "reloaded",
                                             "backdrop", "draw", "hud",    NULL};
-    static const Module MODULE = {"scene", FUNCTIONS, SCENE_FIELDS, READINGS, CALLBACKS};
+    static const Module MODULE = {
+        .name = "scene",
+        .functions = FUNCTIONS,
+        .settings = SCENE_FIELDS,
+        .readings = READINGS,
+        .callbacks = CALLBACKS,
+    };
+
     const SimOptions *options = &sim_of(lua)->options;
     lua_newtable(lua);
     for (int i = 0; i < options->argument_count; i++) {

@@ -100,7 +100,11 @@ void bind_wall(lua_State *lua) {
         {0},
     };
     static const luaL_Reg FUNCTIONS[] = {
-        {"wall", world_wall}, {"box", world_box}, {"bounds", world_bounds}, {0}};
+        {"wall", world_wall},
+        {"box", world_box},
+        {"bounds", world_bounds},
+        {0},
+    };
     entity_register(lua, &WALL_TYPE, METHODS);
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

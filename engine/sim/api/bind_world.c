@@ -19,7 +19,13 @@ static void push_dragged(lua_State *lua) {
 void bind_world(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"circle", world_circle}, {0}};
     static const Reading READINGS[] = {{"dragged", push_dragged}, {0}};
-    static const Module MODULE = {"world", FUNCTIONS, WORLD_FIELDS, READINGS};
+    static const Module MODULE = {
+        .name = "world",
+        .functions = FUNCTIONS,
+        .settings = WORLD_FIELDS,
+        .readings = READINGS,
+    };
+
     bind_body(lua);
     module_push(lua, &MODULE);
     bind_wall(lua);

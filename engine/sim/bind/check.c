@@ -59,6 +59,7 @@ double check_range(lua_State *lua, int index, const char *what, double low, doub
 double check_number(lua_State *lua, int index, const char *what) {
     return check_range(lua, index, what, -CHECK_LIMIT, CHECK_LIMIT);
 }
+
 double check_size(lua_State *lua, int index, const char *what) {
     return check_range(lua, index, what, 0, CHECK_LIMIT);
 }

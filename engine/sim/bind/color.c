@@ -15,7 +15,12 @@ static void hash(const void *object, Hasher *hasher) {
     hash_bytes(hasher, &((const ColorObject *)object)->value, sizeof(Color));
 }
 
-const ObjectType COLOR_TYPE = {"color", sizeof(ColorObject), 0, describe, hash};
+const ObjectType COLOR_TYPE = {
+    .name = "color",
+    .size = sizeof(ColorObject),
+    .describe = describe,
+    .hash = hash,
+};
 
 void color_push(lua_State *lua, Color value) {
     ((ColorObject *)object_new(lua, &COLOR_TYPE))->value = value;
@@ -104,12 +109,14 @@ static int color_equal(lua_State *lua) {
 
 void color_push_module(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {{"__index", color_index}, {"__eq", color_equal}, {0}};
-    static const luaL_Reg FUNCTIONS[] = {{"rgb", make_rgb},
-                                         {"hsv", make_hsv},
-                                         {"mix", make_mix},
-                                         {"fade", make_faded},
-                                         {"palette", make_from_palette},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"rgb", make_rgb},
+        {"hsv", make_hsv},
+        {"mix", make_mix},
+        {"fade", make_faded},
+        {"palette", make_from_palette},
+        {0},
+    };
     object_register(lua, &COLOR_TYPE, METAMETHODS, NULL);
     luaL_newlib(lua, FUNCTIONS);
 }

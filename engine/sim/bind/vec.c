@@ -14,7 +14,12 @@ static void hash(const void *object, Hasher *hasher) {
     hash_bytes(hasher, &((const VecObject *)object)->value, sizeof(Vec2));
 }
 
-const ObjectType VEC_TYPE = {"vec", sizeof(VecObject), 0, describe, hash};
+const ObjectType VEC_TYPE = {
+    .name = "vec",
+    .size = sizeof(VecObject),
+    .describe = describe,
+    .hash = hash,
+};
 
 // Scenes make these by the million, so this does object_new's work without its generality, and
 // leaves the metatable to whoever has the quickest way to it.
@@ -92,6 +97,7 @@ static inline int give_like(lua_State *lua, int operand, Vec2 value) {
     lua_setmetatable(lua, -2);
     return 1;
 }
+
 static inline int give(lua_State *lua, Vec2 value) {
     return give_like(lua, 1, value);
 }
@@ -105,10 +111,12 @@ static inline double any_number(lua_State *lua, int index, const char *what) {
     double number = lua_type(lua, index) == LUA_TNUMBER ? lua_tonumber(lua, index) : NAN;
     return isfinite(number) ? number : check_range(lua, index, what, -DBL_MAX, DBL_MAX);
 }
+
 static inline Vec2 self(lua_State *lua) {
     const VecObject *object = object_test(lua, 1, &VEC_TYPE);
     return (object ? object : (const VecObject *)object_self(lua, &VEC_TYPE))->value;
 }
+
 static Vec2 other(lua_State *lua) {
     return any_vec(lua, 2, "the argument");
 }
@@ -216,12 +224,15 @@ static int vec_concatenate(lua_State *lua) {
 static int vec_length(lua_State *lua) {
     return give_number(lua, length_of(self(lua)));
 }
+
 static int vec_length2(lua_State *lua) {
     return give_number(lua, vec2_length2(self(lua)));
 }
+
 static int vec_normalized(lua_State *lua) {
     return give(lua, direction_of(self(lua)));
 }
+
 static int vec_perpendicular(lua_State *lua) {
     return give(lua, vec2_perpendicular(self(lua)));
 }
@@ -290,16 +301,18 @@ Vec2 vec_check_scale(lua_State *lua, int index) {
 }
 
 void vec_push_module(lua_State *lua) {
-    static const luaL_Reg METAMETHODS[] = {{"__index", vec_index},
-                                           {"__newindex", vec_assign},
-                                           {"__add", vec_add},
-                                           {"__sub", vec_subtract},
-                                           {"__mul", vec_multiply},
-                                           {"__div", vec_divide},
-                                           {"__unm", vec_negate},
-                                           {"__eq", vec_equal},
-                                           {"__concat", vec_concatenate},
-                                           {0}};
+    static const luaL_Reg METAMETHODS[] = {
+        {"__index", vec_index},
+        {"__newindex", vec_assign},
+        {"__add", vec_add},
+        {"__sub", vec_subtract},
+        {"__mul", vec_multiply},
+        {"__div", vec_divide},
+        {"__unm", vec_negate},
+        {"__eq", vec_equal},
+        {"__concat", vec_concatenate},
+        {0},
+    };
     static const luaL_Reg METHODS[] = {
         {"length", vec_length},     {"length2", vec_length2},
         {"distance", vec_distance}, {"normalized", vec_normalized},
@@ -307,7 +320,8 @@ void vec_push_module(lua_State *lua) {
         {"angle", vec_angle},       {"rotated", vec_rotated},
         {"lerp", vec_lerp},         {"reflect", vec_reflect},
         {"limited", vec_limited},   {"perpendicular", vec_perpendicular},
-        {"unpack", vec_unpack},     {0}};
+        {"unpack", vec_unpack},     {0},
+    };
     object_register(lua, &VEC_TYPE, METAMETHODS, METHODS);
     lua_newtable(lua);
     lua_pushcfunction(lua, vec_polar);

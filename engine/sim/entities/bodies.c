@@ -171,52 +171,72 @@ void bodies_call(lua_State *lua, int index, const char *name, int arguments) {
     lua_call(lua, 1 + arguments, 0);
 }
 
+// The kind is the key under the KindUse on top of the stack, in a traversal of SLOT_KINDS.
+static void forget_kind(lua_State *lua, int kinds, KindUse *use) {
+    heap_free(sim_of(lua)->heap, (void *)use->members, use->capacity * sizeof(BodyObject *));
+    lua_pushvalue(lua, -2);
+    lua_pushnil(lua);
+    lua_rawset(lua, kinds);
+}
+
 void bodies_review_kinds(lua_State *lua) {
     Game *game = game_of(lua);
+    Bodies *bodies = &game->bodies;
     unsigned changed = 0;
-    game->bodies.kind_callbacks = 0;
+    bodies->kind_callbacks = 0;
+
     slot_push(lua, SLOT_KINDS);
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    int kinds = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, kinds); lua_pop(lua, 1)) {
         KindUse *use = lua_touserdata(lua, -1);
         if (use->count == 0) {
-            heap_free(sim_of(lua)->heap, (void *)use->members,
-                      use->capacity * sizeof(BodyObject *));
-            lua_pushvalue(lua, -2);
-            lua_pushnil(lua);
-            lua_rawset(lua, -5);
+            forget_kind(lua, kinds, use);
             continue;
         }
+
         unsigned callbacks = callbacks_of_kind(lua, -2);
         changed |= callbacks ^ use->callbacks;
-        game->bodies.kind_callbacks |= use->callbacks = callbacks;
+        use->callbacks = callbacks;
+        bodies->kind_callbacks |= callbacks;
     }
     lua_pop(lua, 1);
-    for (uint32_t i = 0; (changed & CALLBACK_TOUCH) && i < game->bodies.count; i++)
-        if (body_is_alive(game->bodies.ordered[i])) update_reporting(game, game->bodies.ordered[i]);
+
+    // The physics reports touches only for the bodies that want them.
+    if (!(changed & CALLBACK_TOUCH)) return;
+    for (uint32_t i = 0; i < bodies->count; i++)
+        if (body_is_alive(bodies->ordered[i])) update_reporting(game, bodies->ordered[i]);
 }
 
 bool bodies_any_with(const Game *game, Callback callback) {
     return (game->bodies.kind_callbacks & callback) || game->bodies.with_callbacks > 0;
 }
 
+// This is bodies_call spelled out, for the loop that crowds spend their time in.
 void bodies_update(lua_State *lua, double dt) {
     Game *game = game_of(lua);
     if (!bodies_any_with(game, CALLBACK_UPDATE)) return;
+
     slot_push(lua, SLOT_BODIES);
     lua_pushliteral(lua, "update");
     int name = lua_gettop(lua);
-    for (uint32_t i = 0, count = game->bodies.count; i < count; i++) {
+    int objects = name - 1;
+    int object = name + 1;
+    int holder = name + 2; // of the function: the body's own fields, or its kind
+
+    uint32_t count = game->bodies.count;
+    for (uint32_t i = 0; i < count; i++) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!(body_callbacks(body) & CALLBACK_UPDATE)) continue;
-        // This is bodies_call, spelled out for the loop that crowds spend their time in.
-        lua_rawgeti(lua, name - 1, (lua_Integer)body->id.index + 1);
-        lua_getiuservalue(lua, name + 1,
-                          body->own_callbacks & CALLBACK_UPDATE ? ENTITY_OWN : ENTITY_KIND);
+
+        bool is_own = body->own_callbacks & CALLBACK_UPDATE;
+        lua_rawgeti(lua, objects, (lua_Integer)body->id.index + 1);
+        lua_getiuservalue(lua, object, is_own ? ENTITY_OWN : ENTITY_KIND);
         lua_pushvalue(lua, name);
-        int type = lua_rawget(lua, name + 2);
-        if (type == LUA_TNIL && kind_push_inherited(lua, name + 2, name)) type = lua_type(lua, -1);
+        int type = lua_rawget(lua, holder);
+        if (type == LUA_TNIL && kind_push_inherited(lua, holder, name)) type = lua_type(lua, -1);
+
         if (type == LUA_TFUNCTION) {
-            lua_pushvalue(lua, name + 1);
+            lua_pushvalue(lua, object);
             lua_pushnumber(lua, dt);
             lua_call(lua, 2, 0);
         }

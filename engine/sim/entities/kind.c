@@ -36,28 +36,45 @@ int kind_push_bases(lua_State *lua, int kind) {
     return (int)lua_rawlen(lua, -1);
 }
 
-void kind_add_base(lua_State *lua, int kind, int base) {
-    int bases = lua_gettop(lua) + 1, inherited = bases + 1;
-    if (kind_push_bases(lua, kind) == 0) {
-        lua_newtable(lua);
-        lua_replace(lua, bases);
-        slot_push(lua, SLOT_KIND_BASES);
-        lua_pushvalue(lua, kind);
-        lua_pushvalue(lua, bases);
-        lua_rawset(lua, -3);
+// Pushes the kind's list of bases, made if need be.
+static void push_own_bases(lua_State *lua, int kind) {
+    if (kind_push_bases(lua, kind) > 0) return;
+
+    lua_pop(lua, 1);
+    lua_newtable(lua);
+    slot_push(lua, SLOT_KIND_BASES);
+    lua_pushvalue(lua, kind);
+    lua_pushvalue(lua, -3);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+// Pops a kind onto the list at `bases`. One that two others share keeps its first place, so that
+// both win over it.
+static void append_base(lua_State *lua, int kind, int bases) {
+    if (kind_is(lua, kind, lua_gettop(lua))) {
         lua_pop(lua, 1);
+        return;
     }
-    // A base that two others share keeps its first place, so both win over it.
-    for (int i = 1, count = kind_push_bases(lua, base); i <= count + 1; i++) {
-        i <= count ? (void)lua_rawgeti(lua, inherited, i) : lua_pushvalue(lua, base);
-        if (!kind_is(lua, kind, inherited + 1)) {
-            lua_pushvalue(lua, -1);
-            table_append(lua, bases);
-            lua_pushboolean(lua, true);
-            lua_rawset(lua, kind);
-        }
-        lua_settop(lua, inherited);
+
+    lua_pushvalue(lua, -1);
+    table_append(lua, bases);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, kind);
+}
+
+void kind_add_base(lua_State *lua, int kind, int base) {
+    push_own_bases(lua, kind);
+    int bases = lua_gettop(lua);
+
+    int count = kind_push_bases(lua, base);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(lua, bases + 1, i);
+        append_base(lua, kind, bases);
     }
+    lua_pushvalue(lua, base);
+    append_base(lua, kind, bases);
+
     lua_settop(lua, bases - 1);
     game_of(lua)->bodies.has_derived_kinds = true;
 }
@@ -84,20 +101,33 @@ bool kind_get(lua_State *lua, int kind, const char *name) {
     return found;
 }
 
+// Pops a kind, and copies its entries to `fields`, but for the keys that mark the bases of `kind`.
+static void copy_fields(lua_State *lua, int kind, int fields) {
+    int source = lua_gettop(lua);
+    int key = source + 1;
+    for (lua_pushnil(lua); lua_next(lua, source); lua_pop(lua, 1)) {
+        if (kind_test(lua, key) && kind_is(lua, kind, key)) continue;
+        lua_pushvalue(lua, key);
+        lua_pushvalue(lua, key + 1);
+        lua_rawset(lua, fields);
+    }
+    lua_pop(lua, 1);
+}
+
 void kind_push_fields(lua_State *lua, int kind) {
     kind = lua_absindex(lua, kind);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     lua_newtable(lua);
-    int fields = lua_gettop(lua), bases = fields + 1, source = fields + 2;
-    for (int i = 1, count = kind_push_bases(lua, kind); i <= count + 1; i++, lua_pop(lua, 1)) {
-        i <= count ? (void)lua_rawgeti(lua, bases, i) : lua_pushvalue(lua, kind);
-        for (lua_pushnil(lua); lua_next(lua, source); lua_pop(lua, 1)) {
-            if (kind_test(lua, -2) && kind_is(lua, kind, source + 1)) continue;
-            lua_pushvalue(lua, -2);
-            lua_pushvalue(lua, -2);
-            lua_rawset(lua, fields);
-        }
+    int fields = lua_gettop(lua);
+
+    // The weakest first, so that the others overwrite it.
+    int count = kind_push_bases(lua, kind);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(lua, fields + 1, i);
+        copy_fields(lua, kind, fields);
     }
+    lua_pushvalue(lua, kind);
+    copy_fields(lua, kind, fields);
     lua_settop(lua, fields);
 }
 

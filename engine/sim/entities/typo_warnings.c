@@ -30,7 +30,8 @@ bool typo_warnings_is_first(lua_State *lua, const char *owner, const char *name)
 // Only capitals and swapped letters count: any looser, and `fraction` would be taken for
 // `friction`.
 static bool is_typo_for(const char *name, const char *known) {
-    size_t length = strlen(known), at = 0;
+    size_t length = strlen(known);
+    size_t at = 0;
     if (strlen(name) != length || length < 3) return false;
     while (at < length && name[at] == known[at]) at++;
     if (at == length) return false;
@@ -52,7 +53,8 @@ static const char *name_meant(const char *name, int api) {
 static void review_keys(lua_State *lua, int index, int user_value) {
     const BodyObject *body = lua_touserdata(lua, index);
     const char *owner = body->use->name[0] ? body->use->name : "a body";
-    int table = lua_gettop(lua) + 1, count = 0;
+    int table = lua_gettop(lua) + 1;
+    int count = 0;
     bool has_keys = lua_getiuservalue(lua, index, user_value) == LUA_TTABLE;
     if (has_keys && user_value == ENTITY_KIND) {
         kind_push_fields(lua, table);

@@ -117,7 +117,8 @@ typedef struct Flight {
 static Flight flight_after(double seconds, double damping) {
     double lost = damping * seconds;
     if (lost < 1e-4) return (Flight){seconds, 1, seconds, seconds * seconds / 2};
-    double kept = exp(-lost), coast = (1 - kept) / damping;
+    double kept = exp(-lost);
+    double coast = (1 - kept) / damping;
     return (Flight){seconds, kept, coast, (seconds - coast) / damping};
 }
 
@@ -133,7 +134,8 @@ static Vec2 direction_of(float angle) {
 
 static Vec2 start_of(const Puff *puff, uint64_t dice) {
     const ParticleStyle *style = &puff->style;
-    float x = roll(dice, DIE_X), y = roll(dice, DIE_Y);
+    float x = roll(dice, DIE_X);
+    float y = roll(dice, DIE_Y);
     if (style->scatter > 0)
         return vec2_add_scaled(puff->origin, direction_of(x * (float)MATHS_TAU),
                                style->scatter * sqrtf(y));
@@ -163,16 +165,19 @@ static void draw_puff(Sim *sim, const Puff *puff) {
     DrawSprite sprite = puff->sprite ? sprite_show(sim, puff->sprite, seconds) : (DrawSprite){0};
     bool turns = style->spin.low != 0 || style->spin.high != 0;
     for (uint32_t i = 0; i < puff->count; i++) {
-        uint64_t dice = dice_of(puff, i, 0), more = dice_of(puff, i, 1);
+        uint64_t dice = dice_of(puff, i, 0);
+        uint64_t more = dice_of(puff, i, 1);
         float lifetime = within(style->lifetime, roll(dice, DIE_LIFETIME));
         if (age >= lifetime) continue;
-        double turn = (double)i / puff->count, lead = puff->window * (1 - turn);
-        float life = age / lifetime,
-              heading = style->angle + style->spread * (roll(dice, DIE_HEADING) - 0.5F);
+        double turn = (double)i / puff->count;
+        double lead = puff->window * (1 - turn);
+        float life = age / lifetime;
+        float heading = style->angle + style->spread * (roll(dice, DIE_HEADING) - 0.5F);
         Vec2 velocity = vec2_add_scaled(style->velocity, direction_of(heading),
                                         within(style->speed, roll(dice, DIE_SPEED)));
         Vec2 start = vec2_add_scaled(start_of(puff, more), puff->path, turn);
-        float spin = within(style->spin, roll(more, DIE_SPIN)), facing = turns ? heading : 0;
+        float spin = within(style->spin, roll(more, DIE_SPIN));
+        float facing = turns ? heading : 0;
         DrawBody body = {
             .pos = fly(&now, start, velocity, style->gravity, lead),
             .previous = fly(&before, start, velocity, style->gravity, lead),

@@ -195,7 +195,10 @@ static void add_methods(lua_State *lua, int value) {
 }
 
 static void add_children(lua_State *lua, int value, const InspectQuery *query) {
-    int entry = lua_gettop(lua), members = entry + 1, keys = entry + 2, children = entry + 3;
+    int entry = lua_gettop(lua);
+    int members = entry + 1;
+    int keys = entry + 2;
+    int children = entry + 3;
     inspect_push_members(lua, value);
     if (query->with_methods) add_methods(lua, value);
     lua_Integer count = script_push_keys(lua, members);

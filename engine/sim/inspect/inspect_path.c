@@ -49,7 +49,10 @@ static bool resolve_root(lua_State *lua) {
     } else if (root[0] == 'w') {
         WallId wall = walls_find(world_of(lua), strtoull(root + 1, NULL, 10));
         found = wall.generation != 0;
-        found ? slot_get_at(lua, SLOT_WALLS, wall.index) : lua_pushnil(lua);
+        if (found)
+            slot_get_at(lua, SLOT_WALLS, wall.index);
+        else
+            lua_pushnil(lua);
     } else if (root[0] == 'm') {
         script_push_module(lua, root + 1);
     } else {
@@ -136,7 +139,11 @@ static void rebuild_vec(lua_State *lua) {
     Vec2 value = ((const VecObject *)lua_touserdata(lua, -3))->value;
     if (lua_type(lua, -1) != LUA_TNUMBER) script_raise(lua, "a part of a vec must be a number");
     bool is_x = lua_type(lua, -2) == LUA_TSTRING && strcmp(lua_tostring(lua, -2), "x") == 0;
-    *(is_x ? &value.x : &value.y) = lua_tonumber(lua, -1);
+    if (is_x)
+        value.x = lua_tonumber(lua, -1);
+    else
+        value.y = lua_tonumber(lua, -1);
+
     lua_pop(lua, 3);
     vec_push(lua, value);
 }
@@ -146,7 +153,8 @@ void inspect_assign(lua_State *lua, const char *text) {
     const char *path = lua_pushlstring(lua, text, size);
     const char *code = lua_pushfstring(lua, "(%s\n)", text + size + (text[size] != '\0'));
     script_eval(lua, code, strlen(code));
-    int value = lua_gettop(lua), root = value + 1;
+    int value = lua_gettop(lua);
+    int root = value + 1;
 
     uint64_t mark = script_serial_mark(lua);
     if (!inspect_walk(lua, path)) script_raise(lua, "that value is no longer there");

@@ -99,7 +99,8 @@ static void list_own_fields(lua_State *lua, void *context) {
 }
 
 static void hash_difference(Hasher *hasher, const void *before, const void *after, size_t size) {
-    const unsigned char *old = before, *new = after;
+    const unsigned char *old = before;
+    const unsigned char *new = after;
     for (size_t i = 0; i < size; i++)
         if (old[i] != new[i]) hash_integer(hasher, i << 8 | new[i]);
 }
@@ -113,7 +114,8 @@ uint64_t layout_rebuild(lua_State *lua) {
     int roots = lua_gettop(lua);
     slot_get(lua, SLOT_LIBRARY, "timer.lua");
     lua_rawseti(lua, roots, 1);
-    uint64_t mark = script_serial_mark(lua), before = script_sum(lua, roots, mark);
+    uint64_t mark = script_serial_mark(lua);
+    uint64_t before = script_sum(lua, roots, mark);
 
     layout_build(lua);
     game->rng = rng;

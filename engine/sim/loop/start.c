@@ -36,25 +36,47 @@ static void append_text(Buffer *out, const char *text, size_t size) {
     buffer_append(out, text, size);
 }
 
-static const char *push_text(lua_State *lua, const char *at) {
+// Pushes the text at *at, or false if it is empty, and moves past it.
+static void push_text(lua_State *lua, const char **at) {
     size_t size = 0;
-    memcpy(&size, at, sizeof size);
+    memcpy(&size, *at, sizeof size);
+    const char *text = *at + sizeof size;
+    *at = text + size;
+
     if (size > 0)
-        lua_pushlstring(lua, at + sizeof size, size);
+        lua_pushlstring(lua, text, size);
     else
         lua_pushboolean(lua, false);
-    return at + sizeof size + size;
 }
 
+// Copies out of the old heap what the next scene inherits.
 static int gather(lua_State *lua) {
     Start *start = lua_touserdata(lua, 1);
     if (start->data_name && slot_get(lua, SLOT_SCENE, start->data_name) == LUA_TSTRING)
         buffer_append(&start->data, lua_tostring(lua, -1), (size_t)lua_rawlen(lua, -1));
+
     slot_push(lua, SLOT_SAVED);
-    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
-        for (int index = -2; index < 0; index++)
-            append_text(&start->saved, lua_tostring(lua, index), (size_t)lua_rawlen(lua, index));
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        append_text(&start->saved, lua_tostring(lua, -2), (size_t)lua_rawlen(lua, -2));
+        append_text(&start->saved, lua_tostring(lua, -1), (size_t)lua_rawlen(lua, -1));
+    }
     return 0;
+}
+
+// Puts that into the new heap.
+static void inherit(lua_State *lua, const Start *start) {
+    const char *at = buffer_text(&start->saved);
+    const char *end = at + start->saved.size;
+    slot_push(lua, SLOT_SAVED);
+    while (at < end) {
+        push_text(lua, &at);
+        push_text(lua, &at);
+        lua_rawset(lua, -3);
+    }
+    lua_pop(lua, 1);
+
+    lua_pushlstring(lua, buffer_text(&start->data), start->data.size);
+    slot_set(lua, SLOT_SCENE, "data");
 }
 
 static void push_data(lua_State *lua, const Buffer *data) {
@@ -67,21 +89,19 @@ static int run_scene(lua_State *lua) {
     Game *game = game_of(lua);
     lua_gc(lua, LUA_GCINC, STARTING_PAUSE, STARTING_SPEED, 0);
     for (RegistrySlot slot = 0; slot < SLOT_COUNT; slot++) slot_reset(lua, slot);
-    slot_push(lua, SLOT_SAVED);
-    for (size_t at = 0; at < start->saved.size; lua_rawset(lua, -3))
-        at = (size_t)(push_text(lua, push_text(lua, start->saved.data + at)) - start->saved.data);
-    lua_pushlstring(lua, buffer_text(&start->data), start->data.size);
-    slot_set(lua, SLOT_SCENE, "data");
+    inherit(lua, start);
 
     api_push(lua);
     script_load(lua, lua_gettop(lua), game->file);
     game->declared = game->settings;
     game->layout_rng = game->rng;
+
     layout_build(lua);
     push_data(lua, &start->data);
     game_call_scene(lua, "init", 1);
     typo_warnings_check_globals(lua);
     touches_deliver(lua);
+
     game_apply_settings(game);
     lua_gc(lua, LUA_GCINC, PLAYING_PAUSE, PLAYING_SPEED, 0);
     return 0;
@@ -96,15 +116,20 @@ static bool fail_for_memory(Sim *sim) {
 
 static bool begin(Sim *sim, Start *start) {
     heap_reset(sim->heap);
-    Game *game = sim->game = *heap_root(sim->heap) = heap_alloc_zeroed(sim->heap, sizeof *game);
+    Game *game = heap_alloc_zeroed(sim->heap, sizeof *game);
+    *heap_root(sim->heap) = game;
+    sim->game = game;
     if (!game) return fail_for_memory(sim);
+
     memcpy(game->file, start->file, sizeof game->file);
     game->seed = start->seed;
     game->revision = start->revision;
     game->ticks = start->ticks;
     game->input = start->input;
     game->mixer = start->mixer;
-    game->settings = game->defaults = settings_defaults(start->id);
+    game->defaults = settings_defaults(start->id);
+    game->settings = game->defaults;
+
     game->world = physics_create(sim->heap, sim->workspace);
     game->lua = game->world ? script_boot(sim->script, &game->rng) : NULL;
     if (!game->lua) return fail_for_memory(sim);

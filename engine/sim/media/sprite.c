@@ -35,17 +35,25 @@ static void hash(const void *object, Hasher *hasher) {
     hash_frames(sprite, hasher);
 }
 
-static const ObjectType SPRITE_TYPE = {"sprite", sizeof(Sprite), SPRITE_FRAMES, describe, hash};
+static const ObjectType SPRITE_TYPE = {
+    .name = "sprite",
+    .size = sizeof(Sprite),
+    .user_values = SPRITE_FRAMES,
+    .describe = describe,
+    .hash = hash,
+};
 
 static bool hash_alike(const void *a, const void *b) {
-    Hasher first = {0}, second = {0};
+    Hasher first = {0};
+    Hasher second = {0};
     hash(a, &first);
     hash(b, &second);
     return first.value == second.value;
 }
 
 bool sprite_plays_like(const Sprite *a, const Sprite *b) {
-    Hasher first = {0}, second = {0};
+    Hasher first = {0};
+    Hasher second = {0};
     hash_frames(a, &first);
     hash_frames(b, &second);
     return first.value == second.value;
@@ -65,17 +73,26 @@ static int lesser(int a, int b) {
 
 static Sheet sheet_of(Sim *sim, const Sprite *sprite) {
     Failure failure;
-    const Image *image =
-        media_image(sim->media, files_blob(sim->options.files, *sprite->blob), &failure);
+    const Blob *blob = files_blob(sim->options.files, *sprite->blob);
+    const Image *image = media_image(sim->media, blob, &failure);
+    Sheet sheet = {
+        .image = image, .width = image->width, .height = image->height, .columns = 1, .cells = 1};
     SpriteGrid grid = sprite->grid;
-    if (!grid.is_cut) return (Sheet){image, image->width, image->height, 0, 1, 1};
-    int margin = lesser(grid.margin, (lesser(image->width, image->height) - 1) / 2);
-    int across = image->width - 2 * margin, down = image->height - 2 * margin;
-    int side = grid.width ? grid.width : grid.height ? grid.height : lesser(across, down);
-    Sheet sheet = {image, lesser(side, across), lesser(grid.height ? grid.height : side, down),
-                   margin};
+    if (!grid.is_cut) return sheet;
+
+    // The file may have shrunk since the grid was checked, so each size is cut to fit.
+    sheet.margin = lesser(grid.margin, (lesser(image->width, image->height) - 1) / 2);
+    int across = image->width - 2 * sheet.margin;
+    int down = image->height - 2 * sheet.margin;
+    int side = grid.width ? grid.width : grid.height;
+    if (side == 0) side = lesser(across, down);
+    sheet.width = lesser(side, across);
+    sheet.height = lesser(grid.height ? grid.height : side, down);
+
+    // n cells have only n - 1 gaps between them.
+    uint32_t rows = (uint32_t)((down + grid.spacing) / (sheet.height + grid.spacing));
     sheet.columns = (uint32_t)((across + grid.spacing) / (sheet.width + grid.spacing));
-    sheet.cells = sheet.columns * (uint32_t)((down + grid.spacing) / (sheet.height + grid.spacing));
+    sheet.cells = sheet.columns * rows;
     return sheet;
 }
 
@@ -85,7 +102,8 @@ static uint32_t frame_count(const Sprite *sprite, const Sheet *sheet) {
 
 static uint32_t cell_at(const Sprite *sprite, const Sheet *sheet, double seconds) {
     if (sprite->fps == 0) return sprite->still;
-    double count = frame_count(sprite, sheet), played = floor(seconds * sprite->fps + FRAME_SLACK);
+    double count = frame_count(sprite, sheet);
+    double played = floor(seconds * sprite->fps + FRAME_SLACK);
     if (!sprite->once) played -= floor(played / count) * count;
     uint32_t step = (uint32_t)maths_clamp(played, 0, count - 1);
     return sprite->frames ? sprite->frames[step] : step;
@@ -95,8 +113,9 @@ DrawSprite sprite_show(Sim *sim, const Sprite *sprite, double seconds) {
     Sheet sheet = sheet_of(sim, sprite);
     // The file may have lost frames since they were checked.
     uint32_t cell = cell_at(sprite, &sheet, seconds) % sheet.cells;
-    int column = (int)(cell % sheet.columns), row = (int)(cell / sheet.columns),
-        gap = sprite->grid.spacing;
+    int column = (int)(cell % sheet.columns);
+    int row = (int)(cell / sheet.columns);
+    int gap = sprite->grid.spacing;
     DrawRect frame = {sheet.margin + column * (sheet.width + gap),
                       sheet.margin + row * (sheet.height + gap), sheet.width, sheet.height};
     Vec2 scale = {sprite->flip ? -sprite->scale.x : sprite->scale.x, sprite->scale.y};
@@ -257,7 +276,8 @@ static int sprite_index(lua_State *lua) {
 }
 
 static int sprite_equal(lua_State *lua) {
-    const void *a = object_test(lua, 1, &SPRITE_TYPE), *b = object_test(lua, 2, &SPRITE_TYPE);
+    const void *a = object_test(lua, 1, &SPRITE_TYPE);
+    const void *b = object_test(lua, 2, &SPRITE_TYPE);
     lua_pushboolean(lua, a && b && hash_alike(a, b));
     return 1;
 }

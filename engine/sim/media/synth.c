@@ -27,7 +27,12 @@ static void hash(const void *object, Hasher *hasher) {
     hash_integer(hasher, synth_hash(&((const SynthObject *)object)->value));
 }
 
-const ObjectType SYNTH_TYPE = {"synth", sizeof(SynthObject), 0, describe, hash};
+const ObjectType SYNTH_TYPE = {
+    .name = "synth",
+    .size = sizeof(SynthObject),
+    .describe = describe,
+    .hash = hash,
+};
 
 Synth synth_check(lua_State *lua, int index) {
     const SynthObject *object = object_test(lua, index, &SYNTH_TYPE);

@@ -42,7 +42,9 @@ static void follow(lua_State *lua, int kind, KindUse *use) {
 
 void kind_names_follow(lua_State *lua) {
     uint64_t mark = script_serial_mark(lua);
-    int kinds = lua_gettop(lua) + 1, keys = kinds + 1, kind = kinds + 2;
+    int kinds = lua_gettop(lua) + 1;
+    int keys = kinds + 1;
+    int kind = kinds + 2;
     slot_push(lua, SLOT_KINDS);
     for (lua_Integer i = 1, count = script_push_keys(lua, kinds); i <= count; i++) {
         lua_rawgeti(lua, keys, i);

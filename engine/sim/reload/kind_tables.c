@@ -71,11 +71,11 @@ void kind_tables_remember(lua_State *lua) {
 }
 
 // The stack indices of a three-way merge: a body's value, and its default before and after.
-typedef struct Versions {
+typedef struct MergeSides {
     int own, before, after;
-} Versions;
+} MergeSides;
 
-static void merge_tables(lua_State *lua, Versions tables, int depth);
+static void merge_tables(lua_State *lua, MergeSides tables, int depth);
 
 static int push_entry(lua_State *lua, int table, int key) {
     lua_pushvalue(lua, key);
@@ -84,9 +84,9 @@ static int push_entry(lua_State *lua, int table, int key) {
 }
 
 // Merges the entry whose key is on top. It leaves more on the stack.
-static void merge_entry(lua_State *lua, Versions tables, int depth, bool only_if_added) {
+static void merge_entry(lua_State *lua, MergeSides tables, int depth, bool only_if_added) {
     int key = lua_gettop(lua);
-    Versions values;
+    MergeSides values;
     values.own = push_entry(lua, tables.own, key);
     values.before = push_entry(lua, tables.before, key);
     values.after = push_entry(lua, tables.after, key);
@@ -104,7 +104,7 @@ static void merge_entry(lua_State *lua, Versions tables, int depth, bool only_if
 }
 
 // The keys of the old default first, and then those that only the new one has.
-static void merge_tables(lua_State *lua, Versions tables, int depth) {
+static void merge_tables(lua_State *lua, MergeSides tables, int depth) {
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     const int sources[] = {tables.before, tables.after};
     int keys = lua_gettop(lua) + 1;
@@ -148,7 +148,7 @@ static void follow_body(lua_State *lua, int record, int edited, BodyId id) {
     int kind = body + 1;
     lua_getiuservalue(lua, body, ENTITY_KIND);
 
-    Versions tables = {.after = push_entry(lua, edited, kind)};
+    MergeSides tables = {.after = push_entry(lua, edited, kind)};
     if (lua_isnil(lua, tables.after)) return;
     tables.before = push_entry(lua, record, kind);
 

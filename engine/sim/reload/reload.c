@@ -127,33 +127,49 @@ static bool old_code_runs_away(Sim *sim) {
     return runs_away;
 }
 
-// What the old and the new layout would build is compared by building each from the present state,
-// so that only the edit can make them differ, and not what has happened in play.
+// What a layout builds, as a hash, unless it fails.
+typedef struct LayoutTrial {
+    bool works;
+    uint64_t hash;
+} LayoutTrial;
+
+// Builds the new layout, and keeps it only if it differs from the old. False if the edit broke it.
+static bool update_layout(Sim *sim, LayoutTrial old) {
+    LayoutTrial new = {0};
+    checkpoint_take(sim, &sim->before_trial);
+    new.works = game_run(sim, try_layout, &new.hash, game_load_seconds(sim));
+    if (old.works && !new.works) return false;
+
+    if (new.works &&new.hash != old.hash) {
+        game_note(sim, NOTE_CHANGE, "the layout is rebuilt");
+        return true;
+    }
+
+    checkpoint_return(sim, &sim->before_trial);
+    if (!new.works)
+        game_note(sim, NOTE_WARNING,
+                  "scene.layout fails at this point of the game, so a restart will show any "
+                  "edit to it");
+    return true;
+}
+
 bool reload_run(Sim *sim, uint32_t revision) {
     double seconds = game_load_seconds(sim);
-    uint64_t old = 0;
+
+    // The old and the new layout are each built from the present state, so that only the edit can
+    // make them differ, and not what has happened in play.
+    LayoutTrial old = {.works = true};
     bool had_layout = has_layout(sim);
-    bool old_works = !had_layout || game_run(sim, try_layout, &old, seconds);
-    if (had_layout) checkpoint_return(sim, &sim->before_change);
+    if (had_layout) {
+        old.works = game_run(sim, try_layout, &old.hash, seconds);
+        checkpoint_return(sim, &sim->before_change);
+    }
 
     sim->game->revision = revision;
     if (!game_run(sim, merge_code, NULL, seconds)) return false;
-
-    if (had_layout || has_layout(sim)) {
-        uint64_t new = 0;
-        checkpoint_take(sim, &sim->before_trial);
-        bool new_works = game_run(sim, try_layout, &new, seconds);
-        if (old_works && !new_works) return false;
-        if (!new_works || new == old)
-            checkpoint_return(sim, &sim->before_trial);
-        else
-            game_note(sim, NOTE_CHANGE, "the layout is rebuilt");
-        if (!new_works)
-            game_note(sim, NOTE_WARNING,
-                      "scene.layout fails at this point of the game, so a restart will show any "
-                      "edit to it");
-    }
+    if ((had_layout || has_layout(sim)) && !update_layout(sim, old)) return false;
     if (!game_run(sim, finish_reload, NULL, seconds)) return false;
+
     return !old_code_runs_away(sim) || game_run(sim, restart_tasks, NULL, seconds);
 }
 

@@ -31,7 +31,9 @@ MixerVoice *mixer_start(Mixer *mixer, const MixerVoice *track) {
     }
     MixerVoice *started = &mixer->tracks[mixer->count++];
     *started = *track;
-    started->id = mixer->last_id = mixer->last_id % UINT32_MAX + 1;
+    // The ids wrap round, past 0, which stands for none.
+    mixer->last_id = mixer->last_id % UINT32_MAX + 1;
+    started->id = mixer->last_id;
     return started;
 }
 

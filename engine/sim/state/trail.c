@@ -13,20 +13,29 @@ void trail_read(const Trail *trail, uint32_t count, Vec2 *points) {
     }
 }
 
+// Makes room for up to `length` points. The ring is laid out afresh, from the oldest.
+static bool grow(Heap *heap, Trail *trail, uint32_t length) {
+    uint32_t doubled = 2 * trail->capacity + 16;
+    uint32_t capacity = doubled < length ? doubled : length;
+    Vec2 *points = heap_alloc(heap, capacity * sizeof(Vec2));
+    if (!points) return false;
+
+    uint32_t count = trail->count;
+    trail_read(trail, count, points);
+    trail_free(heap, trail);
+    *trail = (Trail){.points = points, .capacity = capacity, .count = count, .next = count};
+    return true;
+}
+
 bool trail_add(Heap *heap, Trail *trail, Vec2 point, uint32_t length) {
     if (length == 0) {
         trail_free(heap, trail);
         return true;
     }
-    if (trail->count == trail->capacity && trail->capacity < length) {
-        uint32_t capacity = 2 * trail->capacity + 16 < length ? 2 * trail->capacity + 16 : length;
-        Trail grown = {heap_alloc(heap, capacity * sizeof(Vec2)), capacity, trail->count,
-                       trail->count};
-        if (!grown.points) return false;
-        trail_read(trail, trail->count, grown.points);
-        trail_free(heap, trail);
-        *trail = grown;
-    }
+
+    bool needs_room = trail->count == trail->capacity && trail->capacity < length;
+    if (needs_room && !grow(heap, trail, length)) return false;
+
     trail->points[trail->next] = point;
     trail->next = (trail->next + 1) % trail->capacity;
     trail->count = trail->count < length ? trail->count + 1 : length;
