@@ -22,11 +22,13 @@ static SimOptions copy_options(const SimOptions *given) {
     options.main = memory_copy_text(given->main);
     options.name = memory_copy_text(given->name ? given->name : "scene");
     if (given->save_folder) options.save_folder = memory_copy_text(given->save_folder);
+
     const char **arguments =
         (const char **)memory_zeroed((size_t)given->argument_count * sizeof *arguments);
     for (int i = 0; i < given->argument_count; i++)
         arguments[i] = memory_copy_text(given->arguments[i]);
     options.arguments = arguments;
+
     if (options.memory_limit == 0) options.memory_limit = DEFAULT_MEMORY_LIMIT;
     if (options.time_limit == 0) options.time_limit = DEFAULT_TIME_LIMIT;
     if (options.threads == 0) options.threads = jobs_core_count();
@@ -52,13 +54,16 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
         free(sim);
         return NULL;
     }
+
     ScriptHost host = host_for(sim);
     sim->script = script_create(sim->heap, &host);
     sim->jobs = jobs_create(sim->options.threads);
     sim->workspace = physics_workspace_create(sim->jobs);
     sim->media = media_create();
+
     Settings defaults = settings_defaults("");
     game_publish_config(sim, &defaults.config);
+
     sim->canvas = &sim->lists[0];
     sim->frames = (Frames){.last = &sim->lists[1], .previous = &sim->lists[2]};
     sim->spare_frames = (Frames){.last = &sim->lists[3], .previous = &sim->lists[4]};
@@ -68,6 +73,7 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
 void sim_destroy(Sim *sim) {
     if (!sim) return;
     sim_clear_output(sim);
+
     Buffer *buffers[] = {&sim->output.printed,      &sim->output.results,
                          &sim->output.results_text, &sim->before_change.heap,
                          &sim->before_trial.heap,   &sim->scratch};
@@ -76,6 +82,7 @@ void sim_destroy(Sim *sim) {
     free(sim->output.saves.items);
     free(sim->tweaks.calls.items);
     for (size_t i = 0; i < COUNT_OF(sim->lists); i++) draw_free(&sim->lists[i]);
+
     media_destroy(sim->media);
     physics_workspace_destroy(sim->workspace);
     jobs_destroy(sim->jobs);
@@ -111,8 +118,10 @@ bool sim_apply(Sim *sim, const Event *event) {
         input_apply(&sim->game->input, event);
         return true;
     }
+
     checkpoint_take(sim, &sim->before_change);
     if (settle(sim, apply_change(sim, event))) return true;
+
     // What was printed on the way to the error may be what explains it.
     sim->before_change.printed = sim->output.printed.size;
     checkpoint_return(sim, &sim->before_change);
@@ -137,15 +146,19 @@ static int redraw(lua_State *lua) {
 bool sim_redraw(Sim *sim) {
     bool was_drawing = sim->drawing;
     sim->drawing = true;
+
     checkpoint_take(sim, &sim->before_trial);
     bool drawn = game_run(sim, redraw, sim, sim->options.time_limit);
     checkpoint_return(sim, &sim->before_trial);
+
+    // The scene's own drawing has failed, so draw the world without it.
     if (!drawn) {
         ScriptError error = sim->error;
         game_run(sim, redraw, NULL, 0);
         checkpoint_return(sim, &sim->before_trial);
         sim->error = error;
     }
+
     sim->frames.has_previous = false;
     sim->drawing = was_drawing;
     return drawn;

@@ -138,6 +138,7 @@ static void push_engine(lua_State *lua, int api) {
         {"limits", engine_limits},
         {0},
     };
+
     luaL_newlib(lua, FUNCTIONS);
     lua_pushvalue(lua, api);
     lua_setfield(lua, -2, "api");
@@ -156,6 +157,7 @@ void api_push(lua_State *lua) {
         MODULES[i].push(lua);
         lua_setfield(lua, api, MODULES[i].name);
     }
+
     push_engine(lua, api);
     for (size_t i = 0; i < COUNT_OF(LIBRARY_FILES); i++) {
         const EmbeddedFile *file = embedded_find(embedded_library, LIBRARY_FILES[i]);

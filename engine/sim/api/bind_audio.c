@@ -70,6 +70,7 @@ static void set_field(lua_State *lua, int index, int field, int value) {
         if (track) track->position = time;
         return;
     }
+
     Playback playback = track ? track->playback : voice->playback;
     field_store(lua, &VOICE_FIELDS[field], &playback, value);
     voice->playback = within_limits(playback);
@@ -128,6 +129,7 @@ static void check_sound(lua_State *lua, MixerVoice *track) {
 // The options at 2, over `playback`. Returns the seconds of fading.
 static double check_playback(lua_State *lua, Playback *playback) {
     static const char *const OPTIONS[] = {"volume", "pitch", "pan", "loop", "fade", NULL};
+
     check_options(lua, 2, OPTIONS);
     for (const Field *field = VOICE_FIELDS; field <= &VOICE_FIELDS[VOICE_LOOP]; field++)
         if (check_option(lua, 2, field->name)) field_store(lua, field, playback, lua_gettop(lua));
@@ -159,6 +161,7 @@ static bool have_one_sound(const Files *files, const MixerVoice *a, const MixerV
 static int audio_music(lua_State *lua) {
     game_require_play(lua, "play music");
     lua_settop(lua, 2);
+
     Mixer *mixer = &game_of(lua)->mixer;
     MixerVoice wanted = {.playback = {.volume = 1, .pitch = 1, .loop = true}};
     bool is_silence = !lua_toboolean(lua, 1);

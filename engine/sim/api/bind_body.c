@@ -40,6 +40,7 @@ static int method_teleport(lua_State *lua) {
     int index = 2;
     Vec2 pos = vec_check_position(lua, &index, "the position");
     if (!body_is_alive(body)) return give_self(lua);
+
     body_teleport(world_of(lua), body->id, pos);
     if (body->extras) body->extras->trail.count = 0;
     return give_self(lua);
@@ -50,6 +51,7 @@ static int method_contacts(lua_State *lua) {
     size_t count = 0;
     const Contact *contacts =
         body_is_alive(body) ? query_contacts(world_of(lua), body->id, &count) : NULL;
+
     lua_createtable(lua, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         touches_push_contact(lua, contacts[i].point, contacts[i].normal, "depth",
@@ -63,6 +65,7 @@ static int method_contacts(lua_State *lua) {
 
 static int method_orbit(lua_State *lua) {
     static const char *const OPTIONS[] = {"clockwise", "eccentricity", NULL};
+
     const BodyObject *body = object_self(lua, &BODY_TYPE);
     const BodyObject *center = object_check(lua, 2, &BODY_TYPE, "what it orbits");
     check_options(lua, 3, OPTIONS);
@@ -75,6 +78,7 @@ static int method_orbit(lua_State *lua) {
     game_apply_settings(game);
     if (!body_flag(game->world, center->id, BODY_ATTRACTS))
         script_raise(lua, "cannot orbit a body that does not pull: give it attracts = true");
+
     Vec2 velocity;
     if (!body_orbit_velocity(game->world, body->id, center->id, clockwise, eccentricity, &velocity))
         script_raise(lua, "there is no orbit: the two are at one point, or the pull is negative");

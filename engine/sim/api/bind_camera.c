@@ -12,13 +12,16 @@ static int camera_follow(lua_State *lua) {
     static const char *const OPTIONS[] = {"lag", NULL};
     Game *game = game_of(lua);
     game_require_play(lua, "follow a body");
+
     lua_settop(lua, 2);
     const BodyObject *body =
         lua_toboolean(lua, 1) ? object_check(lua, 1, &BODY_TYPE, "what it follows") : NULL;
     check_options(lua, 2, OPTIONS);
+
     game->camera.follow_lag = check_option_range(lua, 2, "lag", 0, CHECK_LIMIT, DEFAULT_LAG);
     lua_pushvalue(lua, 1);
     slot_set(lua, SLOT_SCENE, "followed");
+
     // A scene opens on its hero rather than gliding over to it.
     if (body && body_is_alive(body) && game->tick == 0)
         game->settings.camera.pos = body_position(game->world, body->id);

@@ -13,6 +13,7 @@ static DrawRect check_part(lua_State *lua, int index, const Image *image) {
         if (!check_option(lua, index, NAMES[i])) lua_rawgeti(lua, index, (lua_Integer)i + 1);
         parts[i] = check_size(lua, -1, "each of a frame's x, y, width and height");
     }
+
     if (parts[0] + parts[2] > image->width || parts[1] + parts[3] > image->height)
         script_raise(lua, "the frame reaches outside %s, which is %dx%d pixels", image->blob->path,
                      image->width, image->height);
@@ -22,11 +23,13 @@ static DrawRect check_part(lua_State *lua, int index, const Image *image) {
 static int image_draw(lua_State *lua) {
     static const char *const OPTIONS[] = {"frame", "color", "angle", "scale",
                                           "flip",  "pivot", "time",  NULL};
+
     Sim *sim = sim_of(lua);
     Sprite sprite = sprite_check(lua, 1, "the image");
     int options = 2;
     int part = 0;
     Vec2 pos = vec_check_position(lua, &options, "the position");
+
     double angle = 0;
     double time = sim->game->time.now;
     Color tint = COLOR_WHITE;
@@ -42,6 +45,7 @@ static int image_draw(lua_State *lua) {
                 sprite_take_frame(lua, -1, &sprite);
         }
     }
+
     DrawSprite shown = sprite_show(sim, &sprite, time);
     if (part) shown.frame = check_part(lua, part, shown.image);
     return picture_added(lua, draw_image(picture_canvas(lua), &shown, pos, angle, tint));

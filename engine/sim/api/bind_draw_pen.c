@@ -13,6 +13,7 @@ static int pen_push(lua_State *lua) {
         offset = vec_check_position(lua, &index, "the position");
     double angle = check_optional(lua, index, "the angle", -CHECK_LIMIT, CHECK_LIMIT, 0);
     Vec2 scale = lua_isnoneornil(lua, index + 1) ? (Vec2){1, 1} : vec_check_scale(lua, index + 1);
+
     DrawList *list = picture_canvas(lua);
     if (!draw_push(list))
         script_raise(lua, "more than %d deep; does each draw.push have its draw.pop?",

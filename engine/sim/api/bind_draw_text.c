@@ -17,9 +17,11 @@ static DrawText check_style(lua_State *lua, int options) {
                                           "font", "width", "line_height", NULL};
     static const char *const ACROSS[] = {"left", "center", "right", NULL};
     static const char *const DOWN[] = {"top", "middle", "bottom", NULL};
+
     Media *media = sim_of(lua)->media;
     lua_settop(lua, options);
     check_options(lua, options, OPTIONS);
+
     DrawText style = {.size = check_option_range(lua, options, "size", 0, 1e4, DEFAULT_SIZE)};
     style.width = check_option_range(lua, options, "width", 0, CHECK_LIMIT, 0);
     style.line_height = check_option_range(lua, options, "line_height", 0.01, 100, 1);
@@ -27,6 +29,7 @@ static DrawText check_style(lua_State *lua, int options) {
         style.anchor.x = check_choice(lua, -1, "align", ACROSS) / 2.0;
     if (check_option(lua, options, "valign"))
         style.anchor.y = check_choice(lua, -1, "valign", DOWN) / 2.0;
+
     style.font = check_option(lua, options, "font")
                      ? media_font(media, asset_check(lua, -1, is_font), &(Failure){0})
                      : media_default_font(media);
@@ -38,6 +41,7 @@ static int text_draw(lua_State *lua) {
     Vec2 pos = vec_check_position(lua, &options, "the position");
     DrawText style = check_style(lua, options);
     Color color = check_option(lua, options, "color") ? color_check(lua, -1, "color") : COLOR_WHITE;
+
     size_t size = 0;
     const char *text = luaL_tolstring(lua, 1, &size);
     return picture_added(lua, draw_text(picture_canvas(lua), text, size, pos, &style, color));
@@ -48,6 +52,7 @@ static int text_size(lua_State *lua) {
     size_t size = 0;
     const char *text = luaL_tolstring(lua, 1, &size);
     if (size > DRAW_MAX_TEXT) script_raise(lua, "a text is limited to %d MB", DRAW_MAX_TEXT >> 20);
+
     Vec2 extent = text_measure(&(TextStyle){given.font, given.size, given.width, given.line_height},
                                text, size);
     lua_pushnumber(lua, extent.x);

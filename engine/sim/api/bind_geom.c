@@ -14,6 +14,7 @@ static Circle check_circle(lua_State *lua, int index) {
     if (!lua_istable(lua, index) && !object_test(lua, index, &BODY_TYPE))
         check_fail_value(lua, index, index == 1 ? "the first circle" : "the second circle",
                          "a body or { pos = ..., radius = ... }");
+
     lua_getfield(lua, index, "pos");
     Vec2 pos = vec_check(lua, -1, "a circle's pos");
     lua_getfield(lua, index, "radius");
@@ -65,18 +66,22 @@ static int geom_separate(lua_State *lua) {
     const double masses[] = {check_mass(lua, 1), check_mass(lua, 2)};
     bool overlapping = overlap(circles[0], circles[1]) && !lua_rawequal(lua, 1, 2);
     lua_settop(lua, 2);
+
     Vec2 push = penetration(circles[0], circles[1]);
+
     // Both positions are checked before either is assigned.
     for (int i = 0; overlapping && i < 2; i++) {
         double share = isinf(masses[1 - i]) ? 1 : masses[1 - i] / (masses[0] + masses[1]);
         vec_push(lua, vec2_add_scaled(circles[i].pos, push, i == 0 ? share : -share));
         vec_check(lua, -1, "the new position");
     }
+
     for (int i = 0; overlapping && i < 2; i++) {
         if (isinf(masses[i])) continue;
         lua_pushvalue(lua, 3 + i);
         lua_setfield(lua, 1 + i, "pos");
     }
+
     lua_pushboolean(lua, overlapping);
     return 1;
 }

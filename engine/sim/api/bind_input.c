@@ -34,6 +34,7 @@ static _Noreturn void refuse_name(lua_State *lua, const char *name, bool with_ac
                                            {"lctrl", "left_ctrl"},   {"rctrl", "right_ctrl"},
                                            {"lalt", "left_alt"},     {"ralt", "right_alt"},
                                            {"click", "mouse1"}};
+
     const Settings *settings = &game_of(lua)->settings;
     Suggestion suggestion = suggest_begin(name);
     for (int key = 0; key < KEY_LIMIT; key++)
@@ -41,6 +42,7 @@ static _Noreturn void refuse_name(lua_State *lua, const char *name, bool with_ac
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++) suggest_offer(&suggestion, ALIASES[i].name);
     for (int i = 0; with_actions && i < ACTION_LIMIT; i++)
         if (settings->actions[i].name[0]) suggest_offer(&suggestion, settings->actions[i].name);
+
     for (size_t i = 0; i < COUNT_OF(MEANT); i++)
         if (strcmp(MEANT[i][0], name) == 0) suggestion.best = MEANT[i][1];
     check_fail_unknown(lua, with_actions ? "key or action" : "key", &suggestion);
@@ -52,10 +54,12 @@ static Action check_keys(lua_State *lua, int index, bool with_actions) {
     const Action *action =
         with_actions && name[0] ? settings_action(&game_of(lua)->settings, name) : NULL;
     if (action) return *action;
+
     slot_get(lua, SLOT_KEYS, name);
     Action single = {.keys = {(uint8_t)lua_tointeger(lua, -1)}};
     lua_pop(lua, 1);
     if (single.keys[0] != KEY_NONE) return single;
+
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
         if (strcmp(ALIASES[i].name, name) == 0) return ALIASES[i];
     refuse_name(lua, name, with_actions);
@@ -119,6 +123,7 @@ static Vec2 read_stick(const Game *game, int pad, Axis first) {
         if ((pad == ANY_PAD || pad == each) && vec2_length2(stick) > vec2_length2(furthest))
             furthest = stick;
     }
+
     double dead_zone = game->settings.dead_zone;
     double push = maths_clamp((vec2_length(furthest) - dead_zone) / (1 - dead_zone), 0, 1);
     return vec2_scale(vec2_normalized(furthest), push);
@@ -129,11 +134,13 @@ static int input_move(lua_State *lua) {
                                    {KEY_A, KEY_LEFT, KEY_PAD_LEFT},
                                    {KEY_S, KEY_DOWN, KEY_PAD_DOWN},
                                    {KEY_W, KEY_UP, KEY_PAD_UP}};
+
     const Game *game = game_of(lua);
     int pushed[4] = {0};
     for (int way = 0; way < 4; way++)
         for (int i = 0; i < 3; i++)
             pushed[way] |= key_is(&game->input, pad_of(lua), KEYS[way][i], is_down);
+
     Vec2 keys = {pushed[0] - pushed[1], pushed[2] - pushed[3]};
     vec_push(lua, vec2_length2(keys) > 0 ? vec2_normalized(keys)
                                          : read_stick(game, pad_of(lua), AXIS_LEFT_X));
@@ -149,6 +156,7 @@ static int input_axis(lua_State *lua) {
     const char *names[AXIS_COUNT + 1] = {0};
     for (int axis = 0; axis < AXIS_COUNT; axis++) names[axis] = axis_name((Axis)axis);
     Axis axis = (Axis)check_choice(lua, 1, "axis", names);
+
     bool is_vertical = axis == AXIS_LEFT_Y || axis == AXIS_RIGHT_Y;
     Vec2 stick = read_stick(game_of(lua), pad_of(lua), is_vertical ? axis - 1 : axis);
     lua_pushnumber(lua, is_vertical ? stick.y : stick.x);
@@ -168,6 +176,7 @@ static int input_bind(lua_State *lua) {
     const char *name = check_string(lua, 1, "the action's name");
     if (!name[0] || strlen(name) >= ACTION_NAME_SIZE)
         script_raise(lua, "an action's name must be from 1 to %d bytes long", ACTION_NAME_SIZE - 1);
+
     Action action = {0};
     snprintf(action.name, sizeof action.name, "%s", name);
     int count = 0;
@@ -179,6 +188,7 @@ static int input_bind(lua_State *lua) {
             action.keys[count++] = named.keys[i];
         }
     }
+
     Settings *settings = &game_of(lua)->settings;
     Action *entry = settings_action(settings, name);
     if (!entry) entry = settings_action(settings, "");
@@ -250,8 +260,10 @@ void bind_input(lua_State *lua) {
         lua_pushinteger(lua, key);
         slot_set(lua, SLOT_KEYS, key_name((Key)key));
     }
+
     module_push(lua, &MODULE);
     add_functions(lua, ANY_PAD);
+
     lua_newtable(lua);
     for (int pad = 0; pad < PAD_COUNT; pad++) {
         lua_newtable(lua);

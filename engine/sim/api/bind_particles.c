@@ -89,6 +89,7 @@ static bool take_colors(lua_State *lua, int options, const char *name, ParticleS
     lua_Unsigned count = lua_istable(lua, -1) ? lua_rawlen(lua, -1) : 1;
     if (count < 1 || count > PARTICLE_COLOR_LIMIT)
         script_raise(lua, "%s must list from 1 to %d colors", name, PARTICLE_COLOR_LIMIT);
+
     for (lua_Unsigned i = 0; i < count; i++, lua_pop(lua, 1)) {
         if (lua_istable(lua, -1))
             lua_rawgeti(lua, -1, (lua_Integer)i + 1);
@@ -105,11 +106,13 @@ static void take_motion(lua_State *lua, int options, ParticleStyle *style) {
     take_range(lua, options, "spin", -1e4, 1e4, &style->spin);
     take_range(lua, options, "lifetime", 0, LONGEST_LIFE, &style->lifetime);
     take_number(lua, options, "damping", 0, 1e4, &style->damping);
+
     if (check_option(lua, options, "angle")) {
         style->angle = (float)fmod(check_number(lua, -1, "angle"), MATHS_TAU);
         if (style->spread == ALL_ROUND) style->spread = AIMED_SPREAD;
     }
     take_number(lua, options, "spread", 0, 7, &style->spread);
+
     if (check_option(lua, options, "vel")) style->velocity = vec_check(lua, -1, "vel");
     if (check_option(lua, options, "gravity")) style->gravity = vec_check(lua, -1, "gravity");
     if (check_option(lua, options, "area")) {
@@ -122,17 +125,20 @@ static void take_motion(lua_State *lua, int options, ParticleStyle *style) {
 // Returns the stack index of the sprite, or 0.
 static int take_looks(lua_State *lua, int options, ParticleStyle *style) {
     static const char *const SHAPES[] = {"circle", "soft", "square", NULL};
+
     take_range(lua, options, "radius", 0, 1e6, &style->radius);
     take_number(lua, options, "grow", 0, 1e3, &style->grow);
     if (take_colors(lua, options, "color", style)) style->is_palette = false;
     if (take_colors(lua, options, "palette", style)) style->is_palette = true;
     style->fade = check_option_boolean(lua, options, "fade", style->fade);
     style->z = check_option_range(lua, options, "z", -CHECK_LIMIT, CHECK_LIMIT, 0);
+
     if (check_option(lua, options, "shape"))
         style->look = (DrawLook)check_choice(lua, -1, "shape", SHAPES);
     if (check_option(lua, options, "blend")) style->blend = picture_check_blend(lua, -1);
     style->plane =
         check_option(lua, options, "plane") ? picture_check_plane(lua, -1) : DRAW_PLANE_BODIES;
+
     if (!check_option(lua, options, "sprite")) return 0;
     (void)sprite_check(lua, -1, "sprite");
     return lua_gettop(lua);
@@ -151,8 +157,10 @@ static Request check_request(lua_State *lua) {
         "count", "rate",   "color", "palette", "radius",  "speed", "lifetime", "spin",
         "angle", "spread", "vel",   "gravity", "damping", "area",  "grow",     "fade",
         "shape", "sprite", "blend", "plane",   "z",       NULL};
+
     game_require_play(lua, "make particles");
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
+
     Request request = {0};
     int index = 1;
     const BodyObject *body = object_test(lua, index, &BODY_TYPE);
@@ -164,12 +172,14 @@ static Request check_request(lua_State *lua) {
     } else {
         request.puff.origin = vec_check_position(lua, &index, "the position");
     }
+
     lua_settop(lua, index + 1);
     const Preset *preset = &PLAIN;
     if (lua_type(lua, index) == LUA_TSTRING)
         preset = &PRESETS[check_choice(lua, index, "preset", PRESET_NAMES)];
     int options = preset != &PLAIN || lua_isnil(lua, index) ? index + 1 : index;
     check_options(lua, options, OPTIONS);
+
     request.puff.style = preset->style;
     request.count = check_option_range(lua, options, "count", 0, PARTICLE_LIMIT, preset->count);
     request.rate = check_option_range(lua, options, "rate", 0, PARTICLE_LIMIT, preset->rate);
@@ -188,11 +198,13 @@ static int particles_burst(lua_State *lua) {
 static int particles_emit(lua_State *lua) {
     Request request = check_request(lua);
     Game *game = game_of(lua);
+
     // Each stream has a phase of its own, so that slow ones do not all puff in step.
     double phase = ++game->particles.streams * GOLDEN_RATIO;
     double step = game->time.step;
     double due = floor(request.rate * game->time.now + phase) -
                  floor(request.rate * (game->time.now - step) + phase);
+
     request.puff.count = (uint32_t)maths_clamp(due, 0, PARTICLE_LIMIT);
     request.puff.window = step;
     request.puff.path = vec2_scale(request.source_velocity, step);

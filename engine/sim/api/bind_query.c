@@ -151,6 +151,7 @@ static Filter check_filter(lua_State *lua, int index, bool is_cast) {
     Filter filter = {
         .lua = lua, .any_kind = true, .any_layer = true, .sensors = !is_cast, .ghosts = !is_cast};
     lua_settop(lua, index);
+
     if (kind_test(lua, index)) {
         lua_pushvalue(lua, index);
     } else if (!check_options(lua, index, is_cast ? OPTIONS : OPTIONS + 1)) {
@@ -163,6 +164,7 @@ static Filter check_filter(lua_State *lua, int index, bool is_cast) {
         if (check_option(lua, index, "ignore")) filter.ignored = make_ignored_set(lua);
         if (!check_option(lua, index, "kind")) return filter;
     }
+
     filter.any_kind = false;
     filter.family = check_kind(lua, -1, "kind");
     return filter;
@@ -189,6 +191,7 @@ static bool accept(void *context, Collider collider) {
     const Filter *filter = context;
     lua_State *lua = filter->lua;
     const World *world = world_of(lua);
+
     int layer = 0;
     if (collider.body.generation) {
         if (!filter->sensors && body_flag(world, collider.body, BODY_SENSOR)) return false;
@@ -234,11 +237,13 @@ static BodyId nearest_member(Filter *filter, Vec2 pos) {
     const World *world = world_of(filter->lua);
     BodyId nearest = {0};
     double least = INFINITY;
+
     size_t listed = 0;
     BodyObject *const *members = list_family(filter->lua, &filter->family, &listed);
     for (size_t i = 0; i < listed; i++) {
         const BodyObject *body = members[i];
         if (!body_is_alive(body)) continue;
+
         double distance = vec2_distance(body_position(world, body->id), pos) -
                           body_number(world, body->id, BODY_RADIUS);
         if (distance >= least || !accept(filter, (Collider){.body = body->id})) continue;
@@ -254,8 +259,10 @@ static int world_bodies(lua_State *lua) {
     Family family = lua_isnone(lua, 1)
                         ? (Family){.only = &all, .count = bodies->count - bodies->removed}
                         : check_kind(lua, 1, "the argument");
+
     slot_push(lua, SLOT_BODIES);
     lua_createtable(lua, (int)family.count, 0);
+
     size_t listed = 0;
     BodyObject *const *members = list_family(lua, &family, &listed);
     for (size_t i = 0, found = 0; i < listed; i++) {
@@ -305,12 +312,15 @@ static int world_within(lua_State *lua) {
     Vec2 pos = vec_check_position(lua, &index, "the position");
     double radius = check_range(lua, index, "the radius", 0, PHYSICS_MAX_RADIUS);
     Filter filter = check_filter(lua, index + 1, false);
+
     size_t count = 0;
     const BodyId *found = query_within(world_of(lua), pos, radius,
                                        unless_open(&(QueryFilter){accept, &filter}), &count);
+
     slot_push(lua, SLOT_BODIES);
     int bodies = lua_gettop(lua);
     lua_createtable(lua, (int)count, 0);
+
     // Fetched a few at a time, so that the waits for memory overlap.
     luaL_checkstack(lua, FETCHED_TOGETHER, NULL);
     for (size_t first = 0; first < count; first += FETCHED_TOGETHER) {
@@ -327,12 +337,14 @@ static int world_raycast(lua_State *lua) {
     Vec2 from = vec_check_position(lua, &index, "the start");
     Vec2 to = vec_check_position(lua, &index, "the end");
     Filter filter = check_filter(lua, index, true);
+
     CastHit hit;
     if (!query_cast(world_of(lua), from, to, filter.radius, &(QueryFilter){accept, &filter},
                     &hit)) {
         lua_pushnil(lua);
         return 1;
     }
+
     touches_push_contact(lua, hit.point, hit.normal, "distance", hit.distance);
     touches_push_collider(lua, hit.other);
     lua_setfield(lua, -2, "other");

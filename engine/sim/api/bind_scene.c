@@ -67,10 +67,12 @@ static int scene_switch(lua_State *lua) {
     Sim *sim = sim_of(lua);
     game_require_play(lua, "switch scenes");
     lua_settop(lua, 2);
+
     const char *path = check_string(lua, 1, "the scene's file");
     size_t length = strlen(path);
     if (length < 4 || strcasecmp(path + length - 4, ".lua") != 0)
         path = lua_pushfstring(lua, "%s.lua", path);
+
     Failure failure;
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
     if (!blob) script_raise(lua, "%s", failure.message);

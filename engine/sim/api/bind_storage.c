@@ -36,6 +36,7 @@ static void check_path(lua_State *lua, char path[PATH_SIZE]) {
     const char *name = check_string(lua, 1, "the name");
     if (!name[0] || strlen(name) > NAME_LIMIT)
         script_raise(lua, "the name must be from 1 to %d bytes long", NAME_LIMIT);
+
     *path++ = '/';
     path = escape(path, game_of(lua)->settings.config.id);
     *path++ = '/';
@@ -62,6 +63,7 @@ static const FileVersion *find_on_disk(lua_State *lua, const char *path) {
         }
         buffer_free(&full);
     }
+
     if (!files_add_version(sim->options.files, &version, &failure))
         script_raise(lua, "%s", failure.message);
     return files_find(sim->options.files, path, 0);
@@ -76,6 +78,7 @@ static void write_header(char header[HEADER_SIZE], const char *value, size_t siz
 // Pushes the file's value and returns NULL, or pushes nothing and returns what is wrong with it.
 static const char *push_value(lua_State *lua, const char *file, size_t size) {
     if (size < HEADER_SIZE) return "is damaged";
+
     const char *value = file + HEADER_SIZE;
     char expected[HEADER_SIZE];
     write_header(expected, value, size - HEADER_SIZE);
@@ -90,6 +93,7 @@ static const char *push_value(lua_State *lua, const char *file, size_t size) {
 static void push_contents(lua_State *lua, const char *path) {
     if (slot_get(lua, SLOT_SAVED, path) != LUA_TNIL) return;
     lua_pop(lua, 1);
+
     const FileVersion *version = find_on_disk(lua, path);
     if (version->blob)
         lua_pushlstring(lua, version->blob->data, version->blob->size);
@@ -102,6 +106,7 @@ static void push_contents(lua_State *lua, const char *path) {
 static int storage_load(lua_State *lua) {
     char path[PATH_SIZE];
     check_path(lua, path);
+
     // A top level gets what it got the first time, or a reload would take a new save for an edit.
     bool at_top_level = sim_of(lua)->top_level_depth > 0;
     if (!at_top_level || slot_get(lua, SLOT_FIRST_LOAD, path) == LUA_TNIL) push_contents(lua, path);
@@ -109,10 +114,12 @@ static int storage_load(lua_State *lua) {
         lua_pushvalue(lua, -1);
         slot_set(lua, SLOT_FIRST_LOAD, path);
     }
+
     if (!lua_isstring(lua, -1)) {
         lua_pushnil(lua);
         return 1;
     }
+
     const char *problem = push_value(lua, lua_tostring(lua, -1), (size_t)lua_rawlen(lua, -1));
     if (problem) {
         game_warn(lua, "the save file %s %s, so it loads as nil; the file is kept", path + 1,

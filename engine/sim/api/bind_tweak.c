@@ -11,11 +11,13 @@ static int tweak(lua_State *lua) {
     double high = check_range(lua, 3, "the slider's greatest", -DBL_MAX, DBL_MAX);
     if (low >= high)
         script_raise(lua, "the slider's least, %g, must be below its greatest, %g", low, high);
+
     if (sim->tweaks.is_wanted || sim->top_level_depth > 0) {
         TweakCall call = {.value = value, .low = low, .high = high};
         call.is_whole = lua_isinteger(lua, 1) && lua_isinteger(lua, 2) && lua_isinteger(lua, 3);
         if (script_where(lua, call.file, &call.line)) tweak_remember(&sim->tweaks, &call);
     }
+
     lua_settop(lua, 1);
     return 1;
 }

@@ -37,6 +37,7 @@ static int build_wall(lua_State *lua, WallShape shape, const Vec2 *points, size_
     WallObject *wall = lua_touserdata(lua, -1);
     if (wall_count(world) >= PHYSICS_MAX_WALLS)
         script_stop(lua, "a world is limited to %d walls", PHYSICS_MAX_WALLS);
+
     wall->id = wall_create(world, &wall->def, shape, points, count);
     if (!wall->id.generation) script_stop_for_memory(lua);
     part_enter(lua, -1, SLOT_WALLS, wall->id.index, wall_serial(world, wall->id));
@@ -51,6 +52,7 @@ static int world_wall(lua_State *lua) {
         script_raise(
             lua, "a wall needs from 2 to %d points, as in world.wall { vec(0, 0), vec(100, 0) }",
             PHYSICS_MAX_WALL_POINTS);
+
     bool closed = check_option_boolean(lua, 1, "closed", false);
     draft_wall(lua, points[0], (Vec2){0, 0}, true);
     return build_wall(lua, closed ? WALL_LOOP : WALL_CHAIN, points, count);
@@ -70,8 +72,11 @@ static int world_box(lua_State *lua) {
     static const char *const NAMES[] = {"x", "y", "width", "height"};
     check_table(lua, 1, "the box's fields");
     lua_settop(lua, 1);
+
+    // Each may be given by name or by position.
     for (int i = 0; i < 4; i++)
         if (!check_option(lua, 1, NAMES[i])) lua_rawgeti(lua, 1, i + 1);
+
     Vec2 corners[2];
     check_corners(lua, 2, corners);
     draft_box(lua, corners, true);
@@ -82,6 +87,8 @@ static int world_bounds(lua_State *lua) {
     Vec2 corners[2] = {{0, 0}, game_screen(game_of(lua))};
     if (!lua_isnone(lua, 1)) check_corners(lua, 1, corners);
     draft_box(lua, corners, false)->part.visible = false;
+
+    // A world has one set of bounds, so new ones replace the old.
     WallId old = wall_bounds(world_of(lua));
     if (old.generation) {
         slot_get_at(lua, SLOT_WALLS, old.index);

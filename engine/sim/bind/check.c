@@ -51,6 +51,7 @@ double check_range(lua_State *lua, int index, const char *what, double low, doub
     if (lua_type(lua, index) != LUA_TNUMBER) check_fail_value(lua, index, what, "a number");
     double number = lua_tonumber(lua, index);
     if (number >= low && number <= high) return number;
+
     char expected[64] = "a finite number";
     if (isfinite(number)) snprintf(expected, sizeof expected, "from %g to %g", low, high);
     check_fail_value(lua, index, what, expected);
@@ -76,6 +77,7 @@ lua_Integer check_integer(lua_State *lua, int index, const char *what, lua_Integ
         lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_whole) : 0;
     if (!is_whole) check_fail_value(lua, index, what, "a whole number");
     if (number >= low && number <= high) return number;
+
     char expected[64];
     snprintf(expected, sizeof expected, "from %lld to %lld", (long long)low, (long long)high);
     check_fail_value(lua, index, what, expected);
@@ -117,6 +119,7 @@ static _Noreturn void fail_among(lua_State *lua, const char *what, const char *n
         size_t used = strlen(all);
         snprintf(all + used, sizeof all - used, "%s%s", i > 0 ? ", " : "", names[i]);
     }
+
     if (suggestion.best) check_fail_unknown(lua, what, &suggestion);
     script_raise(lua, "there is no %s '%.60s'; choose from %s", what, name, all);
 }
@@ -149,6 +152,7 @@ bool check_options(lua_State *lua, int index, const char *const *names) {
     if (lua_isnoneornil(lua, index)) return false;
     check_table(lua, index, "the options");
     index = lua_absindex(lua, index);
+
     // Of several unknown keys the least is named, whatever order the table gives them in.
     const char *unknown = NULL;
     bool unnamed = false;
@@ -159,6 +163,7 @@ bool check_options(lua_State *lua, int index, const char *const *names) {
         else if (find_name(key, names) < 0 && (!unknown || strcmp(key, unknown) < 0))
             unknown = key;
     }
+
     if (unknown) fail_among(lua, "option", unknown, names);
     if (unnamed) script_raise(lua, "options need names, as in { %s = ... }", names[0]);
     return true;

@@ -80,7 +80,9 @@ static void encode_table(Encoder *encoder, int index, int depth) {
     if (depth == VALUE_DEPTH_LIMIT)
         script_raise(lua, "the value nests more than %d tables deep", VALUE_DEPTH_LIMIT);
     luaL_checkstack(lua, STACK_PER_LEVEL, NULL);
+
     int top = lua_gettop(lua);
+
     lua_pushvalue(lua, index);
     if (lua_rawget(lua, encoder->seen) != LUA_TNIL) {
         put(encoder, TAG_REPEAT, 1);
@@ -88,6 +90,7 @@ static void encode_table(Encoder *encoder, int index, int depth) {
         lua_settop(lua, top);
         return;
     }
+
     lua_pushvalue(lua, index);
     lua_pushinteger(lua, ++encoder->table_count);
     lua_rawset(lua, encoder->seen);
@@ -98,6 +101,7 @@ static void encode_table(Encoder *encoder, int index, int depth) {
         object_type_of(lua, index)->push_all(lua, index);
     int table = lua_gettop(lua);
     lua_Integer count = script_push_keys(lua, table);
+
     put(encoder, TAG_TABLE, 1);
     put(encoder, (uint64_t)count, 4);
     encoder->keys[depth] = table + 2;
@@ -205,8 +209,10 @@ static bool decode_table(Decoder *decoder, int depth) {
     lua_newtable(lua);
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, decoder->tables, ++decoder->table_count);
+
     for (uint64_t count = take(decoder, 4); count > 0; count--) {
         if (!decode(decoder, depth + 1)) return false;
+
         bool is_nan = !lua_rawequal(lua, -1, -1);
         if (lua_isnil(lua, -1) || is_nan || !decode(decoder, depth + 1)) return false;
         lua_rawset(lua, -3);
@@ -265,6 +271,7 @@ bool value_decode(lua_State *lua, const char **data, const char *end) {
         lua_settop(lua, decoder.tables - 1);
         return false;
     }
+
     lua_remove(lua, decoder.tables);
     *data = decoder.at;
     return true;

@@ -69,6 +69,7 @@ Vec2 vec_check_position(lua_State *lua, int *index, const char *what) {
 const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *count) {
     check_table(lua, list, "the points");
     buffer_resize(points, 0);
+
     int top = lua_gettop(lua);
     for (lua_Unsigned next = 1, length = lua_rawlen(lua, list); next <= length;
          lua_settop(lua, top)) {
@@ -76,11 +77,13 @@ const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *c
         lua_rawgeti(lua, list, (lua_Integer)next + 1);
         if (next == length && lua_type(lua, top + 1) == LUA_TNUMBER)
             script_raise(lua, "the last point has an x but no y");
+
         int index = top + 1;
         Vec2 point = vec_check_position(lua, &index, "each point");
         buffer_append(points, &point, sizeof point);
         next += (lua_Unsigned)(index - top - 1);
     }
+
     *count = points->size / sizeof(Vec2);
     return (const Vec2 *)(void *)points->data;
 }
@@ -322,14 +325,18 @@ void vec_push_module(lua_State *lua) {
         {"limited", vec_limited},   {"perpendicular", vec_perpendicular},
         {"unpack", vec_unpack},     {0},
     };
+
     object_register(lua, &VEC_TYPE, METAMETHODS, METHODS);
+
     lua_newtable(lua);
     lua_pushcfunction(lua, vec_polar);
     lua_setfield(lua, -2, "polar");
+
     lua_newtable(lua);
     object_push_metatable(lua, &VEC_TYPE);
     lua_pushcclosure(lua, vec_new, 1);
     lua_setfield(lua, -2, "__call");
+
     // A value in the module itself would be part of every game's hash.
     lua_newtable(lua);
     vec_push(lua, (Vec2){0, 0});

@@ -22,6 +22,7 @@ static unsigned callbacks_of_kind(lua_State *lua, int kind) {
 static KindUse *use_kind(lua_State *lua, int kind) {
     Bodies *bodies = &game_of(lua)->bodies;
     if (kind == 0) return &bodies->kindless;
+
     slot_push(lua, SLOT_KINDS);
     lua_pushvalue(lua, kind);
     lua_rawget(lua, -2);
@@ -40,6 +41,7 @@ static KindUse *use_kind(lua_State *lua, int kind) {
 
 static void make_room(lua_State *lua, BodyObject ***list, uint32_t count, uint32_t *capacity) {
     if (count < *capacity) return;
+
     uint32_t wanted = count + count / 2 + 4;
     void *grown = heap_resize(sim_of(lua)->heap, (void *)*list, *capacity * sizeof(BodyObject *),
                               wanted * sizeof(BodyObject *));
@@ -60,14 +62,18 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     KindUse *use = use_kind(lua, kind);
     if (body_count(game->world) >= PHYSICS_MAX_BODIES)
         script_stop(lua, "a world is limited to %d bodies", PHYSICS_MAX_BODIES);
+
+    // Whatever may fail comes before the body is linked in.
     make_room(lua, &game->bodies.ordered, game->bodies.count, &game->bodies.capacity);
     if (kind) make_room(lua, &use->members, use->listed, &use->capacity);
     body->id = body_create(game->world, def);
     if (!body->id.generation) script_stop_for_memory(lua);
+
     body->serial = body_serial(game->world, body->id);
     body->from_layout = game->in_layout;
     body->origin = game_origin(lua);
     body->use = use;
+
     use->count++;
     if (kind) use->members[use->listed++] = body;
     game->bodies.ordered[game->bodies.count++] = body;
@@ -79,6 +85,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
 BodyExtras *bodies_extras(lua_State *lua, int index) {
     BodyObject *body = lua_touserdata(lua, index);
     if (body->extras) return body->extras;
+
     index = lua_absindex(lua, index);
     body->extras = object_new(lua, &BODY_EXTRAS_TYPE);
     body->extras->record.style.expires_at = INFINITY;
@@ -101,10 +108,14 @@ void bodies_remove(lua_State *lua, int index) {
     BodyObject *body = lua_touserdata(lua, index);
     if (!body_is_alive(body)) return;
     index = lua_absindex(lua, index);
+
     joints_remove_of_body(lua, body->id);
+
+    // Its fields stay readable, from a copy.
     BodyExtras *extras = bodies_extras(lua, index);
     extras->record = body_record(game, body);
     trail_free(sim_of(lua)->heap, &extras->trail);
+
     // This also keeps the object from the collector while the ordered list points to it.
     touches_keep_departed(lua, index, (Collider){.body = body->id});
     lua_pushboolean(lua, false);
@@ -128,8 +139,10 @@ static uint32_t keep_the_living(BodyObject **list, uint32_t count) {
 void bodies_compact(lua_State *lua) {
     Bodies *bodies = &game_of(lua)->bodies;
     if (bodies->removed == 0) return;
+
     bodies->count = keep_the_living(bodies->ordered, bodies->count);
     bodies->removed = 0;
+
     slot_push(lua, SLOT_KINDS);
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         KindUse *use = lua_touserdata(lua, -1);
@@ -146,6 +159,7 @@ void bodies_push(lua_State *lua, BodyId id) {
 }
 
 BodyObject *bodies_find(const Game *game, uint64_t serial) {
+    // A binary search, since serials rise in the order of creation.
     uint32_t low = 0;
     uint32_t high = game->bodies.count;
     while (low < high) {
@@ -166,6 +180,7 @@ void bodies_call(lua_State *lua, int index, const char *name, int arguments) {
         lua_pop(lua, 1 + arguments);
         return;
     }
+
     lua_pushvalue(lua, index);
     lua_rotate(lua, -2 - arguments, 2);
     lua_call(lua, 1 + arguments, 0);
@@ -252,6 +267,7 @@ void bodies_expire(lua_State *lua) {
         if (!body->extras || !body_is_alive(body) ||
             body->extras->record.style.expires_at > game->time.now + TIME_SLACK)
             continue;
+
         bodies_push(lua, body->id);
         bodies_remove(lua, -1);
         lua_pop(lua, 1);

@@ -14,13 +14,16 @@ void drag_update(lua_State *lua) {
     Game *game = game_of(lua);
     Button button = game->input.buttons[0][KEY_MOUSE1];
     Vec2 mouse = game_mouse_in_world(game);
+
     BodyId held = body_dragged(game->world);
     if (held.generation && (!button.held || !is_draggable(lua, (Collider){.body = held}))) {
         body_release_drag(game->world);
         return;
     }
+
     if (!held.generation && button.held && button.presses > 0) {
         held = query_at(game->world, mouse, &(QueryFilter){is_draggable, lua});
+
         if (held.generation) game->grip = vec2_sub(body_position(game->world, held), mouse);
     }
     if (held.generation)

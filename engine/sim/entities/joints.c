@@ -30,6 +30,7 @@ static JointEnd check_end(lua_State *lua, int value, const char *name, JointEnd 
     if (!body && !object_test(lua, value, &VEC_TYPE))
         check_fail_value(lua, value, name, "a body or a vec");
     if (!body) return (JointEnd){.point = vec_check(lua, value, name)};
+
     if (!body_is_alive(body)) script_raise(lua, "%s is a body that has been removed", name);
     if (body->id.index == opposite.body.index && body->id.generation == opposite.body.generation)
         script_raise(lua, "a and b are the same body");
@@ -40,6 +41,7 @@ static void set_field(lua_State *lua, int index, int field, int value) {
     JointObject *joint = lua_touserdata(lua, index);
     if ((field == JOINT_HERTZ || field == JOINT_DAMPING) && joint->def.type != JOINT_SPRING)
         script_raise(lua, "only a spring has %s", JOINT_FIELDS[field].name);
+
     if (field == JOINT_A) joint->def.a = check_end(lua, value, "a", joint->def.b);
     if (field == JOINT_B) joint->def.b = check_end(lua, value, "b", joint->def.a);
     part_set(lua, index, field, value);
@@ -63,6 +65,7 @@ const ObjectType JOINT_TYPE = {
 void joints_remove(lua_State *lua, int index) {
     const JointObject *joint = lua_touserdata(lua, index);
     if (!joint->part.alive) return;
+
     part_leave(lua, index, SLOT_JOINTS, joint->id.index);
     joint_remove(world_of(lua), joint->id);
 }

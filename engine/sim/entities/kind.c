@@ -10,6 +10,7 @@ const char KIND_METATABLE = 0;
 
 bool kind_test(lua_State *lua, int index) {
     if (!lua_istable(lua, index) || !lua_getmetatable(lua, index)) return false;
+
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &KIND_METATABLE);
     bool is_kind = lua_rawequal(lua, -1, -2);
     lua_pop(lua, 2);
@@ -20,6 +21,7 @@ bool kind_test(lua_State *lua, int index) {
 bool kind_is(lua_State *lua, int index, int base) {
     if (lua_rawequal(lua, index, base)) return true;
     if (!lua_istable(lua, index)) return false;
+
     index = lua_absindex(lua, index);
     lua_pushvalue(lua, base);
     bool found = lua_rawget(lua, index) == LUA_TBOOLEAN;
@@ -81,6 +83,8 @@ void kind_add_base(lua_State *lua, int kind, int base) {
 
 bool kind_push_inherited(lua_State *lua, int kind, int key) {
     if (!game_of(lua)->bodies.has_derived_kinds) return false;
+
+    // The last base is the strongest.
     for (int i = kind_push_bases(lua, kind); i > 0; i--, lua_pop(lua, 2)) {
         lua_rawgeti(lua, -1, i);
         lua_pushvalue(lua, key);
@@ -91,10 +95,12 @@ bool kind_push_inherited(lua_State *lua, int kind, int key) {
 
 bool kind_get(lua_State *lua, int kind, const char *name) {
     if (!lua_istable(lua, kind)) return false;
+
     kind = lua_absindex(lua, kind);
     lua_pushstring(lua, name);
     int key = lua_gettop(lua);
     lua_pushvalue(lua, key);
+
     bool found = lua_rawget(lua, kind) != LUA_TNIL || kind_push_inherited(lua, kind, key);
     lua_copy(lua, -1, key);
     lua_settop(lua, found ? key : key - 1);
@@ -134,7 +140,9 @@ void kind_push_fields(lua_State *lua, int kind) {
 static void note_name(lua_State *lua, const ScriptVariable *variable, void *context) {
     (void)context;
     if (!kind_test(lua, -1)) return;
+
     int kind = lua_gettop(lua);
+
     slot_push(lua, SLOT_KIND_NAMES);
     lua_pushvalue(lua, kind);
     if (lua_rawget(lua, kind + 1) == LUA_TNIL) {

@@ -15,9 +15,11 @@ int layer_find(lua_State *lua, int index, const char *what) {
 int layer_check(lua_State *lua, int index, const char *what) {
     int layer = layer_find(lua, index, what);
     if (layer >= 0) return layer;
+
     Bodies *bodies = &game_of(lua)->bodies;
     if (bodies->layer_count == PHYSICS_LAYERS - 1)
         script_raise(lua, "a world is limited to %d layers", PHYSICS_LAYERS - 1);
+
     const char *name = lua_tostring(lua, index);
     lua_pushinteger(lua, ++bodies->layer_count);
     slot_set(lua, SLOT_LAYERS, name);
@@ -42,6 +44,7 @@ void layer_ignore(lua_State *lua, int index, BodyId body) {
             lua_rawgeti(lua, index, (lua_Integer)i);
         else
             lua_pushvalue(lua, index);
+
         const BodyObject *other = object_test(lua, -1, &BODY_TYPE);
         if (lua_type(lua, -1) == LUA_TSTRING)
             layers |= UINT64_C(1) << layer_check(lua, -1, "a layer");
@@ -51,6 +54,7 @@ void layer_ignore(lua_State *lua, int index, BodyId body) {
             others[other_count++] = other->id;
         lua_pop(lua, 1);
     }
+
     if (body.generation && !body_set_ignored(world_of(lua), body, layers, others, other_count))
         script_stop_for_memory(lua);
 }

@@ -16,6 +16,7 @@ void part_enter(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_i
     part->origin = game_origin(lua);
     part->alive = true;
     part->from_layout = game_of(lua)->in_layout;
+
     lua_pushvalue(lua, index);
     slot_set_at(lua, slot, physics_index);
 }
@@ -34,6 +35,7 @@ static bool is_kept_as_given(const Field *field) {
 void part_get(lua_State *lua, int index, int field) {
     const Part *part = lua_touserdata(lua, index);
     const Field *description = &part->type->fields[field];
+
     if (field == PART_ID) {
         lua_pushinteger(lua, (lua_Integer)part->serial);
     } else if (!is_kept_as_given(description) ||
@@ -47,6 +49,7 @@ void part_set(lua_State *lua, int index, int field, int value) {
     const Field *description = &part->type->fields[field];
     if (description->type != FIELD_CUSTOM) field_store(lua, description, part, value);
     if (!is_kept_as_given(description)) return;
+
     lua_pushstring(lua, description->name);
     lua_pushvalue(lua, value);
     entity_set_own(lua, index);

@@ -9,6 +9,7 @@ static bool is_alive(const World *world, Collider collider) {
 }
 
 static lua_Integer departed_key(Collider collider) {
+    // A handle's generation and index, with bit 31 set for a wall.
     uint64_t body = (uint64_t)collider.body.generation << 32 | collider.body.index;
     uint64_t wall =
         (uint64_t)collider.wall.generation << 32 | UINT32_C(1) << 31 | collider.wall.index;
@@ -49,8 +50,11 @@ void touches_push_contact(lua_State *lua, Vec2 point, Vec2 normal, const char *n
 static void deliver_to(lua_State *lua, const Touch *touch, Collider side, int self, int other) {
     if (!is_alive(world_of(lua), side)) return;
     if (entity_get_own(lua, self, touch->begins ? "hit" : "leave") != LUA_TFUNCTION) return;
+
     lua_pushvalue(lua, self);
     lua_pushvalue(lua, other);
+
+    // The physics gives the normal for the first side, which is lower on the stack.
     if (touch->begins) {
         Vec2 normal = self < other ? touch->normal : vec2_sub((Vec2){0, 0}, touch->normal);
         touches_push_contact(lua, touch->point, normal, "speed", touch->speed);
@@ -69,6 +73,7 @@ void touches_deliver(lua_State *lua) {
         deliver_to(lua, &touch, touch.a, top + 1, top + 2);
         deliver_to(lua, &touch, touch.b, top + 2, top + 1);
     }
+
     if (!game->bodies.has_departed) return;
     bodies_compact(lua);
     slot_reset(lua, SLOT_REMOVED);

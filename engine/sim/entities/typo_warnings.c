@@ -21,6 +21,7 @@ bool typo_warnings_is_first(lua_State *lua, const char *owner, const char *name)
     const char *key = lua_pushfstring(lua, "%s.%s", owner, name);
     slot_get(lua, SLOT_TYPOS, key);
     bool is_first = lua_isnil(lua, -1);
+
     lua_pushboolean(lua, true);
     slot_set(lua, SLOT_TYPOS, key);
     lua_pop(lua, 2);
@@ -33,6 +34,7 @@ static bool is_typo_for(const char *name, const char *known) {
     size_t length = strlen(known);
     size_t at = 0;
     if (strlen(name) != length || length < 3) return false;
+
     while (at < length && name[at] == known[at]) at++;
     if (at == length) return false;
     if (strcasecmp(name, known) == 0) return islower((unsigned char)name[1]);
@@ -43,6 +45,7 @@ static bool is_typo_for(const char *name, const char *known) {
 static const char *name_meant(const char *name, int api) {
     for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++)
         if (strcmp(name, SYNONYMS[i][0]) == 0) return SYNONYMS[i][1];
+
     for (int field = 0; field < FIELD_COUNT; field++)
         if (BODY_FIELDS[field].since <= api && is_typo_for(name, BODY_FIELDS[field].name))
             return BODY_FIELDS[field].name;
@@ -55,11 +58,13 @@ static void review_keys(lua_State *lua, int index, int user_value) {
     const char *owner = body->use->name[0] ? body->use->name : "a body";
     int table = lua_gettop(lua) + 1;
     int count = 0;
+
     bool has_keys = lua_getiuservalue(lua, index, user_value) == LUA_TTABLE;
     if (has_keys && user_value == ENTITY_KIND) {
         kind_push_fields(lua, table);
         lua_replace(lua, table);
     }
+
     for (lua_pushnil(lua); has_keys && count++ < REVIEWED_KEYS && lua_next(lua, table);
          lua_settop(lua, table + 1)) {
         const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
@@ -85,6 +90,7 @@ static void review_body(lua_State *lua, const BodyObject *body) {
 void typo_warnings_review(lua_State *lua) {
     const Game *game = game_of(lua);
     if (game->tick % REVIEW_TICKS != 1) return;
+
     int top = lua_gettop(lua);
     if (game->bodies.count > 0) review_body(lua, game->bodies.ordered[game->bodies.count - 1]);
     slot_push(lua, SLOT_KINDS);
@@ -103,6 +109,7 @@ typedef struct Stray {
 static void check_stray(lua_State *lua, const Stray *stray) {
     script_push_globals(lua);
     if (stray->owner && !check_option(lua, -1, stray->owner)) return;
+
     char file[SCRIPT_PATH_SIZE];
     int line = 0;
     if (!check_option(lua, -1, stray->name) || !script_locate(lua, -1, file, &line)) return;
@@ -110,6 +117,7 @@ static void check_stray(lua_State *lua, const Stray *stray) {
         !script_never_uses(lua, stray->owner, stray->name) ||
         !typo_warnings_is_first(lua, stray->owner ? stray->owner : LUA_GNAME, stray->name))
         return;
+
     game_note(sim_of(lua), NOTE_WARNING,
               "%s:%d: nothing calls %s%s%s; for the engine to, write function scene.%s", file, line,
               stray->owner ? stray->owner : "", stray->owner ? "." : "", stray->name,
@@ -123,6 +131,7 @@ void typo_warnings_check_globals(lua_State *lua) {
         {NULL, "_update60", "update"}, {NULL, "TIC", "update"},    {"love", "update", "update"},
         {NULL, "draw", "draw"},        {NULL, "_draw", "draw"},    {"love", "draw", "draw"},
         {NULL, "hud", "hud"},          {NULL, "layout", "layout"}, {NULL, "backdrop", "backdrop"}};
+
     int top = lua_gettop(lua);
     for (size_t i = 0; i < COUNT_OF(STRAYS); i++, lua_settop(lua, top))
         check_stray(lua, &STRAYS[i]);
@@ -135,6 +144,7 @@ void typo_warnings_check_part(lua_State *lua, int index, int key) {
         {"lifetime", "remove it with timer.after"},
         {"glow", "try draw.bloom"},
     };
+
     const char *name = lua_type(lua, key) == LUA_TSTRING ? lua_tostring(lua, key) : "";
     const char *type = object_type(lua, index)->name;
     for (size_t i = 0; i < COUNT_OF(BODIES_ONLY); i++)

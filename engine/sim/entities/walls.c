@@ -55,6 +55,7 @@ static bool is_box(const WallObject *wall) {
 static void get_field(lua_State *lua, int index, int field) {
     const WallObject *wall = walls_read(lua, index);
     Vec2 corner = vec2_add(wall->def.position, wall->to_corner);
+
     if (field == WALL_IS_WALL)
         lua_pushboolean(lua, true);
     else if (field == WALL_X || field == WALL_Y)
@@ -87,6 +88,7 @@ static void set_field(lua_State *lua, int index, int field, int value) {
             script_raise(lua, "a box's %s is read-only; remove it and make another",
                          WALL_FIELDS[field].name);
     }
+
     if (field == WALL_LAYER) wall->def.layer = layer_check(lua, value, "layer");
     if (field == WALL_X)
         wall->def.position.x = check_pivot(lua, value, "x", wall->to_corner.x);
@@ -94,6 +96,7 @@ static void set_field(lua_State *lua, int index, int field, int value) {
         wall->def.position.y = check_pivot(lua, value, "y", wall->to_corner.y);
     else
         part_set(lua, index, field, value);
+
     if (field == WALL_HIT || field == WALL_LEAVE)
         wall->def.reports = has_callback(lua, index, "hit") || has_callback(lua, index, "leave");
     if (wall->part.alive && field >= PART_FIELD_COUNT)
@@ -124,6 +127,7 @@ WallId walls_find(const World *world, uint64_t serial) {
 void walls_remove(lua_State *lua, int index) {
     WallObject *wall = walls_read(lua, index);
     if (!wall->part.alive) return;
+
     touches_keep_departed(lua, index, (Collider){.wall = wall->id});
     part_leave(lua, index, SLOT_WALLS, wall->id.index);
     wall_remove(world_of(lua), wall->id);

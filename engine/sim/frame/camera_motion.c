@@ -50,6 +50,7 @@ void camera_move(lua_State *lua, double dt) {
 Camera camera_shown(const Game *game) {
     Camera camera = game->settings.camera;
     if (game->camera.shake == 0) return camera;
+
     Rng rng = rng_seeded(game->ticks);
     Vec2 direction = maths_direction(rng_range(&rng, 0, MATHS_TAU));
     camera.pos = vec2_add_scaled(camera.pos, direction, game->camera.shake / camera.zoom);

@@ -11,6 +11,7 @@ void particles_add(lua_State *lua, const Puff *puff, int sprite) {
     Game *game = game_of(lua);
     Particles *particles = &game->particles;
     if (puff->count == 0) return;
+
     if (particles->puffs == PUFF_LIMIT || puff->count > PARTICLE_LIMIT - particles->count) {
         if (!particles->warned)
             game_warn(lua, "some particles are left out: at most %d can be alive, from %d calls",
@@ -18,6 +19,7 @@ void particles_add(lua_State *lua, const Puff *puff, int sprite) {
         particles->warned = true;
         return;
     }
+
     slot_push(lua, SLOT_PARTICLES);
     Puff *added = lua_newuserdatauv(lua, sizeof *added, 1);
     *added = *puff;
@@ -25,10 +27,12 @@ void particles_add(lua_State *lua, const Puff *puff, int sprite) {
         added->sprite = sprite_push(lua, sprite, "sprite");
         lua_setiuservalue(lua, -2, 1);
     }
+
     Hasher hasher = {(uint64_t)game->seed};
     hash_integer(&hasher, particles->puffs_made++);
     added->seed = hasher.value;
     added->born = game->time.now;
+
     lua_rawseti(lua, -2, particles->puffs + 1);
     lua_pop(lua, 1);
     particles->puffs++;
@@ -56,6 +60,8 @@ void particles_end_tick(lua_State *lua) {
     Game *game = game_of(lua);
     Particles *particles = &game->particles;
     particles->streams = 0;
+
+    // The survivors move up the list, in order, and then its tail is cleared.
     uint32_t kept = 0;
     slot_push(lua, SLOT_PARTICLES);
     for (uint32_t i = 0; i < particles->puffs; i++) {
@@ -67,6 +73,7 @@ void particles_end_tick(lua_State *lua) {
             lua_rawseti(lua, -2, kept);
         }
     }
+
     for (; particles->puffs > kept; particles->puffs--) {
         lua_pushnil(lua);
         lua_rawseti(lua, -2, particles->puffs);
@@ -116,6 +123,8 @@ typedef struct Flight {
 
 static Flight flight_after(double seconds, double damping) {
     double lost = damping * seconds;
+
+    // With next to no damping the formulas below divide by almost zero; this is their limit.
     if (lost < 1e-4) return (Flight){seconds, 1, seconds, seconds * seconds / 2};
     double kept = exp(-lost);
     double coast = (1 - kept) / damping;
@@ -152,6 +161,7 @@ static Color color_of(const ParticleStyle *style, float life, uint64_t dice) {
         int stop = place < (float)(style->color_count - 2) ? (int)place : style->color_count - 2;
         color = color_mix(style->colors[stop], style->colors[stop + 1], place - (float)stop);
     }
+
     if (style->fade && life > 1 - FADING) color.a = (uint8_t)((float)color.a * (1 - life) / FADING);
     return color;
 }
@@ -164,11 +174,13 @@ static void draw_puff(Sim *sim, const Puff *puff) {
     float age = age_of(sim->game, puff);
     DrawSprite sprite = puff->sprite ? sprite_show(sim, puff->sprite, seconds) : (DrawSprite){0};
     bool turns = style->spin.low != 0 || style->spin.high != 0;
+
     for (uint32_t i = 0; i < puff->count; i++) {
         uint64_t dice = dice_of(puff, i, 0);
         uint64_t more = dice_of(puff, i, 1);
         float lifetime = within(style->lifetime, roll(dice, DIE_LIFETIME));
         if (age >= lifetime) continue;
+
         double turn = (double)i / puff->count;
         double lead = puff->window * (1 - turn);
         float life = age / lifetime;
@@ -178,6 +190,7 @@ static void draw_puff(Sim *sim, const Puff *puff) {
         Vec2 start = vec2_add_scaled(start_of(puff, more), puff->path, turn);
         float spin = within(style->spin, roll(more, DIE_SPIN));
         float facing = turns ? heading : 0;
+
         DrawBody body = {
             .pos = fly(&now, start, velocity, style->gravity, lead),
             .previous = fly(&before, start, velocity, style->gravity, lead),
@@ -201,9 +214,12 @@ static unsigned pass_of(const Puff *puff) {
 void particles_draw(lua_State *lua) {
     Sim *sim = sim_of(lua);
     uint32_t count = sim->game->particles.puffs;
+
+    // A bit for each pass that has anything to draw.
     unsigned passes = 0;
     slot_push(lua, SLOT_PARTICLES);
     for (uint32_t i = 0; i < count; i++) passes |= 1U << pass_of(puff_at(lua, i));
+
     for (unsigned pass = 0; passes >> pass; pass++) {
         for (uint32_t i = 0; (passes >> pass & 1) && i < count; i++) {
             const Puff *puff = puff_at(lua, i);

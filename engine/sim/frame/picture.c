@@ -20,14 +20,18 @@ static void draw_scene_plane(lua_State *lua, DrawPlane plane, const char *callba
 void picture_draw(lua_State *lua, bool with_scene) {
     Sim *sim = sim_of(lua);
     if (with_scene) draw_scene_plane(lua, DRAW_PLANE_BACKDROP, "backdrop");
+
+    // What the engine draws by itself is left out if the list is full, rather than raised.
     sim->canvas->optional = true;
     if (sim->drawing) picture_draw_parts(lua);
     picture_draw_bodies(lua, with_scene, sim->drawing);
     sim->canvas->optional = false;
+
     if (with_scene) {
         draw_scene_plane(lua, DRAW_PLANE_FRONT, "draw");
         draw_scene_plane(lua, DRAW_PLANE_HUD, "hud");
     }
+
     particles_end_tick(lua);
     sim->canvas->optional = true;
     if (sim->drawing) particles_draw(lua);
@@ -39,12 +43,14 @@ void picture_finish(Sim *sim) {
     Game *game = sim->game;
     game->in_frame = false;
     if (!sim->drawing) return;
+
     DrawList *list = sim->canvas;
     list->background = game->settings.background;
     list->pixel_art = game->settings.config.pixel_art;
     list->time = game->time.now;
     list->camera = camera_shown(game);
 
+    // Three lists take turns: the oldest frame becomes the next canvas.
     Frames *frames = &sim->frames;
     sim->canvas = frames->previous;
     *frames = (Frames){
@@ -62,6 +68,7 @@ DrawList *picture_canvas(lua_State *lua) {
         script_raise(
             lua,
             "drawing lasts for one frame, so do it in scene.draw, scene.hud or scene.backdrop");
+
     lua_Debug caller;
     if (sim->drawing && lua_getstack(lua, 1, &caller) && lua_getinfo(lua, "l", &caller))
         sim->canvas->site = (uint32_t)caller.currentline;

@@ -16,6 +16,8 @@ typedef struct Poses {
 static const BodyPose *pose_of(const Game *game, Poses *poses, uint32_t position, uint32_t most) {
     BodyObject *const *bodies = game->bodies.ordered + position;
     uint32_t index = bodies[0]->id.index;
+
+    // Unsigned, so an index before the run also counts as outside it.
     if (index - poses->first >= poses->count) {
         if (most > game->bodies.count - position) most = game->bodies.count - position;
         poses->first = index;
@@ -36,6 +38,7 @@ void picture_extend_trails(lua_State *lua) {
     for (uint32_t i = 0; game->bodies.with_extras > 0 && i < game->bodies.count; i++) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!body->extras || !body_is_alive(body)) continue;
+
         Vec2 position = body_position(game->world, body->id);
         if (!trail_add(sim_of(lua)->heap, &body->extras->trail, position,
                        trail_length(game, body->extras)))
@@ -68,6 +71,7 @@ static void draw_look(Sim *sim, const BodyObject *body, DrawBody look) {
         draw_body(sim->canvas, &look, NULL);
         return;
     }
+
     DrawSprite sprite = sprite_show(sim, playing->sprite, sim->game->time.now - playing->since);
     if (!body->has_color) look.color = COLOR_WHITE;
     draw_body(sim->canvas, &look, &sprite);
@@ -76,6 +80,7 @@ static void draw_look(Sim *sim, const BodyObject *body, DrawBody look) {
 // Pushes the body, and returns true, if it draws itself.
 static bool push_if_self_drawn(lua_State *lua, const BodyObject *body) {
     if (!(body_callbacks(body) & CALLBACK_DRAW)) return false;
+
     bodies_push(lua, body->id);
     bool has_function = entity_get_own(lua, -1, "draw") == LUA_TFUNCTION;
     lua_pop(lua, has_function ? 1 : 2);
@@ -85,6 +90,7 @@ static bool push_if_self_drawn(lua_State *lua, const BodyObject *body) {
 // This can raise and read files, so it is done whether or not the frame is wanted.
 static uint32_t shader_of(lua_State *lua, const BodyObject *body) {
     if (!body->extras || !body->extras->shaded) return 0;
+
     bodies_push(lua, body->id);
     int index = lua_gettop(lua);
     uint32_t shader = entity_get_own(lua, index, "shader") == LUA_TSTRING
@@ -109,10 +115,12 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
     Sim *sim = sim_of(lua);
     const Game *game = sim->game;
     if (!looks && !game->bodies.any_shaded && !bodies_any_with(game, CALLBACK_DRAW)) return;
+
     DrawPen *pen = &sim->canvas->pen;
     draw_plane(sim->canvas, DRAW_PLANE_BODIES);
     Poses poses;
     poses.first = poses.count = 0;
+
     for (uint32_t i = 0, count = game->bodies.count; i < count; i++) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!body_is_alive(body) || !body->visible) continue;
@@ -123,12 +131,14 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
         // The scene's code may move any body, so what was read ahead does not outlast it.
         DrawBody look = look_of(body, pose_of(game, &poses, i, self_drawn ? 1 : POSE_BATCH));
         if (self_drawn) look.look = DRAW_LOOK_NONE;
+
         pen->z = body->extras ? body->extras->record.style.z : 0;
         pen->shader = 0;
         if (looks && body->extras && body->extras->trail.count > 0)
             draw_trail_of(sim, &body->extras->trail, &look);
         pen->shader = shader;
         if (looks && (!self_drawn || look.glow > 0)) draw_look(sim, body, look);
+
         if (!self_drawn) continue;
         call_draw(lua, body, &look);
         poses.count = 0;

@@ -11,6 +11,8 @@ enum { COIL_POINTS = 16 };
 static void draw_wall(DrawList *list, const World *world, const WallObject *wall) {
     WallGeometry geometry = wall_geometry(world, wall->id);
     DrawBody frame = {.pos = geometry.position, .previous = geometry.previous_position};
+
+    // Whole turns come off both angles alike, so that they stay precise as floats.
     double turns = floor(geometry.angle / MATHS_TAU) * MATHS_TAU;
     frame.angle = (float)(geometry.angle - turns);
     frame.previous_angle = (float)(geometry.previous_angle - turns);
@@ -38,6 +40,8 @@ static void draw_joint(DrawList *list, const World *world, const JointObject *jo
         draw_line(list, def.a.point, def.b.point, THIN_LINE, joint->part.color);
         return;
     }
+
+    // A zigzag, with a straight lead at each end.
     Vec2 side = vec2_perpendicular(vec2_normalized(vec2_sub(def.b.point, def.a.point)));
     Vec2 points[COIL_POINTS];
     for (int i = 0; i < COIL_POINTS; i++) {
@@ -53,12 +57,14 @@ void picture_draw_parts(lua_State *lua) {
     const World *world = world_of(lua);
     DrawList *list = sim_of(lua)->canvas;
     const uint32_t limits[] = {wall_index_limit(world), joint_index_limit(world)};
+
     for (RegistrySlot slot = SLOT_WALLS; slot <= SLOT_JOINTS; slot++) {
         for (uint32_t i = 0; i < limits[slot - SLOT_WALLS]; i++) {
             slot_get_at(lua, slot, i);
             const Part *part = lua_touserdata(lua, -1);
             lua_pop(lua, 1);
             if (!part || !part->visible) continue;
+
             draw_plane(list, DRAW_PLANE_BODIES);
             list->site = 0;
             list->pen.z = part->z;

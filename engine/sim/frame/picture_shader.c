@@ -26,6 +26,7 @@ static void add_number(lua_State *lua, Numbers *numbers, double number) {
 static void flatten(lua_State *lua, Numbers *numbers, int depth) {
     const char *name = numbers->uniform->name;
     int type = lua_type(lua, -1);
+
     if (type == LUA_TNUMBER) {
         add_number(lua, numbers, check_range(lua, -1, name, -1e30, 1e30));
     } else if (type == LUA_TBOOLEAN) {
@@ -58,6 +59,7 @@ static void add_uniform(lua_State *lua, const GlslUniform *uniform) {
                                               sprite_show(sim, &sprite, 0).image));
         return;
     }
+
     Numbers numbers;
     numbers.uniform = uniform;
     numbers.count = 0;
@@ -71,12 +73,14 @@ static void warn_of_strays(lua_State *lua, Glsl *glsl, int values) {
         if (lua_type(lua, -2) != LUA_TSTRING)
             script_raise(lua, "uniforms need names, as in { heat = 1 }");
         if (glsl->warned) continue;
+
         Suggestion suggestion = suggest_begin(lua_tostring(lua, -2));
         size_t i = 0;
         while (i < glsl->uniforms.count &&
                strcmp(glsl->uniforms.items[i].name, suggestion.word) != 0)
             i++;
         if (i < glsl->uniforms.count) continue;
+
         while (i-- > 0) suggest_offer(&suggestion, glsl->uniforms.items[i].name);
         glsl->warned = true;
         if (suggestion.best)
@@ -92,6 +96,7 @@ uint32_t picture_add_shader(lua_State *lua, int path, int values) {
     Glsl *glsl = shader_check(lua, path);
     bool is_table = lua_istable(lua, values);
     if (is_table) warn_of_strays(lua, glsl, values);
+
     picture_added(lua, draw_shader(list, glsl->blob->path, glsl->blob->data));
     int top = lua_gettop(lua);
     for (size_t i = 0; i < glsl->uniforms.count && !lua_isnil(lua, values);

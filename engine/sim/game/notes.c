@@ -8,11 +8,13 @@ enum { NOTE_LIMIT = 200 };
 
 void game_note(Sim *sim, NoteKind kind, const char *format, ...) {
     if (sim->output.notes.count >= NOTE_LIMIT) return;
+
     Buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+
     *ARRAY_PUSH(sim->output.notes) = (Note){kind, memory_copy_text(buffer_text(&text))};
     buffer_free(&text);
 }
@@ -22,6 +24,7 @@ Origin game_origin(lua_State *lua) {
     char file[SCRIPT_PATH_SIZE];
     int line = 0;
     if (!script_where(lua, file, &line)) return (Origin){0};
+
     const FileVersion *source = files_find(sim->options.files, file, sim->game->revision);
     return (Origin){source && source->blob ? source->blob->id : 0, (uint32_t)line};
 }
@@ -32,6 +35,7 @@ void game_warn(lua_State *lua, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+
     char file[SCRIPT_PATH_SIZE];
     int line = 0;
     if (script_where(lua, file, &line))

@@ -31,6 +31,7 @@ bool game_call_scene(lua_State *lua, const char *name, int arguments) {
     }
     if (!lua_isfunction(lua, -1) && !lua_istable(lua, -1))
         script_raise(lua, "scene.%s must be a function, not a %s", name, luaL_typename(lua, -1));
+
     lua_insert(lua, -1 - arguments);
     lua_call(lua, arguments, 0);
     return true;
@@ -48,6 +49,7 @@ bool game_run(Sim *sim, lua_CFunction function, void *argument, double seconds) 
     sim->top_level_depth = 0;
     sim->saves_before_run = sim->output.saves.count;
     if (script_run(sim->script, sim->game->lua, function, argument, seconds)) return true;
+
     sim->error = *script_error(sim->script);
     if (!sim->error.file[0])
         snprintf(sim->error.file, sizeof sim->error.file, "%.*s", SCRIPT_PATH_SIZE - 1,

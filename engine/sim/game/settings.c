@@ -84,6 +84,8 @@ static void merge_actions(Settings *target, const Settings *before, const Settin
             name[0] && !settings_action(after, name) ? settings_action(target, name) : NULL;
         if (live) *live = (Action){0};
     }
+
+    // And those that were added or edited are copied.
     for (int i = 0; i < ACTION_LIMIT; i++) {
         const Action *action = &after->actions[i];
         const Action *old = settings_action(before, action->name);
@@ -99,11 +101,13 @@ static void report_change(lua_State *lua, const char *module, const Field *field
     Sim *sim = sim_of(lua);
     field_push(lua, field, before);
     field_push(lua, field, after);
+
     buffer_clear(&sim->scratch);
     script_describe(lua, -2, 0, 40, &sim->scratch);
     buffer_append_text(&sim->scratch, " -> ");
     script_describe(lua, -1, 0, 40, &sim->scratch);
     lua_pop(lua, 2);
+
     game_note(sim, NOTE_CHANGE, "%s%s %s", module, field->name, sim->scratch.data);
 }
 
@@ -114,6 +118,7 @@ void settings_merge(lua_State *lua, Settings *target, const Settings *before, co
         const Field *fields;
     } GROUPS[] = {{"", CONFIG_FIELDS},        {"scene.", SCENE_FIELDS}, {"world.", WORLD_FIELDS},
                   {"camera.", CAMERA_FIELDS}, {"input.", INPUT_FIELDS}, {"audio.", AUDIO_FIELDS}};
+
     for (size_t group = 0; group < COUNT_OF(GROUPS); group++) {
         for (const Field *field = GROUPS[group].fields; field->name; field++) {
             const char *value = (const char *)after + field->offset;
@@ -123,5 +128,6 @@ void settings_merge(lua_State *lua, Settings *target, const Settings *before, co
             if (report) report_change(lua, GROUPS[group].prefix, field, before, after);
         }
     }
+
     merge_actions(target, before, after);
 }

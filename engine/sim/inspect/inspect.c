@@ -88,11 +88,13 @@ static bool has_members(lua_State *lua, int value, const ObjectType *type) {
 static void push_entry(lua_State *lua, int value, const char *path) {
     const ObjectType *type = object_type(lua, value);
     bool is_kind = kind_test(lua, value);
+
     lua_createtable(lua, 0, 8);
     table_set_text(lua, "path", path);
     table_set_text(lua, "type", type ? type->name : (is_kind ? "kind" : luaL_typename(lua, value)));
     set_description(lua, "text", value, 1);
     table_set_flag(lua, "has_children", has_members(lua, value, type));
+
     if (lua_type(lua, value) == LUA_TNUMBER || lua_isboolean(lua, value) || type == &VEC_TYPE ||
         type == &COLOR_TYPE)
         set_copy(lua, "value", value);
@@ -199,9 +201,11 @@ static void add_children(lua_State *lua, int value, const InspectQuery *query) {
     int members = entry + 1;
     int keys = entry + 2;
     int children = entry + 3;
+
     inspect_push_members(lua, value);
     if (query->with_methods) add_methods(lua, value);
     lua_Integer count = script_push_keys(lua, members);
+
     lua_newtable(lua);
     for (lua_Integer i = 1; i <= count && i <= query->limit; i++, lua_settop(lua, children)) {
         lua_rawgeti(lua, keys, i);
@@ -210,6 +214,7 @@ static void add_children(lua_State *lua, int value, const InspectQuery *query) {
         push_child(lua, value, query->path, i);
         table_append(lua, children);
     }
+
     lua_setfield(lua, entry, "children");
     lua_settop(lua, entry);
     table_set_integer(lua, "count", count);

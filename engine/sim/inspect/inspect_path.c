@@ -23,6 +23,7 @@ static void match_local(lua_State *lua, const ScriptVariable *variable, void *co
     if (!variable->file || strncmp(search->name, variable->name, length) != 0 ||
         search->name[length] != ' ' || strcmp(search->name + length + 1, variable->file) != 0)
         return;
+
     search->found = true;
     if (search->assigns) {
         lua_pushvalue(lua, search->slot);
@@ -37,6 +38,7 @@ static bool resolve_root(lua_State *lua) {
     int text = lua_gettop(lua);
     const char *root = lua_tostring(lua, text);
     bool found = true;
+
     if (root[0] == 'v') {
         lua_pushnil(lua);
         LocalSearch search = {root + 1, text + 1};
@@ -59,6 +61,7 @@ static bool resolve_root(lua_State *lua) {
         script_push_globals(lua);
         found = root[0] == 'g';
     }
+
     lua_replace(lua, text);
     return found;
 }
@@ -80,6 +83,7 @@ static void push_module_members(lua_State *lua, int module, int names) {
 void inspect_push_members(lua_State *lua, int index) {
     index = lua_absindex(lua, index);
     const ObjectType *type = object_type(lua, index);
+
     if (module_push_names(lua, index)) {
         push_module_members(lua, index, lua_gettop(lua));
     } else if (kind_test(lua, index)) {
@@ -114,6 +118,7 @@ static void take_step(lua_State *lua, const char *step, size_t size) {
     } else {
         lua_pushnil(lua);
     }
+
     lua_pushvalue(lua, -1);
     lua_rawget(lua, members);
     lua_remove(lua, members);
@@ -123,6 +128,7 @@ bool inspect_walk(lua_State *lua, const char *path) {
     size_t size = strcspn(path, "\t");
     lua_pushlstring(lua, path, size);
     if (!resolve_root(lua)) return false;
+
     for (path += size; *path; path += size) {
         size = strcspn(++path, "\t");
         if (lua_isnil(lua, -1)) return false;

@@ -18,6 +18,7 @@ static void each_made(lua_State *lua, Visit *visit, void *context) {
     const Game *game = game_of(lua);
     const uint32_t limits[] = {wall_index_limit(game->world), joint_index_limit(game->world)};
     int top = lua_gettop(lua);
+
     for (RegistrySlot slot = SLOT_JOINTS; slot >= SLOT_WALLS; slot--) {
         for (uint32_t i = 0; i < limits[slot - SLOT_WALLS]; i++) {
             slot_get_at(lua, slot, i);
@@ -26,6 +27,7 @@ static void each_made(lua_State *lua, Visit *visit, void *context) {
             lua_settop(lua, top);
         }
     }
+
     for (uint32_t i = 0; i < game->bodies.count; i++) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!body->from_layout || !body_is_alive(body)) continue;
@@ -48,6 +50,7 @@ static void remove_one(lua_State *lua, void *context) {
 void layout_build(lua_State *lua) {
     Game *game = game_of(lua);
     each_made(lua, remove_one, NULL);
+
     game_call_library(lua, "timer.lua", "begin_layout", 0);
     game->rng = game->layout_rng;
     game->in_layout = true;
@@ -62,12 +65,14 @@ static void body_fingerprint(lua_State *lua, int index, Hasher *hasher) {
     index = lua_absindex(lua, index);
     uint64_t fields =
         ((const BodyObject *)lua_touserdata(lua, index))->own_fields | (BIT(FIRST_DEFAULT) - 1);
+
     for (int field = 0; field < FIELD_UPDATE; field++) {
         if (!(fields & BIT(field))) continue;
         body_get_field(lua, index, field);
         script_fingerprint(lua, -1, 2, hasher);
         lua_settop(lua, top);
     }
+
     // A reload keeps each kind's table, so its address tells kinds apart between two trials.
     lua_getiuservalue(lua, index, ENTITY_KIND);
     hash_integer(hasher, (uintptr_t)lua_topointer(lua, -1));
@@ -81,6 +86,7 @@ static void fingerprint_one(lua_State *lua, void *hasher) {
         body_fingerprint(lua, -1, hasher);
         return;
     }
+
     const WallObject *wall = object_test(lua, -1, &WALL_TYPE);
     if (wall) {
         WallGeometry geometry = wall_geometry(world_of(lua), wall->id);
@@ -89,6 +95,7 @@ static void fingerprint_one(lua_State *lua, void *hasher) {
     } else {
         hash_integer(hasher, ((const JointObject *)lua_touserdata(lua, -1))->def.type);
     }
+
     entity_push_all(lua, -1);
     script_fingerprint(lua, -1, 3, hasher);
 }
@@ -110,6 +117,8 @@ uint64_t layout_rebuild(lua_State *lua) {
     Settings settings;
     memcpy(&settings, &game->settings, sizeof settings);
     Rng rng = game->rng;
+
+    // script_sum starts from these, besides the scene's variables.
     lua_newtable(lua);
     int roots = lua_gettop(lua);
     slot_get(lua, SLOT_LIBRARY, "timer.lua");

@@ -143,6 +143,7 @@ static void name_save_data(const SimOptions *options, char id[SIM_ID_LIMIT + 1])
     buffer_printf(&name, "%s-%.*s", options->name,
                   (int)(dot ? (size_t)(dot - options->main) : strlen(options->main)),
                   options->main);
+
     if (name.size <= SIM_ID_LIMIT)
         memcpy(id, name.data, name.size + 1);
     else
@@ -170,9 +171,11 @@ static bool carry_over(Sim *sim, uint32_t revision, const char *file, const char
                    .data_name = data_name};
     snprintf(start.file, sizeof start.file, "%s", file);
     mixer_hand_over(&start.mixer);
+
     // A scene that is switched to shares the save data of the one before, unless it names its own.
     bool same_scene = strcmp(file, game->file) == 0;
     memcpy(start.id, (same_scene ? &game->defaults : &game->settings)->config.id, sizeof start.id);
+
     bool started = game_run(sim, gather, &start, 0) && begin(sim, &start);
     buffer_free(&start.data);
     buffer_free(&start.saved);

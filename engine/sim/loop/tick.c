@@ -38,6 +38,7 @@ static void run_physics(lua_State *lua, double dt) {
     Game *game = game_of(lua);
     game_apply_settings(game);
     if (dt > 0) picture_extend_trails(lua);
+
     Failure failure;
     // The limit is on the scene's own code: a big world is slow, but it does end.
     script_set_time_limit(lua, 0);
@@ -52,6 +53,7 @@ static int tick(lua_State *lua) {
     double since = clock_now();
     double real_dt = 1.0 / game->settings.config.tick_rate;
     double dt = real_dt * game->settings.time_scale;
+
     game->ticks++;
     game->tick++;
     clock_advance(&game->time, dt);
@@ -61,14 +63,18 @@ static int tick(lua_State *lua) {
 
     run_scripts(lua, dt);
     end_phase(sim, SIM_PHASE_SCRIPT, &since);
+
     run_physics(lua, dt);
     end_phase(sim, SIM_PHASE_PHYSICS, &since);
+
     touches_deliver(lua);
     end_phase(sim, SIM_PHASE_TOUCHES, &since);
+
     camera_move(lua, real_dt);
     picture_draw(lua, true);
     touches_deliver(lua);
     end_phase(sim, SIM_PHASE_DRAW, &since);
+
     input_end_tick(&game->input);
     return 0;
 }

@@ -24,6 +24,7 @@ const uint32_t *asset_push(lua_State *lua, int index, AssetTest *test) {
     Failure failure;
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
     if (!blob || !test(sim, blob, &failure)) script_raise(lua, "%s", failure.message);
+
     Asset *asset = lua_newuserdatauv(lua, sizeof *asset, 0);
     *asset = (Asset){.blob = blob->id, .test = test};
     lua_pushvalue(lua, -1);
@@ -42,6 +43,7 @@ static void update_asset(Sim *sim, const char *path, Asset *asset) {
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
     uint32_t version = blob ? blob->id : (uint32_t)MISSING;
     if (version == asset->blob || version == asset->refused) return;
+
     if (blob && asset->test(sim, blob, &failure)) {
         *asset = (Asset){.blob = blob->id, .test = asset->test};
         game_note(sim, NOTE_CHANGE, "%s is reloaded", blob->path);
@@ -53,6 +55,7 @@ static void update_asset(Sim *sim, const char *path, Asset *asset) {
 
 void assets_update(lua_State *lua) {
     uint64_t mark = script_serial_mark(lua);
+
     slot_push(lua, SLOT_ASSETS);
     int assets = lua_gettop(lua);
     for (lua_Integer i = 1, count = script_push_keys(lua, assets); i <= count; i++) {
@@ -63,5 +66,6 @@ void assets_update(lua_State *lua) {
         lua_pop(lua, 1);
     }
     lua_pop(lua, 2);
+
     script_serial_rewind(lua, mark);
 }

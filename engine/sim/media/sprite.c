@@ -102,6 +102,7 @@ static uint32_t frame_count(const Sprite *sprite, const Sheet *sheet) {
 
 static uint32_t cell_at(const Sprite *sprite, const Sheet *sheet, double seconds) {
     if (sprite->fps == 0) return sprite->still;
+
     double count = frame_count(sprite, sheet);
     double played = floor(seconds * sprite->fps + FRAME_SLACK);
     if (!sprite->once) played -= floor(played / count) * count;
@@ -111,6 +112,7 @@ static uint32_t cell_at(const Sprite *sprite, const Sheet *sheet, double seconds
 
 DrawSprite sprite_show(Sim *sim, const Sprite *sprite, double seconds) {
     Sheet sheet = sheet_of(sim, sprite);
+
     // The file may have lost frames since they were checked.
     uint32_t cell = cell_at(sprite, &sheet, seconds) % sheet.cells;
     int column = (int)(cell % sheet.columns);
@@ -118,6 +120,7 @@ DrawSprite sprite_show(Sim *sim, const Sprite *sprite, double seconds) {
     int gap = sprite->grid.spacing;
     DrawRect frame = {sheet.margin + column * (sheet.width + gap),
                       sheet.margin + row * (sheet.height + gap), sheet.width, sheet.height};
+
     Vec2 scale = {sprite->flip ? -sprite->scale.x : sprite->scale.x, sprite->scale.y};
     return (DrawSprite){sheet.image, frame, scale, sprite->pivot, sprite->pixel_art};
 }
@@ -190,6 +193,7 @@ static void take_frames(lua_State *lua, int object, Sprite *sprite) {
     lua_Unsigned count = lua_rawlen(lua, -1);
     if (count < 1 || count > FRAME_LIMIT)
         script_raise(lua, "frames must list from 1 to %d frames", FRAME_LIMIT);
+
     sprite->grid.is_cut = true;
     uint32_t *frames = lua_newuserdatauv(lua, (size_t)count * sizeof *frames, 0);
     lua_setiuservalue(lua, object, SPRITE_FRAMES);
@@ -197,6 +201,7 @@ static void take_frames(lua_State *lua, int object, Sprite *sprite) {
         lua_rawgeti(lua, -1, (lua_Integer)i + 1);
         frames[i] = check_cell(lua, -1, sprite);
     }
+
     sprite->frames = frames;
     sprite->frame_count = (uint32_t)count;
     if (sprite->fps == 0) sprite->fps = DEFAULT_FPS;
@@ -206,12 +211,14 @@ static void take_grid(lua_State *lua, int options, Sprite *sprite) {
     static const char *const NAMES[] = {"width", "height", "margin", "spacing"};
     SpriteGrid *grid = &sprite->grid;
     int *const values[] = {&grid->width, &grid->height, &grid->margin, &grid->spacing};
+
     bool changed = false;
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         if (!check_option(lua, options, NAMES[i])) continue;
         *values[i] = (int)check_integer(lua, -1, NAMES[i], i < 2, IMAGE_MAX_SIDE);
         grid->is_cut = changed = true;
     }
+
     const Image *image = sheet_of(sim_of(lua), sprite).image;
     if (changed && (grid->width + 2 * grid->margin > image->width ||
                     grid->height + 2 * grid->margin > image->height))
@@ -224,16 +231,19 @@ static int take_options(lua_State *lua, Sprite *sprite) {
     static const char *const OPTIONS[] = {"width",  "height",    "margin", "spacing", "frame",
                                           "frames", "fps",       "loop",   "scale",   "flip",
                                           "pivot",  "pixel_art", NULL};
+
     int object = lua_gettop(lua);
     check_options(lua, 2, OPTIONS);
     take_grid(lua, 2, sprite);
     sprite_take_pose(lua, 2, sprite);
     sprite->once = !check_option_boolean(lua, 2, "loop", !sprite->once);
     sprite->pixel_art = check_option_boolean(lua, 2, "pixel_art", sprite->pixel_art);
+
     if (check_option(lua, 2, "frames")) take_frames(lua, object, sprite);
     sprite->fps = check_option_range(lua, 2, "fps", 1e-3, 1e4, sprite->fps);
     sprite->grid.is_cut |= sprite->fps > 0;
     if (check_option(lua, 2, "frame")) sprite_take_frame(lua, -1, sprite);
+
     lua_settop(lua, object);
     return 1;
 }
@@ -249,6 +259,7 @@ static int sprite_with(lua_State *lua) {
     lua_settop(lua, 2);
     Sprite *sprite = object_new(lua, &SPRITE_TYPE);
     *sprite = *original;
+
     for (int value = SPRITE_ASSET; value <= SPRITE_FRAMES; value++) {
         lua_getiuservalue(lua, 1, value);
         lua_setiuservalue(lua, -2, value);
@@ -260,6 +271,7 @@ static int sprite_index(lua_State *lua) {
     const Sprite *sprite = lua_touserdata(lua, 1);
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
     Sheet sheet = sheet_of(sim_of(lua), sprite);
+
     if (strcmp(name, "path") == 0)
         lua_getiuservalue(lua, 1, SPRITE_PATH);
     else if (strcmp(name, "width") == 0)

@@ -39,6 +39,7 @@ Synth synth_check(lua_State *lua, int index) {
     if (object) return object->value;
     if (lua_type(lua, index) != LUA_TSTRING)
         check_fail_value(lua, index, "the sound", "a preset's name or a table of settings");
+
     const char *names[NAME_LIMIT] = {0};
     for (int i = 0; SYNTH_PRESETS[i].name; i++) {
         assert(i + 1 < NAME_LIMIT);
@@ -53,6 +54,7 @@ static void apply_settings(lua_State *lua, int index, Synth *synth) {
         assert(i + 2 < NAME_LIMIT);
         names[i + 1] = SYNTH_FIELDS[i].name;
     }
+
     check_options(lua, index, names);
     for (const SynthField *field = SYNTH_FIELDS; field->name; field++)
         synth_set(synth, field,
@@ -75,6 +77,7 @@ static int index_synth(lua_State *lua) {
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : "";
     const SynthField *field = SYNTH_FIELDS;
     while (field->name && strcmp(field->name, name) != 0) field++;
+
     if (field->name)
         lua_pushnumber(lua, synth_get(synth, field));
     else if (strcmp(name, "wave") == 0)

@@ -29,13 +29,16 @@ static void follow(lua_State *lua, int kind, KindUse *use) {
                   use->count == 1 ? "body" : "bodies");
         return;
     }
+
     char name[KIND_NAME_SIZE], lost_name[KIND_NAME_SIZE];
     kind_name(lua, kind, name, sizeof name);
     if (!name[0] || strcmp(name, use->name) == 0) return;
+
     // Play may have put the kind in a second variable, which is no new name for it.
     memcpy(lost_name, use->name, sizeof lost_name);
     script_each_variable(lua, strike_out, lost_name);
     if (!lost_name[0]) return;
+
     game_note(sim_of(lua), NOTE_CHANGE, "%s is now %s", use->name, name);
     memcpy(use->name, name, strlen(name) + 1);
 }
@@ -45,6 +48,7 @@ void kind_names_follow(lua_State *lua) {
     int kinds = lua_gettop(lua) + 1;
     int keys = kinds + 1;
     int kind = kinds + 2;
+
     slot_push(lua, SLOT_KINDS);
     for (lua_Integer i = 1, count = script_push_keys(lua, kinds); i <= count; i++) {
         lua_rawgeti(lua, keys, i);
@@ -54,6 +58,7 @@ void kind_names_follow(lua_State *lua) {
         if (use->was_defined && use->count > 0) follow(lua, kind, use);
         lua_settop(lua, keys);
     }
+
     lua_settop(lua, kinds - 1);
     script_serial_rewind(lua, mark);
 }

@@ -9,6 +9,7 @@
 
 static void apply_key(InputState *input, const Event *event) {
     if (!key_name(event->key)) return;
+
     Button *button = &input->buttons[event->key > KEY_BEFORE_PAD ? 1 + event->pad : 0][event->key];
     if (button->held == event->down) return;
     button->held = event->down;
@@ -19,6 +20,8 @@ static void apply_key(InputState *input, const Event *event) {
 static void apply_pad(InputState *input, const Event *event) {
     input->connected[event->pad] = event->down;
     if (event->down) return;
+
+    // An unplugged pad lets go of everything.
     memset(input->axes[event->pad], 0, sizeof input->axes[0]);
     for (int key = KEY_BEFORE_PAD; key < KEY_LIMIT; key++)
         apply_key(input, &(Event){.key = (Key)key, .pad = event->pad});
@@ -48,6 +51,7 @@ static void apply_mouse(InputState *input, Vec2 point) {
 void input_apply(InputState *input, const Event *event) {
     if (event->pad < 0 || event->pad >= PAD_COUNT) return;
     if (isnan(event->value) || isnan(event->point.x) || isnan(event->point.y)) return;
+
     switch (event->type) {
     case EVENT_KEY: apply_key(input, event); break;
     case EVENT_MOUSE: apply_mouse(input, event->point); break;
@@ -70,6 +74,7 @@ void input_end_tick(InputState *input) {
             if (button->releases > 0) button->releases--;
         }
     }
+
     input->mouse_delta = (Vec2){0, 0};
     input->wheel = 0;
     input->text[0] = '\0';
@@ -81,6 +86,7 @@ void input_catch_up(const InputState *from, const InputState *to,
     const InputState start = *from;
     if (start.mouse.x != to->mouse.x || start.mouse.y != to->mouse.y)
         emit(context, &(Event){.type = EVENT_MOUSE, .point = to->mouse});
+
     for (int pad = 0; pad < PAD_COUNT; pad++) {
         if (start.connected[pad] != to->connected[pad])
             emit(context, &(Event){.type = EVENT_PAD, .pad = pad, .down = to->connected[pad]});
@@ -91,6 +97,7 @@ void input_catch_up(const InputState *from, const InputState *to,
                      &(Event){.type = EVENT_AXIS, .pad = pad, .axis = (Axis)axis, .value = value});
         }
     }
+
     for (int device = 0; device < INPUT_DEVICES; device++) {
         for (int key = 0; key < KEY_LIMIT; key++) {
             bool held = to->buttons[device][key].held;

@@ -29,6 +29,7 @@ MixerVoice *mixer_start(Mixer *mixer, const MixerVoice *track) {
             if (importance(mixer, other) < importance(mixer, least)) least = other;
         drop(mixer, least);
     }
+
     MixerVoice *started = &mixer->tracks[mixer->count++];
     *started = *track;
     // The ids wrap round, past 0, which stands for none.
@@ -47,6 +48,7 @@ void mixer_stop(Mixer *mixer, uint32_t id, double seconds) {
     MixerVoice *track = mixer_find(mixer, id);
     if (!track) return;
     if (id == mixer->music) mixer->music = 0;
+
     // A fade that is under way is never slowed, so stopping on every tick does stop.
     if (seconds > 0 && track->fade > 0 && !track->playback.paused)
         track->fade_rate = fmin(track->fade_rate, -track->fade / seconds);
@@ -61,11 +63,13 @@ void mixer_stop_all(Mixer *mixer, double seconds) {
 void mixer_advance(Mixer *mixer, double seconds) {
     if (mixer->music_is_inherited) mixer_stop(mixer, mixer->music, INHERITED_MUSIC_FADE);
     mixer->music_is_inherited = false;
+
     for (int i = mixer->count - 1; i >= 0; i--) {
         MixerVoice *track = &mixer->tracks[i];
         if (track->playback.paused) continue;
         track->position += seconds * track->playback.pitch;
         track->fade = fmin(1, track->fade + seconds * track->fade_rate);
+
         bool was_listed = track->position >= SHORTEST_LISTING * track->playback.pitch;
         bool has_faded = track->fade_rate < 0 && track->fade < 1e-9;
         if (has_faded || (has_ended(track) && was_listed)) drop(mixer, track);
@@ -84,12 +88,14 @@ void mixer_hand_over(Mixer *mixer) {
 void mixer_follow_files(Mixer *mixer, Files *files, uint32_t revision, Media *media) {
     for (MixerVoice *track = mixer->tracks; track < mixer->tracks + mixer->count; track++) {
         if (!track->file || has_ended(track)) continue;
+
         Failure failure;
         const Blob *blob =
             files_read(files, files_blob(files, track->file)->path, revision, &failure);
         if (!blob || blob->id == track->file) continue;
         double length = media_sound(media, blob, &failure);
         if (length == 0) continue;
+
         track->position = fmod(track->position, track->length);
         track->file = blob->id;
         track->length = length;
