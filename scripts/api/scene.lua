@@ -25,7 +25,7 @@ scene = {}
 ---@class SceneConfig
 ---@field title? string Of the window; by default the name of the scene's file or folder.
 ---@field id? string Names the save data. Default: the scene's folder and file name.
----@field api? integer The API's level, 1 by default. Write 2 in a new scene: without it, the fields and methods marked "Needs `api = 2`" are names of your own, as they were before Orrery had them.
+---@field api? integer The API's level, 1 by default. Write 2 in a new scene: without it, the names that need it are your own.
 ---@field width? integer Of the logical screen, up to 8192. Default 1280.
 ---@field height? integer Default 720.
 ---@field tick_rate? integer Ticks a second, up to 1000. Default 60.

@@ -78,14 +78,16 @@ Action *settings_action(const Settings *settings, const char *name) {
 }
 
 static void merge_actions(Settings *target, const Settings *before, const Settings *after) {
+    // Actions that the edit deleted.
     for (int i = 0; i < ACTION_LIMIT; i++) {
         const char *name = before->actions[i].name;
-        Action *live =
-            name[0] && !settings_action(after, name) ? settings_action(target, name) : NULL;
+        if (!name[0] || settings_action(after, name)) continue;
+
+        Action *live = settings_action(target, name);
         if (live) *live = (Action){0};
     }
 
-    // And those that were added or edited are copied.
+    // Actions that it added or changed.
     for (int i = 0; i < ACTION_LIMIT; i++) {
         const Action *action = &after->actions[i];
         const Action *old = settings_action(before, action->name);

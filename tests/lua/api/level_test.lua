@@ -39,9 +39,8 @@ test("they follow what moves, and undo each other", function()
   game:step(60)
   assert_near(game:eval("wall:to_world(10, 0)"), vec(180, 100), 1e-6)
   for _ = 1, 50 do
-    game:eval(
-      "ball.pos, ball.angle, p = random.in_rect(0, 0, 900, 900), random.range(-9, 9), random.in_rect(0, 0, 99, 99)"
-    )
+    game:eval("ball.pos, ball.angle = random.in_rect(0, 0, 900, 900), random.range(-9, 9)")
+    game:eval("p = random.in_rect(0, 0, 99, 99)")
     assert_near(game:eval("ball:to_local(ball:to_world(p))"), game:eval("p"), 1e-9)
   end
 end)
