@@ -10,9 +10,11 @@ option(ORRERY_FUZZ "Build the fuzzers, as tests/fuzz/run.sh does" OFF)
 include(cmake/Compiler.cmake)
 include(cmake/Module.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Sources.cmake)
 if(EMSCRIPTEN)
   include(cmake/Web.cmake)
 endif()
+include(cmake/Lua.cmake)
 
 # One library a folder, lowest first. A folder includes only those that its target links.
 set(modules base physics draw assets script sim timeline render audio platform tools export app)

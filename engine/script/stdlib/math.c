@@ -3,16 +3,6 @@
 #include "script/stdlib/sandbox.h"
 #include "script/vm/state.h"
 
-// The linker sends Lua's calls of pow here, which makes `^` portable too.
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
-// readability-identifier-naming)
-double __wrap_pow(double x, double y);
-double __wrap_pow(double x, double y) {
-    return maths_pow(x, y);
-}
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
-// readability-identifier-naming)
-
 #define UNARY(name)                                                                                \
     static int math_##name(lua_State *lua) {                                                       \
         lua_pushnumber(lua, maths_##name(luaL_checknumber(lua, 1)));                               \
