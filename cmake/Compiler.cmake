@@ -18,7 +18,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototy
 # `&` between comparisons is how hot loops avoid a branch.
 add_compile_options(-Wno-bitwise-instead-of-logical)
 
-# A fused multiply-add rounds once where other processors round twice.
+# A fused multiply-add rounds once where other CPUs round twice.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
 if(ORRERY_WERROR)

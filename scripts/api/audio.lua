@@ -29,9 +29,10 @@ audio = {}
 ---@field pitch? number 1 by default. 2 is twice as fast, and an octave up.
 ---@field pan? number From -1, left, to 1, right.
 ---@field loop? boolean Repeat until stopped. False for `play`, and true for `music`.
----@field fade? number Seconds in which to fade in, and in which the old music fades out.
+---@field fade? number The fade-in time, in seconds. For `music`, the old music fades out over the same time.
 
----Plays a sound. Of more than 64 at once, the oldest stop.
+---Plays a sound. Up to 64 play at once, and beyond that a new one stops another: first one that is fading out, then
+---the oldest one-shot, then the oldest that loops or is paused. The music is never stopped for this.
 ---@param sound SoundPreset|Synth|string A preset's name, a synth, or a WAV, Ogg, FLAC or MP3 file.
 ---@param options? SoundOptions
 ---@return Voice
@@ -50,29 +51,29 @@ function audio.stop(fade) end
 
 ---@class SynthSettings
 ---@field wave? "square"|"saw"|"triangle"|"sine"|"noise" "square" by default.
----@field frequency? number Hertz; 440.
----@field slide? number Octaves a second by which the pitch rises; negative to fall.
----@field attack? number Seconds to swell; 0.
----@field sustain? number Seconds to hold; 0.05.
----@field decay? number Seconds to die away; 0.15.
+---@field frequency? number The starting pitch, in hertz. Default 440.
+---@field slide? number The pitch slide, in octaves a second. Positive rises and negative falls.
+---@field attack? number Seconds to rise from silence to full volume. Default 0.
+---@field sustain? number Seconds at full volume. Default 0.05.
+---@field decay? number Seconds to fade to silence. Default 0.15.
 ---@field punch? number Extra loudness at the start of the sustain, from 0 to 1.
----@field duty? number The share of a square wave's cycle that is high; 0.5.
----@field vibrato? number Semitones by which the pitch wavers either way.
----@field vibrato_rate? number Wavers a second; 6.
----@field jump? number Semitones by which the pitch steps.
----@field jump_time? number Seconds before each step; 0.08.
----@field jumps? number How many steps there are; 1.
+---@field duty? number The duty cycle: the fraction of a square wave's period that is high. Default 0.5.
+---@field vibrato? number The vibrato's depth, in semitones up and down.
+---@field vibrato_rate? number The vibrato's speed, in hertz. Default 6.
+---@field jump? number An arpeggio: the pitch steps by this many semitones.
+---@field jump_time? number Seconds before each step. Default 0.08.
+---@field jumps? number How many steps there are. Default 1.
 ---@field retrigger? number Seconds after which the slide and the steps start again; 0 for never.
----@field lowpass? number Hertz above which the sound is muffled; 0 for no filter.
+---@field lowpass? number The cutoff of a low-pass filter, in hertz; 0 for no filter.
 ---@field lowpass_slide? number Octaves a second by which `lowpass` rises.
----@field highpass? number Hertz below which the sound is thinned.
----@field volume? number From 0 to 4; 1.
+---@field highpass? number The cutoff of a high-pass filter, in hertz; 0 for no filter.
+---@field volume? number From 0 to 4. Default 1.
 
 ---A sound effect. It cannot be changed, and two with the same settings are equal.
 ---@class Synth: SynthSettings
 ---@field duration number Seconds. Read-only.
 
----Makes a sound effect from settings, a preset, or both. It plays nothing, so it can stand at the
+---Makes a sound effect from settings, a preset, or both. It plays nothing, so it may be called at the
 ---top level.
 ---@param base SoundPreset|Synth
 ---@param settings? SynthSettings

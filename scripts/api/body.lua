@@ -7,9 +7,10 @@
 -- calls `hit` for every other that it crosses.
 
 ---Declares a kind of body; call the kind to spawn one. A kind's functions are its bodies' methods, and each body
----gets its own copy of a default that is a plain table. Of several tables or kinds, later ones win. A table
----is copied. A kind is inherited from, so what it gains later counts too; set a callback to false to do without
----it. A kind made from another counts as that one too, in queries and for `is`.
+---gets its own copy of a default that is a plain table. Several arguments are merged, and later ones
+---override earlier ones. A table's fields are copied. A kind becomes a parent: the new kind inherits its fields,
+---even those added later, and counts as the parent in queries and for `is`. To turn off an inherited callback, set
+---it to false.
 ---@param defaults? BodyFields|Kind
 ---@param ... BodyFields|Kind
 ---@return Kind
@@ -17,23 +18,23 @@ function kind(defaults, ...) end
 
 ---@class Body
 ---@field pos Vec Its centre. Default `vec(0, 0)`.
----@field x number Part of `pos`.
----@field y number Part of `pos`.
+---@field x number The x component of `pos`.
+---@field y number The y component of `pos`.
 ---@field vel Vec In pixels a second.
----@field vx number Part of `vel`.
----@field vy number Part of `vel`.
+---@field vx number The x component of `vel`.
+---@field vy number The y component of `vel`.
 ---@field angle number In radians.
 ---@field spin number In radians a second.
 ---@field radius number Default 10.
 ---@field mass number Its area, until it is set. nil makes it follow the area again.
 ---@field inertia number Read-only. Its moment of inertia, `mass * radius^2 / 2`. Needs `api = 2`.
----@field bounce number The share of speed kept in a bounce. Default 0.5; above 1 for a bumper. A pair uses the larger.
+---@field bounce number Restitution: the fraction of speed kept. Default 0.5; above 1 for a bumper. A pair uses the larger.
 ---@field friction number Default 0.4. A pair uses `sqrt(a * b)`.
 ---@field damping number Drag: speed decays as `exp(-damping * t)`. Default 0.
 ---@field spin_damping number The same for `spin`. Default 0.
 ---@field gravity_scale number Scales gravity and attraction. Default 1.
----@field upright boolean It never spins.
----@field fixed boolean Nothing pushes it. It moves only by the velocity that you give it, and its mass still attracts.
+---@field upright boolean Fixed rotation: it never spins.
+---@field fixed boolean Nothing pushes it: it is static, or kinematic if you give it a velocity. Its mass can still attract.
 ---@field sensor boolean It reports touches, and pushes nothing. It senses walls, fixed bodies and other sensors too.
 ---@field solid boolean When false, it touches nothing. Default true.
 ---@field attracts boolean It pulls every other body. The acceleration is `world.G * mass / distance^2`.
@@ -66,13 +67,14 @@ function Body:update(dt) end
 ---Callback. Draws it, instead of the default look. The origin is its centre, and the axes turn with it.
 function Body:draw() end
 
----Callback. A touch begins. Each bounce is a touch. Touches come pair by pair, in time order: a pair is skipped if
----either was removed before its turn, and otherwise each side that is still alive is called.
+---Callback. A collision or overlap begins; every bounce calls it again. Collisions are reported after the physics, in
+---the order they happened, to both objects. If an earlier callback removed either object, neither is called. If the
+---first of the two calls removes the other object, that object is not called.
 ---@param other Body|Wall
 ---@param contact Hit
 function Body:hit(other, contact) end
 
----Callback. A touch ends. That includes the other's removal.
+---Callback. It stops touching `other`, or `other` is removed while they touch.
 ---@param other Body|Wall
 function Body:leave(other) end
 
@@ -96,14 +98,14 @@ function Body:force(force) end
 ---@overload fun(self: Body, x: number, y: number): Body
 function Body:teleport(pos) end
 
----Where a point of its own frame is in the world. That frame has its origin at `pos`, and turns with
+---Converts a point from local to world coordinates. Local coordinates have their origin at `pos`, and turn with
 ---`angle`. Needs `api = 2`.
 ---@param point Vec
 ---@return Vec
 ---@overload fun(self: Body, x: number, y: number): Vec
 function Body:to_world(point) end
 
----Where a point of the world is in its own frame. Needs `api = 2`.
+---Converts a point from world to local coordinates. Needs `api = 2`.
 ---@param point Vec
 ---@return Vec
 ---@overload fun(self: Body, x: number, y: number): Vec
@@ -151,15 +153,15 @@ function Body:start_task(action, options) end
 ---The start of a touch.
 ---@class Hit
 ---@field point Vec
----@field normal Vec Of length 1, towards the one that is called.
+---@field normal Vec Of length 1, towards the object whose `hit` is running.
 ---@field speed number How fast the two were closing.
----@field impulse number What the touch gave each of them.
+---@field impulse number The size of the impulse that the collision gave each of them.
 
 ---A touch that is going on.
 ---@class Contact
 ---@field other Body|Wall
 ---@field point Vec
----@field normal Vec Of length 1, towards the body that was asked. The ground's has `y < 0`.
+---@field normal Vec Of length 1, towards the body whose `contacts` this is. Standing on the ground, `y < 0`.
 ---@field depth number The overlap.
 
 ---Any of a body's fields and callbacks, and any of your own.

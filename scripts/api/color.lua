@@ -1,10 +1,10 @@
 ---@meta
 -- A colour is a CSS name such as `"tomato"`, a string `"#rgb"`, `"#rgba"`, `"#rrggbb"` or `"#rrggbbaa"`, or
--- what these functions return. Parts run from 0 to 1, and are kept to eight bits.
+-- what these functions return. Components run from 0 to 1, and are kept to eight bits.
 
 ---@alias Color ColorValue|string
 
----What the functions of `color` return. It is immutable, and `==` compares two by their parts.
+---What the functions of `color` return. It is immutable, and `==` compares two by their components.
 ---@class ColorValue
 ---@field r number Read-only.
 ---@field g number Read-only.
@@ -30,7 +30,7 @@ function color.rgb(r, g, b, a) end
 ---@return ColorValue
 function color.hsv(h, s, v, a) end
 
----A share `t` of the way from one to the other.
+---Linear interpolation: `from` when `t` is 0, and `to` when it is 1.
 ---@param from Color
 ---@param to Color
 ---@param t number Clamped to between 0 and 1.

@@ -1,7 +1,8 @@
 ---@meta
 -- Shapes, text, images, shaders and particles. What is drawn lasts for one frame, so draw in `scene.backdrop`,
 -- `scene.draw`, `scene.hud`, a kind's `draw`, or straight from `update`. Colours are white, and lines 2 wide, unless
--- given. The pen (transform, z, blend, clip and shader) starts afresh for each drawing callback.
+-- given. The pen is the graphics state: transform, plane, z, blend mode, clip and shader. It is reset for each
+-- drawing callback.
 
 ---@class draw
 draw = {}
@@ -96,8 +97,8 @@ function draw.path(points, color, width) end
 ---@class TextOptions
 ---@field size? number 20 by default.
 ---@field color? Color White by default.
----@field align? "left" | "center" | "right" Which side of each line is at `pos`.
----@field valign? "top" | "middle" | "bottom" Which side of the whole text is at `pos`.
+---@field align? "left" | "center" | "right" The anchor: which point of each line is at `pos`. It does not align within `width`.
+---@field valign? "top" | "middle" | "bottom" The vertical anchor: the whole text's top, middle or bottom is put at `pos`.
 ---@field font? string The path of a TrueType or OpenType file.
 ---@field width? number Wraps lines to this width.
 ---@field line_height? number Multiplies the distance between lines.
@@ -117,22 +118,23 @@ function draw.text(text, pos, options) end
 function draw.measure(text, options) end
 
 ---@class ImageOptions
----@field scale? number | Vec A negative part mirrors it.
+---@field scale? number | Vec A negative component mirrors it.
 ---@field angle? number Turns it about `pos`.
 ---@field color? Color Tints and fades it.
----@field frame? integer | number[] A frame from 1, or `{ x, y, width, height }` in pixels. A plain file is a strip of squares.
+---@field frame? integer | number[] A frame number from 1, or a source rectangle `{ x, y, width, height }` in pixels.
 ---@field flip? boolean Mirrors left and right.
 ---@field pivot? Vec The point that lies at `pos`, from `vec(0, 0)` at the top left to `vec(1, 1)`.
 ---@field time? number Seconds into an animation; `scene.time` by default.
 
----A PNG or JPEG file or a sprite, centred on `pos`.
+---A PNG or JPEG file or a sprite, centred on `pos`. To number a file's frames, it is cut into squares as large as its
+---shorter side; for any other grid, use `assets.sprite`.
 ---@param image string | Sprite
 ---@param pos Vec
 ---@param options? ImageOptions
 ---@overload fun(image: string | Sprite, x: number, y: number, options?: ImageOptions)
 function draw.image(image, pos, options) end
 
----Saves the pen, then moves, turns and scales it if told to.
+---Saves the pen, then translates, rotates and scales by any arguments given.
 ---@param pos? Vec
 ---@param angle? number
 ---@param scale? number | Vec
@@ -156,7 +158,8 @@ function draw.rotate(angle) end
 ---@overload fun(x: number, y: number)
 function draw.scale(factor) end
 
----Drops the transform, a body's own frame too. What follows is in the world, or in the sky and the HUD on the screen.
+---Resets the transform, including the local coordinates of a kind's `draw`. Positions are then in world coordinates,
+---or in screen coordinates on the "sky" and "hud" planes.
 function draw.origin() end
 
 ---Sets the draw order: higher is in front, within a plane.
@@ -165,7 +168,9 @@ function draw.z(z) end
 
 ---@alias Plane "sky" | "backdrop" | "bodies" | "front" | "hud"
 
----Sends what is drawn next to another plane. "sky" and "hud" are on the screen, and "bodies" sorts with them by `z`.
+---Sets the plane, or draw layer, of what is drawn next. From back to front they are "sky", "backdrop", "bodies",
+---"front" and "hud". "sky" and "hud" use screen coordinates, and the others world coordinates; changing from one sort
+---to the other resets the transform. In "bodies", drawing is sorted among the bodies by `z`.
 ---@param plane Plane
 function draw.plane(plane) end
 
@@ -175,7 +180,8 @@ function draw.plane(plane) end
 ---@param mode? BlendMode "alpha" by default.
 function draw.blend(mode) end
 
----Keeps what is drawn next inside a rectangle of the screen. It narrows any earlier one; with no arguments, it ends.
+---Clips what is drawn next to a scissor rectangle, in screen coordinates. If a clip is already set, the two are
+---intersected. With no arguments, it turns clipping off.
 ---@param x? number
 ---@param y? number
 ---@param width? number
@@ -185,7 +191,7 @@ function draw.clip(x, y, width, height) end
 
 ---@alias Uniforms table<string, number | boolean | Vec | Color | table>
 
----Colours what is drawn next with a GLSL file. With no arguments, it ends.
+---Colours what is drawn next with a GLSL file. With no arguments, it turns the shader off.
 ---The file defines `vec4 effect(vec2 uv)`. For bodies, set their `shader` field instead.
 ---@param path? string
 ---@param uniforms? Uniforms Numbers, booleans, vecs, colours, lists of those, and for a sampler an image's path.
@@ -205,8 +211,8 @@ function draw.effect(path, uniforms) end
 function draw.bloom(options) end
 
 ---@class SpriteOptions
----@field width? integer Of one frame, in pixels. Alone, it gives square frames.
----@field height? integer Of one frame. With neither, `frame`, `frames` and `fps` take the image as a strip of squares.
+---@field width? integer A frame's width, in pixels. Without `height`, frames are square.
+---@field height? integer A frame's height. With neither size, frames are squares as large as the image's shorter side.
 ---@field margin? integer Pixels round the whole sheet.
 ---@field spacing? integer Pixels between frames.
 ---@field frame? integer The one frame to show, counted along the rows from 1.
@@ -243,23 +249,23 @@ function assets.sprite(path, options) end
 ---@class ParticleOptions
 ---@field count? integer How many a burst makes.
 ---@field rate? number How many `emit` makes a second.
----@field color? Color | Color[] A list is passed through over each particle's life.
+---@field color? Color | Color[] With a list, each particle fades from one colour to the next over its life.
 ---@field palette? Color[] Each particle takes one of these at random.
 ---@field radius? number | number[] A number, or `{ min, max }` for a random one.
 ---@field speed? number | number[] A number or `{ min, max }`.
 ---@field lifetime? number | number[] Seconds; a number or `{ min, max }`.
 ---@field spin? number | number[] Radians a second; a number or `{ min, max }`.
 ---@field angle? number The direction they fly in.
----@field spread? number The width of the cone, in radians; all round unless there is an `angle`.
+---@field spread? number The width of the cone, in radians; a full circle by default, unless `angle` is given.
 ---@field vel? Vec Added to each one's velocity.
----@field gravity? Vec Their own; the world's does not pull them.
+---@field gravity? Vec Their acceleration. `world.gravity` does not affect them.
 ---@field damping? number How quickly they slow down.
 ---@field area? number | Vec They start within this radius, or a rectangle of this size.
 ---@field grow? number Multiplies the radius by the end: 0 shrinks away, 1 stays.
 ---@field fade? boolean Whether they fade out.
 ---@field shape? "circle" | "soft" | "square" How each one looks.
 ---@field sprite? string | Sprite An image in place of the shape.
----@field blend? BlendMode "add" makes light.
+---@field blend? BlendMode The blend mode. With "add", overlapping particles brighten, as fire and sparks do.
 ---@field plane? Plane "bodies" by default. In "sky" and "hud", positions are on the screen.
 ---@field z? number Their draw order in that plane.
 

@@ -22,7 +22,7 @@ function geom.overlaps(a, b) end
 ---@return Vec?
 function geom.penetration(a, b) end
 
----Pushes both apart, the lighter one further. `a` takes the share `b.mass / (a.mass + b.mass)` of the move.
+---Pushes both apart, the lighter one further. `a` takes the fraction `b.mass / (a.mass + b.mass)` of the move.
 ---@param a Body|Circle
 ---@param b Body|Circle
 ---@return boolean overlapped

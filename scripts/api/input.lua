@@ -1,6 +1,6 @@
 ---@meta
 -- Keys are named by their position on a US keyboard, so `"w"` is the same key in every layout. The functions of
--- `input` hear the keyboard, the mouse and every pad; `input.pad(n)` hears one pad.
+-- `input` read the keyboard, the mouse and every gamepad; `input.pad(n)` reads one gamepad.
 
 ---"mouse1" is the left button, "mouse2" the right and "mouse3" the middle. "shift", "ctrl" and "alt" stand for both sides.
 ---@alias Key
@@ -20,35 +20,35 @@
 ---@alias Axis "left_x" | "left_y" | "right_x" | "right_y" | "left_trigger" | "right_trigger"
 
 ---@class input
----@field mouse Vec Read-only. The mouse in the world.
----@field mouse_screen Vec Read-only. The mouse on the logical screen.
----@field mouse_delta Vec Read-only. How far it moved on the screen on this tick.
----@field wheel number Read-only. Notches turned away from you on this tick.
+---@field mouse Vec Read-only. The mouse's position in world coordinates.
+---@field mouse_screen Vec Read-only. The mouse's position on the logical screen.
+---@field mouse_delta Vec Read-only. How far the mouse moved on the screen during this tick.
+---@field wheel number Read-only. Notches scrolled during this tick. Positive is up, away from you.
 ---@field text string Read-only. What was typed on this tick.
 ---@field cursor boolean Whether the mouse pointer shows. Default true.
----@field dead_zone number How far a stick moves before it counts. Default 0.2.
+---@field dead_zone number A stick that is tilted less than this reads as 0. Default 0.2.
 input = {}
 
----Whether it is held.
+---Whether a key, button or action is held down.
 ---@param name Key|string A key, a button or an action.
 ---@return boolean
 function input.down(name) end
 
----Whether it went down on this tick. Every tap counts once, however short.
+---Whether it was pressed on this tick. Every tap counts once, however short.
 ---@param name Key|string
 ---@return boolean
 function input.pressed(name) end
 
----Whether it came up on this tick. An action does when its last key does.
+---Whether it was released on this tick. An action is released when the last of its held keys is.
 ---@param name Key|string
 ---@return boolean
 function input.released(name) end
 
----WASD, the arrows, the d-pad or the left stick. Its length is at most 1.
+---The direction of movement from WASD, the arrows, the d-pad or the left stick. Its length is at most 1.
 ---@return Vec
 function input.move() end
 
----The right stick. Its length is at most 1.
+---The direction of the right stick. Its length is at most 1.
 ---@return Vec
 function input.aim() end
 
@@ -61,8 +61,9 @@ function input.axis(name) end
 ---@return boolean
 function input.connected() end
 
----Names an action, which any of the keys triggers. It may be called at the top level; calling it again replaces
----the keys. A scene has up to 64 actions, of 16 keys each.
+---Binds keys and buttons to an action's name, for `down`, `pressed` and `released`. Any one of them triggers the
+---action. It may be called at the top level; calling it again replaces the keys.
+---A scene has up to 64 actions, of 16 keys each.
 ---@param action string
 ---@param ... Key
 function input.bind(action, ...) end
@@ -76,26 +77,26 @@ function input.pad(number) end
 ---@class Pad
 local Pad = {}
 
----Whether it is held.
+---Whether a key, button or action is held down.
 ---@param name Key|string A key, a button or an action.
 ---@return boolean
 function Pad.down(name) end
 
----Whether it went down on this tick.
+---Whether it was pressed on this tick.
 ---@param name Key|string
 ---@return boolean
 function Pad.pressed(name) end
 
----Whether it came up on this tick.
+---Whether it was released on this tick.
 ---@param name Key|string
 ---@return boolean
 function Pad.released(name) end
 
----The d-pad or the left stick. Its length is at most 1.
+---The direction of movement from the d-pad or the left stick. Its length is at most 1.
 ---@return Vec
 function Pad.move() end
 
----The right stick. Its length is at most 1.
+---The direction of the right stick. Its length is at most 1.
 ---@return Vec
 function Pad.aim() end
 

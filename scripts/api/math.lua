@@ -1,23 +1,24 @@
 ---@meta
 -- Lua's `math` has four more functions.
 
----The nearest number to `value` from `min` to `max`.
+---`value`, limited to the range from `min` to `max`.
 ---@param value number
 ---@param min number
 ---@param max number
 ---@return number
 function math.clamp(value, min, max) end
 
----The number a share `t` of the way from one to the other.
+---Linear interpolation: `from` when `t` is 0, and `to` when it is 1.
 ---@param from number
 ---@param to number
 ---@param t number It is not clamped.
 ---@return number
 function math.lerp(from, to, t) end
 
----The nearest whole number. Halves go away from zero.
+---The nearest whole number. Halves go away from zero. The result is an integer if it fits in one; a value such as
+---1e300, infinity or NaN is returned unchanged, as with `math.floor`.
 ---@param value number
----@return integer
+---@return integer|number
 function math.round(value) end
 
 ---1 above zero, -1 below it, and otherwise 0.

@@ -1,18 +1,18 @@
 ---@meta
 -- A scene is a Lua file. Its top level defines things and runs again on every save; `scene.layout` and
--- `scene.init` create them. Every callback is optional. The engine calls no global function, and says so of one
--- such as `update` that nothing else calls either.
+-- `scene.init` create them. Every callback is optional. Callbacks are fields of `scene`, never globals: write
+-- `function scene.update`. A global `update` or `draw` that is never called gets a warning.
 
 ---@class scene
 ---@field tick integer Read-only. 0 in `init`, 1 in the first `update`.
 ---@field time number Read-only. Seconds of game time. It follows `world.time_scale`.
 ---@field seed integer Read-only. The seed of the random numbers.
 ---@field args string[] Read-only. The words after `--` on the command line.
----@field width integer Read-only. Of the logical screen, in pixels.
----@field height integer Read-only. Of the logical screen, in pixels.
+---@field width integer Read-only. The logical screen's width, in pixels.
+---@field height integer Read-only. The logical screen's height, in pixels.
 ---@field center Vec Read-only. The middle of the logical screen.
 ---@field fullscreen boolean Whether the window fills the display. Default false.
----@field layout fun() Callback. Builds the level, before `init`. What it made is replaced when a save changes what it would build.
+---@field layout fun() Callback. Builds the level, before `init`. A hot reload that changes what it builds replaces the level.
 ---@field init fun(data: any) Callback. Starts the game. `data` is what `scene.restart` or `scene.switch` was given.
 ---@field update fun(dt: number) Callback. Runs every tick, before the physics. `dt` is in seconds, times `world.time_scale`.
 ---@field backdrop fun() Callback. Draws under the bodies. The camera applies.
@@ -23,14 +23,14 @@
 scene = {}
 
 ---@class SceneConfig
----@field title? string Of the window; by default the name of the scene's file or folder.
+---@field title? string The window's title. Default: the name of the scene's file or folder.
 ---@field id? string Names the save data. Default: the scene's folder and file name.
----@field api? integer The API's level, 1 by default. Write 2 in a new scene: without it, the names that need it are your own.
----@field width? integer Of the logical screen, up to 8192. Default 1280.
----@field height? integer Default 720.
+---@field api? integer Write 2 in a new scene, to get all that is marked "Needs `api = 2`". Default 1, where those names are free to use.
+---@field width? integer The logical screen's width, up to 8192. Default 1280.
+---@field height? integer Its height. Default 720.
 ---@field tick_rate? integer Ticks a second, up to 1000. Default 60.
----@field background? Color What each frame starts as.
----@field pixel_art? boolean Scale images without smoothing. Default false.
+---@field background? Color The colour that each frame is cleared to.
+---@field pixel_art? boolean Renders at the scene's size, with sprites and camera on whole pixels, then enlarges without smoothing.
 
 ---Sets the title, size and tick rate. Call it at the top level, before any `storage.load`.
 ---@param options SceneConfig
@@ -51,7 +51,7 @@ function scene.switch(path, data) end
 function scene.quit(status) end
 
 ---Returns `value`, and gives that line a slider. Letting go of the slider writes the number to the file.
----@param value number A number, written out.
+---@param value number A number literal, such as `0.5`, so that the slider can rewrite it.
 ---@param min number
 ---@param max number
 ---@return number

@@ -1,5 +1,5 @@
 ---@meta
--- What the files run by `orrery test` have, beside all of standard Lua, `vec` and `color`.
+-- The functions for test files, which `orrery test` runs. A test file also has all of standard Lua, `vec` and `color`.
 
 ---Defines a test. It passes unless `body` raises an error. Its games are closed when it ends.
 ---@param name string
@@ -60,15 +60,17 @@ function assert_error(body, text) end
 ---@class Game
 local Game = {}
 
----Runs ticks, or fewer if the game quits. After a rewind it uses today's code, and the recorded
----input until new input is given.
+---Runs ticks, or fewer if the game quits. After a rewind it runs the latest version of the code, with every edit
+---so far, and feeds it the recorded input until the test gives new input.
 ---@param ticks? integer 1 by default.
 function Game:step(ticks) end
 
+---Presses a key or button, and holds it.
 ---@param name string A key, "mouse1" to "mouse3", or a pad's button.
 ---@param pad? integer For a pad's button; 1 by default.
 function Game:press(name, pad) end
 
+---Releases a key or button.
 ---@param name string
 ---@param pad? integer
 function Game:release(name, pad) end
@@ -90,13 +92,15 @@ function Game:mouse(x, y) end
 ---@overload fun(self: Game, pos: { x: number, y: number })
 function Game:click(x, y) end
 
----@param notches number Away from the user.
+---Scrolls the mouse wheel.
+---@param notches number Positive is up, away from the user.
 function Game:wheel(notches) end
 
----Gives `input.text`.
+---Types text, which the game reads as `input.text`.
 ---@param text string
 function Game:type(text) end
 
+---Moves a pad's stick or trigger.
 ---@param name "left_x" | "left_y" | "right_x" | "right_y" | "left_trigger" | "right_trigger"
 ---@param value number Before any dead zone.
 ---@param pad? integer
@@ -106,10 +110,11 @@ function Game:axis(name, value, pad) end
 ---@param pad? integer
 function Game:plug(pad) end
 
+---Disconnects a pad.
 ---@param pad? integer
 function Game:unplug(pad) end
 
----Runs an expression or statements in the game, with its files' top-level locals in sight.
+---Runs an expression or statements in the game, where they can use its files' top-level locals.
 ---@param code string
 ---@return any ... Copies of the results. A body becomes a table of its fields.
 function Game:eval(code) end
@@ -133,17 +138,17 @@ function Game:write(file, contents, ...) end
 ---@return string
 function Game:read(file) end
 
----Starts the scene afresh with today's files, as F5 does. History carries on.
+---Starts the scene afresh with the latest version of its files, as F5 does. The history is kept.
 function Game:restart() end
 
----Goes back to tick 0 with the same seed and today's files. `step` then feeds the recorded input.
+---Goes back to tick 0 with the same seed and the latest version of the files. `step` then feeds the recorded input.
 function Game:rerun() end
 
----Goes back, at most to the start, to the game as it was, with the code of that time.
+---Rewinds the game, and its code, to an earlier tick. It stops at the start.
 ---@param ticks? integer 1 by default.
 function Game:rewind(ticks) end
 
----Goes forward through history as it was, reloads included. A replay that diverges is an error.
+---Plays the recorded history forwards, with its input and reloads. A replay that diverges is an error.
 ---@param ticks? integer By default, to the end.
 function Game:play(ticks) end
 
@@ -171,7 +176,8 @@ function Game:record(path) end
 ---@return string
 function Game:printed() end
 
----The engine's remarks, from the last reload on: values changed, code left as it was, warnings.
+---The engine's messages since the last reload began: the values that it changed, the code that it could not update,
+---and warnings.
 ---@return string[]
 function Game:notes() end
 
@@ -180,7 +186,7 @@ function Game:notes() end
 ---@field line integer
 ---@field message string
 ---@field report string The message with its place and traceback.
----@field locals table<string, string> Of the function that failed, with the outer ones that it uses.
+---@field locals table<string, string> The locals and upvalues of the function that failed, as text.
 
 ---The last error, if there has been one.
 ---@return GameError?
@@ -189,7 +195,7 @@ function Game:error() end
 ---@class GameStatus
 ---@field tick integer Since the launch; it carries on through a restart.
 ---@field last_tick integer Where history ends.
----@field stopped boolean By an error.
+---@field stopped boolean Whether an error has stopped the game.
 ---@field quit? integer The status given to `scene.quit`.
 ---@field bodies integer
 ---@field memory integer In bytes.

@@ -1,12 +1,12 @@
 ---@meta
--- Timers run on game time, at the start of a tick, so they pause, slow down and rewind with the game. Those
--- due together run in the order they were set.
+-- Timers run on game time, at the start of a tick, so they pause, slow down and rewind with the game. Timers
+-- that are due at the same time run in the order they were started.
 
 ---@class timer
 timer = {}
 
 ---@class TimerOptions
----@field unscaled? boolean Ignore `world.time_scale`, as a pause menu must. Default false.
+---@field unscaled? boolean Ignores `world.time_scale`, so it keeps running at a scale of 0, as in a pause menu. Default false.
 
 ---Calls a function once, later. With 0 seconds, that is on the next tick.
 ---@param seconds number
@@ -15,7 +15,7 @@ timer = {}
 ---@return Timer
 function timer.after(seconds, action, options) end
 
----Calls a function again and again. It does not drift, and may run several times in a tick. With 0 seconds it runs
+---Calls a function at a fixed interval. It does not drift, and may run several times in a tick. With 0 seconds it runs
 ---once a tick.
 ---@param seconds number
 ---@param action fun()
@@ -23,7 +23,7 @@ function timer.after(seconds, action, options) end
 ---@return Timer
 function timer.every(seconds, action, options) end
 
----Runs a function that may `timer.wait`. It starts at once.
+---Runs a function as a coroutine, which may pause with `timer.wait`. It starts at once.
 ---@param action fun()
 ---@param options? TimerOptions
 ---@return Timer
@@ -44,8 +44,9 @@ function timer.wait(seconds) end
 ---| ("elastic_in" | "elastic_out" | "elastic_in_out")
 ---| ("bounce_in" | "bounce_out" | "bounce_in_out")
 
----Moves fields smoothly to new values. A newer tween of a field takes it over, and an older one that is left
----with no fields ends. An engine field stops at its limits, so a radius may shrink to 0 or overshoot.
+---Moves fields smoothly to new values. A new tween of the same field replaces the old one for that field, and a
+---tween with no fields left ends. Built-in fields are clamped to their valid range, so it is safe to tween a radius
+---to 0, or with an easing that overshoots.
 ---@param target table|Body|Wall|Joint|Voice `camera` and `world` are tables too.
 ---@param seconds number
 ---@param goals table<any, number|Vec|Color> As in `{ x = 100, color = "red" }`.

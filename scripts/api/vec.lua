@@ -1,6 +1,6 @@
 ---@meta
 -- A vec is an immutable pair of finite numbers, with `+ - * /`, unary minus, `==` and `..`. `*` and `/` take
--- a number, or a vec to work part by part. To move a body, set `body.x` or assign a new `body.pos`.
+-- a number, or a vec to work component-wise. To move a body, set `body.x` or assign a new `body.pos`.
 -- y points down, so a positive angle turns clockwise on the screen.
 
 ---Makes a vec.
@@ -71,7 +71,7 @@ function Vec:rotated(angle) end
 ---@return Vec
 function Vec:perpendicular() end
 
----The point a share `t` of the way to `other`.
+---Linear interpolation towards `other`.
 ---@param other Vec
 ---@param t number 0 gives this vec and 1 the other. It is not clamped.
 ---@return Vec

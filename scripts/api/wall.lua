@@ -1,20 +1,21 @@
 ---@meta
--- Nothing pushes a wall. Give it `vel` or `spin` and it strikes and carries bodies; assigning `pos` or
--- `angle` is a jump, which does neither. Any name that is not listed here is a field of your own.
+-- A wall is static or kinematic: nothing pushes it. Move it with `vel` or `spin`, and it strikes and carries bodies.
+-- Assigning `pos` or `angle` teleports it, which gives bodies no velocity. Any name that is not listed here is a
+-- field of your own.
 
 ---@class Wall
----@field pos Vec Its pivot. Default: its first point, or a box's centre. Given at creation, it chooses the pivot and moves nothing.
----@field x number Part of `pos`, or a box's left edge before it is turned.
----@field y number Part of `pos`, or a box's top edge before it is turned.
+---@field pos Vec Its pivot. Default: its first point, or a box's centre. At creation it only picks the pivot; later it moves the wall.
+---@field x number The x component of `pos`; for a box, its left edge at an angle of 0.
+---@field y number The y component of `pos`; for a box, its top edge at an angle of 0.
 ---@field vel Vec In pixels a second.
----@field vx number Part of `vel`.
----@field vy number Part of `vel`.
----@field angle number About its pivot.
+---@field vx number The x component of `vel`.
+---@field vy number The y component of `vel`.
+---@field angle number In radians, about its pivot.
 ---@field spin number In radians a second.
 ---@field width number Read-only. Of a box or the bounds.
 ---@field height number Read-only. Of a box or the bounds.
 ---@field radius number Half its thickness. It grows and rounds a box. Default 0.
----@field bounce number Default 0.
+---@field bounce number Restitution, as for a body. Default 0.
 ---@field friction number Default 0.4.
 ---@field one_way boolean It stops only what comes from above.
 ---@field sensor boolean It reports touches, and stops nothing.
@@ -40,20 +41,20 @@ function Wall:leave(other) end
 ---Takes it out of the world.
 function Wall:remove() end
 
----Where a point of its own frame is in the world. That frame has its origin at `pos`, and turns with
+---Converts a point from local to world coordinates. Local coordinates have their origin at `pos`, and turn with
 ---`angle`. Needs `api = 2`.
 ---@param point Vec
 ---@return Vec
 ---@overload fun(self: Wall, x: number, y: number): Vec
 function Wall:to_world(point) end
 
----Where a point of the world is in its own frame. Needs `api = 2`.
+---Converts a point from world to local coordinates. Needs `api = 2`.
 ---@param point Vec
 ---@return Vec
 ---@overload fun(self: Wall, x: number, y: number): Vec
 function Wall:to_local(point) end
 
----False, so that `hit` can ask it of whatever it touches.
+---Always false: a wall has no kind. It lets `hit` call `other:is(Kind)` on bodies and walls alike.
 ---@param kind Kind
 ---@return boolean
 function Wall:is(kind) end

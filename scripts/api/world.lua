@@ -67,11 +67,12 @@ function world.count(kind) end
 ---@return Body?
 function world.body(id) end
 
----What a query may find. A kind alone is short for `{ kind = Kind }`.
+---What a query may find. A kind alone is short for `{ kind = Kind }`. Only `world.raycast` finds walls; the
+---other queries find bodies alone.
 ---@class Filter
 ---@field kind? Kind Only bodies of this kind, and no walls.
----@field layer? string Only what is in this layer.
----@field ignore? Body|Wall|Kind|string|(Body|Wall|Kind|string)[] Bodies, walls, kinds or layers to leave out.
+---@field layer? string Only bodies in this layer, and for `world.raycast` walls in it too.
+---@field ignore? Body|Wall|Kind|string|(Body|Wall|Kind|string)[] Bodies, kinds or layers to leave out, and for `world.raycast` walls.
 ---@field sensors? boolean Whether to find sensors. Default true, but false for `world.raycast`.
 ---@field radius? number For `world.raycast` alone: casts a circle instead of a ray.
 

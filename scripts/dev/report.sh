@@ -11,7 +11,7 @@ score() {
   echo "$1 $2" >>"$SCORE"
 }
 
-# Runs a command, and then prints a line with the processor time that it took.
+# Runs a command, and then prints a line with the CPU time that it took.
 timed() {
   local TIMEFORMAT='%0U %0S' status=0
   { time "$@" 2>&1 || status=$?; } 2>&1

@@ -16,7 +16,7 @@ local SIZES = { gallery = SLOW, solar_system = SLOW, serpent = SLOW, galaxy = CR
 
 local function size_of(name) return IS_FULL and FULL or SIZES[name] or USUAL end
 
--- Each process starts without save data. Every other one has the C library's maths of an older processor.
+-- Each process starts without save data. Every other one has the C library's maths of an older CPU.
 local function hash_in_process(folder, number, ...)
   local tunables = number % 2 == 0 and "glibc.cpu.hwcaps=-FMA,-FMA4,-AVX2" or ""
   local words = { "env", "XDG_DATA_HOME=" .. folder:path(number), "GLIBC_TUNABLES=" .. tunables }

@@ -1,4 +1,4 @@
--- Prints what could depend on the C library, the size of a pointer, or the processor.
+-- Prints what could depend on the C library, the size of a pointer, or the CPU.
 function scene.init()
   for _ = 1, 200 do
     local x, y = random.range(0, 100), random.range(-9, 9)
