@@ -4,6 +4,8 @@
 #include "base/os/clock.h"
 #include "physics/broadphase/grid.h"
 #include "physics/integrate/advance.h"
+#include "physics/integrate/carry.h"
+#include "physics/integrate/eject.h"
 #include "physics/integrate/forces.h"
 #include "physics/integrate/island.h"
 #include "physics/integrate/separate.h"
@@ -44,7 +46,9 @@ static bool run_phases(Step *step) {
 
     // Take in what has changed since the last step, and give each body its path.
     walls_begin_step(step);
+    eject_from_corners(step->world, PARTING_GAP);
     islands_wake_disturbed(step);
+    if (step->walls_changed) eject_from_corners(step->world, DEEP_IN_A_WALL);
     walls_confine_changed_bodies(step->world);
     forces_apply(step);
     step_time_phase(step, PHASE_ATTRACT);
@@ -63,6 +67,7 @@ static bool run_phases(Step *step) {
     step_time_phase(step, PHASE_SWEEP);
 
     // Move everything to the end of its path.
+    carry_halted_bodies(step);
     bool some_may_sleep = advance_bodies(step);
     walls_advance(step);
     separate_overlaps(step);

@@ -21,6 +21,7 @@ void walls_begin_step(Step *step) {
     for (uint32_t index = 0; index < world->walls.limit; index++) {
         const Wall *wall = world_wall(world, index);
         if (!slot_in_use(&wall->slot)) continue;
+        step->walls_changed |= wall->changed;
         step->walls_sense |= wall->def.sensor;
         if (!wall_is_moving(wall)) continue;
 

@@ -26,8 +26,8 @@ typedef struct Step {
     double clock;     // when the last phase ended
     double inverse_dt;
 
-    bool walls_move, walls_sense; // whether any does
-    double wall_travel;           // the furthest that any point of a wall moves
+    bool walls_move, walls_sense, walls_changed; // whether any does, or has since the last step
+    double wall_travel;                          // the furthest that any point of a wall moves
 
     Track *tracks; // by body index; see track.h
 

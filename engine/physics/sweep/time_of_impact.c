@@ -260,7 +260,8 @@ static void predict_wall_impact(WallSweep *sweep, Approach *approach, const Face
     double time = approach->start + piece_time_to_reach(world, approach);
     if (time > sweep->earliest.time) return;
     Face then = face_at(world, approach, time);
-    if (then.open) return;
+    Vec2 velocity = path_after(&approach->path, time - approach->start).velocity;
+    if (then.open || face_is_passed(world, &then, radius, velocity)) return;
 
     EventKind kind = EVENT_IMPACT;
     double distance = 0;

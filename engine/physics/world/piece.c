@@ -53,12 +53,30 @@ Box piece_box(const Wall *wall, uint32_t piece, double lookahead) {
     return box;
 }
 
+// In the wall's own frame.
+static Vec2 segment_direction(Vec2 from, Vec2 to, double length) {
+    return length > 1e-100 ? vec2_normalized(vec2_sub(to, from)) : (Vec2){1, 0};
+}
+
+static Vec2 segment_up(Vec2 along) {
+    return vec2_scale(vec2_perpendicular(along), along.x < 0 ? 1 : -1);
+}
+
+Vec2 piece_up(const Wall *wall, uint32_t piece) {
+    if (wall->shape == WALL_BOX) return vec2_rotate((Vec2){0, -1}, wall->rotation);
+
+    Vec2 from = wall->points[piece];
+    Vec2 to = segment_end(wall, piece);
+    Vec2 along = segment_direction(from, to, vec2_distance(from, to));
+    return vec2_rotate(segment_up(along), wall->rotation);
+}
+
 // These three work in the wall's own frame, and leave out its radius and Face.point.
 
 static Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
     double length = vec2_distance(from, to);
-    Vec2 along = length > 1e-100 ? vec2_normalized(vec2_sub(to, from)) : (Vec2){1, 0};
-    Vec2 up = vec2_scale(vec2_perpendicular(along), along.x < 0 ? 1 : -1);
+    Vec2 along = segment_direction(from, to, length);
+    Vec2 up = segment_up(along);
 
     Vec2 offset = vec2_sub(centre, from);
     double progress = vec2_dot(offset, along);

@@ -7,6 +7,7 @@
 #define TOUCH_GAP 0.002      // nearer than this is touching
 #define PARTING_GAP 0.02     // a touch lasts until the gap is this wide
 #define NEIGHBOUR_MARGIN 0.2 // how far around itself a resting body looks for contacts
+#define DEEP_IN_A_WALL 0.25  // no resting contact sinks this far
 #define ONE_WAY_DEPTH 0.3    // a body deeper than this in a one-way wall is passing through
 
 // An overlap opens at no more than this many radii a second.

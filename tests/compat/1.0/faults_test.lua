@@ -14,6 +14,7 @@ local function case(name, fields)
 end
 
 case("shaken_box", {
+  corrected = "the moving wall passed over balls that the sweep had halted",
   scene = [[
     world.gravity = vec(0, 900)
     function scene.init()
@@ -26,6 +27,7 @@ case("shaken_box", {
 })
 
 case("crushed", {
+  corrected = "the piston passed over halted balls that still had room",
   scene = [[
     function scene.init()
       world.bounds(0, 0, 300, 100)
@@ -101,6 +103,7 @@ case("bounce_on_a_rod", {
 })
 
 case("made_in_a_corner", {
+  corrected = "the ball was shot out of the corner",
   scene = [[
     function scene.init()
       world.wall { 0, 0, 0, 200, 400, 200 }
@@ -111,6 +114,7 @@ case("made_in_a_corner", {
 })
 
 case("one_way_from_the_side", {
+  corrected = "the platform's corner stopped a ball that came from the side",
   scene = [[
     world.gravity = vec(0, 900)
     function scene.init()
