@@ -4,14 +4,14 @@ orrery_package(cmocka cmocka)
 add_custom_target(thread_tests)
 
 # tests/unit/MODULE/NAME_test.c is a cmocka program that links engine/MODULE and the folder's other
-# C files.
+# C files, with those of its sub-folders.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*/*_test.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(folder ${source} DIRECTORY)
   get_filename_component(module ${folder} NAME)
   get_filename_component(name ${source} NAME_WE)
   if(NOT TARGET ${module}_test_support)
-    file(GLOB support CONFIGURE_DEPENDS ${folder}/*.c)
+    file(GLOB_RECURSE support CONFIGURE_DEPENDS ${folder}/*.c)
     list(FILTER support EXCLUDE REGEX "_test\\.c$")
     add_library(${module}_test_support STATIC unit/unit.c ${support})
     target_include_directories(${module}_test_support PUBLIC unit)

@@ -1,0 +1,68 @@
+// Holds generated worlds to the invariants; see worlds/plan.h.
+//
+//     physics_worlds_test                    the suite's slice
+//     physics_worlds_test FIRST LAST [NAME]  those seeds, with every invariant or the one named
+//
+// Each failing seed gets a line. The first is then shrunk, and printed as a scene.
+#include "worlds/trial.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SEEDS_IN_THE_SUITE = 60 };
+
+static void print_verdict(const Plan *plan, const Verdict *verdict) {
+    printf("-- Seed %" PRIu64 " breaks \"%s\" at tick %d: %s\n", plan->seed, verdict->broken->name,
+           verdict->tick, verdict->message);
+    (void)fflush(stdout);
+}
+
+// Returns how many fail.
+static int run_seeds(uint64_t first, uint64_t last, const Invariant *only) {
+    static Plan plan, failing;
+    Verdict first_verdict = {0};
+    int failures = 0;
+    for (uint64_t seed = first; seed <= last; seed++) {
+        plan_generate(&plan, seed);
+        Verdict verdict = trial_run(&plan, only);
+        if (!verdict.broken) continue;
+
+        print_verdict(&plan, &verdict);
+        if (failures++ > 0) continue;
+        failing = plan;
+        first_verdict = verdict;
+    }
+    printf("-- %d of %" PRIu64 " seeds failed.\n", failures, last - first + 1);
+    (void)fflush(stdout);
+
+    if (failures > 0) {
+        Verdict verdict = plan_shrink(&failing, first_verdict);
+        print_verdict(&failing, &verdict);
+        plan_print(&failing, stdout);
+    }
+    return failures;
+}
+
+static void generated_worlds_break_no_invariant(void **state) {
+    (void)state;
+    assert_int_equal(run_seeds(1, SEEDS_IN_THE_SUITE, NULL), 0);
+}
+
+static const Invariant *invariant_named(const char *name) {
+    for (const Invariant *invariant = INVARIANTS; invariant->name; invariant++)
+        if (strcmp(invariant->name, name) == 0) return invariant;
+    return NULL;
+}
+
+int main(int count, char **arguments) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(generated_worlds_break_no_invariant)};
+    if (count == 1) return cmocka_run_group_tests(tests, NULL, NULL);
+
+    const Invariant *only = count == 4 ? invariant_named(arguments[3]) : NULL;
+    if (count != 3 && !only) {
+        (void)fputs("usage: physics_worlds_test [FIRST LAST [INVARIANT]]\n", stderr);
+        return 2;
+    }
+    return run_seeds(strtoull(arguments[1], NULL, 10), strtoull(arguments[2], NULL, 10), only) > 0;
+}
