@@ -60,6 +60,7 @@ typedef struct AllocatorHeader {
 struct Heap {
     AllocatorHeader *header;
     size_t limit;
+    size_t ceiling; // the limit, or the size of the range while the reserve is open
     size_t highest_extent;
     uint64_t successes_left, failures_left;
 };
@@ -180,12 +181,17 @@ UNCHECKED static void block_trim(Heap *heap, HeapBlock *block, size_t size) {
 
 static bool extend(Heap *heap, size_t size) {
     AllocatorHeader *header = heap->header;
-    if (size > heap->limit - header->extent) return false;
+    if (header->extent + size > heap->ceiling) return false;
 
     POISON(heap_end(heap), size);
     header->extent += size;
     if (header->extent > heap->highest_extent) heap->highest_extent = header->extent;
     return true;
+}
+
+// What was taken from the reserve and then freed is in the free lists, but must not be used up.
+static bool has_room(const Heap *heap, size_t size) {
+    return heap->header->used + size <= heap->ceiling;
 }
 
 UNCHECKED static HeapBlock *block_acquire(Heap *heap, size_t size) {
@@ -243,7 +249,7 @@ UNCHECKED static void slab_unlink(AllocatorHeader *header, Slab *slab) {
 }
 
 UNCHECKED static Slab *slab_create(Heap *heap, size_t cell_size) {
-    HeapBlock *block = block_acquire_aligned(heap);
+    HeapBlock *block = has_room(heap, cell_size) ? block_acquire_aligned(heap) : NULL;
     if (!block) return NULL;
     block->is_slab = 1;
 
@@ -301,7 +307,7 @@ static size_t block_size_for(size_t size) {
 }
 
 UNCHECKED static void *large_alloc(Heap *heap, size_t size) {
-    if (size > heap->limit) return NULL;
+    if (size > heap->limit || !has_room(heap, size)) return NULL;
     HeapBlock *block = block_acquire(heap, block_size_for(size));
     if (!block) return NULL;
     block_trim(heap, block, block_size_for(size));
@@ -373,6 +379,8 @@ static bool resize_in_place(Heap *heap, void *block, size_t old_size, size_t new
 void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
     if (!block) return heap_alloc(heap, new_size);
     if (new_size > heap->limit) return NULL;
+    if (old_size > SMALL_LIMIT && new_size > old_size && !has_room(heap, new_size - old_size))
+        return NULL;
 
     if (heap->failures_left == 0 && resize_in_place(heap, block, old_size, new_size)) {
         heap->header->used += new_size - old_size;
@@ -391,13 +399,17 @@ void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
     return moved;
 }
 
+static size_t range_size(size_t limit) {
+    return 2 * limit;
+}
+
 Heap *heap_create(size_t limit) {
-    if (limit < sizeof(AllocatorHeader)) return NULL;
-    AllocatorHeader *header = pages_reserve(limit);
+    if (limit < sizeof(AllocatorHeader) || limit > SIZE_MAX / 4) return NULL;
+    AllocatorHeader *header = pages_reserve(range_size(limit));
     if (!header) return NULL;
 
     Heap *heap = memory_zeroed(sizeof *heap);
-    *heap = (Heap){.header = header, .limit = limit};
+    *heap = (Heap){.header = header, .limit = limit, .ceiling = limit};
     heap_reset(heap);
     return heap;
 }
@@ -405,7 +417,7 @@ Heap *heap_create(size_t limit) {
 void heap_destroy(Heap *heap) {
     if (!heap) return;
     UNPOISON(heap->header, heap->highest_extent);
-    pages_release(heap->header, heap->limit);
+    pages_release(heap->header, range_size(heap->limit));
     free(heap);
 }
 
@@ -450,7 +462,7 @@ void heap_save(Heap *heap, Buffer *snapshot) {
 }
 
 void heap_restore(Heap *heap, const void *snapshot, size_t size) {
-    assert(size >= sizeof(AllocatorHeader) && size <= heap->limit);
+    assert(size >= sizeof(AllocatorHeader) && size <= range_size(heap->limit));
     UNPOISON(heap->header, size);
     memcpy(heap->header, snapshot, size);
     assert(heap->header->extent == size);
@@ -462,6 +474,10 @@ void heap_restore(Heap *heap, const void *snapshot, size_t size) {
 
 void **heap_root(Heap *heap) {
     return &heap->header->root;
+}
+
+void heap_open_reserve(Heap *heap, bool is_open) {
+    heap->ceiling = is_open ? range_size(heap->limit) : heap->limit;
 }
 
 size_t heap_limit(const Heap *heap) {

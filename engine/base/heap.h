@@ -26,6 +26,10 @@ void heap_free(Heap *heap, void *block, size_t size);
 // One pointer that is saved and restored with the heap: the way in to what it holds.
 void **heap_root(Heap *heap);
 
+// The range is twice the limit. Its second half is a reserve, for work that must succeed in a full
+// heap. Once the reserve is closed again, the heap takes more only while it is under its limit.
+void heap_open_reserve(Heap *heap, bool is_open);
+
 size_t heap_limit(const Heap *heap);
 // Bytes in live blocks.
 size_t heap_used(const Heap *heap);

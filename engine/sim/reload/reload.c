@@ -153,7 +153,17 @@ static bool update_layout(Sim *sim, LayoutTrial old) {
     return true;
 }
 
-bool reload_run(Sim *sim, uint32_t revision) {
+// A reload may pass the memory limit while it works, but must not leave the game far past it.
+static int check_memory(lua_State *lua) {
+    enum { LEEWAY_DIVISOR = 16 }; // a full heap still has room for the code that fixes its leak
+    const Heap *heap = sim_of(lua)->heap;
+    size_t most = heap_limit(heap) + heap_limit(heap) / LEEWAY_DIVISOR;
+    if (heap_used(heap) > heap_limit(heap)) lua_gc(lua, LUA_GCCOLLECT);
+    if (heap_used(heap) > most) script_stop_for_memory(lua);
+    return 0;
+}
+
+static bool take_edits(Sim *sim, uint32_t revision) {
     double seconds = game_load_seconds(sim);
 
     // The old and the new layout are each built from the present state, so that only the edit can
@@ -168,9 +178,18 @@ bool reload_run(Sim *sim, uint32_t revision) {
     sim->game->revision = revision;
     if (!game_run(sim, merge_code, NULL, seconds)) return false;
     if ((had_layout || has_layout(sim)) && !update_layout(sim, old)) return false;
-    if (!game_run(sim, finish_reload, NULL, seconds)) return false;
+    return game_run(sim, finish_reload, NULL, seconds) &&
+           game_run(sim, check_memory, NULL, seconds);
+}
 
-    return !old_code_runs_away(sim) || game_run(sim, restart_tasks, NULL, seconds);
+bool reload_run(Sim *sim, uint32_t revision) {
+    // The edit may be the fix to a leak that has filled the heap.
+    heap_open_reserve(sim->heap, true);
+    bool is_taken = take_edits(sim, revision);
+    heap_open_reserve(sim->heap, false);
+    if (!is_taken) return false;
+
+    return !old_code_runs_away(sim) || game_run(sim, restart_tasks, NULL, game_load_seconds(sim));
 }
 
 static int evaluate(lua_State *lua) {

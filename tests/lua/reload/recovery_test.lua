@@ -82,6 +82,36 @@ test("the fix to a runaway in a waiting task starts that task again", function()
   end
 end)
 
+-- Each fills the heap to within one tick's worth of its limit.
+for name, leak in pairs {
+  tables = "for i = 1, 500 do log[#log + 1] = { x = i } end",
+  ["a chain, a little at a time"] = "for _ = 1, 20 do log = { log } end",
+  strings = "log[#log + 1] = ('x'):rep(5000) .. #log",
+  closures = "for i = 1, 200 do log[#log + 1] = function() return i end end",
+} do
+  test("the fix to a leak of " .. name .. " loads, after any number of saves that do not fix it", function()
+    local game = start([[
+      local log, tiles, try = {}, {}, 0
+      for i = 1, 2000 do tiles[i] = { i } end
+      function scene.layout() world.bounds() end
+      function scene.update() ]] .. leak .. " end", { memory = 3 })
+    for try = 1, 4 do
+      assert_error(function() game:step(100000) end, "out of memory")
+      edit(game, ("{}, %d"):format(try - 1), ("{}, %d"):format(try))
+    end
+    edit(game, leak, "log = nil log = {}")
+    game:step(30)
+    assert_equal(game:eval("#log, try"), 0)
+  end)
+end
+
+test("an edit whose top level does not fit the memory limit is refused", function()
+  local game = start("local text, n = ('x'):rep(1e5), 1", { memory = 8 })
+  local list = "{} for i = 1, 100 do T[i] = ('x'):rep(1e5) .. i end"
+  assert_error(function() edit(game, ", 1", ", 2 T = " .. list) end, "--memory")
+  assert_equal(game:eval("n"), 1)
+end)
+
 test("an error in a coroutine's old code says so, at today's line", function()
   local game = start [[
     local step = coroutine.wrap(function() coroutine.yield() error('oops') end)

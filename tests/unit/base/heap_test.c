@@ -99,6 +99,24 @@ static void freed_small_blocks_make_room_for_a_large_one(void **state) {
     heap_destroy(heap);
 }
 
+static void the_reserve_is_there_however_often_the_heap_fills(void **state) {
+    (void)state;
+    Heap *heap = heap_create(MEGABYTE);
+    for (int round = 0; round < 10; round++) {
+        while (heap_alloc(heap, 64)) continue;
+        assert_in_range(heap_used(heap), MEGABYTE * 9 / 10, MEGABYTE * 102 / 100);
+
+        // The block that is kept stops the heap from shrinking back.
+        heap_open_reserve(heap, true);
+        void *passing = heap_alloc(heap, MEGABYTE / 2);
+        assert_non_null(passing);
+        assert_non_null(heap_alloc(heap, 600));
+        heap_free(heap, passing, MEGABYTE / 2);
+        heap_open_reserve(heap, false);
+    }
+    heap_destroy(heap);
+}
+
 static void injected_failures_come_when_asked(void **state) {
     (void)state;
     Heap *heap = heap_create(MEGABYTE);
@@ -135,6 +153,7 @@ int main(void) {
         cmocka_unit_test(blocks_keep_their_contents_and_are_counted),
         cmocka_unit_test(a_restored_heap_repeats_itself),
         cmocka_unit_test(freed_small_blocks_make_room_for_a_large_one),
+        cmocka_unit_test(the_reserve_is_there_however_often_the_heap_fills),
         cmocka_unit_test(injected_failures_come_when_asked),
 #if POISONING
         cmocka_unit_test(freed_blocks_are_poisoned_after_a_restore_too),
