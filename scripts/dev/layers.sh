@@ -99,7 +99,7 @@ facts "$@" | awk '
     layer("physics",  "base")
     layer("draw",     "base")
     layer("assets",   "base",                         "sndfile")
-    layer("script",   "base",                         lua)
+    layer("script",   "base",                         lua " lobject ltable lvm")
     layer("sim",      "script physics draw assets",   lua)
     layer("timeline", "sim")
     layer("render",   "draw assets",                  "epoxy GLES3")

@@ -1,4 +1,4 @@
-// Copies the objects that a top level has made, in a depth-first walk from the program's roots.
+// Copies the objects that a top level has made, in a breadth-first walk from the program's roots.
 #include "script/program/baseline.h"
 
 #include "script/program/chunk.h"
@@ -9,16 +9,21 @@
 typedef struct BaselineWalk {
     lua_State *lua;
     uint64_t first_serial;
-    int waiting; // the stack index of a list of objects to copy
-    lua_Integer waiting_count;
+    PointerMap *seen;
+    int objects; // the stack index of the baseline's list, which is also the walk's queue
+    lua_Integer count;
 } BaselineWalk;
 
-// Adds the value at `index` to those waiting, if it is an object that is new enough.
+// Adds the value at `index` to the objects, if it is one that is new enough and not yet there.
 static void consider(BaselineWalk *walk, int index) {
     lua_State *lua = walk->lua;
     if (serial_of(lua, index) < walk->first_serial) return;
+    size_t *is_seen = pointer_map_at(walk->seen, lua_topointer(lua, index));
+    if (*is_seen) return;
+
+    *is_seen = true;
     lua_pushvalue(lua, index);
-    lua_rawseti(lua, walk->waiting, ++walk->waiting_count);
+    lua_rawseti(lua, walk->objects, ++walk->count);
 }
 
 static void consider_entries(BaselineWalk *walk, int table) {
@@ -103,42 +108,80 @@ static void consider_roots(BaselineWalk *walk) {
     }
 }
 
-// Adds to the baseline the objects from `first_serial` on that it lacks.
+static void push_part(lua_State *lua, const char *name) {
+    slot_push(lua, SLOT_BASELINE);
+    lua_getfield(lua, -1, name);
+    lua_remove(lua, -2);
+}
+
+// Adds to the baseline the objects from `first_serial` on, none of which it has yet.
 static void add_objects(lua_State *lua, uint64_t first_serial) {
     uint64_t mark = script_serial_mark(lua);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
 
-    // Stack: baseline, waiting, object, copy
-    slot_push(lua, SLOT_BASELINE);
-    int baseline = lua_gettop(lua);
-    int object = baseline + 2;
-    int copy = baseline + 3;
-    BaselineWalk walk = {.lua = lua, .first_serial = first_serial, .waiting = raw_push_table(lua)};
+    // Stack: objects, copies, kinds, object, copy
+    int objects = lua_gettop(lua) + 1;
+    int copies = objects + 1;
+    int kinds = objects + 2;
+    int object = objects + 3;
+    int copy = objects + 4;
+    push_part(lua, "objects");
+    push_part(lua, "copies");
+    push_part(lua, "kinds");
+
+    lua_Integer copied = (lua_Integer)lua_rawlen(lua, objects);
+    BaselineWalk walk = {
+        .lua = lua,
+        .first_serial = first_serial,
+        .seen = &script_of(lua)->seen,
+        .objects = objects,
+        .count = copied,
+    };
+    pointer_map_clear(walk.seen);
     consider_roots(&walk);
 
-    for (; walk.waiting_count > 0; lua_settop(lua, walk.waiting)) {
+    for (; copied < walk.count; lua_settop(lua, kinds)) {
         script_poll(lua);
-        lua_rawgeti(lua, walk.waiting, walk.waiting_count--);
-        if (raw_get(lua, baseline, object) != LUA_TNIL) continue;
-        lua_pop(lua, 1);
+        lua_rawgeti(lua, objects, ++copied);
+        if (is_hosts_kind(lua, object)) raw_set(lua, kinds, object, object);
 
         baseline_push_copy(lua, object);
         consider_entries(&walk, copy);
         if (lua_getmetatable(lua, copy)) consider(&walk, -1);
         lua_settop(lua, copy);
-        lua_rawset(lua, baseline);
+        lua_rawseti(lua, copies, copied);
     }
 
-    lua_pop(lua, 2);
+    pointer_map_clear(walk.seen);
+    lua_settop(lua, objects - 1);
     script_serial_rewind(lua, mark);
+}
+
+void baseline_set(lua_State *lua) {
+    lua_newtable(lua);
+    lua_insert(lua, -4); // baseline, objects, copies, kinds
+    lua_setfield(lua, -4, "kinds");
+    lua_setfield(lua, -3, "copies");
+    lua_setfield(lua, -2, "objects");
+    slot_set(lua, SLOT_BASELINE);
 }
 
 void baseline_afresh(lua_State *lua, uint64_t first_serial) {
     uint64_t mark = script_serial_mark(lua);
-    lua_newtable(lua);
-    slot_set(lua, SLOT_BASELINE);
+    for (int part = 0; part < 3; part++) lua_newtable(lua);
+    baseline_set(lua);
     script_serial_rewind(lua, mark);
     add_objects(lua, first_serial);
+}
+
+void baseline_note_run(lua_State *lua, int file, uint64_t first_serial) {
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, file, "result");
+
+    lua_pushvalue(lua, file);
+    table_set_integer(lua, "first_birth", (uint32_t)first_serial);
+    table_set_integer(lua, "end_birth", (uint32_t)script_serial_mark(lua));
+    lua_pop(lua, 1);
 }
 
 void baseline_push_globals(lua_State *lua) {
@@ -149,29 +192,44 @@ void baseline_push_globals(lua_State *lua) {
     script_serial_rewind(lua, mark);
 }
 
+// The globals are a root, and so are early in the list.
+static void push_copy_of_globals(lua_State *lua, int globals) {
+    push_part(lua, "objects");
+    lua_Integer place = 1;
+    for (; lua_rawgeti(lua, -1, place) != LUA_TNIL && !lua_rawequal(lua, -1, globals); place++)
+        lua_pop(lua, 1);
+    lua_pop(lua, 2);
+
+    push_part(lua, "copies");
+    lua_rawgeti(lua, -1, place);
+    lua_remove(lua, -2);
+}
+
 void baseline_extend(lua_State *lua, uint64_t first_serial, int globals_before) {
     add_objects(lua, first_serial);
 
-    // Stack: globals, baseline, the globals' copy, key, value
+    // Stack: globals, their copy, key, value
     int globals = lua_gettop(lua) + 1;
-    int copy = globals + 2;
-    int key = globals + 3;
+    int copy = globals + 1;
+    int key = globals + 2;
+    int value = globals + 3;
     script_push_globals(lua);
-    slot_push(lua, SLOT_BASELINE);
-    raw_get(lua, -1, globals);
+    push_copy_of_globals(lua, globals);
 
     for (lua_pushnil(lua); lua_next(lua, globals); lua_settop(lua, key)) {
+        // A module that is required afresh makes its global tables again.
         bool is_new = raw_get(lua, globals_before, key) == LUA_TNIL;
-        if (is_new) raw_set(lua, copy, key, key + 1);
+        bool is_remade =
+            serial_of(lua, value) >= first_serial && raw_get(lua, copy, key) != LUA_TNIL;
+        if (is_new || is_remade) raw_set(lua, copy, key, value);
     }
     lua_settop(lua, globals - 1);
 }
 
-bool script_is_defined(lua_State *lua, int index) {
-    index = lua_absindex(lua, index);
-    slot_push(lua, SLOT_BASELINE);
-    lua_pushvalue(lua, index);
-    bool is_defined = lua_rawget(lua, -2) != LUA_TNIL;
+bool script_defines_kind(lua_State *lua, int kind) {
+    kind = lua_absindex(lua, kind);
+    push_part(lua, "kinds");
+    bool is_defined = raw_get(lua, -1, kind) != LUA_TNIL;
     lua_pop(lua, 2);
     return is_defined;
 }

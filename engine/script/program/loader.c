@@ -180,6 +180,7 @@ static void run_file(lua_State *lua, const char *path, const char *name) {
     }
 
     // Protected only so that the top level is left before an error goes on.
+    uint64_t first_serial = script_serial_mark(lua);
     cross_top_level(lua, &top_level, file, true);
     int status = lua_pcall(lua, name ? 2 : 0, 2, handler);
     cross_top_level(lua, &top_level, file, false);
@@ -194,6 +195,8 @@ static void run_file(lua_State *lua, const char *path, const char *name) {
 
     lua_pushvalue(lua, file);
     set_entry(lua, "files", path);
+    lua_settop(lua, result);
+    baseline_note_run(lua, file, first_serial);
     lua_copy(lua, result, file);
     lua_settop(lua, file);
 }

@@ -10,6 +10,7 @@
 //              locals  a function whose upvalues are its top-level locals, unless it returned early
 //              name    what it was required as
 //              lazy    true if it was first required during play
+//              and what baseline_note_run records
 //   running  path -> its file table, while its top level runs
 #pragma once
 

@@ -4,6 +4,7 @@
 #include "script/reload/code.h"
 
 #include "script/program/loader.h"
+#include "script/reload/modules.h"
 #include "script/reload/notes.h"
 #include "script/vm/serial.h"
 
@@ -85,6 +86,42 @@ static bool is_top_level_local(const Reload *reload, int closure, int upvalue) {
     return place && !reload_node(reload, reload->variables.items[place - 1].node)->parent;
 }
 
+// Whether an old closure's upvalue is a top-level local of an earlier run of its file, which play
+// has since required afresh.
+static bool is_from_earlier_run(Reload *reload, int closure, int upvalue) {
+    lua_State *lua = reload->lua;
+    const void *id = lua_upvalueid(lua, closure, upvalue);
+    if (pointer_map_get(&reload->old_variable_of, id)) return false;
+
+    lua_Debug function;
+    ChunkTag tag;
+    chunk_inspect(lua, closure, &function);
+    chunk_read_tag(&function, &tag);
+
+    // Stack: the old files, the closure's, the function that holds its locals
+    int file = lua_gettop(lua) + 2;
+    int locals = file + 1;
+    lua_getfield(lua, reload->old_program, "files");
+    bool is_loaded = lua_getfield(lua, -1, function.source + 1) == LUA_TTABLE;
+    size_t count = 0;
+    const ChunkFunction *functions = is_loaded ? chunk_functions(lua, file, &count) : NULL;
+
+    int local = 0;
+    for (size_t i = 1; i < count; i++)
+        if (functions[i].identity.lineage == tag.identity.lineage &&
+            functions[i].identity.revision == tag.identity.revision)
+            local = chunk_top_level_local(lua, file, i, upvalue);
+
+    bool is_earlier = false;
+    if (local && lua_getfield(lua, file, "locals") == LUA_TFUNCTION) {
+        const char *name = raw_upvalue_name(lua, locals, local);
+        is_earlier = strcmp(name, raw_upvalue_name(lua, closure, upvalue)) == 0 &&
+                     lua_upvalueid(lua, locals, local) != id;
+    }
+    lua_settop(lua, file - 2);
+    return is_earlier;
+}
+
 // Pushes the new closure, and returns NULL or the name of a variable that it cannot be given.
 static const char *push_joined(Reload *reload, int old, SourceFunction *code) {
     lua_State *lua = reload->lua;
@@ -103,14 +140,14 @@ static const char *push_joined(Reload *reload, int old, SourceFunction *code) {
         const char *name = raw_upvalue_name(lua, closure, i);
         if (!name) break;
         int local = reload->origins.items[(code->origins - 1) + (size_t)(i - 1)];
-        if (local) {
+        int own = chunk_find_upvalue(lua, old, name);
+        if (local && !(own && is_from_earlier_run(reload, old, own))) {
             lua_upvaluejoin(lua, closure, i, locals, local);
             continue;
         }
 
-        // It is a variable of an enclosing function, which only the old closure can supply. If the
-        // name meant a top-level local then, it is not the same variable.
-        int own = chunk_find_upvalue(lua, old, name);
+        // It is a variable of an enclosing function or an earlier run, which only the old closure
+        // can supply. If the name meant a top-level local then, it is not the same variable.
         if (own && !is_top_level_local(reload, old, own))
             lua_upvaluejoin(lua, closure, i, old, own);
         else
@@ -152,7 +189,12 @@ static const char *name_of(const ChunkTag *tag) {
 }
 
 static void note_lost(Reload *reload, const lua_Debug *function, const ChunkTag *tag) {
-    if (tag->name[0])
+    if (!reload_has_file(reload->lua, SLOT_PROGRAM, function->source + 1))
+        reload_note(reload, SCRIPT_NOTE_OLD_CODE, function->source + 1, function->linedefined,
+                    "this file is no longer required, but the game still holds %s and runs its old "
+                    "code",
+                    name_of(tag));
+    else if (tag->name[0])
         reload_note(
             reload, SCRIPT_NOTE_OLD_CODE, function->source + 1, function->linedefined,
             "%s is no longer in the file, but the game still holds it and runs its old code",

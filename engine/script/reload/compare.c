@@ -3,28 +3,15 @@
 
 #include "script/program/baseline.h"
 #include "script/reload/code.h"
-#include "script/vm/serial.h"
+#include "script/reload/leaf.h"
+#include "script/reload/olds.h"
 
 #include <math.h>
 
 // Objects that are values, nested deeper than this in one another, are taken to be alike.
 enum { OPAQUE_DEPTH_LIMIT = 4 };
-
-bool reload_push_baseline_if_any(Reload *reload, int old) {
-    lua_State *lua = reload->lua;
-    if (raw_get(lua, reload->old_baseline, old) != LUA_TNIL) return true;
-    lua_pop(lua, 1);
-
-    // The baseline may lack what a module made when it was first required during play.
-    if (!reload->is_rehearsal || serial_of(lua, old) < vm_of(lua)->first_scene_serial) return false;
-    baseline_push_copy(lua, old);
-    return true;
-}
-
-void reload_push_baseline(Reload *reload, int old) {
-    lua_State *lua = reload->lua;
-    if (!reload_push_baseline_if_any(reload, lua_absindex(lua, old))) lua_newtable(lua);
-}
+// Tables nested deeper than this are taken to have live state.
+enum { STATE_DEPTH_LIMIT = 32 };
 
 // Unlike ==, it tells 1 from 1.0, and takes NaN for NaN.
 static bool is_identical(lua_State *lua, int a, int b) {
@@ -106,8 +93,9 @@ static bool resembles(Reload *reload, int staged, int old, int depth) {
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     lua_rawgeti(lua, reload->copies, node);
     int copy = lua_gettop(lua);
-    bool is_alike = reload_push_baseline_if_any(reload, old) &&
-                    likeness(reload, copy, copy + 1, depth + 1) == 1;
+    bool has_baseline =
+        lua_rawgeti(lua, reload->baselines, reload_find_old(reload, old)) != LUA_TNIL;
+    bool is_alike = has_baseline && likeness(reload, copy, copy + 1, depth + 1) == 1;
     if (is_alike && type == LUA_TUSERDATA && lua_getmetatable(lua, staged))
         is_alike = lua_getmetatable(lua, old) && lua_rawequal(lua, -1, -2);
 
@@ -120,7 +108,7 @@ bool reload_resembles(Reload *reload, int staged, int old) {
 }
 
 double reload_likeness(Reload *reload, int copy, int baseline) {
-    return likeness(reload, copy, baseline, 0);
+    return leaves_are_equal(reload->lua, copy, baseline) ? 1 : likeness(reload, copy, baseline, 0);
 }
 
 bool reload_is_same(Reload *reload, int staged, int old) {
@@ -134,4 +122,57 @@ bool reload_is_same(Reload *reload, int staged, int old) {
     // Equal vecs or colours are the same, whether or not they were paired.
     bool is_plain_value = lua_isuserdata(lua, staged) && reload_node(reload, node)->is_flat;
     return is_plain_value && resembles(reload, staged, old, 0);
+}
+
+bool reload_is_unchanged(Reload *reload, int live, int before) {
+    lua_State *lua = reload->lua;
+    if (is_identical(lua, live, before)) return true;
+    if (lua_type(lua, live) != LUA_TUSERDATA || lua_type(lua, before) != LUA_TUSERDATA)
+        return false;
+
+    baseline_push_copy(lua, live);
+    baseline_push_copy(lua, before);
+    bool are_equal = leaves_are_equal(lua, -2, -1);
+    lua_pop(lua, 2);
+    return are_equal;
+}
+
+static bool has_live_state(Reload *reload, int live, int before, int depth);
+
+static bool entries_have_live_state(Reload *reload, int table, uint32_t place, int depth) {
+    lua_State *lua = reload->lua;
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    script_poll(lua);
+
+    // Stack: baseline, key, live value, baseline value
+    lua_rawgeti(lua, reload->baselines, place);
+    int baseline = lua_gettop(lua);
+    int key = baseline + 1;
+    bool has_state = raw_count_entries(lua, table) != raw_count_entries(lua, baseline);
+    for (lua_pushnil(lua); !has_state && lua_next(lua, table); lua_settop(lua, key)) {
+        raw_get(lua, baseline, key);
+        has_state = has_live_state(reload, key + 1, key + 2, depth + 1);
+    }
+
+    lua_settop(lua, baseline - 1);
+    return has_state;
+}
+
+static bool has_live_state(Reload *reload, int live, int before, int depth) {
+    if (!reload_is_unchanged(reload, live, before)) return true;
+    uint32_t place = lua_istable(reload->lua, live) ? reload_place_of(reload, live) : 0;
+    OldObject *old = reload_old(reload, place);
+    if (!place || old->node || old->is_held) return false;
+    if (depth == STATE_DEPTH_LIMIT) return true;
+
+    // Each table is gone through once, and has no marks meanwhile, which ends a cycle.
+    if (old->marks == MARKS_UNKNOWN) {
+        old->marks = MARKS_NONE;
+        if (entries_have_live_state(reload, live, place, depth)) old->marks = MARKS_SOME;
+    }
+    return old->marks == MARKS_SOME;
+}
+
+bool reload_has_live_state(Reload *reload, int live, int before) {
+    return has_live_state(reload, live, before, 0);
 }

@@ -5,6 +5,7 @@
 // Fields are merged one by one. A list is one value: an edit to any item, or within one, replaces
 // all its items, and resets the tables that belong to it alone.
 #include "script/reload/compare.h"
+#include "script/reload/leaf.h"
 #include "script/reload/notes.h"
 #include "script/reload/steps.h"
 
@@ -31,10 +32,14 @@ static void to_staged(Reload *reload) {
     lua_remove(reload->lua, -2);
 }
 
+static void push_metatable(lua_State *lua, int table) {
+    if (!lua_getmetatable(lua, table)) lua_pushnil(lua);
+}
+
 static bool metatable_is_edited(Reload *reload, const MergedTable *table) {
     lua_State *lua = reload->lua;
-    if (!lua_getmetatable(lua, table->versions.staged)) lua_pushnil(lua);
-    if (!lua_getmetatable(lua, table->versions.baseline)) lua_pushnil(lua);
+    push_metatable(lua, table->versions.staged);
+    push_metatable(lua, table->versions.baseline);
     bool is_edited = !reload_is_same(reload, -2, -1);
     lua_pop(lua, 2);
     return is_edited;
@@ -73,24 +78,56 @@ static void find_edits(Reload *reload, uint32_t node) {
     lua_settop(lua, versions.staged - 1);
 }
 
+// Whether something that play did is lost when `after` replaces `live`, where the baseline has
+// `before`. Play may have come to the same value as the edit.
+static bool loses_state(Reload *reload, int live, int before, int after) {
+    if (reload_is_same(reload, after, live) || reload_is_unchanged(reload, live, after))
+        return false;
+    return reload_has_live_state(reload, live, before);
+}
+
+// Records the change to one value, and returns whether the merge is to make it.
+// Stack: the live key, the baseline value, the staged value, the live value
+static bool record_value(Reload *reload, uint32_t node, bool resets) {
+    int key = lua_gettop(reload->lua) - 3;
+    Overwrite change = {
+        .node = node, .key = key, .before = key + 1, .after = key + 2, .live = key + 3};
+    change.is_edit = !reload_is_same(reload, change.after, change.before);
+    if (!change.is_edit && !resets) return false;
+
+    change.loses_state = loses_state(reload, change.live, change.before, change.after);
+    if (change.is_edit || change.loses_state) reload_record_change(reload, &change);
+    return true;
+}
+
 // Gives the live table a field's staged value, if it was edited or the table `resets`.
 // Stack: the staged key; the caller clears what this leaves above it.
 static void merge_field(Reload *reload, const MergedTable *table, bool resets) {
     lua_State *lua = reload->lua;
 
-    // Stack: staged key, live key, baseline value, staged value
+    // Stack: staged key, live key, baseline value, staged value, live value
     int staged_key = lua_gettop(lua);
     int key = staged_key + 1;
-    int before = staged_key + 2;
     int after = staged_key + 3;
     lua_pushvalue(lua, staged_key);
     reload_to_old(reload);
     raw_get(lua, table->versions.baseline, key);
     raw_get(lua, table->versions.staged, staged_key);
+    raw_get(lua, table->versions.live, key);
+    if (record_value(reload, table->node, resets)) raw_set(lua, table->versions.live, key, after);
+}
 
-    bool is_edited = !reload_is_same(reload, after, before);
-    if (is_edited) reload_note_change(reload, table->node, key, before, after);
-    if (is_edited || resets) raw_set(lua, table->versions.live, key, after);
+// The same for its metatable; the caller clears what this leaves.
+static void merge_metatable(Reload *reload, const MergedTable *table, bool resets) {
+    lua_State *lua = reload->lua;
+    lua_pushnil(lua); // it has no key
+    push_metatable(lua, table->versions.baseline);
+    push_metatable(lua, table->versions.staged);
+    push_metatable(lua, table->versions.live);
+    if (!record_value(reload, table->node, resets)) return;
+
+    lua_pop(lua, 1);
+    raw_set_metatable(lua, table->versions.live);
 }
 
 // Gives the live table the edited fields; or all of them, when it is part of an edited list. Keys
@@ -123,9 +160,47 @@ static void merge_fields(Reload *reload, const MergedTable *table, bool resets) 
     }
     lua_pop(lua, 1);
 
-    if (!resets && !metatable_is_edited(reload, table)) return;
-    if (!lua_getmetatable(lua, versions.staged)) lua_pushnil(lua);
-    raw_set_metatable(lua, versions.live);
+    merge_metatable(reload, table, resets);
+}
+
+static bool item_loses_state(Reload *reload, Versions versions, lua_Integer key) {
+    lua_State *lua = reload->lua;
+    int live = lua_gettop(lua) + 1;
+    lua_rawgeti(lua, versions.live, key);
+    lua_rawgeti(lua, versions.baseline, key);
+    lua_rawgeti(lua, versions.staged, key);
+    bool loses = loses_state(reload, live, live + 1, live + 2);
+    lua_pop(lua, 3);
+    return loses;
+}
+
+// Whether play has added, removed or replaced any item, or changed one that has no partner.
+static bool items_lose_state(Reload *reload, const MergedTable *table) {
+    lua_State *lua = reload->lua;
+    for (lua_Integer key = 1; key <= table->items; key++)
+        if (item_loses_state(reload, table->versions, key)) return true;
+
+    for (lua_pushnil(lua); lua_next(lua, table->versions.live); lua_pop(lua, 1)) {
+        if (!is_item_key(lua, -2, LUA_MAXINTEGER) || is_item_key(lua, -2, table->items)) continue;
+        if (!item_loses_state(reload, table->versions, lua_tointeger(lua, -2))) continue;
+        lua_pop(lua, 2);
+        return true;
+    }
+    return false;
+}
+
+static void record_items(Reload *reload, const MergedTable *table) {
+    // An edit within an item has a note of its own, from that item.
+    const StagedObject *node = reload_node(reload, table->node);
+    Overwrite change = {
+        .node = table->node,
+        .before = table->versions.baseline,
+        .after = table->versions.staged,
+        .live = table->versions.live,
+        .is_edit = node->has_edited_items && !node->is_edited_within,
+        .loses_state = items_lose_state(reload, table),
+    };
+    if (change.is_edit || change.loses_state) reload_record_change(reload, &change);
 }
 
 static void replace_items(Reload *reload, const MergedTable *table) {
@@ -151,39 +226,42 @@ static bool has_edits(const StagedObject *node) {
 }
 
 static void merge_table(Reload *reload, uint32_t number) {
-    const StagedObject *node = reload_node(reload, number);
+    StagedObject *node = reload_node(reload, number);
     bool resets = node->list && reload_node(reload, node->list)->has_edited_items;
     if (!resets && !has_edits(node)) return;
 
-    // An edit within an item has a note of its own, from that item.
+    // Most items of a long list are already as the source says.
     MergedTable table = push_table(reload, number);
-    if (node->has_edited_items && !node->is_edited_within)
-        reload_note_change(reload, number, 0, table.versions.baseline, table.versions.staged);
-
-    if (node->has_edited_items || (resets && table.items > 0)) replace_items(reload, &table);
-    if (node->has_edited_fields || resets) merge_fields(reload, &table, resets);
+    bool is_as_staged = leaves_are_equal(reload->lua, table.versions.staged, table.versions.live);
+    if (!node->is_untouched || !is_as_staged) {
+        node->is_untouched = false;
+        if (node->has_edited_items || (resets && table.items > 0)) {
+            record_items(reload, &table);
+            replace_items(reload, &table);
+        }
+        if (node->has_edited_fields || resets) merge_fields(reload, &table, resets);
+    }
     lua_settop(reload->lua, table.versions.staged - 1);
 }
 
 static void merge_variable(Reload *reload, const VariablePair *variable) {
     lua_State *lua = reload->lua;
 
-    // Stack: old closure, its baseline, the staged closure's copy, name, before, after
+    // Stack: old closure, its baseline, the staged closure's copy, name, before, after, live value
     int closure = lua_gettop(lua) + 1;
     int baseline = closure + 1;
     int copy = closure + 2;
     int name = closure + 3;
-    int before = closure + 4;
-    int after = closure + 5;
     lua_rawgeti(lua, reload->olds, variable->old);
     lua_rawgeti(lua, reload->baselines, variable->old);
     lua_rawgeti(lua, reload->copies, variable->node);
     lua_pushstring(lua, raw_upvalue_name(lua, closure, variable->old_upvalue));
     raw_get(lua, baseline, name);
     raw_get(lua, copy, name);
+    lua_getupvalue(lua, closure, variable->old_upvalue);
 
-    if (!reload_is_same(reload, after, before)) {
-        reload_note_change(reload, variable->node, name, before, after);
+    if (record_value(reload, variable->node, false)) {
+        lua_pop(lua, 1);
         lua_setupvalue(lua, closure, variable->old_upvalue);
     }
     lua_settop(lua, closure - 1);

@@ -6,8 +6,8 @@
 // file's top-level locals.
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
-#include "script/reload/compare.h"
-#include "script/reload/notes.h"
+#include "script/reload/modules.h"
+#include "script/reload/olds.h"
 #include "script/reload/steps.h"
 
 typedef struct Moves {
@@ -16,11 +16,11 @@ typedef struct Moves {
 
     // Stack indices.
     int live, baseline, staged; // the globals
-    int lost; // name of an unpaired old local -> its holder, or false if there are several
+    // The name of an unpaired local -> its holder, or false if there are several.
+    int lost, found; // in the old program, and in the staged one
 } Moves;
 
-// Whether a file of the program in a slot has the name anywhere but after a dot.
-static bool source_uses(lua_State *lua, VmSlot slot, const char *path, const char *name) {
+bool reload_source_uses(lua_State *lua, VmSlot slot, const char *path, const char *name) {
     Tokens *tokens = &script_of(lua)->outline.tokens;
     tokens->count = 0;
     if (loader_push_file_field(lua, slot, path, "source") == LUA_TSTRING)
@@ -42,7 +42,8 @@ typedef struct FileLocal {
 // It may leave values on the stack.
 typedef void LocalVisitor(const Moves *moves, const FileLocal *local);
 
-// Visits the top-level locals of the program in a slot that are not in the map `paired`.
+// Visits the top-level locals of the program in a slot that are not in the map `paired`. Those of a
+// file that is swapped out have not moved anywhere.
 static void each_unpaired_local(const Moves *moves, VmSlot slot, const PointerMap *paired,
                                 LocalVisitor *visit) {
     lua_State *lua = moves->lua;
@@ -52,10 +53,13 @@ static void each_unpaired_local(const Moves *moves, VmSlot slot, const PointerMa
     for (lua_Integer position = 0; loader_next_file(lua, slot, &position); lua_pop(lua, 3)) {
         FileLocal local = {.path = lua_tostring(lua, -2), .holder = holder};
         lua_getfield(lua, -1, "locals");
+        bool is_old = slot == SLOT_LIVE_PROGRAM;
+        if (is_old && reload_is_swapped(&moves->reload->old_runs, local.path)) continue;
 
         for (local.upvalue = 1;; local.upvalue++) {
             local.name = raw_upvalue_name(lua, holder, local.upvalue);
             if (!local.name) break;
+            if (strcmp(local.name, "_ENV") == 0) continue;
             if (pointer_map_get(paired, lua_upvalueid(lua, holder, local.upvalue))) continue;
             visit(moves, &local);
             lua_settop(lua, holder);
@@ -63,33 +67,33 @@ static void each_unpaired_local(const Moves *moves, VmSlot slot, const PointerMa
     }
 }
 
-static void list_as_lost(const Moves *moves, const FileLocal *local) {
-    lua_State *lua = moves->lua;
-    if (strcmp(local->name, "_ENV") == 0) return;
-
-    if (raw_has_field(lua, moves->lost, local->name))
+static void list_local(lua_State *lua, int list, const FileLocal *local) {
+    if (raw_has_field(lua, list, local->name))
         lua_pushboolean(lua, false);
     else
         lua_pushvalue(lua, local->holder);
-    raw_set_field(lua, moves->lost, local->name);
+    raw_set_field(lua, list, local->name);
+}
+
+static void list_as_lost(const Moves *moves, const FileLocal *local) {
+    list_local(moves->lua, moves->lost, local);
+}
+
+static void list_as_found(const Moves *moves, const FileLocal *local) {
+    list_local(moves->lua, moves->found, local);
 }
 
 // Makes it seem that an old local has been a global all along, if it is one now.
 static void offer_as_global(const Moves *moves, const FileLocal *local) {
     lua_State *lua = moves->lua;
     const char *name = local->name;
-    if (strcmp(name, "_ENV") == 0) return;
     if (raw_has_field(lua, moves->live, name) || raw_has_field(lua, moves->baseline, name)) return;
 
     // Stack: the live value, the holder's baseline, the baseline value
     lua_getupvalue(lua, local->holder, local->upvalue);
     int value = lua_gettop(lua);
     bool is_defined = raw_has_field(lua, moves->staged, name);
-    if (!is_defined && !source_uses(lua, SLOT_PROGRAM, local->path, name)) {
-        if (!lua_isfunction(lua, value) && !is_hosts_kind(lua, value))
-            reload_note_loss(moves->reload, name);
-        return;
-    }
+    if (!is_defined && !reload_source_uses(lua, SLOT_PROGRAM, local->path, name)) return;
 
     // If the top level gave it a value, and gives it none now, its definition was removed.
     reload_push_baseline(moves->reload, local->holder);
@@ -99,6 +103,7 @@ static void offer_as_global(const Moves *moves, const FileLocal *local) {
     raw_set_field(lua, moves->baseline, name);
     lua_pushvalue(lua, value);
     raw_set_field(lua, moves->live, name);
+    *pointer_map_at(&moves->reload->settled, lua_upvalueid(lua, local->holder, local->upvalue)) = 1;
 }
 
 // Pushes a closure that seems to have held the global as a local all along, if it is one now.
@@ -107,10 +112,9 @@ static bool push_global_as_local(const Moves *moves, const char *path, const cha
     if (!raw_has_field(lua, moves->live, name) || raw_has_field(lua, moves->staged, name))
         return false;
     bool was_defined = raw_has_field(lua, moves->baseline, name);
-    if (!was_defined && !source_uses(lua, SLOT_LIVE_PROGRAM, path, name)) return false;
+    if (!was_defined && !reload_source_uses(lua, SLOT_LIVE_PROGRAM, path, name)) return false;
 
-    // Make a closure over a variable of that name, with the baseline's value. Stack: source,
-    // closure
+    // Make a closure over a variable of that name, with the baseline's value.
     const char *source =
         lua_pushfstring(lua, "local %s = ... return function() return %s end", name, name);
     if (luaL_loadstring(lua, source) != LUA_OK) lua_error(lua);
@@ -119,9 +123,8 @@ static bool push_global_as_local(const Moves *moves, const char *path, const cha
     int closure = lua_gettop(lua);
 
     // Enter it in the baseline like that, and then give it the live value.
-    lua_pushvalue(lua, closure);
     baseline_push_copy(lua, closure);
-    lua_rawset(lua, moves->reload->old_baseline);
+    reload_add_old(moves->reload, closure);
     raw_field(lua, moves->live, name);
     lua_setupvalue(lua, closure, 1);
 
@@ -135,11 +138,12 @@ static bool push_global_as_local(const Moves *moves, const char *path, const cha
     return true;
 }
 
-// Pairs a new local with the one old local of its name, or else with a global.
+// Pairs a new local with the one old local of its name, or else with a global. If several new ones
+// have the name, it is left to the functions that use them to show which is the old one.
 static void find_origin(const Moves *moves, const FileLocal *local) {
     lua_State *lua = moves->lua;
     uint32_t node = reload_node_of(moves->reload, local->holder);
-    if (!node) return;
+    if (!node || raw_field(lua, moves->found, local->name) != LUA_TFUNCTION) return;
 
     // Either way, the old closure ends up on top.
     bool was_local = raw_field(lua, moves->lost, local->name) == LUA_TFUNCTION;
@@ -157,13 +161,16 @@ void reload_find_moves(Reload *reload) {
         .baseline = top + 2,
         .staged = top + 3,
         .lost = top + 4,
+        .found = top + 5,
     };
     script_push_globals(lua);
     reload_push_baseline(reload, moves.live);
     loader_push_field(lua, SLOT_PROGRAM, "globals");
     lua_newtable(lua);
+    lua_newtable(lua);
 
     each_unpaired_local(&moves, SLOT_LIVE_PROGRAM, &reload->old_variable_of, list_as_lost);
+    each_unpaired_local(&moves, SLOT_PROGRAM, &reload->variable_of, list_as_found);
     each_unpaired_local(&moves, SLOT_PROGRAM, &reload->variable_of, find_origin);
     each_unpaired_local(&moves, SLOT_LIVE_PROGRAM, &reload->old_variable_of, offer_as_global);
     lua_settop(lua, top);

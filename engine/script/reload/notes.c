@@ -1,12 +1,9 @@
 // Words the notes, and keeps them in a repeatable order.
 #include "script/reload/notes.h"
 
-#include "script/inspect.h"
-#include "script/lexer.h"
+#include "script/reload/paths.h"
 
 #include <stdlib.h>
-
-enum { SHOWN_VALUE_SIZE = 40, SHOWN_KEY_SIZE = 24, PATH_DEPTH_LIMIT = 6 };
 
 static int compare_notes(const void *first, const void *second) {
     const ScriptNote *a = first;
@@ -56,141 +53,143 @@ void reload_note(Reload *reload, ScriptNoteKind kind, const char *file, int line
     add_note(reload, &note);
 }
 
-static bool is_worth_noting(Reload *reload, uint32_t node, int key, int before, int after) {
+// Of the root tables, only the globals are the user's own.
+static bool is_users(Reload *reload, uint32_t node) {
+    if (reload_node(reload, node)->parent || reload_node(reload, node)->is_code) return true;
+    lua_rawgeti(reload->lua, reload->keys, node);
+    bool is_globals = strcmp(lua_tostring(reload->lua, -1), "globals") == 0;
+    lua_pop(reload->lua, 1);
+    return is_globals;
+}
+
+static bool is_worth_noting(Reload *reload, const Overwrite *change) {
     lua_State *lua = reload->lua;
+    int before = change->before;
+    int after = change->after;
+    bool is_removed = lua_isnil(lua, after);
+    if (!is_users(reload, change->node)) return false;
+
+    // The host reports a kind that has lost its name.
+    if (is_removed && lua_rawequal(lua, change->live, before) && is_hosts_kind(lua, before))
+        return false;
+    if (change->loses_state) return true;
+    if (!change->is_edit) return false;
 
     // A new table or function needs no note, and nor does an edited or removed function.
-    bool is_removed = lua_isnil(lua, after);
     if (lua_isnil(lua, before) && is_object(lua, after) && !lua_isuserdata(lua, after))
         return false;
     if (lua_isfunction(lua, before) && (lua_isfunction(lua, after) || is_removed)) return false;
 
-    // The host reports a kind that has lost its name. A key that is an object has no name to show.
-    if (is_hosts_kind(lua, before) && is_removed) return false;
-    if (key && is_object(lua, key)) return false;
-    if (reload_node(reload, node)->parent || reload_node(reload, node)->is_code) return true;
-
-    // Of the root tables, only the globals are the user's own.
-    lua_rawgeti(lua, reload->keys, node);
-    bool is_global = strcmp(lua_tostring(lua, -1), "globals") == 0;
-    lua_pop(lua, 1);
-    return is_global;
+    // A metatable, or a key that is an object, has no name to show.
+    return !change->key || !(lua_isnil(lua, change->key) || is_object(lua, change->key));
 }
 
-static void write_key(Reload *reload, uint32_t node, int key, int depth, Buffer *text);
-
-// Appends how the source would write a node: `config.player`. `depth` keys are to follow it.
-static void write_node(Reload *reload, uint32_t node, int depth, Buffer *text) {
-    if (depth == PATH_DEPTH_LIMIT) {
-        buffer_append_text(text, "..");
-        return;
-    }
-
-    lua_rawgeti(reload->lua, reload->keys, node);
-    write_key(reload, reload_node(reload, node)->parent, lua_gettop(reload->lua), depth + 1, text);
-    lua_pop(reload->lua, 1);
-}
-
-// The same for a node's key at a stack index: `config.player.speed`.
-static void write_key(Reload *reload, uint32_t node, int key, int depth, Buffer *text) {
-    lua_State *lua = reload->lua;
-    const char *name = lua_type(lua, key) == LUA_TSTRING ? lua_tostring(lua, key) : NULL;
-
-    // The keys of a root or a closure are variables, where a path starts.
-    bool is_variable = !reload_node(reload, node)->parent || reload_node(reload, node)->is_code;
-    if (!is_variable) write_node(reload, node, depth, text);
-
-    // A class library's `__index` and the like are no part of the name that the user wrote.
-    if (!is_variable && depth > 0 && name && strncmp(name, "__", 2) == 0) return;
-
-    if (name && (is_variable || lexer_is_name(name, lua_rawlen(lua, key)))) {
-        buffer_printf(text, "%s%.60s", is_variable ? "" : ".", name);
-    } else if (!lua_isnil(lua, key)) {
-        buffer_append_text(text, "[");
-        script_describe(lua, key, 0, SHOWN_KEY_SIZE, text);
-        buffer_append_text(text, "]");
-    }
-}
-
-// Appends the path of a node's key at `key`, or with 0 that of the node.
-static void write_path(Reload *reload, uint32_t node, int key, Buffer *text) {
-    luaL_checkstack(reload->lua, PATH_DEPTH_LIMIT + 1, NULL);
-    if (key)
-        write_key(reload, node, key, 0, text);
+// Counts one more change, and returns whether there is room for its note.
+static bool take_turn(NoteTally *tally) {
+    bool has_room = tally->noted < RELOAD_NOTE_LIMIT;
+    if (has_room)
+        tally->noted++;
     else
-        write_node(reload, node, 0, text);
+        tally->left_out++;
+    return has_room;
 }
 
-// Appends the second path by which a node was reached, if there is one.
-static void write_second_path(Reload *reload, uint32_t node, Buffer *text) {
-    uint32_t parent = reload_node(reload, node)->second_parent;
-    if (!parent) return;
-    lua_rawgeti(reload->lua, reload->keys, -(lua_Integer)node);
-    write_path(reload, parent, lua_gettop(reload->lua), text);
-    lua_pop(reload->lua, 1);
+// Losses have room of their own, so that no number of harmless edits can crowd one out.
+static bool has_room_for(Reload *reload, const Overwrite *change) {
+    bool fits_among_edits = change->is_edit && reload->edits.noted < RELOAD_NOTE_LIMIT;
+    return take_turn(change->loses_state && !fits_among_edits ? &reload->losses : &reload->edits);
 }
 
-// Keeps the text from `start` on if it is a name other than `path`, and removes it if not.
-static bool keep_if_other(Buffer *text, size_t start, const char *path) {
-    if (text->size > start && strcmp(text->data + start, path) != 0) return true;
-    buffer_resize(text, start);
-    return false;
-}
-
-// Appends the value that is or was at `path`. A table that has a name elsewhere is shown by it.
-static void write_value(Reload *reload, int index, uint32_t node, const char *path, Buffer *text) {
-    size_t start = text->size;
-    if (node && lua_istable(reload->lua, index)) {
-        write_path(reload, node, 0, text);
-        if (keep_if_other(text, start, path)) return;
-        write_second_path(reload, node, text);
-        if (keep_if_other(text, start, path)) return;
-    }
-    script_describe(reload->lua, index, 1, SHOWN_VALUE_SIZE, text);
-}
-
-void reload_note_change(Reload *reload, uint32_t node, int key, int before, int after) {
-    lua_State *lua = reload->lua;
-    if (!is_worth_noting(reload, node, key, before, after)) return;
-    reload->change_count++;
-    if (reload->change_count > RELOAD_NOTE_LIMIT) return;
-
-    // Keep the edit for restart.c.
-    Buffer *text = &script_of(lua)->text;
-    buffer_resize(text, 0);
-    write_path(reload, node, key, text);
-    ValueEdit *change = ARRAY_PUSH(reload->changes);
-    *change = (ValueEdit){.node = node};
-    snprintf(change->path, sizeof change->path, "%s", text->data);
-    if (key && lua_type(lua, key) == LUA_TSTRING)
-        snprintf(change->name, sizeof change->name, "%s", lua_tostring(lua, key));
+// An edit is shown from the source's old value, and a reset from the game's.
+static void word_change(Reload *reload, const Overwrite *overwrite, ValueChange *change) {
+    Buffer *values = &script_of(reload->lua)->text;
+    int before = overwrite->is_edit ? overwrite->before : overwrite->live;
+    int after = overwrite->after;
 
     // Both values go in the one buffer, with a NUL between them.
-    buffer_clear(text);
-    write_value(reload, before, reload_partner_of(reload, before), change->path, text);
-    buffer_append(text, "", 1);
-    size_t second = text->size;
-    write_value(reload, after, reload_node_of(reload, after), change->path, text);
-    const char *from = text->data;
-    const char *to = text->data + second;
+    buffer_clear(values);
+    reload_write_value(reload, before, reload_partner_of(reload, before), change->path, values);
+    buffer_append(values, "", 1);
+    size_t second = values->size;
+    reload_write_value(reload, after, reload_node_of(reload, after), change->path, values);
+    const char *from = values->data;
+    const char *to = values->data + second;
 
-    bool is_cut_short = !key && (strstr(from, "...") || strstr(to, "..."));
-    if (is_cut_short || strcmp(from, to) == 0)
-        reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s is replaced", change->path);
+    bool is_metatable = overwrite->key && lua_isnil(reload->lua, overwrite->key);
+    bool is_cut_short = !overwrite->key && (strstr(from, "...") || strstr(to, "..."));
+    const char *verb = overwrite->is_edit ? "replaced" : "reset";
+    char *text = change->text;
+    size_t size = sizeof change->text;
+    if (is_metatable)
+        snprintf(text, size, "the metatable of %s is %s", change->path, verb);
+    else if (is_cut_short || strcmp(from, to) == 0)
+        snprintf(text, size, "%s is %s", change->path, verb);
+    else if (overwrite->is_edit)
+        snprintf(text, size, "%s %s -> %s", change->path, from, to);
     else
-        reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s %s -> %s", change->path, from, to);
+        snprintf(text, size, "%s is reset from %s to %s", change->path, from, to);
 }
 
-void reload_note_loss(Reload *reload, const char *variable) {
-    reload->change_count++;
-    if (reload->change_count <= RELOAD_NOTE_LIMIT)
-        reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s is gone", variable);
+void reload_record_change(Reload *reload, const Overwrite *overwrite) {
+    lua_State *lua = reload->lua;
+    if (!is_worth_noting(reload, overwrite) || !has_room_for(reload, overwrite)) return;
+
+    ValueChange *change = ARRAY_PUSH(reload->changes);
+    *change = (ValueChange){
+        .node = overwrite->node,
+        .is_edit = overwrite->is_edit,
+        .is_displaced = !reload_find_live_path(reload, overwrite->node),
+    };
+    if (overwrite->key && lua_type(lua, overwrite->key) == LUA_TSTRING)
+        snprintf(change->name, sizeof change->name, "%s", lua_tostring(lua, overwrite->key));
+
+    Buffer *path = &script_of(lua)->text;
+    buffer_resize(path, 0);
+    reload_write_path(reload, overwrite->node, overwrite->key, path);
+    snprintf(change->path, sizeof change->path, "%s", path->data);
+    word_change(reload, overwrite, change);
+}
+
+void reload_note_changes(Reload *reload) {
+    for (size_t i = 0; i < reload->changes.count; i++) {
+        const ValueChange *change = &reload->changes.items[i];
+        bool is_held = reload_old(reload, reload_node(reload, change->node)->partner)->is_held;
+        if (!change->is_displaced)
+            reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s", change->text);
+        else if (is_held)
+            reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0,
+                        "%s, in a table that the game has since put elsewhere", change->text);
+        else if (change->is_edit)
+            reload_note(reload, SCRIPT_NOTE_RESTART, NULL, 0,
+                        "%s is in a table that the game has replaced, so a restart will show the "
+                        "edit",
+                        change->path);
+    }
+}
+
+void reload_note_loss(Reload *reload, const char *format, ...) {
+    if (!take_turn(&reload->losses)) return;
+    ScriptNote note = {.kind = SCRIPT_NOTE_VALUE};
+
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note.text, sizeof note.text, format, arguments);
+    va_end(arguments);
+
+    add_note(reload, &note);
+}
+
+void reload_note_removal(Reload *reload, const char *text) {
+    if (take_turn(&reload->edits)) reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "%s", text);
 }
 
 void reload_note_overflow(Reload *reload) {
-    if (reload->change_count > RELOAD_NOTE_LIMIT)
+    if (reload->edits.left_out > 0)
         reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "and %zu more values",
-                    reload->change_count - RELOAD_NOTE_LIMIT);
+                    reload->edits.left_out);
+    if (reload->losses.left_out > 0)
+        reload_note(reload, SCRIPT_NOTE_VALUE, NULL, 0, "and %zu more live values are lost",
+                    reload->losses.left_out);
 }
 
 const ScriptNote *script_notes(const Script *script, size_t *count) {

@@ -7,13 +7,21 @@
 #include "base/priority_queue.h"
 #include "script/program/loader.h"
 #include "script/reload/compare.h"
+#include "script/reload/modules.h"
+#include "script/reload/olds.h"
 #include "script/reload/steps.h"
 #include "script/vm/serial.h"
 
 #include <math.h>
 
-// A proposal's doubt is twice its unlikeness, in this many steps, plus 1 if it is out of step.
+// Unlikeness is counted in this many steps, and a pair from two files is doubted by some more. A
+// proposal's doubt is twice their sum, plus 1 if it is out of step.
 enum { DOUBT_STEPS = 64 };
+static const uint32_t KINSHIP_DOUBT[] = {
+    [KINSHIP_SAME_FILE] = 0,
+    [KINSHIP_OTHER_FILE] = DOUBT_STEPS / 2,
+    [KINSHIP_OTHER_MODULE] = DOUBT_STEPS + 1,
+};
 
 // A table is born before those within it, which gives their own proposals time to come up.
 static bool comes_first(const void *first, const void *second, const void *context) {
@@ -56,69 +64,58 @@ static bool dequeue(Reload *reload, Proposal *proposal) {
     return true;
 }
 
-// Adds an old object to Reload.olds, and returns its place. Pops its baseline copy.
-static uint32_t remember_old(Reload *reload, int old) {
-    uint32_t place = ++reload->old_count;
-    lua_rawseti(reload->lua, reload->baselines, place);
-    lua_pushvalue(reload->lua, old);
-    lua_rawseti(reload->lua, reload->olds, place);
-    return place;
-}
-
 // How much later a node was born than the original of a baseline copy.
 static int64_t shift_from(Reload *reload, uint32_t node, int baseline) {
     return (int64_t)reload_node(reload, node)->birth - (uint32_t)serial_of(reload->lua, baseline);
 }
 
-static bool is_repeated(Reload *reload, const StagedObject *node, int old, bool is_in_step) {
-    if (!node->last_proposal || node->last_was_in_step != is_in_step) return false;
-    lua_rawgeti(reload->lua, reload->olds, node->last_proposal);
-    bool is_same = lua_rawequal(reload->lua, -1, old);
-    lua_pop(reload->lua, 1);
-    return is_same;
-}
-
-// Stack: old, its baseline copy; the caller clears what this leaves.
-static void add_proposal(Reload *reload, uint32_t number, uint32_t parent) {
+static void add_proposal(Reload *reload, uint32_t number, uint32_t old, uint32_t parent,
+                         uint64_t old_serial) {
     lua_State *lua = reload->lua;
     StagedObject *node = reload_node(reload, number);
-    int baseline = lua_gettop(lua);
-    int old = baseline - 1;
+    Kinship kinship = reload_kinship(reload, number, old);
+    if (kinship == KINSHIP_NONE) return;
+
+    // Stack: the node's copy, the old object's; the caller clears them.
+    int copy = lua_gettop(lua) + 1;
+    int baseline = copy + 1;
+    lua_rawgeti(lua, reload->copies, number);
+    lua_rawgeti(lua, reload->baselines, old);
 
     // Within one constructor, what was added before it has moved every table's birth alike. One
     // that has moved by another amount than its parent is out of step, which breaks ties.
     const StagedObject *holder = reload_node(reload, parent);
     bool is_in_variable = !holder->parent || holder->is_code;
     bool is_in_step = is_in_variable || shift_from(reload, number, baseline) == holder->shift;
-    if (is_repeated(reload, node, old, is_in_step)) return;
-
-    lua_rawgeti(lua, reload->copies, number);
-    double unlikeness = ceil((1 - reload_likeness(reload, baseline + 1, baseline)) * DOUBT_STEPS);
-    lua_pop(lua, 1);
-
-    node->last_proposal = remember_old(reload, old);
+    if (node->last_proposal == old && node->last_was_in_step == is_in_step) return;
+    node->last_proposal = old;
     node->last_was_in_step = is_in_step;
+
+    double likeness = reload_likeness(reload, copy, baseline);
+    uint32_t unlikeness = (uint32_t)ceil((1 - likeness) * DOUBT_STEPS);
     Proposal proposal = {
-        .doubt = 2 * (uint32_t)unlikeness + !is_in_step,
+        .doubt = 2 * (unlikeness + KINSHIP_DOUBT[kinship]) + !is_in_step,
         .birth = node->birth,
         .node = number,
-        .old = node->last_proposal,
-        .old_serial = serial_of(lua, old),
+        .old = old,
+        .old_serial = old_serial,
+        .is_alike = unlikeness == 0,
     };
     enqueue(reload, proposal);
 }
 
 // Pops a staged value and an old one, found in the same place of `parent` and its partner.
 static void propose(Reload *reload, uint32_t parent) {
-    int old = lua_gettop(reload->lua);
+    lua_State *lua = reload->lua;
+    int old = lua_gettop(lua);
     int staged = old - 1;
     uint32_t node = reload_node_of(reload, staged);
 
-    bool are_free = node && !reload_node(reload, node)->partner && !reload_partner_of(reload, old);
-    if (are_free && reload_resembles(reload, staged, old) &&
-        reload_push_baseline_if_any(reload, old))
-        add_proposal(reload, node, parent);
-    lua_settop(reload->lua, staged - 1);
+    bool is_free = node && !reload_node(reload, node)->partner;
+    uint32_t place = is_free ? reload_find_old(reload, old) : 0;
+    if (place && !reload_old(reload, place)->node && reload_resembles(reload, staged, old))
+        add_proposal(reload, node, place, parent, serial_of(lua, old));
+    lua_settop(lua, staged - 1);
 }
 
 // Pairs a staged closure's variable with the one of the same name in Reload.olds[old], if both are
@@ -149,8 +146,7 @@ static const char *pair_variable(Reload *reload, uint32_t node, int upvalue, uin
 
 void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old) {
     lua_State *lua = reload->lua;
-    reload_push_baseline(reload, old);
-    const char *name = pair_variable(reload, node, upvalue, remember_old(reload, old));
+    const char *name = pair_variable(reload, node, upvalue, reload_find_or_add_old(reload, old));
 
     // Stack: copy, baseline, and the variable's value in each
     lua_rawgeti(lua, reload->copies, node);
@@ -213,8 +209,8 @@ static void accept(Reload *reload, uint32_t number, uint32_t old, bool is_alike)
     lua_State *lua = reload->lua;
     StagedObject *node = reload_node(reload, number);
     node->partner = old;
+    reload_old(reload, old)->node = number;
     Versions versions = reload_push_versions(reload, number);
-    *pointer_map_at(&reload->partner_of, lua_topointer(lua, versions.live)) = number;
     node->shift = shift_from(reload, number, versions.baseline);
 
     if (node->is_code) {
@@ -239,13 +235,9 @@ static void accept_proposals(Reload *reload) {
     Proposal proposal;
     while (dequeue(reload, &proposal)) {
         script_poll(lua);
-        lua_rawgeti(lua, reload->olds, proposal.old);
         bool is_taken =
-            reload_node(reload, proposal.node)->partner || reload_partner_of(reload, -1);
-        lua_pop(lua, 1);
-
-        bool is_alike = proposal.doubt / 2 == 0;
-        if (!is_taken) accept(reload, proposal.node, proposal.old, is_alike);
+            reload_node(reload, proposal.node)->partner || reload_old(reload, proposal.old)->node;
+        if (!is_taken) accept(reload, proposal.node, proposal.old, proposal.is_alike);
     }
 }
 
@@ -255,11 +247,8 @@ static void force_pair(Reload *reload) {
     int old = lua_gettop(lua);
     int staged = old - 1;
     uint32_t node = reload_node_of(reload, staged);
-    if (node && lua_type(lua, staged) == lua_type(lua, old) &&
-        !reload_node(reload, node)->partner) {
-        reload_push_baseline(reload, old);
-        accept(reload, node, remember_old(reload, old), false);
-    }
+    if (node && lua_type(lua, staged) == lua_type(lua, old) && !reload_node(reload, node)->partner)
+        accept(reload, node, reload_find_or_add_old(reload, old), false);
     lua_pop(lua, 2);
 }
 
@@ -293,6 +282,11 @@ static void pair_roots(Reload *reload) {
         lua_getfield(lua, -1, "locals");
         loader_push_file_field(lua, SLOT_LIVE_PROGRAM, path, "locals");
         force_pair(reload);
+
+        // If play has required the file afresh, only this leads to what it returned that time.
+        lua_getfield(lua, -1, "result");
+        loader_push_file_field(lua, SLOT_LIVE_PROGRAM, path, "result");
+        propose(reload, 0);
     }
 
     if (!reload->is_rehearsal) reload_find_moves(reload);
@@ -412,8 +406,8 @@ static bool unpair_changed_values(Reload *reload) {
 
         Versions versions = reload_push_versions(reload, number);
         if (!holds_the_same(reload, versions)) {
+            reload_old(reload, node->partner)->node = 0;
             node->partner = 0;
-            *pointer_map_at(&reload->partner_of, lua_topointer(lua, versions.live)) = 0;
             has_unpaired = true;
         }
         lua_pop(lua, 3);
@@ -423,13 +417,6 @@ static bool unpair_changed_values(Reload *reload) {
 
 void reload_pair(Reload *reload) {
     lua_State *lua = reload->lua;
-
-    // Most nodes get one proposal, so make room for that many.
-    lua_createtable(lua, (int)reload->nodes.count, 0);
-    lua_replace(lua, reload->olds);
-    lua_createtable(lua, (int)reload->nodes.count, 0);
-    lua_replace(lua, reload->baselines);
-
     pair_roots(reload);
     accept_proposals(reload);
     if (!reload->is_rehearsal) pair_renamed(reload);

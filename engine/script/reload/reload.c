@@ -2,7 +2,9 @@
 #include "script/reload/reload.h"
 
 #include "script/reload/code.h"
+#include "script/reload/modules.h"
 #include "script/reload/notes.h"
+#include "script/reload/olds.h"
 #include "script/reload/steps.h"
 
 #include <stdlib.h>
@@ -11,11 +13,14 @@ enum { STACK_NEEDED = 4 * LUA_MINSTACK };
 
 // Frees what is small, and so is not worth keeping from one reload to the next.
 static void free_scratch(Reload *reload) {
+    free(reload->runs.items);
+    free(reload->old_runs.items);
     free(reload->waiting.items);
     free(reload->proposals.items);
     free(reload->variables.items);
     pointer_map_free(&reload->variable_of);
     pointer_map_free(&reload->old_variable_of);
+    pointer_map_free(&reload->settled);
     free(reload->codes.items);
     free(reload->origins.items);
     free(reload->changes.items);
@@ -29,15 +34,17 @@ static void clear(Reload *reload) {
     Reload kept = {
         .nodes = reload->nodes,
         .node_of = reload->node_of,
-        .partner_of = reload->partner_of,
+        .old_objects = reload->old_objects,
+        .place_of = reload->place_of,
         .line = reload->line,
         .notes = reload->notes,
     };
 
     kept.nodes.count = 0;
+    kept.old_objects.count = 0;
     kept.line.count = 0;
     pointer_map_clear(&kept.node_of);
-    pointer_map_clear(&kept.partner_of);
+    pointer_map_clear(&kept.place_of);
     *reload = kept;
 }
 
@@ -46,24 +53,30 @@ void reload_free(Reload *reload) {
     free_scratch(reload);
     free(reload->nodes.items);
     pointer_map_free(&reload->node_of);
-    pointer_map_free(&reload->partner_of);
+    free(reload->old_objects.items);
+    pointer_map_free(&reload->place_of);
     free(reload->line.items);
     free(reload->notes.items);
     free(reload);
 }
 
+// Most edits leave about as many objects as there were, so it has room for those and a few more.
+static int push_list_of_nodes(Reload *reload) {
+    enum { SPARE_NODES = 64 };
+    lua_createtable(reload->lua, (int)reload->old_objects.count + SPARE_NODES, 0);
+    return lua_gettop(reload->lua);
+}
+
 static void push_working_tables(Reload *reload) {
     lua_State *lua = reload->lua;
-    reload->objects = raw_push_table(lua);
-    reload->copies = raw_push_table(lua);
-    reload->keys = raw_push_table(lua);
-    reload->olds = raw_push_table(lua);
-    reload->baselines = raw_push_table(lua);
+    reload->objects = push_list_of_nodes(reload);
+    reload->copies = push_list_of_nodes(reload);
+    reload->keys = push_list_of_nodes(reload);
     reload->files = raw_push_table(lua);
     reload->factories = raw_push_table(lua);
 }
 
-// Stack, while the steps run: stuck, old program, old baseline, the working tables
+// Stack, while the steps run: stuck, old program, the old baseline's lists, the working tables
 static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     Reload *reload = script_of(lua)->reload;
     int top = lua_gettop(lua);
@@ -73,14 +86,14 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     reload->lua = lua;
     reload->is_rehearsal = is_rehearsal;
     reload->old_program = top + 1;
-    reload->old_baseline = top + 2;
     slot_push(lua, SLOT_LIVE_PROGRAM);
-    slot_push(lua, SLOT_BASELINE);
+    reload_push_olds(reload);
 
     reload_stage(reload, stuck);
     push_working_tables(reload);
     reload_list_code(reload);
     reload_survey(reload);
+    reload_compare_modules(reload);
     reload_pair(reload);
     if (!is_rehearsal) reload_merge(reload);
 
@@ -90,9 +103,12 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     reload_swap(reload);
 
     if (!is_rehearsal) {
+        reload_note_changes(reload);
+        reload_note_lost_variables(reload);
         reload_note_overflow(reload);
         reload_note_restarts(reload);
     }
+    reload_make_baseline(reload);
 
     // A reload that adds nothing leaves no trace in the numbering.
     script_serial_rewind(lua, reload->has_new_objects ? reload->end_serial : reload->first_serial);

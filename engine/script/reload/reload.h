@@ -26,7 +26,7 @@ typedef struct StagedObject {
     bool is_flat;           // it is not code, holds no objects, and is not a table with a metatable
     uint32_t birth;         // its serial, without SERIAL_STAGED
     uint32_t parent;        // through which it was first reached; 0 for a root
-    uint32_t second_parent; // whose key is at minus the node in Reload.keys; or 0
+    uint32_t second_parent; // the next to hold it, whose key is Reload.keys[-node]; or 0
     // The outermost list through whose items it was reached, if it has no other way in.
     uint32_t list;
 
@@ -34,7 +34,7 @@ typedef struct StagedObject {
     uint32_t partner;       // the old object that it stands for: a place in Reload.olds, or 0
     uint32_t last_proposal; // the old object last proposed for it, likewise
     bool last_was_in_step;
-    bool is_untouched; // flat, and the same as its partner's baseline
+    bool is_untouched; // flat, the same as its partner's baseline, and left alone by the merge
     int64_t shift;     // how much later it was born than its partner
 
     // From the merge.
@@ -42,9 +42,32 @@ typedef struct StagedObject {
     bool has_edited_items;
     bool is_edited_within; // it is a list whose items are the same tables, with other contents
 
+    // From the notes.
+    bool goes_by_second_name; // play has put something else under its first
+
     // From the swap.
     bool is_shared; // the game holds it somewhere else than where it was defined
 } StagedObject;
+
+typedef enum PlayMarks { MARKS_UNKNOWN, MARKS_NONE, MARKS_SOME } PlayMarks;
+
+// An object of the old baseline. Like nodes, they are numbered from 1, and 0 stands for none.
+typedef struct OldObject {
+    uint32_t node; // that stands for it, or 0
+    bool is_held;  // by the game after the swap; not kept for the partners of untouched nodes
+    uint8_t marks; // PlayMarks: whether play has changed it, or what only it holds
+} OldObject;
+
+// One run of a file's top level, in the old program or the staged one.
+typedef struct FileRun {
+    uint32_t first_birth, end_birth; // of what it made, and the files that it required made
+    uint32_t outer;                  // the run that required it, numbered from 1; or 0
+    uint64_t path_hash;
+    const void *result; // the address of the object that it returned, or NULL
+    bool is_swapped;    // out of the old program, or into the staged one: see modules.h
+} FileRun;
+
+typedef ARRAY(FileRun) FileRuns; // by first birth
 
 // An old object that may be what a node stands for.
 typedef struct Proposal {
@@ -53,6 +76,7 @@ typedef struct Proposal {
     uint32_t node;
     uint32_t old; // a place in Reload.olds
     uint64_t old_serial;
+    bool is_alike; // in every entry
 } Proposal;
 
 // An upvalue of a staged closure, and the upvalue of an old closure that is the same variable.
@@ -70,12 +94,20 @@ typedef struct SourceFunction {
     bool is_held;     // by the game, and not only where it was defined
 } SourceFunction;
 
-// An edited value: a variable or field of `node`, or with no name that list's items.
-typedef struct ValueEdit {
+// A value that the merge has changed: a variable or field of `node`, or with no name its items.
+typedef struct ValueChange {
     uint32_t node;
+    bool is_edit;      // and not only reset along with an edited list
+    bool is_displaced; // play has put something else where the source has the node
     char name[RELOAD_NAME_SIZE];
     char path[RELOAD_NAME_SIZE];
-} ValueEdit;
+    char text[3 * RELOAD_NAME_SIZE];
+} ValueChange;
+
+// How many changes of one sort have been noted, and how many have been left out.
+typedef struct NoteTally {
+    size_t noted, left_out;
+} NoteTally;
 
 // A place where the source uses a name.
 typedef struct Mention {
@@ -99,14 +131,21 @@ struct Reload {
     bool has_new_objects;
 
     // Stack indices of tables, which last through all the steps.
-    int old_program, old_baseline;
+    int old_program;
     int objects;   // node -> the staged object
     int copies;    // node -> its contents, as in baseline.h; a staged table is its own copy
     int keys;      // node -> its key in its parent
-    int olds;      // a list of the old objects that have been proposed
-    int baselines; // and of their copies
+    int olds;      // the old baseline's list of objects
+    int baselines; // and its list of their copies
     int files;     // a list of today's file tables
     int factories; // lineage -> a function that makes blank closures
+
+    // olds.c
+    ARRAY(OldObject) old_objects; // by place in Reload.olds
+    PointerMap place_of;          // old object -> that place
+
+    // modules.c
+    FileRuns runs, old_runs;
 
     // survey.c
     ARRAY(StagedObject) nodes;
@@ -114,21 +153,22 @@ struct Reload {
     ARRAY(uint32_t) waiting; // nodes to come back to; pair.c uses it again
 
     // pair.c
-    uint32_t old_count;
-    PointerMap partner_of; // old object -> node
     // A long list's proposals come in order, and wait in line. The others are in a binary heap.
     ARRAY(Proposal) line, proposals;
     size_t line_taken;
     ARRAY(VariablePair) variables;
     PointerMap variable_of, old_variable_of; // upvalue id -> 1 + a place in `variables`
 
+    // moves.c and losses.c
+    PointerMap settled; // the ids of unpaired old variables that became globals, or were looked at
+
     // code.c
     ARRAY(SourceFunction) codes; // sorted by lineage
     ARRAY(uint8_t) origins;      // see chunk_top_level_local
 
     // notes.c
-    ARRAY(ValueEdit) changes;
-    size_t change_count;     // with those past the limit
+    ARRAY(ValueChange) changes;
+    NoteTally edits, losses; // a loss is a change that costs live state
     ARRAY(ScriptNote) notes; // these outlast the reload
 
     // restart.c
@@ -148,10 +188,19 @@ static inline uint32_t reload_node_of(const Reload *reload, int index) {
     return (uint32_t)pointer_map_get(&reload->node_of, lua_topointer(reload->lua, index));
 }
 
+static inline OldObject *reload_old(const Reload *reload, uint32_t place) {
+    return &reload->old_objects.items[place];
+}
+
+// The place in Reload.olds of the value at `index`, or 0.
+static inline uint32_t reload_place_of(const Reload *reload, int index) {
+    if (!is_object(reload->lua, index)) return 0;
+    return (uint32_t)pointer_map_get(&reload->place_of, lua_topointer(reload->lua, index));
+}
+
 // The node that stands for the old value at `index`, or 0.
 static inline uint32_t reload_partner_of(const Reload *reload, int index) {
-    if (!is_object(reload->lua, index)) return 0;
-    return (uint32_t)pointer_map_get(&reload->partner_of, lua_topointer(reload->lua, index));
+    return reload_old(reload, reload_place_of(reload, index))->node;
 }
 
 // Replaces a staged object on top by its partner, if it has one.

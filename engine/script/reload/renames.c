@@ -1,6 +1,8 @@
 // Live bodies hold their kind, so a kind that is renamed must stay the same table. A new kind is
 // taken for one that has gone if they have the same fields, and no third has.
 #include "script/reload/compare.h"
+#include "script/reload/modules.h"
+#include "script/reload/olds.h"
 #include "script/reload/steps.h"
 
 // Functions and tables are known by their keys alone, since a rename may reach inside them.
@@ -44,11 +46,12 @@ static void push_new_kinds(Reload *reload) {
 // Pushes a list of the baseline's kinds that have no partner.
 static void push_lost_kinds(Reload *reload) {
     lua_State *lua = reload->lua;
-    lua_newtable(lua);
-    for (lua_pushnil(lua); lua_next(lua, reload->old_baseline); lua_pop(lua, 1)) {
-        if (!is_hosts_kind(lua, -2) || reload_partner_of(reload, -2)) continue;
-        lua_pushvalue(lua, -2); // list, kind, copy, kind
-        table_append(lua, -4);
+    int list = raw_push_table(lua);
+    for (uint32_t place = 1; place < reload->old_objects.count; place++) {
+        if (reload_old(reload, place)->node) continue;
+        lua_rawgeti(lua, reload->olds, place);
+        if (is_hosts_kind(lua, -1)) table_append(lua, list);
+        lua_settop(lua, list);
     }
 }
 
@@ -68,7 +71,9 @@ static bool push_only_match(Reload *reload, int list, bool is_list_staged) {
     for (lua_Integer i = 1; matches < 2 && lua_rawgeti(lua, list, i) != LUA_TNIL;
          i++, lua_pop(lua, 1)) {
         script_poll(lua);
-        if (!has_same_fields(reload, staged, old)) continue;
+        Kinship kinship =
+            reload_kinship(reload, reload_node_of(reload, staged), reload_place_of(reload, old));
+        if (kinship == KINSHIP_NONE || !has_same_fields(reload, staged, old)) continue;
         lua_copy(lua, candidate, match);
         matches++;
     }

@@ -3,6 +3,7 @@
 // something else, or the game holds the thing elsewhere, it counts as in use and nothing is said.
 #include "script/program/loader.h"
 #include "script/reload/code.h"
+#include "script/reload/modules.h"
 #include "script/reload/notes.h"
 #include "script/reload/steps.h"
 
@@ -159,7 +160,8 @@ static bool file_is_edited(Reload *reload) {
     int file = lua_gettop(lua);
     const char *path = lua_tostring(lua, file - 1);
 
-    bool is_edited = false;
+    // Other new files may hold code that has only moved.
+    bool is_edited = reload_is_swapped(&reload->runs, path);
     lua_getfield(lua, reload->old_program, "files");
     if (lua_getfield(lua, -1, path) != LUA_TNIL) {
         lua_getfield(lua, -1, "hash");
@@ -214,7 +216,7 @@ static bool slot_is_for_start(Reload *reload, uint32_t number, const char *name)
 }
 
 // Whether an edited value, or a table on the only path to it, is used only at the start.
-static bool change_is_for_start(Reload *reload, const ValueEdit *change) {
+static bool change_is_for_start(Reload *reload, const ValueChange *change) {
     lua_State *lua = reload->lua;
     if (change->name[0] && slot_is_for_start(reload, change->node, change->name)) return true;
 
@@ -249,8 +251,8 @@ void reload_note_restarts(Reload *reload) {
     }
 
     for (size_t i = 0; i < reload->changes.count; i++) {
-        const ValueEdit *change = &reload->changes.items[i];
-        if (change_is_for_start(reload, change))
+        const ValueChange *change = &reload->changes.items[i];
+        if (change->is_edit && !change->is_displaced && change_is_for_start(reload, change))
             reload_note(reload, SCRIPT_NOTE_RESTART, NULL, 0,
                         "%s is used only at the start, so a restart will show it", change->path);
     }

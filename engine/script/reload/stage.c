@@ -4,6 +4,7 @@
 // is required here afterwards.
 #include "script/program/loader.h"
 #include "script/reload/notes.h"
+#include "script/reload/olds.h"
 #include "script/reload/steps.h"
 #include "script/vm/serial.h"
 
@@ -42,7 +43,7 @@ static int lend_globals(Reload *reload) {
     int key = lent + 4;
     script_push_globals(lua);
     loader_push_field(lua, SLOT_PROGRAM, "globals");
-    raw_get(lua, reload->old_baseline, live);
+    reload_push_baseline(reload, live);
 
     for (lua_pushnil(lua); lua_next(lua, live); lua_pop(lua, 1)) {
         if (lua_type(lua, key) != LUA_TSTRING) continue;

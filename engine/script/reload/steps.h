@@ -14,25 +14,34 @@ bool reload_has_lazy_modules(lua_State *lua);
 // 2. survey.c makes a node for every staged object that the staged program reaches.
 void reload_survey(Reload *reload);
 
-// 3. pair.c decides which old object each node stands for, and which old variable each upvalue of a
+// 3. modules.c finds which file made what, and which files are swapped: see modules.h.
+
+// 4. pair.c decides which old object each node stands for, and which old variable each upvalue of a
 // staged closure is. Both are one to one, and partners have the same type.
 void reload_pair(Reload *reload);
 // Pairs a staged closure's variable with the one of that name in the closure at `old`.
 void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old);
 // moves.c, once each file's top-level locals are paired, and before the globals are.
 void reload_find_moves(Reload *reload);
+// Whether a file of the program in a slot has the name anywhere but after a dot.
+bool reload_source_uses(lua_State *lua, VmSlot slot, const char *path, const char *name);
 // renames.c pushes a list in which each staged kind that is an old one under a new name is followed
 // by that one, and returns the number of such pairs. It looks only at kinds without a partner.
 lua_Integer reload_find_renames(Reload *reload);
 
-// 4. merge.c gives live tables and variables every value that differs from its baseline. They may
+// 5. merge.c gives live tables and variables every value that differs from its baseline. They may
 // then hold staged objects. A rehearsal skips this.
 void reload_merge(Reload *reload);
 
-// 5. swap.c replaces, wherever they are held, staged objects by their partners and old closures by
+// 6. swap.c replaces, wherever they are held, staged objects by their partners and old closures by
 // today's, and adopts the other staged objects. The game then holds nothing that is marked as
-// staged, and SLOT_BASELINE describes today's top level.
+// staged.
 void reload_swap(Reload *reload);
 
-// 6. restart.c notes the edits that only a restart will show. It changes nothing in the game.
+// 7. The notes are written, which changes nothing in the game. Besides those of notes.h, losses.c
+// names the variables that are gone, and restart.c the edits that only a restart will show.
+void reload_note_lost_variables(Reload *reload);
 void reload_note_restarts(Reload *reload);
+
+// 8. swap.c makes SLOT_BASELINE describe today's top level, out of Reload.objects and copies.
+void reload_make_baseline(Reload *reload);

@@ -4,6 +4,7 @@
 // Keys are taken in the order of `pairs`, so nodes get the same numbers in every process.
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
+#include "script/reload/leaf.h"
 #include "script/reload/steps.h"
 #include "script/vm/serial.h"
 
@@ -38,15 +39,16 @@ static void add_node(Reload *reload, uint32_t parent, uint32_t list) {
 
     uint32_t node = (uint32_t)reload->nodes.count;
     *known = node;
+    int type = lua_type(lua, -1);
     *ARRAY_PUSH(reload->nodes) = (StagedObject){
-        .type = lua_type(lua, -1),
-        .is_code = chunk_is_scenes_function(lua, -1),
+        .type = type,
+        .is_code = type == LUA_TFUNCTION && chunk_is_scenes_function(lua, -1),
         .birth = (uint32_t)serial,
         .parent = parent,
         .list = list,
     };
 
-    if (lua_istable(lua, -1))
+    if (type == LUA_TTABLE)
         lua_pushvalue(lua, -1);
     else
         baseline_push_copy(lua, -1);
@@ -114,6 +116,12 @@ static void visit_node(Reload *reload, uint32_t node) {
     lua_rawgeti(lua, reload->copies, node);
     int copy = lua_gettop(lua);
     bool is_table = reload_node(reload, node)->type == LUA_TTABLE;
+    if (is_table && leaf_test(lua, copy)) {
+        reload_node(reload, node)->is_flat = true;
+        lua_pop(lua, 1);
+        return;
+    }
+
     lua_Integer items = is_table ? raw_count_items(lua, copy) : 0;
 
     unsigned objects = find_objects(lua, copy, items);

@@ -7,11 +7,12 @@
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
 #include "script/reload/code.h"
+#include "script/reload/leaf.h"
 #include "script/reload/steps.h"
 #include "script/vm/serial.h"
 
-// An entry of Swap.seen is 2 * number + flag, and is never 0. If the flag is GIVES_WAY, the number
-// is the place of the successor in Swap.successors. Otherwise it is 1 + how many holders it has.
+// An entry of Swap.seen, for an object that stays, is 2 * (1 + how many holders it has). For an old
+// closure that gives way, it is 2 * the place of its successor in Swap.successors, + GIVES_WAY.
 enum { GIVES_WAY = 1, UNHELD = 2, ONE_HOLDER = 2 };
 
 typedef struct Swap {
@@ -61,19 +62,14 @@ static void keep(Swap *swap, int object, size_t *entry) {
     lua_rawseti(swap->lua, swap->queue, ++swap->queued);
 }
 
-// Pushes what an object gives way to, or returns false if it stays.
+// Pushes what an old object gives way to, or returns false if it stays. Only Lua closures give way.
 static bool push_successor(Swap *swap, int object) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
-    if (serial_of(lua, object) & SERIAL_STAGED) {
-        const StagedObject *node = reload_node(reload, reload_node_of(reload, object));
-        if (!node->partner || node->is_code) return false;
-        lua_rawgeti(lua, reload->olds, node->partner);
-        return true;
-    }
-
-    // Of the old objects, only Lua closures give way. One that play made has no staged partner.
     if (!lua_isfunction(lua, object) || lua_iscfunction(lua, object)) return false;
+    if (serial_of(lua, object) & SERIAL_STAGED) return false;
+
+    // One that play made has no staged partner.
     uint32_t node = reload_partner_of(reload, object);
     if (!node) return reload_push_upgraded(reload, object, swap->is_in_play);
     if (!reload_node(reload, node)->is_code) return false;
@@ -81,9 +77,9 @@ static bool push_successor(Swap *swap, int object) {
     return true;
 }
 
-// Sees to it that the object on top is visited. If it gives way, replaces it and returns true.
-// `is_stored` counts the place where it was found as a holder.
-static bool resolve_object(Swap *swap, bool is_stored) {
+// Sees to it that the object on top is visited. If it is a closure that gives way, replaces it and
+// returns true. `is_stored` counts the place where it was found as a holder.
+static bool track_object(Swap *swap, bool is_stored) {
     lua_State *lua = swap->lua;
     int object = lua_gettop(lua);
     size_t *entry = pointer_map_at(swap->seen, lua_topointer(lua, object));
@@ -108,6 +104,31 @@ static bool resolve_object(Swap *swap, bool is_stored) {
     if (!*entry) keep(swap, object, entry);
     if (is_stored) *entry += ONE_HOLDER;
     return gives_way;
+}
+
+// Whether the object on top is an old leaf, with nothing in it to replace, and no note about it.
+static bool can_be_skipped(Swap *swap) {
+    Reload *reload = swap->reload;
+    if (!leaf_test(swap->lua, -1)) return false;
+    uint32_t place = reload_place_of(reload, -1);
+    return !place || reload_node(reload, reload_old(reload, place)->node)->is_untouched;
+}
+
+// Replaces the object on top by its successor, and returns true, if it has one. Either way it sees
+// to it that what stays is visited.
+static bool resolve_object(Swap *swap, bool is_stored) {
+    Reload *reload = swap->reload;
+    lua_State *lua = swap->lua;
+    if (!(serial_of(lua, -1) & SERIAL_STAGED))
+        return !can_be_skipped(swap) && track_object(swap, is_stored);
+
+    const StagedObject *node = reload_node(reload, reload_node_of(reload, -1));
+    if (!node->partner || node->is_code) return track_object(swap, is_stored);
+
+    lua_pop(lua, 1);
+    lua_rawgeti(lua, reload->olds, node->partner);
+    if (!node->is_untouched || !leaf_test(lua, -1)) track_object(swap, is_stored);
+    return true;
 }
 
 // The same for any value.
@@ -295,8 +316,10 @@ static void push_live(Reload *reload, uint32_t number) {
 static void find_shared(Swap *swap) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
-    for (uint32_t number = 1; number < reload->nodes.count; number++, lua_pop(lua, 1)) {
+    int top = lua_gettop(lua);
+    for (uint32_t number = 1; number < reload->nodes.count; number++, lua_settop(lua, top)) {
         StagedObject *node = reload_node(reload, number);
+        if (node->is_untouched) continue;
         push_live(reload, number);
 
         // A definition in a table counts as a holder, and one in a variable does not.
@@ -312,6 +335,17 @@ static void find_shared(Swap *swap) {
         if (!chunk_read_tag(&function, &tag)) continue;
         SourceFunction *code = reload_find_code(reload, tag.identity.lineage);
         if (code) code->is_held = true;
+    }
+}
+
+static void find_held(Swap *swap) {
+    Reload *reload = swap->reload;
+    for (uint32_t place = 1; place < reload->old_objects.count; place++) {
+        OldObject *old = reload_old(reload, place);
+        if (reload_node(reload, old->node)->is_untouched) continue;
+        lua_rawgeti(swap->lua, reload->olds, place);
+        old->is_held = pointer_map_get(swap->seen, lua_topointer(swap->lua, -1)) != 0;
+        lua_pop(swap->lua, 1);
     }
 }
 
@@ -333,22 +367,28 @@ static void visit_copies(Swap *swap) {
 }
 
 // A staged table that has given way is left as the top level made it, so it serves as the copy.
-static void make_baseline(Reload *reload) {
+void reload_make_baseline(Reload *reload) {
     lua_State *lua = reload->lua;
-    lua_createtable(lua, 0, (int)reload->nodes.count);
+    lua_pushvalue(lua, reload->objects);
+    lua_pushvalue(lua, reload->copies);
+
+    // Stack: objects, copies, kinds, object, copy
+    int kinds = raw_push_table(lua);
+    int object = kinds + 1;
     for (uint32_t number = 1; number < reload->nodes.count; number++) {
         const StagedObject *node = reload_node(reload, number);
         push_live(reload, number);
+        if (!node->is_flat && is_hosts_kind(lua, object)) raw_set(lua, kinds, object, object);
+
         if (node->type == LUA_TTABLE && !node->partner)
-            baseline_push_copy(lua, -1);
+            baseline_push_copy(lua, object);
         else
             lua_rawgeti(lua, reload->copies, number);
-
-        // Stack: baseline, object, copy
         *serial_at(lua, -1) = node->birth;
-        lua_rawset(lua, -3);
+        lua_rawseti(lua, reload->copies, number);
+        lua_rawseti(lua, reload->objects, number);
     }
-    slot_set(lua, SLOT_BASELINE);
+    baseline_set(lua);
 }
 
 void reload_swap(Reload *reload) {
@@ -380,6 +420,7 @@ void reload_swap(Reload *reload) {
 
     visit_play(&swap, program);
     find_shared(&swap);
+    find_held(&swap);
 
     // Then the rest, in silence: the program, the weak tables and the copies.
     swap.is_in_play = false;
@@ -388,7 +429,6 @@ void reload_swap(Reload *reload) {
         lua_rawseti(lua, swap.queue, ++swap.queued);
     visit_copies(&swap);
 
-    make_baseline(reload);
     pointer_map_clear(swap.seen);
     lua_settop(lua, program - 1);
 }

@@ -10,7 +10,7 @@
 void kind_names_remember(lua_State *lua) {
     slot_push(lua, SLOT_KINDS);
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
-        ((KindUse *)lua_touserdata(lua, -1))->was_defined = script_is_defined(lua, -2);
+        ((KindUse *)lua_touserdata(lua, -1))->was_defined = script_defines_kind(lua, -2);
     lua_pop(lua, 1);
 }
 
@@ -21,7 +21,7 @@ static void strike_out(lua_State *lua, const ScriptVariable *variable, void *nam
 }
 
 static void follow(lua_State *lua, int kind, KindUse *use) {
-    if (!script_is_defined(lua, kind)) {
+    if (!script_defines_kind(lua, kind)) {
         game_note(sim_of(lua), NOTE_WARNING,
                   "%s is gone from the code, so edits no longer reach its %u live %s; if it was "
                   "renamed, a restart will fix that",

@@ -77,7 +77,7 @@ test("a list of tables is not merged index by index", function()
   game:edit("{ { n = 1 }", "{ { n = 9 }, { n = 1 }")
   game:expect("waves, kept() == waves[4]", "{ { n = 9 }, { n = 1 }, { n = 2 }, { n = 3 } }, true")
   game:run("table.remove(waves, 1)")
-  equal(game:edit("n = 3", "n = 4"), ":0: waves[4].n 3 -> 4\n")
+  equal(game:edit("n = 3", "n = 4"), ":0: waves is reset\n:0: waves[4].n 3 -> 4\n")
   game:expect("#waves, kept()", "4, { n = 4 }")
 end)
 

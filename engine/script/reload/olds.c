@@ -1,0 +1,62 @@
+// The baseline is two lists, so each reload makes its own index to them.
+#include "script/reload/olds.h"
+
+#include "script/program/baseline.h"
+#include "script/vm/serial.h"
+
+// Pops the object, and returns its place.
+static uint32_t index_object(Reload *reload) {
+    uint32_t place = (uint32_t)reload->old_objects.count;
+    *ARRAY_PUSH(reload->old_objects) = (OldObject){0};
+    *pointer_map_at(&reload->place_of, lua_topointer(reload->lua, -1)) = place;
+    lua_pop(reload->lua, 1);
+    return place;
+}
+
+void reload_push_olds(Reload *reload) {
+    lua_State *lua = reload->lua;
+    reload->olds = lua_gettop(lua) + 1;
+    reload->baselines = reload->olds + 1;
+    slot_push(lua, SLOT_BASELINE);
+    lua_getfield(lua, -1, "objects");
+    lua_getfield(lua, -2, "copies");
+    lua_remove(lua, -3);
+
+    *ARRAY_PUSH(reload->old_objects) = (OldObject){0};
+    for (lua_Integer place = 1; lua_rawgeti(lua, reload->olds, place) != LUA_TNIL; place++)
+        index_object(reload);
+    lua_pop(lua, 1);
+}
+
+uint32_t reload_add_old(Reload *reload, int old) {
+    lua_State *lua = reload->lua;
+    lua_pushvalue(lua, old);
+    uint32_t place = index_object(reload);
+    lua_rawseti(lua, reload->baselines, place);
+    lua_pushvalue(lua, old);
+    lua_rawseti(lua, reload->olds, place);
+    return place;
+}
+
+uint32_t reload_find_old(Reload *reload, int old) {
+    lua_State *lua = reload->lua;
+    uint32_t place = reload_place_of(reload, old);
+    if (place || !reload->is_rehearsal) return place;
+
+    // The baseline may lack what a module made when it was first required during play.
+    if (serial_of(lua, old) < vm_of(lua)->first_scene_serial) return 0;
+    baseline_push_copy(lua, old);
+    return reload_add_old(reload, old);
+}
+
+uint32_t reload_find_or_add_old(Reload *reload, int old) {
+    uint32_t place = reload_find_old(reload, old);
+    if (place) return place;
+    lua_newtable(reload->lua);
+    return reload_add_old(reload, old);
+}
+
+void reload_push_baseline(Reload *reload, int old) {
+    lua_State *lua = reload->lua;
+    lua_rawgeti(lua, reload->baselines, reload_find_or_add_old(reload, lua_absindex(lua, old)));
+}
