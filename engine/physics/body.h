@@ -1,7 +1,10 @@
-// Bodies: uniform discs. Getters and setters take constant time, and wake what a change affects.
+// Bodies: discs and shapes of uniform density. Setters wake what a change affects.
+//
+// A body's position is that of its shape's origin, about which its angle is set and its radius is
+// measured. Its velocity is that of its centre of mass. For a disc the two points are one.
 #pragma once
 
-#include "physics/types.h"
+#include "physics/shape.h"
 
 typedef enum BodyNumber {
     BODY_X,
@@ -10,8 +13,8 @@ typedef enum BodyNumber {
     BODY_VY,
     BODY_ANGLE,
     BODY_SPIN,
-    BODY_RADIUS,
-    BODY_MASS, // setting 0 makes it follow the area again
+    BODY_RADIUS, // setting it scales a shape; see shape_least_radius
+    BODY_MASS,   // setting 0 makes it follow the area again
     BODY_BOUNCE,
     BODY_FRICTION,
     BODY_DAMPING, // speed decays as exp(-damping * t)
@@ -33,9 +36,11 @@ typedef enum BodyFlag {
 typedef struct BodyDef {
     Vec2 position, velocity;
     double angle, spin;
-    double radius;
-    double mass; // 0 for the area
+    const Shape *shape; // NULL for a disc. It is copied
+    double radius;      // of a disc
+    double mass;        // 0 for the area
     double bounce, friction;
+    double rolling; // resistance: on level ground a rolling ball slows at this times gravity
     double damping, spin_damping;
     double gravity_scale;
     unsigned flags; // of BodyFlag
@@ -50,7 +55,7 @@ void body_remove(World *world, BodyId body);
 bool body_alive(const World *world, BodyId body);
 // Counts from 1 in order of creation, over bodies, walls and joints together.
 uint64_t body_serial(const World *world, BodyId body);
-// With the mass filled in.
+// With the mass and the radius filled in, and the shape as from body_shape.
 BodyDef body_read(const World *world, BodyId body);
 
 double body_number(const World *world, BodyId body, BodyNumber field);
@@ -68,11 +73,25 @@ bool body_set_ignored(World *world, BodyId body, uint64_t layers, const BodyId *
                       size_t count);
 bool body_asleep(const World *world, BodyId body);
 
+// NULL for a disc. Valid until the body's shape or radius is set, or it is removed.
+const Shape *body_shape(const World *world, BodyId body);
+// Its origin stays where it is. NULL makes it a disc of the radius that it has.
+bool body_set_shape(World *world, BodyId body, const Shape *shape);
+double body_rolling(const World *world, BodyId body);
+bool body_set_rolling(World *world, BodyId body, double rolling);
+Vec2 body_centre_of_mass(const World *world, BodyId body);
+// About its centre of mass.
+double body_inertia(const World *world, BodyId body);
+
 // Like setting the position, but it also resets the pose's previous position.
 void body_teleport(World *world, BodyId body, Vec2 position);
-// These two do nothing to a fixed body. Forces add up, and last for the next step.
+// These do nothing to a fixed body, and do not turn an upright one. Forces and torques add up, and
+// last for the next step. A `point` is in the world; without one, they act at the centre of mass.
 void body_apply_impulse(World *world, BodyId body, Vec2 impulse);
+void body_apply_impulse_at(World *world, BodyId body, Vec2 impulse, Vec2 point);
 bool body_apply_force(World *world, BodyId body, Vec2 force);
+bool body_apply_force_at(World *world, BodyId body, Vec2 force, Vec2 point);
+bool body_apply_torque(World *world, BodyId body, double torque);
 // The velocity of an orbit around `centre` whose nearest point is where the body is now.
 // Clockwise is as seen with y down. False if they are at one point, or G is negative.
 bool body_orbit_velocity(const World *world, BodyId body, BodyId centre, bool clockwise,
@@ -82,6 +101,10 @@ bool body_orbit_velocity(const World *world, BodyId body, BodyId centre, bool cl
 // again to move the target. On release a body keeps its recent velocity, and a fixed one gets
 // back the velocity that it had.
 void body_drag(World *world, BodyId body, Vec2 target);
+// Call after the first body_drag, with the point of the world by which it was picked up. A shape,
+// or a body on a joint that turns it, then hangs from that point, which follows the target as it
+// would have if the body did not turn.
+void body_hold(World *world, Vec2 point);
 void body_release_drag(World *world);
 BodyId body_dragged(const World *world);
 
@@ -97,6 +120,7 @@ typedef struct BodyPose {
     Vec2 position, previous_position;
     float angle, previous_angle; // shifted together by whole turns, to keep their precision
     float radius;                // 0 for an index that is free
+    bool has_shape;
 } BodyPose;
 
 // Reads indices `first` to `first + count - 1`. A few hundred at a time stay in the cache.

@@ -1,4 +1,4 @@
-// Circle physics: bodies, walls, joints and queries. Include this header for all of it.
+// The physics: bodies, walls, joints and queries. Include this header for all of it.
 //
 //     Workspace *workspace = physics_workspace_create(jobs);
 //     World *world = physics_create(heap, workspace);

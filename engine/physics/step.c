@@ -32,11 +32,23 @@ static void abandon(const Step *step) {
         Body *body = &world->bodies[index];
         if (body->flags & BODY_TRACKED)
             body->velocity = vec2_sub(body->velocity, step->tracks[index].drift);
+        if (body->flags & BODY_RIGID) step_drop_spin_drift(step, index);
         body->velocity = vec2_saturate(body->velocity, PHYSICS_MAX_SPEED);
         body->position = vec2_saturate(body->position, PHYSICS_MAX_COORDINATE);
 
         body->flags &= ~BODY_PASSING_FLAGS;
         if (body->flags & BODY_ALIVE) world_disturb(world, index);
+    }
+}
+
+static void break_joints(World *world) {
+    for (uint32_t index = 0; world->has_strengths && index < world->joints.limit; index++) {
+        const Joint *joint = world_joint(world, index);
+        if (!slot_in_use(&joint->slot) || joint->load <= joint->def.strength) continue;
+
+        JointId broken = joint_at_index(world, index);
+        *ARRAY_PUSH(world->workspace->broken_joints) = broken;
+        joint_remove(world, broken);
     }
 }
 
@@ -72,6 +84,7 @@ static bool run_phases(Step *step) {
     walls_advance(step);
     separate_overlaps(step);
     if (some_may_sleep) islands_sleep(step);
+    break_joints(step->world);
     step_time_phase(step, PHASE_FINISH);
     return true;
 }
@@ -83,6 +96,7 @@ bool physics_step(World *world, double dt, Failure *failure) {
     Workspace *workspace = workspace_for_change(world);
     workspace_forget_bodies(workspace);
     workspace->contact_events.count = 0;
+    workspace->broken_joints.count = workspace->broken_taken = 0;
     workspace->stats.steps++;
     workspace->stats.contacts = workspace->stats.bounces = 0;
 

@@ -159,6 +159,15 @@ LANE_INLINE Wide wide_abs(Wide a) {
 #include "base/simd/lane_portable.h"
 #endif
 
+LANE_INLINE Lane lane_clamp(Lane a, Lane low, Lane high) {
+    return lane_min(lane_max(a, low), high);
+}
+
+// 1 / a, or 0 where `a` is not above zero by enough for that to be finite.
+LANE_INLINE Lane lane_inverse_or_zero(Lane a) {
+    return lane_select(a > 1e-30F, 1 / a, lane_of(0));
+}
+
 // A member of each of the first structs pointed to. The last two take the double after it as well.
 #define WIDE_OF(array, member) ((Wide){WIDE_EACH(, array, member)})
 #define NARROW_OF(array, member) ((Narrow){WIDE_EACH(, array, member)})

@@ -30,7 +30,7 @@ static int compare_members(const void *first, const void *second) {
 static bool may_crowd(const World *world, uint32_t index) {
     uint32_t flags = world->bodies[index].flags;
     return (flags & (BODY_SOLID | BODY_SENSOR | BODY_FIXED | BODY_CROWDED)) == BODY_SOLID &&
-           !rules_ignores_layer(world, index, flags >> BODY_LAYER_SHIFT);
+           !rules_ignores_layer(world, index, world_detail(world, index)->layer);
 }
 
 // The side of a body's square is the next power of two above its radius.

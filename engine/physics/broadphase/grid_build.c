@@ -126,9 +126,11 @@ static uint32_t group_of(const World *world, uint32_t index) {
     uint32_t flags = world->bodies[index].flags;
     if (flags & BODY_CROWDED) return GROUP_CROWD;
 
-    uint32_t layer = flags >> BODY_LAYER_SHIFT;
-    if (GROUP_FIRST_LAYER + layer < GROUP_COUNT && rules_ignores_layer(world, index, layer))
-        return GROUP_FIRST_LAYER + layer;
+    if (flags & BODY_HAS_EXTRA) {
+        uint32_t layer = world_detail(world, index)->layer;
+        if (GROUP_FIRST_LAYER + layer < GROUP_COUNT && rules_ignores_layer(world, index, layer))
+            return GROUP_FIRST_LAYER + layer;
+    }
 
     bool quiet = (flags & (BODY_SENSOR | BODY_REPORTS)) == BODY_SENSOR;
     return quiet ? GROUP_QUIET_SENSORS : GROUP_PLAIN;

@@ -23,9 +23,24 @@ static inline bool is_near(const Body *body) {
 }
 
 // A sensor makes no contact, but reports what it overlaps.
+static bool may_come_near(const Step *step, Pair pair) {
+    Solid a = step_solid(step, pair.a);
+    Solid b = step_solid(step, pair.b);
+    double margin = NEIGHBOUR_MARGIN * lesser(a.thickness, b.thickness);
+    Manifold manifold;
+    return solids_nearest(&a, &b, margin + solids_travel(&a, &b, step->dt), &manifold);
+}
+
 static void report_if_overlapping(Step *step, Pair pair) {
     const Body *a = &step->world->bodies[pair.a];
     const Body *b = &step->world->bodies[pair.b];
+    if ((a->flags | b->flags) & BODY_SHAPED) {
+        Manifold manifold;
+        if (rigid_nearest(step->world, pair.a, pair.b, 0, &manifold))
+            step_report_manifold(step, pair.a, pair.b, &manifold, 0);
+        return;
+    }
+
     Vec2 offset = vec2_sub(a->position, b->position);
     double distance = vec2_length(offset);
     if (distance >= a->radius + b->radius) return;
@@ -63,6 +78,10 @@ static void keep_pairs(NeighbourSearch *search, const Pair *found, size_t count,
         if (!(either & BODY_NEAR)) continue;
         if (found_twice && (flags_b & BODY_NEAR) && pair.b < pair.a) continue;
         if (!rules_bodies_meet(world, pair.a, pair.b, flags_a, flags_b)) continue;
+
+        // The circles around planks overlap many that the planks do not, which is no crowd.
+        bool are_many = pairs->count > search->most_pairs / 4;
+        if (are_many && (either & BODY_SHAPED) && !may_come_near(search->step, pair)) continue;
 
         if (!(either & BODY_SENSOR))
             pairs->items[pairs->count++] = pair_in_order(pair);

@@ -85,15 +85,24 @@ static void advance_one(const Advance *advance, uint32_t index, Damper *damper) 
     bool awake = !(body->flags & BODY_ASLEEP);
     Vec2 acceleration = step_acceleration(step, index);
 
+    // A shape must have its last rotation before the bounds can confine it.
+    BodyDetail *detail = world_detail(step->world, index);
+    bool turns_rigidly = awake && (body->flags & BODY_RIGID);
+    if (turns_rigidly && body->spin != 0)
+        detail->extra->rotation = maths_direction(detail->angle + body->spin * step->dt);
+
     Vec2 motion = awake ? follow_path(advance, index, acceleration) : (Vec2){0, 0};
     record_motion(step, body, motion);
     if (body->spin != 0 || (body->flags & (BODY_TURNED | BODY_NUDGED))) turn(step, index);
+    if (turns_rigidly) step_drop_spin_drift(step, index);
 
     // The second half of the damping.
     if (awake && (body->flags & BODY_FORCED)) {
-        BodyExtra *extra = world_detail(step->world, index)->extra;
-        damper_apply(damper, body, extra);
-        if (step->last) extra->force = (Vec2){0, 0};
+        damper_apply(damper, body, detail->extra);
+        if (step->last) {
+            detail->extra->force = (Vec2){0, 0};
+            detail->extra->torque = 0;
+        }
     }
 
     if (awake) {

@@ -22,7 +22,7 @@ typedef struct AdvanceTotals {
 // Whether a body has only to follow its path, with nothing left to tidy.
 static inline bool flags_only_coast(uint32_t flags) {
     const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_FORCED | BODY_PENDING_FLAGS |
-                             BODY_CROWDED | BODY_JOINTED | BODY_PUSHES;
+                             BODY_CROWDED | BODY_JOINTED | BODY_PUSHES | BODY_RIGID;
     return (flags & (unusual | BODY_ALIVE)) == BODY_ALIVE;
 }
 

@@ -125,7 +125,7 @@ void carry_halted_bodies(const Step *step) {
     World *world = step->world;
     for (uint32_t index = 0; index < world->details.limit; index++) {
         Body *body = &world->bodies[index];
-        if (!(body->flags & BODY_HALTED)) continue;
+        if ((body->flags & (BODY_HALTED | BODY_SHAPED)) != BODY_HALTED) continue;
 
         Track *track = &step->tracks[index];
         Leg leg = {.world = world, .index = index, .path = {body->position}, .start = track->time};

@@ -65,7 +65,7 @@ void eject_from_corners(World *world, double depth) {
 
     for (uint32_t index = 0; index < world->details.limit; index++) {
         uint32_t flags = world->bodies[index].flags;
-        if ((flags & (BODY_CHANGED | BODY_FIXED | BODY_PUSHES)) == BODY_CHANGED)
+        if ((flags & (BODY_CHANGED | BODY_FIXED | BODY_PUSHES | BODY_SHAPED)) == BODY_CHANGED)
             eject(world, index, depth);
     }
 }

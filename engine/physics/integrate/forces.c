@@ -14,8 +14,13 @@ static double decay_factor(Decay *last, double rate, double dt) {
     return 1 - last->loss;
 }
 
+// Whether dragging sets its velocity outright.
+static bool is_steered(uint32_t flags) {
+    return (flags & BODY_DRAGGED) && !rules_hangs_from_drag(flags);
+}
+
 void damper_apply(Damper *damper, Body *body, const BodyExtra *extra) {
-    if (body->flags & (BODY_FIXED | BODY_DRAGGED)) return;
+    if ((body->flags & BODY_FIXED) || is_steered(body->flags)) return;
 
     double linear = decay_factor(&damper->linear, extra->damping, damper->dt);
     double angular = decay_factor(&damper->angular, extra->spin_damping, damper->dt);
@@ -46,8 +51,10 @@ void forces_apply(Step *step) {
             acceleration = vec2_scale(acceleration, detail->extra->gravity_scale);
             acceleration = vec2_add_scaled(acceleration, detail->extra->force, 1 / detail->mass);
             damper_apply(&damper, body, detail->extra);
+            double spin_gain = step_spin_gain(step, index);
+            if (spin_gain != 0) body->spin = saturate(body->spin + spin_gain, PHYSICS_MAX_SPIN);
         }
-        if (body->flags & BODY_DRAGGED) acceleration = (Vec2){0, 0};
+        if (is_steered(body->flags)) acceleration = (Vec2){0, 0};
 
         acceleration = vec2_saturate(acceleration, PHYSICS_MAX_SPEED / step->dt);
         step->tracks[index] = (Track){.acceleration = acceleration};

@@ -35,12 +35,22 @@ static void wake_the_supported(World *world) {
         wake_if_changed(world, contact->body, contact->other);
     }
 
+    for (uint32_t i = 0; i < world->wall_manifolds.count; i++)
+        wake_if_changed(world, world->wall_manifolds.items[i].body,
+                        world->wall_manifolds.items[i].other);
+
     // Any other body that holds it up is in its island, and wakes it by changing.
     if (!world->supports_changed && !(world->flags_in_use & BODY_FIXED)) return;
 
     for (uint32_t i = 0; i < world->pair_warm_starts.count; i++) {
         const WarmStart *contact = &world->pair_warm_starts.items[i];
         if (!warm_start_was_pushed(contact)) continue;
+        wake_if_changed(world, contact->body, contact->other);
+        wake_if_changed(world, contact->other, contact->body);
+    }
+
+    for (uint32_t i = 0; i < world->pair_manifolds.count; i++) {
+        const ManifoldWarmStart *contact = &world->pair_manifolds.items[i];
         wake_if_changed(world, contact->body, contact->other);
         wake_if_changed(world, contact->other, contact->body);
     }
@@ -150,6 +160,10 @@ static uint32_t *find_islands(const Step *step) {
 
     for (size_t i = 0; i < step->contact_count; i++)
         unite(world, parents, (Pair){step->contacts[i].a, step->contacts[i].b});
+
+    const ManifoldWarmStarts *manifolds = &world->pair_manifolds;
+    for (uint32_t i = 0; i < manifolds->count; i++)
+        unite(world, parents, (Pair){manifolds->items[i].body, manifolds->items[i].other});
 
     for (uint32_t index = 0; index < world->joints.limit; index++) {
         Pair bodies;

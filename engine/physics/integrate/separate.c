@@ -3,6 +3,7 @@
 #include "physics/integrate/separate.h"
 #include "physics/step/step.h"
 #include "physics/world/faces.h"
+#include "physics/world/wall_manifolds.h"
 
 // However many others it overlaps, a body that is opened gradually moves at most this many times
 // as fast as one overlap opens.
@@ -14,28 +15,34 @@ typedef struct Mover {
     bool pushes;
 } Mover;
 
-typedef struct Separation {
+typedef struct Parting {
     Step *step;
     uint32_t *mover_of; // by index; one more than its place, or 0
     ARRAY(Mover) movers;
-} Separation;
+} Parting;
 
-static void enlist(Separation *separation, uint32_t index, bool pushes) {
-    World *world = separation->step->world;
+static void enlist(Parting *parting, uint32_t index, bool pushes) {
+    World *world = parting->step->world;
     if (world->bodies[index].flags & BODY_FIXED) return;
 
-    if (!separation->mover_of[index]) {
-        *SCRATCH_PUSH(separation->step->scratch, separation->movers) =
+    if (!parting->mover_of[index]) {
+        *SCRATCH_PUSH(parting->step->scratch, parting->movers) =
             (Mover){.index = index, .from = world->bodies[index].position};
-        separation->mover_of[index] = (uint32_t)separation->movers.count;
+        parting->mover_of[index] = (uint32_t)parting->movers.count;
     }
-    separation->movers.items[separation->mover_of[index] - 1].pushes |= pushes;
+    parting->movers.items[parting->mover_of[index] - 1].pushes |= pushes;
 }
 
 static void report_pair(Step *step, const Overlap *overlap) {
     const Body *a = &step->world->bodies[overlap->a];
     const Body *b = &step->world->bodies[overlap->b];
     if (!((a->flags | b->flags) & BODY_REPORTS)) return;
+    if ((a->flags | b->flags) & BODY_SHAPED) {
+        Manifold manifold;
+        if (rigid_nearest(step->world, overlap->a, overlap->b, TOUCH_GAP, &manifold))
+            step_report_manifold(step, overlap->a, overlap->b, &manifold, step->dt);
+        return;
+    }
 
     Vec2 offset = vec2_sub(a->position, b->position);
     double distance = vec2_length(offset);
@@ -54,9 +61,23 @@ static void report_pair(Step *step, const Overlap *overlap) {
     step_add_contact_event(step, event);
 }
 
+static void report_walls_of_shape(Step *step, uint32_t index) {
+    WallManifold found[MAX_WALL_MANIFOLDS];
+    Solid solid = rigid_solid(step->world, index);
+    size_t count =
+        wall_manifolds_near(step->world, index, &solid, 0, TOUCH_GAP * solid.thickness, found);
+    for (size_t i = 0; i < count; i++)
+        step_report_manifold(step, index, COLLIDER_WALL | found[i].wall, &found[i].manifold,
+                             step->dt);
+}
+
 static void report_walls(Step *step, uint32_t index) {
     const Body *body = &step->world->bodies[index];
     if (box_contains(step->clear, box_around(body->position, 2 * body->radius))) return;
+    if (body->flags & BODY_SHAPED) {
+        report_walls_of_shape(step, index);
+        return;
+    }
 
     Face faces[MAX_FACES];
     double range = TOUCH_GAP * body->radius;
@@ -87,13 +108,22 @@ static bool open_overlap(const Step *step, const Overlap *overlap) {
 
     double distance = sqrt(distance2);
     double depth = reach - distance;
+    double size = lesser(a->radius, b->radius);
+    Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
+    if ((a->flags | b->flags) & BODY_SHAPED) {
+        Manifold manifold;
+        if (!rigid_nearest(world, overlap->a, overlap->b, 0, &manifold)) return false;
+        depth = -manifold.distance;
+        normal = manifold.normal;
+        size = lesser(rigid_thickness(world, overlap->a), rigid_thickness(world, overlap->b));
+    }
+
     double h = step->dt / world->settings.substeps;
-    if (!overlap->pushes) depth = lesser(depth, PUSH_RATE * lesser(a->radius, b->radius) * h);
+    if (!overlap->pushes) depth = lesser(depth, PUSH_RATE * size * h);
 
     double inverse_a = step_inverse_mass(world, overlap->a);
     double inverse_b = step_inverse_mass(world, overlap->b);
     double total = inverse_a + inverse_b;
-    Vec2 normal = direction_or_any(offset, distance, overlap->a + overlap->b);
     a->position = vec2_add_scaled(a->position, normal, depth * inverse_a / total);
     b->position = vec2_add_scaled(b->position, normal, -depth * inverse_b / total);
     return depth > 1e-6 * reach;
@@ -141,13 +171,13 @@ void separate_overlaps(Step *step) {
     const Overlap *overlaps = step->overlaps.items;
     const Overlap *end = overlaps + step->overlaps.count;
 
-    Separation separation = {
+    Parting parting = {
         .step = step,
         .mover_of = SCRATCH_ZEROED(step->scratch, uint32_t, step->world->details.limit),
     };
     for (const Overlap *overlap = overlaps; overlap < end; overlap++) {
-        enlist(&separation, overlap->a, overlap->pushes);
-        enlist(&separation, overlap->b, overlap->pushes);
+        enlist(&parting, overlap->a, overlap->pushes);
+        enlist(&parting, overlap->b, overlap->pushes);
         if (overlap->pushes && overlap->a != overlap->b) report_pair(step, overlap);
     }
 
@@ -155,8 +185,8 @@ void separate_overlaps(Step *step) {
     bool is_last = false;
     for (int round = 0; !is_last; round++) {
         is_last = !open_overlaps(step) || round == step->world->settings.substeps - 1;
-        for (size_t i = 0; i < separation.movers.count; i++) {
-            Mover *mover = &separation.movers.items[i];
+        for (size_t i = 0; i < parting.movers.count; i++) {
+            Mover *mover = &parting.movers.items[i];
             if (is_last || mover->pushes) settle(step, mover, round == 0);
         }
     }

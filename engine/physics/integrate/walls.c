@@ -42,7 +42,7 @@ void walls_confine_changed_bodies(World *world) {
 
         Vec2 inside = faces_confine(world, index, body->position);
         inside = vec2_saturate(inside, PHYSICS_MAX_COORDINATE);
-        body_set_position(world, body_at_index(world, index), inside);
+        if (!vec2_equal(inside, body->position)) world_move_body(world, index, inside);
     }
 }
 

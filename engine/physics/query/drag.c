@@ -1,7 +1,10 @@
-// Dragging a body with the mouse. It is steered by its velocity, so it collides on the way.
+// Dragging a body with the mouse. It is steered by its velocity, so it collides on the way; or the
+// solver pulls it by the point held.
 #include "physics/query/drag.h"
 
 #include "physics/world/faces.h"
+#include "physics/world/rigid.h"
+#include "physics/world/rules.h"
 
 // A throw takes the average velocity over about this many seconds, up to this speed.
 #define THROW_MEMORY 0.04
@@ -25,6 +28,16 @@ void body_drag(World *world, BodyId body, Vec2 target) {
 
     world->drag.target = target;
     world_wake(world, body.index);
+}
+
+void body_hold(World *world, Vec2 point) {
+    BodyId body = body_dragged(world);
+    if (!body.generation) return;
+
+    Drag *drag = &world->drag;
+    drag->grip_offset = vec2_sub(point, body_position(world, body));
+    drag->grip =
+        vec2_unrotate(drag->grip_offset, maths_direction(world_detail(world, body.index)->angle));
 }
 
 void body_release_drag(World *world) {
@@ -65,11 +78,17 @@ void drag_steer(World *world, double dt) {
     Drag *drag = &world->drag;
     if (!(state->flags & BODY_FIXED)) remember_motion(drag, state, dt);
 
-    Vec2 goal = faces_slide(world, body.index, state->position, drag->target);
+    world_wake(world, body.index);
+    if (rules_hangs_from_drag(state->flags)) {
+        world_flag_body(world, body.index, BODY_NEAR);
+        return;
+    }
+
+    Vec2 target = rigid_centre_for(world, body.index, drag->target);
+    Vec2 goal = faces_slide(world, body.index, state->position, target);
     Vec2 wanted = vec2_scale(vec2_sub(goal, state->position), 1 / dt);
     drag->top_speed = next_top_speed(drag, state, wanted, dt);
     drag->velocity = no_faster_than(wanted, drag->top_speed);
 
     state->velocity = drag->velocity;
-    world_wake(world, body.index);
 }

@@ -1,7 +1,8 @@
-// Overlap tests, ray and circle casts, and a body's contacts. Each sends a Probe through the
+// Overlap tests, and ray and circle casts. Each sends a Probe through the
 // workspace's BVHs. Those visit in no fixed order, so every tie is settled by age.
+#include "physics/query/shape_cast.h"
 #include "physics/world/faces.h"
-#include "physics/world/rules.h"
+#include "physics/world/rigid.h"
 #include "physics/world/workspace.h"
 
 #include <stdlib.h>
@@ -13,7 +14,6 @@ typedef struct Query {
     const QueryFilter *filter;
     Vec2 centre, motion;
     double radius;
-    uint32_t asker; // the body whose contacts are wanted
     QueryMatch best;
     double best_score;
 } Query;
@@ -76,10 +76,6 @@ static void offer(Query *query, uint32_t collider, uint32_t piece, double score)
     query->best_score = score;
 }
 
-static void collect(const Query *query, uint32_t collider, uint32_t piece) {
-    *ARRAY_PUSH(query->world->workspace->found) = match_of(query->world, collider, piece);
-}
-
 static void sort_found(Workspace *workspace) {
     QueryMatch *found = workspace->found.items;
     size_t count = workspace->found.count;
@@ -105,7 +101,14 @@ static void sort_found(Workspace *workspace) {
 static bool overlaps_body(const Query *query, uint32_t index) {
     const Body *body = &query->world->bodies[index];
     double reach = body->radius + query->radius;
-    return vec2_length2(vec2_sub(body->position, query->centre)) < reach * reach;
+    bool overlaps = vec2_length2(vec2_sub(body->position, query->centre)) < reach * reach;
+    if (!(body->flags & BODY_SHAPED) || !overlaps) return overlaps;
+
+    // A point on a cut between two pieces is inside neither.
+    Manifold manifold;
+    double range = query->radius == 0 ? 1e-9 : 0;
+    return rigid_nearest_to_circle(query->world, index, query->centre, query->radius, range,
+                                   &manifold);
 }
 
 // The newest has the lowest score.
@@ -167,7 +170,15 @@ static void visit_nearest(Probe *probe, uint32_t index, uint32_t part) {
     Query *query = probe->context;
     const Body *body = &query->world->bodies[index];
     __builtin_prefetch(world_detail(query->world, index));
-    offer(query, index, part, vec2_distance(body->position, query->centre) - body->radius);
+    double distance = vec2_distance(body->position, query->centre) - body->radius;
+    if ((body->flags & BODY_SHAPED) && distance <= query->best_score) {
+        Manifold manifold;
+        double range = distance + 3 * body->radius;
+        rigid_nearest_to_circle(query->world, index, query->centre, 0, range, &manifold);
+        distance = manifold.distance;
+    }
+
+    offer(query, index, part, distance);
     probe->limit = lesser(probe->limit, query->best_score);
 }
 
@@ -225,7 +236,10 @@ static void cast_at_body(Probe *probe, uint32_t index, uint32_t part) {
 
     const Body *body = &query->world->bodies[index];
     Vec2 offset = vec2_sub(query->centre, body->position);
-    double fraction = line_time_to_reach(offset, query->motion, body->radius + query->radius);
+    double fraction =
+        body->flags & BODY_SHAPED
+            ? shape_cast(query->world, index, query->centre, query->motion, query->radius).fraction
+            : line_time_to_reach(offset, query->motion, body->radius + query->radius);
     if (fraction <= 1) offer(query, index, part, fraction);
     probe->limit = lesser(probe->limit, query->best_score);
 }
@@ -271,6 +285,11 @@ static CastHit describe_hit(const Query *query) {
         Face face = face_at_hit(query, collider_wall_index(collider), query->best.piece, fraction);
         hit.point = face.point;
         hit.normal = face.normal;
+    } else if (query->world->bodies[collider].flags & BODY_SHAPED) {
+        hit.normal =
+            shape_cast(query->world, collider, query->centre, query->motion, query->radius).normal;
+        Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
+        hit.point = vec2_add_scaled(centre, hit.normal, -query->radius);
     } else {
         const Body *body = &query->world->bodies[collider];
         Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
@@ -297,83 +316,4 @@ bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const Que
 
     *hit = describe_hit(&query);
     return true;
-}
-
-static void visit_touching_body(Probe *probe, uint32_t index, uint32_t part) {
-    const Query *query = probe->context;
-    const Body *body = &query->world->bodies[query->asker];
-    const Body *other = &query->world->bodies[index];
-    bool sensing = body->flags & BODY_SENSOR;
-    if (index == query->asker || (!sensing && (other->flags & BODY_SENSOR))) return;
-
-    double gap = vec2_distance(body->position, other->position) - body->radius - other->radius;
-    double widest = sensing ? 0 : PARTING_GAP * lesser(body->radius, other->radius);
-    if (gap < widest &&
-        rules_bodies_meet(query->world, query->asker, index, body->flags, other->flags))
-        collect(query, index, part);
-}
-
-static void visit_sensed_wall(Probe *probe, uint32_t wall, uint32_t piece) {
-    const Query *query = probe->context;
-    const World *world = query->world;
-    double radius = world->bodies[query->asker].radius;
-    if (rules_meets_wall(world, query->asker, world_wall(world, wall)) &&
-        piece_face(world, wall, piece, query->centre, 0).distance < radius)
-        collect(query, COLLIDER_WALL | wall, piece);
-}
-
-static void collect_touching_walls(Query *query, const Body *body) {
-    workspace_index_walls(query->world);
-    if (body->flags & BODY_SENSOR) {
-        Probe probe = box_probe(query, visit_sensed_wall);
-        workspace_search_walls(query->world, &probe);
-    } else if (!(body->flags & BODY_FIXED)) {
-        Face faces[MAX_FACES];
-        size_t count = faces_near(query->world, query->asker, body->position, 0,
-                                  PARTING_GAP * body->radius, faces);
-        for (size_t i = 0; i < count; i++)
-            collect(query, COLLIDER_WALL | faces[i].wall, faces[i].piece);
-    }
-}
-
-static Contact describe_contact(const World *world, uint32_t index, const QueryMatch *match) {
-    const Body *body = &world->bodies[index];
-    Contact contact = {.other = world_collider(world, match->collider)};
-    if (collider_is_wall(match->collider)) {
-        Face face = piece_face(world, contact.other.wall.index, match->piece, body->position, 0);
-        contact.point = face.point;
-        contact.normal = face.normal;
-        contact.depth = greater(body->radius - face.distance, 0);
-        return contact;
-    }
-
-    const Body *other = &world->bodies[match->collider];
-    Vec2 offset = vec2_sub(body->position, other->position);
-    double distance = vec2_length(offset);
-    double depth = body->radius + other->radius - distance;
-
-    // Two bodies at one point still get opposite normals.
-    Vec2 fallback = {index < match->collider ? -1 : 1, 0};
-    contact.normal = distance > 0 ? vec2_normalized(offset) : fallback;
-    contact.point = vec2_add_scaled(other->position, contact.normal, other->radius - depth / 2);
-    contact.depth = greater(depth, 0);
-    return contact;
-}
-
-const Contact *query_contacts(const World *world, BodyId body, size_t *count) {
-    const Body *state = world_body(world, body);
-    Query query = query_begin(world, state->position, state->radius * (1 + PARTING_GAP), NULL);
-    query.asker = body.index;
-    Probe probe = box_probe(&query, visit_touching_body);
-    workspace_search_bodies(world, &probe);
-    collect_touching_walls(&query, state);
-
-    Workspace *workspace = world->workspace;
-    sort_found(workspace);
-    *count = workspace->found.count;
-    ARRAY_RESERVE(workspace->found_contacts, *count);
-    for (size_t i = 0; i < *count; i++)
-        workspace->found_contacts.items[i] =
-            describe_contact(world, body.index, &workspace->found.items[i]);
-    return workspace->found_contacts.items;
 }

@@ -1,4 +1,4 @@
-// Greedy colouring of the contact graph, with a mask of used colours for each body.
+// Greedy colouring of a constraint graph, with a mask of used colours for each body.
 #include "physics/solver/colouring.h"
 
 #include <string.h>
@@ -12,13 +12,33 @@ typedef struct ColourRank {
 } ColourRank;
 
 typedef struct Colouring {
-    ColourRank *ranks;  // by pair
-    uint32_t *sizes;    // by colour
-    uint32_t *overflow; // by solver body: how many colours past the masks it has used up
+    ConstraintGraph *graph;
+    const char *records; // each begins with a Pair
+    size_t count, record_size;
+    bool has_body_indices; // or else solver indices
+    ColourRank *ranks;     // by pair
+    uint32_t *sizes;       // by colour
+    uint32_t *overflow;    // by solver body: how many colours past the masks it has used up
 } Colouring;
 
+// Each caller passes a constant Colouring, and so gets loops of its own.
+#define SPECIALISED static inline __attribute__((always_inline))
+
+SPECIALISED Pair ends_of(const Colouring *colouring, size_t i) {
+    Pair ends;
+    memcpy(&ends, colouring->records + i * colouring->record_size, sizeof ends);
+    return ends;
+}
+
+// The solver index of an end, or Solver.dynamic_count for anything fixed.
+SPECIALISED uint32_t dynamic_index(const Colouring *colouring, const uint32_t *solver_index,
+                                   uint32_t fixed, uint32_t end) {
+    if (colouring->has_body_indices) return solver_index[end];
+    return end < fixed ? end : fixed;
+}
+
 // Past the colours that a mask holds, a body's pairs take ever later ones.
-static uint32_t overflow_colour(Solver *solver, Colouring *colouring, uint32_t a, uint32_t b) {
+SPECIALISED uint32_t overflow_colour(Solver *solver, Colouring *colouring, uint32_t a, uint32_t b) {
     uint32_t fixed = solver->dynamic_count;
     if (!colouring->overflow)
         colouring->overflow = SCRATCH_ZEROED(solver->step->scratch, uint32_t, fixed + 1);
@@ -29,21 +49,22 @@ static uint32_t overflow_colour(Solver *solver, Colouring *colouring, uint32_t a
     overflow[fixed] = 0;
 
     uint32_t colour = MASK_COLOURS + used;
-    if (colour == solver->graph.colour_count) colouring->sizes[solver->graph.colour_count++] = 0;
+    if (colour == colouring->graph->colour_count)
+        colouring->sizes[colouring->graph->colour_count++] = 0;
     return colour;
 }
 
 // Gives each pair the first colour that neither of its bodies has. What is fixed never has one.
-static void colour_pairs(Solver *solver, Colouring *colouring) {
-    const PairContact *pairs = solver->pairs.items;
-    size_t count = solver->pairs.count;
+SPECIALISED void colour_pairs(Solver *solver, Colouring *colouring) {
+    size_t count = colouring->count;
+    uint32_t fixed = solver->dynamic_count;
     const uint32_t *solver_index = solver->solver_index;
     uint32_t *masks = SCRATCH_ZEROED(solver->step->scratch, uint32_t, solver->dynamic_count + 1);
     uint32_t *fixed_mask = &masks[solver->dynamic_count];
     ColourRank *ranks = colouring->ranks;
     uint32_t *sizes = colouring->sizes;
     memset(sizes, 0, MASK_COLOURS * sizeof *sizes);
-    solver->graph.colour_count = MASK_COLOURS;
+    colouring->graph->colour_count = MASK_COLOURS;
 
     // Counting in memory would hold up the loads of the next masks. So the usual colours are
     // counted in a register, a byte each, over runs too short for a byte to overflow.
@@ -51,8 +72,9 @@ static void colour_pairs(Solver *solver, Colouring *colouring) {
         size_t end = count - first < UINT8_MAX ? count : first + UINT8_MAX;
         uint64_t counts = 0;
         for (size_t i = first; i < end; i++) {
-            uint32_t a = solver_index[pairs[i].a];
-            uint32_t b = solver_index[pairs[i].b];
+            Pair ends = ends_of(colouring, i);
+            uint32_t a = dynamic_index(colouring, solver_index, fixed, ends.a);
+            uint32_t b = dynamic_index(colouring, solver_index, fixed, ends.b);
             uint32_t mask_a = masks[a];
             uint32_t mask_b = masks[b];
             uint32_t unused = ~(mask_a | mask_b);
@@ -77,11 +99,11 @@ static void colour_pairs(Solver *solver, Colouring *colouring) {
             sizes[colour] += (uint8_t)(counts >> 8 * colour);
     }
 
-    while (sizes[solver->graph.colour_count - 1] == 0) solver->graph.colour_count--;
+    while (sizes[colouring->graph->colour_count - 1] == 0) colouring->graph->colour_count--;
 }
 
 // Gives each colour a whole number of batches.
-static void allocate_batches(ContactGraph *graph, Scratch *scratch, const uint32_t *sizes) {
+static void allocate_batches(ConstraintGraph *graph, Scratch *scratch, const uint32_t *sizes) {
     uint32_t *starts = SCRATCH_ARRAY(scratch, uint32_t, graph->colour_count + 1);
     starts[0] = 0;
     for (uint32_t colour = 0; colour < graph->colour_count; colour++)
@@ -91,8 +113,8 @@ static void allocate_batches(ContactGraph *graph, Scratch *scratch, const uint32
     size_t batch_count = starts[graph->colour_count];
     graph->slots.a = SCRATCH_ARRAY(scratch, uint32_t, batch_count * KERNEL_BATCH);
     graph->slots.b = SCRATCH_ARRAY(scratch, uint32_t, batch_count * KERNEL_BATCH);
-    graph->slots.pair = SCRATCH_ARRAY(scratch, uint32_t, batch_count * KERNEL_BATCH);
-    graph->batches = SCRATCH_ARRAY(scratch, ContactBatch, batch_count);
+    graph->slots.record = SCRATCH_ARRAY(scratch, uint32_t, batch_count * KERNEL_BATCH);
+    graph->batches = scratch_take(scratch, batch_count * graph->batch_size);
 }
 
 static uint32_t add_stand_in(Solver *solver, uint32_t index) {
@@ -103,58 +125,76 @@ static uint32_t add_stand_in(Solver *solver, uint32_t index) {
     return added;
 }
 
-static inline void fill_slot(BatchSlots slots, size_t slot, uint32_t a, uint32_t b, size_t pair) {
-    slots.a[slot] = a * BODY_FLOATS;
-    slots.b[slot] = b * BODY_FLOATS;
-    slots.pair[slot] = (uint32_t)pair * PAIR_FLOATS;
+SPECIALISED void fill_slot(const Colouring *colouring, BatchSlots slots, size_t slot, Pair bodies,
+                           size_t record) {
+    slots.a[slot] = bodies.a * BODY_FLOATS;
+    slots.b[slot] = bodies.b * BODY_FLOATS;
+    slots.record[slot] = (uint32_t)(record * (colouring->record_size / sizeof(float)));
 }
 
-static void fill_slots(Solver *solver, const ColourRank *ranks) {
-    const PairContact *pairs = solver->pairs.items;
+SPECIALISED void fill_slots(Solver *solver, const Colouring *colouring) {
     const uint32_t *solver_index = solver->solver_index;
-    const uint32_t *starts = solver->graph.colour_starts;
-    const BatchSlots slots = solver->graph.slots;
+    const uint32_t *starts = colouring->graph->colour_starts;
+    const BatchSlots slots = colouring->graph->slots;
     uint32_t fixed = solver->dynamic_count;
 
-    for (size_t i = 0, count = solver->pairs.count; i < count; i++) {
-        uint32_t a = solver_index[pairs[i].a];
-        uint32_t b = solver_index[pairs[i].b];
-        if (__builtin_expect(a == fixed, 0)) a = add_stand_in(solver, pairs[i].a);
-        if (__builtin_expect(b == fixed, 0)) b = add_stand_in(solver, pairs[i].b);
+    for (size_t i = 0; i < colouring->count; i++) {
+        Pair ends = ends_of(colouring, i);
+        Pair bodies = ends;
+        if (colouring->has_body_indices) {
+            bodies = (Pair){solver_index[ends.a], solver_index[ends.b]};
+            if (__builtin_expect(bodies.a == fixed, 0)) bodies.a = add_stand_in(solver, ends.a);
+            if (__builtin_expect(bodies.b == fixed, 0)) bodies.b = add_stand_in(solver, ends.b);
+        }
 
-        size_t slot = (size_t)starts[ranks[i].colour] * KERNEL_BATCH + ranks[i].rank;
-        fill_slot(slots, slot, a, b, i);
+        ColourRank rank = colouring->ranks[i];
+        fill_slot(colouring, slots, (size_t)starts[rank.colour] * KERNEL_BATCH + rank.rank, bodies,
+                  i);
     }
 }
 
-// The slots left over at the end of each colour get a contact with no normal, between a spare body
-// and itself.
-static void fill_unused_slots(Solver *solver, const uint32_t *sizes) {
-    uint32_t spare_body = solver_add_fixed_body(solver, (Vec2){0, 0}, 0);
-    solver->materials[spare_body] = (SolverMaterial){.inverse_mass = 1};
-    size_t spare_pair = solver->pairs.count;
-    solver->pairs.items[spare_pair] = (PairContact){0};
+// The slots left over at the end of each colour join a spare body to itself.
+SPECIALISED void fill_unused_slots(Solver *solver, const Colouring *colouring) {
+    uint32_t spare = solver_add_fixed_body(solver, (Vec2){0, 0}, 0);
+    solver->materials[spare] = (SolverMaterial){.inverse_mass = 1};
 
-    const ContactGraph *graph = &solver->graph;
+    const ConstraintGraph *graph = colouring->graph;
     for (uint32_t colour = 0; colour < graph->colour_count; colour++) {
-        uint32_t slot = graph->colour_starts[colour] * KERNEL_BATCH + sizes[colour];
+        uint32_t slot = graph->colour_starts[colour] * KERNEL_BATCH + colouring->sizes[colour];
         for (; slot % KERNEL_BATCH != 0; slot++)
-            fill_slot(graph->slots, slot, spare_body, spare_body, spare_pair);
+            fill_slot(colouring, graph->slots, slot, (Pair){spare, spare}, colouring->count);
     }
 }
 
-void colouring_build_graph(Solver *solver) {
-    size_t count = solver->pairs.count;
-    if (count == 0) return;
-
+SPECIALISED void build_graph(Solver *solver, Colouring colouring) {
     Scratch *scratch = solver->step->scratch;
-    Colouring colouring = {
-        .ranks = SCRATCH_ARRAY(scratch, ColourRank, count),
-        .sizes = SCRATCH_ARRAY(scratch, uint32_t, count + MASK_COLOURS),
-    };
+    colouring.ranks = SCRATCH_ARRAY(scratch, ColourRank, colouring.count);
+    colouring.sizes = SCRATCH_ARRAY(scratch, uint32_t, colouring.count + MASK_COLOURS);
     colour_pairs(solver, &colouring);
 
-    allocate_batches(&solver->graph, scratch, colouring.sizes);
-    fill_slots(solver, colouring.ranks);
-    fill_unused_slots(solver, colouring.sizes);
+    allocate_batches(colouring.graph, scratch, colouring.sizes);
+    fill_slots(solver, &colouring);
+    fill_unused_slots(solver, &colouring);
+}
+
+void colouring_sort_pairs(Solver *solver) {
+    if (solver->pairs.count == 0) return;
+
+    // A contact with no normal does nothing.
+    solver->pairs.items[solver->pairs.count] = (PairContact){0};
+    solver->graph.batch_size = sizeof(ContactBatch);
+    build_graph(solver, (Colouring){.graph = &solver->graph,
+                                    .records = (const char *)solver->pairs.items,
+                                    .count = solver->pairs.count,
+                                    .record_size = sizeof(PairContact),
+                                    .has_body_indices = true});
+}
+
+void colouring_sort_records(Solver *solver, ConstraintGraph *graph, const void *records,
+                            size_t count, size_t record_size, size_t batch_size) {
+    graph->batch_size = batch_size;
+    build_graph(solver, (Colouring){.graph = graph,
+                                    .records = records,
+                                    .count = count,
+                                    .record_size = record_size});
 }

@@ -65,10 +65,46 @@ static void report_wall(Step *step, const WallContact *contact) {
     step_add_contact_event(step, event);
 }
 
+static void report_manifold(Step *step, const ManifoldContact *contact) {
+    const World *world = step->world;
+    int nearer = contact->gaps[1] < contact->gaps[0];
+    double gap = contact->gaps[nearer];
+    double touch_gap = TOUCH_GAP * rigid_thickness(world, contact->body);
+    if (!touch_is_reported(world, contact->body, contact->other)) return;
+    if (contact->total == 0 && gap > touch_gap) return;
+
+    // A flat contact is reported at its middle. The arm and the lever give the point back.
+    double arm = contact->arms_a[nearer];
+    if (contact->gaps[!nearer] < gap + touch_gap) arm = (arm + contact->arms_a[!nearer]) / 2;
+    const Body *body = &world->bodies[contact->body];
+    Vec2 normal = {contact->nx, contact->ny};
+    Vec2 offset = vec2_scale(vec2_rotate((Vec2){contact->lever_a, -arm}, normal), body->radius);
+
+    Path path = step_path(step, contact->body);
+    double time = time_of_touch(step, gap, contact->speed);
+    ContactEvent event = {
+        .body = contact->body,
+        .other = contact->other,
+        .time = time,
+        .until = time,
+        .point = vec2_add(path_after(&path, gap > 0 ? step->dt : 0).position, offset),
+        .normal = normal,
+        .speed = greater(contact->speed, 0),
+        .impulse = contact->total / ((double)contact->inverse_mass_a + contact->inverse_mass_b),
+    };
+    step_add_contact_event(step, event);
+}
+
 void contact_events_report(const Solver *solver, const Vec2 *velocities) {
     for (size_t i = 0; velocities && i < solver->pairs.count; i++)
         report_pair(solver->step, &solver->pairs.items[i], velocities);
 
     for (size_t i = 0; i < solver->walls.count; i++)
         report_wall(solver->step, &solver->walls.items[i]);
+
+    for (size_t i = 0; velocities && i < solver->pair_manifolds.contacts.count; i++)
+        report_manifold(solver->step, &solver->pair_manifolds.contacts.items[i]);
+
+    for (size_t i = 0; i < solver->wall_manifolds.contacts.count; i++)
+        report_manifold(solver->step, &solver->wall_manifolds.contacts.items[i]);
 }

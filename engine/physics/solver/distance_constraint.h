@@ -13,6 +13,7 @@ struct DistanceConstraint {
     SolverBody *a, *b;
     Displacement *displacement_a, *displacement_b;
     float share_a, share_b;
+    double mass; // reduced
     Vec2 offset; // of `a` from `b`, at the start of the step
     double length;
 
@@ -22,6 +23,7 @@ struct DistanceConstraint {
     float stiffness, damping; // a spring's impulse for each unit of stretch, and of speed
     float pull_speed;         // the fastest that a rod's or a rope's length is restored
     float impulse;            // outwards
+    float total;              // of the impulses, over the substeps
     VelocityChange applied;   // to the relative velocity
 
     // Its row in the chain's system.

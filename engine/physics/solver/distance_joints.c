@@ -113,6 +113,7 @@ static DistanceConstraint *add_constraint(Solver *solver, uint32_t edge, bool co
         .displacement_b = &solver->displacements[b.solver_index],
         .share_a = (float)(a.inverse_mass * mass),
         .share_b = (float)(b.inverse_mass * mass),
+        .mass = mass,
         .offset = vec2_sub(a.position, b.position),
         .length = joint->def.length,
         .ny = edge_side(edge) ? -1 : 1, // for ends that coincide
@@ -120,12 +121,14 @@ static DistanceConstraint *add_constraint(Solver *solver, uint32_t edge, bool co
     };
 
     measure(link);
-    distance_set_impulse(link, joint->warm_start * solver->h);
+    distance_set_impulse(link, joint->warm_starts[0] * solver->h);
     return link;
 }
 
 static bool moves_a_body(const Solver *solver, uint32_t joint) {
-    if (!slot_in_use(&world_joint(solver->step->world, joint)->slot)) return false;
+    const World *world = solver->step->world;
+    if (!slot_in_use(&world_joint(world, joint)->slot)) return false;
+    if (!rigid_joins_centres(world, world_joint(world, joint))) return false;
     return solver_index_at(solver, edge_of(joint, 0)) < solver->dynamic_count ||
            solver_index_at(solver, edge_of(joint, 1)) < solver->dynamic_count;
 }
@@ -348,6 +351,13 @@ void distance_joints_relax(Solver *solver) {
         link->target = allowed_parting(link, solver->h);
     }
     solve_chain_velocities(solver);
+
+    for (uint32_t i = 0; i < solver->distance_count; i++)
+        solver->distances[i].total += solver->distances[i].impulse;
+}
+
+void distance_joints_bounce(Solver *solver) {
+    solve_chain_velocities(solver);
 }
 
 static void flag_if_dynamic(const Solver *solver, const SolverBody *body, uint32_t flags) {
@@ -360,7 +370,9 @@ void distance_joints_finish(Solver *solver) {
     for (uint32_t i = 0; i < solver->distance_count; i++) {
         const DistanceConstraint *link = &solver->distances[i];
         bool is_sound = fabsf(link->impulse) < PHYSICS_MAX_SPEED;
-        link->joint->warm_start = is_sound ? link->impulse / solver->h : 0;
+        link->joint->warm_starts[0] = is_sound ? link->impulse / solver->h : 0;
+        link->joint->load =
+            saturate(fabsf(link->total), PHYSICS_MAX_SPEED) * link->mass * solver->step->inverse_dt;
         if (!link->acted) continue;
 
         // A bounce would stretch a stiff joint for the rest of a step, and so feed it energy.

@@ -8,4 +8,5 @@ void distance_joints_prepare(Solver *solver);
 void distance_joints_warm_start(Solver *solver);
 void distance_joints_solve(Solver *solver);
 void distance_joints_relax(Solver *solver);
+void distance_joints_bounce(Solver *solver);
 void distance_joints_finish(Solver *solver);

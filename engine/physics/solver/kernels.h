@@ -2,8 +2,8 @@
 // base/simd/dispatch.h tells how they are built.
 #pragma once
 
-#include "base/simd/dispatch.h"
-#include "physics/solver/solver_body.h"
+#include "physics/solver/joint_constraint.h"
+#include "physics/solver/manifold_constraint.h"
 #include "physics/step/step.h"
 
 // The kernels read and write neighbouring fields together, so their order matters.
@@ -14,20 +14,6 @@ struct PairContact {
     float normal, tangent; // the warm start, as in WarmStart
     float total;           // of its normal impulses, once it is solved
 };
-
-enum {
-    BODY_FLOATS = sizeof(SolverBody) / sizeof(float),
-    PAIR_FLOATS = sizeof(PairContact) / sizeof(float)
-};
-
-// The solver bodies and the pair in each slot of the batches, as offsets in floats.
-typedef struct BatchSlots {
-    uint32_t *a, *b, *pair;
-} BatchSlots;
-
-static inline BatchSlots slots_after(BatchSlots slots, size_t count) {
-    return (BatchSlots){.a = slots.a + count, .b = slots.b + count, .pair = slots.pair + count};
-}
 
 // Contacts of which no two share a solver body.
 typedef struct ContactBatch {
@@ -41,21 +27,6 @@ typedef struct ContactBatch {
     float first_gap[KERNEL_BATCH], total[KERNEL_BATCH]; // of `normal`, over the substeps
     float push_speed[KERNEL_BATCH];
 } ContactBatch;
-
-// What all batches share.
-typedef struct ContactSystem {
-    SolverBody *bodies;
-    const Displacement *displacements;
-    const SolverMaterial *materials;
-    PairContact *pairs;
-    float h, inverse_h;
-    // A soft constraint opens an overlap at `bias_rate` times its depth, less `softness` times its
-    // impulse.
-    float bias_rate, softness;
-} ContactSystem;
-
-typedef void ContactKernel(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
-                           const ContactSystem *system);
 
 // The most that one call takes: as many as a mask has bits.
 enum { NARROW_PHASE_PAIRS = 64, DRIVE_BODIES = 64 };
@@ -78,7 +49,10 @@ typedef struct SolverKernels {
 
     // The stages of substeps.h. Friction acts in `relax`. `relax_and_finish` also writes the warm
     // starts and totals to the pairs, and SolverBody.pushed.
-    ContactKernel *prepare, *solve, *relax, *relax_and_finish;
+    ConstraintKernel *prepare, *solve, *relax, *relax_and_finish;
+
+    ManifoldKernels manifolds;
+    JointKernels pins, rails;
 
     // Takes from 1 to DRIVE_BODIES dynamic bodies. Each that was pushed, or has BODY_DRIVEN, gets
     // that flag and the path that ends where the solver left it, and as fast. It writes how far

@@ -17,6 +17,10 @@ _Static_assert(sizeof(SolverMaterial) == sizeof(SolverBody) &&
                    2 * sizeof(Displacement) == sizeof(SolverBody),
                "one offset in BatchSlots serves for all three");
 
+LANE_INLINE PairContact *pairs_of(const ConstraintSystem *system) {
+    return system->records;
+}
+
 // Asks for the cache lines that a stage reads of a later batch, if there is one.
 LANE_INLINE void prefetch_batch(const ContactBatch *batches, size_t number, size_t count,
                                 ContactStage stage) {
@@ -32,13 +36,13 @@ LANE_INLINE void prefetch_batch(const ContactBatch *batches, size_t number, size
     __builtin_prefetch(batch->first_gap);
 }
 
-LANE_INLINE void prefetch_pairs(const ContactSystem *system, BatchSlots slots, size_t number,
+LANE_INLINE void prefetch_pairs(const ConstraintSystem *system, BatchSlots slots, size_t number,
                                 size_t count) {
     size_t later = number + PAIRS_AHEAD < count ? number + PAIRS_AHEAD : number;
-    const uint32_t *offsets = slots.pair + later * KERNEL_BATCH;
+    const uint32_t *offsets = slots.record + later * KERNEL_BATCH;
 #pragma GCC unroll 8
     for (int lane = 0; lane < KERNEL_BATCH; lane++)
-        __builtin_prefetch(&system->pairs->nx + offsets[lane]);
+        __builtin_prefetch(&pairs_of(system)->nx + offsets[lane]);
 }
 
 // The share of a tangential impulse that goes to a rim. A disc has I = m r^2 / 2, so its rim takes
@@ -79,7 +83,7 @@ LANE_INLINE LaneQuad gather_displacements(const Displacement *all, const uint32_
 }
 
 LANE_INLINE void mix_materials(BatchSlots slots, ContactBatch *batch, size_t lane,
-                               const ContactSystem *system) {
+                               const ConstraintSystem *system) {
     // inverse_mass, grip, push_speed, turns
     LaneQuad a = lane_gather(&system->materials->inverse_mass, slots.a);
     LaneQuad b = lane_gather(&system->materials->inverse_mass, slots.b);
@@ -92,12 +96,12 @@ LANE_INLINE void mix_materials(BatchSlots slots, ContactBatch *batch, size_t lan
 }
 
 LANE_INLINE void prepare_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
-                               const ContactSystem *system) {
+                               const ConstraintSystem *system) {
     mix_materials(slots, batch, lane, system);
 
     // nx, ny, gap, normal; then tangent
-    LaneQuad pair = lane_gather(&system->pairs->nx, slots.pair);
-    LaneQuad rest = lane_gather_two(&system->pairs->tangent, slots.pair, sizeof(float));
+    LaneQuad pair = lane_gather(&pairs_of(system)->nx, slots.record);
+    LaneQuad rest = lane_gather_two(&pairs_of(system)->tangent, slots.record, sizeof(float));
     Lane normal = pair.d * system->h;
     Lane tangent = rest.a * system->h;
     lane_store(batch->nx + lane, pair.a);
@@ -115,10 +119,11 @@ LANE_INLINE void prepare_lanes(BatchSlots slots, ContactBatch *batch, size_t lan
     apply_impulse(slots, batch, lane, bodies, a, b, normal, tangent);
 }
 
-static void prepare(const BatchSlots *all, ContactBatch *batches, uint32_t count,
-                    const ContactSystem *shared) {
+static void prepare(const BatchSlots *all, void *untyped, uint32_t count,
+                    const ConstraintSystem *shared) {
+    ContactBatch *batches = untyped;
     // Copies, which the compiler knows that no store can change.
-    const ContactSystem system = *shared;
+    const ConstraintSystem system = *shared;
     BatchSlots slots = *all;
 
     for (size_t number = 0; number < count; number++) {
@@ -138,7 +143,7 @@ typedef struct ContactSides {
 } ContactSides;
 
 LANE_INLINE ContactSides gather_sides(BatchSlots slots, const ContactBatch *batch, size_t lane,
-                                      const ContactSystem *system, ContactStage stage) {
+                                      const ConstraintSystem *system, ContactStage stage) {
     // Nothing has moved since the gap was last stored, and without friction no rim is needed.
     const float *bodies = &system->bodies->vx;
     if (stage == STAGE_SOLVE) {
@@ -165,7 +170,7 @@ LANE_INLINE ContactSides gather_sides(BatchSlots slots, const ContactBatch *batc
 // Solves with a bias, and without friction. A gap is a speculative contact, which may just close
 // within the substep; an overlap is a soft constraint.
 LANE_INLINE void solve_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
-                             const ContactSystem *system, ContactSides sides) {
+                             const ConstraintSystem *system, ContactSides sides) {
     Lane nx = lane_load(batch->nx + lane);
     Lane ny = lane_load(batch->ny + lane);
     Lane speed = (sides.a.a - sides.b.a) * nx + (sides.a.b - sides.b.b) * ny;
@@ -191,7 +196,7 @@ LANE_INLINE void solve_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
 
 // Counts the pushes on each body, and writes the warm starts and totals to the pairs.
 LANE_INLINE void finish_lanes(BatchSlots slots, const ContactBatch *batch, size_t lane,
-                              const ContactSystem *system, ContactSides *sides, Lane normal,
+                              const ConstraintSystem *system, ContactSides *sides, Lane normal,
                               Lane tangent) {
     Lane zero = lane_of(0);
     Lane total = lane_load(batch->total + lane) + normal;
@@ -212,12 +217,13 @@ LANE_INLINE void finish_lanes(BatchSlots slots, const ContactBatch *batch, size_
         .c = lane_select(sound, tangent * system->inverse_h, zero),
         .d = lane_select(sound, total, lane_of(PHYSICS_MAX_SPEED)),
     };
-    lane_scatter(&system->pairs->gap, slots.pair, result);
+    lane_scatter(&pairs_of(system)->gap, slots.record, result);
 }
 
 // Solves rigidly and without a bias, and with Coulomb friction.
 LANE_INLINE void relax_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
-                             const ContactSystem *system, ContactSides sides, ContactStage stage) {
+                             const ConstraintSystem *system, ContactSides sides,
+                             ContactStage stage) {
     Lane zero = lane_of(0);
     Lane nx = lane_load(batch->nx + lane);
     Lane ny = lane_load(batch->ny + lane);
@@ -252,9 +258,9 @@ LANE_INLINE void relax_lanes(BatchSlots slots, ContactBatch *batch, size_t lane,
 // A batch is taken in parts of LANE_WIDTH. No two share a solver body, so each part's bodies are
 // gathered while the part before is solved.
 LANE_INLINE void run_stage(BatchSlots slots, ContactBatch *batches, uint32_t count,
-                           const ContactSystem *shared, ContactStage stage) {
+                           const ConstraintSystem *shared, ContactStage stage) {
     if (count == 0) return;
-    const ContactSystem system = *shared;
+    const ConstraintSystem system = *shared;
     const size_t parts = KERNEL_BATCH / LANE_WIDTH;
     const size_t last = count * parts - 1;
 
@@ -279,17 +285,17 @@ LANE_INLINE void run_stage(BatchSlots slots, ContactBatch *batches, uint32_t cou
     }
 }
 
-static void solve(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
-                  const ContactSystem *system) {
+static void solve(const BatchSlots *slots, void *batches, uint32_t count,
+                  const ConstraintSystem *system) {
     run_stage(*slots, batches, count, system, STAGE_SOLVE);
 }
 
-static void relax(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
-                  const ContactSystem *system) {
+static void relax(const BatchSlots *slots, void *batches, uint32_t count,
+                  const ConstraintSystem *system) {
     run_stage(*slots, batches, count, system, STAGE_RELAX);
 }
 
-static void relax_and_finish(const BatchSlots *slots, ContactBatch *batches, uint32_t count,
-                             const ContactSystem *system) {
+static void relax_and_finish(const BatchSlots *slots, void *batches, uint32_t count,
+                             const ConstraintSystem *system) {
     run_stage(*slots, batches, count, system, STAGE_FINISH);
 }

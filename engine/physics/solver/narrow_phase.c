@@ -3,14 +3,13 @@
 #include "physics/solver/narrow_phase.h"
 
 #include "physics/broadphase/neighbours.h"
+#include "physics/solver/rigid_contacts.h"
 
 #include <string.h>
 
 // Waking one island can bring it next to another. After this many searches, the sweep wakes the
 // rest.
 enum { WAKING_ROUNDS = 3 };
-// In radii. A pair that closes a wider gap within a step is fast enough to need the sweep.
-#define FURTHEST_GAP 2
 
 // Two bodies as they will meet.
 typedef struct MeasuredPair {
@@ -80,6 +79,16 @@ static bool measure(const Step *step, Pair bodies, MeasuredPair *pair) {
     return pair->gap - positive_part(-duo_dot(motion, normal)) < margin;
 }
 
+static inline bool is_rigid_pair(const World *world, Pair pair) {
+    return (world->bodies[pair.a].flags | world->bodies[pair.b].flags) & BODY_RIGID;
+}
+
+static bool may_touch(Step *step, Pair bodies) {
+    if (is_rigid_pair(step->world, bodies)) return rigid_contacts_may_touch(step, bodies);
+    MeasuredPair pair;
+    return measure(step, bodies, &pair);
+}
+
 // Wakes each sleeping body that an awake one will touch. True if it woke any.
 static bool wake_neighbours(Step *step, const Pairs *pairs) {
     World *world = step->world;
@@ -88,8 +97,7 @@ static bool wake_neighbours(Step *step, const Pairs *pairs) {
         Pair bodies = pairs->items[i];
         bool a_sleeps = world->bodies[bodies.a].flags & BODY_ASLEEP;
         bool b_sleeps = world->bodies[bodies.b].flags & BODY_ASLEEP;
-        MeasuredPair pair;
-        if ((a_sleeps || b_sleeps) && measure(step, bodies, &pair)) {
+        if ((a_sleeps || b_sleeps) && may_touch(step, bodies)) {
             world_wake(world, a_sleeps ? bodies.a : bodies.b);
             woke = true;
         }
@@ -268,7 +276,7 @@ static inline PairContact *choose_from_run(Step *step, NarrowPhaseRun *run, cons
 
 static void choose_contacts(Solver *solver, const Pairs *pairs) {
     Step *step = solver->step;
-    const SolverKernels *kernels = solver_kernels(step->workspace->wide_lanes);
+    const SolverKernels *kernels = solver_kernels_of(solver);
     SCRATCH_RESERVE(step->scratch, solver->pairs, pairs->count + 1);
 
     const WarmStarts *warm_starts = &step->world->pair_warm_starts;
@@ -286,11 +294,30 @@ static void choose_contacts(Solver *solver, const Pairs *pairs) {
     solver->pairs.count = (size_t)(end - solver->pairs.items);
 }
 
+// Takes the pairs with a rigid body off the list.
+static void choose_manifolds(Solver *solver, Pairs *pairs) {
+    const World *world = solver->step->world;
+    Pair *rigid = SCRATCH_ARRAY(solver->step->scratch, Pair, pairs->count);
+    size_t rigid_count = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        Pair pair = pairs->items[i];
+        if (is_rigid_pair(world, pair))
+            rigid[rigid_count++] = pair;
+        else
+            pairs->items[kept++] = pair;
+    }
+
+    pairs->count = kept;
+    rigid_contacts_choose(solver, rigid, rigid_count);
+}
+
 bool narrow_phase_run(Solver *solver) {
     Pairs pairs = {0};
     if (!find_pairs(solver->step, &pairs)) return false;
 
     enlist_near_bodies(solver->step);
+    if (solver->step->world->flags_in_use & BODY_RIGID) choose_manifolds(solver, &pairs);
     choose_contacts(solver, &pairs);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "physics/broadphase/grid.h"
 #include "physics/solver/contact_events.h"
 #include "physics/solver/narrow_phase.h"
+#include "physics/solver/rigid_contacts.h"
 #include "physics/solver/substeps.h"
 #include "physics/solver/wall_contacts.h"
 #include "physics/solver/warm_start.h"
@@ -33,6 +34,7 @@ static void list_dynamic_bodies(Solver *solver) {
     uint32_t count = 0;
     uint32_t calm_count = 0;
     uint32_t warm_start_cursor = 0;
+    uint32_t manifold_cursor = 0;
     for (uint32_t index = 0; index < limit; index++) {
         Body *body = &bodies[index];
         if ((body->flags & (BODY_SOLVED | BODY_FIXED)) != BODY_SOLVED) {
@@ -44,7 +46,9 @@ static void list_dynamic_bodies(Solver *solver) {
         dynamic[count++] = index;
 
         if (may_be_near_wall(body, clear, dt, extra_travel) && !(body->flags & BODY_PUSHES)) {
-            bool has_all = wall_contacts_gather(solver, index, &warm_start_cursor);
+            bool has_all = body->flags & BODY_RIGID
+                               ? rigid_contacts_gather_walls(solver, index, &manifold_cursor)
+                               : wall_contacts_gather(solver, index, &warm_start_cursor);
             if (!has_all) body->flags &= ~BODY_CALM;
         }
         body->flags &= ~BODY_NEAR;
@@ -70,6 +74,12 @@ static void keep_riders_awake(const Solver *solver) {
         if (wall_is_moving(world_wall(world, contact->face.wall)))
             world->bodies[contact->body].still_time = 0;
     }
+
+    for (size_t i = 0; i < solver->wall_manifolds.contacts.count; i++) {
+        const ManifoldContact *contact = &solver->wall_manifolds.contacts.items[i];
+        if (wall_is_moving(world_wall(world, collider_wall_index(contact->other))))
+            world->bodies[contact->body].still_time = 0;
+    }
 }
 
 static void solve(Solver *solver) {
@@ -81,7 +91,9 @@ static void solve(Solver *solver) {
     Step *step = solver->step;
     step->contacts = solver->pairs.items;
     step->contact_count = solver->pairs.count;
-    step->workspace->stats.contacts = (uint32_t)(solver->pairs.count + solver->walls.count);
+    step->workspace->stats.contacts =
+        (uint32_t)(solver->pairs.count + solver->walls.count +
+                   solver->pair_manifolds.contacts.count + solver->wall_manifolds.contacts.count);
 }
 
 bool solver_step(Step *step) {

@@ -1,4 +1,4 @@
-// A body as the solver sees it. Its three parts lie in parallel arrays, so that a pass over the
+// A body as the solver sees it. Its parts lie in parallel arrays, so that a pass over the
 // constraints brings into the cache only what it reads.
 #pragma once
 
@@ -15,6 +15,12 @@ typedef struct SolverBody {
 typedef struct Displacement {
     float dx, dy;
 } Displacement;
+
+// The displacement with how far the rim has turned, for the constraints of rigid bodies. The
+// kernels load one as a Quad.
+typedef struct SolverPose {
+    float dx, dy, rim, unused;
+} SolverPose;
 
 typedef struct SolverMaterial {
     float inverse_mass;

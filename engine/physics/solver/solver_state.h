@@ -9,14 +9,18 @@
 typedef struct WallContact WallContact;
 typedef struct DistanceConstraint DistanceConstraint;
 
-// The contacts between bodies, sorted by graph colouring into batches for the kernels. No two
-// contacts of a colour share a solver body.
-typedef struct ContactGraph {
-    BatchSlots slots;
-    ContactBatch *batches;
-    uint32_t *colour_starts; // each colour's first batch, and then the end of the last
-    uint32_t colour_count;
-} ContactGraph;
+typedef struct JointRecord JointRecord;
+
+// Each has room for one more record.
+typedef struct ManifoldSet {
+    ARRAY(ManifoldContact) contacts; // sorted as their warm starts are
+    ConstraintGraph graph;
+} ManifoldSet;
+
+typedef struct JointSet {
+    ARRAY(JointRecord) records;
+    ConstraintGraph graph;
+} JointSet;
 
 typedef struct Solver {
     Step *step;
@@ -28,6 +32,7 @@ typedef struct Solver {
     // for what is fixed, one for each use, so that no two threads write to one.
     SolverBody *bodies;
     Displacement *displacements;
+    SolverPose *poses; // NULL if no body is rigid
     SolverMaterial *materials;
     uint32_t body_count, dynamic_count;
     uint32_t *dynamic;      // the body index of each dynamic solver body
@@ -35,8 +40,7 @@ typedef struct Solver {
 
     // pair_contacts.c
     ARRAY(PairContact) pairs; // sorted, with room for one more
-    ContactGraph graph;
-    ContactSystem system;
+    ConstraintGraph graph;
 
     // wall_contacts.c
     ARRAY(WallContact) walls; // sorted by body
@@ -44,11 +48,54 @@ typedef struct Solver {
     // distance_joints.c
     DistanceConstraint *distances; // the springs, then the rods and ropes chain by chain
     uint32_t distance_count, spring_count;
+
+    // manifold_contacts.c
+    ManifoldSet pair_manifolds, wall_manifolds;
+    bool rolls;        // some manifold has rolling resistance
+    int bounce_passes; // that the manifolds' rebounds need
+
+    // rigid_joints.c
+    JointSet pins, rails;
 } Solver;
+
+static inline const SolverKernels *solver_kernels_of(const Solver *solver) {
+    return solver_kernels(solver->step->workspace->wide_lanes);
+}
+
+static inline void solver_run(const Solver *solver, const ConstraintGraph *graph,
+                              ConstraintKernel *kernel) {
+    if (graph->colour_count > 0) graph_run(graph, kernel, solver->step->workspace->jobs);
+}
+
+// Implicit Euler on a spring of w radians a substep and damping ratio z gives a soft constraint
+// with a bias rate of w / (2z + w) / h, and a softness of 1 / (w (2z + w)) (Catto, "Soft
+// Constraints", 2011).
+static inline ConstraintSystem solver_system(const Solver *solver, void *records, float radians,
+                                             float damping_ratio) {
+    float damping = 2 * damping_ratio + radians;
+    return (ConstraintSystem){
+        .bodies = solver->bodies,
+        .displacements = solver->displacements,
+        .poses = solver->poses,
+        .materials = solver->materials,
+        .records = records,
+        .h = solver->h,
+        .inverse_h = 1 / solver->h,
+        .bias_rate = radians / damping / solver->h,
+        .softness = 1 / (radians * damping),
+    };
+}
 
 // Adds a solver body that no impulse moves, and returns its index. substeps.c reserves the room.
 static inline uint32_t solver_add_fixed_body(Solver *solver, Vec2 velocity, double rim) {
     solver->bodies[solver->body_count] =
         (SolverBody){.vx = (float)velocity.x, .vy = (float)velocity.y, .rim = (float)rim};
     return solver->body_count++;
+}
+
+// The solver body of a body: its own if it is dynamic, or else a new stand-in.
+static inline uint32_t solver_body_of(Solver *solver, uint32_t index) {
+    if (solver->solver_index[index] < solver->dynamic_count) return solver->solver_index[index];
+    const Body *body = &solver->step->world->bodies[index];
+    return solver_add_fixed_body(solver, body->velocity, body->spin * body->radius);
 }

@@ -19,6 +19,29 @@ void step_add_contact_event(Step *step, ContactEvent event) {
     *ARRAY_PUSH(step->workspace->contact_events) = event;
 }
 
+void step_report_manifold(Step *step, uint32_t body, uint32_t other, const Manifold *manifold,
+                          double time) {
+    const World *world = step->world;
+    Vec2 point = manifold_point(manifold, TOUCH_GAP * rigid_thickness(world, body));
+    Solid own = rigid_solid(world, body);
+    Vec2 velocity = motion_velocity_at(&own.motion, point);
+    if (!collider_is_wall(other)) {
+        Solid met = rigid_solid(world, other);
+        velocity = vec2_sub(velocity, motion_velocity_at(&met.motion, point));
+    }
+
+    ContactEvent event = {
+        .body = body,
+        .other = other,
+        .time = time,
+        .until = time,
+        .point = point,
+        .normal = manifold->normal,
+        .speed = greater(-vec2_dot(velocity, manifold->normal), 0),
+    };
+    step_add_contact_event(step, event);
+}
+
 bool step_refuse_crowd(Step *step) {
     return failure_set(step->failure,
                        "too many bodies overlap or cross paths for the physics to follow; spread "

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/step/track.h"
+#include "physics/world/rigid.h"
 #include "physics/world/rules.h"
 #include "physics/world/workspace.h"
 
@@ -55,6 +56,10 @@ void step_make_tracks(Step *step);
 // from the start of this part of the step.
 void step_add_contact_event(Step *step, ContactEvent event);
 
+// The same for where a shape touches something without an impulse. The normal points at `body`.
+void step_report_manifold(Step *step, uint32_t body, uint32_t other, const Manifold *manifold,
+                          double time);
+
 static inline bool step_has_too_many_contact_events(const Step *step) {
     size_t most = 1000 * 1000 + 4 * (size_t)step->world->details.count;
     return step->workspace->contact_events.count > most;
@@ -79,6 +84,29 @@ static inline Path step_path(const Step *step, uint32_t index) {
     return (Path){.position = body->position,
                   .velocity = body->velocity,
                   .acceleration = step_acceleration(step, index)};
+}
+
+// As it lies at the start of the step, on its path.
+static inline Solid step_solid(const Step *step, uint32_t index) {
+    Solid solid = rigid_solid(step->world, index);
+    solid.motion.path.acceleration = step_acceleration(step, index);
+    return solid;
+}
+
+// Gives a rigid body back the spin that it keeps, once its path is done with.
+static inline void step_drop_spin_drift(const Step *step, uint32_t index) {
+    Body *body = &step->world->bodies[index];
+    BodyExtra *extra = world_detail(step->world, index)->extra;
+    body->spin = saturate(body->spin - extra->spin_drift, PHYSICS_MAX_SPIN);
+    extra->spin_drift = 0;
+}
+
+// What its torque adds to a body's spin over the step.
+static inline double step_spin_gain(const Step *step, uint32_t index) {
+    const BodyDetail *detail = world_detail(step->world, index);
+    if (detail->extra->torque == 0) return 0;
+    double acceleration = detail->extra->torque / detail->mass * rigid_turning(step->world, index);
+    return saturate(acceleration * step->dt, PHYSICS_MAX_SPIN);
 }
 
 // Makes the Track if there is none.

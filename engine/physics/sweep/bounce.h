@@ -43,7 +43,7 @@ typedef struct Rebound {
 static inline bool bounce_is_ruled_out(const Body *a, const Body *b, const BodyDetail *detail_a,
                                        const BodyDetail *detail_b) {
     const uint32_t unusual = BODY_FIXED | BODY_ASLEEP | BODY_NEAR | BODY_DRIVEN | BODY_HALTED |
-                             BODY_CROWDED | BODY_DRAGGED | BODY_PUSHES | BODY_REPORTS;
+                             BODY_CROWDED | BODY_DRAGGED | BODY_PUSHES | BODY_REPORTS | BODY_RIGID;
     return ((a->flags | b->flags) & unusual) || lesser(detail_a->friction, detail_b->friction) > 0;
 }
 

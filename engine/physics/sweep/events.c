@@ -4,6 +4,7 @@
 
 #include "physics/sweep/band.h"
 #include "physics/sweep/impact.h"
+#include "physics/sweep/rigid_impact.h"
 #include "physics/sweep/time_of_impact.h"
 
 static inline bool is_known_stale(const Sweeper *sweeper, const SweepEvent *event) {
@@ -100,9 +101,10 @@ static void predict_after(Sweeper *sweeper, const SweepEvent *event, const bool 
         predict_again(sweeper, index, event_collider(event, !side));
     }
 
-    // Two that have just parted can meet again only if their paths curve differently.
+    // Two that have just parted can meet again only if their paths curve differently, or they turn.
     if (collider_is_wall(event->b) || !(turned[0] || turned[1])) return;
-    if (!vec2_equal(step_acceleration(step, event->a), step_acceleration(step, event->b)))
+    if (event_is_rigid(sweeper->world, event) ||
+        !vec2_equal(step_acceleration(step, event->a), step_acceleration(step, event->b)))
         predict_pair(sweeper, event->a, event->b);
 }
 
@@ -123,6 +125,8 @@ void events_take(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
     sweeper->finder.work += WORK_OF_AN_IMPACT;
     if (try_plain_bounce(sweeper, event))
         turned[0] = turned[1] = true;
+    else if (event_is_rigid(sweeper->world, event))
+        rigid_impact_resolve(sweeper, event, turned);
     else
         impact_resolve(sweeper, event, turned);
     predict_after(sweeper, event, turned);

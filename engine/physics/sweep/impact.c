@@ -123,17 +123,6 @@ static void sense(Sweeper *sweeper, Impact *impact) {
     report(sweeper, impact, 0, lesser(impact->time + crossing, sweeper->step->dt));
 }
 
-// One of the two things that meet.
-typedef struct ImpactSide {
-    Body *body;         // NULL for a wall
-    double share;       // of a change in relative velocity; at first, its inverse mass
-    double mobility;    // its inverse mass, or 0 once it is halted
-    double spin_factor; // m r^2 / I: 2 for a disc, or 0 if it cannot turn
-    double rim_speed;
-    double friction;
-    Vec2 velocity, drift, acceleration; // to be added to its path
-} ImpactSide;
-
 // Those that wake with it hold still until they are struck, or the next step.
 static void wake_island(const Sweeper *sweeper, uint32_t index) {
     uint32_t member = index;
@@ -147,7 +136,7 @@ static void wake_island(const Sweeper *sweeper, uint32_t index) {
     world_wake(sweeper->world, index);
 }
 
-static inline ImpactSide side_of(const Sweeper *sweeper, uint32_t collider) {
+ImpactSide impact_side(const Sweeper *sweeper, uint32_t collider) {
     World *world = sweeper->world;
     if (collider_is_wall(collider)) {
         const Wall *wall = world_wall(world, collider_wall_index(collider));
@@ -258,9 +247,8 @@ static inline void replace_path(Sweeper *sweeper, uint32_t index, const Path *fr
     grid_update(&sweeper->finder, index, &path, body->radius, step->dt, time * step->inverse_dt);
 }
 
-// False if the side's path stays as it is.
-static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const ImpactSide *side,
-                             uint32_t index, Path path) {
+bool impact_turn_side(Sweeper *sweeper, const Impact *impact, const ImpactSide *side,
+                      uint32_t index, Path path) {
     if (side->share == 0) return false;
     Body *body = side->body;
     Track *track = step_track(sweeper->step, index);
@@ -292,7 +280,7 @@ static inline bool turn_side(Sweeper *sweeper, const Impact *impact, const Impac
 }
 
 // What has halted a body is jammed with it, however heavy.
-static void share_jam(Body *a, Body *b) {
+void impact_share_jam(Body *a, Body *b) {
     uint32_t either = a->flags | b->flags;
     if (!(either & BODY_HALTED)) return;
 
@@ -317,8 +305,8 @@ void impact_resolve(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
     }
     if (event->kind == EVENT_PRESS) impact.bounce = 0;
 
-    ImpactSide a = side_of(sweeper, impact.a);
-    ImpactSide b = side_of(sweeper, impact.b);
+    ImpactSide a = impact_side(sweeper, impact.a);
+    ImpactSide b = impact_side(sweeper, impact.b);
     uint32_t either = a.body->flags | (b.body ? b.body->flags : 0);
     double reduced_mass = 1 / (a.share + b.share);
     a.share *= reduced_mass;
@@ -335,7 +323,7 @@ void impact_resolve(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
         report(sweeper, &impact, impulse, impact.time);
     sweeper->bounces += impact.bounce > 0;
 
-    turned[0] = turn_side(sweeper, &impact, &a, impact.a, impact.path_a);
-    turned[1] = turn_side(sweeper, &impact, &b, impact.b, impact.path_b);
-    if (turned[0] && turned[1] && b.body) share_jam(a.body, b.body);
+    turned[0] = impact_turn_side(sweeper, &impact, &a, impact.a, impact.path_a);
+    turned[1] = impact_turn_side(sweeper, &impact, &b, impact.b, impact.path_b);
+    if (turned[0] && turned[1] && b.body) impact_share_jam(a.body, b.body);
 }

@@ -41,7 +41,8 @@ typedef struct Sweep {
 static inline bool is_passive(const Body *body) {
     if (body->flags & BODY_SENSOR) return false;
     if (body->flags & (BODY_ASLEEP | BODY_CALM)) return true;
-    return (body->flags & BODY_FIXED) && vec2_is_zero(body->velocity);
+    bool turns = (body->flags & BODY_SHAPED) && body->spin != 0;
+    return (body->flags & BODY_FIXED) && vec2_is_zero(body->velocity) && !turns;
 }
 
 static inline bool is_active(const Body *body) {
@@ -51,11 +52,17 @@ static inline bool is_active(const Body *body) {
 // Of a slot whose path may leave Step.clear.
 static bool may_meet_wall(const Step *step, uint32_t slot) {
     const Grid *grid = step->grid;
-    uint32_t flags = step->world->bodies[grid->body[slot]].flags;
+    const Body *body = &step->world->bodies[grid->body[slot]];
+    uint32_t flags = body->flags;
     float travel = fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]);
+    float size = grid->radius[slot];
+    if (flags & BODY_SHAPED) {
+        travel += (float)(fabs(body->spin) * body->radius * step->dt);
+        size = (float)rigid_thickness(step->world, grid->body[slot]);
+    }
 
     bool walls_are_inert = !step->walls_move && !step->walls_sense;
-    bool settled = (flags & BODY_CALM) && travel < SHORT_TRAVEL * grid->radius[slot];
+    bool settled = (flags & BODY_CALM) && travel < SHORT_TRAVEL * size;
     bool parked = (flags & (BODY_FIXED | BODY_CHANGED)) == BODY_FIXED && travel == 0;
     return !(settled && walls_are_inert) && !parked && !(flags & BODY_ASLEEP);
 }

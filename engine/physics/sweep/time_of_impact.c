@@ -1,34 +1,17 @@
 // Decides what kind of event two things will have, and when. core/geometry.h and world/piece.h
 // solve for the times.
-//
-// A resting contact that will not bounce is let sink a little, since stopping it at once would pass
-// every tremor through a whole pile. The solver opens the overlap in the next step.
 #include "physics/sweep/time_of_impact.h"
 
 #include "physics/solver/warm_start.h"
 #include "physics/sweep/impact.h"
+#include "physics/sweep/rigid_time_of_impact.h"
+#include "physics/sweep/sinking.h"
 #include "physics/world/faces.h"
-
-// In radii: how much deeper a resting contact may sink before the sweep steps in, and how deep it
-// may be for that to hold. Any deeper, it has only the least allowance.
-#define PAIR_ALLOWANCE 0.15
-#define PAIR_DEPTH 0.5
-#define WALL_ALLOWANCE 0.02
-#define WALL_DEPTH 0.2
-#define LEAST_ALLOWANCE 0.002
 
 // The cosine between two normals of a wall that count as one face.
 #define SAME_FACE 0.97
 // A path longer than so many radii searches for walls along itself, and not in its whole box.
 #define LONG_PATH 8
-
-// The distance at which to stop a pair that touches at `reach` and is now at `distance`.
-static double sunk_distance(double reach, double distance, double radius, double allowance,
-                            double depth) {
-    double from = lesser(reach, distance);
-    bool is_shallow = from > reach - depth * radius;
-    return from - radius * (is_shallow ? allowance : LEAST_ALLOWANCE);
-}
 
 // The motion of body `a` as seen from `b`, with a < b.
 typedef struct PairMotion {
@@ -146,6 +129,11 @@ void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
     if (!rules_bodies_meet(sweeper->world, pair.a, pair.b, flags_a, flags_b)) return;
 
     PairMotion motion = pair_motion(sweeper, pair);
+    if (either & BODY_RIGID) {
+        double time = rigid_time_of_pair(sweeper, pair, motion.start);
+        add_pair_event(sweeper, &motion, time, either & BODY_SENSOR ? EVENT_SENSE : EVENT_IMPACT);
+        return;
+    }
     if (either & BODY_SENSOR) {
         if (either & BODY_REPORTS) predict_sensing(sweeper, &motion);
         return;
@@ -275,12 +263,32 @@ static void predict_wall_impact(WallSweep *sweep, Approach *approach, const Face
     if (is_earlier(&event, &sweep->earliest)) sweep->earliest = event;
 }
 
+static void predict_rigid_wall(WallSweep *sweep, uint32_t wall, uint32_t piece) {
+    const World *world = sweep->sweeper->world;
+    bool senses =
+        (world->bodies[sweep->index].flags & BODY_SENSOR) || world_wall(world, wall)->def.sensor;
+    double time = rigid_time_of_wall(sweep->sweeper, sweep->index, wall, piece, senses);
+    if (time >= sweep->approach.end) return;
+
+    Approach approach = {.wall = wall, .piece = piece};
+    SweepEvent event = wall_event(sweep, &approach, time, senses ? EVENT_SENSE : EVENT_IMPACT);
+    if (senses)
+        event_queue_add(&sweep->sweeper->queue, &event);
+    else if (is_earlier(&event, &sweep->earliest))
+        sweep->earliest = event;
+}
+
 static void visit_piece(Probe *probe, uint32_t wall_index, uint32_t piece) {
     WallSweep *sweep = probe->context;
     const World *world = sweep->sweeper->world;
     const Wall *wall = world_wall(world, wall_index);
     if (!rules_meets_wall(world, sweep->index, wall)) return;
     sweep->sweeper->finder.work += wall->def.spin != 0 ? WORK_OF_A_TURNING_WALL : WORK_OF_A_WALL;
+
+    if (world->bodies[sweep->index].flags & BODY_RIGID) {
+        predict_rigid_wall(sweep, wall_index, piece);
+        return;
+    }
 
     Approach approach = sweep->approach;
     approach.wall = wall_index;

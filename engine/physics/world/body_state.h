@@ -35,10 +35,14 @@ enum {
     BODY_DEFERRED = 1 << 25, // its band has left it to the last round of the sweep
     BODY_PASSING_FLAGS = (1 << 26) - BODY_TRACKED,
 
-    BODY_LAYER_SHIFT = 26, // the top six bits are its collision layer
+    // A rigid body has a shape, rolling resistance, or a joint that turns it. Its contacts are
+    // manifolds, and its angle is followed through the step. It has a BodyExtra.
+    BODY_RIGID = 1 << 26,
+    BODY_SHAPED = 1 << 27,
 };
 
-// What every step reads, in one cache line.
+// What every step reads, in one cache line. For a shape, the position is its centre of mass, and
+// the radius is that of the circle about it that holds the shape.
 typedef struct Body {
     Vec2 position, velocity;
     double radius, spin;
@@ -54,9 +58,17 @@ typedef struct Body {
 typedef struct BodyExtra {
     double damping, spin_damping, gravity_scale;
     Vec2 force;
+    double torque;
     uint64_t ignored_layers;
     BodyId *ignored;
     uint32_t ignored_count;
+
+    // For a rigid body.
+    uint32_t turning_joints; // how many of its joints turn it
+    Shape *shape;            // or NULL
+    Vec2 rotation;           // the cosine and sine of its angle
+    double rolling;
+    double spin_drift; // within a step: as Track.drift, for the spin
 } BodyExtra;
 
 typedef struct BodyDetail {
@@ -67,6 +79,7 @@ typedef struct BodyDetail {
     float turn;                 // as Body.motion, for the angle
     uint32_t first_joint;       // a joint edge; see joint_state.h
     bool own_mass;              // or else the mass follows the area
+    uint8_t layer;
 } BodyDetail;
 
 static inline bool body_is_moving(const Body *body) {

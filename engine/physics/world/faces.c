@@ -1,7 +1,9 @@
 // Finds the faces of walls near a body, slides a body along them, and finds room that has none.
 #include "physics/world/faces.h"
 
+#include "physics/world/rigid.h"
 #include "physics/world/rules.h"
+#include "physics/world/shape_slide.h"
 #include "physics/world/workspace.h"
 
 enum { MAX_CANDIDATES = 128, SLIDE_ROUNDS = 4, FEW_PIECES = 64 };
@@ -123,12 +125,28 @@ static double confine_axis(double centre, double radius, double low, double high
     return maths_clamp(centre, low + radius, high - radius);
 }
 
+// A shape may sink in a little, or its contacts with the bounds would be opened at every step.
+static Vec2 confine_shape(const World *world, uint32_t body, Vec2 centre, const Box *room) {
+    Solid solid = rigid_solid(world, body);
+    solid.motion.path.position = centre;
+    Box box = box_grown(solid_box(&solid), -NEIGHBOUR_MARGIN * solid.thickness);
+    if (box_contains(*room, box)) return centre;
+
+    Vec2 middle = vec2_lerp(box.low, box.high, 0.5);
+    Vec2 half = vec2_sub(box.high, middle);
+    Vec2 inside = {confine_axis(middle.x, half.x, room->low.x, room->high.x),
+                   confine_axis(middle.y, half.y, room->low.y, room->high.y)};
+    return vec2_add(centre, vec2_sub(inside, middle));
+}
+
 Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre) {
     if (world->bounds == NO_INDEX ||
         !rules_wall_blocks(world, body, world_wall(world, world->bounds)))
         return centre;
 
     const Box *room = &world->bounds_box;
+    if (world->bodies[body].flags & BODY_SHAPED) return confine_shape(world, body, centre, room);
+
     double radius = world->bodies[body].radius;
     return (Vec2){confine_axis(centre.x, radius, room->low.x, room->high.x),
                   confine_axis(centre.y, radius, room->low.y, room->high.y)};
@@ -211,12 +229,17 @@ static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
     return centre;
 }
 
+static Vec2 disc_slide(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
+    Vec2 start = step_out(world, body, from);
+    return step_out(world, body, faces_slide_by(world, body, start, motion));
+}
+
 Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to) {
     bool has_other_walls = world->walls.count > (world->bounds != NO_INDEX);
     if (has_other_walls) {
         Vec2 motion = vec2_sub(to, from);
-        Vec2 start = step_out(world, body, from);
-        Vec2 end = step_out(world, body, faces_slide_by(world, body, start, motion));
+        bool is_shaped = world->bodies[body].flags & BODY_SHAPED;
+        Vec2 end = (is_shaped ? shape_slide : disc_slide)(world, body, from, motion);
 
         // An unhindered move ends exactly at `to`, as it does for a caller that skips this.
         if (!vec2_equal(end, vec2_add(from, motion))) to = end;

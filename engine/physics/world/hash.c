@@ -29,6 +29,8 @@ static void hash_body(const World *world, BodyId body, Hasher *hasher) {
     hash_integer(hasher, extra ? extra->ignored_layers : 0);
     if (extra && extra->ignored)
         hash_bytes(hasher, extra->ignored, extra->ignored_count * sizeof *extra->ignored);
+    if (extra && extra->shape) hash_bytes(hasher, extra->shape, shape_size(extra->shape));
+    if (extra && extra->rolling != 0) hash_number(hasher, extra->rolling);
 }
 
 static void hash_wall(const Wall *wall, Hasher *hasher) {
@@ -48,6 +50,14 @@ static void hash_joint(const World *world, JointId joint, Hasher *hasher) {
                         def.length, def.hertz,     def.damping,   def.collide};
     hash_numbers(hasher, numbers, COUNT_OF(numbers));
     hash_integer(hasher, joint_serial(world, joint));
+
+    // What release 1.0 did not have counts only where it is used.
+    if (isfinite(def.strength)) hash_number(hasher, def.strength);
+    if (joint_holds_a_distance(def.type)) return;
+    double drive[] = {def.axis.x,      def.axis.y,     def.has_limits,
+                      def.low,         def.high,       def.has_motor,
+                      def.motor_speed, def.motor_most, joint_angle(world, joint)};
+    hash_numbers(hasher, drive, COUNT_OF(drive));
 }
 
 void physics_hash(const World *world, Hasher *hasher) {

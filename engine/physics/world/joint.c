@@ -1,13 +1,25 @@
 // Creates, changes and removes joints, and keeps each body's list of joint edges.
-#include "physics/world/world.h"
+#include "physics/world/rigid.h"
+#include "physics/world/workspace.h"
 
 static Joint *live_joint(const World *world, JointId joint) {
     assert(joint_alive(world, joint));
     return world_joint(world, joint.index);
 }
 
-static Vec2 end_point(const World *world, JointEnd end) {
-    return end.body.generation ? body_position(world, end.body) : end.point;
+static double end_angle(const World *world, const Joint *joint, uint32_t side) {
+    BodyId body = joint_end(joint, side)->body;
+    return body.generation ? world_detail(world, body.index)->angle : 0;
+}
+
+static Vec2 end_point(const World *world, const Joint *joint, uint32_t side) {
+    const JointEnd *end = joint_end(joint, side);
+    if (!end->body.generation) return end->point;
+
+    Vec2 origin = body_position(world, end->body);
+    if (!end->anchored) return origin;
+    Vec2 rotation = world_extra(world, end->body.index)->rotation;
+    return vec2_add(origin, vec2_rotate(joint->anchors[side], rotation));
 }
 
 static void link_edge(World *world, uint32_t body, uint32_t edge) {
@@ -22,6 +34,9 @@ static void link_edge(World *world, uint32_t body, uint32_t edge) {
 
     world_wake(world, body);
     world_flag_body(world, body, BODY_JOINTED | BODY_NEAR);
+    if (!joint_turns_end(joint, edge_side(edge))) return;
+    detail->extra->turning_joints++;
+    rigid_update_flags(world, body);
 }
 
 static void unlink_edge(World *world, uint32_t body, const Joint *joint, uint32_t side) {
@@ -38,18 +53,22 @@ static void unlink_edge(World *world, uint32_t body, const Joint *joint, uint32_
 
     if (detail->first_joint == NO_INDEX) world->bodies[body].flags &= ~(uint32_t)BODY_JOINTED;
     world_wake(world, body);
+    if (!joint_turns_end(joint, side)) return;
+    detail->extra->turning_joints--;
+    rigid_update_flags(world, body);
 }
 
 static void attach(World *world, uint32_t index, const JointDef *def) {
     Joint *joint = world_joint(world, index);
     joint->def = *def;
-    if (def->length < 0)
-        joint->def.length = vec2_distance(end_point(world, def->a), end_point(world, def->b));
-
+    world->has_strengths |= isfinite(def->strength);
     for (uint32_t side = 0; side < 2; side++) {
         BodyId body = joint_end(joint, side)->body;
         if (body.generation) link_edge(world, body.index, edge_of(index, side));
     }
+
+    if (def->length < 0)
+        joint->def.length = vec2_distance(end_point(world, joint, 0), end_point(world, joint, 1));
 }
 
 static void detach(World *world, const Joint *joint) {
@@ -60,16 +79,49 @@ static void detach(World *world, const Joint *joint) {
 }
 
 JointDef joint_defaults(JointType type) {
-    return (JointDef){.type = type, .length = -1, .hertz = 4, .damping = 0.3};
+    bool is_sprung = joint_holds_a_distance(type) || type == JOINT_WHEEL;
+    return (JointDef){
+        .type = type,
+        .length = joint_holds_a_distance(type) ? -1 : 0,
+        .hertz = is_sprung ? 4 : 0,
+        .damping = type == JOINT_WHEEL ? 0.7 : 0.3,
+        .axis = type == JOINT_WHEEL ? (Vec2){0, 1} : (Vec2){1, 0},
+        .motor_most = INFINITY,
+        .strength = INFINITY,
+    };
+}
+
+// A body that a joint turns needs a BodyExtra. One that is made in vain does no harm.
+static bool prepare_end(World *world, JointEnd end) {
+    return !end.body.generation || !end.anchored || world_make_extra(world, end.body.index);
+}
+
+// Notes how the bodies lie now, which is what the joint holds them to.
+static void take_frames(const World *world, Joint *joint) {
+    for (uint32_t side = 0; side < 2; side++) {
+        const JointEnd *end = joint_end(joint, side);
+        if (!end->body.generation || !end->anchored) continue;
+        Vec2 offset = vec2_sub(end->point, body_position(world, end->body));
+        joint->anchors[side] =
+            vec2_unrotate(offset, maths_direction(end_angle(world, joint, side)));
+    }
+
+    joint->axis = vec2_unrotate(joint->def.axis, maths_direction(end_angle(world, joint, 0)));
+    joint->rest_angle = end_angle(world, joint, 1) - end_angle(world, joint, 0);
 }
 
 JointId joint_create(World *world, const JointDef *def) {
+    assert(joint_holds_a_distance(def->type) || ((def->a.anchored || !def->a.body.generation) &&
+                                                 (def->b.anchored || !def->b.body.generation)));
     if (world->joints.count >= PHYSICS_MAX_JOINTS) return (JointId){0};
+    if (!prepare_end(world, def->a) || !prepare_end(world, def->b)) return (JointId){0};
     uint32_t index = pool_take(&world->joints, world->heap, sizeof(Joint));
     if (index == NO_INDEX) return (JointId){0};
 
     Joint *joint = world_joint(world, index);
     joint->slot.serial = ++world->last_serial;
+    joint->def = *def;
+    take_frames(world, joint);
     attach(world, index, def);
     return (JointId){index, joint->slot.generation};
 }
@@ -89,15 +141,66 @@ uint64_t joint_serial(const World *world, JointId joint) {
 }
 
 JointDef joint_read(const World *world, JointId joint) {
-    JointDef def = live_joint(world, joint)->def;
-    def.a.point = end_point(world, def.a);
-    def.b.point = end_point(world, def.b);
+    const Joint *state = live_joint(world, joint);
+    JointDef def = state->def;
+    def.a.point = end_point(world, state, 0);
+    def.b.point = end_point(world, state, 1);
+    if (!joint_holds_a_distance(def.type) && def.a.body.generation)
+        def.axis = vec2_rotate(state->axis, world_extra(world, def.a.body.index)->rotation);
     return def;
 }
 
+static bool same_drive(const JointDef *a, const JointDef *b) {
+    return a->hertz == b->hertz && a->damping == b->damping && a->collide == b->collide &&
+           a->has_limits == b->has_limits && a->low == b->low && a->high == b->high &&
+           a->has_motor == b->has_motor && a->motor_speed == b->motor_speed &&
+           a->motor_most == b->motor_most && a->strength == b->strength;
+}
+
+static JointEnd rewritten_end(JointEnd old, JointEnd end) {
+    end.anchored = old.anchored && old.body.index == end.body.index &&
+                   old.body.generation == end.body.generation;
+    return end;
+}
+
 void joint_write(World *world, JointId joint, const JointDef *def) {
+    const JointDef *old = &live_joint(world, joint)->def;
+    JointDef written = *def;
+    written.type = old->type;
+    written.axis = old->axis;
+    if (joint_holds_a_distance(old->type)) {
+        written.a = rewritten_end(old->a, def->a);
+        written.b = rewritten_end(old->b, def->b);
+    } else {
+        // A scene that sets a motor on every tick must still let its car fall asleep.
+        if (same_drive(old, def)) return;
+        written.a = old->a;
+        written.b = old->b;
+    }
+
     detach(world, live_joint(world, joint));
-    attach(world, joint.index, def);
+    attach(world, joint.index, &written);
+}
+
+double joint_angle(const World *world, JointId joint) {
+    const Joint *state = live_joint(world, joint);
+    return end_angle(world, state, 1) - end_angle(world, state, 0) - state->rest_angle;
+}
+
+double joint_travel(const World *world, JointId joint) {
+    JointDef def = joint_read(world, joint);
+    return vec2_dot(vec2_sub(def.b.point, def.a.point), def.axis);
+}
+
+double joint_load(const World *world, JointId joint) {
+    return live_joint(world, joint)->load;
+}
+
+bool joint_next_broken(World *world, JointId *joint) {
+    Workspace *workspace = workspace_of(world);
+    if (workspace->broken_taken == workspace->broken_joints.count) return false;
+    *joint = workspace->broken_joints.items[workspace->broken_taken++];
+    return true;
 }
 
 JointId joint_of_body(const World *world, BodyId body) {

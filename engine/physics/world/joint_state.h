@@ -11,7 +11,15 @@ typedef struct Joint {
     PoolSlot slot;
     JointDef def;
     uint32_t next[2], previous[2]; // edges, for each end
-    float warm_start;              // the relative acceleration that it gave in the last step
+    double load;
+
+    // The relative accelerations that it gave in the last step. A joint between two centres has
+    // one; any other has those of JointBatch.impulse, and a wheel that of its motor last.
+    float warm_starts[4];
+
+    Vec2 anchors[2]; // in each body's frame; for the world, def has the point
+    Vec2 axis;       // in the frame of `a`
+    double rest_angle;
 } Joint;
 
 static inline uint32_t edge_of(uint32_t joint, uint32_t side) {
@@ -33,4 +41,9 @@ static inline uint32_t edge_opposite(uint32_t edge) {
 
 static inline const JointEnd *joint_end(const Joint *joint, uint32_t side) {
     return side ? &joint->def.b : &joint->def.a;
+}
+
+// Whether it can give the body at one end a torque, whatever that body's shape.
+static inline bool joint_turns_end(const Joint *joint, uint32_t side) {
+    return !joint_holds_a_distance(joint->def.type) || joint_end(joint, side)->anchored;
 }

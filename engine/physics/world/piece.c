@@ -143,6 +143,49 @@ Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, 
     return face;
 }
 
+// Writes its corners, and returns their number.
+static uint32_t list_corners(const Wall *wall, uint32_t piece, Vec2 corners[4]) {
+    if (wall->shape == WALL_CHAIN || wall->shape == WALL_LOOP) {
+        corners[0] = wall->points[piece];
+        corners[1] = segment_end(wall, piece);
+        return vec2_distance(corners[0], corners[1]) < SEAM ? 1 : 2;
+    }
+
+    Box box = {wall->points[0], wall->points[2]};
+    if (wall->shape == WALL_BOUNDS) {
+        Box room = box;
+        box = box_grown(room, 4 * PHYSICS_MAX_RADIUS);
+        if (piece == 0) box.high.y = room.low.y;
+        if (piece == 1) box.low.x = room.high.x;
+        if (piece == 2) box.low.y = room.high.y;
+        if (piece == 3) box.high.x = room.low.x;
+    }
+    corners[0] = box.low;
+    corners[1] = (Vec2){box.high.x, box.low.y};
+    corners[2] = box.high;
+    corners[3] = (Vec2){box.low.x, box.high.y};
+    return 4;
+}
+
+MovingConvex piece_convex(const Wall *wall, uint32_t piece, double time, PieceStorage *storage) {
+    static const Vec2 BOX_NORMALS[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+    Convex local = {.points = storage->points,
+                    .normals = BOX_NORMALS,
+                    .count = list_corners(wall, piece, storage->points),
+                    .radius = wall->def.radius};
+    if (local.count == 2) {
+        Vec2 along = vec2_normalized(vec2_sub(storage->points[1], storage->points[0]));
+        storage->normals[0] = (Vec2){along.y, -along.x};
+        storage->normals[1] = vec2_perpendicular(along);
+        local.normals = storage->normals;
+    }
+
+    RigidMotion motion = {.path = {.position = wall->def.position, .velocity = wall->def.velocity},
+                          .rotation = wall->rotation,
+                          .spin = wall->def.spin};
+    return (MovingConvex){.local = local, .motion = motion_after(&motion, time)};
+}
+
 Vec2 piece_velocity(const Wall *wall, Vec2 point, double time) {
     Vec2 arm = vec2_sub(point, pivot_at(wall, time));
     return vec2_add_scaled(wall->def.velocity, vec2_perpendicular(arm), wall->def.spin);

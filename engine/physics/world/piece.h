@@ -2,6 +2,7 @@
 // the bounds of four half-planes. Times count from the wall's present pose.
 #pragma once
 
+#include "physics/core/convex_motion.h"
 #include "physics/world/world.h"
 
 // The point of a piece that is nearest to some centre.
@@ -22,6 +23,14 @@ Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, 
 Vec2 piece_up(const Wall *wall, uint32_t piece);
 // The velocity of the wall's material at a point.
 Vec2 piece_velocity(const Wall *wall, Vec2 point, double time);
+
+// Room for the arrays of a wall's piece.
+typedef struct PieceStorage {
+    Vec2 points[4], normals[4];
+} PieceStorage;
+
+// A piece as it lies and moves at `time`. A half-plane is a box too large to get round.
+MovingConvex piece_convex(const Wall *wall, uint32_t piece, double time, PieceStorage *storage);
 
 // A question for piece_time_to_reach.
 typedef struct Approach {

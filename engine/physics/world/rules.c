@@ -4,8 +4,7 @@
 static bool ignores(const World *world, uint32_t index, uint32_t other) {
     const BodyExtra *extra = world_detail(world, index)->extra;
     if (!extra) return false;
-    if (rules_ignores_layer(world, index, world->bodies[other].flags >> BODY_LAYER_SHIFT))
-        return true;
+    if (extra->ignored_layers >> world_detail(world, other)->layer & 1) return true;
 
     for (uint32_t i = 0; i < extra->ignored_count; i++)
         if (extra->ignored[i].index == other && body_alive(world, extra->ignored[i])) return true;

@@ -3,12 +3,15 @@
 
 #include "physics/world/world.h"
 
-// Lengths are shares of the smaller radius of a pair, so that no scale is special.
+// Lengths are shares of the smaller radius of a pair, so that no scale is special. For a shape they
+// are shares of its thickness.
 #define TOUCH_GAP 0.002      // nearer than this is touching
 #define PARTING_GAP 0.02     // a touch lasts until the gap is this wide
 #define NEIGHBOUR_MARGIN 0.2 // how far around itself a resting body looks for contacts
 #define DEEP_IN_A_WALL 0.25  // no resting contact sinks this far
 #define ONE_WAY_DEPTH 0.3    // a body deeper than this in a one-way wall is passing through
+#define FURTHEST_GAP 2       // a pair that closes a wider gap within a step needs the sweep
+#define GRAZE_DEPTH 0.04     // two sharp corners that overlap by less slide past each other
 
 // An overlap opens at no more than this many radii a second.
 #define PUSH_RATE 12.0
@@ -56,6 +59,12 @@ static inline bool rules_wall_blocks(const World *world, uint32_t index, const W
 static inline double rules_bounce(double a, double b, uint32_t flags_of_either) {
     bool held = (flags_of_either & BODY_DRAGGED) && (flags_of_either & (BODY_FIXED | BODY_JOINTED));
     return held ? 0 : greater(a, b);
+}
+
+// Whether the solver pulls a body by the point held, so that it swings under its weight.
+static inline bool rules_hangs_from_drag(uint32_t flags) {
+    const uint32_t wanted = BODY_DRAGGED | BODY_RIGID;
+    return (flags & (wanted | BODY_FIXED | BODY_SENSOR | BODY_PUSHES)) == wanted;
 }
 
 // Two bodies of a jam do not bounce off each other, and nor does a jammed one that is held.

@@ -3,6 +3,7 @@
 
 #include "physics/world/faces.h"
 #include "physics/world/rules.h"
+#include "physics/world/wall_manifolds.h"
 #include "physics/world/workspace.h"
 
 #include <stdlib.h>
@@ -157,10 +158,20 @@ static void stop_if_touching(Probe *probe, uint32_t wall, uint32_t piece) {
         probe->limit = -NEVER;
 }
 
+static bool shape_still_touches_wall(const World *world, uint32_t index, uint32_t wall) {
+    bool senses = (world->bodies[index].flags & BODY_SENSOR) || world_wall(world, wall)->def.sensor;
+    Solid solid = rigid_solid(world, index);
+    Manifold manifold;
+    return wall_nearest(world, &solid, wall, senses ? 0 : PARTING_GAP * solid.thickness, !senses,
+                        &manifold);
+}
+
 static bool still_touches_wall(const World *world, uint32_t index, uint32_t wall) {
     const Body *body = &world->bodies[index];
     const Wall *state = world_wall(world, wall);
     if (!rules_meets_wall(world, index, state)) return false;
+    if (world->bodies[index].flags & BODY_SHAPED)
+        return shape_still_touches_wall(world, index, wall);
 
     WallTouchSearch search = {
         .world = world,
@@ -184,6 +195,13 @@ static bool still_touching(const World *world, Pair pair) {
 
     const Body *a = &world->bodies[pair.a];
     const Body *b = &world->bodies[pair.b];
+    if ((a->flags | b->flags) & BODY_SHAPED) {
+        Manifold manifold;
+        double share = (a->flags | b->flags) & BODY_SENSOR ? 0 : PARTING_GAP;
+        return rigid_nearest(world, pair.a, pair.b, share, &manifold) &&
+               rules_bodies_meet(world, pair.a, pair.b, a->flags, b->flags);
+    }
+
     double reach = a->radius + b->radius;
     if (!((a->flags | b->flags) & BODY_SENSOR)) reach += PARTING_GAP * lesser(a->radius, b->radius);
     return vec2_length2(vec2_sub(a->position, b->position)) < reach * reach &&

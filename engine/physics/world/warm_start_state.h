@@ -20,6 +20,26 @@ typedef struct WarmStarts {
     uint32_t count, capacity;
 } WarmStarts;
 
+// The same for a manifold. Its two points are told apart by their order across the normal, which
+// holds whichever of the two pieces gives the normal.
+typedef struct ManifoldWarmStart {
+    uint32_t body, other; // `other` is a collider id
+    uint32_t pieces;      // from manifold_pieces
+    float impulses[2], tangent;
+    float nx, ny;
+} ManifoldWarmStart;
+
+// Sorted by body, and for pairs of bodies then by `other`.
+typedef struct ManifoldWarmStarts {
+    ManifoldWarmStart *items;
+    uint32_t count, capacity;
+} ManifoldWarmStarts;
+
+// Names a piece of a shape, and one of a shape or a wall.
+static inline uint32_t manifold_pieces(uint32_t own, uint32_t other) {
+    return own << COLLIDER_WALL_BITS | other;
+}
+
 // A pair that was near but not pushed is listed too, with a normal of minus zero, so that the list
 // changes little from step to step.
 static inline bool warm_start_was_pushed(const WarmStart *warm_start) {

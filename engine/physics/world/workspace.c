@@ -26,7 +26,9 @@ void physics_workspace_destroy(Workspace *workspace) {
     bvh_free(&workspace->walls);
     free(workspace->queue.items);
     free(workspace->openings.items);
+    free(workspace->broken_joints.items);
     free(workspace->found.items);
+    free(workspace->found_matches.items);
     free(workspace->found_bodies.items);
     free(workspace->found_contacts.items);
     free(workspace);
@@ -76,6 +78,7 @@ Workspace *workspace_of(const World *world) {
         workspace->walls_indexed = false;
         workspace_forget_bodies(workspace);
         workspace_clear_touches(workspace);
+        workspace->broken_joints.count = workspace->broken_taken = 0;
     }
     return workspace;
 }

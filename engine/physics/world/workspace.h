@@ -30,6 +30,12 @@ typedef struct QueryMatch {
     uint32_t collider, piece;
 } QueryMatch;
 
+typedef struct ContactMatch {
+    uint64_t serial;
+    uint32_t pieces;
+    Contact contact;
+} ContactMatch;
+
 struct Workspace {
     Jobs *jobs;
     bool wide_lanes; // whether kernels may use AVX2
@@ -50,8 +56,12 @@ struct Workspace {
     size_t queue_taken;
     ARRAY(TouchOpening) openings; // sorted
 
+    ARRAY(JointId) broken_joints;
+    size_t broken_taken;
+
     ARRAY(QueryMatch) found;
     ARRAY(BodyId) found_bodies;
+    ARRAY(ContactMatch) found_matches;
     ARRAY(Contact) found_contacts;
 };
 

@@ -1,4 +1,4 @@
-// Creates a world, keeps its settings, and wakes its bodies.
+// Creates a world, keeps its settings, and wakes and moves its bodies.
 #include "physics/world/workspace.h"
 
 World *physics_create(Heap *heap, Workspace *workspace) {
@@ -52,6 +52,33 @@ void world_disturb(World *world, uint32_t index) {
     world_wake(world, index);
     world_flag_body(world, index, BODY_CHANGED | BODY_NEAR);
     if (world->bodies[index].flags & BODY_FIXED) world->supports_changed = true;
+}
+
+void world_move_body(World *world, uint32_t index, Vec2 centre) {
+    // Drawing shows the move over the next step, unless the body has never been drawn.
+    Body *body = &world->bodies[index];
+    if (!(body->flags & BODY_NEW) && !vec2_equal(centre, body->position)) {
+        BodyDetail *detail = world_detail(world, index);
+        detail->nudge[0] += (float)(centre.x - body->position.x);
+        detail->nudge[1] += (float)(centre.y - body->position.y);
+        world_flag_body(world, index, BODY_NUDGED);
+    }
+
+    body->position = centre;
+    world_disturb(world, index);
+    workspace_reindex_body(world, index);
+}
+
+BodyExtra *world_make_extra(World *world, uint32_t index) {
+    BodyDetail *detail = world_detail(world, index);
+    if (detail->extra) return detail->extra;
+
+    BodyExtra *extra = heap_alloc(world->heap, sizeof *extra);
+    if (!extra) return NULL;
+    *extra = *world_extra(world, index);
+    detail->extra = extra;
+    world_flag_body(world, index, BODY_HAS_EXTRA);
+    return extra;
 }
 
 Collider world_collider(const World *world, uint32_t collider) {

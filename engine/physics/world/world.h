@@ -19,6 +19,8 @@ typedef struct Drag {
     Vec2 release_velocity;
     Vec2 velocity; // that it was last given
     double top_speed;
+    Vec2 grip;        // the point held, in the body's frame
+    Vec2 grip_offset; // from its position to that point, when it was picked up
 } Drag;
 
 struct World {
@@ -36,9 +38,11 @@ struct World {
     uint32_t bounds;       // a wall's index, or NO_INDEX
     Box bounds_box;        // the room inside the bounds
     bool supports_changed; // something that a sleeping body may rest on has changed or gone
+    bool has_strengths;    // some joint has been given one
     Drag drag;
 
     WarmStarts pair_warm_starts, wall_warm_starts;
+    ManifoldWarmStarts pair_manifolds, wall_manifolds;
     PairCache pair_cache;
     OpenTouches touches;
 };
@@ -70,6 +74,15 @@ static inline void world_flag_body(World *world, uint32_t index, uint32_t flags)
     world->flags_in_use |= flags;
 }
 
+// A body's BodyExtra, or one with the defaults.
+static inline const BodyExtra *world_extra(const World *world, uint32_t index) {
+    static const BodyExtra NONE = {.gravity_scale = 1};
+    const BodyExtra *extra = world_detail(world, index)->extra;
+    return extra ? extra : &NONE;
+}
+// Makes the BodyExtra if there is none. NULL if the heap refuses.
+BodyExtra *world_make_extra(World *world, uint32_t index);
+
 // The handle and the serial of a collider id.
 Collider world_collider(const World *world, uint32_t collider);
 uint64_t world_serial(const World *world, uint32_t collider);
@@ -78,3 +91,5 @@ uint64_t world_serial(const World *world, uint32_t collider);
 void world_wake(World *world, uint32_t index);
 // Call after a change to where a body is, its size or what it collides with.
 void world_disturb(World *world, uint32_t index);
+// Puts a body's centre of mass somewhere, between steps, and disturbs it.
+void world_move_body(World *world, uint32_t index, Vec2 centre);

@@ -128,10 +128,10 @@ double lab_energy(const Lab *lab) {
     Vec2 gravity = physics_settings(lab->world).gravity;
     FOR_EACH_BODY(body, lab) {
         BodyDef def = body_read(lab->world, body);
-        double rim = def.spin * def.radius;
         if (def.flags & BODY_FIXED) continue;
-        energy += def.mass * (vec2_length2(def.velocity) / 2 + rim * rim / 4 -
-                              vec2_dot(gravity, def.position));
+        energy += def.mass * (vec2_length2(def.velocity) / 2 -
+                              vec2_dot(gravity, body_centre_of_mass(lab->world, body)));
+        energy += body_inertia(lab->world, body) * def.spin * def.spin / 2;
     }
     return energy;
 }

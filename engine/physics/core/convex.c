@@ -1,0 +1,212 @@
+// The separating axis test, and Sutherland and Hodgman's clipping of one edge against another.
+#include "physics/core/convex.h"
+
+// Cores that overlap by no more than this count as apart. Two capsules in line have an edge
+// separation of zero, give or take rounding, however far apart their ends are.
+#define CORE_ROUNDING 1e-7
+
+static inline uint32_t next_point(const Convex *convex, uint32_t point) {
+    return point + 1 < convex->count ? point + 1 : 0;
+}
+
+void convex_find_normals(const Vec2 *points, uint32_t count, Vec2 *normals) {
+    for (uint32_t i = 0; i < count; i++) {
+        Vec2 edge = vec2_sub(points[(i + 1) % count], points[i]);
+        normals[i] = vec2_normalized((Vec2){edge.y, -edge.x});
+    }
+}
+
+Box convex_box(const Convex *convex) {
+    Box box = {convex->points[0], convex->points[0]};
+    for (uint32_t i = 1; i < convex->count; i++)
+        box = box_union(box, (Box){convex->points[i], convex->points[i]});
+    return box_grown(box, convex->radius);
+}
+
+double convex_support(const Convex *convex, Vec2 direction) {
+    double furthest = -NEVER;
+    for (uint32_t i = 0; i < convex->count; i++)
+        furthest = greater(furthest, vec2_dot(convex->points[i], direction));
+    return furthest + convex->radius;
+}
+
+// The edge of one core that the other core lies furthest beyond.
+typedef struct BestEdge {
+    double distance;
+    uint32_t edge;
+} BestEdge;
+
+// `skipped` has a bit for each edge to leave out.
+static inline BestEdge find_best_edge(const Convex *own, const Convex *other, uint32_t skipped) {
+    BestEdge best = {.distance = -NEVER};
+    if (own->count == 1) return best;
+
+    for (uint32_t edge = 0; edge < own->count; edge++) {
+        Vec2 normal = own->normals[edge];
+        double least = NEVER;
+        for (uint32_t i = 0; i < other->count; i++)
+            least = lesser(least, vec2_dot(normal, other->points[i]));
+
+        double distance = least - vec2_dot(normal, own->points[edge]);
+        bool is_better = (distance > best.distance) & !(skipped >> edge & 1);
+        best.edge = is_better ? edge : best.edge;
+        best.distance = is_better ? distance : best.distance;
+    }
+    return best;
+}
+
+// The point that lies furthest against `normal`.
+static inline uint32_t deepest_point(const Convex *convex, Vec2 normal) {
+    uint32_t deepest = 0;
+    double least = NEVER;
+    for (uint32_t i = 0; i < convex->count; i++) {
+        double height = vec2_dot(normal, convex->points[i]);
+        deepest = height < least ? i : deepest;
+        least = lesser(least, height);
+    }
+    return deepest;
+}
+
+// The far end of the incident edge: of the two edges at `point`, that which faces `normal` more.
+static inline uint32_t incident_neighbour(const Convex *convex, uint32_t point, Vec2 normal) {
+    uint32_t previous = point > 0 ? point - 1 : convex->count - 1;
+    bool follows =
+        vec2_dot(normal, convex->normals[point]) < vec2_dot(normal, convex->normals[previous]);
+    return follows ? next_point(convex, point) : previous;
+}
+
+// Where the other core lies past the end of the reference edge, two points may be nearer than any
+// edge shows. They are among the ends of the reference and incident edges. In `separation`, the
+// distance is between the cores, and the normal points out of the reference.
+static void try_corner(const Convex *reference, const Convex *other, Separation *separation) {
+    uint32_t own_ends[2] = {separation->feature, next_point(reference, separation->feature)};
+    Vec2 start = reference->points[own_ends[0]];
+    Vec2 edge = vec2_sub(reference->points[own_ends[1]], start);
+    double along = vec2_dot(vec2_sub(other->points[separation->nearest], start), edge);
+    if (along >= 0 && along <= vec2_length2(edge)) return;
+
+    uint32_t own = own_ends[along > 0];
+    uint32_t nearest = separation->nearest;
+    uint32_t neighbour = incident_neighbour(other, nearest, separation->normal);
+    Vec2 offset = vec2_sub(other->points[nearest], reference->points[own]);
+    Vec2 neighbour_offset = vec2_sub(other->points[neighbour], reference->points[own]);
+    if (vec2_length2(neighbour_offset) < vec2_length2(offset)) {
+        nearest = neighbour;
+        offset = neighbour_offset;
+    }
+    double length = vec2_length(offset);
+    if (length < CORE_ROUNDING) return;
+
+    // The line between them is the best axis only if nothing else of either reaches further.
+    Vec2 axis = vec2_scale(offset, 1 / length);
+    double distance = (other->radius - convex_support(other, vec2_scale(axis, -1))) -
+                      (convex_support(reference, axis) - reference->radius);
+    if (distance <= separation->distance + CORE_ROUNDING) return;
+
+    separation->distance = distance;
+    separation->normal = axis;
+    separation->is_corner = true;
+    separation->feature = own;
+    separation->nearest = nearest;
+}
+
+static Separation separate_circles(const Convex *a, const Convex *b) {
+    Vec2 offset = vec2_sub(a->points[0], b->points[0]);
+    double length = vec2_length(offset);
+    return (Separation){.distance = length - a->radius - b->radius,
+                        .normal = direction_or_any(offset, length, 0),
+                        .is_corner = true};
+}
+
+Separation convex_separation(const Convex *a, const Convex *b, double bias) {
+    if (a->count == 1 && b->count == 1) return separate_circles(a, b);
+
+    BestEdge of_a = find_best_edge(a, b, 0);
+    BestEdge of_b = find_best_edge(b, a, 0);
+    bool cores_overlap = greater(of_a.distance, of_b.distance) < -CORE_ROUNDING;
+
+    // The way out of a concave shape is never through one of its cuts.
+    if (cores_overlap && (a->inner_edges | b->inner_edges)) {
+        BestEdge outer_a = find_best_edge(a, b, a->inner_edges);
+        BestEdge outer_b = find_best_edge(b, a, b->inner_edges);
+        if (greater(outer_a.distance, outer_b.distance) > -NEVER) {
+            of_a = outer_a;
+            of_b = outer_b;
+        }
+    }
+
+    bool a_is_reference = of_a.distance > of_b.distance + bias;
+    const Convex *reference = a_is_reference ? a : b;
+    const Convex *other = a_is_reference ? b : a;
+    BestEdge best = a_is_reference ? of_a : of_b;
+    Separation separation = {.distance = best.distance,
+                             .normal = reference->normals[best.edge],
+                             .a_is_reference = a_is_reference,
+                             .feature = best.edge};
+    separation.nearest = deepest_point(other, separation.normal);
+    if (!cores_overlap) try_corner(reference, other, &separation);
+
+    separation.distance -= a->radius + b->radius;
+    if (a_is_reference) separation.normal = vec2_scale(separation.normal, -1);
+    return separation;
+}
+
+// A point in the frame of the reference edge: along it from its start, and out from it.
+typedef struct EdgePoint {
+    double along, height;
+} EdgePoint;
+
+static inline EdgePoint edge_point(Vec2 point, Vec2 start, Vec2 normal) {
+    Vec2 offset = vec2_sub(point, start);
+    return (EdgePoint){.along = vec2_cross(normal, offset), .height = vec2_dot(normal, offset)};
+}
+
+// Cuts the incident edge, whose ends are in order, to the stretch from 0 to `length`. False if no
+// stretch of it lies there.
+static inline bool clip_edge(EdgePoint ends[2], double length) {
+    double low = greater(ends[0].along, 0);
+    double high = lesser(ends[1].along, length);
+    if (high - low <= CORE_ROUNDING) return false;
+
+    double slope = (ends[1].height - ends[0].height) / (ends[1].along - ends[0].along);
+    ends[0] = (EdgePoint){low, ends[0].height + slope * (low - ends[0].along)};
+    ends[1] = (EdgePoint){high, ends[1].height + slope * (high - ends[1].along)};
+    return true;
+}
+
+Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *separation) {
+    bool flipped = separation->a_is_reference;
+    const Convex *reference = flipped ? a : b;
+    const Convex *other = flipped ? b : a;
+    Vec2 normal = vec2_scale(separation->normal, flipped ? -1 : 1);
+    Vec2 start = reference->points[separation->feature];
+
+    Manifold manifold = {
+        .distance = separation->distance, .normal = separation->normal, .count = 1};
+    EdgePoint deepest = edge_point(other->points[separation->nearest], start, normal);
+    EdgePoint ends[2] = {deepest, deepest};
+    if (!separation->is_corner) {
+        Vec2 end = reference->points[next_point(reference, separation->feature)];
+        double length = edge_point(end, start, normal).along;
+        uint32_t neighbour = incident_neighbour(other, separation->nearest, normal);
+        EdgePoint far_end = edge_point(other->points[neighbour], start, normal);
+        ends[far_end.along > deepest.along] = far_end;
+
+        manifold.shared_length = lesser(ends[1].along, length - ends[0].along);
+        if (clip_edge(ends, length)) {
+            manifold.count = 2;
+        } else {
+            ends[0] = ends[1] = deepest;
+        }
+    }
+
+    // Seen from `a`, the reference edge of a flipped pair runs the other way.
+    for (int i = 0; i < 2; i++) {
+        EdgePoint end = ends[i ^ flipped];
+        double gap = end.height - reference->radius - other->radius;
+        Vec2 foot = vec2_add_scaled(start, vec2_perpendicular(normal), end.along);
+        manifold.points[i] = vec2_add_scaled(foot, normal, reference->radius + gap / 2);
+        manifold.gaps[i] = gap;
+    }
+    return manifold;
+}

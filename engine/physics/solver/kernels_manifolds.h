@@ -1,0 +1,291 @@
+// The kernels that solve the contacts of rigid bodies. Only kernels_table.h includes this.
+//
+// A gather gives four neighbouring floats of each lane's item as the members a, b, c and d of a
+// LaneQuad. For a SolverBody those are vx, vy, rim and pushed.
+#pragma once
+
+#include "base/simd/lane.h"
+#include "physics/solver/manifold_constraint.h"
+
+// A point rebounds if it is within so many substeps of parting from the surface.
+#define REBOUND_SUBSTEPS 4
+
+// Always a constant where it is tested, so each stage compiles to its own loop.
+typedef enum ManifoldStage {
+    MANIFOLD_PREPARE,
+    MANIFOLD_SOLVE,
+    MANIFOLD_RELAX,
+    MANIFOLD_RELAX_ROLLING,
+    MANIFOLD_FINISH,
+    MANIFOLD_BOUNCE,
+} ManifoldStage;
+
+// One lane's width of a batch.
+typedef struct ManifoldLanes {
+    ManifoldBatch *batch;
+    size_t lane;
+    BatchSlots slots;
+    const ConstraintSystem *system;
+    LaneQuad a, b; // the velocities
+} ManifoldLanes;
+
+#define MANIFOLD(lanes, field) lane_load((lanes)->batch->field + (lanes)->lane)
+#define MANIFOLD_SET(lanes, field, value) lane_store((lanes)->batch->field + (lanes)->lane, value)
+// The four floats of the records from a field on.
+#define MANIFOLD_RECORD(lanes, field)                                                              \
+    ((float *)&((ManifoldContact *)(lanes)->system->records)->field)
+#define MANIFOLD_GATHER(lanes, field)                                                              \
+    lane_gather(MANIFOLD_RECORD(lanes, field), (lanes)->slots.record)
+
+// How fast the two part at a point, given their velocities; or how far, given their poses.
+LANE_INLINE Lane parting_at(const ManifoldLanes *lanes, LaneQuad a, LaneQuad b, int point) {
+    Lane linear = (a.a - b.a) * MANIFOLD(lanes, nx) + (a.b - b.b) * MANIFOLD(lanes, ny);
+    return linear + (a.c * MANIFOLD(lanes, arm_a[point]) - b.c * MANIFOLD(lanes, arm_b[point]));
+}
+
+// Applies an impulse to `a`, and its opposite to `b`, with the moments that it has about each.
+LANE_INLINE void push_apart(ManifoldLanes *lanes, Lane x, Lane y, Lane moment_a, Lane moment_b) {
+    lanes->a.a += x * MANIFOLD(lanes, share_a);
+    lanes->a.b += y * MANIFOLD(lanes, share_a);
+    lanes->a.c += moment_a * MANIFOLD(lanes, turn_a);
+
+    lanes->b.a -= x * MANIFOLD(lanes, share_b);
+    lanes->b.b -= y * MANIFOLD(lanes, share_b);
+    lanes->b.c -= moment_b * MANIFOLD(lanes, turn_b);
+}
+
+LANE_INLINE void apply_normals(ManifoldLanes *lanes, Lane first, Lane second) {
+    Lane sum = first + second;
+    Lane moment_a = first * MANIFOLD(lanes, arm_a[0]) + second * MANIFOLD(lanes, arm_a[1]);
+    Lane moment_b = first * MANIFOLD(lanes, arm_b[0]) + second * MANIFOLD(lanes, arm_b[1]);
+    push_apart(lanes, sum * MANIFOLD(lanes, nx), sum * MANIFOLD(lanes, ny), moment_a, moment_b);
+}
+
+LANE_INLINE void apply_tangent(ManifoldLanes *lanes, Lane impulse) {
+    push_apart(lanes, -impulse * MANIFOLD(lanes, ny), impulse * MANIFOLD(lanes, nx),
+               impulse * MANIFOLD(lanes, lever_a), impulse * MANIFOLD(lanes, lever_b));
+}
+
+// Solves both points together, given the speed of parting that each lacks, and returns the change
+// in their summed impulse. Solving them in turn would set a box that lands flat turning.
+//
+// The linear complementarity problem has four cases, by which impulses are zero. The answer without
+// limits, followed by one Gauss-Seidel sweep with them, is exact in all four and takes no branch.
+LANE_INLINE Lane solve_block(ManifoldLanes *lanes, const Lane lacking[2]) {
+    Lane old[2] = {MANIFOLD(lanes, normal[0]), MANIFOLD(lanes, normal[1])};
+    Lane coupling = MANIFOLD(lanes, coupling);
+    Lane second_mass = MANIFOLD(lanes, mass[1]);
+
+    Lane guess = MANIFOLD(lanes, block_mass) * (lacking[0] - coupling * second_mass * lacking[1]);
+    Lane first = lane_max(guess, -old[0]);
+    Lane second = lane_max((lacking[1] - coupling * first) * second_mass, -old[1]);
+    first = lane_max((lacking[0] - coupling * second) * MANIFOLD(lanes, mass[0]), -old[0]);
+
+    MANIFOLD_SET(lanes, normal[0], old[0] + first);
+    MANIFOLD_SET(lanes, normal[1], old[1] + second);
+    apply_normals(lanes, first, second);
+    return first + second;
+}
+
+LANE_INLINE void prepare_masses(ManifoldLanes *lanes) {
+    LaneQuad masses = MANIFOLD_GATHER(lanes, inverse_mass_a);
+    Lane share_a = masses.a / (masses.a + masses.b);
+    Lane share_b = masses.b / (masses.a + masses.b);
+    Lane turn_a = share_a * masses.c;
+    Lane turn_b = share_b * masses.d;
+    MANIFOLD_SET(lanes, share_a, share_a);
+    MANIFOLD_SET(lanes, share_b, share_b);
+    MANIFOLD_SET(lanes, turn_a, turn_a);
+    MANIFOLD_SET(lanes, turn_b, turn_b);
+
+    // The softness on the diagonal also keeps two points that nearly coincide from being singular.
+    // It is a share of the largest term, so that rounding cannot swallow it.
+    LaneQuad arms = MANIFOLD_GATHER(lanes, arms_a);
+    Lane first = 1 + turn_a * arms.a * arms.a + turn_b * arms.c * arms.c;
+    Lane second = 1 + turn_a * arms.b * arms.b + turn_b * arms.d * arms.d;
+    Lane coupling = 1 + turn_a * arms.a * arms.b + turn_b * arms.c * arms.d;
+    Lane softness = lane_max(lane_of(lanes->system->softness), (first + second) * 1e-5F);
+    first += softness;
+    second += softness;
+    coupling = lane_select(MANIFOLD(lanes, gap[1]) < NO_POINT, coupling, lane_of(0));
+    MANIFOLD_SET(lanes, arm_a[0], arms.a);
+    MANIFOLD_SET(lanes, arm_a[1], arms.b);
+    MANIFOLD_SET(lanes, arm_b[0], arms.c);
+    MANIFOLD_SET(lanes, arm_b[1], arms.d);
+    MANIFOLD_SET(lanes, mass[0], 1 / first);
+    MANIFOLD_SET(lanes, mass[1], 1 / second);
+    MANIFOLD_SET(lanes, coupling, coupling);
+    MANIFOLD_SET(lanes, block_mass, second / (first * second - coupling * coupling));
+
+    LaneQuad levers = MANIFOLD_GATHER(lanes, lever_a);
+    Lane across = 1 + turn_a * levers.a * levers.a + turn_b * levers.b * levers.b;
+    MANIFOLD_SET(lanes, lever_a, levers.a);
+    MANIFOLD_SET(lanes, lever_b, levers.b);
+    MANIFOLD_SET(lanes, friction, levers.c);
+    MANIFOLD_SET(lanes, push_speed, levers.d);
+    MANIFOLD_SET(lanes, tangent_mass, 1 / across);
+}
+
+LANE_INLINE void prepare_manifolds(ManifoldLanes *lanes) {
+    LaneQuad plane = MANIFOLD_GATHER(lanes, nx);
+    MANIFOLD_SET(lanes, nx, plane.a);
+    MANIFOLD_SET(lanes, ny, plane.b);
+    MANIFOLD_SET(lanes, gap[0], plane.c);
+    MANIFOLD_SET(lanes, gap[1], plane.d);
+    MANIFOLD_SET(lanes, first_gap[0], plane.c);
+    MANIFOLD_SET(lanes, first_gap[1], plane.d);
+    prepare_masses(lanes);
+
+    LaneQuad warm_start = MANIFOLD_GATHER(lanes, impulses);
+    float h = lanes->system->h;
+    MANIFOLD_SET(lanes, normal[0], warm_start.a * h);
+    MANIFOLD_SET(lanes, normal[1], warm_start.b * h);
+    MANIFOLD_SET(lanes, tangent, warm_start.c * h);
+    MANIFOLD_SET(lanes, total, lane_of(0));
+    MANIFOLD_SET(lanes, roll, lane_of(0));
+    apply_normals(lanes, warm_start.a * h, warm_start.b * h);
+    apply_tangent(lanes, warm_start.c * h);
+}
+
+// A point that is apart may close its gap within the substep and no more, which makes the contact
+// speculative. One that overlaps is a damped spring.
+LANE_INLINE void solve_manifolds(ManifoldLanes *lanes) {
+    const ConstraintSystem *system = lanes->system;
+    Lane lacking[2];
+    for (int point = 0; point < 2; point++) {
+        Lane gap = MANIFOLD(lanes, gap[point]);
+        Lane spring = gap * -system->bias_rate - MANIFOLD(lanes, normal[point]) * system->softness;
+        spring = lane_min(spring, MANIFOLD(lanes, push_speed));
+        Lane target = lane_select(gap > 0, gap * -system->inverse_h, spring);
+        lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
+    }
+    solve_block(lanes, lacking);
+}
+
+// Coulomb's friction, bounded by the normal impulses of both points together.
+LANE_INLINE void solve_friction(ManifoldLanes *lanes, Lane normal) {
+    LaneQuad a = lanes->a;
+    LaneQuad b = lanes->b;
+    Lane slip = ((a.b - b.b) * MANIFOLD(lanes, nx) - (a.a - b.a) * MANIFOLD(lanes, ny)) +
+                (a.c * MANIFOLD(lanes, lever_a) - b.c * MANIFOLD(lanes, lever_b));
+
+    Lane old = MANIFOLD(lanes, tangent);
+    Lane limit = MANIFOLD(lanes, friction) * normal;
+    Lane tangent = lane_clamp(old - slip * MANIFOLD(lanes, tangent_mass), -limit, limit);
+    MANIFOLD_SET(lanes, tangent, tangent);
+    apply_tangent(lanes, tangent - old);
+}
+
+// A torque against the relative spin, bounded as friction is. Few scenes have it, so its numbers
+// stay in the records.
+LANE_INLINE void solve_rolling(ManifoldLanes *lanes, Lane normal) {
+    LaneQuad rolls = MANIFOLD_GATHER(lanes, roll_a);
+    Lane response =
+        MANIFOLD(lanes, turn_a) * rolls.a * rolls.a + MANIFOLD(lanes, turn_b) * rolls.b * rolls.b;
+    Lane speed = lanes->a.c * rolls.a - lanes->b.c * rolls.b;
+
+    Lane old = MANIFOLD(lanes, roll);
+    Lane limit = rolls.c * normal;
+    Lane roll = lane_clamp(old - speed * lane_inverse_or_zero(response), -limit, limit);
+    MANIFOLD_SET(lanes, roll, roll);
+    lanes->a.c += (roll - old) * rolls.a * MANIFOLD(lanes, turn_a);
+    lanes->b.c -= (roll - old) * rolls.b * MANIFOLD(lanes, turn_b);
+}
+
+// The gaps follow the poses to first order: the normal and the arms stand still for the step.
+LANE_INLINE void relax_manifolds(ManifoldLanes *lanes, bool rolls) {
+    const ConstraintSystem *system = lanes->system;
+    LaneQuad pose_a = lane_gather(&system->poses->dx, lanes->slots.a);
+    LaneQuad pose_b = lane_gather(&system->poses->dx, lanes->slots.b);
+
+    Lane lacking[2];
+    for (int point = 0; point < 2; point++) {
+        Lane gap = MANIFOLD(lanes, first_gap[point]) + parting_at(lanes, pose_a, pose_b, point);
+        MANIFOLD_SET(lanes, gap[point], gap);
+        Lane target = lane_max(gap, lane_of(0)) * -system->inverse_h;
+        lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
+    }
+    solve_block(lanes, lacking);
+
+    Lane normal = MANIFOLD(lanes, normal[0]) + MANIFOLD(lanes, normal[1]);
+    MANIFOLD_SET(lanes, total, MANIFOLD(lanes, total) + normal);
+    if (rolls) solve_rolling(lanes, normal);
+    solve_friction(lanes, normal);
+}
+
+// An impulse beyond all reason is not kept.
+LANE_INLINE void finish_manifolds(const ManifoldLanes *lanes) {
+    Lane total = MANIFOLD(lanes, total);
+    LaneMask is_sound = total < (float)PHYSICS_MAX_SPEED;
+    Lane scale = lane_of(lanes->system->inverse_h);
+    Lane zero = lane_of(0);
+    LaneQuad results = {
+        .a = lane_select(is_sound, MANIFOLD(lanes, normal[0]) * scale, zero),
+        .b = lane_select(is_sound, MANIFOLD(lanes, normal[1]) * scale, zero),
+        .c = lane_select(is_sound, MANIFOLD(lanes, tangent) * scale, zero),
+        .d = lane_select(is_sound, total, lane_of(PHYSICS_MAX_SPEED)),
+    };
+    lane_scatter(MANIFOLD_RECORD(lanes, impulses), lanes->slots.record, results);
+}
+
+LANE_INLINE void bounce_manifolds(ManifoldLanes *lanes) {
+    const ConstraintSystem *system = lanes->system;
+    LaneQuad rebounds = MANIFOLD_GATHER(lanes, rebounds);
+    LaneMask has_met = MANIFOLD(lanes, total) > 0;
+
+    Lane lacking[2];
+    for (int point = 0; point < 2; point++) {
+        Lane gap = MANIFOLD(lanes, gap[point]);
+        Lane rebound = point == 0 ? rebounds.a : rebounds.b;
+        LaneMask bounces = has_met & (gap < rebound * (REBOUND_SUBSTEPS * system->h));
+        Lane target = lane_select(bounces, rebound, lane_max(gap, lane_of(0)) * -system->inverse_h);
+        lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
+    }
+
+    LaneQuad results = MANIFOLD_GATHER(lanes, impulses);
+    results.d += solve_block(lanes, lacking);
+    lane_scatter(MANIFOLD_RECORD(lanes, impulses), lanes->slots.record, results);
+}
+
+LANE_INLINE void run_manifold_stage(const BatchSlots *slots, ManifoldBatch *batches, uint32_t count,
+                                    const ConstraintSystem *shared, ManifoldStage stage) {
+    // A local copy cannot be changed by a store to a batch, so it stays in registers.
+    const ConstraintSystem system = *shared;
+    const BatchSlots first_slots = *slots;
+    float *velocities = &system.bodies->vx;
+
+    for (size_t slot = 0; slot < (size_t)count * KERNEL_BATCH; slot += LANE_WIDTH) {
+        ManifoldLanes lanes = {.batch = &batches[slot / KERNEL_BATCH],
+                               .lane = slot % KERNEL_BATCH,
+                               .slots = slots_after(first_slots, slot),
+                               .system = &system};
+        if (stage == MANIFOLD_FINISH) {
+            finish_manifolds(&lanes);
+            continue;
+        }
+
+        lanes.a = lane_gather(velocities, lanes.slots.a);
+        lanes.b = lane_gather(velocities, lanes.slots.b);
+        switch (stage) {
+        case MANIFOLD_PREPARE: prepare_manifolds(&lanes); break;
+        case MANIFOLD_SOLVE: solve_manifolds(&lanes); break;
+        case MANIFOLD_BOUNCE: bounce_manifolds(&lanes); break;
+        default: relax_manifolds(&lanes, stage == MANIFOLD_RELAX_ROLLING); break;
+        }
+        lane_scatter(velocities, lanes.slots.a, lanes.a);
+        lane_scatter(velocities, lanes.slots.b, lanes.b);
+    }
+}
+
+#define MANIFOLD_KERNEL(name, stage)                                                               \
+    static void name(const BatchSlots *slots, void *batches, uint32_t count,                       \
+                     const ConstraintSystem *system) {                                             \
+        run_manifold_stage(slots, batches, count, system, stage);                                  \
+    }
+
+MANIFOLD_KERNEL(manifolds_prepare, MANIFOLD_PREPARE)
+MANIFOLD_KERNEL(manifolds_solve, MANIFOLD_SOLVE)
+MANIFOLD_KERNEL(manifolds_relax, MANIFOLD_RELAX)
+MANIFOLD_KERNEL(manifolds_relax_rolling, MANIFOLD_RELAX_ROLLING)
+MANIFOLD_KERNEL(manifolds_finish, MANIFOLD_FINISH)
+MANIFOLD_KERNEL(manifolds_bounce, MANIFOLD_BOUNCE)

@@ -1,0 +1,73 @@
+#include "physics/solver/manifold_contacts.h"
+
+#include "physics/solver/colouring.h"
+
+// Each point is a spring of this many radians a substep, with this damping ratio. A wall's is all
+// but rigid, so that no weight presses a body through one.
+#define PAIR_STIFFNESS 1.25F
+#define PAIR_DAMPING 5.0F
+#define WALL_STIFFNESS 10.0F
+#define WALL_DAMPING 20.0F
+
+static uint32_t solver_body_of_collider(Solver *solver, uint32_t collider) {
+    if (!collider_is_wall(collider)) return solver_body_of(solver, collider);
+    const WallDef *def = &world_wall(solver->step->world, collider_wall_index(collider))->def;
+    return solver_add_fixed_body(solver, def->velocity, def->spin);
+}
+
+static void prepare_set(Solver *solver, ManifoldSet *set, float stiffness, float damping) {
+    size_t count = set->contacts.count;
+    if (count == 0) return;
+
+    SCRATCH_RESERVE(solver->step->scratch, set->contacts, count + 1);
+    ManifoldContact *contacts = set->contacts.items;
+    for (size_t i = 0; i < count; i++) {
+        contacts[i].solver_a = solver_body_of(solver, contacts[i].body);
+        contacts[i].solver_b = solver_body_of_collider(solver, contacts[i].other);
+    }
+    contacts[count] = (ManifoldContact){.gaps = {NO_POINT, NO_POINT}, .inverse_mass_a = 1};
+
+    colouring_sort_records(solver, &set->graph, contacts, count, sizeof *contacts,
+                           sizeof(ManifoldBatch));
+    set->graph.system = solver_system(solver, contacts, stiffness, damping);
+    solver_run(solver, &set->graph, solver_kernels_of(solver)->manifolds.prepare);
+}
+
+// What is solved last is met best, so walls come last.
+static void run_both(const Solver *solver, ConstraintKernel *kernel) {
+    solver_run(solver, &solver->pair_manifolds.graph, kernel);
+    solver_run(solver, &solver->wall_manifolds.graph, kernel);
+}
+
+void manifold_contacts_prepare(Solver *solver) {
+    prepare_set(solver, &solver->pair_manifolds, PAIR_STIFFNESS, PAIR_DAMPING);
+    prepare_set(solver, &solver->wall_manifolds, WALL_STIFFNESS, WALL_DAMPING);
+}
+
+void manifold_contacts_solve(Solver *solver) {
+    run_both(solver, solver_kernels_of(solver)->manifolds.solve);
+}
+
+void manifold_contacts_relax(Solver *solver) {
+    const ManifoldKernels *kernels = &solver_kernels_of(solver)->manifolds;
+    run_both(solver, solver->rolls ? kernels->relax_rolling : kernels->relax);
+}
+
+static void count_pushes(const Solver *solver, const ManifoldSet *set) {
+    for (size_t i = 0; i < set->contacts.count; i++) {
+        const ManifoldContact *contact = &set->contacts.items[i];
+        float pushed = contact->total > 0 || contact->gaps[0] < 0 || contact->gaps[1] < 0;
+        solver->bodies[contact->solver_a].pushed += pushed;
+        solver->bodies[contact->solver_b].pushed += pushed;
+    }
+}
+
+void manifold_contacts_finish(Solver *solver) {
+    run_both(solver, solver_kernels_of(solver)->manifolds.finish);
+    count_pushes(solver, &solver->pair_manifolds);
+    count_pushes(solver, &solver->wall_manifolds);
+}
+
+void manifold_contacts_bounce(Solver *solver) {
+    run_both(solver, solver_kernels_of(solver)->manifolds.bounce);
+}

@@ -1,0 +1,378 @@
+#include "physics/solver/rigid_contacts.h"
+
+#include "physics/world/wall_manifolds.h"
+
+// A warm start holds while the cosine between its normal and the new one is above this.
+#define SAME_NORMAL 0.9
+// A ball that rolls has this times the inertia of one that slides, so the torque that slows it at
+// `rolling * g` is this times rolling, its weight and its radius.
+#define ROLLING_INERTIA 1.5
+// How many of its radii a body on a joint looks ahead for walls.
+#define JOINTED_LOOKAHEAD 2
+
+// Of the passes that the solver makes for rebounds, which a joint has to pass on.
+enum { BOUNCE_PASSES = 2, JOINTED_BOUNCE_PASSES = 12 };
+
+// What a contact needs of a body or a wall.
+typedef struct ContactSide {
+    uint32_t collider, flags;
+    double inverse_radius; // turns a spin into SolverBody.rim
+    double inverse_mass, turn;
+    double friction, bounce, rolling;
+} ContactSide;
+
+// Two things, and what has been decided about their pieces so far.
+typedef struct Encounter {
+    Step *step;
+    Solver *solver; // NULL if nothing is to be added
+    ManifoldSet *set;
+    ContactSide a, b;
+    double thickness, range;
+    const ManifoldWarmStart *warm_starts, *warm_starts_end; // of the two, and maybe others
+
+    bool is_found;        // something is for the solver or the sweep
+    bool needs_the_sweep; // something is not for the solver
+    bool is_idle_overlap; // they are to be moved apart; see separate.c
+} Encounter;
+
+// A manifold as it will meet.
+typedef struct ManifoldApproach {
+    Manifold manifold; // its gaps are those of the start of the step
+    Vec2 centre_a, centre_b;
+    double speeds[2];    // of approach
+    double acceleration; // likewise
+    double slip;         // the speed across the normal
+} ManifoldApproach;
+
+static ContactSide side_of_body(const World *world, uint32_t index) {
+    const Body *body = &world->bodies[index];
+    const BodyDetail *detail = world_detail(world, index);
+    return (ContactSide){
+        .collider = index,
+        .flags = body->flags,
+        .inverse_radius = 1 / body->radius,
+        .inverse_mass = step_inverse_mass(world, index),
+        .turn = body->radius * body->radius * rigid_turning(world, index),
+        .friction = detail->friction,
+        .bounce = detail->bounce,
+        .rolling = world_extra(world, index)->rolling,
+    };
+}
+
+static ContactSide side_of_wall(const World *world, uint32_t index) {
+    const WallDef *def = &world_wall(world, index)->def;
+    return (ContactSide){.collider = COLLIDER_WALL | index,
+                         .flags = BODY_FIXED,
+                         .inverse_radius = 1,
+                         .friction = def->friction,
+                         .bounce = def->bounce};
+}
+
+static void measure_approach(const PiecePair *pair, ManifoldApproach *approach) {
+    const RigidMotion *a = &pair->a.motion;
+    const RigidMotion *b = &pair->b.motion;
+    Vec2 normal = approach->manifold.normal;
+    approach->centre_a = a->path.position;
+    approach->centre_b = b->path.position;
+    approach->acceleration = vec2_dot(vec2_sub(b->path.acceleration, a->path.acceleration), normal);
+
+    for (int i = 0; i < 2; i++) {
+        Vec2 point = approach->manifold.points[i];
+        Vec2 velocity = vec2_sub(motion_velocity_at(b, point), motion_velocity_at(a, point));
+        approach->speeds[i] = vec2_dot(velocity, normal);
+        approach->slip = fabs(vec2_cross(velocity, normal));
+    }
+}
+
+// The gap that a point would have after the step, if nothing stopped it.
+static double last_gap(const ManifoldApproach *approach, int point, double dt) {
+    double closing = (approach->speeds[point] + approach->acceleration * dt / 2) * dt;
+    return approach->manifold.gaps[point] - positive_part(closing);
+}
+
+// The solver keeps one normal for the step. Where the pieces may meet at other features than are
+// nearest now, it is taken where they do meet, so that a near miss is not felt. False for a miss.
+static bool look_ahead(const Encounter *encounter, const PiecePair *pair,
+                       ManifoldApproach *approach) {
+    double depth = GRAZE_DEPTH * encounter->thickness;
+    double time = convex_time_of_impact(&pair->a, &pair->b, -depth, depth / 8, encounter->step->dt);
+    if (time == NEVER) return false;
+
+    PiecePair then = pieces_after(pair, time);
+    pieces_collide(&then, NEVER, REFERENCE_BIAS * encounter->thickness, &approach->manifold);
+    measure_approach(&then, approach);
+    for (int i = 0; i < 2; i++) {
+        approach->manifold.gaps[i] +=
+            (approach->speeds[i] - approach->acceleration * time / 2) * time;
+        approach->speeds[i] -= approach->acceleration * time;
+    }
+    return true;
+}
+
+static ManifoldWarmStart find_warm_start(const Encounter *encounter, uint32_t pieces,
+                                         const Manifold *manifold) {
+    const ManifoldWarmStart *found = encounter->warm_starts;
+    while (found < encounter->warm_starts_end &&
+           (found->other != encounter->b.collider || found->pieces != pieces))
+        found++;
+
+    // A new body may have taken the index of one that had a contact here.
+    bool is_new = (encounter->a.flags | encounter->b.flags) & BODY_NEW;
+    if (is_new || found == encounter->warm_starts_end ||
+        vec2_dot((Vec2){found->nx, found->ny}, manifold->normal) < SAME_NORMAL)
+        return (ManifoldWarmStart){0};
+
+    // As a body rolls over a corner, that changes from one end of the manifold to the other.
+    ManifoldWarmStart warm_start = *found;
+    int far = manifold->count == 1 || manifold->gaps[1] > manifold->gaps[0];
+    if (manifold->count == 1 || manifold->gaps[far] > NEIGHBOUR_MARGIN * encounter->thickness) {
+        warm_start.impulses[!far] += warm_start.impulses[far];
+        warm_start.impulses[far] = 0;
+    }
+    return warm_start;
+}
+
+// The speed at which a point is to part if it meets within the step, or 0 if that would not last.
+static double rebound_at(const Encounter *encounter, const ManifoldApproach *approach, int point,
+                         double load) {
+    const Step *step = encounter->step;
+    uint32_t flags_a = encounter->a.flags;
+    uint32_t flags_b = encounter->b.flags;
+    double bounce = rules_bounce(encounter->a.bounce, encounter->b.bounce, flags_a | flags_b);
+    double speed = approach->speeds[point];
+    if (bounce == 0 || speed <= 0 || last_gap(approach, point, step->dt) > 0) return 0;
+    if (rules_jammed(flags_a, flags_b)) return 0;
+
+    double gap = positive_part(approach->manifold.gaps[point]);
+    double rebound = bounce * sqrt(positive_part(speed * speed + 2 * approach->acceleration * gap));
+    double weight =
+        fabs(vec2_dot(step_acceleration(step, encounter->a.collider), approach->manifold.normal));
+    double pressure =
+        greater(weight, approach->acceleration) + load + RESTING_PRESSURE * step->gravity;
+    return rules_rebound_lives(rebound, pressure, step->dt) ? rebound : 0;
+}
+
+// Rolling resistance is that of the side whose has the greater moment.
+static void set_rolling(const Encounter *encounter, ManifoldContact *contact) {
+    double arm_a = fabsf(contact->lever_a) / encounter->a.inverse_radius;
+    double arm_b = fabsf(contact->lever_b) / encounter->b.inverse_radius;
+    bool is_of_a = encounter->a.rolling * arm_a > encounter->b.rolling * arm_b;
+    double arm = is_of_a ? arm_a : arm_b;
+    contact->roll_a = (float)(arm * encounter->a.inverse_radius);
+    contact->roll_b = (float)(arm * encounter->b.inverse_radius);
+    contact->rolling = (float)(ROLLING_INERTIA * (is_of_a ? encounter->a : encounter->b).rolling);
+    encounter->solver->rolls = true;
+}
+
+static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldApproach *approach) {
+    const ContactSide *a = &encounter->a;
+    const ContactSide *b = &encounter->b;
+    const Manifold *manifold = &approach->manifold;
+    Vec2 normal = manifold->normal;
+    Vec2 from_a[2], from_b[2];
+    for (int i = 0; i < 2; i++) {
+        from_a[i] =
+            vec2_scale(vec2_sub(manifold->points[i], approach->centre_a), a->inverse_radius);
+        from_b[i] =
+            vec2_scale(vec2_sub(manifold->points[i], approach->centre_b), b->inverse_radius);
+    }
+
+    // Friction acts at the surfaces of the nearer point, which have met by then.
+    int nearer = manifold->gaps[1] < manifold->gaps[0];
+    double half_gap = positive_part(manifold->distance) / 2;
+    ManifoldContact *contact = SCRATCH_PUSH(encounter->step->scratch, encounter->set->contacts);
+    *contact = (ManifoldContact){
+        .body = a->collider,
+        .other = b->collider,
+        .nx = (float)normal.x,
+        .ny = (float)normal.y,
+        .gaps = {(float)manifold->gaps[0],
+                 manifold->count == 2 ? (float)manifold->gaps[1] : NO_POINT},
+        .arms_a = {(float)vec2_cross(from_a[0], normal), (float)vec2_cross(from_a[1], normal)},
+        .arms_b = {(float)vec2_cross(from_b[0], normal), (float)vec2_cross(from_b[1], normal)},
+        .lever_a = (float)(vec2_dot(from_a[nearer], normal) + half_gap * a->inverse_radius),
+        .lever_b = (float)(vec2_dot(from_b[nearer], normal) - half_gap * b->inverse_radius),
+        .friction = (float)rules_friction(a->friction, b->friction),
+        .push_speed = (float)(PUSH_RATE * encounter->thickness),
+        .inverse_mass_a = (float)a->inverse_mass,
+        .inverse_mass_b = (float)b->inverse_mass,
+        .turn_a = (float)a->turn,
+        .turn_b = (float)b->turn,
+        .speed = (float)approach->speeds[nearer],
+    };
+    if (a->rolling > 0 || b->rolling > 0) set_rolling(encounter, contact);
+    return contact;
+}
+
+// An overlap between bodies that bears nothing is opened by moving them, which can add no speed.
+// Under a force, a slight one is about to bear something, and is left to the solver.
+static bool is_idle_overlap(const Encounter *encounter, const Manifold *manifold, double load) {
+    if (load > 0 || manifold->distance >= 0 || collider_is_wall(encounter->b.collider))
+        return false;
+    return manifold->distance < -PARTING_GAP * encounter->thickness ||
+           (vec2_is_zero(step_acceleration(encounter->step, encounter->a.collider)) &&
+            vec2_is_zero(step_acceleration(encounter->step, encounter->b.collider)));
+}
+
+// Gives a manifold to the solver, unless it bounces freely, which the sweep does exactly. A body
+// that hangs on a joint, or pivots on one corner, must bounce in the solver.
+static void keep_manifold(Encounter *encounter, uint32_t pieces, ManifoldApproach *approach) {
+    Manifold *manifold = &approach->manifold;
+    ManifoldWarmStart warm_start = find_warm_start(encounter, pieces, manifold);
+    double load = warm_start.impulses[0] + warm_start.impulses[1];
+    double rebounds[2] = {rebound_at(encounter, approach, 0, load),
+                          rebound_at(encounter, approach, 1, load)};
+
+    bool is_jointed = (encounter->a.flags | encounter->b.flags) & BODY_JOINTED;
+    if (rebounds[0] > 0 || rebounds[1] > 0) {
+        if (!is_jointed && (load == 0 || manifold->count == 1)) {
+            encounter->needs_the_sweep = true;
+            return;
+        }
+        int passes = is_jointed ? JOINTED_BOUNCE_PASSES : BOUNCE_PASSES;
+        if (passes > encounter->solver->bounce_passes) encounter->solver->bounce_passes = passes;
+    }
+
+    if (is_idle_overlap(encounter, manifold, load)) {
+        encounter->is_idle_overlap = true;
+        for (int i = 0; i < 2; i++) manifold->gaps[i] -= manifold->distance;
+    }
+
+    ManifoldContact *contact = add_contact(encounter, approach);
+    contact->pieces = pieces;
+    contact->tangent = warm_start.tangent;
+    for (int i = 0; i < 2; i++) {
+        contact->impulses[i] = warm_start.impulses[i];
+        contact->rebounds[i] = (float)rebounds[i];
+    }
+}
+
+// `approach` has the manifold of the pieces as they lie now.
+static void decide(Encounter *encounter, const PiecePair *pair, ManifoldApproach *approach) {
+    const Manifold *manifold = &approach->manifold;
+    double thickness = encounter->thickness;
+    double dt = encounter->step->dt;
+    measure_approach(pair, approach);
+
+    double least_gap = lesser(last_gap(approach, 0, dt), last_gap(approach, 1, dt));
+    if (least_gap >= NEIGHBOUR_MARGIN * thickness) return;
+    bool runs_in = least_gap < lesser(manifold->distance, 0) - GRAZE_DEPTH * thickness &&
+                   greater(approach->speeds[0], approach->speeds[1]) * dt > GRAZE_DEPTH * thickness;
+    bool grazes = manifold_grazes(manifold, &pair->a.local, &pair->b.local, thickness);
+    if (grazes && !runs_in) return;
+
+    encounter->is_found = true;
+    if (!encounter->solver) return;
+
+    uint32_t either = encounter->a.flags | encounter->b.flags;
+    bool is_far = manifold->distance > FURTHEST_GAP * thickness && !(either & BODY_JOINTED);
+    bool may_miss =
+        runs_in && manifold->distance > 0 && manifold->shared_length <= approach->slip * dt;
+    if (is_far || (either & (BODY_ASLEEP | BODY_PUSHES)) ||
+        ((grazes || may_miss) &&
+         (manifold->distance <= 0 || !look_ahead(encounter, pair, approach)))) {
+        encounter->needs_the_sweep = true;
+        return;
+    }
+    keep_manifold(encounter, manifold_pieces(pair->piece_a, pair->piece_b), approach);
+}
+
+static void decide_on_pieces(void *context, const PiecePair *pair) {
+    Encounter *encounter = context;
+    ManifoldApproach approach;
+    double bias = REFERENCE_BIAS * encounter->thickness;
+    if (pieces_collide(pair, encounter->range, bias, &approach.manifold))
+        decide(encounter, pair, &approach);
+}
+
+static void meet_bodies(Encounter *encounter, Pair pair) {
+    const Step *step = encounter->step;
+    Solid a = step_solid(step, pair.a);
+    Solid b = step_solid(step, pair.b);
+    encounter->a = side_of_body(step->world, pair.a);
+    encounter->b = side_of_body(step->world, pair.b);
+    encounter->thickness = lesser(a.thickness, b.thickness);
+    encounter->range = NEIGHBOUR_MARGIN * encounter->thickness + solids_travel(&a, &b, step->dt);
+    solids_visit_near(&a, &b, encounter->range, decide_on_pieces, encounter);
+}
+
+bool rigid_contacts_may_touch(Step *step, Pair pair) {
+    Encounter encounter = {.step = step};
+    meet_bodies(&encounter, pair);
+    return encounter.is_found;
+}
+
+// Moves a cursor past the warm starts whose keys are below `low`, and takes those up to `high`.
+static void take_warm_starts(Encounter *encounter, const ManifoldWarmStarts *list, uint32_t *cursor,
+                             Pair low, Pair high) {
+    const ManifoldWarmStart *items = list->items;
+    uint32_t first = *cursor;
+    while (first < list->count &&
+           pair_order((Pair){items[first].body, items[first].other}) < pair_order(low))
+        first++;
+    uint32_t end = first;
+    while (end < list->count &&
+           pair_order((Pair){items[end].body, items[end].other}) <= pair_order(high))
+        end++;
+
+    encounter->warm_starts = items + first;
+    encounter->warm_starts_end = items + end;
+    *cursor = end;
+}
+
+void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
+    Step *step = solver->step;
+    Body *bodies = step->world->bodies;
+    ManifoldSet *set = &solver->pair_manifolds;
+    SCRATCH_RESERVE(step->scratch, set->contacts, count + 1);
+
+    uint32_t cursor = 0;
+    for (const Pair *pair = pairs; pair < pairs + count; pair++) {
+        Encounter encounter = {.step = step, .solver = solver, .set = set};
+        take_warm_starts(&encounter, &step->world->pair_manifolds, &cursor, *pair, *pair);
+        size_t count_before = set->contacts.count;
+        meet_bodies(&encounter, *pair);
+
+        bool pushes = encounter.is_found && ((encounter.a.flags | encounter.b.flags) & BODY_PUSHES);
+        if (pushes || encounter.is_idle_overlap)
+            *SCRATCH_PUSH(step->scratch, step->overlaps) =
+                (Overlap){.a = pair->a, .b = pair->b, .pushes = pushes};
+
+        uint32_t gained = set->contacts.count > count_before ? BODY_SOLVED : 0;
+        uint32_t lost = encounter.needs_the_sweep ? BODY_CALM : 0;
+        bodies[pair->a].flags = (bodies[pair->a].flags | gained) & ~lost;
+        bodies[pair->b].flags = (bodies[pair->b].flags | gained) & ~lost;
+    }
+}
+
+bool rigid_contacts_gather_walls(Solver *solver, uint32_t index, uint32_t *warm_start_cursor) {
+    Step *step = solver->step;
+    const World *world = step->world;
+    Solid solid = step_solid(step, index);
+    Encounter encounter = {.step = step,
+                           .solver = solver,
+                           .set = &solver->wall_manifolds,
+                           .a = side_of_body(world, index),
+                           .thickness = solid.thickness};
+    take_warm_starts(&encounter, &world->wall_manifolds, warm_start_cursor, (Pair){index, 0},
+                     (Pair){index, UINT32_MAX});
+
+    bool is_jointed = encounter.a.flags & BODY_JOINTED;
+    double furthest = is_jointed ? JOINTED_LOOKAHEAD * solid.reach : FURTHEST_GAP * solid.thickness;
+    double travel = solid_travel(&solid, &(Path){.position = {0, 0}}, step->dt) + step->wall_travel;
+    double range = NEIGHBOUR_MARGIN * solid.thickness + lesser(travel, furthest);
+
+    WallManifold found[MAX_WALL_MANIFOLDS];
+    size_t count = wall_manifolds_near(world, index, &solid, 0, range, found);
+    for (const WallManifold *wall = found; wall < found + count; wall++) {
+        PieceStorage storage;
+        PiecePair pair = {.a = solid_piece(&solid, wall->own_piece),
+                          .b =
+                              piece_convex(world_wall(world, wall->wall), wall->piece, 0, &storage),
+                          .piece_a = wall->own_piece,
+                          .piece_b = wall->piece};
+        encounter.b = side_of_wall(world, wall->wall);
+        decide(&encounter, &pair, &(ManifoldApproach){.manifold = wall->manifold});
+    }
+    return !encounter.needs_the_sweep && count < MAX_WALL_MANIFOLDS;
+}

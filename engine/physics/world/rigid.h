@@ -1,0 +1,92 @@
+// A body's form, be it a disc or a shape: where its origin is, how its mass lies, and its Solid.
+#pragma once
+
+#include "physics/core/solid.h"
+#include "physics/world/world.h"
+
+// NULL for a disc.
+static inline const Shape *rigid_shape(const World *world, uint32_t index) {
+    bool is_shaped = world->bodies[index].flags & BODY_SHAPED;
+    return is_shaped ? world_detail(world, index)->extra->shape : NULL;
+}
+
+// Where its centre of mass is when its origin is at `origin`.
+static inline Vec2 rigid_centre_for(const World *world, uint32_t index, Vec2 origin) {
+    const Shape *shape = rigid_shape(world, index);
+    if (!shape) return origin;
+    return vec2_add(origin, vec2_rotate(shape->centre, world_extra(world, index)->rotation));
+}
+
+static inline Vec2 rigid_origin(const World *world, uint32_t index) {
+    const Shape *shape = rigid_shape(world, index);
+    Vec2 centre = world->bodies[index].position;
+    if (!shape) return centre;
+    return vec2_sub(centre, vec2_rotate(shape->centre, world_extra(world, index)->rotation));
+}
+
+// About its origin.
+static inline double rigid_radius(const World *world, uint32_t index) {
+    const Shape *shape = rigid_shape(world, index);
+    return shape ? shape->radius : world->bodies[index].radius;
+}
+
+static inline double rigid_area(const World *world, uint32_t index) {
+    const Shape *shape = rigid_shape(world, index);
+    double radius = world->bodies[index].radius;
+    return shape ? shape->area : MATHS_PI * radius * radius;
+}
+
+// Its inertia divided by its mass.
+static inline double rigid_gyration(const World *world, uint32_t index) {
+    const Shape *shape = rigid_shape(world, index);
+    double radius = world->bodies[index].radius;
+    return shape ? shape->gyration : radius * radius / 2;
+}
+
+// Its mass divided by its inertia, or 0 if it cannot turn.
+static inline double rigid_turning(const World *world, uint32_t index) {
+    return world->bodies[index].flags & BODY_UPRIGHT ? 0 : 1 / rigid_gyration(world, index);
+}
+
+// What its tolerances are shares of; see rules.h.
+static inline double rigid_thickness(const World *world, uint32_t index) {
+    const Shape *shape = rigid_shape(world, index);
+    return shape ? shape->thickness : world->bodies[index].radius;
+}
+
+// As it lies and moves now, without acceleration.
+static inline Solid rigid_solid(const World *world, uint32_t index) {
+    const Body *body = &world->bodies[index];
+    const Shape *shape = rigid_shape(world, index);
+    Solid solid = shape ? solid_of_shape(shape) : solid_of_disc(body->radius);
+    solid.motion.path = (Path){.position = body->position, .velocity = body->velocity};
+    solid.motion.spin = body->spin;
+    if (shape) solid.motion.rotation = world_extra(world, index)->rotation;
+    return solid;
+}
+
+// Whether a joint holds a distance between centres of mass, and so turns nothing.
+static inline bool rigid_joins_centres(const World *world, const Joint *joint) {
+    for (uint32_t side = 0; side < 2; side++) {
+        BodyId body = joint_end(joint, side)->body;
+        const Shape *shape = body.generation ? rigid_shape(world, body.index) : NULL;
+        if (shape && !vec2_is_zero(shape->centre)) return false;
+        if (body.generation && joint_turns_end(joint, side)) return false;
+    }
+    return true;
+}
+
+// Where two bodies are nearest, if that is within a share of the thinner one's thickness.
+bool rigid_nearest(const World *world, uint32_t a, uint32_t b, double share, Manifold *manifold);
+// The same for a body and a circle, within `range` pixels. The normal points at the body.
+bool rigid_nearest_to_circle(const World *world, uint32_t index, Vec2 centre, double radius,
+                             double range, Manifold *manifold);
+
+// NULL if the heap refuses.
+Shape *rigid_copy_shape(World *world, const Shape *shape);
+void rigid_free_shape(World *world, Shape *shape);
+
+// Call after a change to what makes a body rigid.
+void rigid_update_flags(World *world, uint32_t index);
+// Call after a change to its form or its angle. It puts its origin at `origin`, and disturbs it.
+void rigid_fit(World *world, uint32_t index, Vec2 origin);

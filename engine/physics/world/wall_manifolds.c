@@ -1,0 +1,159 @@
+#include "physics/world/wall_manifolds.h"
+
+#include "physics/world/workspace.h"
+
+// A one-way wall stops a shape where the normal leans at least this much towards its upper side.
+#define ONE_WAY_LEAN 0.5
+// The cosine between two normals that count as one face.
+#define SAME_FACE 0.9
+
+bool wall_lets_through(const Wall *wall, const PiecePair *pair, const Manifold *manifold,
+                       double thickness) {
+    if (!wall->def.one_way) return false;
+
+    // The wall may have turned since the step began.
+    Vec2 up = vec2_unrotate(piece_up(wall, pair->piece_b), wall->rotation);
+    up = vec2_rotate(up, pair->b.motion.rotation);
+    return vec2_dot(manifold->normal, up) < ONE_WAY_LEAN ||
+           manifold->distance < -ONE_WAY_DEPTH * thickness;
+}
+
+typedef struct ManifoldSearch {
+    const World *world;
+    const Solid *solid;
+    double time, range;
+    uint32_t wall, piece; // being visited
+
+    uint32_t body; // for wall_manifolds_near
+    WallManifold *found;
+    size_t count;
+
+    bool blocking; // for wall_nearest
+} ManifoldSearch;
+
+static bool is_nearer(const WallManifold *a, const WallManifold *b) {
+    if (a->manifold.distance != b->manifold.distance)
+        return a->manifold.distance < b->manifold.distance;
+    if (a->wall != b->wall) return a->wall < b->wall;
+    return a->piece != b->piece ? a->piece < b->piece : a->own_piece < b->own_piece;
+}
+
+// Keeps the list sorted, and drops the furthest when it is full.
+static void insert(ManifoldSearch *search, const WallManifold *added, size_t most) {
+    if (search->count == most && !is_nearer(added, &search->found[most - 1])) return;
+    if (search->count < most) search->count++;
+
+    size_t place = search->count - 1;
+    for (; place > 0 && is_nearer(added, &search->found[place - 1]); place--)
+        search->found[place] = search->found[place - 1];
+    search->found[place] = *added;
+}
+
+static bool collide(const ManifoldSearch *search, const PiecePair *pair, WallManifold *found) {
+    double thickness = search->solid->thickness;
+    *found =
+        (WallManifold){.wall = search->wall, .piece = search->piece, .own_piece = pair->piece_a};
+    if (!pieces_collide(pair, search->range, REFERENCE_BIAS * thickness, &found->manifold))
+        return false;
+
+    const Wall *wall = world_wall(search->world, search->wall);
+    return !search->blocking || !wall_lets_through(wall, pair, &found->manifold, thickness);
+}
+
+static void visit_pairs(ManifoldSearch *search, uint32_t piece, PieceVisitor *visit) {
+    PieceStorage storage;
+    const Wall *wall = world_wall(search->world, search->wall);
+    MovingConvex convex = piece_convex(wall, piece, search->time, &storage);
+    search->piece = piece;
+    solid_visit_near(search->solid, &convex, piece, greater(search->range, 0), visit, search);
+}
+
+static void search_walls(ManifoldSearch *search, void (*visit)(Probe *, uint32_t, uint32_t)) {
+    const Solid *solid = search->solid;
+    Box box = box_around(solid->motion.path.position, solid->reach + greater(search->range, 0));
+    workspace_search_walls(search->world, &(Probe){.box = box, .visit = visit, .context = search});
+}
+
+static void keep_blocking_pair(void *context, const PiecePair *pair) {
+    ManifoldSearch *search = context;
+    WallManifold found;
+    if (collide(search, pair, &found) &&
+        !manifold_grazes(&found.manifold, &pair->a.local, &pair->b.local, search->solid->thickness))
+        insert(search, &found, MAX_WALL_MANIFOLDS);
+}
+
+static void visit_blocking_piece(Probe *probe, uint32_t wall, uint32_t piece) {
+    ManifoldSearch *search = probe->context;
+    search->wall = wall;
+    if (rules_wall_blocks(search->world, search->body, world_wall(search->world, wall)))
+        visit_pairs(search, piece, keep_blocking_pair);
+}
+
+// How far a manifold's piece of wall reaches along a direction.
+static double wall_support(const ManifoldSearch *search, const WallManifold *found,
+                           Vec2 direction) {
+    PieceStorage storage;
+    const Wall *wall = world_wall(search->world, found->wall);
+    MovingConvex piece = piece_convex(wall, found->piece, search->time, &storage);
+    Vec2 local_direction = vec2_unrotate(direction, piece.motion.rotation);
+    return vec2_dot(piece.motion.path.position, direction) +
+           convex_support(&piece.local, local_direction);
+}
+
+// A convex piece that stays in front of one manifold's plane cannot reach anything behind that
+// plane. Another stretch of the same face is kept, since it bears the piece elsewhere.
+static bool is_hidden_by(const ManifoldSearch *search, const WallManifold *found,
+                         const WallManifold *nearer) {
+    Vec2 normal = nearer->manifold.normal;
+    double alignment = vec2_dot(found->manifold.normal, normal);
+    if (found->own_piece != nearer->own_piece) return false;
+    if (found->manifold.count == 2 && alignment > SAME_FACE) return false;
+
+    double rise = wall_support(search, found, normal) - wall_support(search, nearer, normal);
+    return rise <=
+           1e-6 * search->solid->thickness + 1e-15 * vec2_taxicab(found->manifold.points[0]);
+}
+
+size_t wall_manifolds_near(const World *world, uint32_t body, const Solid *solid, double time,
+                           double range, WallManifold found[MAX_WALL_MANIFOLDS]) {
+    ManifoldSearch search = {.world = world,
+                             .solid = solid,
+                             .time = time,
+                             .range = range,
+                             .body = body,
+                             .found = found,
+                             .blocking = true};
+    search_walls(&search, visit_blocking_piece);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < search.count; i++) {
+        size_t nearer = 0;
+        while (nearer < kept && !is_hidden_by(&search, &found[i], &found[nearer])) nearer++;
+        if (nearer == kept) found[kept++] = found[i];
+    }
+    return kept;
+}
+
+static void keep_nearest_pair(void *context, const PiecePair *pair) {
+    WallManifold found;
+    if (collide(context, pair, &found)) insert(context, &found, 1);
+}
+
+static void visit_own_piece(Probe *probe, uint32_t wall, uint32_t piece) {
+    ManifoldSearch *search = probe->context;
+    if (wall == search->wall) visit_pairs(search, piece, keep_nearest_pair);
+}
+
+bool wall_nearest(const World *world, const Solid *solid, uint32_t wall, double range,
+                  bool blocking, Manifold *manifold) {
+    WallManifold nearest;
+    ManifoldSearch search = {.world = world,
+                             .solid = solid,
+                             .range = range,
+                             .wall = wall,
+                             .found = &nearest,
+                             .blocking = blocking};
+    search_walls(&search, visit_own_piece);
+    if (search.count > 0) *manifold = nearest.manifold;
+    return search.count > 0;
+}
