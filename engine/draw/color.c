@@ -106,8 +106,10 @@ static bool parse_hex(const char *digits, Color *color) {
     uint32_t value = (uint32_t)strtoul(digits, NULL, 16);
     size_t width = count <= 4 ? 1 : 2;
     uint8_t channels[4] = {0, 0, 0, 255};
-    for (size_t i = count / width; i-- > 0; value >>= 4 * width)
-        channels[i] = (uint8_t)(width == 1 ? (value & 15) * 17 : value);
+    for (size_t i = count / width; i-- > 0;) {
+        channels[i] = (uint8_t)(width == 1 ? (value & 0xF) * 17 : value & 0xFF);
+        value >>= 4 * width;
+    }
 
     *color = (Color){channels[0], channels[1], channels[2], channels[3]};
     return true;

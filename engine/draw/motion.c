@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The most that a command or the camera may move in a tick and still be taken to have glided, as
-// shares of the screen's longer side.
+// A command or a camera that moves further than this in a tick has teleported, and is not
+// interpolated. They are fractions of the screen's longer side.
 #define COMMAND_REACH (1.0 / 16)
 #define CAMERA_REACH (1.0 / 3)
 // A command may pass over this many of the previous list's, which are then taken to be gone.
@@ -32,12 +32,15 @@ static double screen_side(const DrawList *list) {
     return fmax(list->width, list->height);
 }
 
-static bool camera_glided(const DrawList *list, const DrawList *previous) {
+// False after a cut: a new screen size, a teleport, or a zoom that has doubled or halved.
+static bool camera_is_continuous(const DrawList *list, const DrawList *previous) {
+    if (list->width != previous->width || list->height != previous->height) return false;
+
     Camera from = previous->camera;
     Camera to = list->camera;
-    return list->width == previous->width && list->height == previous->height &&
-           vec2_distance(from.pos, to.pos) * to.zoom <= screen_side(list) * CAMERA_REACH &&
-           to.zoom < from.zoom * 2 && from.zoom < to.zoom * 2;
+    double pixels_moved = vec2_distance(from.pos, to.pos) * to.zoom;
+    bool zoom_is_close = to.zoom < from.zoom * 2 && from.zoom < to.zoom * 2;
+    return pixels_moved <= screen_side(list) * CAMERA_REACH && zoom_is_close;
 }
 
 static const DrawPen *pen_of(const DrawList *list, const DrawCommand *command) {
@@ -48,17 +51,25 @@ static bool has_points(DrawKind kind) {
     return kind == DRAW_POLYLINE || kind == DRAW_LOOP || kind == DRAW_POLYGON;
 }
 
-// The slot of the commands that this one could be matched with, or NULL if its kind needs none.
+// Commands can be matched only if they share a site, a kind, a plane and a body. The body's id is
+// spread over all the bits by a large multiplier. Bit 0 is set, since 0 marks an empty slot.
+static uint64_t group_key(const DrawList *list, const DrawCommand *command) {
+    const DrawPen *pen = pen_of(list, command);
+    uint64_t site = command->site;
+    uint64_t kind = command->kind;
+    uint64_t plane = pen->plane;
+    uint64_t owner = pen->body ? list->frames.items[pen->body - 1].id + 1 : 0;
+
+    uint64_t packed = site << 32 | kind << 8 | plane << 1;
+    return (packed + owner * 0xD1B54A32D192ED02U) | 1;
+}
+
+// The group of the commands that this one could be matched with. NULL if there is none and not
+// `create`, and for bodies and trails, which carry their own previous places.
 static MotionGroup *group_of(Motion *motion, const DrawList *list, const DrawCommand *command,
                              bool create) {
     if (command->kind == DRAW_BODIES || command->kind == DRAW_TRAIL) return NULL;
-
-    // The key holds the site, kind, plane and body. Bit 0 tells it from an empty slot.
-    const DrawPen *pen = pen_of(list, command);
-    uint64_t owner = pen->body ? list->frames.items[pen->body - 1].id + 1 : 0;
-    uint64_t key =
-        (uint64_t)command->site << 32 | (uint64_t)command->kind << 8 | (uint64_t)pen->plane << 1;
-    key = (key + owner * 0xD1B54A32D192ED02U) | 1;
+    uint64_t key = group_key(list, command);
 
     // Fibonacci hashing and linear probing, in a table at most half full.
     size_t mask = motion->groups.count - 1;
@@ -102,8 +113,10 @@ static uint32_t take_partner(Motion *motion, MotionGroup *group, const DrawComma
     double limit = screen_side(motion->list) * COMMAND_REACH;
     int passed = 0;
 
+    // Scenes draw in much the same order on each tick, so try only the next few that are unmatched.
     for (int i = 0; candidate && i <= LOOKAHEAD && limit > 0; i++) {
-        double distance = jump(motion, &motion->previous->commands.items[candidate - 1], command);
+        const DrawCommand *old = &motion->previous->commands.items[candidate - 1];
+        double distance = jump(motion, old, command);
         if (distance < limit) {
             best = candidate;
             passed = i;
@@ -123,9 +136,11 @@ static uint32_t take_partner(Motion *motion, MotionGroup *group, const DrawComma
     return best;
 }
 
+// Finds each command's partner in the previous list.
 static void match(Motion *motion) {
     const DrawList *list = motion->list;
     const DrawList *previous = motion->previous;
+
     size_t slots = 16;
     while (slots < 2 * previous->commands.count) slots *= 2;
     ARRAY_RESERVE(motion->groups, slots);
@@ -157,7 +172,7 @@ static void match(Motion *motion) {
 }
 
 static bool is_between(const DrawList *list, const DrawList *previous, double alpha) {
-    return previous && alpha < 1 && camera_glided(list, previous);
+    return previous && alpha < 1 && camera_is_continuous(list, previous);
 }
 
 Camera motion_camera(const DrawList *list, const DrawList *previous, double alpha) {
@@ -181,7 +196,8 @@ void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous
     if (motion->previous) match(motion);
 }
 
-// Keeps its length while it turns. One that flips or turns sharply is not interpolated.
+// Interpolates a transform's axis by direction and length, so that it does not shrink as it turns.
+// One that turns by 60 degrees or more, as in a flip, is not interpolated.
 static Vec2 lerp_axis(Vec2 from, Vec2 to, double alpha) {
     if (from.x == to.x && from.y == to.y) return to;
 
@@ -227,19 +243,23 @@ void motion_pose(Motion *motion, uint32_t command, Pose *pose) {
 
     bool trail = pose->command.kind == DRAW_TRAIL;
     pose->transform = pen->transform;
-    pose->points =
-        trail || has_points(pose->command.kind) ? list->points.items + pose->command.first : NULL;
+    pose->points = NULL;
+    if (trail || has_points(pose->command.kind))
+        pose->points = list->points.items + pose->command.first;
+
+    // A trail keeps its head's previous position in `extent`.
     if (trail)
         pose->command.pos = vec2_lerp(pose->command.extent, pose->command.pos, motion->alpha);
 
     uint32_t partner = motion->previous ? motion->partners.items[command] : 0;
     if (partner) pose_between(motion, &motion->previous->commands.items[partner - 1], pose);
 
+    // What a body's `draw` adds is in the body's frame, and moves with it.
     if (pen->body) {
         const DrawBody *body = &list->frames.items[pen->body - 1].body;
-        Matrix frame =
-            matrix_place(vec2_lerp(body->previous, body->pos, motion->alpha),
-                         motion_angle(body->previous_angle, body->angle, motion->alpha), 1);
+        Vec2 position = vec2_lerp(body->previous, body->pos, motion->alpha);
+        double angle = motion_angle(body->previous_angle, body->angle, motion->alpha);
+        Matrix frame = matrix_place(position, angle, 1);
         pose->transform = matrix_multiply(&frame, &pose->transform);
     }
 }

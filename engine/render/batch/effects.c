@@ -19,14 +19,17 @@ static void cover(Batch *batch, const Program *program, const Target *from, bool
     batch_cover(batch, program, blended);
 }
 
-// `spread` is in the pixels of `to`, and `share` is how much of what is there it replaces.
+// One pass of the bloom, which keeps only what is brighter than `threshold`. `spread` is the blur's
+// reach in the pixels of `to`, and `share` is how much of what is there it replaces.
 static void blur(Batch *batch, const Target *from, Surface to, double spread, double threshold,
                  double share) {
     begin_pass(batch, to);
     const Program *program = shaders_use(batch->shaders, PROGRAM_BLUR);
     if (!program) return;
-    glUniform4f(program->settings, (float)(spread / to.box.width), (float)(spread / to.box.height),
-                (float)threshold, (float)share);
+
+    float spread_u = (float)(spread / to.box.width);
+    float spread_v = (float)(spread / to.box.height);
+    glUniform4f(program->settings, spread_u, spread_v, (float)threshold, (float)share);
     cover(batch, program, from, true);
 }
 
@@ -41,12 +44,15 @@ static void bloom(Effects *effects, Batch *batch, const DrawShader *shader, cons
     double threshold = maths_clamp(setting(batch->list, shader, "threshold", 0.4), 0, 0.99);
     double strength = fmax(setting(batch->list, shader, "strength", 1), 0);
 
+    // A chain of targets, each half the size of the one before.
     Target *levels = effects->levels;
     Surface surfaces[BLOOM_LEVELS];
+    double first_scale = fmin(BLOOM_SIDE / fmin(from->width, from->height), 1);
     for (int i = 0; i < BLOOM_LEVELS; i++) {
-        double scale = fmin(BLOOM_SIDE / fmin(from->width, from->height), 1) / (1 << i);
-        surfaces[i] = target_prepare(&levels[i], (int)ceil(from->width * scale),
-                                     (int)ceil(from->height * scale));
+        double scale = first_scale / (1 << i);
+        int width = (int)ceil(from->width * scale);
+        int height = (int)ceil(from->height * scale);
+        surfaces[i] = target_prepare(&levels[i], width, height);
     }
 
     // Shrink the highlights a level at a time, then blend each level into the one above it.
@@ -55,6 +61,7 @@ static void bloom(Effects *effects, Batch *batch, const DrawShader *shader, cons
     for (int i = BLOOM_LEVELS - 1; i > 0; i--)
         blur(batch, &levels[i], surfaces[i - 1], 1.2, 0, 0.7);
 
+    // Add the result to the picture.
     begin_pass(batch, to);
     const Program *program = shaders_use(batch->shaders, PROGRAM_BLOOM);
     if (!program) return;
@@ -66,8 +73,9 @@ static void bloom(Effects *effects, Batch *batch, const DrawShader *shader, cons
 void effects_apply(Effects *effects, Batch *batch, uint32_t shader, const Target *from,
                    Surface to) {
     // The bloom is the one shader that has no source.
-    if (shader && !batch->list->shaders.items[shader - 1].source) {
-        bloom(effects, batch, &batch->list->shaders.items[shader - 1], from, to);
+    const DrawShader *given = shader ? &batch->list->shaders.items[shader - 1] : NULL;
+    if (given && !given->source) {
+        bloom(effects, batch, given, from, to);
         return;
     }
 

@@ -38,16 +38,40 @@ static inline bool painter_sees(const Painter *painter, Vec2 center, double reac
            center.y - reach < painter->size.y;
 }
 
+static inline Vec2 painter_view_center(const Painter *painter) {
+    return vec2_scale(painter->size, 0.5);
+}
+
 static inline Color color_faded(Color color, double share) {
     color.a = (uint8_t)(color.a * share + 0.5);
     return color;
 }
 
+// The nearest whole pixel. The bias sends halves the same way, whatever rounding error they carry.
+static inline Vec2 whole_pixel(Vec2 at) {
+    return (Vec2){floor(at.x + 0.5001), floor(at.y + 0.5001)};
+}
+
+// Solves offset = x * x_axis + y * y_axis for (x, y), by Cramer's rule. The axes are not parallel.
+static inline Vec2 in_axes(Vec2 offset, Vec2 x_axis, Vec2 y_axis) {
+    double determinant = vec2_cross(x_axis, y_axis);
+    double x = vec2_cross(offset, y_axis) / determinant;
+    double y = vec2_cross(x_axis, offset) / determinant;
+    return (Vec2){x, y};
+}
+
+// The most that the matrix stretches either axis.
+static inline double longest_axis(const Matrix *matrix) {
+    return fmax(vec2_length(matrix->x_axis), vec2_length(matrix->y_axis));
+}
+
 // A rounded box, in pixels. The axes are of unit length, or for a soft one no longer.
 typedef struct RoundedBox {
     Vec2 center, x_axis, y_axis, half;
-    double corner;
-    double depth;        // see shaders/shape.frag; 0 fills it
+    double corner; // its radius
+    // How far in from the edge it is painted: an outline's width, or 0 to fill it. For a soft edge,
+    // minus the reciprocal of the distance that it fades over. See shaders/shape.frag.
+    double depth;
     const Color *bottom; // what the colour turns to along y_axis, or NULL
 } RoundedBox;
 

@@ -6,6 +6,9 @@
 // How far a trail may stray from its points, in pixels, to save triangles.
 #define TRAIL_TOLERANCE 0.3
 
+// A joint is cut along its bisector only up to this slope, which is a turn of about 166 degrees.
+#define STEEPEST_CUT 8
+
 double painter_width(const Painter *painter, double width) {
     return width > 0 ? width * painter->scale : painter->screen.x_axis.x;
 }
@@ -30,7 +33,9 @@ static bool tidy_path(Painter *painter, bool closed, double reach, Bounds *bound
 
     for (size_t i = 1; i < painter->path.count; i++) {
         Vec2 point = points[i];
-        if (!(vec2_length2(vec2_sub(point, points[kept - 1])) > SAME_POINT * SAME_POINT)) continue;
+        double gap2 = vec2_length2(vec2_sub(point, points[kept - 1]));
+        if (!(gap2 > SAME_POINT * SAME_POINT)) continue; // NaN is dropped too
+
         points[kept++] = point;
         low = (Vec2){fmin(low.x, point.x), fmin(low.y, point.y)};
         high = (Vec2){fmax(high.x, point.x), fmax(high.y, point.y)};
@@ -54,34 +59,41 @@ static double joint_slope(Vec2 before, Vec2 joint, Vec2 after, double reach) {
 
     // tan(turn / 2) = sin(turn) / (1 + cos(turn))
     double slope = vec2_cross(in, out) / (in_length * out_length + vec2_dot(in, out));
-    return fabs(slope) < 8 && fabs(slope) * reach < fmin(in_length, out_length) / 2 ? slope : NAN;
+
+    // The cut may not pass the middle of either segment, where it could cross the next cut.
+    bool fits = fabs(slope) * reach < fmin(in_length, out_length) / 2;
+    return fabs(slope) < STEEPEST_CUT && fits ? slope : NAN;
 }
 
+// Paints a capsule of radius `half`. Each end is cut at its slope, or is round if that is NAN.
 static void paint_segment(Painter *painter, const Vec2 ends[2], const double slopes[2], double half,
                           Color color) {
     Vec2 along = vec2_normalized(vec2_sub(ends[1], ends[0]));
     Vec2 across = vec2_perpendicular(along);
 
-    Vec2 view = vec2_sub(vec2_scale(painter->size, 0.5), ends[0]);
-    double reach = half + 0.5;
-    double sight = vec2_length(painter->size) + 8 * reach;
     double length = vec2_distance(ends[0], ends[1]);
-    double nearest = vec2_dot(view, along);
+    double reach = half + 0.5;
+    double overhang = STEEPEST_CUT * reach; // the furthest that a cut sticks out past an end
 
-    // Only the part near the view is drawn, which keeps a very long line precise.
+    // Only the part near the view is drawn, which keeps a very long line precise. `nearest`,
+    // `start` and `end` are distances along the segment.
+    double nearest = vec2_dot(vec2_sub(painter_view_center(painter), ends[0]), along);
+    double sight = vec2_length(painter->size) + overhang;
     double start = fmax(0, nearest - sight);
     double end = fmin(length, nearest + sight);
     double middle = (end - start) / 2;
     Vec2 center = vec2_add_scaled(ends[0], along, start + middle);
-    if (!(middle > 0) || !painter_sees(painter, center, middle + 8 * reach)) return;
+    if (!(middle > 0) || !painter_sees(painter, center, middle + overhang)) return;
 
     batch_use(painter->batch, PROGRAM_SHAPE, 0);
     Vertex *vertex = batch_strip(painter->batch, 2);
     for (int i = 0; i < 4; i++) {
         // A round end needs room for its cap. A cut end follows the bisector.
-        double slope = slopes[i / 2];
+        bool is_far_end = i >= 2;
+        double slope = slopes[is_far_end];
         double y = i % 2 ? reach : -reach;
-        double x = (middle + (isnan(slope) ? reach : -slope * y)) * (i < 2 ? -1 : 1);
+        double beyond = isnan(slope) ? reach : -slope * y;
+        double x = is_far_end ? middle + beyond : -(middle + beyond);
 
         Vec2 at = vec2_add_scaled(vec2_add_scaled(center, along, x), across, y);
         vertex[i] = (Vertex){
@@ -105,15 +117,20 @@ void paint_stroke(Painter *painter, bool closed, double width, Color color) {
     if (count == 1) paint_disc(painter, points[0], half, color, false, false);
 
     closed = closed && count > 2;
-    double slope = closed ? joint_slope(points[count - 1], points[0], points[1], reach) : NAN;
     size_t segments = closed ? count : count - 1;
+
+    // Each segment starts with the cut that the one before it ended with.
+    double slopes[2] = {NAN, NAN};
+    if (closed) slopes[0] = joint_slope(points[count - 1], points[0], points[1], reach);
+
     for (size_t i = 0; i < segments; i++) {
         Vec2 ends[2] = {points[i], points[(i + 1) % count]};
+        Vec2 following = points[(i + 2) % count];
         bool has_next = closed || i + 2 < count;
-        double next =
-            has_next ? joint_slope(ends[0], ends[1], points[(i + 2) % count], reach) : NAN;
-        paint_segment(painter, ends, (double[]){slope, next}, half, color);
-        slope = next;
+        slopes[1] = has_next ? joint_slope(ends[0], ends[1], following, reach) : NAN;
+
+        paint_segment(painter, ends, slopes, half, color);
+        slopes[0] = slopes[1];
     }
 }
 
@@ -122,9 +139,10 @@ static Vec2 miter(Vec2 before, Vec2 point, Vec2 after) {
     Vec2 in = vec2_normalized(vec2_sub(point, before));
     Vec2 out = vec2_normalized(vec2_sub(after, point));
 
-    // The floor limits the spike of a sharp corner to 4 pixels.
-    return vec2_scale(vec2_perpendicular(vec2_add(in, out)),
-                      1 / fmax(1 + vec2_dot(in, out), 0.125));
+    // in + out is 2 cos(turn / 2) long, and the offset must be 1 / cos(turn / 2), so divide by
+    // 2 cos^2(turn / 2) = 1 + cos(turn). The floor limits a sharp corner's spike to 4 pixels.
+    double divisor = fmax(1 + vec2_dot(in, out), 0.125);
+    return vec2_scale(vec2_perpendicular(vec2_add(in, out)), 1 / divisor);
 }
 
 // `coverage` runs from 1 inside the polygon to 0 at the outside of its fringe. To shape.frag the
@@ -173,6 +191,23 @@ static bool is_star_shaped(const Painter *painter, Vec2 hub, double *area) {
     return (clockwise == 0 || clockwise == count) && crossings == 2;
 }
 
+// The last pass of stencil-then-cover: a quad over the bounds, of which the stencil keeps what the
+// outline wound round.
+static void cover_bounds(Painter *painter, const Bounds *bounds, Color color) {
+    const double margin = 4; // more than any point was moved
+    double left = fmax(bounds->low.x - margin, 0);
+    double top = fmax(bounds->low.y - margin, 0);
+    double right = fmin(bounds->high.x + margin, painter->size.x);
+    double bottom = fmin(bounds->high.y + margin, painter->size.y);
+    const Vec2 corners[4] = {{left, top}, {right, top}, {left, bottom}, {right, bottom}};
+
+    batch_stencil(painter->batch, STENCIL_INSIDE);
+    Vertex *quad = batch_strip(painter->batch, 2);
+    for (int i = 0; i < 4; i++) quad[i] = fill_vertex(corners[i], 1, bounds, color);
+    batch_stencil(painter->batch, STENCIL_OFF);
+}
+
+// A star-shaped polygon is one triangle fan. Any other is filled by stencil-then-cover.
 void paint_fill(Painter *painter, Color color) {
     Bounds bounds;
     if (!tidy_path(painter, true, 1, &bounds) || painter->path.count < 3) return;
@@ -202,17 +237,8 @@ void paint_fill(Painter *painter, Color color) {
         *vertex++ = fill_vertex(offset_point(painter, i, inward), 1, &bounds, color);
         *vertex++ = fill_vertex(offset_point(painter, i, -inward), 0, &bounds, color);
     }
-    if (simple) return;
 
-    // Cover the bounds, and let the stencil keep what was enclosed.
-    batch_stencil(batch, STENCIL_INSIDE);
-    vertex = batch_strip(batch, 2);
-    const double margin = 4; // more than any point was moved
-    double x[2] = {fmax(bounds.low.x - margin, 0), fmin(bounds.high.x + margin, painter->size.x)};
-    double y[2] = {fmax(bounds.low.y - margin, 0), fmin(bounds.high.y + margin, painter->size.y)};
-    for (int i = 0; i < 4; i++)
-        vertex[i] = fill_vertex((Vec2){x[i % 2], y[i / 2]}, 1, &bounds, color);
-    batch_stencil(batch, STENCIL_OFF);
+    if (!simple) cover_bounds(painter, &bounds, color);
 }
 
 void paint_arrow(Painter *painter, const DrawCommand *command) {
@@ -223,7 +249,8 @@ void paint_arrow(Painter *painter, const DrawCommand *command) {
     double length = vec2_distance(tail, tip);
     if (!(length > SAME_POINT)) return;
 
-    double head = fmin(3 * width + 5 * painter_width(painter, 0), length * 0.6);
+    double hairline = painter_width(painter, 0);
+    double head = fmin(3 * width + 5 * hairline, length * 0.6);
     Vec2 along = vec2_normalized(vec2_sub(tip, tail));
     Vec2 across = vec2_perpendicular(along);
     Vec2 neck = vec2_add_scaled(tip, along, -head);
@@ -240,20 +267,48 @@ void paint_arrow(Painter *painter, const DrawCommand *command) {
 // Whether a point lies too far to the side of a chord, or beyond its end.
 static bool strays(Vec2 point, Vec2 from, Vec2 to) {
     Vec2 chord = vec2_sub(to, from);
+
+    // The cross product is the distance to the side, times the chord's length.
     double aside = vec2_cross(chord, vec2_sub(point, from));
-    return aside * aside > TRAIL_TOLERANCE * TRAIL_TOLERANCE * vec2_length2(chord) ||
-           vec2_dot(chord, vec2_sub(to, point)) < 0;
+    bool is_aside = aside * aside > TRAIL_TOLERANCE * TRAIL_TOLERANCE * vec2_length2(chord);
+    return is_aside || vec2_dot(chord, vec2_sub(to, point)) < 0;
 }
 
 // The next point after `from` that the ribbon needs; it skips at most `stride`.
 static size_t next_bend(const Painter *painter, size_t from, size_t stride) {
     const Vec2 *points = painter->path.items;
     size_t to = from + 1;
-    for (; to + 1 < painter->path.count && to - from < stride; to++)
-        if (strays(points[to], points[from], points[to + 1]) ||
-            strays(points[(from + to + 1) / 2], points[from], points[to + 1]))
-            break;
+
+    // Lengthen the chord while the point that it would drop, and its middle one, lie close to it.
+    for (; to + 1 < painter->path.count && to - from < stride; to++) {
+        Vec2 start = points[from];
+        Vec2 end = points[to + 1];
+        Vec2 middle = points[(from + to + 1) / 2];
+        if (strays(points[to], start, end) || strays(middle, start, end)) break;
+    }
     return to;
+}
+
+// Writes the ribbon's two vertices at a point. It narrows and fades from its head, where `life` is
+// 1, to its tail.
+static void trail_edges(Vertex pair[2], Vec2 point, Vec2 across, double life, double widest,
+                        Color color) {
+    double half = widest * (0.15 + 0.85 * life);
+    double reach = half + 0.5;
+    Color faded = color_faded(color, 0.62 * life * sqrt(life));
+
+    for (int side = 0; side < 2; side++) {
+        double offset = side ? reach : -reach;
+        Vec2 at = vec2_add_scaled(point, across, offset);
+        pair[side] = (Vertex){
+            .x = (float)at.x,
+            .y = (float)at.y,
+            .color = faded,
+            .shape = {(float)(half + 1), (float)half, 0, (float)(-1 / reach)},
+            .local = {0, (float)offset},
+            .uv = {(float)life, (float)side},
+        };
+    }
 }
 
 void paint_trail(Painter *painter, const Pose *pose) {
@@ -273,25 +328,16 @@ void paint_trail(Painter *painter, const Pose *pose) {
 
     batch_use(painter->batch, PROGRAM_SHAPE, 0);
     Vertex *vertex = batch_strip(painter->batch, pairs);
-    for (size_t i = 0, before = 0; pairs-- > 0;) {
+    size_t before = 0;
+    size_t i = 0;
+    for (size_t pair = 0; pair < pairs; pair++) {
         size_t after = i < last ? next_bend(painter, i, stride) : i;
         Vec2 across = miter(points[before], points[i], points[after]);
         if (vec2_length2(across) > 2) across = vec2_normalized(across);
 
-        // The ribbon narrows and fades from its head, where life is 1, to its tail.
+        // The points age smoothly between ticks, but the head is always new.
         double life = i == last ? 1 : ((double)i + 1 - painter->motion.alpha) / (double)last;
-        double half = widest * (0.15 + 0.85 * life);
-        for (int side = -1; side <= 1; side += 2) {
-            Vec2 at = vec2_add_scaled(points[i], across, side * (half + 0.5));
-            *vertex++ = (Vertex){
-                .x = (float)at.x,
-                .y = (float)at.y,
-                .color = color_faded(command->color, 0.62 * life * sqrt(life)),
-                .shape = {(float)(half + 1), (float)half, 0, (float)(-1 / (half + 0.5))},
-                .local = {0, (float)(side * (half + 0.5))},
-                .uv = {(float)life, (float)(side > 0)},
-            };
-        }
+        trail_edges(&vertex[2 * pair], points[i], across, life, widest, command->color);
 
         before = i;
         i = after;

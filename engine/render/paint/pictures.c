@@ -1,9 +1,10 @@
 // Sprites and text.
 #include "render/paint/painter.h"
 
-// Larger text is stretched from this many pixels. Below the other size, glyphs are placed to a
-// fraction of a pixel, where rounding would show as uneven spacing.
-enum { LARGEST_GLYPH = 384, LARGEST_SHIFTED_GLYPH = 48 };
+// Larger text is stretched from glyphs of this many pixels.
+enum { LARGEST_GLYPH = 384 };
+// Smaller text is placed to a fraction of a pixel, since rounding would show as uneven spacing.
+enum { LARGEST_SHIFTED_GLYPH = 48 };
 
 // `quad` maps the unit square to pixels. `frame` is in texels, of a texture of `size`.
 static Vertex *paint_quad(Painter *painter, const Matrix *quad, DrawRect frame, Vec2 size,
@@ -37,11 +38,6 @@ static bool sees_quad(const Painter *painter, const Matrix *quad) {
     return painter_sees(painter, matrix_point(quad, (Vec2){0.5, 0.5}), reach / 2);
 }
 
-// The bias sends halves the same way, whatever rounding error they carry.
-static Vec2 whole_pixel(Vec2 at) {
-    return (Vec2){floor(at.x + 0.5001), floor(at.y + 0.5001)};
-}
-
 void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint) {
     Batch *batch = painter->batch;
     Vec2 size = {sprite->frame.width * sprite->scale.x, sprite->frame.height * sprite->scale.y};
@@ -64,20 +60,23 @@ void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *plac
 
     // One draw call has one sampler.
     bool sharp = batch->list->pixel_art || sprite->pixel_art;
-    if (sharp != (batch->sampler == SAMPLER_NEAREST) && batch->texture == id) batch_flush(batch);
+    bool was_sharp = batch->sampler == SAMPLER_NEAREST;
+    if (sharp != was_sharp && batch->texture == id) batch_flush(batch);
     batch_use(batch, PROGRAM_IMAGE, id);
     batch->texels = texels;
 
+    // At under half its size each way, bilinear filtering would skip texels, so use mipmaps.
+    double area = fabs(vec2_cross(quad.x_axis, quad.y_axis));
+    bool is_shrunk = area < sprite->frame.width * sprite->frame.height / 4;
     if (sharp) {
         batch->sampler = SAMPLER_NEAREST;
         quad.origin = whole_pixel(quad.origin);
-    } else if (fabs(vec2_cross(quad.x_axis, quad.y_axis)) <
-               sprite->frame.width * sprite->frame.height / 4) {
+    } else if (is_shrunk) {
         batch->sampler = SAMPLER_SHRUNK;
     }
 
-    paint_quad(painter, &quad, sprite->frame, (Vec2){sprite->image->width, sprite->image->height},
-               tint);
+    Vec2 image_size = {sprite->image->width, sprite->image->height};
+    paint_quad(painter, &quad, sprite->frame, image_size, tint);
 }
 
 typedef struct Typesetter {
@@ -87,18 +86,21 @@ typedef struct Typesetter {
     double em;    // in pixels
     int size;     // as the atlas counts it
     bool upright; // texels are pixels
-    bool shifted;
+    bool shifted; // glyphs are placed to a fraction of a pixel
     Matrix block; // the whole text's unit square, in pixels; only under a user's shader
 } Typesetter;
 
-// See shaders/image.frag.
+// Gives a glyph's vertices their place in the whole text, which a user's shader sees as its uv.
+// shaders/image.frag tells such a place from a sprite's zero by the mark that is added to it.
 static void place_in_block(const Matrix *block, Vertex *quad) {
     const double mark = 64;
-    double area = vec2_cross(block->x_axis, block->y_axis);
-    for (Vertex *vertex = quad; area != 0 && vertex < quad + 4; vertex++) {
+    if (vec2_cross(block->x_axis, block->y_axis) == 0) return;
+
+    for (Vertex *vertex = quad; vertex < quad + 4; vertex++) {
         Vec2 offset = vec2_sub((Vec2){vertex->x, vertex->y}, block->origin);
-        vertex->local[0] = (float)(mark + vec2_cross(offset, block->y_axis) / area);
-        vertex->local[1] = (float)(mark + vec2_cross(block->x_axis, offset) / area);
+        Vec2 place = in_axes(offset, block->x_axis, block->y_axis);
+        vertex->local[0] = (float)(mark + place.x);
+        vertex->local[1] = (float)(mark + place.y);
     }
 }
 
@@ -117,6 +119,7 @@ static void paint_glyph(void *context, Glyph glyph, Vec2 origin) {
         shift = (int)((x - at.x) * ATLAS_STEPS);
     }
 
+    // When the atlas is full, draw what refers to it and start it afresh.
     const AtlasGlyph *found = atlas_get(&painter->atlas, glyph, setter->size, shift);
     if (!found) {
         batch_flush(painter->batch);
@@ -125,16 +128,17 @@ static void paint_glyph(void *context, Glyph glyph, Vec2 origin) {
     }
     if (found->width == 0) return;
 
+    Vec2 bearing = matrix_direction(&setter->texel, (Vec2){found->left, found->top});
     Matrix quad = {
         .x_axis = vec2_scale(setter->texel.x_axis, found->width),
         .y_axis = vec2_scale(setter->texel.y_axis, found->height),
-        .origin = vec2_add(at, matrix_direction(&setter->texel, (Vec2){found->left, found->top})),
+        .origin = vec2_add(at, bearing),
     };
+    DrawRect frame = {.x = found->x, .y = found->y, .width = found->width, .height = found->height};
+    Vec2 atlas_size = {ATLAS_SIDE, ATLAS_SIDE};
+
     batch_use(painter->batch, PROGRAM_IMAGE, painter->atlas.texture);
-    Vertex *vertices = paint_quad(
-        painter, &quad,
-        (DrawRect){.x = found->x, .y = found->y, .width = found->width, .height = found->height},
-        (Vec2){ATLAS_SIDE, ATLAS_SIDE}, setter->command->color);
+    Vertex *vertices = paint_quad(painter, &quad, frame, atlas_size, setter->command->color);
     place_in_block(&setter->block, vertices);
 }
 
@@ -142,9 +146,10 @@ void paint_text(Painter *painter, const DrawCommand *command) {
     const DrawList *list = painter->motion.list;
     const DrawText *text = &list->texts.items[command->detail];
     const Matrix *matrix = &painter->matrix;
-    double em = text->size * fmax(vec2_length(matrix->x_axis), vec2_length(matrix->y_axis));
+    double em = text->size * longest_axis(matrix);
     if (!(em >= 1)) return;
 
+    // Sizes are rounded, so that a zoom does not fill the atlas with near copies.
     double raster_em = em < LARGEST_SHIFTED_GLYPH ? round(em * ATLAS_STEPS) / ATLAS_STEPS
                                                   : fmin(round(em), LARGEST_GLYPH);
     bool upright = painter->round && matrix->x_axis.y == 0 && matrix->x_axis.x > 0 &&
@@ -173,10 +178,13 @@ void paint_text(Painter *painter, const DrawCommand *command) {
     const char *bytes = list->text.data + command->first;
     if (painter->batch->style.shader) {
         Vec2 size = text_measure(&style, bytes, command->count);
-        Vec2 corner =
-            vec2_sub(command->pos, (Vec2){size.x * text->anchor.x, size.y * text->anchor.y});
-        setter.block = matrix_multiply(
-            matrix, &(Matrix){.x_axis = {size.x, 0}, .y_axis = {0, size.y}, .origin = corner});
+        Vec2 anchor = {size.x * text->anchor.x, size.y * text->anchor.y};
+        Matrix block = {
+            .x_axis = {size.x, 0},
+            .y_axis = {0, size.y},
+            .origin = vec2_sub(command->pos, anchor),
+        };
+        setter.block = matrix_multiply(matrix, &block);
     }
 
     text_layout(&style, bytes, command->count, paint_glyph, &setter);

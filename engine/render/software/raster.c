@@ -1,3 +1,5 @@
+// Reads back the part of the picture that the shapes touch, draws them in horizontal bands, a band
+// to a thread, and blits the result. It declines where leaving them to GL would be quicker.
 #include "render/software/raster.h"
 
 #include "render/software/raster_band.h"
@@ -166,19 +168,19 @@ static void write_back(const RasterJob *job, Surface surface, Letterbox area) {
 }
 
 bool raster_draw(Raster *raster, const RasterShapes *shapes, Surface surface, Letterbox clip) {
-    Survey found = survey(shapes, (Span){
-                                      .left = clip.x,
-                                      .top = clip.y,
-                                      .right = clip.x + clip.width,
-                                      .bottom = clip.y + clip.height,
-                                  });
+    Span within = {
+        .left = clip.x,
+        .top = clip.y,
+        .right = clip.x + clip.width,
+        .bottom = clip.y + clip.height,
+    };
+    Survey found = survey(shapes, within);
     Span span = found.span;
     if (span_area(span) == 0 && !shapes->background) return true;
     if (!shapes->beyond_gl && found.saving < WAIT_COST + span_area(span)) return false;
 
-    if (shapes->background)
-        span =
-            (Span){.left = 0, .top = 0, .right = surface.box.width, .bottom = surface.box.height};
+    // A background covers the whole surface. `area` is the span as GL counts, from the bottom.
+    if (shapes->background) span = (Span){.right = surface.box.width, .bottom = surface.box.height};
     Letterbox area = {
         .x = surface.box.x + span.left,
         .y = surface.box.y + surface.box.height - span.bottom,
@@ -186,6 +188,7 @@ bool raster_draw(Raster *raster, const RasterShapes *shapes, Surface surface, Le
         .height = span.bottom - span.top,
     };
 
+    // Bands are made taller until few enough cover the span.
     RasterJob job = {
         .raster = raster,
         .shapes = shapes,

@@ -10,7 +10,8 @@
 #define LANES 4
 #endif
 
-// LANES pixels at once. Channels holds every other byte of them, with room to multiply.
+// LANES pixels at once. Two 8-bit values need 16 bits to multiply in, so a pixel's four bytes are
+// worked on as two Channels: the even bytes, `& 255`, and the odd bytes, `>> 8`.
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t Pixels __attribute__((vector_size(4 * LANES)));
 typedef uint16_t Channels __attribute__((vector_size(4 * LANES)));
@@ -33,7 +34,7 @@ ALWAYS_INLINE Floats clamp_lanes(Floats value, float low, float high) {
     return value;
 }
 
-// The same weight, from 0 to 256, for both channels of each pixel.
+// Rounds each pixel's weight, from 0 to 256, and copies it to both of its 16-bit halves.
 ALWAYS_INLINE Channels weight(Floats share) {
     Pixels whole = __builtin_convertvector(share + 0.5F, Pixels);
     return (Channels)(whole | whole << 16);
@@ -70,6 +71,16 @@ static inline void clear_band(const RasterBand *band, Color color) {
     }
 }
 
+// How much of a pixel a dot covers, from 0 to 1. It falls off over the one pixel before `reach`,
+// or for a soft dot by smoothstep over the whole radius.
+ALWAYS_INLINE Floats dot_coverage(Floats distance, float reach, float inverse_reach, bool soft) {
+    if (!soft) return clamp_lanes(reach - distance, 0, 1);
+
+    Floats share = clamp_lanes((reach - distance) * inverse_reach, 0, 1);
+    return share * share * (3 - 2 * share);
+}
+
+// Works down columns LANES pixels wide, so that the distance across is found once for each.
 ALWAYS_INLINE void draw_dot(const RasterBand *band, const Dot *dot, Span span, bool additive,
                             bool soft) {
     Channels color = opaque_lanes(band, dot->color);
@@ -78,8 +89,8 @@ ALWAYS_INLINE void draw_dot(const RasterBand *band, const Dot *dot, Span span, b
     Channels none = {0};
 
     float reach = dot->radius + 0.5F;
+    float inverse_reach = soft ? 1 / reach : 1;
     float opacity = (float)dot->color.a * (256.0F / 255);
-    float sharpness = soft ? 1 / reach : 1;
     float top = (float)span.top + 0.5F - dot->y;
     ptrdiff_t pitch = band->pitch;
 
@@ -91,10 +102,7 @@ ALWAYS_INLINE void draw_dot(const RasterBand *band, const Dot *dot, Span span, b
             Floats distance = across * across + down * down;
             for (int i = 0; i < LANES; i++) distance[i] = sqrtf(distance[i]);
 
-            // Coverage falls off over one pixel, or for a soft dot by smoothstep over its radius.
-            Floats share =
-                clamp_lanes(soft ? (reach - distance) * sharpness : reach - distance, 0, 1);
-            Channels alpha = weight((soft ? share * share * (3 - 2 * share) : share) * opacity);
+            Channels alpha = weight(dot_coverage(distance, reach, inverse_reach, soft) * opacity);
 
             Channels under;
             memcpy(&under, at, sizeof under);
@@ -150,25 +158,32 @@ ALWAYS_INLINE Sample sample(const Bitmap *bitmap, Floats u, Floats v, bool neare
 // `tint` is premultiplied and runs to 256. Pixels outside `inside` are left alone.
 ALWAYS_INLINE void blend_over(uint32_t *at, Sample color, Sample tint, Pixels inside, bool additive,
                               bool blue_first) {
-    Channels under;
-    Channels none = {0};
+    // Tint it. `inside` is all ones or all zeros, so a pixel outside becomes transparent.
     Channels even = ((color.even * tint.even + 128) >> 8) & (Channels)inside;
     Channels odd = ((color.odd * tint.odd + 128) >> 8) & (Channels)inside;
+
+    // Red and blue are the two halves of `even`, so BGRA only needs them swapped.
     if (blue_first) even = (Channels)((Pixels)even >> 16 | ((Pixels)even & 255) << 16);
 
     // Additive blending is the same sum, with nothing taken from what is under.
+    Channels none = {0};
     Pixels opacity = (Pixels)odd >> 16;
     Channels alpha = additive ? none : (Channels)(opacity | opacity << 16);
     alpha += alpha >> 7; // stretches 0..255 to 0..256
 
+    // Premultiplied "over": under * (1 - alpha) + colour.
+    Channels under;
     memcpy(&under, at, sizeof under);
-    under = add(mix(under & 255, none, alpha), even) | add(mix(under >> 8, none, alpha), odd) << 8;
+    even = add(mix(under & 255, none, alpha), even);
+    odd = add(mix(under >> 8, none, alpha), odd);
+    under = even | odd << 8;
     memcpy(at, &under, sizeof under);
 }
 
+// The colour premultiplied, and stretched from 0..255 to 0..256.
 static inline Sample tint_of(Color color) {
-    Channels all = color_lanes(
-        color_mix((Color){0}, (Color){color.r, color.g, color.b, 255}, color.a / 255.0));
+    Color opaque = {color.r, color.g, color.b, 255};
+    Channels all = color_lanes(color_mix((Color){0}, opaque, color.a / 255.0));
     Channels even = all & 255;
     Channels odd = all >> 8;
     return (Sample){even + (even >> 7), odd + (odd >> 7)};
@@ -188,6 +203,7 @@ static inline void draw_sprite(const RasterBand *band, const Vertex *quad, Span 
     float tall_y = quad[2].y - quad->y;
     float area = wide_x * tall_y - wide_y * tall_x;
 
+    // The texels that may be sampled. The vertex's `shape` has them as fractions of the image.
     float width = (float)bitmap->width;
     float height = (float)bitmap->height;
     float first_u = greater(quad->shape[0] * width - 0.5F, 0);
@@ -201,7 +217,7 @@ static inline void draw_sprite(const RasterBand *band, const Vertex *quad, Span 
     for (int y = span.top; y < span.bottom; y++) {
         float down = (float)y + 0.5F - quad->y;
         for (int x = span.left; x < span.right; x += LANES) {
-            // Where these pixels lie in the sprite, from 0 to 1.
+            // Where these pixels lie along the sprite's edges, from 0 to 1, by Cramer's rule.
             Floats across = lane_centers() + ((float)x - quad->x);
             Floats s = (across * tall_y - down * tall_x) / area;
             Floats t = (down * wide_x - across * wide_y) / area;
