@@ -6,9 +6,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+typedef enum ScopeKind {
+    SCOPE_FUNCTION,
+    SCOPE_BLOCK, // any other that `end` or `until` closes
+    SCOPE_PARENTHESES,
+    SCOPE_TABLE,
+} ScopeKind;
+
 // An open block or bracket.
 typedef struct Scope {
-    char opener; // a bracket; 'f' for a function; 'b' for another block
+    ScopeKind kind;
     int function;
     char owner[OUTLINE_NAME_SIZE]; // what a bracket's contents belong to: "Ball", "timer.after"
     Hasher preceding;              // the tokens of this entry, call or line so far
@@ -23,12 +30,18 @@ typedef struct OutlineBuilder {
 int outline_block_step(const Token *token) {
     if (token->kind != TOKEN_KEYWORD) return 0;
     if (token_is(token, "end") || token_is(token, "until")) return -1;
+
+    // `for` and `while` open their blocks with `do`.
     return token_is(token, "function") || token_is(token, "do") || token_is(token, "if") ||
            token_is(token, "repeat");
 }
 
 static Scope *innermost(const OutlineBuilder *builder) {
     return &builder->scopes.items[builder->scopes.count - 1];
+}
+
+static bool is_bracket(const Scope *scope) {
+    return scope->kind == SCOPE_PARENTHESES || scope->kind == SCOPE_TABLE;
 }
 
 // Where the `a.b:c` that ends just before `end` starts; `end` if there is none.
@@ -41,11 +54,13 @@ static size_t path_start(const Token *tokens, size_t end) {
     return start;
 }
 
+// Adds the tokens' text to a name, after a dot if it is not empty. What does not fit is cut.
 static void append_path(char *name, const Token *tokens, size_t start, size_t end) {
     for (size_t i = start; i < end; i++) {
         size_t used = strlen(name);
-        snprintf(name + used, OUTLINE_NAME_SIZE - used, "%s%.*s", i == start && used ? "." : "",
-                 (int)tokens[i].size, tokens[i].text);
+        const char *dot = i == start && used > 0 ? "." : "";
+        snprintf(name + used, OUTLINE_NAME_SIZE - used, "%s%.*s", dot, (int)tokens[i].size,
+                 tokens[i].text);
     }
 }
 
@@ -57,18 +72,27 @@ static bool name_target(const OutlineBuilder *builder, size_t start, char *name)
     if (target == start - 1) return false;
 
     const Scope *scope = innermost(builder);
-    if (scope->opener == '{')
+    if (scope->kind == SCOPE_TABLE) {
+        // A field is named after its table: `Ball = kind { hit = function` is Ball.hit.
         memcpy(name, scope->owner, OUTLINE_NAME_SIZE);
-    else if (target > 0 &&
-             (token_is(&tokens[target - 1], ",") || token_is(&tokens[target - 1], ".")))
-        return false; // `a, b = function` and `list[i].field = function` name something else
+    } else if (target > 0) {
+        // In `a, b = function` and `list[i].field = function`, the last name is not the target.
+        const Token *before = &tokens[target - 1];
+        if (token_is(before, ",") || token_is(before, ".")) return false;
+    }
+
     append_path(name, tokens, target, start - 1);
     return true;
 }
 
 static void open_bracket(OutlineBuilder *builder, size_t at) {
     const Scope *outer = innermost(builder);
-    Scope scope = {.opener = *builder->tokens[at].text, .function = outer->function};
+    Scope scope = {
+        .kind = token_is(&builder->tokens[at], "{") ? SCOPE_TABLE : SCOPE_PARENTHESES,
+        .function = outer->function,
+    };
+
+    // Its owner is what it is assigned to, or else what it is passed to, or else the outer owner.
     size_t callee = path_start(builder->tokens, at);
     if (!name_target(builder, callee, scope.owner)) {
         if (callee == at) memcpy(scope.owner, outer->owner, sizeof scope.owner);
@@ -76,7 +100,7 @@ static void open_bracket(OutlineBuilder *builder, size_t at) {
     }
 
     // `button("Quit", { click = function` is told from its neighbours by what came before.
-    if (outer->opener == '(') scope.preceding = outer->preceding;
+    if (outer->kind == SCOPE_PARENTHESES) scope.preceding = outer->preceding;
     *ARRAY_PUSH(builder->scopes) = scope;
 }
 
@@ -93,8 +117,8 @@ static void open_function(OutlineBuilder *builder, size_t at) {
     OutlineFunction function = {.line = tokens[at].line, .parent = outer->function, .match = -1};
 
     // Its name is between `function` and the parameters, or else is what it is assigned to.
-    for (function.first_token = at + 1; !token_is(&tokens[function.first_token], "(");)
-        function.first_token++;
+    function.first_token = at + 1;
+    while (!token_is(&tokens[function.first_token], "(")) function.first_token++;
     append_path(function.name, tokens, at + 1, function.first_token);
     if (!function.name[0]) name_target(builder, at, function.name);
 
@@ -102,17 +126,20 @@ static void open_function(OutlineBuilder *builder, size_t at) {
     if (function.holds_locals)
         memcpy(function.name, OUTLINE_LOCALS_MARK, sizeof OUTLINE_LOCALS_MARK);
 
-    function.callee = hash_name(function.name[0] ? function.name : outer->owner);
-    // Names repeat among the entries of a list, so there the neighbouring fields count too.
-    bool is_in_brackets = outer->opener == '{' || outer->opener == '(';
-    function.is_definition = function.name[0] && !is_in_brackets && function.parent == 0;
-    Hasher context = function.name[0] && !is_in_brackets ? (Hasher){0} : outer->preceding;
+    bool is_named = function.name[0] != '\0';
+    function.callee = hash_name(is_named ? function.name : outer->owner);
+
+    // A statement's name is context enough. Names repeat among the entries of a list, so there the
+    // neighbouring fields count too.
+    bool is_named_by_statement = is_named && !is_bracket(outer);
+    function.is_definition = is_named_by_statement && function.parent == 0;
+    Hasher context = is_named_by_statement ? (Hasher){0} : outer->preceding;
     hash_integer(&context, function.callee);
     function.context = context.value;
 
     int index = (int)builder->outline->functions.count;
     *ARRAY_PUSH(builder->outline->functions) = function;
-    *ARRAY_PUSH(builder->scopes) = (Scope){.opener = 'f', .function = index};
+    *ARRAY_PUSH(builder->scopes) = (Scope){.kind = SCOPE_FUNCTION, .function = index};
 }
 
 // Separators and other functions are left out, or mere position would tell functions apart.
@@ -127,13 +154,15 @@ static void read_token(OutlineBuilder *builder, size_t at) {
     Token *token = &builder->outline->tokens.items[at];
     Scope *scope = innermost(builder);
     token->function = scope->function;
-    bool is_in_block = scope->opener == 'f' || scope->opener == 'b';
-    if (is_in_block && at > 0 && token->line != token[-1].line) scope->preceding = (Hasher){0};
+
+    // Among statements, only the same line counts as context.
+    bool starts_line = at > 0 && token->line != token[-1].line;
+    if (starts_line && !is_bracket(scope)) scope->preceding = (Hasher){0};
 
     int step = outline_block_step(token);
     int symbol = token->kind == TOKEN_SYMBOL ? *token->text : 0;
     if (step < 0 || symbol == ')' || symbol == '}') {
-        if (scope->opener == 'f')
+        if (scope->kind == SCOPE_FUNCTION)
             builder->outline->functions.items[scope->function].last_token = at;
         builder->scopes.count--;
     } else if (symbol == '(' || symbol == '{') {
@@ -141,26 +170,34 @@ static void read_token(OutlineBuilder *builder, size_t at) {
     } else if (token_is(token, "function")) {
         open_function(builder, at);
     } else if (step > 0) {
-        *ARRAY_PUSH(builder->scopes) = (Scope){.opener = 'b', .function = token->function};
+        *ARRAY_PUSH(builder->scopes) = (Scope){.kind = SCOPE_BLOCK, .function = token->function};
     } else {
         note_preceding(builder, at);
     }
 }
 
+// The signature is a Bloom filter, with one bit for each token.
+static void add_to_signature(OutlineFunction *function, uint64_t hash) {
+    size_t word = (hash / 64) % OUTLINE_SIGNATURE_WORDS;
+    function->signature[word] |= UINT64_C(1) << (hash % 64);
+}
+
+// Works out the hashes that lineage.c compares.
 static void summarise(OutlineFunction *function, const Token *tokens) {
+    int self = tokens[function->first_token].function;
     Hasher code = {0};
     Hasher own_code = {0};
     Hasher words = {0};
-    for (size_t i = function->first_token; i < function->last_token; i++) {
-        uint64_t hash = hash_of(tokens[i].text, tokens[i].size);
-        hash_integer(&code, hash);
-        if (tokens[i].function == tokens[function->first_token].function)
-            hash_integer(&own_code, hash);
-        if (tokens[i].kind == TOKEN_NAME) hash_integer(&words, hash);
 
-        // The signature is a Bloom filter, with one bit for each token.
-        if (tokens[i].kind == TOKEN_NAME || tokens[i].kind == TOKEN_LITERAL)
-            function->signature[hash / 64 % OUTLINE_SIGNATURE_WORDS] |= UINT64_C(1) << hash % 64;
+    for (size_t i = function->first_token; i < function->last_token; i++) {
+        const Token *token = &tokens[i];
+        bool is_name = token->kind == TOKEN_NAME;
+        uint64_t hash = hash_of(token->text, token->size);
+
+        hash_integer(&code, hash);
+        if (token->function == self) hash_integer(&own_code, hash);
+        if (is_name) hash_integer(&words, hash);
+        if (is_name || token->kind == TOKEN_LITERAL) add_to_signature(function, hash);
     }
 
     function->code = code.value;
@@ -174,7 +211,7 @@ void outline_build(Outline *outline, const char *source, size_t size) {
     *ARRAY_PUSH(outline->functions) = (OutlineFunction){0};
 
     OutlineBuilder builder = {.outline = outline, .tokens = outline->tokens.items};
-    *ARRAY_PUSH(builder.scopes) = (Scope){.opener = 'f'};
+    *ARRAY_PUSH(builder.scopes) = (Scope){.kind = SCOPE_FUNCTION};
     for (size_t at = 0; at < outline->tokens.count; at++) read_token(&builder, at);
     free(builder.scopes.items);
 
