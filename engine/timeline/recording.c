@@ -88,13 +88,13 @@ static void warn_of_doubts(Timeline *timeline, const RecordedRun *run) {
 // Finds the marks, and the last revision that loaded.
 static void survey_journal(Timeline *timeline) {
     const Journal *journal = &timeline->journal;
-    timeline->today.revision = journal->start_revision;
+    timeline->latest.revision = journal->start_revision;
     for (size_t i = 0; i < journal->entries.count; i++) {
         const JournalEntry *entry = &journal->entries.items[i];
         if (entry->is_hash) continue;
         marks_add_event(&timeline->marks, entry->tick, &entry->event);
         if (entry->event.type == EVENT_RELOAD || entry->event.type == EVENT_RESTART)
-            timeline->today.revision = entry->event.revision;
+            timeline->latest.revision = entry->event.revision;
     }
     if (journal->has_failed) marks_add(&timeline->marks, journal->last_tick, MARK_ERROR);
 }
@@ -103,7 +103,7 @@ static void begin_replay(Timeline *timeline) {
     Playhead *playhead = &timeline->playhead;
     survey_journal(timeline);
     timeline->replay.check.is_on = true;
-    timeline->today.is_due = true;
+    timeline->latest.is_due = true;
     playhead->is_frame_stale = true;
 
     playhead->has_game = sim_start(timeline->sim, timeline->journal.start_revision);

@@ -48,7 +48,7 @@ static void reset_history(Timeline *timeline, uint32_t revision) {
 
     entries_truncate(&timeline->live_input.pending, 0);
     timeline->live_input.is_caught_up = false;
-    timeline->today.revision = revision;
+    timeline->latest.revision = revision;
     timeline->replay.check.is_on = false;
     timeline->ghosts.is_stale = true;
     clear_faults(timeline);
@@ -166,7 +166,7 @@ static bool apply_load(Timeline *timeline, const Event *event) {
     }
 
     Transport *transport = &timeline->transport;
-    timeline->today.revision = event->revision;
+    timeline->latest.revision = event->revision;
     timeline->ghosts.is_edited = true;
     clear_faults(timeline);
     if (transport->mode == TIMELINE_STOPPED) transport->mode = transport->mode_after_fix;
@@ -225,7 +225,7 @@ static bool play_tick(Timeline *timeline) {
     }
 
     retention_update(timeline);
-    timeline->today.is_due = true;
+    timeline->latest.is_due = true;
     timeline->live_input.is_caught_up = false;
     if (!playback_tick(timeline, &timeline->journal, position)) {
         seek_recover(timeline, TIMELINE_RESUMING);

@@ -12,8 +12,8 @@
 // Input is held back until the next tick runs.
 //
 // There are two ways forward from the past. Playing repeats history, reloads included. Resuming
-// applies today's code, which is the last revision that loaded, and replaces what came after. Until
-// then a change made in the past is a draft: it shows at once, and a seek discards it.
+// applies the latest code, which is the last revision that loaded, and replaces what came after.
+// Until then a change made in the past is a draft: it shows at once, and a seek discards it.
 #pragma once
 
 #include "sim/sim.h"
@@ -100,9 +100,9 @@ void timeline_seek(Timeline *timeline, uint64_t tick);
 void timeline_scrub(Timeline *timeline, uint64_t tick, double seconds);
 // Runs one tick and pauses: of history if there is more and no draft, or else a new one.
 bool timeline_step(Timeline *timeline);
-// Repeats the ticks after `first` up to `last` with the recorded input and today's code.
+// Repeats the ticks after `first` up to `last` with the recorded input and the latest code.
 void timeline_loop(Timeline *timeline, uint64_t first, uint64_t last);
-// Starts again with the same seed and today's files, and resumes with all the recorded input. If
+// Starts again with the same seed and the latest files, and resumes with all the recorded input. If
 // that start fails, or the oldest input has been forgotten, nothing changes.
 bool timeline_rerun(Timeline *timeline);
 
@@ -153,8 +153,9 @@ typedef struct Mark {
 // In order of tick, one at most for each.
 const Mark *timeline_marks(const Timeline *timeline, size_t *count);
 
-// Ghosts: where bodies will go under today's code and the recorded input. timeline_work traces them
-// from the present while paused, and from the start of a loop; again after each change or seek.
+// Ghosts: where bodies will go under the latest code and the recorded input. timeline_work traces
+// them from the present while paused, and from the start of a loop; again after each change or
+// seek.
 
 enum { GHOST_LIMIT = 64, GHOST_TICK_LIMIT = 3600 };
 

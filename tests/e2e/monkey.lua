@@ -114,7 +114,7 @@ function Monkey:review(most)
   assert_equal(game:hash(), before, ("played from tick %d to %d"):format(now - back, now))
 end
 
--- Goes back, and resumes with today's code and some of the recorded input.
+-- Goes back, and resumes with the latest code and some of the recorded input.
 function Monkey:branch(most)
   local back = self:int(1, most)
   self.game:rewind(back)

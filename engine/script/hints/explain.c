@@ -11,7 +11,7 @@
 enum { INNER_FRAMES = 14, OUTER_LEVELS = 8 };
 
 // A coroutine's frame may be older than the file that the user is looking at.
-static int todays_line(lua_State *thread, const lua_Debug *frame, bool *is_outdated) {
+static int current_line(lua_State *thread, const lua_Debug *frame, bool *is_outdated) {
     int shift = 0;
     // Growing the stack would need memory, which may be what has run out.
     bool has_room = !script_of(thread)->refused_size && lua_checkstack(thread, 3);
@@ -34,7 +34,7 @@ static void add_frames(lua_State *thread, int level, ScriptError *error) {
         lua_Debug frame;
         if (!lua_getstack(thread, level, &frame) || !frame_is_users(thread, &frame)) continue;
         bool is_outdated;
-        int line = todays_line(thread, &frame, &is_outdated);
+        int line = current_line(thread, &frame, &is_outdated);
         error->is_in_old_code |= is_outdated;
 
         ScriptFrame *added = &error->frames[error->frame_count++];
@@ -115,7 +115,7 @@ static void locate(lua_State *lua, lua_State *thread, ScriptError *error) {
 
     bool is_outdated;
     snprintf(error->file, sizeof error->file, "%s", frame.source + 1);
-    error->line = todays_line(thread, &frame, &is_outdated);
+    error->line = current_line(thread, &frame, &is_outdated);
     add_locals(thread, &frame, error);
 
     bool may_hint = error->kind == SCRIPT_ERROR_RUNTIME && lua_checkstack(thread, 4) &&

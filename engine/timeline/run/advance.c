@@ -65,12 +65,12 @@ bool advance_change(Timeline *timeline, const Event *event) {
 }
 
 static void apply_today(Timeline *timeline) {
-    Today *today = &timeline->today;
-    if (!today->is_due) return;
-    today->is_due = false;
-    if (sim_revision(timeline->sim) == today->revision) return;
+    LatestCode *latest = &timeline->latest;
+    if (!latest->is_due) return;
+    latest->is_due = false;
+    if (sim_revision(timeline->sim) == latest->revision) return;
 
-    Event reload = {.type = EVENT_RELOAD, .revision = today->revision};
+    Event reload = {.type = EVENT_RELOAD, .revision = latest->revision};
     if (!advance_change(timeline, &reload)) output_fault(timeline, FAULT_LOAD);
 
     // Its notes were shown when the files were saved.
@@ -81,14 +81,14 @@ static const JournalEntry *next_recorded(const Timeline *timeline) {
     return future_input_peek(&timeline->future_input, timeline->playhead.position.tick);
 }
 
-// A restart is played again as input is, but into today's code.
+// A restart is played again as input is, but into the latest code.
 static void apply_recorded_restarts(Timeline *timeline) {
     for (;;) {
         const JournalEntry *next = next_recorded(timeline);
         if (!next || entry_is_input(next)) return;
 
         Event restart = next->event;
-        restart.revision = timeline->today.revision;
+        restart.revision = timeline->latest.revision;
         if (!advance_change(timeline, &restart)) output_fault(timeline, FAULT_LOAD);
         future_input_pop(&timeline->future_input);
     }

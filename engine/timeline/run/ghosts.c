@@ -58,14 +58,14 @@ static bool add_to_future(Journal *future, const JournalEntry *entry) {
     return true;
 }
 
-// Fills `future` with a reload of today's code, if the game does not have it yet, and then the
+// Fills `future` with a reload of the latest code, if the game does not have it yet, and then the
 // recorded input. Returns whether it has the reload.
 static bool plan_future(const Timeline *timeline, Journal *future) {
     Position present = timeline->playhead.position;
     journal_free(future);
     future->last_tick = present.tick + (uint64_t)timeline->ghosts.ticks;
 
-    Event reload = {.type = EVENT_RELOAD, .revision = timeline->today.revision};
+    Event reload = {.type = EVENT_RELOAD, .revision = timeline->latest.revision};
     bool needs_reload = sim_revision(timeline->sim) != reload.revision;
     if (needs_reload) entries_add_event(&future->entries, present.tick, &reload);
 
@@ -175,7 +175,7 @@ bool ghosts_trace(Timeline *timeline, double deadline) {
     ghosts->is_tracing = trace_slice(timeline, deadline);
     side_simulation_leave(timeline);
 
-    // The paths under today's code follow those under the old, from the same tick.
+    // The paths under the latest code follow those under the old, from the same tick.
     if (!ghosts->is_tracing && ghosts->traces_before)
         begin_trace(ghosts, ghosts->side.journal.entries.items[0].tick, false);
     return ghosts->is_tracing;

@@ -53,7 +53,7 @@ void seek_until(Timeline *timeline, uint64_t tick, bool wants_frame, double dead
     bool can_go_on = can_go_on_to(timeline, from);
 
     entries_truncate(&playhead->draft, 0);
-    timeline->today.is_due = true;
+    timeline->latest.is_due = true;
     timeline->live_input.is_caught_up = false;
     timeline->snapshots.waypoints_wanted = WAYPOINT_LIMIT;
     timeline->transport.is_scrubbing = false;

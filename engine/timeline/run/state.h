@@ -26,11 +26,11 @@ typedef struct Playhead {
     bool is_frame_stale; // the sim's frame is not of this state
 } Playhead;
 
-// Today's code: the last revision that loaded.
-typedef struct Today {
+// The latest code: the last revision that loaded.
+typedef struct LatestCode {
     uint32_t revision;
     bool is_due; // the game has been in the past, and may hold older code
-} Today;
+} LatestCode;
 
 typedef struct LiveInput {
     Entries pending;    // for the next tick
@@ -90,7 +90,7 @@ typedef struct Ghosts {
     bool is_stale;      // the paths are not those from the present
     bool is_edited;     // by a reload since they were traced
     bool is_tracing;    // `side` is under way
-    bool traces_before; // and is leaving out today's code, to find the paths before the edit
+    bool traces_before; // and is leaving out the latest code, to find the paths before the edit
     Buffer origin;      // the snapshot that every trace starts from
     SideSimulation side;
 } Ghosts;
@@ -102,7 +102,7 @@ struct Timeline {
     // The present.
     Transport transport;
     Playhead playhead;
-    Today today;
+    LatestCode latest;
     LiveInput live_input;
     Buffer present; // a snapshot of it, while the sim is used for something else
 

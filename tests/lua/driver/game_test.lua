@@ -74,7 +74,7 @@ test(
   function() assert(scene(""):eval("assets.exists('game_test.lua')")) end
 )
 
-test("after a rewind, step has today's code and the recorded input", function()
+test("after a rewind, step has the latest code and the recorded input", function()
   local game = walk_ten_of_twenty_ticks()
   game:edit("main.lua", "STEP = 1", "STEP = 100")
   game:rewind(10)
