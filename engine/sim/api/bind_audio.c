@@ -12,7 +12,7 @@
 #define LOWEST_PITCH 0.01
 #define HIGHEST_PITCH 16
 
-// A scene's hold on a track. It keeps the settings too, so that they outlast the sound.
+// A scene's handle to a MixerVoice. It keeps the settings too, so that they outlast the sound.
 typedef struct VoiceObject {
     const ObjectType *type;
     uint32_t id;
@@ -44,37 +44,37 @@ static Playback within_limits(Playback playback) {
 }
 
 static void get_field(lua_State *lua, int index, int field) {
-    const VoiceObject *voice = lua_touserdata(lua, index);
-    const MixerVoice *track = mixer_find(&game_of(lua)->mixer, voice->id);
+    const VoiceObject *handle = lua_touserdata(lua, index);
+    const MixerVoice *voice = mixer_find(&game_of(lua)->mixer, handle->id);
     if (field < VOICE_TIME)
-        field_push(lua, &VOICE_FIELDS[field], track ? &track->playback : &voice->playback);
+        field_push(lua, &VOICE_FIELDS[field], voice ? &voice->playback : &handle->playback);
     else if (field == VOICE_TIME)
-        lua_pushnumber(lua, track ? fmod(track->position, track->length) : voice->length);
+        lua_pushnumber(lua, voice ? fmod(voice->position, voice->length) : handle->length);
     else if (field == VOICE_DURATION)
-        lua_pushnumber(lua, track ? track->length : voice->length);
+        lua_pushnumber(lua, voice ? voice->length : handle->length);
     else
-        lua_pushboolean(lua, track != NULL);
+        lua_pushboolean(lua, voice != NULL);
 }
 
-static void set_playback(MixerVoice *track, Playback playback) {
+static void set_playback(MixerVoice *voice, Playback playback) {
     // A loop that is let go finishes its present round.
-    if (!playback.loop) track->position = fmod(track->position, track->length);
-    track->playback = playback;
+    if (!playback.loop) voice->position = fmod(voice->position, voice->length);
+    voice->playback = playback;
 }
 
 static void set_field(lua_State *lua, int index, int field, int value) {
-    VoiceObject *voice = lua_touserdata(lua, index);
-    MixerVoice *track = mixer_find(&game_of(lua)->mixer, voice->id);
+    VoiceObject *handle = lua_touserdata(lua, index);
+    MixerVoice *voice = mixer_find(&game_of(lua)->mixer, handle->id);
     if (field == VOICE_TIME) {
         double time = check_size(lua, value, "time");
-        if (track) track->position = time;
+        if (voice) voice->position = time;
         return;
     }
 
-    Playback playback = track ? track->playback : voice->playback;
+    Playback playback = voice ? voice->playback : handle->playback;
     field_store(lua, &VOICE_FIELDS[field], &playback, value);
-    voice->playback = within_limits(playback);
-    if (track) set_playback(track, voice->playback);
+    handle->playback = within_limits(playback);
+    if (voice) set_playback(voice, handle->playback);
 }
 
 static void describe(const void *object, Buffer *text) {
@@ -100,9 +100,14 @@ static const ObjectType VOICE_TYPE = {
     .push_all = entity_push_all,
 };
 
-static int give_voice(lua_State *lua, const MixerVoice *track) {
-    VoiceObject *voice = object_new(lua, &VOICE_TYPE);
-    *voice = (VoiceObject){&VOICE_TYPE, track->id, track->playback, track->length};
+static int return_voice(lua_State *lua, const MixerVoice *voice) {
+    VoiceObject *handle = object_new(lua, &VOICE_TYPE);
+    *handle = (VoiceObject){
+        .type = &VOICE_TYPE,
+        .id = voice->id,
+        .playback = voice->playback,
+        .length = voice->length,
+    };
     return 1;
 }
 
@@ -111,16 +116,16 @@ static bool is_sound(Sim *sim, const Blob *blob, Failure *failure) {
 }
 
 // The sound at 1, where a name without a dot or a slash is a preset's.
-static void check_sound(lua_State *lua, MixerVoice *track) {
+static void check_sound(lua_State *lua, MixerVoice *voice) {
     bool is_name = lua_type(lua, 1) == LUA_TSTRING;
     if (is_name && strpbrk(lua_tostring(lua, 1), "./\\")) {
         Failure failure;
         const Blob *blob = asset_check(lua, 1, is_sound);
-        track->file = blob->id;
-        track->length = media_sound(sim_of(lua)->media, blob, &failure);
+        voice->file = blob->id;
+        voice->length = media_sound(sim_of(lua)->media, blob, &failure);
     } else if (is_name || object_test(lua, 1, &SYNTH_TYPE)) {
-        track->synth = synth_check(lua, 1);
-        track->length = synth_length(&track->synth);
+        voice->synth = synth_check(lua, 1);
+        voice->length = synth_length(&voice->synth);
     } else {
         check_fail_value(lua, 1, "the sound", "a file's name, a preset's name or a synth");
     }
@@ -137,19 +142,19 @@ static double check_playback(lua_State *lua, Playback *playback) {
     return check_option_range(lua, 2, "fade", 0, CHECK_LIMIT, 0);
 }
 
-static MixerVoice *start(Mixer *mixer, MixerVoice *track, double fade) {
-    track->fade = fade > 0 ? 0 : 1;
-    track->fade_rate = fade > 0 ? 1 / fade : 0;
-    return mixer_start(mixer, track);
+static MixerVoice *start(Mixer *mixer, MixerVoice *voice, double fade) {
+    voice->fade = fade > 0 ? 0 : 1;
+    voice->fade_rate = fade > 0 ? 1 / fade : 0;
+    return mixer_start(mixer, voice);
 }
 
 static int audio_play(lua_State *lua) {
     game_require_play(lua, "play a sound");
     lua_settop(lua, 2);
-    MixerVoice track = {.playback = {.volume = 1, .pitch = 1}};
-    check_sound(lua, &track);
-    double fade = check_playback(lua, &track.playback);
-    return give_voice(lua, start(&game_of(lua)->mixer, &track, fade));
+    MixerVoice voice = {.playback = {.volume = 1, .pitch = 1}};
+    check_sound(lua, &voice);
+    double fade = check_playback(lua, &voice.playback);
+    return return_voice(lua, start(&game_of(lua)->mixer, &voice, fade));
 }
 
 static bool have_one_sound(const Files *files, const MixerVoice *a, const MixerVoice *b) {
@@ -169,16 +174,16 @@ static int audio_music(lua_State *lua) {
     double fade = check_playback(lua, &wanted.playback);
 
     mixer->music_is_inherited = false;
-    MixerVoice *track = mixer_find(mixer, mixer->music);
-    if (track && !is_silence && have_one_sound(sim_of(lua)->options.files, track, &wanted)) {
-        set_playback(track, wanted.playback);
+    MixerVoice *voice = mixer_find(mixer, mixer->music);
+    if (voice && !is_silence && have_one_sound(sim_of(lua)->options.files, voice, &wanted)) {
+        set_playback(voice, wanted.playback);
     } else {
         mixer_stop(mixer, mixer->music, fade);
         if (is_silence) return 0;
-        track = start(mixer, &wanted, fade);
-        mixer->music = track->id;
+        voice = start(mixer, &wanted, fade);
+        mixer->music = voice->id;
     }
-    return give_voice(lua, track);
+    return return_voice(lua, voice);
 }
 
 static int audio_stop(lua_State *lua) {
@@ -188,8 +193,8 @@ static int audio_stop(lua_State *lua) {
 }
 
 static int method_stop(lua_State *lua) {
-    const VoiceObject *voice = object_self(lua, &VOICE_TYPE);
-    mixer_stop(&game_of(lua)->mixer, voice->id,
+    const VoiceObject *handle = object_self(lua, &VOICE_TYPE);
+    mixer_stop(&game_of(lua)->mixer, handle->id,
                check_optional(lua, 2, "the fade", 0, CHECK_LIMIT, 0));
     return 0;
 }

@@ -6,18 +6,25 @@
 #include "sim/frame/picture.h"
 #include "sim/media/sprite.h"
 
-static DrawRect check_part(lua_State *lua, int index, const Image *image) {
-    static const char *const NAMES[] = {"x", "y", "width", "height"};
-    double parts[COUNT_OF(NAMES)];
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++, lua_pop(lua, 1)) {
-        if (!check_option(lua, index, NAMES[i])) lua_rawgeti(lua, index, (lua_Integer)i + 1);
-        parts[i] = check_size(lua, -1, "each of a frame's x, y, width and height");
-    }
+// One number of a source rectangle, given by name or by position.
+static double check_rect_number(lua_State *lua, int table, const char *name, int position) {
+    if (!check_option(lua, table, name)) lua_rawgeti(lua, table, position);
+    double number = check_size(lua, -1, "each of a frame's x, y, width and height");
+    lua_pop(lua, 1);
+    return number;
+}
 
-    if (parts[0] + parts[2] > image->width || parts[1] + parts[3] > image->height)
+static DrawRect check_source_rect(lua_State *lua, int table, const Image *image) {
+    DrawRect rect;
+    rect.x = check_rect_number(lua, table, "x", 1);
+    rect.y = check_rect_number(lua, table, "y", 2);
+    rect.width = check_rect_number(lua, table, "width", 3);
+    rect.height = check_rect_number(lua, table, "height", 4);
+
+    if (rect.x + rect.width > image->width || rect.y + rect.height > image->height)
         script_raise(lua, "the frame reaches outside %s, which is %dx%d pixels", image->blob->path,
                      image->width, image->height);
-    return (DrawRect){parts[0], parts[1], parts[2], parts[3]};
+    return rect;
 }
 
 static int image_draw(lua_State *lua) {
@@ -27,12 +34,13 @@ static int image_draw(lua_State *lua) {
     Sim *sim = sim_of(lua);
     Sprite sprite = sprite_check(lua, 1, "the image");
     int options = 2;
-    int part = 0;
     Vec2 pos = vec_check_position(lua, &options, "the position");
 
     double angle = 0;
     double time = sim->game->time.now;
     Color tint = COLOR_WHITE;
+    int source_rect = 0; // its stack index, if `frame` is a table
+
     if (check_options(lua, options, OPTIONS)) {
         sprite_take_pose(lua, options, &sprite);
         angle = check_option_range(lua, options, "angle", -CHECK_LIMIT, CHECK_LIMIT, angle);
@@ -40,14 +48,14 @@ static int image_draw(lua_State *lua) {
         if (check_option(lua, options, "color")) tint = color_check(lua, -1, "color");
         if (check_option(lua, options, "frame")) {
             if (lua_istable(lua, -1))
-                part = lua_gettop(lua);
+                source_rect = lua_gettop(lua);
             else
                 sprite_take_frame(lua, -1, &sprite);
         }
     }
 
     DrawSprite shown = sprite_show(sim, &sprite, time);
-    if (part) shown.frame = check_part(lua, part, shown.image);
+    if (source_rect) shown.frame = check_source_rect(lua, source_rect, shown.image);
     return picture_added(lua, draw_image(picture_canvas(lua), &shown, pos, angle, tint));
 }
 

@@ -25,6 +25,8 @@ static DrawText check_style(lua_State *lua, int options) {
     DrawText style = {.size = check_option_range(lua, options, "size", 0, 1e4, DEFAULT_SIZE)};
     style.width = check_option_range(lua, options, "width", 0, CHECK_LIMIT, 0);
     style.line_height = check_option_range(lua, options, "line_height", 0.01, 100, 1);
+
+    // The three choices on each axis stand for anchors of 0, 0.5 and 1.
     if (check_option(lua, options, "align"))
         style.anchor.x = check_choice(lua, -1, "align", ACROSS) / 2.0;
     if (check_option(lua, options, "valign"))
@@ -53,8 +55,13 @@ static int text_size(lua_State *lua) {
     const char *text = luaL_tolstring(lua, 1, &size);
     if (size > DRAW_MAX_TEXT) script_raise(lua, "a text is limited to %d MB", DRAW_MAX_TEXT >> 20);
 
-    Vec2 extent = text_measure(&(TextStyle){given.font, given.size, given.width, given.line_height},
-                               text, size);
+    TextStyle style = {
+        .font = given.font,
+        .size = given.size,
+        .width = given.width,
+        .line_height = given.line_height,
+    };
+    Vec2 extent = text_measure(&style, text, size);
     lua_pushnumber(lua, extent.x);
     lua_pushnumber(lua, extent.y);
     return 2;

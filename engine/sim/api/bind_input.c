@@ -1,5 +1,5 @@
 // input: keys, buttons, sticks and actions. Each function has a pad's number as its upvalue, or
-// ANY_PAD, which also hears the keyboard and mouse.
+// ANY_PAD, which also reads the keyboard and mouse.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/vec.h"
@@ -78,15 +78,21 @@ static bool is_released(Button button) {
     return button.releases > 0;
 }
 
-static bool key_is(const InputState *input, int pad, Key key, bool (*test)(Button)) {
-    if (key < KEY_BEFORE_PAD) return pad == ANY_PAD && test(input->buttons[0][key]);
-    for (int each = 0; each < PAD_COUNT; each++)
-        if ((pad == ANY_PAD || pad == each) && test(input->buttons[1 + each][key])) return true;
-    return false;
-}
-
 static bool is_kept_down(Button button) {
     return button.held && button.releases == 0;
+}
+
+// `wanted` is a pad's number or ANY_PAD.
+static bool includes_pad(int wanted, int pad) {
+    return wanted == ANY_PAD || wanted == pad;
+}
+
+static bool key_is(const InputState *input, int pad, Key key, bool (*test)(Button)) {
+    if (key < KEY_BEFORE_PAD) return pad == ANY_PAD && test(input->buttons[0][key]);
+
+    for (int each = 0; each < PAD_COUNT; each++)
+        if (includes_pad(pad, each) && test(input->buttons[1 + each][key])) return true;
+    return false;
 }
 
 static bool any_is(lua_State *lua, const Action *action, bool (*test)(Button)) {
@@ -120,7 +126,7 @@ static Vec2 read_stick(const Game *game, int pad, Axis first) {
     for (int each = 0; each < PAD_COUNT; each++) {
         const double *axes = game->input.axes[each];
         Vec2 stick = {axes[first], first < AXIS_LEFT_TRIGGER ? axes[first + 1] : 0};
-        if ((pad == ANY_PAD || pad == each) && vec2_length2(stick) > vec2_length2(furthest))
+        if (includes_pad(pad, each) && vec2_length2(stick) > vec2_length2(furthest))
             furthest = stick;
     }
 
@@ -130,20 +136,19 @@ static Vec2 read_stick(const Game *game, int pad, Axis first) {
 }
 
 static int input_move(lua_State *lua) {
-    static const Key KEYS[4][3] = {{KEY_D, KEY_RIGHT, KEY_PAD_RIGHT},
-                                   {KEY_A, KEY_LEFT, KEY_PAD_LEFT},
-                                   {KEY_S, KEY_DOWN, KEY_PAD_DOWN},
-                                   {KEY_W, KEY_UP, KEY_PAD_UP}};
+    static const Action RIGHT = {.keys = {KEY_D, KEY_RIGHT, KEY_PAD_RIGHT}};
+    static const Action LEFT = {.keys = {KEY_A, KEY_LEFT, KEY_PAD_LEFT}};
+    static const Action DOWN = {.keys = {KEY_S, KEY_DOWN, KEY_PAD_DOWN}};
+    static const Action UP = {.keys = {KEY_W, KEY_UP, KEY_PAD_UP}};
 
-    const Game *game = game_of(lua);
-    int pushed[4] = {0};
-    for (int way = 0; way < 4; way++)
-        for (int i = 0; i < 3; i++)
-            pushed[way] |= key_is(&game->input, pad_of(lua), KEYS[way][i], is_down);
+    int x = any_is(lua, &RIGHT, is_down) - any_is(lua, &LEFT, is_down);
+    int y = any_is(lua, &DOWN, is_down) - any_is(lua, &UP, is_down);
 
-    Vec2 keys = {pushed[0] - pushed[1], pushed[2] - pushed[3]};
-    vec_push(lua, vec2_length2(keys) > 0 ? vec2_normalized(keys)
-                                         : read_stick(game, pad_of(lua), AXIS_LEFT_X));
+    // Keys take precedence over the stick.
+    if (x != 0 || y != 0)
+        vec_push(lua, vec2_normalized((Vec2){x, y}));
+    else
+        vec_push(lua, read_stick(game_of(lua), pad_of(lua), AXIS_LEFT_X));
     return 1;
 }
 
@@ -157,6 +162,7 @@ static int input_axis(lua_State *lua) {
     for (int axis = 0; axis < AXIS_COUNT; axis++) names[axis] = axis_name((Axis)axis);
     Axis axis = (Axis)check_choice(lua, 1, "axis", names);
 
+    // The dead zone is round, so even one axis needs the whole stick.
     bool is_vertical = axis == AXIS_LEFT_Y || axis == AXIS_RIGHT_Y;
     Vec2 stick = read_stick(game_of(lua), pad_of(lua), is_vertical ? axis - 1 : axis);
     lua_pushnumber(lua, is_vertical ? stick.y : stick.x);
@@ -166,8 +172,7 @@ static int input_axis(lua_State *lua) {
 static int input_connected(lua_State *lua) {
     bool connected = false;
     for (int pad = 0; pad < PAD_COUNT; pad++)
-        connected |=
-            (pad_of(lua) == ANY_PAD || pad_of(lua) == pad) && game_of(lua)->input.connected[pad];
+        if (includes_pad(pad_of(lua), pad) && game_of(lua)->input.connected[pad]) connected = true;
     lua_pushboolean(lua, connected);
     return 1;
 }
@@ -255,6 +260,7 @@ void bind_input(lua_State *lua) {
         .readings = READINGS,
     };
 
+    // SLOT_KEYS maps each key's name to its number, for check_keys.
     for (int key = 0; key < KEY_LIMIT; key++) {
         if (!key_name((Key)key)) continue;
         lua_pushinteger(lua, key);
@@ -264,6 +270,7 @@ void bind_input(lua_State *lua) {
     module_push(lua, &MODULE);
     add_functions(lua, ANY_PAD);
 
+    // Each pad is a table of the same functions, with its own number as their upvalue.
     lua_newtable(lua);
     for (int pad = 0; pad < PAD_COUNT; pad++) {
         lua_newtable(lua);

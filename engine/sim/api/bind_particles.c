@@ -61,9 +61,13 @@ static const Preset PRESETS[] = {
 };
 // clang-format on
 
+// Each take_ function reads from the table at `options`, and leaves its target alone if the option
+// is absent. Some leave values on the stack, for which check_request makes room.
+
 static void take_range(lua_State *lua, int options, const char *name, double least, double most,
                        Range *range) {
     if (!check_option(lua, options, name)) return;
+
     if (lua_type(lua, -1) == LUA_TNUMBER) {
         range->low = range->high = (float)check_range(lua, -1, name, least, most);
     } else if (lua_istable(lua, -1) && lua_rawlen(lua, -1) == 2) {
@@ -90,12 +94,13 @@ static bool take_colors(lua_State *lua, int options, const char *name, ParticleS
     if (count < 1 || count > PARTICLE_COLOR_LIMIT)
         script_raise(lua, "%s must list from 1 to %d colors", name, PARTICLE_COLOR_LIMIT);
 
-    for (lua_Unsigned i = 0; i < count; i++, lua_pop(lua, 1)) {
+    for (lua_Unsigned i = 0; i < count; i++) {
         if (lua_istable(lua, -1))
             lua_rawgeti(lua, -1, (lua_Integer)i + 1);
         else
             lua_pushvalue(lua, -1);
         style->colors[i] = color_check(lua, -1, name);
+        lua_pop(lua, 1);
     }
     style->color_count = (uint8_t)count;
     return true;
@@ -115,6 +120,8 @@ static void take_motion(lua_State *lua, int options, ParticleStyle *style) {
 
     if (check_option(lua, options, "vel")) style->velocity = vec_check(lua, -1, "vel");
     if (check_option(lua, options, "gravity")) style->gravity = vec_check(lua, -1, "gravity");
+
+    // The area is a rectangle's size, or a disc's radius.
     if (check_option(lua, options, "area")) {
         bool is_rectangle = object_test(lua, -1, &VEC_TYPE) != NULL;
         style->scatter = is_rectangle ? 0 : (float)check_size(lua, -1, "area");
@@ -148,7 +155,7 @@ typedef struct Request {
     Puff puff;
     Vec2 source_velocity;
     double count, rate;
-    int sprite;
+    int sprite; // a stack index, or 0
 } Request;
 
 // The arguments: a place or a body, then a preset's name or options or both.
@@ -177,6 +184,8 @@ static Request check_request(lua_State *lua) {
     const Preset *preset = &PLAIN;
     if (lua_type(lua, index) == LUA_TSTRING)
         preset = &PRESETS[check_choice(lua, index, "preset", PRESET_NAMES)];
+
+    // The options follow the preset, or a nil in its place, or else take its place.
     int options = preset != &PLAIN || lua_isnil(lua, index) ? index + 1 : index;
     check_options(lua, options, OPTIONS);
 
@@ -199,12 +208,15 @@ static int particles_emit(lua_State *lua) {
     Request request = check_request(lua);
     Game *game = game_of(lua);
 
-    // Each stream has a phase of its own, so that slow ones do not all puff in step.
-    double phase = ++game->particles.streams * GOLDEN_RATIO;
+    // By time t a stream has made floor(rate * t + phase) particles, so it needs no state.
+    // Multiples of the golden ratio give the streams phases far apart, so slow ones do not puff in
+    // step.
+    game->particles.streams++;
+    double phase = game->particles.streams * GOLDEN_RATIO;
     double step = game->time.step;
-    double due = floor(request.rate * game->time.now + phase) -
-                 floor(request.rate * (game->time.now - step) + phase);
-
+    double made_by_now = floor(request.rate * game->time.now + phase);
+    double made_before = floor(request.rate * (game->time.now - step) + phase);
+    double due = made_by_now - made_before;
     request.puff.count = (uint32_t)maths_clamp(due, 0, PARTICLE_LIMIT);
     request.puff.window = step;
     request.puff.path = vec2_scale(request.source_velocity, step);

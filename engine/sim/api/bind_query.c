@@ -1,4 +1,4 @@
-// The world's questions: lists, counts, points, circles and casts.
+// The world's queries: lists, counts, points, circles and casts.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/vec.h"
@@ -25,7 +25,7 @@ typedef struct Filter {
     bool any_layer;
     int layer;
     bool sensors;
-    bool ghosts; // bodies that are not solid
+    bool non_solid;
     int ignored; // stack index of a set of bodies, walls, kinds and layer numbers, or 0
     double radius;
 } Filter;
@@ -148,13 +148,18 @@ static int make_ignored_set(lua_State *lua) {
 
 static Filter check_filter(lua_State *lua, int index, bool is_cast) {
     static const char *const OPTIONS[] = {"radius", "kind", "layer", "ignore", "sensors", NULL};
-    Filter filter = {
-        .lua = lua, .any_kind = true, .any_layer = true, .sensors = !is_cast, .ghosts = !is_cast};
+    Filter filter = {.lua = lua,
+                     .any_kind = true,
+                     .any_layer = true,
+                     .sensors = !is_cast,
+                     .non_solid = !is_cast};
     lua_settop(lua, index);
 
+    // Only a cast takes "radius". Each branch that does not return leaves the kind on top.
+    const char *const *allowed = is_cast ? OPTIONS : OPTIONS + 1;
     if (kind_test(lua, index)) {
         lua_pushvalue(lua, index);
-    } else if (!check_options(lua, index, is_cast ? OPTIONS : OPTIONS + 1)) {
+    } else if (!check_options(lua, index, allowed)) {
         return filter;
     } else {
         filter.radius = check_option_range(lua, index, "radius", 0, PHYSICS_MAX_RADIUS, 0);
@@ -195,7 +200,7 @@ static bool accept(void *context, Collider collider) {
     int layer = 0;
     if (collider.body.generation) {
         if (!filter->sensors && body_flag(world, collider.body, BODY_SENSOR)) return false;
-        if (!filter->ghosts && !body_flag(world, collider.body, BODY_SOLID)) return false;
+        if (!filter->non_solid && !body_flag(world, collider.body, BODY_SOLID)) return false;
         layer = body_layer(world, collider.body);
     } else {
         WallDef def = wall_read(world, collider.wall);
@@ -208,6 +213,7 @@ static bool accept(void *context, Collider collider) {
     touches_push_collider(lua, collider);
     bool accepted = filter->any_kind || is_of_family(lua, &filter->family);
     if (accepted && filter->ignored) {
+        // It may be ignored as itself, by its kind or by its layer. Each test pops one of those.
         lua_pushvalue(lua, -1);
         lua_getiuservalue(lua, -1, ENTITY_KIND);
         lua_pushinteger(lua, layer);
@@ -217,7 +223,7 @@ static bool accept(void *context, Collider collider) {
     return accepted;
 }
 
-// NULL for one that lets every body through, which spares a look at each.
+// The filter, or NULL if it accepts every body, so that the physics need not call it for each.
 static const QueryFilter *unless_open(const QueryFilter *wrapped) {
     const Filter *filter = wrapped->context;
     bool is_open = filter->any_kind && filter->any_layer && filter->sensors && !filter->ignored;

@@ -27,7 +27,8 @@ static void describe(lua_State *lua, int index, char *text, size_t size) {
     }
 }
 
-// As in input:down("a"). The engine's own objects are never tables.
+// Whether a module was passed as `self`, as in input:down("a"). A real method's `self` is never a
+// table, since the engine's objects are userdata.
 static bool is_module_as_self(lua_State *lua, int index) {
     lua_Debug call;
     return index == 1 && lua_istable(lua, 1) && lua_getstack(lua, 0, &call) &&
@@ -84,7 +85,8 @@ lua_Integer check_integer(lua_State *lua, int index, const char *what, lua_Integ
 }
 
 bool check_boolean(lua_State *lua, int index, const char *what) {
-    if (lua_type(lua, index) > LUA_TBOOLEAN) check_fail_value(lua, index, what, "true or false");
+    if (!lua_isboolean(lua, index) && !lua_isnoneornil(lua, index))
+        check_fail_value(lua, index, what, "true or false");
     return lua_toboolean(lua, index);
 }
 
@@ -110,6 +112,7 @@ static int find_name(const char *name, const char *const *names) {
     return -1;
 }
 
+// Raises an error that suggests the nearest of `names`, or lists them all if none is near.
 static _Noreturn void fail_among(lua_State *lua, const char *what, const char *name,
                                  const char *const *names) {
     Suggestion suggestion = suggest_begin(name);
@@ -138,6 +141,7 @@ const char *check_attempt(lua_State *lua, lua_CFunction function, int arguments)
     if (status == LUA_OK) return NULL;
     if (status == LUA_ERRMEM) script_stop_for_memory(lua);
 
+    // Take the current "file:line: " off the message, since the caller will give the place itself.
     const char *message = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "an error";
     char file[SCRIPT_PATH_SIZE];
     int line = 0;

@@ -1,6 +1,5 @@
 #include "sim/bind/color.h"
 
-#include "base/math/maths.h"
 #include "sim/bind/check.h"
 
 #include <string.h>
@@ -31,6 +30,7 @@ Color color_check(lua_State *lua, int index, const char *what) {
     if (object) return object->value;
     if (lua_type(lua, index) != LUA_TSTRING)
         check_fail_value(lua, index, what, "a name, \"#rrggbb\" or color.rgb(r, g, b)");
+
     Color color;
     Failure failure;
     if (!color_parse(check_string(lua, index, what), &color, &failure))
@@ -42,61 +42,73 @@ Color color_check_optional(lua_State *lua, int index, Color fallback) {
     return lua_isnoneornil(lua, index) ? fallback : color_check(lua, index, "the color");
 }
 
-static int give(lua_State *lua, Color color) {
+static int return_color(lua_State *lua, Color color) {
     color_push(lua, color);
     return 1;
 }
 
-// A little past 1 is ordinary arithmetic, and is clamped. Far past it is surely 0 to 255.
-static double part(lua_State *lua, int index, const char *what) {
+// A value a little over 1 comes from ordinary arithmetic, and is clamped later. One far over it was
+// surely meant on a scale of 0 to 255, so it is refused.
+static double check_component(lua_State *lua, int index, const char *what) {
     double value = check_number(lua, index, what);
     if (value > 16) check_fail_value(lua, index, what, "from 0 to 1");
     return value;
 }
 
 static double optional_alpha(lua_State *lua) {
-    return lua_isnoneornil(lua, 4) ? 1 : part(lua, 4, "alpha");
+    return lua_isnoneornil(lua, 4) ? 1 : check_component(lua, 4, "alpha");
 }
 
 static int make_rgb(lua_State *lua) {
-    double red = part(lua, 1, "red");
-    double green = part(lua, 2, "green");
-    double blue = part(lua, 3, "blue");
-    return give(lua, color_rgb(red, green, blue, optional_alpha(lua)));
+    double red = check_component(lua, 1, "red");
+    double green = check_component(lua, 2, "green");
+    double blue = check_component(lua, 3, "blue");
+    return return_color(lua, color_rgb(red, green, blue, optional_alpha(lua)));
 }
 
 static int make_hsv(lua_State *lua) {
     double hue = check_number(lua, 1, "the hue");
-    double saturation = part(lua, 2, "the saturation");
-    double value = part(lua, 3, "the value");
-    return give(lua, color_hsv(hue, saturation, value, optional_alpha(lua)));
+    double saturation = check_component(lua, 2, "the saturation");
+    double value = check_component(lua, 3, "the value");
+    return return_color(lua, color_hsv(hue, saturation, value, optional_alpha(lua)));
 }
 
 static int make_mix(lua_State *lua) {
     Color from = color_check(lua, 1, "the first color");
     Color to = color_check(lua, 2, "the second color");
-    return give(lua, color_mix(from, to, maths_clamp(check_number(lua, 3, "the share"), 0, 1)));
+    double fraction = check_number(lua, 3, "the share");
+    return return_color(lua, color_mix(from, to, fraction));
 }
 
 static int make_faded(lua_State *lua) {
     Color color = color_check(lua, 1, "the color");
-    color.a = color_rgb(0, 0, 0, check_number(lua, 2, "the opacity") * color.a / UINT8_MAX).a;
-    return give(lua, color);
+    double alpha = check_number(lua, 2, "the opacity") * color.a / UINT8_MAX;
+    color.a = color_rgb(0, 0, 0, alpha).a; // clamped and rounded as any component is
+    return return_color(lua, color);
 }
 
 static int make_from_palette(lua_State *lua) {
     lua_Integer index = check_integer(lua, 1, "the index", LUA_MININTEGER, LUA_MAXINTEGER);
-    return give(lua, color_palette((uint64_t)(index % COLOR_PALETTE_SIZE + COLOR_PALETTE_SIZE)));
+
+    // C's remainder is negative for a negative index, and one more turn makes it positive.
+    lua_Integer wrapped = index % COLOR_PALETTE_SIZE + COLOR_PALETTE_SIZE;
+    return return_color(lua, color_palette((uint64_t)wrapped));
 }
 
 static int color_index(lua_State *lua) {
-    static const char PARTS[] = "rgba";
+    if (lua_type(lua, 2) != LUA_TSTRING || lua_rawlen(lua, 2) != 1) return 0;
+
     Color color = ((const ColorObject *)lua_touserdata(lua, 1))->value;
-    const uint8_t values[] = {color.r, color.g, color.b, color.a};
-    bool is_letter = lua_type(lua, 2) == LUA_TSTRING && lua_rawlen(lua, 2) == 1;
-    const char *found = is_letter ? memchr(PARTS, *lua_tostring(lua, 2), sizeof values) : NULL;
-    if (!found) return 0;
-    lua_pushnumber(lua, values[found - PARTS] / (double)UINT8_MAX);
+    double component;
+    switch (*lua_tostring(lua, 2)) {
+    case 'r': component = color.r; break;
+    case 'g': component = color.g; break;
+    case 'b': component = color.b; break;
+    case 'a': component = color.a; break;
+    default: return 0;
+    }
+
+    lua_pushnumber(lua, component / UINT8_MAX);
     return 1;
 }
 

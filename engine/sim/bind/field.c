@@ -23,10 +23,12 @@ void field_push(lua_State *lua, const Field *field, const void *record) {
 
 static void store_text(lua_State *lua, const Field *field, char *place, int index) {
     const char *text = check_string(lua, index, field->name);
+
     size_t length = strlen(text);
     if (length < (size_t)field->low || length > (size_t)field->high)
         script_raise(lua, "%s must be from %g to %g bytes long", field->name, field->low,
                      field->high);
+
     // The rest is zeroed, so that equal texts are equal bytes.
     strncpy(place, text, field_size(field));
 }
@@ -56,10 +58,17 @@ void field_store(lua_State *lua, const Field *field, void *record, int index) {
 }
 
 size_t field_size(const Field *field) {
-    static const size_t SIZES[] = {[FIELD_NUMBER] = sizeof(double), [FIELD_INTEGER] = sizeof(int),
-                                   [FIELD_BOOLEAN] = sizeof(bool),  [FIELD_FLAG] = sizeof(unsigned),
-                                   [FIELD_VEC] = sizeof(Vec2),      [FIELD_COLOR] = sizeof(Color)};
-    return field->type == FIELD_TEXT ? (size_t)field->high + 1 : SIZES[field->type];
+    switch (field->type) {
+    case FIELD_NUMBER: return sizeof(double);
+    case FIELD_INTEGER: return sizeof(int);
+    case FIELD_BOOLEAN: return sizeof(bool);
+    case FIELD_FLAG: return sizeof(unsigned);
+    case FIELD_VEC: return sizeof(Vec2);
+    case FIELD_COLOR: return sizeof(Color);
+    case FIELD_TEXT: return (size_t)field->high + 1;
+    case FIELD_CUSTOM: break;
+    }
+    return 0;
 }
 
 void field_publish(lua_State *lua, const Field *fields, int names) {
@@ -72,12 +81,17 @@ void field_publish(lua_State *lua, const Field *fields, int names) {
 const Field *field_find(lua_State *lua, int index, int key) {
     int top = lua_gettop(lua);
     const Field *found = NULL;
-    if (luaL_getmetafield(lua, index, "__fields") == LUA_TLIGHTUSERDATA &&
-        luaL_getmetafield(lua, index, "__names") == LUA_TTABLE) {
+
+    bool has_fields = luaL_getmetafield(lua, index, "__fields") == LUA_TLIGHTUSERDATA &&
+                      luaL_getmetafield(lua, index, "__names") == LUA_TTABLE;
+    if (has_fields) {
+        // The stack: the array of Fields, and the table from a name to its place in that.
+        const Field *fields = lua_touserdata(lua, top + 1);
         lua_pushvalue(lua, key);
-        if (lua_rawget(lua, -2) == LUA_TNUMBER && lua_tointeger(lua, -1) >= 0)
-            found = (const Field *)lua_touserdata(lua, top + 1) + lua_tointeger(lua, -1);
+        lua_Integer place = lua_rawget(lua, top + 2) == LUA_TNUMBER ? lua_tointeger(lua, -1) : -1;
+        if (place >= 0) found = &fields[place];
     }
+
     lua_settop(lua, top);
     return found;
 }

@@ -1,3 +1,6 @@
+// Each value is a tag byte and then its contents. A table is a count and that many keys and values.
+// Tables are numbered as they are first met, and one that is met again is TAG_REPEAT and its
+// number, which is how sharing and cycles survive.
 #include "sim/value.h"
 
 #include "base/bytes.h"
@@ -57,6 +60,7 @@ static void put_string(Encoder *encoder, const char *text, size_t size) {
     buffer_append(encoder->out, text, size);
 }
 
+// Raises an error that names the path to the value, such as value.enemies[3].
 static _Noreturn void refuse(Encoder *encoder, int index, int depth) {
     lua_State *lua = encoder->lua;
     char place[200] = "value";
@@ -81,8 +85,8 @@ static void encode_table(Encoder *encoder, int index, int depth) {
         script_raise(lua, "the value nests more than %d tables deep", VALUE_DEPTH_LIMIT);
     luaL_checkstack(lua, STACK_PER_LEVEL, NULL);
 
+    // A table that has been written already is referred to by its number.
     int top = lua_gettop(lua);
-
     lua_pushvalue(lua, index);
     if (lua_rawget(lua, encoder->seen) != LUA_TNIL) {
         put(encoder, TAG_REPEAT, 1);
@@ -95,23 +99,28 @@ static void encode_table(Encoder *encoder, int index, int depth) {
     lua_pushinteger(lua, ++encoder->table_count);
     lua_rawset(lua, encoder->seen);
 
+    // An entity is written as a table of its fields.
     if (lua_istable(lua, index))
         lua_pushvalue(lua, index);
     else
         object_type_of(lua, index)->push_all(lua, index);
     int table = lua_gettop(lua);
+    int keys = table + 1;
+    int key = table + 2;
+    int value = table + 3;
     lua_Integer count = script_push_keys(lua, table);
 
     put(encoder, TAG_TABLE, 1);
     put(encoder, (uint64_t)count, 4);
-    encoder->keys[depth] = table + 2;
+    encoder->keys[depth] = key;
     for (lua_Integer i = 1; i <= count; i++) {
-        lua_rawgeti(lua, table + 1, i);
+        lua_rawgeti(lua, keys, i);
         lua_pushvalue(lua, -1);
         lua_rawget(lua, table);
-        encode(encoder, table + 2, depth + 1);
-        encode(encoder, table + 3, depth + 1);
+        encode(encoder, key, depth + 1);
+        encode(encoder, value, depth + 1);
         lua_pop(lua, 2);
+
         require_room(encoder, 0);
         script_poll(lua);
     }
@@ -213,6 +222,7 @@ static bool decode_table(Decoder *decoder, int depth) {
     for (uint64_t count = take(decoder, 4); count > 0; count--) {
         if (!decode(decoder, depth + 1)) return false;
 
+        // Neither nil nor NaN can be a key. Only NaN differs from itself.
         bool is_nan = !lua_rawequal(lua, -1, -1);
         if (lua_isnil(lua, -1) || is_nan || !decode(decoder, depth + 1)) return false;
         lua_rawset(lua, -3);
@@ -238,7 +248,7 @@ static bool decode_vec(Decoder *decoder) {
 
 static bool decode(Decoder *decoder, int depth) {
     lua_State *lua = decoder->lua;
-    bool sound = true;
+    bool is_valid = true;
     uint64_t tag = take(decoder, 1);
     switch (tag) {
     case TAG_NIL: lua_pushnil(lua); break;
@@ -246,21 +256,21 @@ static bool decode(Decoder *decoder, int depth) {
     case TAG_TRUE: lua_pushboolean(lua, tag == TAG_TRUE); break;
     case TAG_INTEGER: lua_pushinteger(lua, (lua_Integer)take(decoder, 8)); break;
     case TAG_FLOAT: lua_pushnumber(lua, take_float(decoder)); break;
-    case TAG_STRING: sound = decode_string(decoder); break;
-    case TAG_VEC: sound = decode_vec(decoder); break;
+    case TAG_STRING: is_valid = decode_string(decoder); break;
+    case TAG_VEC: is_valid = decode_vec(decoder); break;
     case TAG_COLOR: {
         uint64_t parts = take(decoder, 4);
         color_push(lua, (Color){(uint8_t)parts, (uint8_t)(parts >> 8), (uint8_t)(parts >> 16),
                                 (uint8_t)(parts >> 24)});
         break;
     }
-    case TAG_TABLE: sound = decode_table(decoder, depth); break;
+    case TAG_TABLE: is_valid = decode_table(decoder, depth); break;
     case TAG_REPEAT:
-        sound = lua_rawgeti(lua, decoder->tables, (lua_Integer)take(decoder, 4)) == LUA_TTABLE;
+        is_valid = lua_rawgeti(lua, decoder->tables, (lua_Integer)take(decoder, 4)) == LUA_TTABLE;
         break;
-    default: sound = false;
+    default: is_valid = false;
     }
-    return sound && !decoder->overran;
+    return is_valid && !decoder->overran;
 }
 
 bool value_decode(lua_State *lua, const char **data, const char *end) {

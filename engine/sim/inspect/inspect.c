@@ -39,23 +39,22 @@ typedef struct Naming {
     const char *name;
 } Naming;
 
-static void offer_name(lua_State *lua, const ScriptVariable *variable, void *context) {
+static void match_variable(lua_State *lua, const ScriptVariable *variable, void *context) {
     Naming *naming = context;
     if (!naming->name && lua_rawequal(lua, -1, naming->value)) naming->name = variable->name;
 }
 
-static void inspect_name(lua_State *lua, int index, char *name, size_t size) {
-    Naming naming = {lua_absindex(lua, index)};
-    uint64_t mark = script_serial_mark(lua);
-    script_each_variable(lua, offer_name, &naming);
-    script_serial_rewind(lua, mark);
-    snprintf(name, size, "%s", naming.name ? naming.name : "");
-}
-
+// Gives the entry on top the name of the first of the scene's variables that holds the value.
 static void set_variable(lua_State *lua, int value) {
+    Naming naming = {.value = lua_absindex(lua, value)};
+    uint64_t mark = script_serial_mark(lua);
+    script_each_variable(lua, match_variable, &naming);
+    script_serial_rewind(lua, mark);
+    if (!naming.name || !naming.name[0]) return;
+
     char name[KEY_SIZE];
-    inspect_name(lua, value, name, sizeof name);
-    if (name[0]) table_set_text(lua, "variable", name);
+    snprintf(name, sizeof name, "%s", naming.name);
+    table_set_text(lua, "variable", name);
 }
 
 static void add_origin(lua_State *lua, Origin origin) {
@@ -85,23 +84,29 @@ static bool has_members(lua_State *lua, int value, const ObjectType *type) {
     return true;
 }
 
+// Pushes the table that describes one value to the tools. The set_ and add_ functions above fill
+// in the entry that is on top of the stack.
 static void push_entry(lua_State *lua, int value, const char *path) {
     const ObjectType *type = object_type(lua, value);
     bool is_kind = kind_test(lua, value);
 
+    const char *type_name = luaL_typename(lua, value);
+    if (is_kind) type_name = "kind";
+    if (type) type_name = type->name;
+
     lua_createtable(lua, 0, 8);
     table_set_text(lua, "path", path);
-    table_set_text(lua, "type", type ? type->name : (is_kind ? "kind" : luaL_typename(lua, value)));
+    table_set_text(lua, "type", type_name);
     set_description(lua, "text", value, 1);
     table_set_flag(lua, "has_children", has_members(lua, value, type));
 
-    if (lua_type(lua, value) == LUA_TNUMBER || lua_isboolean(lua, value) || type == &VEC_TYPE ||
-        type == &COLOR_TYPE)
-        set_copy(lua, "value", value);
+    bool is_scalar = lua_type(lua, value) == LUA_TNUMBER || lua_isboolean(lua, value);
+    if (is_scalar || type == &VEC_TYPE || type == &COLOR_TYPE) set_copy(lua, "value", value);
     if (type == &BODY_TYPE) add_body(lua, lua_touserdata(lua, value));
     if (type == &WALL_TYPE) add_wall(lua, lua_touserdata(lua, value));
 }
 
+// Whether a key can be written in a path, where tabs and newlines are separators.
 static bool is_plain_key(lua_State *lua, int key) {
     if (lua_type(lua, key) != LUA_TSTRING || lua_rawlen(lua, key) > KEY_SIZE) return false;
     return strcspn(lua_tostring(lua, key), "\t\n") == lua_rawlen(lua, key);
@@ -126,6 +131,7 @@ static void push_child(lua_State *lua, int parent, const char *parent_path, lua_
     int key = value - 1;
     bool is_plain = is_plain_key(lua, key);
 
+    // A path's step names the key as a string, as an integer, or failing those by its position.
     if (is_plain)
         lua_pushfstring(lua, "%s\ts%s", parent_path, lua_tostring(lua, key));
     else if (lua_isinteger(lua, key))
@@ -223,9 +229,14 @@ static void add_children(lua_State *lua, int value, const InspectQuery *query) {
 static void add_variable(lua_State *lua, const ScriptVariable *variable, void *context) {
     int value = lua_gettop(lua);
     if (strpbrk(variable->name, "\t\n")) return;
-    push_entry(lua, value,
-               variable->file ? lua_pushfstring(lua, "v%s %s", variable->name, variable->file)
-                              : lua_pushfstring(lua, "g\ts%s", variable->name));
+
+    // A file's local has a path of its own. A global is a key of the table of globals.
+    if (variable->file)
+        lua_pushfstring(lua, "v%s %s", variable->name, variable->file);
+    else
+        lua_pushfstring(lua, "g\ts%s", variable->name);
+
+    push_entry(lua, value, lua_tostring(lua, -1));
     table_set_text(lua, "name", variable->name);
     table_set_text(lua, "file", variable->file);
     table_set_flag(lua, "in_main_file", variable->in_main_file);
@@ -270,5 +281,6 @@ static int answer(lua_State *lua) {
 
 bool sim_inspect(Sim *sim, const InspectQuery *queries, size_t count, Buffer *answers) {
     buffer_clear(answers);
-    return game_try(sim, answer, &(Inspection){queries, count, answers}, sim->options.time_limit);
+    Inspection inspection = {.queries = queries, .count = count, .answers = answers};
+    return game_try(sim, answer, &inspection, sim->options.time_limit);
 }

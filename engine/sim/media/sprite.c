@@ -59,7 +59,7 @@ bool sprite_plays_like(const Sprite *a, const Sprite *b) {
     return first.value == second.value;
 }
 
-// A grid as it falls on today's image. It has at least one cell.
+// A sprite's grid, fitted to the current version of its image. It has at least one cell.
 typedef struct Sheet {
     const Image *image;
     int width, height; // of a cell
@@ -84,6 +84,8 @@ static Sheet sheet_of(Sim *sim, const Sprite *sprite) {
     sheet.margin = lesser(grid.margin, (lesser(image->width, image->height) - 1) / 2);
     int across = image->width - 2 * sheet.margin;
     int down = image->height - 2 * sheet.margin;
+
+    // Given one size, cells are square. Given neither, they are the largest squares that fit.
     int side = grid.width ? grid.width : grid.height;
     if (side == 0) side = lesser(across, down);
     sheet.width = lesser(side, across);
@@ -105,6 +107,8 @@ static uint32_t cell_at(const Sprite *sprite, const Sheet *sheet, double seconds
 
     double count = frame_count(sprite, sheet);
     double played = floor(seconds * sprite->fps + FRAME_SLACK);
+
+    // A loop wraps round, also for a negative time. Otherwise the clamp holds the last frame.
     if (!sprite->once) played -= floor(played / count) * count;
     uint32_t step = (uint32_t)maths_clamp(played, 0, count - 1);
     return sprite->frames ? sprite->frames[step] : step;
@@ -118,11 +122,20 @@ DrawSprite sprite_show(Sim *sim, const Sprite *sprite, double seconds) {
     int column = (int)(cell % sheet.columns);
     int row = (int)(cell / sheet.columns);
     int gap = sprite->grid.spacing;
-    DrawRect frame = {sheet.margin + column * (sheet.width + gap),
-                      sheet.margin + row * (sheet.height + gap), sheet.width, sheet.height};
+    DrawRect frame = {
+        .x = sheet.margin + column * (sheet.width + gap),
+        .y = sheet.margin + row * (sheet.height + gap),
+        .width = sheet.width,
+        .height = sheet.height,
+    };
 
-    Vec2 scale = {sprite->flip ? -sprite->scale.x : sprite->scale.x, sprite->scale.y};
-    return (DrawSprite){sheet.image, frame, scale, sprite->pivot, sprite->pixel_art};
+    return (DrawSprite){
+        .image = sheet.image,
+        .frame = frame,
+        .scale = {sprite->flip ? -sprite->scale.x : sprite->scale.x, sprite->scale.y},
+        .pivot = sprite->pivot,
+        .pixel_art = sprite->pixel_art,
+    };
 }
 
 static bool is_image(Sim *sim, const Blob *blob, Failure *failure) {
@@ -133,8 +146,10 @@ static bool is_image(Sim *sim, const Blob *blob, Failure *failure) {
 static Sprite open_path(lua_State *lua, int index, const char *what) {
     if (lua_type(lua, index) != LUA_TSTRING)
         check_fail_value(lua, index, what, "the path of an image, or a sprite");
-    const char *path = lua_tostring(lua, index);
-    return (Sprite){&SPRITE_TYPE, asset_push(lua, index, is_image), path, .scale = {1, 1}};
+
+    Sprite sprite = {.type = &SPRITE_TYPE, .path = lua_tostring(lua, index), .scale = {1, 1}};
+    sprite.blob = asset_push(lua, index, is_image);
+    return sprite;
 }
 
 Sprite sprite_check(lua_State *lua, int index, const char *what) {
@@ -197,9 +212,10 @@ static void take_frames(lua_State *lua, int object, Sprite *sprite) {
     sprite->grid.is_cut = true;
     uint32_t *frames = lua_newuserdatauv(lua, (size_t)count * sizeof *frames, 0);
     lua_setiuservalue(lua, object, SPRITE_FRAMES);
-    for (lua_Unsigned i = 0; i < count; i++, lua_pop(lua, 1)) {
+    for (lua_Unsigned i = 0; i < count; i++) {
         lua_rawgeti(lua, -1, (lua_Integer)i + 1);
         frames[i] = check_cell(lua, -1, sprite);
+        lua_pop(lua, 1);
     }
 
     sprite->frames = frames;
@@ -208,20 +224,32 @@ static void take_frames(lua_State *lua, int object, Sprite *sprite) {
 }
 
 static void take_grid(lua_State *lua, int options, Sprite *sprite) {
-    static const char *const NAMES[] = {"width", "height", "margin", "spacing"};
     SpriteGrid *grid = &sprite->grid;
-    int *const values[] = {&grid->width, &grid->height, &grid->margin, &grid->spacing};
+    const struct {
+        const char *name;
+        int *value;
+        int least;
+    } sizes[] = {
+        {"width", &grid->width, 1},
+        {"height", &grid->height, 1},
+        {"margin", &grid->margin, 0},
+        {"spacing", &grid->spacing, 0},
+    };
 
     bool changed = false;
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        if (!check_option(lua, options, NAMES[i])) continue;
-        *values[i] = (int)check_integer(lua, -1, NAMES[i], i < 2, IMAGE_MAX_SIDE);
-        grid->is_cut = changed = true;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *name = sizes[i].name;
+        if (!check_option(lua, options, name)) continue;
+
+        *sizes[i].value = (int)check_integer(lua, -1, name, sizes[i].least, IMAGE_MAX_SIDE);
+        grid->is_cut = true;
+        changed = true;
     }
 
     const Image *image = sheet_of(sim_of(lua), sprite).image;
-    if (changed && (grid->width + 2 * grid->margin > image->width ||
-                    grid->height + 2 * grid->margin > image->height))
+    bool fits = grid->width + 2 * grid->margin <= image->width &&
+                grid->height + 2 * grid->margin <= image->height;
+    if (changed && !fits)
         script_raise(lua, "%s is %dx%d pixels, too small for one such frame", sprite->path,
                      image->width, image->height);
 }

@@ -10,9 +10,13 @@
 static void apply_key(InputState *input, const Event *event) {
     if (!key_name(event->key)) return;
 
-    Button *button = &input->buttons[event->key > KEY_BEFORE_PAD ? 1 + event->pad : 0][event->key];
+    // Device 0 is the keyboard and the mouse, and the pads follow it.
+    int device = event->key > KEY_BEFORE_PAD ? 1 + event->pad : 0;
+    Button *button = &input->buttons[device][event->key];
     if (button->held == event->down) return;
     button->held = event->down;
+
+    // Presses and releases are counted and then used up one a tick, so no quick tap is lost.
     uint8_t *count = event->down ? &button->presses : &button->releases;
     if (*count < UINT8_MAX) (*count)++;
 }
@@ -30,7 +34,8 @@ static void apply_pad(InputState *input, const Event *event) {
 static void apply_text(InputState *input, const char *text) {
     size_t used = strlen(input->text);
     size_t length = strnlen(text, INPUT_TEXT_LIMIT - used - 1);
-    // What does not fit is cut between characters.
+
+    // What does not fit is cut between characters: UTF-8's continuation bytes are 10xxxxxx.
     while (length > 0 && (text[length] & 0xC0) == 0x80) length--;
     memcpy(input->text + used, text, length);
     input->text[used + length] = '\0';
@@ -92,9 +97,10 @@ void input_catch_up(const InputState *from, const InputState *to,
             emit(context, &(Event){.type = EVENT_PAD, .pad = pad, .down = to->connected[pad]});
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             double value = to->axes[pad][axis];
-            if (start.axes[pad][axis] != value)
-                emit(context,
-                     &(Event){.type = EVENT_AXIS, .pad = pad, .axis = (Axis)axis, .value = value});
+            if (start.axes[pad][axis] == value) continue;
+
+            Event moved = {.type = EVENT_AXIS, .pad = pad, .axis = (Axis)axis, .value = value};
+            emit(context, &moved);
         }
     }
 
@@ -102,10 +108,10 @@ void input_catch_up(const InputState *from, const InputState *to,
         for (int key = 0; key < KEY_LIMIT; key++) {
             bool held = to->buttons[device][key].held;
             if (start.buttons[device][key].held == held) continue;
-            emit(context, &(Event){.type = EVENT_KEY,
-                                   .key = (Key)key,
-                                   .pad = device > 0 ? device - 1 : 0,
-                                   .down = held});
+
+            int pad = device > 0 ? device - 1 : 0;
+            Event changed = {.type = EVENT_KEY, .key = (Key)key, .pad = pad, .down = held};
+            emit(context, &changed);
         }
     }
 }

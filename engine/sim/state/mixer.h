@@ -22,18 +22,18 @@ typedef struct MixerVoice {
 } MixerVoice;
 
 typedef struct Mixer {
-    MixerVoice tracks[VOICE_LIMIT]; // oldest first
+    MixerVoice voices[VOICE_LIMIT]; // oldest first
     int count;
     uint32_t last_id;
-    uint32_t music;          // the id of a track, which may have ended
+    uint32_t music;          // the id of a voice, which may have ended
     bool music_is_inherited; // from the scene before, and this one has yet to ask for it
 } Mixer;
 
-// Copies `track`, and gives it an id. A full mixer drops the track that will be missed least.
-MixerVoice *mixer_start(Mixer *mixer, const MixerVoice *track);
-// NULL once that track has ended. Valid until the mixer next changes.
+// Copies `voice`, and gives it an id. A full mixer drops the voice that will be missed least.
+MixerVoice *mixer_start(Mixer *mixer, const MixerVoice *voice);
+// NULL once that voice has ended. Valid until the mixer next changes.
 MixerVoice *mixer_find(Mixer *mixer, uint32_t id);
-// Fades a track out, if it is still there; in zero seconds, it goes at once.
+// Fades a voice out, if it is still there; in zero seconds, it goes at once.
 void mixer_stop(Mixer *mixer, uint32_t id, double seconds);
 void mixer_stop_all(Mixer *mixer, double seconds);
 // Call it as a tick begins.
@@ -41,7 +41,7 @@ void mixer_advance(Mixer *mixer, double seconds);
 
 // For the next scene: sounds ring out, loops stop, and the music waits to be asked for again.
 void mixer_hand_over(Mixer *mixer);
-// Moves tracks on to the versions of their files at this revision, where those are sound.
+// Moves voices on to the versions of their files at this revision, where those can be decoded.
 void mixer_follow_files(Mixer *mixer, Files *files, uint32_t revision, Media *media);
 
 size_t mixer_voices(const Mixer *mixer, const Files *files, double volume, Voice out[VOICE_LIMIT]);

@@ -27,7 +27,7 @@ struct Gif {
     int width, height;
     Buffer previous, stretched, row;
     Palette *palette;
-    double time, written_time;
+    double time, written_time; // in hundredths of a second: of all frames, and of those written
 };
 
 static int write_bytes(GifFileType *encoder, const GifByteType *data, int size) {
@@ -91,10 +91,13 @@ static const uint8_t *stretch(Gif *gif, const Bitmap *picture) {
     buffer_resize(&gif->stretched, gif->previous.size);
     char *out = gif->stretched.data;
     for (int64_t y = 0; y < gif->height; y++) {
-        const uint8_t *row =
-            picture->pixels + y * picture->height / gif->height * picture->width * 4;
-        for (int64_t x = 0; x < gif->width; x++, out += 4)
-            memcpy(out, row + x * picture->width / gif->width * 4, 4);
+        int64_t source_y = y * picture->height / gif->height;
+        const uint8_t *row = picture->pixels + source_y * picture->width * 4;
+        for (int64_t x = 0; x < gif->width; x++) {
+            int64_t source_x = x * picture->width / gif->width;
+            memcpy(out, row + source_x * 4, 4);
+            out += 4;
+        }
     }
     return (const uint8_t *)gif->stretched.data;
 }
@@ -129,6 +132,8 @@ static uint8_t put_frame_header(Gif *gif, Region region, int delay) {
     GifColorType table[PALETTE_LIMIT];
     for (int i = 0; i < PALETTE_LIMIT; i++)
         table[i] = (GifColorType){colors[i][0], colors[i][1], colors[i][2]};
+
+    // The index after the last colour is transparent, and lets the previous frame show through.
     int bits = GifBitSize(unchanged + 1);
     ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = table};
 
@@ -186,6 +191,7 @@ bool gif_add(Gif *gif, const Bitmap *picture, double seconds, Failure *failure) 
     return report(gif, failure);
 }
 
+// Frees it. With `keep`, and if nothing has failed, the temporary file takes the real one's place.
 static bool close_gif(Gif *gif, bool keep, Failure *failure) {
     if (gif->encoder) EGifCloseFile(gif->encoder, NULL);
     if (gif->file) {

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CELL_BITS = 6, CELL_COUNT = 1 << 3 * CELL_BITS };
+enum { CELL_BITS = 6, CELL_COUNT = 1 << (3 * CELL_BITS) };
 
 // The pixels that fall in one cell of the colour cube.
 typedef struct Cluster {
@@ -37,10 +37,12 @@ void palette_destroy(Palette *palette) {
     free(palette);
 }
 
+// The top CELL_BITS bits of red, green and blue, side by side.
 static uint32_t cell_of(const uint8_t *pixel) {
-    uint32_t cell = 0;
-    for (int axis = 0; axis < 3; axis++) cell = cell << CELL_BITS | pixel[axis] >> (8 - CELL_BITS);
-    return cell;
+    uint32_t red = pixel[0] >> (8 - CELL_BITS);
+    uint32_t green = pixel[1] >> (8 - CELL_BITS);
+    uint32_t blue = pixel[2] >> (8 - CELL_BITS);
+    return (red << (2 * CELL_BITS)) | (green << CELL_BITS) | blue;
 }
 
 void palette_clear(Palette *palette) {
@@ -61,6 +63,7 @@ void palette_add(Palette *palette, const uint8_t *pixel) {
     for (int axis = 0; axis < 3; axis++) cluster->sums[axis] += pixel[axis];
 }
 
+// Makes a box of these clusters, to be cut along the axis on which they vary most.
 static ColorBox measure(const Cluster *clusters, size_t first, size_t end) {
     ColorBox box = {.first = first, .end = end};
     for (int axis = 0; axis < 3 && end - first > 1; axis++) {
@@ -76,9 +79,11 @@ static ColorBox measure(const Cluster *clusters, size_t first, size_t end) {
 
         // The weighted sum of squared distances from the mean.
         double error = squares - sum * sum / weight;
-        if (error > box.error)
-            box = (ColorBox){
-                .first = first, .end = end, .axis = axis, .middle = sum / weight, .error = error};
+        if (error > box.error) {
+            box.axis = axis;
+            box.middle = sum / weight;
+            box.error = error;
+        }
     }
     return box;
 }
@@ -127,6 +132,7 @@ int palette_choose(Palette *palette, int limit, uint8_t colors[PALETTE_LIMIT][3]
             if (boxes[i].error > worst->error) worst = &boxes[i];
         if (worst->error <= 0) break;
 
+        // Rounding can leave one side empty. Such a box cannot be cut, so it is not tried again.
         size_t middle = partition(clusters, worst);
         if (middle == worst->first || middle == worst->end) {
             worst->error = 0;

@@ -9,17 +9,19 @@
 
 enum { OVERLAY_BODY_LIMIT = 2000, CONTACT_LIMIT = 64, OVERLAY_PART_LIMIT = 10000 };
 
-#define ARROW_SECONDS 0.2
+#define ARROW_SECONDS 0.2 // a velocity's arrow is as long as the body would move in this time
 #define PICKING_REACH 8.0 // in the layout's units
 
+// How the world lies in the window on this frame, and what to draw over it with.
 typedef struct View {
     DrawList *list;
     const World *world;
     Matrix matrix; // from the world to the window's pixels
-    Letterbox box;
-    double zoom; // its scale
-    double unit; // pixels to a unit of the layout
-    double alpha;
+    Letterbox box; // the scene's part of the window
+    double zoom;   // pixels to a unit of the world
+    double unit;   // pixels to a unit of the layout
+    double line;   // an overlay's line width, in pixels
+    double alpha;  // how far the frame is from the previous tick to this one
     Color color;
 } View;
 
@@ -33,10 +35,11 @@ static bool view_begin(lua_State *lua, View *view) {
                                          tools->output.inset, frame->width, frame->height);
     if (box.width == 0) return false;
 
+    // Follow the renderer's interpolation, or overlays would run ahead of the bodies.
     const DrawList *previous = timeline_previous_frame(tools->timeline);
     double alpha = previous ? tools->timings.alpha : 1;
-    Matrix camera =
-        camera_matrix(motion_camera(frame, previous, alpha), (Vec2){frame->width, frame->height});
+    Vec2 screen = {frame->width, frame->height};
+    Matrix camera = camera_matrix(motion_camera(frame, previous, alpha), screen);
     Matrix place = matrix_place((Vec2){box.x, box.y}, 0, (double)box.width / frame->width);
 
     *view = (View){
@@ -45,6 +48,7 @@ static bool view_begin(lua_State *lua, View *view) {
         .matrix = matrix_multiply(&place, &camera),
         .box = box,
         .unit = tools->scale,
+        .line = 1.5 * tools->scale,
         .alpha = alpha,
     };
     view->zoom = vec2_length(view->matrix.x_axis);
@@ -156,6 +160,8 @@ static int body_place(lua_State *lua) {
     return 3;
 }
 
+// draw_path(points, color, width, stride): a line through packed world points, with a dot on every
+// `stride`th.
 static int draw_path(lua_State *lua) {
     size_t size = 0;
     const char *packed = luaL_checklstring(lua, 1, &size);
@@ -167,6 +173,7 @@ static int draw_path(lua_State *lua) {
     if (count < 2 || stride < 1 || !view_begin(lua, &view)) return 0;
     double width = luaL_checknumber(lua, 3) * view.unit;
 
+    // The copy can be written to, and is aligned as a Lua string need not be.
     Buffer *scratch = &tools_of(lua)->scratch;
     buffer_clear(scratch);
     buffer_append(scratch, packed, size);
@@ -183,7 +190,7 @@ static void draw_velocity(const View *view, BodyId body, const BodyPose *pose) {
     Vec2 reach = matrix_direction(&view->matrix, body_velocity(view->world, body));
     reach = vec2_scale(reach, ARROW_SECONDS);
     if (vec2_length(reach) < 2 * view->unit) return;
-    draw_arrow(view->list, pose->position, vec2_add(pose->position, reach), 1.5 * view->unit,
+    draw_arrow(view->list, pose->position, vec2_add(pose->position, reach), view->line,
                view->color);
 }
 
@@ -194,8 +201,8 @@ static void draw_contacts(const View *view, BodyId body, const BodyPose *pose) {
     for (size_t i = 0; i < count && i < CONTACT_LIMIT; i++) {
         Vec2 point = view_point(view, contacts[i].point);
         Vec2 normal = vec2_normalized(matrix_direction(&view->matrix, contacts[i].normal));
-        draw_line(view->list, point, vec2_add_scaled(point, normal, 9 * view->unit),
-                  1.5 * view->unit, view->color);
+        Vec2 tip = vec2_add_scaled(point, normal, 9 * view->unit);
+        draw_line(view->list, point, tip, view->line, view->color);
         draw_circle(view->list, point, 2.5 * view->unit, view->color);
     }
 }
@@ -205,7 +212,7 @@ static void draw_marked(const View *view, BodyId body, const BodyPose *pose) {
     Color fill = view->color;
     fill.a /= 4;
     draw_circle(view->list, pose->position, pose->radius, fill);
-    draw_ring(view->list, pose->position, pose->radius, 1.5 * view->unit, view->color);
+    draw_ring(view->list, pose->position, pose->radius, view->line, view->color);
 }
 
 static bool is_moving(const World *world, BodyId body) {
@@ -257,7 +264,7 @@ static void draw_sensor_walls(const View *view, Buffer *scratch) {
         if (!wall.generation) continue;
         WallDef def = wall_read(view->world, wall);
         if (def.sensor)
-            draw_wall(view, wall, fmax(1.5 * view->unit, 2 * def.radius * view->zoom), scratch);
+            draw_wall(view, wall, fmax(view->line, 2 * def.radius * view->zoom), scratch);
     }
 }
 
@@ -284,7 +291,7 @@ static void draw_joints(const View *view) {
                                                      : view_point(view, ends[end]->point);
             draw_circle(view->list, points[end], 3 * view->unit, view->color);
         }
-        draw_line(view->list, points[0], points[1], 1.5 * view->unit, view->color);
+        draw_line(view->list, points[0], points[1], view->line, view->color);
     }
 }
 
@@ -311,8 +318,9 @@ static int draw_overlay(lua_State *lua) {
     default: is_whole = each_body(&view, body_asleep, draw_marked);
     }
 
-    if (!is_whole) lua_pushinteger(lua, OVERLAY_BODY_LIMIT);
-    return !is_whole;
+    if (is_whole) return 0;
+    lua_pushinteger(lua, OVERLAY_BODY_LIMIT);
+    return 1;
 }
 
 void bridge_open_world(lua_State *lua) {
