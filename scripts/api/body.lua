@@ -1,5 +1,5 @@
 ---@meta
--- A body is a uniform disc. `Ball = kind { defaults }` declares a kind, and `Ball { fields }` spawns one of
+-- A body is a disc, or any `shape`. `Ball = kind { defaults }` declares a kind, and `Ball { fields }` spawns one of
 -- it. Any name that is not listed here is a field of your own.
 --
 -- The callbacks are methods of a kind, or fields of a single body. Any of them may spawn, change or remove
@@ -17,19 +17,21 @@
 function kind(defaults, ...) end
 
 ---@class Body
----@field pos Vec Its centre. Default `vec(0, 0)`.
+---@field pos Vec Its centre, or the origin of its `shape`. Default `vec(0, 0)`.
 ---@field x number The x component of `pos`.
 ---@field y number The y component of `pos`.
----@field vel Vec In pixels a second.
+---@field vel Vec Of its centre of mass, in pixels a second.
 ---@field vx number The x component of `vel`.
 ---@field vy number The y component of `vel`.
 ---@field angle number In radians.
 ---@field spin number In radians a second.
----@field radius number Default 10.
+---@field shape Shape? From `geom.box` and the like; nil for a disc. A body that is given one has all that needs `api = 2`.
+---@field radius number Default 10. With a `shape`, how far that reaches from `pos`: setting it scales the shape, and a new shape brings its own.
 ---@field mass number Its area, until it is set. nil makes it follow the area again.
----@field inertia number Read-only. Its moment of inertia, `mass * radius^2 / 2`. Needs `api = 2`.
+---@field inertia number Read-only. Its moment of inertia about its centre of mass: for a disc, `mass * radius^2 / 2`. Needs `api = 2`.
 ---@field bounce number Restitution: the fraction of speed kept. Default 0.5; above 1 for a bumper. A pair uses the larger.
 ---@field friction number Default 0.4. A pair uses `sqrt(a * b)`.
+---@field rolling number Rolling resistance: on level ground a rolling ball slows at `rolling * gravity`. Default 0. Needs `api = 2`.
 ---@field damping number Drag: speed decays as `exp(-damping * t)`. Default 0.
 ---@field spin_damping number The same for `spin`. Default 0.
 ---@field gravity_scale number Scales gravity and attraction. Default 1.
@@ -47,7 +49,7 @@ function kind(defaults, ...) end
 ---@field z number A higher one is drawn later. Default 0.
 ---@field glow number The strength of a halo. Default 0.
 ---@field trail number Seconds of trail behind it. Default 0.
----@field sprite (string|Sprite)? An image in place of the circle. A `color` tints it.
+---@field sprite (string|Sprite)? An image in place of the circle or shape. A `color` tints it.
 ---@field shader string? A GLSL file that colours it. Its uniforms take the body's fields of the same names.
 ---@field draggable boolean The mouse can drag and throw it.
 ---@field id integer Read-only. Unique among bodies, walls and joints.
@@ -64,7 +66,7 @@ function Body:init() end
 ---@param dt number
 function Body:update(dt) end
 
----Callback. Draws it, instead of the default look. The origin is its centre, and the axes turn with it.
+---Callback. Draws it, instead of the default look. The origin is its `pos`, and the axes turn with it.
 function Body:draw() end
 
 ---Callback. A collision or overlap begins; every bounce calls it again. Collisions are reported after the physics, in
@@ -84,13 +86,20 @@ function Body:remove() end
 
 ---Adds `impulse / mass` to its velocity.
 ---@param impulse Vec
+---@param at? Vec The point of the world that is struck, which spins it too. Default: its centre of mass. Needs `api = 2`.
 ---@return self
-function Body:impulse(impulse) end
+function Body:impulse(impulse, at) end
 
 ---Pushes it during this tick.
 ---@param force Vec
+---@param at? Vec As for `impulse`.
 ---@return self
-function Body:force(force) end
+function Body:force(force, at) end
+
+---Twists it during this tick: `spin` gains `torque / inertia` a second. Needs `api = 2`.
+---@param torque number
+---@return self
+function Body:torque(torque) end
 
 ---Moves it, with no trail or interpolation between.
 ---@param pos Vec

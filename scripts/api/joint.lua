@@ -1,13 +1,31 @@
 ---@meta
--- A spring, rod or rope joins the centres of two bodies, or a centre and a fixed point. It goes when either body
--- does. Any name that is not listed here is a field of your own.
+-- A joint ties body `b` to body `a`, and goes when either body does. An end that is a vec is the world. A spring, rod
+-- or rope holds a distance. A hinge, slider, wheel or weld holds the two together at one point, `at`.
+--
+-- Points and axes are given in world coordinates, as things lie when the joint is made. Angles, travel and motors are
+-- those of `b` relative to `a`, and count from then. A field that a joint has no use for is an error to set. Any name
+-- that is not listed here is a field of your own.
+--
+-- On a spring, rod or rope, `at_a`, `at_b`, `load`, `strength` and `broke` need `api = 2`, or a body with a `shape`.
 
 ---@class Joint
----@field a Body|Vec One end.
+---@field a Body|Vec One end. Only on a spring, rod or rope can it change.
 ---@field b Body|Vec The other end.
----@field length number Default: the distance when it is made.
----@field hertz number A spring's frequency. Default 4.
----@field damping number A spring's damping ratio. At 1 it does not overshoot. Default 0.3.
+---@field at Vec? Where a hinge, slider, wheel or weld holds. Default: the end that is a vec, or else `b.pos`. Read-only once made, when it follows `b`.
+---@field at_a Vec? Where a spring, rod or rope is tied to `a`. Default `a.pos`. Read-only once made, when it follows `a`.
+---@field at_b Vec? The same for `b`. Read-only once made.
+---@field axis Vec? The direction of a slider's or a wheel's travel. Default: right for a slider, down for a wheel. Read-only once made, when it turns with `a`.
+---@field length number? Of a spring, rod or rope. Default: the distance when it is made.
+---@field hertz number? The frequency of a spring, or of a wheel's suspension: default 4. Above 0, a hinge or slider springs back to where it began: default 0.
+---@field damping number? That spring's damping ratio. At 1 it does not overshoot. Default 0.3, and 0.7 for a wheel.
+---@field limits number[]? `{ low, high }` for a hinge's `angle`, or a slider's or wheel's `travel`. `math.huge` leaves a side open, and nil both. To change it, assign a list.
+---@field motor number? The speed that it drives at: radians a second for a hinge or wheel, pixels a second for a slider. 0 brakes, and nil lets it run free.
+---@field torque number? The most that a hinge's or wheel's motor gives. Default `math.huge`: it never stalls.
+---@field force number? The same for a slider's motor.
+---@field strength number The `load` above which it breaks. Default `math.huge`.
+---@field angle number? Read-only. How far `b` has turned, in radians, counting whole turns. nil once it is removed.
+---@field travel number? Read-only. How far a slider or wheel has moved along `axis`. nil once it is removed.
+---@field load number Read-only. The force that it bore in the last tick. A hanging body loads it with `mass * gravity`.
 ---@field collide boolean Whether its two bodies touch each other. Default false.
 ---@field color Color Default: a blue grey.
 ---@field visible boolean Default true.
@@ -16,6 +34,10 @@
 ---@field alive boolean Read-only. False once it is removed.
 ---@field [string] any
 local Joint = {}
+
+---Callback. Its `load` went above its `strength`, and it has been removed. It runs after the physics, before that tick's
+---`hit` callbacks. `at`, or `at_a` and `at_b`, say where it broke.
+function Joint:broke() end
 
 ---Takes it out of the world.
 function Joint:remove() end

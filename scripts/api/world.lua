@@ -52,6 +52,28 @@ function world.rod(fields) end
 ---@return Joint
 function world.rope(fields) end
 
+---A pin: `b` turns about the point `at`. It takes `limits`, a `motor` with its `torque`, and `hertz` and `damping`.
+---@param fields JointFields
+---@return Joint
+function world.hinge(fields) end
+
+---A rail: `b` moves along `axis`, and does not turn. It takes `limits`, a `motor` with its `force`, and `hertz` and
+---`damping`.
+---@param fields JointFields
+---@return Joint
+function world.slider(fields) end
+
+---An axle with suspension: the wheel `b` turns, and is sprung along `axis` of the chassis `a`. It takes `hertz`,
+---`damping`, `limits` of travel, and a `motor` with its `torque`.
+---@param fields JointFields
+---@return Joint
+function world.wheel(fields) end
+
+---Holds two bodies as they lie. Unlike a `geom.compound`, it can break.
+---@param fields JointFields
+---@return Joint
+function world.weld(fields) end
+
 ---A new list of the bodies, oldest first.
 ---@param kind? Kind
 ---@return Body[]
@@ -114,7 +136,7 @@ function world.nearest(pos, filter) end
 function world.raycast(from, to, filter) end
 
 ---A point from `sampler` where a circle fits, or nil. It gives up after 1,000 tries.
----@param radius number
+---@param radius number|Shape A shape needs room for its whole `radius`, so that it fits at any angle.
 ---@param sampler fun(): Vec
 ---@return Vec?
 function world.find_space(radius, sampler) end

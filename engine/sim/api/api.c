@@ -4,7 +4,8 @@
 #include "sim/bind/check.h"
 #include "sim/bind/color.h"
 #include "sim/bind/vec.h"
-#include "sim/entities/bodies.h"
+#include "sim/entities/body_fields.h"
+#include "sim/entities/body_shape.h"
 #include "sim/game/run.h"
 
 #include <assert.h>
@@ -117,7 +118,8 @@ static int engine_limits(lua_State *lua) {
         script_raise(lua, "%s is a whole number, so it cannot move smoothly", field->name);
     if (field->type != FIELD_NUMBER) return 0;
 
-    lua_pushnumber(lua, field->low);
+    const Shape *scaled = field == &BODY_FIELDS[FIELD_RADIUS] ? body_shape_find(lua, 1) : NULL;
+    lua_pushnumber(lua, scaled ? shape_least_radius(scaled) : field->low);
     lua_pushnumber(lua, field->high);
     return 2;
 }

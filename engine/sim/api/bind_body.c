@@ -8,6 +8,7 @@
 
 // An impulse that would take the heaviest body to the highest speed.
 #define IMPULSE_LIMIT (PHYSICS_MAX_MASS * PHYSICS_MAX_SPEED)
+#define TORQUE_LIMIT (IMPULSE_LIMIT * PHYSICS_MAX_RADIUS)
 
 static int give_self(lua_State *lua) {
     lua_settop(lua, 1);
@@ -20,17 +21,46 @@ static int method_remove(lua_State *lua) {
     return 0;
 }
 
+// Reads the point at which a push acts, if there is one. 1.0 ignored whatever came there.
+static bool check_point(lua_State *lua, Vec2 *point) {
+    int index = 3;
+    if (lua_isnoneornil(lua, index) || entity_api(lua, 1) < 2) return false;
+    *point = vec_check_position(lua, &index, "the point");
+    return true;
+}
+
 static int method_impulse(lua_State *lua) {
     const BodyObject *body = object_self(lua, &BODY_TYPE);
     Vec2 impulse = vec_check_within(lua, 2, "the impulse", IMPULSE_LIMIT);
-    if (body_is_alive(body)) body_apply_impulse(world_of(lua), body->id, impulse);
+    Vec2 point;
+    bool has_point = check_point(lua, &point);
+    if (!body_is_alive(body)) return give_self(lua);
+
+    if (has_point)
+        body_apply_impulse_at(world_of(lua), body->id, impulse, point);
+    else
+        body_apply_impulse(world_of(lua), body->id, impulse);
     return give_self(lua);
 }
 
 static int method_force(lua_State *lua) {
     const BodyObject *body = object_self(lua, &BODY_TYPE);
     Vec2 force = vec_check_within(lua, 2, "the force", IMPULSE_LIMIT);
-    if (body_is_alive(body) && !body_apply_force(world_of(lua), body->id, force))
+    Vec2 point;
+    bool has_point = check_point(lua, &point);
+    if (!body_is_alive(body)) return give_self(lua);
+
+    World *world = world_of(lua);
+    bool is_applied = has_point ? body_apply_force_at(world, body->id, force, point)
+                                : body_apply_force(world, body->id, force);
+    if (!is_applied) script_stop_for_memory(lua);
+    return give_self(lua);
+}
+
+static int method_torque(lua_State *lua) {
+    const BodyObject *body = object_self(lua, &BODY_TYPE);
+    double torque = check_range(lua, 2, "the torque", SIGNED(TORQUE_LIMIT));
+    if (body_is_alive(body) && !body_apply_torque(world_of(lua), body->id, torque))
         script_stop_for_memory(lua);
     return give_self(lua);
 }
@@ -91,6 +121,7 @@ void bind_body(lua_State *lua) {
         {"remove", method_remove},
         {"impulse", method_impulse},
         {"force", method_force},
+        {"torque", method_torque, .since = 2},
         {"teleport", method_teleport},
         {"contacts", method_contacts},
         {"orbit", method_orbit},

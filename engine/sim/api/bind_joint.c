@@ -1,4 +1,4 @@
-// world.spring, world.rod and world.rope.
+// world.spring, rod, rope, hinge, slider, wheel and weld.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/entities/joints.h"
@@ -19,25 +19,16 @@ static int make_joint(lua_State *lua, JointType type, int since) {
     enum { FIELDS = 1, JOINT };
     game_require_play(lua, "make a joint");
     check_table(lua, FIELDS, "the joint's fields");
+    if (!check_option(lua, FIELDS, "a") || !check_option(lua, FIELDS, "b"))
+        script_raise(lua, "a joint needs both ends, as in { a = ball, b = vec(0, 0) }");
     lua_settop(lua, FIELDS);
 
     JointObject *joint = part_new(lua, &JOINT_TYPE, JOINT_COLOR);
     joint->def = joint_defaults(type);
     entity_raise_api(lua, JOINT, since);
     entity_assign_all(lua, JOINT, FIELDS);
-    if (!check_option(lua, FIELDS, "a") || !check_option(lua, FIELDS, "b"))
-        script_raise(lua, "a joint needs both ends, as in { a = ball, b = vec(0, 0) }");
+    joints_add(lua, JOINT);
     lua_settop(lua, JOINT);
-
-    World *world = world_of(lua);
-    if (joint_count(world) >= PHYSICS_MAX_JOINTS)
-        script_stop(lua, "a world is limited to %d joints", PHYSICS_MAX_JOINTS);
-    joint->id = joint_create(world, &joint->def);
-    if (!joint->id.generation) script_stop_for_memory(lua);
-
-    // The physics has filled in what was left to it, such as the length.
-    joint->def = joint_read(world, joint->id);
-    part_enter(lua, JOINT, SLOT_JOINTS, joint->id.index, joint_serial(world, joint->id));
     return 1;
 }
 
@@ -53,13 +44,29 @@ static int world_rope(lua_State *lua) {
     return make_joint(lua, JOINT_ROPE, 0);
 }
 
+static int world_hinge(lua_State *lua) {
+    return make_joint(lua, JOINT_HINGE, 2);
+}
+
+static int world_slider(lua_State *lua) {
+    return make_joint(lua, JOINT_SLIDER, 2);
+}
+
+static int world_wheel(lua_State *lua) {
+    return make_joint(lua, JOINT_WHEEL, 2);
+}
+
+static int world_weld(lua_State *lua) {
+    return make_joint(lua, JOINT_WELD, 2);
+}
+
 void bind_joint(lua_State *lua) {
     static const Method METHODS[] = {{"remove", method_remove}, {0}};
     static const luaL_Reg FUNCTIONS[] = {
-        {"spring", world_spring},
-        {"rod", world_rod},
-        {"rope", world_rope},
-        {0},
+        {"spring", world_spring}, {"rod", world_rod},
+        {"rope", world_rope},     {"hinge", world_hinge},
+        {"slider", world_slider}, {"wheel", world_wheel},
+        {"weld", world_weld},     {0},
     };
     entity_register(lua, &JOINT_TYPE, METHODS);
     luaL_setfuncs(lua, FUNCTIONS, 0);

@@ -1,6 +1,7 @@
 // The world's queries: lists, counts, points, circles and casts.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
+#include "sim/bind/shape.h"
 #include "sim/bind/vec.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/layers.h"
@@ -238,7 +239,7 @@ static bool is_kind_rare(const Filter *filter) {
     return members * members <= (uint64_t)16 * body_count(world_of(filter->lua));
 }
 
-// As query_nearest.
+// As query_nearest, which it leaves the search to if a shape might be the answer.
 static BodyId nearest_member(Filter *filter, Vec2 pos) {
     const World *world = world_of(filter->lua);
     BodyId nearest = {0};
@@ -253,6 +254,7 @@ static BodyId nearest_member(Filter *filter, Vec2 pos) {
         double distance = vec2_distance(body_position(world, body->id), pos) -
                           body_number(world, body->id, BODY_RADIUS);
         if (distance >= least || !accept(filter, (Collider){.body = body->id})) continue;
+        if (body->has_shape) return query_nearest(world, pos, &(QueryFilter){accept, filter});
         nearest = body->id;
         least = distance;
     }
@@ -358,7 +360,9 @@ static int world_raycast(lua_State *lua) {
 }
 
 static int world_find_space(lua_State *lua) {
-    double radius = check_range(lua, 1, "the radius", 0, PHYSICS_MAX_RADIUS);
+    const Shape *shape = shape_test(lua, 1);
+    double radius =
+        shape ? shape_radius(shape) : check_range(lua, 1, "the radius", 0, PHYSICS_MAX_RADIUS);
     check_function(lua, 2, "the sampler");
     for (int tries = 0; tries < FIND_SPACE_TRIES; tries++) {
         lua_settop(lua, 2);

@@ -27,6 +27,9 @@ void bind_wall(lua_State *lua);
 void bind_joint(lua_State *lua);
 void bind_query(lua_State *lua);
 
+// Adds the shapes' constructors to `geom`, on top of the stack.
+void bind_shape(lua_State *lua);
+
 // These add parts of `draw` to the table on top of the stack.
 void bind_draw_pen(lua_State *lua);
 void bind_draw_text(lua_State *lua);

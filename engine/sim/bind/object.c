@@ -74,7 +74,12 @@ void object_push_members(lua_State *lua, const ObjectType *type) {
 }
 
 void *object_new(lua_State *lua, const ObjectType *type) {
-    void *object = memset(lua_newuserdatauv(lua, type->size, type->user_values), 0, type->size);
+    return object_new_extended(lua, type, 0);
+}
+
+void *object_new_extended(lua_State *lua, const ObjectType *type, size_t extra) {
+    size_t size = type->size + extra;
+    void *object = memset(lua_newuserdatauv(lua, size, type->user_values), 0, size);
     *(const ObjectType **)object = type;
     object_push_metatable(lua, type);
     lua_setmetatable(lua, -2);

@@ -42,6 +42,8 @@ void object_push_members(lua_State *lua, const ObjectType *type);
 
 // Pushes a new object, zeroed but for its type.
 void *object_new(lua_State *lua, const ObjectType *type);
+// The same, for a struct that ends in a flexible array of `extra` bytes.
+void *object_new_extended(lua_State *lua, const ObjectType *type, size_t extra);
 
 // NULL unless the value at `index` is an object of that type.
 static inline void *object_test(lua_State *lua, int index, const ObjectType *type) {

@@ -7,6 +7,7 @@
 #include "script/script.h"
 #include "sim/bind/check.h"
 #include "sim/bind/color.h"
+#include "sim/bind/shape.h"
 #include "sim/bind/vec.h"
 
 #include <stdio.h>
@@ -143,6 +144,13 @@ static void encode_other(Encoder *encoder, int index, int depth) {
         refuse(encoder, index, depth);
     } else if (type && type->fields) {
         encode_table(encoder, index, depth);
+    } else if (type == &SHAPE_TYPE) {
+        Buffer text = {0};
+        type->describe(lua_touserdata(lua, index), &text);
+        put(encoder, TAG_STRING, 1);
+        put(encoder, text.size, 4);
+        buffer_append(encoder->out, text.data, text.size);
+        buffer_free(&text);
     } else {
         const char *name = type ? type->name : luaL_typename(lua, index);
         put_string(encoder, name, strlen(name));

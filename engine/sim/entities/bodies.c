@@ -1,6 +1,7 @@
 #include "sim/entities/bodies.h"
 
 #include "sim/entities/body_fields.h"
+#include "sim/entities/body_shape.h"
 #include "sim/entities/joints.h"
 #include "sim/entities/touches.h"
 #include "sim/game/notes.h"
@@ -72,6 +73,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     body->serial = body_serial(game->world, body->id);
     body->from_layout = game->in_layout;
     body->origin = game_origin(lua);
+    body->has_shape = def->shape != NULL;
     body->use = use;
 
     use->count++;
@@ -103,6 +105,11 @@ void bodies_set_own_callbacks(Game *game, BodyObject *body, unsigned callbacks) 
     update_reporting(game, body);
 }
 
+static double inertia_factor(const World *world, BodyId body) {
+    double radius = body_number(world, body, BODY_RADIUS);
+    return body_inertia(world, body) / (body_number(world, body, BODY_MASS) * radius * radius);
+}
+
 void bodies_remove(lua_State *lua, int index) {
     Game *game = game_of(lua);
     BodyObject *body = lua_touserdata(lua, index);
@@ -113,7 +120,10 @@ void bodies_remove(lua_State *lua, int index) {
 
     // Its fields stay readable, from a copy.
     BodyExtras *extras = bodies_extras(lua, index);
+    body_shape_keep(lua, index);
     extras->record = body_record(game, body);
+    extras->record.def.shape = NULL;
+    extras->record.inertia_factor = inertia_factor(game->world, body->id);
     trail_free(sim_of(lua)->heap, &extras->trail);
 
     // This also keeps the object from the collector while the ordered list points to it.

@@ -26,8 +26,9 @@ typedef struct BodyStyle {
 
 // Every engine field of a body, as plain data: for one being made, or one that has been removed.
 typedef struct BodyRecord {
-    BodyDef def;
+    BodyDef def; // a removed body's has no shape; see body_shape.h
     BodyStyle style;
+    double inertia_factor; // inertia / (mass * radius^2), which scaling leaves alone
     Color color;
     bool visible, draggable;
 } BodyRecord;
@@ -56,6 +57,7 @@ struct BodyObject {
     bool draggable : 1;
     bool from_layout : 1;
     bool has_color : 1; // rather than one from the palette
+    bool has_shape : 1; // even if that is a circle
 };
 
 // BODY_COLOR holds a colour that was given as a string, so that `body.color == "red"` can be true.

@@ -2,7 +2,9 @@
 
 #include "sim/bind/check.h"
 #include "sim/bind/color.h"
+#include "sim/bind/shape.h"
 #include "sim/bind/vec.h"
+#include "sim/entities/body_shape.h"
 #include "sim/entities/layers.h"
 #include "sim/media/shader.h"
 
@@ -37,6 +39,8 @@ const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_UPRIGHT] = {"upright", FIELD_FLAG, AT(def.flags), .flag = BODY_UPRIGHT},
     [FIELD_RESPONSE] = {"response", .flag = BODY_PUSHES},
     [FIELD_LAYER] = {"layer"},
+    [FIELD_SHAPE] = {"shape", .since = 2, .api_of_value = body_shape_api},
+    [FIELD_ROLLING] = {"rolling", FIELD_NUMBER, AT(def.rolling), 0, PHYSICS_MAX_NUMBER, .since = 2},
     [FIELD_IGNORES] = {"ignores"},
     [FIELD_TINT] = {"color", FIELD_COLOR, AT(color)},
     [FIELD_VISIBLE] = {"visible", FIELD_BOOLEAN, AT(visible)},
@@ -82,11 +86,18 @@ static void push_lifetime(lua_State *lua, double expires_at) {
         lua_pushnumber(lua, fmax(0, expires_at - game_of(lua)->time.now));
 }
 
-// Of a uniform disc about its centre: m r^2 / 2. A mass of zero stands for the area.
-static double inertia_of(const BodyDef *def) {
-    double radius2 = def->radius * def->radius;
-    double mass = def->mass > 0 ? def->mass : MATHS_TAU / 2 * radius2;
-    return mass * radius2 / 2;
+static double inertia_of(lua_State *lua, int index) {
+    const BodyObject *body = lua_touserdata(lua, index);
+    if (body_is_alive(body)) return body_inertia(world_of(lua), body->id);
+
+    // A mass of zero stands for the area.
+    const BodyRecord *record = &body->extras->record;
+    const Shape *shape = body_shape_find(lua, index);
+    double radius2 = record->def.radius * record->def.radius;
+    double area_factor =
+        shape ? shape_area(shape) / (shape_radius(shape) * shape_radius(shape)) : MATHS_TAU / 2;
+    double mass = record->def.mass > 0 ? record->def.mass : area_factor * radius2;
+    return record->inertia_factor * mass * radius2;
 }
 
 // The slow way, which suits any body, live or removed.
@@ -97,7 +108,6 @@ static void push_from_record(lua_State *lua, const BodyObject *body, int field) 
         lua_pushstring(lua, RESPONSES[(record.def.flags & BODY_PUSHES) != 0]);
         break;
     case FIELD_LIFETIME: push_lifetime(lua, record.style.expires_at); break;
-    case FIELD_INERTIA: lua_pushnumber(lua, inertia_of(&record.def)); break;
     default: field_push(lua, &BODY_FIELDS[field], &record);
     }
 }
@@ -134,6 +144,10 @@ void body_get_field(lua_State *lua, int index, int field) {
         lua_getiuservalue(lua, index, ENTITY_KIND);
     else if (field == FIELD_TINT)
         push_color(lua, index);
+    else if (field == FIELD_SHAPE)
+        body_shape_push(lua, index);
+    else if (field == FIELD_INERTIA)
+        lua_pushnumber(lua, inertia_of(lua, index));
     else if (is_kept_as_given(field))
         push_as_given(lua, index, field);
     else
@@ -156,6 +170,7 @@ void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record) 
         if (check_choice(lua, value, name, RESPONSES) == 1) record->def.flags |= BODY_PUSHES;
         break;
     case FIELD_LAYER: record->def.layer = layer_check(lua, value, name); break;
+    case FIELD_SHAPE: record->def.shape = body_shape_check(lua, value); break;
     case FIELD_IGNORES: layer_ignore(lua, value, (BodyId){0}); break;
     case FIELD_SPRITE:
         if (lua_toboolean(lua, value)) (void)sprite_check(lua, value, name);
@@ -184,6 +199,8 @@ static void apply_to_physics(lua_State *lua, BodyId id, int field, const BodyRec
         body_set_velocity(world, id, record->def.velocity);
     } else if (field == FIELD_LAYER) {
         body_set_layer(world, id, record->def.layer);
+    } else if (field == FIELD_ROLLING) {
+        if (!body_set_rolling(world, id, record->def.rolling)) script_stop_for_memory(lua);
     } else {
         body_set_flag(world, id, (BodyFlag)row->flag, (record->def.flags & row->flag) != 0);
     }
@@ -232,6 +249,7 @@ static void set_shader(lua_State *lua, int index, int value) {
 void body_apply_field(lua_State *lua, int index, int field, int value, const BodyRecord *record) {
     BodyObject *body = lua_touserdata(lua, index);
     switch (field) {
+    case FIELD_SHAPE: body_shape_assign(lua, index, value); break;
     case FIELD_IGNORES: layer_ignore(lua, value, body->id); break;
     case FIELD_TINT:
         body->color = lua_isnil(lua, value) ? color_palette(body->serial) : record->color;
@@ -253,6 +271,10 @@ void body_apply_field(lua_State *lua, int index, int field, int value, const Bod
 
 void body_take_default(lua_State *lua, int index, int field) {
     const Field *row = &BODY_FIELDS[field];
+    bool is_outline = field == FIELD_SHAPE || field == FIELD_RADIUS;
+    if (is_outline && body_shape_take_default(lua, index)) return;
+    if (field == FIELD_SHAPE) return;
+
     int kind = lua_gettop(lua) + 1;
     int value = kind + 1;
     lua_getiuservalue(lua, index, ENTITY_KIND);
@@ -314,7 +336,16 @@ void body_set_field(lua_State *lua, int index, int field, int value) {
         body_check_callback(lua, lua_gettop(lua), field, value);
     }
 
-    if (body_is_alive(body)) {
+    const Shape *scaled = field == FIELD_RADIUS ? body_shape_find(lua, index) : NULL;
+    if (scaled) {
+        double radius = check_range(lua, value, "radius", PHYSICS_MIN_RADIUS, PHYSICS_MAX_RADIUS);
+        lua_pushnumber(lua, shape_check_radius(lua, scaled, radius));
+        value = lua_gettop(lua);
+    }
+
+    if (field == FIELD_SHAPE) {
+        body_shape_assign(lua, index, value);
+    } else if (body_is_alive(body)) {
         // Only the one field is read back, so the rest is not worth clearing.
         BodyRecord record;
         record.def.flags = 0;

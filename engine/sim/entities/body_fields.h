@@ -35,6 +35,8 @@ typedef enum BodyField {
     FIELD_UPRIGHT,
     FIELD_RESPONSE,
     FIELD_LAYER,
+    FIELD_SHAPE,
+    FIELD_ROLLING,
     // From here on they are not in a BodyDef.
     FIELD_IGNORES,
     FIELD_TINT,

@@ -56,7 +56,10 @@ static int index_body(lua_State *lua) {
 }
 
 // False unless it is a plain case of a number or a vec that suits.
-static bool assign_quickly(lua_State *lua, World *world, BodyId id, int field) {
+static bool assign_quickly(lua_State *lua, World *world, const BodyObject *body, int field) {
+    if (field == FIELD_RADIUS && body->has_shape) return false;
+
+    BodyId id = body->id;
     const Field *limits = &BODY_FIELDS[field];
     if (is_number(field)) {
         double number = lua_type(lua, VALUE) == LUA_TNUMBER ? lua_tonumber(lua, VALUE) : NAN;
@@ -85,7 +88,7 @@ static int assign_to_body(lua_State *lua) {
     }
 
     BodyObject *body = lua_touserdata(lua, BODY);
-    if (body_is_alive(body) && assign_quickly(lua, game->world, body->id, field))
+    if (body_is_alive(body) && assign_quickly(lua, game->world, body, field))
         body->own_fields |= BIT(field);
     else if (field == GATED_NAME || BODY_FIELDS[field].api_of_value)
         entity_assign(lua);

@@ -2,6 +2,7 @@
 
 #include "script/table.h"
 #include "sim/bind/check.h"
+#include "sim/bind/shape.h"
 #include "sim/entities/body_fields.h"
 #include "sim/game/run.h"
 #include "sim/value.h"
@@ -71,6 +72,9 @@ static uint64_t gather(lua_State *lua, Given *given, int table) {
     // A spawn's own pos overrides its kind's x and y, and a kind's those of its bases.
     if (found & BIT(FIELD_POS)) given->fields &= ~(BIT(FIELD_X) | BIT(FIELD_Y));
     if (found & BIT(FIELD_VEL)) given->fields &= ~(BIT(FIELD_VX) | BIT(FIELD_VY));
+    // Likewise a shape has its own size, unless a radius comes with it or after it.
+    if ((found & BIT(FIELD_SHAPE)) && lua_toboolean(lua, given_value(given, FIELD_SHAPE)))
+        given->fields &= ~BIT(FIELD_RADIUS);
     given->fields |= found;
     return found;
 }
@@ -92,6 +96,12 @@ static BodyRecord parse_given(lua_State *lua, const Given *given) {
     for (int field = 0; field < FIELD_COUNT; field++)
         if (given->fields & BIT(field))
             body_parse_field(lua, field, given_value(given, field), &record);
+
+    const Shape *shape = record.def.shape;
+    if (shape && (given->fields & BIT(FIELD_RADIUS)))
+        record.def.radius = shape_check_radius(lua, shape, record.def.radius);
+    else if (shape)
+        record.def.radius = shape_radius(shape);
     return record;
 }
 
@@ -205,6 +215,10 @@ void body_spawn(lua_State *lua, int fields, int kind) {
     for (int field = FIELD_UPDATE; kind && field <= FIELD_LEAVE; field++)
         body_check_callback(lua, kind, field, given_value(&given, field));
 
+    const Shape *shape = record.def.shape;
+    if (shape && record.def.radius != shape_radius(shape))
+        record.def.shape = shape_push_scaled(lua, shape, record.def.radius);
+
     BodyObject *body = object_new(lua, &BODY_TYPE);
     int index = lua_gettop(lua);
     if (kind) {
@@ -224,6 +238,16 @@ void body_spawn(lua_State *lua, int fields, int kind) {
     lua_replace(lua, given.members);
     lua_settop(lua, given.members);
     bodies_call(lua, -1, "init", 0);
+}
+
+BodyDef body_default_outline(lua_State *lua, int kind) {
+    Given given = given_begin(lua, BODY_FIELDS[FIELD_SHAPE].since);
+    if (lua_istable(lua, kind)) gather_kind(lua, &given, kind);
+    given.fields &= BIT(FIELD_SHAPE) | BIT(FIELD_RADIUS);
+
+    BodyDef def = parse_given(lua, &given).def;
+    lua_settop(lua, given.members - 1);
+    return def;
 }
 
 void body_check_defaults(lua_State *lua, int kind) {

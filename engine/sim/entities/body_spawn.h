@@ -1,6 +1,8 @@
 // Making a body from its kind's defaults and the fields that it is given.
 #pragma once
 
+#include "physics/body.h"
+
 #include <lua.h>
 
 // Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
@@ -11,3 +13,6 @@ int body_api_of_values(lua_State *lua, int fields, int kind);
 void body_check_defaults(lua_State *lua, int kind);
 // Pushes a default as a new body gets it: a deep copy if it is a plain table.
 void body_push_default_copy(lua_State *lua, int index);
+// The shape and radius that the kind at `kind`, or nil, gives a body. The kind holds the shape,
+// which is yet to be scaled to the radius.
+BodyDef body_default_outline(lua_State *lua, int kind);

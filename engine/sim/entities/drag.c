@@ -21,11 +21,11 @@ void drag_update(lua_State *lua) {
         return;
     }
 
-    if (!held.generation && button.held && button.presses > 0) {
-        held = query_at(game->world, mouse, &(QueryFilter){is_draggable, lua});
+    bool is_picked = !held.generation && button.held && button.presses > 0;
+    if (is_picked) held = query_at(game->world, mouse, &(QueryFilter){is_draggable, lua});
+    if (!held.generation) return;
 
-        if (held.generation) game->grip = vec2_sub(body_position(game->world, held), mouse);
-    }
-    if (held.generation)
-        body_drag(game->world, held, game_clamp_point(vec2_add(mouse, game->grip)));
+    if (is_picked) game->grip = vec2_sub(body_position(game->world, held), mouse);
+    body_drag(game->world, held, game_clamp_point(vec2_add(mouse, game->grip)));
+    if (is_picked) body_hold(game->world, mouse);
 }

@@ -1,71 +1,70 @@
 #include "sim/entities/joints.h"
 
+#include "script/table.h"
 #include "sim/bind/check.h"
-#include "sim/bind/vec.h"
 #include "sim/entities/bodies.h"
 
-#define AT(member) offsetof(JointObject, def.member)
-
-enum { JOINT_A = PART_FIELD_COUNT, JOINT_B, JOINT_HERTZ, JOINT_DAMPING };
-
-// 1.0 could not have made a joint on a body that it could not have made.
-static int api_of_end(lua_State *lua, int value) {
-    const BodyObject *body = object_test(lua, value, &BODY_TYPE);
-    return body ? body->own_api : 1;
+const char *joints_type_name(JointType type) {
+    static const char *const NAMES[] = {
+        [JOINT_SPRING] = "spring", [JOINT_ROD] = "rod",       [JOINT_ROPE] = "rope",
+        [JOINT_HINGE] = "hinge",   [JOINT_SLIDER] = "slider", [JOINT_WHEEL] = "wheel",
+        [JOINT_WELD] = "weld",
+    };
+    return NAMES[type];
 }
 
-static const Field JOINT_FIELDS[] = {
-    PART_FIELDS,
-    [JOINT_A] = {"a", .api_of_value = api_of_end},
-    [JOINT_B] = {"b", .api_of_value = api_of_end},
-    [JOINT_HERTZ] = {"hertz", FIELD_NUMBER, AT(hertz), 0, PHYSICS_MAX_NUMBER},
-    [JOINT_DAMPING] = {"damping", FIELD_NUMBER, AT(damping), 0, PHYSICS_MAX_NUMBER},
-    {"length", FIELD_NUMBER, AT(length), 0, PHYSICS_MAX_NUMBER},
-    {"collide", FIELD_BOOLEAN, AT(collide)},
-    {0},
-};
+// Puts both ends at one point: `at` if it was given, else the end that is a vec, else b's position.
+static void pin_ends(lua_State *lua, JointDef *def) {
+    bool a_is_body = def->a.body.generation;
+    bool b_is_body = def->b.body.generation;
+    if (!a_is_body && !b_is_body)
+        script_raise(lua, "a and b are both the world; a %s needs a body at one end or both",
+                     joints_type_name(def->type));
 
-static JointEnd check_end(lua_State *lua, int value, const char *name, JointEnd opposite) {
-    const BodyObject *body = object_test(lua, value, &BODY_TYPE);
-    if (!body && !object_test(lua, value, &VEC_TYPE))
-        check_fail_value(lua, value, name, "a body or a vec");
-    if (!body) return (JointEnd){.point = vec_check(lua, value, name)};
-
-    if (!body_is_alive(body)) script_raise(lua, "%s is a body that has been removed", name);
-    if (body->id.index == opposite.body.index && body->id.generation == opposite.body.generation)
-        script_raise(lua, "a and b are the same body");
-    return (JointEnd){.body = body->id};
+    Vec2 at = a_is_body ? def->b.point : def->a.point;
+    if (a_is_body && b_is_body && !def->b.anchored) at = body_position(world_of(lua), def->b.body);
+    def->a = (JointEnd){.body = def->a.body, .point = at, .anchored = a_is_body};
+    def->b = (JointEnd){.body = def->b.body, .point = at, .anchored = b_is_body};
 }
 
-static void set_field(lua_State *lua, int index, int field, int value) {
+static Vec2 rotation_of(const World *world, BodyId body) {
+    return maths_direction(body_number(world, body, BODY_ANGLE));
+}
+
+static Vec2 anchor_of(const World *world, JointEnd end) {
+    if (!end.anchored) return (Vec2){0, 0};
+    Vec2 offset = vec2_sub(end.point, body_position(world, end.body));
+    return vec2_unrotate(offset, rotation_of(world, end.body));
+}
+
+static void follow_anchor(const World *world, JointEnd *end, Vec2 anchor) {
+    if (!end->body.generation) return;
+    Vec2 offset = end->anchored ? vec2_rotate(anchor, rotation_of(world, end->body)) : (Vec2){0, 0};
+    end->point = vec2_add(body_position(world, end->body), offset);
+}
+
+void joints_add(lua_State *lua, int index) {
+    World *world = world_of(lua);
     JointObject *joint = lua_touserdata(lua, index);
-    if ((field == JOINT_HERTZ || field == JOINT_DAMPING) && joint->def.type != JOINT_SPRING)
-        script_raise(lua, "only a spring has %s", JOINT_FIELDS[field].name);
+    if (!joint_holds_a_distance(joint->def.type)) pin_ends(lua, &joint->def);
+    if (joint_count(world) >= PHYSICS_MAX_JOINTS)
+        script_stop(lua, "a world is limited to %d joints", PHYSICS_MAX_JOINTS);
 
-    if (field == JOINT_A) joint->def.a = check_end(lua, value, "a", joint->def.b);
-    if (field == JOINT_B) joint->def.b = check_end(lua, value, "b", joint->def.a);
-    part_set(lua, index, field, value);
-    if (joint->part.alive && field >= PART_FIELD_COUNT)
-        joint_write(world_of(lua), joint->id, &joint->def);
+    joint->id = joint_create(world, &joint->def);
+    if (!joint->id.generation) script_stop_for_memory(lua);
+
+    // The physics has filled in what was left to it, such as the length.
+    joint->def = joint_read(world, joint->id);
+    joint->anchors[0] = anchor_of(world, joint->def.a);
+    joint->anchors[1] = anchor_of(world, joint->def.b);
+    part_enter(lua, index, SLOT_JOINTS, joint->id.index, joint_serial(world, joint->id));
 }
-
-const ObjectType JOINT_TYPE = {
-    .name = "joint",
-    .size = sizeof(JointObject),
-    .user_values = 1,
-    .describe = part_describe,
-    .hash = part_hash,
-    .fields = JOINT_FIELDS,
-    .get = part_get,
-    .set = set_field,
-    .push_all = entity_push_all,
-    .own_api = offsetof(Part, own_api),
-};
 
 void joints_remove(lua_State *lua, int index) {
-    const JointObject *joint = lua_touserdata(lua, index);
+    JointObject *joint = lua_touserdata(lua, index);
     if (!joint->part.alive) return;
 
+    joint->def = joint_read(world_of(lua), joint->id);
     part_leave(lua, index, SLOT_JOINTS, joint->id.index);
     joint_remove(world_of(lua), joint->id);
 }
@@ -77,4 +76,35 @@ void joints_remove_of_body(lua_State *lua, BodyId body) {
         joints_remove(lua, -1);
         lua_pop(lua, 1);
     }
+}
+
+// Pushes the object of a joint that has broken, with its ends where they parted.
+static void push_broken(lua_State *lua, JointId id) {
+    slot_get_at(lua, SLOT_JOINTS, id.index);
+    JointObject *joint = lua_touserdata(lua, -1);
+    follow_anchor(world_of(lua), &joint->def.a, joint->anchors[0]);
+    follow_anchor(world_of(lua), &joint->def.b, joint->anchors[1]);
+    part_leave(lua, -1, SLOT_JOINTS, id.index);
+}
+
+void joints_deliver_breaks(lua_State *lua) {
+    JointId id;
+    if (!joint_next_broken(world_of(lua), &id)) return;
+
+    // All leave before any callback runs, since a joint that it makes may take one's index.
+    lua_newtable(lua);
+    int broken = lua_gettop(lua);
+    do {
+        push_broken(lua, id);
+        table_append(lua, broken);
+    } while (joint_next_broken(world_of(lua), &id));
+
+    for (lua_Integer i = 1; lua_rawgeti(lua, broken, i) != LUA_TNIL; i++) {
+        if (entity_get_own(lua, -1, "broke") == LUA_TFUNCTION) {
+            lua_pushvalue(lua, -2);
+            lua_call(lua, 1, 0);
+        }
+        lua_settop(lua, broken);
+    }
+    lua_settop(lua, broken - 1);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool is_main_field(const char *name) {
-    static const char *const MAIN_FIELDS[] = {"pos", "vel", "radius", "a", "b", "length"};
+    static const char *const MAIN_FIELDS[] = {"pos", "vel", "radius", "shape", "a", "b", "length"};
     for (size_t i = 0; i < COUNT_OF(MAIN_FIELDS); i++)
         if (strcmp(name, MAIN_FIELDS[i]) == 0) return true;
     return false;

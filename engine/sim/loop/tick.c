@@ -1,7 +1,9 @@
-// One tick: input, timers and tasks, scene.update, the kinds' update, physics, touches, drawing.
+// One tick: input, timers and tasks, scene.update, the kinds' update, physics, breaks and
+// touches, drawing.
 #include "base/os/clock.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/drag.h"
+#include "sim/entities/joints.h"
 #include "sim/entities/touches.h"
 #include "sim/entities/typo_warnings.h"
 #include "sim/frame/camera_motion.h"
@@ -67,6 +69,7 @@ static int tick(lua_State *lua) {
     run_physics(lua, dt);
     end_phase(sim, SIM_PHASE_PHYSICS, &since);
 
+    joints_deliver_breaks(lua);
     touches_deliver(lua);
     end_phase(sim, SIM_PHASE_TOUCHES, &since);
 

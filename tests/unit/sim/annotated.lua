@@ -159,6 +159,7 @@ local function check_function(item)
     for word in param.type:gmatch("[%w_]+") do
       local declared = types[word] or { fields = {} }
       local is_options = declared.fields[1] and declared.fields[1].optional and not declared.parent
+      is_options = is_options and not param.type:find("%[%]$")
       if is_options or declared.choices and declared.choices[1] then check_choices(item, index, declared) end
     end
   end
@@ -187,7 +188,7 @@ local check_hit
 
 function scene.update()
   check_globals()
-  local has_members = { ColorValue = true, Synth = true }
+  local has_members = { ColorValue = true, Shape = true, Synth = true }
   for _, item in ipairs(functions) do
     has_members[item.owner or ""] = true
     if not is_callback(item) and item.name ~= "config" then check_function(item) end

@@ -39,6 +39,8 @@ local BY_TYPE = {
   Kind = function() return kind(Ball) end,
   Body = function() return Ball { pos = somewhere() } end,
   BodyFields = function() return { pos = somewhere(), mine = {}, trail = 1, color = "red", layer = "a" } end,
+  Shape = function() return geom.box(40, 20) end,
+  ShapePart = function() return { geom.capsule(30, 5), pos = somewhere(), angle = 1 } end,
   Circle = function() return { pos = somewhere(), radius = 500 } end,
   Wall = function() return world.box { random.range(0, 5000), 0, 50, 50 } end,
   WallFields = function() return { somewhere(), somewhere(), x = 0, y = 0, width = 5, height = 5 } end,
