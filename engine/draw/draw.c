@@ -83,6 +83,7 @@ void draw_clip(DrawList *list, DrawRect rect) {
     list->pen.clipped = true;
 }
 
+// Optional drawing counts against a quota of its own.
 static DrawQuota *used(DrawList *list) {
     return &list->used[list->optional];
 }
@@ -105,15 +106,16 @@ static bool same_rect(const DrawRect *a, const DrawRect *b) {
     return a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height;
 }
 
+// Whether the current pen equals the last one stored.
 static bool pen_is_stored(const DrawList *list) {
     if (list->pens.count == 0) return false;
 
     const DrawPen *a = &list->pen;
     const DrawPen *b = &list->pens.items[list->pens.count - 1];
-    return a->plane == b->plane && a->z == b->z && a->blend == b->blend && a->shader == b->shader &&
-           a->body == b->body && a->clipped == b->clipped &&
-           (!a->clipped || same_rect(&a->clip, &b->clip)) &&
-           matrix_equal(&a->transform, &b->transform);
+    if (a->plane != b->plane || a->z != b->z) return false;
+    if (a->blend != b->blend || a->shader != b->shader) return false;
+    if (a->clipped != b->clipped || (a->clipped && !same_rect(&a->clip, &b->clip))) return false;
+    return a->body == b->body && matrix_equal(&a->transform, &b->transform);
 }
 
 static bool add(DrawList *list, DrawCommand command) {
@@ -145,48 +147,64 @@ static bool add_with_points(DrawList *list, DrawCommand command, const Vec2 *poi
 }
 
 bool draw_circle(DrawList *list, Vec2 center, double radius, Color color) {
-    return add(list,
-               (DrawCommand){.kind = DRAW_CIRCLE, .color = color, .pos = center, .radius = radius});
+    DrawCommand command = {.kind = DRAW_CIRCLE, .color = color, .pos = center, .radius = radius};
+    return add(list, command);
 }
 
 bool draw_soft_circle(DrawList *list, Vec2 center, double radius, Color color) {
-    return add(
-        list,
-        (DrawCommand){.kind = DRAW_SOFT_CIRCLE, .color = color, .pos = center, .radius = radius});
+    DrawCommand command = {
+        .kind = DRAW_SOFT_CIRCLE,
+        .color = color,
+        .pos = center,
+        .radius = radius,
+    };
+    return add(list, command);
 }
 
 bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color) {
-    return add(list, (DrawCommand){
-                         .kind = DRAW_RING,
-                         .color = color,
-                         .pos = center,
-                         .radius = radius,
-                         .width = width,
-                     });
+    DrawCommand command = {
+        .kind = DRAW_RING,
+        .color = color,
+        .pos = center,
+        .radius = radius,
+        .width = width,
+    };
+    return add(list, command);
 }
 
 bool draw_arc(DrawList *list, Vec2 center, double radius, double from, double to, double width,
               Color color) {
-    return add(list, (DrawCommand){
-                         .kind = DRAW_ARC,
-                         .color = color,
-                         .pos = center,
-                         .extent = {from, to},
-                         .radius = radius,
-                         .width = width,
-                     });
+    DrawCommand command = {
+        .kind = DRAW_ARC,
+        .color = color,
+        .pos = center,
+        .extent = {from, to},
+        .radius = radius,
+        .width = width,
+    };
+    return add(list, command);
 }
 
 bool draw_line(DrawList *list, Vec2 from, Vec2 to, double width, Color color) {
-    return add(list,
-               (DrawCommand){
-                   .kind = DRAW_LINE, .color = color, .pos = from, .extent = to, .width = width});
+    DrawCommand command = {
+        .kind = DRAW_LINE,
+        .color = color,
+        .pos = from,
+        .extent = to,
+        .width = width,
+    };
+    return add(list, command);
 }
 
 bool draw_arrow(DrawList *list, Vec2 from, Vec2 to, double width, Color color) {
-    return add(list,
-               (DrawCommand){
-                   .kind = DRAW_ARROW, .color = color, .pos = from, .extent = to, .width = width});
+    DrawCommand command = {
+        .kind = DRAW_ARROW,
+        .color = color,
+        .pos = from,
+        .extent = to,
+        .width = width,
+    };
+    return add(list, command);
 }
 
 bool draw_polyline(DrawList *list, const Vec2 *points, size_t count, bool closed, double width,
@@ -197,29 +215,31 @@ bool draw_polyline(DrawList *list, const Vec2 *points, size_t count, bool closed
 }
 
 bool draw_rect(DrawList *list, DrawRect rect, double corner_radius, double outline, Color color) {
-    return add(list, (DrawCommand){
-                         .kind = DRAW_RECT,
-                         .color = color,
-                         .pos = {rect.x, rect.y},
-                         .extent = {rect.width, rect.height},
-                         .radius = corner_radius,
-                         .width = outline,
-                     });
+    DrawCommand command = {
+        .kind = DRAW_RECT,
+        .color = color,
+        .pos = {rect.x, rect.y},
+        .extent = {rect.width, rect.height},
+        .radius = corner_radius,
+        .width = outline,
+    };
+    return add(list, command);
 }
 
 bool draw_gradient(DrawList *list, DrawRect rect, Color top, Color bottom) {
-    return add(list, (DrawCommand){
-                         .kind = DRAW_GRADIENT,
-                         .color = top,
-                         .bottom = bottom,
-                         .pos = {rect.x, rect.y},
-                         .extent = {rect.width, rect.height},
-                     });
+    DrawCommand command = {
+        .kind = DRAW_GRADIENT,
+        .color = top,
+        .bottom = bottom,
+        .pos = {rect.x, rect.y},
+        .extent = {rect.width, rect.height},
+    };
+    return add(list, command);
 }
 
 bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color) {
-    return add_with_points(list, (DrawCommand){.kind = DRAW_POLYGON, .color = color}, points,
-                           count);
+    DrawCommand command = {.kind = DRAW_POLYGON, .color = color};
+    return add_with_points(list, command, points, count);
 }
 
 bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const DrawText *style,
@@ -256,14 +276,17 @@ static uint32_t store_sprite(DrawList *list, const DrawSprite *sprite) {
 }
 
 bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint) {
+    // Checked first, so that a full list does not store the sprite.
     if (used(list)->commands == DRAW_MAX_COMMANDS) return false;
-    return add(list, (DrawCommand){
-                         .kind = DRAW_IMAGE,
-                         .color = tint,
-                         .detail = store_sprite(list, sprite),
-                         .pos = pos,
-                         .extent = {angle, 0},
-                     });
+
+    DrawCommand command = {
+        .kind = DRAW_IMAGE,
+        .color = tint,
+        .detail = store_sprite(list, sprite),
+        .pos = pos,
+        .extent = {angle, 0},
+    };
+    return add(list, command);
 }
 
 bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite) {
@@ -271,15 +294,15 @@ bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite) {
 
     // Bodies in a row under one pen share a command.
     size_t count = list->commands.count;
-    bool continues =
-        count && list->commands.items[count - 1].kind == DRAW_BODIES && pen_is_stored(list);
-    if (!continues &&
-        !add(list, (DrawCommand){.kind = DRAW_BODIES, .first = (uint32_t)list->bodies.count}))
-        return false;
+    bool follows_bodies = count > 0 && list->commands.items[count - 1].kind == DRAW_BODIES;
+    if (!follows_bodies || !pen_is_stored(list)) {
+        DrawCommand command = {.kind = DRAW_BODIES, .first = (uint32_t)list->bodies.count};
+        if (!add(list, command)) return false;
+    }
 
     DrawCommand *run = &list->commands.items[list->commands.count - 1];
     run->count++;
-    run->detail += body->glow > 0;
+    if (body->glow > 0) run->detail++;
 
     DrawBody *stored = ARRAY_PUSH(list->bodies);
     *stored = *body;

@@ -14,13 +14,14 @@ static int refuse_assignment(lua_State *lua) {
 }
 
 static int describe_object(lua_State *lua) {
-    // The text is copied out first, since pushing it may raise.
+    // Pushing may raise an error, which would leak the buffer, so the text is copied out first.
     char copy[160];
     Buffer text = {0};
     object_type_of(lua, 1)->describe(lua_touserdata(lua, 1), &text);
     size_t size = text.size < sizeof copy ? text.size : sizeof copy;
     memcpy(copy, buffer_text(&text), size);
     buffer_free(&text);
+
     lua_pushlstring(lua, copy, size);
     return 1;
 }
@@ -50,12 +51,15 @@ void object_register(lua_State *lua, const ObjectType *type, const luaL_Reg *met
     table_set_flag(lua, "__index", true);
     table_set_flag(lua, "__newindex", true);
 
+    // The members are the default __index, and the names that field_find looks in.
     push_members(lua, type, methods);
-    lua_pushvalue(lua, -1);
+    int members = lua_gettop(lua);
+    lua_pushvalue(lua, members);
     lua_setfield(lua, metatable, "__index");
     lua_pushvalue(lua, metatable);
-    field_publish(lua, type->fields, metatable + 1);
+    field_publish(lua, type->fields, members);
     lua_pop(lua, 1);
+
     lua_rawseti(lua, metatable, MEMBERS);
     lua_pushlightuserdata(lua, (void *)type);
     lua_rawseti(lua, metatable, TYPE);
@@ -79,8 +83,10 @@ void *object_new(lua_State *lua, const ObjectType *type) {
 
 void *object_new_extended(lua_State *lua, const ObjectType *type, size_t extra) {
     size_t size = type->size + extra;
-    void *object = memset(lua_newuserdatauv(lua, size, type->user_values), 0, size);
+    void *object = lua_newuserdatauv(lua, size, type->user_values);
+    memset(object, 0, size);
     *(const ObjectType **)object = type;
+
     object_push_metatable(lua, type);
     lua_setmetatable(lua, -2);
     return object;
@@ -97,6 +103,8 @@ const ObjectType *object_type(lua_State *lua, int index) {
 void *object_check(lua_State *lua, int index, const ObjectType *type, const char *what) {
     void *object = object_test(lua, index, type);
     if (object) return object;
+
+    // Fill in a missing argument, or the text that is pushed next would be taken for it.
     index = lua_absindex(lua, index);
     if (lua_isnone(lua, index)) lua_settop(lua, index);
     check_fail_value(lua, index, what, lua_pushfstring(lua, "a %s", type->name));

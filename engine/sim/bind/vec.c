@@ -7,6 +7,7 @@
 
 static void describe(const void *object, Buffer *text) {
     Vec2 v = ((const VecObject *)object)->value;
+    // Adding zero turns -0 into 0.
     buffer_printf(text, "vec(%.14g, %.14g)", v.x + 0.0, v.y + 0.0);
 }
 
@@ -26,7 +27,9 @@ const ObjectType VEC_TYPE = {
 static inline void push_bare(lua_State *lua, Vec2 value) {
     if (!isfinite(value.x) || !isfinite(value.y))
         script_raise(lua, "this makes a vec that is not finite, as dividing by zero does");
-    *(VecObject *)lua_newuserdatauv(lua, sizeof(VecObject), 0) = (VecObject){&VEC_TYPE, value};
+
+    VecObject *object = lua_newuserdatauv(lua, sizeof *object, 0);
+    *object = (VecObject){.type = &VEC_TYPE, .value = value};
 }
 
 void vec_push(lua_State *lua, Vec2 value) {
@@ -59,11 +62,18 @@ Vec2 vec_check(lua_State *lua, int index, const char *what) {
 }
 
 Vec2 vec_check_position(lua_State *lua, int *index, const char *what) {
-    int at = (*index)++;
-    if (object_test(lua, at, &VEC_TYPE)) return vec_check(lua, at, what);
-    if (lua_type(lua, at) != LUA_TNUMBER) check_fail_value(lua, at, what, "a vec or two numbers");
-    double x = check_number(lua, at, "x");
-    return (Vec2){x, check_number(lua, (*index)++, "y")};
+    int first = *index;
+    if (object_test(lua, first, &VEC_TYPE)) {
+        *index = first + 1;
+        return vec_check(lua, first, what);
+    }
+
+    if (lua_type(lua, first) != LUA_TNUMBER)
+        check_fail_value(lua, first, what, "a vec or two numbers");
+    double x = check_number(lua, first, "x");
+    double y = check_number(lua, first + 1, "y");
+    *index = first + 2;
+    return (Vec2){x, y};
 }
 
 const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *count) {
@@ -71,8 +81,9 @@ const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *c
     buffer_resize(points, 0);
 
     int top = lua_gettop(lua);
-    for (lua_Unsigned next = 1, length = lua_rawlen(lua, list); next <= length;
-         lua_settop(lua, top)) {
+    lua_Unsigned length = lua_rawlen(lua, list);
+    for (lua_Unsigned next = 1; next <= length;) {
+        // A point is one item or two. Push two, and see how many of them it takes.
         lua_rawgeti(lua, list, (lua_Integer)next);
         lua_rawgeti(lua, list, (lua_Integer)next + 1);
         if (next == length && lua_type(lua, top + 1) == LUA_TNUMBER)
@@ -81,7 +92,9 @@ const Vec2 *vec_check_points(lua_State *lua, int list, Buffer *points, size_t *c
         int index = top + 1;
         Vec2 point = vec_check_position(lua, &index, "each point");
         buffer_append(points, &point, sizeof point);
+
         next += (lua_Unsigned)(index - top - 1);
+        lua_settop(lua, top);
     }
 
     *count = points->size / sizeof(Vec2);
@@ -93,23 +106,24 @@ void vec_set_field(lua_State *lua, const char *name, Vec2 value) {
     lua_setfield(lua, -2, name);
 }
 
-// The result of an operation on the vec at `operand`.
-static inline int give_like(lua_State *lua, int operand, Vec2 value) {
+// Returns a new vec to Lua. The quickest way to its metatable is from the vec at `operand`.
+static inline int return_vec_like(lua_State *lua, int operand, Vec2 value) {
     push_bare(lua, value);
     lua_getmetatable(lua, operand);
     lua_setmetatable(lua, -2);
     return 1;
 }
 
-static inline int give(lua_State *lua, Vec2 value) {
-    return give_like(lua, 1, value);
+static inline int return_vec(lua_State *lua, Vec2 value) {
+    return return_vec_like(lua, 1, value);
 }
 
-static int give_number(lua_State *lua, double value) {
+static int return_number(lua_State *lua, double value) {
     lua_pushnumber(lua, value);
     return 1;
 }
 
+// Any finite number. It calls check_range only to raise the error.
 static inline double any_number(lua_State *lua, int index, const char *what) {
     double number = lua_type(lua, index) == LUA_TNUMBER ? lua_tonumber(lua, index) : NAN;
     return isfinite(number) ? number : check_range(lua, index, what, -DBL_MAX, DBL_MAX);
@@ -117,7 +131,8 @@ static inline double any_number(lua_State *lua, int index, const char *what) {
 
 static inline Vec2 self(lua_State *lua) {
     const VecObject *object = object_test(lua, 1, &VEC_TYPE);
-    return (object ? object : (const VecObject *)object_self(lua, &VEC_TYPE))->value;
+    if (!object) object = object_self(lua, &VEC_TYPE); // raises the error
+    return object->value;
 }
 
 static Vec2 other(lua_State *lua) {
@@ -128,6 +143,8 @@ static Vec2 other(lua_State *lua) {
 static double length_of(Vec2 v) {
     double squared = vec2_length2(v);
     if (squared > 1e-290 && squared < 1e290) return sqrt(squared);
+
+    // Bring it into range first. Scaling by a power of two is exact.
     double scale = squared < 1 ? 0x1p600 : 0x1p-600;
     return vec2_length(vec2_scale(v, scale)) / scale;
 }
@@ -137,27 +154,29 @@ static Vec2 direction_of(Vec2 v) {
     return length > 0 ? (Vec2){v.x / length, v.y / length} : (Vec2){0, 0};
 }
 
-// Its upvalue is the metatable.
+// The module's __call, so argument 1 is the module. Its upvalue is the metatable of vecs.
 static int vec_new(lua_State *lua) {
     double x = any_number(lua, 2, "x");
-    vec_push_with(lua, (Vec2){x, any_number(lua, 3, "y")}, lua_upvalueindex(1));
+    double y = any_number(lua, 3, "y");
+    vec_push_with(lua, (Vec2){x, y}, lua_upvalueindex(1));
     return 1;
 }
 
 static int vec_polar(lua_State *lua) {
     Vec2 direction = maths_direction(any_number(lua, 1, "the angle"));
-    vec_push(lua,
-             vec2_scale(direction, check_optional(lua, 2, "the length", -DBL_MAX, DBL_MAX, 1)));
+    double length = check_optional(lua, 2, "the length", -DBL_MAX, DBL_MAX, 1);
+    vec_push(lua, vec2_scale(direction, length));
     return 1;
 }
 
-// A number as the key is turned into a string, which names nothing either.
+// Its upvalue is the table of methods. lua_tolstring turns a number key into a string in place,
+// which is harmless, since no method has such a name.
 static int vec_index(lua_State *lua) {
     size_t size = 0;
     const char *key = lua_tolstring(lua, 2, &size);
     if (size == 1 && (*key == 'x' || *key == 'y')) {
         Vec2 v = ((const VecObject *)lua_touserdata(lua, 1))->value;
-        return give_number(lua, *key == 'x' ? v.x : v.y);
+        return return_number(lua, *key == 'x' ? v.x : v.y);
     }
     lua_rawget(lua, lua_upvalueindex(1));
     return 1;
@@ -171,22 +190,27 @@ static int vec_assign(lua_State *lua) {
 
 static int vec_add(lua_State *lua) {
     Vec2 a = any_vec(lua, 1, "what is added to a vec");
-    return give(lua, vec2_add(a, any_vec(lua, 2, "what is added to a vec")));
+    return return_vec(lua, vec2_add(a, any_vec(lua, 2, "what is added to a vec")));
 }
 
 static int vec_subtract(lua_State *lua) {
     Vec2 a = any_vec(lua, 1, "what a vec is subtracted from");
-    return give(lua, vec2_sub(a, any_vec(lua, 2, "what is subtracted from a vec")));
+    return return_vec(lua, vec2_sub(a, any_vec(lua, 2, "what is subtracted from a vec")));
 }
 
-// Reads the operands of * or /, where a number stands for both parts, and returns a vec's index.
+// Reads the operands of * or /, where a number stands for both components. Returns the stack index
+// of one that is a vec.
 static inline int read_factors(lua_State *lua, Vec2 factors[2]) {
     int operand = 1;
     for (int index = 1; index <= 2; index++) {
         const VecObject *object = object_test(lua, index, &VEC_TYPE);
-        double number = object ? 0 : any_number(lua, index, "what a vec is scaled by");
-        factors[index - 1] = object ? object->value : (Vec2){number, number};
-        if (object) operand = index;
+        if (object) {
+            factors[index - 1] = object->value;
+            operand = index;
+        } else {
+            double number = any_number(lua, index, "what a vec is scaled by");
+            factors[index - 1] = (Vec2){number, number};
+        }
     }
     return operand;
 }
@@ -194,17 +218,18 @@ static inline int read_factors(lua_State *lua, Vec2 factors[2]) {
 static int vec_multiply(lua_State *lua) {
     Vec2 v[2];
     int operand = read_factors(lua, v);
-    return give_like(lua, operand, (Vec2){v[0].x * v[1].x, v[0].y * v[1].y});
+    return return_vec_like(lua, operand, (Vec2){v[0].x * v[1].x, v[0].y * v[1].y});
 }
 
 static int vec_divide(lua_State *lua) {
     Vec2 v[2];
     int operand = read_factors(lua, v);
-    return give_like(lua, operand, (Vec2){v[0].x / v[1].x, v[0].y / v[1].y});
+    return return_vec_like(lua, operand, (Vec2){v[0].x / v[1].x, v[0].y / v[1].y});
 }
 
+// Subtracted from zero, so that a component of 0 does not become -0.
 static int vec_negate(lua_State *lua) {
-    return give(lua, vec2_sub((Vec2){0, 0}, self(lua)));
+    return return_vec(lua, vec2_sub((Vec2){0, 0}, self(lua)));
 }
 
 static int vec_equal(lua_State *lua) {
@@ -225,65 +250,67 @@ static int vec_concatenate(lua_State *lua) {
 }
 
 static int vec_length(lua_State *lua) {
-    return give_number(lua, length_of(self(lua)));
+    return return_number(lua, length_of(self(lua)));
 }
 
 static int vec_length2(lua_State *lua) {
-    return give_number(lua, vec2_length2(self(lua)));
+    return return_number(lua, vec2_length2(self(lua)));
 }
 
 static int vec_normalized(lua_State *lua) {
-    return give(lua, direction_of(self(lua)));
+    return return_vec(lua, direction_of(self(lua)));
 }
 
 static int vec_perpendicular(lua_State *lua) {
-    return give(lua, vec2_perpendicular(self(lua)));
+    return return_vec(lua, vec2_perpendicular(self(lua)));
 }
 
 static int vec_distance(lua_State *lua) {
     Vec2 v = self(lua);
-    return give_number(lua, length_of(vec2_sub(v, other(lua))));
+    return return_number(lua, length_of(vec2_sub(v, other(lua))));
 }
 
 static int vec_dot(lua_State *lua) {
     Vec2 v = self(lua);
-    return give_number(lua, vec2_dot(v, other(lua)));
+    return return_number(lua, vec2_dot(v, other(lua)));
 }
 
 static int vec_cross(lua_State *lua) {
     Vec2 v = self(lua);
-    return give_number(lua, vec2_cross(v, other(lua)));
+    return return_number(lua, vec2_cross(v, other(lua)));
 }
 
 // Adding zero turns -0 into 0, so that straight left is always pi and a zero vec gives 0.
 static int vec_angle(lua_State *lua) {
     Vec2 v = self(lua);
-    return give_number(lua, maths_atan2(v.y + 0.0, v.x + 0.0));
+    return return_number(lua, maths_atan2(v.y + 0.0, v.x + 0.0));
 }
 
 static int vec_rotated(lua_State *lua) {
     Vec2 v = self(lua);
-    return give(lua, vec2_rotate(v, maths_direction(any_number(lua, 2, "the angle"))));
+    return return_vec(lua, vec2_rotate(v, maths_direction(any_number(lua, 2, "the angle"))));
 }
 
 static int vec_lerp(lua_State *lua) {
     Vec2 from = self(lua);
     Vec2 to = other(lua);
-    double share = any_number(lua, 3, "the share");
-    return give(lua, share == 1 ? to : vec2_lerp(from, to, share));
+    double t = any_number(lua, 3, "the share");
+
+    // from + (to - from) can miss `to` by a rounding error.
+    return return_vec(lua, t == 1 ? to : vec2_lerp(from, to, t));
 }
 
 static int vec_reflect(lua_State *lua) {
     Vec2 v = self(lua);
     Vec2 normal = direction_of(other(lua));
-    return give(lua, vec2_add_scaled(v, normal, -2 * vec2_dot(v, normal)));
+    return return_vec(lua, vec2_add_scaled(v, normal, -2 * vec2_dot(v, normal)));
 }
 
 static int vec_limited(lua_State *lua) {
     Vec2 v = self(lua);
     double most = check_range(lua, 2, "the length", 0, DBL_MAX);
     double length = length_of(v);
-    if (length > most) return give(lua, vec2_scale(v, most / length));
+    if (length > most) return return_vec(lua, vec2_scale(v, most / length));
     lua_settop(lua, 1);
     return 1;
 }
@@ -328,16 +355,18 @@ void vec_push_module(lua_State *lua) {
 
     object_register(lua, &VEC_TYPE, METAMETHODS, METHODS);
 
+    // The module.
     lua_newtable(lua);
     lua_pushcfunction(lua, vec_polar);
     lua_setfield(lua, -2, "polar");
 
+    // Its metatable, which makes it callable.
     lua_newtable(lua);
     object_push_metatable(lua, &VEC_TYPE);
     lua_pushcclosure(lua, vec_new, 1);
     lua_setfield(lua, -2, "__call");
 
-    // A value in the module itself would be part of every game's hash.
+    // vec.zero is reached through __index. In the module itself it would enter every game's hash.
     lua_newtable(lua);
     vec_push(lua, (Vec2){0, 0});
     lua_setfield(lua, -2, "zero");

@@ -5,28 +5,31 @@
 #define ZOOM_PER_NOTCH 1.15
 #define CONTROLS_MIN_ZOOM 1e-4
 #define CONTROLS_MAX_ZOOM 1e4
-#define SHAKE_HALF_LIFE 0.07
-#define SHAKE_UNSEEN 0.05
+#define SHAKE_HALF_LIFE 0.07 // in seconds
+#define SHAKE_UNSEEN 0.05    // in pixels; a smaller shake ends
 
 // Moves the camera so that a point of the world lies under the mouse.
 static void put_under_mouse(Game *game, Vec2 point) {
     Camera *camera = &game->settings.camera;
-    camera->pos =
-        game_clamp_point(vec2_add(camera->pos, vec2_sub(point, game_mouse_in_world(game))));
+    Vec2 shift = vec2_sub(point, game_mouse_in_world(game));
+    camera->pos = game_clamp_point(vec2_add(camera->pos, shift));
 }
 
 void camera_take_controls(Game *game) {
     Camera *camera = &game->settings.camera;
     if (!game->settings.camera_controls) return;
 
+    // A right-drag pans, so that the point that was under the mouse stays under it.
     Vec2 last_mouse = vec2_sub(game->input.mouse, game->input.mouse_delta);
     Button button = game->input.buttons[0][KEY_MOUSE2];
     if (button.held && button.presses == 0)
         put_under_mouse(game, camera_to_world(*camera, game_screen(game), last_mouse));
+
+    // The wheel zooms about the mouse.
     if (game->input.wheel != 0) {
         Vec2 point = game_mouse_in_world(game);
-        camera->zoom = maths_clamp(camera->zoom * maths_pow(ZOOM_PER_NOTCH, game->input.wheel),
-                                   CONTROLS_MIN_ZOOM, CONTROLS_MAX_ZOOM);
+        double zoom = camera->zoom * maths_pow(ZOOM_PER_NOTCH, game->input.wheel);
+        camera->zoom = maths_clamp(zoom, CONTROLS_MIN_ZOOM, CONTROLS_MAX_ZOOM);
         put_under_mouse(game, point);
     }
 }
@@ -34,16 +37,20 @@ void camera_take_controls(Game *game) {
 void camera_move(lua_State *lua, double dt) {
     Game *game = game_of(lua);
     CameraMotion *motion = &game->camera;
-    motion->shake =
-        motion->shake < SHAKE_UNSEEN ? 0 : motion->shake * maths_pow(0.5, dt / SHAKE_HALF_LIFE);
+    if (motion->shake < SHAKE_UNSEEN)
+        motion->shake = 0;
+    else
+        motion->shake *= maths_pow(0.5, dt / SHAKE_HALF_LIFE);
 
     slot_get(lua, SLOT_SCENE, "followed");
     const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
     lua_pop(lua, 1);
     if (!body || !body_is_alive(body)) return;
-    double share = motion->follow_lag > 0 ? 1 - maths_exp(-dt / motion->follow_lag) : 1;
-    game->settings.camera.pos =
-        vec2_lerp(game->settings.camera.pos, body_position(game->world, body->id), share);
+
+    // The gap shrinks as exp(-t / lag), whatever the tick rate.
+    double closed = motion->follow_lag > 0 ? 1 - maths_exp(-dt / motion->follow_lag) : 1;
+    Camera *camera = &game->settings.camera;
+    camera->pos = vec2_lerp(camera->pos, body_position(game->world, body->id), closed);
 }
 
 // The shake has its own random numbers, so that adding one does not change the game.

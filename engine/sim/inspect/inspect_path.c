@@ -13,16 +13,21 @@
 
 typedef struct LocalSearch {
     const char *name; // "NAME FILE"
-    int slot;         // for its value, or with `assigns`, of its new one
+    int slot;         // the stack index that its value is copied to, or with `assigns`, from
     bool assigns, found;
 } LocalSearch;
 
+static bool is_named(const ScriptVariable *variable, const char *name_and_file) {
+    size_t length = strlen(variable->name);
+    if (!variable->file || strncmp(name_and_file, variable->name, length) != 0) return false;
+
+    const char *rest = name_and_file + length;
+    return rest[0] == ' ' && strcmp(rest + 1, variable->file) == 0;
+}
+
 static void match_local(lua_State *lua, const ScriptVariable *variable, void *context) {
     LocalSearch *search = context;
-    size_t length = strlen(variable->name);
-    if (!variable->file || strncmp(search->name, variable->name, length) != 0 ||
-        search->name[length] != ' ' || strcmp(search->name + length + 1, variable->file) != 0)
-        return;
+    if (!is_named(variable, search->name)) return;
 
     search->found = true;
     if (search->assigns) {
@@ -41,7 +46,7 @@ static bool resolve_root(lua_State *lua) {
 
     if (root[0] == 'v') {
         lua_pushnil(lua);
-        LocalSearch search = {root + 1, text + 1};
+        LocalSearch search = {.name = root + 1, .slot = text + 1};
         script_each_variable(lua, match_local, &search);
         found = search.found;
     } else if (root[0] == 'b') {
@@ -66,15 +71,20 @@ static bool resolve_root(lua_State *lua) {
     return found;
 }
 
+// Replaces the table of a module's field names, which is on top, with a table of the current values
+// of those fields and of the module's functions.
 static void push_module_members(lua_State *lua, int module, int names) {
     lua_newtable(lua);
+    int members = lua_gettop(lua);
+
     const int sources[] = {module, names};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
-        for (lua_pushnil(lua); lua_next(lua, sources[i]);) {
-            lua_copy(lua, -2, -1);
-            lua_pushvalue(lua, -1);
-            lua_gettable(lua, module);
-            lua_rawset(lua, names + 1);
+        lua_pushnil(lua);
+        while (lua_next(lua, sources[i])) {
+            lua_copy(lua, -2, -1);     // key, key
+            lua_pushvalue(lua, -1);    // key, key, key
+            lua_gettable(lua, module); // key, key, module[key]
+            lua_rawset(lua, members);  // key
         }
     }
     lua_replace(lua, names);
@@ -129,9 +139,12 @@ bool inspect_walk(lua_State *lua, const char *path) {
     lua_pushlstring(lua, path, size);
     if (!resolve_root(lua)) return false;
 
+    // The stack grows by a key and a value for each step, so the last value's owner stays below it.
     for (path += size; *path; path += size) {
-        size = strcspn(++path, "\t");
+        path++; // the tab
+        size = strcspn(path, "\t");
         if (lua_isnil(lua, -1)) return false;
+
         luaL_checkstack(lua, LUA_MINSTACK, "the path is too long");
         take_step(lua, path, size);
         if (lua_isnil(lua, -2)) return false;
@@ -155,9 +168,11 @@ static void rebuild_vec(lua_State *lua) {
 }
 
 void inspect_assign(lua_State *lua, const char *text) {
+    // The text is a path, a newline and an expression.
     size_t size = strcspn(text, "\n");
+    const char *expression = text[size] ? text + size + 1 : "";
     const char *path = lua_pushlstring(lua, text, size);
-    const char *code = lua_pushfstring(lua, "(%s\n)", text + size + (text[size] != '\0'));
+    const char *code = lua_pushfstring(lua, "(%s\n)", expression);
     script_eval(lua, code, strlen(code));
     int value = lua_gettop(lua);
     int root = value + 1;
@@ -165,13 +180,16 @@ void inspect_assign(lua_State *lua, const char *text) {
     uint64_t mark = script_serial_mark(lua);
     if (!inspect_walk(lua, path)) script_raise(lua, "that value is no longer there");
     script_serial_rewind(lua, mark);
+
+    // The stack now ends with the owner, the key and the new value. For a root, it has just that.
     lua_copy(lua, value, -1);
     if (lua_gettop(lua) > root && object_test(lua, -3, &VEC_TYPE)) rebuild_vec(lua);
 
     if (lua_gettop(lua) == root) {
         if (path[0] != 'v') script_raise(lua, "that cannot be assigned");
         const char *name = lua_pushlstring(lua, path + 1, strcspn(path + 1, "\t"));
-        script_each_variable(lua, match_local, &(LocalSearch){name, root, .assigns = true});
+        LocalSearch search = {.name = name, .slot = root, .assigns = true};
+        script_each_variable(lua, match_local, &search);
     } else if (module_push_names(lua, -3)) {
         lua_pop(lua, 1);
         lua_settable(lua, -3);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PRINT_LIMIT = 64 << 20 };
+enum { PRINT_LIMIT = 64 << 20, WARNING_LIMIT = 500 }; // in bytes
 
 static bool read_file(lua_State *lua, const char *path, Buffer *contents, Failure *failure) {
     const Sim *sim = sim_of(lua);
@@ -21,7 +21,7 @@ static bool read_file(lua_State *lua, const char *path, Buffer *contents, Failur
 static void print_line(lua_State *lua, const char *text, size_t size, bool warning) {
     Buffer *printed = &sim_of(lua)->output.printed;
     if (warning) {
-        game_warn(lua, "%.*s", size < 500 ? (int)size : 500, text);
+        game_warn(lua, "%.*s", size < WARNING_LIMIT ? (int)size : WARNING_LIMIT, text);
     } else if (size >= PRINT_LIMIT || printed->size + size >= PRINT_LIMIT) {
         buffer_clear(printed);
         script_stop(lua, "too much printing: one tick is limited to %d MB", PRINT_LIMIT >> 20);
@@ -31,6 +31,7 @@ static void print_line(lua_State *lua, const char *text, size_t size, bool warni
     }
 }
 
+// A top level always sees 0, so that it makes the same values on every reload.
 static double read_clock(lua_State *lua) {
     return sim_of(lua)->top_level_depth > 0 ? 0 : game_of(lua)->unscaled_time.now;
 }
@@ -65,6 +66,8 @@ static void leave_top_level(lua_State *lua, const ScriptTopLevel *top_level) {
     Sim *sim = sim_of(lua);
     Game *game = sim->game;
     sim->top_level_depth--;
+
+    // Only the main file's first run leaves its random numbers to the game.
     if (!is_main_file(top_level) || top_level->staging)
         game->rng = sim->outer_rngs[sim->top_level_depth];
 
@@ -92,14 +95,18 @@ static void explain_absence(lua_State *lua, int owner, const char *name, char *t
 
 static bool describe(lua_State *lua, int index, Buffer *text) {
     const ObjectType *type = object_type(lua, index);
+    if (!type) return false;
+
+    // A live body goes by its kind's name, as in "Ball #12".
     const BodyObject *body = type == &BODY_TYPE ? lua_touserdata(lua, index) : NULL;
     if (body && body_is_alive(body) && body->use->name[0])
         buffer_printf(text, "%s #%llu", body->use->name, (unsigned long long)body->serial);
-    else if (type)
+    else
         type->describe(lua_touserdata(lua, index), text);
-    return type != NULL;
+    return true;
 }
 
+// Also pushes the object's user values, for the caller to hash, and returns how many.
 static int hash(lua_State *lua, int index, Hasher *hasher) {
     const ObjectType *type = object_type(lua, index);
     if (!type) return 0;

@@ -13,21 +13,24 @@
 
 typedef void Visit(lua_State *lua, void *context);
 
-// Calls `visit` with each joint, wall and body that the layout made on top of the stack.
+static void each_part_made(lua_State *lua, RegistrySlot slot, uint32_t limit, Visit *visit,
+                           void *context) {
+    int top = lua_gettop(lua);
+    for (uint32_t i = 0; i < limit; i++) {
+        slot_get_at(lua, slot, i);
+        const Part *part = lua_touserdata(lua, -1);
+        if (part && part->from_layout) visit(lua, context);
+        lua_settop(lua, top);
+    }
+}
+
+// Calls `visit` for each joint, wall and body that the layout made, with it on top of the stack.
 static void each_made(lua_State *lua, Visit *visit, void *context) {
     const Game *game = game_of(lua);
-    const uint32_t limits[] = {wall_index_limit(game->world), joint_index_limit(game->world)};
+    each_part_made(lua, SLOT_JOINTS, joint_index_limit(game->world), visit, context);
+    each_part_made(lua, SLOT_WALLS, wall_index_limit(game->world), visit, context);
+
     int top = lua_gettop(lua);
-
-    for (RegistrySlot slot = SLOT_JOINTS; slot >= SLOT_WALLS; slot--) {
-        for (uint32_t i = 0; i < limits[slot - SLOT_WALLS]; i++) {
-            slot_get_at(lua, slot, i);
-            const Part *part = lua_touserdata(lua, -1);
-            if (part && part->from_layout) visit(lua, context);
-            lua_settop(lua, top);
-        }
-    }
-
     for (uint32_t i = 0; i < game->bodies.count; i++) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!body->from_layout || !body_is_alive(body)) continue;
@@ -63,8 +66,9 @@ void layout_build(lua_State *lua) {
 static void body_fingerprint(lua_State *lua, int index, Hasher *hasher) {
     int top = lua_gettop(lua);
     index = lua_absindex(lua, index);
-    uint64_t fields =
-        ((const BodyObject *)lua_touserdata(lua, index))->own_fields | (BIT(FIRST_DEFAULT) - 1);
+    const BodyObject *body = lua_touserdata(lua, index);
+    uint64_t state_fields = BIT(FIRST_DEFAULT) - 1; // all those before FIRST_DEFAULT
+    uint64_t fields = body->own_fields | state_fields;
 
     for (int field = 0; field < FIELD_UPDATE; field++) {
         if (!(fields & BIT(field))) continue;
@@ -105,6 +109,7 @@ static void list_own_fields(lua_State *lua, void *context) {
     if (lua_getiuservalue(lua, -1, ENTITY_OWN) == LUA_TTABLE) table_append(lua, list);
 }
 
+// Hashes the place and the new value of each byte that differs.
 static void hash_difference(Hasher *hasher, const void *before, const void *after, size_t size) {
     const unsigned char *old = before;
     const unsigned char *new = after;
@@ -129,6 +134,7 @@ uint64_t layout_rebuild(lua_State *lua) {
     layout_build(lua);
     game->rng = rng;
 
+    // The fingerprint covers what it made, and how it changed the scene's variables and settings.
     Hasher hasher = {0};
     each_made(lua, fingerprint_one, &hasher);
     each_made(lua, list_own_fields, &roots);

@@ -139,10 +139,9 @@ static bool begin(Sim *sim, Start *start) {
 // "folder-file", cut to fit. A hash stands for what is cut, so that long names stay apart.
 static void name_save_data(const SimOptions *options, char id[SIM_ID_LIMIT + 1]) {
     const char *dot = strrchr(options->main, '.');
+    size_t stem = dot ? (size_t)(dot - options->main) : strlen(options->main);
     Buffer name = {0};
-    buffer_printf(&name, "%s-%.*s", options->name,
-                  (int)(dot ? (size_t)(dot - options->main) : strlen(options->main)),
-                  options->main);
+    buffer_printf(&name, "%s-%.*s", options->name, (int)stem, options->main);
 
     if (name.size <= SIM_ID_LIMIT)
         memcpy(id, name.data, name.size + 1);
@@ -159,6 +158,7 @@ bool start_scene(Sim *sim, uint32_t revision) {
     return begin(sim, &start);
 }
 
+// Starts `file` in an empty heap, with what it inherits from the scene that is running.
 static bool carry_over(Sim *sim, uint32_t revision, const char *file, const char *data_name) {
     Game *game = sim->game;
     // Short enough to read off the screen and type after --seed.
@@ -174,7 +174,8 @@ static bool carry_over(Sim *sim, uint32_t revision, const char *file, const char
 
     // A scene that is switched to shares the save data of the one before, unless it names its own.
     bool same_scene = strcmp(file, game->file) == 0;
-    memcpy(start.id, (same_scene ? &game->defaults : &game->settings)->config.id, sizeof start.id);
+    const Settings *settings = same_scene ? &game->defaults : &game->settings;
+    memcpy(start.id, settings->config.id, sizeof start.id);
 
     bool started = game_run(sim, gather, &start, 0) && begin(sim, &start);
     buffer_free(&start.data);
@@ -184,7 +185,10 @@ static bool carry_over(Sim *sim, uint32_t revision, const char *file, const char
 
 bool start_again(Sim *sim, uint32_t revision, const char *file) {
     mixer_stop_all(&sim->game->mixer, 0);
-    return carry_over(sim, revision, file ? file : sim->game->file, file ? NULL : "data");
+    if (file) return carry_over(sim, revision, file, NULL);
+
+    // The same scene gets the data that it was last started with.
+    return carry_over(sim, revision, sim->game->file, "data");
 }
 
 bool start_next_scene(Sim *sim) {

@@ -11,11 +11,13 @@ typedef struct Asset {
     AssetTest *test;
 } Asset;
 
-enum { MISSING = -1 };
+// In place of a blob's id, for a file that cannot be read.
+#define MISSING UINT32_MAX
 
 const uint32_t *asset_push(lua_State *lua, int index, AssetTest *test) {
     Sim *sim = sim_of(lua);
     const char *path = check_string(lua, index, "the file's name");
+
     slot_get(lua, SLOT_ASSETS, path);
     const Asset *known = lua_touserdata(lua, -1);
     if (known && known->test == test) return &known->blob;
@@ -41,7 +43,7 @@ const Blob *asset_check(lua_State *lua, int index, AssetTest *test) {
 static void update_asset(Sim *sim, const char *path, Asset *asset) {
     Failure failure;
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
-    uint32_t version = blob ? blob->id : (uint32_t)MISSING;
+    uint32_t version = blob ? blob->id : MISSING;
     if (version == asset->blob || version == asset->refused) return;
 
     if (blob && asset->test(sim, blob, &failure)) {
@@ -58,8 +60,11 @@ void assets_update(lua_State *lua) {
 
     slot_push(lua, SLOT_ASSETS);
     int assets = lua_gettop(lua);
-    for (lua_Integer i = 1, count = script_push_keys(lua, assets); i <= count; i++) {
-        lua_rawgeti(lua, assets + 1, i);
+    lua_Integer count = script_push_keys(lua, assets);
+    int paths = lua_gettop(lua);
+
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(lua, paths, i);
         const char *path = lua_tostring(lua, -1);
         lua_rawget(lua, assets);
         update_asset(sim_of(lua), path, lua_touserdata(lua, -1));

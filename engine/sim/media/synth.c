@@ -56,10 +56,11 @@ static void apply_settings(lua_State *lua, int index, Synth *synth) {
     }
 
     check_options(lua, index, names);
-    for (const SynthField *field = SYNTH_FIELDS; field->name; field++)
-        synth_set(synth, field,
-                  check_option_range(lua, index, field->name, field->low, field->high,
-                                     synth_get(synth, field)));
+    for (const SynthField *field = SYNTH_FIELDS; field->name; field++) {
+        double old = synth_get(synth, field);
+        double value = check_option_range(lua, index, field->name, field->low, field->high, old);
+        synth_set(synth, field, value);
+    }
     if (check_option(lua, index, "wave")) synth->wave = check_choice(lua, -1, "wave", WAVE_NAMES);
 }
 
