@@ -111,7 +111,7 @@ facts "$@" | awk '
 
     folders("base", "buffer.c failure.c hash.c math simd os", "open")
 
-    folders("physics", "core world query step broadphase solver sweep integrate")
+    folders("physics", "core world query step broadphase truss solver sweep integrate")
 
     folders("script", "source vm program stdlib inspect hints reload")
 

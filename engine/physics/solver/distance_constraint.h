@@ -1,7 +1,10 @@
-// A spring, rod or rope as the solver sees it, for distance_joints.c and joint_chain.c.
+// A spring, rod or rope as the solver sees it, for distance_joints.c, joint_chain.c and linkage.c.
 #pragma once
 
 #include "physics/solver/solver_state.h"
+
+// A rod's length is restored at no more than this many lengths or radii a second.
+#define ROD_PULL_RATE 60
 
 struct DistanceConstraint {
     Joint *joint;
@@ -9,6 +12,11 @@ struct DistanceConstraint {
     bool continues; // a chain: its `a` is the `b` of the constraint before
     bool acted;     // it has moved its bodies in this step
     bool is_stiff;  // it undoes a bounce within a step: a stiff spring, or a rod of a rigid frame
+
+    bool is_singular; // it begins a chain that is straight between fixed ends
+    bool has_grown;   // its stretch grew in the last substep
+    bool is_gathered; // a linkage has been tried for it in this step
+    bool in_linkage;  // that succeeded, so the chain solver leaves it alone
 
     SolverBody *a, *b;
     Displacement *displacement_a, *displacement_b;
@@ -31,6 +39,13 @@ struct DistanceConstraint {
     bool slack;
     double upper, change;
 };
+
+// Of `a` from `b`, now.
+static inline Vec2 distance_offset(const DistanceConstraint *link) {
+    Vec2 motion = {link->displacement_a->dx - link->displacement_b->dx,
+                   link->displacement_a->dy - link->displacement_b->dy};
+    return vec2_add(link->offset, motion);
+}
 
 static inline float distance_parting_speed(const DistanceConstraint *link) {
     return (link->a->vx - link->b->vx) * link->nx + (link->a->vy - link->b->vy) * link->ny;

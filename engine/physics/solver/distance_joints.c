@@ -1,11 +1,10 @@
 // Makes a constraint of each joint. Springs are solved one at a time, and rods and ropes are strung
-// into chains for joint_chain.c.
+// into chains for joint_chain.c. Where that begins to fail, they are handed to linkage.c.
 #include "physics/solver/distance_joints.h"
 
 #include "physics/solver/joint_chain.h"
+#include "physics/solver/linkage.h"
 
-// A rod's length is restored at no more than this many lengths or radii a second.
-#define ROD_PULL_RATE 60
 // A joint is taut when its impulse alone would swing it by the root of this many radians a substep.
 #define TAUT 0.002F
 // The friction at the ends of a rod in a frame, as a share of its impulse.
@@ -13,15 +12,22 @@
 // The square of the most radians that a lone spring goes through in a substep.
 #define SPRING_LIMIT 0.25
 
+// The chain solver is failing at this tension, in the unit of TAUT; at a stretch that grows past
+// this share of the length; or when it leaves a rod of a frame parting at this many lengths a
+// second.
+#define FAILING_TENSION 1.0F
+#define FAILING_STRETCH 0.015F
+#define FAILING_SPEED 0.03F
+// It fails too on a chain between fixed ends that is within this share of straight.
+#define FAILING_SLACK 0.002
+
 // How many of a body's joints are looked at, so that a hub of many stays cheap.
 enum { JOINTS_TRIED = 8 };
 
 // Finds the direction and the stretch, where the bodies are now. If they coincide, the direction
 // stays as it was.
 static void measure(DistanceConstraint *link) {
-    Vec2 motion = {link->displacement_a->dx - link->displacement_b->dx,
-                   link->displacement_a->dy - link->displacement_b->dy};
-    Vec2 offset = vec2_add(link->offset, motion);
+    Vec2 offset = distance_offset(link);
     double distance = vec2_length(offset);
     link->stretch = (float)(distance - link->length);
     link->inverse_distance = 0;
@@ -221,6 +227,19 @@ static void reverse_chain(ChainBuilder *builder) {
     }
 }
 
+// Whether a chain is drawn straight between fixed ends, where its system is singular.
+static bool is_straight_span(const DistanceConstraint *first, const DistanceConstraint *last) {
+    if (first->share_a != 0 || last->share_b != 0) return false;
+
+    Vec2 span = {0, 0};
+    double length = 0;
+    for (const DistanceConstraint *link = first; link <= last; link++) {
+        span = vec2_add(span, link->offset);
+        length += link->length;
+    }
+    return length < (1 + FAILING_SLACK) * vec2_length(span);
+}
+
 // Grows a chain from one joint, in one direction and then in the other.
 static void add_chain(ChainBuilder *builder, uint32_t joint) {
     Solver *solver = builder->solver;
@@ -234,7 +253,9 @@ static void add_chain(ChainBuilder *builder, uint32_t joint) {
     reverse_chain(builder);
     extend_chain(builder);
 
+    DistanceConstraint *first = &solver->distances[solver->distance_count];
     for (uint32_t i = 0; i < builder->count; i++) add_constraint(solver, builder->edges[i], i > 0);
+    first->is_singular = is_straight_span(first, first + builder->count - 1);
 }
 
 static void add_chains(Solver *solver) {
@@ -260,11 +281,13 @@ void distance_joints_prepare(Solver *solver) {
     solver->distances = SCRATCH_ARRAY(solver->step->scratch, DistanceConstraint, count);
     add_springs(solver);
     add_chains(solver);
+    linkages_gather(solver);
 }
 
 void distance_joints_warm_start(Solver *solver) {
     for (uint32_t i = 0; i < solver->distance_count; i++) {
         DistanceConstraint *link = &solver->distances[i];
+        if (link->in_linkage) continue;
         float x = link->impulse * link->nx - link->applied.x;
         float y = link->impulse * link->ny - link->applied.y;
         distance_apply(link, x, y);
@@ -317,18 +340,49 @@ static uint32_t end_of_chain(const Solver *solver, uint32_t first) {
 static void solve_chain_velocities(const Solver *solver) {
     for (uint32_t first = solver->spring_count; first < solver->distance_count;) {
         uint32_t end = end_of_chain(solver, first);
-        joint_chain_solve_velocities(solver->distances + first, solver->distances + end);
+        if (!solver->distances[first].in_linkage)
+            joint_chain_solve_velocities(solver->distances + first, solver->distances + end);
         first = end;
     }
+}
+
+static void measure_growth(DistanceConstraint *link) {
+    float before = link->stretch;
+    measure(link);
+    link->has_grown = fabsf(link->stretch) > fabsf(before);
 }
 
 static void solve_chain_positions(const Solver *solver) {
     for (uint32_t first = solver->spring_count; first < solver->distance_count;) {
         uint32_t end = end_of_chain(solver, first);
-        for (uint32_t i = first; i < end; i++) measure(&solver->distances[i]);
-        joint_chain_solve_positions(solver->distances + first, solver->distances + end, solver->h);
+        if (!solver->distances[first].in_linkage) {
+            for (uint32_t i = first; i < end; i++) measure_growth(&solver->distances[i]);
+            joint_chain_solve_positions(solver->distances + first, solver->distances + end,
+                                        solver->h);
+        }
         first = end;
     }
+}
+
+// Whether the chain solver, which has just made a pass, is getting a link wrong.
+static bool is_failing(const DistanceConstraint *link, float h) {
+    float length = (float)link->length;
+    if (link->is_singular && link->impulse != 0) return true;
+    if (link->continues && fabsf(link->impulse) * h > FAILING_TENSION * length) return true;
+
+    float stretch = link->type == JOINT_ROPE ? link->stretch : fabsf(link->stretch);
+    if (link->has_grown && stretch > FAILING_STRETCH * length) return true;
+    return link->is_stiff && fabsf(distance_parting_speed(link)) > FAILING_SPEED * length;
+}
+
+static void hand_over_failing_chains(Solver *solver) {
+    bool has_any = false;
+    for (uint32_t i = solver->spring_count; i < solver->distance_count; i++) {
+        DistanceConstraint *link = &solver->distances[i];
+        if (link->is_gathered) continue;
+        if (is_failing(link, solver->h)) has_any = link->joint->needs_linkage = true;
+    }
+    if (has_any) linkages_gather(solver);
 }
 
 void distance_joints_solve(Solver *solver) {
@@ -336,17 +390,23 @@ void distance_joints_solve(Solver *solver) {
 
     for (uint32_t i = solver->spring_count; i < solver->distance_count; i++) {
         DistanceConstraint *link = &solver->distances[i];
+        if (link->in_linkage) continue;
         if (link->is_stiff) brake_swing(link);
         link->target = allowed_parting(link, solver->h) - centripetal_speed(link, solver->h);
     }
     solve_chain_velocities(solver);
+
+    hand_over_failing_chains(solver);
+    linkages_solve(solver);
 }
 
 void distance_joints_relax(Solver *solver) {
+    linkages_relax(solver);
     solve_chain_positions(solver);
 
     for (uint32_t i = 0; i < solver->distance_count; i++) {
         DistanceConstraint *link = &solver->distances[i];
+        if (link->in_linkage) continue;
         measure(link);
         link->target = allowed_parting(link, solver->h);
     }
@@ -357,6 +417,7 @@ void distance_joints_relax(Solver *solver) {
 }
 
 void distance_joints_bounce(Solver *solver) {
+    linkages_bounce(solver);
     solve_chain_velocities(solver);
 }
 
@@ -367,6 +428,7 @@ static void flag_if_dynamic(const Solver *solver, const SolverBody *body, uint32
 }
 
 void distance_joints_finish(Solver *solver) {
+    linkages_finish(solver);
     for (uint32_t i = 0; i < solver->distance_count; i++) {
         const DistanceConstraint *link = &solver->distances[i];
         bool is_sound = fabsf(link->impulse) < PHYSICS_MAX_SPEED;

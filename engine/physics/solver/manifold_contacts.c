@@ -44,8 +44,12 @@ void manifold_contacts_prepare(Solver *solver) {
     prepare_set(solver, &solver->wall_manifolds, WALL_STIFFNESS, WALL_DAMPING);
 }
 
-void manifold_contacts_solve(Solver *solver) {
-    run_both(solver, solver_kernels_of(solver)->manifolds.solve);
+void manifold_contacts_solve_pairs(Solver *solver) {
+    solver_run(solver, &solver->pair_manifolds.graph, solver_kernels_of(solver)->manifolds.solve);
+}
+
+void manifold_contacts_solve_walls(Solver *solver) {
+    solver_run(solver, &solver->wall_manifolds.graph, solver_kernels_of(solver)->manifolds.solve);
 }
 
 void manifold_contacts_relax(Solver *solver) {

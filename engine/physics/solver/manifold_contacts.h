@@ -5,7 +5,8 @@
 #include "physics/solver/solver_state.h"
 
 void manifold_contacts_prepare(Solver *solver);
-void manifold_contacts_solve(Solver *solver);
+void manifold_contacts_solve_pairs(Solver *solver);
+void manifold_contacts_solve_walls(Solver *solver);
 void manifold_contacts_relax(Solver *solver);
 void manifold_contacts_finish(Solver *solver);
 void manifold_contacts_bounce(Solver *solver);

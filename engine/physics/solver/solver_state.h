@@ -8,6 +8,8 @@
 
 typedef struct WallContact WallContact;
 typedef struct DistanceConstraint DistanceConstraint;
+typedef struct Linkage Linkage;
+typedef struct LinkageFinder LinkageFinder;
 
 typedef struct JointRecord JointRecord;
 
@@ -48,6 +50,10 @@ typedef struct Solver {
     // distance_joints.c
     DistanceConstraint *distances; // the springs, then the rods and ropes chain by chain
     uint32_t distance_count, spring_count;
+
+    // linkage.c
+    ARRAY(Linkage) linkages;
+    LinkageFinder *linkage_finder;
 
     // manifold_contacts.c
     ManifoldSet pair_manifolds, wall_manifolds;

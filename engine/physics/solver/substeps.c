@@ -3,6 +3,7 @@
 
 #include "physics/broadphase/grid.h"
 #include "physics/solver/distance_joints.h"
+#include "physics/solver/linkage.h"
 #include "physics/solver/manifold_contacts.h"
 #include "physics/solver/pair_contacts.h"
 #include "physics/solver/rigid_joints.h"
@@ -122,7 +123,9 @@ static void solve(Solver *solver) {
     distance_joints_solve(solver);
     rigid_joints_solve(solver);
     pair_contacts_solve(solver);
-    manifold_contacts_solve(solver);
+    manifold_contacts_solve_pairs(solver);
+    linkages_solve_again(solver);
+    manifold_contacts_solve_walls(solver);
     wall_contacts_solve(solver);
 }
 

@@ -101,6 +101,13 @@ static void predict_after(Sweeper *sweeper, const SweepEvent *event, const bool 
         predict_again(sweeper, index, event_collider(event, !side));
     }
 
+    for (size_t i = 0; i < sweeper->kicks.count; i++) {
+        uint32_t index = sweeper->kicks.items[i].index;
+        if (!(sweeper->world->bodies[index].flags & BODY_SOLID)) continue;
+        predict_walls(sweeper, index);
+        predict_again(sweeper, index, index);
+    }
+
     // Two that have just parted can meet again only if their paths curve differently, or they turn.
     if (collider_is_wall(event->b) || !(turned[0] || turned[1])) return;
     if (event_is_rigid(sweeper->world, event) ||
@@ -110,6 +117,7 @@ static void predict_after(Sweeper *sweeper, const SweepEvent *event, const bool 
 
 void events_take(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
     turned[0] = turned[1] = false;
+    sweeper->kicks.count = 0;
     if (is_known_stale(sweeper, event)) return;
     if (!sweeper_may_take(sweeper, event)) {
         band_defer(sweeper, event);

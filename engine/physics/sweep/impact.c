@@ -3,6 +3,7 @@
 #include "physics/sweep/impact.h"
 
 #include "physics/sweep/bounce.h"
+#include "physics/sweep/linked_bounce.h"
 #include "physics/world/faces.h"
 
 static inline Path path_at(const Sweeper *sweeper, uint32_t index, double time) {
@@ -147,10 +148,12 @@ ImpactSide impact_side(const Sweeper *sweeper, uint32_t collider) {
     if (body->flags & BODY_ASLEEP) wake_island(sweeper, collider);
 
     double inverse_mass = step_inverse_mass(world, collider);
+    double held = body->flags & BODY_JOINTED ? linkage_hold(sweeper, collider) : 0;
     return (ImpactSide){
         .body = body,
         .share = inverse_mass,
-        .mobility = body->flags & BODY_HALTED ? 0 : inverse_mass,
+        .mobility = body->flags & BODY_HALTED ? 0 : inverse_mass * (1 - held),
+        .held = held,
         .spin_factor = body->flags & BODY_UPRIGHT ? 0 : 2,
         .rim_speed = body->spin * body->radius,
         .friction = world_detail(world, collider)->friction,
@@ -192,8 +195,25 @@ static inline double exchange_impulse(const Impact *impact, ImpactSide *a, Impac
     return normal;
 }
 
+// As exchange_impulse, where joints take part. Friction then acts on the two bodies alone.
+static double exchange_linked_impulse(const Impact *impact, ImpactSide *a, ImpactSide *b,
+                                      const LinkedBounce *bounce, double reduced_mass) {
+    a->held = b->held = 0;
+    Impact after = *impact;
+    after.velocity = vec2_add(impact->velocity, vec2_sub(bounce->kick_a, bounce->kick_b));
+    double normal = bounce->impulse / reduced_mass;
+    double tangent = apply_friction(&after, a, b, normal);
+
+    Vec2 friction = vec2_scale(vec2_perpendicular(impact->normal), tangent);
+    a->velocity = vec2_add_scaled(bounce->kick_a, friction, a->share);
+    b->velocity = vec2_add_scaled(bounce->kick_b, friction, -b->share);
+    return normal;
+}
+
 static void part_paths(const Impact *impact, ImpactSide *a, ImpactSide *b) {
     // A halted body keeps what an impulse gives it for later, by drifting back as fast.
+    if (a->held > 0) a->drift = vec2_scale(a->velocity, -a->held);
+    if (b->held > 0) b->drift = vec2_scale(b->velocity, -b->held);
     if (a->mobility == 0) a->drift = vec2_scale(a->velocity, -1);
     if (b->mobility == 0) b->drift = vec2_scale(b->velocity, -1);
     double mobility = a->mobility + b->mobility;
@@ -244,6 +264,7 @@ static inline void replace_path(Sweeper *sweeper, uint32_t index, const Path *fr
 
     body->position = path.position;
     body->velocity = path.velocity;
+    if (!(body->flags & BODY_SOLID)) return; // a joint has moved it
     grid_update(&sweeper->finder, index, &path, body->radius, step->dt, time * step->inverse_dt);
 }
 
@@ -277,6 +298,18 @@ bool impact_turn_side(Sweeper *sweeper, const Impact *impact, const ImpactSide *
     if (impact->bounce == 0 || !vec2_is_zero(side->drift)) body->flags |= BODY_NEAR;
     replace_path(sweeper, index, &path, time);
     return true;
+}
+
+// A kick adds nothing to a body's strain, which the two that met bear for all.
+static void pass_on_kicks(Sweeper *sweeper, const Impact *impact) {
+    for (size_t i = 0; i < sweeper->kicks.count; i++) {
+        Kick kick = sweeper->kicks.items[i];
+        ImpactSide side = impact_side(sweeper, kick.index);
+        side.share = TURNS_MUCH;
+        side.velocity = kick.velocity;
+        impact_turn_side(sweeper, impact, &side, kick.index,
+                         path_at(sweeper, kick.index, impact->time));
+    }
 }
 
 // What has halted a body is jammed with it, however heavy.
@@ -313,7 +346,12 @@ void impact_resolve(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
     b.share *= reduced_mass;
 
     double impulse = 0;
-    if (!(either & BODY_PUSHES)) impulse = reduced_mass * exchange_impulse(&impact, &a, &b);
+    LinkedBounce linked;
+    bool may_be_linked = (either & (BODY_JOINTED | BODY_PUSHES)) == BODY_JOINTED;
+    if (may_be_linked && linked_bounce_work_out(sweeper, &impact, &linked))
+        impulse = reduced_mass * exchange_linked_impulse(&impact, &a, &b, &linked, reduced_mass);
+    else if (!(either & BODY_PUSHES))
+        impulse = reduced_mass * exchange_impulse(&impact, &a, &b);
 
     // Only what has been in the solver or has not bounced can have a drift.
     if (impact.bounce == 0 || (either & (BODY_DRIVEN | BODY_NEAR | BODY_HALTED)))
@@ -326,4 +364,5 @@ void impact_resolve(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
     turned[0] = impact_turn_side(sweeper, &impact, &a, impact.a, impact.path_a);
     turned[1] = impact_turn_side(sweeper, &impact, &b, impact.b, impact.path_b);
     if (turned[0] && turned[1] && b.body) impact_share_jam(a.body, b.body);
+    pass_on_kicks(sweeper, &impact);
 }

@@ -24,6 +24,7 @@ typedef struct ImpactSide {
     Body *body;         // NULL for a wall
     double share;       // of a change in relative velocity; at first, its inverse mass
     double mobility;    // its inverse mass, or 0 once it is halted
+    double held;        // the share of an impulse that waits for the solver; see linkage_hold
     double spin_factor; // m r^2 / I: 2 for a disc, or 0 if it cannot turn
     double rim_speed;
     double friction;

@@ -107,6 +107,7 @@ static void take_and_spoil(BatchProgress *progress, const SweepEvent *event) {
 
     bool turned[2];
     events_take(sweeper, event, turned);
+    if (sweeper->kicks.count > 0) batch->spoiled = UINT64_MAX;
 
     for (int side = 0; side < 2; side++) {
         if (!any_left || !turned[side]) continue;

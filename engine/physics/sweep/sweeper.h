@@ -6,6 +6,12 @@
 #include "physics/sweep/event_queue.h"
 #include "physics/sweep/kernels.h"
 
+// A change of velocity that joints pass on from a bounce.
+typedef struct Kick {
+    uint32_t index;
+    Vec2 velocity;
+} Kick;
+
 typedef struct Sweeper {
     Step *step;
     World *world;
@@ -15,7 +21,8 @@ typedef struct Sweeper {
     ARRAY(ContactEvent) contact_events;
     uint64_t budget; // for Finder.work
     uint32_t bounces;
-    double now; // the time of the event being taken
+    double now;        // the time of the event being taken
+    ARRAY(Kick) kicks; // of the last event taken
 
     // For a band: the slots of the bodies that it may change, and the events that it has to leave.
     uint32_t first_own, end_own;

@@ -10,6 +10,7 @@
 typedef struct Joint {
     PoolSlot slot;
     JointDef def;
+    bool needs_linkage;            // a rod or rope that has been too much for the chain solver
     uint32_t next[2], previous[2]; // edges, for each end
     double load;
 

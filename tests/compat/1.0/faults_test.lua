@@ -37,6 +37,7 @@ case("crushed", {
 })
 
 case("wrecking_ball", {
+  corrected = "the chain solver diverged under a heavy weight",
   scene = [[
     world.gravity = vec(0, 900)
     function scene.init()
@@ -51,6 +52,7 @@ case("wrecking_ball", {
 })
 
 case("taut_bridge", {
+  corrected = "a straight chain shook, and stretched until its load fell through",
   scene = [[
     world.gravity = vec(0, 900)
     function scene.init()
@@ -68,6 +70,7 @@ case("taut_bridge", {
 })
 
 case("braced_frame", {
+  corrected = "redundant rods fought each other",
   scene = [[
     world.gravity = vec(0, 900)
     function scene.init()
@@ -88,6 +91,7 @@ case("braced_frame", {
 })
 
 case("bounce_on_a_rod", {
+  corrected = "a rod swallowed the part of a bounce that lay along it",
   scene = [[
     function scene.init()
       local ball = world.circle { pos = vec(200, 0):rotated(-0.5), vel = vec(0, 300):rotated(-0.5),

@@ -186,6 +186,119 @@ static void a_sleeper_follows_the_fixed_body_that_it_hangs_from(void **state) {
     lab_close(&lab);
 }
 
+// One degree of freedom and no loss: it must go back the way that it came, as fast.
+static void an_elastic_ball_on_a_rod_keeps_its_speed_at_any_wall(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 100) {
+        Lab lab = lab_open(seed, 0);
+        double speed = lab_random(&lab, 100, 600), slant = lab_random(&lab, -1.3, 1.3);
+        Vec2 start = maths_direction(-0.5);
+        BodyDef def = elastic_ball_at(200 * start.x, 200 * start.y, 10);
+        def.velocity = vec2_scale(vec2_perpendicular(start), speed);
+        BodyId ball = lab_add(&lab, def);
+        // A rope holds only against a wall that faces outwards.
+        JointType type = slant < 0 && seed % 2 ? JOINT_ROPE : JOINT_ROD;
+        lab_join(&lab, type, (JointEnd){ball}, (JointEnd){0});
+
+        Vec2 along = maths_direction(-slant);
+        Vec2 middle = vec2_add_scaled((Vec2){200, 0}, vec2_perpendicular(along), 10);
+        lab_segment(&lab, vec2_add_scaled(middle, along, -8), vec2_add_scaled(middle, along, 8));
+        lab_run(&lab, (int)(200 / speed / TICK));
+        assert_near(lab_get(&lab, ball, BODY_Y), -96, 12);
+        assert_near(lab_speed(&lab, ball) / speed, 1, 0.01);
+        lab_close(&lab);
+    }
+}
+
+// A level dumbbell whose one end is struck along the rod answers with the mass of both.
+static void a_blow_along_a_rod_moves_both_its_ends(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 20) {
+        Lab lab = lab_open(seed, 0);
+        BodyId bodies[3];
+        double masses[3];
+        for (int i = 0; i < 3; i++) {
+            BodyDef def = elastic_ball_at(53 * i, 0, 10);
+            def.mass = masses[i] = lab_random(&lab, 100, 1000);
+            def.velocity.x = i == 0 ? 300 : 0;
+            bodies[i] = lab_add(&lab, def);
+        }
+        lab_join(&lab, JOINT_ROD, (JointEnd){bodies[1]}, (JointEnd){bodies[2]});
+        lab_run(&lab, 30);
+
+        double struck = 2 * 300 * masses[0] / (masses[0] + masses[1] + masses[2]);
+        assert_near(lab_get(&lab, bodies[0], BODY_VX), struck - 300, 0.1);
+        assert_near(lab_get(&lab, bodies[1], BODY_VX), struck, 0.1);
+        assert_near(lab_get(&lab, bodies[2], BODY_VX), struck, 0.1);
+        lab_close(&lab);
+    }
+}
+
+static void an_elastic_chain_keeps_its_energy_in_a_box(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 20) {
+        Lab lab = lab_open(seed, 0);
+        lab_bounds(&lab, 500, 500);
+        Vec2 velocity = vec2_scale(maths_direction(lab_random(&lab, 0, MATHS_TAU)), 200);
+        JointEnd last = {0};
+        for (int i = 0; i < 2 + (int)seed % 3; i++) {
+            BodyDef def = elastic_ball_at(100 + 80 * i, lab_random(&lab, 200, 300), 10);
+            def.velocity = velocity;
+            JointEnd next = {lab_add(&lab, def)};
+            if (i > 0) lab_join(&lab, JOINT_ROD, last, next);
+            last = next;
+        }
+        double energy = lab_energy(&lab);
+        lab_run(&lab, 600);
+        assert_near(lab_energy(&lab) / energy, 1, 0.05);
+        lab_close(&lab);
+    }
+}
+
+// Each link bears the weight of all below it.
+static void a_heavy_chain_reports_its_loads(void **state) {
+    (void)state;
+    enum { LINKS = 10 };
+    Lab lab = lab_open(1, 900);
+    JointId joints[LINKS];
+    JointEnd last = {0};
+    for (int i = 0; i < LINKS; i++) {
+        JointEnd next = {lab_add(&lab, bead_at(0, 5 * (i + 1), i < LINKS - 1 ? 1 : 10000))};
+        joints[i] = lab_join(&lab, JOINT_ROD, last, next);
+        last = next;
+    }
+    lab_run(&lab, 10);
+    for (int i = 0; i < LINKS; i++)
+        assert_near(joint_load(lab.world, joints[i]) / 900, 10000 + LINKS - 1 - i, 0.1);
+    lab_close(&lab);
+}
+
+static void an_over_braced_frame_lies_still(void **state) {
+    (void)state;
+    enum { BEADS = 28 };
+    Lab lab = lab_open(1, 900);
+    lab_box(&lab, -500, 21, 1000, 80);
+    JointEnd ring[BEADS];
+    for (int i = 0; i < BEADS; i++) {
+        BodyDef def = ball_at(14 * fmin(i, BEADS - 1 - i), i < BEADS / 2 ? 0 : 14, 7);
+        def.flags |= BODY_UPRIGHT;
+        def.ignored_layers = 1U << (def.layer = 1);
+        ring[i] = (JointEnd){lab_add(&lab, def)};
+    }
+    const int corners[] = {0, BEADS / 2 - 1, BEADS / 2, BEADS - 1};
+    for (int i = 0; i < BEADS; i++) {
+        lab_join(&lab, JOINT_ROD, ring[i], ring[(i + 1) % BEADS]);
+        for (size_t n = 0; n < COUNT_OF(corners); n++)
+            if (corners[n] != i) lab_join(&lab, JOINT_ROD, ring[i], ring[corners[n]]);
+    }
+    for (int tick = 0; tick < 60; tick++) {
+        lab_run(&lab, 1);
+        assert_below(lab_top_speed(&lab), 5);
+    }
+    assert_true(body_asleep(lab.world, ring[0].body));
+    lab_close(&lab);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pendulum_keeps_time_and_keeps_swinging),
@@ -195,6 +308,11 @@ int main(void) {
         cmocka_unit_test(a_net_hangs_by_its_corners),
         cmocka_unit_test(a_blob_lands_and_keeps_its_shape),
         cmocka_unit_test(a_sleeper_follows_the_fixed_body_that_it_hangs_from),
+        cmocka_unit_test(an_elastic_ball_on_a_rod_keeps_its_speed_at_any_wall),
+        cmocka_unit_test(a_blow_along_a_rod_moves_both_its_ends),
+        cmocka_unit_test(an_elastic_chain_keeps_its_energy_in_a_box),
+        cmocka_unit_test(a_heavy_chain_reports_its_loads),
+        cmocka_unit_test(an_over_braced_frame_lies_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
