@@ -33,7 +33,7 @@ static bool is_use(const Token *tokens, size_t at, const char *owner, const char
 }
 
 bool script_never_uses(lua_State *lua, const char *owner, const char *name) {
-    Outline *outline = &script_of(lua)->outline;
+    SourceOutline *outline = &script_of(lua)->outline;
     int top = lua_gettop(lua);
     bool is_used = false;
     for (lua_Integer position = 0; !is_used && loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);

@@ -18,7 +18,7 @@ bool reload_has_file(lua_State *lua, VmSlot slot, const char *path) {
 
 // Scans the source of the file table at `file`, which keeps the tokens' text alive.
 static const Tokens *scan_file(lua_State *lua, int file) {
-    Outline *outline = &script_of(lua)->outline;
+    SourceOutline *outline = &script_of(lua)->outline;
     lua_getfield(lua, file, "source");
     outline_build(outline, lua_tostring(lua, -1), lua_rawlen(lua, -1));
     lua_pop(lua, 1);

@@ -60,7 +60,7 @@ static FunctionUse use_of(Reload *reload, const OutlineFunction *function, uint3
 }
 
 // Lists every name that a file's functions use. They start at `first` in Reload.uses.
-static void add_mentions(Reload *reload, const Outline *outline, const Locals *locals,
+static void add_mentions(Reload *reload, const SourceOutline *outline, const Locals *locals,
                          uint32_t first) {
     const Token *tokens = outline->tokens.items;
     for (size_t at = 0; at < outline->tokens.count; at++) {
@@ -86,7 +86,7 @@ static void read_file(Reload *reload) {
     // Stack: file, source, the function that holds its locals
     lua_getfield(lua, file, "source");
     lua_getfield(lua, file, "locals");
-    Outline *outline = &script_of(lua)->outline;
+    SourceOutline *outline = &script_of(lua)->outline;
     outline_build(outline, lua_tostring(lua, file + 1), lua_rawlen(lua, file + 1));
     Locals locals;
     read_locals(lua, file + 2, &locals);

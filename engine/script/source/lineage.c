@@ -175,7 +175,7 @@ static void match_descendants(Matching *matching, size_t count) {
         if (matching->functions[AFTER][i].match >= 0) match_children(matching, (int)i);
 }
 
-void lineage_match(Outline *before, Outline *after) {
+void lineage_match(SourceOutline *before, SourceOutline *after) {
     Matching matching = {.functions = {before->functions.items, after->functions.items}};
     const size_t counts[SIDE_COUNT] = {before->functions.count, after->functions.count};
     match_descendants(&matching, counts[AFTER]);

@@ -5,4 +5,4 @@
 
 // Sets `match` on both sides. A function stays unmatched where there is doubt: old code that keeps
 // running is reported, while the wrong body would be a silent fault.
-void lineage_match(Outline *before, Outline *after);
+void lineage_match(SourceOutline *before, SourceOutline *after);

@@ -22,7 +22,7 @@ typedef struct Scope {
 } Scope;
 
 typedef struct OutlineBuilder {
-    Outline *outline;
+    SourceOutline *outline;
     const Token *tokens;
     ARRAY(Scope) scopes;
 } OutlineBuilder;
@@ -205,7 +205,7 @@ static void summarise(OutlineFunction *function, const Token *tokens) {
     function->words = words.value;
 }
 
-void outline_build(Outline *outline, const char *source, size_t size) {
+void outline_build(SourceOutline *outline, const char *source, size_t size) {
     lexer_scan(&outline->tokens, source, size);
     outline->functions.count = 0;
     *ARRAY_PUSH(outline->functions) = (OutlineFunction){0};
@@ -225,8 +225,8 @@ void outline_build(Outline *outline, const char *source, size_t size) {
     }
 }
 
-void outline_free(Outline *outline) {
+void outline_free(SourceOutline *outline) {
     free(outline->tokens.items);
     free(outline->functions.items);
-    *outline = (Outline){0};
+    *outline = (SourceOutline){0};
 }

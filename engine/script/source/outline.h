@@ -27,14 +27,14 @@ typedef struct OutlineFunction {
     int match; // the same function in the other version of the file, or -1; see lineage.h
 } OutlineFunction;
 
-typedef struct Outline {
+typedef struct SourceOutline {
     Tokens tokens;
     // The file itself, then the others by where they start, which is also their order in bytecode.
     ARRAY(OutlineFunction) functions;
-} Outline;
+} SourceOutline;
 
 // The source compiles, is followed by a NUL, and outlives the use of the tokens.
-void outline_build(Outline *outline, const char *source, size_t size);
-void outline_free(Outline *outline);
+void outline_build(SourceOutline *outline, const char *source, size_t size);
+void outline_free(SourceOutline *outline);
 // How a token changes the depth of blocks: 1, -1 or 0.
 int outline_block_step(const Token *token);

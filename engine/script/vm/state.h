@@ -38,7 +38,7 @@ struct Script {
     Buffer text, source, binary;
     ARRAY(OrderKey) keys;
     BytecodeFunctions layout;
-    Outline outline, old_outline;
+    SourceOutline outline, old_outline;
     PointerMap seen;
 
     // Each is private to its own sub-folder, and NULL until first used.

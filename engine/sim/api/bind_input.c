@@ -96,8 +96,10 @@ static bool key_is(const InputState *input, int pad, Key key, bool (*test)(Butto
 }
 
 static bool any_is(lua_State *lua, const Action *action, bool (*test)(Button)) {
+    const InputState *input = &game_of(lua)->input;
+    int pad = pad_of(lua);
     for (int i = 0; i < ACTION_KEY_LIMIT && action->keys[i]; i++)
-        if (key_is(&game_of(lua)->input, pad_of(lua), action->keys[i], test)) return true;
+        if (key_is(input, pad, action->keys[i], test)) return true;
     return false;
 }
 

@@ -64,7 +64,7 @@ bool advance_change(Timeline *timeline, const Event *event) {
     return true;
 }
 
-static void apply_today(Timeline *timeline) {
+static void apply_latest_code(Timeline *timeline) {
     LatestCode *latest = &timeline->latest;
     if (!latest->is_due) return;
     latest->is_due = false;
@@ -163,7 +163,7 @@ bool advance_tick(Timeline *timeline) {
     bool is_retry = journal->has_failed && timeline->playhead.position.tick == journal->last_tick;
 
     // The changes come first, so that a keyframe taken here holds them.
-    apply_today(timeline);
+    apply_latest_code(timeline);
     advance_branch(timeline);
     if (!is_live) apply_recorded_restarts(timeline);
     output_record(timeline);

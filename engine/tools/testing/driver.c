@@ -15,11 +15,11 @@ extern const EmbeddedFile embedded_driver[];
 
 typedef ARRAY(char *) Paths;
 
-typedef struct FileRun {
+typedef struct TestFileRun {
     Driver *driver;
     const char *path;
     lua_Integer passed, failed, skipped;
-} FileRun;
+} TestFileRun;
 
 static bool is_test_name(const char *name) {
     static const char suffix[] = "_test.lua";
@@ -125,7 +125,7 @@ static void push_native(lua_State *lua, Driver *driver) {
 }
 
 static int run_protected(lua_State *lua) {
-    FileRun *run = lua_touserdata(lua, 1);
+    TestFileRun *run = lua_touserdata(lua, 1);
     luaL_openlibs(lua);
     value_open(lua);
 
@@ -143,7 +143,7 @@ static int run_protected(lua_State *lua) {
     return 0;
 }
 
-static void run_file(FileRun *run) {
+static void run_file(TestFileRun *run) {
     lua_State *lua = luaL_newstate();
     if (!lua) abort();
 
@@ -158,7 +158,7 @@ static void run_file(FileRun *run) {
 
 static int run_files(const Paths *paths, const DriverOptions *options) {
     Driver driver = {.options = options};
-    FileRun run = {.driver = &driver};
+    TestFileRun run = {.driver = &driver};
     for (size_t i = 0; i < paths->count; i++) {
         run.path = paths->items[i];
         run_file(&run);
