@@ -248,3 +248,16 @@ test("a scene reloads after a restart and after a switch", function()
   game:edit("next.lua", "10", "20")
   assert_equal({ game:eval("n, kept") }, { 20, 2 })
 end)
+
+test("a level that is swapped in does not take over the other's bodies", function()
+  local level = "local Foe = kind { radius = 5 } return { spawn = function() return Foe {} end }"
+  local game = start {
+    ["main.lua"] = "local level = require 'one' function scene.init() foe = level.spawn() end",
+    ["one.lua"] = level,
+    ["two.lua"] = level,
+  }
+  game:step()
+  assert_contains(edit(game, "'one'", "'two'"), "is gone from the code")
+  game:edit("two.lua", "5", "9")
+  assert_equal({ game:eval("foe.radius, level.spawn().radius") }, { 5, 9 })
+end)

@@ -58,6 +58,11 @@ function Game:write(name, source)
   self.host:write(name, source)
 end
 
+function Game:delete(name)
+  self.files[name] = nil
+  self.host:delete(name)
+end
+
 -- Replaces the first `old` in a file, without reloading.
 function Game:change(name, old, new)
   local source = self.files[name]

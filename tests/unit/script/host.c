@@ -171,6 +171,14 @@ void host_write_text(Host *host, const char *path, const char *contents) {
     host_write(host, path, contents, strlen(contents));
 }
 
+void host_delete(Host *host, const char *path) {
+    HostFile *file = find_file(host, path);
+    assert_non_null(file);
+    free(file->path);
+    buffer_free(&file->contents);
+    *file = host->files.items[--host->files.count];
+}
+
 bool host_start(Host *host) {
     heap_reset(host->heap);
     Game *game = heap_alloc(host->heap, sizeof *game);

@@ -32,6 +32,7 @@ Host *host_create(size_t megabytes);
 void host_destroy(Host *host);
 void host_write(Host *host, const char *path, const char *contents, size_t size);
 void host_write_text(Host *host, const char *path, const char *contents);
+void host_delete(Host *host, const char *path);
 
 // These return false after an error, with the heap as it was before.
 // Starts main.lua afresh, and calls scene.init.

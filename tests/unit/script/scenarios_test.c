@@ -26,6 +26,11 @@ static int game_write(lua_State *lua) {
     return 0;
 }
 
+static int game_delete(lua_State *lua) {
+    host_delete(check_host(lua), luaL_checkstring(lua, 2));
+    return 0;
+}
+
 static int game_start(lua_State *lua) {
     Host *host = check_host(lua);
     return push_outcome(lua, host, host_start(host), "");
@@ -81,10 +86,11 @@ static int game_new(lua_State *lua) {
 }
 
 static void run_scenarios(void **state) {
-    static const luaL_Reg methods[] = {
-        {"write", game_write}, {"start", game_start}, {"reload", game_reload},
-        {"eval", game_eval},   {"hash", game_hash},   {"output", game_output},
-        {"error", game_error}, {"__gc", game_close},  {0}};
+    static const luaL_Reg methods[] = {{"write", game_write},   {"start", game_start},
+                                       {"reload", game_reload}, {"eval", game_eval},
+                                       {"hash", game_hash},     {"output", game_output},
+                                       {"error", game_error},   {"delete", game_delete},
+                                       {"__gc", game_close},    {0}};
     lua_State *lua = luaL_newstate();
     luaL_openlibs(lua);
     luaL_newmetatable(lua, "game");
@@ -113,7 +119,7 @@ int main(int count, char **arguments) {
         SCENARIOS("limits"),           SCENARIOS("reload_values"),
         SCENARIOS("reload_functions"), SCENARIOS("reload_modules"),
         SCENARIOS("reload_notes"),     SCENARIOS("reload_properties"),
-        SCENARIOS("syntax_hints"),
+        SCENARIOS("reload_refactors"), SCENARIOS("syntax_hints"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

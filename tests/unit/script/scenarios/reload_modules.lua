@@ -120,3 +120,126 @@ test("a variable keeps its state when it turns from a global into a local, and b
   equal(game:edit("n, t = 0", "local n, t = 10"), ":0: n 0 -> 10\n")
   game:expect("bump()", "11, 4, 4")
 end)
+
+test("a function that moves to another file takes its closures along", function()
+  local code = "function timer_for(n) return function() n = n + 1 return n end end"
+  local game = launch(code)
+  game:run("held = timer_for(5)")
+  game:write("m.lua", code)
+  equal(game:edit(code, "require 'm'"), "")
+  game:edit("n + 1", "n + 10", "m.lua")
+  game:expect("held()", "15")
+end)
+
+test("one with the same code and another name has not moved", function()
+  local game = launch("function a() return 1 end")
+  game:run("held = { a }")
+  game:write("m.lua", "function b() return 1 end")
+  contains(game:edit("function a() return 1 end", "require 'm'"), "runs its old code")
+  game:edit("1", "2", "m.lua")
+  game:expect("held[1]()", "1")
+end)
+
+local LEVEL = [[
+local M, kills = { dead = false, config = { seen = 0 } }, 0
+left, Boss = 3, { hp = 9 }
+function M.play()
+  kills, left, Boss.hp, M.dead, M.config.seen, total = kills + 1, left - 1, 0, true, 1, total + 1
+end
+function M.state() return kills, left, Boss.hp, M.dead, M.config.seen end
+return M
+]]
+
+local function play_level(main)
+  local game = launch { ["one.lua"] = LEVEL, ["two.lua"] = LEVEL, ["main.lua"] = "total = 0 " .. main }
+  game:run("require('one').play()")
+  return game
+end
+
+test("a module that is swapped for its double starts afresh, and the notes name what is lost", function()
+  for _, edits_old_file in ipairs { false, true } do
+    local game = play_level("local level = require 'one'")
+    game:run("held = { level.state }")
+    if edits_old_file then game:change("one.lua", "hp = 9", "hp = 8") end
+    local notes = game:edit("'one'", "'two'")
+    game:expect("total, level.state()", "1, 0, 3, 9, false, 0")
+    game:expect("(held[1]())", "1")
+    for _, part in ipairs {
+      "kills in one.lua has lost",
+      "left has lost",
+      "Boss ",
+      "level ",
+      "no longer required",
+    } do
+      contains(notes, part)
+    end
+    game:run("held = nil")
+    game:expect_stable()
+  end
+end)
+
+test("a module that is still required elsewhere keeps its state to itself", function()
+  local game = play_level("local config, level = require('two').config, require 'two' require 'one'")
+  game:change(
+    "main.lua",
+    "'two').config, require 'two' require 'one'",
+    "'one').config, require 'one' require 'two'"
+  )
+  assert(game.host:reload())
+  game:expect("config.seen, level.dead, require('two').config.seen, require('two').dead", "1, true, 0, false")
+
+  game = play_level("local level = require 'one' other = require 'one'")
+  game:change("one.lua", "dead = false", "dead = false, extra = 1")
+  game:edit("'one'", "'two'")
+  game:expect("level.dead, level.config.seen, other.dead, other.extra", "false, 0, true, 1")
+end)
+
+test("a module keeps its state when its file is renamed or emptied", function()
+  for _, remains in ipairs { false, "" } do
+    local game = play_level("local level = require 'one'")
+    if remains then
+      game:write("one.lua", remains)
+    else
+      game:delete("one.lua")
+    end
+    equal(game:edit("'one'", "'two'"), "")
+    game:expect("level.state()", "1, 2, 0, true, 1")
+  end
+end)
+
+test("the loss of a module's table that no variable held is named", function()
+  local game = launch { ["m.lua"] = "return { n = 0 }", ["main.lua"] = "require 'm'" }
+  game:run("require('m').n = 1")
+  equal(game:edit("require 'm'", ""), ":0: the table of m.lua has lost its live values\n")
+end)
+
+local FRESH = "local function fresh() package.loaded.m = nil return require 'm' end "
+
+test("edits reach the last copy of a module that play requires afresh", function()
+  for _, top in ipairs { "", "m = require 'm' ", "local first = require 'm' local inner = first.inner " } do
+    for _, after in ipairs { "", "package.loaded.m = nil" } do
+      local game = launch {
+        ["m.lua"] = "Global = { hp = 1, n = 0 } return { hp = 1, n = 0, inner = { hp = 1 } }",
+        ["main.lua"] = top .. FRESH .. "function scene.init() fresh() m = fresh() " .. after .. " end",
+      }
+      game:run("m.n, Global.n = 5, 6")
+      game:expect_stable()
+      for hp = 2, 3 do
+        game:write("m.lua", (game.files["m.lua"]:gsub("hp = %d", "hp = " .. hp)))
+        assert(game.host:reload())
+        game:expect("m.hp + m.inner.hp + Global.hp, m.n, Global.n", 3 * hp .. ", 5, 6")
+      end
+    end
+  end
+end)
+
+test("an earlier copy of it gets the new code, and keeps its own variables", function()
+  local game = launch {
+    ["m.lua"] = COUNTER,
+    ["main.lua"] = FRESH .. "function scene.init() a, b = fresh(), fresh() end",
+  }
+  game:run("a.bump() a.bump() b.bump()")
+  game:edit("private + 1", "private + 10", "m.lua")
+  game:run("a.bump() b.bump()")
+  game:expect("a.private(), b.private(), a.count, b.count", "12, 11, 3, 2")
+end)

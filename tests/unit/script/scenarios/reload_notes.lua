@@ -79,3 +79,75 @@ test("a flood of changes is cut short", function()
   equal(select(2, notes:gsub("\n", "")), 9)
   contains(notes, "and 92 more values")
 end)
+
+test("an edited list names each live value that it resets, and no other", function()
+  local game = launch("local UP = { { taken = 0, at = vec(0, 0) }, { taken = 0, power = 2, row = { 1 } } }")
+  game:run("UP[1].taken, UP[1].at, UP[1].added, UP[2].row[2] = 3, vec(0, 0), 1, 2")
+  equal(
+    game:edit("power = 2", "power = 5"),
+    ":0: UP[1].taken is reset from 3 to 0\n:0: UP[2].power 2 -> 5\n:0: UP[2].row is reset from { 1, 2 } to { 1 }\n"
+  )
+  game:run("setmetatable(UP[1], {})")
+  equal(game:edit("power = 5", "power = 6"), ":0: the metatable of UP[1] is reset\n:0: UP[2].power 5 -> 6\n")
+end)
+
+test("harmless edits do not crowd out a loss", function()
+  local game = launch("T = {} for i = 10, 99 do T['k' .. i] = 1 end")
+  game:run("T.k98 = 7")
+  contains(game:edit("] = 1", "] = 2"), "T.k98 1 -> 2")
+  game:run("for key in pairs(T) do T[key] = 7 end")
+  contains(game:edit("] = 2", "] = 3"), "and 74 more live values are lost")
+end)
+
+test("a new table or function is named if it overwrites what play put there", function()
+  local game = launch("local foes, spare function a() end function b() end function c() end state = a")
+  game:run("foes, state = { 1 }, b")
+  game:change("main.lua", "spare", "spare = {}, {}")
+  local notes = game:edit("state = a", "state = c")
+  contains(notes, ":0: foes nil -> {}\n:0: state ")
+  assert(not notes:find("spare"), notes)
+end)
+
+test("an edit to a table that play has replaced is not reported as made", function()
+  local game = launch("local state = { at = { x = 1 } }")
+  game:run("old, state = state, { at = { x = 7 } }")
+  equal(game:edit("1", "2"), ":0: state.at.x 1 -> 2, in a table that the game has since put elsewhere\n")
+  game:run("old = nil")
+  equal(
+    game:edit("2", "3"),
+    ":0: state.at.x is in a table that the game has replaced, so a restart will show the edit\n"
+  )
+end)
+
+test("a table goes by the name that it still has", function()
+  local game = launch("local current, menu menu = { size = 1 } current = menu")
+  game:run("current = {}")
+  equal(game:edit("1", "2"), ":0: menu.size 1 -> 2\n")
+end)
+
+test("a variable that loses its live value is named, wherever it was", function()
+  local function notes(source, old, new)
+    local game = launch(source)
+    game:run("bump()")
+    game:write("main.lua", (source:gsub(old, new)))
+    return assert(game.host:reload())
+  end
+  local bump = "function bump() count = count + 1 end"
+  equal(
+    notes("do local count = 0 " .. bump .. " end", "count", "total"),
+    ":0: count in main.lua has lost its live value\n"
+  )
+  equal(
+    notes("local count = 0 " .. bump .. " T = { x = 1 }", "local.*", "T = { x = 1 } function f(count) end"),
+    ":0: count is gone\n"
+  )
+  equal(notes("local count = 0 " .. bump, "local count = 0", ""), ":0: count is gone\n")
+end)
+
+test("a variable whose state lives on is not called gone", function()
+  local game = launch { ["m.lua"] = "local M = { n = 0 } return M", ["main.lua"] = "m = require 'm'" }
+  game:run("m.n = 1")
+  game:write("m.lua", "local Level = { n = 0 } return Level")
+  equal(assert(game.host:reload()), "")
+  game:expect("m.n", "1")
+end)
