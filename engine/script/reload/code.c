@@ -1,5 +1,5 @@
 // A closure that play made has no staged partner. It is upgraded by making a blank closure of
-// today's function with the same lineage, and joining each upvalue to the variable that the name
+// the latest function with the same lineage, and joining each upvalue to the variable that the name
 // means.
 #include "script/reload/code.h"
 
@@ -32,6 +32,10 @@ void reload_list_code(Reload *reload) {
 }
 
 SourceFunction *reload_find_code(const Reload *reload, uint32_t lineage) {
+    if (lua_rawgeti(reload->lua, reload->moved, lineage) != LUA_TNIL)
+        lineage = (uint32_t)lua_tointeger(reload->lua, -1);
+    lua_pop(reload->lua, 1);
+
     SourceFunction wanted = {.identity.lineage = lineage};
     return bsearch(&wanted, reload->codes.items, reload->codes.count, sizeof wanted, by_lineage);
 }

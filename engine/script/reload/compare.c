@@ -3,8 +3,8 @@
 
 #include "script/program/baseline.h"
 #include "script/reload/code.h"
-#include "script/reload/leaf.h"
 #include "script/reload/olds.h"
+#include "script/vm/serial.h"
 
 #include <math.h>
 
@@ -49,11 +49,13 @@ static bool is_same_function(Reload *reload, int staged, int old) {
     if (!chunk_read_tag(&new_function, &new_tag) || !chunk_read_tag(&old_function, &old_tag))
         return hash_bytecode(lua, staged) == hash_bytecode(lua, old);
     if (new_tag.identity.lineage == old_tag.identity.lineage) return true;
+    const SourceFunction *code = reload_find_code(reload, old_tag.identity.lineage);
+    if (code) return code->identity.lineage == new_tag.identity.lineage;
 
-    // A function that has moved to another file has a new lineage, and its old one has ended.
+    // A function that was edited as it moved to another file is known only by its name.
     bool has_same_name = new_tag.name[0] && strcmp(new_tag.name, old_tag.name) == 0;
     bool is_in_other_file = strcmp(new_function.source, old_function.source) != 0;
-    return has_same_name && is_in_other_file && !reload_find_code(reload, old_tag.identity.lineage);
+    return has_same_name && is_in_other_file;
 }
 
 static bool resembles(Reload *reload, int staged, int old, int depth);
@@ -66,12 +68,12 @@ static double likeness(Reload *reload, int copy, int baseline, int depth) {
 
     // Stack: key, staged value, old value
     int key = lua_gettop(lua) + 1;
-    for (lua_pushnil(lua); lua_next(lua, copy); lua_pop(lua, 2)) {
+    for (lua_pushnil(lua); direct_next(lua, copy); direct_pop(lua, 2)) {
         raw_get(lua, baseline, key);
         count++;
 
         // A staged key that is an object cannot be looked up yet, so it is given the benefit.
-        if (is_object(lua, key) || resembles(reload, key + 1, key + 2, depth)) alike++;
+        if (direct_is_object(lua, key) || resembles(reload, key + 1, key + 2, depth)) alike++;
     }
 
     if (count < old_count) count = old_count;
@@ -80,21 +82,24 @@ static double likeness(Reload *reload, int copy, int baseline, int depth) {
 
 static bool resembles(Reload *reload, int staged, int old, int depth) {
     lua_State *lua = reload->lua;
+    if (direct_type(lua, staged) == LUA_TTABLE && serial_of(lua, staged) & SERIAL_STAGED)
+        return direct_type(lua, old) == LUA_TTABLE;
+
     uint32_t node = reload_node_of(reload, staged);
     if (!node) return is_identical(lua, staged, old);
 
     int type = reload_node(reload, node)->type;
-    if (type != lua_type(lua, old)) return false;
+    if (type != direct_type(lua, old)) return false;
     if (type == LUA_TFUNCTION && !is_same_function(reload, staged, old)) return false;
-    if (type == LUA_TTABLE || reload_node(reload, node)->is_code) return true;
+    if (reload_node(reload, node)->is_code) return true;
     if (depth == OPAQUE_DEPTH_LIMIT) return true;
 
     // Stack: copy, baseline, and a userdata's two metatables
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
-    lua_rawgeti(lua, reload->copies, node);
+    direct_geti(lua, reload->copies, node);
     int copy = lua_gettop(lua);
     bool has_baseline =
-        lua_rawgeti(lua, reload->baselines, reload_find_old(reload, old)) != LUA_TNIL;
+        direct_geti(lua, reload->baselines, reload_find_old(reload, old)) != LUA_TNIL;
     bool is_alike = has_baseline && likeness(reload, copy, copy + 1, depth + 1) == 1;
     if (is_alike && type == LUA_TUSERDATA && lua_getmetatable(lua, staged))
         is_alike = lua_getmetatable(lua, old) && lua_rawequal(lua, -1, -2);
@@ -108,7 +113,7 @@ bool reload_resembles(Reload *reload, int staged, int old) {
 }
 
 double reload_likeness(Reload *reload, int copy, int baseline) {
-    return leaves_are_equal(reload->lua, copy, baseline) ? 1 : likeness(reload, copy, baseline, 0);
+    return direct_are_twins(reload->lua, copy, baseline) ? 1 : likeness(reload, copy, baseline, 0);
 }
 
 bool reload_is_same(Reload *reload, int staged, int old) {
@@ -117,7 +122,11 @@ bool reload_is_same(Reload *reload, int staged, int old) {
     old = lua_absindex(lua, old);
     uint32_t node = reload_node_of(reload, staged);
     if (!node) return is_identical(lua, staged, old);
-    if (reload_partner_of(reload, old) == node) return true;
+
+    direct_geti(lua, reload->olds, reload_node(reload, node)->partner);
+    bool is_partner = !lua_isnil(lua, -1) && lua_rawequal(lua, -1, old);
+    direct_pop(lua, 1);
+    if (is_partner) return true;
 
     // Equal vecs or colours are the same, whether or not they were paired.
     bool is_plain_value = lua_isuserdata(lua, staged) && reload_node(reload, node)->is_flat;
@@ -132,7 +141,7 @@ bool reload_is_unchanged(Reload *reload, int live, int before) {
 
     baseline_push_copy(lua, live);
     baseline_push_copy(lua, before);
-    bool are_equal = leaves_are_equal(lua, -2, -1);
+    bool are_equal = direct_are_twins(lua, -2, -1);
     lua_pop(lua, 2);
     return are_equal;
 }

@@ -1,5 +1,5 @@
-// Names the old variables that nothing in today's source stands for. What the merge overwrites, it
-// names itself.
+// Names the old variables that nothing in the latest source stands for. What the merge overwrites,
+// it names itself.
 #include "script/reload/compare.h"
 #include "script/reload/notes.h"
 #include "script/reload/steps.h"
@@ -8,7 +8,7 @@
 typedef struct OldClosure {
     int index;
     const char *path;
-    bool holds_locals; // of a file that today's program still has
+    bool holds_locals; // of a file that the latest program still has
     bool is_held;      // the game keeps it as it is, and so its variables too
 } OldClosure;
 

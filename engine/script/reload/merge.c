@@ -5,8 +5,8 @@
 // Fields are merged one by one. A list is one value: an edit to any item, or within one, replaces
 // all its items, and resets the tables that belong to it alone.
 #include "script/reload/compare.h"
-#include "script/reload/leaf.h"
 #include "script/reload/notes.h"
+#include "script/reload/paths.h"
 #include "script/reload/steps.h"
 
 // A paired table, on the stack.
@@ -62,7 +62,7 @@ static void find_edits(Reload *reload, uint32_t node) {
 
     // Added or changed. Stack: staged key, staged value, baseline value
     int key = lua_gettop(lua) + 1;
-    for (lua_pushnil(lua); lua_next(lua, versions.staged); lua_settop(lua, key)) {
+    for (lua_pushnil(lua); direct_next(lua, versions.staged); direct_pop(lua, 2)) {
         lua_pushvalue(lua, key);
         reload_to_old(reload);
         lua_rawget(lua, versions.baseline);
@@ -70,7 +70,7 @@ static void find_edits(Reload *reload, uint32_t node) {
     }
 
     // Removed. Stack: old key, baseline value, staged value
-    for (lua_pushnil(lua); lua_next(lua, versions.baseline); lua_settop(lua, key)) {
+    for (lua_pushnil(lua); direct_next(lua, versions.baseline); direct_pop(lua, 2)) {
         lua_pushvalue(lua, key);
         to_staged(reload);
         if (lua_rawget(lua, versions.staged) == LUA_TNIL) mark_edit(reload, &table, key);
@@ -94,6 +94,7 @@ static bool record_value(Reload *reload, uint32_t node, bool resets) {
         .node = node, .key = key, .before = key + 1, .after = key + 2, .live = key + 3};
     change.is_edit = !reload_is_same(reload, change.after, change.before);
     if (!change.is_edit && !resets) return false;
+    if (!reload_has_path(reload, node)) return true;
 
     change.loses_state = loses_state(reload, change.live, change.before, change.after);
     if (change.is_edit || change.loses_state) reload_record_change(reload, &change);
@@ -140,7 +141,7 @@ static void merge_fields(Reload *reload, const MergedTable *table, bool resets) 
     int keys = lua_gettop(lua) + 1;
     int key = keys + 1;
 
-    // Today's fields.
+    // The staged fields.
     lua_Integer count = script_push_keys(lua, versions.staged);
     for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
         lua_rawgeti(lua, keys, i);
@@ -232,7 +233,7 @@ static void merge_table(Reload *reload, uint32_t number) {
 
     // Most items of a long list are already as the source says.
     MergedTable table = push_table(reload, number);
-    bool is_as_staged = leaves_are_equal(reload->lua, table.versions.staged, table.versions.live);
+    bool is_as_staged = direct_are_twins(reload->lua, table.versions.staged, table.versions.live);
     if (!node->is_untouched || !is_as_staged) {
         node->is_untouched = false;
         if (node->has_edited_items || (resets && table.items > 0)) {

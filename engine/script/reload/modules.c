@@ -6,7 +6,6 @@
 #include "script/reload/compare.h"
 #include "script/reload/notes.h"
 #include "script/reload/olds.h"
-#include "script/vm/serial.h"
 
 #include <stdlib.h>
 
@@ -56,7 +55,7 @@ static bool is_intact(lua_State *lua, const char *path, int file) {
     buffer_clear(&script->source);
     bool is_present = script->host.read_file(lua, path, &script->source, &failure);
 
-    // Strike out the names that it has today.
+    // Strike out the names that it has now.
     Tokens *tokens = &script->outline.tokens;
     lexer_scan(tokens, buffer_text(&script->source), script->source.size);
     for (size_t at = 0; at < tokens->count; at++) {
@@ -136,10 +135,8 @@ bool reload_is_swapped(const FileRuns *runs, const char *path) {
 
 Kinship reload_kinship(Reload *reload, uint32_t node, uint32_t old) {
     lua_State *lua = reload->lua;
-    lua_rawgeti(lua, reload->baselines, old);
-    FileRun old_run = run_of(&reload->old_runs, (uint32_t)serial_of(lua, -1));
+    FileRun old_run = run_of(&reload->old_runs, reload_old(reload, old)->birth);
     FileRun run = run_of(&reload->runs, reload_node(reload, node)->birth);
-    lua_pop(lua, 1);
     if (run.path_hash == old_run.path_hash) return KINSHIP_SAME_FILE;
     if (run.is_swapped && old_run.is_swapped) return KINSHIP_NONE;
 

@@ -16,7 +16,7 @@ typedef struct Moves {
 
     // Stack indices.
     int live, baseline, staged; // the globals
-    // The name of an unpaired local -> its holder, or false if there are several.
+    // The name of an unpaired local -> its holder, or false if that says nothing of a move.
     int lost, found; // in the old program, and in the staged one
 } Moves;
 
@@ -37,13 +37,13 @@ bool reload_source_uses(lua_State *lua, VmSlot slot, const char *path, const cha
 typedef struct FileLocal {
     const char *path, *name;
     int holder, upvalue;
+    bool is_swapped_out; // with its file, and so it has not moved anywhere
 } FileLocal;
 
 // It may leave values on the stack.
 typedef void LocalVisitor(const Moves *moves, const FileLocal *local);
 
-// Visits the top-level locals of the program in a slot that are not in the map `paired`. Those of a
-// file that is swapped out have not moved anywhere.
+// Visits the top-level locals of the program in a slot that are not in the map `paired`.
 static void each_unpaired_local(const Moves *moves, VmSlot slot, const PointerMap *paired,
                                 LocalVisitor *visit) {
     lua_State *lua = moves->lua;
@@ -53,8 +53,7 @@ static void each_unpaired_local(const Moves *moves, VmSlot slot, const PointerMa
     for (lua_Integer position = 0; loader_next_file(lua, slot, &position); lua_pop(lua, 3)) {
         FileLocal local = {.path = lua_tostring(lua, -2), .holder = holder};
         lua_getfield(lua, -1, "locals");
-        bool is_old = slot == SLOT_LIVE_PROGRAM;
-        if (is_old && reload_is_swapped(&moves->reload->old_runs, local.path)) continue;
+        local.is_swapped_out = reload_is_swapped(&moves->reload->old_runs, local.path);
 
         for (local.upvalue = 1;; local.upvalue++) {
             local.name = raw_upvalue_name(lua, holder, local.upvalue);
@@ -68,7 +67,7 @@ static void each_unpaired_local(const Moves *moves, VmSlot slot, const PointerMa
 }
 
 static void list_local(lua_State *lua, int list, const FileLocal *local) {
-    if (raw_has_field(lua, list, local->name))
+    if (local->is_swapped_out || raw_has_field(lua, list, local->name))
         lua_pushboolean(lua, false);
     else
         lua_pushvalue(lua, local->holder);
@@ -87,6 +86,7 @@ static void list_as_found(const Moves *moves, const FileLocal *local) {
 static void offer_as_global(const Moves *moves, const FileLocal *local) {
     lua_State *lua = moves->lua;
     const char *name = local->name;
+    if (local->is_swapped_out) return;
     if (raw_has_field(lua, moves->live, name) || raw_has_field(lua, moves->baseline, name)) return;
 
     // Stack: the live value, the holder's baseline, the baseline value

@@ -53,21 +53,12 @@ void reload_note(Reload *reload, ScriptNoteKind kind, const char *file, int line
     add_note(reload, &note);
 }
 
-// Of the root tables, only the globals are the user's own.
-static bool is_users(Reload *reload, uint32_t node) {
-    if (reload_node(reload, node)->parent || reload_node(reload, node)->is_code) return true;
-    lua_rawgeti(reload->lua, reload->keys, node);
-    bool is_globals = strcmp(lua_tostring(reload->lua, -1), "globals") == 0;
-    lua_pop(reload->lua, 1);
-    return is_globals;
-}
-
 static bool is_worth_noting(Reload *reload, const Overwrite *change) {
     lua_State *lua = reload->lua;
     int before = change->before;
     int after = change->after;
     bool is_removed = lua_isnil(lua, after);
-    if (!is_users(reload, change->node)) return false;
+    if (!reload_has_path(reload, change->node)) return false;
 
     // The host reports a kind that has lost its name.
     if (is_removed && lua_rawequal(lua, change->live, before) && is_hosts_kind(lua, before))

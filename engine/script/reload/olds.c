@@ -4,12 +4,15 @@
 #include "script/program/baseline.h"
 #include "script/vm/serial.h"
 
-// Pops the object, and returns its place.
+#include <assert.h>
+
+// Pops the object and its copy, and returns its place.
 static uint32_t index_object(Reload *reload) {
-    uint32_t place = (uint32_t)reload->old_objects.count;
-    *ARRAY_PUSH(reload->old_objects) = (OldObject){0};
-    *pointer_map_at(&reload->place_of, lua_topointer(reload->lua, -1)) = place;
-    lua_pop(reload->lua, 1);
+    lua_State *lua = reload->lua;
+    uint32_t place = numbering_add(&reload->place_of, direct_address(lua, -2));
+    assert(place == reload->old_objects.count);
+    *ARRAY_PUSH(reload->old_objects) = (OldObject){.birth = (uint32_t)serial_of(lua, -1)};
+    direct_pop(lua, 2);
     return place;
 }
 
@@ -23,14 +26,17 @@ void reload_push_olds(Reload *reload) {
     lua_remove(lua, -3);
 
     *ARRAY_PUSH(reload->old_objects) = (OldObject){0};
-    for (lua_Integer place = 1; lua_rawgeti(lua, reload->olds, place) != LUA_TNIL; place++)
+    for (lua_Integer place = 1; direct_geti(lua, reload->olds, place) != LUA_TNIL; place++) {
+        direct_geti(lua, reload->baselines, place);
         index_object(reload);
-    lua_pop(lua, 1);
+    }
+    direct_pop(lua, 1);
 }
 
 uint32_t reload_add_old(Reload *reload, int old) {
     lua_State *lua = reload->lua;
     lua_pushvalue(lua, old);
+    lua_pushvalue(lua, -2);
     uint32_t place = index_object(reload);
     lua_rawseti(lua, reload->baselines, place);
     lua_pushvalue(lua, old);

@@ -64,29 +64,29 @@ static bool dequeue(Reload *reload, Proposal *proposal) {
     return true;
 }
 
-// How much later a node was born than the original of a baseline copy.
-static int64_t shift_from(Reload *reload, uint32_t node, int baseline) {
-    return (int64_t)reload_node(reload, node)->birth - (uint32_t)serial_of(reload->lua, baseline);
+// How much later a node was born than an old object.
+static int64_t shift_from(const Reload *reload, uint32_t node, uint32_t old) {
+    return (int64_t)reload_node(reload, node)->birth - reload_old(reload, old)->birth;
 }
 
 static void add_proposal(Reload *reload, uint32_t number, uint32_t old, uint32_t parent,
                          uint64_t old_serial) {
     lua_State *lua = reload->lua;
     StagedObject *node = reload_node(reload, number);
-    Kinship kinship = reload_kinship(reload, number, old);
-    if (kinship == KINSHIP_NONE) return;
 
     // Stack: the node's copy, the old object's; the caller clears them.
     int copy = lua_gettop(lua) + 1;
     int baseline = copy + 1;
-    lua_rawgeti(lua, reload->copies, number);
-    lua_rawgeti(lua, reload->baselines, old);
+    direct_geti(lua, reload->copies, number);
+    direct_geti(lua, reload->baselines, old);
+    Kinship kinship = reload_kinship(reload, number, old);
+    if (kinship == KINSHIP_NONE) return;
 
     // Within one constructor, what was added before it has moved every table's birth alike. One
     // that has moved by another amount than its parent is out of step, which breaks ties.
     const StagedObject *holder = reload_node(reload, parent);
     bool is_in_variable = !holder->parent || holder->is_code;
-    bool is_in_step = is_in_variable || shift_from(reload, number, baseline) == holder->shift;
+    bool is_in_step = is_in_variable || shift_from(reload, number, old) == holder->shift;
     if (node->last_proposal == old && node->last_was_in_step == is_in_step) return;
     node->last_proposal = old;
     node->last_was_in_step = is_in_step;
@@ -175,11 +175,11 @@ static void to_old_value(Reload *reload, Versions versions) {
 static bool propose_entries(Reload *reload, uint32_t node, Versions versions) {
     lua_State *lua = reload->lua;
     bool has_unpaired_keys = false;
-    for (lua_pushnil(lua); lua_next(lua, versions.staged);) {
+    for (lua_pushnil(lua); direct_next(lua, versions.staged);) {
         uint32_t key = reload_node_of(reload, -2);
         if (key && !reload_node(reload, key)->partner) has_unpaired_keys = true;
-        if (!is_object(lua, -1)) {
-            lua_pop(lua, 1);
+        if (!direct_is_object(lua, -1)) {
+            direct_pop(lua, 1);
             continue;
         }
 
@@ -210,22 +210,24 @@ static void accept(Reload *reload, uint32_t number, uint32_t old, bool is_alike)
     StagedObject *node = reload_node(reload, number);
     node->partner = old;
     reload_old(reload, old)->node = number;
-    Versions versions = reload_push_versions(reload, number);
-    node->shift = shift_from(reload, number, versions.baseline);
+    node->shift = shift_from(reload, number, old);
+    if (node->is_flat) {
+        direct_geti(lua, reload->baselines, old);
+        node->is_untouched = is_alike && table_is_plain(lua, -1);
+        direct_pop(lua, 1);
+        return;
+    }
 
     if (node->is_code) {
         int upvalue = 1;
         while (pair_variable(reload, number, upvalue, old)) upvalue++;
     }
 
-    if (!node->is_flat) {
-        if (propose_entries(reload, number, versions)) *ARRAY_PUSH(reload->waiting) = number;
-        propose_from_end(reload, number, versions.staged, versions.baseline);
-        if (lua_getmetatable(lua, versions.staged) && lua_getmetatable(lua, versions.baseline))
-            propose(reload, number);
-    } else if (is_alike) {
-        node->is_untouched = !lua_getmetatable(lua, versions.baseline);
-    }
+    Versions versions = reload_push_versions(reload, number);
+    if (propose_entries(reload, number, versions)) *ARRAY_PUSH(reload->waiting) = number;
+    propose_from_end(reload, number, versions.staged, versions.baseline);
+    if (lua_getmetatable(lua, versions.staged) && lua_getmetatable(lua, versions.baseline))
+        propose(reload, number);
     lua_settop(lua, versions.staged - 1);
 }
 

@@ -18,6 +18,14 @@ static bool holds_variables(const Reload *reload, uint32_t node) {
     return !reload_node(reload, node)->parent || reload_node(reload, node)->is_code;
 }
 
+bool reload_has_path(Reload *reload, uint32_t node) {
+    if (reload_node(reload, node)->parent || reload_node(reload, node)->is_code) return true;
+    lua_rawgeti(reload->lua, reload->keys, node);
+    bool is_globals = strcmp(lua_tostring(reload->lua, -1), "globals") == 0;
+    lua_pop(reload->lua, 1);
+    return is_globals;
+}
+
 // Replaces the name on top by the live value of the staged closure's variable of that name.
 static void to_live_variable(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;

@@ -3,6 +3,8 @@
 
 #include "script/reload/reload.h"
 
+// Whether the source can name what a node holds. Of the root tables, that is only the globals.
+bool reload_has_path(Reload *reload, uint32_t node);
 // Whether the node's path leads to its partner in the live game. Where play has put something else
 // under a table's first name, but not under its second, paths take the second from then on.
 bool reload_find_live_path(Reload *reload, uint32_t node);

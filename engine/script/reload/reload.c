@@ -43,8 +43,8 @@ static void clear(Reload *reload) {
     kept.nodes.count = 0;
     kept.old_objects.count = 0;
     kept.line.count = 0;
-    pointer_map_clear(&kept.node_of);
-    pointer_map_clear(&kept.place_of);
+    numbering_clear(&kept.node_of);
+    numbering_clear(&kept.place_of);
     *reload = kept;
 }
 
@@ -52,9 +52,9 @@ void reload_free(Reload *reload) {
     if (!reload) return;
     free_scratch(reload);
     free(reload->nodes.items);
-    pointer_map_free(&reload->node_of);
+    numbering_free(&reload->node_of);
     free(reload->old_objects.items);
-    pointer_map_free(&reload->place_of);
+    numbering_free(&reload->place_of);
     free(reload->line.items);
     free(reload->notes.items);
     free(reload);
@@ -73,6 +73,7 @@ static void push_working_tables(Reload *reload) {
     reload->copies = push_list_of_nodes(reload);
     reload->keys = push_list_of_nodes(reload);
     reload->files = raw_push_table(lua);
+    reload->moved = raw_push_table(lua);
     reload->factories = raw_push_table(lua);
 }
 
@@ -94,6 +95,7 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     reload_list_code(reload);
     reload_survey(reload);
     reload_compare_modules(reload);
+    reload_find_moved_code(reload);
     reload_pair(reload);
     if (!is_rehearsal) reload_merge(reload);
 

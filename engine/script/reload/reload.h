@@ -1,6 +1,6 @@
 // Hot reload is a three-way merge of object graphs:
 //
-//   staged    what the files' top level makes today, run afresh in an environment of its own
+//   staged    what the files' top level makes now, run afresh in an environment of its own
 //   baseline  what the top level made last time, before play changed it (program/baseline.h)
 //   live      the running game, whose objects are the "old" ones
 //
@@ -12,6 +12,8 @@
 
 #include "script/program.h"
 #include "script/program/chunk.h"
+#include "script/reload/direct.h"
+#include "script/reload/numbering.h"
 #include "script/vm/raw.h"
 #include "script/vm/state.h"
 
@@ -53,6 +55,7 @@ typedef enum PlayMarks { MARKS_UNKNOWN, MARKS_NONE, MARKS_SOME } PlayMarks;
 
 // An object of the old baseline. Like nodes, they are numbered from 1, and 0 stands for none.
 typedef struct OldObject {
+    uint32_t birth;
     uint32_t node; // that stands for it, or 0
     bool is_held;  // by the game after the swap; not kept for the partners of untouched nodes
     uint8_t marks; // PlayMarks: whether play has changed it, or what only it holds
@@ -85,7 +88,7 @@ typedef struct VariablePair {
     int upvalue, old_upvalue;
 } VariablePair;
 
-// A function of today's source.
+// A function of the latest source.
 typedef struct SourceFunction {
     ChunkIdentity identity;
     lua_Integer file; // its place in Reload.files
@@ -115,7 +118,7 @@ typedef struct Mention {
     uint32_t function; // in Reload.uses
 } Mention;
 
-// When a function of today's source can run.
+// When a function of the latest source can run.
 typedef struct FunctionUse {
     uint64_t name;
     uint32_t parent; // in Reload.uses
@@ -137,19 +140,20 @@ struct Reload {
     int keys;      // node -> its key in its parent
     int olds;      // the old baseline's list of objects
     int baselines; // and its list of their copies
-    int files;     // a list of today's file tables
+    int files;     // a list of the latest file tables
+    int moved;     // the lineage of a function that has moved to another file -> its new one
     int factories; // lineage -> a function that makes blank closures
 
     // olds.c
     ARRAY(OldObject) old_objects; // by place in Reload.olds
-    PointerMap place_of;          // old object -> that place
+    Numbering place_of;           // old object -> that place
 
     // modules.c
     FileRuns runs, old_runs;
 
     // survey.c
     ARRAY(StagedObject) nodes;
-    PointerMap node_of;      // staged object -> node
+    Numbering node_of;       // staged object -> node
     ARRAY(uint32_t) waiting; // nodes to come back to; pair.c uses it again
 
     // pair.c
@@ -183,9 +187,8 @@ static inline StagedObject *reload_node(const Reload *reload, uint32_t node) {
 }
 
 // The node of the value at `index`, or 0.
-static inline uint32_t reload_node_of(const Reload *reload, int index) {
-    if (!is_object(reload->lua, index)) return 0;
-    return (uint32_t)pointer_map_get(&reload->node_of, lua_topointer(reload->lua, index));
+static inline uint32_t reload_node_of(Reload *reload, int index) {
+    return numbering_find(&reload->node_of, direct_address(reload->lua, index));
 }
 
 static inline OldObject *reload_old(const Reload *reload, uint32_t place) {
@@ -193,13 +196,12 @@ static inline OldObject *reload_old(const Reload *reload, uint32_t place) {
 }
 
 // The place in Reload.olds of the value at `index`, or 0.
-static inline uint32_t reload_place_of(const Reload *reload, int index) {
-    if (!is_object(reload->lua, index)) return 0;
-    return (uint32_t)pointer_map_get(&reload->place_of, lua_topointer(reload->lua, index));
+static inline uint32_t reload_place_of(Reload *reload, int index) {
+    return numbering_find(&reload->place_of, direct_address(reload->lua, index));
 }
 
 // The node that stands for the old value at `index`, or 0.
-static inline uint32_t reload_partner_of(const Reload *reload, int index) {
+static inline uint32_t reload_partner_of(Reload *reload, int index) {
     return reload_old(reload, reload_place_of(reload, index))->node;
 }
 

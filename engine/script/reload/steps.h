@@ -14,7 +14,8 @@ bool reload_has_lazy_modules(lua_State *lua);
 // 2. survey.c makes a node for every staged object that the staged program reaches.
 void reload_survey(Reload *reload);
 
-// 3. modules.c finds which file made what, and which files are swapped: see modules.h.
+// 3. modules.c finds which file made what and which files are swapped, and moved_code.c which
+// functions are now in another file. See modules.h and code.h.
 
 // 4. pair.c decides which old object each node stands for, and which old variable each upvalue of a
 // staged closure is. Both are one to one, and partners have the same type.
@@ -34,7 +35,7 @@ lua_Integer reload_find_renames(Reload *reload);
 void reload_merge(Reload *reload);
 
 // 6. swap.c replaces, wherever they are held, staged objects by their partners and old closures by
-// today's, and adopts the other staged objects. The game then holds nothing that is marked as
+// the latest, and adopts the other staged objects. The game then holds nothing that is marked as
 // staged.
 void reload_swap(Reload *reload);
 
@@ -43,5 +44,5 @@ void reload_swap(Reload *reload);
 void reload_note_lost_variables(Reload *reload);
 void reload_note_restarts(Reload *reload);
 
-// 8. swap.c makes SLOT_BASELINE describe today's top level, out of Reload.objects and copies.
+// 8. swap.c makes SLOT_BASELINE describe the latest top level, out of Reload.objects and copies.
 void reload_make_baseline(Reload *reload);

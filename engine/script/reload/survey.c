@@ -4,7 +4,6 @@
 // Keys are taken in the order of `pairs`, so nodes get the same numbers in every process.
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
-#include "script/reload/leaf.h"
 #include "script/reload/steps.h"
 #include "script/vm/serial.h"
 
@@ -27,19 +26,17 @@ static void add_node(Reload *reload, uint32_t parent, uint32_t list) {
     lua_State *lua = reload->lua;
     uint64_t serial = serial_of(lua, -1);
     if (!(serial & SERIAL_STAGED)) {
-        lua_pop(lua, 2);
+        direct_pop(lua, 2);
         return;
     }
 
-    size_t *known = pointer_map_at(&reload->node_of, lua_topointer(lua, -1));
-    if (*known) {
-        add_second_parent(reload, (uint32_t)*known, parent);
+    uint32_t node = numbering_add(&reload->node_of, direct_address(lua, -1));
+    if (node < reload->nodes.count) {
+        add_second_parent(reload, node, parent);
         return;
     }
 
-    uint32_t node = (uint32_t)reload->nodes.count;
-    *known = node;
-    int type = lua_type(lua, -1);
+    int type = direct_type(lua, -1);
     *ARRAY_PUSH(reload->nodes) = (StagedObject){
         .type = type,
         .is_code = type == LUA_TFUNCTION && chunk_is_scenes_function(lua, -1),
@@ -79,8 +76,8 @@ enum { OBJECTS_IN_ITEMS = 1, OBJECTS_IN_FIELDS = 2 };
 // Most tables hold no objects, and finding that out saves sorting their keys.
 static unsigned find_objects(lua_State *lua, int copy, lua_Integer items) {
     unsigned found = 0;
-    for (lua_pushnil(lua); lua_next(lua, copy); lua_pop(lua, 1))
-        if (is_object(lua, -1) || is_object(lua, -2))
+    for (lua_pushnil(lua); direct_next(lua, copy); direct_pop(lua, 1))
+        if (direct_is_object(lua, -1) || direct_is_object(lua, -2))
             found |= is_item_key(lua, -2, items) ? OBJECTS_IN_ITEMS : OBJECTS_IN_FIELDS;
     return found;
 }
@@ -113,12 +110,12 @@ static void add_fields(Reload *reload, uint32_t node, int copy, lua_Integer item
 // Adds all that a node holds, except that its items are left waiting.
 static void visit_node(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;
-    lua_rawgeti(lua, reload->copies, node);
+    direct_geti(lua, reload->copies, node);
     int copy = lua_gettop(lua);
     bool is_table = reload_node(reload, node)->type == LUA_TTABLE;
-    if (is_table && leaf_test(lua, copy)) {
+    if (is_table && direct_is_leaf(lua, copy)) {
         reload_node(reload, node)->is_flat = true;
-        lua_pop(lua, 1);
+        direct_pop(lua, 1);
         return;
     }
 
@@ -139,16 +136,16 @@ static void visit_node(Reload *reload, uint32_t node) {
 static void add_items(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;
     uint32_t outer_list = reload_node(reload, node)->list;
-    lua_rawgeti(lua, reload->copies, node);
+    direct_geti(lua, reload->copies, node);
     int copy = lua_gettop(lua);
 
     lua_Integer items = raw_count_items(lua, copy);
     for (lua_Integer i = 1; i <= items; i++) {
         lua_pushinteger(lua, i);
-        lua_rawgeti(lua, copy, i);
+        direct_geti(lua, copy, i);
         add_node(reload, node, outer_list ? outer_list : node);
     }
-    lua_pop(lua, 1);
+    direct_pop(lua, 1);
 }
 
 void reload_survey(Reload *reload) {

@@ -1,5 +1,5 @@
 // One breadth-first walk over all that the state holds. A staged object gives way to its live
-// partner, and an old closure to today's: its successor. Staged objects without a partner are
+// partner, and an old closure to the latest: its successor. Staged objects without a partner are
 // adopted. Each object has one successor, wherever it is held, so what was equal stays equal.
 //
 // Code goes the other way from data: a paired staged closure stays, and takes over its partner's
@@ -7,7 +7,6 @@
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
 #include "script/reload/code.h"
-#include "script/reload/leaf.h"
 #include "script/reload/steps.h"
 #include "script/vm/serial.h"
 
@@ -109,7 +108,7 @@ static bool track_object(Swap *swap, bool is_stored) {
 // Whether the object on top is an old leaf, with nothing in it to replace, and no note about it.
 static bool can_be_skipped(Swap *swap) {
     Reload *reload = swap->reload;
-    if (!leaf_test(swap->lua, -1)) return false;
+    if (!direct_is_leaf(swap->lua, -1)) return false;
     uint32_t place = reload_place_of(reload, -1);
     return !place || reload_node(reload, reload_old(reload, place)->node)->is_untouched;
 }
@@ -125,15 +124,15 @@ static bool resolve_object(Swap *swap, bool is_stored) {
     const StagedObject *node = reload_node(reload, reload_node_of(reload, -1));
     if (!node->partner || node->is_code) return track_object(swap, is_stored);
 
-    lua_pop(lua, 1);
-    lua_rawgeti(lua, reload->olds, node->partner);
-    if (!node->is_untouched || !leaf_test(lua, -1)) track_object(swap, is_stored);
+    direct_pop(lua, 1);
+    direct_geti(lua, reload->olds, node->partner);
+    if (!node->is_untouched || !direct_is_leaf(lua, -1)) track_object(swap, is_stored);
     return true;
 }
 
 // The same for any value.
 static inline bool resolve(Swap *swap, bool is_stored) {
-    return is_object(swap->lua, -1) && resolve_object(swap, is_stored);
+    return direct_is_object(swap->lua, -1) && resolve_object(swap, is_stored);
 }
 
 static void resolve_and_pop(Swap *swap) {
@@ -185,9 +184,9 @@ static void visit_table(Swap *swap, int table) {
     // Stack: table, key, value
     int key = table + 1;
     lua_Integer moved = 0;
-    for (lua_pushnil(lua); lua_next(lua, table); lua_settop(lua, key)) {
+    for (lua_pushnil(lua); direct_next(lua, table); lua_settop(lua, key)) {
         if (resolve(swap, true)) raw_set(lua, table, key, key + 1);
-        if (!is_object(lua, key)) continue;
+        if (!direct_is_object(lua, key)) continue;
 
         // A traversal may not add keys, so those that give way are moved after it.
         lua_pushvalue(lua, key);
@@ -219,7 +218,7 @@ static void visit_user_values(Swap *swap, int userdata) {
     }
 }
 
-// The frame keeps its function, whose variables are shared with today's.
+// The frame keeps its function, whose variables are shared with the latest version.
 static void visit_frame(Swap *swap, lua_State *thread, lua_Debug *frame) {
     lua_State *lua = swap->lua;
     lua_getinfo(thread, "Sf", frame);
@@ -307,9 +306,9 @@ static void visit_play(Swap *swap, int program) {
 static void push_live(Reload *reload, uint32_t number) {
     const StagedObject *node = reload_node(reload, number);
     if (node->partner && !node->is_code)
-        lua_rawgeti(reload->lua, reload->olds, node->partner);
+        direct_geti(reload->lua, reload->olds, node->partner);
     else
-        lua_rawgeti(reload->lua, reload->objects, number);
+        direct_geti(reload->lua, reload->objects, number);
 }
 
 // A table or function that only its definition holds is used by nothing but the code that names it.
@@ -383,7 +382,7 @@ void reload_make_baseline(Reload *reload) {
         if (node->type == LUA_TTABLE && !node->partner)
             baseline_push_copy(lua, object);
         else
-            lua_rawgeti(lua, reload->copies, number);
+            direct_geti(lua, reload->copies, number);
         *serial_at(lua, -1) = node->birth;
         lua_rawseti(lua, reload->copies, number);
         lua_rawseti(lua, reload->objects, number);

@@ -1,6 +1,8 @@
 // Table operations that bypass metamethods.
 #include "script/vm/raw.h"
 
+#include "script/vm/internals.h"
+
 bool raw_has_field(lua_State *lua, int table, const char *name) {
     bool has_field = raw_field(lua, table, name) != LUA_TNIL;
     lua_pop(lua, 1);
@@ -14,10 +16,20 @@ void raw_set_field(lua_State *lua, int table, const char *name) {
     lua_rawset(lua, table);
 }
 
+lua_Integer raw_count_items(lua_State *lua, int table) {
+    Table *list = hvalue(value_at(lua, table));
+    TValue key;
+    setivalue(&key, 1);
+    while (!isempty(table_peek(list, &key))) chgivalue(&key, ivalue(&key) + 1);
+    return ivalue(&key) - 1;
+}
+
 size_t raw_count_entries(lua_State *lua, int table) {
-    table = lua_absindex(lua, table);
+    const Table *entries = hvalue(value_at(lua, table));
     size_t count = 0;
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) count++;
+    for (size_t i = 0, size = array_part_size(entries); i < size; i++)
+        count += !isempty(&entries->array[i]);
+    for (int i = 0; i < sizenode(entries); i++) count += !isempty(gval(gnode(entries, i)));
     return count;
 }
 

@@ -17,12 +17,7 @@ static inline bool is_item_key(lua_State *lua, int index, lua_Integer length) {
 }
 
 // The number of items up to the first nil. Unlike `#`, it does not depend on the table's layout.
-static inline lua_Integer raw_count_items(lua_State *lua, int table) {
-    lua_Integer count = 0;
-    for (; lua_rawgeti(lua, table, count + 1) != LUA_TNIL; count++) lua_pop(lua, 1);
-    lua_pop(lua, 1);
-    return count;
-}
+lua_Integer raw_count_items(lua_State *lua, int table);
 
 // The name of a function's upvalue, or NULL past the last. It pushes nothing.
 static inline const char *raw_upvalue_name(lua_State *lua, int function, int number) {

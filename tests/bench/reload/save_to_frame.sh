@@ -4,12 +4,13 @@
 #     tests/bench/reload/save_to_frame.sh [SCENE.lua...]
 #
 # By default it runs every example and the scenes beside it. Each save moves every function down a
-# line and edits a number. Prints the median and the worst milliseconds.
+# line and edits a number. Prints the best, the median and the worst milliseconds. SAVES sets how many
+# saves are timed, and ORRERY the program.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=$here/../../..
 orrery=${ORRERY:-$root/build/orrery}
-saves=15
+saves=${SAVES:-15}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -49,7 +50,8 @@ measure() {
   kill "$pid"
   wait "$pid" || true
   mapfile -t times < <(printf '%s\n' "${times[@]}" | sort -n)
-  printf '%-20s median %4d ms, worst %4d ms\n' "$(basename "$1" .lua)" "${times[saves / 2]}" "${times[-1]}"
+  printf '%-20s best %4d ms, median %4d ms, worst %4d ms\n' \
+    "$(basename "$1" .lua)" "${times[0]}" "${times[saves / 2]}" "${times[-1]}"
 }
 
 if (($# == 0)); then set -- "$root"/scripts/scenes/*.lua "$here"/*.lua; fi
