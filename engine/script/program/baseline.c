@@ -114,7 +114,18 @@ static void push_part(lua_State *lua, const char *name) {
     lua_remove(lua, -2);
 }
 
-// Adds to the baseline the objects from `first_serial` on, none of which it has yet.
+// A loader in package.preload may have required another module, whose objects are there already.
+static void skip_known_objects(BaselineWalk *walk) {
+    lua_State *lua = walk->lua;
+    pointer_map_clear(walk->seen);
+    for (lua_Integer place = 1; place <= walk->count; place++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, walk->objects, place);
+        if (serial_of(lua, -1) >= walk->first_serial)
+            *pointer_map_at(walk->seen, lua_topointer(lua, -1)) = true;
+    }
+}
+
+// Adds to the baseline the objects from `first_serial` on that it lacks.
 static void add_objects(lua_State *lua, uint64_t first_serial) {
     uint64_t mark = script_serial_mark(lua);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
@@ -137,7 +148,7 @@ static void add_objects(lua_State *lua, uint64_t first_serial) {
         .objects = objects,
         .count = copied,
     };
-    pointer_map_clear(walk.seen);
+    skip_known_objects(&walk);
     consider_roots(&walk);
 
     for (; copied < walk.count; lua_settop(lua, kinds)) {

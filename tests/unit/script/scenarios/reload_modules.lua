@@ -243,3 +243,14 @@ test("an earlier copy of it gets the new code, and keeps its own variables", fun
   game:run("a.bump() b.bump()")
   game:expect("a.private(), b.private(), a.count, b.count", "12, 11, 3, 2")
 end)
+
+test("a module that a preloaded one requires during play reloads", function()
+  local game = launch {
+    ["m.lua"] = COUNTER,
+    ["main.lua"] = "function package.preload.outer() return { require 'm' } end "
+      .. "function scene.init() m = require('outer')[1] end",
+  }
+  game:run("m.bump()")
+  game:edit('"old"', '"new"', "m.lua")
+  game:expect("m.bump(), m.count", '"new", 2')
+end)
