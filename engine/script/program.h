@@ -26,6 +26,8 @@ bool script_locate(lua_State *lua, int index, char file[SCRIPT_PATH_SIZE], int *
 // Whether it is certain that no code uses the global `name`, or with an `owner` that global's
 // field, but to give it a value.
 bool script_never_uses(lua_State *lua, const char *owner, const char *name);
+// Whether no code reads a field of that name, of any value, as `.name` or `:name`.
+bool script_never_reads_field(lua_State *lua, const char *name);
 
 // Push the live globals, and the live copy of a table of `api`, whatever the scene has since
 // assigned to that global. Both stay the same tables through reloads.

@@ -48,3 +48,20 @@ bool script_never_uses(lua_State *lua, const char *owner, const char *name) {
     }
     return !is_used;
 }
+
+bool script_never_reads_field(lua_State *lua, const char *name) {
+    Tokens *tokens = &script_of(lua)->outline.tokens;
+    int top = lua_gettop(lua);
+    bool is_read = false;
+    for (lua_Integer position = 0; !is_read && loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
+         lua_settop(lua, top)) {
+        lua_getfield(lua, -1, "source");
+        lexer_scan(tokens, lua_tostring(lua, -1), lua_rawlen(lua, -1));
+
+        for (size_t at = 1; at < tokens->count && !is_read; at++)
+            is_read = token_is(&tokens->items[at], name) &&
+                      token_is_selector(&tokens->items[at - 1]) &&
+                      !lexer_is_defined_at(tokens->items, at);
+    }
+    return !is_read;
+}

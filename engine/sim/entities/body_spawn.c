@@ -73,7 +73,7 @@ static uint64_t gather(lua_State *lua, Given *given, int table) {
     if (found & BIT(FIELD_POS)) given->fields &= ~(BIT(FIELD_X) | BIT(FIELD_Y));
     if (found & BIT(FIELD_VEL)) given->fields &= ~(BIT(FIELD_VX) | BIT(FIELD_VY));
     // Likewise a shape has its own size, unless a radius comes with it or after it.
-    if ((found & BIT(FIELD_SHAPE)) && lua_toboolean(lua, given_value(given, FIELD_SHAPE)))
+    if ((found & BIT(FIELD_SHAPE)) && shape_test(lua, given_value(given, FIELD_SHAPE)))
         given->fields &= ~BIT(FIELD_RADIUS);
     given->fields |= found;
     return found;
@@ -243,7 +243,11 @@ void body_spawn(lua_State *lua, int fields, int kind) {
 BodyDef body_default_outline(lua_State *lua, int kind) {
     Given given = given_begin(lua, BODY_FIELDS[FIELD_SHAPE].since);
     if (lua_istable(lua, kind)) gather_kind(lua, &given, kind);
-    given.fields &= BIT(FIELD_SHAPE) | BIT(FIELD_RADIUS);
+
+    // Without api = 2, a kind's `shape` may be the scene's own, while one of its bodies has a
+    // Shape.
+    bool has_shape = shape_test(lua, given_value(&given, FIELD_SHAPE));
+    given.fields &= BIT(FIELD_RADIUS) | (has_shape ? BIT(FIELD_SHAPE) : 0);
 
     BodyDef def = parse_given(lua, &given).def;
     lua_settop(lua, given.members - 1);

@@ -3,6 +3,7 @@
 #include "script/program.h"
 #include "sim/bind/check.h"
 #include "sim/entities/body_fields.h"
+#include "sim/entities/foreign_words.h"
 #include "sim/game/notes.h"
 #include "sim/game/run.h"
 
@@ -52,6 +53,44 @@ static const char *name_meant(const char *name, int api) {
     return is_typo_for(name, "init") ? "init" : NULL;
 }
 
+// What to say of the entity's own field whose name is at `key`, or NULL. These names are ordinary
+// words too, so one that the scene reads is taken to be meant as its own.
+static const char *advice_on(lua_State *lua, int index, int key, const char *owner) {
+    if (lua_type(lua, key) != LUA_TSTRING) return NULL;
+
+    const char *name = lua_tostring(lua, key);
+    const ObjectType *type = object_type_of(lua, index);
+    const char *advice = foreign_field_advice(type, name);
+    const Field *field = field_find(lua, index, key);
+    if (field && !field->api_of_value && field->since > entity_api(lua, index))
+        advice = "that needs scene.config { api = 2 }";
+    if (!advice) return NULL;
+
+    // Under a key of its own, since the same name may earn another warning later.
+    bool is_due = typo_warnings_is_first(lua, lua_pushfstring(lua, "advice to %s", owner), name);
+    lua_pop(lua, 1);
+    return is_due && script_never_reads_field(lua, name) ? advice : NULL;
+}
+
+// The body's field is the key at `key`, with its value above it.
+static void review_physics_word(lua_State *lua, int index, int key, const char *owner) {
+    const BodyObject *body = lua_touserdata(lua, index);
+    // A shader may be reading it.
+    bool is_shaded = body->extras && body->extras->shaded;
+    const char *advice = is_shaded ? NULL : advice_on(lua, index, key, owner);
+    if (advice)
+        game_note(sim_of(lua), NOTE_WARNING, "%s has '%s', which the engine does not use; %s",
+                  owner, lua_tostring(lua, key), advice);
+
+    bool names_a_shape = lua_type(lua, key + 1) == LUA_TSTRING &&
+                         field_find(lua, index, key) == &BODY_FIELDS[FIELD_SHAPE];
+    if (names_a_shape && !body->has_shape && typo_warnings_is_first(lua, "any body", "shape"))
+        game_note(sim_of(lua), NOTE_WARNING,
+                  "%s has shape = \"%.40s\", which is a field of your own; to change its outline, "
+                  "use a Shape such as geom.box(40, 20)",
+                  owner, lua_tostring(lua, key + 1));
+}
+
 // Looks at the keys of one of the tables that a body's fields come from.
 static void review_keys(lua_State *lua, int index, int user_value) {
     const BodyObject *body = lua_touserdata(lua, index);
@@ -68,6 +107,7 @@ static void review_keys(lua_State *lua, int index, int user_value) {
     for (lua_pushnil(lua); has_keys && count++ < REVIEWED_KEYS && lua_next(lua, table);
          lua_settop(lua, table + 1)) {
         const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "";
+        review_physics_word(lua, index, table + 1, owner);
         const char *meant = name_meant(name, entity_api(lua, index));
         // With the right name there too, the other is the scene's own.
         if (meant && entity_get_own(lua, index, meant) == LUA_TNIL &&
@@ -150,4 +190,9 @@ void typo_warnings_check_part(lua_State *lua, int index, int key) {
     for (size_t i = 0; i < COUNT_OF(BODIES_ONLY); i++)
         if (strcmp(name, BODIES_ONLY[i][0]) == 0 && typo_warnings_is_first(lua, type, name))
             game_warn(lua, "'%s' does nothing for a %s; %s", name, type, BODIES_ONLY[i][1]);
+
+    // A body's turn comes with typo_warnings_review.
+    if (object_test(lua, index, &BODY_TYPE)) return;
+    const char *advice = advice_on(lua, index, key, type);
+    if (advice) game_warn(lua, "'%s' does nothing for a %s; %s", name, type, advice);
 }

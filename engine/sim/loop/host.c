@@ -1,6 +1,7 @@
 // What the Lua layer asks of the game: files, output, the time, and the meaning of userdata.
 #include "sim/entities/api_level.h"
 #include "sim/entities/bodies.h"
+#include "sim/entities/foreign_words.h"
 #include "sim/game/notes.h"
 #include "sim/loop/loop.h"
 
@@ -86,6 +87,9 @@ static void mark_top_level(lua_State *lua, const ScriptTopLevel *top_level, bool
 }
 
 static void explain_absence(lua_State *lua, int owner, const char *name, char *text, size_t size) {
+    const char *advice = foreign_function_advice(lua, owner, name);
+    if (advice) snprintf(text, size, "%s", advice);
+
     int api = api_level_needed(lua, owner, name);
     if (api == 0) return;
 

@@ -1,4 +1,4 @@
--- The scenes in fixtures/ were written against the first API, and must run unchanged for good.
+-- The scenes in fixtures/ were written against the API before it was built, and must run unchanged for good.
 local examples = require "examples"
 
 local ENERGY = [[
@@ -70,4 +70,43 @@ test("the jar fills without a leak, the game ends, and a click starts again", fu
   end
   examples.click(game, 640, 100)
   assert_equal({ game:eval("world.count(), score, over") }, { 0, 0, false })
+end)
+
+test("the car drives over the hills with its wheels on, and brakes", function()
+  local game = launch("fixtures/car.lua")
+  game:step(60)
+  game:press("right")
+  for _ = 1, 30 do
+    game:step(10)
+    for _, offset in ipairs(game:eval("{ car:to_local(axles[1].b.pos), car:to_local(axles[2].b.pos) }")) do
+      assert_near(math.abs(offset.x), 45, 1)
+      assert_near(offset.y, 34, 14 + 1)
+    end
+  end
+  -- The tyres' rims move at 25 * 22 pixels a second.
+  assert_near(game:eval("car.x - 200") / (5 * 25 * 22), 0.8, 0.25)
+  assert(game:eval("math.cos(car.angle)") > 0, "it turned over")
+  game:release("right")
+  game:step(240)
+  assert_near(game:eval("car.vel"), vec(0, 0), 5)
+  assert_equal(game:notes(), {})
+end)
+
+test("the tower stands until a bird knocks it down", function()
+  local game = launch("fixtures/tower.lua")
+  local before = game:eval("world.bodies()")
+  game:step(600)
+  local after = game:eval("world.bodies()")
+  assert_equal(#after, 16)
+  for i, body in ipairs(after) do
+    assert_near(body.pos, before[i].pos, 2)
+  end
+
+  examples.drag(game, vec(200, 520), vec(30, 580), 2)
+  game:step(300)
+  assert(game:eval("world.count(Pig)") < 4, "no pig was hit")
+  assert(game:eval("world.bodies(Plank)[4].y") > before[15].pos.y + 100, "the roof is still up")
+  for _, body in ipairs(game:eval("world.bodies(Wood)")) do
+    assert(body.y < 680 or body.x > 1280 - body.radius or body.x < body.radius, "wood sank into the ground")
+  end
 end)

@@ -4,6 +4,7 @@
 local samples = require "tests.unit.sim.samples"
 
 local RANDOM_CALLS = 20
+local JOINT_MAKERS = { "rod", "hinge", "slider", "wheel", "weld" }
 
 local types, calls, pending
 
@@ -29,12 +30,15 @@ local function wrong_values()
     {}, { 0 / 0, 1 }, { 1e9, -1e9, 1e9, 1e9 }, { {} }, { vec(0, 0), vec(0, 0), vec(0, 0) },
     { [1 << 40] = 1, [true] = 1 }, cycle, deep, fail, coroutine.create(fail), world,
     setmetatable({}, { __index = fail, __newindex = fail, __len = fail, __tostring = fail, __pairs = fail }),
+    { -1, 1 }, { 1, -1 }, { 1e9, 1e9 }, { -math.huge, math.huge }, { 0, 0, 9, 9, 9, 0, 0, 9 },
+    geom.box(0.01, 0.01), geom.box(2e4, 0.01), geom.circle(3), geom.polygon { 0, 0, 40, 0, 10, 10, 0, 40 },
+    { geom.circle(1), { geom.box(1, 1), pos = vec(9e6, 0) } }, { { geom.circle(1), pos = vec(1e9, 0) } },
     removed("Body"), removed("Wall"), removed("Joint"), removed("Timer"), removed("Voice")
   )
   local function add(value)
     values.n, values[values.n + 1] = values.n + 1, value
   end
-  for name in ("Body Wall Joint Kind ColorValue Sprite Synth Voice Timer"):gmatch("%a+") do
+  for name in ("Body Wall Joint Shape Kind ColorValue Sprite Synth Voice Timer"):gmatch("%a+") do
     add(samples.make(types, name, ""))
   end
   -- The places of those removed above have been taken again by now; these stay empty.
@@ -57,6 +61,36 @@ local function field_call(class, field)
     item = { name = field.name, owner = class.name, params = { field }, is_method = true },
     prepare = prepare,
   }
+end
+
+-- Assigns a table's fields to something fresh, one at a time, and reads all of its fields back.
+local function assigning_call(name, class, make)
+  local function assign(fields)
+    local thing = make()
+    for key, value in pairs(fields) do
+      thing[key] = value
+    end
+    if fields.removed then thing:remove() end
+    for _ in pairs(thing) do
+    end
+  end
+  return {
+    item = { name = name, params = { { type = class } } },
+    prepare = function() return assign, { { removed = random.chance(0.5) } } end,
+  }
+end
+
+local function shaped_body()
+  return world.circle { pos = random.in_rect(0, 0, 1e5, 1e5), shape = samples.make(types, "Shape", "") }
+end
+
+local function shaped_body_call() return assigning_call("a shape's fields", "BodyFields", shaped_body) end
+
+local function joint_call(maker)
+  return assigning_call(maker .. "'s fields", "JointFields", function()
+    local a = shaped_body()
+    return world[maker] { a = a, b = world.circle { pos = a.pos + vec(30, 0) } }
+  end)
 end
 
 local function operator_call(symbol)
@@ -83,6 +117,10 @@ function gather()
       if not field.doc:find("^Callback") then table.insert(calls, field_call(class, field)) end
     end
   end
+  for _, maker in ipairs(JOINT_MAKERS) do
+    table.insert(calls, joint_call(maker))
+  end
+  table.insert(calls, shaped_body_call())
   for _, symbol in ipairs { "+b", "-b", "*b", "/b", "..b", "==b", "[b]" } do
     table.insert(calls, operator_call(symbol))
   end

@@ -7,6 +7,7 @@
 #include "sim/game/run.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Stage {
     Files *files;
@@ -142,7 +143,10 @@ static void starve(Sim *sim, Buffer *snapshot) {
         bool succeeded = try_tick(sim, snapshot);
         heap_inject_failures(sim->heap, 0, 0);
         if (succeeded) return;
-        require_success(sim, sim_error(sim)->kind == SCRIPT_ERROR_MEMORY);
+
+        const ScriptError *error = sim_error(sim);
+        require_success(sim, error->kind == SCRIPT_ERROR_MEMORY ||
+                                 strstr(error->message, "not enough memory for the physics"));
     }
 }
 
