@@ -98,13 +98,15 @@ LANE_INLINE void prepare_masses(ManifoldLanes *lanes) {
     MANIFOLD_SET(lanes, turn_a, turn_a);
     MANIFOLD_SET(lanes, turn_b, turn_b);
 
-    // The softness on the diagonal also keeps two points that nearly coincide from being singular.
-    // It is a share of the largest term, so that rounding cannot swallow it.
+    // The spring's frequency is that of the mass that its point feels; a stiffer one would make a
+    // stack shake. On the diagonal, it also keeps two points that nearly coincide from being
+    // singular.
     LaneQuad arms = MANIFOLD_GATHER(lanes, arms_a);
     Lane first = 1 + turn_a * arms.a * arms.a + turn_b * arms.c * arms.c;
     Lane second = 1 + turn_a * arms.b * arms.b + turn_b * arms.d * arms.d;
     Lane coupling = 1 + turn_a * arms.a * arms.b + turn_b * arms.c * arms.d;
-    Lane softness = lane_max(lane_of(lanes->system->softness), (first + second) * 1e-5F);
+    Lane softness = lanes->system->softness * lane_max(first, second);
+    MANIFOLD_SET(lanes, softness, softness);
     first += softness;
     second += softness;
     coupling = lane_select(MANIFOLD(lanes, gap[1]) < NO_POINT, coupling, lane_of(0));
@@ -154,7 +156,8 @@ LANE_INLINE void solve_manifolds(ManifoldLanes *lanes) {
     Lane lacking[2];
     for (int point = 0; point < 2; point++) {
         Lane gap = MANIFOLD(lanes, gap[point]);
-        Lane spring = gap * -system->bias_rate - MANIFOLD(lanes, normal[point]) * system->softness;
+        Lane spring =
+            gap * -system->bias_rate - MANIFOLD(lanes, normal[point]) * MANIFOLD(lanes, softness);
         spring = lane_min(spring, MANIFOLD(lanes, push_speed));
         Lane target = lane_select(gap > 0, gap * -system->inverse_h, spring);
         lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);

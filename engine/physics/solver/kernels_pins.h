@@ -9,12 +9,17 @@
 
 // The inverse of the matrix K that turns an impulse at the pin into a velocity there. With s for a
 // body's `turn` and r for its arm, K is the identity plus s perp(r) perp(r)^T for each body.
+//
+// A soft lock adds its softness to the identity. So it is as stiff in every direction, even across
+// a long arm, where a drive may hold what the pin alone would find light.
 typedef struct PinMass {
     Lane xx, xy, yy;
+    float base;               // 1 and the softness
     Lane inverse_determinant; // 0 if the pin locks nothing
 } PinMass;
 
-LANE_INLINE PinMass pin_mass(const JointLanes *lanes) {
+LANE_INLINE PinMass pin_mass(const JointLanes *lanes, JointStage stage) {
+    float base = stage == JOINT_SOLVE ? 1 + lanes->system->softness : 1;
     LaneVec a = JOINT_VEC(lanes, arm_a);
     LaneVec b = JOINT_VEC(lanes, arm_b);
     LaneVec weighted_a = lanevec_scale(a, JOINT(lanes, turn_a));
@@ -24,11 +29,13 @@ LANE_INLINE PinMass pin_mass(const JointLanes *lanes) {
     Lane yy = weighted_a.y * a.y + weighted_b.y * b.y;
 
     // Written as a sum of positive terms, the determinant loses nothing to rounding.
-    Lane determinant = 1 + xx + yy + lanevec_cross(weighted_a, weighted_b) * lanevec_cross(a, b);
+    Lane determinant =
+        base * (base + xx + yy) + lanevec_cross(weighted_a, weighted_b) * lanevec_cross(a, b);
     Lane inverse = JOINT(lanes, locks_point) / determinant;
-    return (PinMass){.xx = (1 + xx) * inverse,
+    return (PinMass){.xx = (base + xx) * inverse,
                      .xy = xy * inverse,
-                     .yy = (1 + yy) * inverse,
+                     .yy = (base + yy) * inverse,
+                     .base = base,
                      .inverse_determinant = inverse};
 }
 
@@ -52,8 +59,9 @@ LANE_INLINE Lane drive_pin(const JointLanes *lanes, const PinMass *mass, LaneVec
     // The Schur complement is the determinant of the 3 by 3 matrix over that of the block.
     LaneVec between = lanevec_sub(arm_a, arm_b);
     Lane unlocked = turn_a + turn_b;
-    Lane locked =
-        (unlocked + turn_a * turn_b * lanevec_dot(between, between)) * mass->inverse_determinant;
+    Lane locked = mass->base *
+                  (mass->base * unlocked + turn_a * turn_b * lanevec_dot(between, between)) *
+                  mass->inverse_determinant;
 
     Freedom freedom = {
         .position = JOINT(lanes, angle),
@@ -92,9 +100,9 @@ LANE_INLINE LaneVec solve_pin_lock(const JointLanes *lanes, const PinMass *mass,
     LaneVec bias = {bias_of(lanes, error.x, JOINT(lanes, pull_speed)),
                     bias_of(lanes, error.y, JOINT(lanes, pull_speed))};
     LaneVec curve = lanevec_scale(anchor_curvature(lanes), lane_of(system->h / 2));
-    LaneVec stiff = pin_impulse_for(mass, lanevec_add(excess, lanevec_add(bias, curve)));
     LaneVec give = lanevec_scale(JOINT_VEC(lanes, impulse), lane_of(system->softness));
-    return lanevec_scale(lanevec_add(stiff, give), lane_of(-1 / (1 + system->softness)));
+    excess = lanevec_add(lanevec_add(excess, give), lanevec_add(bias, curve));
+    return lanevec_scale(pin_impulse_for(mass, excess), lane_of(-1));
 }
 
 LANE_INLINE void run_pins(JointLanes *lanes, JointStage stage) {
@@ -105,7 +113,7 @@ LANE_INLINE void run_pins(JointLanes *lanes, JointStage stage) {
     }
     if (stage == JOINT_SOLVE) warm_start_pin(lanes);
 
-    PinMass mass = pin_mass(lanes);
+    PinMass mass = pin_mass(lanes, stage);
     LaneVec change = solve_pin_lock(lanes, &mass, stage);
     Lane torque = lanes->batch->has_drive ? drive_pin(lanes, &mass, &change, stage) : lane_of(0);
     apply_at_pin(lanes, change, torque);

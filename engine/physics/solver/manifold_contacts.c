@@ -5,7 +5,7 @@
 // Each point is a spring of this many radians a substep, with this damping ratio. A wall's is all
 // but rigid, so that no weight presses a body through one.
 #define PAIR_STIFFNESS 1.25F
-#define PAIR_DAMPING 5.0F
+#define PAIR_DAMPING 3.0F
 #define WALL_STIFFNESS 10.0F
 #define WALL_DAMPING 20.0F
 
