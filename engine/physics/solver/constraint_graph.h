@@ -27,6 +27,7 @@ typedef struct ConstraintSystem {
     // A soft constraint removes an error at `bias_rate` times its size, less `softness` times its
     // impulse.
     float bias_rate, softness;
+    float over_relaxation; // what each correction of a manifold is multiplied by
 } ConstraintSystem;
 
 // `batches` are of the type that goes with the kernel.

@@ -160,7 +160,8 @@ LANE_INLINE void solve_manifolds(ManifoldLanes *lanes) {
             gap * -system->bias_rate - MANIFOLD(lanes, normal[point]) * MANIFOLD(lanes, softness);
         spring = lane_min(spring, MANIFOLD(lanes, push_speed));
         Lane target = lane_select(gap > 0, gap * -system->inverse_h, spring);
-        lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
+        lacking[point] =
+            (target - parting_at(lanes, lanes->a, lanes->b, point)) * system->over_relaxation;
     }
     solve_block(lanes, lacking);
 }
@@ -206,7 +207,8 @@ LANE_INLINE void relax_manifolds(ManifoldLanes *lanes, bool rolls) {
         Lane gap = MANIFOLD(lanes, first_gap[point]) + parting_at(lanes, pose_a, pose_b, point);
         MANIFOLD_SET(lanes, gap[point], gap);
         Lane target = lane_max(gap, lane_of(0)) * -system->inverse_h;
-        lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
+        lacking[point] =
+            (target - parting_at(lanes, lanes->a, lanes->b, point)) * system->over_relaxation;
     }
     solve_block(lanes, lacking);
 

@@ -2,12 +2,16 @@
 
 #include "physics/solver/colouring.h"
 
-// Each point is a spring of this many radians a substep, with this damping ratio. A wall's is all
-// but rigid, so that no weight presses a body through one.
-#define PAIR_STIFFNESS 1.25F
-#define PAIR_DAMPING 3.0F
-#define WALL_STIFFNESS 10.0F
-#define WALL_DAMPING 20.0F
+// Each point is a spring of `radians` a substep.
+typedef struct ContactTuning {
+    float radians, damping_ratio, over_relaxation;
+} ContactTuning;
+
+// Gauss-Seidel passes a load through a stack slowly, and springs too stiff for that pace make it
+// shake. Successive over-relaxation about doubles the pace; past 1.57 a lone contact would ring.
+static const ContactTuning PAIR_TUNING = {1.4F, 20, 1.5F};
+// A wall's is all but rigid, so that no weight presses a body through one.
+static const ContactTuning WALL_TUNING = {10, 20, 1};
 
 static uint32_t solver_body_of_collider(Solver *solver, uint32_t collider) {
     if (!collider_is_wall(collider)) return solver_body_of(solver, collider);
@@ -15,7 +19,7 @@ static uint32_t solver_body_of_collider(Solver *solver, uint32_t collider) {
     return solver_add_fixed_body(solver, def->velocity, def->spin);
 }
 
-static void prepare_set(Solver *solver, ManifoldSet *set, float stiffness, float damping) {
+static void prepare_set(Solver *solver, ManifoldSet *set, ContactTuning tuning) {
     size_t count = set->contacts.count;
     if (count == 0) return;
 
@@ -29,7 +33,8 @@ static void prepare_set(Solver *solver, ManifoldSet *set, float stiffness, float
 
     colouring_sort_records(solver, &set->graph, contacts, count, sizeof *contacts,
                            sizeof(ManifoldBatch));
-    set->graph.system = solver_system(solver, contacts, stiffness, damping);
+    set->graph.system = solver_system(solver, contacts, tuning.radians, tuning.damping_ratio);
+    set->graph.system.over_relaxation = tuning.over_relaxation;
     solver_run(solver, &set->graph, solver_kernels_of(solver)->manifolds.prepare);
 }
 
@@ -40,8 +45,8 @@ static void run_both(const Solver *solver, ConstraintKernel *kernel) {
 }
 
 void manifold_contacts_prepare(Solver *solver) {
-    prepare_set(solver, &solver->pair_manifolds, PAIR_STIFFNESS, PAIR_DAMPING);
-    prepare_set(solver, &solver->wall_manifolds, WALL_STIFFNESS, WALL_DAMPING);
+    prepare_set(solver, &solver->pair_manifolds, PAIR_TUNING);
+    prepare_set(solver, &solver->wall_manifolds, WALL_TUNING);
 }
 
 void manifold_contacts_solve_pairs(Solver *solver) {

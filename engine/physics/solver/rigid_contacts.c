@@ -7,6 +7,8 @@
 // A ball that rolls has this times the inertia of one that slides, so the torque that slows it at
 // `rolling * g` is this times rolling, its weight and its radius.
 #define ROLLING_INERTIA 1.5
+// A contact sinks by at most this times its load and the square of a substep.
+#define MOST_SINKING 8
 // How many of its radii a body on a joint looks ahead for walls.
 #define JOINTED_LOOKAHEAD 2
 
@@ -204,14 +206,17 @@ static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldAp
     return contact;
 }
 
-// An overlap between bodies that bears nothing is opened by moving them, which can add no speed.
-// Under a force, a slight one is about to bear something, and is left to the solver.
-static bool is_idle_overlap(const Encounter *encounter, const Manifold *manifold, double load) {
-    if (load > 0 || manifold->distance >= 0 || collider_is_wall(encounter->b.collider))
-        return false;
-    return manifold->distance < -PARTING_GAP * encounter->thickness ||
-           (vec2_is_zero(step_acceleration(encounter->step, encounter->a.collider)) &&
-            vec2_is_zero(step_acceleration(encounter->step, encounter->b.collider)));
+// How much of an overlap between bodies its load does not explain. That is opened by moving them,
+// which can add no speed. Under a force, a slight overlap is about to bear something.
+static double idle_overlap(const Encounter *encounter, const Manifold *manifold, double load) {
+    if (manifold->distance >= 0 || collider_is_wall(encounter->b.collider)) return 0;
+    double h = encounter->solver->h;
+    double borne = PARTING_GAP * encounter->thickness + MOST_SINKING * load * h * h;
+    if (load > 0) return positive_part(-manifold->distance - borne);
+
+    bool is_weightless = vec2_is_zero(step_acceleration(encounter->step, encounter->a.collider)) &&
+                         vec2_is_zero(step_acceleration(encounter->step, encounter->b.collider));
+    return is_weightless || -manifold->distance > borne ? -manifold->distance : 0;
 }
 
 // Gives a manifold to the solver, unless it bounces freely, which the sweep does exactly. A body
@@ -233,10 +238,9 @@ static void keep_manifold(Encounter *encounter, uint32_t pieces, ManifoldApproac
         if (passes > encounter->solver->bounce_passes) encounter->solver->bounce_passes = passes;
     }
 
-    if (is_idle_overlap(encounter, manifold, load)) {
-        encounter->is_idle_overlap = true;
-        for (int i = 0; i < 2; i++) manifold->gaps[i] -= manifold->distance;
-    }
+    double idle = idle_overlap(encounter, manifold, load);
+    encounter->is_idle_overlap |= idle > 0;
+    for (int i = 0; i < 2; i++) manifold->gaps[i] += idle;
 
     ManifoldContact *contact = add_contact(encounter, approach);
     contact->pieces = pieces;
@@ -258,7 +262,7 @@ static void decide(Encounter *encounter, const PiecePair *pair, ManifoldApproach
     if (least_gap >= NEIGHBOUR_MARGIN * thickness) return;
     bool runs_in = least_gap < lesser(manifold->distance, 0) - GRAZE_DEPTH * thickness &&
                    greater(approach->speeds[0], approach->speeds[1]) * dt > GRAZE_DEPTH * thickness;
-    bool grazes = manifold_grazes(manifold, &pair->a.local, &pair->b.local, thickness);
+    bool grazes = manifold_is_of_corners(manifold, &pair->a.local, &pair->b.local, thickness);
     if (grazes && !runs_in) return;
 
     encounter->is_found = true;

@@ -31,11 +31,16 @@ bool wall_nearest(const World *world, const Solid *solid, uint32_t wall, double 
 bool wall_lets_through(const Wall *wall, const PiecePair *pair, const Manifold *manifold,
                        double thickness);
 
-// Whether two sharp corners do no more than graze. Such a contact is left out: it would stop a box
-// at each seam of the boxes that it slides over.
+// Whether two sharp corners face each other, with next to no edge between them.
+static inline bool manifold_is_of_corners(const Manifold *manifold, const Convex *a,
+                                          const Convex *b, double thickness) {
+    return manifold->shared_length < GRAZE_DEPTH * thickness && a->radius + b->radius == 0;
+}
+
+// Whether they do no more than graze. Such a contact is left out: it would stop a box at each seam
+// of the boxes that it slides over.
 static inline bool manifold_grazes(const Manifold *manifold, const Convex *a, const Convex *b,
                                    double thickness) {
-    double depth = GRAZE_DEPTH * thickness;
-    return manifold->shared_length < depth && manifold->distance < depth &&
-           a->radius + b->radius == 0;
+    return manifold_is_of_corners(manifold, a, b, thickness) &&
+           manifold->distance < GRAZE_DEPTH * thickness;
 }

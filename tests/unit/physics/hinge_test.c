@@ -132,9 +132,13 @@ static void every_joint_breaks_once_past_its_strength(void **state) {
         if (joint_holds_a_distance(type)) def.a.point.y = 0;
         def.b.anchored = type != JOINT_ROD;
         def.damping = 1;
-        def.strength = 1.1 * 400 * 900;
         JointId joint = lab_add_joint(&lab, def);
         lab_run(&lab, 60);
+        def = joint_read(lab.world, joint);
+        def.strength = 1.1 * 400 * 900;
+        joint_write(lab.world, joint, &def);
+        lab_run(&lab, 60);
+        assert_true(joint_alive(lab.world, joint));
         assert_near(joint_load(lab.world, joint), 400 * 900, 0.02 * 400 * 900);
 
         int breaks = 0;

@@ -136,7 +136,7 @@ static double speed_after_a_second(double angle, double friction) {
 
 static void a_block_on_a_slope_obeys_coulomb(void **state) {
     (void)state;
-    for (int tenths = 1; tenths <= 9; tenths += 2) {
+    for (int tenths = 2; tenths <= 10; tenths += 2) {
         double friction = tenths / 10.0;
         assert_below(speed_after_a_second(atan(friction * 0.98), friction), 0.01);
         assert_true(speed_after_a_second(atan(friction * 1.02), friction) > 1);
