@@ -7,6 +7,8 @@
 // A ball that rolls has this times the inertia of one that slides, so the torque that slows it at
 // `rolling * g` is this times rolling, its weight and its radius.
 #define ROLLING_INERTIA 1.5
+// As PUSH_RATE. A stack that is pushed out of the floor keeps some of that speed.
+#define SHAPE_PUSH_RATE 6.0
 // A contact sinks by at most this times its load and the square of a substep.
 #define MOST_SINKING 8
 // How many of its radii a body on a joint looks ahead for walls.
@@ -195,7 +197,7 @@ static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldAp
         .lever_a = (float)(vec2_dot(from_a[nearer], normal) + half_gap * a->inverse_radius),
         .lever_b = (float)(vec2_dot(from_b[nearer], normal) - half_gap * b->inverse_radius),
         .friction = (float)rules_friction(a->friction, b->friction),
-        .push_speed = (float)(PUSH_RATE * encounter->thickness),
+        .push_speed = (float)(SHAPE_PUSH_RATE * encounter->thickness),
         .inverse_mass_a = (float)a->inverse_mass,
         .inverse_mass_b = (float)b->inverse_mass,
         .turn_a = (float)a->turn,

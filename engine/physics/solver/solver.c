@@ -3,6 +3,7 @@
 
 #include "physics/broadphase/grid.h"
 #include "physics/solver/contact_events.h"
+#include "physics/solver/first_loads.h"
 #include "physics/solver/narrow_phase.h"
 #include "physics/solver/rigid_contacts.h"
 #include "physics/solver/substeps.h"
@@ -103,6 +104,7 @@ bool solver_step(Step *step) {
     if (step->world->flags_in_use & BODY_NEAR) {
         if (!narrow_phase_run(&solver)) return false;
         list_dynamic_bodies(&solver);
+        first_loads_estimate(&solver);
         step_time_phase(step, PHASE_CONTACTS);
         solve(&solver);
     }
