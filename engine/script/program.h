@@ -15,7 +15,8 @@ void script_load(lua_State *lua, int api, const char *main_file);
 // No scene code may be running. If it raises, restore a snapshot.
 void script_reload(lua_State *lua);
 
-// Whether the top level of the latest code made the kind at a stack index, or one that it stands for.
+// Whether the top level of the latest code made the kind at a stack index, or one that it stands
+// for.
 bool script_defines_kind(lua_State *lua, int kind);
 
 // Whether a coroutine, suspended or failed, is part-way through a function that has been edited.

@@ -26,7 +26,7 @@ function kind(defaults, ...) end
 ---@field angle number In radians.
 ---@field spin number In radians a second.
 ---@field shape Shape? From `geom.box` and the like; nil for a disc. A body that is given one has all that needs `api = 2`.
----@field radius number Default 10. With a `shape`, how far that reaches from `pos`: setting it scales the shape, and a new shape brings its own.
+---@field radius number Default 10. How far a `shape` reaches from `pos`: setting it scales the shape, and a new shape resets it.
 ---@field mass number Its area, until it is set. nil makes it follow the area again.
 ---@field inertia number Read-only. Its moment of inertia about its centre of mass: for a disc, `mass * radius^2 / 2`. Needs `api = 2`.
 ---@field bounce number Restitution: the fraction of speed kept. Default 0.5; above 1 for a bumper. A pair uses the larger.

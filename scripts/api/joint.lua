@@ -11,15 +11,15 @@
 ---@class Joint
 ---@field a Body|Vec One end. Only on a spring, rod or rope can it change.
 ---@field b Body|Vec The other end.
----@field at Vec? Where a hinge, slider, wheel or weld holds. Default: the end that is a vec, or else `b.pos`. Read-only once made, when it follows `b`.
+---@field at Vec? Where the two are held. Default: the end that is a vec, or else `b.pos`. Read-only once made, when it follows `b`.
 ---@field at_a Vec? Where a spring, rod or rope is tied to `a`. Default `a.pos`. Read-only once made, when it follows `a`.
 ---@field at_b Vec? The same for `b`. Read-only once made.
----@field axis Vec? The direction of a slider's or a wheel's travel. Default: right for a slider, down for a wheel. Read-only once made, when it turns with `a`.
+---@field axis Vec? The direction of travel, which turns with `a`. Default: right for a slider, down for a wheel. Read-only once made.
 ---@field length number? Of a spring, rod or rope. Default: the distance when it is made.
----@field hertz number? The frequency of a spring, or of a wheel's suspension: default 4. Above 0, a hinge or slider springs back to where it began: default 0.
+---@field hertz number? Its spring's frequency. Default 4 for a spring or wheel, and 0, which is no spring, for a hinge or slider.
 ---@field damping number? That spring's damping ratio. At 1 it does not overshoot. Default 0.3, and 0.7 for a wheel.
----@field limits number[]? `{ low, high }` for a hinge's `angle`, or a slider's or wheel's `travel`. `math.huge` leaves a side open, and nil both. To change it, assign a list.
----@field motor number? The speed that it drives at: radians a second for a hinge or wheel, pixels a second for a slider. 0 brakes, and nil lets it run free.
+---@field limits number[]? `{ low, high }` of a hinge's `angle`, or else of `travel`; `math.huge` is no limit. Assign a list, or nil.
+---@field motor number? Its speed in radians a second, or for a slider pixels a second. 0 brakes, and nil lets it run free.
 ---@field torque number? The most that a hinge's or wheel's motor gives. Default `math.huge`: it never stalls.
 ---@field force number? The same for a slider's motor.
 ---@field strength number The `load` above which it breaks. Default `math.huge`.

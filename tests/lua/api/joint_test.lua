@@ -145,9 +145,8 @@ test("any joint breaks above its strength, and broke comes before hit", function
     game:step(180)
     assert_near(game:eval("j.load"), 2000, 20, maker)
     local at = game:eval("j.at or j.at_b")
-    game:eval(
-      "j.strength = 1500; world.circle { pos = ball.pos, sensor = true, hit = function() log[#log + 1] = 'hit' end }"
-    )
+    game:eval("j.strength = 1500")
+    game:eval("world.circle { pos = ball.pos, sensor = true, hit = function() log[#log + 1] = 'hit' end }")
     game:step(2)
     assert_near(game:eval("log"), { { false, at }, "hit" }, 1, maker)
     game:step(30)

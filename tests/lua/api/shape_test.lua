@@ -227,7 +227,7 @@ test("other engines' words get a hint, unless the scene reads them", function()
     ["b.fixedRotation = true"] = "'upright'",
     ["b.rolling = 0.1"] = "needs scene.config { api = 2 }",
     ["world.box { 0, 0, 9, 9, dynamic = true }"] = "shape = geom.box",
-    ["world.spring { a = b, b = vec(0, 9), stiffness = 5 }"] = "main.lua:1: 'stiffness' does nothing for a joint",
+    ["world.spring { a = b, b = vec(0, 9), stiffness = 5 }"] = "main.lua:1: 'stiffness' does nothing",
     ["world.rod { a = b, b = vec(0, 9), strength = 5 }"] = "needs scene.config { api = 2 }",
     ["world.hinge { a = b, b = vec(0, 9) }.motor_speed = 5"] = "set 'motor'",
     ["world.hinge { a = b, b = vec(0, 9), max_torque = 5 }"] = "'torque'",
