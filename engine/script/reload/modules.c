@@ -135,7 +135,7 @@ bool reload_is_swapped(const FileRuns *runs, const char *path) {
 
 Kinship reload_kinship(Reload *reload, uint32_t node, uint32_t old) {
     lua_State *lua = reload->lua;
-    FileRun old_run = run_of(&reload->old_runs, reload_old(reload, old)->birth);
+    FileRun old_run = run_of(&reload->old_runs, reload_old_birth(reload, old));
     FileRun run = run_of(&reload->runs, reload_node(reload, node)->birth);
     if (run.path_hash == old_run.path_hash) return KINSHIP_SAME_FILE;
     if (run.is_swapped && old_run.is_swapped) return KINSHIP_NONE;

@@ -6,13 +6,12 @@
 
 #include <assert.h>
 
-// Pops the object and its copy, and returns its place.
+// Pops the object, and returns its place.
 static uint32_t index_object(Reload *reload) {
-    lua_State *lua = reload->lua;
-    uint32_t place = numbering_add(&reload->place_of, direct_address(lua, -2));
+    uint32_t place = numbering_add(&reload->place_of, direct_address(reload->lua, -1));
     assert(place == reload->old_objects.count);
-    *ARRAY_PUSH(reload->old_objects) = (OldObject){.birth = (uint32_t)serial_of(lua, -1)};
-    direct_pop(lua, 2);
+    *ARRAY_PUSH(reload->old_objects) = (OldObject){0};
+    direct_pop(reload->lua, 1);
     return place;
 }
 
@@ -26,17 +25,14 @@ void reload_push_olds(Reload *reload) {
     lua_remove(lua, -3);
 
     *ARRAY_PUSH(reload->old_objects) = (OldObject){0};
-    for (lua_Integer place = 1; direct_geti(lua, reload->olds, place) != LUA_TNIL; place++) {
-        direct_geti(lua, reload->baselines, place);
+    for (lua_Integer place = 1; direct_geti(lua, reload->olds, place) != LUA_TNIL; place++)
         index_object(reload);
-    }
     direct_pop(lua, 1);
 }
 
 uint32_t reload_add_old(Reload *reload, int old) {
     lua_State *lua = reload->lua;
     lua_pushvalue(lua, old);
-    lua_pushvalue(lua, -2);
     uint32_t place = index_object(reload);
     lua_rawseti(lua, reload->baselines, place);
     lua_pushvalue(lua, old);
@@ -60,6 +56,17 @@ uint32_t reload_find_or_add_old(Reload *reload, int old) {
     if (place) return place;
     lua_newtable(reload->lua);
     return reload_add_old(reload, old);
+}
+
+// It is read late, when the copy is about to be compared and so has to be fetched anyway.
+uint32_t reload_old_birth(Reload *reload, uint32_t place) {
+    OldObject *old = reload_old(reload, place);
+    if (old->birth) return old->birth;
+
+    direct_geti(reload->lua, reload->baselines, place);
+    old->birth = (uint32_t)serial_of(reload->lua, -1);
+    direct_pop(reload->lua, 1);
+    return old->birth;
 }
 
 void reload_push_baseline(Reload *reload, int old) {

@@ -11,5 +11,6 @@ uint32_t reload_add_old(Reload *reload, int old);
 uint32_t reload_find_old(Reload *reload, int old);
 // The same, but an object without a copy is given an empty one.
 uint32_t reload_find_or_add_old(Reload *reload, int old);
+uint32_t reload_old_birth(Reload *reload, uint32_t place);
 // Pushes the copy of the object at `old`, which may be relative.
 void reload_push_baseline(Reload *reload, int old);

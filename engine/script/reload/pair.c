@@ -65,8 +65,8 @@ static bool dequeue(Reload *reload, Proposal *proposal) {
 }
 
 // How much later a node was born than an old object.
-static int64_t shift_from(const Reload *reload, uint32_t node, uint32_t old) {
-    return (int64_t)reload_node(reload, node)->birth - reload_old(reload, old)->birth;
+static int64_t shift_from(Reload *reload, uint32_t node, uint32_t old) {
+    return (int64_t)reload_node(reload, node)->birth - reload_old_birth(reload, old);
 }
 
 static void add_proposal(Reload *reload, uint32_t number, uint32_t old, uint32_t parent,

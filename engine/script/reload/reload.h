@@ -55,10 +55,11 @@ typedef enum PlayMarks { MARKS_UNKNOWN, MARKS_NONE, MARKS_SOME } PlayMarks;
 
 // An object of the old baseline. Like nodes, they are numbered from 1, and 0 stands for none.
 typedef struct OldObject {
-    uint32_t birth;
-    uint32_t node; // that stands for it, or 0
-    bool is_held;  // by the game after the swap; not kept for the partners of untouched nodes
-    uint8_t marks; // PlayMarks: whether play has changed it, or what only it holds
+    uint32_t birth;  // 0 until reload_old_birth has read it
+    uint32_t node;   // that stands for it, or 0
+    bool is_held;    // by the game after the swap; not kept for the partners of untouched nodes
+    bool is_skipped; // by the swap, as a leaf
+    uint8_t marks;   // PlayMarks: whether play has changed it, or what only it holds
 } OldObject;
 
 // One run of a file's top level, in the old program or the staged one.

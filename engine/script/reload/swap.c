@@ -110,7 +110,11 @@ static bool can_be_skipped(Swap *swap) {
     Reload *reload = swap->reload;
     if (!direct_is_leaf(swap->lua, -1)) return false;
     uint32_t place = reload_place_of(reload, -1);
-    return !place || reload_node(reload, reload_old(reload, place)->node)->is_untouched;
+    if (!place) return true;
+
+    OldObject *old = reload_old(reload, place);
+    old->is_skipped = reload_node(reload, old->node)->is_untouched;
+    return old->is_skipped;
 }
 
 // Replaces the object on top by its successor, and returns true, if it has one. Either way it sees
@@ -126,7 +130,7 @@ static bool resolve_object(Swap *swap, bool is_stored) {
 
     direct_pop(lua, 1);
     direct_geti(lua, reload->olds, node->partner);
-    if (!node->is_untouched || !direct_is_leaf(lua, -1)) track_object(swap, is_stored);
+    if (!reload_old(reload, node->partner)->is_skipped) track_object(swap, is_stored);
     return true;
 }
 
