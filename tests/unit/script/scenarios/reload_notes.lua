@@ -85,7 +85,8 @@ test("an edited list names each live value that it resets, and no other", functi
   game:run("UP[1].taken, UP[1].at, UP[1].added, UP[2].row[2] = 3, vec(0, 0), 1, 2")
   equal(
     game:edit("power = 2", "power = 5"),
-    ":0: UP[1].taken is reset from 3 to 0\n:0: UP[2].power 2 -> 5\n:0: UP[2].row is reset from { 1, 2 } to { 1 }\n"
+    ":0: UP[1].taken is reset from 3 to 0\n:0: UP[2].power 2 -> 5\n"
+      .. ":0: UP[2].row is reset from { 1, 2 } to { 1 }\n"
   )
   game:run("setmetatable(UP[1], {})")
   equal(game:edit("power = 5", "power = 6"), ":0: the metatable of UP[1] is reset\n:0: UP[2].power 5 -> 6\n")
