@@ -1,12 +1,14 @@
 // Light from a body: a white-hot core, a bright corona at the rim, and a wide, faint halo.
 in vec4 v_color;
-in vec4 v_shape; // the halo's reach in radii, and its strength
+in vec4 v_shape; // the halo's reach in radii, its strength, and the half size of a box's straight part
 in vec2 v_local; // from the centre, in radii
+in vec2 v_uv;    // x is haze: radii added to every distance, which above 1 leaves no core and no rim
 out vec4 engine_color;
 
 void main() {
-    float squared = dot(v_local, v_local);
-    float beyond = max(sqrt(squared) - 1.0, 0.0);
+    vec2 offset = max(abs(v_local) - v_shape.zw, 0.0);
+    float squared = dot(offset, offset);
+    float beyond = max(sqrt(squared) + v_uv.x - 1.0, 0.0);
     float fade = max(1.0 - beyond / (v_shape.x - 1.0), 0.0);
     float corona = 1.0 / (1.0 + 2.5 * beyond);
     float halo = (0.42 * corona * corona + 0.58 * fade / (1.0 + 0.7 * beyond)) * fade;

@@ -8,7 +8,7 @@ void draw_free(DrawList *list) {
     void *arrays[] = {list->commands.items, list->pens.items,    list->bodies.items,
                       list->frames.items,   list->points.items,  list->sprites.items,
                       list->texts.items,    list->shaders.items, list->uniforms.items,
-                      list->values.items};
+                      list->values.items,   list->parts.items,   list->shapes.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
     buffer_free(&list->text);
     *list = (DrawList){0};
@@ -27,6 +27,7 @@ void draw_begin(DrawList *list, int width, int height) {
     list->commands.count = list->pens.count = list->bodies.count = list->frames.count = 0;
     list->points.count = list->sprites.count = list->texts.count = 0;
     list->shaders.count = list->uniforms.count = list->values.count = 0;
+    list->parts.count = list->shapes.count = 0;
     list->effect_count = 0;
     buffer_clear(&list->text);
 
@@ -242,6 +243,18 @@ bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color)
     return add_with_points(list, command, points, count);
 }
 
+bool draw_shape(DrawList *list, uint32_t shape, Vec2 pos, double angle, double outline,
+                Color color) {
+    return add(list, (DrawCommand){
+                         .kind = DRAW_SHAPE,
+                         .color = color,
+                         .detail = shape - 1,
+                         .pos = pos,
+                         .extent = {angle, 0},
+                         .width = outline,
+                     });
+}
+
 bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const DrawText *style,
                Color color) {
     if (size == 0) return true;
@@ -306,7 +319,18 @@ bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite) {
 
     DrawBody *stored = ARRAY_PUSH(list->bodies);
     *stored = *body;
-    stored->sprite = sprite ? 1 + store_sprite(list, sprite) : 0;
+    stored->is_shaped = false;
+    stored->detail = sprite ? 1 + store_sprite(list, sprite) : 0;
+    return true;
+}
+
+bool draw_shaped_body(DrawList *list, const DrawBody *body, uint32_t shape) {
+    if (!draw_body(list, body, NULL)) return false;
+
+    DrawBody *stored = &list->bodies.items[list->bodies.count - 1];
+    stored->is_shaped = true;
+    stored->detail = shape;
+    list->commands.items[list->commands.count - 1].shaped_count++;
     return true;
 }
 

@@ -20,12 +20,13 @@ struct Image;
 enum {
     DRAW_MAX_COMMANDS = 500000,
     DRAW_MAX_BODIES = 2000000, // particles included
-    DRAW_MAX_POINTS = 4000000, // of all polylines, polygons and trails
+    DRAW_MAX_POINTS = 4000000, // of all polylines, polygons, shapes and trails
     DRAW_MAX_TEXT = 1 << 20,   // bytes
     DRAW_MAX_DEPTH = 64,       // of draw_push
     DRAW_MAX_EFFECTS = 8,
     DRAW_MAX_UNIFORMS = 100000,
     DRAW_MAX_UNIFORM_VALUES = 256, // numbers in one uniform
+    DRAW_RECENT_SHAPES = 256,
 };
 
 typedef enum DrawPlane {
@@ -65,6 +66,30 @@ typedef struct DrawText {
                         // right. Lines are aligned to match
 } DrawText;
 
+// The points within `radius` of a polygon: of one point a circle, and of two a capsule. Only a
+// convex polygon has a radius. Points wind from +x towards +y.
+typedef struct DrawOutline {
+    const Vec2 *points;
+    size_t count;
+    double radius;
+} DrawOutline;
+
+// An outline as the list keeps it.
+typedef struct DrawPart {
+    uint32_t first, count; // in `points`
+    double radius;
+} DrawPart;
+
+// The union of some parts.
+typedef struct DrawShape {
+    uint64_t key;          // a hash of them, which is the same in every list
+    uint32_t first, count; // in `parts`
+    Vec2 low, high;        // its bounding box
+    double reach;          // from its origin
+    bool is_box;           // one circle, capsule or rectangle, which may be rounded or turned
+    Vec2 box_axis, box_half;
+} DrawShape;
+
 typedef enum DrawLook {
     DRAW_LOOK_DISC,
     DRAW_LOOK_SOFT, // fades from the centre to the rim
@@ -79,8 +104,10 @@ typedef struct DrawBody {
     float radius;
     float glow; // 0 for none; 1 is a sun
     Color color;
-    unsigned look : 2;    // a DrawLook
-    unsigned sprite : 30; // set by the list: 1 + an index into `sprites`, or 0
+    unsigned look : 2; // a DrawLook
+    // Set by the list: 1 + an index into `shapes` if it is shaped, else into `sprites`; or 0.
+    unsigned is_shaped : 1;
+    unsigned detail : 29;
 } DrawBody;
 
 // A user's GLSL (see docs/drawing.md). A NULL source is the built-in bloom.
@@ -129,6 +156,7 @@ typedef enum DrawKind {
     DRAW_POLYLINE,
     DRAW_LOOP,
     DRAW_POLYGON,
+    DRAW_SHAPE,
     DRAW_TEXT,
     DRAW_IMAGE,
     DRAW_TRAIL,
@@ -141,11 +169,14 @@ typedef struct DrawCommand {
     uint32_t pen;          // index into `pens`
     uint32_t site;         // see DrawList.site
     uint32_t first, count; // its points, bytes of text or bodies
-    uint32_t detail;       // index into `sprites` or `texts`; how many of its bodies glow
-    Color bottom;          // of a gradient
+    uint32_t detail;       // index into `sprites`, `shapes` or `texts`; how many of its bodies glow
+    union {
+        Color bottom;          // of a gradient
+        uint32_t shaped_count; // of its bodies
+    };
     Vec2 pos;
     // A line's other end; a rect's size; an arc's two angles; a trail's previous head; an image's
-    // angle, as x.
+    // or a shape's angle, as x.
     Vec2 extent;
     double radius, width;
 } DrawCommand;
@@ -153,6 +184,7 @@ typedef struct DrawCommand {
 // How much of the limits has been used.
 typedef struct DrawQuota {
     size_t commands, points, frames;
+    uint32_t recent_shapes[DRAW_RECENT_SHAPES]; // by key: those that can be used again for nothing
 } DrawQuota;
 
 // Zero is an empty list, ready for draw_begin.
@@ -176,6 +208,8 @@ typedef struct DrawList {
     ARRAY(DrawBody) bodies;
     ARRAY(DrawFrame) frames;
     ARRAY(Vec2) points;
+    ARRAY(DrawPart) parts;
+    ARRAY(DrawShape) shapes;
     ARRAY(DrawSprite) sprites;
     ARRAY(DrawText) texts;
     ARRAY(DrawShader) shaders;
@@ -229,9 +263,18 @@ bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const Dr
                Color color);
 bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint);
 
+// Returns a value for the functions that take a `shape`, or 0 when the list is full. `origin` is
+// the point that will lie where the shape is drawn.
+uint32_t draw_store_shape(DrawList *list, const DrawOutline *parts, size_t count, Vec2 origin);
+// Filled, with a darker rim, when `outline` is 0; otherwise a stroke of that width round its edge.
+bool draw_shape(DrawList *list, uint32_t shape, Vec2 pos, double angle, double outline,
+                Color color);
+
 // Bodies added one after another with the same pen share one command. With a sprite, which may be
 // NULL, the frame's longer side spans the diameter before `scale`, and the colour tints it.
 bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite);
+// The shape takes the place of its disc, and gives its glow a form.
+bool draw_shaped_body(DrawList *list, const DrawBody *body, uint32_t shape);
 // A ribbon in the body's colour that tapers and fades from the body back through `points`, which
 // are its earlier positions at even intervals, oldest first.
 bool draw_trail(DrawList *list, const DrawBody *body, const Vec2 *points, size_t count);

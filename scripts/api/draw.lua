@@ -88,6 +88,17 @@ function draw.gradient(x, y, width, height, top, bottom) end
 ---@param options? PolygonOptions
 function draw.polygon(points, color, options) end
 
+---@class DrawShapeOptions
+---@field pos? Vec Where its origin goes. Default `vec(0, 0)`.
+---@field angle? number Turns it about its origin. Default 0.
+---@field outline? number Draws only the edge, this wide.
+
+---A Shape, as a body shows it. In a kind's `draw`, `draw.shape(self.shape, self.color)` is the default look.
+---@param shape Shape
+---@param color? Color
+---@param options? DrawShapeOptions
+function draw.shape(shape, color, options) end
+
 ---A line through many points.
 ---@param points Vec[] | number[] Vecs, or numbers in pairs.
 ---@param color? Color

@@ -119,7 +119,7 @@ facts "$@" | awk '
 
     folders("timeline", "journal history recording run")
 
-    folders("render", "gl software batch paint")
+    folders("render", "gl software batch mesh paint")
 
     folders("tools", "capture editor testing", "open")
     apart["tools"]

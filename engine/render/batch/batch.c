@@ -118,6 +118,7 @@ static void begin_call(Batch *batch, const Program *program) {
 
 static void drop_shapes(Batch *batch) {
     batch->dots.count = 0;
+    batch->box_count = 0;
     batch->vertices.count = 0;
     batch->indices.count = 0;
 }
@@ -132,6 +133,9 @@ static void try_raster(Batch *batch) {
         shapes.quads = batch->vertices.items;
         shapes.texels = batch->texels;
         shapes.nearest = batch->sampler == SAMPLER_NEAREST;
+    } else if (batch->box_count > 0 && 4 * batch->box_count == batch->vertices.count) {
+        shapes.count = batch->box_count;
+        shapes.quads = batch->vertices.items;
     } else {
         shapes.count = batch->dots.count;
         shapes.dots = batch->dots.items;
@@ -268,6 +272,19 @@ Vertex *batch_fan(Batch *batch, size_t count) {
         memcpy(index, triangle, sizeof triangle);
     }
     return batch->vertices.items + first;
+}
+
+Vertex *batch_box(Batch *batch) {
+    batch_use(batch, PROGRAM_SHAPE, 0);
+    batch->box_count++;
+    return batch_strip(batch, 2);
+}
+
+BatchMesh batch_mesh(Batch *batch, size_t vertices, size_t triangles) {
+    uint32_t first = (uint32_t)batch->vertices.count;
+    uint32_t *indices = extend(batch, vertices, triangles);
+    return (BatchMesh){
+        .vertices = batch->vertices.items + first, .indices = indices, .first = first};
 }
 
 void batch_cover(Batch *batch, const Program *program, bool blended) {

@@ -31,6 +31,7 @@ typedef struct Batch {
     Bitmap texels; // the texture's own, where they are kept
     ARRAY(Vertex) vertices;
     ARRAY(uint32_t) indices;
+    size_t box_count; // how many of the quads came from batch_box
     ARRAY(Dot) dots;
     GLuint mesh_array, dot_array, empty_array, vertex_buffer, index_buffer, dot_buffer;
     float largest_dot;  // radius
@@ -59,6 +60,17 @@ void batch_use(Batch *batch, ProgramKind program, GLuint texture);
 // joined to the next; a quad is a strip of two pairs. A fan's first vertex is its hub.
 Vertex *batch_strip(Batch *batch, size_t pairs);
 Vertex *batch_fan(Batch *batch, size_t count);
+// A quad for a solid box of shape.frag, which the software raster can draw too. It calls batch_use.
+Vertex *batch_box(Batch *batch);
+
+// Vertices and indices to fill in. `first` is the index of the first of the vertices.
+typedef struct BatchMesh {
+    Vertex *vertices;
+    uint32_t *indices;
+    uint32_t first;
+} BatchMesh;
+
+BatchMesh batch_mesh(Batch *batch, size_t vertices, size_t triangles);
 
 static inline bool batch_can_raster(const Batch *batch) {
     return batch->shaders->textures->software && !batch->style.shader &&

@@ -9,6 +9,7 @@ enum { DOTS_PER_CALL = 32 };
 
 void painter_free(Painter *painter) {
     atlas_free(&painter->atlas);
+    meshes_free(&painter->meshes);
     motion_free(&painter->motion);
     free(painter->order.items);
     free(painter->path.items);
@@ -17,6 +18,7 @@ void painter_free(Painter *painter) {
 void painter_begin(Painter *painter, const DrawList *list, const DrawList *previous, double alpha) {
     motion_begin(&painter->motion, list, previous, alpha);
     draw_order(list, &painter->order);
+    meshes_begin_frame(&painter->meshes);
 }
 
 static const DrawCommand *command_at(const Painter *painter, size_t rank) {
@@ -79,6 +81,16 @@ static bool wants_dots(const Painter *painter, size_t rank) {
     return circles >= DOTS_PER_CALL;
 }
 
+static void paint_shape(Painter *painter, const DrawCommand *command, double width) {
+    const DrawShape *shape = &painter->motion.list->shapes.items[command->detail];
+    Matrix place = matrix_place(command->pos, command->extent.x, 1);
+    place = matrix_multiply(&painter->matrix, &place);
+    if (command->width > 0)
+        paint_solid_outline(painter, shape, &place, width, command->color);
+    else
+        paint_solid(painter, shape, &place, command->color);
+}
+
 static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     const DrawCommand *command = &pose->command;
     double width = painter_width(painter, command->width);
@@ -91,6 +103,7 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     case DRAW_ARROW: paint_arrow(painter, command); break;
     case DRAW_RECT:
     case DRAW_GRADIENT: paint_rect(painter, command); break;
+    case DRAW_SHAPE: paint_shape(painter, command, width); break;
     case DRAW_TEXT: paint_text(painter, command); break;
     case DRAW_TRAIL: paint_trail(painter, pose); break;
     case DRAW_BODIES: paint_bodies(painter, command, wants_dots(painter, rank)); break;

@@ -6,10 +6,12 @@
 #include "draw/order.h"
 #include "render/batch/batch.h"
 #include "render/gl/atlas.h"
+#include "render/mesh/mesh.h"
 
 typedef struct Painter {
     Batch *batch;
     Atlas atlas;
+    Meshes meshes;
     Motion motion;
     DrawOrder order;
     ARRAY(Vec2) path; // the points being stroked or filled, in pixels
@@ -31,6 +33,9 @@ void painter_begin(Painter *painter, const DrawList *list, const DrawList *previ
 void painter_paint(Painter *painter, DrawPlane first, DrawPlane last);
 
 // The rest is shared by the files of this folder.
+
+// Up to this many pixels, a float holds a distance finely enough to smooth an edge.
+#define FLOAT_REACH 8192.0
 
 // False for NaN too.
 static inline bool painter_sees(const Painter *painter, Vec2 center, double reach) {
@@ -86,10 +91,20 @@ void paint_rect(Painter *painter, const DrawCommand *command);
 double painter_width(const Painter *painter, double width);
 // Fills `path` with points mapped to pixels.
 void painter_trace(Painter *painter, const Vec2 *points, size_t count);
+// The offset from a point of a path that lies one pixel to the left of both of its edges.
+Vec2 path_miter(Vec2 before, Vec2 point, Vec2 after);
 void paint_stroke(Painter *painter, bool closed, double width, Color color);
 void paint_fill(Painter *painter, Color color);
 void paint_arrow(Painter *painter, const DrawCommand *command);
 void paint_trail(Painter *painter, const Pose *pose);
+
+// A filled box that the software raster can take. Its `depth` is the width of its rim.
+void paint_solid_box(Painter *painter, RoundedBox box, Color color);
+// For these, `place` maps the shape to pixels, and scales it as the painter's matrix does.
+RoundedBox painter_box_of(const Painter *painter, const DrawShape *shape, const Matrix *place);
+void paint_solid(Painter *painter, const DrawShape *shape, const Matrix *place, Color color);
+void paint_solid_outline(Painter *painter, const DrawShape *shape, const Matrix *place,
+                         double width, Color color);
 
 // `place` maps the sprite's own pixels, about its pivot, to the command's space.
 void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint);

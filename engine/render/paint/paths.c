@@ -134,8 +134,7 @@ void paint_stroke(Painter *painter, bool closed, double width, Color color) {
     }
 }
 
-// The offset from a point of the path that lies one pixel to the left of both of its edges.
-static Vec2 miter(Vec2 before, Vec2 point, Vec2 after) {
+Vec2 path_miter(Vec2 before, Vec2 point, Vec2 after) {
     Vec2 in = vec2_normalized(vec2_sub(point, before));
     Vec2 out = vec2_normalized(vec2_sub(after, point));
 
@@ -167,7 +166,7 @@ static Vec2 offset_point(const Painter *painter, size_t index, double outward) {
     Vec2 point = points[index % count];
     Vec2 before = points[(index + count - 1) % count];
     Vec2 after = points[(index + 1) % count];
-    return vec2_add_scaled(point, miter(before, point, after), outward);
+    return vec2_add_scaled(point, path_miter(before, point, after), outward);
 }
 
 // Whether a fan about `hub` covers the polygon exactly once, as it does for anything convex and
@@ -332,7 +331,7 @@ void paint_trail(Painter *painter, const Pose *pose) {
     size_t i = 0;
     for (size_t pair = 0; pair < pairs; pair++) {
         size_t after = i < last ? next_bend(painter, i, stride) : i;
-        Vec2 across = miter(points[before], points[i], points[after]);
+        Vec2 across = path_miter(points[before], points[i], points[after]);
         if (vec2_length2(across) > 2) across = vec2_normalized(across);
 
         // The points age smoothly between ticks, but the head is always new.

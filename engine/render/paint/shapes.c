@@ -4,8 +4,6 @@
 
 #include "base/math/maths.h"
 
-// Up to this many pixels, a float holds a distance finely enough to smooth an edge.
-#define FLOAT_REACH 8192.0
 // A circle smaller than this fades instead of shrinking, or it would flicker between pixels.
 #define SMALLEST_RADIUS 0.7
 // An outline with a larger hole than this is worth more triangles to leave the hole out.

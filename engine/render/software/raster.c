@@ -8,7 +8,7 @@
 
 // Costs as measured on llvmpipe, in the time that one pixel takes to be copied out and back: what
 // is saved on each shape and on each pixel that it covers, and the wait for the driver.
-enum { DOT_SAVING = 1500, SPRITE_SAVING = 5000, PIXEL_SAVING = 4, WAIT_COST = 80000 };
+enum { DOT_SAVING = 1500, QUAD_SAVING = 5000, PIXEL_SAVING = 4, WAIT_COST = 80000 };
 // With less to save than this, waking other threads costs more than they give.
 enum { LEAST_SHARED = 3000000, MOST_THREADS = 8 };
 enum { LEAST_BAND_SHIFT = 6 };
@@ -43,7 +43,7 @@ static Survey survey(const RasterShapes *shapes, Span within) {
     };
 
     // So many shapes pay for copying all of the view, and need not be looked at.
-    double saving = (double)shapes->count * (shapes->dots ? DOT_SAVING : SPRITE_SAVING);
+    double saving = (double)shapes->count * (shapes->dots ? DOT_SAVING : QUAD_SAVING);
     double plenty = fmax(LEAST_SHARED, WAIT_COST + span_area(within));
     if (saving > 2 * plenty) return (Survey){.span = within, .saving = saving};
 
@@ -53,7 +53,7 @@ static Survey survey(const RasterShapes *shapes, Span within) {
         if (span.top < all.top) all.top = span.top;
         if (span.right > all.right) all.right = span.right;
         if (span.bottom > all.bottom) all.bottom = span.bottom;
-        if (shapes->dots) saving += PIXEL_SAVING * span_area(span);
+        if (!shapes->texels.pixels) saving += PIXEL_SAVING * span_area(span);
     }
     return (Survey){.span = all, .saving = saving};
 }

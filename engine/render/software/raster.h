@@ -1,9 +1,9 @@
-// Draws large circles, and crowds of circles or sprites, on the CPU, straight into a software
-// driver's picture.
+// Draws large circles, and crowds of circles, boxes or sprites, on the CPU, straight into a
+// software driver's picture.
 //
 // Software GL spends far longer setting up a small shape than filling its few pixels, while taking
-// its picture out and putting it back are plain copies. The result is that of shaders/dot.frag and
-// image.frag, to within rounding.
+// its picture out and putting it back are plain copies. The result is that of shaders/dot.frag,
+// shape.frag and image.frag, to within rounding.
 #pragma once
 
 #include "assets/image.h"
@@ -29,9 +29,9 @@ typedef struct Raster {
 
 typedef struct RasterShapes {
     size_t count;
-    const Dot *dots;     // or NULL, and then they are sprites:
+    const Dot *dots;     // or NULL, and then they are sprites or solid boxes:
     const Vertex *quads; // four vertices each
-    Bitmap texels;       // premultiplied, with a spare row and texel at the end
+    Bitmap texels;       // premultiplied, with a spare row and texel at the end; none for boxes
     bool nearest;
     bool additive;
     const Color *background; // if the whole surface is to be cleared to this first; or NULL

@@ -116,6 +116,78 @@ ALWAYS_INLINE void draw_dot(const RasterBand *band, const Dot *dot, Span span, b
     }
 }
 
+ALWAYS_INLINE Floats absolute_lanes(Floats value) {
+    return (Floats)((Pixels)value & INT32_MAX);
+}
+
+// max(value, 0), in a form that compilers keep in lanes.
+ALWAYS_INLINE Floats positive_part(Floats value) {
+    return (Floats)((Pixels)value & (value > 0));
+}
+
+// How far inside a rounded box a point is. `x` and `y` count outwards from its straight part.
+ALWAYS_INLINE Floats depth_in_box(Floats x, Floats y, float radius) {
+    Floats beyond_x = positive_part(x);
+    Floats beyond_y = positive_part(y);
+    Floats beyond = beyond_x * beyond_x + beyond_y * beyond_y;
+    for (int i = 0; i < LANES; i++) beyond[i] = sqrtf(beyond[i]);
+
+    Floats greatest = y + positive_part(x - y);
+    return radius - beyond + positive_part(-greatest);
+}
+
+static inline void draw_box(const RasterBand *band, const Vertex *quad, Span span) {
+    Channels color = opaque_lanes(band, quad->color);
+    Channels even = color & 255;
+    Channels odd = color >> 8;
+    Channels none = {0};
+    Channels opaque = color_lanes((Color){0, 0, 0, 255});
+    bool additive = band->shapes->additive;
+
+    // Its centre, and its axes as unit vectors. The first corner is the least on both.
+    float center_x = (quad[1].x + quad[2].x) / 2;
+    float center_y = (quad[1].y + quad[2].y) / 2;
+    float wide_x = (quad->x - quad[1].x) / (2 * quad->local[0]);
+    float wide_y = (quad->y - quad[1].y) / (2 * quad->local[0]);
+    float tall_x = (quad->x - quad[2].x) / (2 * quad->local[1]);
+    float tall_y = (quad->y - quad[2].y) / (2 * quad->local[1]);
+
+    // A letterbox leaves them not quite square, so offsets are put in them by Cramer's rule.
+    float determinant = wide_x * tall_y - wide_y * tall_x;
+    float x_across = tall_y / determinant;
+    float x_down = -tall_x / determinant;
+    float y_across = -wide_y / determinant;
+    float y_down = wide_x / determinant;
+
+    float radius = -1 - quad->shape[2];
+    float straight_x = quad->shape[0] - radius;
+    float straight_y = quad->shape[1] - radius;
+    float rim = quad->shape[3];
+    float opacity = (float)quad->color.a * (256.0F / 255);
+
+    for (int y = span.top; y < span.bottom; y++) {
+        float down = (float)y + 0.5F - center_y;
+        uint32_t *at = pixel_at(band, span.left, y);
+        for (int x = span.left; x < span.right; x += LANES, at += LANES) {
+            Floats across = lane_centers() + ((float)x - center_x);
+            Floats along_x = absolute_lanes(across * x_across + down * x_down) - straight_x;
+            Floats along_y = absolute_lanes(across * y_across + down * y_down) - straight_y;
+            Floats depth = depth_in_box(along_x, along_y, radius) + 0.5F;
+
+            Floats filled = clamp_lanes(depth, 0, 1);
+            Floats lit = 0.7F * filled + 0.3F * clamp_lanes(depth - rim, 0, 1);
+            Channels cover = additive ? none : weight(filled * opacity);
+            Channels light = weight(lit * opacity);
+
+            Channels under;
+            memcpy(&under, at, sizeof under);
+            under = add(mix(under & 255, none, cover), mix(none, even, light)) |
+                    add(mix(under >> 8, none, cover), mix(none, odd, light)) << 8 | opaque;
+            memcpy(at, &under, sizeof under);
+        }
+    }
+}
+
 // The bytes of LANES texels: red and blue are even, green and alpha odd.
 typedef struct Sample {
     Channels even, odd;
@@ -240,7 +312,10 @@ static inline void fill_band(const RasterBand *band) {
         size_t index = band->chosen[i];
         Span span = raster_span(shapes, index, band->span);
         if (!shapes->dots) {
-            draw_sprite(band, &shapes->quads[4 * index], span);
+            if (shapes->texels.pixels)
+                draw_sprite(band, &shapes->quads[4 * index], span);
+            else
+                draw_box(band, &shapes->quads[4 * index], span);
             continue;
         }
 

@@ -2,8 +2,10 @@
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/color.h"
+#include "sim/bind/shape.h"
 #include "sim/bind/vec.h"
 #include "sim/frame/picture.h"
+#include "sim/shape_drawing.h"
 
 #define DEFAULT_WIDTH 2.0
 
@@ -109,6 +111,18 @@ static int shape_polygon(lua_State *lua) {
                                           : draw_polygon(list, points, count, color));
 }
 
+static int shape_value(lua_State *lua) {
+    static const char *const OPTIONS[] = {"pos", "angle", "outline", NULL};
+    PlacedShape placed = {.shape = shape_check(lua, 1, "the shape")};
+    Color color = optional_color(lua, 2);
+    lua_settop(lua, 3);
+    check_options(lua, 3, OPTIONS);
+    placed.angle = check_option_range(lua, 3, "angle", -CHECK_LIMIT, CHECK_LIMIT, 0);
+    double outline = check_option_range(lua, 3, "outline", 0, CHECK_LIMIT, 0);
+    if (check_option(lua, 3, "pos")) placed.position = vec_check(lua, -1, "pos");
+    return picture_added(lua, shape_draw(picture_canvas(lua), &placed, outline, color));
+}
+
 static int shape_path(lua_State *lua) {
     size_t count = 0;
     const Vec2 *points = vec_check_points(lua, 1, &sim_of(lua)->scratch, &count);
@@ -120,17 +134,10 @@ static int shape_path(lua_State *lua) {
 
 void bind_draw(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"circle", shape_circle},
-        {"glow", shape_glow},
-        {"gradient", shape_gradient},
-        {"ring", shape_ring},
-        {"arc", shape_arc},
-        {"line", shape_line},
-        {"arrow", shape_arrow},
-        {"rect", shape_rect},
-        {"polygon", shape_polygon},
-        {"path", shape_path},
-        {0},
+        {"circle", shape_circle}, {"glow", shape_glow}, {"gradient", shape_gradient},
+        {"ring", shape_ring},     {"arc", shape_arc},   {"line", shape_line},
+        {"arrow", shape_arrow},   {"rect", shape_rect}, {"polygon", shape_polygon},
+        {"shape", shape_value},   {"path", shape_path}, {0},
     };
     luaL_newlib(lua, FUNCTIONS);
     bind_draw_pen(lua);

@@ -17,14 +17,28 @@ static void draw_scene_plane(lua_State *lua, DrawPlane plane, const char *callba
     game_call_scene(lua, callback, 0);
 }
 
+const Part *picture_begin_part(lua_State *lua, RegistrySlot slot, uint32_t index) {
+    slot_get_at(lua, slot, index);
+    const Part *part = lua_touserdata(lua, -1);
+    lua_pop(lua, 1);
+    if (!part || !part->visible) return NULL;
+
+    DrawList *list = sim_of(lua)->canvas;
+    draw_plane(list, DRAW_PLANE_BODIES);
+    list->pen.z = part->z;
+    return part;
+}
+
 void picture_draw(lua_State *lua, bool with_scene) {
     Sim *sim = sim_of(lua);
     if (with_scene) draw_scene_plane(lua, DRAW_PLANE_BACKDROP, "backdrop");
 
     // What the engine draws by itself is left out if the list is full, rather than raised.
     sim->canvas->optional = true;
-    if (sim->drawing) picture_draw_parts(lua);
+    if (sim->drawing) picture_draw_walls(lua);
+    bool has_pins = sim->drawing && picture_draw_links(lua);
     picture_draw_bodies(lua, with_scene, sim->drawing);
+    if (has_pins) picture_draw_pins(lua);
     sim->canvas->optional = false;
 
     if (with_scene) {

@@ -2,7 +2,7 @@
 // world.
 #pragma once
 
-#include "sim/game/game.h"
+#include "sim/entities/parts.h"
 
 // Starts a list. From here until picture_finish, the scene may draw.
 void picture_begin(Sim *sim);
@@ -26,6 +26,13 @@ DrawBlend picture_check_blend(lua_State *lua, int index);
 // effect. Its uniforms are the fields of the table or body at `values`, which may be nil.
 uint32_t picture_add_shader(lua_State *lua, int path, int values);
 
-// picture_bodies.c and picture_parts.c. `looks` is false while nobody will see the frame.
+// The rest is shared by the picture_*.c files.
+
+// `looks` is false while nobody will see the frame.
 void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks);
-void picture_draw_parts(lua_State *lua);
+void picture_draw_walls(lua_State *lua);
+// What joints show under the bodies. Returns whether any has pins, to show over them.
+bool picture_draw_links(lua_State *lua);
+void picture_draw_pins(lua_State *lua);
+// Readies the pen for a wall or a joint, by its index in the physics. NULL if none is to be seen.
+const Part *picture_begin_part(lua_State *lua, RegistrySlot slot, uint32_t index);

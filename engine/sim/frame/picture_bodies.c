@@ -2,8 +2,10 @@
 //
 // A look that does not fit in the list is left out rather than raised, because a game must go the
 // same way whether or not its frames are wanted.
+#include "base/math/maths.h"
 #include "sim/entities/bodies.h"
 #include "sim/frame/picture.h"
+#include "sim/shape_drawing.h"
 
 enum { POSE_BATCH = 256 };
 
@@ -39,7 +41,7 @@ void picture_extend_trails(lua_State *lua) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!body->extras || !body_is_alive(body)) continue;
 
-        Vec2 position = body_position(game->world, body->id);
+        Vec2 position = body_centre_of_mass(game->world, body->id);
         if (!trail_add(sim_of(lua)->heap, &body->extras->trail, position,
                        trail_length(game, body->extras)))
             script_stop_for_memory(lua);
@@ -77,6 +79,52 @@ static void draw_look(Sim *sim, const BodyObject *body, DrawBody look) {
     draw_body(sim->canvas, &look, &sprite);
 }
 
+// The same look, about another point of the body.
+static DrawBody look_about(DrawBody look, Vec2 point) {
+    if (point.x == 0 && point.y == 0) return look;
+    look.pos = vec2_add(look.pos, vec2_rotate(point, maths_direction(look.angle)));
+    look.previous =
+        vec2_add(look.previous, vec2_rotate(point, maths_direction(look.previous_angle)));
+    return look;
+}
+
+// A shape turns about its centre of mass, so that is the point to interpolate. The radius is about
+// half its thickness, which suits a trail.
+static DrawBody shaped_look(DrawBody look, const Shape *shape) {
+    look.radius = (float)(shape_area(shape) / (4 * shape_radius(shape)));
+    return look_about(look, shape_centre(shape));
+}
+
+// The frame is stretched over the shape's bounding box. `look` is about the centre of mass.
+static void draw_fitted_sprite(Sim *sim, const BodyObject *body, DrawBody look, uint32_t shape) {
+    const Playing *playing = &body->extras->sprite;
+    DrawSprite sprite = sprite_show(sim, playing->sprite, sim->game->time.now - playing->since);
+    const DrawShape *stored = &sim->canvas->shapes.items[shape - 1];
+    Vec2 size = vec2_sub(stored->high, stored->low);
+
+    double unfitted = 2 * look.radius / fmax(sprite.frame.width, sprite.frame.height);
+    sprite.scale.x *= size.x / (sprite.frame.width * unfitted);
+    sprite.scale.y *= size.y / (sprite.frame.height * unfitted);
+
+    look = look_about(look, vec2_lerp(stored->low, stored->high, 0.5));
+    look.glow = 0;
+    if (!body->has_color) look.color = COLOR_WHITE;
+    draw_body(sim->canvas, &look, &sprite);
+}
+
+static void draw_shaped_look(Sim *sim, const BodyObject *body, DrawBody look, const Shape *shape) {
+    uint32_t stored = shape_store(sim->canvas, shape);
+    if (!stored) return;
+
+    if (body->extras && body->extras->sprite.sprite && look.look != DRAW_LOOK_NONE) {
+        draw_fitted_sprite(sim, body, look, stored);
+        if (look.glow == 0) return;
+        if (!body->has_color) look.color = COLOR_WHITE;
+        look.look = DRAW_LOOK_NONE;
+    }
+    draw_shaped_body(sim->canvas, &look, stored);
+}
+
 // Pushes the body, and returns true, if it draws itself.
 static bool push_if_self_drawn(lua_State *lua, const BodyObject *body) {
     if (!(body_callbacks(body) & CALLBACK_DRAW)) return false;
@@ -100,11 +148,12 @@ static uint32_t shader_of(lua_State *lua, const BodyObject *body) {
     return shader;
 }
 
-// Pops the body.
-static void call_draw(lua_State *lua, const BodyObject *body, const DrawBody *look) {
+// Pops the body. `centre` is its centre of mass, in its own frame.
+static void call_draw(lua_State *lua, const BodyObject *body, const DrawBody *look, Vec2 centre) {
     DrawList *list = sim_of(lua)->canvas;
     list->optional = false;
     picture_added(lua, draw_body_frame(list, body->serial, look));
+    list->pen.transform.origin = vec2_sub((Vec2){0, 0}, centre);
     bodies_call(lua, -1, "draw", 0);
     lua_pop(lua, 1);
     list->optional = true;
@@ -129,18 +178,23 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
         if (!looks && !self_drawn) continue;
 
         // The scene's code may move any body, so what was read ahead does not outlast it.
-        DrawBody look = look_of(body, pose_of(game, &poses, i, self_drawn ? 1 : POSE_BATCH));
+        const BodyPose *pose = pose_of(game, &poses, i, self_drawn ? 1 : POSE_BATCH);
+        DrawBody look = look_of(body, pose);
         if (self_drawn) look.look = DRAW_LOOK_NONE;
+        const Shape *shape = pose->has_shape ? body_shape(game->world, body->id) : NULL;
+        if (shape) look = shaped_look(look, shape);
 
         pen->z = body->extras ? body->extras->record.style.z : 0;
         pen->shader = 0;
         if (looks && body->extras && body->extras->trail.count > 0)
             draw_trail_of(sim, &body->extras->trail, &look);
         pen->shader = shader;
-        if (looks && (!self_drawn || look.glow > 0)) draw_look(sim, body, look);
+        bool has_look = looks && (!self_drawn || look.glow > 0);
+        if (has_look && shape) draw_shaped_look(sim, body, look, shape);
+        if (has_look && !shape) draw_look(sim, body, look);
 
         if (!self_drawn) continue;
-        call_draw(lua, body, &look);
+        call_draw(lua, body, &look, shape ? shape_centre(shape) : (Vec2){0, 0});
         poses.count = 0;
     }
 }

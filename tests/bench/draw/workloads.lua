@@ -3,6 +3,13 @@ local workload, count = scene.args[1], tonumber(scene.args[2])
 local sheet = assets.sprite("sheet.png", { width = 16 })
 local xs, ys, colors, frames = {}, {}, {}, {}
 
+-- These have no counterpart in LÖVE.
+local SHAPES = {
+  boxes = { geom.box(10, 10) },
+  mixed = { geom.box(10, 10), geom.circle(5), geom.capsule(8, 3) },
+  polygons = { geom.polygon { -6, -6, -2, -6, -2, 2, 6, 2, 6, 6, -6, 6 } },
+}
+
 local state = 1
 local function uniform()
   state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
@@ -18,6 +25,9 @@ function scene.init()
     local look = i % 16 + 1
     if workload == "circles" then
       world.circle { x = xs[i], y = ys[i], radius = 3, solid = false }
+    elseif SHAPES[workload] then
+      local shape = SHAPES[workload][i % #SHAPES[workload] + 1]
+      world.circle { x = xs[i], y = ys[i], shape = shape, angle = i, solid = false }
     elseif workload == "sprites" then
       world.circle {
         x = xs[i],

@@ -143,6 +143,24 @@ static void a_body_at_144_pixels_a_second_moves_one_a_frame_at_144_hertz(void **
     }
 }
 
+static uint32_t store_box(DrawList *list, double x, double y, double radius, Vec2 origin) {
+    Vec2 corners[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
+    return draw_store_shape(list, &(DrawOutline){corners, 4, radius}, 1, origin);
+}
+
+static void a_shape_moves_and_turns_between_ticks(void **state) {
+    Rig *rig = *state;
+    DrawList *list = begin(rig);
+    DrawBody body = {
+        {90, 45}, {70, 45}, .angle = 1.5F, .previous_angle = 0.5F, .color = COLOR_WHITE};
+    draw_shaped_body(list, &body, store_box(list, 8, 5, 0, (Vec2){-20, 0}));
+    for (int step = 0; step <= 4; step++) {
+        double alpha = step / 4.0;
+        Vec2 center = {70 + 20 * alpha + 20 * cos(0.5 + alpha), 45 + 20 * sin(0.5 + alpha)};
+        assert_near(vec2_distance(ink_of(show(rig, WIDTH, HEIGHT, alpha)).center, center), 0, 0.05);
+    }
+}
+
 static void a_circles_edge_is_exact_at_any_zoom(void **state) {
     Rig *rig = *state;
     for (int power = 2; power <= 9; power++) {
@@ -217,6 +235,27 @@ static void both_routes_draw_a_crowd_alike(void **state) {
         assert_true(render_frame_picture(rig->rasterting, &frame, &rig->other, &(Failure){0}));
         assert_alike(show(rig, frame.width, frame.height, 1), &rig->other,
                      6); // a level for each layer
+    }
+}
+
+static void both_routes_draw_boxes_among_circles_alike(void **state) {
+    Rig *rig = *state;
+    for (int round = 0; round < 2; round++) {
+        DrawList *list = begin(rig);
+        list->pen.blend = round ? DRAW_BLEND_ADD : DRAW_BLEND_ALPHA;
+        Rng rng = rng_seeded(1);
+        for (int i = 0; i < 200; i++) {
+            Vec2 at = {rng_range(&rng, -5, WIDTH + 5), rng_range(&rng, -5, HEIGHT + 5)};
+            DrawBody body = {at, at, .angle = (float)i, .radius = 3, .color = color_palette(i)};
+            body.color.a = i % 2 ? 255 : 120;
+            if (i % 5 == 0)
+                draw_body(list, &body, NULL);
+            else
+                draw_shaped_body(list, &body, store_box(list, 5, 0.1 + i % 4, i % 3, (Vec2){0, 0}));
+        }
+        RenderFrame frame = {257, 211, list, .alpha = 1};
+        assert_true(render_frame_picture(rig->rasterting, &frame, &rig->other, &(Failure){0}));
+        assert_alike(show(rig, frame.width, frame.height, 1), &rig->other, 6);
     }
 }
 
@@ -297,6 +336,8 @@ int main(void) {
         cmocka_unit_test(a_circles_edge_is_exact_at_any_zoom),
         cmocka_unit_test(pixel_art_is_enlarged_in_even_squares),
         cmocka_unit_test(both_routes_draw_a_crowd_alike),
+        cmocka_unit_test(both_routes_draw_boxes_among_circles_alike),
+        cmocka_unit_test(a_shape_moves_and_turns_between_ticks),
         cmocka_unit_test(a_window_shows_what_a_screenshot_does),
         cmocka_unit_test(crowds_take_a_handful_of_calls),
         cmocka_unit_test(text_survives_a_full_atlas),
