@@ -209,10 +209,12 @@ void sim_swap_frames(Sim *sim) {
     sim->spare_frames = frames;
 }
 
-bool sim_body_position(const Sim *sim, uint64_t id, Vec2 *position) {
+bool sim_body_pose(const Sim *sim, uint64_t id, Vec2 *position, double *angle) {
     const BodyObject *body = bodies_find(sim->game, id);
-    if (body) *position = body_position(sim->game->world, body->id);
-    return body != NULL;
+    if (!body) return false;
+    *position = body_position(sim->game->world, body->id);
+    *angle = body_number(sim->game->world, body->id, BODY_ANGLE);
+    return true;
 }
 
 size_t sim_voices(const Sim *sim, Voice out[VOICE_LIMIT]) {

@@ -140,4 +140,4 @@ const InputState *sim_input(const Sim *sim);
 // What should be heard now, for audio_update. Returns how many.
 size_t sim_voices(const Sim *sim, Voice out[VOICE_LIMIT]);
 // False unless a body with that id is alive.
-bool sim_body_position(const Sim *sim, uint64_t id, Vec2 *position);
+bool sim_body_pose(const Sim *sim, uint64_t id, Vec2 *position, double *angle);

@@ -161,7 +161,8 @@ enum { GHOST_LIMIT = 64, GHOST_TICK_LIMIT = 3600 };
 
 typedef struct GhostPath {
     uint64_t first_tick;
-    ARRAY(Vec2) points; // one a tick, until the body is gone or a tick fails
+    ARRAY(Vec2) points;   // one a tick, until the body is gone or a tick fails
+    ARRAY(double) angles; // one for each point
 } GhostPath;
 
 typedef struct Ghost {

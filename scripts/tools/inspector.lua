@@ -195,9 +195,9 @@ function inspector.draw(area)
   local box = widgets.carve(area, "right", WIDTH)
   local buttons = { tab_button("Body", chosen_sort()), tab_button("Variables"), widgets.closer(close) }
   local inside = widgets.panel(box, "Inspector", buttons)
-  local foot = widgets.carve(inside, "bottom", 28)
+  local foot = widgets.carve(inside, "bottom", 53)
   native.rect(foot.x, foot.y - 4, foot.w, 1, theme.raised)
-  overlays.draw_switches(foot.x + foot.w / 2, foot.y + 13)
+  overlays.draw_switches(foot)
   inside.h = inside.h + 4
   if editing then editing.is_shown = false end
   if not status.has_game then

@@ -52,16 +52,24 @@ function native.wall_at(x, y) end
 
 function native.outline_wall(id, color, width) end
 
----@return number? x
----@return number y
----@return number radius
-function native.body_place(id) end
+function native.outline_body(id, color, width) end
+
+---@return boolean
+function native.has_shape(id) end
+
+---The bodies that hinges, wheels and other anchored joints link to it, the nearest first.
+---@param limit integer
+---@return integer[] ids
+function native.assembly(id, limit) end
+
+---A body's outline, at another place in the world.
+function native.draw_ghost(id, x, y, angle, tint) end
 
 ---@param path string Packed points, from `ghosts`.
 ---@param stride integer Every so many points gets a dot.
 function native.draw_path(path, tint, width, stride) end
 
----@param name "velocities"|"contacts"|"sensors"|"joints"|"sleep"
+---@param name "outlines"|"velocities"|"contacts"|"sensors"|"joints"|"sleep"
 ---@return integer? limit On bodies, if some were left out.
 function native.draw_overlay(name, tint) end
 
@@ -113,7 +121,8 @@ function native.marks(first, last, columns) end
 ---@param bodies integer[]
 function native.set_ghosts(bodies, ticks) end
 
----@return table<integer, { path: string, before: string }> by_body
+---Paths are packed pairs of doubles, and their angles packed doubles.
+---@return table<integer, { path: string, path_angles: string, before: string, before_angles: string }> by_body
 function native.ghosts() end
 
 -- The scene

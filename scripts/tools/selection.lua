@@ -34,16 +34,10 @@ function selection.choose_wall(id)
   selection.wall, selection.choices = id, selection.choices + 1
 end
 
-local function ring(id, tint)
-  local x, y, radius = native.body_place(id)
-  if not x then return end
-  native.circle(x, y, radius + 4, theme.fade(theme.well, (tint & 0xff) / 255), 4)
-  native.circle(x, y, radius + 4, tint, 1.5)
-end
-
-local function outline(id, tint)
-  native.outline_wall(id, theme.fade(theme.well, (tint & 0xff) / 255), 4)
-  native.outline_wall(id, tint, 1.5)
+-- A dark line under it lets it show on any colour.
+local function outline(draw, id, tint)
+  draw(id, theme.fade(theme.well, (tint & 0xff) / 255), 4)
+  draw(id, tint, 1.5)
 end
 
 ---Outlines what is chosen, and lets a click choose. A click on nothing goes to a live game.
@@ -67,13 +61,13 @@ function selection.draw(is_live, with_walls)
   end
   if ui.region { x = 0, y = 0, w = ui.width, h = ui.height, is_see_through = true, press = press } then
     local body, wall = pick(ui.x, ui.y)
-    if body then ring(body, theme.fade(theme.text, 0.5)) end
-    if wall then outline(wall, theme.fade(theme.text, 0.5)) end
+    if body then outline(native.outline_body, body, theme.fade(theme.text, 0.5)) end
+    if wall then outline(native.outline_wall, wall, theme.fade(theme.text, 0.5)) end
     if body or wall or not is_live then native.set_cursor((body or wall) and "hand" or "arrow") end
   end
-  if with_walls and selection.wall then outline(selection.wall, theme.teal) end
+  if with_walls and selection.wall then outline(native.outline_wall, selection.wall, theme.teal) end
   for _, id in ipairs(selection.bodies) do
-    ring(id, theme.teal)
+    outline(native.outline_body, id, theme.teal)
   end
 end
 

@@ -9,7 +9,9 @@
 static void free_paths(Ghosts *ghosts) {
     for (size_t i = 0; i < ghosts->items.count; i++) {
         free(ghosts->items.items[i].path.points.items);
+        free(ghosts->items.items[i].path.angles.items);
         free(ghosts->items.items[i].before.points.items);
+        free(ghosts->items.items[i].before.angles.items);
     }
     free(ghosts->items.items);
 }
@@ -141,8 +143,11 @@ static bool add_points(Timeline *timeline) {
         has_open_path = true;
 
         Vec2 point;
-        if (sim_body_position(timeline->sim, ghosts->items.items[i].body, &point))
-            *ARRAY_PUSH(path->points) = point;
+        double angle = 0;
+        if (!sim_body_pose(timeline->sim, ghosts->items.items[i].body, &point, &angle)) continue;
+        path->angles.count = path->points.count;
+        *ARRAY_PUSH(path->points) = point;
+        *ARRAY_PUSH(path->angles) = angle;
     }
     return has_open_path;
 }

@@ -56,6 +56,7 @@ static inline bool bridge_has_game(lua_State *lua) {
 // Each adds its functions to the table on top of the stack.
 void bridge_open_draw(lua_State *lua);
 void bridge_open_world(lua_State *lua);
+void bridge_open_overlays(lua_State *lua);
 void bridge_open_timeline(lua_State *lua);
 void bridge_open_scene(lua_State *lua);
 void bridge_open_source(lua_State *lua);

@@ -139,11 +139,16 @@ static int set_ghosts(lua_State *lua) {
     return 0;
 }
 
-// As a string of packed Vec2s, which draw_path takes.
+// As strings of packed Vec2s, which draw_path takes, and of packed doubles.
 static void set_path(lua_State *lua, const char *name, const GhostPath *path) {
     lua_pushlstring(lua, path->points.count > 0 ? (const char *)path->points.items : "",
                     path->points.count * sizeof(Vec2));
     lua_setfield(lua, -2, name);
+
+    lua_pushfstring(lua, "%s_angles", name);
+    lua_pushlstring(lua, path->points.count > 0 ? (const char *)path->angles.items : "",
+                    path->points.count * sizeof(double));
+    lua_rawset(lua, -3);
 }
 
 static int ghosts(lua_State *lua) {

@@ -57,6 +57,7 @@ static int open_native(lua_State *lua) {
     lua_newtable(lua);
     bridge_open_draw(lua);
     bridge_open_world(lua);
+    bridge_open_overlays(lua);
     bridge_open_timeline(lua);
     bridge_open_scene(lua);
     bridge_open_source(lua);

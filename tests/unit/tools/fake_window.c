@@ -137,6 +137,8 @@ static int marks(lua_State *lua) {
             table_set_number(lua, "pixel_size", look->size);
             lua_pushlstring(lua, text, command->count);
             lua_setfield(lua, -2, "text");
+        } else if (command->kind == DRAW_SHAPE) {
+            table_set_number(lua, "angle", command->extent.x);
         } else if (command->kind == DRAW_POLYLINE) {
             double top = INFINITY;
             for (uint32_t j = 0; j < command->count; j++)

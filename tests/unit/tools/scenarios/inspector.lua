@@ -22,6 +22,7 @@ test("a clicked body shows its name, fields and spawning line; edits apply, and 
   assign(window, "vel", "30, 0")
   window:click("pos")
   assign(window, "x", "200")
+  window:wheel(-1)
   window:click_at(window:beside("upright").x, window:find("upright").y)
   equal(window:eval("ball.radius, ball.lives, ball.upright"), "40.0, 7, true")
   near(window:number("ball.x"), 200, 3)
