@@ -2,23 +2,26 @@
 scene.config { api = 2, title = "Orrery", id = "gallery", background = "#0a0d1c" }
 input.bind("play", "enter", "space", "pad_a")
 
-local COLUMNS, WIDTH, HEIGHT, GAP, LEFT, TOP = 4, 288, 158, 16, 40, 108
+local COLUMNS, WIDTH, HEIGHT, GAP, LEFT, TOP = 6, 194, 166, 12, 28, 104
 local BLUE, CORAL, GOLD, MINT, LILAC = "#5cc8ff", "#ff7a70", "#ffd166", "#5fe0a8", "#b794ff"
 local IVORY, SLATE, GREY = "#fff1e0", "#4a5480", "#8b94b3"
 
 local EXAMPLES = {
   { name = "solar_system", about = "Fling planets into orbit" },
-  { name = "serpent", about = "Eat moons, hide from flares", game = true },
+  { name = "slingshot", about = "Topple the towers", game = true },
+  { name = "hill_climb", about = "Drive far, and flip", game = true },
+  { name = "serpent", about = "Eat moons, dodge flares", game = true },
   { name = "billiards", about = "Clear the table", game = true },
   { name = "merge", about = "Grow a melon", game = true },
   { name = "platformer", about = "Roll, jump and swing", game = true },
-  { name = "rope_bridge", about = "Ropes, springs and a soft blob" },
+  { name = "workshop", about = "Draw a machine" },
+  { name = "rope_bridge", about = "Ropes, springs and a blob" },
   { name = "newtons_cradle", about = "One in, one out" },
-  { name = "galton_board", about = "Chance makes a bell curve" },
-  { name = "galaxy", about = "10,000 stars pull on each other" },
-  { name = "swarm", about = "Up to 100,000 colliding circles" },
-  { name = "bouncing_circles", about = "The simplest place to start" },
-  { name = "penetration", about = "How circles are pushed apart" },
+  { name = "galton_board", about = "Chance makes a curve" },
+  { name = "galaxy", about = "10,000 stars attract" },
+  { name = "swarm", about = "Up to 100,000 circles" },
+  { name = "bouncing_circles", about = "The place to start" },
+  { name = "penetration", about = "How overlap is undone" },
 }
 
 local chosen, last_move = 1, vec(0, 0)
@@ -39,6 +42,46 @@ function emblems.solar_system(t)
     end
     draw.path(orbit, color.fade(tint, 0.3), 1)
     draw.circle(vec.polar(2 * i - 2 * t / i ^ 1.5) * size, 3 + i, tint)
+  end
+end
+
+function emblems.slingshot(t)
+  local flight, fall = math.min(t % 2.5, 1), math.clamp(t % 2.5 - 1, 0, 0.5) ^ 2 * 6
+  draw.path({ -78, 4, -70, 20, -70, 40, -70, 20, -62, 4 }, "#a8693f", 4)
+  draw.circle(26, 32, 8, MINT)
+  for i = 0, 1 do
+    draw.push(vec(12 + 34 * i, 40), fall * i)
+    draw.shape(geom.box(8, 46), "#d99a62", { pos = vec(-4, -23) })
+    draw.pop()
+  end
+  draw.shape(geom.box(54, 8), "#d99a62", { pos = vec(26 + 5 * fall, 6 * fall - 10), angle = fall / 2.5 })
+  if flight < 1 then draw.circle(-70 + 100 * flight, 4 - 130 * flight + 110 * flight ^ 2, 7, CORAL) end
+end
+
+function emblems.hill_climb(t)
+  local function ground(x) return vec(x, 26 + 12 * math.sin(x / 36 + 3 * t)) end
+  local road, rear, front = {}, ground(-20) - vec(0, 11), ground(20) - vec(0, 11)
+  for x = -90, 90, 6 do
+    road[#road + 1] = ground(x)
+  end
+  draw.path(road, MINT, 3)
+  draw.push(rear:lerp(front, 0.5), (front - rear):angle())
+  draw.circle(-2, -27, 7, IVORY)
+  draw.shape(geom.box(62, 16, { radius = 6 }), CORAL, { pos = vec(0, -12) })
+  draw.pop()
+  draw.ring(rear, 7, GREY, 5)
+  draw.ring(front, 7, GREY, 5)
+end
+
+function emblems.workshop(t)
+  local blade = geom.box(66, 10, { radius = 5 })
+  local mill = geom.compound { blade, { blade, angle = math.pi / 2 } }
+  draw.shape(mill, LILAC, { pos = vec(-36, 6), angle = 2 * t })
+  draw.circle(-36, 6, 3, GOLD)
+  draw.shape(geom.polygon { 16, 4, 24, 4, 30, 32, 58, 32, 64, 4, 72, 4, 64, 40, 24, 40 }, CORAL)
+  for i = 1, 7 do
+    local flight = (t / 1.2 + i / 7) % 1
+    draw.circle(-14 + (52 + 2 * i) * flight, -26 - 60 * flight + 112 * flight ^ 2, 3, BLUE)
   end
 end
 
@@ -165,8 +208,11 @@ local function lean(axis) return axis > 0.5 and 1 or axis < -0.5 and -1 or 0 end
 function scene.update()
   local before, move = chosen, vec(lean(input.move().x), lean(input.move().y))
   if move.x ~= last_move.x then chosen = chosen + move.x end
-  if move.y ~= last_move.y then chosen = chosen + move.y * COLUMNS end
   chosen = math.floor(chosen - 1) % #EXAMPLES + 1
+  if move.y ~= last_move.y then
+    local rows = math.ceil(#EXAMPLES / COLUMNS)
+    chosen = math.min(math.floor(chosen - 1 + move.y * COLUMNS) % (rows * COLUMNS) + 1, #EXAMPLES)
+  end
   local clicked = input.pressed("mouse1") and under_mouse()
   if clicked or input.mouse_delta:length() > 0 then chosen = under_mouse() or chosen end
   last_move = move
@@ -178,10 +224,11 @@ end
 local function draw_card(example, is_chosen)
   draw.rect(0, 0, WIDTH, HEIGHT, is_chosen and "#1d2447" or "#131830", { radius = 12 })
   if is_chosen then draw.rect(0, 0, WIDTH, HEIGHT, GOLD, { radius = 12, outline = 2 }) end
-  draw.text(example.name, 18, 106, { size = 18, color = is_chosen and GOLD or "#e8ecff" })
-  draw.text(example.about, 18, 130, { size = 14, color = GREY })
-  if example.game then draw.text("GAME", WIDTH - 18, 111, { size = 12, color = MINT, align = "right" }) end
-  draw.translate(WIDTH / 2, 56)
+  draw.text(example.name, 14, 114, { size = 17, color = is_chosen and GOLD or "#e8ecff" })
+  draw.text(example.about, 14, 138, { size = 13, color = GREY })
+  if example.game then draw.text("GAME", WIDTH - 14, 120, { size = 11, color = MINT, align = "right" }) end
+  draw.translate(WIDTH / 2, 60)
+  draw.scale(0.88)
   emblems[example.name](scene.time)
 end
 
@@ -193,8 +240,8 @@ function scene.hud()
     draw_card(example, i == chosen)
     draw.pop()
   end
-  draw.text("Start a project of your own:", 624, 640, { size = 17, color = GREY, align = "right" })
-  draw.text("orrery new my_game --from " .. EXAMPLES[chosen].name, 640, 640, { size = 17, color = MINT })
+  draw.text("Start a project of your own:", 624, 648, { size = 17, color = GREY, align = "right" })
+  draw.text("orrery new my_game --from " .. EXAMPLES[chosen].name, 640, 648, { size = 17, color = MINT })
   local help = "Mouse, arrows: choose   ·   Click, Enter: play   ·   Shift+F1: come back here"
   draw.text(help, 640, 688, { size = 15, color = GREY, align = "center" })
 end

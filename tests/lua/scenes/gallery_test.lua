@@ -19,13 +19,13 @@ end)
 
 test("a click between the cards picks nothing", function()
   local game = watched_gallery()
-  examples.click(game, 640, 300)
+  examples.click(game, 640, 276)
   assert_equal(game:eval("picked"), nil)
 end)
 
 test("keys and a pad move one card at a time, and wrap round", function()
   local game = watched_gallery()
-  local moves = { { "right", 2 }, { "down", 6 }, { "pad_up", 2 }, { "pad_left", 1 }, { "left", 12 } }
+  local moves = { { "right", 2 }, { "down", 8 }, { "pad_up", 2 }, { "pad_left", 1 }, { "left", 15 } }
   for _, move in ipairs(moves) do
     game:press(move[1])
     game:step(5)
