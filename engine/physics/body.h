@@ -68,6 +68,8 @@ Vec2 body_velocity(const World *world, BodyId body);
 void body_set_velocity(World *world, BodyId body, Vec2 velocity);
 int body_layer(const World *world, BodyId body);
 void body_set_layer(World *world, BodyId body, int layer);
+// A number below QUERY_TAGS, at first 0, by which a QueryFilter can skip it. It does nothing else.
+void body_set_tag(World *world, BodyId body, int tag);
 // Replaces what it passes through. A pair passes if either side ignores the other.
 bool body_set_ignored(World *world, BodyId body, uint64_t layers, const BodyId *bodies,
                       size_t count);

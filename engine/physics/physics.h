@@ -33,6 +33,8 @@ void physics_workspace_use_wide_lanes(Workspace *workspace, bool use);
 // Turns speculative batches of bounces off or on, for tests and benchmarks. Results are the same,
 // except where there are enough bodies to sweep in bands; see sweep/speculative_batch.h.
 void physics_workspace_use_speculation(Workspace *workspace, bool use);
+// The same for the windows of time in which the sweep takes a fast crowd; see sweep/windows.h.
+void physics_workspace_use_windows(Workspace *workspace, bool use);
 
 // A world is freed with its heap.
 World *physics_create(Heap *heap, Workspace *workspace);
@@ -49,6 +51,11 @@ WorldSettings physics_default_settings(void);
 WorldSettings physics_settings(const World *world);
 // A change wakes every body.
 void physics_set_settings(World *world, const WorldSettings *settings);
+
+// While this is on, a new position or angle of a wall or a fixed body is no jump. It holds at once,
+// but the next step moves the thing there from where it was, so that it strikes and carries bodies.
+// Turn it off before that step, and take no snapshot until after it.
+void physics_set_gliding(World *world, bool gliding);
 
 // Advances by `dt` seconds, 0 to PHYSICS_MAX_STEP. At 0 nothing moves and no touch changes.
 // After a failure (no memory, or a crowd too dense to solve) the world is sound, but may have
@@ -90,6 +97,8 @@ typedef enum PhysicsPhase {
 
 typedef struct PhysicsStats {
     uint32_t awake, contacts, bounces; // in the last step
+    uint64_t work;                     // of its sweep, in tests of one path against another
+    uint32_t slides;                   // its moves out of overlaps that were tested against walls
     uint64_t steps;                    // since the workspace was made, as are the times
     double seconds[PHASE_COUNT];
     size_t scratch_bytes;

@@ -5,12 +5,17 @@
 
 #include "physics/types.h"
 
+enum { QUERY_TAGS = 64 };
+
 // Decides what a query may find; a NULL filter accepts all. `accept` may read the world, but must
 // return normally, without changing or querying it. Sensors and bodies that are not solid are
 // offered like any other.
 typedef struct QueryFilter {
     bool (*accept)(void *context, Collider collider);
     void *context;
+    // A bit for each layer and each tag whose bodies `accept` would refuse. These are optional, and
+    // let a search pass a crowd of such bodies without looking at each.
+    uint64_t refused_layers, refused_tags;
 } QueryFilter;
 
 // The body that holds the point: of several, the newest.

@@ -58,6 +58,7 @@ static bool run_phases(Step *step) {
 
     // Take in what has changed since the last step, and give each body its path.
     walls_begin_step(step);
+    if (!walls_check_depth(step)) return false;
     eject_from_corners(step->world, PARTING_GAP);
     islands_wake_disturbed(step);
     if (step->walls_changed) eject_from_corners(step->world, DEEP_IN_A_WALL);
@@ -91,22 +92,28 @@ static bool run_phases(Step *step) {
 
 bool physics_step(World *world, double dt, Failure *failure) {
     assert(dt >= 0 && dt <= PHYSICS_MAX_STEP);
-    if (dt < SHORTEST_STEP) return true;
+    if (dt < SHORTEST_STEP) {
+        workspace_clear_glides(workspace_of(world));
+        return true;
+    }
 
     Workspace *workspace = workspace_for_change(world);
     workspace_forget_bodies(workspace);
     workspace->contact_events.count = 0;
     workspace->broken_joints.count = workspace->broken_taken = 0;
     workspace->stats.steps++;
-    workspace->stats.contacts = workspace->stats.bounces = 0;
+    workspace->stats.work = 0;
+    workspace->stats.contacts = workspace->stats.bounces = workspace->stats.slides = 0;
 
+    glides_begin_step(world, dt);
     workspace_index_walls(world);
     drag_steer(world, dt);
 
     int parts = (int)lesser(ceil(dt / LONGEST_PART), MAX_PARTS);
     Grid grid = {0};
     Step step = {.world = world, .workspace = workspace};
-    for (int part = 0; part < parts; part++) {
+    bool stepped = true;
+    for (int part = 0; stepped && part < parts; part++) {
         step = (Step){
             .world = world,
             .workspace = workspace,
@@ -120,8 +127,10 @@ bool physics_step(World *world, double dt, Failure *failure) {
             .clock = clock_now(),
             .grid = &grid,
         };
-        if (!run_phases(&step)) return false;
+        stepped = run_phases(&step);
     }
+    glides_end_step(world, dt, parts);
+    if (!stepped) return false;
 
     bool updated =
         touch_update(world, workspace->contact_events.items, workspace->contact_events.count);

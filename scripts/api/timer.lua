@@ -46,7 +46,7 @@ function timer.wait(seconds) end
 
 ---Moves fields smoothly to new values. A new tween of the same field replaces the old one for that field, and a
 ---tween with no fields left ends. Built-in fields are clamped to their valid range, so it is safe to tween a radius
----to 0, or with an easing that overshoots.
+---to 0, or with an easing that overshoots. A wall or a fixed body that is moved or turned strikes and carries bodies.
 ---@param target table|Body|Wall|Joint|Voice `camera` and `world` are tables too.
 ---@param seconds number
 ---@param goals table<any, number|Vec|Color> As in `{ x = 100, color = "red" }`.

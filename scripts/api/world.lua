@@ -127,7 +127,7 @@ function world.nearest(pos, filter) end
 ---@field distance number How far the ray, or the circle's centre, went.
 
 ---The first body or wall on a line, or nil. It skips sensors, bodies that are not solid, what it starts inside,
----and a one-way wall from below.
+---and a one-way wall from below. It does not feel the seams between tiles that lie flush.
 ---@param from Vec
 ---@param to Vec
 ---@param filter? Kind|Filter

@@ -17,3 +17,4 @@
 ---@field check_choice fun(value: any, what: string, choices: string[]) Raises unless it is one of them.
 ---@field check_flag fun(options: any, name: string): boolean Reads a table of options that has only that one.
 ---@field limits fun(target: any, key: any): number?, number? The range of one of the engine's numbers.
+---@field glide fun(is_on: boolean) While on, walls and fixed bodies move to a new pose, and do not jump.

@@ -127,6 +127,8 @@ local function step(tween, elapsed)
   local ended = elapsed >= seconds - SLACK
   local share = ended and 1 or tween.curve(elapsed / seconds)
   if type(share) ~= "number" then engine.refuse(share, "what the easing returns", "a number") end
+  -- A tween that takes no time is a jump.
+  if seconds == 0 then engine.glide(false) end
   while track do
     local key, value = track.key, track.to
     if not ended then
@@ -137,12 +139,14 @@ local function step(tween, elapsed)
     if key ~= TAKEN then target[key] = value end
     track = track.next
   end
+  if seconds == 0 then engine.glide(true) end
   return not ended
 end
 
 function state.advance()
   local running, kept = state.running, 0
   local now, unscaled_now, count = engine.clock(), engine.clock(true), #running
+  engine.glide(true)
   for i = 1, count do
     local tween = running[i]
     local owner = tween.owner
@@ -154,6 +158,7 @@ function state.advance()
       release(tween)
     end
   end
+  engine.glide(false)
   -- An easing or a target's metamethod may have started more. As many nils follow those as tweens have ended.
   if kept < count then table.move(running, count + 1, #running + count - kept, kept + 1) end
 end

@@ -13,13 +13,27 @@ uint32_t grid_join(Finder *finder, uint32_t first, uint32_t end) {
     return finder->grid->kernels->join(finder, first, end);
 }
 
+// A share of the step as one of the grid's window, early by more than its rounding.
+static double share_of_window(const Grid *grid, double share) {
+    return positive_part((share - grid->first_share - 1e-6) * grid->windows);
+}
+
 bool grid_search(Finder *finder, uint32_t body, uint32_t skip, float from) {
+    if (finder->grid->span > 0) from = (float)share_of_window(finder->grid, from);
     return finder->grid->kernels->search(finder, body, skip, from);
 }
 
 void grid_update(Finder *finder, uint32_t body, const Path *path, double radius, double dt,
                  double from) {
     const Grid *grid = finder->grid;
+    Path in_window;
+    if (grid->span > 0) {
+        in_window = path_after(path, grid->start);
+        path = &in_window;
+        dt = grid->span;
+        from = share_of_window(grid, from);
+    }
+
     uint32_t slot = grid->slots[body];
     Quad chord = grid_chord(duo_of(grid->origin), duo_of(path->position), duo_of(path->velocity),
                             duo_of(path->acceleration), dt, from);

@@ -43,9 +43,11 @@ typedef struct GridLevel {
 
 typedef struct Grid {
     const BroadphaseKernels *kernels;
-    Vec2 origin;       // chords are relative to this
-    uint32_t count;    // of slots
-    GridLevel *levels; // the fullest first
+    Vec2 origin;                // chords are relative to this
+    double start, span;         // the window of time that it covers; both 0 for the whole step
+    float first_share, windows; // `start` as a share of the step, and the step divided by `span`
+    uint32_t count;             // of slots
+    GridLevel *levels;          // the fullest first
     uint32_t level_count;
     bool outgrown;    // a path has left the reach that its level was built for
     uint32_t *starts; // each cell's first slot
@@ -76,6 +78,9 @@ typedef struct Finder {
 
 // grid_build.c: bins every solid body in Step.grid.
 void grid_build(Step *step);
+// The same for what their paths do from `start` for `span` seconds. Searches then find only what
+// meets in that window, but still take shares of the whole step. No body counts as in the clear.
+void grid_build_window(Step *step, double start, double span);
 
 Finder grid_finder(const Grid *grid, Scratch *scratch, float scale);
 // Finds pairs for some of the slots from `first` to `end`, and returns where to go on from. Doing

@@ -17,6 +17,7 @@ typedef struct GridBuilder {
     Step *step;
     Grid *grid;
     Binning binning;
+    double dt;   // of the step, or of the window
     Vec2 extent; // within which most of the bodies lie
     uint32_t tasks;
     uint32_t *outliers;       // each task's list begins at the index of its first body
@@ -68,9 +69,10 @@ static bool survey(GridBuilder *builder) {
         if (!body) continue;
 
         double speed = greater(fabs(body->velocity.x), fabs(body->velocity.y));
-        insert_sorted(xs, count, body->position.x);
-        insert_sorted(ys, count, body->position.y);
-        insert_sorted(reaches, count, body->radius + speed * builder->step->dt / 2);
+        Vec2 position = vec2_add_scaled(body->position, body->velocity, builder->grid->start);
+        insert_sorted(xs, count, position.x);
+        insert_sorted(ys, count, position.y);
+        insert_sorted(reaches, count, body->radius + speed * builder->dt / 2);
         count++;
     }
     if (count == 0) return false;
@@ -114,10 +116,10 @@ static void allocate(GridBuilder *builder) {
         .y = grid->y,
         .radius = SCRATCH_ARRAY(scratch, float, limit),
         .cells = SCRATCH_ARRAY(scratch, uint32_t, limit),
-        .dt = step->dt,
+        .dt = builder->dt,
         .origin = grid->origin,
-        .fall = path_displacement(&falling, step->dt),
-        .sag = path_sag(&falling, step->dt),
+        .fall = path_displacement(&falling, builder->dt),
+        .sag = path_sag(&falling, builder->dt),
         .usual_reach = builder->binning.usual_reach,
     };
 }
@@ -148,10 +150,11 @@ static void measure_outlier(const GridBuilder *builder, uint32_t index, ClassTal
         return;
     }
 
-    Path path = {.acceleration = step_acceleration(step, index)};
-    Quad chord = grid_chord(duo_of(binning->origin), duo_load(&body->position),
-                            duo_load(&body->velocity), duo_of(path.acceleration), step->dt, 0);
-    float radius = grid_padded_radius(chord, body->radius + path_sag(&path, step->dt));
+    Path path = step_path(step, index);
+    if (builder->grid->start > 0) path = path_after(&path, builder->grid->start);
+    Quad chord = grid_chord(duo_of(binning->origin), duo_of(path.position), duo_of(path.velocity),
+                            duo_of(path.acceleration), builder->dt, 0);
+    float radius = grid_padded_radius(chord, body->radius + path_sag(&path, builder->dt));
     binning->chords[index] = chord;
     binning->radius[index] = radius;
 
@@ -171,8 +174,13 @@ static void measure_bodies(void *context, uint32_t task) {
     ClassTally *tallies = builder->tallies + task * CLASS_COUNT;
     uint32_t *outliers = builder->outliers + range.first;
 
-    uint32_t count = builder->grid->kernels->measure(&builder->binning, range.first, range.end,
-                                                     &tallies[0].reach, outliers);
+    // The kernel knows only paths from the start of the step.
+    uint32_t count = 0;
+    if (builder->grid->start > 0)
+        for (uint32_t index = range.first; index < range.end; index++) outliers[count++] = index;
+    else
+        count = builder->grid->kernels->measure(&builder->binning, range.first, range.end,
+                                                &tallies[0].reach, outliers);
     builder->outlier_counts[task] = count;
     tallies[0].count = range.end - range.first - count;
 
@@ -273,17 +281,22 @@ static void fill_slots(void *context, uint32_t task) {
     builder->grid->kernels->fill(builder->grid, &builder->binning, first, end);
 }
 
-void grid_build(Step *step) {
+void grid_build_window(Step *step, double start, double span) {
     Jobs *jobs = step->workspace->jobs;
     Grid *grid = step->grid;
-    *grid = (Grid){.kernels = broadphase_kernels(step->workspace->wide_lanes)};
-    GridBuilder builder = {.step = step, .grid = grid, .tasks = 1};
+    *grid = (Grid){.kernels = broadphase_kernels(step->workspace->wide_lanes),
+                   .start = start,
+                   .span = span,
+                   .first_share = (float)(start * step->inverse_dt),
+                   .windows = span > 0 ? (float)(step->dt / span) : 1};
+    GridBuilder builder = {
+        .step = step, .grid = grid, .dt = span > 0 ? span : step->dt, .tasks = 1};
     if (!(step->world->flags_in_use & BODY_SOLID) || !survey(&builder)) return;
 
     allocate(&builder);
     jobs_run(jobs, builder.tasks, measure_bodies, &builder);
     make_levels(&builder);
-    find_clear_room(&builder);
+    if (span == 0) find_clear_room(&builder);
 
     grid->starts = SCRATCH_ZEROED(step->scratch, uint32_t, builder.cell_count + PADDING);
     jobs_run(jobs, builder.tasks, find_cells, &builder);
@@ -294,4 +307,8 @@ void grid_build(Step *step) {
     for (uint32_t i = 0; i < PADDING; i++) grid->body[grid->count + i] = grid->body[0];
     jobs_run(jobs, builder.tasks, fill_slots, &builder);
     for (uint32_t i = 0; i < PADDING; i++) grid->cell[grid->count + i] = INT32_MAX / 2;
+}
+
+void grid_build(Step *step) {
+    grid_build_window(step, 0, 0);
 }

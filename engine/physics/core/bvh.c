@@ -15,6 +15,7 @@ typedef struct Subtree {
 void bvh_free(Bvh *bvh) {
     free(bvh->leaves.items);
     free(bvh->nodes.items);
+    free(bvh->marks.items);
     free(bvh->stamps.items);
     *bvh = (Bvh){0};
 }
@@ -25,10 +26,10 @@ void bvh_clear(Bvh *bvh) {
     bvh->has_stale = false;
 }
 
-void bvh_add(Bvh *bvh, uint32_t owner, uint32_t part, Box box) {
-    while (bvh->stamps.count <= owner) *ARRAY_PUSH(bvh->stamps) = 0;
-    *ARRAY_PUSH(bvh->leaves) =
-        (BvhLeaf){.box = box, .owner = owner, .part = part, .stamp = bvh->stamps.items[owner]};
+void bvh_add(Bvh *bvh, BvhLeaf leaf) {
+    while (bvh->stamps.count <= leaf.owner) *ARRAY_PUSH(bvh->stamps) = 0;
+    leaf.stamp = bvh->stamps.items[leaf.owner];
+    *ARRAY_PUSH(bvh->leaves) = leaf;
 }
 
 void bvh_drop(Bvh *bvh, uint32_t owner) {
@@ -101,11 +102,34 @@ static void split_at_median(BvhLeaf *leaves, size_t count, bool along_x) {
     }
 }
 
-static void build_node(Box *nodes, size_t node, BvhLeaf *leaves, size_t count) {
+static inline BvhMarks marks_of(const BvhLeaf *leaf) {
+    return (BvhMarks){.layers = (uint64_t)1 << leaf->layer, .tags = (uint64_t)1 << leaf->tag};
+}
+
+static inline BvhMarks marks_union(BvhMarks a, BvhMarks b) {
+    return (BvhMarks){.layers = a.layers | b.layers, .tags = a.tags | b.tags};
+}
+
+// The nodes of one tree.
+typedef struct Nodes {
+    Box *boxes;
+    BvhMarks *marks;
+} Nodes;
+
+static Nodes nodes_from(const Bvh *bvh, size_t root) {
+    return (Nodes){.boxes = bvh->nodes.items + root, .marks = bvh->marks.items + root};
+}
+
+static void build_node(Nodes nodes, size_t node, BvhLeaf *leaves, size_t count) {
     if (count <= LEAVES_PER_NODE) {
         Box box = leaves[0].box;
-        for (size_t i = 1; i < count; i++) box = box_union(box, leaves[i].box);
-        nodes[node] = box;
+        BvhMarks marks = marks_of(leaves);
+        for (size_t i = 1; i < count; i++) {
+            box = box_union(box, leaves[i].box);
+            marks = marks_union(marks, marks_of(&leaves[i]));
+        }
+        nodes.boxes[node] = box;
+        nodes.marks[node] = marks;
         return;
     }
 
@@ -118,7 +142,8 @@ static void build_node(Box *nodes, size_t node, BvhLeaf *leaves, size_t count) {
 
     build_node(nodes, 2 * node + 1, leaves, count / 2);
     build_node(nodes, 2 * node + 2, leaves + count / 2, count - count / 2);
-    nodes[node] = box_union(nodes[2 * node + 1], nodes[2 * node + 2]);
+    nodes.boxes[node] = box_union(nodes.boxes[2 * node + 1], nodes.boxes[2 * node + 2]);
+    nodes.marks[node] = marks_union(nodes.marks[2 * node + 1], nodes.marks[2 * node + 2]);
 }
 
 // Takes apart the last trees until the one before is over twice the size of all the loose leaves.
@@ -158,9 +183,10 @@ void bvh_settle(Bvh *bvh) {
         node_count = 2 * node_count + 1;
     size_t root = bvh->nodes.count;
     ARRAY_RESERVE(bvh->nodes, root + node_count);
+    ARRAY_RESERVE(bvh->marks, root + node_count);
     bvh->nodes.count += node_count;
 
-    build_node(bvh->nodes.items + root, 0, bvh->leaves.items + start, count);
+    build_node(nodes_from(bvh, root), 0, bvh->leaves.items + start, count);
     bvh->trees[bvh->tree_count++] = (BvhTree){.end = bvh->leaves.count, .root = root};
 }
 
@@ -199,10 +225,22 @@ void probe_offer(Probe *probe, Box box, uint32_t owner, uint32_t part) {
     if (probe_distance(probe, box) <= probe->limit) probe->visit(probe, owner, part);
 }
 
+// Whether something with these marks may be worth a visit. Most probes need not read them.
+static inline bool is_wanted(const Probe *probe, const BvhMarks *marks) {
+    const BvhMarks *skipped = &probe->skipped;
+    if (!(skipped->layers | skipped->tags)) return true;
+    return (marks->layers & ~skipped->layers) && (marks->tags & ~skipped->tags);
+}
+
+static inline bool is_leaf_wanted(const Probe *probe, const BvhLeaf *leaf) {
+    return !((probe->skipped.layers >> leaf->layer | probe->skipped.tags >> leaf->tag) & 1);
+}
+
 static void search_leaves(const Bvh *bvh, size_t first, size_t count, Probe *probe) {
     for (size_t i = first; i < first + count; i++) {
         const BvhLeaf *leaf = &bvh->leaves.items[i];
-        if (probe_distance(probe, leaf->box) <= probe->limit && is_current(bvh, leaf))
+        if (is_leaf_wanted(probe, leaf) && probe_distance(probe, leaf->box) <= probe->limit &&
+            is_current(bvh, leaf))
             probe->visit(probe, leaf->owner, leaf->part);
     }
 }
@@ -230,14 +268,15 @@ __attribute__((always_inline)) static inline void prefetch_below(const Bvh *bvh,
     __builtin_prefetch(start + size - 1);
 }
 
-static void search_nearest_first(const Bvh *bvh, const Box *nodes, Subtree subtree, Probe *probe) {
+static void search_nearest_first(const Bvh *bvh, Nodes nodes, Subtree subtree, Probe *probe) {
+    if (!is_wanted(probe, &nodes.marks[subtree.node])) return;
     if (subtree.count <= LEAVES_PER_NODE) {
         search_leaves(bvh, subtree.first, subtree.count, probe);
         return;
     }
 
-    prefetch_below(bvh, nodes, subtree);
-    const Box *children = &nodes[2 * subtree.node + 1];
+    prefetch_below(bvh, nodes.boxes, subtree);
+    const Box *children = &nodes.boxes[2 * subtree.node + 1];
     double distances[2] = {probe_distance(probe, children[0]), probe_distance(probe, children[1])};
     bool nearer = distances[1] < distances[0];
 
@@ -263,26 +302,29 @@ static void search_box_leaves(const Bvh *bvh, Subtree subtree, Probe *probe) {
 
     for (; met && probe->limit >= 0; met &= met - 1) {
         const BvhLeaf *leaf = &leaves[__builtin_ctz(met)];
-        if (is_current(bvh, leaf)) probe->visit(probe, leaf->owner, leaf->part);
+        if (is_leaf_wanted(probe, leaf) && is_current(bvh, leaf))
+            probe->visit(probe, leaf->owner, leaf->part);
     }
 }
 
 // Breadth first, so that the waits for memory overlap. Past the queue's room it goes deep.
-static void search_box(const Bvh *bvh, const Box *nodes, Subtree root, Probe *probe) {
+static void search_box(const Bvh *bvh, Nodes nodes, Subtree root, Probe *probe) {
     Subtree queue[QUEUE_SIZE];
     queue[0] = root;
     for (size_t next = 0, end = 1; next < end && probe->limit >= 0; next++) {
         Subtree subtree = queue[next];
+        if (!is_wanted(probe, &nodes.marks[subtree.node])) continue;
+
         if (subtree.count <= LEAVES_PER_NODE) {
             search_box_leaves(bvh, subtree, probe);
         } else if (end + 2 > QUEUE_SIZE) {
             search_box(bvh, nodes, subtree, probe);
         } else {
-            prefetch_below(bvh, nodes, subtree);
+            prefetch_below(bvh, nodes.boxes, subtree);
             // Each child is written, but counted only if the probe meets it.
             for (int side = 0; side < 2; side++) {
                 queue[end] = child_of(subtree, side);
-                end += boxes_meet(&probe->box, &nodes[queue[end].node]);
+                end += boxes_meet(&probe->box, &nodes.boxes[queue[end].node]);
             }
         }
     }
@@ -290,8 +332,8 @@ static void search_box(const Bvh *bvh, const Box *nodes, Subtree root, Probe *pr
 
 void bvh_search(const Bvh *bvh, Probe *probe) {
     for (int tree = 0; tree < bvh->tree_count; tree++) {
-        const Box *nodes = bvh->nodes.items + bvh->trees[tree].root;
-        if (probe_distance(probe, nodes[0]) > probe->limit) continue;
+        Nodes nodes = nodes_from(bvh, bvh->trees[tree].root);
+        if (probe_distance(probe, nodes.boxes[0]) > probe->limit) continue;
 
         size_t first = tree_start(bvh, tree);
         Subtree root = {.first = (uint32_t)first,

@@ -13,8 +13,14 @@ enum { BVH_MAX_TREES = 32 };
 typedef struct BvhLeaf {
     Box box;
     uint32_t owner, part;
-    uint32_t stamp; // stale unless it equals the owner's
+    uint32_t stamp;     // stale unless it equals the owner's
+    uint8_t layer, tag; // below 64
 } BvhLeaf;
+
+// Sets of the layers and of the tags of leaves, with a bit for each.
+typedef struct BvhMarks {
+    uint64_t layers, tags;
+} BvhMarks;
 
 typedef struct BvhTree {
     size_t end;  // of its leaves, which follow those of the tree before
@@ -24,6 +30,7 @@ typedef struct BvhTree {
 typedef struct Bvh {
     ARRAY(BvhLeaf) leaves; // those after the last tree's are loose
     ARRAY(Box) nodes;
+    ARRAY(BvhMarks) marks;  // by node: those of the leaves under it
     ARRAY(uint32_t) stamps; // by owner: how often it has been dropped
     BvhTree trees[BVH_MAX_TREES];
     int tree_count;
@@ -42,13 +49,15 @@ typedef struct Probe {
     Box box;
     Vec2 motion;
     double limit;
+    BvhMarks skipped; // a BVH does not visit a leaf that has either
     void (*visit)(struct Probe *probe, uint32_t owner, uint32_t part);
     void *context;
 } Probe;
 
 void bvh_free(Bvh *bvh);
 void bvh_clear(Bvh *bvh);
-void bvh_add(Bvh *bvh, uint32_t owner, uint32_t part, Box box);
+// It sets the stamp.
+void bvh_add(Bvh *bvh, BvhLeaf leaf);
 // Drops every part that an owner has now.
 void bvh_drop(Bvh *bvh, uint32_t owner);
 // Builds what was added into the trees. Searches are right without it, but slow.

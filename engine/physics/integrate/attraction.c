@@ -18,6 +18,9 @@ enum {
 // bodies, more of the pull comes from such cells, so the angle is smaller.
 #define OPENING_ANGLE 0.32
 #define OPENING_ANGLE_OF_MANY 0.22
+// The tree's errors may move the centre of mass this many pixels before they are corrected. Until
+// then a scene plays to the bit as it did in release 1.0.
+#define MOST_DRIFT 1.0
 // Keeps a body's pull on itself from being 0 / 0.
 #define LEAST_SQUARE 1e-18
 
@@ -46,6 +49,7 @@ typedef struct Attraction {
     MassPoint *points;
     uint32_t point_count;
     double total_mass;
+    bool has_fixed_source; // so momentum is not meant to be kept
     ARRAY(MassCell) cells;
     ARRAY(PulledGroup) groups;
     uint32_t tasks;
@@ -252,6 +256,56 @@ static void sum_by_tree(Attraction *attraction) {
     jobs_run(jobs, attraction->tasks, pull_task, attraction);
 }
 
+// Means over the attracting bodies, by mass.
+typedef struct NetPull {
+    Vec2 centre, pull;
+    double torque, inertia; // about the centre
+} NetPull;
+
+static NetPull net_pull(const Attraction *attraction) {
+    const MassPoint *end = attraction->points + attraction->point_count;
+    double unit = 1 / attraction->total_mass;
+    NetPull net = {0};
+    for (const MassPoint *point = attraction->points; point < end; point++) {
+        net.centre = vec2_add_scaled(net.centre, point_position(point), point->mass * unit);
+        net.pull = vec2_add_scaled(net.pull, attraction->pulls[point->index], point->mass * unit);
+    }
+
+    for (const MassPoint *point = attraction->points; point < end; point++) {
+        Vec2 arm = vec2_sub(point_position(point), net.centre);
+        net.torque += vec2_cross(arm, attraction->pulls[point->index]) * point->mass * unit;
+        net.inertia += vec2_length2(arm) * point->mass * unit;
+    }
+    return net;
+}
+
+// In a tree, two bodies do not pull each other equally, so the pulls have a net force and torque
+// that should be zero. The least change that removes them is a rigid acceleration of the whole.
+static void conserve_momentum(const Attraction *attraction) {
+    PullError *error = &attraction->step->world->pull_error;
+    double dt = attraction->step->dt;
+    NetPull net = net_pull(attraction);
+
+    if (!error->is_corrected) {
+        error->velocity = vec2_add_scaled(error->velocity, net.pull, dt);
+        error->displacement = vec2_add_scaled(error->displacement, error->velocity, dt);
+        if (vec2_length(error->displacement) <= MOST_DRIFT) return;
+
+        // The first correction also takes back the speed gained so far, this step's included.
+        error->is_corrected = true;
+        net.pull = vec2_scale(error->velocity, 1 / dt);
+    }
+
+    double turn = net.inertia > LEAST_SQUARE ? net.torque / net.inertia : 0;
+    const MassPoint *end = attraction->points + attraction->point_count;
+    for (const MassPoint *point = attraction->points; point < end; point++) {
+        Vec2 *pull = &attraction->pulls[point->index];
+        Vec2 arm = vec2_sub(point_position(point), net.centre);
+        *pull = vec2_sub(*pull, net.pull);
+        if (point->mass > 0) *pull = vec2_add_scaled(*pull, vec2_perpendicular(arm), -turn);
+    }
+}
+
 // Lists every body where it will be halfway through the step. Returns how many attract.
 static uint32_t list_points(Attraction *attraction) {
     const World *world = attraction->step->world;
@@ -266,6 +320,7 @@ static uint32_t list_points(Attraction *attraction) {
         attraction->points[attraction->point_count++] =
             (MassPoint){.at = {middle.x, middle.y}, .mass = mass, .index = index};
         attraction->total_mass += mass;
+        attraction->has_fixed_source |= mass > 0 && (body->flags & BODY_FIXED);
         source_count += mass > 0;
     }
     return source_count;
@@ -281,9 +336,11 @@ const Vec2 *attraction_compute(Step *step) {
     if (source_count == 0) return NULL;
 
     uint64_t pull_count = (uint64_t)source_count * attraction.point_count;
-    if (source_count <= FEW_SOURCES || pull_count <= FEW_PULLS)
+    if (source_count <= FEW_SOURCES || pull_count <= FEW_PULLS) {
         sum_directly(&attraction, source_count);
-    else
+    } else {
         sum_by_tree(&attraction);
+        if (!attraction.has_fixed_source) conserve_momentum(&attraction);
+    }
     return attraction.pulls;
 }

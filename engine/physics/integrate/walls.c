@@ -3,6 +3,9 @@
 
 #include "physics/world/faces.h"
 
+// The most pairs of a body and a piece of wall within its reach: in all, and more for each body.
+enum { MOST_PAIRS = 4 * 1000 * 1000, MOST_PAIRS_EACH = 64 };
+
 // At least the speed of every point of a wall.
 static double top_speed(const Wall *wall) {
     double speed = vec2_length(wall->def.velocity);
@@ -31,6 +34,48 @@ void walls_begin_step(Step *step) {
     }
 
     workspace_index_walls(world);
+}
+
+typedef struct PieceCount {
+    const World *world;
+    uint32_t body;
+    uint64_t pairs;
+} PieceCount;
+
+static void count_piece(Probe *probe, uint32_t wall, uint32_t piece) {
+    (void)piece;
+    PieceCount *count = probe->context;
+    count->pairs += rules_meets_wall(count->world, count->body, world_wall(count->world, wall));
+}
+
+// Whether there are over `most` pairs, to judge by one body in every `stride`.
+static bool has_more_pairs(const World *world, uint64_t most, uint64_t stride) {
+    PieceCount count = {.world = world};
+    for (uint64_t index = 0; index < world->details.limit; index += stride) {
+        const Body *body = &world->bodies[index];
+        if ((body->flags & (BODY_SOLID | BODY_ASLEEP)) != BODY_SOLID) continue;
+
+        count.body = (uint32_t)index;
+        Probe probe = {.box = box_around(body->position, body->radius * (1 + NEIGHBOUR_MARGIN)),
+                       .visit = count_piece,
+                       .context = &count};
+        workspace_search_walls(world, &probe);
+        if (count.pairs * stride > most) return true;
+    }
+    return false;
+}
+
+bool walls_check_depth(Step *step) {
+    const World *world = step->world;
+    uint64_t pieces = step->workspace->walls.leaves.count;
+    uint64_t most = MOST_PAIRS + (uint64_t)MOST_PAIRS_EACH * world->details.count;
+    if (pieces * world->details.count <= most) return true;
+
+    // The bodies between two samples cannot pass the limit by themselves.
+    if (!has_more_pairs(world, most / 2, most / pieces + 1) || !has_more_pairs(world, most, 1))
+        return true;
+    return failure_set(step->failure, "too many walls lie on top of each other for the physics to "
+                                      "follow; is the same wall made again and again?");
 }
 
 void walls_confine_changed_bodies(World *world) {

@@ -43,6 +43,13 @@ static void search_walls(const World *world, Probe *probe) {
     workspace_search_walls(world, probe);
 }
 
+static void search_bodies(const Query *query, Probe *probe) {
+    const QueryFilter *filter = query->filter;
+    if (filter)
+        probe->skipped = (BvhMarks){.layers = filter->refused_layers, .tags = filter->refused_tags};
+    workspace_search_bodies(query->world, probe);
+}
+
 static bool accepts(const Query *query, uint32_t collider) {
     const QueryFilter *filter = query->filter;
     return !filter || filter->accept(filter->context, world_collider(query->world, collider));
@@ -121,7 +128,7 @@ static void visit_at(Probe *probe, uint32_t index, uint32_t part) {
 BodyId query_at(const World *world, Vec2 point, const QueryFilter *filter) {
     Query query = query_begin(world, point, 0, filter);
     Probe probe = box_probe(&query, visit_at);
-    workspace_search_bodies(world, &probe);
+    search_bodies(&query, &probe);
     return body_at_index(world, query.best.collider);
 }
 
@@ -150,7 +157,7 @@ const BodyId *query_within(const World *world, Vec2 centre, double radius,
                            const QueryFilter *filter, size_t *count) {
     Query query = query_begin(world, centre, radius, filter);
     Probe probe = box_probe(&query, visit_within);
-    workspace_search_bodies(world, &probe);
+    search_bodies(&query, &probe);
 
     Workspace *workspace = world->workspace;
     keep_within(&query, workspace);
@@ -187,7 +194,7 @@ BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter) 
     Probe probe = box_probe(&query, visit_nearest);
     probe.shape = PROBE_POINT;
     probe.limit = NEVER;
-    workspace_search_bodies(world, &probe);
+    search_bodies(&query, &probe);
     return body_at_index(world, query.best.collider);
 }
 
@@ -226,8 +233,16 @@ bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryF
     if (probe.limit < 0) return true;
 
     probe.visit = stop_at_body;
-    workspace_search_bodies(world, &probe);
+    search_bodies(&query, &probe);
     return probe.limit < 0;
+}
+
+static Cast cast_of(const Query *query) {
+    return (Cast){.world = query->world,
+                  .filter = query->filter,
+                  .from = query->centre,
+                  .motion = query->motion,
+                  .radius = query->radius};
 }
 
 static void cast_at_body(Probe *probe, uint32_t index, uint32_t part) {
@@ -235,22 +250,33 @@ static void cast_at_body(Probe *probe, uint32_t index, uint32_t part) {
     if (overlaps_body(query, index)) return;
 
     const Body *body = &query->world->bodies[index];
+    Cast cast = cast_of(query);
     Vec2 offset = vec2_sub(query->centre, body->position);
-    double fraction =
-        body->flags & BODY_SHAPED
-            ? shape_cast(query->world, index, query->centre, query->motion, query->radius).fraction
-            : line_time_to_reach(offset, query->motion, body->radius + query->radius);
+    double fraction = body->flags & BODY_SHAPED
+                          ? shape_cast(&cast, index).fraction
+                          : line_time_to_reach(offset, query->motion, body->radius + query->radius);
     if (fraction <= 1) offer(query, index, part, fraction);
     probe->limit = lesser(probe->limit, query->best_score);
 }
 
-// A ray ends on a thin wall, where rounding decides the side, so look from just before.
+// A ray ends on a thin wall, where rounding decides the side, so look from just before. A face that
+// is hidden in a seam counts as open.
 static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, double fraction) {
     Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
     double back = query->radius > 1e-5 ? 0 : 1e-5;
     Vec2 before = vec2_add_scaled(centre, vec2_normalized(query->motion), -back);
 
     Face face = piece_face(query->world, wall, piece, before, 0);
+    const Wall *state = world_wall(query->world, wall);
+    if (!face.open && state->shape != WALL_BOUNDS) {
+        PieceStorage local;
+        ConvexStorage placed;
+        MovingConvex moving = piece_convex(state, piece, 0, &local);
+        Convex struck = moving_convex_at(&moving, 0, &placed);
+        Cast cast = cast_of(query);
+        face.open = !seams_admit_hit(&cast, &struck, fraction, &face.normal);
+    }
+
     face.point = vec2_add_scaled(centre, face.normal, -query->radius);
     return face;
 }
@@ -268,7 +294,7 @@ static void cast_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
         .frozen = true,
     };
     double fraction = piece_time_to_reach(query->world, &approach);
-    if (fraction <= 1 && !face_at_hit(query, wall, piece, fraction).open)
+    if (fraction <= lesser(1, query->best_score) && !face_at_hit(query, wall, piece, fraction).open)
         offer(query, COLLIDER_WALL | wall, piece, fraction);
     probe->limit = lesser(probe->limit, query->best_score + 1e-6);
 }
@@ -286,8 +312,8 @@ static CastHit describe_hit(const Query *query) {
         hit.point = face.point;
         hit.normal = face.normal;
     } else if (query->world->bodies[collider].flags & BODY_SHAPED) {
-        hit.normal =
-            shape_cast(query->world, collider, query->centre, query->motion, query->radius).normal;
+        Cast cast = cast_of(query);
+        hit.normal = shape_cast(&cast, collider).normal;
         Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
         hit.point = vec2_add_scaled(centre, hit.normal, -query->radius);
     } else {
@@ -311,7 +337,7 @@ bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const Que
     // A wall that is hit shortens the search among the bodies.
     search_walls(world, &probe);
     probe.visit = cast_at_body;
-    workspace_search_bodies(world, &probe);
+    search_bodies(&query, &probe);
     if (query.best.collider == NO_INDEX) return false;
 
     *hit = describe_hit(&query);

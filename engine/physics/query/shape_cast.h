@@ -1,7 +1,7 @@
 // Casts a ray or a circle at a body that has a shape.
 #pragma once
 
-#include "physics/world/world.h"
+#include "physics/query/seams.h"
 
 typedef struct ShapeHit {
     double fraction; // of the motion; NEVER for a miss
@@ -9,4 +9,4 @@ typedef struct ShapeHit {
 } ShapeHit;
 
 // The circle starts outside the shape.
-ShapeHit shape_cast(const World *world, uint32_t index, Vec2 from, Vec2 motion, double radius);
+ShapeHit shape_cast(const Cast *cast, uint32_t index);

@@ -144,7 +144,14 @@ static double rebound_at(const Encounter *encounter, const ManifoldApproach *app
     uint32_t flags_b = encounter->b.flags;
     double bounce = rules_bounce(encounter->a.bounce, encounter->b.bounce, flags_a | flags_b);
     double speed = approach->speeds[point];
-    if (bounce == 0 || speed <= 0 || last_gap(approach, point, step->dt) > 0) return 0;
+
+    // What a fixed body only just misses is left to the sweep too. If the solver were to find that
+    // they do meet, it would stop them with no bounce.
+    uint32_t either = flags_a | flags_b;
+    bool is_struck = load == 0 && !collider_is_wall(encounter->b.collider) &&
+                     (either & (BODY_FIXED | BODY_JOINTED)) == BODY_FIXED;
+    double miss = is_struck ? NEIGHBOUR_MARGIN * encounter->thickness : 0;
+    if (bounce == 0 || speed <= 0 || last_gap(approach, point, step->dt) > miss) return 0;
     if (rules_jammed(flags_a, flags_b)) return 0;
 
     double gap = positive_part(approach->manifold.gaps[point]);

@@ -40,7 +40,8 @@ SweepEvent event_queue_take(EventQueue *queue) {
 }
 
 static inline uint32_t bucket_of(const EventQueue *queue, double time) {
-    return (uint32_t)lesser(time * queue->buckets_a_second, queue->bucket_count - 1);
+    return (uint32_t)lesser((time - queue->start) * queue->buckets_a_second,
+                            queue->bucket_count - 1);
 }
 
 void event_queue_insert(EventQueue *queue, uint32_t number) {
@@ -54,10 +55,11 @@ void event_queue_insert(EventQueue *queue, uint32_t number) {
     }
 }
 
-void event_queue_open(EventQueue *queue, double dt) {
+void event_queue_open(EventQueue *queue, double start, double span) {
     uint32_t count = (uint32_t)queue->events.count;
     queue->bucket_count = count / EVENTS_PER_BUCKET + 1;
-    queue->buckets_a_second = queue->bucket_count / dt;
+    queue->start = start;
+    queue->buckets_a_second = queue->bucket_count / span;
 
     queue->buckets = SCRATCH_ARRAY(queue->scratch, uint32_t, queue->bucket_count);
     for (uint32_t i = 0; i < queue->bucket_count; i++) queue->buckets[i] = NO_INDEX;
@@ -86,5 +88,5 @@ uint32_t event_queue_open_bucket(EventQueue *queue, uint32_t *numbers, uint32_t 
 
 double event_queue_horizon(const EventQueue *queue) {
     // The margin covers the rounding of bucket_of.
-    return queue->current / queue->buckets_a_second * (1 + 1e-12);
+    return queue->start + queue->current / queue->buckets_a_second * (1 + 1e-12);
 }

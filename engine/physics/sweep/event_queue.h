@@ -44,12 +44,12 @@ typedef struct EventQueue {
     uint32_t *buckets; // each one's first event, or NO_INDEX; NULL until the queue is opened
     uint32_t bucket_count;
     uint32_t current; // the first bucket that is not open
-    double buckets_a_second;
+    double start, buckets_a_second;
     ARRAY(uint32_t) due; // a priority queue
 } EventQueue;
 
-// Sizes the buckets for what has been added so far, over a step of `dt`.
-void event_queue_open(EventQueue *queue, double dt);
+// Sizes the buckets for what has been added so far, over `span` seconds from `start`.
+void event_queue_open(EventQueue *queue, double start, double span);
 // Opens the next bucket that has any events, and writes the numbers of up to `most` of them, in no
 // order. The rest are due. Returns 0 if there is none.
 uint32_t event_queue_open_bucket(EventQueue *queue, uint32_t *numbers, uint32_t most);

@@ -119,6 +119,10 @@ void events_take(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {
     turned[0] = turned[1] = false;
     sweeper->kicks.count = 0;
     if (is_known_stale(sweeper, event)) return;
+    if (event->time >= sweeper->window_end) {
+        *SCRATCH_PUSH(sweeper->queue.scratch, sweeper->deferred) = *event;
+        return;
+    }
     if (!sweeper_may_take(sweeper, event)) {
         band_defer(sweeper, event);
         return;

@@ -9,6 +9,7 @@
 #include "physics/sweep/events.h"
 #include "physics/sweep/speculation.h"
 #include "physics/sweep/time_of_impact.h"
+#include "physics/sweep/windows.h"
 
 enum { BODIES_PER_BAND = 12 * 1024, MAX_BANDS = WORKSPACE_MAX_TASKS - 1 };
 
@@ -72,7 +73,7 @@ static void predict_first_walls(Sweeper *sweeper, uint32_t first, uint32_t end) 
     if (sweeper->world->walls.count == 0) return;
 
     uint32_t slot = grid->kernels->next_outside(grid, first, end);
-    while (slot < end) {
+    while (slot < end && !sweeper_is_over_budget(sweeper)) {
         if (may_meet_wall(sweeper->step, slot)) predict_walls(sweeper, grid->body[slot]);
         slot = grid->kernels->next_outside(grid, slot + 1, end);
     }
@@ -139,7 +140,7 @@ static void take_all_events(Sweeper *sweeper) {
     if (queue->events.count == 0) return;
 
     SpeculativeBatch *batch = SCRATCH_ZEROED(queue->scratch, SpeculativeBatch, 1);
-    event_queue_open(queue, sweeper->step->dt);
+    event_queue_open(queue, 0, sweeper->step->dt);
 
     uint32_t pause = 0;
     for (;;) {
@@ -269,6 +270,7 @@ static void make_sweepers(Sweep *sweep) {
             .kernels = sweep_kernels(step->workspace->wide_lanes),
             .finder = grid_finder(grid, scratch, scale),
             .queue = {.scratch = scratch},
+            .window_end = step->dt,
             .budget = i < bands ? budget / bands : budget,
         };
     }
@@ -278,10 +280,36 @@ static void collect_results(const Sweep *sweep) {
     Workspace *workspace = sweep->step->workspace;
     for (uint32_t i = 0; i <= sweep->band_count; i++) {
         const Sweeper *sweeper = &sweep->sweepers[i];
+        workspace->stats.work += sweeper->finder.work;
         workspace->stats.bounces += sweeper->bounces;
         for (size_t n = 0; n < sweeper->contact_events.count; n++)
             *ARRAY_PUSH(workspace->contact_events) = sweeper->contact_events.items[n];
     }
+}
+
+// These two are false if too many paths cross.
+
+static bool run_whole(Sweep *sweep) {
+    jobs_run(sweep->step->workspace->jobs, sweep->band_count + 1, predict_first_events, sweep);
+    for (uint32_t i = 0; i <= sweep->band_count; i++)
+        if (sweeper_is_over_budget(&sweep->sweepers[i])) return false;
+
+    Sweeper *last = &sweep->sweepers[sweep->band_count];
+    if (sweep->band_count > 0) run_bands(sweep, last);
+    take_all_events(last);
+    return true;
+}
+
+static bool run_in_windows(const Sweep *sweep, uint32_t windows) {
+    const Step *step = sweep->step;
+    const World *world = step->world;
+    bool *passive = SCRATCH_ARRAY(step->scratch, bool, world->details.limit);
+    for (uint32_t index = 0; index < world->details.limit; index++)
+        passive[index] = is_passive(&world->bodies[index]);
+
+    Sweeper *sweeper = sweep->sweepers;
+    predict_first_walls(sweeper, 0, step->grid->count);
+    return !sweeper_is_over_budget(sweeper) && windows_run(sweeper, windows, passive);
 }
 
 bool sweep_run(Step *step) {
@@ -292,13 +320,9 @@ bool sweep_run(Step *step) {
     divide_into_bands(&sweep);
     make_sweepers(&sweep);
 
-    jobs_run(step->workspace->jobs, sweep.band_count + 1, predict_first_events, &sweep);
-    for (uint32_t i = 0; i <= sweep.band_count; i++)
-        if (sweeper_is_over_budget(&sweep.sweepers[i])) return step_refuse_crowd(step);
-
-    Sweeper *last = &sweep.sweepers[sweep.band_count];
-    if (sweep.band_count > 0) run_bands(&sweep, last);
-    take_all_events(last);
+    uint32_t windows = sweep.joins && sweep.band_count == 0 ? windows_count(step) : 1;
+    if (!(windows > 1 ? run_in_windows(&sweep, windows) : run_whole(&sweep)))
+        return step_refuse_crowd(step);
 
     collect_results(&sweep);
     if (step_has_too_many_contact_events(step)) return step_refuse_crowd(step);

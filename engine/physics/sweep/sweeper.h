@@ -24,7 +24,10 @@ typedef struct Sweeper {
     double now;        // the time of the event being taken
     ARRAY(Kick) kicks; // of the last event taken
 
+    double window_start, window_end; // the whole step, unless it is taken in windows
+
     // For a band: the slots of the bodies that it may change, and the events that it has to leave.
+    // A window leaves events too.
     uint32_t first_own, end_own;
     SweepEvents deferred;
 } Sweeper;

@@ -53,7 +53,7 @@ static inline double pair_time_to_reach(const Sweeper *sweeper, const PairMotion
 
 static inline void add_pair_event(Sweeper *sweeper, const PairMotion *motion, double time,
                                   EventKind kind) {
-    if (time >= sweeper->step->dt) return;
+    if (time >= sweeper->window_end || time < sweeper->window_start) return;
 
     SweepEvent event = {
         .time = time,

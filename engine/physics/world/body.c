@@ -169,6 +169,7 @@ double body_number(const World *world, BodyId body, BodyNumber field) {
 static void set_angle(World *world, uint32_t index, double angle) {
     BodyDetail *detail = world_detail(world, index);
     Vec2 origin = rigid_origin(world, index);
+    if (world->is_gliding) glide_note(world, (Collider){.body = body_at_index(world, index)});
 
     // The short way round, so that an angle from atan2 does not whirl where it wraps.
     detail->nudge_turn = (float)remainder(detail->nudge_turn + angle - detail->angle, MATHS_TAU);
@@ -262,6 +263,7 @@ Vec2 body_position(const World *world, BodyId body) {
 
 void body_set_position(World *world, BodyId body, Vec2 position) {
     if (vec2_equal(body_position(world, body), position)) return;
+    if (world->is_gliding) glide_note(world, (Collider){.body = body});
     world_move_body(world, body.index, rigid_centre_for(world, body.index, position));
 }
 
@@ -293,6 +295,13 @@ void body_set_layer(World *world, BodyId body, int layer) {
 
     world_detail(world, body.index)->layer = (uint8_t)layer;
     world_disturb(world, body.index);
+    workspace_reindex_body(world, body.index);
+}
+
+void body_set_tag(World *world, BodyId body, int tag) {
+    assert(body_alive(world, body) && tag >= 0 && tag < QUERY_TAGS);
+    world_detail(world, body.index)->tag = (uint8_t)tag;
+    workspace_reindex_body(world, body.index);
 }
 
 bool body_set_ignored(World *world, BodyId body, uint64_t layers, const BodyId *bodies,

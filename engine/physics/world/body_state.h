@@ -79,7 +79,7 @@ typedef struct BodyDetail {
     float turn;                 // as Body.motion, for the angle
     uint32_t first_joint;       // a joint edge; see joint_state.h
     bool own_mass;              // or else the mass follows the area
-    uint8_t layer;
+    uint8_t layer, tag;
 } BodyDetail;
 
 static inline bool body_is_moving(const Body *body) {

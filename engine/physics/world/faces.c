@@ -206,6 +206,12 @@ Vec2 faces_slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
             .visit = stop_slide,
             .context = &slide,
         };
+
+        // The box of a short move holds little else, and is quicker to search.
+        if (vec2_taxicab(motion) < 2 * world->bodies[body].radius) {
+            probe.shape = PROBE_BOX;
+            probe.box = path_box(&slide.path, 1, world->bodies[body].radius);
+        }
         workspace_search_walls(world, &probe);
 
         // Go as far as the face, and keep of the rest what does not lead into it.
@@ -311,4 +317,22 @@ Box faces_clear_room(const World *world, Box wanted, double lookahead) {
             room = cut_room(room, piece_box(wall, piece, lookahead), wanted);
     }
     return room;
+}
+
+typedef struct RoomSearch {
+    const World *world;
+    Box room, wanted;
+} RoomSearch;
+
+static void cut_out_piece(Probe *probe, uint32_t wall, uint32_t piece) {
+    RoomSearch *search = probe->context;
+    Box obstacle = piece_box(world_wall(search->world, wall), piece, 0);
+    search->room = cut_room(search->room, obstacle, search->wanted);
+}
+
+Box faces_room_around(const World *world, Box wanted, double margin) {
+    RoomSearch search = {.world = world, .room = box_grown(wanted, margin), .wanted = wanted};
+    Probe probe = {.box = search.room, .visit = cut_out_piece, .context = &search};
+    workspace_search_walls(world, &probe);
+    return search.room;
 }

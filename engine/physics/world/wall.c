@@ -114,7 +114,9 @@ static bool same_def(const WallDef *a, const WallDef *b) {
 }
 
 void wall_write(World *world, WallId wall, const WallDef *def) {
-    if (!same_def(&live_wall(world, wall)->def, def)) define(world, wall.index, def);
+    if (same_def(&live_wall(world, wall)->def, def)) return;
+    if (world->is_gliding) glide_note(world, (Collider){.wall = wall});
+    define(world, wall.index, def);
 }
 
 WallId wall_bounds(const World *world) {

@@ -13,6 +13,7 @@ Workspace *physics_workspace_create(Jobs *jobs) {
     workspace->jobs = jobs;
     workspace->wide_lanes = true;
     workspace->speculates = true;
+    workspace->windows = true;
     return workspace;
 }
 
@@ -27,6 +28,7 @@ void physics_workspace_destroy(Workspace *workspace) {
     free(workspace->queue.items);
     free(workspace->openings.items);
     free(workspace->broken_joints.items);
+    free(workspace->glides.items);
     free(workspace->found.items);
     free(workspace->found_matches.items);
     free(workspace->found_bodies.items);
@@ -40,6 +42,10 @@ void physics_workspace_use_wide_lanes(Workspace *workspace, bool use) {
 
 void physics_workspace_use_speculation(Workspace *workspace, bool use) {
     workspace->speculates = use;
+}
+
+void physics_workspace_use_windows(Workspace *workspace, bool use) {
+    workspace->windows = use;
 }
 
 PhysicsStats physics_stats(const Workspace *workspace) {
@@ -71,6 +77,10 @@ void workspace_clear_touches(Workspace *workspace) {
     workspace->openings.count = 0;
 }
 
+void workspace_clear_glides(Workspace *workspace) {
+    workspace->glides.count = workspace->glides_closed = 0;
+}
+
 Workspace *workspace_of(const World *world) {
     Workspace *workspace = world->workspace;
     if (workspace->revision != world->revision) {
@@ -78,6 +88,7 @@ Workspace *workspace_of(const World *world) {
         workspace->walls_indexed = false;
         workspace_forget_bodies(workspace);
         workspace_clear_touches(workspace);
+        workspace_clear_glides(workspace);
         workspace->broken_joints.count = workspace->broken_taken = 0;
     }
     return workspace;
@@ -94,6 +105,16 @@ static Box body_box(const Body *body) {
     return box_around(body->position, body->radius + 1e-5);
 }
 
+static void add_body(const World *world, uint32_t index) {
+    const Body *body = &world->bodies[index];
+    if (!(body->flags & BODY_ALIVE)) return;
+
+    const BodyDetail *detail = world_detail(world, index);
+    bvh_add(&world->workspace->bodies,
+            (BvhLeaf){
+                .box = body_box(body), .owner = index, .layer = detail->layer, .tag = detail->tag});
+}
+
 // Whether so much has changed since the last search that a fresh start is as cheap.
 static bool is_swamped(const Bvh *bvh) {
     return 2 * bvh_loose_count(bvh) > bvh->leaves.count + 256;
@@ -103,9 +124,8 @@ void workspace_reindex_body(World *world, uint32_t index) {
     Workspace *workspace = workspace_for_change(world);
     if (!workspace->bodies_indexed) return;
 
-    const Body *body = &world->bodies[index];
     bvh_drop(&workspace->bodies, index);
-    if (body->flags & BODY_ALIVE) bvh_add(&workspace->bodies, index, 0, body_box(body));
+    add_body(world, index);
     if (is_swamped(&workspace->bodies)) workspace_forget_bodies(workspace);
 }
 
@@ -118,10 +138,7 @@ static void offer_every_body(const World *world, Probe *probe) {
 
 static void index_bodies(const World *world, Workspace *workspace) {
     bvh_clear(&workspace->bodies);
-    for (uint32_t index = 0; index < world->details.limit; index++) {
-        const Body *body = &world->bodies[index];
-        if (body->flags & BODY_ALIVE) bvh_add(&workspace->bodies, index, 0, body_box(body));
-    }
+    for (uint32_t index = 0; index < world->details.limit; index++) add_body(world, index);
     workspace->bodies_indexed = true;
 }
 
@@ -145,7 +162,8 @@ static void add_wall(const World *world, uint32_t index, double lookahead) {
     const Wall *wall = world_wall(world, index);
     if (!slot_in_use(&wall->slot) || wall->shape == WALL_BOUNDS) return;
     for (uint32_t piece = 0; piece < piece_count(wall); piece++)
-        bvh_add(&world->workspace->walls, index, piece, piece_box(wall, piece, lookahead));
+        bvh_add(&world->workspace->walls,
+                (BvhLeaf){.box = piece_box(wall, piece, lookahead), .owner = index, .part = piece});
 }
 
 void workspace_reindex_wall(World *world, uint32_t index, double lookahead) {

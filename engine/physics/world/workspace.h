@@ -7,6 +7,7 @@
 
 #include "physics/core/bvh.h"
 #include "physics/core/scratch.h"
+#include "physics/world/glide.h"
 #include "physics/world/touch.h"
 
 // Of those that need memory of their own, in one batch of jobs.
@@ -40,6 +41,7 @@ struct Workspace {
     Jobs *jobs;
     bool wide_lanes; // whether kernels may use AVX2
     bool speculates; // whether the sweep works out bounces in batches
+    bool windows;    // whether the sweep may take a fast crowd in windows of time
     uint64_t revision, last_revision;
     PhysicsStats stats;
 
@@ -59,6 +61,9 @@ struct Workspace {
     ARRAY(JointId) broken_joints;
     size_t broken_taken;
 
+    ARRAY(Glide) glides;  // for the next step
+    size_t glides_closed; // how many know where they end
+
     ARRAY(QueryMatch) found;
     ARRAY(BodyId) found_bodies;
     ARRAY(ContactMatch) found_matches;
@@ -77,6 +82,7 @@ void workspace_reindex_wall(World *world, uint32_t index, double lookahead);
 // Gives up the BVH of bodies, as a step does, which moves them all.
 void workspace_forget_bodies(Workspace *workspace);
 void workspace_clear_touches(Workspace *workspace);
+void workspace_clear_glides(Workspace *workspace);
 
 // Visits bodies by index.
 void workspace_search_bodies(const World *world, Probe *probe);

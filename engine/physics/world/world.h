@@ -23,6 +23,13 @@ typedef struct Drag {
     Vec2 grip_offset; // from its position to that point, when it was picked up
 } Drag;
 
+// What the errors of the Barnes-Hut tree have done to the centre of mass of all that attracts; see
+// integrate/attraction.c.
+typedef struct PullError {
+    Vec2 velocity, displacement;
+    bool is_corrected;
+} PullError;
+
 struct World {
     Heap *heap;
     Workspace *workspace;
@@ -39,7 +46,9 @@ struct World {
     Box bounds_box;        // the room inside the bounds
     bool supports_changed; // something that a sleeping body may rest on has changed or gone
     bool has_strengths;    // some joint has been given one
+    bool is_gliding;       // see physics_set_gliding
     Drag drag;
+    PullError pull_error;
 
     WarmStarts pair_warm_starts, wall_warm_starts;
     ManifoldWarmStarts pair_manifolds, wall_manifolds;

@@ -124,6 +124,11 @@ static int engine_limits(lua_State *lua) {
     return 2;
 }
 
+static int engine_glide(lua_State *lua) {
+    physics_set_gliding(world_of(lua), lua_toboolean(lua, 1));
+    return 0;
+}
+
 // What the library's files get as their argument; see scripts/lib/engine.d.lua.
 static void push_engine(lua_State *lua, int api) {
     static const luaL_Reg FUNCTIONS[] = {
@@ -138,6 +143,7 @@ static void push_engine(lua_State *lua, int api) {
         {"check_choice", engine_check_choice},
         {"check_flag", engine_check_flag},
         {"limits", engine_limits},
+        {"glide", engine_glide},
         {0},
     };
 

@@ -10,13 +10,14 @@
 
 #include <stdlib.h>
 
-enum { FIND_SPACE_TRIES = 1000, FETCHED_TOGETHER = 16 };
+enum { FIND_SPACE_TRIES = 1000, FETCHED_TOGETHER = 16, FEW_MEMBERS = 16 };
 
 // The live bodies of a kind and of the kinds made from it.
 typedef struct Family {
     int base;            // stack index of the kind
     const KindUse *only; // NULL if several of those kinds are in use
     uint32_t count;
+    uint64_t tags; // a bit for the KindUse.tag of each
 } Family;
 
 typedef struct Filter {
@@ -29,6 +30,7 @@ typedef struct Filter {
     bool non_solid;
     int ignored; // stack index of a set of bodies, walls, kinds and layer numbers, or 0
     double radius;
+    uint64_t refused_layers, refused_tags; // as in QueryFilter
 } Filter;
 
 // Pushes the table of kinds in use and a nil, for next_of_family.
@@ -61,6 +63,7 @@ static Family check_kind(lua_State *lua, int index, const char *what) {
         if (lua_rawget(lua, -2) != LUA_TNIL) family.only = lua_touserdata(lua, -1);
         lua_pop(lua, 2);
         family.count = family.only->count;
+        if (family.count > 0) family.tags = (uint64_t)1 << family.only->tag;
         return family;
     }
 
@@ -69,6 +72,7 @@ static Family check_kind(lua_State *lua, int index, const char *what) {
     for (; use; use = next_of_family(lua, family.base)) {
         family.only = family.only == &UNUSED ? use : NULL;
         family.count += use->count;
+        family.tags |= (uint64_t)1 << use->tag;
     }
     return family;
 }
@@ -98,19 +102,31 @@ static BodyObject *const *list_family(lua_State *lua, const Family *family, size
     return (BodyObject *const *)(void *)list->data;
 }
 
+// 0 for a layer that nothing has named.
+static uint64_t layer_bit(int layer) {
+    return layer >= 0 && layer < PHYSICS_LAYERS ? (uint64_t)1 << layer : 0;
+}
+
 // Pops one thing to ignore into the set at `set`.
-static void add_ignored(lua_State *lua, int set) {
+static void add_ignored(Filter *filter, int set) {
+    lua_State *lua = filter->lua;
     int item = lua_gettop(lua);
     bool is_kind = kind_test(lua, item);
     bool is_collider = object_test(lua, item, &BODY_TYPE) || object_test(lua, item, &WALL_TYPE);
 
     if (lua_type(lua, item) == LUA_TSTRING) {
-        lua_pushinteger(lua, layer_find(lua, item, "a layer"));
+        int layer = layer_find(lua, item, "a layer");
+        filter->refused_layers |= layer_bit(layer);
+        lua_pushinteger(lua, layer);
         lua_replace(lua, item);
     } else if (!is_kind && !is_collider) {
         check_fail_value(lua, item, "ignore",
                          "a body, a wall, a kind, a layer's name or a list of those");
     }
+
+    // Once kinds share tags, one that is ignored no longer speaks for all the bodies of its tag.
+    if (is_kind && game_of(lua)->bodies.tags_given < QUERY_TAGS)
+        filter->refused_tags |= check_kind(lua, item, "ignore").tags;
 
     // The kinds that are made from it go too.
     if (is_kind && game_of(lua)->bodies.has_derived_kinds) {
@@ -127,7 +143,8 @@ static void add_ignored(lua_State *lua, int set) {
 }
 
 // Replaces the value on top, one thing to ignore or a list of them, with a set.
-static int make_ignored_set(lua_State *lua) {
+static int make_ignored_set(Filter *filter) {
+    lua_State *lua = filter->lua;
     int given = lua_gettop(lua);
     int set = given + 1;
     lua_newtable(lua);
@@ -136,11 +153,11 @@ static int make_ignored_set(lua_State *lua) {
         lua_Unsigned count = lua_rawlen(lua, given);
         for (lua_Unsigned i = 1; i <= count; i++) {
             lua_rawgeti(lua, given, (lua_Integer)i);
-            add_ignored(lua, set);
+            add_ignored(filter, set);
         }
     } else {
         lua_pushvalue(lua, given);
-        add_ignored(lua, set);
+        add_ignored(filter, set);
     }
 
     lua_remove(lua, given);
@@ -166,13 +183,17 @@ static Filter check_filter(lua_State *lua, int index, bool is_cast) {
         filter.radius = check_option_range(lua, index, "radius", 0, PHYSICS_MAX_RADIUS, 0);
         filter.sensors = check_option_boolean(lua, index, "sensors", filter.sensors);
         filter.any_layer = !check_option(lua, index, "layer");
-        if (!filter.any_layer) filter.layer = layer_find(lua, -1, "layer");
-        if (check_option(lua, index, "ignore")) filter.ignored = make_ignored_set(lua);
+        if (!filter.any_layer) {
+            filter.layer = layer_find(lua, -1, "layer");
+            filter.refused_layers = ~layer_bit(filter.layer);
+        }
+        if (check_option(lua, index, "ignore")) filter.ignored = make_ignored_set(&filter);
         if (!check_option(lua, index, "kind")) return filter;
     }
 
     filter.any_kind = false;
     filter.family = check_kind(lua, -1, "kind");
+    filter.refused_tags |= ~filter.family.tags;
     return filter;
 }
 
@@ -224,6 +245,13 @@ static bool accept(void *context, Collider collider) {
     return accepted;
 }
 
+static QueryFilter wrap(Filter *filter) {
+    return (QueryFilter){.accept = accept,
+                         .context = filter,
+                         .refused_layers = filter->refused_layers,
+                         .refused_tags = filter->refused_tags};
+}
+
 // The filter, or NULL if it accepts every body, so that the physics need not call it for each.
 static const QueryFilter *unless_open(const QueryFilter *wrapped) {
     const Filter *filter = wrapped->context;
@@ -231,16 +259,14 @@ static const QueryFilter *unless_open(const QueryFilter *wrapped) {
     return is_open ? NULL : wrapped;
 }
 
-// Whether to go through the members of the filter's kind, rather than search a crowd of others for
-// them: a search passes about count / members bodies for each that it finds.
+// Whether to go through the members of the filter's kind, which spares the crowd its index.
 static bool is_kind_rare(const Filter *filter) {
-    if (filter->any_kind) return false;
-    uint64_t members = filter->family.count;
-    return members * members <= (uint64_t)16 * body_count(world_of(filter->lua));
+    return !filter->any_kind && filter->family.count <= FEW_MEMBERS;
 }
 
 // As query_nearest, which it leaves the search to if a shape might be the answer.
-static BodyId nearest_member(Filter *filter, Vec2 pos) {
+static BodyId nearest_member(const QueryFilter *wrapped, Vec2 pos) {
+    Filter *filter = wrapped->context;
     const World *world = world_of(filter->lua);
     BodyId nearest = {0};
     double least = INFINITY;
@@ -254,7 +280,7 @@ static BodyId nearest_member(Filter *filter, Vec2 pos) {
         double distance = vec2_distance(body_position(world, body->id), pos) -
                           body_number(world, body->id, BODY_RADIUS);
         if (distance >= least || !accept(filter, (Collider){.body = body->id})) continue;
-        if (body->has_shape) return query_nearest(world, pos, &(QueryFilter){accept, filter});
+        if (body->has_shape) return query_nearest(world, pos, wrapped);
         nearest = body->id;
         least = distance;
     }
@@ -298,7 +324,8 @@ static int world_at(lua_State *lua) {
     int index = 1;
     Vec2 pos = vec_check_position(lua, &index, "the position");
     Filter filter = check_filter(lua, index, false);
-    bodies_push(lua, query_at(world_of(lua), pos, &(QueryFilter){accept, &filter}));
+    QueryFilter wrapped = wrap(&filter);
+    bodies_push(lua, query_at(world_of(lua), pos, &wrapped));
     return 1;
 }
 
@@ -306,10 +333,10 @@ static int world_nearest(lua_State *lua) {
     int index = 1;
     Vec2 pos = vec_check_position(lua, &index, "the position");
     Filter filter = check_filter(lua, index, false);
-    QueryFilter wrapped = {accept, &filter};
+    QueryFilter wrapped = wrap(&filter);
 
     if (is_kind_rare(&filter))
-        bodies_push(lua, nearest_member(&filter, pos));
+        bodies_push(lua, nearest_member(&wrapped, pos));
     else
         bodies_push(lua, query_nearest(world_of(lua), pos, unless_open(&wrapped)));
     return 1;
@@ -320,10 +347,10 @@ static int world_within(lua_State *lua) {
     Vec2 pos = vec_check_position(lua, &index, "the position");
     double radius = check_range(lua, index, "the radius", 0, PHYSICS_MAX_RADIUS);
     Filter filter = check_filter(lua, index + 1, false);
+    QueryFilter wrapped = wrap(&filter);
 
     size_t count = 0;
-    const BodyId *found = query_within(world_of(lua), pos, radius,
-                                       unless_open(&(QueryFilter){accept, &filter}), &count);
+    const BodyId *found = query_within(world_of(lua), pos, radius, unless_open(&wrapped), &count);
 
     slot_push(lua, SLOT_BODIES);
     int bodies = lua_gettop(lua);
@@ -345,10 +372,10 @@ static int world_raycast(lua_State *lua) {
     Vec2 from = vec_check_position(lua, &index, "the start");
     Vec2 to = vec_check_position(lua, &index, "the end");
     Filter filter = check_filter(lua, index, true);
+    QueryFilter wrapped = wrap(&filter);
 
     CastHit hit;
-    if (!query_cast(world_of(lua), from, to, filter.radius, &(QueryFilter){accept, &filter},
-                    &hit)) {
+    if (!query_cast(world_of(lua), from, to, filter.radius, &wrapped, &hit)) {
         lua_pushnil(lua);
         return 1;
     }

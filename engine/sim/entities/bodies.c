@@ -32,6 +32,7 @@ static KindUse *use_kind(lua_State *lua, int kind) {
         lua_pushvalue(lua, kind);
         use = lua_newuserdatauv(lua, sizeof *use, 0);
         *use = (KindUse){.callbacks = callbacks_of_kind(lua, kind)};
+        use->tag = (int)(++bodies->tags_given % QUERY_TAGS);
         kind_name(lua, kind, use->name, sizeof use->name);
         lua_rawset(lua, -4);
         bodies->kind_callbacks |= use->callbacks;
@@ -70,6 +71,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     body->id = body_create(game->world, def);
     if (!body->id.generation) script_stop_for_memory(lua);
 
+    if (use->tag) body_set_tag(game->world, body->id, use->tag);
     body->serial = body_serial(game->world, body->id);
     body->from_layout = game->in_layout;
     body->origin = game_origin(lua);

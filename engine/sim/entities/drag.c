@@ -22,7 +22,8 @@ void drag_update(lua_State *lua) {
     }
 
     bool is_picked = !held.generation && button.held && button.presses > 0;
-    if (is_picked) held = query_at(game->world, mouse, &(QueryFilter){is_draggable, lua});
+    if (is_picked)
+        held = query_at(game->world, mouse, &(QueryFilter){.accept = is_draggable, .context = lua});
     if (!held.generation) return;
 
     if (is_picked) game->grip = vec2_sub(body_position(game->world, held), mouse);

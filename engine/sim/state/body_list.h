@@ -14,6 +14,7 @@ typedef struct KindUse {
     unsigned callbacks;   // of Callback
     BodyObject **members; // as Bodies.ordered, for this kind alone; the kindless have no list
     uint32_t listed, capacity;
+    int tag;                   // of its bodies in the physics; 0 for the kindless
     bool was_defined;          // by the top level, before the reload that is under way
     char name[KIND_NAME_SIZE]; // of a variable that holds the kind, for people; or empty
 } KindUse;
@@ -33,6 +34,7 @@ typedef struct Bodies {
     unsigned kind_callbacks; // those that any kind in use has
     uint32_t with_callbacks; // bodies with an `update` or `draw` of their own
     uint32_t with_extras;
+    uint64_t tags_given; // to kinds; from QUERY_TAGS on they share
     int layer_count;
     bool any_shaded;        // a body has been given a shader
     bool has_departed;      // SLOT_REMOVED is not empty

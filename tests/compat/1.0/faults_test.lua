@@ -128,6 +128,7 @@ case("one_way_from_the_side", {
 })
 
 case("tweened_lift", {
+  corrected = "a tweened wall or fixed body jumped, and neither carried nor struck",
   scene = [[
     world.gravity = vec(0, 900)
     function scene.init()
@@ -139,6 +140,7 @@ case("tweened_lift", {
 })
 
 case("seams", {
+  corrected = "casts hit the corners between flush boxes",
   scene = [[
     function scene.init() for i = 0, 9 do world.box { 32 * i, 100, 32, 32 } end end
     function scene.update()

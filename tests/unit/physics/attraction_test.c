@@ -92,6 +92,45 @@ static void the_tree_is_within_a_hundredth_of_the_exact_sum(void **state) {
     free(stars);
 }
 
+// The sums of m r and of m r x v, over a total mass of 1.
+static void weigh_clump(const Lab *lab, int count, Vec2 *centre, double *spin) {
+    *centre = (Vec2){0, 0};
+    *spin = 0;
+    FOR_EACH_BODY(body, lab) {
+        Vec2 position = body_position(lab->world, body);
+        *centre = vec2_add_scaled(*centre, position, 1.0 / count);
+        *spin += vec2_cross(position, body_velocity(lab->world, body)) / count;
+    }
+}
+
+static void the_tree_keeps_momentum_once_its_error_would_show(void **state) {
+    (void)state;
+    enum { STARS = 300 };
+    FOR_EACH_SEED(seed, 2) {
+        Lab lab = lab_open(seed, 0);
+        WorldSettings settings = physics_settings(lab.world);
+        settings.softening = 4;
+        physics_set_settings(lab.world, &settings);
+        for (int i = 0; i < STARS; i++) {
+            BodyDef def = ball_at(lab_random(&lab, -200, 200), lab_random(&lab, -200, 200), 1);
+            def.mass = 1e5;
+            def.flags = BODY_ATTRACTS;
+            lab_add(&lab, def);
+        }
+
+        Vec2 centres[3];
+        double spins[3];
+        for (int i = 0; i < 3; i++) {
+            if (i > 0) lab_run(&lab, 600);
+            weigh_clump(&lab, STARS, &centres[i], &spins[i]);
+        }
+        assert_below(vec2_distance(centres[2], centres[0]), 1.05);
+        assert_below(vec2_distance(centres[2], centres[1]), 1e-6);
+        assert_near(spins[2], spins[1], 1e-6);
+        lab_close(&lab);
+    }
+}
+
 static void a_ball_comes_to_rest_on_a_planet(void **state) {
     (void)state;
     Lab lab = lab_open(1, 0);
@@ -111,6 +150,7 @@ int main(void) {
         cmocka_unit_test(a_circular_orbit_keeps_its_radius_for_a_thousand_turns),
         cmocka_unit_test(three_stars_follow_the_figure_of_eight),
         cmocka_unit_test(the_tree_is_within_a_hundredth_of_the_exact_sum),
+        cmocka_unit_test(the_tree_keeps_momentum_once_its_error_would_show),
         cmocka_unit_test(a_ball_comes_to_rest_on_a_planet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
