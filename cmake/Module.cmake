@@ -30,6 +30,8 @@ function(orrery_module name)
     target_link_options(orrery_${name} INTERFACE ${scripts})
   endif()
 
+  target_compile_options(orrery_${name} PRIVATE
+                         "SHELL:-include ${PROJECT_SOURCE_DIR}/engine/base/math/portable.h")
   target_include_directories(orrery_${name} PUBLIC ${PROJECT_SOURCE_DIR}/engine)
   target_link_libraries(orrery_${name} PUBLIC ${ARGN})
 endfunction()

@@ -46,6 +46,7 @@ void script_destroy(Script *script) {
     outline_free(&script->old_outline);
     pointer_map_free(&script->seen);
     free(script->keys.items);
+    free(script->kept_slots.items);
     free(script->layout.items);
     free(script);
 }
@@ -96,7 +97,6 @@ const ScriptError *script_error(const Script *script) {
 
 static int open_state(lua_State *lua) {
     Vm *vm = vm_of(lua);
-    serial_calibrate(lua);
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         lua_pushboolean(lua, false);
         vm->slots[slot] = luaL_ref(lua, LUA_REGISTRYINDEX);

@@ -128,8 +128,9 @@ _Noreturn void script_stop(lua_State *lua, const char *format, ...) PRINTF_LIKE(
 _Noreturn void script_stop_for_memory(lua_State *lua);
 // Ends the run if its time is up. For bindings with long loops that call no Lua; it is cheap.
 void script_poll(lua_State *lua);
-// Starts the run's time limit afresh, as when a tick turns into a restart.
-void script_set_time_limit(lua_State *lua, double seconds);
+// The time between these two does not count against the run's limit. Run no Lua there.
+void script_pause_time_limit(lua_State *lua);
+void script_resume_time_limit(lua_State *lua);
 
 // The user's nearest file and line, for notices and sliders. False if there is none.
 bool script_where(lua_State *lua, char file[SCRIPT_PATH_SIZE], int *line);
@@ -140,7 +141,7 @@ bool script_where(lua_State *lua, char file[SCRIPT_PATH_SIZE], int *line);
 void script_load_library(lua_State *lua, const char *name, const char *source, size_t size);
 
 // Pushes a list of a table's keys in the order of `pairs`, and returns their number. lua_next's
-// order differs between processes, so use this wherever order could show, if only in a message.
+// order follows addresses, so use this wherever order could show, if only in a message.
 lua_Integer script_push_keys(lua_State *lua, int table);
 
 // Objects are numbered as they are made, and the numbers show in tostring and the order of keys.

@@ -94,7 +94,7 @@ facts "$@" | awk '
     # What the standard headers declare, but other systems lack or do differently.
     SYSTEM_CALL = "^(__)?(realpath|fopen|fdopen|fileno|popen|system|remove|rename|mk[sd]temp|" \
                   "(un)?setenv|putenv|(local|gm)time_r|clock_gettime|nanosleep|uselocale)(64|_chk)?$"
-    lua = "lua lauxlib lualib"
+    lua = "lua lauxlib lualib lfunc lgc lstate lstring ltable lvm"
     layer("base")
     layer("physics",  "base")
     layer("draw",     "base")

@@ -174,6 +174,15 @@ test("text, images, particles and shaders look as they do on the desktop", async
   assert.deepEqual(page.log.filter((line) => !line.startsWith("hash")), []);
 });
 
+test("numbers, packing and dates are the desktop's", async () => {
+  fs.mkdirSync(at("portable-scene"));
+  fs.copyFileSync(path.join(__dirname, "../fixtures/portable.lua"), at("portable-scene", "main.lua"));
+  orrery("export", at("portable-scene"), "--web", "-o", at("portable"));
+  const page = await open("portable", "?headless&hash&ticks=1");
+  const [line] = await page.printed(/^(hash|main\.lua).*/);
+  assert.equal(line, orrery(at("portable-scene"), "--headless", "--hash", "--ticks", 1).trim());
+});
+
 for (const file of fs.readdirSync(EXAMPLES).filter((name) => name.endsWith(".lua"))) {
   const name = path.basename(file, ".lua");
   test(`${name} has the desktop's hash after ${HASHED_TICKS} ticks`, async () => {

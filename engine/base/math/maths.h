@@ -24,6 +24,12 @@ double maths_log2(double x);
 double maths_log10(double x);
 double maths_pow(double x, double y);
 
+// The result of an operation on `a` and `b`, with the NaN that x86-64 gives if it is one.
+static inline double maths_portable_nan(double result, double a, double b) {
+    if (__builtin_expect(result == result, 1)) return result;
+    return a != a ? a : b != b ? b : -NAN;
+}
+
 static inline double maths_clamp(double x, double low, double high) {
     return x < low ? low : (x > high ? high : x);
 }

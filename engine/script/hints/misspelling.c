@@ -22,15 +22,15 @@ typedef struct Hint {
 static const char *explain_absence(const char *owner, const char *name) {
     // The owner, the name (NULL for any), and what to say.
     static const char *const explanations[][3] = {
-        {"", "io", "scenes have no io library: use assets.text and storage"},
         {"", "dofile", "use require"},
         {"", "loadfile", "use require"},
         {"", "loadstring", "Lua 5.4 calls it load"},
         {"", "unpack", "Lua 5.4 calls it table.unpack"},
         {"", "self", "only a function that is declared with ':' has a self"},
         {"", "love", "this is not LÖVE: callbacks go in scene, as in scene.update"},
-        {"os.", NULL, "scenes have only os.clock, os.date, os.difftime and os.time"},
-        {"debug.", NULL, "scenes have only debug.traceback"},
+        {"os.", NULL, "scenes have only os.clock, os.date, os.difftime, os.getenv and os.time"},
+        {"io.", NULL, "scenes can only read their own files, and print; use storage to save"},
+        {"debug.", NULL, "scenes have only part of the debug library"},
     };
 
     for (size_t i = 0; i < COUNT_OF(explanations); i++)

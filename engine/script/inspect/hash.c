@@ -104,10 +104,16 @@ static void hash_value(HashWalk *walk, int index) {
     }
 }
 
-// So that a release which adds a function to the API changes no hash.
-static bool is_built_in_function(lua_State *lua, int index) {
-    return lua_isfunction(lua, index) && !chunk_is_scenes_function(lua, index) &&
-           serial_of(lua, index) < vm_of(lua)->first_scene_serial;
+// So that a release which adds a function to the API changes no hash. Nor does `io`.
+static bool is_built_in(lua_State *lua, int index) {
+    if (lua_isfunction(lua, index))
+        return !chunk_is_scenes_function(lua, index) &&
+               serial_of(lua, index) < vm_of(lua)->first_scene_serial;
+
+    slot_push(lua, SLOT_IO);
+    bool is_io = lua_rawequal(lua, index, -1);
+    lua_pop(lua, 1);
+    return is_io;
 }
 
 static void hash_table(HashWalk *walk, int table) {
@@ -125,7 +131,7 @@ static void hash_table(HashWalk *walk, int table) {
     for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
         lua_rawgeti(lua, keys, i);
         raw_get(lua, table, -1);
-        if (lua_type(lua, keys + 1) == LUA_TSTRING && is_built_in_function(lua, keys + 2)) continue;
+        if (lua_type(lua, keys + 1) == LUA_TSTRING && is_built_in(lua, keys + 2)) continue;
         hash_value(walk, keys + 1);
         hash_value(walk, keys + 2);
     }

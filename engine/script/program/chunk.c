@@ -66,11 +66,13 @@ static void check_encoding(lua_State *lua, const char *path, const Buffer *sourc
 
 // Lists the names of a `local` statement. A constant would be folded into the code that uses it,
 // where no reload or console could reach it; the compiler has already checked that it is one.
-static void read_declaration(const Token *token, Buffer *source, Buffer *names) {
+static void read_declaration(const Token *token, Buffer *source, Buffer *names,
+                             bool is_translation) {
     if (token_is(token + 1, "function")) token++;
     do {
         token++;
-        buffer_printf(names, "%.*s, ", (int)token->size, token->text);
+        if (!is_translation || !outline_is_generated(token->text, token->size))
+            buffer_printf(names, "%.*s, ", (int)token->size, token->text);
         token++;
         if (!token_is(token, "<")) continue;
 
@@ -82,7 +84,7 @@ static void read_declaration(const Token *token, Buffer *source, Buffer *names) 
 }
 
 // Pushes the source with `function(mark) return { each top-level local } end` as its first result.
-static void push_instrumented(lua_State *lua, Script *script) {
+static void push_instrumented(lua_State *lua, Script *script, bool is_translation) {
     Buffer *source = &script->source;
     Buffer *addition = &script->text;
     Tokens *tokens = &script->outline.tokens;
@@ -94,7 +96,8 @@ static void push_instrumented(lua_State *lua, Script *script) {
     const Token *last_return = NULL;
     int depth = 0;
     for (const Token *token = tokens->items; token < tokens->items + tokens->count; token++) {
-        if (depth == 0 && token_is(token, "local")) read_declaration(token, source, addition);
+        if (depth == 0 && token_is(token, "local"))
+            read_declaration(token, source, addition, is_translation);
         if (depth == 0 && token_is(token, "return")) last_return = token;
         depth += outline_block_step(token);
     }
@@ -126,8 +129,8 @@ static void dump_function(lua_State *lua, Script *script) {
 }
 
 // Pushes the source that was compiled.
-static void compile_instrumented(lua_State *lua, Script *script) {
-    push_instrumented(lua, script);
+static void compile_instrumented(lua_State *lua, Script *script, bool is_translation) {
+    push_instrumented(lua, script, is_translation);
     if (try_compiling(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1)) != LUA_OK) {
         // A label at the very end allows a `goto` past locals only while nothing follows it. Such
         // a file's locals are still reloaded through the functions that use them.
@@ -219,7 +222,7 @@ void chunk_push_same(lua_State *lua, int file) {
     }
 }
 
-void chunk_compile(lua_State *lua, const char *path, int previous) {
+void chunk_compile(lua_State *lua, const char *path, int previous, bool is_translation) {
     Script *script = script_of(lua);
     previous = lua_absindex(lua, previous);
     lua_Integer hash = (lua_Integer)hash_of(buffer_text(&script->source), script->source.size);
@@ -242,7 +245,7 @@ void chunk_compile(lua_State *lua, const char *path, int previous) {
     lua_pushinteger(lua, hash);
     lua_setfield(lua, file, "hash");
 
-    compile_instrumented(lua, script);
+    compile_instrumented(lua, script, is_translation);
     outline_build(&script->outline, lua_tostring(lua, -1), lua_rawlen(lua, -1));
     lua_setfield(lua, file, "source");
     assert(script->outline.functions.count == script->layout.count);

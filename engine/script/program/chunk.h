@@ -1,4 +1,4 @@
-// Compiles a scene's file so that it can be reloaded later, through Lua's public interface alone.
+// Compiles a scene's file so that it can be reloaded later.
 //
 // Two things are added to what the user wrote. The file returns, before its own results, a function
 // whose upvalues are all its top-level locals. And every function gets a tag (vm/tag.h).
@@ -19,12 +19,13 @@ typedef struct ChunkFunction {
 } ChunkFunction;
 
 // Pushes a new file table for the text in Script.source, or raises a syntax error. `previous` is
-// the index of the file's last version, or of nil. The fields are:
+// the index of the file's last version, or of nil. A translation is Lua that a compiler wrote. The
+// fields are:
 //   hash       of the text as it was read
 //   source     the text as it was compiled
 //   binary     the tagged bytecode
 //   functions  a userdata of ChunkFunction, in the order of its outline
-void chunk_compile(lua_State *lua, const char *path, int previous);
+void chunk_compile(lua_State *lua, const char *path, int previous, bool is_translation);
 // Pushes a new file table with the same code.
 void chunk_push_same(lua_State *lua, int file);
 // Pushes the file's main function. Its environment has yet to be set.

@@ -1,11 +1,10 @@
-// Makes programs, runs their files, and implements `require`. loader.h describes a program.
+// Makes programs, and runs their files. loader.h describes a program.
 #include "script/program/loader.h"
 
 #include "script/program/baseline.h"
 #include "script/program/chunk.h"
+#include "script/program/require.h"
 #include "script/vm/frame.h"
-
-#define DEFAULT_PATH "?.lua;?/init.lua"
 
 const char *const LOADER_ROOTS[LOADER_ROOT_COUNT] = {"globals", "modules", "loaded"};
 
@@ -18,8 +17,7 @@ void loader_push_field(lua_State *lua, VmSlot slot, const char *name) {
     lua_remove(lua, -2);
 }
 
-// Pushes program[table][key], and returns its type.
-static int push_entry(lua_State *lua, VmSlot slot, const char *table, const char *key) {
+int loader_push_entry(lua_State *lua, VmSlot slot, const char *table, const char *key) {
     loader_push_field(lua, slot, table);
     int type = raw_field(lua, -1, key);
     lua_remove(lua, -2);
@@ -27,14 +25,13 @@ static int push_entry(lua_State *lua, VmSlot slot, const char *table, const char
 }
 
 int loader_push_file_field(lua_State *lua, VmSlot slot, const char *path, const char *field) {
-    if (push_entry(lua, slot, "files", path) == LUA_TNIL) return LUA_TNIL;
+    if (loader_push_entry(lua, slot, "files", path) == LUA_TNIL) return LUA_TNIL;
     int type = lua_getfield(lua, -1, field);
     lua_remove(lua, -2);
     return type;
 }
 
-// Pops a value into program[table][key].
-static void set_entry(lua_State *lua, const char *table, const char *key) {
+void loader_set_entry(lua_State *lua, const char *table, const char *key) {
     loader_push_field(lua, SLOT_PROGRAM, table);
     lua_pushstring(lua, key);
     lua_rotate(lua, -3, -1); // table, key, value
@@ -53,7 +50,7 @@ bool loader_next_file(lua_State *lua, VmSlot slot, lua_Integer *position) {
         }
 
         // A file whose top level is still running, or has failed, has no file table.
-        if (push_entry(lua, slot, "files", lua_tostring(lua, -1)) != LUA_TNIL) return true;
+        if (loader_push_entry(lua, slot, "files", lua_tostring(lua, -1)) != LUA_TNIL) return true;
         lua_pop(lua, 2);
     }
 }
@@ -64,7 +61,8 @@ bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift) {
     if (vm_of(lua)->top_level_depth > 0 || !chunk_read_tag(function, &tag)) return false;
 
     size_t count = 0;
-    bool is_loaded = push_entry(lua, SLOT_LIVE_PROGRAM, "files", function->source + 1) != LUA_TNIL;
+    bool is_loaded =
+        loader_push_entry(lua, SLOT_LIVE_PROGRAM, "files", function->source + 1) != LUA_TNIL;
     const ChunkFunction *functions = is_loaded ? chunk_functions(lua, -1, &count) : NULL;
     lua_pop(lua, 1);
 
@@ -89,14 +87,13 @@ bool script_runs_old_code(lua_State *lua, lua_State *coroutine) {
     return false;
 }
 
-// Pushes a new file table, or returns false.
-static bool push_file(lua_State *lua, const char *path, Failure *failure) {
+bool loader_push_file(lua_State *lua, const char *path, Failure *failure) {
     Vm *vm = vm_of(lua);
     Script *script = vm->script;
 
     // Compiling is skipped for an unchanged file, so it must not use up serials.
     uint64_t mark = script_serial_mark(lua);
-    bool is_live = push_entry(lua, SLOT_LIVE_PROGRAM, "files", path) != LUA_TNIL;
+    bool is_live = loader_push_entry(lua, SLOT_LIVE_PROGRAM, "files", path) != LUA_TNIL;
     int previous = lua_gettop(lua);
 
     bool found = false;
@@ -109,12 +106,40 @@ static bool push_file(lua_State *lua, const char *path, Failure *failure) {
     } else {
         buffer_clear(&script->source);
         found = script->host.read_file(lua, path, &script->source, failure);
-        if (found) chunk_compile(lua, path, previous);
+        if (found) chunk_compile(lua, path, previous, false);
     }
 
     lua_remove(lua, previous);
     script_serial_rewind(lua, mark);
     return found;
+}
+
+void loader_push_translation(lua_State *lua, const char *path, int text) {
+    uint64_t mark = script_serial_mark(lua);
+    Buffer *source = &script_of(lua)->source;
+    buffer_clear(source);
+    buffer_append(source, lua_tostring(lua, text), (size_t)lua_rawlen(lua, text));
+
+    loader_push_entry(lua, SLOT_LIVE_PROGRAM, "files", path);
+    chunk_compile(lua, path, -1, true);
+    lua_remove(lua, -2);
+    script_serial_rewind(lua, mark);
+}
+
+bool loader_push_text(lua_State *lua, const char *path, Failure *failure) {
+    Vm *vm = vm_of(lua);
+    bool was_opened = loader_push_entry(lua, SLOT_LIVE_PROGRAM, "opened", path) == LUA_TSTRING;
+    if (!vm->replaying_sources || !was_opened) {
+        lua_pop(lua, 1);
+        Buffer *text = &vm->script->source;
+        buffer_clear(text);
+        if (!vm->script->host.read_file(lua, path, text, failure)) return false;
+        lua_pushlstring(lua, buffer_text(text), text->size);
+    }
+
+    lua_pushvalue(lua, -1);
+    loader_set_entry(lua, "opened", path);
+    return true;
 }
 
 // program.order is a list of paths, and also the set of them.
@@ -140,7 +165,7 @@ static void cross_top_level(lua_State *lua, const ScriptTopLevel *top_level, int
         lua_pushvalue(lua, file);
     else
         lua_pushnil(lua);
-    set_entry(lua, "running", top_level->file);
+    loader_set_entry(lua, "running", top_level->file);
 
     if (vm->script->host.top_level) vm->script->host.top_level(lua, top_level, entering);
 }
@@ -154,9 +179,7 @@ static bool holds_locals(lua_State *lua, int index, const char *path) {
            strcmp(function.source + 1, path) == 0;
 }
 
-// Runs the file table on top, and replaces it by the file's result. `name` is NULL for the main
-// file.
-static void run_file(lua_State *lua, const char *path, const char *name) {
+void loader_run_file(lua_State *lua, const char *path, const char *name, int arguments) {
     Vm *vm = vm_of(lua);
     int file = lua_gettop(lua);
     int handler = file + 1;
@@ -174,15 +197,12 @@ static void run_file(lua_State *lua, const char *path, const char *name) {
     chunk_push_main(lua, file);
     loader_push_field(lua, SLOT_PROGRAM, "globals");
     lua_setupvalue(lua, -2, 1);
-    if (name) {
-        lua_pushstring(lua, name);
-        lua_pushstring(lua, path);
-    }
+    for (int i = file - arguments; i < file; i++) lua_pushvalue(lua, i);
 
     // Protected only so that the top level is left before an error goes on.
     uint64_t first_serial = script_serial_mark(lua);
     cross_top_level(lua, &top_level, file, true);
-    int status = lua_pcall(lua, name ? 2 : 0, 2, handler);
+    int status = lua_pcall(lua, arguments, 2, handler);
     cross_top_level(lua, &top_level, file, false);
     if (status != LUA_OK) lua_error(lua);
 
@@ -194,146 +214,18 @@ static void run_file(lua_State *lua, const char *path, const char *name) {
     }
 
     lua_pushvalue(lua, file);
-    set_entry(lua, "files", path);
+    loader_set_entry(lua, "files", path);
     lua_settop(lua, result);
     baseline_note_run(lua, file, first_serial);
-    lua_copy(lua, result, file);
-    lua_settop(lua, file);
-}
-
-// Pushes the path that one template of package.path gives for a module.
-static const char *push_candidate(lua_State *lua, const char *template, size_t size,
-                                  const char *name) {
-    while (strncmp(name, "./", 2) == 0) name += 2;
-    for (; size >= 2 && strncmp(template, "./", 2) == 0; size -= 2) template += 2;
-
-    // A path that climbs goes to the host as it is, to be refused in the host's words.
-    const char *folders =
-        strstr(name, "../") ? lua_pushstring(lua, name) : luaL_gsub(lua, name, ".", "/");
-    const char *path = luaL_gsub(lua, lua_pushlstring(lua, template, size), "?", folders);
-    lua_replace(lua, -3);
-    lua_pop(lua, 1);
-    return path;
-}
-
-// "a.b" and "a/b" are one module. Pushes its value if the file has been run under another name.
-static bool push_if_loaded(lua_State *lua, const char *path) {
-    push_entry(lua, SLOT_PROGRAM, "running", path);
-    if (lua_toboolean(lua, -1))
-        script_raise(lua, "%s requires itself, directly or through other modules", path);
-
-    // Its value, if any, takes the place of what was just pushed.
-    int top = lua_gettop(lua);
-    bool is_loaded = push_entry(lua, SLOT_PROGRAM, "files", path) != LUA_TNIL &&
-                     lua_getfield(lua, -1, "name") != LUA_TNIL &&
-                     push_entry(lua, SLOT_PROGRAM, "loaded", lua_tostring(lua, -1)) != LUA_TNIL;
-    lua_copy(lua, -1, top);
-    lua_settop(lua, is_loaded ? top : top - 1);
-    return is_loaded;
-}
-
-// Pushes the path and then the module's value; or else why each candidate would not do.
-static bool load_from_file(lua_State *lua, const char *name, int package) {
-    const char *templates =
-        raw_field(lua, package, "path") == LUA_TSTRING ? lua_tostring(lua, -1) : DEFAULT_PATH;
-    lua_pushliteral(lua, "");
-
-    // Stack: ..., the reasons so far, path
-    for (templates += strspn(templates, ";"); *templates; templates += strspn(templates, ";")) {
-        script_poll(lua);
-        size_t size = strcspn(templates, ";");
-        const char *path = push_candidate(lua, templates, size, name);
-        templates += size;
-        if (push_if_loaded(lua, path)) return true;
-
-        Failure failure;
-        if (push_file(lua, path, &failure)) {
-            run_file(lua, path, name);
-            return true;
-        }
-
-        lua_pop(lua, 1);
-        lua_pushfstring(lua, "\n  %s", failure.message);
-        lua_concat(lua, 2);
-    }
-    return false;
-}
-
-// The same, from a function in package.preload.
-static bool load_preloaded(lua_State *lua, const char *name, int package) {
-    if (raw_field(lua, package, "preload") != LUA_TTABLE || raw_field(lua, -1, name) == LUA_TNIL)
-        return false;
-
-    lua_pushliteral(lua, ":preload:");
-    lua_insert(lua, -2);
-    lua_pushstring(lua, name);
-    lua_pushvalue(lua, -3); // ":preload:", loader, name, ":preload:"
-    lua_call(lua, 2, 1);
-    return true;
-}
-
-// Stack: name. Returns the module's value and, if it has only now been loaded, its path.
-static int require_module(lua_State *lua, bool must_exist) {
-    Vm *vm = vm_of(lua);
-    const char *name = luaL_checkstring(lua, 1);
-    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
-    push_entry(lua, SLOT_PROGRAM, "loaded", name);
-    if (lua_toboolean(lua, -1)) return 1;
-
-    // What a module makes during play is added to the baseline, so note what is there before it.
-    uint64_t first_serial = script_serial_mark(lua);
-    bool is_lazy = vm->top_level_depth == 0 && !vm->staging;
-    if (is_lazy) baseline_push_globals(lua);
-    int globals_before = lua_gettop(lua);
-
-    if (push_entry(lua, SLOT_PROGRAM, "modules", "package") != LUA_TTABLE)
-        script_raise(lua, "there is no scene to require '%s' from", name);
-    int package = lua_gettop(lua);
-    if (!load_preloaded(lua, name, package) && !load_from_file(lua, name, package)) {
-        if (must_exist) script_raise(lua, "module '%s' not found:%s", name, lua_tostring(lua, -1));
-        return 0;
-    }
-
-    // Stack: ..., path, value. A module that returns nothing is what it put in package.loaded, or
-    // else true.
-    if (lua_isnil(lua, -1)) {
-        lua_pop(lua, 1);
-        if (push_entry(lua, SLOT_PROGRAM, "loaded", name) == LUA_TNIL) {
-            lua_pop(lua, 1);
-            lua_pushboolean(lua, true);
-        }
-    }
-
-    lua_pushvalue(lua, -1);
-    set_entry(lua, "loaded", name);
-    if (is_lazy) baseline_extend(lua, first_serial, globals_before);
-    lua_insert(lua, -2);
-    return 2;
-}
-
-int loader_require(lua_State *lua) {
-    return require_module(lua, true);
-}
-
-int loader_require_if_present(lua_State *lua) {
-    return require_module(lua, false);
-}
-
-// Pushes the scene's `package`.
-static void push_package(lua_State *lua) {
-    lua_newtable(lua);
-    loader_push_field(lua, SLOT_PROGRAM, "loaded");
-    lua_setfield(lua, -2, "loaded");
-    lua_newtable(lua);
-    lua_setfield(lua, -2, "preload");
-    table_set_text(lua, "path", DEFAULT_PATH);
+    lua_copy(lua, result, file - arguments);
+    lua_settop(lua, file - arguments);
 }
 
 // Enters each global that is a table into program[list], under its name.
 static void list_tables(lua_State *lua, int globals, const char *list) {
     for (lua_pushnil(lua); lua_next(lua, globals);) {
         if (lua_istable(lua, -1))
-            set_entry(lua, list, lua_tostring(lua, -2));
+            loader_set_entry(lua, list, lua_tostring(lua, -2));
         else
             lua_pop(lua, 1);
     }
@@ -347,7 +239,7 @@ static void fill_globals(lua_State *lua) {
     raw_copy_globals(lua, -1, globals);
     lua_pushvalue(lua, globals);
     lua_setfield(lua, globals, LUA_GNAME);
-    push_package(lua);
+    require_push_package(lua);
     lua_setfield(lua, globals, "package");
 
     // `require "math"` works, but a scene's own input.lua is not hidden by the engine's `input`.
@@ -356,17 +248,19 @@ static void fill_globals(lua_State *lua) {
     slot_push(lua, SLOT_API);
     raw_copy_globals(lua, -1, globals);
     list_tables(lua, globals, "modules");
+    slot_push(lua, SLOT_GLOBALS_METATABLE);
+    lua_setmetatable(lua, globals);
     lua_settop(lua, globals - 1);
 }
 
 void loader_carry_over(lua_State *lua, const char *path, int file) {
     add_to_order(lua, path);
     lua_pushvalue(lua, file);
-    set_entry(lua, "files", path);
+    loader_set_entry(lua, "files", path);
 
     lua_getfield(lua, file, "name");
-    push_entry(lua, SLOT_LIVE_PROGRAM, "loaded", lua_tostring(lua, -1));
-    set_entry(lua, "loaded", lua_tostring(lua, -2));
+    loader_push_entry(lua, SLOT_LIVE_PROGRAM, "loaded", lua_tostring(lua, -1));
+    loader_set_entry(lua, "loaded", lua_tostring(lua, -2));
     lua_pop(lua, 1);
 }
 
@@ -375,20 +269,23 @@ static void bind_strings(lua_State *lua) {
     lua_pushliteral(lua, "");
     lua_getmetatable(lua, -1);
     lua_pushliteral(lua, "__index");
-    push_entry(lua, SLOT_PROGRAM, "modules", "string");
+    loader_push_entry(lua, SLOT_PROGRAM, "modules", "string");
     lua_rawset(lua, -3);
     lua_pop(lua, 2);
 }
 
 void loader_start(lua_State *lua, const char *main_file) {
-    static const char *const tables[] = {"globals", "modules", "loaded",
-                                         "order",   "files",   "running"};
+    static const char *const tables[] = {"globals", "modules", "loaded", "order",
+                                         "files",   "running", "opened"};
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     lua_newtable(lua);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         lua_newtable(lua);
         lua_setfield(lua, -2, tables[i]);
     }
+
+    // A scene's objects keep the serials that they had in 1.0, which made one table fewer.
+    script_serial_rewind(lua, script_serial_mark(lua) - 1);
     lua_pushstring(lua, main_file);
     lua_setfield(lua, -2, "main");
 
@@ -401,8 +298,8 @@ void loader_start(lua_State *lua, const char *main_file) {
     bind_strings(lua);
 
     Failure failure;
-    if (!push_file(lua, main_file, &failure)) script_raise(lua, "%s", failure.message);
-    run_file(lua, main_file, NULL);
+    if (!loader_push_file(lua, main_file, &failure)) script_raise(lua, "%s", failure.message);
+    loader_run_file(lua, main_file, NULL, 0);
     lua_pop(lua, 1);
 }
 
@@ -426,5 +323,5 @@ void script_push_globals(lua_State *lua) {
 }
 
 void script_push_module(lua_State *lua, const char *name) {
-    push_entry(lua, SLOT_LIVE_PROGRAM, "modules", name);
+    loader_push_entry(lua, SLOT_LIVE_PROGRAM, "modules", name);
 }

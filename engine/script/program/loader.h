@@ -12,6 +12,7 @@
 //              lazy    true if it was first required during play
 //              and what baseline_note_run records
 //   running  path -> its file table, while its top level runs
+//   opened   path -> the text of a file that `io` has read
 #pragma once
 
 #include "script/program.h"
@@ -39,7 +40,18 @@ bool loader_next_file(lua_State *lua, VmSlot slot, lua_Integer *position);
 // many lines it has moved since. It uses three slots of the stack.
 bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift);
 
-// `require`, for the current program.
-int loader_require(lua_State *lua);
-// The same, but a module that cannot be found is not an error.
-int loader_require_if_present(lua_State *lua);
+// Pushes program[table][key], and returns its type.
+int loader_push_entry(lua_State *lua, VmSlot slot, const char *table, const char *key);
+// Pops a value into program[table][key], of the current program.
+void loader_set_entry(lua_State *lua, const char *table, const char *key);
+
+// Pushes a new file table, or returns false.
+bool loader_push_file(lua_State *lua, const char *path, Failure *failure);
+// Pushes one for a file in another language, whose Lua is the string at `text`.
+void loader_push_translation(lua_State *lua, const char *path, int text);
+// Runs the file table on top, and replaces it and the arguments below it by the file's result.
+// `name` is the module that is being required, if any.
+void loader_run_file(lua_State *lua, const char *path, const char *name, int arguments);
+
+// Pushes the contents of any of the scene's files, or returns false.
+bool loader_push_text(lua_State *lua, const char *path, Failure *failure);

@@ -3,6 +3,7 @@
 // A lazy module, one first required during play, is not reached by the main file's top level, so it
 // is required here afterwards.
 #include "script/program/loader.h"
+#include "script/program/require.h"
 #include "script/reload/notes.h"
 #include "script/reload/olds.h"
 #include "script/reload/steps.h"
@@ -98,7 +99,7 @@ static void stage_lazy_module(Reload *reload, int stuck) {
     const char *path = lua_tostring(lua, name - 2);
     bool is_stuck = lua_getfield(lua, stuck, path) != LUA_TNIL;
 
-    lua_pushcfunction(lua, loader_require_if_present);
+    lua_pushcfunction(lua, require_if_present);
     lua_pushvalue(lua, name);
     if (!reload->is_rehearsal && !is_stuck) {
         lua_call(lua, 1, 0);

@@ -4,9 +4,6 @@
 #include <assert.h>
 #include <lua.h>
 
-_Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50403,
-               "needs Lua 5.4.3 or a later 5.4");
-
 enum {
     // Signature, version, format, check bytes, three sizes, two sample numbers, upvalue count.
     HEADER_SIZE = 4 + 1 + 1 + 6 + 3 + sizeof(lua_Integer) + sizeof(lua_Number) + 1,

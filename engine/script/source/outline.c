@@ -36,6 +36,12 @@ int outline_block_step(const Token *token) {
            token_is(token, "repeat");
 }
 
+bool outline_is_generated(const char *name, size_t size) {
+    if (size < 3 || name[0] != '_') return false;
+    size_t end = name[size - 1] == '0' ? size - 1 : size;
+    return name[end - 1] == '_' && name[end - 2] >= '0' && name[end - 2] <= '9';
+}
+
 static Scope *innermost(const OutlineBuilder *builder) {
     return &builder->scopes.items[builder->scopes.count - 1];
 }
@@ -121,6 +127,7 @@ static void open_function(OutlineBuilder *builder, size_t at) {
     while (!token_is(&tokens[function.first_token], "(")) function.first_token++;
     append_path(function.name, tokens, at + 1, function.first_token);
     if (!function.name[0]) name_target(builder, at, function.name);
+    if (outline_is_generated(function.name, strlen(function.name))) function.name[0] = '\0';
 
     function.holds_locals = token_is(&tokens[function.first_token + 1], OUTLINE_LOCALS_MARK);
     if (function.holds_locals)

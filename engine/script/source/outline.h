@@ -38,3 +38,6 @@ void outline_build(SourceOutline *outline, const char *source, size_t size);
 void outline_free(SourceOutline *outline);
 // How a token changes the depth of blocks: 1, -1 or 0.
 int outline_block_step(const Token *token);
+// Whether a name is like `_12_`, `_12_0` or `_let_3_`. Fennel makes these by counting, so an edit
+// gives them to other things.
+bool outline_is_generated(const char *name, size_t size);

@@ -101,7 +101,7 @@ static int resume(lua_State *lua, lua_State *coroutine, int arguments) {
     return results;
 }
 
-// Old versions of Lua count no C calls across a close, so __close handlers that close coroutines
+// Lua 5.4.4 counts no C calls across a close, so __close handlers that close coroutines
 // could overflow the C stack.
 static void check_nesting(lua_State *lua) {
     enum { NESTING_LIMIT = 4 };
@@ -117,13 +117,7 @@ static bool close_coroutine(lua_State *lua, lua_State *coroutine) {
     Resumer resumer;
     enter(lua, coroutine, &resumer);
     resumer.is_closing = true;
-#if LUA_VERSION_RELEASE_NUM >= 50406
-    int status = lua_closethread(coroutine, lua);
-#elif LUA_VERSION_RELEASE_NUM == 50405
-    int status = lua_resetthread(coroutine, lua);
-#else
     int status = lua_resetthread(coroutine);
-#endif
     leave(lua, &resumer);
     pass_on_limits(lua, status);
     if (status != LUA_OK) lua_xmove(coroutine, lua, 1);

@@ -28,6 +28,20 @@ static int math_pow(lua_State *lua) {
     return 1;
 }
 
+static int math_sqrt(lua_State *lua) {
+    double x = luaL_checknumber(lua, 1);
+    lua_pushnumber(lua, maths_portable_nan(sqrt(x), x, x));
+    return 1;
+}
+
+static int math_fmod(lua_State *lua) {
+    if (lua_isinteger(lua, 1) && lua_isinteger(lua, 2)) return sandbox_call_original(lua);
+    double x = luaL_checknumber(lua, 1);
+    double y = luaL_checknumber(lua, 2);
+    lua_pushnumber(lua, maths_portable_nan(fmod(x, y), x, y));
+    return 1;
+}
+
 static double logarithm(double x, double base) {
     if (base == 2) return maths_log2(x);
     return base == 10 ? maths_log10(x) : maths_log(x) / maths_log(base);
@@ -79,8 +93,7 @@ static int math_randomseed(lua_State *lua) {
 }
 
 void sandbox_patch_math(lua_State *lua) {
-    // Some builds of Lua keep 5.2's functions. Those that libraries still use are always here, and
-    // the others never.
+    // Of 5.2's functions, only those that libraries still use are kept.
     static const char *const removed[] = {"cosh", "sinh", "tanh", "frexp", "ldexp"};
     static const luaL_Reg replacements[] = {{"sin", math_sin},
                                             {"cos", math_cos},
@@ -89,6 +102,7 @@ void sandbox_patch_math(lua_State *lua) {
                                             {"acos", math_acos},
                                             {"atan", math_atan},
                                             {"exp", math_exp},
+                                            {"sqrt", math_sqrt},
                                             {"log", math_log},
                                             {"atan2", math_atan},
                                             {"pow", math_pow},
@@ -98,6 +112,7 @@ void sandbox_patch_math(lua_State *lua) {
                                             {0}};
 
     luaL_setfuncs(lua, replacements, 0);
+    sandbox_wrap(lua, "fmod", math_fmod);
     sandbox_add_numbers(lua);
     for (size_t i = 0; i < COUNT_OF(removed); i++) {
         lua_pushnil(lua);

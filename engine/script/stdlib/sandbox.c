@@ -2,6 +2,8 @@
 #include "script/stdlib/sandbox.h"
 
 #include "script/program/loader.h"
+#include "script/program/require.h"
+#include "script/vm/iterate.h"
 #include "script/vm/serial.h"
 #include "script/vm/state.h"
 
@@ -25,7 +27,7 @@ void sandbox_push_identity(lua_State *lua, int index) {
 
     char text[24];
     snprintf(text, sizeof text, "0x%08llx", (unsigned long long)number);
-    lua_pushstring(lua, number ? text : lua_isfunction(lua, index) ? "builtin" : "(null)");
+    lua_pushstring(lua, number || lua_isfunction(lua, index) ? text : "(null)");
 }
 
 const char *sandbox_push_text(lua_State *lua, int index, size_t *size) {
@@ -53,6 +55,14 @@ static int base_tostring(lua_State *lua) {
     return 1;
 }
 
+void sandbox_print(lua_State *lua, bool is_warning) {
+    // Staging the code that is already live would print its lines a second time.
+    const ScriptHost *host = &script_of(lua)->host;
+    if (host->print && !vm_of(lua)->replaying_sources)
+        host->print(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), is_warning);
+    lua_pop(lua, 1);
+}
+
 static int print_line(lua_State *lua, const char *separator, bool warning) {
     int count = lua_gettop(lua);
     luaL_Buffer line;
@@ -63,11 +73,7 @@ static int print_line(lua_State *lua, const char *separator, bool warning) {
         luaL_addvalue(&line);
     }
     luaL_pushresult(&line);
-
-    // Staging the code that is already live would print its lines a second time.
-    const ScriptHost *host = &script_of(lua)->host;
-    if (host->print && !vm_of(lua)->replaying_sources)
-        host->print(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), warning);
+    sandbox_print(lua, warning);
     return 0;
 }
 
@@ -80,28 +86,65 @@ static int base_warn(lua_State *lua) {
     return is_control_message ? 0 : print_line(lua, "", true);
 }
 
+// A hidden metatable supplies names that 1.0 lacked, without adding them to the table, where a
+// released scene would find them with `pairs`. Its __metatable is a light userdata, which no scene
+// can make. This pops its __index, and pushes it.
+static void make_hidden_metatable(lua_State *lua) {
+    lua_newtable(lua);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, "__index");
+    lua_pushlightuserdata(lua, NULL);
+    lua_setfield(lua, -2, "__metatable");
+}
+
+static int base_getmetatable(lua_State *lua) {
+    luaL_checkany(lua, 1);
+    if (!lua_getmetatable(lua, 1) || luaL_getmetafield(lua, 1, "__metatable") == LUA_TLIGHTUSERDATA)
+        lua_pushnil(lua);
+    return 1;
+}
+
+// The globals at index 1 keep `io` when they lose the hidden metatable that supplies it.
+static void keep_io(lua_State *lua) {
+    if (luaL_getmetafield(lua, 1, "__index") != LUA_TTABLE) return;
+    lua_getfield(lua, 1, "io");
+    raw_set_field(lua, 1, "io");
+}
+
 static int base_setmetatable(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     luaL_argexpected(lua, lua_isnil(lua, 2) || lua_istable(lua, 2), 2, "nil or table");
-    if (luaL_getmetafield(lua, 1, "__metatable") != LUA_TNIL)
+    int protection = luaL_getmetafield(lua, 1, "__metatable");
+    if (protection == LUA_TLIGHTUSERDATA)
+        keep_io(lua);
+    else if (protection != LUA_TNIL)
         return luaL_error(lua, "cannot change a protected metatable");
+
     lua_settop(lua, 2);
     raw_set_metatable(lua, 1);
     return 1;
 }
 
 static int base_load(lua_State *lua) {
+    // Bytecode is refused, since it could break the sandbox.
+    if (!strchr(luaL_optstring(lua, 3, "t"), 't')) {
+        lua_pushnil(lua);
+        lua_pushliteral(lua, "the mode allows no text, and scenes cannot load a binary chunk");
+        return 2;
+    }
+
+    // Stack: chunk, name, mode, environment
     bool has_environment = lua_gettop(lua) >= 4;
     lua_settop(lua, 4);
-
-    // Stack: chunk, name, mode, environment. Bytecode is refused, since it could break the sandbox.
     lua_pushliteral(lua, "t");
     lua_replace(lua, 3);
-    if (!has_environment) {
-        loader_push_field(lua, SLOT_PROGRAM, "globals");
-        lua_replace(lua, 4);
-    }
-    return sandbox_call_original(lua);
+    loader_push_field(lua, SLOT_PROGRAM, "globals");
+    bool uses_globals = !has_environment || lua_rawequal(lua, 4, 5);
+    lua_remove(lua, has_environment ? 5 : 4);
+
+    int results = sandbox_call_original(lua);
+    if (results == 1 && uses_globals) require_adopt_chunk(lua);
+    return results;
 }
 
 // The collector's mode and pace are the engine's business.
@@ -116,20 +159,6 @@ static int base_collectgarbage(lua_State *lua) {
     return 1;
 }
 
-static int debug_traceback(lua_State *lua) {
-    lua_State *thread = lua_isthread(lua, 1) ? lua_tothread(lua, 1) : lua;
-    int message = lua_isthread(lua, 1) ? 2 : 1;
-    lua_Integer level = luaL_optinteger(lua, message + 1, thread == lua);
-    lua_settop(lua, message);
-    if (!lua_isnil(lua, message) && !lua_isstring(lua, message)) return 1;
-
-    // Stack: message, newline, traceback
-    lua_pushliteral(lua, "\n");
-    report_push_traceback(lua, thread, level > 0 && level < INT16_MAX ? (int)level : 0);
-    if (!lua_isnil(lua, message)) lua_concat(lua, 3);
-    return 1;
-}
-
 // `error` for the engine's library, whose own lines mean nothing to a user.
 static int library_error(lua_State *lua) {
     if (lua_type(lua, 1) == LUA_TSTRING && luaL_optinteger(lua, 2, 1) > 0)
@@ -139,10 +168,13 @@ static int library_error(lua_State *lua) {
 }
 
 static void patch_base(lua_State *lua) {
-    static const luaL_Reg replacements[] = {
-        {"print", base_print},       {"warn", base_warn},
-        {"tostring", base_tostring}, {"setmetatable", base_setmetatable},
-        {"require", loader_require}, {0}};
+    static const luaL_Reg replacements[] = {{"print", base_print},
+                                            {"warn", base_warn},
+                                            {"tostring", base_tostring},
+                                            {"setmetatable", base_setmetatable},
+                                            {"require", require_module},
+                                            {"getmetatable", base_getmetatable},
+                                            {0}};
     static const char *const removed[] = {"dofile", "loadfile", "_G"};
     luaL_setfuncs(lua, replacements, 0);
     sandbox_wrap(lua, "load", base_load);
@@ -151,15 +183,22 @@ static void patch_base(lua_State *lua) {
         lua_pushnil(lua);
         lua_setfield(lua, -2, removed[i]);
     }
-    order_open(lua);
+    iterate_open(lua);
     sandbox_patch_protection(lua);
 }
 
-static int open_debug(lua_State *lua) {
+static void open_hidden(lua_State *lua) {
     lua_newtable(lua);
-    lua_pushcfunction(lua, debug_traceback);
-    lua_setfield(lua, -2, "traceback");
-    return 1;
+    sandbox_push_io(lua);
+    lua_pushvalue(lua, -1);
+    slot_set(lua, SLOT_IO);
+    lua_setfield(lua, -2, "io");
+    make_hidden_metatable(lua);
+    slot_set(lua, SLOT_GLOBALS_METATABLE);
+
+    lua_pushcfunction(lua, require_index_package);
+    make_hidden_metatable(lua);
+    slot_set(lua, SLOT_PACKAGE_METATABLE);
 }
 
 void sandbox_open(lua_State *lua) {
@@ -169,9 +208,9 @@ void sandbox_open(lua_State *lua) {
         void (*patch)(lua_State *lua);
     } libraries[] = {
         {"coroutine", luaopen_coroutine, sandbox_patch_coroutine},
-        {"debug", open_debug, NULL},
+        {"debug", sandbox_open_debug, NULL},
         {"math", luaopen_math, sandbox_patch_math},
-        {"os", luaopen_os, sandbox_patch_os},
+        {"os", sandbox_open_os, NULL},
         {"string", luaopen_string, sandbox_patch_string},
         {"table", luaopen_table, sandbox_patch_table},
         {"utf8", luaopen_utf8, NULL},
@@ -185,6 +224,8 @@ void sandbox_open(lua_State *lua) {
         if (libraries[i].patch) libraries[i].patch(lua);
         lua_pop(lua, 1);
     }
+
+    open_hidden(lua);
 
     // Scenes get a copy from before `error` is replaced for the engine's library.
     lua_newtable(lua);

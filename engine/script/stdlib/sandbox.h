@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lauxlib.h>
+#include <stdbool.h>
 
 // Fills the state's own globals, which are the engine's, and leaves a copy in SLOT_LIBRARY.
 void sandbox_open(lua_State *lua);
@@ -10,6 +11,8 @@ void sandbox_open(lua_State *lua);
 const char *sandbox_push_text(lua_State *lua, int index, size_t *size);
 // Pushes what `%p` prints.
 void sandbox_push_identity(lua_State *lua, int index);
+// Pops a string, and prints it as a line.
+void sandbox_print(lua_State *lua, bool is_warning);
 // Makes room for `size` more bytes. Lua's own buffers give up without collecting, or naming a line.
 char *sandbox_reserve(luaL_Buffer *buffer, size_t size);
 void sandbox_append(luaL_Buffer *buffer, const char *text, size_t size);
@@ -18,11 +21,14 @@ void sandbox_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 // Runs that original on the current arguments.
 int sandbox_call_original(lua_State *lua);
 
+int sandbox_open_debug(lua_State *lua);
+int sandbox_open_os(lua_State *lua);
+void sandbox_push_io(lua_State *lua);
+
 // Each of these patches the stock library on top of the stack.
 void sandbox_patch_protection(lua_State *lua); // of the base library
 void sandbox_patch_coroutine(lua_State *lua);
 void sandbox_patch_math(lua_State *lua);
 void sandbox_add_numbers(lua_State *lua);
-void sandbox_patch_os(lua_State *lua);
 void sandbox_patch_string(lua_State *lua);
 void sandbox_patch_table(lua_State *lua);

@@ -10,6 +10,7 @@
 #include <lstring.h>
 #include <ltable.h>
 #include <lvm.h>
+#include <stdbool.h>
 
 // The value at a valid index of the stack, or of an upvalue of the running C function.
 static inline TValue *value_at(lua_State *lua, int index) {

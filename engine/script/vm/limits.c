@@ -43,8 +43,12 @@ void script_poll(lua_State *lua) {
     abandon(lua, SCRIPT_ERROR_TIME, failure.message);
 }
 
-void script_set_time_limit(lua_State *lua, double seconds) {
-    watchdog_arm(&script_of(lua)->watchdog, lua, seconds);
+void script_pause_time_limit(lua_State *lua) {
+    watchdog_pause(&script_of(lua)->watchdog);
+}
+
+void script_resume_time_limit(lua_State *lua) {
+    watchdog_resume(&script_of(lua)->watchdog);
 }
 
 void limits_report_memory(Script *script) {

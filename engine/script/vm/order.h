@@ -1,5 +1,5 @@
 // The order of keys in `pairs` and `next`: numbers ascending, strings bytewise, false, true, then
-// objects by serial. Lua's own order follows addresses and a random seed.
+// objects by serial. Lua's own order follows hashes and addresses.
 #pragma once
 
 #include <lua.h>
@@ -17,10 +17,11 @@ typedef struct OrderKey {
     uint32_t position; // free for the caller
 } OrderKey;
 
+struct TValue;
+
 OrderKey order_key(lua_State *lua, int index);
+void order_read_key(const struct TValue *value, OrderKey *key);
 int order_compare(const OrderKey *a, const OrderKey *b);
 
-// Forgets where each traversal by `next` has got to. They find their place again.
+// Forgets all sorted keys, as a change of serials requires. Traversals find their place again.
 void order_forget(lua_State *lua);
-// Sets `pairs` and `next` in the table on top.
-void order_open(lua_State *lua);

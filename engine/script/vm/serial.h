@@ -9,12 +9,13 @@
 // Set in the serials of objects that a reload has staged, until it adopts them.
 #define SERIAL_STAGED (UINT64_C(1) << 62)
 
+struct TValue;
+
 // A lua_Alloc whose user data is the Vm.
 void *serial_allocate(void *context, void *block, size_t old_size, size_t new_size);
-// Learns the layout of userdata. Call it once, before serial_at.
-void serial_calibrate(lua_State *lua);
 // Where a value's serial is kept; NULL for plain values and C functions without upvalues.
 uint64_t *serial_at(lua_State *lua, int index);
+uint64_t *serial_of_value(const struct TValue *value);
 // 0 for a value that has none.
 uint64_t serial_of(lua_State *lua, int index);
 

@@ -37,6 +37,7 @@ struct Script {
     // Scratch, never in use while scene code runs.
     Buffer text, source, binary;
     ARRAY(OrderKey) keys;
+    ARRAY(bool) kept_slots;
     BytecodeFunctions layout;
     SourceOutline outline, old_outline;
     PointerMap seen;

@@ -10,7 +10,10 @@ typedef enum VmSlot {
     SLOT_PROGRAM,      // the program that `require` and `load` serve: see program/loader.h
     SLOT_LIVE_PROGRAM, // the same, except while staging
     SLOT_BASELINE,     // see program/baseline.h
-    SLOT_NEXT_CACHE,   // sorted keys of the tables that `next` is going through
+    SLOT_IO,           // the `io` that all programs share
+    // Metatables that a scene does not see: see stdlib/sandbox.c.
+    SLOT_GLOBALS_METATABLE,
+    SLOT_PACKAGE_METATABLE,
     SLOT_COUNT,
 } VmSlot;
 
@@ -20,8 +23,6 @@ typedef struct Vm {
     Rng *rng;
     uint64_t next_serial;
     uint64_t first_scene_serial; // older objects are the engine's
-    void *newest_object;
-    size_t userdata_offsets[3]; // from object to payload, with 0, 1 and 2 user values
     int slots[SLOT_COUNT];
     uint32_t next_lineage;
     int top_level_depth;
@@ -29,6 +30,13 @@ typedef struct Vm {
     bool replaying_sources; // staging the code that is already live
     lua_Integer epoch;      // os.time at the start of the game
     double load_clock;
+
+    // For keys.c and iterate.c. The registry holds the tables.
+    struct Table *key_lists;   // weak table -> its last key list
+    struct Table *traversals;  // weak table -> the key list that `next` is going through
+    struct Table *weak_values; // the metatable of key lists
+    size_t traversal_position; // where the last step of `next` ended, in whichever list
+    lua_CFunction ipairs_iterator;
 } Vm;
 
 static inline Vm *vm_of(lua_State *lua) {

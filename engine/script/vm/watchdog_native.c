@@ -35,6 +35,8 @@ static void beat(void *context, int beats) {
         return;
     }
 
+    if (watchdog->is_paused) return;
+
     int milliseconds = beats * timer->period;
     double now = clock_now();
     if (watchdog->started == 0) watchdog->started = now;
@@ -69,6 +71,7 @@ void watchdog_arm(Watchdog *watchdog, lua_State *thread, double seconds) {
     watchdog->worked = 0;
     watchdog->started = 0;
     watchdog->expired = false;
+    watchdog->is_paused = false;
     watchdog->sampled = 0;
     watchdog->timer->idle_beats = 0;
     watchdog->thread = thread;

@@ -26,6 +26,7 @@ void watchdog_arm(Watchdog *watchdog, lua_State *thread, double seconds) {
     watchdog->started = clock_now();
     watchdog->worked = 0;
     watchdog->expired = false;
+    watchdog->is_paused = false;
     watchdog->sampled = 0;
     watchdog->thread = thread;
     lua_sethook(thread, watchdog->hook, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);

@@ -7,7 +7,8 @@
 
 // In a metatable: the members by name (a field's number or a method), and the type.
 enum { MEMBERS = 1, TYPE = 2 };
-enum { METATABLE_ROOM = 64 };
+// There is room for one more item, script/direct.h's DIRECT_METHODS.
+enum { ITEM_ROOM = 3, METATABLE_ROOM = 64 };
 
 static int refuse_assignment(lua_State *lua) {
     script_raise(lua, "a %s cannot be changed; make a new one", object_type_of(lua, 1)->name);
@@ -46,7 +47,7 @@ void object_register(lua_State *lua, const ObjectType *type, const luaL_Reg *met
 
     // Lua looks these two up on every access. Of keys that collide, the first to come is found at
     // once, so they take their places before any other.
-    lua_createtable(lua, TYPE, METATABLE_ROOM);
+    lua_createtable(lua, ITEM_ROOM, METATABLE_ROOM);
     int metatable = lua_gettop(lua);
     table_set_flag(lua, "__index", true);
     table_set_flag(lua, "__newindex", true);

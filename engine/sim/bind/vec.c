@@ -1,6 +1,7 @@
 #include "sim/bind/vec.h"
 
 #include "base/math/maths.h"
+#include "script/direct.h"
 #include "sim/bind/check.h"
 
 #include <float.h>
@@ -22,30 +23,33 @@ const ObjectType VEC_TYPE = {
     .hash = hash,
 };
 
-// Scenes make these by the million, so this does object_new's work without its generality, and
-// leaves the metatable to whoever has the quickest way to it.
-static inline void push_bare(lua_State *lua, Vec2 value) {
+// Scenes make these by the million, so this does object_new's work without its generality. `model`
+// is the index of another vec, or of their metatable.
+static inline void push_like(lua_State *lua, int model, Vec2 value) {
     if (!isfinite(value.x) || !isfinite(value.y))
         script_raise(lua, "this makes a vec that is not finite, as dividing by zero does");
-
-    VecObject *object = lua_newuserdatauv(lua, sizeof *object, 0);
-    *object = (VecObject){.type = &VEC_TYPE, .value = value};
+    *(VecObject *)direct_new_userdata(lua, sizeof(VecObject), model) =
+        (VecObject){.type = &VEC_TYPE, .value = value};
 }
 
 void vec_push(lua_State *lua, Vec2 value) {
-    push_bare(lua, value);
     object_push_metatable(lua, &VEC_TYPE);
-    lua_setmetatable(lua, -2);
+    push_like(lua, -1, value);
+    lua_replace(lua, -2);
 }
 
 void vec_push_with(lua_State *lua, Vec2 value, int metatable) {
-    push_bare(lua, value);
-    lua_pushvalue(lua, metatable);
-    lua_setmetatable(lua, -2);
+    push_like(lua, metatable, value);
 }
 
-static Vec2 any_vec(lua_State *lua, int index, const char *what) {
-    const VecObject *object = object_test(lua, index, &VEC_TYPE);
+// object_test, without a call.
+static inline const VecObject *test_vec(lua_State *lua, int index) {
+    const VecObject *object = direct_userdata(lua, index);
+    return object && object->type == &VEC_TYPE ? object : NULL;
+}
+
+static inline Vec2 any_vec(lua_State *lua, int index, const char *what) {
+    const VecObject *object = test_vec(lua, index);
     if (!object) check_fail_value(lua, index, what, "a vec");
     return object->value;
 }
@@ -63,7 +67,7 @@ Vec2 vec_check(lua_State *lua, int index, const char *what) {
 
 Vec2 vec_check_position(lua_State *lua, int *index, const char *what) {
     int first = *index;
-    if (object_test(lua, first, &VEC_TYPE)) {
+    if (test_vec(lua, first)) {
         *index = first + 1;
         return vec_check(lua, first, what);
     }
@@ -108,9 +112,7 @@ void vec_set_field(lua_State *lua, const char *name, Vec2 value) {
 
 // Returns a new vec to Lua. The quickest way to its metatable is from the vec at `operand`.
 static inline int return_vec_like(lua_State *lua, int operand, Vec2 value) {
-    push_bare(lua, value);
-    lua_getmetatable(lua, operand);
-    lua_setmetatable(lua, -2);
+    push_like(lua, operand, value);
     return 1;
 }
 
@@ -125,12 +127,12 @@ static int return_number(lua_State *lua, double value) {
 
 // Any finite number. It calls check_range only to raise the error.
 static inline double any_number(lua_State *lua, int index, const char *what) {
-    double number = lua_type(lua, index) == LUA_TNUMBER ? lua_tonumber(lua, index) : NAN;
+    double number = direct_number(lua, index);
     return isfinite(number) ? number : check_range(lua, index, what, -DBL_MAX, DBL_MAX);
 }
 
 static inline Vec2 self(lua_State *lua) {
-    const VecObject *object = object_test(lua, 1, &VEC_TYPE);
+    const VecObject *object = test_vec(lua, 1);
     if (!object) object = object_self(lua, &VEC_TYPE); // raises the error
     return object->value;
 }
@@ -203,7 +205,7 @@ static int vec_subtract(lua_State *lua) {
 static inline int read_factors(lua_State *lua, Vec2 factors[2]) {
     int operand = 1;
     for (int index = 1; index <= 2; index++) {
-        const VecObject *object = object_test(lua, index, &VEC_TYPE);
+        const VecObject *object = test_vec(lua, index);
         if (object) {
             factors[index - 1] = object->value;
             operand = index;
@@ -233,8 +235,8 @@ static int vec_negate(lua_State *lua) {
 }
 
 static int vec_equal(lua_State *lua) {
-    const VecObject *a = object_test(lua, 1, &VEC_TYPE);
-    const VecObject *b = object_test(lua, 2, &VEC_TYPE);
+    const VecObject *a = test_vec(lua, 1);
+    const VecObject *b = test_vec(lua, 2);
     lua_pushboolean(lua, a && b && a->value.x == b->value.x && a->value.y == b->value.y);
     return 1;
 }
@@ -323,7 +325,7 @@ static int vec_unpack(lua_State *lua) {
 }
 
 Vec2 vec_check_scale(lua_State *lua, int index) {
-    if (object_test(lua, index, &VEC_TYPE)) return vec_check(lua, index, "scale");
+    if (test_vec(lua, index)) return vec_check(lua, index, "scale");
     if (lua_type(lua, index) != LUA_TNUMBER)
         check_fail_value(lua, index, "scale", "a number or a vec");
     double factor = check_number(lua, index, "scale");
@@ -354,6 +356,10 @@ void vec_push_module(lua_State *lua) {
     };
 
     object_register(lua, &VEC_TYPE, METAMETHODS, METHODS);
+    object_push_metatable(lua, &VEC_TYPE);
+    object_push_members(lua, &VEC_TYPE);
+    lua_rawseti(lua, -2, DIRECT_METHODS);
+    lua_pop(lua, 1);
 
     // The module.
     lua_newtable(lua);

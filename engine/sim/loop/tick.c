@@ -43,10 +43,10 @@ static void run_physics(lua_State *lua, double dt) {
 
     Failure failure;
     // The limit is on the scene's own code: a big world is slow, but it does end.
-    script_set_time_limit(lua, 0);
+    script_pause_time_limit(lua);
     if (!physics_step(game->world, fmin(dt, PHYSICS_MAX_STEP), &failure))
         script_stop(lua, "%s", failure.message);
-    script_set_time_limit(lua, sim_of(lua)->options.time_limit);
+    script_resume_time_limit(lua);
 }
 
 static int tick(lua_State *lua) {

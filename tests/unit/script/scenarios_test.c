@@ -120,6 +120,7 @@ int main(int count, char **arguments) {
         SCENARIOS("reload_functions"), SCENARIOS("reload_modules"),
         SCENARIOS("reload_notes"),     SCENARIOS("reload_properties"),
         SCENARIOS("reload_refactors"), SCENARIOS("syntax_hints"),
+        SCENARIOS("tables"),           SCENARIOS("libraries"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,7 +138,7 @@ test("a misspelt name gets a suggestion", function()
     ["local a = { b = setmetatable({}, { __index = { jump = 1 } }) }\na.b:jmup()"] = "did you mean a.b:jump?",
     ["local s = 'x' s:uper()"] = "did you mean s:upper?",
     ["local d = draw library.task(function() d.circl(\n1) end)"] = "did you mean d.circle?",
-    ["io.open()"] = "scenes have no io library",
+    ["io.popen()"] = "scenes can only read their own files",
     ["os.execute()"] = "scenes have only os.clock",
     ["zzzzzz()"] = "(global 'zzzzzz')\n",
   } do

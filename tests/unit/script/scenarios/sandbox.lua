@@ -2,11 +2,12 @@
 
 test("nothing reaches outside", function()
   local game = launch("")
-  game:expect("io, dofile, loadfile, string.dump, package.loadlib", "nil, nil, nil, nil, nil")
-  game:expect("os", "{ clock = function, date = function, difftime = function, time = function }")
-  game:expect("debug", "{ traceback = function }")
+  game:expect("dofile, loadfile, string.dump, package.loadlib, io.popen", "nil, nil, nil, nil, nil")
+  game:expect("os.execute, os.exit, os.remove, os.rename, os.getenv('PATH')", "nil, nil, nil, nil, nil")
+  game:expect("debug.getregistry, debug.getlocal, debug.getmetatable, debug.upvalueid", "nil, nil, nil, nil")
   contains(game:run(("load(%q, 'x', 'b')"):format(string.dump(function() end))), "binary chunk")
-  contains(game:run("pcall(require, 'io')"), "module 'io' not found")
+  contains(game:run(("load(%q)"):format(string.dump(function() end))), "binary chunk")
+  contains(game:run("io.open('main.lua', 'w')"), "scenes cannot write files")
   contains(game:run("pcall(setmetatable, {}, { __gc = true })"), "cannot use __gc")
 end)
 
