@@ -5,6 +5,8 @@
 
 // A rod's length is restored at no more than this many lengths or radii a second.
 #define ROD_PULL_RATE 60
+// A joint shorter than this share of its bodies' radii has no direction to speak of.
+#define PIN_LENGTH 0.001
 
 struct DistanceConstraint {
     Joint *joint;
@@ -39,6 +41,15 @@ struct DistanceConstraint {
     bool slack;
     double upper, change;
 };
+
+static inline bool distance_is_pin(const DistanceConstraint *link) {
+    return link->length < PIN_LENGTH * link->pull_speed / ROD_PULL_RATE;
+}
+
+// What its errors are judged against: its length, or a pin's bodies' radii.
+static inline double distance_size(const DistanceConstraint *link) {
+    return distance_is_pin(link) ? link->pull_speed / ROD_PULL_RATE : link->length;
+}
 
 // Of `a` from `b`, now.
 static inline Vec2 distance_offset(const DistanceConstraint *link) {

@@ -364,23 +364,28 @@ static void solve_chain_positions(const Solver *solver) {
     }
 }
 
-// Whether the chain solver, which has just made a pass, is getting a link wrong.
-static bool is_failing(const DistanceConstraint *link, float h) {
-    float length = (float)link->length;
+// Whether the chain solver, which has just solved the velocities, is getting a link wrong.
+static bool is_overloaded(const DistanceConstraint *link, float h) {
+    float length = (float)distance_size(link);
     if (link->is_singular && link->impulse != 0) return true;
     if (link->continues && fabsf(link->impulse) * h > FAILING_TENSION * length) return true;
-
-    float stretch = link->type == JOINT_ROPE ? link->stretch : fabsf(link->stretch);
-    if (link->has_grown && stretch > FAILING_STRETCH * length) return true;
     return link->is_stiff && fabsf(distance_parting_speed(link)) > FAILING_SPEED * length;
 }
 
-static void hand_over_failing_chains(Solver *solver) {
+// The same once the bodies have moved. A stretch that the scene or a blow has made only shrinks.
+static bool is_giving_way(const DistanceConstraint *link, float h) {
+    (void)h;
+    float stretch = link->type == JOINT_ROPE ? link->stretch : fabsf(link->stretch);
+    return link->has_grown && stretch > FAILING_STRETCH * (float)distance_size(link);
+}
+
+static inline void hand_over(Solver *solver, bool is_failing(const DistanceConstraint *, float)) {
     bool has_any = false;
     for (uint32_t i = solver->spring_count; i < solver->distance_count; i++) {
         DistanceConstraint *link = &solver->distances[i];
-        if (link->is_gathered) continue;
-        if (is_failing(link, solver->h)) has_any = link->joint->needs_linkage = true;
+        if (link->is_gathered || !is_failing(link, solver->h)) continue;
+        link->joint->needs_linkage = true;
+        has_any = true;
     }
     if (has_any) linkages_gather(solver);
 }
@@ -396,13 +401,14 @@ void distance_joints_solve(Solver *solver) {
     }
     solve_chain_velocities(solver);
 
-    hand_over_failing_chains(solver);
+    hand_over(solver, is_overloaded);
     linkages_solve(solver);
 }
 
 void distance_joints_relax(Solver *solver) {
-    linkages_relax(solver);
     solve_chain_positions(solver);
+    hand_over(solver, is_giving_way);
+    linkages_relax(solver);
 
     for (uint32_t i = 0; i < solver->distance_count; i++) {
         DistanceConstraint *link = &solver->distances[i];

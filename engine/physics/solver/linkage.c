@@ -1,219 +1,18 @@
-// Finds the linkages, and carries their state between the solver and a Truss.
+// Carries the state of each linkage between the solver and its Truss.
 #include "physics/solver/linkage.h"
 
 #include "physics/solver/wall_contacts.h"
-#include "physics/truss/truss.h"
 
-// The whole mass of a linkage, hung from its longest path, is a spring of the root of this many
-// radians a substep.
-#define STIFFNESS 16.0
 // The share of a bar's error that a substep removes, beyond the second share of its size. Removing
 // the last of it would lift a straight bridge, and so throw its load.
 #define RECOVERY 0.8
 #define SLOP 5e-4
-// A joint shorter than this share of its bodies' radii has no direction to speak of.
-#define PIN_LENGTH 0.001
 // The share of its last impulse that a wall gives without yielding. Below 1, the impulse stays
 // finite when a body is pulled against a wall for good.
 #define WALL_MEMORY 0.9
 
-// A factorisation may take this much work (see Cholesky), and this much more for each bar.
-enum { WORK_OF_ANY = 40000, WORK_OF_A_BAR = 64 };
-// A solve takes as many iterations as fit in the work of a chain's, within these limits.
-enum { LEAST_ITERATIONS = 3, MOST_ITERATIONS = 12 };
-
-struct Linkage {
-    Truss truss; // its bars are the links, and then the contacts
-    int iterations;
-    uint32_t link_count;
-    DistanceConstraint **links;
-    WallContact **contacts;
-    uint32_t *solver_indices; // by node
-    Vec2 *applied;            // by node: what the links have added to its velocity in a substep
-    Vec2 *last_velocities;    // by node
-    double stored;            // the elastic energy as the substep began
-    double *tensions;         // by bar
-};
-
-// What finds linkages. It is made for the first, and lasts for the step.
-struct LinkageFinder {
-    DistanceConstraint **by_joint; // NULL for a joint that is no rod or rope of the solver's
-    uint32_t *nodes;               // by solver body: its node in its linkage, or NO_INDEX
-    uint32_t *first_contacts;      // by solver body, and then the end of the last
-    uint32_t *queue;               // of solver bodies
-    DistanceConstraint **links;
-    uint32_t node_count, link_count, contact_count; // of the linkage being found
-    uint32_t depth;                                 // the most links from where its search began
-};
-
-static LinkageFinder *make_finder(const Solver *solver) {
-    Scratch *scratch = solver->step->scratch;
-    const World *world = solver->step->world;
-    uint32_t count = solver->dynamic_count;
-    LinkageFinder *finder = SCRATCH_ARRAY(scratch, LinkageFinder, 1);
-    *finder = (LinkageFinder){
-        .by_joint = SCRATCH_ZEROED(scratch, DistanceConstraint *, world->joints.limit),
-        .nodes = SCRATCH_ARRAY(scratch, uint32_t, count),
-        .first_contacts = SCRATCH_ZEROED(scratch, uint32_t, count + 1),
-        .queue = SCRATCH_ARRAY(scratch, uint32_t, count),
-        .links = SCRATCH_ARRAY(scratch, DistanceConstraint *, solver->distance_count),
-    };
-
-    for (uint32_t i = solver->spring_count; i < solver->distance_count; i++)
-        finder->by_joint[solver->distances[i].joint - world_joint(world, 0)] =
-            &solver->distances[i];
-
-    for (size_t i = 0; i < solver->walls.count; i++)
-        finder->first_contacts[solver->walls.items[i].solver_index + 1]++;
-    for (uint32_t i = 0; i < count; i++) {
-        finder->nodes[i] = NO_INDEX;
-        finder->first_contacts[i + 1] += finder->first_contacts[i];
-    }
-    return finder;
-}
-
-static void reach_body(const Solver *solver, const SolverBody *body) {
-    LinkageFinder *finder = solver->linkage_finder;
-    size_t index = (size_t)(body - solver->bodies);
-    if (index >= solver->dynamic_count || finder->nodes[index] != NO_INDEX) return;
-
-    finder->nodes[index] = finder->node_count;
-    finder->queue[finder->node_count++] = (uint32_t)index;
-    finder->contact_count += finder->first_contacts[index + 1] - finder->first_contacts[index];
-}
-
-static void reach_link(const Solver *solver, DistanceConstraint *link) {
-    if (!link || link->is_gathered) return;
-    link->is_gathered = true;
-    link->joint->needs_linkage = true;
-
-    LinkageFinder *finder = solver->linkage_finder;
-    finder->links[finder->link_count++] = link;
-    reach_body(solver, link->a);
-    reach_body(solver, link->b);
-}
-
-// A breadth-first search.
-static void search_from(const Solver *solver, DistanceConstraint *first) {
-    const World *world = solver->step->world;
-    LinkageFinder *finder = solver->linkage_finder;
-    finder->node_count = finder->link_count = finder->contact_count = finder->depth = 0;
-    reach_link(solver, first);
-
-    for (uint32_t node = 0, level_end = 0; node < finder->node_count; node++) {
-        if (node == level_end) {
-            level_end = finder->node_count;
-            finder->depth++;
-        }
-        uint32_t edge = world_detail(world, solver->dynamic[finder->queue[node]])->first_joint;
-        for (; edge != NO_INDEX; edge = world_next_edge(world, edge))
-            reach_link(solver, finder->by_joint[edge_joint(edge)]);
-    }
-}
-
-static uint32_t node_of(const Solver *solver, const SolverBody *body) {
-    size_t index = (size_t)(body - solver->bodies);
-    const LinkageFinder *finder = solver->linkage_finder;
-    return index < solver->dynamic_count ? finder->nodes[index] : finder->node_count;
-}
-
 static Vec2 velocity_of(const SolverBody *body) {
     return (Vec2){body->vx, body->vy};
-}
-
-// Lays out what the search found. False if its matrix is too much work.
-static bool lay_out(const Solver *solver, Linkage *linkage) {
-    const LinkageFinder *finder = solver->linkage_finder;
-    Scratch *scratch = solver->step->scratch;
-    uint32_t nodes = finder->node_count;
-    uint32_t bars = finder->link_count + finder->contact_count;
-    *linkage = (Linkage){
-        .truss = truss_make(scratch, nodes, bars, solver->h),
-        .link_count = finder->link_count,
-        .links = SCRATCH_ARRAY(scratch, DistanceConstraint *, finder->link_count),
-        .contacts = SCRATCH_ARRAY(scratch, WallContact *, bars),
-        .solver_indices = SCRATCH_ARRAY(scratch, uint32_t, nodes),
-        .applied = SCRATCH_ZEROED(scratch, Vec2, nodes + 1),
-        .last_velocities = SCRATCH_ARRAY(scratch, Vec2, nodes),
-        .tensions = SCRATCH_ARRAY(scratch, double, bars),
-    };
-
-    Truss *truss = &linkage->truss;
-    uint32_t bar = 0;
-    for (; bar < finder->link_count; bar++) {
-        const DistanceConstraint *link = linkage->links[bar] = finder->links[bar];
-        truss->ends[bar] = (GraphEdge){node_of(solver, link->a), node_of(solver, link->b)};
-    }
-    for (uint32_t node = 0; node < nodes; node++) {
-        uint32_t index = linkage->solver_indices[node] = finder->queue[node];
-        uint32_t end = finder->first_contacts[index + 1];
-        for (uint32_t i = finder->first_contacts[index]; i < end; i++, bar++) {
-            linkage->contacts[bar] = &solver->walls.items[i];
-            truss->ends[bar] = (GraphEdge){node, nodes};
-        }
-    }
-
-    size_t most_work = WORK_OF_ANY + WORK_OF_A_BAR * (size_t)finder->link_count;
-    if (!cholesky_analyse(&truss->matrix, scratch, nodes, truss->ends, bars, most_work))
-        return false;
-
-    double iterations = (double)most_work * LEAST_ITERATIONS / (double)truss->matrix.work;
-    linkage->iterations = (int)lesser(iterations, MOST_ITERATIONS);
-    return true;
-}
-
-// Takes a link from the chain solver, with the impulse that it has applied so far.
-static void adopt_link(Linkage *linkage, uint32_t index) {
-    DistanceConstraint *link = linkage->links[index];
-    GraphEdge ends = linkage->truss.ends[index];
-    Bar *bar = &linkage->truss.bars[index];
-    double reach = link->pull_speed / ROD_PULL_RATE;
-
-    bar->type = link->type == JOINT_ROPE ? BAR_ROPE : BAR_ROD;
-    if (link->length < PIN_LENGTH * reach) bar->type = BAR_PIN;
-    bar->size = bar->type == BAR_PIN ? reach : link->length;
-    bar->normal = (Vec2){link->nx, link->ny};
-    linkage->tensions[index] = -link->impulse * bar->mass;
-
-    Vec2 applied = {link->applied.x, link->applied.y};
-    linkage->applied[ends.a] = vec2_add_scaled(linkage->applied[ends.a], applied, link->share_a);
-    linkage->applied[ends.b] = vec2_add_scaled(linkage->applied[ends.b], applied, -link->share_b);
-    link->in_linkage = true;
-}
-
-static void set_masses(const Solver *solver, Linkage *linkage) {
-    const World *world = solver->step->world;
-    Truss *truss = &linkage->truss;
-    double total = 0;
-    for (uint32_t node = 0; node < truss->node_count; node++) {
-        uint32_t index = solver->dynamic[linkage->solver_indices[node]];
-        total += truss->masses[node] = 1 / step_inverse_mass(world, index);
-        linkage->last_velocities[node] = world->bodies[index].velocity;
-    }
-
-    truss_set_stiffness(truss, STIFFNESS * total * solver->linkage_finder->depth);
-}
-
-static void add_linkage(Solver *solver, DistanceConstraint *first) {
-    if (!solver->linkage_finder) solver->linkage_finder = make_finder(solver);
-    search_from(solver, first);
-    Linkage linkage;
-    if (!lay_out(solver, &linkage)) return;
-
-    set_masses(solver, &linkage);
-    for (uint32_t i = 0; i < linkage.link_count; i++) adopt_link(&linkage, i);
-    for (uint32_t i = linkage.link_count; i < linkage.truss.bar_count; i++) {
-        linkage.truss.bars[i].type = BAR_STOP;
-        linkage.truss.bars[i].size = solver->step->world->bodies[linkage.contacts[i]->body].radius;
-    }
-    *SCRATCH_PUSH(solver->step->scratch, solver->linkages) = linkage;
-}
-
-void linkages_gather(Solver *solver) {
-    for (uint32_t i = solver->spring_count; i < solver->distance_count; i++) {
-        DistanceConstraint *link = &solver->distances[i];
-        if (!link->is_gathered && link->joint->needs_linkage) add_linkage(solver, link);
-    }
 }
 
 // A link's stretch, in two parts. The elastic part holds its tension. The rest is an error, left by
@@ -374,38 +173,82 @@ void linkages_solve_again(Solver *solver) {
     }
 }
 
-// Sets a link's bar to remove a share of its error. True if the error is worth a solve.
-static bool correct_link(const Linkage *linkage, uint32_t index) {
-    DistanceConstraint *link = linkage->links[index];
+// The part of a link's error that is to be removed. A slack rope has none.
+static double excess_of(const Bar *bar, Stretch stretch) {
+    if (bar->type == BAR_ROPE && stretch.error < 0) return 0;
+    return stretch.error - saturate(stretch.error, SLOP * bar->size);
+}
+
+// The share of every link's excess to remove, or 0 if none is worth a solve. One share for all
+// spreads evenly an error that cannot be removed.
+static double recovery_of(const Linkage *linkage) {
+    bool is_needed = false;
+    double share = RECOVERY;
+    for (uint32_t i = 0; i < linkage->link_count; i++) {
+        const Bar *bar = &linkage->truss.bars[i];
+        double excess = fabs(excess_of(bar, measure_link(linkage, i)));
+        double most = linkage->links[i]->pull_speed * linkage->truss.h;
+        is_needed |= excess > SLOP * bar->size;
+        if (excess * share > most && most > 0) share = most / excess;
+    }
+    return is_needed ? share : 0;
+}
+
+// Sets a link's bar to remove a share of its excess.
+static void correct_link(const Linkage *linkage, uint32_t index, double share) {
     Bar *bar = &linkage->truss.bars[index];
     Stretch stretch = measure_link(linkage, index);
+    double correction = share * excess_of(bar, stretch);
     bar->ground_velocity = (Vec2){0, 0};
-    if (bar->type == BAR_ROPE && stretch.error < 0) {
-        bar->length = link->length;
-        return false;
-    }
-
-    double excess = stretch.error - saturate(stretch.error, SLOP * bar->size);
-    double correction = saturate(RECOVERY * excess, link->pull_speed * linkage->truss.h);
     bar->length = stretch.distance - correction;
+
+    if (bar->type == BAR_ROPE && stretch.error < 0) bar->length = linkage->links[index]->length;
     if (bar->type == BAR_PIN) {
         bar->offset = vec2_scale(bar->offset, correction / greater(stretch.distance, 1e-12));
         bar->length = 0;
     }
-    return fabs(excess) > SLOP * bar->size;
+}
+
+// Whether the correction just made has left a link to the ground far too long.
+static bool cannot_reach(const Linkage *linkage) {
+    const Truss *truss = &linkage->truss;
+    for (uint32_t i = 0; i < linkage->link_count; i++) {
+        const Bar *bar = &truss->bars[i];
+        GraphEdge ends = truss->ends[i];
+        bool is_grounded = ends.a == truss->node_count || ends.b == truss->node_count;
+        if (is_grounded && bar->tension * truss->h > SLOP * bar->size * bar->stiffness) return true;
+    }
+    return false;
+}
+
+// Links that cannot reach are drawn straight again at every substep. Their bodies lose the speed
+// that this undoes, or they would gather it without moving.
+static void stop_undone_motion(const Solver *solver, Linkage *linkage) {
+    for (uint32_t node = 0; node < linkage->truss.node_count; node++) {
+        SolverBody *body = &solver->bodies[linkage->solver_indices[node]];
+        Vec2 move = linkage->truss.velocities[node];
+        double against = -vec2_dot(velocity_of(body), move);
+        if (!(against > 0)) continue;
+
+        Vec2 change = vec2_scale(move, lesser(against / vec2_length2(move), 1));
+        body->vx += (float)change.x;
+        body->vy += (float)change.y;
+        linkage->applied[node] = vec2_add(linkage->applied[node], change);
+    }
 }
 
 // Moves the bodies as little as will correct the links: a solve from rest, for one substep.
 static void correct_positions(const Solver *solver, Linkage *linkage) {
     Truss *truss = &linkage->truss;
-    bool is_needed = false;
-    for (uint32_t i = 0; i < linkage->link_count; i++) is_needed |= correct_link(linkage, i);
-    if (!is_needed) return;
+    double share = recovery_of(linkage);
+    if (share == 0) return;
+    for (uint32_t i = 0; i < linkage->link_count; i++) correct_link(linkage, i, share);
 
     // A contact's gap is from before the bodies moved.
     for (uint32_t i = linkage->link_count; i < truss->bar_count; i++) {
         const WallContact *contact = linkage->contacts[i];
         Bar *bar = &truss->bars[i];
+        bar->normal = (Vec2){-contact->nx, -contact->ny};
         double approach =
             vec2_dot(velocity_of(&solver->bodies[contact->solver_index]), bar->normal);
         bar->length = positive_part(contact->gap - (approach + contact->wall_normal) * truss->h);
@@ -414,7 +257,8 @@ static void correct_positions(const Solver *solver, Linkage *linkage) {
 
     for (uint32_t node = 0; node < truss->node_count; node++)
         truss->free[node] = truss->velocities[node] = (Vec2){0, 0};
-    truss_solve(truss, linkage->iterations);
+    if (truss_solve(truss, linkage->iterations) && cannot_reach(linkage))
+        stop_undone_motion(solver, linkage);
 
     for (uint32_t node = 0; node < truss->node_count; node++) {
         Displacement *displacement = &solver->displacements[linkage->solver_indices[node]];

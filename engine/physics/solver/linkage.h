@@ -4,6 +4,20 @@
 #pragma once
 
 #include "physics/solver/distance_constraint.h"
+#include "physics/truss/truss.h"
+
+struct Linkage {
+    Truss truss; // its bars are the links, and then the contacts
+    int iterations;
+    uint32_t link_count;
+    DistanceConstraint **links;
+    WallContact **contacts;
+    uint32_t *solver_indices; // by node
+    Vec2 *applied;            // by node: what the links have added to its velocity in a substep
+    Vec2 *last_velocities;    // by node
+    double stored;            // the elastic energy as the substep began
+    double *tensions;         // by bar
+};
 
 // Makes a linkage of everything that is joined to a link with Joint.needs_linkage, unless it has
 // been tried in this step. It may be called between any two passes over the joints.

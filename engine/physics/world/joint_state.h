@@ -10,7 +10,8 @@
 typedef struct Joint {
     PoolSlot slot;
     JointDef def;
-    bool needs_linkage;            // a rod or rope that has been too much for the chain solver
+    uint32_t refused_links; // the size of a linkage that began here and was too much work, or 0
+    bool needs_linkage;     // a rod or rope that has been too much for the chain solver
     uint32_t next[2], previous[2]; // edges, for each end
     double load;
 

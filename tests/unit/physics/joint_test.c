@@ -273,6 +273,24 @@ static void a_heavy_chain_reports_its_loads(void **state) {
     lab_close(&lab);
 }
 
+static void links_too_short_to_reach_share_the_shortfall(void **state) {
+    (void)state;
+    enum { LINKS = 20 };
+    Lab lab = lab_open(1, 900);
+    JointDef def = joint_defaults(JOINT_ROD);
+    def.length = 19.6;
+    for (int i = 1; i <= LINKS; i++) {
+        def.a = def.b;
+        def.b = (JointEnd){.point = {20 * i, 0}};
+        if (i < LINKS) def.b.body = lab_add(&lab, bead_at(20 * i, 0, 1));
+        joint_create(lab.world, &def);
+    }
+    lab_run(&lab, 120);
+    assert_near(most_stretch(&lab), 20 / 19.6 - 1, 1e-3);
+    assert_below(lab_top_speed(&lab), 5);
+    lab_close(&lab);
+}
+
 static void an_over_braced_frame_lies_still(void **state) {
     (void)state;
     enum { BEADS = 28 };
@@ -312,6 +330,7 @@ int main(void) {
         cmocka_unit_test(a_blow_along_a_rod_moves_both_its_ends),
         cmocka_unit_test(an_elastic_chain_keeps_its_energy_in_a_box),
         cmocka_unit_test(a_heavy_chain_reports_its_loads),
+        cmocka_unit_test(links_too_short_to_reach_share_the_shortfall),
         cmocka_unit_test(an_over_braced_frame_lies_still),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
