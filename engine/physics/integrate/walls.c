@@ -1,6 +1,7 @@
 // Moves the walls through a step, and keeps their index up to date.
 #include "physics/integrate/walls.h"
 
+#include "physics/solver/wall_contacts.h"
 #include "physics/world/faces.h"
 
 // The most pairs of a body and a piece of wall within its reach: in all, and more for each body.
@@ -49,14 +50,18 @@ static void count_piece(Probe *probe, uint32_t wall, uint32_t piece) {
 }
 
 // Whether there are over `most` pairs, to judge by one body in every `stride`.
-static bool has_more_pairs(const World *world, uint64_t most, uint64_t stride) {
+static bool has_more_pairs(const Step *step, uint64_t most, uint64_t stride) {
+    const World *world = step->world;
     PieceCount count = {.world = world};
     for (uint64_t index = 0; index < world->details.limit; index += stride) {
         const Body *body = &world->bodies[index];
         if ((body->flags & (BODY_SOLID | BODY_ASLEEP)) != BODY_SOLID) continue;
 
         count.body = (uint32_t)index;
-        Probe probe = {.box = box_around(body->position, body->radius * (1 + NEIGHBOUR_MARGIN)),
+        double travel = (vec2_taxicab(body->velocity) + step->gravity * step->dt) * step->dt;
+        double range =
+            NEIGHBOUR_MARGIN * body->radius + lesser(travel, WALL_LOOKAHEAD * body->radius);
+        Probe probe = {.box = box_around(body->position, body->radius + range),
                        .visit = count_piece,
                        .context = &count};
         workspace_search_walls(world, &probe);
@@ -72,7 +77,7 @@ bool walls_check_depth(Step *step) {
     if (pieces * world->details.count <= most) return true;
 
     // The bodies between two samples cannot pass the limit by themselves.
-    if (!has_more_pairs(world, most / 2, most / pieces + 1) || !has_more_pairs(world, most, 1))
+    if (!has_more_pairs(step, most / 2, most / pieces + 1) || !has_more_pairs(step, most, 1))
         return true;
     return failure_set(step->failure, "too many walls lie on top of each other for the physics to "
                                       "follow; is the same wall made again and again?");

@@ -111,8 +111,16 @@ static void predict_after(Sweeper *sweeper, const SweepEvent *event, const bool 
     // Two that have just parted can meet again only if their paths curve differently, or they turn.
     if (collider_is_wall(event->b) || !(turned[0] || turned[1])) return;
     if (event_is_rigid(sweeper->world, event) ||
-        !vec2_equal(step_acceleration(step, event->a), step_acceleration(step, event->b)))
+        !vec2_equal(step_acceleration(step, event->a), step_acceleration(step, event->b))) {
         predict_pair(sweeper, event->a, event->b);
+    } else if (sweeper->partners) {
+        uint32_t index = event_collider(event, !turned[0]);
+        uint32_t other = event_collider(event, turned[0]);
+        sweeper->partners[index] =
+            (LastPartner){.other = other,
+                          .own_impacts = sweeper_track(sweeper, index)->impacts,
+                          .other_impacts = sweeper_track(sweeper, other)->impacts};
+    }
 }
 
 void events_take(Sweeper *sweeper, const SweepEvent *event, bool turned[2]) {

@@ -12,6 +12,11 @@ typedef struct Kick {
     Vec2 velocity;
 } Kick;
 
+// The body that last turned another, and the counts of impacts with which the two parted.
+typedef struct LastPartner {
+    uint32_t other, own_impacts, other_impacts;
+} LastPartner;
+
 typedef struct Sweeper {
     Step *step;
     World *world;
@@ -25,6 +30,7 @@ typedef struct Sweeper {
     ARRAY(Kick) kicks; // of the last event taken
 
     double window_start, window_end; // the whole step, unless it is taken in windows
+    LastPartner *partners;           // by index, for pairs that cannot meet again; only in windows
 
     // For a band: the slots of the bodies that it may change, and the events that it has to leave.
     // A window leaves events too.

@@ -177,6 +177,10 @@ typedef struct WallSweep {
     uint32_t impacts;    // the body's, so far
     Approach approach;   // but for its wall and piece
     SweepEvent earliest; // at the end of the step until one is found
+
+    // The last corner that was looked behind, when, and the distance of the face that hid it.
+    Face corner;
+    double corner_time, hiding_distance;
 } WallSweep;
 
 static SweepEvent wall_event(const WallSweep *sweep, const Approach *approach, double time,
@@ -218,16 +222,29 @@ static void predict_wall_sensing(WallSweep *sweep, const Approach *approach, con
     if (time < approach->end) event_queue_add(&sweep->sweeper->queue, &event);
 }
 
+// The distance of the face that hides a corner in a seam, or NEVER. Finding that takes a search,
+// which walls that coincide share, or they would cost the square of their number.
+static double hiding_distance(WallSweep *sweep, const Face *face, double time) {
+    if (!face->corner) return NEVER;
+
+    const Face *last = &sweep->corner;
+    if (!last->corner || time != sweep->corner_time || face->distance != last->distance ||
+        !vec2_equal(face->point, last->point) || !vec2_equal(face->normal, last->normal)) {
+        Face shown = sweep->corner = *face;
+        bool is_hidden = faces_uncover(sweep->sweeper->world, sweep->index, time, &shown);
+        sweep->corner_time = time;
+        sweep->hiding_distance = is_hidden ? shown.distance : NEVER;
+    }
+    return sweep->hiding_distance;
+}
+
 // Whether a body that reaches a piece at `time` rests on it or merely crosses a seam. If so,
 // `distance` is how near it is to what it rests on.
-static bool may_sink(const WallSweep *sweep, const Face *now, const Face *then, double time,
+static bool may_sink(WallSweep *sweep, const Face *now, const Face *then, double time,
                      double *distance) {
     const Sweeper *sweeper = sweep->sweeper;
-    Face shown = *then;
-    if (faces_uncover(sweeper->world, sweep->index, time, &shown)) {
-        *distance = shown.distance;
-        return true;
-    }
+    *distance = hiding_distance(sweep, then, time);
+    if (*distance != NEVER) return true;
     *distance = now->distance;
 
     // A contact that the solver has just handled counts as touching over a wider gap.

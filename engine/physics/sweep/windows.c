@@ -36,6 +36,20 @@ static bool is_still_passive(const Sweeper *sweeper, const bool *passive, uint32
     return passive[index] && sweeper_track(sweeper, index)->impacts == 0;
 }
 
+static bool has_just_left(const Sweeper *sweeper, uint32_t index, uint32_t other) {
+    const LastPartner *partner = &sweeper->partners[index];
+    return partner->other == other && partner->own_impacts > 0 &&
+           partner->own_impacts == sweeper_track(sweeper, index)->impacts &&
+           partner->other_impacts == sweeper_track(sweeper, other)->impacts;
+}
+
+// Whether a sweep without windows would have looked at the pair, as its paths are now.
+static bool is_candidate(const Sweeper *sweeper, const bool *passive, Pair pair) {
+    if (is_still_passive(sweeper, passive, pair.a) && is_still_passive(sweeper, passive, pair.b))
+        return false;
+    return !has_just_left(sweeper, pair.a, pair.b) && !has_just_left(sweeper, pair.b, pair.a);
+}
+
 // False once the work of all the windows' joins, which `work` sums, is over the budget.
 static bool predict_window(Sweeper *sweeper, const bool *passive, uint64_t *work) {
     Finder *finder = &sweeper->finder;
@@ -45,9 +59,7 @@ static bool predict_window(Sweeper *sweeper, const bool *passive, uint64_t *work
         slot = grid_join(finder, slot, count);
         for (size_t i = 0; i < finder->pairs.count; i++) {
             Pair pair = finder->pairs.items[i];
-            if (!is_still_passive(sweeper, passive, pair.a) ||
-                !is_still_passive(sweeper, passive, pair.b))
-                predict_pair(sweeper, pair.a, pair.b);
+            if (is_candidate(sweeper, passive, pair)) predict_pair(sweeper, pair.a, pair.b);
         }
         *work += finder->work - before;
     }
@@ -73,6 +85,7 @@ static void take_window(Sweeper *sweeper, double span) {
 bool windows_run(Sweeper *sweeper, uint32_t count, const bool *passive) {
     Step *step = sweeper->step;
     Finder *finder = &sweeper->finder;
+    sweeper->partners = SCRATCH_ZEROED(step->scratch, LastPartner, step->world->details.limit);
     size_t mark = step->scratch->used;
     double span = step->dt / count;
     uint64_t join_work = 0;

@@ -105,11 +105,15 @@ static void add_oddities(Lab *lab) {
 
 static void windows_give_the_bits_of_one_sweep(void **state) {
     (void)state;
-    FOR_EACH_SEED(seed, 6) {
+    FOR_EACH_SEED(seed, 8) {
         Lab labs[2];
         for (int i = 0; i < 2; i++) {
             labs[i] = open_bullets(seed, 500, 2500 + 500 * (double)seed, seed % 3 ? 900 : 0);
             if (seed > 2) add_oddities(&labs[i]);
+            FOR_EACH_BODY(body, &labs[i]) {
+                if (seed > 6 && body.index % 2)
+                    body_set_flag(labs[i].world, body, BODY_PUSHES, true);
+            }
             physics_workspace_use_windows(labs[i].workspace, i == 0);
             lab_run(&labs[i], 6);
         }
