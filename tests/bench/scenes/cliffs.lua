@@ -94,7 +94,7 @@ function CASES.large()
     world.circle { x = 640, y = 375, shape = geom.compound(parts), bounce = 0 }
   end
   for i = 0, 1999 do
-    world.circle { x = 420 + i % 50 * 9 + random.range(0, 1), y = 160 + i // 50 * 8.5, radius = 4, bounce = 0 }
+    world.circle { x = 420 + i % 50 * 9 + math.random(), y = 160 + i // 50 * 8.5, radius = 4, bounce = 0 }
   end
 end
 

@@ -5,8 +5,10 @@ local play = require("support").play
 local FLOORS = {
   boxes = "world.box { middle.x - width / 2, middle.y - 16, width, 32, angle = angle, layer = layer }",
   segments = "world.wall { vec(x, 100):rotated(angle), vec(x + width, 100):rotated(angle), layer = layer }",
-  capsules = "world.wall { vec(x, 105):rotated(angle), vec(x + width, 105):rotated(angle), radius = 5, layer = layer }",
-  shapes = "world.circle { pos = middle, shape = geom.box(width, 32), angle = angle, fixed = true, layer = layer }",
+  capsules = [[world.wall { vec(x, 105):rotated(angle), vec(x + width, 105):rotated(angle),
+    radius = 5, layer = layer }]],
+  shapes = [[world.circle { pos = middle, shape = geom.box(width, 32), angle = angle,
+    fixed = true, layer = layer }]],
 }
 
 for name, part in pairs(FLOORS) do
@@ -28,14 +30,16 @@ for name, part in pairs(FLOORS) do
           local tiles = world.raycast(from, to, { radius = radius, layer = "tiles" })
           local same = not one and not tiles or one and tiles and one.normal:distance(tiles.normal) < 1e-6
             and math.abs(one.distance - tiles.distance) < 1e-4
-          assert(same, ("%%s to %%s, radius %%s: %%s, %%s"):format(from, to, radius, one and one.normal, tiles and tiles.normal))
+          assert(same, ("%%s to %%s, radius %%s: %%s, %%s"):format(from, to, radius,
+            one and one.normal, tiles and tiles.normal))
           return one and 1 or 0
         end
         function try()
           local hits = 0
           for _ = 1, 200 do
             local radius = random.chance(0.5) and 0 or random.range(1, 40)
-            local at_seam, way = vec(32 * random.int(5, 15), 100 - radius), vec.polar(random.range(0.1, 3), 60)
+            local at_seam = vec(32 * random.int(5, 15), 100 - radius)
+            local way = vec.polar(random.range(0.1, 3), 60)
             hits = hits + compare(at_seam - way, at_seam + way, radius)
 
             -- Along the surface, and sunk into it. Rounding decides whether a slanted one is grazed.
@@ -78,7 +82,9 @@ for _, kinds in ipairs { 6, 80 } do
       for i = 1, %d do KINDS[i] = i == 3 and kind(KINDS[2], {}) or kind { radius = 3, solid = false } end
       local function any(list) return list[random.int(1, #list)] end
       local function add(Kind) Kind { pos = random.in_rect(0, 0, 500, 500), layer = any(LAYERS) } end
-      local function is_of(body, Kind) return body.kind == Kind or body.kind == KINDS[3] and Kind == KINDS[2] end
+      local function is_of(body, Kind)
+        return body.kind == Kind or body.kind == KINDS[3] and Kind == KINDS[2]
+      end
       function scene.init()
         for i = 1, 400 do add(KINDS[i %% #KINDS + 1]) end
         for _ = 1, 40 do add(KINDS[1]) add(world.circle) end
@@ -91,7 +97,8 @@ for _, kinds in ipairs { 6, 80 } do
           local filter, passes = table.unpack(any {
             { Kind, function(body) return is_of(body, Kind) end },
             { { layer = layer }, function(body) return body.layer == layer end },
-            { { ignore = { Kind, layer } }, function(body) return not is_of(body, Kind) and body.layer ~= layer end },
+            { { ignore = { Kind, layer } },
+              function(body) return not is_of(body, Kind) and body.layer ~= layer end },
           })
           local nearest, least, within = nil, math.huge, 0
           for _, body in ipairs(bodies) do

@@ -5,7 +5,8 @@ local LIFTS = {
   wall = "world.box { 500, 600, 200, 20 }, 1.5, { y = 300 }",
   ["wall, by pos"] = "world.wall { 500, 600, 700, 600, pos = vec(600, 600) }, 1.5, { pos = vec(600, 300) }",
   circle = "world.circle { x = 600, y = 700, radius = 100, fixed = true, bounce = 0 }, 1.5, { y = 400 }",
-  shape = "world.circle { x = 600, y = 610, shape = geom.box(200, 20), fixed = true, bounce = 0 }, 1.5, { y = 310 }",
+  shape = [[world.circle { x = 600, y = 610, shape = geom.box(200, 20), fixed = true, bounce = 0 },
+    1.5, { y = 310 }]],
 }
 
 for name, lift in pairs(LIFTS) do
