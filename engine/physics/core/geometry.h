@@ -152,6 +152,15 @@ static inline double line_time_to_reach(Vec2 position, Vec2 velocity, double dis
 // above `limit` means not by then.
 double path_time_to_reach(const Path *path, double distance, double limit);
 
+// The points whose dot product with a unit normal is at least `offset`.
+typedef struct HalfPlane {
+    Vec2 normal;
+    double offset;
+} HalfPlane;
+
+// The point nearest to the origin that lies in all of them. False if they have none in common.
+bool half_planes_nearest(const HalfPlane *planes, size_t count, Vec2 *nearest);
+
 // The nth point of a sequence that covers the unit disc evenly. It is never the centre.
 Vec2 disc_point(uint32_t n);
 // The direction of `offset`, whose length is given. For zero, one that depends on `seed` alone.

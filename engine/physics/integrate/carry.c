@@ -1,140 +1,166 @@
 // The sweep tests every path against the walls, until it halts a body. From then on the body would
 // stay where it is, so here it is swept against the walls alone, in a bounded number of straight
-// legs. Each leg is the least move that leaves it clear of the faces around it at the end of the
-// step, and stops where another face would get deep into it. Its velocity is left alone.
+// legs. Each leg is the least move that leaves it clear of the walls around it at the end of the
+// step, and stops where another would get deep into it. Its velocity is left alone.
 #include "physics/integrate/carry.h"
 
-#include "physics/world/faces.h"
+#include "physics/world/wall_manifolds.h"
 
 // After this many, the body rides on the last wall that met it.
 enum { MAX_LEGS = 24 };
-// A body that is already deep may lose this share of its distance to a wall in one leg.
-#define FURTHER_SINKING 0.1
+// In thicknesses: how much deeper a wall may get, in one leg, into a body that it is deep in.
+#define FURTHER_SINKING 0.01
 
-typedef struct Leg {
+typedef struct Carriage {
     const World *world;
     uint32_t index;
-    Path path;
-    double start, end; // times; a search brings `end` forward
-    bool is_stopped;
-    Face face; // that stops it
-} Leg;
+    Solid solid;     // at `now`
+    double now, end; // times
 
-// Ties go to the lowest wall and piece, so that the order of the search does not matter.
-static bool comes_first(const Leg *leg, double time, const Face *face) {
-    if (!leg->is_stopped || time != leg->end) return time < leg->end;
-    return face->wall != leg->face.wall ? face->wall < leg->face.wall
-                                        : face->piece < leg->face.piece;
+    // The first wall that the leg meets.
+    uint32_t wall;   // or NO_INDEX
+    double duration; // of the leg
+    uint32_t visited;
+} Carriage;
+
+static void stop_at_piece(void *context, const PiecePair *pair) {
+    Carriage *carriage = context;
+    const Wall *wall = world_wall(carriage->world, carriage->visited);
+    double thickness = carriage->solid.thickness;
+    Manifold manifold;
+    pieces_collide(pair, NEVER, 0, &manifold);
+    if (manifold.distance < 0 && wall_lets_through(wall, pair, &manifold, thickness)) return;
+
+    // Ties go to the lowest wall, so that the order of the search does not matter.
+    double distance =
+        lesser(-DEEP_IN_A_WALL * thickness, manifold.distance - FURTHER_SINKING * thickness);
+    double time = convex_time_of_impact(&pair->a, &pair->b, distance, 1e-3 * thickness,
+                                        carriage->end - carriage->now);
+    if (time > carriage->duration) return;
+    if (time == carriage->duration && carriage->visited > carriage->wall) return;
+
+    PiecePair then = pieces_after(pair, time);
+    pieces_collide(&then, NEVER, 0, &manifold);
+    if (wall_lets_through(wall, &then, &manifold, thickness)) return;
+    carriage->duration = time;
+    carriage->wall = carriage->visited;
 }
 
-typedef struct LegSearch {
-    Leg *leg;
-    double step_end;
-} LegSearch;
+static void stop_at_wall(Probe *probe, uint32_t wall_index, uint32_t piece) {
+    Carriage *carriage = probe->context;
+    const Wall *wall = world_wall(carriage->world, wall_index);
+    if (!rules_wall_blocks(carriage->world, carriage->index, wall)) return;
 
-static void stop_leg(Probe *probe, uint32_t wall, uint32_t piece) {
-    const LegSearch *search = probe->context;
-    Leg *leg = search->leg;
-    const World *world = leg->world;
-    if (!rules_wall_blocks(world, leg->index, world_wall(world, wall))) return;
-
-    double radius = world->bodies[leg->index].radius;
-    Face face = piece_face(world, wall, piece, leg->path.position, leg->start);
-    if (face.distance < radius && face_lets_through(world, &face, radius)) return;
-
-    Approach approach = {
-        .wall = wall,
-        .piece = piece,
-        .path = leg->path,
-        .start = leg->start,
-        .end = search->step_end,
-        .distance = lesser(radius * (1 - DEEP_IN_A_WALL),
-                           face.distance - FURTHER_SINKING * fabs(face.distance)),
-    };
-    double time = leg->start + piece_time_to_reach(world, &approach);
-    if (!comes_first(leg, time, &face)) return;
-
-    face = piece_face(world, wall, piece, path_after(&leg->path, time - leg->start).position, time);
-    if (face.open || face_is_passed(world, &face, radius, leg->path.velocity)) return;
-    leg->is_stopped = true;
-    leg->end = time;
-    leg->face = face;
+    PieceStorage storage;
+    MovingConvex convex = piece_convex(wall, piece, carriage->now, &storage);
+    carriage->visited = wall_index;
+    solid_visit_near(&carriage->solid, &convex, piece, NEVER, stop_at_piece, carriage);
 }
 
-// Takes the body along its path to the end of the step, or until a face stops it.
-static void follow(Leg *leg, double dt) {
-    leg->is_stopped = false;
-    leg->end = dt;
-    LegSearch search = {.leg = leg, .step_end = dt};
-    Probe probe = {
-        .box = path_box(&leg->path, dt - leg->start, leg->world->bodies[leg->index].radius),
-        .visit = stop_leg,
-        .context = &search,
-    };
-    workspace_search_walls(leg->world, &probe);
+// Takes the body along its leg. True if it gets to the end of the step.
+static bool follow_leg(Carriage *carriage) {
+    Path *path = &carriage->solid.motion.path;
+    double left = carriage->end - carriage->now;
+    carriage->wall = NO_INDEX;
+    carriage->duration = left;
+    Probe probe = {.box = path_box(path, left, carriage->solid.reach),
+                   .visit = stop_at_wall,
+                   .context = carriage};
+    workspace_search_walls(carriage->world, &probe);
 
-    leg->path = path_after(&leg->path, leg->end - leg->start);
-    leg->start = leg->end;
+    *path = path_after(path, carriage->duration);
+    carriage->now += carriage->duration;
+    return carriage->duration == left || carriage->now >= carriage->end;
 }
 
-// Chooses the next leg. False if the body is crushed, so that no move would do.
-static bool steer(Leg *leg, double dt) {
-    const World *world = leg->world;
-    double radius = world->bodies[leg->index].radius;
-    double left = dt - leg->start;
-    Face faces[1 + MAX_FACES] = {leg->face};
-    size_t count = 1 + faces_near(world, leg->index, leg->path.position, leg->start, 0, faces + 1);
-
-    // These are speeds. Where there is no room to get clear, it is enough to get no deeper.
-    double keeping_up[1 + MAX_FACES];
-    double getting_clear[1 + MAX_FACES];
-    for (size_t i = 0; i < count; i++) {
-        Vec2 velocity =
-            piece_velocity(world_wall(world, faces[i].wall), faces[i].point, leg->start);
-        keeping_up[i] = vec2_dot(velocity, faces[i].normal);
-        getting_clear[i] = keeping_up[i] + (radius - faces[i].distance) / left;
+// Gives the body the least velocity that keeps up with the walls, and opens their overlaps at
+// `rate` times their depth a second. False if there is none.
+static bool steer(Carriage *carriage, const WallManifold *found, size_t count, double rate) {
+    HalfPlane allowed[2 * MAX_WALL_MANIFOLDS];
+    for (size_t i = 0; i < 2 * count; i++) {
+        const Manifold *manifold = &found[i / 2].manifold;
+        const Wall *wall = world_wall(carriage->world, found[i / 2].wall);
+        Vec2 velocity = piece_velocity(wall, manifold->points[i % 2], carriage->now);
+        double gap = manifold->gaps[i % 2];
+        double closing = gap > 0 ? gap / (carriage->end - carriage->now) : gap * rate;
+        allowed[i] = (HalfPlane){manifold->normal, vec2_dot(velocity, manifold->normal) - closing};
     }
 
-    Vec2 *velocity = &leg->path.velocity;
-    bool has_room = faces_least_move(faces, getting_clear, count, velocity) ||
-                    faces_least_move(faces, keeping_up, count, velocity);
-    *velocity = vec2_saturate(*velocity, PHYSICS_MAX_SPEED);
-    return has_room;
+    Vec2 velocity;
+    if (!half_planes_nearest(allowed, 2 * count, &velocity)) return false;
+    carriage->solid.motion.path.velocity = vec2_saturate(velocity, PHYSICS_MAX_SPEED);
+    return true;
 }
 
-// Where the body ends up if it keeps its place on the wall that stopped it.
-static Vec2 ride(const Leg *leg, double dt) {
-    const WallDef *def = &world_wall(leg->world, leg->face.wall)->def;
-    Vec2 arm =
-        vec2_sub(leg->path.position, vec2_add_scaled(def->position, def->velocity, leg->start));
-    arm = vec2_rotate(arm, maths_direction(def->spin * (dt - leg->start)));
-    return vec2_add(vec2_add_scaled(def->position, def->velocity, dt), arm);
+// Keeps the body's place on the wall that it has met, and returns the angle that this turns it by.
+static double ride(Carriage *carriage) {
+    const WallDef *def = &world_wall(carriage->world, carriage->wall)->def;
+    Vec2 *centre = &carriage->solid.motion.path.position;
+    double turn = def->spin * (carriage->end - carriage->now);
+
+    Vec2 arm = vec2_sub(*centre, vec2_add_scaled(def->position, def->velocity, carriage->now));
+    Vec2 pivot = vec2_add_scaled(def->position, def->velocity, carriage->end);
+    *centre = vec2_add(pivot, vec2_rotate(arm, maths_direction(turn)));
+    return turn;
 }
 
-static Vec2 carried_position(Leg *leg, double dt) {
-    for (int i = 0; i < MAX_LEGS; i++) {
-        follow(leg, dt);
-        if (!leg->is_stopped || !steer(leg, dt)) return leg->path.position;
+static bool are_of_one_wall(const WallManifold *found, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (found[i].wall != found[0].wall) return false;
+    return true;
+}
+
+// Moves the solid to where it is at the end of the step, and returns the angle to turn it by.
+static double carry(Carriage *carriage) {
+    for (int leg = 0; leg < MAX_LEGS; leg++) {
+        if (follow_leg(carriage)) return 0;
+
+        // Where there is no room to get clear, it is enough to get no deeper.
+        WallManifold found[MAX_WALL_MANIFOLDS];
+        size_t count = wall_manifolds_near(carriage->world, carriage->index, &carriage->solid,
+                                           carriage->now, 0, found);
+        double rate = 1 / (carriage->end - carriage->now);
+        if (steer(carriage, found, count, rate) || steer(carriage, found, count, 0)) continue;
+
+        // What two walls crush stays where it is.
+        if (are_of_one_wall(found, count)) break;
+        return 0;
     }
-    return ride(leg, dt);
+    return ride(carriage);
+}
+
+// As an impact does, this changes where the path starts.
+static void shift_path(const Step *step, uint32_t index, Vec2 centre, double turn) {
+    Body *body = &step->world->bodies[index];
+    Track *track = &step->tracks[index];
+    track->shift[0] += (float)(centre.x - body->position.x);
+    track->shift[1] += (float)(centre.y - body->position.y);
+    body->position = centre;
+    body->flags |= BODY_NEAR;
+    if (turn == 0 || (body->flags & (BODY_SHAPED | BODY_UPRIGHT)) != BODY_SHAPED) return;
+
+    BodyDetail *detail = world_detail(step->world, index);
+    detail->angle += turn;
+    detail->nudge_turn += (float)turn;
+    detail->extra->rotation = maths_direction(detail->angle);
+    body->flags |= BODY_NUDGED;
 }
 
 void carry_halted_bodies(const Step *step) {
     if (!step->walls_move) return;
 
-    World *world = step->world;
+    const World *world = step->world;
     for (uint32_t index = 0; index < world->details.limit; index++) {
-        Body *body = &world->bodies[index];
-        if ((body->flags & (BODY_HALTED | BODY_SHAPED)) != BODY_HALTED) continue;
+        if (!(world->bodies[index].flags & BODY_HALTED)) continue;
 
-        Track *track = &step->tracks[index];
-        Leg leg = {.world = world, .index = index, .path = {body->position}, .start = track->time};
-        Vec2 end = carried_position(&leg, step->dt);
-        if (vec2_equal(end, body->position)) continue;
-
-        track->shift[0] += (float)(end.x - body->position.x);
-        track->shift[1] += (float)(end.y - body->position.y);
-        body->position = end;
-        body->flags |= BODY_NEAR;
+        Carriage carriage = {.world = world,
+                             .index = index,
+                             .solid = rigid_solid(world, index),
+                             .now = step->tracks[index].time,
+                             .end = step->dt};
+        double turn = carry(&carriage);
+        Vec2 centre = carriage.solid.motion.path.position;
+        if (!vec2_equal(centre, world->bodies[index].position))
+            shift_path(step, index, centre, turn);
     }
 }

@@ -3,5 +3,5 @@
 
 #include "physics/world/world.h"
 
-// Acts on each changed body that is more than `depth` radii into a wall.
+// Acts on each changed body that is more than `depth` thicknesses into a wall.
 void eject_from_corners(World *world, double depth);

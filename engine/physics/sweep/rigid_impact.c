@@ -256,6 +256,14 @@ static void report(const RigidImpact *impact) {
     }
 }
 
+// Each of a run of slight bounces comes a little deeper than the last.
+static bool is_deep_in_a_wall(const RigidImpact *impact) {
+    if (!collider_is_wall(impact->b)) return false;
+    for (size_t i = 0; i < impact->count; i++)
+        if (impact->points[i].depth > TOO_DEEP * impact->thickness) return true;
+    return false;
+}
+
 // Takes out of the paths whatever approach is left in them.
 static void part_paths(RigidImpact *impact, Impactor paths[2]) {
     if (paths[0].inverse_mass + paths[1].inverse_mass == 0) return;
@@ -336,7 +344,8 @@ static void resolve(RigidImpact *impact, ImpactSide sides[2], bool turned[2]) {
         paths[i].motion.spin += kept[i].motion.spin - before[i].motion.spin;
     }
     const Impactor struck[2] = {paths[0], paths[1]};
-    if (restitution == 0 || (either & (BODY_DRIVEN | BODY_NEAR | BODY_HALTED)))
+    if (restitution == 0 || (either & (BODY_DRIVEN | BODY_NEAR | BODY_HALTED)) ||
+        is_deep_in_a_wall(impact))
         part_paths(impact, paths);
     if (restitution == 0 && counts) stop_falling(impact, sides);
 

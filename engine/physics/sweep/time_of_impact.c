@@ -266,7 +266,7 @@ static void predict_wall_impact(WallSweep *sweep, Approach *approach, const Face
     if (time > sweep->earliest.time) return;
     Face then = face_at(world, approach, time);
     Vec2 velocity = path_after(&approach->path, time - approach->start).velocity;
-    if (then.open || face_is_passed(world, &then, radius, velocity)) return;
+    if (then.open || face_is_passed(world, sweep->index, &then, velocity)) return;
 
     EventKind kind = EVENT_IMPACT;
     double distance = 0;

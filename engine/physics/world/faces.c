@@ -8,9 +8,6 @@
 
 enum { MAX_CANDIDATES = 128, SLIDE_ROUNDS = 4, FEW_PIECES = 64 };
 
-// The sine of an angle between two faces that is only rounding.
-#define PARALLEL 1e-9
-
 typedef struct FaceSearch {
     const World *world;
     uint32_t body;
@@ -30,12 +27,31 @@ bool face_lets_through(const World *world, const Face *face, double radius) {
                           face->distance < radius * (1 - ONE_WAY_DEPTH));
 }
 
+// Whether the wall bore a load of the body's when the solver last ran.
+static bool leans_on(const World *world, uint32_t body, uint32_t wall) {
+    const WarmStarts *list = &world->wall_warm_starts;
+    uint32_t first = 0;
+    for (uint32_t end = list->count; first < end;) {
+        uint32_t middle = first + (end - first) / 2;
+        if (list->items[middle].body < body)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+
+    for (uint32_t i = first; i < list->count && list->items[i].body == body; i++)
+        if (collider_wall_index(list->items[i].other) == wall && list->items[i].normal > 0)
+            return true;
+    return false;
+}
+
 // As for a box that falls on a platform: it comes from above if its side gets over the end before
 // its foot gets below the top. Each took its overlap divided by its speed to get where it is.
-bool face_is_passed(const World *world, const Face *face, double radius, Vec2 velocity) {
+bool face_is_passed(const World *world, uint32_t body, const Face *face, Vec2 velocity) {
     const Wall *wall = world_wall(world, face->wall);
-    if (!wall->def.one_way || !face->corner) return false;
+    if (!wall->def.one_way || !face->corner || leans_on(world, body, face->wall)) return false;
 
+    double radius = world->bodies[body].radius;
     Vec2 up = piece_up(wall, face->piece);
     Vec2 out = vec2_scale(vec2_perpendicular(up), vec2_cross(up, face->normal) < 0 ? -1 : 1);
     velocity = vec2_sub(velocity, piece_velocity(wall, face->point, 0));
@@ -58,7 +74,7 @@ static void keep_face(Probe *probe, uint32_t wall, uint32_t piece) {
     Vec2 velocity = search->world->bodies[search->body].velocity;
     if (face.distance > search->radius + search->range ||
         face_lets_through(search->world, &face, search->radius) ||
-        face_is_passed(search->world, &face, search->radius, velocity))
+        face_is_passed(search->world, search->body, &face, velocity))
         return;
 
     // Insertion sort.
@@ -183,13 +199,13 @@ static void stop_slide(Probe *probe, uint32_t wall, uint32_t piece) {
 
     // Ties go to the nearer face, so that the order of visits does not matter.
     face = piece_face(world, wall, piece, path_after(&slide->path, fraction).position, 0);
-    if (face_is_passed(world, &face, radius, world->bodies[slide->body].velocity)) return;
+    if (face_is_passed(world, slide->body, &face, world->bodies[slide->body].velocity)) return;
     if (face.open || (fraction == slide->fraction && !is_nearer(&face, &slide->face))) return;
     slide->fraction = probe->limit = fraction;
     slide->face = face;
 }
 
-Vec2 faces_slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
+static Vec2 slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
     for (int round = 0; round < SLIDE_ROUNDS && !vec2_is_zero(motion); round++) {
         Slide slide = {
             .world = world,
@@ -230,14 +246,14 @@ static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
     for (int round = 0; round < SLIDE_ROUNDS; round++) {
         if (!faces_near(world, body, centre, 0, -1e-9 * radius, faces)) break;
         Vec2 out = vec2_scale(faces[0].normal, radius - faces[0].distance);
-        centre = faces_slide_by(world, body, centre, out);
+        centre = slide_by(world, body, centre, out);
     }
     return centre;
 }
 
 static Vec2 disc_slide(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
     Vec2 start = step_out(world, body, from);
-    return step_out(world, body, faces_slide_by(world, body, start, motion));
+    return step_out(world, body, slide_by(world, body, start, motion));
 }
 
 Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to) {
@@ -251,34 +267,6 @@ Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to) {
         if (!vec2_equal(end, vec2_add(from, motion))) to = end;
     }
     return vec2_saturate(faces_confine(world, body, to), PHYSICS_MAX_COORDINATE);
-}
-
-// Seidel's incremental method: if a face rules out the best move so far, the next best lies on that
-// face's line, as near to its middle as the earlier faces allow.
-bool faces_least_move(const Face *faces, const double *needs, size_t count, Vec2 *move) {
-    *move = (Vec2){0, 0};
-    for (size_t i = 0; i < count; i++) {
-        if (vec2_dot(*move, faces[i].normal) >= needs[i]) continue;
-
-        Vec2 middle = vec2_scale(faces[i].normal, needs[i]);
-        Vec2 along = vec2_perpendicular(faces[i].normal);
-        double low = -NEVER;
-        double high = NEVER;
-        for (size_t j = 0; j < i; j++) {
-            double slope = vec2_dot(along, faces[j].normal);
-            double shortfall = needs[j] - vec2_dot(middle, faces[j].normal);
-            if (slope > PARALLEL)
-                low = greater(low, shortfall / slope);
-            else if (slope < -PARALLEL)
-                high = lesser(high, shortfall / slope);
-            else if (shortfall > PARALLEL * fabs(needs[i]))
-                return false;
-        }
-
-        if (low > high) return false;
-        *move = vec2_add_scaled(middle, along, maths_clamp(0, low, high));
-    }
-    return true;
 }
 
 static double shared_area(Box a, Box b) {

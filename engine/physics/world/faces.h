@@ -14,15 +14,10 @@ bool faces_uncover(const World *world, uint32_t body, double time, Face *face);
 // Whether a body of this radius, where it is, passes through a one-way wall.
 bool face_lets_through(const World *world, const Face *face, double radius);
 // Whether a body at this velocity comes at the end of a one-way wall from the side, and so passes.
-bool face_is_passed(const World *world, const Face *face, double radius, Vec2 velocity);
+bool face_is_passed(const World *world, uint32_t body, const Face *face, Vec2 velocity);
 
 // Where a body ends up if it is moved from `from` towards `to`, sliding along walls on the way.
 Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to);
-// The same without first stepping out of the walls that it overlaps, and without the bounds' help.
-Vec2 faces_slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion);
-// The shortest move that goes at least `needs[i]` along the normal of each face. False if there is
-// none, because faces oppose each other.
-bool faces_least_move(const Face *faces, const double *needs, size_t count, Vec2 *move);
 // The nearest centre at which the body is within the bounds, if there are any and they block it.
 Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre);
 

@@ -63,7 +63,7 @@ static Solid solid_moving(const World *world, uint32_t body, Vec2 from, Vec2 mot
     return solid;
 }
 
-static Vec2 slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
+Vec2 shape_slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
     for (int round = 0; round < SLIDE_ROUNDS && !vec2_is_zero(motion); round++) {
         ShapeCast cast = {.world = world,
                           .body = body,
@@ -92,11 +92,12 @@ static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
         if (!wall_manifolds_near(world, body, &solid, 0, -1e-9 * solid.thickness, found)) break;
 
         const Manifold *deepest = &found[0].manifold;
-        centre = slide_by(world, body, centre, vec2_scale(deepest->normal, -deepest->distance));
+        centre =
+            shape_slide_by(world, body, centre, vec2_scale(deepest->normal, -deepest->distance));
     }
     return centre;
 }
 
 Vec2 shape_slide(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
-    return step_out(world, body, slide_by(world, body, step_out(world, body, from), motion));
+    return step_out(world, body, shape_slide_by(world, body, step_out(world, body, from), motion));
 }
