@@ -6,7 +6,6 @@
 
 // In Plan.size. Nothing gets round the ends of a wall this long, however the container moves.
 #define ENDLESS 12
-#define SETTLING_SECONDS 8
 
 // Its walls are all at least Plan.size from the origin.
 static PlannedWall *add_loop(Plan *plan) {
@@ -127,7 +126,9 @@ static void add_overlapping_bodies(Plan *plan) {
     for (int count = dice_count(plan, 1, 30); count > 0; count--) {
         BodyDef def = dice_body(plan);
         def.position = vec2_add(middle, dice_vector(plan, 3 * plan->radius));
-        plan_add_body(plan, def)->born = born;
+        PlannedBody *body = plan_add_body(plan, def);
+        body->born = born;
+        body->is_misplaced = true;
     }
 }
 
@@ -138,6 +139,39 @@ static void add_bullets(Plan *plan) {
 
 static void add_loose_bodies(Plan *plan) {
     scatter(plan, dice_count(plan, 3, 250), 0);
+}
+
+// Regular, or a star, which is concave.
+static PlannedShape choose_polygon(Plan *plan, double radius) {
+    PlannedShape shape = {.form = FORM_POLYGON, .point_count = dice_count(plan, 3, PLAN_CORNERS)};
+    bool is_star = shape.point_count > 4 && shape.point_count % 2 == 0 && dice_chance(plan, 0.5);
+    for (int i = 0; i < shape.point_count; i++) {
+        Vec2 direction = maths_direction(MATHS_TAU * i / shape.point_count);
+        shape.points[i] = vec2_scale(direction, is_star && i % 2 ? 0.4 * radius : radius);
+    }
+    return shape;
+}
+
+// It fits within the radius. Boxes and capsules are up to ten times as long as they are thick.
+static PlannedShape choose_shape(Plan *plan, double radius) {
+    double thickness = dice_magnitude(plan, 0.1, 1);
+    if (dice_chance(plan, 0.3)) return choose_polygon(plan, radius);
+    if (dice_chance(plan, 0.3)) {
+        double half = 0.9 * thickness * radius;
+        return (PlannedShape){.form = FORM_CAPSULE, .size = {2 * (radius - half), half}};
+    }
+    Vec2 diagonal = vec2_normalized((Vec2){1, thickness});
+    return (PlannedShape){.form = FORM_BOX, .size = vec2_scale(diagonal, 2 * radius)};
+}
+
+// Gives some of the bodies so far a shape, whatever their part in the world.
+static void add_shapes(Plan *plan) {
+    int count = dice_count(plan, 1, 60);
+    for (PlannedBody *body = plan->bodies; body < plan->bodies + plan->body_count; body++) {
+        if (!dice_chance(plan, (double)count / plan->body_count)) continue;
+        body->shape = choose_shape(plan, body->def.radius);
+        body->def.angle = dice_between(plan, 0, MATHS_TAU);
+    }
 }
 
 typedef struct Ingredient {
@@ -160,6 +194,7 @@ static const Ingredient INGREDIENTS[] = {
     {"bullets", 0.15, false, add_bullets},
     {"loose bodies", 1, false, add_loose_bodies},
     {"overlapping bodies", 0.25, false, add_overlapping_bodies},
+    {"shapes", 0.3, false, add_shapes},
 };
 
 static void choose_scale(Plan *plan) {

@@ -6,11 +6,21 @@
 
 #define ENERGY_TOLERANCE 0.01 // of the most that the world has held
 #define MOMENTUM_TOLERANCE 1e-4
+#define SQUEEZED 0.05 // in radii
 #define RESTING_SPEED 5.0
 #define WORK_RATIO 30
+#define UNNOTICED_WORK 4e7 // about 4 ms
+
+static double parts_of_a_step(const Trial *trial) {
+    return ceil(trial->dt * 45);
+}
 
 static bool is_loose(const BodyDef *body) {
     return !(body->flags & (BODY_FIXED | BODY_SENSOR));
+}
+
+static bool is_in_the_container(const Trial *trial, const BodyDef *body) {
+    return wall_side(&trial->plan->walls[0], &trial->before.walls[0], body->position);
 }
 
 static bool move_alike(const WallDef *a, const WallDef *b) {
@@ -27,7 +37,7 @@ static bool is_crushed(const Trial *trial, int index, int crossed) {
     FOR_EACH_TRIAL_WALL(i, trial) {
         if (i == crossed || poses[i].sensor) continue;
 
-        double reach = before->radius;
+        double reach = (1 + SQUEEZED) * before->radius;
         if (!move_alike(&poses[i], &poses[crossed]))
             reach +=
                 before->radius + trial->dt * (wall_top_speed(&walls[i], &poses[i]) +
@@ -64,10 +74,8 @@ static bool nothing_crosses_a_wall(Trial *trial) {
 
         FOR_EACH_TRIAL_BODY(body, trial) {
             const BodyDef *def = &trial->before.bodies[body];
-            bool is_outside =
-                !wall_side(&trial->plan->walls[0], &trial->before.walls[0], def->position);
-            if (!is_loose(def) || (planned->divides && is_outside)) continue;
-            if (!has_crossed(trial, body, wall)) continue;
+            if (!is_loose(def) || !has_crossed(trial, body, wall)) continue;
+            if (planned->divides && !is_in_the_container(trial, def)) continue;
             if (planned->shape == WALL_BOUNDS || !is_crushed(trial, body, wall))
                 return trial_fail(trial, "body %d crossed wall %d", body, wall);
         }
@@ -93,50 +101,100 @@ static bool find_frame(const Trial *trial, Vec2 *velocity) {
     return !trial->plan->settles || vec2_length(*velocity) == 0;
 }
 
-static double kinetic_energy(const BodyDef *body, Vec2 frame) {
-    double rim = body->spin * body->radius;
-    return body->mass * (vec2_length2(vec2_sub(body->velocity, frame)) / 2 + rim * rim / 4);
+static double kinetic_energy(const Trial *trial, int index, const BodyDef *body, Vec2 frame) {
+    double inertia = body_inertia(trial->lab.world, trial->bodies[index]);
+    double speed2 = vec2_length2(vec2_sub(body->velocity, frame));
+    return (body->mass * speed2 + inertia * body->spin * body->spin) / 2;
 }
 
-// Opening an overlap lifts bodies, and under a load it pushes them.
-static bool may_open_overlaps(const Trial *trial) {
-    int grace = trial->plan->tick_rate;
+static double energy_gain(const Trial *trial, int index, Vec2 frame) {
+    const BodyDef *before = &trial->before.bodies[index];
+    const BodyDef *after = &trial->after.bodies[index];
+    Vec2 moved = vec2_add_scaled(vec2_sub(after->position, before->position), frame, -trial->dt);
+    return kinetic_energy(trial, index, after, frame) -
+           kinetic_energy(trial, index, before, frame) -
+           before->mass * vec2_dot(trial->plan->settings.gravity, moved);
+}
+
+// A contact is a spring. docs/physics.md gives its stiffness, which is this at 600 substeps a
+// second.
+static double stiffness(const Trial *trial) {
+    double substeps = trial->plan->settings.substeps * parts_of_a_step(trial) / trial->dt;
+    return 562500 * (substeps / 600) * (substeps / 600);
+}
+
+// What the contacts hold now, and may give back. Each of two bodies counts half of their spring.
+static double stored_energy(const Trial *trial) {
+    const World *world = trial->lab.world;
+    double sum = 0;
     FOR_EACH_TRIAL_BODY(i, trial) {
-        const PlannedBody *body = &trial->plan->bodies[i];
-        if (body->growth > 0 && trial->tick < trial->plan->busy_ticks + grace) return true;
-        if (body->born > 0 && trial->tick < body->born + grace) return true;
+        const BodyDef *body = &trial->after.bodies[i];
+        size_t count = 0;
+        const Contact *contacts =
+            is_loose(body) ? query_contacts(world, trial->bodies[i], &count) : NULL;
+        for (size_t n = 0; n < count; n++) {
+            BodyId other = contacts[n].other.body;
+            double mass = body->mass;
+            if (other.generation && !body_flag(world, other, BODY_FIXED))
+                mass = 0.5 / (1 / mass + 1 / body_number(world, other, BODY_MASS));
+            sum += mass * contacts[n].depth * contacts[n].depth / 2;
+        }
+    }
+    return sum * stiffness(trial);
+}
+
+// It is put on top once it is nearly through.
+static bool is_within_a_one_way_wall(const Trial *trial, const BodyDef *body) {
+    FOR_EACH_TRIAL_WALL(i, trial) {
+        const WallDef *pose = &trial->before.walls[i];
+        if (!pose->one_way) continue;
+        double distance = wall_distance(&trial->plan->walls[i], pose, body->position);
+        if (distance < (1 - SQUEEZED) * body->radius) return true;
     }
     return false;
 }
 
-// In the frame of the walls they do no work, so over half a second the energy there cannot rise.
-static bool energy_rises_only_by_work(Trial *trial) {
-    double *sums = trial->unexplained_energy + trial->tick;
-    sums[1] = sums[0];
-    Vec2 frame;
-    if (!find_frame(trial, &frame) || may_open_overlaps(trial)) return true;
-
-    Vec2 gravity = trial->plan->settings.gravity;
-    double held = 0;
+static bool makes_overlaps(const Trial *trial) {
     FOR_EACH_TRIAL_BODY(i, trial) {
-        const BodyDef *before = &trial->before.bodies[i];
-        const BodyDef *after = &trial->after.bodies[i];
-        if (!is_loose(before)) continue;
-
-        Vec2 moved =
-            vec2_add_scaled(vec2_sub(after->position, before->position), frame, -trial->dt);
-        sums[1] += kinetic_energy(after, frame) - kinetic_energy(before, frame) -
-                   before->mass * vec2_dot(gravity, moved);
-        held += kinetic_energy(before, frame) + before->mass * gravity.y * trial->plan->size;
+        const PlannedBody *body = &trial->plan->bodies[i];
+        if (body->growth > 0 && trial->tick < trial->plan->busy_ticks) return true;
+        if (body->is_misplaced && trial->tick == body->born) return true;
+        if (is_within_a_one_way_wall(trial, &trial->before.bodies[i])) return true;
     }
-    trial->energy_scale = fmax(trial->energy_scale, held);
-
-    int span = trial->plan->tick_rate / 2;
-    double rise = sums[1] - (trial->tick < span ? 0 : sums[1 - span]);
-    if (rise <= ENERGY_TOLERANCE * trial->energy_scale) return true;
-    return trial_fail(trial, "the energy rose by %.3g%%", 100 * rise / trial->energy_scale);
+    return false;
 }
 
+// In the frame of the walls they do no work, so the energy there can rise only by what the contacts
+// had stored. The count starts afresh twice a second, and after any work that is not known.
+static bool energy_rises_only_by_work(Trial *trial) {
+    EnergyCount *count = &trial->energy;
+    Vec2 frame;
+    if (!find_frame(trial, &frame) || makes_overlaps(trial)) {
+        count->ticks_left = 0;
+        return true;
+    }
+
+    double held = 0;
+    FOR_EACH_TRIAL_BODY(i, trial) {
+        const BodyDef *body = &trial->before.bodies[i];
+        if (!is_loose(body)) continue;
+
+        double weight = body->mass * trial->plan->settings.gravity.y;
+        held += kinetic_energy(trial, i, body, frame) + weight * trial->plan->size;
+        count->rise += energy_gain(trial, i, frame);
+    }
+    count->scale = fmax(count->scale, held);
+
+    if (count->ticks_left > 0 && count->rise > ENERGY_TOLERANCE * count->scale)
+        return trial_fail(trial, "the energy rose by %.3g%%", 100 * count->rise / count->scale);
+    if (--count->ticks_left > 0) return true;
+
+    count->ticks_left = trial->plan->tick_rate / 2;
+    count->rise = -stored_energy(trial);
+    return true;
+}
+
+// With gravity, only across it: a body that is halted misses the rest of that step's fall.
 static bool momentum_is_kept(Trial *trial) {
     if (trial->plan->wall_count > 0 || trial->plan->settles) return true;
     for (int i = 0; i < trial->plan->joint_count; i++)
@@ -154,28 +212,73 @@ static bool momentum_is_kept(Trial *trial) {
         scale += before->mass * (vec2_length(before->velocity) + vec2_length(change) + 1);
     }
 
+    if (fall.y != 0) gain.y = 0;
     if (vec2_length(gain) <= MOMENTUM_TOLERANCE * scale) return true;
     return trial_fail(trial, "the momentum changed by %.3g%%", 100 * vec2_length(gain) / scale);
 }
 
-// A ball may still be rolling down a gentle slope, at the speed that its damping allows. So what
-// must stop is the rest: bodies that move and get nowhere.
-static bool what_is_left_alone_comes_to_rest(Trial *trial) {
-    const Plan *plan = trial->plan;
-    if (!plan->settles || !plan->enclosed ||
-        trial->tick != plan->busy_ticks + 8 * plan->tick_rate - 1)
-        return true;
-    FOR_EACH_TRIAL_BODY(i, trial) if (trial->after.bodies[i].flags & BODY_PUSHES) return true;
+// A body that pushes keeps its velocity against whatever stops it, and so goes on pushing.
+static bool should_settle(const Trial *trial) {
+    FOR_EACH_TRIAL_BODY(i, trial) if (trial->after.bodies[i].flags & BODY_PUSHES) return false;
+    return trial->plan->settles && trial->plan->enclosed;
+}
 
+static bool any_is_left_crushed(const Trial *trial) {
     FOR_EACH_TRIAL_BODY(i, trial) {
         const BodyDef *body = &trial->after.bodies[i];
         if (!is_loose(body)) continue;
-        if (!wall_side(&plan->walls[0], &trial->after.walls[0], body->position)) continue;
 
-        double speed = vec2_length(body->velocity);
-        if (speed > RESTING_SPEED) return trial_fail(trial, "body %d moves at %.3g px/s", i, speed);
+        size_t count = 0;
+        const Contact *contacts = query_contacts(trial->lab.world, trial->bodies[i], &count);
+        for (size_t n = 0; n < count; n++)
+            if (contacts[n].other.wall.generation && contacts[n].depth > SQUEEZED * body->radius)
+                return true;
+    }
+    return false;
+}
+
+// Looks at the last second. A ball may still be on its way down a slope, but then the energy that
+// the world loses pays for what damping takes from it, which is damping m v^2 a second.
+static bool what_is_left_alone_comes_to_rest(Trial *trial) {
+    const Plan *plan = trial->plan;
+    int left = plan->busy_ticks + SETTLING_SECONDS * plan->tick_rate - 1 - trial->tick;
+    if (left >= plan->tick_rate || !should_settle(trial)) return true;
+
+    FOR_EACH_TRIAL_BODY(i, trial) {
+        const BodyDef *body = &trial->after.bodies[i];
+        if (!is_loose(body) || !is_in_the_container(trial, body)) continue;
+        trial->last_energy_loss -= energy_gain(trial, i, (Vec2){0, 0});
+        trial->mean_square_speeds[i] += vec2_length2(body->velocity) * trial->dt;
+    }
+    if (left > 0 || any_is_left_crushed(trial)) return true;
+
+    FOR_EACH_TRIAL_BODY(i, trial) {
+        const BodyDef *body = &trial->after.bodies[i];
+        double speed = sqrt(trial->mean_square_speeds[i]);
+        double damped = body->damping * body->mass * speed * speed;
+        if (speed > RESTING_SPEED && damped > 2 * trial->last_energy_loss)
+            return trial_fail(trial, "body %d, of friction %.2g, goes on at %.3g px/s", i,
+                              body->friction, speed);
     }
     return true;
+}
+
+static int compare_work(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first;
+    uint64_t b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+static bool the_worst_step_is_near_the_median(Trial *trial) {
+    trial->work[trial->tick] = physics_stats(trial->lab.workspace).work;
+    if (trial->tick != trial->plan->busy_ticks - 1) return true;
+
+    size_t count = (size_t)trial->plan->busy_ticks;
+    qsort(trial->work, count, sizeof *trial->work, compare_work);
+    double median = (double)trial->work[count / 2];
+    double worst = (double)trial->work[count - 1];
+    if (worst <= WORK_RATIO * median + UNNOTICED_WORK * parts_of_a_step(trial)) return true;
+    return trial_fail(trial, "a step took %.3g, and the median %.3g", worst, median);
 }
 
 const Invariant INVARIANTS[] = {
@@ -183,5 +286,6 @@ const Invariant INVARIANTS[] = {
     {"energy", energy_rises_only_by_work},
     {"momentum", momentum_is_kept},
     {"rest", what_is_left_alone_comes_to_rest},
+    {"work", the_worst_step_is_near_the_median},
     {NULL, NULL},
 };

@@ -10,7 +10,9 @@
 
 #include <stdio.h>
 
-enum { PLAN_BODIES = 400, PLAN_WALLS = 32, PLAN_JOINTS = 400, PLAN_POINTS = 24 };
+enum { PLAN_BODIES = 400, PLAN_WALLS = 32, PLAN_JOINTS = 400, PLAN_POINTS = 24, PLAN_CORNERS = 8 };
+
+enum { SETTLING_SECONDS = 8 };
 
 // What a script sets at each tick until Plan.busy_ticks, and then takes away. Each of the three is
 // its amplitude times cos(rate * time).
@@ -29,12 +31,24 @@ typedef struct PlannedWall {
     bool divides; // a segment so long that nothing gets round its ends
 } PlannedWall;
 
+typedef enum Form { FORM_DISC, FORM_BOX, FORM_CAPSULE, FORM_POLYGON } Form;
+
+// Its centre of mass is at its origin.
+typedef struct PlannedShape {
+    Form form;
+    Vec2 size; // a box's sides, or a capsule's length and radius
+    Vec2 points[PLAN_CORNERS];
+    int point_count;
+} PlannedShape;
+
 typedef struct PlannedBody {
     bool dropped;
-    BodyDef def;
-    int born;      // the tick at which it is made
-    double growth; // of its radius, in pixels a second, until Plan.busy_ticks
-    Drive drive;   // for one that is fixed or pushes
+    BodyDef def; // for a shape, the radius is that of a circle that holds it
+    PlannedShape shape;
+    int born;          // the tick at which it is made
+    bool is_misplaced; // it may then overlap anything
+    double growth;     // of its radius, in pixels a second, until Plan.busy_ticks
+    Drive drive;       // for one that is fixed or pushes
 } PlannedBody;
 
 typedef struct PlannedJoint {

@@ -46,6 +46,19 @@ static void print_wall(FILE *file, const PlannedWall *wall, int number) {
     fprintf(file, "}\n");
 }
 
+static void print_shape(FILE *file, const PlannedShape *shape) {
+    if (shape->form != FORM_POLYGON) {
+        fprintf(file, "shape = geom.%s(%.17g, %.17g), ",
+                shape->form == FORM_BOX ? "box" : "capsule", shape->size.x, shape->size.y);
+        return;
+    }
+
+    fprintf(file, "shape = geom.polygon { ");
+    for (int i = 0; i < shape->point_count; i++)
+        fprintf(file, "vec(%.17g, %.17g), ", shape->points[i].x, shape->points[i].y);
+    fprintf(file, "}, ");
+}
+
 static void print_body(FILE *file, const PlannedBody *body, int number) {
     const BodyDef *def = &body->def;
     BodyDef usual = body_defaults();
@@ -56,7 +69,10 @@ static void print_body(FILE *file, const PlannedBody *body, int number) {
     print_number(file, "vy", def->velocity.y, 0);
     print_number(file, "angle", def->angle, 0);
     print_number(file, "spin", def->spin, 0);
-    print_number(file, "radius", def->radius, usual.radius);
+    if (body->shape.form == FORM_DISC)
+        print_number(file, "radius", def->radius, usual.radius);
+    else
+        print_shape(file, &body->shape);
     print_number(file, "mass", def->mass, 0);
     print_number(file, "bounce", def->bounce, usual.bounce);
     print_number(file, "friction", def->friction, usual.friction);
@@ -138,7 +154,7 @@ void plan_print(const Plan *plan, FILE *file) {
     const WorldSettings *settings = &plan->settings;
     fprintf(file, "-- Seed %" PRIu64 ", for %d ticks.\n", plan->seed, plan->ticks);
     fprintf(file, "local RATE, BUSY = %d, %d\n", plan->tick_rate, plan->busy_ticks);
-    fprintf(file, "scene.config { tick_rate = RATE }\n");
+    fprintf(file, "scene.config { api = 2, tick_rate = RATE }\n");
     fprintf(file, "world.gravity, world.substeps, world.sleep = vec(%.17g, %.17g), %d, %s\n",
             settings->gravity.x, settings->gravity.y, settings->substeps,
             settings->sleep ? "true" : "false");

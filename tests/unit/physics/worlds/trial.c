@@ -23,11 +23,30 @@ static void make_walls(Trial *trial) {
     }
 }
 
+static bool make_shape(const PlannedShape *shape, Buffer *block, Failure *failure) {
+    Vec2 size = shape->size;
+    if (shape->form == FORM_BOX) return shape_make_box(size.x, size.y, 0, block, failure);
+    if (shape->form == FORM_CAPSULE) return shape_make_capsule(size.x, size.y, block, failure);
+    return shape_make_polygon(shape->points, (size_t)shape->point_count, block, failure);
+}
+
+static BodyId make_body(Trial *trial, const PlannedBody *body) {
+    if (body->shape.form == FORM_DISC) return lab_add(&trial->lab, body->def);
+
+    Buffer block = {0};
+    Failure failure;
+    if (!make_shape(&body->shape, &block, &failure)) fail_msg("%s", failure.message);
+    BodyDef def = body->def;
+    def.shape = (const Shape *)block.data;
+    BodyId made = lab_add(&trial->lab, def);
+    buffer_free(&block);
+    return made;
+}
+
 static void make_bodies(Trial *trial) {
     for (int i = 0; i < trial->plan->body_count; i++) {
         const PlannedBody *body = &trial->plan->bodies[i];
-        if (!body->dropped && body->born == trial->tick)
-            trial->bodies[i] = lab_add(&trial->lab, body->def);
+        if (!body->dropped && body->born == trial->tick) trial->bodies[i] = make_body(trial, body);
     }
 }
 

@@ -12,6 +12,12 @@ typedef struct Moment {
     WallDef walls[PLAN_WALLS];
 } Moment;
 
+typedef struct EnergyCount {
+    int ticks_left; // until it starts afresh
+    double rise;    // less what the contacts had stored
+    double scale;   // the most that the world has held
+} EnergyCount;
+
 typedef struct Trial {
     const Plan *plan;
     Lab lab;
@@ -24,7 +30,8 @@ typedef struct Trial {
     Moment before, after; // the step of this tick, without what the script did
 
     // What the invariants keep from tick to tick.
-    double unexplained_energy[TRIAL_MAX_TICKS + 1], energy_scale;
+    EnergyCount energy;
+    double mean_square_speeds[PLAN_BODIES], last_energy_loss;
     uint64_t work[TRIAL_MAX_TICKS];
 
     char message[200];
