@@ -64,6 +64,13 @@ static bool has_crossed(const Trial *trial, int index, int wall_index) {
     return true;
 }
 
+// A shape that is made across a wall is on neither side, and has half a second to take one.
+static bool may_be_astride(const Trial *trial, int index) {
+    const PlannedBody *body = &trial->plan->bodies[index];
+    return body->is_misplaced && body->shape.form != FORM_DISC &&
+           trial->tick < body->born + trial->plan->tick_rate / 2;
+}
+
 // A body can go round the end of a short wall within a step, so only those that part the plane
 // into two sides are looked at.
 static bool nothing_crosses_a_wall(Trial *trial) {
@@ -74,7 +81,8 @@ static bool nothing_crosses_a_wall(Trial *trial) {
 
         FOR_EACH_TRIAL_BODY(body, trial) {
             const BodyDef *def = &trial->before.bodies[body];
-            if (!is_loose(def) || !has_crossed(trial, body, wall)) continue;
+            if (!is_loose(def) || may_be_astride(trial, body) || !has_crossed(trial, body, wall))
+                continue;
             if (planned->divides && !is_in_the_container(trial, def)) continue;
             if (planned->shape == WALL_BOUNDS || !is_crushed(trial, body, wall))
                 return trial_fail(trial, "body %d crossed wall %d", body, wall);
