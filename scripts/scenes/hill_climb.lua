@@ -129,8 +129,8 @@ function scene.update(dt)
   fuel = math.max(0, fuel - (pedal == 0 and 0.2 or 1) * dt / TANK)
   distance = math.max(distance, math.floor(car.x / METRE))
   best = math.max(best, distance)
-  stalled = fuel == 0 and car.vx < 20 and stalled + dt or 0
-  if stalled > 1.5 then finish("Out of fuel", "lose") end
+  stalled = (fuel == 0 or math.cos(car.angle) < 0.3) and car.vx < 20 and stalled + dt or 0
+  if stalled > 1.5 then finish(fuel == 0 and "Out of fuel" or "Stuck!", "lose") end
   if car.x > FINISH then finish("You made it!", "win") end
 end
 
@@ -190,11 +190,8 @@ function scene.backdrop()
   local sign = math.max(1, math.round(camera.pos.x / (100 * METRE))) * 100
   local foot = vec(sign * METRE, ground(sign * METRE))
   draw.line(foot, foot - vec(0, 110), GREY, 4)
-  draw.text(
-    foot.x == FINISH and "FINISH" or sign .. " m",
-    foot - vec(0, 140),
-    { size = 22, align = "center" }
-  )
+  local words = foot.x == FINISH and "FINISH" or sign .. " m"
+  draw.text(words, foot - vec(0, 140), { size = 22, align = "center" })
 
   local road = draw_hills(ground, "#1a1c38")
   draw.translate(0, 5)

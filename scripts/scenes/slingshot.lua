@@ -9,11 +9,11 @@ local INK, GOLD, GREY = "#1b1f47", "#ffd166", "#aab2d5"
 
 -- A knock takes from `health` the speed that it gives, in pixels a second.
 local Target = kind { bounce = 0, friction = 0.7, worth = 50 }
-local Wood = kind(Target, { color = "#d99a62", health = tweak(520, 100, 1500) })
-local Ice = kind(Target, { color = "#a5e3ffd0", health = 170, friction = 0.4 })
+local Wood = kind(Target, { color = "#d99a62", health = tweak(900, 100, 2000) })
+local Ice = kind(Target, { color = "#a5e3ffd0", health = 260, friction = 0.4 })
 local Rock = kind(Target, { color = "#8f98b8", health = 2500 })
-local Imp = kind(Target, { radius = 19, color = "#5fe0a8", health = 130, worth = 500, rolling = 0.1 })
-local Stone = kind { radius = 16, mass = 3600, bounce = 0.25, rolling = 0.3, color = "#ff7a70", trail = 0.5 }
+local Imp = kind(Target, { radius = 19, color = "#5fe0a8", health = 200, worth = 500, rolling = 0.1 })
+local Stone = kind { radius = 16, mass = 2600, bounce = 0.25, rolling = 0.3, color = "#ff7a70", trail = 0.5 }
 local Label = kind { solid = false, gravity_scale = 0, vy = -50, lifetime = 1, z = 2 }
 
 local level, score, score_before, best = 1, 0, 0, 0
@@ -58,7 +58,7 @@ local LEVELS = {
   function()
     local plank = Wood { shape = geom.capsule(320, 8), x = 800, y = GROUND - 190, health = math.huge }
     world.hinge { a = vec(800, GROUND - 190), b = plank, limits = { -0.6, 0.6 }, hertz = 0.6, damping = 0.2 }
-    cliff(800, 16, 160)
+    cliff(800, 16, 174)
     imp(670, GROUND - 198)
     imp(930, GROUND - 198)
     roof(1100, room(Wood, 1100, room(Ice, 1100, GROUND, true)))
@@ -134,11 +134,8 @@ end
 
 function Target:smash()
   award(self.worth, self.pos)
-  particles.burst(
-    self.pos,
-    "confetti",
-    { color = self.color, count = 14, area = self.radius / 2, speed = { 40, 220 } }
-  )
+  local splinters = { color = self.color, count = 14, area = self.radius / 2, speed = { 40, 220 } }
+  particles.burst(self.pos, "confetti", splinters)
   audio.play(self:is(Imp) and "pop" or "hit", { volume = 0.5 })
   self:remove()
 end
@@ -168,22 +165,16 @@ function Imp:draw()
 end
 
 function Label:draw()
-  draw.text(
-    self.text,
-    0,
-    -20,
-    { size = self.size, align = "center", color = color.fade(GOLD, 3 * self.lifetime) }
-  )
+  local tint = color.fade(GOLD, 3 * self.lifetime)
+  draw.text(self.text, 0, -20, { size = self.size, align = "center", color = tint })
 end
 
 function scene.backdrop()
   draw.gradient(-20, -20, 1320, GROUND + 20, "#1b1f47", "#b0587a")
   draw.glow(470, 520, 300, "#ffc98a60")
   draw.circle(470, 520, 64, "#ffdcae")
-  draw.polygon(
-    { -20, 660, -20, 470, 190, 560, 330, 500, 560, 600, 820, 480, 1050, 570, 1300, 450, 1300, 660 },
-    "#59386c"
-  )
+  local hills = { -20, 660, -20, 470, 190, 560, 340, 500, 560, 600, 820, 480, 1300, 590, 1300, 660 }
+  draw.polygon(hills, "#59386c")
   draw.line(SLING.x, GROUND, SLING.x, SLING.y + 55, "#a8693f", 12)
   draw.arc(SLING.x, SLING.y + 25, 26, 0, math.pi, "#a8693f", 10)
   for side = -1, 1, 2 do
@@ -194,19 +185,13 @@ end
 
 function scene.draw()
   for i = 1, stones do
-    draw.circle(
-      i == 1 and SLING + pull() or vec(220 - 38 * i, GROUND - Stone.radius),
-      Stone.radius,
-      Stone.color
-    )
+    local pos = i == 1 and SLING + pull() or vec(220 - 38 * i, GROUND - Stone.radius)
+    draw.circle(pos, Stone.radius, Stone.color)
   end
-  for i = 1, pull():length() > 15 and 14 or 0 do
+  for i = 1, pull():length() > 15 and 11 or 0 do
     local t = i / 20
-    draw.circle(
-      SLING + pull() * (1 - POWER * t) + world.gravity * t * t / 2,
-      3.5,
-      color.fade("white", 1 - i / 16)
-    )
+    local pos = SLING + pull() * (1 - POWER * t) + world.gravity * t * t / 2
+    draw.circle(pos, 3.5, color.fade("white", 1 - i / 13))
   end
 end
 

@@ -2,7 +2,7 @@
 scene.config { api = 2, title = "Workshop", id = "workshop", background = "#12203f" }
 world.gravity = vec(0, tweak(900, 0, 2500))
 
-local FLOOR, BAR, BUTTON, MOST_DROPS, MOST_POINTS = 660, 64, 124, 1200, 150
+local FLOOR, BAR, BUTTON, MOST_DROPS, MOST_POINTS = 660, 76, 124, 1200, 150
 local MOTOR_SPEED = tweak(2.5, 0.5, 10)
 local WIRE = tweak(6, 2, 14)
 local GOLD, GREY, IVORY = "#ffd166", "#8b94b3", "#fff1e0"
@@ -77,11 +77,8 @@ end
 
 local function pour(pos)
   poured = poured + 1
-  Drop {
-    pos = pos + random.in_circle(vec.zero, 14),
-    vy = 200,
-    color = color.hsv(0.5 + poured % 400 / 2000, 0.55, 1),
-  }
+  local tint = color.hsv(0.58 + 0.08 * math.sin(poured / 60), 0.55, 1)
+  Drop { pos = random.in_circle(pos, 14), vy = 200, color = tint }
   if world.count(Drop) > MOST_DROPS then world.bodies(Drop)[1]:remove() end
 end
 
@@ -98,14 +95,11 @@ function scene.init()
   local chute = Part { shape = geom.box(460, 18, { radius = 3 }), x = 500, y = 470, angle = 0.2 }
   add_pin(chute:to_world(-200, 0))
   add_pin(chute:to_world(200, 0))
-  Part {
-    shape = geom.polygon { -80, -110, -66, -110, -48, -14, 48, -14, 66, -110, 80, -110, 60, 0, -60, 0 },
-    x = 830,
-    y = FLOOR,
-  }
+  local cup = geom.polygon { -80, -110, -66, -110, -48, -14, 48, -14, 66, -110, 80, -110, 60, 0, -60, 0 }
+  Part { shape = cup, x = 830, y = FLOOR }
   timer.task(function()
     for _ = 1, 200 do
-      pour(vec(370, 120))
+      pour(vec(370, 130))
       timer.wait(0.03)
     end
   end)
@@ -131,6 +125,9 @@ local function use_tool(mouse)
   if is_click and (name == "Pin" or name == "Motor") and add_pin(mouse, name == "Motor") then
     audio.play("click")
   end
+  -- While time stands still, dragging moves nothing by itself.
+  local held = world.time_scale == 0 and not is_click and world.dragged
+  if held then held.pos = held.pos + input.mouse_delta end
   if name == "Pour" then pour(mouse) end
   if name == "Erase" and pin_at(mouse) and is_click then
     pin_at(mouse):remove()
@@ -186,16 +183,11 @@ end
 function scene.hud()
   for i, each in ipairs(TOOLS) do
     local x, is_chosen = button_x(i), each == tool
-    draw.rect(x + 4, 14, BUTTON - 8, 40, is_chosen and GOLD or "#1f3260", { radius = 10 })
-    draw.text(i, x + 18, 26, { size = 14, color = is_chosen and "#7d4c2f" or GREY })
-    draw.text(
-      each.name,
-      x + 70,
-      23,
-      { size = 18, color = is_chosen and "#12203f" or IVORY, align = "center" }
-    )
+    draw.rect(x + 4, 30, BUTTON - 8, 40, is_chosen and GOLD or "#1f3260", { radius = 10 })
+    draw.text(i, x + 18, 42, { size = 14, color = is_chosen and "#7d4c2f" or GREY })
+    draw.text(each.name, x + 42, 39, { size = 18, color = is_chosen and "#12203f" or IVORY })
   end
-  draw.text(tool.help, 640, 66, { size = 15, color = GREY, align = "center" })
+  draw.text(tool.help, 640, 80, { size = 15, color = GREY, align = "center" })
   local is_frozen = world.time_scale == 0
   if is_frozen then draw.rect(0, 0, 1280, 720, "#5cc8ff", { outline = 3 }) end
   local help = ("Space: %s   ·   Right button: pour   ·   R: restart"):format(

@@ -9,7 +9,7 @@ local widgets = require "tools.widgets"
 local ghosts = {}
 
 local SECONDS, DOTS_A_SECOND, NO_DOTS = 3, 10, 1 << 30
-local POSES, ASSEMBLY_LIMIT, TRACED_LIMIT = 6, 15, 64
+local POSES, ASSEMBLY_LIMIT, TRACED_LIMIT = 4, 15, 64
 local NOW, BEFORE = theme.teal, 0xff9e64ff
 
 local is_tracing, asked = false, {}

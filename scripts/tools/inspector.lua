@@ -23,9 +23,10 @@ local TINTS = {
   vec = theme.amber,
   string = theme.green,
   color = theme.green,
+  shape = theme.green,
   boolean = theme.violet,
 }
-local TYPED = { number = true, vec = true, string = true, color = true, ["nil"] = true }
+local TYPED = { number = true, vec = true, string = true, color = true, shape = true, ["nil"] = true }
 
 local tab, seen_choices = "Variables", 0
 local scrolls = { Body = { offset = 0 }, Variables = { offset = 0 } }
@@ -53,7 +54,7 @@ local function edit(entry)
   end
   local is_rounded = entry.type == "number" or entry.type == "vec"
   local field = Field.prompt(
-    is_rounded and shown_value(entry) or entry.text,
+    is_rounded and shown_value(entry) or (entry.type == "shape" and "geom." or "") .. entry.text,
     commit,
     function() editing = nil end
   )

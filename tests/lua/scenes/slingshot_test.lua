@@ -64,7 +64,11 @@ test("a stone follows the dotted parabola, and a bare click costs none", functio
   assert_equal(game:eval("stones"), 4)
   examples.drag(game, GRIP, GRIP + vec(-60, 60), 3)
   game:step(29)
-  assert_near(game:eval("world.bodies(Stone)[1].pos"), vec(140, 570) + vec(600, -600) / 2 + vec(0, 900) / 8, 1)
+  assert_near(
+    game:eval("world.bodies(Stone)[1].pos"),
+    vec(140, 570) + vec(600, -600) / 2 + vec(0, 900) / 8,
+    1
+  )
 end)
 
 test("four misses lose the level, and a click tries it again", function()

@@ -1,7 +1,8 @@
 local examples = require "examples"
 
 local NEWEST = "world.bodies(Part)[world.count(Part)]"
-local KEYS = { Draw = "1", Box = "2", Wheel = "3", Move = "4", Pin = "5", Motor = "6", Pour = "7", Erase = "8" }
+local KEYS =
+  { Draw = "1", Box = "2", Wheel = "3", Move = "4", Pin = "5", Motor = "6", Pour = "7", Erase = "8" }
 
 local function tap(game, key)
   game:tap(key)
@@ -47,7 +48,10 @@ end)
 
 test("a scribble that crosses itself makes a wire, which comes to rest", function()
   local game = workshop()
-  scribble(game, function(t) return vec(1080 + 120 * math.sin(2 * math.pi * t), 300 + 70 * math.sin(4 * math.pi * t)) end)
+  scribble(
+    game,
+    function(t) return vec(1080 + 120 * math.sin(2 * math.pi * t), 300 + 70 * math.sin(4 * math.pi * t)) end
+  )
   assert_equal(game:eval("world.count(Part)"), 4)
   assert(game:eval("world.at(1080, 300) and not world.at(1150, 300)"))
   tap(game, "space")
@@ -78,9 +82,10 @@ end)
 test("a shape can be moved, hangs from a pin, and falls when that is erased", function()
   local game = workshop()
   drag(game, "Box", vec(1000, 620), vec(1120, 660))
+  drag(game, "Move", vec(1060, 640), vec(1060, 540))
+  assert_near(game:eval(NEWEST .. ".pos"), vec(1060, 540), 1e-6, "while frozen")
   tap(game, "space")
-  tap(game, KEYS.Move)
-  scribble(game, function(t) return vec(1060, 640 - 300 * math.min(1, 2 * t)) end)
+  scribble(game, function(t) return vec(1060, 540 - 200 * math.min(1, 2 * t)) end)
   tap(game, "space")
   assert_near(game:eval(NEWEST .. ".pos"), vec(1060, 340), 5)
 
@@ -99,7 +104,7 @@ test("the mill and the chute fill the cup, and the toolbar's Pour adds more", fu
   assert(game:eval("#world.within(830, 610, 50, Drop)") > 30)
 
   local before = game:eval("world.count(Drop)")
-  examples.click(game, game:eval("button_x(7) + 50"), 30)
+  examples.click(game, game:eval("button_x(7) + 50"), 50)
   examples.drag(game, vec(1000, 200), vec(1100, 200), 29)
   assert_equal(game:eval("world.count(Drop)"), before + 30)
 end)

@@ -34,6 +34,9 @@ test("a click picks a shape by its outline, and the inspector shows its fields",
   window:expect("| plank |")
   window:expect("| shape |")
   equal(#outlines(window, TEAL) > 0, true)
+  window:click_at(window:beside("shape").x, window:find("shape").y)
+  window:enter("geom.box(300, 20)")
+  near(window:number("plank.mass"), 6000, 1e-6)
   window:click_scene(280, 540)
   window:expect("| ell |")
   window:click_scene(200, 450)
@@ -80,7 +83,7 @@ test("ghosts show how a shape will turn, before an edit and after, with what is 
 
   window:await(function() return last_angle(TEAL) > now + 0.59 end, "the whole ghost")
   near(last_angle(TEAL), now + 0.2 * 3, 0.01)
-  equal(#outlines(window, TEAL), 2 * 6 + 1)
+  equal(#outlines(window, TEAL), 2 * 4 + 1)
 
   kit.edit("main.lua", "SPEED = 0.2", "SPEED = 0.4")
   window:expect("before the edit")
