@@ -65,7 +65,7 @@ local function shape_of(points)
   for i, point in ipairs(points) do
     outline[i] = point - start
   end
-  -- A loop may overshoot its start a little. One that crosses itself elsewhere is no polygon, so it stays a wire.
+  -- A loop may overshoot its start a little. One that crosses itself elsewhere stays a wire.
   for last = #outline, math.max(6, #outline - 6), -1 do
     if outline[last]:length() < 36 then
       local is_polygon, shape = pcall(geom.polygon, { table.unpack(outline, 1, last) })

@@ -122,7 +122,7 @@ function native.marks(first, last, columns) end
 function native.set_ghosts(bodies, ticks) end
 
 ---Paths are packed pairs of doubles, and their angles packed doubles.
----@return table<integer, { path: string, path_angles: string, before: string, before_angles: string }> by_body
+---@return table<integer, { path: string, path_angles: string, before: string, before_angles: string }>
 function native.ghosts() end
 
 -- The scene

@@ -15,6 +15,8 @@
 #define LEAST_DETAIL 1e-5
 // What all of a shape's curves may add, and the fewest points for a whole circle.
 enum { CURVE_POINTS = 4096, CIRCLE_POINTS = 8 };
+// Parts that cross very often would stall a frame. Beyond these, each is left as a loop of its own.
+enum { MOST_EDGES = 10000, MOST_TESTS = 10000000 };
 
 typedef struct Polygon {
     size_t first, count;
@@ -31,6 +33,7 @@ typedef struct Union {
     ARRAY(Polygon) polygons;
     ARRAY(double) cuts; // along one edge, from 0 to 1
     ARRAY(Edge) edges;  // of the boundary
+    size_t tests;       // of a piece of an edge against a polygon, so far
 } Union;
 
 static Vec2 outward_normal(Vec2 from, Vec2 to) {
@@ -61,7 +64,7 @@ static void add_corner(Union *all, const Vec2 corner[3], double radius, double g
 
 static void add_polygon(Union *all, const Vec2 *points, const DrawPart *part, double growth,
                         double step) {
-    Polygon polygon = {.first = all->points.count};
+    Polygon polygon = {.first = all->points.count, .low = points[0], .high = points[0]};
     size_t count = part->count;
     for (size_t i = 0; i < count; i++) {
         Vec2 corner[3] = {points[(i + count - 1) % count], points[i], points[(i + 1) % count]};
@@ -69,7 +72,6 @@ static void add_polygon(Union *all, const Vec2 *points, const DrawPart *part, do
     }
 
     polygon.count = all->points.count - polygon.first;
-    polygon.low = polygon.high = all->points.items[polygon.first];
     for (size_t i = polygon.first; i < all->points.count; i++) {
         Vec2 point = all->points.items[i];
         polygon.low = (Vec2){fmin(polygon.low.x, point.x), fmin(polygon.low.y, point.y)};
@@ -143,6 +145,7 @@ static void add_edge(Union *all, const Polygon *own, Vec2 from, Vec2 to) {
             if (other != own && polygon_holds(all, other, middle)) break;
             if (++cover == all->polygons.count) cover = 0;
         }
+        all->tests += tried;
         if (tried == all->polygons.count) *ARRAY_PUSH(all->edges) = edge;
     }
 }
@@ -212,6 +215,19 @@ static void join_edges(Union *all, Mesh *mesh, double reach) {
     }
 }
 
+// False if it gives up.
+static bool find_edges(Union *all) {
+    for (size_t i = 0; i < all->polygons.count; i++) {
+        const Polygon *polygon = &all->polygons.items[i];
+        const Vec2 *points = all->points.items + polygon->first;
+        for (size_t k = 0; k < polygon->count; k++) {
+            add_edge(all, polygon, points[k], points[(k + 1) % polygon->count]);
+            if (all->edges.count > MOST_EDGES || all->tests > MOST_TESTS) return false;
+        }
+    }
+    return true;
+}
+
 void mesh_trace_boundary(Mesh *mesh, const DrawList *list, const DrawShape *shape, double scale) {
     Union all = {0};
     double finest_step = MATHS_TAU * shape->count / CURVE_POINTS;
@@ -225,13 +241,13 @@ void mesh_trace_boundary(Mesh *mesh, const DrawList *list, const DrawShape *shap
                     fmin(fmax(step, finest_step), MATHS_TAU / CIRCLE_POINTS));
     }
 
-    for (size_t i = 0; i < all.polygons.count; i++) {
-        const Polygon *polygon = &all.polygons.items[i];
-        const Vec2 *points = all.points.items + polygon->first;
-        for (size_t k = 0; k < polygon->count; k++)
-            add_edge(&all, polygon, points[k], points[(k + 1) % polygon->count]);
+    if (find_edges(&all)) {
+        join_edges(&all, mesh, shape->reach);
+    } else {
+        for (size_t i = 0; i < all.polygons.count; i++)
+            add_loop(mesh, all.points.items + all.polygons.items[i].first,
+                     all.polygons.items[i].count, LEAST_DETAIL * shape->reach);
     }
-    join_edges(&all, mesh, shape->reach);
 
     free(all.points.items);
     free(all.polygons.items);

@@ -62,6 +62,19 @@ test("a stretched shape keeps its proportions, and an outline follows the whole 
   assert_near(area, 280 * 2, 6)
 end)
 
+test("a lattice with too many holes for one silhouette is still drawn", function()
+  local game = kit.drawing [[
+    local bars = {}
+    for i = 0, 127 do
+      bars[2 * i + 1] = { geom.box(2600, 8), pos = vec(1280, 20 * i) }
+      bars[2 * i + 2] = { geom.box(8, 2600), pos = vec(20 * i, 1280) }
+    end
+    draw.shape(geom.compound(bars), "red")]]
+  kit.pixel(game, 50, 40, RED)
+  kit.pixel(game, 40, 50, RED)
+  kit.pixel(game, 50, 50, BLACK)
+end)
+
 test("the rim parts two boxes, but not two parts of one body", function()
   local game = bodies [[
     local half = geom.box(30, 30)

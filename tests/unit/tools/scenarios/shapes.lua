@@ -27,7 +27,8 @@ test("a click picks a shape by its outline, and the inspector shows its fields",
     function scene.init()
       plank = world.circle { shape = geom.box(400, 30), x = 400, y = 300 }
       ball = world.circle { x = 590, y = 274 }
-      ell = world.circle { shape = geom.polygon { 0, 0, 20, 0, 20, 180, 200, 180, 200, 200, 0, 200 }, x = 100, y = 350 }
+      local corner = geom.polygon { 0, 0, 20, 0, 20, 180, 200, 180, 200, 200, 0, 200 }
+      ell = world.circle { shape = corner, x = 100, y = 350 }
     end]]
   window:key("f6", "f4")
   window:click_scene(590, 287)
