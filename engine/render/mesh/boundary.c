@@ -228,17 +228,28 @@ static bool find_edges(Union *all) {
     return true;
 }
 
+// The angle between the points of a smooth curve. A chord over an angle a lies r a^2 / 8 from its
+// arc.
+static double smooth_step(double radius) {
+    return sqrt(8 * CURVE_TOLERANCE / fmax(radius, CURVE_TOLERANCE));
+}
+
 void mesh_trace_boundary(Mesh *mesh, const DrawList *list, const DrawShape *shape, double scale) {
     Union all = {0};
-    double finest_step = MATHS_TAU * shape->count / CURVE_POINTS;
+    const DrawPart *parts = list->parts.items + shape->first;
+
+    // If the curves would take too many points, all are made coarser alike.
+    double wanted = 0;
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (parts[i].radius > 0) wanted += MATHS_TAU / smooth_step(parts[i].radius * scale);
+    double coarseness = fmax(wanted / CURVE_POINTS, 1);
+
     for (uint32_t i = 0; i < shape->count; i++) {
-        // A chord over an angle a lies r a^2 / 8 from its arc. Multiples of the golden ratio keep
-        // the parts' growths well apart.
-        const DrawPart *part = &list->parts.items[shape->first + i];
-        double step = sqrt(8 * CURVE_TOLERANCE / fmax(part->radius * scale, CURVE_TOLERANCE));
+        // Multiples of the golden ratio keep the parts' growths well apart.
         double growth = GROWTH * shape->reach * (1 + fmod(i * 0.6180339887, 1));
-        add_polygon(&all, list->points.items + part->first, part, growth,
-                    fmin(fmax(step, finest_step), MATHS_TAU / CIRCLE_POINTS));
+        double step = coarseness * smooth_step(parts[i].radius * scale);
+        add_polygon(&all, list->points.items + parts[i].first, &parts[i], growth,
+                    fmin(step, MATHS_TAU / CIRCLE_POINTS));
     }
 
     if (find_edges(&all)) {

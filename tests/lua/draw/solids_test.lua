@@ -62,6 +62,13 @@ test("a stretched shape keeps its proportions, and an outline follows the whole 
   assert_near(area, 280 * 2, 6)
 end)
 
+test("a disc stays round among many small parts", function()
+  local parts = "{ geom.circle(45) } for i = 2, 250 do parts[i] = { geom.box(2, 2), pos = vec(i % 9, 0) } end"
+  local area =
+    coverage("local parts = " .. parts .. " draw.shape(geom.compound(parts), 'black', { pos = vec(50, 50) })")
+  assert_near(area, pi * 45 ^ 2, 20)
+end)
+
 test("a lattice with too many holes for one silhouette is still drawn", function()
   local game = kit.drawing [[
     local bars = {}
