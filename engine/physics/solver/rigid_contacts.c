@@ -1,5 +1,6 @@
 #include "physics/solver/rigid_contacts.h"
 
+#include "physics/solver/recycling.h"
 #include "physics/world/wall_manifolds.h"
 
 // A warm start holds while the cosine between its normal and the new one is above this.
@@ -7,8 +8,6 @@
 // A ball that rolls has this times the inertia of one that slides, so the torque that slows it at
 // `rolling * g` is this times rolling, its weight and its radius.
 #define ROLLING_INERTIA 1.5
-// As PUSH_RATE. A stack that is pushed out of the floor keeps some of that speed.
-#define SHAPE_PUSH_RATE 6.0
 // A contact sinks by at most this times its load and the square of a substep.
 #define MOST_SINKING 8
 // How many of its radii a body on a joint looks ahead for walls.
@@ -17,25 +16,18 @@
 // Of the passes that the solver makes for rebounds, which a joint has to pass on.
 enum { BOUNCE_PASSES = 2, JOINTED_BOUNCE_PASSES = 12 };
 
-// What a contact needs of a body or a wall.
-typedef struct ContactSide {
-    uint32_t collider, flags;
-    double inverse_radius; // turns a spin into SolverBody.rim
-    double inverse_mass, turn;
-    double friction, bounce, rolling;
-} ContactSide;
-
 // Two things, and what has been decided about their pieces so far.
 typedef struct Encounter {
     Step *step;
     Solver *solver; // NULL if nothing is to be added
     ManifoldSet *set;
-    ContactSide a, b;
+    const ContactSide *a, *b;
     double thickness, range;
     const ManifoldWarmStart *warm_starts, *warm_starts_end; // of the two, and maybe others
 
     bool is_found;        // something is for the solver or the sweep
     bool needs_the_sweep; // something is not for the solver
+    bool looks_ahead;     // a manifold is taken where they will meet
     bool is_idle_overlap; // they are to be moved apart; see separate.c
 } Encounter;
 
@@ -47,30 +39,6 @@ typedef struct ManifoldApproach {
     double acceleration; // likewise
     double slip;         // the speed across the normal
 } ManifoldApproach;
-
-static ContactSide side_of_body(const World *world, uint32_t index) {
-    const Body *body = &world->bodies[index];
-    const BodyDetail *detail = world_detail(world, index);
-    return (ContactSide){
-        .collider = index,
-        .flags = body->flags,
-        .inverse_radius = 1 / body->radius,
-        .inverse_mass = step_inverse_mass(world, index),
-        .turn = body->radius * body->radius * rigid_turning(world, index),
-        .friction = detail->friction,
-        .bounce = detail->bounce,
-        .rolling = world_extra(world, index)->rolling,
-    };
-}
-
-static ContactSide side_of_wall(const World *world, uint32_t index) {
-    const WallDef *def = &world_wall(world, index)->def;
-    return (ContactSide){.collider = COLLIDER_WALL | index,
-                         .flags = BODY_FIXED,
-                         .inverse_radius = 1,
-                         .friction = def->friction,
-                         .bounce = def->bounce};
-}
 
 static void measure_approach(const PiecePair *pair, ManifoldApproach *approach) {
     const RigidMotion *a = &pair->a.motion;
@@ -96,12 +64,12 @@ static double last_gap(const ManifoldApproach *approach, int point, double dt) {
 
 // The solver keeps one normal for the step. Where the pieces may meet at other features than are
 // nearest now, it is taken where they do meet, so that a near miss is not felt. False for a miss.
-static bool look_ahead(const Encounter *encounter, const PiecePair *pair,
-                       ManifoldApproach *approach) {
+static bool look_ahead(Encounter *encounter, const PiecePair *pair, ManifoldApproach *approach) {
     double depth = GRAZE_DEPTH * encounter->thickness;
     double time = convex_time_of_impact(&pair->a, &pair->b, -depth, depth / 8, encounter->step->dt);
     if (time == NEVER) return false;
 
+    encounter->looks_ahead = true;
     PiecePair then = pieces_after(pair, time);
     pieces_collide(&then, NEVER, REFERENCE_BIAS * encounter->thickness, &approach->manifold);
     measure_approach(&then, approach);
@@ -117,11 +85,11 @@ static ManifoldWarmStart find_warm_start(const Encounter *encounter, uint32_t pi
                                          const Manifold *manifold) {
     const ManifoldWarmStart *found = encounter->warm_starts;
     while (found < encounter->warm_starts_end &&
-           (found->other != encounter->b.collider || found->pieces != pieces))
+           (found->other != encounter->b->collider || found->pieces != pieces))
         found++;
 
     // A new body may have taken the index of one that had a contact here.
-    bool is_new = (encounter->a.flags | encounter->b.flags) & BODY_NEW;
+    bool is_new = (encounter->a->flags | encounter->b->flags) & BODY_NEW;
     if (is_new || found == encounter->warm_starts_end ||
         vec2_dot((Vec2){found->nx, found->ny}, manifold->normal) < SAME_NORMAL)
         return (ManifoldWarmStart){0};
@@ -140,9 +108,9 @@ static ManifoldWarmStart find_warm_start(const Encounter *encounter, uint32_t pi
 static double rebound_at(const Encounter *encounter, const ManifoldApproach *approach, int point,
                          double load) {
     const Step *step = encounter->step;
-    uint32_t flags_a = encounter->a.flags;
-    uint32_t flags_b = encounter->b.flags;
-    double bounce = rules_bounce(encounter->a.bounce, encounter->b.bounce, flags_a | flags_b);
+    uint32_t flags_a = encounter->a->flags;
+    uint32_t flags_b = encounter->b->flags;
+    double bounce = rules_bounce(encounter->a->bounce, encounter->b->bounce, flags_a | flags_b);
     double speed = approach->speeds[point];
 
     // What a fixed body only just misses is left to the sweep too. If the solver were to find that
@@ -157,7 +125,7 @@ static double rebound_at(const Encounter *encounter, const ManifoldApproach *app
     double gap = positive_part(approach->manifold.gaps[point]);
     double rebound = bounce * sqrt(positive_part(speed * speed + 2 * approach->acceleration * gap));
     double weight =
-        fabs(vec2_dot(step_acceleration(step, encounter->a.collider), approach->manifold.normal));
+        fabs(vec2_dot(step_acceleration(step, encounter->a->collider), approach->manifold.normal));
     double pressure =
         greater(weight, approach->acceleration) + load + RESTING_PRESSURE * step->gravity;
     return rules_rebound_lives(rebound, pressure, step->dt) ? rebound : 0;
@@ -165,19 +133,19 @@ static double rebound_at(const Encounter *encounter, const ManifoldApproach *app
 
 // Rolling resistance is that of the side whose has the greater moment.
 static void set_rolling(const Encounter *encounter, ManifoldContact *contact) {
-    double arm_a = fabsf(contact->lever_a) / encounter->a.inverse_radius;
-    double arm_b = fabsf(contact->lever_b) / encounter->b.inverse_radius;
-    bool is_of_a = encounter->a.rolling * arm_a > encounter->b.rolling * arm_b;
+    double arm_a = fabsf(contact->lever_a) / encounter->a->inverse_radius;
+    double arm_b = fabsf(contact->lever_b) / encounter->b->inverse_radius;
+    bool is_of_a = encounter->a->rolling * arm_a > encounter->b->rolling * arm_b;
     double arm = is_of_a ? arm_a : arm_b;
-    contact->roll_a = (float)(arm * encounter->a.inverse_radius);
-    contact->roll_b = (float)(arm * encounter->b.inverse_radius);
-    contact->rolling = (float)(ROLLING_INERTIA * (is_of_a ? encounter->a : encounter->b).rolling);
+    contact->roll_a = (float)(arm * encounter->a->inverse_radius);
+    contact->roll_b = (float)(arm * encounter->b->inverse_radius);
+    contact->rolling = (float)(ROLLING_INERTIA * (is_of_a ? encounter->a : encounter->b)->rolling);
     encounter->solver->rolls = true;
 }
 
 static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldApproach *approach) {
-    const ContactSide *a = &encounter->a;
-    const ContactSide *b = &encounter->b;
+    const ContactSide *a = encounter->a;
+    const ContactSide *b = encounter->b;
     const Manifold *manifold = &approach->manifold;
     Vec2 normal = manifold->normal;
     Vec2 from_a[2], from_b[2];
@@ -192,25 +160,17 @@ static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldAp
     int nearer = manifold->gaps[1] < manifold->gaps[0];
     double half_gap = positive_part(manifold->distance) / 2;
     ManifoldContact *contact = SCRATCH_PUSH(encounter->step->scratch, encounter->set->contacts);
-    *contact = (ManifoldContact){
-        .body = a->collider,
-        .other = b->collider,
-        .nx = (float)normal.x,
-        .ny = (float)normal.y,
-        .gaps = {(float)manifold->gaps[0],
-                 manifold->count == 2 ? (float)manifold->gaps[1] : NO_POINT},
-        .arms_a = {(float)vec2_cross(from_a[0], normal), (float)vec2_cross(from_a[1], normal)},
-        .arms_b = {(float)vec2_cross(from_b[0], normal), (float)vec2_cross(from_b[1], normal)},
-        .lever_a = (float)(vec2_dot(from_a[nearer], normal) + half_gap * a->inverse_radius),
-        .lever_b = (float)(vec2_dot(from_b[nearer], normal) - half_gap * b->inverse_radius),
-        .friction = (float)rules_friction(a->friction, b->friction),
-        .push_speed = (float)(SHAPE_PUSH_RATE * encounter->thickness),
-        .inverse_mass_a = (float)a->inverse_mass,
-        .inverse_mass_b = (float)b->inverse_mass,
-        .turn_a = (float)a->turn,
-        .turn_b = (float)b->turn,
-        .speed = (float)approach->speeds[nearer],
-    };
+    *contact = contact_between(a, b, encounter->thickness);
+    contact->nx = (float)normal.x;
+    contact->ny = (float)normal.y;
+    for (int i = 0; i < 2; i++) {
+        contact->gaps[i] = i < manifold->count ? (float)manifold->gaps[i] : NO_POINT;
+        contact->arms_a[i] = (float)vec2_cross(from_a[i], normal);
+        contact->arms_b[i] = (float)vec2_cross(from_b[i], normal);
+    }
+    contact->lever_a = (float)(vec2_dot(from_a[nearer], normal) + half_gap * a->inverse_radius);
+    contact->lever_b = (float)(vec2_dot(from_b[nearer], normal) - half_gap * b->inverse_radius);
+    contact->speed = (float)approach->speeds[nearer];
     if (a->rolling > 0 || b->rolling > 0) set_rolling(encounter, contact);
     return contact;
 }
@@ -218,13 +178,13 @@ static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldAp
 // How much of an overlap between bodies its load does not explain. That is opened by moving them,
 // which can add no speed. Under a force, a slight overlap is about to bear something.
 static double idle_overlap(const Encounter *encounter, const Manifold *manifold, double load) {
-    if (manifold->distance >= 0 || collider_is_wall(encounter->b.collider)) return 0;
+    if (manifold->distance >= 0 || collider_is_wall(encounter->b->collider)) return 0;
     double h = encounter->solver->h;
     double borne = PARTING_GAP * encounter->thickness + MOST_SINKING * load * h * h;
     if (load > 0) return positive_part(-manifold->distance - borne);
 
-    bool is_weightless = vec2_is_zero(step_acceleration(encounter->step, encounter->a.collider)) &&
-                         vec2_is_zero(step_acceleration(encounter->step, encounter->b.collider));
+    bool is_weightless = vec2_is_zero(step_acceleration(encounter->step, encounter->a->collider)) &&
+                         vec2_is_zero(step_acceleration(encounter->step, encounter->b->collider));
     return is_weightless || -manifold->distance > borne ? -manifold->distance : 0;
 }
 
@@ -237,7 +197,7 @@ static void keep_manifold(Encounter *encounter, uint32_t pieces, ManifoldApproac
     double rebounds[2] = {rebound_at(encounter, approach, 0, load),
                           rebound_at(encounter, approach, 1, load)};
 
-    bool is_jointed = (encounter->a.flags | encounter->b.flags) & BODY_JOINTED;
+    bool is_jointed = (encounter->a->flags | encounter->b->flags) & BODY_JOINTED;
     if (rebounds[0] > 0 || rebounds[1] > 0) {
         if (!is_jointed && (load == 0 || manifold->count == 1)) {
             encounter->needs_the_sweep = true;
@@ -277,7 +237,7 @@ static void decide(Encounter *encounter, const PiecePair *pair, ManifoldApproach
     encounter->is_found = true;
     if (!encounter->solver) return;
 
-    uint32_t either = encounter->a.flags | encounter->b.flags;
+    uint32_t either = encounter->a->flags | encounter->b->flags;
     bool is_far = manifold->distance > FURTHEST_GAP * thickness && !(either & BODY_JOINTED);
     bool may_miss =
         runs_in && manifold->distance > 0 && manifold->shared_length <= approach->slip * dt;
@@ -298,20 +258,40 @@ static void decide_on_pieces(void *context, const PiecePair *pair) {
         decide(encounter, pair, &approach);
 }
 
-static void meet_bodies(Encounter *encounter, Pair pair) {
-    const Step *step = encounter->step;
-    Solid a = step_solid(step, pair.a);
-    Solid b = step_solid(step, pair.b);
-    encounter->a = side_of_body(step->world, pair.a);
-    encounter->b = side_of_body(step->world, pair.b);
-    encounter->thickness = lesser(a.thickness, b.thickness);
-    encounter->range = NEIGHBOUR_MARGIN * encounter->thickness + solids_travel(&a, &b, step->dt);
-    solids_visit_near(&a, &b, encounter->range, decide_on_pieces, encounter);
+static bool are_single_pieces(const Encounter *encounter) {
+    return encounter->a->placed.count > 0 && encounter->b->placed.count > 0;
+}
+
+static void meet_bodies(Encounter *encounter) {
+    const Solid *a = &encounter->a->solid;
+    const Solid *b = &encounter->b->solid;
+    encounter->thickness = lesser(a->thickness, b->thickness);
+    encounter->range =
+        NEIGHBOUR_MARGIN * encounter->thickness + solids_travel(a, b, encounter->step->dt);
+    if (!are_single_pieces(encounter)) {
+        solids_visit_near(a, b, encounter->range, decide_on_pieces, encounter);
+        return;
+    }
+
+    const Convex *placed_a = &encounter->a->placed;
+    const Convex *placed_b = &encounter->b->placed;
+    Separation separation =
+        convex_separation(placed_a, placed_b, REFERENCE_BIAS * encounter->thickness);
+    if (separation.distance >= encounter->range) return;
+
+    ManifoldApproach approach;
+    approach.manifold = convex_manifold(placed_a, placed_b, &separation);
+    decide(encounter, &(PiecePair){.a = solid_piece(a, 0), .b = solid_piece(b, 0)}, &approach);
+}
+
+static Encounter encounter_of(Step *step, Pair pair) {
+    const ContactSide *a = contact_side_of_body(step, pair.a);
+    return (Encounter){.step = step, .a = a, .b = contact_side_of_body(step, pair.b)};
 }
 
 bool rigid_contacts_may_touch(Step *step, Pair pair) {
-    Encounter encounter = {.step = step};
-    meet_bodies(&encounter, pair);
+    Encounter encounter = encounter_of(step, pair);
+    meet_bodies(&encounter);
     return encounter.is_found;
 }
 
@@ -333,20 +313,53 @@ static void take_warm_starts(Encounter *encounter, const ManifoldWarmStarts *lis
     *cursor = end;
 }
 
+// Adds the manifolds of two bodies, and a memo for each.
+static void add_manifolds(Encounter *encounter) {
+    Scratch *scratch = encounter->step->scratch;
+    ManifoldSet *set = encounter->set;
+    const ManifoldWarmStart *last = encounter->warm_starts;
+
+    ManifoldContact renewed;
+    if (last < encounter->warm_starts_end &&
+        recycling_renew(encounter->step, encounter->a, encounter->b, last, &renewed)) {
+        *SCRATCH_PUSH(scratch, set->contacts) = renewed;
+        *SCRATCH_PUSH(scratch, set->memos) = last->memo;
+        return;
+    }
+
+    meet_bodies(encounter);
+    bool is_plain = are_single_pieces(encounter) && !encounter->looks_ahead &&
+                    !encounter->is_idle_overlap &&
+                    (encounter->a->flags & encounter->b->flags & BODY_SHAPED);
+    while (set->memos.count < set->contacts.count) {
+        const ManifoldContact *contact = &set->contacts.items[set->memos.count];
+        *SCRATCH_PUSH(scratch, set->memos) =
+            is_plain ? recycling_memo(encounter->a, encounter->b, contact)
+                     : (ManifoldMemo){.lever_a = 0};
+    }
+}
+
 void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
     Step *step = solver->step;
     Body *bodies = step->world->bodies;
     ManifoldSet *set = &solver->pair_manifolds;
     SCRATCH_RESERVE(step->scratch, set->contacts, count + 1);
+    SCRATCH_RESERVE(step->scratch, set->memos, count);
+
+    // Bodies may have been woken since their sides were made.
+    step->sides = NULL;
 
     uint32_t cursor = 0;
     for (const Pair *pair = pairs; pair < pairs + count; pair++) {
-        Encounter encounter = {.step = step, .solver = solver, .set = set};
+        Encounter encounter = encounter_of(step, *pair);
+        encounter.solver = solver;
+        encounter.set = set;
         take_warm_starts(&encounter, &step->world->pair_manifolds, &cursor, *pair, *pair);
         size_t count_before = set->contacts.count;
-        meet_bodies(&encounter, *pair);
+        add_manifolds(&encounter);
 
-        bool pushes = encounter.is_found && ((encounter.a.flags | encounter.b.flags) & BODY_PUSHES);
+        bool pushes =
+            encounter.is_found && ((encounter.a->flags | encounter.b->flags) & BODY_PUSHES);
         if (pushes || encounter.is_idle_overlap)
             *SCRATCH_PUSH(step->scratch, step->overlaps) =
                 (Overlap){.a = pair->a, .b = pair->b, .pushes = pushes};
@@ -361,16 +374,17 @@ void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
 bool rigid_contacts_gather_walls(Solver *solver, uint32_t index, uint32_t *warm_start_cursor) {
     Step *step = solver->step;
     const World *world = step->world;
-    Solid solid = step_solid(step, index);
+    const ContactSide *side = contact_side_of_body(step, index);
+    Solid solid = side->solid;
     Encounter encounter = {.step = step,
                            .solver = solver,
                            .set = &solver->wall_manifolds,
-                           .a = side_of_body(world, index),
+                           .a = side,
                            .thickness = solid.thickness};
     take_warm_starts(&encounter, &world->wall_manifolds, warm_start_cursor, (Pair){index, 0},
                      (Pair){index, UINT32_MAX});
 
-    bool is_jointed = encounter.a.flags & BODY_JOINTED;
+    bool is_jointed = encounter.a->flags & BODY_JOINTED;
     double furthest = is_jointed ? JOINTED_LOOKAHEAD * solid.reach : FURTHEST_GAP * solid.thickness;
     double travel = solid_travel(&solid, &(Path){.position = {0, 0}}, step->dt) + step->wall_travel;
     double range = NEIGHBOUR_MARGIN * solid.thickness + lesser(travel, furthest);
@@ -384,7 +398,8 @@ bool rigid_contacts_gather_walls(Solver *solver, uint32_t index, uint32_t *warm_
                               piece_convex(world_wall(world, wall->wall), wall->piece, 0, &storage),
                           .piece_a = wall->own_piece,
                           .piece_b = wall->piece};
-        encounter.b = side_of_wall(world, wall->wall);
+        ContactSide wall_side = contact_side_of_wall(world, wall->wall);
+        encounter.b = &wall_side;
         decide(&encounter, &pair, &(ManifoldApproach){.manifold = wall->manifold});
     }
     return !encounter.needs_the_sweep && count < MAX_WALL_MANIFOLDS;

@@ -16,6 +16,7 @@ typedef struct JointRecord JointRecord;
 // Each has room for one more record.
 typedef struct ManifoldSet {
     ARRAY(ManifoldContact) contacts; // sorted as their warm starts are
+    ARRAY(ManifoldMemo) memos;       // one for each, of pairs of bodies
     ConstraintGraph graph;
 } ManifoldSet;
 

@@ -137,6 +137,7 @@ static bool store_manifolds(const Step *step, const ManifoldSet *set, ManifoldWa
             .nx = contact->nx,
             .ny = contact->ny,
         };
+        if (i < set->memos.count) fresh[i].memo = set->memos.items[i];
     }
 
     merge(step->scratch, WARM_START_LIST(list), count);

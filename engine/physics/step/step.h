@@ -7,6 +7,7 @@
 #include "physics/world/rules.h"
 #include "physics/world/workspace.h"
 
+typedef struct ContactSide ContactSide;
 typedef struct Grid Grid;
 typedef struct PairContact PairContact;
 
@@ -37,7 +38,8 @@ typedef struct Step {
     Box clear; // no wall reaches into it during the step
 
     // From the solver.
-    bool all_calm; // every solid body is known to have BODY_CALM
+    bool all_calm;             // every solid body is known to have BODY_CALM
+    const ContactSide **sides; // by body index; see solver/contact_side.h
     ARRAY(Overlap) overlaps;
     const PairContact *contacts; // these and the joints make the islands
     size_t contact_count;

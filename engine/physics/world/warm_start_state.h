@@ -20,13 +20,21 @@ typedef struct WarmStarts {
     uint32_t count, capacity;
 } WarmStarts;
 
-// The same for a manifold. Its two points are told apart by their order across the normal, which
+// A manifold as it was last measured, in the frame of the second body; see solver/recycling.h.
+typedef struct ManifoldMemo {
+    float position[2], rotation[2]; // of the first body
+    float normal[2], gaps[2];
+    float arms_a[2], arms_b[2], lever_a, lever_b; // as in ManifoldContact
+} ManifoldMemo;
+
+// A warm start for a manifold. Its two points are told apart by their order across the normal, which
 // holds whichever of the two pieces gives the normal.
 typedef struct ManifoldWarmStart {
     uint32_t body, other; // `other` is a collider id
     uint32_t pieces;      // from manifold_pieces
     float impulses[2], tangent;
     float nx, ny;
+    ManifoldMemo memo;
 } ManifoldWarmStart;
 
 // Sorted by body, and for pairs of bodies then by `other`.
