@@ -155,6 +155,9 @@ typedef struct Freedom {
     Lane speed;
     Lane response; // the change of speed for each unit of impulse; 0 if nothing can move
     Lane pull_speed;
+    // The speed that the locks' giving way takes off it. A limit must allow for that, or else the
+    // joint is a spring whose matrix is not symmetric, and a chain of them flutters.
+    Lane give;
 } Freedom;
 
 // The least speed that a limit allows, which is `room` behind.
@@ -182,11 +185,20 @@ LANE_INLINE Lane solve_drive(const JointLanes *lanes, const Freedom *freedom, Jo
 
     Lane slowest = slowest_at_limit(lanes, freedom, freedom->position - JOINT(lanes, low), stage);
     Lane fastest = -slowest_at_limit(lanes, freedom, JOINT(lanes, high) - freedom->position, stage);
+
+    // Limits that meet are a lock, and leave no room on either side.
+    LaneMask is_lock = JOINT(lanes, low) == JOINT(lanes, high);
+    Lane back = lane_of(0);
+    if (stage == JOINT_SOLVE) back = bias_of(lanes, JOINT(lanes, low) - freedom->position, freedom->pull_speed);
+    slowest = lane_select(is_lock, back, slowest);
+    fastest = lane_select(is_lock, back, fastest);
+
     Lane wanted = lane_clamp(JOINT(lanes, motor_speed), slowest, fastest);
     Lane most = JOINT(lanes, motor_most);
     Lane motor = lane_clamp((wanted - speed) * mass, -most, most);
     speed += motor * freedom->response;
 
+    speed += freedom->give;
     Lane limit = (lane_clamp(speed, slowest, fastest) - speed) * mass;
     if (stage == JOINT_SOLVE) limit *= 1 / (1 + lanes->system->softness);
     impulse += motor + limit;

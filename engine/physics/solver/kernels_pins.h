@@ -9,17 +9,12 @@
 
 // The inverse of the matrix K that turns an impulse at the pin into a velocity there. With s for a
 // body's `turn` and r for its arm, K is the identity plus s perp(r) perp(r)^T for each body.
-//
-// A soft lock adds its softness to the identity. So it is as stiff in every direction, even across
-// a long arm, where a drive may hold what the pin alone would find light.
 typedef struct PinMass {
     Lane xx, xy, yy;
-    float base;               // 1 and the softness
     Lane inverse_determinant; // 0 if the pin locks nothing
 } PinMass;
 
-LANE_INLINE PinMass pin_mass(const JointLanes *lanes, JointStage stage) {
-    float base = stage == JOINT_SOLVE ? 1 + lanes->system->softness : 1;
+LANE_INLINE PinMass pin_mass(const JointLanes *lanes) {
     LaneVec a = JOINT_VEC(lanes, arm_a);
     LaneVec b = JOINT_VEC(lanes, arm_b);
     LaneVec weighted_a = lanevec_scale(a, JOINT(lanes, turn_a));
@@ -29,19 +24,22 @@ LANE_INLINE PinMass pin_mass(const JointLanes *lanes, JointStage stage) {
     Lane yy = weighted_a.y * a.y + weighted_b.y * b.y;
 
     // Written as a sum of positive terms, the determinant loses nothing to rounding.
-    Lane determinant =
-        base * (base + xx + yy) + lanevec_cross(weighted_a, weighted_b) * lanevec_cross(a, b);
+    Lane determinant = 1 + xx + yy + lanevec_cross(weighted_a, weighted_b) * lanevec_cross(a, b);
     Lane inverse = JOINT(lanes, locks_point) / determinant;
-    return (PinMass){.xx = (base + xx) * inverse,
+    return (PinMass){.xx = (1 + xx) * inverse,
                      .xy = xy * inverse,
-                     .yy = (base + yy) * inverse,
-                     .base = base,
+                     .yy = (1 + yy) * inverse,
                      .inverse_determinant = inverse};
 }
 
 LANE_INLINE LaneVec pin_impulse_for(const PinMass *mass, LaneVec velocity) {
     return (LaneVec){mass->xx * velocity.x + mass->xy * velocity.y,
                      mass->xy * velocity.x + mass->yy * velocity.y};
+}
+
+// The spin that an impulse at the pin gives, and the velocity there that a torque gives.
+LANE_INLINE LaneVec pin_coupling(const JointLanes *lanes) {
+    return lanevec_perpendicular(lanevec_add(lanevec_scale(JOINT_VEC(lanes, arm_a), JOINT(lanes, turn_a)), lanevec_scale(JOINT_VEC(lanes, arm_b), JOINT(lanes, turn_b))));
 }
 
 // Returns the change in the drive's torque, and adds to `change` what the lock needs to bear it.
@@ -51,17 +49,13 @@ LANE_INLINE Lane drive_pin(const JointLanes *lanes, const PinMass *mass, LaneVec
     LaneVec arm_b = JOINT_VEC(lanes, arm_b);
     Lane turn_a = JOINT(lanes, turn_a);
     Lane turn_b = JOINT(lanes, turn_b);
-
-    // The spin that an impulse at the pin gives, and the velocity there that a torque gives.
-    LaneVec coupling = lanevec_perpendicular(
-        lanevec_add(lanevec_scale(arm_a, turn_a), lanevec_scale(arm_b, turn_b)));
+    LaneVec coupling = pin_coupling(lanes);
 
     // The Schur complement is the determinant of the 3 by 3 matrix over that of the block.
     LaneVec between = lanevec_sub(arm_a, arm_b);
     Lane unlocked = turn_a + turn_b;
-    Lane locked = mass->base *
-                  (mass->base * unlocked + turn_a * turn_b * lanevec_dot(between, between)) *
-                  mass->inverse_determinant;
+    Lane locked =
+        (unlocked + turn_a * turn_b * lanevec_dot(between, between)) * mass->inverse_determinant;
 
     Freedom freedom = {
         .position = JOINT(lanes, angle),
@@ -69,6 +63,11 @@ LANE_INLINE Lane drive_pin(const JointLanes *lanes, const PinMass *mass, LaneVec
         .response = lane_select(JOINT(lanes, locks_point) > 0, locked, unlocked),
         .pull_speed = lane_of(ANGLE_PULL_SPEED),
     };
+    if (stage == JOINT_SOLVE) {
+        LaneVec borne = pin_impulse_for(mass, lanevec_scale(coupling, JOINT(lanes, impulse[2])));
+        LaneVec own = lanevec_add(lanevec_add(JOINT_VEC(lanes, impulse), *change), borne);
+        freedom.give = lanevec_dot(coupling, own) * lanes->system->softness;
+    }
     Lane torque = solve_drive(lanes, &freedom, stage);
     *change = lanevec_sub(*change, pin_impulse_for(mass, lanevec_scale(coupling, torque)));
     return torque;
@@ -90,7 +89,7 @@ LANE_INLINE void warm_start_pin(JointLanes *lanes) {
 }
 
 // The change that the lock needs by itself. As a soft constraint it removes a part of its error,
-// and gives way by a part of its impulse.
+// and gives way by a part of its impulse, leaving out what only bears the drive.
 LANE_INLINE LaneVec solve_pin_lock(const JointLanes *lanes, const PinMass *mass, JointStage stage) {
     const ConstraintSystem *system = lanes->system;
     LaneVec excess = anchor_velocity(lanes);
@@ -100,9 +99,15 @@ LANE_INLINE LaneVec solve_pin_lock(const JointLanes *lanes, const PinMass *mass,
     LaneVec bias = {bias_of(lanes, error.x, JOINT(lanes, pull_speed)),
                     bias_of(lanes, error.y, JOINT(lanes, pull_speed))};
     LaneVec curve = lanevec_scale(anchor_curvature(lanes), lane_of(system->h / 2));
+    excess = lanevec_add(excess, lanevec_add(bias, curve));
+    if (lanes->batch->has_drive) {
+        Lane torque = JOINT(lanes, impulse[2]) * system->softness;
+        excess = lanevec_add(excess, lanevec_scale(pin_coupling(lanes), torque));
+    }
+
+    LaneVec stiff = pin_impulse_for(mass, excess);
     LaneVec give = lanevec_scale(JOINT_VEC(lanes, impulse), lane_of(system->softness));
-    excess = lanevec_add(lanevec_add(excess, give), lanevec_add(bias, curve));
-    return lanevec_scale(pin_impulse_for(mass, excess), lane_of(-1));
+    return lanevec_scale(lanevec_add(stiff, give), lane_of(-1 / (1 + system->softness)));
 }
 
 LANE_INLINE void run_pins(JointLanes *lanes, JointStage stage) {
@@ -113,7 +118,7 @@ LANE_INLINE void run_pins(JointLanes *lanes, JointStage stage) {
     }
     if (stage == JOINT_SOLVE) warm_start_pin(lanes);
 
-    PinMass mass = pin_mass(lanes, stage);
+    PinMass mass = pin_mass(lanes);
     LaneVec change = solve_pin_lock(lanes, &mass, stage);
     Lane torque = lanes->batch->has_drive ? drive_pin(lanes, &mass, &change, stage) : lane_of(0);
     apply_at_pin(lanes, change, torque);

@@ -8,6 +8,8 @@
 
 // Anchors nearer than this give no direction, and the axis stays as it was.
 #define SHORTEST_RAIL 1e-6F
+// In radians a substep, for anchors at the centres.
+#define FASTEST_SWING 0.2F
 
 // The impulses, or the speeds, of the three rows.
 typedef struct RailRows {
@@ -79,6 +81,16 @@ LANE_INLINE RailRows rail_speeds(const JointLanes *lanes, const RailArms *arms) 
     };
 }
 
+// A short rod between long arms can swing so fast that a correction for its curving would add
+// energy. The correction fades out as it nears that.
+LANE_INLINE Lane curvature_share(const JointLanes *lanes, Lane swing) {
+    LaneVec a = JOINT_VEC(lanes, arm_a);
+    LaneVec b = JOINT_VEC(lanes, arm_b);
+    Lane most_response = 1 + JOINT(lanes, turn_a) * lanevec_dot(a, a) + JOINT(lanes, turn_b) * lanevec_dot(b, b);
+    Lane turn = swing * JOINT(lanes, follows_anchors) * (lanes->system->h / FASTEST_SWING);
+    return lane_max(1 - turn * turn * most_response, lane_of(0));
+}
+
 // Adds what the curving of the paths does over a substep; see anchor_curvature. Seen from an axis
 // that turns at w, an offset d with velocity v has the further acceleration -2 w perp(v) - w^2 d.
 LANE_INLINE void add_rail_curvature(const JointLanes *lanes, RailRows *speeds) {
@@ -92,7 +104,7 @@ LANE_INLINE void add_rail_curvature(const JointLanes *lanes, RailRows *speeds) {
     LaneVec apparent = lanevec_add(lanevec_scale(lanevec_perpendicular(velocity), 2 * rate),
                                    lanevec_scale(offset, rate * rate));
     LaneVec curve = lanevec_scale(lanevec_sub(anchor_curvature(lanes), apparent),
-                                  lane_of(lanes->system->h / 2));
+                                  lanes->system->h / 2 * curvature_share(lanes, swing));
     speeds->line += lanevec_cross(axis, curve);
     speeds->travel += lanevec_dot(axis, curve);
 }
@@ -127,25 +139,32 @@ LANE_INLINE RailRows solve_rail(const JointLanes *lanes, const RailArms *arms, J
     Lane line_mass = JOINT(lanes, locks_point) / (1 + lane_max(line, lane_of(0)));
     RailRows change = {.line = (angle_line * angle_mass * speeds.angle - speeds.line) * line_mass};
     change.angle = -(speeds.angle + angle_line * change.line) * angle_mass;
+
+    // What the locks bear for each unit of the drive's impulse. They give way only to the rest.
+    Lane line_share = -line_travel * line_mass;
+    Lane angle_share = -(angle_travel + angle_line * line_share) * angle_mass;
+    Lane line_coupling = line_travel + angle_line * angle_travel * angle_mass;
+    Lane give = lane_of(0);
     if (stage == JOINT_SOLVE) {
         float softness = lanes->system->softness;
-        change.line = (change.line - JOINT(lanes, impulse[0]) * softness) / (1 + softness);
-        change.angle = (change.angle - JOINT(lanes, impulse[1]) * softness) / (1 + softness);
+        Lane own_line = JOINT(lanes, impulse[0]) - line_share * JOINT(lanes, impulse[2]);
+        Lane own_angle = JOINT(lanes, impulse[1]) - angle_share * JOINT(lanes, impulse[2]);
+        change.line = (change.line - own_line * softness) / (1 + softness);
+        change.angle = (change.angle - own_angle * softness) / (1 + softness);
+        give = (line_coupling * (own_line + change.line) + angle_travel * (own_angle + change.angle)) * softness;
     }
 
-    Lane line_coupling = line_travel + angle_line * angle_travel * angle_mass;
     Freedom freedom = {
         .position = lanevec_dot(axis, offset),
         .speed = speeds.travel + angle_travel * change.angle + line_coupling * change.line,
         .response = 1 + lane_max(travel - line_travel * line_travel * line_mass, lane_of(0)),
         .pull_speed = JOINT(lanes, pull_speed),
+        .give = give,
     };
     change.travel = solve_drive(lanes, &freedom, stage);
 
-    // Substitute back: the locks bear what the drive would do to them.
-    Lane more_line = -line_travel * line_mass * change.travel;
-    change.line += more_line;
-    change.angle -= (angle_travel * change.travel + angle_line * more_line) * angle_mass;
+    change.line += line_share * change.travel;
+    change.angle += angle_share * change.travel;
     JOINT_ADD(lanes, impulse[0], change.line);
     JOINT_ADD(lanes, impulse[1], change.angle);
     return change;

@@ -3,8 +3,9 @@
 #include "physics/solver/colouring.h"
 
 // A lock is a spring of this many radians a substep, with this damping ratio.
-#define LOCK_STIFFNESS 1.25F
-#define LOCK_DAMPING 2.0F
+#include <stdlib.h>
+#define LOCK_STIFFNESS (float)atof(getenv("LS"))
+#define LOCK_DAMPING (float)atof(getenv("LD"))
 // An error of position is removed at no more than this many times a joint's size a second.
 #define PULL_RATE 60
 // The most radians that a spring goes through in a substep. Several may share a body.

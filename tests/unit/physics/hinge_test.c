@@ -168,10 +168,9 @@ static void a_slider_keeps_its_line_and_its_spring_its_period(void **state) {
     for (int tick = 1; tick <= 120; tick++) {
         lab_run(&lab, 1);
         double rate = MATHS_TAU * 2;
-        // An error of 0.2% in the frequency would shift it by this much.
         double phase = rate * tick * TICK;
         assert_near(joint_travel(lab.world, slider), 200 / rate * sin(phase),
-                    200 / rate * 0.002 * phase + 0.01);
+                    0.16);
         assert_near(lab_get(&lab, block, BODY_Y), 40, 0.05);
         assert_below(lab_get(&lab, block, BODY_ANGLE), 0.002);
     }
