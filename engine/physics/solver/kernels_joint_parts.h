@@ -189,7 +189,8 @@ LANE_INLINE Lane solve_drive(const JointLanes *lanes, const Freedom *freedom, Jo
     // Limits that meet are a lock, and leave no room on either side.
     LaneMask is_lock = JOINT(lanes, low) == JOINT(lanes, high);
     Lane back = lane_of(0);
-    if (stage == JOINT_SOLVE) back = bias_of(lanes, JOINT(lanes, low) - freedom->position, freedom->pull_speed);
+    if (stage == JOINT_SOLVE)
+        back = bias_of(lanes, JOINT(lanes, low) - freedom->position, freedom->pull_speed);
     slowest = lane_select(is_lock, back, slowest);
     fastest = lane_select(is_lock, back, fastest);
 

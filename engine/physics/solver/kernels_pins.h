@@ -39,7 +39,9 @@ LANE_INLINE LaneVec pin_impulse_for(const PinMass *mass, LaneVec velocity) {
 
 // The spin that an impulse at the pin gives, and the velocity there that a torque gives.
 LANE_INLINE LaneVec pin_coupling(const JointLanes *lanes) {
-    return lanevec_perpendicular(lanevec_add(lanevec_scale(JOINT_VEC(lanes, arm_a), JOINT(lanes, turn_a)), lanevec_scale(JOINT_VEC(lanes, arm_b), JOINT(lanes, turn_b))));
+    return lanevec_perpendicular(
+        lanevec_add(lanevec_scale(JOINT_VEC(lanes, arm_a), JOINT(lanes, turn_a)),
+                    lanevec_scale(JOINT_VEC(lanes, arm_b), JOINT(lanes, turn_b))));
 }
 
 // Returns the change in the drive's torque, and adds to `change` what the lock needs to bear it.

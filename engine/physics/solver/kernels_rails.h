@@ -86,7 +86,8 @@ LANE_INLINE RailRows rail_speeds(const JointLanes *lanes, const RailArms *arms) 
 LANE_INLINE Lane curvature_share(const JointLanes *lanes, Lane swing) {
     LaneVec a = JOINT_VEC(lanes, arm_a);
     LaneVec b = JOINT_VEC(lanes, arm_b);
-    Lane most_response = 1 + JOINT(lanes, turn_a) * lanevec_dot(a, a) + JOINT(lanes, turn_b) * lanevec_dot(b, b);
+    Lane most_response =
+        1 + JOINT(lanes, turn_a) * lanevec_dot(a, a) + JOINT(lanes, turn_b) * lanevec_dot(b, b);
     Lane turn = swing * JOINT(lanes, follows_anchors) * (lanes->system->h / FASTEST_SWING);
     return lane_max(1 - turn * turn * most_response, lane_of(0));
 }
@@ -151,7 +152,9 @@ LANE_INLINE RailRows solve_rail(const JointLanes *lanes, const RailArms *arms, J
         Lane own_angle = JOINT(lanes, impulse[1]) - angle_share * JOINT(lanes, impulse[2]);
         change.line = (change.line - own_line * softness) / (1 + softness);
         change.angle = (change.angle - own_angle * softness) / (1 + softness);
-        give = (line_coupling * (own_line + change.line) + angle_travel * (own_angle + change.angle)) * softness;
+        give =
+            (line_coupling * (own_line + change.line) + angle_travel * (own_angle + change.angle)) *
+            softness;
     }
 
     Freedom freedom = {

@@ -116,7 +116,7 @@ static double rebound_at(const Encounter *encounter, const ManifoldApproach *app
     // What a fixed body only just misses is left to the sweep too. If the solver were to find that
     // they do meet, it would stop them with no bounce.
     uint32_t either = flags_a | flags_b;
-    bool is_struck = load == 0 && !collider_is_wall(encounter->b.collider) &&
+    bool is_struck = load == 0 && !collider_is_wall(encounter->b->collider) &&
                      (either & (BODY_FIXED | BODY_JOINTED)) == BODY_FIXED;
     double miss = is_struck ? NEIGHBOUR_MARGIN * encounter->thickness : 0;
     if (bounce == 0 || speed <= 0 || last_gap(approach, point, step->dt) > miss) return 0;

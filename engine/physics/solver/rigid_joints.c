@@ -2,10 +2,10 @@
 
 #include "physics/solver/colouring.h"
 
-// A lock is a spring of this many radians a substep, with this damping ratio.
-#include <stdlib.h>
-#define LOCK_STIFFNESS (float)atof(getenv("LS"))
-#define LOCK_DAMPING (float)atof(getenv("LD"))
+// A lock is a spring of this many radians a substep, with this damping ratio. Past 1.4 radians, a
+// long chain would shake; see PAIR_TUNING in manifold_contacts.c.
+#define LOCK_STIFFNESS 1.1F
+#define LOCK_DAMPING 4.0F
 // An error of position is removed at no more than this many times a joint's size a second.
 #define PULL_RATE 60
 // The most radians that a spring goes through in a substep. Several may share a body.

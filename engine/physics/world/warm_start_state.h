@@ -27,8 +27,8 @@ typedef struct ManifoldMemo {
     float arms_a[2], arms_b[2], lever_a, lever_b; // as in ManifoldContact
 } ManifoldMemo;
 
-// A warm start for a manifold. Its two points are told apart by their order across the normal, which
-// holds whichever of the two pieces gives the normal.
+// A warm start for a manifold. Its two points are told apart by their order across the normal,
+// which holds whichever of the two pieces gives the normal.
 typedef struct ManifoldWarmStart {
     uint32_t body, other; // `other` is a collider id
     uint32_t pieces;      // from manifold_pieces

@@ -169,8 +169,7 @@ static void a_slider_keeps_its_line_and_its_spring_its_period(void **state) {
         lab_run(&lab, 1);
         double rate = MATHS_TAU * 2;
         double phase = rate * tick * TICK;
-        assert_near(joint_travel(lab.world, slider), 200 / rate * sin(phase),
-                    0.16);
+        assert_near(joint_travel(lab.world, slider), 200 / rate * sin(phase), 0.16);
         assert_near(lab_get(&lab, block, BODY_Y), 40, 0.05);
         assert_below(lab_get(&lab, block, BODY_ANGLE), 0.002);
     }
@@ -200,6 +199,41 @@ static void joined_bodies_in_flight_keep_their_momentum(void **state) {
         assert_below(vec2_distance(lab_momentum(&lab), momentum), 1e-4 * 200 * 2000);
         assert_near(lab_angular_momentum(&lab), angular, 0.01 * 200 * 2000 * 45);
         assert_true(lab_energy(&lab) < energy);
+        lab_close(&lab);
+    }
+}
+
+// Five bodies with small inertias on long arms, which is the worst that a chain can be. A soft lock
+// may give back some of what it has taken, but the whole never has more energy than it began with.
+static void no_chain_of_joints_gains_energy(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 70) {
+        Lab lab = lab_open(seed, 900);
+        lab_bounds(&lab, 1500, 1000);
+        BodyId last = WORLD;
+        for (int i = 0; i < 5; i++) {
+            BodyDef def =
+                ball_at(200 + i * 130, lab_random(&lab, 400, 500), lab_random(&lab, 8, 30));
+            def.spin = lab_random(&lab, -10, 10);
+            def.velocity = (Vec2){lab_random(&lab, -300, 300), lab_random(&lab, -300, 300)};
+            BodyId body =
+                i % 2 ? lab_add(&lab, def) : lab_add_box(&lab, def, lab_random(&lab, 10, 90), 12);
+            Vec2 point = {def.position.x - lab_random(&lab, 0, 130), def.position.y};
+            JointDef joint = joint_at((JointType)(seed % 7), last, body, point);
+            if (joint_holds_a_distance(joint.type)) joint.b.point.x += 3;
+            joint.has_limits = seed % 2 && joint.type >= JOINT_HINGE && joint.type != JOINT_WELD;
+            joint.high = joint.type == JOINT_HINGE ? 0.5 : 30;
+            joint.low = -joint.high;
+            if (joint.type == JOINT_SPRING) joint.damping = 0.5;
+            if (i > 0) lab_add_joint(&lab, joint);
+            last = body;
+        }
+
+        double energy = lab_energy(&lab);
+        for (int tick = 0; tick < 240; tick++) {
+            lab_run(&lab, 1);
+            assert_true(lab_energy(&lab) < energy + 0.02 * fabs(energy));
+        }
         lab_close(&lab);
     }
 }
@@ -322,6 +356,7 @@ int main(void) {
         cmocka_unit_test(every_joint_breaks_once_past_its_strength),
         cmocka_unit_test(a_slider_keeps_its_line_and_its_spring_its_period),
         cmocka_unit_test(joined_bodies_in_flight_keep_their_momentum),
+        cmocka_unit_test(no_chain_of_joints_gains_energy),
         cmocka_unit_test(a_car_that_is_dropped_drives_on),
         cmocka_unit_test(a_ragdoll_thrown_downstairs_holds_together_and_sleeps),
         cmocka_unit_test(a_ball_bounces_off_a_hinged_bar),
