@@ -54,6 +54,17 @@ JointDef joint_read(const World *world, JointId joint);
 // one that does, an anchored end stays unless its body changes, and is then no longer anchored.
 void joint_write(World *world, JointId joint, const JointDef *def);
 
+// How the bodies lay when a joint was made, which is what it holds them to.
+typedef struct JointFrames {
+    Vec2 anchors[2]; // each in its body's frame
+    Vec2 axis;       // in the frame of `a`
+    double rest_angle;
+} JointFrames;
+
+JointFrames joint_frames(const World *world, JointId joint);
+// Gives a joint other ends, and frames that need not be how their bodies lie now.
+bool joint_reattach(World *world, JointId joint, JointEnd a, JointEnd b, const JointFrames *frames);
+
 double joint_angle(const World *world, JointId joint);
 // Along the axis, for a slider or a wheel.
 double joint_travel(const World *world, JointId joint);

@@ -52,3 +52,8 @@ typedef struct Contact {
 // What a body touches now, asleep or not, oldest first. A wall appears once for each face that is
 // touched. Sensors are left out, but a sensor's own list is what it overlaps.
 const Contact *query_contacts(const World *world, BodyId body, size_t *count);
+
+// Between these two, queries find only what was made after the first, which returns the last serial
+// that it hides.
+uint64_t query_hide_all(World *world);
+void query_show_all(World *world);

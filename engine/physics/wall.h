@@ -40,6 +40,10 @@ WallDef wall_read(const World *world, WallId wall);
 void wall_write(World *world, WallId wall, const WallDef *def);
 // Null when there are none.
 WallId wall_bounds(const World *world);
+// Puts other bounds in force, or with null none. Put the last back, or remove them, before a step.
+void wall_use_bounds(World *world, WallId bounds);
+// Gives a wall the points of another of its sort, and a new pivot. It is a jump, as in wall_write.
+bool wall_reshape(World *world, WallId wall, WallId model, Vec2 position);
 
 // A point lies at position + vec2_rotate(point, maths_direction(angle)).
 typedef struct WallGeometry {

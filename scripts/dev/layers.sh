@@ -113,9 +113,9 @@ facts "$@" | awk '
 
     folders("physics", "core world query step broadphase truss solver sweep integrate")
 
-    folders("script", "source vm program stdlib inspect hints reload")
+    folders("script", "source vm program stdlib inspect hints reload rerun")
 
-    folders("sim", "state bind game media entities frame api inspect loop reload")
+    folders("sim", "state bind game media entities frame api inspect layout loop reload")
 
     folders("timeline", "journal history recording run")
 

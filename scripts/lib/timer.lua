@@ -36,6 +36,13 @@ local state = {
   in_layout = false,
 }
 
+-- While a layout runs under api = 2, the engine's list of what it makes. A timer that a task starts
+-- meanwhile is not listed, but goes with the task.
+---@type table?
+local made
+---@type table<TimerState, TimerState[]> For each listed timer, itself and those.
+local families = setmetatable({}, { __mode = "k" })
+
 ---@param timer TimerState
 ---@param due number
 local function schedule(timer, due)
@@ -94,6 +101,13 @@ local function create(fields, options)
   fields.unscaled = engine.check_flag(options, "unscaled")
   fields.running = true
   fields.owner = fields.owner or state.in_layout and state.layout or false
+  if made then
+    local family = state.task and families[state.task]
+    if not family then
+      family, made[#made + 1] = {}, fields
+    end
+    families[fields], family[#family + 1] = family, fields
+  end
   return setmetatable(fields, Handle)
 end
 
@@ -238,12 +252,41 @@ function state.advance()
   if state.is_purge_due then purge() end
 end
 
-function state.begin_layout()
+---@param list table? For what it makes.
+---@param is_again boolean Whether the timers of its last run go on.
+function state.begin_layout(list, is_again)
+  made, state.in_layout = list, true
+  if is_again then return end
   if state.layout then state.layout.alive = false end
-  state.layout, state.in_layout = { alive = true }, true
+  state.layout = { alive = true }
 end
 
-function state.end_layout() state.in_layout = false end
+function state.end_layout()
+  made, state.in_layout = nil, false
+end
+
+-- Fills a list with what a layout's timer does, by which to tell whether it has been edited.
+---@param listed TimerState
+---@param description table
+function state.describe(listed, description)
+  for i, member in ipairs(families[listed]) do
+    local fields = {}
+    for key, value in pairs(member) do
+      fields[key] = value
+    end
+    description[i], fields.ticket, fields.awaited = fields, nil, nil
+  end
+end
+
+-- Cancels a layout's timer, with what it started then and what it is waiting for now.
+---@param listed TimerState
+function state.discard(listed)
+  if listed.awaited and not families[listed.awaited] then cancel(listed.awaited) end
+  for _, member in ipairs(families[listed]) do
+    cancel(member)
+    families[member] = nil
+  end
+end
 
 local timer, methods = {}, engine.body_methods
 

@@ -108,13 +108,15 @@ end
 local function claim(tween)
   local movers, track = state.movers[tween.target] or { [COUNT] = 0 }, tween.track
   while track do
-    local older = movers[track.key]
-    if older then
-      take_over(older)
-    else
-      movers[COUNT] = movers[COUNT] + 1
+    if track.key ~= TAKEN then
+      local older = movers[track.key]
+      if older then
+        take_over(older)
+      else
+        movers[COUNT] = movers[COUNT] + 1
+      end
+      state.movers[tween.target], track.tween, movers[track.key] = movers, tween, track
     end
-    state.movers[tween.target], track.tween, movers[track.key] = movers, tween, track
     track = track.next
   end
 end
@@ -122,6 +124,18 @@ end
 ---@param tween TweenState
 ---@param elapsed number
 ---@return boolean is_under_way
+-- After an edit to the layout, which may have given tweens other targets.
+function state.reclaim()
+  local all = state.running
+  state.running, state.movers = {}, {}
+  for _, tween in ipairs(all) do
+    if tween.running then
+      claim(tween)
+      table.insert(state.running, tween)
+    end
+  end
+end
+
 local function step(tween, elapsed)
   local target, track, seconds = tween.target, tween.track, tween.seconds
   local ended = elapsed >= seconds - SLACK

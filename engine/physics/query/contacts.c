@@ -13,6 +13,7 @@ typedef struct ContactSearch {
 
 static void add_contact(const ContactSearch *search, uint32_t collider, uint32_t pieces,
                         Contact contact) {
+    if (world_hides(search->world, collider)) return;
     contact.other = world_collider(search->world, collider);
     *ARRAY_PUSH(search->world->workspace->found_matches) = (ContactMatch){
         .serial = world_serial(search->world, collider), .pieces = pieces, .contact = contact};

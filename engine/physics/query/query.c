@@ -52,6 +52,7 @@ static void search_bodies(const Query *query, Probe *probe) {
 
 static bool accepts(const Query *query, uint32_t collider) {
     const QueryFilter *filter = query->filter;
+    if (world_hides(query->world, collider)) return false;
     return !filter || filter->accept(filter->context, world_collider(query->world, collider));
 }
 
@@ -342,4 +343,12 @@ bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const Que
 
     *hit = describe_hit(&query);
     return true;
+}
+
+uint64_t query_hide_all(World *world) {
+    return world->hidden_serial = world->last_serial;
+}
+
+void query_show_all(World *world) {
+    world->hidden_serial = 0;
 }

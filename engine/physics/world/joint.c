@@ -182,6 +182,31 @@ void joint_write(World *world, JointId joint, const JointDef *def) {
     attach(world, joint.index, &written);
 }
 
+JointFrames joint_frames(const World *world, JointId joint) {
+    const Joint *state = live_joint(world, joint);
+    return (JointFrames){.anchors = {state->anchors[0], state->anchors[1]},
+                         .axis = state->axis,
+                         .rest_angle = state->rest_angle};
+}
+
+bool joint_reattach(World *world, JointId joint, JointEnd a, JointEnd b,
+                    const JointFrames *frames) {
+    if (!prepare_end(world, a) || !prepare_end(world, b)) return false;
+    Joint *state = live_joint(world, joint);
+    detach(world, state);
+
+    JointDef def = state->def;
+    def.a = a;
+    def.b = b;
+    if (!a.body.generation) def.axis = frames->axis;
+    state->anchors[0] = frames->anchors[0];
+    state->anchors[1] = frames->anchors[1];
+    state->axis = frames->axis;
+    state->rest_angle = frames->rest_angle;
+    attach(world, joint.index, &def);
+    return true;
+}
+
 double joint_angle(const World *world, JointId joint) {
     const Joint *state = live_joint(world, joint);
     return end_angle(world, state, 1) - end_angle(world, state, 0) - state->rest_angle;

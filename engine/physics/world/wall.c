@@ -21,6 +21,7 @@ static void define_bounds(World *world, Wall *wall, const WallDef *def) {
     wall->def.one_way = false;
 
     Box box = {vec2_add(position, wall->points[0]), vec2_add(position, wall->points[2])};
+    if (world->bounds != NO_INDEX && wall != world_wall(world, world->bounds)) return;
     world->bounds_box = box_grown(box, -def->radius);
 }
 
@@ -121,6 +122,34 @@ void wall_write(World *world, WallId wall, const WallDef *def) {
 
 WallId wall_bounds(const World *world) {
     return wall_at_index(world, world->bounds);
+}
+
+void wall_use_bounds(World *world, WallId bounds) {
+    world->bounds = bounds.generation ? bounds.index : NO_INDEX;
+    if (!bounds.generation) return;
+
+    Wall *wall = live_wall(world, bounds);
+    WallDef def = wall->def;
+    define_bounds(world, wall, &def);
+}
+
+bool wall_reshape(World *world, WallId wall, WallId model, Vec2 position) {
+    Wall *state = live_wall(world, wall);
+    const Wall *source = live_wall(world, model);
+    assert((state->shape == WALL_BOUNDS) == (source->shape == WALL_BOUNDS));
+    Vec2 *points = heap_alloc(world->heap, source->point_count * sizeof *points);
+    if (!points) return false;
+
+    for (uint32_t i = 0; i < source->point_count; i++) points[i] = source->points[i];
+    heap_free(world->heap, state->points, state->point_count * sizeof *points);
+    state->points = points;
+    state->point_count = source->point_count;
+    state->shape = source->shape;
+    state->def.position = state->previous_position = state->stepped_position = position;
+
+    WallDef def = state->def;
+    define(world, wall.index, &def);
+    return true;
 }
 
 WallGeometry wall_geometry(const World *world, WallId wall) {

@@ -35,6 +35,7 @@ struct World {
     Workspace *workspace;
     uint64_t revision; // see workspace.h
     uint64_t last_serial;
+    uint64_t hidden_serial; // queries pass over all up to this one
     WorldSettings settings;
 
     Pool details, walls, joints;
@@ -102,3 +103,7 @@ void world_wake(World *world, uint32_t index);
 void world_disturb(World *world, uint32_t index);
 // Puts a body's centre of mass somewhere, between steps, and disturbs it.
 void world_move_body(World *world, uint32_t index, Vec2 centre);
+
+static inline bool world_hides(const World *world, uint32_t collider) {
+    return world->hidden_serial && world_serial(world, collider) <= world->hidden_serial;
+}

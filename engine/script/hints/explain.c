@@ -125,9 +125,9 @@ static void locate(lua_State *lua, lua_State *thread, ScriptError *error) {
 
     if (is_outdated) {
         size_t used = strlen(error->message);
-        snprintf(
-            error->message + used, sizeof error->message - used,
-            " (in old code that a reload could not replace: rewind or restart to run today's)");
+        snprintf(error->message + used, sizeof error->message - used,
+                 " (in old code that a reload could not replace: rewind or restart to run the "
+                 "latest code)");
     }
 }
 

@@ -66,7 +66,7 @@ bool loader_is_outdated(lua_State *lua, const lua_Debug *function, int *shift) {
     const ChunkFunction *functions = is_loaded ? chunk_functions(lua, -1, &count) : NULL;
     lua_pop(lua, 1);
 
-    // If today's file has no function of its lineage, it has been removed.
+    // If the latest file has no function of its lineage, it has been removed.
     for (size_t i = 0; i < count; i++) {
         if (functions[i].identity.lineage != tag.identity.lineage) continue;
         if (functions[i].identity.revision != tag.identity.revision)

@@ -2,14 +2,15 @@
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/entities/joints.h"
+#include "sim/entities/made.h"
 #include "sim/entities/parts.h"
 #include "sim/game/run.h"
 
 #define JOINT_COLOR ((Color){150, 158, 184, 255})
 
 static int method_remove(lua_State *lua) {
-    object_self(lua, &JOINT_TYPE);
-    joints_remove(lua, 1);
+    const Part *joint = object_self(lua, &JOINT_TYPE);
+    if (!made_hides(game_of(lua), joint->serial)) joints_remove(lua, 1);
     return 0;
 }
 

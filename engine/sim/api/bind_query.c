@@ -5,6 +5,7 @@
 #include "sim/bind/vec.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/layers.h"
+#include "sim/entities/made.h"
 #include "sim/entities/touches.h"
 #include "sim/entities/walls.h"
 
@@ -264,6 +265,10 @@ static bool is_kind_rare(const Filter *filter) {
     return !filter->any_kind && filter->family.count <= FEW_MEMBERS;
 }
 
+static bool is_in_sight(lua_State *lua, const BodyObject *body) {
+    return body_is_alive(body) && !made_hides(game_of(lua), body->serial);
+}
+
 // As query_nearest, which it leaves the search to if a shape might be the answer.
 static BodyId nearest_member(const QueryFilter *wrapped, Vec2 pos) {
     Filter *filter = wrapped->context;
@@ -275,7 +280,7 @@ static BodyId nearest_member(const QueryFilter *wrapped, Vec2 pos) {
     BodyObject *const *members = list_family(filter->lua, &filter->family, &listed);
     for (size_t i = 0; i < listed; i++) {
         const BodyObject *body = members[i];
-        if (!body_is_alive(body)) continue;
+        if (!is_in_sight(filter->lua, body)) continue;
 
         double distance = vec2_distance(body_position(world, body->id), pos) -
                           body_number(world, body->id, BODY_RADIUS);
@@ -300,7 +305,7 @@ static int world_bodies(lua_State *lua) {
     size_t listed = 0;
     BodyObject *const *members = list_family(lua, &family, &listed);
     for (size_t i = 0, found = 0; i < listed; i++) {
-        if (!body_is_alive(members[i])) continue;
+        if (!is_in_sight(lua, members[i])) continue;
         lua_rawgeti(lua, -2, (lua_Integer)members[i]->id.index + 1);
         lua_rawseti(lua, -2, (lua_Integer)++found);
     }
@@ -308,6 +313,12 @@ static int world_bodies(lua_State *lua) {
 }
 
 static int world_count(lua_State *lua) {
+    if (game_of(lua)->layout.hidden) {
+        world_bodies(lua);
+        lua_pushinteger(lua, (lua_Integer)lua_rawlen(lua, -1));
+        return 1;
+    }
+
     lua_pushinteger(lua, lua_isnone(lua, 1) ? body_count(world_of(lua))
                                             : check_kind(lua, 1, "the argument").count);
     return 1;

@@ -3,6 +3,7 @@
 #include "sim/entities/body_fields.h"
 #include "sim/entities/body_shape.h"
 #include "sim/entities/joints.h"
+#include "sim/entities/made.h"
 #include "sim/entities/touches.h"
 #include "sim/game/notes.h"
 
@@ -73,7 +74,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
 
     if (use->tag) body_set_tag(game->world, body->id, use->tag);
     body->serial = body_serial(game->world, body->id);
-    body->from_layout = game->in_layout;
+    body->from_layout = game->layout.is_running;
     body->origin = game_origin(lua);
     body->has_shape = def->shape != NULL;
     body->use = use;
@@ -83,6 +84,7 @@ void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def) {
     game->bodies.ordered[game->bodies.count++] = body;
     lua_pushvalue(lua, index);
     slot_set_at(lua, SLOT_BODIES, body->id.index);
+    made_note(lua, index);
     update_reporting(game, body);
 }
 
@@ -115,7 +117,7 @@ static double inertia_factor(const World *world, BodyId body) {
 void bodies_remove(lua_State *lua, int index) {
     Game *game = game_of(lua);
     BodyObject *body = lua_touserdata(lua, index);
-    if (!body_is_alive(body)) return;
+    if (!body_is_alive(body) || made_hides(game, body->serial)) return;
     index = lua_absindex(lua, index);
 
     joints_remove_of_body(lua, body->id);

@@ -6,6 +6,7 @@
 #include "sim/bind/vec.h"
 #include "sim/entities/body_shape.h"
 #include "sim/entities/layers.h"
+#include "sim/entities/made.h"
 #include "sim/media/shader.h"
 
 #include <string.h>
@@ -137,7 +138,7 @@ void body_get_field(lua_State *lua, int index, int field) {
     else if (alive && field == FIELD_VEL)
         vec_push(lua, body_velocity(world_of(lua), body->id));
     else if (field == FIELD_ID)
-        lua_pushinteger(lua, (lua_Integer)body->serial);
+        lua_pushinteger(lua, made_shown_id(lua, body->serial));
     else if (field == FIELD_ALIVE)
         lua_pushboolean(lua, alive);
     else if (field == FIELD_KIND)

@@ -1,5 +1,6 @@
 #include "sim/entities/parts.h"
 
+#include "sim/entities/made.h"
 #include "sim/game/notes.h"
 
 void *part_new(lua_State *lua, const ObjectType *type, Color color) {
@@ -15,7 +16,8 @@ void part_enter(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_i
     part->serial = serial;
     part->origin = game_origin(lua);
     part->alive = true;
-    part->from_layout = game_of(lua)->in_layout;
+    part->from_layout = game_of(lua)->layout.is_running;
+    made_note(lua, index);
 
     lua_pushvalue(lua, index);
     slot_set_at(lua, slot, physics_index);
@@ -37,7 +39,7 @@ void part_get(lua_State *lua, int index, int field) {
     const Field *description = &part->type->fields[field];
 
     if (field == PART_ID) {
-        lua_pushinteger(lua, (lua_Integer)part->serial);
+        lua_pushinteger(lua, made_shown_id(lua, part->serial));
     } else if (!is_kept_as_given(description) ||
                (entity_get_own(lua, index, description->name) == LUA_TNIL && field == PART_COLOR)) {
         field_push(lua, description, part);

@@ -2,6 +2,7 @@
 
 #include "sim/bind/check.h"
 #include "sim/entities/layers.h"
+#include "sim/entities/made.h"
 #include "sim/entities/touches.h"
 
 #define AT(member) offsetof(WallObject, def.member)
@@ -126,7 +127,7 @@ WallId walls_find(const World *world, uint64_t serial) {
 
 void walls_remove(lua_State *lua, int index) {
     WallObject *wall = walls_read(lua, index);
-    if (!wall->part.alive) return;
+    if (!wall->part.alive || made_hides(game_of(lua), wall->part.serial)) return;
 
     touches_keep_departed(lua, index, (Collider){.wall = wall->id});
     part_leave(lua, index, SLOT_WALLS, wall->id.index);

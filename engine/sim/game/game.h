@@ -19,6 +19,23 @@
 
 enum { TOP_LEVEL_DEPTH_LIMIT = 200 };
 
+typedef struct Survey Survey; // see sim/layout/survey.h
+
+typedef struct LayoutState {
+    Rng rng;         // as it was before the first run
+    Survey *survey;  // of what it has made; held by SLOT_LAYOUT. NULL without api = 2
+    uint64_t hidden; // this and the next: see sim/entities/made.h
+    uint64_t key;
+    bool is_running;
+    bool is_noting; // what it makes goes in SLOT_MADE
+} LayoutState;
+
+// For a layout that reads the `id` of what it makes while it runs again.
+typedef struct ShownIds {
+    ARRAY(uint64_t) ids; // by order of creation; 0 for a thing's own
+    bool were_read, is_planned;
+} ShownIds;
+
 typedef struct Game {
     lua_State *lua;
     World *world;
@@ -41,8 +58,7 @@ typedef struct Game {
     Bodies bodies;
     Particles particles;
     Vec2 grip; // from the mouse to the dragged body
-    Rng layout_rng;
-    bool in_layout;
+    LayoutState layout;
     bool in_frame; // drawing commands have somewhere to go
 } Game;
 
@@ -74,6 +90,7 @@ struct Sim {
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Checkpoint before_change, before_trial;
     Buffer scratch;
+    ShownIds shown_ids;
     size_t saves_before_run;
     int top_level_depth;
     Rng outer_rngs[TOP_LEVEL_DEPTH_LIMIT];

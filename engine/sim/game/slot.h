@@ -23,6 +23,8 @@ typedef enum RegistrySlot {
     SLOT_SCENE,       // args, data (encoded), next_data (encoded) and followed
     SLOT_PARTICLES,   // a list of Puff, oldest first
     SLOT_TYPOS,       // the typo warnings that have been given
+    SLOT_MADE,        // a list of what a layout is making, with the key of each at minus its index
+    SLOT_LAYOUT,      // survey, and a list of its things: see sim/layout/survey.h
     SLOT_COUNT
 } RegistrySlot;
 

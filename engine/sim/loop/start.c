@@ -5,7 +5,7 @@
 #include "sim/entities/touches.h"
 #include "sim/entities/typo_warnings.h"
 #include "sim/game/run.h"
-#include "sim/loop/layout.h"
+#include "sim/layout/build.h"
 #include "sim/loop/loop.h"
 #include "sim/value.h"
 
@@ -94,7 +94,7 @@ static int run_scene(lua_State *lua) {
     api_push(lua);
     script_load(lua, lua_gettop(lua), game->file);
     game->declared = game->settings;
-    game->layout_rng = game->rng;
+    game->layout.rng = game->rng;
 
     layout_build(lua);
     push_data(lua, &start->data);

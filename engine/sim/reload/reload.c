@@ -12,7 +12,8 @@
 #include "sim/inspect.h"
 #include "sim/inspect/describe.h"
 #include "sim/inspect/inspect_path.h"
-#include "sim/loop/layout.h"
+#include "sim/layout/build.h"
+#include "sim/layout/edit.h"
 #include "sim/loop/loop.h"
 #include "sim/media/asset.h"
 #include "sim/reload/body_reload.h"
@@ -163,21 +164,32 @@ static int check_memory(lua_State *lua) {
     return 0;
 }
 
-static bool take_edits(Sim *sim, uint32_t revision) {
+// The old and the new layout are each built from the present state, so that only the edit can make
+// them differ, and not what has happened in play.
+static bool merge_code_and_layout(Sim *sim, uint32_t revision, LayoutEdit *edit) {
     double seconds = game_load_seconds(sim);
-
-    // The old and the new layout are each built from the present state, so that only the edit can
-    // make them differ, and not what has happened in play.
-    LayoutTrial old = {.works = true};
     bool had_layout = has_layout(sim);
-    if (had_layout) {
+    bool can_edit = had_layout && sim->game->settings.api >= 2 &&
+                    layout_edit_begin(sim, edit, &sim->before_change);
+
+    LayoutTrial old = {.works = true};
+    if (had_layout && !can_edit) {
         old.works = game_run(sim, try_layout, &old.hash, seconds);
         checkpoint_return(sim, &sim->before_change);
     }
 
     sim->game->revision = revision;
     if (!game_run(sim, merge_code, NULL, seconds)) return false;
-    if ((had_layout || has_layout(sim)) && !update_layout(sim, old)) return false;
+    if (can_edit) return layout_edit_apply(sim, edit);
+    return !(had_layout || has_layout(sim)) || update_layout(sim, old);
+}
+
+static bool take_edits(Sim *sim, uint32_t revision) {
+    double seconds = game_load_seconds(sim);
+    LayoutEdit edit = {0};
+    bool is_merged = merge_code_and_layout(sim, revision, &edit);
+    layout_edit_free(&edit);
+    if (!is_merged) return false;
     return game_run(sim, finish_reload, NULL, seconds) &&
            game_run(sim, check_memory, NULL, seconds);
 }

@@ -1,4 +1,4 @@
-#include "sim/loop/layout.h"
+#include "sim/layout/build.h"
 
 #include "script/inspect.h"
 #include "script/table.h"
@@ -8,6 +8,7 @@
 #include "sim/entities/parts.h"
 #include "sim/entities/walls.h"
 #include "sim/game/run.h"
+#include "sim/layout/survey.h"
 
 #include <string.h>
 
@@ -50,16 +51,43 @@ static void remove_one(lua_State *lua, void *context) {
         joints_remove(lua, -1);
 }
 
+void layout_call(lua_State *lua, bool is_again) {
+    Game *game = game_of(lua);
+    LayoutState *layout = &game->layout;
+    layout->is_noting = is_again || game->settings.api >= 2;
+    if (layout->is_noting)
+        slot_push(lua, SLOT_MADE);
+    else
+        lua_pushnil(lua);
+    lua_pushboolean(lua, is_again);
+    game_call_library(lua, "timer.lua", "begin_layout", 2);
+
+    game->rng = layout->rng;
+    layout->is_running = true;
+    game_call_scene(lua, "layout", 0);
+    layout->is_running = layout->is_noting = false;
+    layout->key = 0;
+    game_call_library(lua, "timer.lua", "end_layout", 0);
+}
+
 void layout_build(lua_State *lua) {
     Game *game = game_of(lua);
+    int top = lua_gettop(lua);
     each_made(lua, remove_one, NULL);
+    game->layout.survey = NULL;
 
-    game_call_library(lua, "timer.lua", "begin_layout", 0);
-    game->rng = game->layout_rng;
-    game->in_layout = true;
-    game_call_scene(lua, "layout", 0);
-    game->in_layout = false;
-    game_call_library(lua, "timer.lua", "end_layout", 0);
+    ScriptRerun rerun = {0};
+    bool is_surveyed = game->settings.api >= 2;
+    if (is_surveyed) script_rerun_begin(lua, &rerun);
+    layout_call(lua, false);
+
+    if (is_surveyed) {
+        uint64_t mark = script_serial_mark(lua);
+        survey_record(&rerun);
+        slot_reset(lua, SLOT_MADE);
+        script_serial_rewind(lua, mark);
+    }
+    lua_settop(lua, top);
 }
 
 // Hashes where a body is, and the fields that its kind does not decide.
