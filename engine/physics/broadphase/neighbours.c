@@ -77,6 +77,7 @@ static void keep_pairs(NeighbourSearch *search, const Pair *found, size_t count,
         uint32_t either = flags_a | flags_b;
         if (!(either & BODY_NEAR)) continue;
         if (found_twice && (flags_b & BODY_NEAR) && pair.b < pair.a) continue;
+        if ((either & BODY_SHAPED) && step_clears_large_shape(search->step, pair)) continue;
         if (!rules_bodies_meet(world, pair.a, pair.b, flags_a, flags_b)) continue;
 
         // The circles around planks overlap many that the planks do not, which is no crowd.

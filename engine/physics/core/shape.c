@@ -36,6 +36,7 @@ void shape_set_radius(Shape *shape, double radius) {
     shape->reach *= factor;
     shape->thickness *= factor;
     shape->centre = vec2_scale(shape->centre, factor);
+    shape->box = (Box){vec2_scale(shape->box.low, factor), vec2_scale(shape->box.high, factor)};
 
     for (uint32_t i = 0; i < shape->part_count + shape->piece_count; i++) {
         ShapeRing *ring = &shape->rings[i];

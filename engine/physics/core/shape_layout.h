@@ -24,6 +24,7 @@ struct Shape {
     double
         thickness; // 2 area / perimeter of its thinnest part: a disc's radius, half a square's side
     Vec2 centre;
+    Box box;           // that holds it, in the frame of the centre of mass
     ShapeRing rings[]; // the parts, then the pieces
 };
 

@@ -107,6 +107,7 @@ static void finish_pieces(Shape *shape) {
 
         Convex convex = shape_convex(shape, piece);
         Box box = convex_box(&convex);
+        shape->box = box_union(shape->box, box);
         ring->middle = vec2_lerp(box.low, box.high, 0.5);
         for (uint32_t i = 0; i < ring->count; i++) {
             ring->reach =

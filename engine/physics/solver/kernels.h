@@ -2,8 +2,8 @@
 // base/simd/dispatch.h tells how they are built.
 #pragma once
 
-#include "physics/solver/joint_constraint.h"
-#include "physics/solver/manifold_constraint.h"
+#include "physics/solver/rigid/joint_constraint.h"
+#include "physics/solver/rigid/manifold_constraint.h"
 #include "physics/step/step.h"
 
 // The kernels read and write neighbouring fields together, so their order matters.

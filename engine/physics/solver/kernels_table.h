@@ -3,10 +3,10 @@
 
 #include "physics/solver/kernels_contacts.h"
 #include "physics/solver/kernels_drive.h"
-#include "physics/solver/kernels_manifolds.h"
 #include "physics/solver/kernels_narrow_phase.h"
-#include "physics/solver/kernels_pins.h"
-#include "physics/solver/kernels_rails.h"
+#include "physics/solver/rigid/kernels_manifolds.h"
+#include "physics/solver/rigid/kernels_pins.h"
+#include "physics/solver/rigid/kernels_rails.h"
 
 extern const SolverKernels solver_kernels_portable, solver_kernels_avx2;
 

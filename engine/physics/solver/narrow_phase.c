@@ -3,7 +3,7 @@
 #include "physics/solver/narrow_phase.h"
 
 #include "physics/broadphase/neighbours.h"
-#include "physics/solver/rigid_contacts.h"
+#include "physics/solver/rigid/rigid_contacts.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 
 #include "physics/broadphase/grid.h"
 #include "physics/solver/contact_events.h"
-#include "physics/solver/first_loads.h"
 #include "physics/solver/narrow_phase.h"
-#include "physics/solver/rigid_contacts.h"
+#include "physics/solver/rigid/first_loads.h"
+#include "physics/solver/rigid/rigid_contacts.h"
 #include "physics/solver/substeps.h"
 #include "physics/solver/wall_contacts.h"
 #include "physics/solver/warm_start.h"

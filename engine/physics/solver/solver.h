@@ -3,10 +3,12 @@
 // is as exact far from the origin as near it.
 //
 //     narrow_phase.c      chooses the contacts between bodies
-//     rigid_contacts.c    the same for rigid bodies, as manifolds, and with walls too
-//     substeps.c          the solver bodies and the loop over substeps
-//     pair_contacts.c, wall_contacts.c, manifold_contacts.c, distance_joints.c, rigid_joints.c
-//                         the kinds of constraint; substeps.h tells what each provides
+//     substeps.c          the solver bodies and the loop over substeps, and what each kind of
+//                         constraint provides
+//     pair_contacts.c, wall_contacts.c
+//                         the contacts of discs
+//     distance/           springs, rods and ropes between centres
+//     rigid/              the contacts and the joints of bodies that turn
 //     contact_events.c    reports touches
 //     warm_start.c        keeps the impulses for the next step
 #pragma once

@@ -2,11 +2,11 @@
 #include "physics/solver/substeps.h"
 
 #include "physics/broadphase/grid.h"
-#include "physics/solver/distance_joints.h"
-#include "physics/solver/linkage.h"
-#include "physics/solver/manifold_contacts.h"
+#include "physics/solver/distance/distance_joints.h"
+#include "physics/solver/distance/linkage.h"
 #include "physics/solver/pair_contacts.h"
-#include "physics/solver/rigid_joints.h"
+#include "physics/solver/rigid/manifold_contacts.h"
+#include "physics/solver/rigid/rigid_joints.h"
 #include "physics/solver/wall_contacts.h"
 #include "physics/world/rigid.h"
 

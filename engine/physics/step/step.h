@@ -39,7 +39,7 @@ typedef struct Step {
 
     // From the solver.
     bool all_calm;             // every solid body is known to have BODY_CALM
-    const ContactSide **sides; // by body index; see solver/contact_side.h
+    const ContactSide **sides; // by body index; see solver/rigid/contact_side.h
     ARRAY(Overlap) overlaps;
     const PairContact *contacts; // these and the joints make the islands
     size_t contact_count;
@@ -93,6 +93,25 @@ static inline Solid step_solid(const Step *step, uint32_t index) {
     Solid solid = rigid_solid(step->world, index);
     solid.motion.path.acceleration = step_acceleration(step, index);
     return solid;
+}
+
+// The broad phase knows a shape by its circle, and a plank's holds many bodies that it is far from.
+// True only if the smaller of a pair stays clear of the box of a shape over twice its size.
+static inline bool step_clears_large_shape(const Step *step, Pair pair) {
+    const Body *bodies = step->world->bodies;
+    if (bodies[pair.a].radius < bodies[pair.b].radius) pair = (Pair){pair.b, pair.a};
+    const Body *large = &bodies[pair.a];
+    const Body *small = &bodies[pair.b];
+    if (!(large->flags & BODY_SHAPED) || large->radius < 2 * small->radius) return false;
+
+    Vec2 fall = vec2_sub(step_acceleration(step, pair.a), step_acceleration(step, pair.b));
+    double speed = vec2_taxicab(vec2_sub(large->velocity, small->velocity)) +
+                   vec2_taxicab(fall) * step->dt + fabs(large->spin) * large->radius;
+    double reach = small->radius * (1 + NEIGHBOUR_MARGIN) + speed * step->dt;
+
+    const BodyExtra *extra = world_detail(step->world, pair.a)->extra;
+    Vec2 centre = vec2_unrotate(vec2_sub(small->position, large->position), extra->rotation);
+    return !box_overlaps(extra->shape->box, box_around(centre, reach));
 }
 
 // Gives a rigid body back the spin that it keeps, once its path is done with.

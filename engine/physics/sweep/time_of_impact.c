@@ -126,6 +126,7 @@ void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
     uint32_t flags_b = sweeper->world->bodies[pair.b].flags;
     uint32_t either = flags_a | flags_b;
     sweeper->finder.work += WORK_OF_A_PAIR;
+    if ((either & BODY_SHAPED) && step_clears_large_shape(sweeper->step, pair)) return;
     if (!rules_bodies_meet(sweeper->world, pair.a, pair.b, flags_a, flags_b)) return;
 
     PairMotion motion = pair_motion(sweeper, pair);

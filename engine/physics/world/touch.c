@@ -357,7 +357,7 @@ static void describe_hit(Touch *touch, const ContactEvent *event) {
     touch->point = event->point;
     touch->normal = vec2_scale(event->normal, side);
     touch->speed = event->speed;
-    touch->impulse = event->impulse;
+    touch->impulse = saturate(event->impulse, PHYSICS_MAX_MASS * PHYSICS_MAX_SPEED);
 }
 
 static void queue_changes(TouchUpdate *update) {

@@ -20,7 +20,8 @@ typedef struct WarmStarts {
     uint32_t count, capacity;
 } WarmStarts;
 
-// A manifold as it was last measured, in the frame of the second body; see solver/recycling.h.
+// A manifold as it was last measured, in the frame of the second body; see
+// solver/rigid/recycling.h.
 typedef struct ManifoldMemo {
     float position[2], rotation[2]; // of the first body
     float normal[2], gaps[2];

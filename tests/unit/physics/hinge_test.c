@@ -90,7 +90,7 @@ static void a_motor_stalls_at_its_torque(void **state) {
     }
 }
 
-static void a_motor_without_a_most_never_stalls(void **state) {
+static void a_motor_without_a_most_keeps_its_speed_under_load(void **state) {
     (void)state;
     Lab lab = lab_open(1, 900);
     JointDef def = weight_on_an_arm(&lab, JOINT_HINGE);
@@ -101,6 +101,24 @@ static void a_motor_without_a_most_never_stalls(void **state) {
     assert_near(joint_angle(lab.world, hinge), -30, 0.03);
     assert_below(lab_joint_gap(&lab, hinge), 0.05);
     lab_close(&lab);
+}
+
+static void no_motor_drives_a_bar_through_the_floor(void **state) {
+    (void)state;
+    for (int height = 20; height <= 140; height += 30) {
+        Lab lab = lab_open(1, 900);
+        lab_floor(&lab);
+        BodyId bar = lab_add_box(&lab, block_at(0, -height), 300, 20);
+        JointDef def = joint_at(JOINT_HINGE, WORLD, bar, (Vec2){0, -height});
+        def.has_motor = true;
+        def.motor_speed = 2.5;
+        JointId hinge = lab_add_joint(&lab, def);
+        lab_run(&lab, 300);
+        assert_below(joint_angle(lab.world, hinge), MATHS_PI / 2);
+        assert_below(lab_joint_gap(&lab, hinge), 5);
+        assert_below(lab_deepest(&lab), 1);
+        lab_close(&lab);
+    }
 }
 
 static void a_limit_struck_at_speed_holds(void **state) {
@@ -351,7 +369,8 @@ int main(void) {
         cmocka_unit_test(a_hinged_bar_swings_with_a_pendulums_period_and_keeps_its_energy),
         cmocka_unit_test(a_balance_weighs_500_circles_against_a_box),
         cmocka_unit_test(a_motor_stalls_at_its_torque),
-        cmocka_unit_test(a_motor_without_a_most_never_stalls),
+        cmocka_unit_test(a_motor_without_a_most_keeps_its_speed_under_load),
+        cmocka_unit_test(no_motor_drives_a_bar_through_the_floor),
         cmocka_unit_test(a_limit_struck_at_speed_holds),
         cmocka_unit_test(every_joint_breaks_once_past_its_strength),
         cmocka_unit_test(a_slider_keeps_its_line_and_its_spring_its_period),

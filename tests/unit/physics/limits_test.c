@@ -89,7 +89,32 @@ static Vec2 any_vector(Lab *lab, double usual, double most) {
     return (Vec2){x, either_way(lab, usual, most)};
 }
 
-static void add_any_body(Lab *lab) {
+static void give_any_shape(Lab *lab, BodyId body) {
+    double width = extreme(lab, 30, 4 * PHYSICS_MIN_RADIUS, PHYSICS_MAX_RADIUS);
+    double height = extreme(lab, 10, 4 * PHYSICS_MIN_RADIUS, PHYSICS_MAX_RADIUS);
+    Vec2 arrow[] = {{0, 0}, {width, height}, {0, 2 * height}, {width / 2, height}};
+    Buffer block = {0};
+    Failure failure;
+    bool is_made = body.index % 4 ? shape_make_box(width, height, 0, &block, &failure)
+                                  : shape_make_polygon(arrow, 4, &block, &failure);
+    if (is_made) body_set_shape(lab->world, body, (const Shape *)block.data);
+    buffer_free(&block);
+}
+
+static void make_it_turn(Lab *lab, JointDef *joint) {
+    joint->type = (JointType)(rng_next(&lab->rng) % 7);
+    joint->a.anchored = joint->b.anchored = true;
+    joint->a.point = joint->b.point = any_vector(lab, 100, PHYSICS_MAX_COORDINATE);
+    joint->strength = extreme(lab, INFINITY, 1e-9, PHYSICS_MAX_NUMBER);
+    if (joint_holds_a_distance(joint->type) || joint->type == JOINT_WELD) return;
+    joint->has_limits = rng_next(&lab->rng) & 1;
+    joint->high = extreme(lab, 1, 1e-9, PHYSICS_MAX_NUMBER);
+    joint->has_motor = rng_next(&lab->rng) & 1;
+    joint->motor_speed = either_way(lab, 5, PHYSICS_MAX_SPIN);
+    joint->motor_most = extreme(lab, INFINITY, 1e-9, 1e30);
+}
+
+static void add_any_body(Lab *lab, bool has_shapes) {
     BodyDef def = body_defaults();
     def.position = any_vector(lab, 100, PHYSICS_MAX_COORDINATE);
     def.velocity = any_vector(lab, 500, PHYSICS_MAX_SPEED);
@@ -104,6 +129,7 @@ static void add_any_body(Lab *lab) {
     rare &= rng_next(&lab->rng);
     def.flags ^= (unsigned)(rare & rng_next(&lab->rng) & 127);
     BodyId body = lab_add(lab, def);
+    if (has_shapes && body.index % 2 == 0) give_any_shape(lab, body);
     if (body.index % 3 != 1) return;
     JointDef joint = joint_defaults((JointType)(rng_next(&lab->rng) % 3));
     joint.a.body = body;
@@ -111,6 +137,7 @@ static void add_any_body(Lab *lab) {
     joint.length = extreme(lab, -1, 1e-9, PHYSICS_MAX_NUMBER);
     joint.hertz = extreme(lab, 4, 1e-9, PHYSICS_MAX_NUMBER);
     joint.damping = extreme(lab, 0.3, 1e-9, PHYSICS_MAX_NUMBER);
+    if (has_shapes) make_it_turn(lab, &joint);
     joint_create(lab->world, &joint);
 }
 
@@ -128,14 +155,14 @@ static void add_any_wall(Lab *lab, WallShape shape) {
 
 static void any_numbers_within_the_limits_stay_within_them(void **state) {
     (void)state;
-    FOR_EACH_SEED(seed, 80) {
+    FOR_EACH_SEED(seed, 120) {
         Lab lab = lab_open(seed, 0);
         WorldSettings settings = physics_default_settings();
         settings.gravity = any_vector(&lab, 900, PHYSICS_MAX_NUMBER);
         settings.gravitational_constant = either_way(&lab, 1, PHYSICS_MAX_NUMBER);
         settings.substeps = (int)extreme(&lab, 8, 1, PHYSICS_MAX_SUBSTEPS);
         physics_set_settings(lab.world, &settings);
-        for (int i = 0; i < 20; i++) add_any_body(&lab);
+        for (int i = 0; i < 20; i++) add_any_body(&lab, seed > 80);
         for (uint64_t shape = 0; shape < seed % 5; shape++) add_any_wall(&lab, (WallShape)shape);
         for (int tick = 0; tick < 8; tick++) {
             Failure failure;

@@ -1,4 +1,4 @@
-#include "physics/solver/rigid_joints.h"
+#include "physics/solver/rigid/rigid_joints.h"
 
 #include "physics/solver/colouring.h"
 
@@ -8,6 +8,8 @@
 #define LOCK_DAMPING 4.0F
 // An error of position is removed at no more than this many times a joint's size a second.
 #define PULL_RATE 60
+// As a share of the thickness; see motor_most_by_default.
+#define STALL_GAP 0.02
 // The most radians that a spring goes through in a substep. Several may share a body.
 #define SPRING_LIMIT 0.35
 
@@ -135,10 +137,31 @@ static void set_up_distance(const JointDef *def, JointSetup *setup) {
     if (def->type == JOINT_ROD) setup->low = def->length;
 }
 
-static void set_up_motor(const JointDef *def, JointSetup *setup) {
+// A motor with no limit of its own must still stall at a wall, or it would drive its body through.
+// It gets the force that would open the joint by a small share of the thinner body's thickness.
+static double motor_most_by_default(const Solver *solver, const JointDef *def,
+                                    const JointSetup *setup) {
+    const BodyId bodies[2] = {def->a.body, def->b.body};
+    const AnchorFrame *ends[2] = {&setup->a, &setup->b};
+    double thickness = NEVER;
+    double lever = 0;
+    for (int side = 0; side < 2; side++) {
+        if (ends[side]->inverse_mass == 0) continue;
+        thickness = lesser(thickness, rigid_thickness(solver->step->world, bodies[side].index));
+        lever = greater(lever, ends[side]->radius + vec2_length(ends[side]->arm));
+    }
+
+    double rate = LOCK_STIFFNESS / solver->h;
+    double force =
+        STALL_GAP * thickness * rate * rate / (setup->a.inverse_mass + setup->b.inverse_mass);
+    return def->type == JOINT_SLIDER ? force : force * lever;
+}
+
+static void set_up_motor(const Solver *solver, const JointDef *def, JointSetup *setup) {
     if (!def->has_motor) return;
     setup->motor_speed = def->motor_speed;
-    setup->motor_most = def->motor_most;
+    setup->motor_most =
+        isfinite(def->motor_most) ? def->motor_most : motor_most_by_default(solver, def, setup);
 }
 
 static inline void set_up_joint(const Solver *solver, const JointRecord *record,
@@ -149,7 +172,7 @@ static inline void set_up_joint(const Solver *solver, const JointRecord *record,
     setup->a = frame_of_end(solver, joint, 0);
     setup->b = frame_of_end(solver, joint, 1);
     if (record->role == ROLE_WHEEL_MOTOR) {
-        set_up_motor(def, setup);
+        set_up_motor(solver, def, setup);
         setup->warm_starts[2] = joint->warm_starts[3];
         return;
     }
@@ -168,7 +191,7 @@ static inline void set_up_joint(const Solver *solver, const JointRecord *record,
         setup->low = def->has_limits ? def->low : 0;
         setup->high = def->has_limits ? def->high : 0;
     }
-    if (def->type != JOINT_WHEEL) set_up_motor(def, setup);
+    if (def->type != JOINT_WHEEL) set_up_motor(solver, def, setup);
     if (def->type == JOINT_HINGE || def->type == JOINT_WELD) {
         setup->angle = nearest_branch(setup->angle, setup->low, setup->high);
         return;

@@ -1,6 +1,6 @@
-#include "physics/solver/rigid_contacts.h"
+#include "physics/solver/rigid/rigid_contacts.h"
 
-#include "physics/solver/recycling.h"
+#include "physics/solver/rigid/recycling.h"
 #include "physics/world/wall_manifolds.h"
 
 // A warm start holds while the cosine between its normal and the new one is above this.

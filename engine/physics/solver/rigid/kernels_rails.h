@@ -4,7 +4,7 @@
 // elimination in that order, and a row that is not locked gets a pivot whose inverse is zero.
 #pragma once
 
-#include "physics/solver/kernels_joint_parts.h"
+#include "physics/solver/rigid/kernels_joint_parts.h"
 
 // Anchors nearer than this give no direction, and the axis stays as it was.
 #define SHORTEST_RAIL 1e-6F

@@ -2,7 +2,7 @@
 // the gaps are brought up to date, until the two have shifted by a small share of their thickness.
 #pragma once
 
-#include "physics/solver/contact_side.h"
+#include "physics/solver/rigid/contact_side.h"
 
 // Notes a contact that has just been measured between two shapes of one piece each.
 ManifoldMemo recycling_memo(const ContactSide *a, const ContactSide *b,

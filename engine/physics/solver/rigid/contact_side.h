@@ -1,7 +1,7 @@
 // What a manifold needs of a body or a wall. A body has several, so its side is made once a step.
 #pragma once
 
-#include "physics/solver/manifold_constraint.h"
+#include "physics/solver/rigid/manifold_constraint.h"
 #include "physics/step/step.h"
 
 // As PUSH_RATE. A stack that is pushed out of the floor keeps some of that speed.

@@ -1,4 +1,4 @@
-#include "physics/solver/contact_side.h"
+#include "physics/solver/rigid/contact_side.h"
 
 ContactSide contact_side_of_wall(const World *world, uint32_t index) {
     const WallDef *def = &world_wall(world, index)->def;

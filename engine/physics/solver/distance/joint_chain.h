@@ -3,7 +3,7 @@
 // system is tridiagonal, and is solved at once in linear time.
 #pragma once
 
-#include "physics/solver/distance_constraint.h"
+#include "physics/solver/distance/distance_constraint.h"
 
 // Both take the links from `first` up to `end`, each of which continues the one before.
 

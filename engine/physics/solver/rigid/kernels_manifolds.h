@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/simd/lane.h"
-#include "physics/solver/manifold_constraint.h"
+#include "physics/solver/rigid/manifold_constraint.h"
 
 // A point rebounds if it is within so many substeps of parting from the surface.
 #define REBOUND_SUBSTEPS 4

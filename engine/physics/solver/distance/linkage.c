@@ -1,5 +1,5 @@
 // Carries the state of each linkage between the solver and its Truss.
-#include "physics/solver/linkage.h"
+#include "physics/solver/distance/linkage.h"
 
 #include "physics/solver/wall_contacts.h"
 

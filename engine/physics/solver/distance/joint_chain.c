@@ -1,5 +1,5 @@
 // Solves a chain's tridiagonal system, with an active set for the ropes that go slack.
-#include "physics/solver/joint_chain.h"
+#include "physics/solver/distance/joint_chain.h"
 
 // The share of a rod's error that a substep removes.
 #define ROD_RECOVERY 0.6F

@@ -1,9 +1,9 @@
 // Makes a constraint of each joint. Springs are solved one at a time, and rods and ropes are strung
 // into chains for joint_chain.c. Where that begins to fail, they are handed to linkage.c.
-#include "physics/solver/distance_joints.h"
+#include "physics/solver/distance/distance_joints.h"
 
-#include "physics/solver/joint_chain.h"
-#include "physics/solver/linkage.h"
+#include "physics/solver/distance/joint_chain.h"
+#include "physics/solver/distance/linkage.h"
 
 // A joint is taut when its impulse alone would swing it by the root of this many radians a substep.
 #define TAUT 0.002F

@@ -5,7 +5,7 @@
 // long arm as well as it holds a wheel.
 #pragma once
 
-#include "physics/solver/kernels_joint_parts.h"
+#include "physics/solver/rigid/kernels_joint_parts.h"
 
 // The inverse of the matrix K that turns an impulse at the pin into a velocity there. With s for a
 // body's `turn` and r for its arm, K is the identity plus s perp(r) perp(r)^T for each body.

@@ -1,4 +1,4 @@
-#include "physics/solver/recycling.h"
+#include "physics/solver/rigid/recycling.h"
 
 // As shares of the thickness: how far a point may shift, and how far it may move in a step.
 #define MOST_SHIFT 0.02

@@ -3,7 +3,7 @@
 
 #include "base/math/maths.h"
 #include "base/simd/lane.h"
-#include "physics/solver/joint_constraint.h"
+#include "physics/solver/rigid/joint_constraint.h"
 
 // The fastest that an error of angle is removed, in radians a second.
 #define ANGLE_PULL_SPEED 60.0F

@@ -1,5 +1,5 @@
 // Finds the linkages, and lays each out as a Truss.
-#include "physics/solver/linkage.h"
+#include "physics/solver/distance/linkage.h"
 
 #include "physics/solver/wall_contacts.h"
 

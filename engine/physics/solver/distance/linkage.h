@@ -3,7 +3,7 @@
 // and keeps its joints from then on.
 #pragma once
 
-#include "physics/solver/distance_constraint.h"
+#include "physics/solver/distance/distance_constraint.h"
 #include "physics/truss/truss.h"
 
 struct Linkage {

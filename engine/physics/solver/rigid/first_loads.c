@@ -1,4 +1,4 @@
-#include "physics/solver/first_loads.h"
+#include "physics/solver/rigid/first_loads.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "physics/solver/manifold_contacts.h"
+#include "physics/solver/rigid/manifold_contacts.h"
 
 #include "physics/solver/colouring.h"
 
