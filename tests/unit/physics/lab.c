@@ -172,8 +172,8 @@ Overlaps lab_overlaps(const Lab *lab) {
 
 void assert_all_finite(const Lab *lab) {
     FOR_EACH_BODY(body, lab) {
-        assert_below(lab_get(lab, body, BODY_X), PHYSICS_MAX_COORDINATE);
-        assert_below(lab_get(lab, body, BODY_Y), PHYSICS_MAX_COORDINATE);
+        assert_below(body_centre_of_mass(lab->world, body).x, PHYSICS_MAX_COORDINATE);
+        assert_below(body_centre_of_mass(lab->world, body).y, PHYSICS_MAX_COORDINATE);
         assert_below(lab_get(lab, body, BODY_VX), PHYSICS_MAX_SPEED);
         assert_below(lab_get(lab, body, BODY_VY), PHYSICS_MAX_SPEED);
         assert_below(lab_get(lab, body, BODY_SPIN), PHYSICS_MAX_SPIN);

@@ -53,7 +53,8 @@ BodyDef dice_body(Plan *plan) {
     return def;
 }
 
-static bool is_free(const Plan *plan, const BodyDef *def) {
+bool dice_is_free(const Plan *plan, const BodyDef *def) {
+    if (vec2_length(def->position) > plan->size - def->radius) return false;
     for (const PlannedBody *body = plan->bodies; body < plan->bodies + plan->body_count; body++)
         if (vec2_distance(body->def.position, def->position) < body->def.radius + def->radius)
             return false;
@@ -66,7 +67,7 @@ static bool is_free(const Plan *plan, const BodyDef *def) {
 bool dice_place(Plan *plan, BodyDef *def) {
     for (int i = 0; i < PLACING_TRIES; i++) {
         def->position = dice_vector(plan, plan->size - def->radius);
-        if (is_free(plan, def)) return true;
+        if (dice_is_free(plan, def)) return true;
     }
     return false;
 }

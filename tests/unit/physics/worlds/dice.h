@@ -17,6 +17,8 @@ Drive dice_shake(Plan *plan, double reach);
 
 // A body of the plan's sizes, masses and materials, at rest at the origin.
 BodyDef dice_body(Plan *plan);
+// Whether it overlaps no body or wall of the plan, and is within Plan.size of the origin.
+bool dice_is_free(const Plan *plan, const BodyDef *def);
 // Moves it to where it overlaps no body or wall of the plan. False if no such place was found.
 bool dice_place(Plan *plan, BodyDef *def);
 

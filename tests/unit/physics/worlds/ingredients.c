@@ -174,6 +174,63 @@ static void add_shapes(Plan *plan) {
     }
 }
 
+// Bodies in a free row, a little apart. Returns the index of the first, and ends where there is no
+// room.
+static int add_row(Plan *plan, int count) {
+    int first = plan->body_count;
+    BodyDef def = dice_body(plan);
+    def.velocity = dice_vector(plan, plan->speed);
+    if (!dice_place(plan, &def)) return first;
+
+    double angle = dice_between(plan, 0, MATHS_TAU);
+    for (; count > 0 && plan->body_count < PLAN_BODIES && dice_is_free(plan, &def); count--) {
+        plan_add_body(plan, def);
+        angle += dice_between(plan, -0.5, 0.5);
+        double reach = def.radius;
+        Vec2 from = def.position;
+        def = dice_body(plan);
+        def.position = vec2_add_scaled(from, maths_direction(angle), 1.1 * (reach + def.radius));
+        def.velocity = dice_vector(plan, plan->speed);
+    }
+    return first;
+}
+
+// Of rods and ropes between centres. Some are braced into frames.
+static void add_chains(Plan *plan) {
+    for (int count = dice_count(plan, 1, 3); count > 0; count--) {
+        int first = add_row(plan, dice_count(plan, 2, 16));
+        JointType type = dice_chance(plan, 0.5) ? JOINT_ROD : JOINT_ROPE;
+        bool is_braced = dice_chance(plan, 0.3);
+        for (int i = first + 1; i < plan->body_count; i++) {
+            plan_add_joint(plan, type, i - 1, i);
+            if (is_braced && i > first + 1) plan_add_joint(plan, type, i - 2, i);
+        }
+    }
+}
+
+// Shapes on hinges and welds, as in a ragdoll.
+static void add_limbs(Plan *plan) {
+    for (int count = dice_count(plan, 1, 3); count > 0; count--) {
+        int first = add_row(plan, dice_count(plan, 2, 8));
+        for (int i = first; i < plan->body_count; i++) {
+            PlannedBody *body = &plan->bodies[i];
+            body->shape = choose_shape(plan, body->def.radius);
+            if (i == first) continue;
+
+            JointDef *def =
+                &plan_add_joint(plan, dice_chance(plan, 0.8) ? JOINT_HINGE : JOINT_WELD, i - 1, i)
+                     ->def;
+            const BodyDef *last = &body[-1].def;
+            double share = last->radius / (last->radius + body->def.radius);
+            def->a = def->b = (JointEnd){
+                .point = vec2_lerp(last->position, body->def.position, share), .anchored = true};
+            def->has_limits = def->type == JOINT_HINGE && dice_chance(plan, 0.5);
+            def->high = dice_between(plan, 0.2, 1.5);
+            def->low = -def->high;
+        }
+    }
+}
+
 typedef struct Ingredient {
     const char *name; // it seeds the ingredient's random numbers
     double chance;
@@ -192,6 +249,8 @@ static const Ingredient INGREDIENTS[] = {
     {"pushing bodies", 0.12, false, add_pushing_bodies},
     {"growing bodies", 0.15, false, add_growing_bodies},
     {"bullets", 0.15, false, add_bullets},
+    {"chains", 0.15, false, add_chains},
+    {"limbs", 0.15, false, add_limbs},
     {"loose bodies", 1, false, add_loose_bodies},
     {"overlapping bodies", 0.25, false, add_overlapping_bodies},
     {"shapes", 0.3, false, add_shapes},

@@ -8,6 +8,7 @@
 #define MOMENTUM_TOLERANCE 1e-4
 #define SQUEEZED 0.05 // in radii
 #define RESTING_SPEED 5.0
+#define MOST_STRETCH 0.02
 #define WORK_RATIO 30
 #define UNNOTICED_WORK 4e7 // about 4 ms
 
@@ -271,6 +272,33 @@ static bool what_is_left_alone_comes_to_rest(Trial *trial) {
     return true;
 }
 
+// As a share of a link's length, or for a hinge or a weld of the distance between its bodies.
+static double stretch_of(const Trial *trial, int index) {
+    const PlannedJoint *planned = &trial->plan->joints[index];
+    JointDef def = joint_read(trial->lab.world, trial->joints[index]);
+    double distance = vec2_distance(def.a.point, def.b.point);
+    if (joint_holds_a_distance(def.type)) return distance / def.length - 1;
+
+    const PlannedBody *bodies = trial->plan->bodies;
+    return distance /
+           vec2_distance(bodies[planned->a].def.position, bodies[planned->b].def.position);
+}
+
+// A blow may stretch a joint for a moment. Walls that move apart, or bodies that grow, can tear
+// any.
+static bool joints_keep_their_length(Trial *trial) {
+    Vec2 frame;
+    bool is_free = find_frame(trial, &frame) && !makes_overlaps(trial);
+    FOR_EACH_LIVE(i, trial->joints, trial->plan->joint_count) {
+        double stretch = stretch_of(trial, i);
+        int *ticks = &trial->ticks_stretched[i];
+        *ticks = is_free && stretch > MOST_STRETCH ? *ticks + 1 : 0;
+        if (*ticks > trial->plan->tick_rate / 2 && !any_is_left_crushed(trial))
+            return trial_fail(trial, "joint %d stays stretched by %.3g%%", i, 100 * stretch);
+    }
+    return true;
+}
+
 static int compare_work(const void *first, const void *second) {
     uint64_t a = *(const uint64_t *)first;
     uint64_t b = *(const uint64_t *)second;
@@ -294,6 +322,7 @@ const Invariant INVARIANTS[] = {
     {"energy", energy_rises_only_by_work},
     {"momentum", momentum_is_kept},
     {"rest", what_is_left_alone_comes_to_rest},
+    {"joints", joints_keep_their_length},
     {"work", the_worst_step_is_near_the_median},
     {NULL, NULL},
 };

@@ -98,8 +98,11 @@ static void print_joint_end(FILE *file, const char *name, int body, Vec2 point) 
 }
 
 static void print_joint(FILE *file, const Plan *plan, const PlannedJoint *joint) {
-    static const char *const TYPES[] = {
-        [JOINT_SPRING] = "spring", [JOINT_ROD] = "rod", [JOINT_ROPE] = "rope"};
+    static const char *const TYPES[] = {[JOINT_SPRING] = "spring",
+                                        [JOINT_ROD] = "rod",
+                                        [JOINT_ROPE] = "rope",
+                                        [JOINT_HINGE] = "hinge",
+                                        [JOINT_WELD] = "weld"};
     if (!joint_has_end(plan, joint->a) || !joint_has_end(plan, joint->b)) return;
 
     const JointDef *def = &joint->def;
@@ -107,6 +110,8 @@ static void print_joint(FILE *file, const Plan *plan, const PlannedJoint *joint)
     fprintf(file, "  if tick == 0 then world.%s { ", TYPES[def->type]);
     print_joint_end(file, "a", joint->a, def->a.point);
     print_joint_end(file, "b", joint->b, def->b.point);
+    if (def->b.anchored) fprintf(file, "at = vec(%.17g, %.17g), ", def->b.point.x, def->b.point.y);
+    if (def->has_limits) fprintf(file, "limits = { %.17g, %.17g }, ", def->low, def->high);
     print_number(file, "length", def->length, usual.length);
     print_number(file, "hertz", def->hertz, usual.hertz);
     print_number(file, "damping", def->damping, usual.damping);

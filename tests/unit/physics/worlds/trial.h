@@ -32,6 +32,7 @@ typedef struct Trial {
     // What the invariants keep from tick to tick.
     EnergyCount energy;
     double mean_square_speeds[PLAN_BODIES], last_energy_loss;
+    int ticks_stretched[PLAN_JOINTS];
     uint64_t work[TRIAL_MAX_TICKS];
 
     char message[200];
