@@ -172,8 +172,11 @@ Overlaps lab_overlaps(const Lab *lab) {
 
 void assert_all_finite(const Lab *lab) {
     FOR_EACH_BODY(body, lab) {
-        assert_below(body_centre_of_mass(lab->world, body).x, PHYSICS_MAX_COORDINATE);
-        assert_below(body_centre_of_mass(lab->world, body).y, PHYSICS_MAX_COORDINATE);
+        // The limit is on a shape's origin when it is set, and on its centre of mass as it moves.
+        const Shape *shape = body_shape(lab->world, body);
+        double furthest = PHYSICS_MAX_COORDINATE + (shape ? shape_radius(shape) : 0);
+        assert_below(lab_get(lab, body, BODY_X), furthest);
+        assert_below(lab_get(lab, body, BODY_Y), furthest);
         assert_below(lab_get(lab, body, BODY_VX), PHYSICS_MAX_SPEED);
         assert_below(lab_get(lab, body, BODY_VY), PHYSICS_MAX_SPEED);
         assert_below(lab_get(lab, body, BODY_SPIN), PHYSICS_MAX_SPIN);
