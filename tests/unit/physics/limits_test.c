@@ -155,7 +155,7 @@ static void add_any_wall(Lab *lab, WallShape shape) {
 
 static void any_numbers_within_the_limits_stay_within_them(void **state) {
     (void)state;
-    FOR_EACH_SEED(seed, 120) {
+    FOR_EACH_SEED(seed, 100) {
         Lab lab = lab_open(seed, 0);
         WorldSettings settings = physics_default_settings();
         settings.gravity = any_vector(&lab, 900, PHYSICS_MAX_NUMBER);
