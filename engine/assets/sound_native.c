@@ -1,5 +1,6 @@
 // Decodes sound files from memory through libsndfile, after the checks that it does not make
 // itself.
+#include "assets/mp3.h"
 #include "assets/sound_reader.h"
 #include "base/bytes.h"
 #include "base/math/maths.h"
@@ -8,8 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+// libsndfile is shown `prefix`, and then the blob from `start` on.
 struct SoundReader {
     const Blob *blob;
+    Buffer prefix;
+    size_t start;
     sf_count_t offset;
     SNDFILE *file;
     SF_INFO info;
@@ -17,7 +21,7 @@ struct SoundReader {
 
 static sf_count_t blob_length(void *context) {
     const SoundReader *reader = context;
-    return (sf_count_t)reader->blob->size;
+    return (sf_count_t)(reader->prefix.size + reader->blob->size - reader->start);
 }
 
 static sf_count_t blob_tell(void *context) {
@@ -42,7 +46,12 @@ static sf_count_t blob_read(void *destination, sf_count_t count, void *context) 
     if (count > left) count = left;
     if (count <= 0) return 0;
 
-    memcpy(destination, reader->blob->data + reader->offset, (size_t)count);
+    char *next = destination;
+    size_t at = (size_t)reader->offset;
+    size_t end = at + (size_t)count;
+    while (at < end && at < reader->prefix.size) *next++ = reader->prefix.data[at++];
+    if (at < end)
+        memcpy(next, reader->blob->data + reader->start + at - reader->prefix.size, end - at);
     reader->offset += count;
     return count;
 }
@@ -122,21 +131,36 @@ static bool check_ogg_pages(const Blob *blob, Failure *failure) {
     return true;
 }
 
+static int64_t most_frames(const SoundReader *reader) {
+    return (int64_t)reader->info.samplerate * 60 * SOUND_LONGEST_MINUTES;
+}
+
+static bool check_length(const SoundReader *reader, int64_t frames, Failure *failure) {
+    const char *path = reader->blob->path;
+    if (frames <= 0) return failure_set(failure, "%s has no sound in it", path);
+    if (frames > most_frames(reader))
+        return failure_set(failure, "%s is over the limit of %d minutes", path,
+                           SOUND_LONGEST_MINUTES);
+    return true;
+}
+
+// An encoder that writes to a pipe cannot go back to fill in a FLAC's length.
+static bool has_length(const SoundReader *reader) {
+    return reader->info.frames != SF_COUNT_MAX;
+}
+
 static bool check_limits(const SoundReader *reader, Failure *failure) {
     const char *path = reader->blob->path;
     const SF_INFO *info = &reader->info;
-    if (info->frames == SF_COUNT_MAX || is_cut_wav(reader->blob))
+    if ((!has_length(reader) && !blob_starts_with(reader->blob, "fLaC")) ||
+        is_cut_wav(reader->blob))
         return failure_set(failure, "%s is cut short", path);
-    if (info->frames <= 0) return failure_set(failure, "%s has no sound in it", path);
     if (info->channels > 2)
         return failure_set(failure, "%s has %d channels; use mono or stereo", path, info->channels);
     if (info->samplerate < SOUND_LOWEST_RATE || info->samplerate > SOUND_HIGHEST_RATE)
         return failure_set(failure, "%s has a sample rate of %d Hz; use %d to %d", path,
                            info->samplerate, SOUND_LOWEST_RATE, SOUND_HIGHEST_RATE);
-    if (info->frames > (sf_count_t)info->samplerate * 60 * SOUND_LONGEST_MINUTES)
-        return failure_set(failure, "%s is over the limit of %d minutes", path,
-                           SOUND_LONGEST_MINUTES);
-    return true;
+    return !has_length(reader) || check_length(reader, info->frames, failure);
 }
 
 SoundReader *sound_open(const Blob *blob, SoundFormat *format, Failure *failure) {
@@ -147,6 +171,7 @@ SoundReader *sound_open(const Blob *blob, SoundFormat *format, Failure *failure)
 
     SoundReader *reader = memory_zeroed(sizeof *reader);
     reader->blob = blob;
+    reader->start = mp3_make_xing(blob, &reader->prefix);
     SF_VIRTUAL_IO input = {
         .get_filelen = blob_length, .seek = blob_seek, .read = blob_read, .tell = blob_tell};
     reader->file = sf_open_virtual(&input, SFM_READ, &reader->info, reader);
@@ -159,13 +184,15 @@ SoundReader *sound_open(const Blob *blob, SoundFormat *format, Failure *failure)
     *format = (SoundFormat){
         .channels = reader->info.channels,
         .rate = reader->info.samplerate,
-        .frames = reader->info.frames,
+        .frames = has_length(reader) ? reader->info.frames : 0,
     };
     return reader;
 }
 
 void sound_close(SoundReader *reader) {
-    if (reader && reader->file) sf_close(reader->file);
+    if (!reader) return;
+    if (reader->file) sf_close(reader->file);
+    buffer_free(&reader->prefix);
     free(reader);
 }
 
@@ -192,18 +219,77 @@ size_t sound_read(SoundReader *reader, int16_t *samples, size_t frames) {
     return done;
 }
 
+// Decodes a whole file, to count its frames.
+static bool count_frames(SoundReader *reader, int64_t *frames, Failure *failure) {
+    enum { BATCH = 4096 };
+    int16_t samples[2 * BATCH];
+    for (size_t count = BATCH; count == BATCH && *frames <= most_frames(reader);) {
+        count = sound_read(reader, samples, BATCH);
+        *frames += (int64_t)count;
+    }
+
+    if (sf_error(reader->file)) return failure_set(failure, "%s is cut short", reader->blob->path);
+    return check_length(reader, *frames, failure);
+}
+
+// A FLAC header states the length of a file whose end may be missing.
+static bool check_whole(SoundReader *reader, int64_t frames, Failure *failure) {
+    int16_t frame[2];
+    bool whole = !blob_starts_with(reader->blob, "fLaC") || sound_seek(reader, frames - 1);
+    whole = whole && sound_read(reader, frame, 1) == 1;
+    return whole || failure_set(failure, "%s is cut short", reader->blob->path);
+}
+
 bool sound_probe(const Blob *blob, double *length, Failure *failure) {
     if (blob_starts_with(blob, "OggS") && !check_ogg_pages(blob, failure)) return false;
 
     SoundFormat format;
     SoundReader *reader = sound_open(blob, &format, failure);
     if (!reader) return false;
-    *length = (double)format.frames / format.rate;
 
-    // A FLAC header states the length of a file whose end may be missing.
-    int16_t frame[2];
-    bool whole = !blob_starts_with(blob, "fLaC") || sound_seek(reader, format.frames - 1);
-    whole = whole && sound_read(reader, frame, 1) == 1;
+    bool is_good = has_length(reader) ? check_whole(reader, format.frames, failure)
+                                      : count_frames(reader, &format.frames, failure);
+    *length = (double)format.frames / format.rate;
     sound_close(reader);
-    return whole || failure_set(failure, "%s is cut short", blob->path);
+    return is_good;
+}
+
+static bool browsers_decode(int format) {
+    switch (format & SF_FORMAT_SUBMASK) {
+    case SF_FORMAT_PCM_S8:
+    case SF_FORMAT_PCM_U8:
+    case SF_FORMAT_PCM_16:
+    case SF_FORMAT_PCM_24:
+    case SF_FORMAT_PCM_32:
+    case SF_FORMAT_FLOAT:
+    case SF_FORMAT_ULAW:
+    case SF_FORMAT_ALAW: return true;
+    case SF_FORMAT_MPEG_LAYER_III: return (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
+    default: return (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
+    }
+}
+
+bool sound_suits_browsers(const Blob *blob, Failure *failure) {
+    // The Web Audio standard asks browsers for no lower rate.
+    enum { LOWEST_RATE = 8000 };
+    SoundFormat format;
+    SoundReader *reader = sound_open(blob, &format, failure);
+    if (!reader) return false;
+
+    SF_FORMAT_INFO encoding = {.format = reader->info.format & SF_FORMAT_SUBMASK, .name = "this"};
+    sf_command(NULL, SFC_GET_FORMAT_INFO, &encoding, sizeof encoding);
+    bool is_decoded = browsers_decode(reader->info.format);
+    sound_close(reader);
+
+    if (!is_decoded)
+        return failure_set(failure,
+                           "%s will be silent in browsers, which do not play the encoding \"%s\"; "
+                           "save it as a 16-bit WAV or an MP3",
+                           blob->path, encoding.name);
+    if (format.rate < LOWEST_RATE)
+        return failure_set(failure,
+                           "%s may be silent in browsers, since its sample rate is %d Hz; "
+                           "save it at %d Hz or more",
+                           blob->path, format.rate, LOWEST_RATE);
+    return true;
 }

@@ -3,6 +3,7 @@
 
 #include "audio/device.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,9 +26,10 @@ static int16_t *render_synth(const Synth *synth, SoundFormat *format) {
     return samples;
 }
 
-static int16_t *decode_file(const Blob *file, SoundFormat *format) {
-    SoundReader *reader = sound_open(file, format, &(Failure){0});
+static int16_t *decode_file(const Voice *voice, SoundFormat *format) {
+    SoundReader *reader = sound_open(voice->file, format, &(Failure){0});
     if (!reader) return NULL;
+    if (format->frames == 0) format->frames = llround(voice->length * format->rate);
 
     int16_t *samples = memory_zeroed(size_of(*format));
     sound_read(reader, samples, (size_t)format->frames);
@@ -70,7 +72,7 @@ ALuint sound_cache_get(SoundCache *cache, const Voice *voice) {
 
     SoundFormat format;
     int16_t *samples =
-        voice->file ? decode_file(voice->file, &format) : render_synth(&voice->synth, &format);
+        voice->file ? decode_file(voice, &format) : render_synth(&voice->synth, &format);
     if (!samples) return 0;
 
     make_room(cache);

@@ -1,5 +1,5 @@
 // The web export: a page, the runtime that scripts/dev/web.sh built, and the game.
-#include "assets/sound.h"
+#include "assets/sound_reader.h"
 #include "base/hash.h"
 #include "base/os/disk.h"
 #include "export/archive.h"
@@ -69,13 +69,15 @@ static void append_escaped(Buffer *page, const char *text) {
 }
 
 // For sound_probe on the web: the length of each sound, by the hash of its file.
-static void append_sound_lengths(Buffer *page, const Bundle *bundle) {
+static void append_sound_lengths(Buffer *page, const Bundle *bundle, Buffer *warnings) {
     const char *separator = "";
     for (const EmbeddedFile *file = bundle->files; file->name; file++) {
-        Failure ignored;
+        Failure problem;
         double length = 0;
         Blob blob = {.path = file->name, .data = file->data, .size = file->size};
-        if (!sound_probe(&blob, &length, &ignored)) continue;
+        if (!sound_probe(&blob, &length, &problem)) continue;
+        if (!sound_suits_browsers(&blob, &problem))
+            buffer_printf(warnings, "%s\n", problem.message);
 
         buffer_printf(page, "%s\"%016" PRIx64 "\": %.17g", separator,
                       hash_of(file->data, file->size), length);
@@ -91,7 +93,7 @@ static void write_page(Buffer *page, const Export *export, const Bundle *bundle,
         if (strncmp(blank, "{{title}}", 9) == 0)
             append_escaped(page, export->title);
         else if (strncmp(blank, "{{sounds}}", 10) == 0)
-            append_sound_lengths(page, bundle);
+            append_sound_lengths(page, bundle, export->warnings);
         else
             buffer_printf(page, "%016" PRIx64, edition);
         rest = strstr(blank, "}}") + 2;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { WAV = SF_FORMAT_WAV | SF_FORMAT_PCM_16, FLAC = SF_FORMAT_FLAC | SF_FORMAT_PCM_16 };
-enum { OGG = SF_FORMAT_OGG | SF_FORMAT_VORBIS };
+enum { OGG = SF_FORMAT_OGG | SF_FORMAT_VORBIS, MP3 = SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III };
 
 static void assert_refused(Blob blob, const char *reason) {
     Failure failure;
@@ -76,11 +76,97 @@ static void a_corrupted_file_is_refused_or_plays_within_range(void **state) {
     }
 }
 
+static double length_of(const Blob *blob) {
+    return file_voice(blob).length;
+}
+
+// libsndfile encodes at a variable bit rate, with a Xing tag in a first frame of its own.
+static Blob mp3_without_xing(int rate, int channels, const char *before, size_t size) {
+    Blob whole = tone_file((Tone){MP3, rate, channels, 3, 440, 900});
+    size_t second = 40;
+    while (memcmp(whole.data + second, whole.data, 2) != 0) second++;
+
+    Buffer bytes = {0};
+    buffer_append(&bytes, before, size);
+    buffer_append(&bytes, whole.data + second, whole.size - second);
+    free((char *)whole.data);
+    return (Blob){1, "bare.mp3", bytes.data, bytes.size};
+}
+
+// An encoder adds up to 1,105 samples of delay, and fills up its last frame.
+static void an_mp3_that_states_no_length_plays_to_its_end(void **state) {
+    static const char TAG[] = "ID3\4\0\0\0\0\0\4\xFF\xFB\x90\0";
+    static const int RATES[] = {44100, 48000, 22050, 8000};
+    for (size_t i = 0; i < COUNT_OF(RATES); i++) {
+        Blob blob = mp3_without_xing(RATES[i], 1 + i % 2, TAG, i < 2 ? 0 : sizeof TAG - 1);
+        double extra = (length_of(&blob) - 3) * RATES[i];
+        assert_true(extra >= 0 && extra <= 1105 + 2 * 1152);
+
+        Voice voice = file_voice(&blob);
+        listen_to(*state, &voice, 1, 3.5, 1);
+        assert_true(fabs(heard_hertz(*state, LEFT, 2.3, 2.9) - (440 + 2 * 900)) < 10);
+        audio_reset(((Listener *)*state)->audio);
+        free((char *)blob.data);
+    }
+}
+
+// As an encoder leaves it in a pipe: STREAMINFO has no count of samples, and no MD5 sum.
+static Blob piped_flac(double seconds) {
+    Blob blob = tone_file((Tone){FLAC, 8000, 2, seconds, 440, 10});
+    memset((char *)blob.data + 22, 0, 4 + 16);
+    return blob;
+}
+
+static void a_flac_that_states_no_length_plays(void **state) {
+    static const double LENGTHS[] = {0.25, 3, 90};
+    for (size_t i = 0; i < COUNT_OF(LENGTHS); i++) {
+        Blob blob = piped_flac(LENGTHS[i]);
+        assert_true(length_of(&blob) == LENGTHS[i]);
+
+        Voice voice = file_voice(&blob);
+        voice.position = LENGTHS[i] - 0.25;
+        listen_to(*state, &voice, 1, 0.2, 1);
+        double hertz = 440 + 10 * floor(LENGTHS[i] - 0.25);
+        assert_true(fabs(heard_hertz(*state, LEFT, 0.05, 0.2) - hertz) < 4);
+        audio_reset(((Listener *)*state)->audio);
+        free((char *)blob.data);
+    }
+}
+
+static void what_browsers_cannot_play_is_named(void **state) {
+    (void)state;
+    static const struct {
+        int format, rate;
+        const char *reason;
+    } CASES[] = {
+        {SF_FORMAT_WAV | SF_FORMAT_IMA_ADPCM, 8000, "IMA ADPCM"},
+        {SF_FORMAT_WAV | SF_FORMAT_MS_ADPCM, 8000, "ADPCM"},
+        {SF_FORMAT_WAV | SF_FORMAT_GSM610, 8000, "GSM"},
+        {SF_FORMAT_WAV | SF_FORMAT_DOUBLE, 8000, "64 bit"},
+        {WAV, 2000, "2000 Hz"},
+        {WAV, 8000},
+        {SF_FORMAT_WAVEX | SF_FORMAT_FLOAT, 96000},
+        {FLAC, 44100},
+        {OGG, 44100},
+        {MP3, 44100},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Failure failure;
+        Blob blob = tone_file((Tone){CASES[i].format, CASES[i].rate, 1, 0.2, 440});
+        assert_int_equal(sound_suits_browsers(&blob, &failure), CASES[i].reason == NULL);
+        if (CASES[i].reason) assert_non_null(strstr(failure.message, CASES[i].reason));
+        free((char *)blob.data);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_cannot_be_played_is_refused_by_name),
         cmocka_unit_test(float_samples_out_of_range_are_clipped),
         cmocka_unit_test(a_corrupted_file_is_refused_or_plays_within_range),
+        cmocka_unit_test(an_mp3_that_states_no_length_plays_to_its_end),
+        cmocka_unit_test(a_flac_that_states_no_length_plays),
+        cmocka_unit_test(what_browsers_cannot_play_is_named),
     };
     return cmocka_run_group_tests(tests, listener_setup, listener_teardown);
 }
