@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -218,6 +219,35 @@ void disk_listing_free(DiskListing *listing) {
     for (size_t i = 0; i < listing->count; i++) free(listing->items[i].name);
     free(listing->items);
     *listing = (DiskListing){0};
+}
+
+// Whether disk_temporary_name made this name, for such a file, in a process that has since ended.
+static bool is_abandoned(const char *name, const char *extension) {
+    enum { MOST_DIGITS = 9 };
+    const char *found = strstr(name, extension);
+    if (!found || found[strlen(extension)] != '.') return false;
+
+    const char *number = found + strlen(extension) + 1;
+    size_t digits = strspn(number, "0123456789");
+    if (digits == 0 || digits > MOST_DIGITS || strcmp(number + digits, ".tmp") != 0) return false;
+
+    // Signal 0 is not sent: it only asks whether the process exists.
+    return kill((pid_t)strtol(number, NULL, 10), 0) != 0 && errno == ESRCH;
+}
+
+void disk_remove_abandoned(const char *folder, const char *extension) {
+    DiskListing listing;
+    Buffer path = {0};
+    disk_list(folder, &listing);
+    for (size_t i = 0; i < listing.count; i++) {
+        if (!is_abandoned(listing.items[i].name, extension)) continue;
+        buffer_clear(&path);
+        buffer_printf(&path, "%s/%s", folder, listing.items[i].name);
+        disk_remove_file(path.data);
+    }
+
+    buffer_free(&path);
+    disk_listing_free(&listing);
 }
 
 // Makes each folder that the first `length` bytes of the path name, from the outermost in.

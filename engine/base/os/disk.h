@@ -59,6 +59,8 @@ FILE *disk_create(const char *path);
 FILE *disk_create_new(const char *path);
 // Replaces `temporary` with a name beside `path` that no other process uses.
 void disk_temporary_name(const char *path, Buffer *temporary);
+// Removes the temporaries that killed processes left in a folder, of files with that extension.
+void disk_remove_abandoned(const char *folder, const char *extension);
 // Renames a closed file in one step, over `to` if that exists.
 bool disk_replace(const char *from, const char *to);
 

@@ -48,6 +48,14 @@ static bool write_save(const char *path, const Buffer *contents, Failure *failur
     return has_folder && disk_write_atomically(path, contents->data, contents->size, failure);
 }
 
+// A run that is killed while it saves leaves a temporary file.
+static void tidy_beside(const char *path) {
+    char *folder = memory_copy_text(path);
+    *strrchr(folder, '/') = '\0';
+    disk_remove_abandoned(folder, ".save");
+    free(folder);
+}
+
 static void deliver_saves(Timeline *timeline, const SimOutput *output) {
     const char *folder = sim_options(timeline->sim)->save_folder;
     if (!folder) return;
@@ -60,7 +68,10 @@ static void deliver_saves(Timeline *timeline, const SimOutput *output) {
         buffer_printf(&path, "%s/%s", folder, save->path);
         buffer_append(&contents, buffer_text(&save->contents), save->contents.size);
 
-        if (!saving->writer) saving->writer = writer_create(write_save, SAVING_REST);
+        if (!saving->writer) {
+            tidy_beside(path.data);
+            saving->writer = writer_create(write_save, SAVING_REST);
+        }
         writer_post(saving->writer, path.data, &contents);
         buffer_free(&path);
     }

@@ -104,6 +104,17 @@ test("a save reaches the next run, and a file of format 1 still opens", function
   )
 end)
 
+test("saving clears away the temporary files of runs that were killed, and no others", function()
+  local folder <close> = new_game()
+  run(folder, "storage.save('a', 1)")
+  -- No process has so high a number, and process 1 is always running.
+  for _, name in ipairs { "a.save.99999999.tmp", "b.save.99999998.tmp", "a.save.1.tmp", "notes.99999999.tmp" } do
+    folder:write(SAVES .. name, "half")
+  end
+  run(folder, "storage.save('a', 2)")
+  assert_equal(list(folder), "a.save\na.save.1.tmp\nnotes.99999999.tmp\n")
+end)
+
 test("the file is laid out as docs/formats.md says", function()
   local folder <close> = new_game()
   run(folder, "storage.save('a', { 7, s = 'hi', v = vec(1, 2) })")
