@@ -21,6 +21,8 @@ enum { ASCII_COUNT = 128 };
 // An outline wider than this many ems is taken for damage, rather than given memory.
 enum { LARGEST_GLYPH = 8 };
 
+static const char NO_FONT[] = "is not a TrueType or OpenType font, or is damaged";
+
 struct Font {
     FT_Library library;
     FT_Face face;
@@ -68,23 +70,48 @@ static bool open_face(Font *font, const Blob *blob) {
     if (FT_Init_FreeType(&font->library) != 0) return false;
 
     const FT_Byte *bytes = (const FT_Byte *)blob->data;
-    if (FT_New_Memory_Face(font->library, bytes, (FT_Long)blob->size, 0, &font->face) != 0)
-        return false;
-    return FT_IS_SCALABLE(font->face) && font->face->units_per_EM > 0 && font->face->num_glyphs > 0;
+    return FT_New_Memory_Face(font->library, bytes, (FT_Long)blob->size, 0, &font->face) == 0;
+}
+
+static bool has_table(FT_Face face, FT_ULong tag) {
+    FT_ULong size = 0;
+    return FT_Load_Sfnt_Table(face, tag, 0, NULL, &size) == 0;
+}
+
+static bool has_any_outline(FT_Face face) {
+    FT_UInt index = 0;
+    for (FT_ULong code = FT_Get_First_Char(face, &index); index != 0;
+         code = FT_Get_Next_Char(face, code, &index))
+        if (FT_Load_Glyph(face, index, FT_LOAD_NO_SCALE) == 0 && face->glyph->outline.n_points > 2)
+            return true;
+    return false;
+}
+
+// What keeps a face from being drawn, or NULL. A colour font may have plain outlines too.
+static const char *find_problem(FT_Face face) {
+    bool has_color = has_table(face, TTAG_CBDT) || has_table(face, TTAG_sbix) ||
+                     has_table(face, TTAG_COLR) || has_table(face, FT_MAKE_TAG('S', 'V', 'G', ' '));
+    bool is_scalable = FT_IS_SCALABLE(face) && face->units_per_EM > 0 && face->num_glyphs > 0;
+    if (has_color && !(is_scalable && has_any_outline(face)))
+        return "is a colour font, and text is drawn only from plain outlines; for emoji, use "
+               "images or a one-colour font such as Noto Emoji";
+    if (!is_scalable && has_table(face, TTAG_EBDT))
+        return "is a bitmap font, and text is drawn only from outlines";
+    return is_scalable ? NULL : NO_FONT;
 }
 
 Font *font_open(const Blob *blob, Font *fallback, Failure *failure) {
     Font *font = memory_zeroed(sizeof *font);
     *font = (Font){.fallback = fallback, .key = hash_of(blob->data, blob->size)};
-    if (!open_face(font, blob)) {
+    const char *problem = open_face(font, blob) ? find_problem(font->face) : NO_FONT;
+    if (problem) {
         font_close(font);
-        failure_set(failure, "%s is not a TrueType or OpenType font, or is damaged", blob->path);
+        failure_set(failure, "%s %s", blob->path, problem);
         return NULL;
     }
 
     // Some builds of FreeType also kern by the GPOS table, which would change what a text measures.
-    FT_ULong kerning_size = 0;
-    font->has_kerning = FT_Load_Sfnt_Table(font->face, TTAG_kern, 0, NULL, &kerning_size) == 0;
+    font->has_kerning = has_table(font->face, TTAG_kern);
 
     font->em = 1.0 / font->face->units_per_EM;
     font->advances = memory_zeroed((size_t)font->face->num_glyphs * sizeof *font->advances);

@@ -35,10 +35,11 @@ typedef struct Glyph {
 typedef struct TextLine {
     const char *start, *end;
     double width;
+    bool has_hyphen; // it ends at a soft hyphen, which then shows
 } TextLine;
 
-// Takes one line from *text, which becomes NULL after the last. Lines end at "\n", and wrap at
-// spaces, or inside a word that is wider than the limit.
+// Takes one line from *text, which becomes NULL after the last. Lines end at "\n", and wrap
+// where Unicode allows, or inside a word that is wider than the limit.
 TextLine text_next_line(const TextStyle *style, const char **text, const char *end);
 // The widest line, and the height of all lines. An empty text is one line high.
 Vec2 text_measure(const TextStyle *style, const char *text, size_t size);

@@ -1,9 +1,10 @@
 // Breaks text into lines and places its glyphs.
 #include "assets/font.h"
 
+#include "assets/line_break.h"
 #include "base/utf8.h"
 
-enum { SPACES_PER_TAB = 4 };
+enum { SPACES_PER_TAB = 4, SOFT_HYPHEN = 0xAD };
 
 // A place along one line.
 typedef struct Caret {
@@ -17,7 +18,25 @@ static bool is_blank(uint32_t code_point) {
     return code_point == ' ' || code_point == '\t' || code_point == '\r';
 }
 
-static void caret_advance(Caret *caret, uint32_t code_point) {
+static bool is_line_end(uint32_t code_point) {
+    return code_point == '\n' || code_point == 0x85 || code_point == 0x2028 || code_point == 0x2029;
+}
+
+// Hints for breaking, joining and direction, variation selectors, and the byte order mark.
+static bool is_invisible(uint32_t code_point) {
+    static const uint32_t RANGES[][2] = {
+        {SOFT_HYPHEN, SOFT_HYPHEN}, {0x200B, 0x200F}, {0x202A, 0x202E},   {0x2060, 0x206F},
+        {0xFE00, 0xFE0F},           {0xFEFF, 0xFEFF}, {0xE0000, 0xE0FFF},
+    };
+    for (size_t i = 0; i < COUNT_OF(RANGES) && code_point >= RANGES[i][0]; i++)
+        if (code_point <= RANGES[i][1]) return true;
+    return false;
+}
+
+// Returns whether the character has a glyph to draw.
+static bool caret_advance(Caret *caret, uint32_t code_point) {
+    if (is_invisible(code_point)) return false;
+
     double size = caret->style->size;
     bool blank = is_blank(code_point);
     Glyph glyph = font_glyph(caret->style->font, blank ? ' ' : code_point);
@@ -36,6 +55,7 @@ static void caret_advance(Caret *caret, uint32_t code_point) {
     caret->last = blank ? (Glyph){0} : glyph;
     caret->last_x = caret->x;
     caret->x += advance;
+    return !blank;
 }
 
 // Blanks never wrap, so those at the end count only as far as the limit.
@@ -44,32 +64,54 @@ static double caret_width(const Caret *caret) {
     return limit > 0 && !caret->last.font ? fmin(caret->x, limit) : caret->x;
 }
 
+static TextLine hyphenated(TextLine line, Caret caret) {
+    caret_advance(&caret, '-');
+    line.width = caret.x;
+    line.has_hyphen = true;
+    return line;
+}
+
 TextLine text_next_line(const TextStyle *style, const char **text, const char *end) {
     const char *start = *text;
-    const char *at = start;
     Caret caret = {.style = style};
+    LineBreaker breaker = {0};
+    uint32_t previous = 0;
 
-    // The line as far as the blanks before this word, and where the word starts unless it is first.
-    TextLine to_last_word = {.start = start, .end = start};
-    const char *word = NULL;
+    // The line as far as its last glyph; and as far as the last break, with where the next starts.
+    TextLine inked = {.start = start, .end = start};
+    TextLine broken = inked;
+    const char *rest = NULL;
 
-    while (at < end && *at != '\n') {
-        TextLine so_far = {.start = start, .end = at, .width = caret_width(&caret)};
-        bool in_word = caret.last.font != NULL;
+    for (const char *at = start; at < end;) {
+        const char *here = at;
+        TextLine so_far = {.start = start, .end = here, .width = caret_width(&caret)};
         uint32_t code_point = utf8_decode(&at, end);
-        caret_advance(&caret, code_point);
-
-        if (is_blank(code_point)) {
-            if (in_word) to_last_word = so_far;
-            if (to_last_word.end > start) word = at;
-        } else if (style->width > 0 && caret.x > style->width && so_far.end > start) {
-            *text = word ? word : so_far.end;
-            return word ? to_last_word : so_far;
+        if (is_line_end(code_point)) {
+            *text = at;
+            return so_far;
         }
+
+        if (style->width > 0 && line_break_before(&breaker, code_point) && inked.end > start) {
+            TextLine line = previous == SOFT_HYPHEN ? hyphenated(inked, caret) : inked;
+            if (!line.has_hyphen || line.width <= style->width) {
+                broken = line;
+                rest = here;
+            }
+        }
+        previous = code_point;
+
+        double before = caret.x;
+        if (!caret_advance(&caret, code_point)) continue;
+        bool overflows = style->width > 0 && caret.x > style->width && before > 0;
+        if (overflows && (rest || !line_break_is_mark(code_point))) {
+            *text = rest ? rest : here;
+            return rest ? broken : so_far;
+        }
+        inked = (TextLine){.start = start, .end = at, .width = caret.x};
     }
 
-    *text = at < end ? at + 1 : NULL;
-    return (TextLine){.start = start, .end = at, .width = caret_width(&caret)};
+    *text = NULL;
+    return (TextLine){.start = start, .end = end, .width = caret_width(&caret)};
 }
 
 static double line_step(const TextStyle *style) {
@@ -96,10 +138,11 @@ void text_layout(const TextStyle *style, const char *text, size_t size, GlyphVis
         TextLine line = text_next_line(style, &text, end);
         double left = -style->anchor.x * line.width;
         Caret caret = {.style = style};
-        for (const char *at = line.start; at < line.end;) {
-            caret_advance(&caret, utf8_decode(&at, line.end));
-            if (caret.last.font) visit(context, caret.last, (Vec2){left + caret.last_x, baseline});
-        }
+        for (const char *at = line.start; at < line.end;)
+            if (caret_advance(&caret, utf8_decode(&at, line.end)))
+                visit(context, caret.last, (Vec2){left + caret.last_x, baseline});
+        if (line.has_hyphen && caret_advance(&caret, '-'))
+            visit(context, caret.last, (Vec2){left + caret.last_x, baseline});
         baseline += line_step(style);
     }
 }

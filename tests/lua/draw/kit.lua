@@ -84,8 +84,9 @@ function kit.plain_png(width, height, pixel)
 end
 
 -- A TrueType font whose lines are one em high, with one letter: "A" is a block that stands on the
--- line's bottom, one em high and `width` ems wide, and advances by that much.
-function kit.font(width)
+-- line's bottom, one em high and `width` ems wide, and advances by that much. `change` may alter its
+-- tables, each { tag, contents }.
+function kit.font(width, change)
   local wide, pack = math.floor(width * 1000), string.pack
   local glyph = pack(">i2i2i2i2i2I2I2BBBB", 1, 0, 0, wide, 1000, 3, 0, 1, 1, 1, 1)
     .. pack(">i2i2i2i2i2i2i2i2", 0, 0, wide, 0, 0, 1000, 0, -1000)
@@ -98,6 +99,7 @@ function kit.font(width)
     { "loca", pack(">I2I2I2", 0, 0, #glyph // 2) },
     { "maxp", pack(">I4I2I2I2", 0x10000, 2, 4, 1) .. ("\0"):rep(22) },
   }
+  if change then change(tables) end
   local directory, body = pack(">I4I2I2I2I2", 0x10000, #tables, 0, 0, 0), ""
   for _, entry in ipairs(tables) do
     directory = directory .. entry[1] .. pack(">I4I4I4", 0, 12 + 16 * #tables + #body, #entry[2])
