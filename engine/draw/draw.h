@@ -194,6 +194,7 @@ typedef struct DrawList {
     bool pixel_art; // drawn at the logical size with unfiltered images, then enlarged
     double time;    // the scene's, for shaders
     Camera camera;
+    Vec2 camera_step; // how far it moved in this tick
     DrawPen pen;
     // Names the code that is drawing, such as its line. Commands are interpolated only from those
     // of the previous list that have the same site.

@@ -188,11 +188,23 @@ Camera motion_camera(const DrawList *list, const DrawList *previous, double alph
     };
 }
 
+// How far the camera is moved, in the world, when the painter puts it on a whole pixel.
+static Vec2 camera_rounding(const DrawList *list, Camera camera) {
+    if (!list->pixel_art) return (Vec2){0, 0};
+
+    Vec2 screen = {list->width, list->height};
+    Vec2 origin = camera_matrix(camera, screen).origin;
+    Vec2 excess = {origin.x - round(origin.x), origin.y - round(origin.y)};
+    Matrix to_world = matrix_place((Vec2){0, 0}, camera.angle, 1 / camera.zoom);
+    return matrix_direction(&to_world, excess);
+}
+
 void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha) {
     motion->list = list;
     motion->previous = is_between(list, previous, alpha) ? previous : NULL;
     motion->alpha = alpha;
     motion->camera = motion_camera(list, previous, alpha);
+    motion->rounding = camera_rounding(list, motion->camera);
     if (motion->previous) match(motion);
 }
 
@@ -258,7 +270,7 @@ void motion_pose(Motion *motion, uint32_t command, Pose *pose) {
     // What a body's `draw` adds is in the body's frame, and moves with it.
     if (pen->body) {
         const DrawBody *body = &list->frames.items[pen->body - 1].body;
-        Vec2 position = vec2_lerp(body->previous, body->pos, motion->alpha);
+        Vec2 position = motion_position(motion, body);
         double angle = motion_angle(body->previous_angle, body->angle, motion->alpha);
         Matrix frame = matrix_place(position, angle, 1);
         pose->transform = matrix_multiply(&frame, &pose->transform);

@@ -19,6 +19,7 @@ typedef struct Motion {
     const DrawList *previous; // NULL when commands are not interpolated
     double alpha;
     Camera camera;
+    Vec2 rounding;            // in pixel art, how far the camera was moved to a whole pixel
     ARRAY(uint32_t) partners; // by command: 1 + the index of its match, or 0
     ARRAY(uint32_t) links;    // by previous command: 1 + the index of its group's next, or 0
     ARRAY(MotionGroup) groups;
@@ -39,3 +40,16 @@ void motion_pose(Motion *motion, uint32_t command, Pose *pose);
 Camera motion_camera(const DrawList *list, const DrawList *previous, double alpha);
 // Goes the shorter way round.
 double motion_angle(double from, double to, double alpha);
+
+// A body that keeps pace with a rounded camera is moved with it, so that it does not shiver on the
+// screen. Each axis counts by itself, since a runner may also be jumping.
+static inline Vec2 motion_position(const Motion *motion, const DrawBody *body) {
+    Vec2 position = vec2_lerp(body->previous, body->pos, motion->alpha);
+    if (!motion->list->pixel_art) return position;
+
+    Vec2 pace = motion->list->camera_step;
+    Vec2 gain = vec2_sub(vec2_sub(body->pos, body->previous), pace);
+    if (fabs(gain.x) < fabs(pace.x) / 2) position.x += motion->rounding.x;
+    if (fabs(gain.y) < fabs(pace.y) / 2) position.y += motion->rounding.y;
+    return position;
+}

@@ -7,7 +7,7 @@
 enum { CROWD = 32, DOTS_IN_A_CROWD = 512 };
 
 static Vec2 position_now(const Painter *painter, const DrawBody *body) {
-    return vec2_lerp(body->previous, body->pos, painter->motion.alpha);
+    return motion_position(&painter->motion, body);
 }
 
 static Matrix frame_now(const Painter *painter, const DrawBody *body, double scale) {

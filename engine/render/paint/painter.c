@@ -13,6 +13,7 @@ void painter_free(Painter *painter) {
     motion_free(&painter->motion);
     free(painter->order.items);
     free(painter->path.items);
+    free(painter->seams.items);
 }
 
 void painter_begin(Painter *painter, const DrawList *list, const DrawList *previous, double alpha) {
@@ -118,7 +119,7 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
         break;
     case DRAW_POLYGON:
         painter_trace(painter, pose->points, command->count);
-        paint_fill(painter, command->color);
+        paint_polygon(painter, rank, command->color);
         break;
     case DRAW_IMAGE: {
         Matrix place = matrix_place(command->pos, command->extent.x, 1);
@@ -129,9 +130,31 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     }
 }
 
+static void list_seams(Painter *painter, size_t start, size_t end) {
+    size_t polygons = 0;
+    size_t edges = 0;
+    for (size_t rank = start; rank < end; rank++) {
+        const DrawCommand *command = command_at(painter, rank);
+        if (command->kind != DRAW_POLYGON) continue;
+        polygons++;
+        edges += command->count;
+    }
+    seams_begin(&painter->seams, polygons > 1 ? edges : 0);
+
+    Pose pose;
+    for (size_t rank = start; painter->seams.count > 0 && rank < end; rank++) {
+        if (command_at(painter, rank)->kind != DRAW_POLYGON) continue;
+        if (!begin_command(painter, rank, &pose)) continue;
+        painter_trace(painter, pose.points, pose.command.count);
+        seams_snap(painter->path.items, painter->path.count);
+        seams_add(&painter->seams, painter->path.items, painter->path.count, rank);
+    }
+}
+
 // The ranks from `start` to `end` share a plane and a z. Trails go under the rest, and glows over.
 static void paint_level(Painter *painter, size_t start, size_t end) {
     Pose pose;
+    list_seams(painter, start, end);
 
     for (size_t rank = start; rank < end; rank++)
         if (command_at(painter, rank)->kind == DRAW_TRAIL && begin_command(painter, rank, &pose))

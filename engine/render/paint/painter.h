@@ -7,6 +7,7 @@
 #include "render/batch/batch.h"
 #include "render/gl/atlas.h"
 #include "render/mesh/mesh.h"
+#include "render/paint/seams.h"
 
 typedef struct Painter {
     Batch *batch;
@@ -14,6 +15,7 @@ typedef struct Painter {
     Meshes meshes;
     Motion motion;
     DrawOrder order;
+    Seams seams;
     ARRAY(Vec2) path; // the points being stroked or filled, in pixels
     Vec2 size;        // of the surface
     Matrix screen, world;
@@ -91,10 +93,18 @@ void paint_rect(Painter *painter, const DrawCommand *command);
 double painter_width(const Painter *painter, double width);
 // Fills `path` with points mapped to pixels.
 void painter_trace(Painter *painter, const Vec2 *points, size_t count);
+typedef struct PathBounds {
+    Vec2 low, high;
+} PathBounds;
+
+// Drops repeated points. False if the path, widened by `reach`, is out of sight.
+bool path_tidy(Painter *painter, bool closed, double reach, PathBounds *bounds);
 // The offset from a point of a path that lies one pixel to the left of both of its edges.
 Vec2 path_miter(Vec2 before, Vec2 point, Vec2 after);
 void paint_stroke(Painter *painter, bool closed, double width, Color color);
 void paint_fill(Painter *painter, Color color);
+// As paint_fill, for the polygon of that number in `seams`.
+void paint_polygon(Painter *painter, size_t polygon, Color color);
 void paint_arrow(Painter *painter, const DrawCommand *command);
 void paint_trail(Painter *painter, const Pose *pose);
 

@@ -1,4 +1,4 @@
-// Lines, arrows, polygons and trails.
+// Lines, arrows and trails.
 #include "render/paint/painter.h"
 
 // Points closer than this, in pixels, give no direction to go by.
@@ -20,12 +20,7 @@ void painter_trace(Painter *painter, const Vec2 *points, size_t count) {
         painter->path.items[i] = matrix_point(&painter->matrix, points[i]);
 }
 
-typedef struct Bounds {
-    Vec2 low, high;
-} Bounds;
-
-// Drops repeated points. False if the path, widened by `reach`, is out of sight.
-static bool tidy_path(Painter *painter, bool closed, double reach, Bounds *bounds) {
+bool path_tidy(Painter *painter, bool closed, double reach, PathBounds *bounds) {
     Vec2 *points = painter->path.items;
     Vec2 low = points[0];
     Vec2 high = points[0];
@@ -44,7 +39,7 @@ static bool tidy_path(Painter *painter, bool closed, double reach, Bounds *bound
     if (closed && kept > 1 && vec2_distance(points[0], points[kept - 1]) <= SAME_POINT) kept--;
     painter->path.count = kept;
 
-    *bounds = (Bounds){low, high};
+    *bounds = (PathBounds){low, high};
     return high.x + reach > 0 && high.y + reach > 0 && low.x - reach < painter->size.x &&
            low.y - reach < painter->size.y;
 }
@@ -110,7 +105,7 @@ static void paint_segment(Painter *painter, const Vec2 ends[2], const double slo
 void paint_stroke(Painter *painter, bool closed, double width, Color color) {
     double half = width / 2;
     double reach = half + 0.5;
-    if (!tidy_path(painter, closed, reach, &(Bounds){0})) return;
+    if (!path_tidy(painter, closed, reach, &(PathBounds){0})) return;
 
     const Vec2 *points = painter->path.items;
     size_t count = painter->path.count;
@@ -142,102 +137,6 @@ Vec2 path_miter(Vec2 before, Vec2 point, Vec2 after) {
     // 2 cos^2(turn / 2) = 1 + cos(turn). The floor limits a sharp corner's spike to 4 pixels.
     double divisor = fmax(1 + vec2_dot(in, out), 0.125);
     return vec2_scale(vec2_perpendicular(vec2_add(in, out)), 1 / divisor);
-}
-
-// `coverage` runs from 1 inside the polygon to 0 at the outside of its fringe. To shape.frag the
-// vertex is a point near the straight edge of a small box, at the distance that gives it.
-static Vertex fill_vertex(Vec2 at, double coverage, const Bounds *bounds, Color color) {
-    Vec2 size = vec2_sub(bounds->high, bounds->low);
-    Vec2 offset = vec2_sub(at, bounds->low);
-    return (Vertex){
-        .x = (float)at.x,
-        .y = (float)at.y,
-        .color = color,
-        .shape = {4, 2, 0, 4},
-        .local = {0, (float)(2.5 - coverage)},
-        .uv = {(float)(offset.x / size.x), (float)(offset.y / size.y)},
-    };
-}
-
-// Point `index` of the path, moved `outward` pixels to the left.
-static Vec2 offset_point(const Painter *painter, size_t index, double outward) {
-    const Vec2 *points = painter->path.items;
-    size_t count = painter->path.count;
-    Vec2 point = points[index % count];
-    Vec2 before = points[(index + count - 1) % count];
-    Vec2 after = points[(index + 1) % count];
-    return vec2_add_scaled(point, path_miter(before, point, after), outward);
-}
-
-// Whether a fan about `hub` covers the polygon exactly once, as it does for anything convex and
-// for most stars and rocks. `area` gets twice the signed area.
-static bool is_star_shaped(const Painter *painter, Vec2 hub, double *area) {
-    const Vec2 *points = painter->path.items;
-    size_t count = painter->path.count;
-    size_t clockwise = 0;
-    size_t crossings = 0;
-
-    *area = 0;
-    for (size_t i = 0; i < count; i++) {
-        Vec2 a = vec2_sub(points[i], hub);
-        Vec2 b = vec2_sub(points[(i + 1) % count], hub);
-        *area += vec2_cross(a, b);
-        clockwise += vec2_cross(a, b) > 0;
-        crossings += (a.y < 0) != (b.y < 0);
-    }
-
-    // Every edge turns the same way about the hub, and together they go round it once.
-    return (clockwise == 0 || clockwise == count) && crossings == 2;
-}
-
-// The last pass of stencil-then-cover: a quad over the bounds, of which the stencil keeps what the
-// outline wound round.
-static void cover_bounds(Painter *painter, const Bounds *bounds, Color color) {
-    const double margin = 4; // more than any point was moved
-    double left = fmax(bounds->low.x - margin, 0);
-    double top = fmax(bounds->low.y - margin, 0);
-    double right = fmin(bounds->high.x + margin, painter->size.x);
-    double bottom = fmin(bounds->high.y + margin, painter->size.y);
-    const Vec2 corners[4] = {{left, top}, {right, top}, {left, bottom}, {right, bottom}};
-
-    batch_stencil(painter->batch, STENCIL_INSIDE);
-    Vertex *quad = batch_strip(painter->batch, 2);
-    for (int i = 0; i < 4; i++) quad[i] = fill_vertex(corners[i], 1, bounds, color);
-    batch_stencil(painter->batch, STENCIL_OFF);
-}
-
-// A star-shaped polygon is one triangle fan. Any other is filled by stencil-then-cover.
-void paint_fill(Painter *painter, Color color) {
-    Bounds bounds;
-    if (!tidy_path(painter, true, 1, &bounds) || painter->path.count < 3) return;
-
-    Batch *batch = painter->batch;
-    size_t count = painter->path.count;
-    Vec2 hub = {0, 0};
-    for (size_t i = 0; i < count; i++)
-        hub = vec2_add_scaled(hub, painter->path.items[i], 1 / (double)count);
-
-    double area;
-    bool simple = is_star_shaped(painter, hub, &area);
-    double inward = area > 0 ? 0.5 : -0.5;
-
-    // The inside: a fan about the hub. If it overlaps itself, it only counts windings.
-    batch_use(batch, PROGRAM_SHAPE, 0);
-    if (!simple) batch_stencil(batch, STENCIL_WIND);
-    Vertex *vertex = batch_fan(batch, count + 2);
-    *vertex++ = fill_vertex(hub, 1, &bounds, color);
-    for (size_t i = 0; i <= count; i++)
-        *vertex++ = fill_vertex(offset_point(painter, i, inward), 1, &bounds, color);
-
-    // The fringe: a strip one pixel wide that smooths the edge.
-    if (!simple) batch_stencil(batch, STENCIL_OUTSIDE);
-    vertex = batch_strip(batch, count + 1);
-    for (size_t i = 0; i <= count; i++) {
-        *vertex++ = fill_vertex(offset_point(painter, i, inward), 1, &bounds, color);
-        *vertex++ = fill_vertex(offset_point(painter, i, -inward), 0, &bounds, color);
-    }
-
-    if (!simple) cover_bounds(painter, &bounds, color);
 }
 
 void paint_arrow(Painter *painter, const DrawCommand *command) {
@@ -316,7 +215,7 @@ void paint_trail(Painter *painter, const Pose *pose) {
     *ARRAY_PUSH(painter->path) = matrix_point(&painter->matrix, command->pos);
 
     double widest = fmax(command->radius * painter->scale * 0.85, 1);
-    if (!tidy_path(painter, false, widest + 1, &(Bounds){0}) || painter->path.count < 2) return;
+    if (!path_tidy(painter, false, widest + 1, &(PathBounds){0}) || painter->path.count < 2) return;
 
     // Count the bends first, since the strip is allocated whole.
     const Vec2 *points = painter->path.items;

@@ -76,7 +76,11 @@ void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *plac
     }
 
     Vec2 image_size = {sprite->image->width, sprite->image->height};
-    paint_quad(painter, &quad, sprite->frame, image_size, tint);
+    Vertex *vertices = paint_quad(painter, &quad, sprite->frame, image_size, tint);
+
+    // shaders/image.frag keeps a frame that is marked so clear of its neighbours.
+    bool is_frame = sprite->frame.width < image_size.x || sprite->frame.height < image_size.y;
+    for (int i = 0; is_frame && !sharp && i < 4; i++) vertices[i].local[1] = -1;
 }
 
 typedef struct Typesetter {

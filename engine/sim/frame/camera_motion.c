@@ -34,6 +34,20 @@ void camera_take_controls(Game *game) {
     }
 }
 
+static void follow(lua_State *lua, double dt) {
+    Game *game = game_of(lua);
+    slot_get(lua, SLOT_SCENE, "followed");
+    const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
+    lua_pop(lua, 1);
+    if (!body || !body_is_alive(body)) return;
+
+    // The gap shrinks as exp(-t / lag), whatever the tick rate.
+    double lag = game->camera.follow_lag;
+    double closed = lag > 0 ? 1 - maths_exp(-dt / lag) : 1;
+    Camera *camera = &game->settings.camera;
+    camera->pos = vec2_lerp(camera->pos, body_position(game->world, body->id), closed);
+}
+
 void camera_move(lua_State *lua, double dt) {
     Game *game = game_of(lua);
     CameraMotion *motion = &game->camera;
@@ -42,15 +56,9 @@ void camera_move(lua_State *lua, double dt) {
     else
         motion->shake *= maths_pow(0.5, dt / SHAKE_HALF_LIFE);
 
-    slot_get(lua, SLOT_SCENE, "followed");
-    const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
-    lua_pop(lua, 1);
-    if (!body || !body_is_alive(body)) return;
-
-    // The gap shrinks as exp(-t / lag), whatever the tick rate.
-    double closed = motion->follow_lag > 0 ? 1 - maths_exp(-dt / motion->follow_lag) : 1;
-    Camera *camera = &game->settings.camera;
-    camera->pos = vec2_lerp(camera->pos, body_position(game->world, body->id), closed);
+    follow(lua, dt);
+    motion->step = vec2_sub(game->settings.camera.pos, motion->last_pos);
+    motion->last_pos = game->settings.camera.pos;
 }
 
 // The shake has its own random numbers, so that adding one does not change the game.

@@ -63,6 +63,7 @@ void picture_finish(Sim *sim) {
     list->pixel_art = game->settings.config.pixel_art;
     list->time = game->time.now;
     list->camera = camera_shown(game);
+    list->camera_step = game->camera.step;
 
     // Three lists take turns: the oldest frame becomes the next canvas.
     Frames *frames = &sim->frames;

@@ -1,12 +1,15 @@
 // What the camera and the particles carry from tick to tick. Zero is at rest.
 #pragma once
 
+#include "base/math/vec2.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef struct CameraMotion {
     double follow_lag;
     double shake;
+    Vec2 last_pos, step; // where it was when the last tick ended, and how far that tick moved it
 } CameraMotion;
 
 typedef struct Particles {

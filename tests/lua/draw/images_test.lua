@@ -188,3 +188,56 @@ test("missing, damaged and oversized images are named", function()
     ["vast.png"] = whole:sub(1, 16) .. string.pack(">I4", 100000) .. whole:sub(21),
   })
 end)
+
+test("pixel art that keeps pace with the camera holds its place, and the scenery never steps back", function()
+  local follows = {
+    "camera.follow(hero)",
+    "camera.follow(hero, { lag = 0 })",
+    "function scene.update() camera.pos = hero.pos + vec(3.3, 0) end",
+  }
+  local files = { ["dot.png"] = kit.plain_png(5, 5, kit.RED), ["post.png"] = kit.plain_png(2, 2, kit.GREEN) }
+  for i, follow in ipairs(follows) do
+    local game = kit.scene(
+      ([[scene.config { pixel_art = true }
+      function scene.init()
+        hero = world.circle { x = 0.3, radius = 2.5, vx = %d, sprite = "dot.png" } %s
+      end
+      function scene.draw() draw.image("post.png", hero.vx * 3.5 + 0.4, 20) end]]):format(
+        17 + 24 * i,
+        follow
+      ),
+      files
+    )
+    local function find(channel, y)
+      for x = 0, 99 do
+        if select(channel, game:pixel(x, y)) > 128 then return x end
+      end
+    end
+    game:step(200)
+    local place, post = assert(find(1, 50)), find(2, 70)
+    for _ = 1, 12 do
+      game:step()
+      assert_equal(find(1, 50), place, follow)
+      assert(find(2, 70) <= post)
+      post = find(2, 70)
+    end
+  end
+end)
+
+test("a shrunken frame shows none of its neighbours, and is the average of its own texels", function()
+  -- The middle frame is a fine green check, between red ones.
+  local sheet = kit.png(138, 46, function(x, y)
+    if x < 46 or x >= 92 then return kit.RED end
+    return (x + y) % 2 == 0 and kit.GREEN or kit.BLACK
+  end)
+  for _, scale in ipairs { "0.4", "0.25", "0.11", "0.05", "vec(1, 0.1)" } do
+    -- The small one turns on mipmaps for the whole draw call.
+    local code = [[draw.image("sheet.png", 50.3, 50.4, { frame = 2, scale = %s, angle = 0.1 })
+      draw.image("sheet.png", 5, 5, { scale = 0.05 })]]
+    local game = kit.drawing(code:format(scale), { ["sheet.png"] = sheet })
+    for x = 20, 80 do
+      assert_equal((game:pixel(x, 50)), 0, scale)
+    end
+    kit.pixel(game, 50, 50, { 0, 128, 0 }, 40)
+  end
+end)

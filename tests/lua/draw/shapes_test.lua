@@ -158,3 +158,41 @@ test("the world's own looks take nothing from a scene's limit", function()
   game:step()
   kit.pixel(game, 50, 50, RED)
 end)
+
+test("polygons that share edges show no seams, in either winding, opaque or not", function()
+  for tint, level in pairs { white = 255, ["#ffffff80"] = 128 } do
+    local fan = [[local function rim(i) return vec(50, 50) + vec.polar(i * math.pi / 16, 45) end
+      for i = 1, 32 do draw.polygon({ vec(50, 50), rim(i + i %% 2), rim(i + 1 - i %% 2) }, %q) end]]
+    local game = kit.drawing(fan:format(tint))
+    for y = 20, 80 do
+      for x = 20, 80 do
+        kit.pixel(game, x, y, { level, level, level }, 1)
+      end
+    end
+    assert_near(kit.ink(game) * 255 / level, 16 * 45 ^ 2 * math.sin(math.pi / 16), 10)
+  end
+end)
+
+test("a concave polygon meets its neighbour with no seam", function()
+  local game = kit.drawing [[draw.push(50, 50, 0.3)
+    draw.polygon({ -40, -40, 40, -40, 40, 40, 30, 40, 30, -30, -30, -30, -30, 40, -40, 40 }, "#ffffff80")
+    draw.polygon({ 30, 40, 30, -30, -30, -30, -30, 40 }, "#ffffff80")]]
+  for x = 13, 87 do
+    kit.pixel(game, x, 50, { 128, 128, 128 }, 1)
+  end
+end)
+
+test("a shared edge between two colours is smooth, and hides the background", function()
+  local game = kit.drawing [[draw.rect(0, 0, 100, 100, "#0000ff")
+    draw.polygon({ 0, 0, 100, 0, 100, 70, 0, 30 }, "#ff0000")
+    draw.polygon({ 0, 100, 100, 100, 100, 70, 0, 30 }, "#00ff00")]]
+  local mixed = 0
+  for x = 10, 89 do
+    for y = 25, 75 do
+      local red, green, blue = game:pixel(x, y)
+      assert_equal(blue, 0)
+      if red > 0 and green > 0 then mixed = mixed + 1 end
+    end
+  end
+  assert(mixed >= 70, mixed)
+end)
