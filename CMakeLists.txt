@@ -17,7 +17,7 @@ endif()
 include(cmake/Lua.cmake)
 
 # One library a folder, lowest first. A folder includes only those that its target links.
-set(modules base physics draw assets script sim timeline render audio platform tools export app)
+set(modules base physics draw assets maps script sim timeline render audio platform tools export app)
 if(EMSCRIPTEN)
   list(REMOVE_ITEM modules tools export)
 endif()

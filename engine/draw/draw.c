@@ -8,7 +8,8 @@ void draw_free(DrawList *list) {
     void *arrays[] = {list->commands.items, list->pens.items,    list->bodies.items,
                       list->frames.items,   list->points.items,  list->sprites.items,
                       list->texts.items,    list->shaders.items, list->uniforms.items,
-                      list->values.items,   list->parts.items,   list->shapes.items};
+                      list->values.items,   list->parts.items,   list->shapes.items,
+                      list->tiles.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
     buffer_free(&list->text);
     *list = (DrawList){0};
@@ -26,7 +27,7 @@ void draw_begin(DrawList *list, int width, int height) {
     list->camera = (Camera){.pos = {width / 2.0, height / 2.0}, .zoom = 1, .angle = 0};
 
     list->commands.count = list->pens.count = list->bodies.count = list->frames.count = 0;
-    list->points.count = list->sprites.count = list->texts.count = 0;
+    list->points.count = list->tiles.count = list->sprites.count = list->texts.count = 0;
     list->shaders.count = list->uniforms.count = list->values.count = 0;
     list->parts.count = list->shapes.count = 0;
     list->effect_count = 0;
@@ -301,6 +302,21 @@ bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle
         .extent = {angle, 0},
     };
     return add(list, command);
+}
+
+bool draw_tile(DrawList *list, const DrawTile *tile) {
+    if (list->tiles.count == DRAW_MAX_TILES) return false;
+
+    size_t count = list->commands.count;
+    const DrawCommand *last = count > 0 ? &list->commands.items[count - 1] : NULL;
+    bool joins =
+        last && last->kind == DRAW_TILES && last->site == list->site && pen_is_stored(list);
+    DrawCommand command = {.kind = DRAW_TILES, .first = (uint32_t)list->tiles.count};
+    if (!joins && !add(list, command)) return false;
+
+    list->commands.items[list->commands.count - 1].count++;
+    *ARRAY_PUSH(list->tiles) = *tile;
+    return true;
 }
 
 bool draw_body(DrawList *list, const DrawBody *body, const DrawSprite *sprite) {

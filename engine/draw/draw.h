@@ -21,8 +21,9 @@ enum {
     DRAW_MAX_COMMANDS = 500000,
     DRAW_MAX_BODIES = 2000000, // particles included
     DRAW_MAX_POINTS = 4000000, // of all polylines, polygons, shapes and trails
-    DRAW_MAX_TEXT = 1 << 20,   // bytes
-    DRAW_MAX_DEPTH = 64,       // of draw_push
+    DRAW_MAX_TILES = 500000,
+    DRAW_MAX_TEXT = 1 << 20, // bytes
+    DRAW_MAX_DEPTH = 64,     // of draw_push
     DRAW_MAX_EFFECTS = 8,
     DRAW_MAX_UNIFORMS = 100000,
     DRAW_MAX_UNIFORM_VALUES = 256, // numbers in one uniform
@@ -56,6 +57,15 @@ typedef struct DrawSprite {
     Vec2 pivot;     // from the frame's centre, in frame sizes: (0, 0.5) stands on the point
     bool pixel_art; // unfiltered, as every image is in a list of pixel art
 } DrawSprite;
+
+// A part of an image, or a patch of plain colour, that meets its neighbours without a crack.
+typedef struct DrawTile {
+    const struct Image *image; // or NULL
+    DrawRect frame;            // in the image's pixels
+    Matrix place;              // of the unit square
+    Color color;
+    bool pixel_art;
+} DrawTile;
 
 typedef struct DrawText {
     struct Font *font;
@@ -159,6 +169,7 @@ typedef enum DrawKind {
     DRAW_SHAPE,
     DRAW_TEXT,
     DRAW_IMAGE,
+    DRAW_TILES,
     DRAW_TRAIL,
     DRAW_BODIES
 } DrawKind;
@@ -168,7 +179,7 @@ typedef struct DrawCommand {
     Color color;
     uint32_t pen;          // index into `pens`
     uint32_t site;         // see DrawList.site
-    uint32_t first, count; // its points, bytes of text or bodies
+    uint32_t first, count; // its points, bytes of text, tiles or bodies
     uint32_t detail;       // index into `sprites`, `shapes` or `texts`; how many of its bodies glow
     union {
         Color bottom;          // of a gradient
@@ -212,6 +223,7 @@ typedef struct DrawList {
     ARRAY(DrawPart) parts;
     ARRAY(DrawShape) shapes;
     ARRAY(DrawSprite) sprites;
+    ARRAY(DrawTile) tiles;
     ARRAY(DrawText) texts;
     ARRAY(DrawShader) shaders;
     ARRAY(DrawUniform) uniforms;
@@ -270,6 +282,9 @@ uint32_t draw_store_shape(DrawList *list, const DrawOutline *parts, size_t count
 // Filled, with a darker rim, when `outline` is 0; otherwise a stroke of that width round its edge.
 bool draw_shape(DrawList *list, uint32_t shape, Vec2 pos, double angle, double outline,
                 Color color);
+// Tiles added one after another, with the same pen and site, share one command. Only the pen's
+// transform is interpolated, so which tiles there are may change freely from tick to tick.
+bool draw_tile(DrawList *list, const DrawTile *tile);
 
 // Bodies added one after another with the same pen share one command. With a sprite, which may be
 // NULL, the frame's longer side spans the diameter before `scale`, and the colour tints it.

@@ -56,4 +56,6 @@ const Contact *query_contacts(const World *world, BodyId body, size_t *count);
 // Between these two, queries find only what was made after the first, which returns the last serial
 // that it hides.
 uint64_t query_hide_all(World *world);
+// Lets queries find one compound wall again, with all its parts.
+void query_show_compound(World *world, WallId compound);
 void query_show_all(World *world);

@@ -45,6 +45,16 @@ void wall_use_bounds(World *world, WallId bounds);
 // Gives a wall the points of another of its sort, and a new pivot. It is a jump, as in wall_write.
 bool wall_reshape(World *world, WallId wall, WallId model, Vec2 position);
 
+// A compound wall, such as a map's tiles, stands still and is made of parts that come and go. Each
+// part is a wall with the compound's definition, but touches and queries name only the compound, so
+// passing from one part to the next is neither a hit nor a leave. The compound's own geometry is a
+// single point, which blocks nothing. Remove its parts before it.
+WallId wall_create_compound(World *world, const WallDef *def);
+WallId wall_create_part(World *world, WallId compound, WallShape shape, const Vec2 *points,
+                        size_t count);
+// The compound that a wall is a part of, or else the wall itself.
+WallId wall_whole(const World *world, WallId wall);
+
 // A point lies at position + vec2_rotate(point, maths_direction(angle)).
 typedef struct WallGeometry {
     WallShape shape;
@@ -61,3 +71,5 @@ uint32_t wall_count(const World *world);
 uint32_t wall_index_limit(const World *world);
 // Null for an index that is free.
 WallId wall_at_index(const World *world, uint32_t index);
+// The first index from this one on that is not a part's. It passes quickly over any number of them.
+uint32_t wall_skip_parts(const World *world, uint32_t index);

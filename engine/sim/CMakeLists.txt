@@ -1,4 +1,4 @@
-orrery_module(sim orrery_script orrery_physics orrery_draw orrery_assets)
+orrery_module(sim orrery_script orrery_physics orrery_draw orrery_assets orrery_maps)
 
 set(library_root ${PROJECT_SOURCE_DIR}/scripts/lib)
 file(GLOB library CONFIGURE_DEPENDS ${library_root}/*.lua)

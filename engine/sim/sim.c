@@ -169,7 +169,12 @@ static int hash_lua(lua_State *lua) {
     for (size_t i = 0; i < COUNT_OF(SLOTS); i++) slot_push(lua, SLOTS[i]);
     slot_get(lua, SLOT_LIBRARY, "timer.lua");
     slot_get(lua, SLOT_LIBRARY, "tween.lua");
-    script_hash(lua, (int)COUNT_OF(SLOTS) + 2, lua_touserdata(lua, 1));
+
+    // Release 1.0 had no maps, so they count only where there are some.
+    slot_push(lua, SLOT_MAPS);
+    bool has_maps = lua_rawlen(lua, -1) > 0;
+    if (!has_maps) lua_pop(lua, 1);
+    script_hash(lua, (int)COUNT_OF(SLOTS) + 2 + has_maps, lua_touserdata(lua, 1));
     return 0;
 }
 

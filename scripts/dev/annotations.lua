@@ -132,6 +132,7 @@ annotations.FILES = {
   { "body", "Kinds and bodies" },
   { "world", "World" },
   { "wall", "Walls" },
+  { "map", "Maps" },
   { "joint", "Joints" },
   { "input", "Input" },
   { "draw", "Drawing" },

@@ -99,8 +99,9 @@ facts "$@" | awk '
     layer("physics",  "base")
     layer("draw",     "base")
     layer("assets",   "base",                         "sndfile")
+    layer("maps",     "assets draw")
     layer("script",   "base",                         lua " lobject ltable lvm")
-    layer("sim",      "script physics draw assets",   lua)
+    layer("sim",      "script physics maps",          lua)
     layer("timeline", "sim")
     layer("render",   "draw assets",                  "epoxy GLES3")
     layer("audio",    "assets",                       "AL")
@@ -115,7 +116,7 @@ facts "$@" | awk '
 
     folders("script", "source vm program stdlib inspect hints reload rerun")
 
-    folders("sim", "state bind game media entities frame api inspect layout loop reload")
+    folders("sim", "state bind game media entities maps frame api inspect layout loop reload")
 
     folders("timeline", "journal history recording run")
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct Vec2 {
     double x, y;
@@ -66,4 +67,11 @@ static inline Vec2 vec2_rotate(Vec2 v, Vec2 rotation) {
 
 static inline Vec2 vec2_unrotate(Vec2 v, Vec2 rotation) {
     return vec2_rotate(v, (Vec2){rotation.x, -rotation.y});
+}
+
+static inline bool vec2_equal(Vec2 a, Vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+static inline bool vec2_is_zero(Vec2 v) {
+    return v.x == 0 && v.y == 0;
 }

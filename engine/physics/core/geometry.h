@@ -33,14 +33,6 @@ static inline Vec2 vec2_saturate(Vec2 v, double limit) {
     return (Vec2){saturate(v.x, limit), saturate(v.y, limit)};
 }
 
-static inline bool vec2_is_zero(Vec2 v) {
-    return v.x == 0 && v.y == 0;
-}
-
-static inline bool vec2_equal(Vec2 a, Vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 // At least the length, and cheaper.
 static inline double vec2_taxicab(Vec2 v) {
     return fabs(v.x) + fabs(v.y);

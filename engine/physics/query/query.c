@@ -282,6 +282,46 @@ static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, doubl
     return face;
 }
 
+// How far before a hit a cast looks, to see whether it came through another part.
+#define SEAM_BACK 1e-3
+
+typedef struct PassageSearch {
+    const Query *query;
+    uint32_t part, whole; // that is hit
+    Vec2 centre, point;   // just before the hit, and where it is
+    bool found;
+} PassageSearch;
+
+static void visit_seam(Probe *probe, uint32_t wall, uint32_t piece) {
+    PassageSearch *search = probe->context;
+    const World *world = search->query->world;
+    if (wall == search->part || world_wall(world, wall)->whole != search->whole) return;
+
+    double to_centre = piece_face(world, wall, piece, search->centre, 0).distance;
+    double to_point = piece_face(world, wall, piece, search->point, 0).distance;
+    search->found |= to_centre < search->query->radius + SEAM_BACK / 1e4 && to_point < SEAM_BACK;
+}
+
+// Whether a hit is only the passage from one part of a compound, which the cast is already in or
+// against, into the next.
+static bool is_seam(const Query *query, const Face *face, double fraction) {
+    uint32_t whole = world_wall(query->world, face->wall)->whole;
+    if (whole == face->wall || fraction == 0) return false;
+
+    Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
+    PassageSearch search = {
+        .query = query,
+        .part = face->wall,
+        .whole = whole,
+        .centre = vec2_add_scaled(centre, vec2_normalized(query->motion), -SEAM_BACK),
+        .point = face->point,
+    };
+    Probe probe = {
+        .box = box_around(face->point, SEAM_BACK), .visit = visit_seam, .context = &search};
+    workspace_search_walls(query->world, &probe);
+    return search.found;
+}
+
 static void cast_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
     Query *query = probe->context;
     if (piece_face(query->world, wall, piece, query->centre, 0).distance < query->radius) return;
@@ -295,7 +335,10 @@ static void cast_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
         .frozen = true,
     };
     double fraction = piece_time_to_reach(query->world, &approach);
-    if (fraction <= lesser(1, query->best_score) && !face_at_hit(query, wall, piece, fraction).open)
+    if (fraction > lesser(1, query->best_score)) return;
+
+    Face face = face_at_hit(query, wall, piece, fraction);
+    if (!face.open && !is_seam(query, &face, fraction))
         offer(query, COLLIDER_WALL | wall, piece, fraction);
     probe->limit = lesser(probe->limit, query->best_score + 1e-6);
 }
@@ -347,6 +390,10 @@ bool query_cast(const World *world, Vec2 from, Vec2 to, double radius, const Que
 
 uint64_t query_hide_all(World *world) {
     return world->hidden_serial = world->last_serial;
+}
+
+void query_show_compound(World *world, WallId compound) {
+    world_wall(world, compound.index)->shown_despite = world->hidden_serial;
 }
 
 void query_show_all(World *world) {

@@ -14,6 +14,7 @@ enum { MAX_ADVANCES = 64 };
 static const Vec2 INWARD[4] = {{0, 1}, {-1, 0}, {0, -1}, {1, 0}};
 
 uint32_t piece_count(const Wall *wall) {
+    if (wall->is_compound) return 0;
     if (wall->shape == WALL_BOUNDS) return 4;
     if (wall->shape == WALL_BOX || wall->point_count <= 2) return 1;
     return wall->shape == WALL_LOOP ? wall->point_count : wall->point_count - 1;

@@ -68,7 +68,7 @@ static uint32_t find_touch(const OpenTouches *touches, uint64_t key) {
 }
 
 bool touch_is_open(const World *world, uint32_t body, uint32_t other) {
-    uint64_t key = key_from(body, other);
+    uint64_t key = key_from(body, world_whole(world, other));
     uint32_t place = find_touch(&world->touches, key);
     if (place == world->touches.count) return false;
 
@@ -148,7 +148,7 @@ typedef struct WallTouchSearch {
 
 static void stop_if_touching(Probe *probe, uint32_t wall, uint32_t piece) {
     const WallTouchSearch *search = probe->context;
-    if (wall != search->wall) return;
+    if (world_wall(search->world, wall)->whole != search->wall) return;
 
     double radius = search->body->radius;
     double reach = search->sensing ? radius : radius * (1 + PARTING_GAP);
@@ -394,6 +394,7 @@ bool touch_update(World *world, ContactEvent *events, size_t count) {
 
     TouchUpdate update = {.world = world, .scratch = &workspace_of(world)->scratch};
     workspace_index_walls(world);
+    for (size_t i = 0; i < count; i++) events[i].other = world_whole(world, events[i].other);
     if (count > 1) qsort(events, count, sizeof *events, compare_events);
     find_changes(&update, events, count);
 

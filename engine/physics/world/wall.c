@@ -2,6 +2,8 @@
 #include "physics/world/touch.h"
 #include "physics/world/workspace.h"
 
+#include <string.h>
+
 static Wall *live_wall(const World *world, WallId wall) {
     assert(wall_alive(world, wall));
     return world_wall(world, wall.index);
@@ -62,6 +64,9 @@ static WallId add_wall(World *world, const WallDef *def, WallShape shape, const 
     Wall *wall = world_wall(world, index);
     wall->slot.serial = ++world->last_serial;
     wall->shape = shape;
+    wall->whole = index;
+    wall->is_compound = false;
+    wall->shown_despite = 0;
     wall->points = local;
     wall->point_count = (uint32_t)count;
     wall->def.position = wall->previous_position = wall->stepped_position = def->position;
@@ -82,6 +87,57 @@ WallId wall_create(World *world, const WallDef *def, WallShape shape, const Vec2
     return add_wall(world, def, shape, corners, COUNT_OF(corners));
 }
 
+WallId wall_create_compound(World *world, const WallDef *def) {
+    WallId compound = add_wall(world, def, WALL_CHAIN, &def->position, 1);
+    if (!compound.generation) return compound;
+
+    world_wall(world, compound.index)->is_compound = true;
+    workspace_reindex_wall(world, compound.index, 0);
+    return compound;
+}
+
+// Leaves a bit for the next wall, and a clear one after it at which wall_skip_parts stops.
+static bool fit_part_bits(World *world) {
+    uint32_t had = world->part_words;
+    if (had > (world->walls.limit + 1) / 64) return true;
+
+    uint32_t words = world->walls.limit / 32 + 2;
+    uint64_t *bits =
+        heap_resize(world->heap, world->part_bits, had * sizeof *bits, words * sizeof *bits);
+    if (!bits) return false;
+
+    memset(bits + had, 0, (words - had) * sizeof *bits);
+    world->part_bits = bits;
+    world->part_words = words;
+    return true;
+}
+
+WallId wall_create_part(World *world, WallId compound, WallShape shape, const Vec2 *points,
+                        size_t count) {
+    WallDef def = live_wall(world, compound)->def;
+    WallId part =
+        fit_part_bits(world) ? wall_create(world, &def, shape, points, count) : (WallId){0};
+    if (!part.generation) return part;
+
+    world_wall(world, part.index)->whole = compound.index;
+    world->part_bits[part.index / 64] |= UINT64_C(1) << part.index % 64;
+    world->parts_changed = true;
+    return part;
+}
+
+WallId wall_whole(const World *world, WallId wall) {
+    return wall_at_index(world, live_wall(world, wall)->whole);
+}
+
+uint32_t wall_skip_parts(const World *world, uint32_t index) {
+    while (index / 64 < world->part_words) {
+        uint64_t others = ~world->part_bits[index / 64] >> index % 64;
+        if (others) return index + (uint32_t)__builtin_ctzll(others);
+        index += 64 - index % 64;
+    }
+    return index;
+}
+
 void wall_remove(World *world, WallId wall) {
     if (!wall_alive(world, wall)) return;
     touch_end_all(world, COLLIDER_WALL | wall.index);
@@ -90,6 +146,10 @@ void wall_remove(World *world, WallId wall) {
     heap_free(world->heap, state->points, state->point_count * sizeof *state->points);
     state->changed = world->supports_changed = true;
     if (world->bounds == wall.index) world->bounds = NO_INDEX;
+    if (state->whole != wall.index) {
+        world->part_bits[wall.index / 64] &= ~(UINT64_C(1) << wall.index % 64);
+        world->parts_changed = true;
+    }
 
     pool_release(&world->walls, wall.index, sizeof *state);
     workspace_reindex_wall(world, wall.index, 0);
@@ -118,6 +178,13 @@ void wall_write(World *world, WallId wall, const WallDef *def) {
     if (same_def(&live_wall(world, wall)->def, def)) return;
     if (world->is_gliding) glide_note(world, (Collider){.wall = wall});
     define(world, wall.index, def);
+    if (!world_wall(world, wall.index)->is_compound) return;
+
+    world->parts_changed = true;
+    for (uint32_t index = 0; index < world->walls.limit; index++) {
+        const Wall *part = world_wall(world, index);
+        if (slot_in_use(&part->slot) && part->whole == wall.index) define(world, index, def);
+    }
 }
 
 WallId wall_bounds(const World *world) {

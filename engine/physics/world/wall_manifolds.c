@@ -141,7 +141,12 @@ static void keep_nearest_pair(void *context, const PiecePair *pair) {
 
 static void visit_own_piece(Probe *probe, uint32_t wall, uint32_t piece) {
     ManifoldSearch *search = probe->context;
-    if (wall == search->wall) visit_pairs(search, piece, keep_nearest_pair);
+    uint32_t wanted = search->wall;
+    if (wall != wanted && world_wall(search->world, wall)->whole != wanted) return;
+
+    search->wall = wall;
+    visit_pairs(search, piece, keep_nearest_pair);
+    search->wall = wanted;
 }
 
 bool wall_nearest(const World *world, const Solid *solid, uint32_t wall, double range,

@@ -14,6 +14,9 @@ typedef struct Wall {
     WallShape shape;
     Vec2 previous_position, stepped_position; // at the ends of the last two steps
     double previous_angle, stepped_angle;
+    uint32_t whole;         // the index of the compound that it is a part of, or else its own
+    uint64_t shown_despite; // the world's `hidden_serial` that does not hide this compound
+    bool is_compound;
     bool changed; // since the last step
 } Wall;
 

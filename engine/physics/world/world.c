@@ -82,6 +82,7 @@ BodyExtra *world_make_extra(World *world, uint32_t index) {
 }
 
 Collider world_collider(const World *world, uint32_t collider) {
+    collider = world_whole(world, collider);
     if (collider_is_wall(collider))
         return (Collider){.wall = wall_at_index(world, collider_wall_index(collider))};
     return (Collider){.body = body_at_index(world, collider)};

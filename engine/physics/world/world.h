@@ -45,6 +45,9 @@ struct World {
     double most_bounce;    // at least every body's
     uint32_t bounds;       // a wall's index, or NO_INDEX
     Box bounds_box;        // the room inside the bounds
+    uint64_t *part_bits;   // by wall index: whether it is a part of a compound
+    uint32_t part_words;
+    bool parts_changed;    // some part's `changed` is set
     bool supports_changed; // something that a sleeping body may rest on has changed or gone
     bool has_strengths;    // some joint has been given one
     bool is_gliding;       // see physics_set_gliding
@@ -68,6 +71,12 @@ static inline BodyDetail *world_detail(const World *world, uint32_t index) {
 
 static inline Wall *world_wall(const World *world, uint32_t index) {
     return (Wall *)world->walls.items + index;
+}
+
+// The collider that touches and queries name: for a part of a compound wall, the compound.
+static inline uint32_t world_whole(const World *world, uint32_t collider) {
+    if (!collider_is_wall(collider)) return collider;
+    return COLLIDER_WALL | world_wall(world, collider_wall_index(collider))->whole;
 }
 
 static inline Joint *world_joint(const World *world, uint32_t index) {
@@ -105,5 +114,11 @@ void world_disturb(World *world, uint32_t index);
 void world_move_body(World *world, uint32_t index, Vec2 centre);
 
 static inline bool world_hides(const World *world, uint32_t collider) {
-    return world->hidden_serial && world_serial(world, collider) <= world->hidden_serial;
+    if (!world->hidden_serial) return false;
+
+    collider = world_whole(world, collider);
+    bool is_shown =
+        collider_is_wall(collider) &&
+        world_wall(world, collider_wall_index(collider))->shown_despite == world->hidden_serial;
+    return !is_shown && world_serial(world, collider) <= world->hidden_serial;
 }

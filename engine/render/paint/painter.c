@@ -106,6 +106,7 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     case DRAW_GRADIENT: paint_rect(painter, command); break;
     case DRAW_SHAPE: paint_shape(painter, command, width); break;
     case DRAW_TEXT: paint_text(painter, command); break;
+    case DRAW_TILES: paint_tiles(painter, command); break;
     case DRAW_TRAIL: paint_trail(painter, pose); break;
     case DRAW_BODIES: paint_bodies(painter, command, wants_dots(painter, rank)); break;
     case DRAW_LINE:

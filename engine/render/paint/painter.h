@@ -118,6 +118,7 @@ void paint_solid_outline(Painter *painter, const DrawShape *shape, const Matrix 
 
 // `place` maps the sprite's own pixels, about its pivot, to the command's space.
 void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint);
+void paint_tiles(Painter *painter, const DrawCommand *command);
 void paint_text(Painter *painter, const DrawCommand *command);
 
 void paint_bodies(Painter *painter, const DrawCommand *command, bool dots);

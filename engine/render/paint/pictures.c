@@ -1,4 +1,4 @@
-// Sprites and text.
+// Sprites, tiles and text.
 #include "render/paint/painter.h"
 
 // Larger text is stretched from glyphs of this many pixels.
@@ -38,8 +38,40 @@ static bool sees_quad(const Painter *painter, const Matrix *quad) {
     return painter_sees(painter, matrix_point(quad, (Vec2){0.5, 0.5}), reach / 2);
 }
 
-void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint) {
+static void paint_image(Painter *painter, const Image *image, DrawRect frame, const Matrix *quad,
+                        bool sharp, Color tint) {
     Batch *batch = painter->batch;
+    const Texture *texture = textures_get(batch->shaders->textures, image);
+    if (!texture->id) return;
+
+    // Copied, since drawing the batch can load a shader's textures, which moves this one.
+    GLuint id = texture->id;
+    Bitmap texels = texture->texels;
+
+    // One draw call has one sampler.
+    bool was_sharp = batch->sampler == SAMPLER_NEAREST;
+    if (sharp != was_sharp && batch->texture == id) batch_flush(batch);
+    batch_use(batch, PROGRAM_IMAGE, id);
+    batch->texels = texels;
+
+    // At under half its size each way, bilinear filtering would skip texels, so use mipmaps.
+    double area = fabs(vec2_cross(quad->x_axis, quad->y_axis));
+    bool is_shrunk = area < frame.width * frame.height / 4;
+    if (sharp) {
+        batch->sampler = SAMPLER_NEAREST;
+    } else if (is_shrunk) {
+        batch->sampler = SAMPLER_SHRUNK;
+    }
+
+    Vec2 image_size = {image->width, image->height};
+    Vertex *vertices = paint_quad(painter, quad, frame, image_size, tint);
+
+    // shaders/image.frag keeps a frame that is marked so clear of its neighbours.
+    bool is_frame = frame.width < image_size.x || frame.height < image_size.y;
+    for (int i = 0; is_frame && !sharp && i < 4; i++) vertices[i].local[1] = -1;
+}
+
+void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint) {
     Vec2 size = {sprite->frame.width * sprite->scale.x, sprite->frame.height * sprite->scale.y};
     Matrix quad = {
         .x_axis = {size.x, 0},
@@ -51,36 +83,48 @@ void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *plac
     quad = matrix_multiply(&painter->matrix, &quad);
     if (!sees_quad(painter, &quad)) return;
 
-    const Texture *texture = textures_get(batch->shaders->textures, sprite->image);
-    if (!texture->id) return;
+    bool sharp = painter->batch->list->pixel_art || sprite->pixel_art;
+    if (sharp) quad.origin = whole_pixel(quad.origin);
+    paint_image(painter, sprite->image, sprite->frame, &quad, sharp, tint);
+}
 
-    // Copied, since drawing the batch can load a shader's textures, which moves this one.
-    GLuint id = texture->id;
-    Bitmap texels = texture->texels;
-
-    // One draw call has one sampler.
-    bool sharp = batch->list->pixel_art || sprite->pixel_art;
-    bool was_sharp = batch->sampler == SAMPLER_NEAREST;
-    if (sharp != was_sharp && batch->texture == id) batch_flush(batch);
-    batch_use(batch, PROGRAM_IMAGE, id);
-    batch->texels = texels;
-
-    // At under half its size each way, bilinear filtering would skip texels, so use mipmaps.
-    double area = fabs(vec2_cross(quad.x_axis, quad.y_axis));
-    bool is_shrunk = area < sprite->frame.width * sprite->frame.height / 4;
-    if (sharp) {
-        batch->sampler = SAMPLER_NEAREST;
-        quad.origin = whole_pixel(quad.origin);
-    } else if (is_shrunk) {
-        batch->sampler = SAMPLER_SHRUNK;
+// Its edges are hard: two smooth ones side by side would let the background through.
+static void paint_patch(Painter *painter, const Matrix *quad, Color color) {
+    batch_use(painter->batch, PROGRAM_SHAPE, 0);
+    Vertex *vertex = batch_strip(painter->batch, 2);
+    for (int i = 0; i < 4; i++) {
+        int column = i % 2;
+        int row = i / 2;
+        Vec2 at = matrix_point(quad, (Vec2){column, row});
+        vertex[i] =
+            (Vertex){.x = (float)at.x, .y = (float)at.y, .color = color, .shape = {2, 2, 0, 4}};
     }
+}
 
-    Vec2 image_size = {sprite->image->width, sprite->image->height};
-    Vertex *vertices = paint_quad(painter, &quad, sprite->frame, image_size, tint);
+// Moves each corner of an upright quad to a whole pixel, where its neighbours' corners go too.
+static void snap_corners(Matrix *quad) {
+    if (quad->x_axis.x * quad->x_axis.y != 0 || quad->y_axis.x * quad->y_axis.y != 0) return;
 
-    // shaders/image.frag keeps a frame that is marked so clear of its neighbours.
-    bool is_frame = sprite->frame.width < image_size.x || sprite->frame.height < image_size.y;
-    for (int i = 0; is_frame && !sharp && i < 4; i++) vertices[i].local[1] = -1;
+    Vec2 origin = whole_pixel(quad->origin);
+    quad->x_axis = vec2_sub(whole_pixel(vec2_add(quad->origin, quad->x_axis)), origin);
+    quad->y_axis = vec2_sub(whole_pixel(vec2_add(quad->origin, quad->y_axis)), origin);
+    quad->origin = origin;
+}
+
+void paint_tiles(Painter *painter, const DrawCommand *command) {
+    const DrawList *list = painter->motion.list;
+    const DrawTile *tiles = list->tiles.items + command->first;
+    for (const DrawTile *tile = tiles; tile < tiles + command->count; tile++) {
+        Matrix quad = matrix_multiply(&painter->matrix, &tile->place);
+        if (!sees_quad(painter, &quad)) continue;
+
+        bool sharp = list->pixel_art || tile->pixel_art;
+        if (sharp) snap_corners(&quad);
+        if (tile->image)
+            paint_image(painter, tile->image, tile->frame, &quad, sharp, tile->color);
+        else
+            paint_patch(painter, &quad, tile->color);
+    }
 }
 
 typedef struct Typesetter {

@@ -6,10 +6,10 @@
 #include "sim/entities/walls.h"
 #include "sim/game/run.h"
 
-#define WALL_COLOR ((Color){122, 134, 168, 255})
-
 static int method_remove(lua_State *lua) {
-    object_self(lua, &WALL_TYPE);
+    const WallObject *wall = object_self(lua, &WALL_TYPE);
+    if (wall->is_of_map && wall->part.alive)
+        script_raise(lua, "this wall is a map's tiles: clear one with map:set, or call map:remove");
     walls_remove(lua, 1);
     return 0;
 }

@@ -29,6 +29,7 @@ void bind_world(lua_State *lua) {
     bind_body(lua);
     module_push(lua, &MODULE);
     bind_wall(lua);
+    bind_map(lua);
     bind_joint(lua);
     bind_query(lua);
 }

@@ -24,6 +24,7 @@ void bind_tweak(lua_State *lua);
 // The parts of `world`. All but the first add their functions to the table on top of the stack.
 void bind_body(lua_State *lua);
 void bind_wall(lua_State *lua);
+void bind_map(lua_State *lua);
 void bind_joint(lua_State *lua);
 void bind_query(lua_State *lua);
 

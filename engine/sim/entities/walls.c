@@ -5,6 +5,8 @@
 #include "sim/entities/made.h"
 #include "sim/entities/touches.h"
 
+#include <string.h>
+
 #define AT(member) offsetof(WallObject, def.member)
 
 enum {
@@ -79,8 +81,18 @@ static bool has_callback(lua_State *lua, int index, const char *name) {
     return found;
 }
 
+// A map's walls stay where its tiles are, and the map draws them.
+static void check_map_allows(lua_State *lua, int field) {
+    const char *name = WALL_FIELDS[field].name;
+    bool is_surface = strcmp(name, "bounce") == 0 || strcmp(name, "friction") == 0;
+    if (!is_surface && field != WALL_LAYER && field != WALL_HIT && field != WALL_LEAVE)
+        script_raise(lua, "the %s of a map's wall is read-only", name);
+}
+
 static void set_field(lua_State *lua, int index, int field, int value) {
     WallObject *wall = walls_read(lua, index);
+    if (wall->is_of_map) check_map_allows(lua, field);
+
     bool is_size = field == WALL_WIDTH || field == WALL_HEIGHT;
     if (is_box(wall) && (is_size || field == WALL_X || field == WALL_Y)) {
         // world.box has read these itself.

@@ -3,11 +3,14 @@
 
 #include "sim/entities/parts.h"
 
+#define WALL_COLOR ((Color){122, 134, 168, 255})
+
 typedef struct WallObject {
     Part part;
     WallId id;
     WallDef def;          // the physics has moved it on since, while it is alive
     Vec2 size, to_corner; // of a box, from its pivot; zero for a chain
+    bool is_of_map;       // a compound, whose parts a map looks after
 } WallObject;
 
 extern const ObjectType WALL_TYPE;

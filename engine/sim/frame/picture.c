@@ -49,6 +49,8 @@ void picture_draw(lua_State *lua, bool with_scene) {
     particles_end_tick(lua);
     sim->canvas->optional = true;
     if (sim->drawing) particles_draw(lua);
+    // Maps draw only what is in view, so they wait until the scene can no longer move the camera.
+    if (sim->drawing) picture_draw_maps(lua);
     sim->canvas->optional = false;
     draw_plane(sim->canvas, DRAW_PLANE_FRONT);
 }

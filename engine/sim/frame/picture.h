@@ -30,6 +30,7 @@ uint32_t picture_add_shader(lua_State *lua, int path, int values);
 
 // `looks` is false while nobody will see the frame.
 void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks);
+void picture_draw_maps(lua_State *lua);
 void picture_draw_walls(lua_State *lua);
 // What joints show under the bodies. Returns whether any has pins, to show over them.
 bool picture_draw_links(lua_State *lua);

@@ -31,7 +31,8 @@ static void draw_wall(DrawList *list, const World *world, const WallObject *wall
 
 void picture_draw_walls(lua_State *lua) {
     const World *world = world_of(lua);
-    for (uint32_t i = 0, limit = wall_index_limit(world); i < limit; i++) {
+    uint32_t limit = wall_index_limit(world);
+    for (uint32_t i = wall_skip_parts(world, 0); i < limit; i = wall_skip_parts(world, i + 1)) {
         const Part *part = picture_begin_part(lua, SLOT_WALLS, i);
         if (part) draw_wall(sim_of(lua)->canvas, world, (const WallObject *)part);
     }

@@ -91,6 +91,7 @@ struct Sim {
     Checkpoint before_change, before_trial;
     Buffer scratch;
     ShownIds shown_ids;
+    Buffer map_buffers[3]; // see maps/collision.c
     size_t saves_before_run;
     int top_level_depth;
     Rng outer_rngs[TOP_LEVEL_DEPTH_LIMIT];

@@ -25,6 +25,8 @@ typedef enum RegistrySlot {
     SLOT_TYPOS,       // the typo warnings that have been given
     SLOT_MADE,        // a list of what a layout is making, with the key of each at minus its index
     SLOT_LAYOUT,      // survey, and a list of its things: see sim/layout/survey.h
+    SLOT_MAPS,        // a list of the live maps, oldest first
+    SLOT_MAP_FILES,   // path and level -> MapFile
     SLOT_COUNT
 } RegistrySlot;
 

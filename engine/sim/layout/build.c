@@ -9,6 +9,7 @@
 #include "sim/entities/walls.h"
 #include "sim/game/run.h"
 #include "sim/layout/survey.h"
+#include "sim/maps/maps.h"
 
 #include <string.h>
 
@@ -64,7 +65,9 @@ void layout_call(lua_State *lua, bool is_again) {
 
     game->rng = layout->rng;
     layout->is_running = true;
+    maps_begin_layout(lua);
     game_call_scene(lua, "layout", 0);
+    maps_end_layout(lua);
     layout->is_running = layout->is_noting = false;
     layout->key = 0;
     game_call_library(lua, "timer.lua", "end_layout", 0);
@@ -165,6 +168,7 @@ uint64_t layout_rebuild(lua_State *lua) {
     // The fingerprint covers what it made, and how it changed the scene's variables and settings.
     Hasher hasher = {0};
     each_made(lua, fingerprint_one, &hasher);
+    hash_integer(&hasher, maps_fingerprint(lua));
     each_made(lua, list_own_fields, &roots);
     hash_integer(&hasher, script_sum(lua, roots, mark) - before);
     hash_difference(&hasher, &settings, &game->settings, sizeof settings);

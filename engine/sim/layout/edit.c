@@ -6,6 +6,7 @@
 #include "sim/entities/walls.h"
 #include "sim/game/run.h"
 #include "sim/layout/build.h"
+#include "sim/maps/maps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -179,6 +180,7 @@ static int note_old(lua_State *lua) {
     queue_merge(&run, false);
     script_rerun_walk(&run.rerun);
     copy_out(run.drafts.survey, &edit->old);
+    edit->old_maps = maps_fingerprint(lua);
     edit->before_old = run.settings;
     edit->after_old = game_of(lua)->settings;
     return 0;
@@ -266,6 +268,7 @@ static void redirect_references(Run *run) {
     lua_pushvalue(lua, run->edited);
     slot_push(lua, SLOT_SCENE);
     slot_push(lua, SLOT_LIBRARY);
+    slot_push(lua, SLOT_MAPS);
     while (lua_gettop(lua) > roots) table_append(lua, roots);
 
     script_rerun_redirect(&run->rerun, roots);
@@ -420,7 +423,10 @@ static int apply_new(lua_State *lua) {
     if (settings_changed || (run.values_changed > 0 && !is_told))
         game_note(sim_of(lua), NOTE_CHANGE, "layout: %s changed",
                   settings_changed ? "its settings" : "its variables");
-    edit->has_changes = is_told || settings_changed || run.values_changed > 0;
+
+    bool maps_changed = maps_fingerprint(lua) != edit->old_maps;
+    if (maps_changed) game_note(sim_of(lua), NOTE_CHANGE, "layout: a map changed");
+    edit->has_changes = maps_changed || is_told || settings_changed || run.values_changed > 0;
     return 0;
 }
 

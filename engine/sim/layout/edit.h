@@ -9,6 +9,7 @@ typedef struct LayoutEdit {
     Buffer old, new; // a Survey of each
     ScriptFacts facts;
     Settings before_old, after_old;
+    uint64_t old_maps;      // a hash of what the old layout asks of its maps
     unsigned still_removed; // things that were edited, but that play has removed
     bool has_changes;
 } LayoutEdit;

@@ -1,0 +1,1 @@
+orrery_module(maps orrery_assets orrery_draw)

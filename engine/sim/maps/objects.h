@@ -1,0 +1,12 @@
+// A map's objects, as tables for the scene and as the bodies that they spawn. `map` is the stack
+// index of a live map, and is not counted from the top.
+#pragma once
+
+#include "sim/maps/live_map.h"
+
+// Pushes { id, name, class, layer, pos, size, angle, points, properties, body }.
+void map_objects_push(lua_State *lua, int map, uint32_t object);
+// Spawns a body for each object that has a kind.
+void map_objects_spawn(lua_State *lua, int map);
+// Removes those bodies.
+void map_objects_remove(lua_State *lua, int map);
