@@ -44,6 +44,8 @@ typedef struct ScriptHost {
     // Hashes a userdata's logical value. It may push up to SCRIPT_HASHED_VALUE_LIMIT Lua values to
     // be hashed as well, and returns how many.
     int (*hash)(lua_State *lua, int index, Hasher *hasher);
+    // A number that stands for a userdata in script_sum, in place of its hash; or 0.
+    uint64_t (*identify)(lua_State *lua, int index);
     // Whether a value is a table that stands for a sort of thing in the game. A reload follows one
     // through a new name, and its keys that are such tables are what it inherits from. It must not
     // allocate or raise.

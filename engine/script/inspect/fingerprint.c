@@ -75,6 +75,13 @@ static void hash_value(const Sum *sum, int index, Hasher *hasher) {
     int type = lua_type(lua, index);
     hash_integer(hasher, (uint64_t)type);
 
+    const ScriptHost *host = &script_of(lua)->host;
+    uint64_t identity = type == LUA_TUSERDATA && host->identify ? host->identify(lua, index) : 0;
+    if (identity) {
+        hash_integer(hasher, identity);
+        return;
+    }
+
     switch (type) {
     case LUA_TNUMBER: hash_number(hasher, lua_tonumber(lua, index)); break;
     case LUA_TFUNCTION: hash_function(sum, index, hasher); break;

@@ -148,6 +148,60 @@ static void hash_difference(Hasher *hasher, const void *before, const void *afte
         if (old[i] != new[i]) hash_integer(hasher, i << 8 | new[i]);
 }
 
+// A body that the layout made, known by its kind and by how many of that kind come before it.
+typedef struct Role {
+    const void *kind;
+    uint32_t rank;
+} Role;
+
+static const void *kind_of(lua_State *lua, const BodyObject *body) {
+    bodies_push(lua, body->id);
+    lua_getiuservalue(lua, -1, ENTITY_KIND);
+    const void *kind = lua_topointer(lua, -1);
+    lua_pop(lua, 2);
+    return kind;
+}
+
+static bool is_of_role(lua_State *lua, const BodyObject *body, Role role) {
+    return body->from_layout && body_is_alive(body) && kind_of(lua, body) == role.kind;
+}
+
+static const BodyObject *followed_body(lua_State *lua) {
+    slot_get(lua, SLOT_SCENE, "followed");
+    const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
+    lua_pop(lua, 1);
+    return body;
+}
+
+static Role role_of(lua_State *lua, const BodyObject *body) {
+    Role role = {.kind = kind_of(lua, body)};
+    for (BodyObject *const *other = game_of(lua)->bodies.ordered; *other != body; other++)
+        role.rank += is_of_role(lua, *other, role);
+    return role;
+}
+
+static void follow_role(lua_State *lua, Role role) {
+    const Game *game = game_of(lua);
+    for (uint32_t i = 0; i < game->bodies.count; i++) {
+        const BodyObject *body = game->bodies.ordered[i];
+        if (!is_of_role(lua, body, role) || role.rank-- > 0) continue;
+        bodies_push(lua, body->id);
+        slot_set(lua, SLOT_SCENE, "followed");
+        return;
+    }
+}
+
+// If the camera's body is among those that are replaced, it goes on to follow the replacement.
+static void build_under_camera(lua_State *lua) {
+    const BodyObject *followed = followed_body(lua);
+    bool is_replaced = followed && followed->from_layout && body_is_alive(followed);
+    Role role = is_replaced ? role_of(lua, followed) : (Role){0};
+    layout_build(lua);
+
+    followed = followed_body(lua);
+    if (is_replaced && followed && !body_is_alive(followed)) follow_role(lua, role);
+}
+
 uint64_t layout_rebuild(lua_State *lua) {
     Game *game = game_of(lua);
     Settings settings;
@@ -162,7 +216,7 @@ uint64_t layout_rebuild(lua_State *lua) {
     uint64_t mark = script_serial_mark(lua);
     uint64_t before = script_sum(lua, roots, mark);
 
-    layout_build(lua);
+    build_under_camera(lua);
     game->rng = rng;
 
     // The fingerprint covers what it made, and how it changed the scene's variables and settings.

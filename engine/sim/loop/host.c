@@ -120,6 +120,12 @@ static int hash(lua_State *lua, int index, Hasher *hasher) {
     return type->user_values;
 }
 
+// A body's hash has its colour, which an edit to its kind changes.
+static uint64_t identify(lua_State *lua, int index) {
+    const BodyObject *body = object_test(lua, index, &BODY_TYPE);
+    return body && body->from_layout ? body->serial : 0;
+}
+
 ScriptHost host_for(Sim *sim) {
     static const char *const START_FUNCTIONS[] = {"scene.init", NULL};
     return (ScriptHost){
@@ -130,6 +136,7 @@ ScriptHost host_for(Sim *sim) {
         .top_level = mark_top_level,
         .describe = describe,
         .hash = hash,
+        .identify = identify,
         .is_kind = kind_test,
         .explain_absence = explain_absence,
         .start_functions = START_FUNCTIONS,

@@ -118,3 +118,30 @@ test("trying a layout out tells nobody that a touch has ended", function()
   edit(game, "600, 2", "900, 2")
   assert_equal(game:eval("left"), 1)
 end)
+
+test("a kind's new colour does not rebuild a layout that names its bodies", function()
+  local game = start [[
+    local Pig = kind { color = "red" }
+    pigs = {}
+    function scene.layout() pig, pigs[1] = Pig { vx = 60 }, Pig { y = 100, vx = 60 } end]]
+  game:step(60)
+  assert_equal(edit(game, '"red"', '"blue"'), 'Pig.color "red" -> "blue"')
+  assert_near(game:eval("pig.x"), 60, 1e-6)
+  assert_equal(game:eval("pigs[1].color"), "blue")
+end)
+
+test("the camera follows the body that replaces its own", function()
+  local game = start [[
+    local Twin = kind {}
+    function scene.layout()
+      world.box { 0, 600, 1280, 20 }
+      Twin { x = 100, y = 100 }
+      hero = Twin { x = 300, y = 200 }
+    end
+    function scene.init() camera.follow(hero, { lag = 0 }) end]]
+  game:step(10)
+  edit(game, "world.box { 0, 600, 1280, 20 }", "world.circle { x = 900 }")
+  game:eval("hero.x = 700")
+  game:step()
+  assert_near(game:eval("camera.pos"), vec(700, 200))
+end)
