@@ -136,6 +136,8 @@ void script_resume_time_limit(lua_State *lua);
 
 // The user's nearest file and line, for notices and sliders. False if there is none.
 bool script_where(lua_State *lua, char file[SCRIPT_PATH_SIZE], int *line);
+// The same for each of the user's calls in turn, going outwards. Start `level` at 0.
+bool script_next_caller(lua_State *lua, int *level, char file[SCRIPT_PATH_SIZE], int *line);
 
 // Pushes a chunk of the engine's own Lua. Errors and tracebacks skip its frames, and its `error`
 // blames the user's nearest line. Resume coroutines only through coroutine.resume or .wrap; to

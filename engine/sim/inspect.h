@@ -33,6 +33,22 @@ const World *sim_world(const Sim *sim);
 BodyId sim_find_body(const Sim *sim, uint64_t id);
 WallId sim_find_wall(const Sim *sim, uint64_t id);
 
+enum { SIM_CALLER_LIMIT = 4 };
+
+// Where scene.layout put a body or a wall, and the lines that did.
+typedef struct SimPlacement {
+    Vec2 place; // a body's position, a box's corner, or another wall's pivot
+    struct {
+        const char *file; // NULL past the last
+        uint32_t line;
+    } callers[SIM_CALLER_LIMIT]; // innermost first
+} SimPlacement;
+
+// Whether the game keeps track of that, as it does under api = 2.
+bool sim_knows_placements(const Sim *sim);
+// False unless the layout made the thing with that `id`.
+bool sim_find_placement(const Sim *sim, uint64_t id, SimPlacement *placement);
+
 // For its profiler.
 Script *sim_script(Sim *sim);
 // For the sliders.

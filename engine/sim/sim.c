@@ -7,6 +7,7 @@
 #include "sim/game/checkpoint.h"
 #include "sim/game/run.h"
 #include "sim/inspect.h"
+#include "sim/layout/survey.h"
 #include "sim/loop/loop.h"
 #include "sim/reload/reload.h"
 
@@ -281,6 +282,29 @@ BodyId sim_find_body(const Sim *sim, uint64_t id) {
 
 WallId sim_find_wall(const Sim *sim, uint64_t id) {
     return walls_find(sim->game->world, id);
+}
+
+bool sim_knows_placements(const Sim *sim) {
+    return sim->game->layout.survey && sim->game->settings.api >= 2;
+}
+
+bool sim_find_placement(const Sim *sim, uint64_t id, SimPlacement *placement) {
+    if (!sim_knows_placements(sim)) return false;
+    const Survey *survey = sim->game->layout.survey;
+    for (uint32_t i = 0; i < survey->starts[SORT_JOINT]; i++) {
+        const Signature *signature = &survey->items[i];
+        if (signature->id != id) continue;
+
+        *placement = (SimPlacement){.place = signature->place};
+        for (int level = 0; level < SIM_CALLER_LIMIT; level++) {
+            Origin caller = signature->provenance.callers[level];
+            const Blob *source = files_blob(sim->options.files, caller.blob);
+            placement->callers[level].file = source ? source->path : NULL;
+            placement->callers[level].line = caller.line;
+        }
+        return true;
+    }
+    return false;
 }
 
 Script *sim_script(Sim *sim) {

@@ -1,5 +1,6 @@
--- One edit of a tweak. While a slider is held its file is edited in memory and reloaded, as a save
--- would do it, so derived values, ghosts and recordings all follow. Letting go saves the file.
+-- One edit of a span of source. While a slider or a thing is held its file is edited in memory and
+-- reloaded, as a save would do it, so derived values, ghosts and recordings all follow. Letting go
+-- saves the file.
 local ghosts = require "tools.ghosts"
 local native = require "tools.native"
 local notices = require "tools.notices"
@@ -9,7 +10,7 @@ local toasts = require "tools.toasts"
 local tweaks = require "tools.tweaks"
 
 ---@class tools.Adjustment
----@field tweak tools.Tweak
+---@field tweak tools.Span
 ---@field literal string What is wanted.
 ---@field applied string What the game has.
 ---@field original string
@@ -24,7 +25,7 @@ local when_due = pace(0.06, 0.4)
 -- By file: what is on disk, when a save has failed and the game has a later version.
 local unsaved = {}
 
----@param tweak tools.Tweak
+---@param tweak tools.Span
 ---@param version integer Of the file that the tweak was found in.
 ---@return tools.Adjustment
 function Adjustment.begin(tweak, version)
@@ -66,9 +67,10 @@ local function save(self)
   return problem
 end
 
-function Adjustment:finish()
+---@param change? string What to call it, rather than by its old and new text.
+function Adjustment:finish(change)
   local tweak = self.tweak
-  local change = ("%s %s -> %s"):format(tweak.name, self.original, self.literal)
+  change = change or ("%s %s -> %s"):format(tweak.name, self.original, self.literal)
   local function tell(kind, outcome) toasts.show(kind, change .. ", " .. outcome, "slider") end
   self:apply(true)
   if self.literal == self.original then return end

@@ -31,6 +31,7 @@ local COLUMNS = {
       { "Mark a loop", "Shift-drag it" },
       { "While paused, show a body's path", "Click the body" },
       { "Add another body", "Shift-click" },
+      { "While paused, move a wall or body", "Drag it" },
     },
   },
 }

@@ -7,6 +7,7 @@ local errors = require "tools.errors"
 local ghosts = require "tools.ghosts"
 local help = require "tools.help"
 local inspector = require "tools.inspector"
+local mover = require "tools.mover"
 local native = require "tools.native"
 local notices = require "tools.notices"
 local overlays = require "tools.overlays"
@@ -97,7 +98,7 @@ local function draw_world()
   ghosts.draw()
   local is_live = status.mode == "live"
   if status.has_game and (inspector.is_open or not is_live) then
-    selection.draw(is_live, inspector.is_open)
+    selection.draw(is_live, inspector.is_open, status.mode == "paused" and mover or nil)
   end
   overlays.draw()
   ui.clip(nil)
@@ -149,6 +150,7 @@ local UPDATES = {
   playback.update,
   track.update,
   sliders.update,
+  mover.update,
   capture.update,
   plots.update,
   profiler.update,

@@ -65,6 +65,27 @@ function native.assembly(id, limit) end
 ---A body's outline, at another place in the world.
 function native.draw_ghost(id, x, y, angle, tint) end
 
+---@return number? x
+---@return number y
+function native.to_world(x, y) end
+
+---@return number? x
+---@return number y
+function native.to_window(x, y) end
+
+---@alias tools.Point { x: number, y: number }
+
+---@class tools.Placement Where scene.layout put a body or a wall, in the world.
+---@field points tools.Point[] A body's position, a box's corner, or each point of another wall.
+---@field drift tools.Point How far play has moved it since.
+---@field is_body boolean
+---@field has_handles? boolean Its points can be moved one by one.
+---@field callers { file: string, line: integer }[] The lines that made it, innermost first.
+
+---@return tools.Placement?
+---@return boolean needs_api The scene lacks `api = 2`.
+function native.placement(id) end
+
 ---@param path string Packed points, from `ghosts`.
 ---@param stride integer Every so many points gets a dot.
 function native.draw_path(path, tint, width, stride) end

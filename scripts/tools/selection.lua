@@ -40,27 +40,37 @@ local function outline(draw, id, tint)
   draw(id, tint, 1.5)
 end
 
+---@class tools.Mover What lets things be dragged; see mover.lua.
+---@field pick fun(x: number, y: number): integer? The wall with a handle there.
+---@field grab fun(id: integer, event: tools.Event, click: fun()): tools.Region
+---@field draw fun(wall: integer?)
+
 ---Outlines what is chosen, and lets a click choose. A click on nothing goes to a live game.
 ---@param is_live boolean
 ---@param with_walls boolean
-function selection.draw(is_live, with_walls)
+---@param mover? tools.Mover
+function selection.draw(is_live, with_walls, mover)
   local function pick(x, y)
-    local body = native.body_at(x, y)
-    return body, not body and with_walls and native.wall_at(x, y) or nil
+    local handled = mover and mover.pick(x, y)
+    local body = not handled and native.body_at(x, y) or nil
+    return body, handled or not body and (with_walls or mover) and native.wall_at(x, y) or nil
   end
   local function press(event)
     if event.key ~= "mouse1" then return false end
     local body, wall = pick(event.x, event.y)
     if not body and not wall and is_live then return false end
-    if wall then
-      selection.choose_wall(wall)
-    else
+    local function choose()
+      if wall and with_walls then return selection.choose_wall(wall) end
       selection.choose(body, event.shift)
     end
+    if mover and (body or wall) then return mover.grab(body or wall, event, choose) end
+    choose()
     return true
   end
+
+  local body, wall
   if ui.region { x = 0, y = 0, w = ui.width, h = ui.height, is_see_through = true, press = press } then
-    local body, wall = pick(ui.x, ui.y)
+    body, wall = pick(ui.x, ui.y)
     if body then outline(native.outline_body, body, theme.fade(theme.text, 0.5)) end
     if wall then outline(native.outline_wall, wall, theme.fade(theme.text, 0.5)) end
     if body or wall or not is_live then native.set_cursor((body or wall) and "hand" or "arrow") end
@@ -69,6 +79,7 @@ function selection.draw(is_live, with_walls)
   for _, id in ipairs(selection.bodies) do
     outline(native.outline_body, id, theme.teal)
   end
+  if mover then mover.draw(wall) end
 end
 
 return selection

@@ -6,25 +6,32 @@ local tweaks = {}
 local REACH = 60 -- tokens on either side of a call: about a line
 local LEAST_WHOLE_RANGE, STEPS = 4, 200
 
----@class tools.Tweak
+---@class tools.Span A part of a file.
 ---@field file string
 ---@field line integer
 ---@field name string
+---@field first integer Where it lies in the source.
+---@field last integer
+
+---@class tools.Tweak: tools.Span The span is its number.
 ---@field id string The same from one edit to the next.
 ---@field value? number Unless it is not a plain number.
----@field first integer Where its number lies in the source.
----@field last integer
 ---@field low? number As written, if they are plain numbers.
 ---@field high? number
 
 local function is(token, text) return token ~= nil and token.text == text end
 
--- A signed number that is a whole argument. Returns it, and the index of its last token.
-local function number_at(tokens, i)
+local ENDS_A_VALUE = { [","] = true, [";"] = true, [")"] = true, ["}"] = true }
+
+---A signed number that ends an argument or a field.
+---@param tokens tools.Token[]
+---@return number? value
+---@return integer? last The index of its last token.
+function tweaks.number_at(tokens, i)
   local sign = is(tokens[i], "-") and -1 or 1
   if sign < 0 then i = i + 1 end
   local value = tokens[i] and tokens[i].kind == "literal" and tonumber(tokens[i].text)
-  if value and (is(tokens[i + 1], ",") or is(tokens[i + 1], ")")) then return sign * value, i end
+  if value and tokens[i + 1] and ENDS_A_VALUE[tokens[i + 1].text] then return sign * value, i end
 end
 
 -- Goes back along a call's line to its "=". Returns that, and which value of the list the call is in.
@@ -73,11 +80,11 @@ end
 
 local function read_call(tokens, i)
   local tweak = { line = tokens[i].line, name = name_before(tokens, i) or ("line " .. tokens[i].line) }
-  local value, stop = number_at(tokens, i + 2)
+  local value, stop = tweaks.number_at(tokens, i + 2)
   if not value then return tweak end
   tweak.value, tweak.first, tweak.last = value, tokens[i + 2].at, tokens[stop].at + #tokens[stop].text - 1
-  local low, low_stop = number_at(tokens, stop + 2)
-  local high = low and number_at(tokens, low_stop + 2)
+  local low, low_stop = tweaks.number_at(tokens, stop + 2)
+  local high = low and tweaks.number_at(tokens, low_stop + 2)
   if high and low < high then
     tweak.low, tweak.high = low, high
   end
@@ -143,8 +150,8 @@ function tweaks.literal(range, share)
   return (literal:gsub("^(.*%.%d%d-)0+$", "%1"))
 end
 
----The source with that one number changed.
----@param tweak tools.Tweak
+---The source with that one span changed.
+---@param tweak tools.Span
 ---@return string
 function tweaks.rewrite(source, tweak, literal)
   return source:sub(1, tweak.first - 1) .. literal .. source:sub(tweak.last + 1)

@@ -12,7 +12,7 @@ local theme = require "tools.theme"
 ---@field h number
 
 ---@class tools.Region: tools.Box
----@field press? fun(event: tools.Event): boolean? A see-through region returns whether it takes it.
+---@field press? fun(event: tools.Event): boolean|tools.Region? A see-through region returns whether it takes it, or a region to drag.
 ---@field drag? fun(x: number, y: number)
 ---@field release? fun()
 ---@field click? fun()
@@ -129,7 +129,9 @@ local function press(event)
   if not is_solid(region) then
     local is_taken = region and region.press(event)
     game_buttons[event.key] = not is_taken or nil
-    return is_taken
+    if type(is_taken) ~= "table" then return is_taken end
+    grabbed, grabbed_by = is_taken, event.key
+    return true
   end
   grabbed, grabbed_by = region, event.key
   ui.last_press = event

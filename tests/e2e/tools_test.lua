@@ -131,3 +131,50 @@ test("the timeline rewinds, scrubs, resumes and loops, past an error; captures a
   game.process:expect("fixed")
   finish(game)
 end)
+
+test("while paused, a wall, a point and a body are dragged, and the run replays to its hash", function()
+  local LEVEL = [[
+scene.config { api = 2, width = 800, height = 600, background = "black" }
+local Ball = kind { radius = 20, color = "red" }
+function scene.layout()
+  ball = Ball { x = 400, y = 300 }
+  world.wall { vec(100, 500), vec(300, 500), radius = 10, color = "red" }
+end
+function scene.update()
+  if input.pressed("space") then ball.radius = 30 end
+  if input.pressed("tab") then print(("radius %g"):format(ball.radius)) end
+end
+]]
+  local folder <close> = shell.folder { ["main.lua"] = LEVEL }
+  local game <close> = open(folder, "--record", "run.orrery", "--hash")
+  game:key("space")
+  expect(game, RED, 425, 300)
+  game:key("F6")
+
+  -- The bar leaves the scene 516 pixels of 600.
+  local function at(x, y) return 400 + (x - 400) * 0.86, 84 + y * 0.86 end
+  expect(game, RED, at(110, 500))
+
+  local function drag(from, to, pattern, expected)
+    local before = folder:read("main.lua")
+    game:move(at(from:unpack()))
+    game:press()
+    game:move(at(to:unpack()))
+    expect(game, RED, at(to.x - 12, to.y + 6)) -- beside the outline
+    assert_equal(folder:read("main.lua"), before)
+    game:release()
+    shell.wait_until(function() return folder:read("main.lua") ~= before end, "the drag to save")
+    local x, y = folder:read("main.lua"):match(pattern)
+    assert_near(vec(tonumber(x), tonumber(y)), expected, 2)
+  end
+  drag(vec(200, 500), vec(200, 400), "wall { vec%((%d+), (%d+)%)", vec(100, 400))
+  drag(vec(300, 400), vec(350, 400), "vec%((%d+), (%d+)%), radius", vec(350, 400))
+  drag(vec(400, 300), vec(600, 200), "x = (%d+), y = (%d+)", vec(600, 200))
+
+  game:key("F6", "Tab")
+  game.process:expect("radius 30\n")
+  local hash = assert(finish(game))
+  local status, out = folder:run { "replay", "run.orrery", "--headless", "--hash" }
+  assert_equal(status, 0)
+  shell.assert_has(out, hash)
+end)

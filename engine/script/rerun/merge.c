@@ -1,5 +1,7 @@
 // The three-way merge of script/rerun.h. One breadth-first walk both notes the facts and merges by
 // them, so that the old and the new run give each table the same name.
+#include "script/rerun/merge.h"
+
 #include "script/program/loader.h"
 #include "script/rerun/holder.h"
 #include "script/vm/serial.h"
@@ -7,8 +9,8 @@
 #include <stdlib.h>
 
 enum { RECORD_SIZE_LIMIT = 32, LEAST_FACTS = 1024 };
-// Names for what has no serial that lasts, or none of its own.
-enum { NAME_OF_LOCALS = 1, NAME_OF_MEMBERS };
+// Sets the names of a list's things apart from those of its keys.
+enum { NAME_OF_MEMBERS = 2 };
 // The places of one visit in the queue.
 enum { QUEUED_MADE = 1, QUEUED_LIVE, QUEUED_ROOT, QUEUED_NAME, QUEUED_OWNER, QUEUED_SIZE = 5 };
 // The owner of an old table that the function has written to; it is reported as 0.
@@ -415,113 +417,6 @@ void script_rerun_add(ScriptRerun *rerun, int thing, int made, int live, lua_Int
     enqueue(rerun, made, live, 0, holder_thing_label(rerun, thing), owner);
 }
 
-// Pushes a copy of a table's or a closure's entries.
-static int push_copy(const ScriptRerun *rerun, int holder) {
-    if (!lua_istable(rerun->lua, holder)) return holder_push_entries(rerun, holder);
-    raw_push_copy(rerun->lua, holder);
-    return lua_gettop(rerun->lua);
-}
-
-// Queues the value at `index`, if it has entries and is not yet in `before`.
-static void watch(ScriptRerun *rerun, int index) {
-    lua_State *lua = rerun->lua;
-    if (!lua_istable(lua, index) && !lua_isfunction(lua, index)) return;
-    bool is_known = raw_get(lua, rerun->before, index) != LUA_TNIL;
-    lua_pop(lua, 1);
-    if (is_known || !holder_test(rerun, index)) return;
-
-    raw_set(lua, rerun->before, index, push_copy(rerun, index));
-    lua_rawseti(lua, rerun->queue, ++rerun->queued);
-}
-
-void script_rerun_watch(ScriptRerun *rerun) {
-    lua_State *lua = rerun->lua;
-    int top = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, rerun->shared); lua_pop(lua, 1)) watch(rerun, top + 2);
-    script_push_globals(lua);
-    watch(rerun, top + 1);
-
-    for (lua_Integer done = 1; done <= rerun->queued; done++) {
-        script_poll(lua);
-        lua_settop(lua, top);
-        lua_rawgeti(lua, rerun->queue, done);
-        for (lua_pushnil(lua); lua_next(lua, top + 1); lua_pop(lua, 1)) {
-            watch(rerun, top + 2);
-            watch(rerun, top + 3);
-        }
-    }
-
-    lua_settop(lua, top);
-    rerun->queued = 0;
-    script_serial_rewind(lua, rerun->mark);
-}
-
-// Whether the table at `a` has an entry that the one at `b` does not. NaN is the same as itself.
-static bool has_other_entry(lua_State *lua, int a, int b) {
-    int top = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, a); lua_settop(lua, top + 1)) {
-        raw_get(lua, b, top + 1);
-        if (lua_rawequal(lua, -1, -2)) continue;
-        if (!lua_rawequal(lua, -1, -1) && !lua_rawequal(lua, -2, -2)) continue;
-        lua_settop(lua, top);
-        return true;
-    }
-    return false;
-}
-
-// Gives the holder the value that the table at `values` has for each key of the table at `keys`.
-static void put_back(const ScriptRerun *rerun, int holder, int keys, int values) {
-    lua_State *lua = rerun->lua;
-    int key = lua_gettop(lua) + 1;
-    for (lua_pushnil(lua); lua_next(lua, keys); lua_settop(lua, key)) {
-        raw_get(lua, values, key);
-        holder_set(rerun, holder, key, key + 2);
-    }
-}
-
-static bool lists_locals(const ScriptRerun *rerun, int holder) {
-    lua_State *lua = rerun->lua;
-    if (!lua_isfunction(lua, holder)) return false;
-
-    bool found = false;
-    for (int number = 1; !found && raw_upvalue_name(lua, holder, number); number++) {
-        lua_rawgetp(lua, rerun->shared, lua_upvalueid(lua, holder, number));
-        found = lua_rawequal(lua, -1, holder);
-        lua_pop(lua, 1);
-    }
-    return found;
-}
-
-void script_rerun_add_variables(ScriptRerun *rerun) {
-    lua_State *lua = rerun->lua;
-    uint64_t mark = script_serial_mark(lua);
-
-    // All are found before any is put back, since closures share variables.
-    int written = raw_push_table(lua);
-    for (lua_pushnil(lua); lua_next(lua, rerun->before); lua_settop(lua, written + 1)) {
-        script_poll(lua);
-        int before = written + 2;
-        int now = holder_push_entries(rerun, written + 1);
-        if (has_other_entry(lua, now, before) || has_other_entry(lua, before, now))
-            raw_set(lua, written, written + 1, push_copy(rerun, written + 1));
-    }
-    script_serial_rewind(lua, mark);
-
-    int holders = written + 1;
-    int holder = written + 2;
-    int after = written + 3;
-    int before = written + 4;
-    lua_Integer count = script_push_keys(lua, written);
-    for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, holders)) {
-        lua_rawgeti(lua, holders, i);
-        raw_get(lua, written, holder);
-        raw_get(lua, rerun->before, holder);
-        put_back(rerun, holder, after, before);
-        put_back(rerun, holder, before, before);
-
-        // All files' locals go by one name, so that a variable may move to another file.
-        uint64_t name = lists_locals(rerun, holder) ? NAME_OF_LOCALS : serial_of(lua, holder);
-        enqueue(rerun, after, holder, 0, name, OWNER_WRITTEN);
-    }
-    lua_settop(lua, written - 1);
+void merge_add_written(ScriptRerun *rerun, int after, int holder, uint64_t name) {
+    enqueue(rerun, after, holder, 0, name, OWNER_WRITTEN);
 }

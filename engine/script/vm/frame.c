@@ -48,10 +48,18 @@ void frame_name_function(const lua_Debug *frame, char *name, size_t size) {
         snprintf(name, size, "the function at line %d", frame->linedefined);
 }
 
-bool script_where(lua_State *lua, char file[SCRIPT_PATH_SIZE], int *line) {
+bool script_next_caller(lua_State *lua, int *level, char file[SCRIPT_PATH_SIZE], int *line) {
     lua_Debug frame;
-    if (!frame_find_users(lua, 0, &frame)) return false;
-    snprintf(file, SCRIPT_PATH_SIZE, "%s", frame.source + 1);
-    *line = frame.currentline;
-    return true;
+    while (*level < FRAME_SEARCHED_LEVELS && lua_getstack(lua, (*level)++, &frame)) {
+        if (!frame_is_users(lua, &frame)) continue;
+        snprintf(file, SCRIPT_PATH_SIZE, "%s", frame.source + 1);
+        *line = frame.currentline;
+        return true;
+    }
+    return false;
+}
+
+bool script_where(lua_State *lua, char file[SCRIPT_PATH_SIZE], int *line) {
+    int level = 0;
+    return script_next_caller(lua, &level, file, line);
 }

@@ -9,10 +9,11 @@ void made_note(lua_State *lua, int index) {
     lua_Integer position = (lua_Integer)lua_rawlen(lua, -1) + 1;
     lua_pushvalue(lua, index);
     lua_rawseti(lua, -2, position);
-    if (layout->key) {
-        lua_pushinteger(lua, (lua_Integer)layout->key);
-        lua_rawseti(lua, -2, -position);
-    }
+
+    Provenance *provenance = lua_newuserdatauv(lua, sizeof *provenance, 0);
+    provenance->key = layout->key;
+    game_callers(lua, provenance->callers, SIM_CALLER_LIMIT);
+    lua_rawseti(lua, -2, -position);
     lua_pop(lua, 1);
 }
 

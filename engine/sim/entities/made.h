@@ -2,6 +2,14 @@
 #pragma once
 
 #include "sim/game/game.h"
+#include "sim/game/notes.h"
+#include "sim/inspect.h"
+
+// How a body, wall or joint came to be made.
+typedef struct Provenance {
+    uint64_t key;
+    Origin callers[SIM_CALLER_LIMIT]; // innermost first
+} Provenance;
 
 // Notes the new body, wall or joint at `index`, if a layout is making it under api = 2.
 void made_note(lua_State *lua, int index);

@@ -19,14 +19,23 @@ void game_note(Sim *sim, NoteKind kind, const char *format, ...) {
     buffer_free(&text);
 }
 
-Origin game_origin(lua_State *lua) {
+void game_callers(lua_State *lua, Origin *callers, size_t count) {
     const Sim *sim = sim_of(lua);
     char file[SCRIPT_PATH_SIZE];
+    int level = 0;
     int line = 0;
-    if (!script_where(lua, file, &line)) return (Origin){0};
+    for (size_t i = 0; i < count; i++) {
+        callers[i] = (Origin){0};
+        if (!script_next_caller(lua, &level, file, &line)) continue;
+        const FileVersion *source = files_find(sim->options.files, file, sim->game->revision);
+        callers[i] = (Origin){source && source->blob ? source->blob->id : 0, (uint32_t)line};
+    }
+}
 
-    const FileVersion *source = files_find(sim->options.files, file, sim->game->revision);
-    return (Origin){source && source->blob ? source->blob->id : 0, (uint32_t)line};
+Origin game_origin(lua_State *lua) {
+    Origin origin;
+    game_callers(lua, &origin, 1);
+    return origin;
 }
 
 void game_warn(lua_State *lua, const char *format, ...) {

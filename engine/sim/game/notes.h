@@ -12,6 +12,8 @@ typedef struct Origin {
 
 // The scene's line that is running.
 Origin game_origin(lua_State *lua);
+// That line, and those of the calls that led to it.
+void game_callers(lua_State *lua, Origin *callers, size_t count);
 // Leaves a note in the output.
 void game_note(Sim *sim, NoteKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 // Leaves a warning that names the line that is running.

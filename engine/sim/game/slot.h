@@ -23,7 +23,7 @@ typedef enum RegistrySlot {
     SLOT_SCENE,       // args, data (encoded), next_data (encoded) and followed
     SLOT_PARTICLES,   // a list of Puff, oldest first
     SLOT_TYPOS,       // the typo warnings that have been given
-    SLOT_MADE,        // a list of what a layout is making, with the key of each at minus its index
+    SLOT_MADE,        // a list of what a layout is making; at minus each index, its Provenance
     SLOT_LAYOUT,      // survey, and a list of its things: see sim/layout/survey.h
     SLOT_MAPS,        // a list of the live maps, oldest first
     SLOT_MAP_FILES,   // path and level -> MapFile

@@ -381,7 +381,7 @@ static void renew_survey(lua_State *lua, const LayoutEdit *edit, int drafts) {
             if (!is_draft && !signature.kept) continue;
 
             int thing = is_draft ? push_at(lua, drafts, i + 1) : push_at(lua, kept, signature.kept);
-            thing_set_origin(lua, thing, signature.origin);
+            thing_set_origin(lua, thing, signature.provenance.callers[0]);
             signature.id = thing_id(lua, thing);
             survey->items[count++] = signature;
             lua_rawseti(lua, things, count);

@@ -1,6 +1,6 @@
 // Within each group, things are matched in passes, from the surest evidence to the weakest:
 //   1. a row whose start or spacing was edited, in order
-//   2. the same in every way
+//   2. the same in every way, from both ends of the order first
 //   3. the same spot
 //   4. traits that no other has, such as a name
 //   5. between the same matched neighbours, in order, leaving out those that fit worst
@@ -198,12 +198,29 @@ static void match_gaps(Matcher *matcher, const Run *group, bool backwards) {
     each_run(matcher, matcher->keyed.items, matcher->keyed.count, align);
 }
 
+// This keeps twins apart, when an edit has made one thing just like another.
+static void match_ends(const Matcher *matcher, const Run *group) {
+    size_t earlier = group->counts[EARLIER];
+    size_t later = group->counts[LATER];
+    size_t first = 0;
+    for (; first < earlier && first < later; first++) {
+        if (!signatures_agree(at(matcher, group, EARLIER, first), at(matcher, group, LATER, first)))
+            break;
+        pair(matcher, group, first, first);
+    }
+
+    while (earlier-- > first && later-- > first &&
+           signatures_agree(at(matcher, group, EARLIER, earlier), at(matcher, group, LATER, later)))
+        pair(matcher, group, earlier, later);
+}
+
 static void match_group(Matcher *matcher, const Run *group) {
     if (is_edited_row(matcher, group)) {
         pair_in_order(matcher, group);
         return;
     }
 
+    match_ends(matcher, group);
     match_by(matcher, group, whole_of, pair_in_order);
     match_by(matcher, group, spot_of, pair_in_order);
     match_by(matcher, group, traits_of, pair_if_unique);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/math/vec2.h"
-#include "sim/game/notes.h"
+#include "sim/entities/made.h"
 
 // What a thing is told apart by.
 typedef struct Signature {
@@ -10,12 +10,12 @@ typedef struct Signature {
     uint64_t spot;   // where it is; for a joint, what it joins
     uint64_t traits; // its other fields
     Vec2 place;
-    Origin origin;
     uint32_t partner; // 1 + the index of its match, or 0
 
     // These play no part in matching.
     uint32_t kept; // 1 + the index, in the game's survey, of the thing that it stands for; or 0
     uint64_t id;
+    Provenance provenance;
     bool restarts; // it is a timer that replaces that thing
 } Signature;
 

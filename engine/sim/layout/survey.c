@@ -32,8 +32,9 @@ void survey_add(const Surveyor *surveyor, Sort sort) {
         if (thing_sort(lua, thing) != sort || !thing_is_alive(lua, thing)) continue;
         script_poll(lua);
         lua_rawgeti(lua, made, -i);
+        const Provenance *provenance = lua_touserdata(lua, -1);
         survey->items[count++] =
-            thing_sign(surveyor->rerun, thing, (uint64_t)lua_tointeger(lua, -1));
+            thing_sign(surveyor->rerun, thing, provenance ? *provenance : (Provenance){0});
         lua_rawseti(lua, surveyor->fields, count);
         lua_pushvalue(lua, thing);
         lua_rawseti(lua, surveyor->things, count);

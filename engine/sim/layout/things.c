@@ -41,14 +41,12 @@ uint64_t thing_id(lua_State *lua, int index) {
                              : ((const Part *)object)->serial;
 }
 
-static Origin *origin_of(lua_State *lua, int index) {
-    void *object = lua_touserdata(lua, index);
-    bool is_body = thing_sort(lua, index) == SORT_BODY;
-    return is_body ? &((BodyObject *)object)->origin : &((Part *)object)->origin;
-}
-
 void thing_set_origin(lua_State *lua, int index, Origin origin) {
-    if (thing_sort(lua, index) != SORT_TIMER) *origin_of(lua, index) = origin;
+    Sort sort = thing_sort(lua, index);
+    if (sort == SORT_BODY)
+        ((BodyObject *)lua_touserdata(lua, index))->origin = origin;
+    else if (sort != SORT_TIMER)
+        ((Part *)lua_touserdata(lua, index))->origin = origin;
 }
 
 void thing_remove(lua_State *lua, int index) {
@@ -174,12 +172,12 @@ static uint64_t digest_without(ScriptRerun *rerun, int fields, const char *name)
     return sum;
 }
 
-Signature thing_sign(ScriptRerun *rerun, int index, uint64_t key) {
+Signature thing_sign(ScriptRerun *rerun, int index, Provenance provenance) {
     lua_State *lua = rerun->lua;
     Sort sort = thing_sort(lua, index);
     int fields = thing_push_fields(rerun, index);
-    Hasher group = {key};
-    Signature signature = {.id = thing_id(lua, index)};
+    Hasher group = {provenance.key};
+    Signature signature = {.id = thing_id(lua, index), .provenance = provenance};
 
     if (sort == SORT_TIMER) {
         signature.spot = signature.traits = script_rerun_digest(rerun, fields, TIMER_DEPTH);
@@ -208,7 +206,6 @@ Signature thing_sign(ScriptRerun *rerun, int index, uint64_t key) {
     }
 
     signature.group = group.value;
-    signature.origin = *origin_of(lua, index);
     lua_settop(lua, fields);
     return signature;
 }

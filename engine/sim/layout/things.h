@@ -18,7 +18,7 @@ void thing_remove(lua_State *lua, int index);
 // Pushes a table of all that was chosen for a live body, wall or joint, but not by its kind.
 int thing_push_fields(ScriptRerun *rerun, int index);
 // Pushes the same (for a timer, what it does), and returns the signature.
-Signature thing_sign(ScriptRerun *rerun, int index, uint64_t key);
+Signature thing_sign(ScriptRerun *rerun, int index, Provenance provenance);
 
 // Gives a live thing the values in the table at `fields`, for each key in the set at `edited`.
 void thing_apply(const ScriptRerun *rerun, int index, int draft, int fields, int edited);

@@ -68,6 +68,89 @@ static int wall_at(lua_State *lua) {
     return 1;
 }
 
+static int push_point(lua_State *lua, Vec2 point) {
+    lua_pushnumber(lua, point.x);
+    lua_pushnumber(lua, point.y);
+    return 2;
+}
+
+static int to_world(lua_State *lua) {
+    View view;
+    return view_begin(lua, &view) ? push_point(lua, check_pointer(lua, &view)) : 0;
+}
+
+static int to_window(lua_State *lua) {
+    View view;
+    if (!view_begin(lua, &view)) return 0;
+    Vec2 point = view_point(&view, (Vec2){luaL_checknumber(lua, 1), luaL_checknumber(lua, 2)});
+    return push_point(lua, vec2_scale(point, 1 / view.unit));
+}
+
+static void push_point_table(lua_State *lua, Vec2 point) {
+    lua_createtable(lua, 0, 2);
+    table_set_number(lua, "x", point.x);
+    table_set_number(lua, "y", point.y);
+}
+
+// Sets `points` and `drift` in the table on top, for a wall that the layout put at `place`.
+static void describe_wall(lua_State *lua, const World *world, WallId wall, Vec2 place) {
+    WallGeometry shape = wall_geometry(world, wall);
+    bool is_box = shape.shape == WALL_BOX || shape.shape == WALL_BOUNDS;
+    Vec2 pivot = is_box ? vec2_sub(place, shape.points[0]) : place;
+    table_set_flag(lua, "has_handles", !is_box && shape.angle == 0);
+    push_point_table(lua, vec2_sub(shape.position, pivot));
+    lua_setfield(lua, -2, "drift");
+
+    lua_newtable(lua);
+    for (size_t i = 0; i < (is_box ? 1 : shape.count); i++) {
+        push_point_table(lua, vec2_add(pivot, shape.points[i]));
+        table_append(lua, -2);
+    }
+    lua_setfield(lua, -2, "points");
+}
+
+static void describe_body(lua_State *lua, const World *world, BodyId body, Vec2 place) {
+    push_point_table(lua, vec2_sub(body_position(world, body), place));
+    lua_setfield(lua, -2, "drift");
+
+    lua_newtable(lua);
+    push_point_table(lua, place);
+    table_append(lua, -2);
+    lua_setfield(lua, -2, "points");
+}
+
+static int placement(lua_State *lua) {
+    if (!bridge_has_game(lua)) return 0;
+    const Sim *sim = bridge_sim(lua);
+    uint64_t id = (uint64_t)luaL_checkinteger(lua, 1);
+    BodyId body = sim_find_body(sim, id);
+    WallId wall = body.generation ? (WallId){0} : sim_find_wall(sim, id);
+
+    SimPlacement found;
+    if (!(body.generation || wall.generation) || !sim_find_placement(sim, id, &found)) {
+        lua_pushnil(lua);
+        lua_pushboolean(lua, !sim_knows_placements(sim));
+        return 2;
+    }
+
+    lua_newtable(lua);
+    table_set_flag(lua, "is_body", body.generation != 0);
+    if (body.generation)
+        describe_body(lua, sim_world(sim), body, found.place);
+    else
+        describe_wall(lua, sim_world(sim), wall, found.place);
+
+    lua_newtable(lua);
+    for (int i = 0; i < SIM_CALLER_LIMIT && found.callers[i].file; i++) {
+        lua_createtable(lua, 0, 2);
+        table_set_text(lua, "file", found.callers[i].file);
+        table_set_integer(lua, "line", found.callers[i].line);
+        table_append(lua, -2);
+    }
+    lua_setfield(lua, -2, "callers");
+    return 1;
+}
+
 static int scene_box(lua_State *lua) {
     View view;
     if (!view_begin(lua, &view)) return 0;
@@ -216,16 +299,13 @@ static int outline_wall(lua_State *lua) {
 }
 
 void bridge_open_world(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"body_at", body_at},
-                                         {"outline_body", outline_body},
-                                         {"wall_at", wall_at},
-                                         {"outline_wall", outline_wall},
-                                         {"place_scene", place_scene},
-                                         {"scene_box", scene_box},
-                                         {"draw_path", draw_path},
-                                         {"draw_ghost", draw_ghost},
-                                         {"assembly", assembly},
-                                         {"has_shape", has_shape},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"to_world", to_world},         {"to_window", to_window},
+        {"placement", placement},       {"body_at", body_at},
+        {"outline_body", outline_body}, {"wall_at", wall_at},
+        {"outline_wall", outline_wall}, {"place_scene", place_scene},
+        {"scene_box", scene_box},       {"draw_path", draw_path},
+        {"draw_ghost", draw_ghost},     {"assembly", assembly},
+        {"has_shape", has_shape},       {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }
