@@ -126,3 +126,18 @@ end]]
   window:run(60)
   await_rest(380)
 end)
+
+test("a saved edit of the layout holds in a loop", function()
+  local window = kit.open(LEVEL .. [[
+function scene.update()
+  if scene.tick == 5 then crate:remove() end
+  if scene.tick == 250 then print(("pass %g %s %d"):format(floor.y, crate.alive, floor.id)) end
+end]])
+  window:key("f2")
+  window:run(260)
+  window:expect("pass 550 false 3")
+  window:key("f9")
+  kit.edit("main.lua", "550,", "520,")
+  window:run(200)
+  window:expect("pass 520 false 3")
+end)
