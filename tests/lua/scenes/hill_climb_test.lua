@@ -1,12 +1,12 @@
 local examples = require "examples"
 
--- Full throttle, but in the air it leans to match the ground where it will land.
+-- It drives at up to 600 px/s, and in the air it leans to match the ground where it will land.
 local PEDAL = [[
   local x = car.x + (air_time > 0 and 0.35 * car.vx or 0)
   local slope = math.atan(ground(x + 50) - ground(x - 50), 100)
   local tilt = (car.angle + 0.3 * car.spin - slope + math.pi) % (2 * math.pi) - math.pi
   if tilt < (air_time > 0 and -0.15 or -0.7) then return "left" end
-  return (tilt > 0.15 or air_time == 0) and "right" or nil
+  return (tilt > 0.15 or air_time == 0 and car.vx < 600) and "right" or nil
 ]]
 
 local function hold(game, key, ticks)
