@@ -11,6 +11,8 @@ typedef struct Image {
     const Blob *blob;
     int width, height;
     uint64_t key; // equal for equal files
+    // In place of a blob, for a canvas. See draw/painting.h.
+    const struct Painting *painting;
 } Image;
 
 // RGBA with straight alpha, top row first. The owner frees `pixels`.

@@ -5,11 +5,12 @@
 #include <string.h>
 
 void draw_free(DrawList *list) {
-    void *arrays[] = {list->commands.items, list->pens.items,    list->bodies.items,
-                      list->frames.items,   list->points.items,  list->sprites.items,
-                      list->texts.items,    list->shaders.items, list->uniforms.items,
-                      list->values.items,   list->parts.items,   list->shapes.items,
-                      list->tiles.items};
+    void *arrays[] = {
+        list->commands.items, list->pens.items,    list->bodies.items, list->frames.items,
+        list->points.items,   list->sprites.items, list->texts.items,  list->shaders.items,
+        list->uniforms.items, list->values.items,  list->parts.items,  list->shapes.items,
+        list->tiles.items,    list->fonts.items,   list->meshes.items, list->corners.items,
+        list->indices.items,  list->lights.items,  list->casters.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
     buffer_free(&list->text);
     *list = (DrawList){0};
@@ -19,8 +20,9 @@ void draw_begin(DrawList *list, int width, int height) {
     list->width = width;
     list->height = height;
     list->background = COLOR_BACKGROUND;
+    list->ambient = (Color){0, 0, 0, 255};
 
-    list->pixel_art = list->optional = false;
+    list->pixel_art = list->optional = list->is_lit = false;
     list->used[0] = list->used[1] = (DrawQuota){0};
     list->time = 0;
     list->camera_step = (Vec2){0, 0};
@@ -30,7 +32,9 @@ void draw_begin(DrawList *list, int width, int height) {
     list->points.count = list->tiles.count = list->sprites.count = list->texts.count = 0;
     list->shaders.count = list->uniforms.count = list->values.count = 0;
     list->parts.count = list->shapes.count = 0;
-    list->effect_count = 0;
+    list->fonts.count = list->meshes.count = list->corners.count = list->indices.count = 0;
+    list->lights.count = list->casters.count = 0;
+    list->effect_count = list->layer_count = list->layer_depth = 0;
     buffer_clear(&list->text);
 
     draw_plane(list, DRAW_PLANE_HUD);
@@ -50,7 +54,9 @@ bool draw_push(DrawList *list) {
 
 bool draw_pop(DrawList *list) {
     if (list->depth == 0) return false;
+    uint32_t layer = list->pen.layer;
     list->pen = list->stack[--list->depth];
+    list->pen.layer = layer;
     return true;
 }
 
@@ -86,6 +92,13 @@ void draw_clip(DrawList *list, DrawRect rect) {
     list->pen.clipped = true;
 }
 
+bool draw_font(DrawList *list, const DrawFont *font) {
+    if (list->fonts.count == DRAW_MAX_COMMANDS) return false;
+    *ARRAY_PUSH(list->fonts) = *font;
+    list->pen.font = (uint32_t)list->fonts.count;
+    return true;
+}
+
 // Optional drawing counts against a quota of its own.
 static DrawQuota *used(DrawList *list) {
     return &list->used[list->optional];
@@ -115,7 +128,7 @@ static bool pen_is_stored(const DrawList *list) {
 
     const DrawPen *a = &list->pen;
     const DrawPen *b = &list->pens.items[list->pens.count - 1];
-    if (a->plane != b->plane || a->z != b->z) return false;
+    if (a->plane != b->plane || a->z != b->z || a->layer != b->layer) return false;
     if (a->blend != b->blend || a->shader != b->shader) return false;
     if (a->clipped != b->clipped || (a->clipped && !same_rect(&a->clip, &b->clip))) return false;
     return a->body == b->body && matrix_equal(&a->transform, &b->transform);
@@ -162,6 +175,19 @@ bool draw_soft_circle(DrawList *list, Vec2 center, double radius, Color color) {
         .radius = radius,
     };
     return add(list, command);
+}
+
+bool draw_ellipse(DrawList *list, Vec2 center, Vec2 size, Color color) {
+    double longer = fmax(size.x, size.y);
+    if (longer == 0) return true;
+
+    // A circle, under a pen that squashes it.
+    Matrix outer = list->pen.transform;
+    draw_translate(list, center);
+    draw_scale(list, (Vec2){size.x / longer, size.y / longer});
+    bool added = draw_circle(list, (Vec2){0, 0}, longer / 2, color);
+    list->pen.transform = outer;
+    return added;
 }
 
 bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color) {
@@ -316,6 +342,68 @@ bool draw_tile(DrawList *list, const DrawTile *tile) {
 
     list->commands.items[list->commands.count - 1].count++;
     *ARRAY_PUSH(list->tiles) = *tile;
+    return true;
+}
+
+bool draw_mesh(DrawList *list, const DrawTriangles *triangles, const DrawSprite *sprite) {
+    if (triangles->index_count == 0) return true;
+    if (triangles->index_count > 3 * (size_t)DRAW_MAX_POINTS - list->indices.count) return false;
+    DrawCommand command = {.kind = DRAW_MESH, .detail = (uint32_t)list->meshes.count};
+    if (!add_with_points(list, command, triangles->points, triangles->count)) return false;
+
+    *ARRAY_PUSH(list->meshes) = (DrawMesh){
+        .first_corner = (uint32_t)list->corners.count,
+        .first_index = (uint32_t)list->indices.count,
+        .index_count = (uint32_t)triangles->index_count,
+        .sprite = sprite ? 1 + store_sprite(list, sprite) : 0,
+    };
+    for (size_t i = 0; i < triangles->count; i++)
+        *ARRAY_PUSH(list->corners) = triangles->corners[i];
+    for (size_t i = 0; i < triangles->index_count; i++)
+        *ARRAY_PUSH(list->indices) = triangles->indices[i];
+    return true;
+}
+
+bool draw_layer_begin(DrawList *list, double opacity, DrawBlend blend, uint32_t shader) {
+    if (list->layer_count == DRAW_MAX_LAYERS || list->layer_depth == DRAW_MAX_LAYER_DEPTH)
+        return false;
+
+    // The picture covers the screen, whatever the transform.
+    DrawPen outer = list->pen;
+    list->pen.blend = blend;
+    list->pen.shader = shader;
+    list->pen.transform = MATRIX_IDENTITY;
+    list->pen.body = 0;
+    uint32_t number = (uint32_t)list->layer_count + 1;
+    bool added = add(list, (DrawCommand){.kind = DRAW_LAYER, .detail = number, .radius = opacity});
+    list->pen = outer;
+    if (!added) return false;
+
+    list->layer_count++;
+    list->layer_depth++;
+    list->pen.layer = number;
+    list->pen.blend = DRAW_BLEND_ALPHA;
+    return true;
+}
+
+void draw_layer_end(DrawList *list, const DrawPen *outer) {
+    list->layer_depth--;
+    list->pen = *outer;
+}
+
+bool draw_light(DrawList *list, const DrawLight *light) {
+    DrawCommand command = {
+        .kind = DRAW_LIGHT,
+        .color = light->color,
+        .detail = light->shadows,
+        .pos = light->pos,
+        .radius = light->radius,
+        .width = light->softness,
+    };
+    if (list->lights.count == DRAW_MAX_LIGHTS || !add(list, command)) return false;
+
+    *ARRAY_PUSH(list->lights) = (uint32_t)list->commands.count - 1;
+    list->is_lit = true;
     return true;
 }
 

@@ -27,6 +27,10 @@ enum {
     DRAW_MAX_EFFECTS = 8,
     DRAW_MAX_UNIFORMS = 100000,
     DRAW_MAX_UNIFORM_VALUES = 256, // numbers in one uniform
+    DRAW_MAX_LAYERS = 1000,
+    DRAW_MAX_LAYER_DEPTH = 8,
+    DRAW_MAX_LIGHTS = 1000,
+    DRAW_MAX_CASTERS = 200000,
     DRAW_RECENT_SHAPES = 256,
 };
 
@@ -43,7 +47,12 @@ static inline bool draw_plane_is_screen(DrawPlane plane) {
     return plane == DRAW_PLANE_SKY || plane == DRAW_PLANE_HUD;
 }
 
-typedef enum DrawBlend { DRAW_BLEND_ALPHA, DRAW_BLEND_ADD, DRAW_BLEND_MULTIPLY } DrawBlend;
+typedef enum DrawBlend {
+    DRAW_BLEND_ALPHA,
+    DRAW_BLEND_ADD,
+    DRAW_BLEND_MULTIPLY,
+    DRAW_BLEND_ERASE // to transparent in a layer or a canvas, and elsewhere to black
+} DrawBlend;
 
 typedef struct DrawRect {
     double x, y, width, height;
@@ -75,6 +84,32 @@ typedef struct DrawText {
     Vec2 anchor;        // the point of the block that lies at `pos`: (0, 0) top left, (1, 1) bottom
                         // right. Lines are aligned to match
 } DrawText;
+
+// What text looks like unless it says otherwise.
+typedef struct DrawFont {
+    DrawText style;
+    Color color;
+} DrawFont;
+
+// What a mesh has at each of its points.
+typedef struct DrawCorner {
+    float u, v; // from 0 to 1 over the sprite's frame
+    Color color;
+} DrawCorner;
+
+typedef struct DrawTriangles {
+    const Vec2 *points;
+    const DrawCorner *corners; // one for each point
+    size_t count;
+    const uint32_t *indices; // three for each triangle
+    size_t index_count;
+} DrawTriangles;
+
+// Triangles as the list keeps them. Their points are the command's.
+typedef struct DrawMesh {
+    uint32_t first_corner, first_index, index_count;
+    uint32_t sprite; // 1 + an index into `sprites`, or 0
+} DrawMesh;
 
 // The points within `radius` of a polygon: of one point a circle, and of two a capsule. Only a
 // convex polygon has a radius. Points wind from +x towards +y.
@@ -120,6 +155,14 @@ typedef struct DrawBody {
     unsigned detail : 29;
 } DrawBody;
 
+// A convex outline that casts shadows, in the frame of a body or a wall.
+typedef struct DrawCaster {
+    Vec2 pos, previous;
+    float angle, previous_angle;
+    DrawPart outline;
+    bool continues; // it is one thing with the caster before it
+} DrawCaster;
+
 // A user's GLSL (see docs/drawing.md). A NULL source is the built-in bloom.
 typedef struct DrawShader {
     const char *path, *source;
@@ -144,8 +187,10 @@ typedef struct DrawPen {
     DrawBlend blend;
     uint32_t shader; // from draw_shader, or 0
     bool clipped;
-    DrawRect clip; // on the logical screen, whatever the transform
-    uint32_t body; // set by draw_body_frame: 1 + an index into `frames`, or 0
+    DrawRect clip;  // on the logical screen, whatever the transform
+    uint32_t body;  // set by draw_body_frame: 1 + an index into `frames`, or 0
+    uint32_t layer; // set by draw_layer_begin, or 0; draw_pop leaves it alone
+    uint32_t font;  // set by draw_font: 1 + an index into `fonts`, or 0
     Matrix transform;
 } DrawPen;
 
@@ -167,6 +212,9 @@ typedef enum DrawKind {
     DRAW_LOOP,
     DRAW_POLYGON,
     DRAW_SHAPE,
+    DRAW_MESH,
+    DRAW_LAYER,
+    DRAW_LIGHT,
     DRAW_TEXT,
     DRAW_IMAGE,
     DRAW_TILES,
@@ -180,7 +228,9 @@ typedef struct DrawCommand {
     uint32_t pen;          // index into `pens`
     uint32_t site;         // see DrawList.site
     uint32_t first, count; // its points, bytes of text, tiles or bodies
-    uint32_t detail;       // index into `sprites`, `shapes` or `texts`; how many of its bodies glow
+    // An index into `sprites`, `shapes`, `meshes` or `texts`; how many of its bodies glow; a
+    // layer's number; whether a light casts shadows.
+    uint32_t detail;
     union {
         Color bottom;          // of a gradient
         uint32_t shaped_count; // of its bodies
@@ -189,7 +239,8 @@ typedef struct DrawCommand {
     // A line's other end; a rect's size; an arc's two angles; a trail's previous head; an image's
     // or a shape's angle, as x.
     Vec2 extent;
-    double radius, width;
+    double radius; // or a layer's opacity
+    double width;  // or the softness of a light's shadows
 } DrawCommand;
 
 // How much of the limits has been used.
@@ -206,6 +257,9 @@ typedef struct DrawList {
     double time;    // the scene's, for shaders
     Camera camera;
     Vec2 camera_step; // how far it moved in this tick
+    // When set, all that lies under the HUD is multiplied by `ambient` plus the lights.
+    bool is_lit;
+    Color ambient;
     DrawPen pen;
     // Names the code that is drawing, such as its line. Commands are interpolated only from those
     // of the previous list that have the same site.
@@ -225,12 +279,19 @@ typedef struct DrawList {
     ARRAY(DrawSprite) sprites;
     ARRAY(DrawTile) tiles;
     ARRAY(DrawText) texts;
+    ARRAY(DrawFont) fonts;
+    ARRAY(DrawMesh) meshes;
+    ARRAY(DrawCorner) corners;
+    ARRAY(uint32_t) indices;
+    ARRAY(uint32_t) lights; // indices into `commands`
+    ARRAY(DrawCaster) casters;
     ARRAY(DrawShader) shaders;
     ARRAY(DrawUniform) uniforms;
     ARRAY(float) values;
     Buffer text;
     DrawEffect effects[DRAW_MAX_EFFECTS];
     int effect_count;
+    int layer_count, layer_depth;
     DrawPen stack[DRAW_MAX_DEPTH];
     int depth;
     DrawQuota used[2]; // by `optional`
@@ -251,6 +312,7 @@ void draw_rotate(DrawList *list, double angle);
 void draw_scale(DrawList *list, Vec2 factor);
 // Narrows the pen's clip rectangle.
 void draw_clip(DrawList *list, DrawRect rect);
+bool draw_font(DrawList *list, const DrawFont *font);
 // Replaces the pen's transform with a body's own frame, which is interpolated as the body is.
 // `id` tells one body's commands from another's. A moving wall can pass as a body.
 bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body);
@@ -260,6 +322,8 @@ bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body);
 bool draw_circle(DrawList *list, Vec2 center, double radius, Color color);
 // Fades from the centre to nothing at the rim.
 bool draw_soft_circle(DrawList *list, Vec2 center, double radius, Color color);
+// `size` is its whole width and height.
+bool draw_ellipse(DrawList *list, Vec2 center, Vec2 size, Color color);
 bool draw_ring(DrawList *list, Vec2 center, double radius, double width, Color color);
 bool draw_arc(DrawList *list, Vec2 center, double radius, double from, double to, double width,
               Color color);
@@ -272,6 +336,8 @@ bool draw_rect(DrawList *list, DrawRect rect, double corner_radius, double outli
 bool draw_gradient(DrawList *list, DrawRect rect, Color top, Color bottom);
 // Any outline, concave or crossing itself, filled by the non-zero rule.
 bool draw_polygon(DrawList *list, const Vec2 *points, size_t count, Color color);
+// Their edges are not smoothed, so that meshes can meet without a seam. `sprite` may be NULL.
+bool draw_mesh(DrawList *list, const DrawTriangles *triangles, const DrawSprite *sprite);
 bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const DrawText *style,
                Color color);
 bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint);
@@ -294,6 +360,27 @@ bool draw_shaped_body(DrawList *list, const DrawBody *body, uint32_t shape);
 // A ribbon in the body's colour that tapers and fades from the body back through `points`, which
 // are its earlier positions at even intervals, oldest first.
 bool draw_trail(DrawList *list, const DrawBody *body, const Vec2 *points, size_t count);
+
+// What is added between these two is drawn on a transparent picture of its own, in its own order.
+// That takes the place of one command with the present pen, but for the blend mode and the shader.
+// `outer` is the pen from before the beginning, which the end goes back to.
+bool draw_layer_begin(DrawList *list, double opacity, DrawBlend blend, uint32_t shader);
+void draw_layer_end(DrawList *list, const DrawPen *outer);
+
+typedef struct DrawLight {
+    Vec2 pos;
+    double radius; // at a share x of this, its brightness is (1 - x^2)^2
+    Color color;
+    bool shadows;
+    double softness; // the size of its source
+} DrawLight;
+
+bool draw_light(DrawList *list, const DrawLight *light);
+// A box of the world that holds every light with shadows. False if there is none.
+bool draw_shadow_bounds(const DrawList *list, Vec2 *low, Vec2 *high);
+// Only the place of `body` counts. A caster that holds a light does not shade it, and nor do
+// those that are one thing with it.
+bool draw_caster(DrawList *list, const DrawBody *body, const DrawOutline *outline, bool continues);
 
 // Returns a value for pen.shader or draw_effect, or 0 when the list is full. The two functions
 // after it give uniforms to the shader added last; those not given are zero.

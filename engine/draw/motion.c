@@ -48,7 +48,7 @@ static const DrawPen *pen_of(const DrawList *list, const DrawCommand *command) {
 }
 
 static bool has_points(DrawKind kind) {
-    return kind == DRAW_POLYLINE || kind == DRAW_LOOP || kind == DRAW_POLYGON;
+    return kind == DRAW_POLYLINE || kind == DRAW_LOOP || kind == DRAW_POLYGON || kind == DRAW_MESH;
 }
 
 // Commands can be matched only if they share a site, a kind, a plane and a body. The body's id is

@@ -5,6 +5,7 @@
 static int compare_ranks(const void *left, const void *right) {
     const DrawRank *a = left;
     const DrawRank *b = right;
+    if (a->layer != b->layer) return a->layer < b->layer ? -1 : 1;
     if (a->plane != b->plane) return a->plane < b->plane ? -1 : 1;
     if (a->z != b->z) return a->z < b->z ? -1 : 1;
     return (a->command > b->command) - (a->command < b->command);
@@ -18,7 +19,10 @@ void draw_order(const DrawList *list, DrawOrder *order) {
     bool sorted = true;
     for (uint32_t i = 0; i < order->count; i++) {
         const DrawPen *pen = &list->pens.items[list->commands.items[i].pen];
-        order->items[i] = (DrawRank){.z = pen->z, .plane = pen->plane, .command = i};
+        order->items[i] = (DrawRank){.z = pen->z,
+                                     .layer = (uint16_t)pen->layer,
+                                     .plane = (uint16_t)pen->plane,
+                                     .command = i};
         sorted = sorted && (i == 0 || compare_ranks(&order->items[i - 1], &order->items[i]) < 0);
     }
 

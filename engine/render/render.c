@@ -1,10 +1,14 @@
 // A frame: the letterbox, the scene through its effects, and the overlay.
 #include "render/render.h"
 
+#include "base/os/clock.h"
 #include "render/batch/effects.h"
-#include "render/paint/painter.h"
+#include "render/paint/canvases.h"
 
 #include <stdlib.h>
+
+// Seconds that a frame in a window may spend on bringing canvases up to date.
+#define CANVAS_PATIENCE 0.03
 
 struct Renderer {
     Problems problems;
@@ -12,6 +16,7 @@ struct Renderer {
     Shaders shaders;
     Batch batch;
     Painter painter;
+    Canvases canvases;
     Effects effects;
     Target stages[2][2]; // by whether they are enlarged; passes go back and forth within a pair
     Target picture;
@@ -25,6 +30,7 @@ Renderer *render_create(void) {
     renderer->shaders.textures = &renderer->textures;
     renderer->batch.shaders = &renderer->shaders;
     renderer->painter.batch = &renderer->batch;
+    renderer->canvases.painter = &renderer->painter;
     return renderer;
 }
 
@@ -33,6 +39,7 @@ void render_destroy(Renderer *renderer) {
     target_free(&renderer->picture);
     for (int i = 0; i < 4; i++) target_free(&renderer->stages[i / 2][i % 2]);
     effects_free(&renderer->effects);
+    canvases_free(&renderer->canvases);
     painter_free(&renderer->painter);
     batch_free(&renderer->batch);
     shaders_free(&renderer->shaders);
@@ -97,6 +104,7 @@ static void draw_scene(Renderer *renderer, const RenderFrame *frame, Surface out
     batch_clear(&renderer->batch, list->background);
 
     painter_paint(painter, DRAW_PLANE_SKY, DRAW_PLANE_FRONT);
+    if (list->is_lit) painter_light(painter);
     route_effects(&route, list, false);
     painter_paint(painter, DRAW_PLANE_HUD, DRAW_PLANE_HUD);
 
@@ -118,7 +126,10 @@ static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint fram
                                          frame->scene->width, frame->scene->height);
     scene.box.y = frame->height - scene.box.y - scene.box.height; // GL counts from the bottom
 
-    batch->draw_calls = 0;
+    batch->draw_calls = renderer->canvases.replayed = 0;
+    double deadline = framebuffer == 0 ? clock_now() + CANVAS_PATIENCE : INFINITY;
+    if (frame->scene) canvases_prepare(&renderer->canvases, frame->scene, deadline);
+
     // The bars of the letterbox.
     if (scene.box.width < frame->width || scene.box.height < frame->height) {
         batch_begin(batch, whole, NULL, 0);
@@ -133,6 +144,7 @@ static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint fram
     }
 
     batch_end(batch);
+    canvases_end_frame(&renderer->canvases);
     textures_end_frame(&renderer->textures);
 }
 
@@ -192,4 +204,8 @@ void render_set_software(Renderer *renderer, bool software) {
 
 int render_draw_calls(const Renderer *renderer) {
     return renderer->batch.draw_calls;
+}
+
+int render_canvas_paints(const Renderer *renderer) {
+    return renderer->canvases.replayed;
 }

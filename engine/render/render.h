@@ -24,7 +24,7 @@ typedef struct RenderFrame {
     Inset inset;              // for the scene
 } RenderFrame;
 
-// Draws to the window's framebuffer.
+// Draws to the window's framebuffer. After a long seek, a canvas may take some frames to catch up.
 void render_frame(Renderer *renderer, const RenderFrame *frame);
 // Draws offscreen and reads the pixels back, opaque. `picture` is zero or an earlier picture,
 // whose memory is reused. False if the size is more than the driver allows.
@@ -43,3 +43,5 @@ bool render_take_problem(Renderer *renderer, Failure *problem);
 void render_set_software(Renderer *renderer, bool software);
 // The draw calls of the last frame.
 int render_draw_calls(const Renderer *renderer);
+// How many calls of a canvas's `paint` the last frame had to draw.
+int render_canvas_paints(const Renderer *renderer);

@@ -91,6 +91,15 @@ bool script_run(Script *script, lua_State *lua, lua_CFunction function, void *ar
     return succeeded;
 }
 
+bool script_try(lua_State *lua) {
+    int handler = lua_gettop(lua);
+    lua_pushcfunction(lua, report_handler);
+    lua_insert(lua, handler);
+    int status = lua_pcall(lua, 0, 0, handler);
+    lua_remove(lua, handler);
+    return status == LUA_OK;
+}
+
 const ScriptError *script_error(const Script *script) {
     return &script->error;
 }

@@ -128,6 +128,9 @@ _Noreturn void script_raise(lua_State *lua, const char *format, ...) PRINTF_LIKE
 // Ends the run, past every pcall and __close.
 _Noreturn void script_stop(lua_State *lua, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void script_stop_for_memory(lua_State *lua);
+// Calls the function on top of the stack, for a caller with something to undo. On an error it
+// returns false with the value pushed, which lua_error passes on with its own frames and locals.
+bool script_try(lua_State *lua);
 // Ends the run if its time is up. For bindings with long loops that call no Lua; it is cheap.
 void script_poll(lua_State *lua);
 // The time between these two does not count against the run's limit. Run no Lua there.

@@ -9,6 +9,7 @@
 #include "sim/inspect.h"
 #include "sim/layout/survey.h"
 #include "sim/loop/loop.h"
+#include "sim/media/paintings.h"
 #include "sim/reload/reload.h"
 
 #include <stdio.h>
@@ -61,6 +62,7 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
     sim->jobs = jobs_create(sim->options.threads);
     sim->workspace = physics_workspace_create(sim->jobs);
     sim->media = media_create();
+    sim->paintings = paintings_create();
 
     Settings defaults = settings_defaults("");
     game_publish_config(sim, &defaults.config);
@@ -83,7 +85,9 @@ void sim_destroy(Sim *sim) {
     free(sim->output.saves.items);
     free(sim->tweaks.calls.items);
     for (size_t i = 0; i < COUNT_OF(sim->lists); i++) draw_free(&sim->lists[i]);
+    for (size_t i = 0; i < COUNT_OF(sim->paint_lists); i++) draw_free(&sim->paint_lists[i]);
 
+    paintings_destroy(sim->paintings);
     media_destroy(sim->media);
     physics_workspace_destroy(sim->workspace);
     jobs_destroy(sim->jobs);
@@ -146,7 +150,7 @@ static int redraw(lua_State *lua) {
 
 bool sim_redraw(Sim *sim) {
     bool was_drawing = sim->drawing;
-    sim->drawing = true;
+    sim->drawing = sim->is_redrawing = true;
 
     checkpoint_take(sim, &sim->before_trial);
     bool drawn = game_run(sim, redraw, sim, sim->options.time_limit);
@@ -162,6 +166,7 @@ bool sim_redraw(Sim *sim) {
 
     sim->frames.has_previous = false;
     sim->drawing = was_drawing;
+    sim->is_redrawing = false;
     return drawn;
 }
 

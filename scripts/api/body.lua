@@ -49,9 +49,10 @@ function kind(defaults, ...) end
 ---@field z number A higher one is drawn later. Default 0.
 ---@field glow number The strength of a halo. Default 0.
 ---@field trail number Seconds of trail behind it. Default 0.
----@field sprite (string|Sprite)? An image in place of the circle or shape. A `color` tints it.
+---@field sprite (string|Sprite|Canvas)? An image in place of the circle or shape. A `color` tints it.
 ---@field shader string? A GLSL file that colours it. Its uniforms take the body's fields of the same names.
 ---@field draggable boolean The mouse can drag and throw it.
+---@field shadows boolean While it is solid and visible, it casts shadows from `draw.light`. Default true. Needs `api = 2`.
 ---@field id integer Read-only. Unique among bodies, walls and joints.
 ---@field kind Kind? Read-only. nil for a `world.circle`.
 ---@field alive boolean Read-only. False once it is removed.

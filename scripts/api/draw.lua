@@ -1,8 +1,8 @@
 ---@meta
 -- Shapes, text, images, shaders and particles. What is drawn lasts for one frame, so draw in `scene.backdrop`,
 -- `scene.draw`, `scene.hud`, a kind's `draw`, or straight from `update`. Colours are white, and lines 2 wide, unless
--- given. The pen is the graphics state: transform, plane, z, blend mode, clip and shader. It is reset for each
--- drawing callback.
+-- given. The pen is the graphics state: transform, plane, z, blend mode, clip, shader and font. It is reset
+-- for each drawing callback.
 
 ---@class draw
 draw = {}
@@ -20,6 +20,13 @@ function draw.circle(pos, radius, color) end
 ---@param color? Color
 ---@overload fun(x: number, y: number, radius: number, color?: Color)
 function draw.glow(pos, radius, color) end
+
+---A filled ellipse.
+---@param pos Vec Its centre.
+---@param size Vec Its whole width and height.
+---@param color? Color
+---@overload fun(x: number, y: number, width: number, height: number, color?: Color)
+function draw.ellipse(pos, size, color) end
 
 ---The outline of a circle.
 ---@param pos Vec
@@ -105,6 +112,17 @@ function draw.shape(shape, color, options) end
 ---@param width? number
 function draw.path(points, color, width) end
 
+---@class MeshOptions
+---@field indices? integer[] Three points for each triangle, counted from 1. By default a fan about the first point.
+---@field uvs? Vec[] | number[] Each point's place in the image, from `vec(0, 0)` at the top left to `vec(1, 1)`. By default the image is stretched over the bounding box.
+---@field colors? Color | Color[] One for all, or one for each point. They tint the image.
+---@field image? string | Sprite | Canvas What the triangles show.
+
+---Triangles, with colours that blend across them, or an image. Their edges are not smoothed, so meshes meet with no seam.
+---@param points Vec[] | number[] Vecs, or numbers in pairs.
+---@param options? MeshOptions
+function draw.mesh(points, options) end
+
 ---@class TextOptions
 ---@field size? number 20 by default.
 ---@field color? Color White by default.
@@ -120,6 +138,11 @@ function draw.path(points, color, width) end
 ---@param options? TextOptions
 ---@overload fun(text: any, x: number, y: number, options?: TextOptions)
 function draw.text(text, pos, options) end
+
+---Sets the pen's defaults for `draw.text` and `draw.measure`. Options that are left out keep their values. With no
+---arguments, it goes back to the engine's.
+---@param options? TextOptions
+function draw.font(options) end
 
 ---The width and height that `draw.text` would take. It works anywhere, at the top level too.
 ---@param text any
@@ -137,12 +160,12 @@ function draw.measure(text, options) end
 ---@field pivot? Vec The point that lies at `pos`, from `vec(0, 0)` at the top left to `vec(1, 1)`.
 ---@field time? number Seconds into an animation; `scene.time` by default.
 
----A PNG or JPEG file or a sprite, centred on `pos`. To number a file's frames, it is cut into squares as large as its
----shorter side; for any other grid, use `assets.sprite`.
----@param image string | Sprite
+---A PNG or JPEG file, a sprite or a canvas, centred on `pos`. To number its frames, it is cut into squares as large as
+---its shorter side; for any other grid, use `assets.sprite`.
+---@param image string | Sprite | Canvas
 ---@param pos Vec
 ---@param options? ImageOptions
----@overload fun(image: string | Sprite, x: number, y: number, options?: ImageOptions)
+---@overload fun(image: string | Sprite | Canvas, x: number, y: number, options?: ImageOptions)
 function draw.image(image, pos, options) end
 
 ---Saves the pen, then translates, rotates and scales by any arguments given.
@@ -185,9 +208,9 @@ function draw.z(z) end
 ---@param plane Plane
 function draw.plane(plane) end
 
----@alias BlendMode "alpha" | "add" | "multiply"
+---@alias BlendMode "alpha" | "add" | "multiply" | "erase"
 
----Sets how what is drawn next mixes with what is under it.
+---Sets how what is drawn next mixes with what is under it. "erase" cuts holes in a layer or a canvas.
 ---@param mode? BlendMode "alpha" by default.
 function draw.blend(mode) end
 
@@ -205,7 +228,7 @@ function draw.clip(x, y, width, height) end
 ---Colours what is drawn next with a GLSL file. With no arguments, it turns the shader off.
 ---The file defines `vec4 effect(vec2 uv)`. For bodies, set their `shader` field instead.
 ---@param path? string
----@param uniforms? Uniforms Numbers, booleans, vecs, colours, lists of those, and for a sampler an image's path.
+---@param uniforms? Uniforms Numbers, booleans, vecs, colours, lists of those, and for a sampler an image's path or a canvas.
 function draw.shader(path, uniforms) end
 
 ---Passes this frame through a GLSL file. It covers the HUD too when called from `scene.hud`.
@@ -220,6 +243,57 @@ function draw.effect(path, uniforms) end
 ---Makes this frame's bright parts glow. It covers the HUD too when called from `scene.hud`.
 ---@param options? BloomOptions
 function draw.bloom(options) end
+
+---Lights this frame: all but the HUD is multiplied by this colour plus the lights. Black if there are only lights.
+---@param color Color
+function draw.ambient(color) end
+
+---@class LightOptions
+---@field shadows? boolean When false, it shines through everything.
+---@field softness? number The size of its source, which sets how quickly shadows' edges spread; 16 by default.
+
+---A light for this frame, which fades to nothing at its radius. Walls, solid tiles and solid bodies cast shadows, but
+---for one that the light is inside.
+---@param pos Vec
+---@param radius number
+---@param color? Color Its alpha dims it.
+---@param options? LightOptions
+---@overload fun(x: number, y: number, radius: number, color?: Color, options?: LightOptions)
+function draw.light(pos, radius, color, options) end
+
+---@class LayerOptions
+---@field opacity? number From 0 to 1, which is the default.
+---@field blend? BlendMode How the picture mixes with what is under it; by default as the pen does.
+---@field shader? string A GLSL file to pass the picture through. Its `uv` spans the screen.
+---@field uniforms? Uniforms For the shader.
+
+---Composes what `action` draws as one picture, at the pen's plane and z. The pen is put back afterwards.
+---@param options LayerOptions
+---@param action fun()
+---@overload fun(action: fun())
+function draw.layer(options, action) end
+
+---A picture that lasts, and rewinds with the game. It goes wherever an image does.
+---@class Canvas
+---@field width integer In pixels. Read-only.
+---@field height integer In pixels. Read-only.
+local Canvas = {}
+
+---Adds what `action` draws, with a fresh pen whose origin is the canvas's top left corner. It works anywhere, at the
+---top level too.
+---@param action fun()
+---@return Canvas
+function Canvas:paint(action) end
+
+---Makes it transparent, and forgets what was painted.
+---@return Canvas
+function Canvas:clear() end
+
+---A new, transparent canvas, of at most 4,096 pixels a side.
+---@param width integer
+---@param height integer
+---@return Canvas
+function draw.canvas(width, height) end
 
 ---@class SpriteOptions
 ---@field width? integer A frame's width, in pixels. Without `height`, frames are square.
@@ -237,7 +311,7 @@ function draw.bloom(options) end
 
 ---An image, a frame of a sheet or an animation. It is an immutable value, for `draw.image` and a body's `sprite`.
 ---@class Sprite
----@field path string Its file. Read-only.
+---@field path string? Its file, or nil if it is cut from a canvas. Read-only.
 ---@field width integer Of one frame, in pixels. Read-only.
 ---@field height integer Of one frame, in pixels. Read-only.
 ---@field count integer How many frames it has. Read-only.
@@ -249,8 +323,8 @@ local Sprite = {}
 ---@return Sprite
 function Sprite:with(options) end
 
----A sprite from a PNG or JPEG file.
----@param path string
+---A sprite from a PNG or JPEG file, or from a canvas.
+---@param path string | Canvas
 ---@param options? SpriteOptions
 ---@return Sprite
 function assets.sprite(path, options) end
@@ -275,7 +349,7 @@ function assets.sprite(path, options) end
 ---@field grow? number Multiplies the radius by the end: 0 shrinks away, 1 stays.
 ---@field fade? boolean Whether they fade out.
 ---@field shape? "circle" | "soft" | "square" How each one looks.
----@field sprite? string | Sprite An image in place of the shape.
+---@field sprite? string | Sprite | Canvas An image in place of the shape.
 ---@field blend? BlendMode The blend mode. With "add", overlapping particles brighten, as fire and sparks do.
 ---@field plane? Plane "bodies" by default. In "sky" and "hud", positions are on the screen.
 ---@field z? number Their draw order in that plane.

@@ -19,6 +19,7 @@
 ---@field friction number Default 0.4.
 ---@field one_way boolean It stops only what comes from above.
 ---@field sensor boolean It reports touches, and stops nothing.
+---@field shadows boolean It casts shadows from `draw.light`, even when it is not visible. Default true. Needs `api = 2`.
 ---@field layer string? A name for `ignores` and for queries.
 ---@field color Color Default: a blue grey.
 ---@field visible boolean Default true.

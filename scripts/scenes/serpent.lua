@@ -14,7 +14,7 @@ local Sun = kind { radius = 75, mass = 4e6, color = "#ffb733", glow = 1.3, fixed
 local Planet = kind { mass = 1.5e6, fixed = true, attracts = true }
 local Moon = kind { radius = 9, color = "#f2f5ff", glow = 0.5, fixed = true, sensor = true }
 local Star = kind { color = "#c8d0ff80", fixed = true, solid = false, z = -1 }
-local Snake = kind { friction = 0, upright = true, layer = "snake", ignores = { "snake" } }
+local Snake = kind { friction = 0, upright = true, layer = "snake", ignores = { "snake" }, shadows = false }
 local Head = kind(Snake, { radius = 18, bounce = 0.7, z = 2 })
 local Segment = kind(Snake, { radius = 12, response = "push", gravity_scale = 0, z = 1 })
 
@@ -178,15 +178,12 @@ end
 
 function scene.backdrop()
   local heat = wave and 1 - wave.radius / 2200 or math.max(0, 1 - countdown / WARNING)
-  draw.glow(sun.pos, 2000, color.mix("#b8608050", "#ff5a2898", heat))
+  draw.glow(sun.pos, 2000, color.mix("#b8608060", "#ff5a28a0", heat))
+  draw.ambient("#3c4064")
+  draw.light(sun.pos, 3600, color.mix("#d8d0a8", "#ffc088", heat), { softness = 40 })
+  draw.light(head.pos, 150, "#90b0a0", { shadows = false }) -- So that it can be seen when it hides.
   for width = 10, wave and 160 or 0, 30 do
     draw.ring(sun.pos, math.max(0, wave.radius - width / 2), "#ffd27040", width)
-  end
-  for _, planet in ipairs(world.bodies(Planet)) do
-    local middle, half = planet.pos:angle(), math.asin(planet.radius / planet.pos:length())
-    local left, right = vec.polar(middle - half), vec.polar(middle + half)
-    local near = planet.pos:length() * math.cos(half)
-    draw.polygon({ left * near, left * 2400, right * 2400, right * near }, "#080718")
   end
   draw.ring(sun.pos, EDGE, "#8b94b330", 3)
   local planet = planet_in_reach()

@@ -8,7 +8,7 @@ local WIRE = tweak(6, 2, 14)
 local GOLD, GREY, IVORY = "#ffd166", "#8b94b3", "#fff1e0"
 
 local Part = kind { bounce = 0.1, friction = 0.7 }
-local Drop = kind { radius = 5, bounce = 0.2, friction = 0.05 }
+local Drop = kind { radius = 5, bounce = 0.2, friction = 0.05, visible = false }
 
 local TOOLS = {
   { name = "Draw", help = "Draw a loop for a solid shape, or any other line for a wire" },
@@ -21,7 +21,7 @@ local TOOLS = {
   { name = "Erase", help = "Click a pin, or rub out shapes and circles" },
 }
 
-local tool, stroke, pins, poured = TOOLS[1], nil, {}, 0
+local tool, stroke, pins = TOOLS[1], nil, {}
 
 local function pin_at(pos)
   for _, pin in ipairs(pins) do
@@ -76,9 +76,7 @@ local function shape_of(points)
 end
 
 local function pour(pos)
-  poured = poured + 1
-  local tint = color.hsv(0.58 + 0.08 * math.sin(poured / 60), 0.55, 1)
-  Drop { pos = random.in_circle(pos, 14), vy = 200, color = tint }
+  Drop { pos = random.in_circle(pos, 14), vy = 200 }
   if world.count(Drop) > MOST_DROPS then world.bodies(Drop)[1]:remove() end
 end
 
@@ -159,11 +157,20 @@ function scene.update()
   end
 end
 
+-- Each drop is a soft blob. Where they add up to enough, the layer's shader makes water of them.
+local function draw_drops()
+  draw.blend("add")
+  for _, drop in ipairs(world.bodies(Drop)) do
+    draw.glow(drop.x, drop.y, 14, "#ffffff80")
+  end
+end
+
 function scene.backdrop()
   for i = 0, 1280, 40 do
     draw.line(i, 0, i, 720, "#ffffff09", 1)
     draw.line(0, i + 20, 1280, i + 20, "#ffffff09", 1)
   end
+  draw.layer({ shader = "workshop/water.glsl" }, draw_drops)
 end
 
 function scene.draw()

@@ -177,6 +177,10 @@ test("a new project plays and passes its tests", function()
   assert_equal(folder:run { "new", "copy", "--from", "bouncing_circles" }, 0)
   assert_equal(folder:read("copy/main.lua"), shell.read(shell.root .. "/scripts/scenes/bouncing_circles.lua"))
   has(select(2, folder:run { "test", "copy" }), "1 passed, 0 failed")
+
+  -- This one has a shader, in a folder of its name.
+  assert_equal(folder:run { "new", "wet", "--from", "workshop" }, 0)
+  has(select(2, folder:run { "test", "wet" }), "1 passed, 0 failed")
 end)
 
 test("orrery new overwrites nothing, and writes through no link", function()

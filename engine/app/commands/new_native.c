@@ -54,8 +54,20 @@ static void add(Project *project, const char *subfolder, const char *name,
     buffer_free(&path);
 }
 
+// An example's other files are in a folder of its name.
+static void add_example_files(Project *project, const EmbeddedFile *example) {
+    size_t stem = strcspn(example->name, ".");
+    Buffer folder = {0};
+    buffer_printf(&folder, "%.*s/", (int)stem, example->name);
+    for (const EmbeddedFile *file = embedded_examples; file->name; file++)
+        if (strncmp(file->name, folder.data, folder.size) == 0)
+            add(project, folder.data, file->name + folder.size, file);
+    buffer_free(&folder);
+}
+
 static void add_all(Project *project, const EmbeddedFile *example) {
     add(project, "", "main.lua", example ? example : embedded_find(embedded_template, "main.lua"));
+    if (example) add_example_files(project, example);
 
     // The template's test would fail on any other game.
     const char *test = project->written > 0 && !example ? "main_test.lua" : "starts_test.lua";

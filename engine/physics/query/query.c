@@ -214,6 +214,24 @@ WallId query_wall_at(const World *world, Vec2 centre, double radius) {
     return world_collider(world, query.best.collider).wall;
 }
 
+typedef struct PieceSearch {
+    const World *world;
+    WallPieceVisitor *visit;
+    void *context;
+} PieceSearch;
+
+static void visit_piece(Probe *probe, uint32_t wall, uint32_t piece) {
+    const PieceSearch *search = probe->context;
+    search->visit(search->context, wall_at_index(search->world, wall), piece);
+}
+
+void query_wall_pieces(const World *world, Vec2 low, Vec2 high, WallPieceVisitor *visit,
+                       void *context) {
+    PieceSearch search = {.world = world, .visit = visit, .context = context};
+    Probe probe = {.box = {.low = low, .high = high}, .visit = visit_piece, .context = &search};
+    search_walls(world, &probe);
+}
+
 static void stop_at_body(Probe *probe, uint32_t index, uint32_t part) {
     (void)part;
     if (overlaps_body(probe->context, index) && accepts(probe->context, index))

@@ -100,9 +100,49 @@ void batch_clear(Batch *batch, Color color) {
     batch->clear_color = color;
 }
 
+void batch_erase(Batch *batch, Letterbox area) {
+    apply_clip(batch, area);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+Letterbox batch_area_of(const Batch *batch, Touched touched) {
+    float width = (float)batch->surface.box.width;
+    float height = (float)batch->surface.box.height;
+    float left = fminf(fmaxf(floorf(touched.left), 0), width);
+    float top = fminf(fmaxf(floorf(touched.top), 0), height);
+    float right = fminf(fmaxf(ceilf(touched.right), left), width);
+    float bottom = fminf(fmaxf(ceilf(touched.bottom), top), height);
+    return (Letterbox){(int)left, (int)top, (int)(right - left), (int)(bottom - top)};
+}
+
+void batch_copy(Batch *batch, GLuint from, Letterbox area, bool flip) {
+    int right = area.x + area.width;
+    int high = batch->surface.box.height - area.y; // as GL counts
+    int low = high - area.height;
+
+    apply_clip(batch, whole_surface(batch));
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBlitFramebuffer(area.x, low, right, high, area.x, flip ? area.y + area.height : low, right,
+                      flip ? area.y : high, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, batch->surface.framebuffer);
+}
+
+void batch_raster_multiply(Batch *batch, Surface map) {
+    apply_clip(batch, whole_surface(batch));
+    raster_multiply(&batch->raster, batch->surface, map);
+    batch->draw_calls++;
+}
+
 // Colours are premultiplied, and every mode keeps an opaque target opaque.
-static void apply_blend(DrawBlend blend) {
+static void apply_blend(const Batch *batch) {
+    DrawBlend blend = batch->style.blend;
     glEnable(GL_BLEND);
+    if (blend == DRAW_BLEND_ERASE) {
+        GLenum kept = GL_ONE_MINUS_SRC_ALPHA;
+        glBlendFuncSeparate(GL_ZERO, kept, GL_ZERO, batch->surface.touched ? kept : GL_ONE);
+        return;
+    }
     glBlendFunc(blend == DRAW_BLEND_MULTIPLY ? GL_DST_COLOR : GL_ONE,
                 blend == DRAW_BLEND_ADD ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
 }
@@ -112,13 +152,14 @@ static void begin_call(Batch *batch, const Program *program) {
     clear_if_due(batch);
     glUniform4f(program->view, (float)box.x, (float)box.y, (float)box.width, (float)box.height);
     apply_clip(batch, batch->style.clip);
-    apply_blend(batch->style.blend);
+    apply_blend(batch);
     batch->draw_calls++;
 }
 
 static void drop_shapes(Batch *batch) {
     batch->dots.count = 0;
     batch->box_count = 0;
+    batch->has_mesh = false;
     batch->vertices.count = 0;
     batch->indices.count = 0;
 }
@@ -128,12 +169,15 @@ static void try_raster(Batch *batch) {
     RasterShapes shapes = {.additive = batch->style.blend == DRAW_BLEND_ADD,
                            .beyond_gl = batch->has_large_dot};
     batch->has_large_dot = false;
-    if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK) {
+
+    // The raster's boxes leave a surface opaque.
+    bool has_only_boxes = batch->box_count > 0 && 4 * batch->box_count == batch->vertices.count;
+    if (batch->texels.pixels && batch->sampler != SAMPLER_SHRUNK && !batch->has_mesh) {
         shapes.count = batch->vertices.count / 4;
         shapes.quads = batch->vertices.items;
         shapes.texels = batch->texels;
         shapes.nearest = batch->sampler == SAMPLER_NEAREST;
-    } else if (batch->box_count > 0 && 4 * batch->box_count == batch->vertices.count) {
+    } else if (has_only_boxes && !batch->surface.touched) {
         shapes.count = batch->box_count;
         shapes.quads = batch->vertices.items;
     } else {
@@ -167,7 +211,7 @@ static void draw_dots(Batch *batch) {
     glDrawArrays(GL_POINTS, 0, (GLsizei)batch->dots.count);
 }
 
-static void draw_mesh(Batch *batch) {
+static void draw_triangles(Batch *batch) {
     uint32_t shader = batch->style.shader;
     const Program *program;
     if (shader && (int)batch->program < PROGRAM_USER_KIND_COUNT)
@@ -191,12 +235,22 @@ static void draw_mesh(Batch *batch) {
     glDrawElements(GL_TRIANGLES, (GLsizei)batch->indices.count, GL_UNSIGNED_INT, NULL);
 }
 
+static void touch_shapes(const Batch *batch, Touched *touched) {
+    for (size_t i = 0; i < batch->vertices.count; i++)
+        touched_add(touched, batch->vertices.items[i].x, batch->vertices.items[i].y, 1);
+    for (size_t i = 0; i < batch->dots.count; i++) {
+        const Dot *dot = &batch->dots.items[i];
+        touched_add(touched, dot->x, dot->y, dot->radius + 1);
+    }
+}
+
 void batch_flush(Batch *batch) {
     if (!batch->dots.count && !batch->indices.count) return;
+    if (batch->surface.touched) touch_shapes(batch, batch->surface.touched);
 
     if (batch_can_raster(batch)) try_raster(batch);
     if (batch->dots.count) draw_dots(batch);
-    if (batch->indices.count) draw_mesh(batch);
+    if (batch->indices.count) draw_triangles(batch);
 
     drop_shapes(batch);
     batch->sampler = SAMPLER_SMOOTH;
@@ -283,6 +337,7 @@ Vertex *batch_box(Batch *batch) {
 BatchMesh batch_mesh(Batch *batch, size_t vertices, size_t triangles) {
     uint32_t first = (uint32_t)batch->vertices.count;
     uint32_t *indices = extend(batch, vertices, triangles);
+    batch->has_mesh = true;
     return (BatchMesh){
         .vertices = batch->vertices.items + first, .indices = indices, .first = first};
 }

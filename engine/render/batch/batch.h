@@ -32,6 +32,7 @@ typedef struct Batch {
     ARRAY(Vertex) vertices;
     ARRAY(uint32_t) indices;
     size_t box_count; // how many of the quads came from batch_box
+    bool has_mesh;    // so the vertices are not all quads
     ARRAY(Dot) dots;
     GLuint mesh_array, dot_array, empty_array, vertex_buffer, index_buffer, dot_buffer;
     float largest_dot;  // radius
@@ -51,6 +52,14 @@ void batch_flush(Batch *batch);
 // Leaves the surface complete. batch_begin does so for the one before.
 void batch_end(Batch *batch);
 void batch_clear(Batch *batch, Color color);
+// Makes an area of the surface transparent, at once.
+void batch_erase(Batch *batch, Letterbox area);
+// The whole pixels of the surface that a box touches.
+Letterbox batch_area_of(const Batch *batch, Touched touched);
+// Copies an area from a framebuffer of the surface's size. `flip` turns the picture upside down.
+void batch_copy(Batch *batch, GLuint from, Letterbox area, bool flip);
+// On software GL: multiplies the surface by another, which is stretched over it.
+void batch_raster_multiply(Batch *batch, Surface map);
 void batch_style(Batch *batch, BatchStyle style);
 void batch_stencil(Batch *batch, Stencil stencil);
 // Call before adding each shape; this is where a full batch is drawn.
@@ -74,7 +83,7 @@ BatchMesh batch_mesh(Batch *batch, size_t vertices, size_t triangles);
 
 static inline bool batch_can_raster(const Batch *batch) {
     return batch->shaders->textures->software && !batch->style.shader &&
-           batch->style.blend != DRAW_BLEND_MULTIPLY;
+           (batch->style.blend == DRAW_BLEND_ALPHA || batch->style.blend == DRAW_BLEND_ADD);
 }
 
 // One beyond `largest_dot` needs batch_can_raster.

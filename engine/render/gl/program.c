@@ -14,6 +14,8 @@ static const struct {
     [PROGRAM_SHAPE] = {"mesh.vert", "shape.frag"},
     [PROGRAM_IMAGE] = {"mesh.vert", "image.frag"},
     [PROGRAM_SCREEN] = {"screen.vert", "screen.frag"},
+    [PROGRAM_LAYER] = {"screen.vert", "layer.frag"},
+    [PROGRAM_LIGHT] = {"mesh.vert", "light.frag"},
     [PROGRAM_GLOW] = {"mesh.vert", "glow.frag"},
     [PROGRAM_DOT] = {"dot.vert", "dot.frag"},
     [PROGRAM_BLUR] = {"screen.vert", "blur.frag"},

@@ -4,11 +4,13 @@
 #include "base/failure.h"
 #include "render/gl/gl.h"
 
-// The first three can take a user's shader.
+// The first four can take a user's shader.
 typedef enum ProgramKind {
     PROGRAM_SHAPE,
     PROGRAM_IMAGE,
     PROGRAM_SCREEN,
+    PROGRAM_LAYER,
+    PROGRAM_LIGHT,
     PROGRAM_GLOW,
     PROGRAM_DOT,
     PROGRAM_BLUR,
@@ -16,7 +18,7 @@ typedef enum ProgramKind {
     PROGRAM_KIND_COUNT
 } ProgramKind;
 
-enum { PROGRAM_USER_KIND_COUNT = PROGRAM_SCREEN + 1 };
+enum { PROGRAM_USER_KIND_COUNT = PROGRAM_LAYER + 1 };
 
 // Zero is no program. Its sampler engine_picture reads unit 0, and engine_highlights unit 1.
 typedef struct Program {

@@ -15,6 +15,7 @@ static void texture_free(Texture *texture) {
 void textures_free(Textures *textures) {
     for (size_t i = 0; i < textures->items.count; i++) texture_free(&textures->items.items[i]);
     free(textures->items.items);
+    free((void *)textures->canvases.items);
     glDeleteSamplers(SAMPLER_COUNT, textures->samplers);
 }
 
@@ -94,7 +95,29 @@ static void insert(Textures *textures, size_t index, const Image *image) {
     *place = made;
 }
 
+// NULL if there was no room for it.
+static Texture *find_canvas(const Textures *textures, const Image *image) {
+    for (size_t i = textures->canvases.count; i-- > 0;)
+        if (textures->canvases.items[i]->key == image->key) return textures->canvases.items[i];
+    return NULL;
+}
+
+void textures_need_mipmaps(Textures *textures, const Image *image) {
+    Texture *texture = image->painting ? find_canvas(textures, image) : NULL;
+    if (!texture || !texture->lacks_mipmaps) return;
+
+    glBindTexture(GL_TEXTURE_2D, texture->id);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    texture->lacks_mipmaps = false;
+}
+
 const Texture *textures_get(Textures *textures, const Image *image) {
+    if (image->painting) {
+        static const Texture NONE = {0};
+        const Texture *canvas = find_canvas(textures, image);
+        return canvas ? canvas : &NONE;
+    }
+
     size_t index = lower_bound(textures, image->key);
     bool exists = index < textures->items.count && textures->items.items[index].key == image->key;
     if (!exists) insert(textures, index, image);

@@ -18,15 +18,17 @@ typedef struct Texture {
     uint64_t key;
     uint64_t last_used;
     size_t bytes;
-    GLuint id;     // 0 if it could not be made
-    Bitmap texels; // kept for render/software/raster.h, on software GL and when small
+    GLuint id;          // 0 if it could not be made
+    Bitmap texels;      // kept for render/software/raster.h, on software GL and when small
+    bool lacks_mipmaps; // a canvas gets them only when it is drawn small
 } Texture;
 
 // Zero, with the first two fields set, is ready.
 typedef struct Textures {
     Problems *problems;
-    bool software;        // GL runs on the CPU
-    ARRAY(Texture) items; // sorted by key
+    bool software;             // GL runs on the CPU
+    ARRAY(Texture) items;      // sorted by key
+    ARRAY(Texture *) canvases; // lent by paint/canvases.c while they are in use
     GLuint samplers[SAMPLER_COUNT];
     uint64_t frame;
 } Textures;
@@ -34,6 +36,8 @@ typedef struct Textures {
 void textures_free(Textures *textures);
 // Valid until the next call. May change what is bound to unit 0.
 const Texture *textures_get(Textures *textures, const Image *image);
+// Readies an image for SAMPLER_SHRUNK. May change what is bound to unit 0.
+void textures_need_mipmaps(Textures *textures, const Image *image);
 // Leaves unit 0 active.
 void textures_bind(Textures *textures, int unit, GLuint texture, Sampler sampler);
 // Ids from textures_get are valid until this is called.

@@ -11,6 +11,11 @@ void painter_free(Painter *painter) {
     atlas_free(&painter->atlas);
     meshes_free(&painter->meshes);
     motion_free(&painter->motion);
+    lighting_free(&painter->lighting);
+    for (int i = 0; i < DRAW_MAX_LAYER_DEPTH; i++) {
+        target_free(&painter->layers[i].target);
+        free(painter->layers[i].seams.items);
+    }
     free(painter->order.items);
     free(painter->path.items);
     free(painter->seams.items);
@@ -105,6 +110,9 @@ static void paint_command(Painter *painter, size_t rank, const Pose *pose) {
     case DRAW_RECT:
     case DRAW_GRADIENT: paint_rect(painter, command); break;
     case DRAW_SHAPE: paint_shape(painter, command, width); break;
+    case DRAW_MESH: paint_triangles(painter, pose); break;
+    case DRAW_LAYER: paint_layer(painter, command); break;
+    case DRAW_LIGHT: break; // see painter_light
     case DRAW_TEXT: paint_text(painter, command); break;
     case DRAW_TILES: paint_tiles(painter, command); break;
     case DRAW_TRAIL: paint_trail(painter, pose); break;
@@ -173,7 +181,7 @@ static void paint_level(Painter *painter, size_t start, size_t end) {
     }
 }
 
-void painter_paint(Painter *painter, DrawPlane first, DrawPlane last) {
+void painter_view(Painter *painter) {
     const DrawList *list = painter->motion.list;
     Vec2 size = {painter->batch->surface.box.width, painter->batch->surface.box.height};
     Matrix camera = camera_matrix(painter->motion.camera, (Vec2){list->width, list->height});
@@ -189,15 +197,36 @@ void painter_paint(Painter *painter, DrawPlane first, DrawPlane last) {
         .origin = {0, 0},
     };
     painter->world = matrix_multiply(&painter->screen, &camera);
+}
 
+// The first rank whose layer is not less than this one.
+static size_t layer_start(const DrawOrder *order, uint32_t layer) {
+    size_t low = 0;
+    for (size_t high = order->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (order->items[middle].layer < layer)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void paint_planes(Painter *painter, uint32_t layer, DrawPlane first, DrawPlane last) {
     const DrawRank *ranks = painter->order.items;
-    for (size_t start = 0, end = 0; start < painter->order.count; start = end) {
-        while (end < painter->order.count && ranks[end].plane == ranks[start].plane &&
+    size_t stop = layer_start(&painter->order, layer + 1);
+    for (size_t start = layer_start(&painter->order, layer), end = start; start < stop;
+         start = end) {
+        while (end < stop && ranks[end].plane == ranks[start].plane &&
                ranks[end].z == ranks[start].z)
             end++;
         if (ranks[start].plane >= first && ranks[start].plane <= last)
             paint_level(painter, start, end);
     }
+}
 
+void painter_paint(Painter *painter, DrawPlane first, DrawPlane last) {
+    painter_view(painter);
+    paint_planes(painter, 0, first, last);
     batch_flush(painter->batch);
 }

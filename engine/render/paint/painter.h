@@ -4,10 +4,23 @@
 
 #include "draw/motion.h"
 #include "draw/order.h"
-#include "render/batch/batch.h"
+#include "render/batch/target.h"
 #include "render/gl/atlas.h"
 #include "render/mesh/mesh.h"
 #include "render/paint/seams.h"
+#include "render/paint/shadows.h"
+
+typedef struct Layer {
+    Target target;
+    Touched touched;
+    Seams seams; // the painter's from outside it, while it is drawn
+} Layer;
+
+typedef struct Lighting {
+    Target map;
+    Shadows shadows;
+    GLuint rays; // a texture
+} Lighting;
 
 typedef struct Painter {
     Batch *batch;
@@ -19,6 +32,9 @@ typedef struct Painter {
     ARRAY(Vec2) path; // the points being stroked or filled, in pixels
     Vec2 size;        // of the surface
     Matrix screen, world;
+    Layer layers[DRAW_MAX_LAYER_DEPTH];
+    int layer_depth;
+    Lighting lighting;
 
     // For the command being painted:
     const DrawPen *pen; // with `transform`, what the rest was worked out from; or NULL
@@ -33,8 +49,19 @@ void painter_free(Painter *painter);
 void painter_begin(Painter *painter, const DrawList *list, const DrawList *previous, double alpha);
 // Paints the planes from `first` to `last` on the batch's surface.
 void painter_paint(Painter *painter, DrawPlane first, DrawPlane last);
+// Multiplies the batch's surface by the list's ambient colour plus its lights.
+void painter_light(Painter *painter);
 
 // The rest is shared by the files of this folder.
+
+// Maps the list to the batch's surface.
+void painter_view(Painter *painter);
+// Of one layer, or of what is in none. The last shapes are left in the batch.
+void paint_planes(Painter *painter, uint32_t layer, DrawPlane first, DrawPlane last);
+void paint_layer(Painter *painter, const DrawCommand *command);
+// Stretches a target over the surface, in the batch's style.
+void paint_target(Painter *painter, const Target *target, double opacity);
+void lighting_free(Lighting *lighting);
 
 // Up to this many pixels, a float holds a distance finely enough to smooth an edge.
 #define FLOAT_REACH 8192.0
@@ -116,9 +143,13 @@ void paint_solid(Painter *painter, const DrawShape *shape, const Matrix *place, 
 void paint_solid_outline(Painter *painter, const DrawShape *shape, const Matrix *place,
                          double width, Color color);
 
+// Readies the batch for an image that is drawn at `magnification` times its area. False if it has
+// no texture.
+bool painter_use_image(Painter *painter, const Image *image, bool sharp, double magnification);
 // `place` maps the sprite's own pixels, about its pivot, to the command's space.
 void paint_sprite(Painter *painter, const DrawSprite *sprite, const Matrix *place, Color tint);
 void paint_tiles(Painter *painter, const DrawCommand *command);
+void paint_triangles(Painter *painter, const Pose *pose);
 void paint_text(Painter *painter, const DrawCommand *command);
 
 void paint_bodies(Painter *painter, const DrawCommand *command, bool dots);

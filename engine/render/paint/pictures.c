@@ -38,11 +38,10 @@ static bool sees_quad(const Painter *painter, const Matrix *quad) {
     return painter_sees(painter, matrix_point(quad, (Vec2){0.5, 0.5}), reach / 2);
 }
 
-static void paint_image(Painter *painter, const Image *image, DrawRect frame, const Matrix *quad,
-                        bool sharp, Color tint) {
+bool painter_use_image(Painter *painter, const Image *image, bool sharp, double magnification) {
     Batch *batch = painter->batch;
     const Texture *texture = textures_get(batch->shaders->textures, image);
-    if (!texture->id) return;
+    if (!texture->id) return false;
 
     // Copied, since drawing the batch can load a shader's textures, which moves this one.
     GLuint id = texture->id;
@@ -55,13 +54,19 @@ static void paint_image(Painter *painter, const Image *image, DrawRect frame, co
     batch->texels = texels;
 
     // At under half its size each way, bilinear filtering would skip texels, so use mipmaps.
-    double area = fabs(vec2_cross(quad->x_axis, quad->y_axis));
-    bool is_shrunk = area < frame.width * frame.height / 4;
     if (sharp) {
         batch->sampler = SAMPLER_NEAREST;
-    } else if (is_shrunk) {
+    } else if (magnification < 0.25) {
         batch->sampler = SAMPLER_SHRUNK;
+        textures_need_mipmaps(batch->shaders->textures, image);
     }
+    return true;
+}
+
+static void paint_image(Painter *painter, const Image *image, DrawRect frame, const Matrix *quad,
+                        bool sharp, Color tint) {
+    double area = fabs(vec2_cross(quad->x_axis, quad->y_axis));
+    if (!painter_use_image(painter, image, sharp, area / (frame.width * frame.height))) return;
 
     Vec2 image_size = {image->width, image->height};
     Vertex *vertices = paint_quad(painter, quad, frame, image_size, tint);

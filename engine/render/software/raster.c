@@ -21,6 +21,7 @@ static void stage_free(RasterStage *stage) {
 void raster_free(Raster *raster) {
     for (size_t i = 0; i < COUNT_OF(raster->stages); i++) stage_free(&raster->stages[i]);
     free(raster->pixels.items);
+    multiply_free(&raster->multiplier);
     for (int i = 0; i < RASTER_BANDS; i++) free(raster->chosen[i].items);
     if (raster->jobs) jobs_destroy(raster->jobs);
 }
@@ -210,4 +211,31 @@ bool raster_draw(Raster *raster, const RasterShapes *shapes, Surface surface, Le
     jobs_run(shared ? raster->jobs : NULL, bands, draw_band, &job);
     write_back(&job, surface, area);
     return true;
+}
+
+void raster_multiply(Raster *raster, Surface surface, Surface map) {
+    MultiplySizes sizes = {
+        .width = surface.box.width,
+        .height = surface.box.height,
+        .pitch = surface.box.width + RASTER_PADDING,
+        .map_width = map.box.width,
+        .map_height = map.box.height,
+    };
+    RasterJob job = {
+        .raster = raster,
+        .shapes = &(RasterShapes){0},
+        .pitch = sizes.pitch,
+        .to_window = surface.framebuffer == 0,
+    };
+
+    ARRAY_RESERVE(raster->multiplier.map, (size_t)sizes.map_width * (size_t)sizes.map_height);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, map.framebuffer);
+    glReadPixels(0, 0, sizes.map_width, sizes.map_height, format_of(&job), GL_UNSIGNED_BYTE,
+                 raster->multiplier.map.items);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, surface.framebuffer);
+
+    ARRAY_RESERVE(raster->pixels, (size_t)sizes.pitch * (size_t)sizes.height);
+    read_back(&job, surface.box);
+    multiply_pixels(&raster->multiplier, raster->pixels.items, sizes);
+    write_back(&job, surface, surface.box);
 }

@@ -10,6 +10,7 @@
 #include "base/os/jobs.h"
 #include "render/gl/surface.h"
 #include "render/gl/vertex.h"
+#include "render/software/multiply.h"
 
 enum { RASTER_BANDS = 64 };
 
@@ -24,6 +25,7 @@ typedef struct Raster {
     RasterStage stages[2]; // by whether it leads to the window
     ARRAY(uint32_t) pixels;
     ARRAY(uint32_t) chosen[RASTER_BANDS];
+    Multiplier multiplier;
     Jobs *jobs;
 } Raster;
 
@@ -42,3 +44,6 @@ void raster_free(Raster *raster);
 // The surface is bound, and `clip` is its scissor, counted from its top left. Returns false, having
 // done nothing, when the shapes are too few to pay for the copies. May change the bound texture.
 bool raster_draw(Raster *raster, const RasterShapes *shapes, Surface surface, Letterbox clip);
+// Multiplies the surface, which is bound and not scissored, by another that is stretched over it.
+// This takes a fraction of the time of a pass by software GL. May change the bound texture.
+void raster_multiply(Raster *raster, Surface surface, Surface map);

@@ -33,6 +33,15 @@ static int shape_glow(lua_State *lua) {
     return disc(lua, draw_soft_circle);
 }
 
+static int shape_ellipse(lua_State *lua) {
+    int index = 1;
+    Vec2 center = vec_check_position(lua, &index, "the position");
+    Vec2 size = vec_check_position(lua, &index, "the size");
+    if (size.x < 0 || size.y < 0) script_raise(lua, "an ellipse's size cannot be negative");
+    Color color = optional_color(lua, index);
+    return picture_added(lua, draw_ellipse(picture_canvas(lua), center, size, color));
+}
+
 static int shape_ring(lua_State *lua) {
     int index = 1;
     Vec2 center = vec_check_position(lua, &index, "the position");
@@ -134,14 +143,26 @@ static int shape_path(lua_State *lua) {
 
 void bind_draw(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"circle", shape_circle}, {"glow", shape_glow}, {"gradient", shape_gradient},
-        {"ring", shape_ring},     {"arc", shape_arc},   {"line", shape_line},
-        {"arrow", shape_arrow},   {"rect", shape_rect}, {"polygon", shape_polygon},
-        {"shape", shape_value},   {"path", shape_path}, {0},
+        {"circle", shape_circle},
+        {"glow", shape_glow},
+        {"gradient", shape_gradient},
+        {"ring", shape_ring},
+        {"arc", shape_arc},
+        {"line", shape_line},
+        {"arrow", shape_arrow},
+        {"rect", shape_rect},
+        {"polygon", shape_polygon},
+        {"shape", shape_value},
+        {"path", shape_path},
+        {"ellipse", shape_ellipse},
+        {0},
     };
     luaL_newlib(lua, FUNCTIONS);
     bind_draw_pen(lua);
     bind_draw_text(lua);
     bind_draw_image(lua);
     bind_draw_shader(lua);
+    bind_draw_mesh(lua);
+    bind_draw_light(lua);
+    bind_draw_layer(lua);
 }

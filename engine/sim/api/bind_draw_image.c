@@ -14,7 +14,8 @@ static double check_rect_number(lua_State *lua, int table, const char *name, int
     return number;
 }
 
-static DrawRect check_source_rect(lua_State *lua, int table, const Image *image) {
+static DrawRect check_source_rect(lua_State *lua, int table, const Sprite *sprite,
+                                  const Image *image) {
     DrawRect rect;
     rect.x = check_rect_number(lua, table, "x", 1);
     rect.y = check_rect_number(lua, table, "y", 2);
@@ -22,8 +23,8 @@ static DrawRect check_source_rect(lua_State *lua, int table, const Image *image)
     rect.height = check_rect_number(lua, table, "height", 4);
 
     if (rect.x + rect.width > image->width || rect.y + rect.height > image->height)
-        script_raise(lua, "the frame reaches outside %s, which is %dx%d pixels", image->blob->path,
-                     image->width, image->height);
+        script_raise(lua, "the frame reaches outside %s, which is %dx%d pixels",
+                     image->blob ? image->blob->path : sprite->path, image->width, image->height);
     return rect;
 }
 
@@ -55,7 +56,7 @@ static int image_draw(lua_State *lua) {
     }
 
     DrawSprite shown = sprite_show(sim, &sprite, time);
-    if (source_rect) shown.frame = check_source_rect(lua, source_rect, shown.image);
+    if (source_rect) shown.frame = check_source_rect(lua, source_rect, &sprite, shown.image);
     return picture_added(lua, draw_image(picture_canvas(lua), &shown, pos, angle, tint));
 }
 

@@ -22,7 +22,7 @@ static int add_effect(lua_State *lua, DrawList *list, uint32_t shader) {
 }
 
 static int shader_effect(lua_State *lua) {
-    DrawList *list = picture_canvas(lua);
+    DrawList *list = picture_frame(lua);
     return add_effect(lua, list, check_shader(lua));
 }
 
@@ -31,7 +31,7 @@ static int shader_bloom(lua_State *lua) {
     check_options(lua, 1, OPTIONS);
     float strength = (float)check_option_range(lua, 1, "strength", 0, 100, 1);
     float threshold = (float)check_option_range(lua, 1, "threshold", 0, 1, 0.4);
-    DrawList *list = picture_canvas(lua);
+    DrawList *list = picture_frame(lua);
     uint32_t shader = draw_shader(list, "bloom", NULL);
     picture_added(lua, shader && draw_uniform(list, "strength", &strength, 1) &&
                            draw_uniform(list, "threshold", &threshold, 1));

@@ -12,6 +12,23 @@ static bool is_font(Sim *sim, const Blob *blob, Failure *failure) {
     return media_font(sim->media, blob, failure) != NULL;
 }
 
+static DrawFont pen_font(const Sim *sim) {
+    const DrawList *list = sim->canvas;
+    if (picture_is_open(sim) && list->pen.font) return list->fonts.items[list->pen.font - 1];
+
+    DrawText style = {
+        .font = media_default_font(sim->media),
+        .size = DEFAULT_SIZE,
+        .line_height = 1,
+    };
+    return (DrawFont){.style = style, .color = COLOR_WHITE};
+}
+
+static Color check_color(lua_State *lua, int options) {
+    if (!check_option(lua, options, "color")) return pen_font(sim_of(lua)).color;
+    return color_check(lua, -1, "color");
+}
+
 static DrawText check_style(lua_State *lua, int options) {
     static const char *const OPTIONS[] = {"size", "color", "align",       "valign",
                                           "font", "width", "line_height", NULL};
@@ -22,9 +39,11 @@ static DrawText check_style(lua_State *lua, int options) {
     lua_settop(lua, options);
     check_options(lua, options, OPTIONS);
 
-    DrawText style = {.size = check_option_range(lua, options, "size", 0, 1e4, DEFAULT_SIZE)};
-    style.width = check_option_range(lua, options, "width", 0, CHECK_LIMIT, 0);
-    style.line_height = check_option_range(lua, options, "line_height", 0.01, 100, 1);
+    DrawText style = pen_font(sim_of(lua)).style;
+    style.size = check_option_range(lua, options, "size", 0, 1e4, style.size);
+    style.width = check_option_range(lua, options, "width", 0, CHECK_LIMIT, style.width);
+    style.line_height =
+        check_option_range(lua, options, "line_height", 0.01, 100, style.line_height);
 
     // The three choices on each axis stand for anchors of 0, 0.5 and 1.
     if (check_option(lua, options, "align"))
@@ -32,9 +51,8 @@ static DrawText check_style(lua_State *lua, int options) {
     if (check_option(lua, options, "valign"))
         style.anchor.y = check_choice(lua, -1, "valign", DOWN) / 2.0;
 
-    style.font = check_option(lua, options, "font")
-                     ? media_font(media, asset_check(lua, -1, is_font), &(Failure){0})
-                     : media_default_font(media);
+    if (check_option(lua, options, "font"))
+        style.font = media_font(media, asset_check(lua, -1, is_font), &(Failure){0});
     return style;
 }
 
@@ -42,7 +60,7 @@ static int text_draw(lua_State *lua) {
     int options = 2;
     Vec2 pos = vec_check_position(lua, &options, "the position");
     DrawText style = check_style(lua, options);
-    Color color = check_option(lua, options, "color") ? color_check(lua, -1, "color") : COLOR_WHITE;
+    Color color = check_color(lua, options);
 
     size_t size = 0;
     const char *text = luaL_tolstring(lua, 1, &size);
@@ -67,7 +85,19 @@ static int text_size(lua_State *lua) {
     return 2;
 }
 
+static int text_font(lua_State *lua) {
+    if (lua_isnoneornil(lua, 1)) {
+        picture_canvas(lua)->pen.font = 0;
+        return 0;
+    }
+
+    DrawFont font = {.style = check_style(lua, 1)};
+    font.color = check_color(lua, 1);
+    return picture_added(lua, draw_font(picture_canvas(lua), &font));
+}
+
 void bind_draw_text(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"text", text_draw}, {"measure", text_size}, {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"text", text_draw}, {"measure", text_size}, {"font", text_font}, {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

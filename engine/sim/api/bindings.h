@@ -36,6 +36,9 @@ void bind_draw_pen(lua_State *lua);
 void bind_draw_text(lua_State *lua);
 void bind_draw_image(lua_State *lua);
 void bind_draw_shader(lua_State *lua);
+void bind_draw_mesh(lua_State *lua);
+void bind_draw_light(lua_State *lua);
+void bind_draw_layer(lua_State *lua);
 
 // The methods of both bodies and walls.
 int collider_method_is(lua_State *lua);

@@ -30,7 +30,7 @@ typedef struct BodyRecord {
     BodyStyle style;
     double inertia_factor; // inertia / (mass * radius^2), which scaling leaves alone
     Color color;
-    bool visible, draggable;
+    bool visible, draggable, shadows;
 } BodyRecord;
 
 // Made only for a body with a style, or once it is removed, which keeps a crowd small.
@@ -55,6 +55,7 @@ struct BodyObject {
     uint8_t own_api;       // see entity.h
     bool visible;
     bool draggable : 1;
+    bool is_shadowless : 1;
     bool from_layout : 1;
     bool has_color : 1; // rather than one from the palette
     bool has_shape : 1; // even if that is a circle

@@ -46,6 +46,7 @@ const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_TINT] = {"color", FIELD_COLOR, AT(color)},
     [FIELD_VISIBLE] = {"visible", FIELD_BOOLEAN, AT(visible)},
     [FIELD_DRAGGABLE] = {"draggable", FIELD_BOOLEAN, AT(draggable)},
+    [FIELD_SHADOWS] = {"shadows", FIELD_BOOLEAN, AT(shadows), .since = 2},
     [FIELD_Z] = {"z", FIELD_NUMBER, AT(style.z), SIGNED(CHECK_LIMIT)},
     [FIELD_GLOW] = {"glow", FIELD_NUMBER, AT(style.glow), 0, 100},
     [FIELD_TRAIL] = {"trail", FIELD_NUMBER, AT(style.trail), 0, 600},
@@ -64,7 +65,8 @@ const Field BODY_FIELDS[FIELD_COUNT + 1] = {
 static const char *const RESPONSES[] = {"bounce", "push", NULL};
 
 BodyRecord body_default_record(void) {
-    return (BodyRecord){.def = body_defaults(), .style.expires_at = INFINITY, .visible = true};
+    return (BodyRecord){
+        .def = body_defaults(), .style.expires_at = INFINITY, .visible = true, .shadows = true};
 }
 
 BodyRecord body_record(const Game *game, const BodyObject *body) {
@@ -77,6 +79,7 @@ BodyRecord body_record(const Game *game, const BodyObject *body) {
         .color = body->color,
         .visible = body->visible,
         .draggable = body->draggable,
+        .shadows = !body->is_shadowless,
     };
 }
 
@@ -259,6 +262,7 @@ void body_apply_field(lua_State *lua, int index, int field, int value, const Bod
         break;
     case FIELD_VISIBLE: body->visible = record->visible; break;
     case FIELD_DRAGGABLE: body->draggable = record->draggable; break;
+    case FIELD_SHADOWS: body->is_shadowless = !record->shadows; break;
     case FIELD_SPRITE: set_sprite(lua, index, value); break;
     case FIELD_SHADER: set_shader(lua, index, value); break;
     case FIELD_LIFETIME:

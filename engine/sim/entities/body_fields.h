@@ -42,6 +42,7 @@ typedef enum BodyField {
     FIELD_TINT,
     FIELD_VISIBLE,
     FIELD_DRAGGABLE,
+    FIELD_SHADOWS,
     // These are plain members of BodyStyle.
     FIELD_Z,
     FIELD_GLOW,

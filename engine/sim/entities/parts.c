@@ -6,7 +6,7 @@
 void *part_new(lua_State *lua, const ObjectType *type, Color color) {
     Part *part = object_new(lua, type);
     part->color = color;
-    part->visible = true;
+    part->visible = part->shadows = true;
     return part;
 }
 

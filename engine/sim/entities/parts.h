@@ -15,6 +15,7 @@ typedef struct Part {
     double z;
     uint8_t own_api; // see entity.h
     bool visible;
+    bool shadows; // of a wall
     bool alive;
     bool from_layout;
 } Part;

@@ -42,6 +42,7 @@ static const Field WALL_FIELDS[] = {
     {"friction", FIELD_NUMBER, AT(friction), 0, PHYSICS_MAX_NUMBER},
     {"one_way", FIELD_BOOLEAN, AT(one_way)},
     {"sensor", FIELD_BOOLEAN, AT(sensor)},
+    {"shadows", FIELD_BOOLEAN, offsetof(Part, shadows), .since = 2},
     {0},
 };
 
@@ -84,7 +85,8 @@ static bool has_callback(lua_State *lua, int index, const char *name) {
 // A map's walls stay where its tiles are, and the map draws them.
 static void check_map_allows(lua_State *lua, int field) {
     const char *name = WALL_FIELDS[field].name;
-    bool is_surface = strcmp(name, "bounce") == 0 || strcmp(name, "friction") == 0;
+    bool is_surface = strcmp(name, "bounce") == 0 || strcmp(name, "friction") == 0 ||
+                      strcmp(name, "shadows") == 0;
     if (!is_surface && field != WALL_LAYER && field != WALL_HIT && field != WALL_LEAVE)
         script_raise(lua, "the %s of a map's wall is read-only", name);
 }

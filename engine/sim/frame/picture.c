@@ -4,11 +4,13 @@
 #include "sim/frame/camera_motion.h"
 #include "sim/frame/particles.h"
 #include "sim/game/run.h"
+#include "sim/media/paintings.h"
 
 void picture_begin(Sim *sim) {
     const SimConfig *config = &sim->game->settings.config;
     draw_begin(sim->canvas, config->width, config->height);
     draw_plane(sim->canvas, DRAW_PLANE_FRONT);
+    paintings_collect(sim->paintings, sim->lists, COUNT_OF(sim->lists));
     sim->game->in_frame = true;
 }
 
@@ -51,6 +53,7 @@ void picture_draw(lua_State *lua, bool with_scene) {
     if (sim->drawing) particles_draw(lua);
     // Maps draw only what is in view, so they wait until the scene can no longer move the camera.
     if (sim->drawing) picture_draw_maps(lua);
+    if (sim->drawing) picture_draw_casters(lua);
     sim->canvas->optional = false;
     draw_plane(sim->canvas, DRAW_PLANE_FRONT);
 }
@@ -79,9 +82,13 @@ void picture_finish(Sim *sim) {
     };
 }
 
+bool picture_is_open(const Sim *sim) {
+    return sim->paint_depth > 0 || (sim->game->in_frame && sim->top_level_depth == 0);
+}
+
 DrawList *picture_canvas(lua_State *lua) {
     Sim *sim = sim_of(lua);
-    if (!sim->game->in_frame || sim->top_level_depth > 0)
+    if (!picture_is_open(sim))
         script_raise(
             lua,
             "drawing lasts for one frame, so do it in scene.draw, scene.hud or scene.backdrop");
@@ -90,6 +97,12 @@ DrawList *picture_canvas(lua_State *lua) {
     if (sim->drawing && lua_getstack(lua, 1, &caller) && lua_getinfo(lua, "l", &caller))
         sim->canvas->site = (uint32_t)caller.currentline;
     return sim->canvas;
+}
+
+DrawList *picture_frame(lua_State *lua) {
+    if (sim_of(lua)->paint_depth > 0)
+        script_raise(lua, "this applies to a whole frame, so it cannot be painted on a canvas");
+    return picture_canvas(lua);
 }
 
 int picture_added(lua_State *lua, bool added) {
@@ -106,6 +119,6 @@ DrawPlane picture_check_plane(lua_State *lua, int index) {
 }
 
 DrawBlend picture_check_blend(lua_State *lua, int index) {
-    static const char *const BLENDS[] = {"alpha", "add", "multiply", NULL};
+    static const char *const BLENDS[] = {"alpha", "add", "multiply", "erase", NULL};
     return (DrawBlend)check_choice(lua, index, "blend mode", BLENDS);
 }

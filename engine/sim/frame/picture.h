@@ -16,6 +16,10 @@ void picture_extend_trails(lua_State *lua);
 
 // For the bindings: the list to add to, with the caller's line as its site. Raises outside a tick.
 DrawList *picture_canvas(lua_State *lua);
+// The same, for what belongs to a whole frame. It raises while a canvas is being painted.
+DrawList *picture_frame(lua_State *lua);
+// Whether picture_canvas would succeed.
+bool picture_is_open(const Sim *sim);
 // Stops the scene if the list was full. Returns 0, a binding's count of results.
 int picture_added(lua_State *lua, bool added);
 
@@ -31,6 +35,11 @@ uint32_t picture_add_shader(lua_State *lua, int path, int values);
 // `looks` is false while nobody will see the frame.
 void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks);
 void picture_draw_maps(lua_State *lua);
+// What is near a light and casts shadows.
+void picture_draw_casters(lua_State *lua);
+// A wall's place, and a body's about its centre of mass, for interpolating.
+DrawBody picture_wall_frame(const WallGeometry *geometry);
+DrawBody picture_body_frame(const World *world, BodyId body);
 void picture_draw_walls(lua_State *lua);
 // What joints show under the bodies. Returns whether any has pins, to show over them.
 bool picture_draw_links(lua_State *lua);

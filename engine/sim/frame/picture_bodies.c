@@ -95,6 +95,13 @@ static DrawBody shaped_look(DrawBody look, const Shape *shape) {
     return look_about(look, shape_centre(shape));
 }
 
+DrawBody picture_body_frame(const World *world, BodyId body) {
+    BodyPose pose;
+    body_read_poses(world, body.index, 1, &pose);
+    DrawBody look = look_of(&(BodyObject){0}, &pose);
+    return pose.has_shape ? look_about(look, shape_centre(body_shape(world, body))) : look;
+}
+
 // The frame is stretched over the shape's bounding box. `look` is about the centre of mass.
 static void draw_fitted_sprite(Sim *sim, const BodyObject *body, DrawBody look, uint32_t shape) {
     const Playing *playing = &body->extras->sprite;

@@ -4,14 +4,19 @@
 
 #define THIN_LINE 2.0
 
-static void draw_wall(DrawList *list, const World *world, const WallObject *wall) {
-    WallGeometry geometry = wall_geometry(world, wall->id);
-    DrawBody frame = {.pos = geometry.position, .previous = geometry.previous_position};
+DrawBody picture_wall_frame(const WallGeometry *geometry) {
+    DrawBody frame = {.pos = geometry->position, .previous = geometry->previous_position};
 
     // Whole turns come off both angles alike, so that they stay precise as floats.
-    double turns = floor(geometry.angle / MATHS_TAU) * MATHS_TAU;
-    frame.angle = (float)(geometry.angle - turns);
-    frame.previous_angle = (float)(geometry.previous_angle - turns);
+    double turns = floor(geometry->angle / MATHS_TAU) * MATHS_TAU;
+    frame.angle = (float)(geometry->angle - turns);
+    frame.previous_angle = (float)(geometry->previous_angle - turns);
+    return frame;
+}
+
+static void draw_wall(DrawList *list, const World *world, const WallObject *wall) {
+    WallGeometry geometry = wall_geometry(world, wall->id);
+    DrawBody frame = picture_wall_frame(&geometry);
     if (!draw_body_frame(list, wall->part.serial, &frame)) return;
 
     Color color = wall->part.color;

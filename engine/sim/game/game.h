@@ -17,7 +17,7 @@
 #include "sim/state/timer_queue.h"
 #include "sim/tweak.h"
 
-enum { TOP_LEVEL_DEPTH_LIMIT = 200 };
+enum { TOP_LEVEL_DEPTH_LIMIT = 200, PAINT_DEPTH_LIMIT = 4 };
 
 typedef struct Survey Survey; // see sim/layout/survey.h
 
@@ -86,6 +86,12 @@ struct Sim {
     DrawList lists[5];
     DrawList *canvas; // the list being drawn
     Frames frames, spare_frames;
+    bool is_redrawing;           // a frame, on a throw-away snapshot
+    struct Paintings *paintings; // see media/paintings.h
+    // While a scene paints a canvas, what it draws goes to one of these instead of the frame.
+    DrawList paint_lists[PAINT_DEPTH_LIMIT];
+    int paint_depth;
+    DrawList *interrupted; // the frame's list meanwhile
 
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Checkpoint before_change, before_trial;

@@ -46,7 +46,10 @@ void game_call_library(lua_State *lua, const char *file, const char *name, int a
 }
 
 bool game_run(Sim *sim, lua_CFunction function, void *argument, double seconds) {
-    sim->top_level_depth = 0;
+    // A run that was stopped by a limit may have left these behind.
+    if (sim->paint_depth > 0) sim->canvas = sim->interrupted;
+    sim->paint_depth = sim->top_level_depth = 0;
+
     sim->saves_before_run = sim->output.saves.count;
     if (script_run(sim->script, sim->game->lua, function, argument, seconds)) return true;
 

@@ -22,6 +22,7 @@ typedef enum RegistrySlot {
     SLOT_FIRST_LOAD,  // path -> the contents that a top level first loaded, or false
     SLOT_SCENE,       // args, data (encoded), next_data (encoded) and followed
     SLOT_PARTICLES,   // a list of Puff, oldest first
+    SLOT_CANVASES,    // see media/canvas.c
     SLOT_TYPOS,       // the typo warnings that have been given
     SLOT_MADE,        // a list of what a layout is making; at minus each index, its Provenance
     SLOT_LAYOUT,      // survey, and a list of its things: see sim/layout/survey.h

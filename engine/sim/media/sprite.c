@@ -3,6 +3,7 @@
 #include "sim/bind/check.h"
 #include "sim/bind/vec.h"
 #include "sim/media/asset.h"
+#include "sim/media/canvas.h"
 
 #include <string.h>
 
@@ -71,10 +72,14 @@ static int lesser(int a, int b) {
     return a < b ? a : b;
 }
 
-static Sheet sheet_of(Sim *sim, const Sprite *sprite) {
+static const Image *image_of(Sim *sim, const Sprite *sprite) {
+    if (sprite->canvas) return canvas_image(sim, sprite->canvas);
     Failure failure;
-    const Blob *blob = files_blob(sim->options.files, *sprite->blob);
-    const Image *image = media_image(sim->media, blob, &failure);
+    return media_image(sim->media, files_blob(sim->options.files, *sprite->blob), &failure);
+}
+
+static Sheet sheet_of(Sim *sim, const Sprite *sprite) {
+    const Image *image = image_of(sim, sprite);
     Sheet sheet = {
         .image = image, .width = image->width, .height = image->height, .columns = 1, .cells = 1};
     SpriteGrid grid = sprite->grid;
@@ -142,10 +147,16 @@ static bool is_image(Sim *sim, const Blob *blob, Failure *failure) {
     return media_image(sim->media, blob, failure) != NULL;
 }
 
-// Pushes the asset.
+// Pushes the asset, or the canvas.
 static Sprite open_path(lua_State *lua, int index, const char *what) {
+    const Canvas *canvas = object_test(lua, index, &CANVAS_TYPE);
+    if (canvas) {
+        lua_pushvalue(lua, index);
+        return (Sprite){
+            .type = &SPRITE_TYPE, .canvas = canvas, .path = "the canvas", .scale = {1, 1}};
+    }
     if (lua_type(lua, index) != LUA_TSTRING)
-        check_fail_value(lua, index, what, "the path of an image, or a sprite");
+        check_fail_value(lua, index, what, "the path of an image, or a sprite or a canvas");
 
     Sprite sprite = {.type = &SPRITE_TYPE, .path = lua_tostring(lua, index), .scale = {1, 1}};
     sprite.blob = asset_push(lua, index, is_image);
@@ -154,10 +165,36 @@ static Sprite open_path(lua_State *lua, int index, const char *what) {
 
 Sprite sprite_check(lua_State *lua, int index, const char *what) {
     const Sprite *given = object_test(lua, index, &SPRITE_TYPE);
-    if (given) return *given;
-    Sprite sprite = open_path(lua, index, what);
+    if (given && !given->canvas) return *given;
+
+    if (given) lua_getiuservalue(lua, index, SPRITE_ASSET);
+    Sprite sprite = given ? *given : open_path(lua, index, what);
+    if (sprite.canvas) canvas_hold(lua, lua_gettop(lua));
     lua_pop(lua, 1);
     return sprite;
+}
+
+// Lists the new sprite on top of the stack for sprite_follow_canvases, if it shows a canvas.
+static void note_canvas(lua_State *lua, const Sprite *sprite) {
+    if (!sprite->canvas) return;
+    canvas_push_sprites(lua);
+    lua_pushvalue(lua, -2);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+void sprite_follow_canvases(lua_State *lua) {
+    uint64_t mark = script_serial_mark(lua);
+    canvas_push_sprites(lua);
+    script_serial_rewind(lua, mark);
+
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 2)) {
+        Sprite *sprite = lua_touserdata(lua, -2);
+        lua_getiuservalue(lua, -2, SPRITE_ASSET);
+        sprite->canvas = lua_touserdata(lua, -1);
+    }
+    lua_pop(lua, 1);
 }
 
 static Sprite *push_new(lua_State *lua, int index, const char *what) {
@@ -165,6 +202,9 @@ static Sprite *push_new(lua_State *lua, int index, const char *what) {
     Sprite *sprite = object_new(lua, &SPRITE_TYPE);
     *sprite = open_path(lua, index, what);
     lua_setiuservalue(lua, -2, SPRITE_ASSET);
+    note_canvas(lua, sprite);
+    if (sprite->canvas) return sprite;
+
     lua_pushvalue(lua, index);
     lua_setiuservalue(lua, -2, SPRITE_PATH);
     return sprite;
@@ -278,7 +318,7 @@ static int take_options(lua_State *lua, Sprite *sprite) {
 
 int sprite_make(lua_State *lua) {
     lua_settop(lua, 2);
-    check_string(lua, 1, "the file's name");
+    if (!object_test(lua, 1, &CANVAS_TYPE)) check_string(lua, 1, "the file's name");
     return take_options(lua, push_new(lua, 1, "the file's name"));
 }
 
@@ -292,6 +332,7 @@ static int sprite_with(lua_State *lua) {
         lua_getiuservalue(lua, 1, value);
         lua_setiuservalue(lua, -2, value);
     }
+    note_canvas(lua, sprite);
     return take_options(lua, sprite);
 }
 
@@ -316,9 +357,9 @@ static int sprite_index(lua_State *lua) {
 }
 
 static int sprite_equal(lua_State *lua) {
-    const void *a = object_test(lua, 1, &SPRITE_TYPE);
-    const void *b = object_test(lua, 2, &SPRITE_TYPE);
-    lua_pushboolean(lua, a && b && hash_alike(a, b));
+    const Sprite *a = object_test(lua, 1, &SPRITE_TYPE);
+    const Sprite *b = object_test(lua, 2, &SPRITE_TYPE);
+    lua_pushboolean(lua, a && b && a->canvas == b->canvas && hash_alike(a, b));
     return 1;
 }
 

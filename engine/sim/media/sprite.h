@@ -15,7 +15,8 @@ typedef struct SpriteGrid {
 
 typedef struct Sprite {
     const ObjectType *type;
-    const uint32_t *blob; // see asset_push. User values keep this and the next two alive.
+    const uint32_t *blob;        // see asset_push. User values keep this and the next three alive.
+    const struct Canvas *canvas; // in place of a blob
     const char *path;
     const uint32_t *frames; // the cells that it plays, from 0; NULL for all
     uint32_t frame_count;
@@ -37,7 +38,8 @@ void sprite_register(lua_State *lua);
 // assets.sprite itself.
 int sprite_make(lua_State *lua);
 
-// The sprite at `index`, or one for the path there. The copy lasts while that value does.
+// The sprite at `index`, or one for the path or the canvas there. The copy lasts while that value
+// does.
 Sprite sprite_check(lua_State *lua, int index, const char *what);
 // The same as a Lua value, which is pushed.
 const Sprite *sprite_push(lua_State *lua, int index, const char *what);
@@ -45,6 +47,9 @@ const Sprite *sprite_push(lua_State *lua, int index, const char *what);
 void sprite_take_pose(lua_State *lua, int options, Sprite *sprite);
 // Makes it a still of the frame whose number, from 1, is at `index`.
 void sprite_take_frame(lua_State *lua, int index, Sprite *sprite);
+
+// Call once a reload has put live canvases in the place of those that its top level made.
+void sprite_follow_canvases(lua_State *lua);
 
 // Whether the two go through the same frames, however they are posed and at whatever rate.
 bool sprite_plays_like(const Sprite *a, const Sprite *b);

@@ -86,6 +86,7 @@ static int merge_code(lua_State *lua) {
 
     reload_code_and_settings(lua);
 
+    sprite_follow_canvases(lua);
     kind_tables_follow(lua);
     api_level_follow(lua, old_api);
     body_follow_defaults(lua);

@@ -1,2 +1,5 @@
 add_executable(bench_draw draw_bench.c)
 target_link_libraries(bench_draw orrery_sim orrery_render orrery_platform)
+
+add_executable(bench_canvas canvas_bench.c)
+target_link_libraries(bench_canvas orrery_timeline orrery_render orrery_platform)

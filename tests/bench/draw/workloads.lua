@@ -1,4 +1,5 @@
 -- The scene that compare.sh measures, with the arguments WORKLOAD COUNT. love/main.lua draws the same.
+-- "lights" has eight among COUNT walls, and takes their radius too. It has no counterpart in LÖVE.
 local workload, count = scene.args[1], tonumber(scene.args[2])
 local sheet = assets.sprite("sheet.png", { width = 16 })
 local xs, ys, colors, frames = {}, {}, {}, {}
@@ -28,6 +29,10 @@ function scene.init()
     elseif SHAPES[workload] then
       local shape = SHAPES[workload][i % #SHAPES[workload] + 1]
       world.circle { x = xs[i], y = ys[i], shape = shape, angle = i, solid = false }
+    elseif workload == "lights" and i % 2 == 0 then
+      world.box { xs[i], ys[i], 10 + 30 * uniform(), 10 + 30 * uniform() }
+    elseif workload == "lights" then
+      world.wall { vec(xs[i], ys[i]), vec(xs[i], ys[i]) + vec.polar(7 * uniform(), 50) }
     elseif workload == "sprites" then
       world.circle {
         x = xs[i],
@@ -56,6 +61,12 @@ function scene.draw()
   if workload == "draw.circle" then
     for i = 1, count do
       draw.circle(xs[i], ys[i], 3, colors[i % 16 + 1])
+    end
+  elseif workload == "lights" then
+    draw.ambient("#202028")
+    for i = 0, 7 do
+      local home = vec(160 + i % 4 * 320, 180 + i // 4 * 360)
+      draw.light(home + vec.polar(scene.time + i, 60), tonumber(scene.args[3] or 400), colors[i + 1])
     end
   elseif workload == "draw.image" then
     for i = 1, count do

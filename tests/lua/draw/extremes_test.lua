@@ -11,6 +11,12 @@ local SCENE = [[
     for i = 1, random.int(0, 6) do list[i] = at() end
     return list
   end
+  local sheet = draw.canvas(3, 2)
+  function scene.init()
+    world.box { 40, 40, 1e6, 1, radius = 1e3 }
+    world.wall { vec(0, 0), vec(0, 0), vec(7, 7), vec(1e6, -1), radius = 1 }
+    world.circle { x = 50, y = 9000, radius = 0.4, fixed = true }
+  end
   local CALLS = {
     function() draw.circle(at(), size()) end,
     function() draw.glow(at(), size()) end,
@@ -28,6 +34,11 @@ local SCENE = [[
     function()
       for _ = 1, 70 do draw.image("a.png", at(), { scale = math.max(1, size()), angle = any() }) end
     end,
+    function() draw.ellipse(at(), vec(size(), size())) end,
+    function() draw.mesh(points(), { image = random.pick { "a.png", sheet } }) end,
+    function() draw.light(at(), size(), nil, { softness = math.min(size(), 1e4) }) end,
+    function() draw.layer({ opacity = any() }, function() draw.circle(at(), size()) end) end,
+    function() sheet:paint(function() draw.ring(at(), size(), nil, size()) end) end,
     function() particles.burst(at(), { count = 3, speed = any(), gravity = at(), lifetime = 0.04 }) end,
   }
   function scene.draw()

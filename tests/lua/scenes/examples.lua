@@ -12,6 +12,17 @@ function examples.source(name)
   return file:read("a")
 end
 
+-- The files in the folder of its name, by path, which `orrery new --from` copies with it.
+function examples.files(name)
+  local files = {}
+  local listing <close> = assert(io.popen("cd '" .. FOLDER:gsub("'", [['\'']]) .. "' && find . -type f"))
+  for path in listing:read("a"):gmatch("%./(" .. name .. "/[^\n]+)") do
+    local file <close> = assert(io.open(FOLDER .. path, "rb"))
+    files[path] = file:read("a")
+  end
+  return files
+end
+
 -- The name of every file in scripts/scenes but the gallery, in order.
 function examples.names()
   local names = {}

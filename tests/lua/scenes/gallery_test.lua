@@ -50,6 +50,8 @@ test("every example stands alone, says what it is, and has its own id", function
     local source = examples.source(name)
     assert(source:match("^%-%- [^\n]+\nscene%.config { api = 2, title = "), name)
     assert(source:find('id = "' .. name .. '"', 1, true), name)
-    launch({ files = { ["main.lua"] = source } }):step(2)
+    local files = examples.files(name)
+    files["main.lua"] = source
+    launch({ files = files }):step(2)
   end
 end)

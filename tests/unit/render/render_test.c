@@ -2,6 +2,7 @@
 // crowds. tests/lua/draw has the rest.
 #include "assets/font.h"
 #include "base/math/rng.h"
+#include "draw/painting.h"
 #include "platform/headless.h"
 #include "render/gl/program.h"
 #include "render/render.h"
@@ -260,6 +261,79 @@ static void both_routes_draw_boxes_among_circles_alike(void **state) {
 }
 
 // A pixel buffer stands in for the window, which has its own layout and order of rows.
+// A wall stands along x = 80, from the top to y = 45.
+static void add_lamp(DrawList *list, Vec2 pos) {
+    DrawLight light = {.pos = pos, .radius = 200, .color = {255, 160, 40, 255}, .shadows = true};
+    draw_light(list, &light);
+    DrawOutline wall = {.points = (Vec2[]){{80, -100}, {80, 45}}, .count = 2};
+    draw_caster(list, &(DrawBody){0}, &wall, false);
+}
+
+static void both_routes_light_a_scene_alike(void **state) {
+    Rig *rig = *state;
+    begin(rig)->background = (Color){250, 200, 150, 255};
+    draw_circle(&rig->list, (Vec2){60, 60}, 20, (Color){40, 255, 90, 255});
+    add_lamp(&rig->list, (Vec2){20, 20});
+
+    for (int width = 97; width < 600; width += 201) {
+        RenderFrame frame = {width, 300, &rig->list, .alpha = 1};
+        assert_true(render_frame_picture(rig->rasterting, &frame, &rig->other, &(Failure){0}));
+        assert_alike(show(rig, width, 300, 1), &rig->other, 2);
+    }
+}
+
+static void a_shadow_moves_between_ticks(void **state) {
+    Rig *rig = *state;
+    begin(rig)->background = COLOR_WHITE;
+    draw_light(&rig->list, &(DrawLight){{0, 45}, 1e6, COLOR_WHITE, .shadows = true});
+    DrawOutline wall = {.points = (Vec2[]){{0, -1e4}, {0, 1e4}}, .count = 2};
+    draw_caster(&rig->list, &(DrawBody){.previous = {40, 0}, .pos = {80, 0}}, &wall, false);
+
+    // The light fades over the last pixel before the wall.
+    for (int quarter = 0; quarter <= 4; quarter++) {
+        double lit_width = ink_of(show(rig, WIDTH, HEIGHT, quarter / 4.0)).area / HEIGHT;
+        assert_near(lit_width, 40 + 10 * quarter - 0.5, 0.5);
+    }
+}
+
+// Returns how many of the painting's lists that took.
+static int show_painting(Rig *rig, const Painting *painting) {
+    Image image = {.width = WIDTH, .height = HEIGHT, .key = painting->key, .painting = painting};
+    DrawSprite sprite = {.image = &image, .frame = {0, 0, WIDTH, HEIGHT}, .scale = {1, 1}};
+    draw_image(begin(rig), &sprite, (Vec2){WIDTH / 2.0, HEIGHT / 2.0}, 0, COLOR_WHITE);
+    assert_near(ink_of(show(rig, WIDTH, HEIGHT, 1)).area, painting->length, 0);
+    return render_canvas_paints(rig->plain);
+}
+
+static void a_seek_repaints_at_most_an_eighth_of_a_canvas(void **state) {
+    enum { LENGTH = 9000 };
+    Rig *rig = *state;
+    Painting *history = memory_zeroed((LENGTH + 1) * sizeof *history);
+    for (uint32_t i = 0; i <= LENGTH; i++) {
+        history[i] = (Painting){.key = 100 + i, .lineage = 101, .length = i, WIDTH, HEIGHT};
+        if (i == 0) continue;
+
+        // Each list paints one more pixel.
+        Buffer packed = {0};
+        uint32_t row = i / WIDTH;
+        draw_rect(begin(rig), (DrawRect){i % WIDTH, row, 1, 1}, 0, 0, COLOR_WHITE);
+        painting_pack(&rig->list, &packed);
+        history[i].parent = &history[i - 1];
+        history[i].packed = packed.data;
+        history[i].size = packed.size;
+    }
+
+    for (int i = 100; i <= LENGTH; i += 100) assert_int_equal(show_painting(rig, &history[i]), 100);
+    assert_int_equal(show_painting(rig, &history[LENGTH]), 0);
+    assert_in_range(show_painting(rig, &history[LENGTH - 1]), 1, 127);
+    Rng rng = rng_seeded(1);
+    for (int i = 0; i < 40; i++)
+        assert_in_range(show_painting(rig, &history[rng_integer(&rng, 1, LENGTH)]), 0, LENGTH / 8);
+
+    for (int i = 1; i <= LENGTH; i++) free(history[i].packed);
+    free(history);
+}
+
 static void a_window_shows_what_a_screenshot_does(void **state) {
     Rig *rig = *state;
     EGLDisplay display = eglGetCurrentDisplay();
@@ -283,6 +357,7 @@ static void a_window_shows_what_a_screenshot_does(void **state) {
     draw_clip(&rig->list, (DrawRect){10, 5, 100, 50});
     add_crowd(rig, CROWD_SPRITES, 200);
     add_crowd(rig, CROWD_DISCS, 200);
+    add_lamp(&rig->list, (Vec2){20, 20});
     RenderFrame frame = {200, 200, &rig->list, .alpha = 1};
     assert_true(render_frame_picture(rig->rasterting, &frame, &rig->other, &(Failure){0}));
     show(rig, 200, 200, 1);
@@ -338,6 +413,9 @@ int main(void) {
         cmocka_unit_test(both_routes_draw_a_crowd_alike),
         cmocka_unit_test(both_routes_draw_boxes_among_circles_alike),
         cmocka_unit_test(a_shape_moves_and_turns_between_ticks),
+        cmocka_unit_test(both_routes_light_a_scene_alike),
+        cmocka_unit_test(a_shadow_moves_between_ticks),
+        cmocka_unit_test(a_seek_repaints_at_most_an_eighth_of_a_canvas),
         cmocka_unit_test(a_window_shows_what_a_screenshot_does),
         cmocka_unit_test(crowds_take_a_handful_of_calls),
         cmocka_unit_test(text_survives_a_full_atlas),

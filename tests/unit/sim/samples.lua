@@ -51,6 +51,7 @@ local BY_TYPE = {
   Pad = function() return input.pad(1) end,
   Timer = function() return timer.after(1, somewhere) end,
   Sprite = function() return assets.sprite(samples.PNG, { fps = 5 }) end,
+  Canvas = function() return draw.canvas(8, 8) end,
   Synth = function() return audio.synth "coin" end,
   Voice = function() return audio.play("coin") end,
   Uniforms = function() return { a = 1, b = { vec(1, 2) }, c = samples.PNG } end,
