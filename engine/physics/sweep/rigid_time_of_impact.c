@@ -15,7 +15,8 @@ typedef struct Forecast {
     const Wall *wall; // or NULL
     RigidMotion kept_a, kept_b;
     double thickness, travel;
-    double bounce, pressure; // as for rules_rebound_lives
+    double bounce;
+    bool is_pressed; // by gravity
     double allowance;
     bool senses;
 
@@ -30,8 +31,12 @@ static bool looks_like_bouncing(const Forecast *forecast, const Manifold *manifo
                                  motion_velocity_at(&forecast->kept_a, manifold->points[i]));
         fastest = greater(fastest, vec2_dot(velocity, manifold->normal));
     }
-    return rules_rebound_lives(forecast->bounce * fastest, forecast->pressure,
-                               forecast->sweeper->step->dt);
+
+    // The pressure is never above the narrow phase's, so what that leaves to bounce does so here.
+    const Step *step = forecast->sweeper->step;
+    double weight = fabs(vec2_dot(step->world->settings.gravity, manifold->normal));
+    double pressure = forecast->is_pressed ? weight + RESTING_PRESSURE * step->gravity : 0;
+    return rules_rebound_lives(forecast->bounce * fastest, pressure, step->dt);
 }
 
 // Each event of a pair that touches is deeper than the last, so they cannot repeat at one time.
@@ -95,7 +100,7 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
         .thickness = lesser(a.thickness, b.thickness),
         .travel = solids_travel(&a, &b, left),
         .bounce = rules_jammed(flags_a, flags_b) || (either & BODY_PUSHES) ? 0 : bounce,
-        .pressure = both_rest ? sweeper->step->gravity : 0,
+        .is_pressed = both_rest,
         .allowance = both_rest ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
         .senses = either & BODY_SENSOR,
         .earliest = left,
@@ -136,7 +141,7 @@ double rigid_time_of_wall(Sweeper *sweeper, uint32_t index, uint32_t wall, uint3
         .travel = solid_travel(&solid, &(Path){.position = {0, 0}}, left) +
                   (wall_is_moving(state) ? step->wall_travel : 0),
         .bounce = flags & BODY_PUSHES ? 0 : bounce,
-        .pressure = step->gravity,
+        .is_pressed = true,
         .allowance = is_solved ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
         .senses = senses,
         .earliest = left,

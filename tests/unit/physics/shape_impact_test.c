@@ -162,7 +162,9 @@ static void a_heap_of_everything_loses_energy_and_comes_to_rest(void **state) {
             least = fmin(least, lab_energy(&lab));
         }
         assert_true(lab_all_asleep(&lab));
-        assert_below(lab_deepest(&lab), 0.3);
+
+        // Sharp corners may graze by 4% of the thinner shape's thickness, which is at most 31 px.
+        assert_below(lab_deepest(&lab), 0.04 * 31);
         lab_close(&lab);
     }
 }

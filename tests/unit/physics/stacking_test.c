@@ -229,6 +229,24 @@ static void a_box_that_rests_at_a_seam_can_be_pushed_over_it(void **state) {
     }
 }
 
+// It strikes the upright wall with no weight on it, and so bounces there at any speed.
+static void a_slippery_box_comes_to_rest_in_a_notch(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 20) {
+        Lab lab = lab_open(seed, 400);
+        lab_segment(&lab, (Vec2){-120, -100}, (Vec2){0, 0});
+        lab_segment(&lab, (Vec2){0, 0}, (Vec2){0, -200});
+        BodyDef def = block_at(lab_random(&lab, -14, -9), -36);
+        def.bounce = lab_random(&lab, 0.1, 0.3);
+        def.friction = 0;
+        def.damping = def.spin_damping = 2;
+        lab_add_box(&lab, def, 17, 17);
+        lab_run(&lab, 480);
+        assert_true(lab_all_asleep(&lab));
+        lab_close(&lab);
+    }
+}
+
 static void a_rolling_ball_slows_at_rolling_times_g(void **state) {
     (void)state;
     Lab lab = lab_open(1, 900);
@@ -281,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_tall_block_topples_where_its_centre_passes_its_edge),
         cmocka_unit_test(a_box_slides_over_a_row_as_over_one),
         cmocka_unit_test(a_box_that_rests_at_a_seam_can_be_pushed_over_it),
+        cmocka_unit_test(a_slippery_box_comes_to_rest_in_a_notch),
         cmocka_unit_test(a_rolling_ball_slows_at_rolling_times_g),
         cmocka_unit_test(a_sleeping_stack_whose_boxes_grow_does_not_explode),
     };

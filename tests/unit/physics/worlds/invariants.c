@@ -284,6 +284,15 @@ static double stretch_of(const Trial *trial, int index) {
            vec2_distance(bodies[planned->a].def.position, bodies[planned->b].def.position);
 }
 
+// Friction can hold it there against any pull.
+static bool is_between_walls(const Trial *trial, int index) {
+    size_t count = 0;
+    const Contact *contacts = query_contacts(trial->lab.world, trial->bodies[index], &count);
+    int walls = 0;
+    for (size_t n = 0; n < count; n++) walls += contacts[n].other.wall.generation != 0;
+    return walls >= 2;
+}
+
 // A blow may stretch a joint for a moment. Walls that move apart, or bodies that grow, can tear
 // any.
 static bool joints_keep_their_length(Trial *trial) {
@@ -293,7 +302,10 @@ static bool joints_keep_their_length(Trial *trial) {
         double stretch = stretch_of(trial, i);
         int *ticks = &trial->ticks_stretched[i];
         *ticks = is_free && stretch > MOST_STRETCH ? *ticks + 1 : 0;
-        if (*ticks > trial->plan->tick_rate / 2 && !any_is_left_crushed(trial))
+        if (*ticks <= trial->plan->tick_rate / 2 || any_is_left_crushed(trial)) continue;
+
+        const PlannedJoint *joint = &trial->plan->joints[i];
+        if (!is_between_walls(trial, joint->a) && !is_between_walls(trial, joint->b))
             return trial_fail(trial, "joint %d stays stretched by %.3g%%", i, 100 * stretch);
     }
     return true;
