@@ -43,3 +43,42 @@ orrery_source_library(freetype ${freetype_source}/include ${freetype_sources})
 target_compile_options(source_freetype PRIVATE -Os)
 target_compile_definitions(source_freetype PRIVATE FT2_BUILD_LIBRARY
                            FT_CONFIG_MODULES_H="${borrowed}/freetype_modules.h")
+
+# Maps need a parser of JSON, one of XML, and deflate.
+orrery_source(jansson PACKAGE jansson)
+set(json_inline inline)
+set(json_have_long_long 1)
+set(json_have_localeconv 0)
+set(json_have_atomic_builtins 0)
+set(json_have_sync_builtins 0)
+configure_file(${jansson_source}/src/jansson_config.h.in ${borrowed}/jansson_config.h)
+file(CONFIGURE OUTPUT ${borrowed}/jansson_private_config.h CONTENT "")
+file(GLOB jansson_sources ${jansson_source}/src/*.c)
+orrery_source_library(jansson "${jansson_source}/src;${borrowed}" ${jansson_sources})
+target_compile_definitions(source_jansson PRIVATE HAVE_STDINT_H HAVE_UNISTD_H)
+
+orrery_source(mxml PACKAGE mxml)
+file(CONFIGURE OUTPUT ${borrowed}/mxml/config.h CONTENT [[
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define HAVE_LONG_LONG_INT
+#define HAVE_SNPRINTF
+#define HAVE_STRDUP
+#define HAVE_VSNPRINTF
+char *_mxml_strdupf(const char *, ...);
+char *_mxml_vstrdupf(const char *, va_list);
+size_t _mxml_strlcat(char *, const char *, size_t);
+size_t _mxml_strlcpy(char *, const char *, size_t);
+#define strlcat _mxml_strlcat
+#define strlcpy _mxml_strlcpy
+]])
+file(GLOB mxml_sources ${mxml_source}/mxml-*.c)
+orrery_source_library(mxml ${mxml_source} ${mxml_sources})
+target_include_directories(source_mxml PRIVATE ${borrowed}/mxml)
+
+orrery_source(deflate PACKAGE libdeflate)
+file(GLOB deflate_sources ${deflate_source}/lib/*.c ${deflate_source}/lib/*/*.c)
+orrery_source_library(deflate ${deflate_source} ${deflate_sources})

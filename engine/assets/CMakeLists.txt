@@ -1,7 +1,16 @@
 orrery_package(stb stb)
 orrery_package(freetype freetype2)
 orrery_package(sndfile sndfile)
-orrery_module(assets orrery_base dep::stb dep::freetype dep::sndfile)
+orrery_package(jansson jansson)
+orrery_package(deflate libdeflate)
+orrery_module(assets orrery_base dep::jansson dep::deflate dep::stb dep::freetype dep::sndfile)
+
+# Zstandard is not built from source, so exports rewrite the maps that use it.
+if(NOT CMAKE_CROSSCOMPILING)
+  orrery_package(zstd libzstd)
+  target_link_libraries(orrery_assets PUBLIC dep::zstd)
+  target_compile_definitions(orrery_assets PRIVATE ORRERY_HAVE_ZSTD)
+endif()
 
 find_path(ORRERY_FONT_DIR DejaVuSans.ttf
   PATHS /usr/share/fonts /usr/local/share/fonts

@@ -1,6 +1,7 @@
 // Decodes and encodes through stb, after the checks that it does not make itself.
 #include "assets/image.h"
 
+#include "assets/aseprite/read.h"
 #include "assets/jpeg.h"
 #include "base/bytes.h"
 #include "base/os/disk.h"
@@ -76,7 +77,7 @@ static bool refuse_damaged(const Blob *blob, bool is_png, Failure *failure) {
                        is_png ? "PNG" : "JPEG");
 }
 
-bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure) {
+static bool decode_still(const Blob *blob, Bitmap *bitmap, Failure *failure) {
     bool is_png = blob_starts_with(blob, "\x89PNG\r\n\x1a\n");
     bool is_jpeg = blob_starts_with(blob, "\xff\xd8\xff");
     if (blob->size == 0) return failure_set(failure, "%s is empty", blob->path);
@@ -100,6 +101,31 @@ bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure) {
     *bitmap = (Bitmap){.width = width, .height = height, .pixels = pixels};
     if (is_jpeg) turn_upright(bitmap, jpeg_orientation(blob));
     return true;
+}
+
+bool image_decode_with(const Blob *blob, ImageOptions options, Bitmap *bitmap, Animation *animation,
+                       Failure *failure) {
+    *animation = (Animation){0};
+    bool is_aseprite = aseprite_test(blob) && !blob_starts_with(blob, "\xff\xd8\xff");
+    if (is_aseprite ? !aseprite_decode(blob, options.layers, bitmap, animation, failure)
+                    : !decode_still(blob, bitmap, failure))
+        return false;
+
+    size_t size = options.has_color_key ? (size_t)bitmap->width * (size_t)bitmap->height * 4 : 0;
+    for (uint8_t *pixel = bitmap->pixels; pixel < bitmap->pixels + size; pixel += 4)
+        if (memcmp(pixel, options.color_key, sizeof options.color_key) == 0) pixel[3] = 0;
+    return true;
+}
+
+bool image_pixels(const Image *image, Bitmap *bitmap, Failure *failure) {
+    Animation animation;
+    bool done = image_decode_with(image->blob, image->options, bitmap, &animation, failure);
+    animation_free(&animation);
+    return done;
+}
+
+bool image_decode(const Blob *blob, Bitmap *bitmap, Failure *failure) {
+    return image_pixels(&(Image){.blob = blob}, bitmap, failure);
 }
 
 static void append_bytes(void *buffer, void *data, int size) {

@@ -6,6 +6,7 @@
 #include "assets/glsl.h"
 #include "assets/image.h"
 
+struct json_t;
 typedef struct Media Media;
 
 Media *media_create(void);
@@ -13,6 +14,10 @@ void media_destroy(Media *media);
 
 // NULL for a damaged or oversized file, with a failure that names it. Failures are remembered too.
 const Image *media_image(Media *media, const Blob *blob, Failure *failure);
+// Its copy of the options lasts as long as it does.
+const Image *media_image_with(Media *media, const Blob *blob, ImageOptions options,
+                              Failure *failure);
+const struct json_t *media_json(Media *media, const Blob *blob, Failure *failure);
 Font *media_font(Media *media, const Blob *blob, Failure *failure);
 Font *media_default_font(Media *media);
 Glsl *media_glsl(Media *media, const Blob *blob, Failure *failure);

@@ -15,6 +15,11 @@ typedef struct Color {
 Color color_rgb(double red, double green, double blue, double alpha);
 Color color_hsv(double hue, double saturation, double value, double alpha);
 Color color_mix(Color from, Color to, double share);
+// Each component times the other's, as in tinting.
+static inline Color color_multiply(Color a, Color b) {
+    return (Color){(uint8_t)((a.r * b.r + 127) / 255), (uint8_t)((a.g * b.g + 127) / 255),
+                   (uint8_t)((a.b * b.b + 127) / 255), (uint8_t)((a.a * b.a + 127) / 255)};
+}
 // A CSS name in any case, "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa". The failure suggests a name.
 bool color_parse(const char *text, Color *color, Failure *failure);
 // Colours that suit each other and the default background. Neighbouring indices differ clearly.

@@ -3,6 +3,7 @@
 #include "base/os/disk.h"
 #include "base/os/path.h"
 #include "export/export.h"
+#include "maps/library.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,11 +15,17 @@ static const char *const SKIPPED_FILES[] = {
     ".*", "*_test.lua",
     // What editors and file managers leave about.
     "*~", "#*#", "*.sw[op]", "*.bak", "*.orig", "*.rej", "*.tmp", "*.code-workspace", "*.sublime-*",
-    "*.iml", "Thumbs.db", "desktop.ini",
+    "*.tiled-session", "*.iml", "Thumbs.db", "desktop.ini",
     // The working files of art programs.
-    "*.ase", "*.aseprite", "*.blend", "*.blend1", "*.kra", "*.psd", "*.xcf", "*.aup3",
+    "*.blend", "*.blend1", "*.kra", "*.psd", "*.xcf", "*.aup3",
     // Earlier exports and recordings.
     "*.zip", "*.orrery", BUNDLE_FILE_NAME, NULL};
+
+// Working files that a game can also use as they are. They go in only if it does.
+static const char *const ART_FILES[] = {"*.ase", "*.aseprite", NULL};
+static const char *const MAP_FILES[] = {"*.tmx", "*.tmj", "*.json", NULL};
+static const char *const NAMING_FILES[] = {"*.lua",  "*.t[ms][xj]", "*.json",
+                                           "*.ldtk", "*.ldtkl",     NULL};
 
 // At least what a bundle adds to a file's name and contents.
 enum { BYTES_AROUND_A_FILE = 16 };
@@ -29,6 +36,8 @@ typedef struct Gathering {
     Buffer path; // of the entry in hand, from the root, with a leading slash
     ARRAY(char *) chosen;
     size_t entries_seen, total_size;
+    Buffer contents; // of the file in hand
+    Buffer mentions; // the lines that name art
     Buffer *warnings;
 } Gathering;
 
@@ -85,7 +94,8 @@ static bool take_entry(Gathering *gathering, const char *full, const char *resol
         return visit_folder(gathering, full, &self, failure);
     } else if (status.kind == DISK_FILE) {
         *ARRAY_PUSH(gathering->chosen) = memory_copy_text(path);
-        gathering->total_size += (size_t)status.size + strlen(path) + BYTES_AROUND_A_FILE;
+        size_t size = matches(path_name(path), ART_FILES) ? 0 : (size_t)status.size;
+        gathering->total_size += size + strlen(path) + BYTES_AROUND_A_FILE;
     }
     return gathering->total_size < BUNDLE_SIZE_LIMIT || refuse_size(gathering, failure);
 }
@@ -130,23 +140,59 @@ static bool visit_folder(Gathering *gathering, const char *folder, const Ancesto
     return done;
 }
 
+// Adds to `mentions` each line of a text that has an Aseprite file's extension in it.
+static void note_mentions(const char *text, Buffer *mentions) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        size_t start = mentions->size;
+        buffer_append(mentions, text, length + (text[length] != '\0'));
+        if (!strstr(mentions->data + start, ".ase")) buffer_resize(mentions, start);
+        text += length + (text[length] != '\0');
+    }
+}
+
+// A name that the game puts together, as in name .. ".ase" or "%s.ase", could be any file's.
+static bool is_mentioned(const char *path, const Buffer *mentions) {
+    static const char *const COMPUTED[] = {"\".ase", "'.ase", "%s.ase", "%d.ase"};
+    for (size_t i = 0; i < COUNT_OF(COMPUTED); i++)
+        if (strstr(buffer_text(mentions), COMPUTED[i])) return true;
+    return strstr(buffer_text(mentions), path_name(path)) != NULL;
+}
+
+static bool add_file(Gathering *gathering, const char *path, Buffer *bundle, Failure *failure) {
+    Buffer *contents = &gathering->contents;
+    if (!folder_read(gathering->root, path, contents, failure)) return false;
+    if (matches(path_name(path), NAMING_FILES))
+        note_mentions(buffer_text(contents), &gathering->mentions);
+
+    Blob blob = {.path = path, .data = buffer_text(contents), .size = contents->size};
+    if (matches(path_name(path), MAP_FILES)) map_make_portable(&blob, contents);
+    bundle_add(bundle,
+               &(EmbeddedFile){.name = path, .data = contents->data, .size = contents->size});
+    return bundle->size < BUNDLE_SIZE_LIMIT || refuse_size(gathering, failure);
+}
+
 // Everything is listed before anything is read, so that too large a folder is refused at once.
 static bool gather_folder(Gathering *gathering, Buffer *bundle, Failure *failure) {
     Ancestor root = {.resolved = gathering->root};
     bool done = visit_folder(gathering, gathering->root, &root, failure);
 
-    Buffer contents = {0};
+    // The art comes last, when all that could name it has been read.
+    for (size_t i = 0; done && i < gathering->chosen.count; i++) {
+        const char *path = gathering->chosen.items[i];
+        if (!matches(path_name(path), ART_FILES)) done = add_file(gathering, path, bundle, failure);
+    }
     for (size_t i = 0; i < gathering->chosen.count; i++) {
         char *path = gathering->chosen.items[i];
-        done = done && folder_read(gathering->root, path, &contents, failure);
-        EmbeddedFile file = {.name = path, .data = contents.data, .size = contents.size};
-        if (done) bundle_add(bundle, &file);
+        if (done && matches(path_name(path), ART_FILES) && is_mentioned(path, &gathering->mentions))
+            done = add_file(gathering, path, bundle, failure);
         free(path);
     }
 
     free((void *)gathering->chosen.items);
     buffer_free(&gathering->path);
-    buffer_free(&contents);
+    buffer_free(&gathering->contents);
+    buffer_free(&gathering->mentions);
     return done;
 }
 

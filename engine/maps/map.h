@@ -48,7 +48,10 @@ typedef struct MapTile {
     DrawRect frame;           // in the image
     Vec2 size;                // as it is drawn
     Vec2 offset;              // of its bottom left corner from its cell's
-    Vec2 anchor;              // the point of it, from 0 to 1, that places a tile object
+    // For a tile of Tiled's that is stretched to fill a box:
+    Vec2 anchor; // the point of the box, from 0 to 1, that places a tile object
+    Vec2 shift;  // its offset at its own size
+    bool keeps_aspect;
     uint32_t outline_count, frame_count;
     const MapOutline *outlines; // what collides, in the unit square; with none, its whole cell does
     const MapFrame *frames;
@@ -58,10 +61,11 @@ typedef struct MapTile {
 // A picture that is not simply its cell's tile: a tile object, an image layer, or one of the tiles
 // that LDtk's rules have stacked up.
 typedef struct MapStamp {
-    const MapTile *tile; // or NULL, and then it shows `frame` of `image`
+    uint32_t tile; // its id; or 0, and then it shows `frame` of `image`
     const Image *image;
     DrawRect frame;
     Matrix place; // of the unit square
+    double depth; // a tile object's y, which Tiled draws them in order of
     uint8_t alpha;
     uint32_t cell;   // of the layer's `source`: it goes when that cell is set. Or MAP_NONE
     uint32_t object; // that it is the picture of, or MAP_NONE
@@ -115,6 +119,7 @@ typedef struct MapLayer {
     int columns, rows, first_column, first_row;
     Vec2 cell_size;
     uint32_t first_tile, tile_count; // those that its cells may hold, in order of id
+    bool has_own_sheet;              // they are those of an LDtk tileset, counted from 1
     bool leftwards, upwards;         // the order in which cells are drawn
     bool stamps_show_cells;          // so that a cell draws itself only once it has been set
 
@@ -156,3 +161,7 @@ Matrix map_place_tile(const MapLayer *layer, const MapTile *tile, uint32_t flags
                       int row);
 // The upright box round the unit square.
 MapBounds map_bounds_of(const Matrix *place);
+static inline MapBounds map_bounds_union(MapBounds a, MapBounds b) {
+    return (MapBounds){.low = {fmin(a.low.x, b.low.x), fmin(a.low.y, b.low.y)},
+                       .high = {fmax(a.high.x, b.high.x), fmax(a.high.y, b.high.y)}};
+}

@@ -63,6 +63,7 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
     sim->workspace = physics_workspace_create(sim->jobs);
     sim->media = media_create();
     sim->paintings = paintings_create();
+    sim->maps = map_library_create(sim->options.files, sim->media);
 
     Settings defaults = settings_defaults("");
     game_publish_config(sim, &defaults.config);
@@ -88,6 +89,7 @@ void sim_destroy(Sim *sim) {
     for (size_t i = 0; i < COUNT_OF(sim->paint_lists); i++) draw_free(&sim->paint_lists[i]);
 
     paintings_destroy(sim->paintings);
+    map_library_destroy(sim->maps);
     media_destroy(sim->media);
     physics_workspace_destroy(sim->workspace);
     jobs_destroy(sim->jobs);

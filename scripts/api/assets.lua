@@ -9,6 +9,16 @@ assets = {}
 ---@return string
 function assets.text(path) end
 
+---The value in a JSON file, as new tables. `null` is nil.
+---@param path string
+---@return any
+function assets.json(path) end
+
+---The contents of any file, as they are.
+---@param path string
+---@return string
+function assets.bytes(path) end
+
 ---Whether there is such a file.
 ---@param path string
 ---@return boolean

@@ -301,6 +301,8 @@ function draw.canvas(width, height) end
 ---@field margin? integer Pixels round the whole sheet.
 ---@field spacing? integer Pixels between frames.
 ---@field frame? integer The one frame to show, counted along the rows from 1.
+---@field tag? string Of an Aseprite file: the tag to play. `frame` and `frames` then count within it.
+---@field layers? string | string[] Of an Aseprite file: the only layers or groups to show.
 ---@field frames? integer[] The frames to play; by default all.
 ---@field fps? number Frames a second; 10 if only `frames` is given.
 ---@field loop? boolean When false, it stays on its last frame.
@@ -323,7 +325,7 @@ local Sprite = {}
 ---@return Sprite
 function Sprite:with(options) end
 
----A sprite from a PNG or JPEG file, or from a canvas.
+---A sprite from a PNG, JPEG or Aseprite file, or from a canvas. An Aseprite file plays its own frames.
 ---@param path string | Canvas
 ---@param options? SpriteOptions
 ---@return Sprite

@@ -2,18 +2,41 @@
 -- A map draws itself, makes walls of its solid tiles and spawns its objects. Columns and rows count from 1.
 
 ---@class MapOptions
----@field [integer] string The rows of a text map, from the top.
----@field tile? number For a text map: the side of a cell, in pixels. Default 32.
----@field legend? table<string, any> For a text map: what each character is. `"solid"`, `"one_way"`, a kind to spawn, or a look such as `{ "solid", color = "peru", sprite = rock }`.
+---@field solid? string | integer | (string | integer)[] What stops bodies: layers, groups, IntGrid values, classes or tile numbers.
+---@field one_way? string | integer | (string | integer)[] The same, for what stops only bodies that come from above.
+---@field spawn? table<string, Kind> The kind for each class of object. It is spawned at the object's centre, with its properties as fields.
+---@field level? string An LDtk level. Default: the first.
+---@field front? string | string[] Layers to draw over the bodies.
+---@field hidden? string | string[] Layers and classes not to draw.
+---@field background? boolean False leaves out the map's background colour.
 ---@field pos? Vec Its top left corner. Default zero.
----@field z? number Default -1, which is behind bodies and walls.
+---@field z? number Default -1, which is behind bodies and walls. `front` layers are 2 higher.
 ---@field pixel_art? boolean Keeps its pixels sharp. Default: true if cells are at most 32 pixels high.
+
+---A map of text. It takes `pos`, `z` and `pixel_art` too.
+---@class TextMap
+---@field [integer] string Its rows, from the top.
+---@field tile? number The side of a cell, in pixels. Default 32.
+---@field legend? table<string, any> By character: `"solid"`, `"one_way"`, a kind, or a look like `{ "solid", color = c, sprite = s }`.
+---@field [string] any
+
+---@class MapTile
+---@field class string Its class in Tiled, or the name of its IntGrid value.
+---@field properties table
+
+---@class MapLayer
+---@field name string
+---@field has_cells boolean Whether `get` and `set` work on it.
+---@field properties table
 
 ---@class MapObject
 ---@field id integer | string The editor's.
 ---@field name string
 ---@field class string In a text map, its character.
 ---@field layer string
+---@field shape "point" | "rectangle" | "ellipse" | "polygon" | "polyline"
+---@field tile integer? Of a tile object.
+---@field text string? Of a text object.
 ---@field pos Vec Its centre, in the world.
 ---@field size Vec
 ---@field angle number
@@ -28,17 +51,20 @@
 ---@field rows integer Read-only.
 ---@field cell_size Vec Read-only. In pixels.
 ---@field properties table Read-only. The level's own, from its editor.
----@field solid Wall Read-only. All its solid tiles, as one wall whose `map` is this map. You can set its `friction`, `bounce`, `layer`, `hit` and `leave`.
+---@field solid Wall Read-only. All its solid tiles, with a field `map`. You can set its `friction`, `bounce`, `layer` and callbacks.
 ---@field one_way Wall Read-only. The same for its one-way tiles.
 ---@field alive boolean Read-only. False once it is removed.
 local Map = {}
 
----Builds a level from rows of text.
----@param options MapOptions
+---Builds a level from a file of Tiled's or LDtk's, or from rows of text. See [Maps](maps.md).
+---@param path string
+---@param options? MapOptions
 ---@return Map
-function world.map(options) end
+---@overload fun(rows: TextMap): Map
+function world.map(path, options) end
 
----What is in a cell: a character in a text map, whose one layer is `"tiles"`. Nil if it is empty, or outside the map.
+---What is in a cell: Tiled's global id without its flags, an IntGrid value, or a character in a text map, whose one
+---layer is `"tiles"`. Nil if it is empty, or outside the map.
 ---@param layer string
 ---@param column integer
 ---@param row integer
@@ -51,6 +77,17 @@ function Map:get(layer, column, row) end
 ---@param row integer
 ---@param tile? integer | string
 function Map:set(layer, column, row, tile) end
+
+---About the tile in a cell; nil if there is none.
+---@param layer string
+---@param column integer
+---@param row integer
+---@return MapTile?
+function Map:tile(layer, column, row) end
+
+---Its layers, from the back to the front.
+---@return MapLayer[]
+function Map:layers() end
 
 ---The cell that holds a point. Name a layer if it has a grid or an offset of its own.
 ---@param pos Vec

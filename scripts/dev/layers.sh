@@ -99,7 +99,7 @@ facts "$@" | awk '
     layer("physics",  "base")
     layer("draw",     "base")
     layer("assets",   "base",                         "sndfile")
-    layer("maps",     "assets draw")
+    layer("maps",     "assets draw",                  "mxml")
     layer("script",   "base",                         lua " lobject ltable lvm")
     layer("sim",      "script physics maps",          lua)
     layer("timeline", "sim")
@@ -107,12 +107,16 @@ facts "$@" | awk '
     layer("audio",    "assets",                       "AL")
     layer("platform", "base",                         "GLFW EGL epoxy")
     layer("tools",    "timeline render platform",     lua)
-    layer("export",   "assets",                       "zip")
+    layer("export",   "maps",                         "zip")
     layer("app",      "tools render audio platform export")
 
     folders("base", "buffer.c failure.c hash.c math simd os", "open")
 
     folders("physics", "core world query step broadphase truss solver sweep integrate")
+
+    folders("assets", "animation.c compression.c aseprite")
+
+    folders("maps", "map.c formats")
 
     folders("script", "source vm program stdlib inspect hints reload rerun")
 

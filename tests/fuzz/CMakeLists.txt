@@ -20,6 +20,7 @@ target_include_directories(fuzz_host PUBLIC ../unit)
 target_link_libraries(fuzz_host PUBLIC orrery_script dep::cmocka)
 
 fuzz_target(bundle orrery_assets)
+fuzz_target(map orrery_maps)
 fuzz_target(media orrery_assets fuzz_stb)
 fuzz_target(pattern fuzz_host)
 fuzz_target(recording orrery_timeline)

@@ -30,6 +30,9 @@ case $target in
   bundle)
     printf 'ORRERY BUNDLE 1\n\1\0\0\0a\0\1\0\0\0g\0\1\0\0\0a\0\2\0\0\0hi\0\0\0\0\0\0' >"$corpus/least"
     ;;
+  map)
+    cp "$ROOT/tests/fixtures/level.tmj" "$corpus"
+    ;;
   media)
     cp "$ROOT/tests/fixtures/sheet.png" "$corpus"
     ;;

@@ -41,7 +41,7 @@ static bool upload(Texture *texture, const Image *image, bool keep, Failure *fai
                            image->blob->path, image->width, image->height, largest, largest);
 
     Bitmap bitmap;
-    if (!image_decode(image->blob, &bitmap, failure)) return false;
+    if (!image_pixels(image, &bitmap, failure)) return false;
 
     // Premultiply by alpha.
     size_t size = (size_t)bitmap.width * (size_t)bitmap.height * 4;

@@ -3,6 +3,7 @@
 #include "script/table.h"
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
+#include "sim/bind/json.h"
 #include "sim/bind/vec.h"
 #include "sim/game/run.h"
 #include "sim/maps/cells.h"
@@ -15,9 +16,12 @@
 static int world_map(lua_State *lua) {
     game_require_play(lua, "build a map");
     lua_settop(lua, 2);
-    if (!lua_istable(lua, 1))
+    if (lua_istable(lua, 1))
+        plan_push_text(lua, 1);
+    else if (lua_type(lua, 1) == LUA_TSTRING)
+        plan_push_file(lua, 1, 2);
+    else
         check_fail_value(lua, 1, "the map", "a file's name, or a table of rows");
-    plan_push_text(lua, 1);
     maps_make(lua);
     return 1;
 }
@@ -143,6 +147,40 @@ static int method_objects(lua_State *lua) {
     return 1;
 }
 
+static int method_tile(lua_State *lua) {
+    const LiveMap *map = object_self(lua, &MAP_TYPE);
+    CellPlace place = check_cell(lua, map);
+    const MapLayer *grid = &map->plan->data->layers[place.layer];
+    uint32_t cell =
+        place.is_inside ? cells_get(map, place.layer, (int)place.column, (int)place.row) : 0;
+    const MapTile *tile = map_layer_tile(map->plan->data, grid, cell);
+    if (!tile) {
+        lua_pushnil(lua);
+        return 1;
+    }
+
+    lua_newtable(lua);
+    table_set_text(lua, "class", tile->name ? tile->name : "");
+    json_push_properties(lua, tile->properties, live_map_origin(map));
+    lua_setfield(lua, -2, "properties");
+    return 1;
+}
+
+static int method_layers(lua_State *lua) {
+    const LiveMap *map = object_self(lua, &MAP_TYPE);
+    const MapData *data = map->plan->data;
+    lua_createtable(lua, (int)data->layer_count, 0);
+    for (uint32_t i = 0; i < data->layer_count; i++) {
+        lua_newtable(lua);
+        table_set_text(lua, "name", data->layers[i].name);
+        table_set_flag(lua, "has_cells", data->layers[i].cells != NULL);
+        json_push_properties(lua, data->layers[i].properties, live_map_origin(map));
+        lua_setfield(lua, -2, "properties");
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static int method_remove(lua_State *lua) {
     object_self(lua, &MAP_TYPE);
     maps_remove(lua, 1);
@@ -151,7 +189,8 @@ static int method_remove(lua_State *lua) {
 
 static void push_properties(lua_State *lua) {
     if (lua_getiuservalue(lua, 1, MAP_PROPERTIES) == LUA_TTABLE) return;
-    lua_newtable(lua);
+    const LiveMap *map = lua_touserdata(lua, 1);
+    json_push_properties(lua, map->plan->data->properties, live_map_origin(map));
     lua_pushvalue(lua, -1);
     lua_setiuservalue(lua, 1, MAP_PROPERTIES);
 }
@@ -193,13 +232,9 @@ static int map_assign(lua_State *lua) {
 void bind_map(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {{"__index", map_index}, {"__newindex", map_assign}, {0}};
     static const luaL_Reg METHODS[] = {
-        {"get", method_get},
-        {"set", method_set},
-        {"cell", method_cell},
-        {"center", method_center},
-        {"objects", method_objects},
-        {"remove", method_remove},
-        {0},
+        {"get", method_get},       {"set", method_set},         {"cell", method_cell},
+        {"center", method_center}, {"objects", method_objects}, {"tile", method_tile},
+        {"layers", method_layers}, {"remove", method_remove},   {0},
     };
     static const luaL_Reg FUNCTIONS[] = {{"map", world_map}, {0}};
     object_register(lua, &MAP_TYPE, METAMETHODS, METHODS);

@@ -254,9 +254,14 @@ BodyDef body_default_outline(lua_State *lua, int kind) {
     return def;
 }
 
-void body_check_defaults(lua_State *lua, int kind) {
-    Given given = given_begin(lua, body_api_of_values(lua, 0, kind));
+void body_check_fields(lua_State *lua, int fields, int kind) {
+    Given given = given_begin(lua, body_api_of_values(lua, fields, kind));
     gather_kind(lua, &given, kind);
+    if (fields) gather(lua, &given, fields);
     parse_given(lua, &given);
     lua_settop(lua, given.members - 1);
+}
+
+void body_check_defaults(lua_State *lua, int kind) {
+    body_check_fields(lua, 0, kind);
 }

@@ -9,6 +9,8 @@
 void body_spawn(lua_State *lua, int fields, int kind);
 // The API level that a body would have of its own, given those same two.
 int body_api_of_values(lua_State *lua, int fields, int kind);
+// Raises if body_spawn would, for a value among these.
+void body_check_fields(lua_State *lua, int fields, int kind);
 // Raises if a kind's defaults do not suit a body.
 void body_check_defaults(lua_State *lua, int kind);
 // Pushes a default as a new body gets it: a deep copy if it is a plain table.

@@ -141,7 +141,8 @@ WallId walls_find(const World *world, uint64_t serial) {
 
 void walls_remove(lua_State *lua, int index) {
     WallObject *wall = walls_read(lua, index);
-    if (!wall->part.alive || made_hides(game_of(lua), wall->part.serial)) return;
+    bool is_hidden = made_hides(game_of(lua), wall->part.serial) && !wall->is_of_map;
+    if (!wall->part.alive || is_hidden) return;
 
     touches_keep_departed(lua, index, (Collider){.wall = wall->id});
     part_leave(lua, index, SLOT_WALLS, wall->id.index);

@@ -25,11 +25,6 @@ typedef struct LayerPainter {
     MapBounds seen; // in the layer's own space
 } LayerPainter;
 
-static MapBounds bounds_union(MapBounds a, MapBounds b) {
-    return (MapBounds){.low = {fmin(a.low.x, b.low.x), fmin(a.low.y, b.low.y)},
-                       .high = {fmax(a.high.x, b.high.x), fmax(a.high.y, b.high.y)}};
-}
-
 static bool bounds_overlap(MapBounds a, MapBounds b) {
     return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;
 }
@@ -54,15 +49,6 @@ static MapBounds seen_by(const LiveMap *map, uint32_t index, Camera camera, Vec2
     return (MapBounds){.low = vec2_sub(centre, half), .high = vec2_add(centre, half)};
 }
 
-static uint8_t scaled(uint8_t value, uint8_t share) {
-    return (uint8_t)((value * share + 127) / 255);
-}
-
-static Color tinted(Color color, Color tint) {
-    return (Color){scaled(color.r, tint.r), scaled(color.g, tint.g), scaled(color.b, tint.b),
-                   scaled(color.a, tint.a)};
-}
-
 static bool is_hidden(const LayerPainter *painter, size_t role_place) {
     return painter->map->plan->roles[role_place] & (ROLE_HIDDEN | ROLE_SPAWNED);
 }
@@ -78,7 +64,7 @@ static const MapTile *look_of(const LayerPainter *painter, const MapTile *tile) 
 
 // False once the list is full.
 static bool add_picture(const LayerPainter *painter, DrawTile picture) {
-    picture.color = tinted(picture.color, painter->layer->tint);
+    picture.color = color_multiply(picture.color, painter->layer->tint);
     picture.pixel_art = painter->map->plan->pixel_art;
     return picture.color.a == 0 || draw_tile(painter->list, &picture);
 }
@@ -132,9 +118,10 @@ static bool is_stamp_shown(const LayerPainter *painter, const MapStamp *stamp) {
     const MapData *data = painter->map->plan->data;
     if (stamp->object != MAP_NONE)
         return !is_hidden(painter, plan_object_place(data, stamp->object));
-    if (stamp->cell == MAP_NONE) return true;
+    if (stamp->cell == MAP_NONE || painter->layer->source == MAP_NONE) return true;
 
     const MapLayer *source = &data->layers[painter->layer->source];
+    if (stamp->cell >= (uint32_t)(source->columns * source->rows)) return true;
     int column = (int)stamp->cell % source->columns;
     int row = (int)stamp->cell / source->columns;
     return cells_get(painter->map, painter->layer->source, column, row) ==
@@ -142,7 +129,10 @@ static bool is_stamp_shown(const LayerPainter *painter, const MapStamp *stamp) {
 }
 
 static DrawTile picture_of(const LayerPainter *painter, const MapStamp *stamp) {
-    const MapTile *look = stamp->tile ? look_of(painter, stamp->tile) : NULL;
+    const MapData *data = painter->map->plan->data;
+    const MapTile *look =
+        stamp->tile ? look_of(painter, map_find_tile(data->tiles, data->tile_count, stamp->tile))
+                    : NULL;
     return (DrawTile){.image = look ? look->image : stamp->image,
                       .frame = look ? look->frame : stamp->frame,
                       .place = stamp->place,
@@ -207,7 +197,7 @@ static void draw_texts(const LayerPainter *painter) {
         draw_translate(list, object->centre);
         draw_rotate(list, object->angle);
         draw_text(list, text->text, strlen(text->text), pos, &style,
-                  tinted(text->color, painter->layer->tint));
+                  color_multiply(text->color, painter->layer->tint));
         draw_pop(list);
     }
 }
@@ -221,7 +211,7 @@ static void draw_layer(LayerPainter *painter, const Views *views) {
     // Views that do not overlap are a cut, with no frames between them.
     MapBounds now = seen_by(map, painter->index, views->now, views->screen);
     MapBounds before = seen_by(map, painter->index, views->before, views->screen);
-    painter->seen = bounds_overlap(now, before) ? bounds_union(now, before) : now;
+    painter->seen = bounds_overlap(now, before) ? map_bounds_union(now, before) : now;
 
     DrawList *list = painter->list;
     draw_plane(list, DRAW_PLANE_BODIES);
@@ -279,6 +269,8 @@ void picture_draw_maps(lua_State *lua) {
     slot_push(lua, SLOT_MAPS);
     for (lua_Integer place = 1; lua_rawgeti(lua, -1, place) != LUA_TNIL; place++, lua_pop(lua, 1)) {
         const LiveMap *map = lua_touserdata(lua, -1);
+        if (!map->alive) continue;
+
         const MapData *data = map->plan->data;
         LayerPainter painter = {.sim = sim, .list = sim->canvas, .map = map};
         painter.tiles = map->plan->text_key ? dress_tiles(lua, data) : data->tiles;

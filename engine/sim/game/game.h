@@ -4,6 +4,7 @@
 #include "assets/media.h"
 #include "base/math/maths.h"
 #include "draw/draw.h"
+#include "maps/library.h"
 #include "physics/physics.h"
 #include "script/script.h"
 #include "sim/clamp.h"
@@ -76,6 +77,7 @@ struct Sim {
     Jobs *jobs;
     Workspace *workspace;
     Media *media;
+    MapLibrary *maps;
     SimOutput output;
     ScriptError error;
     SimConfig config;

@@ -65,7 +65,7 @@ void layout_call(lua_State *lua, bool is_again) {
 
     game->rng = layout->rng;
     layout->is_running = true;
-    maps_begin_layout(lua);
+    maps_begin_layout(lua, is_again);
     game_call_scene(lua, "layout", 0);
     maps_end_layout(lua);
     layout->is_running = layout->is_noting = false;

@@ -6,6 +6,7 @@
 #include "sim/maps/cells.h"
 #include "sim/maps/collision.h"
 #include "sim/maps/objects.h"
+#include "sim/maps/plan.h"
 
 #include <string.h>
 
@@ -79,21 +80,12 @@ static LiveMap *push_listed(lua_State *lua, lua_Integer place) {
     return lua_touserdata(lua, -1);
 }
 
-// The MapFile of the plan at `index`, or NULL for a text map.
-static const void *source_of(lua_State *lua, int index) {
-    const MapPlan *plan = lua_touserdata(lua, index);
-    lua_getiuservalue(lua, index, PLAN_DATA);
-    const void *file = plan->text_key ? NULL : lua_touserdata(lua, -1);
-    lua_pop(lua, 1);
-    return file;
-}
-
 // Pushes the first map of the last layout that has the same source as a plan, or pushes nothing.
 static LiveMap *push_unclaimed(lua_State *lua, int plan) {
     LiveMap *map;
     for (lua_Integer place = 1; (map = push_listed(lua, place)); place++, lua_pop(lua, 1)) {
         lua_getiuservalue(lua, -1, MAP_PLAN);
-        bool fits = map->is_unclaimed && source_of(lua, -1) == source_of(lua, plan);
+        bool fits = map->is_unclaimed && plan_path(lua, -1) == plan_path(lua, plan);
         lua_pop(lua, 1);
         if (fits) return map;
     }
@@ -114,6 +106,7 @@ static void take_plan(lua_State *lua, int index, bool keeps_sets) {
     LiveMap old = *map;
     map->plan = lua_touserdata(lua, -1);
 
+    bool has_same_data = old.plan && old.plan->data == map->plan->data;
     if (!old.plan || !keeps_sets || !builds_the_same(map->plan, old.plan)) {
         map->chunks = NULL;
         map->object_parts = (WallParts){0};
@@ -124,6 +117,7 @@ static void take_plan(lua_State *lua, int index, bool keeps_sets) {
     }
     lua_setiuservalue(lua, index, MAP_PLAN);
 
+    if (has_same_data) return;
     lua_pushnil(lua);
     lua_setiuservalue(lua, index, MAP_PROPERTIES);
 }
@@ -138,6 +132,11 @@ void maps_make(lua_State *lua) {
     bool keeps_sets = map->layout_sets == 0;
     map->layout_sets = 0;
     map->is_unclaimed = false;
+    if (!map->alive) {
+        lua_pop(lua, 1);
+        return;
+    }
+
     take_plan(lua, index, keeps_sets);
     query_show_compound(world_of(lua), map->solid);
     query_show_compound(world_of(lua), map->one_way);
@@ -159,7 +158,6 @@ static void unlist(lua_State *lua, const LiveMap *map) {
 static void dismantle(lua_State *lua, int index) {
     LiveMap *map = lua_touserdata(lua, index);
     map->alive = false;
-    unlist(lua, map);
     collision_rebuild(lua, NULL, map);
     cells_free(sim_of(lua)->heap, map);
 
@@ -172,7 +170,11 @@ static void dismantle(lua_State *lua, int index) {
 
 void maps_remove(lua_State *lua, int index) {
     index = lua_absindex(lua, index);
-    if (!((const LiveMap *)lua_touserdata(lua, index))->alive) return;
+    const LiveMap *map = lua_touserdata(lua, index);
+    if (!map->alive) return;
+
+    // One that play takes from the layout stays listed, so that an edit does not bring it back.
+    if (!map->from_layout || game_of(lua)->layout.is_running) unlist(lua, map);
     dismantle(lua, index);
     map_objects_remove(lua, index);
 }
@@ -190,20 +192,43 @@ void maps_set_cell(lua_State *lua, LiveMap *map, uint32_t layer, int column, int
     collision_follow_cell(lua, map, layer, column, row, before);
 }
 
-void maps_begin_layout(lua_State *lua) {
+void maps_update(lua_State *lua) {
+    plan_update_files(lua);
+
+    int top = lua_gettop(lua);
+    const LiveMap *map;
+    for (lua_Integer place = 1; (map = push_listed(lua, place)); place++, lua_settop(lua, top)) {
+        LiveMap old = *map;
+        lua_getiuservalue(lua, top + 1, MAP_PLAN);
+        if (!map->alive || !plan_push_successor(lua, top + 2)) continue;
+
+        take_plan(lua, top + 1, true);
+        if (!map->from_layout) map_objects_follow(lua, top + 1, &old);
+    }
+    lua_settop(lua, top);
+}
+
+void maps_begin_layout(lua_State *lua, bool is_edit) {
     LiveMap *map;
-    for (lua_Integer place = 1; (map = push_listed(lua, place)); place++, lua_pop(lua, 1))
+    for (lua_Integer place = 1; (map = push_listed(lua, place)); lua_pop(lua, 1)) {
         map->is_unclaimed = map->from_layout;
+        if (map->alive || is_edit)
+            place++;
+        else
+            unlist(lua, map);
+    }
     lua_pop(lua, 1);
 }
 
 void maps_end_layout(lua_State *lua) {
     const LiveMap *map;
     for (lua_Integer place = 1; (map = push_listed(lua, place)); lua_pop(lua, 1)) {
-        if (map->is_unclaimed)
-            dismantle(lua, lua_gettop(lua));
-        else
+        if (!map->is_unclaimed) {
             place++;
+            continue;
+        }
+        unlist(lua, map);
+        dismantle(lua, lua_gettop(lua));
     }
     lua_pop(lua, 1);
 }
@@ -219,7 +244,7 @@ static void fingerprint_map(lua_State *lua, const LiveMap *map, Hasher *hasher) 
     if (plan->text_key) hash_bytes(hasher, plan->roles, plan_role_count(plan->data));
 
     lua_getiuservalue(lua, index, MAP_PLAN);
-    hash_integer(hasher, (uintptr_t)source_of(lua, index + 1));
+    hash_integer(hasher, (uintptr_t)plan_path(lua, index + 1));
     lua_getiuservalue(lua, index + 1, plan->text_key ? PLAN_SPRITES : PLAN_NAMES);
     script_fingerprint(lua, -1, 2, hasher);
 

@@ -16,8 +16,12 @@ void maps_remove(lua_State *lua, int index);
 void maps_set_cell(lua_State *lua, LiveMap *map, uint32_t layer, int column, int row,
                    uint32_t cell);
 
+// For a reload, once the game's revision is the new one: each map follows its files.
+void maps_update(lua_State *lua);
+
 // Call these round scene.layout. The second removes the maps that it has not asked for again.
-void maps_begin_layout(lua_State *lua);
+// Unless it `is_edit`, the layout starts afresh, and gets a new map for one that play has removed.
+void maps_begin_layout(lua_State *lua, bool is_edit);
 void maps_end_layout(lua_State *lua);
 // A hash of what the layout asked of its maps. A file's contents do not count: a map follows them
 // itself.

@@ -4,9 +4,11 @@
 
 #include "sim/maps/live_map.h"
 
-// Pushes { id, name, class, layer, pos, size, angle, points, properties, body }.
+// Pushes one as scripts/api/map.lua describes it.
 void map_objects_push(lua_State *lua, int map, uint32_t object);
 // Spawns a body for each object that has a kind.
 void map_objects_spawn(lua_State *lua, int map);
+// Follows a new version of the file: matched by id, a body is given only what has been edited.
+void map_objects_follow(lua_State *lua, int map, const LiveMap *old);
 // Removes those bodies.
 void map_objects_remove(lua_State *lua, int map);

@@ -10,6 +10,14 @@
 // It leaves room for the largest map within the physics' coordinates.
 #define POS_LIMIT 1e8
 
+MapPlan *plan_push_copy(lua_State *lua, const MapPlan *wanted) {
+    size_t count = plan_role_count(wanted->data);
+    MapPlan *plan = lua_newuserdatauv(lua, sizeof *plan + count, PLAN_VALUES);
+    *plan = *wanted;
+    memset(plan->roles, 0, count);
+    return plan;
+}
+
 MapPlan *plan_push(lua_State *lua, const MapData *data, int options) {
     MapPlan wanted = {.data = data,
                       .z = -1,
@@ -23,8 +31,5 @@ MapPlan *plan_push(lua_State *lua, const MapData *data, int options) {
     wanted.pixel_art = check_option_boolean(lua, options, "pixel_art", wanted.pixel_art);
     wanted.background = check_option_boolean(lua, options, "background", wanted.background);
 
-    MapPlan *plan = lua_newuserdatauv(lua, sizeof *plan + plan_role_count(data), PLAN_VALUES);
-    *plan = wanted;
-    memset(plan->roles, 0, plan_role_count(data));
-    return plan;
+    return plan_push_copy(lua, &wanted);
 }

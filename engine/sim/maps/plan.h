@@ -6,6 +6,18 @@
 // Pushes a plan with no roles yet, and the options that every map has from the table or nil at
 // `options`.
 MapPlan *plan_push(lua_State *lua, const MapData *data, int options);
+// The same with the data and options of another.
+MapPlan *plan_push_copy(lua_State *lua, const MapPlan *wanted);
+
+// file_map.c. Pushes the plan of the file whose path is at `path`.
+void plan_push_file(lua_State *lua, int path, int options);
+// Moves each file on to its version in the game's revision, if that is sound.
+void plan_update_files(lua_State *lua);
+// If the file of the plan at `index` has moved on, pushes a plan of its new version.
+bool plan_push_successor(lua_State *lua, int index);
+// The path of the file of the plan at `index`. It is one pointer for each file and level, and NULL
+// for a text map.
+const char *plan_path(lua_State *lua, int index);
 
 // text_map.c. Pushes the plan of the rows and options in the table at `options`.
 const MapPlan *plan_push_text(lua_State *lua, int options);

@@ -204,6 +204,7 @@ static void fill_cells(lua_State *lua, const Rows *rows, const Legend *legend, T
                 .class = data->map.tiles[entry - legend->entries].name,
                 .centre = {(column + 0.5) * size.x, (row + 0.5) * size.y},
                 .size = size,
+                .outline = {.shape = MAP_RECTANGLE},
             };
         }
     }

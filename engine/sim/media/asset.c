@@ -9,7 +9,7 @@ typedef struct Asset {
     uint32_t blob;
     uint32_t refused; // the last version that failed, so that it is mentioned once
     AssetTest *test;
-} Asset;
+} Asset; // its user value is the Asset of the same file for another use, or nil
 
 // In place of a blob's id, for a file that cannot be read.
 #define MISSING UINT32_MAX
@@ -18,17 +18,21 @@ const uint32_t *asset_push(lua_State *lua, int index, AssetTest *test) {
     Sim *sim = sim_of(lua);
     const char *path = check_string(lua, index, "the file's name");
 
-    slot_get(lua, SLOT_ASSETS, path);
-    const Asset *known = lua_touserdata(lua, -1);
-    if (known && known->test == test) return &known->blob;
+    for (slot_get(lua, SLOT_ASSETS, path); !lua_isnil(lua, -1); lua_remove(lua, -2)) {
+        const Asset *known = lua_touserdata(lua, -1);
+        if (known->test == test) return &known->blob;
+        lua_getiuservalue(lua, -1, 1);
+    }
     lua_pop(lua, 1);
 
     Failure failure;
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, &failure);
     if (!blob || !test(sim, blob, &failure)) script_raise(lua, "%s", failure.message);
 
-    Asset *asset = lua_newuserdatauv(lua, sizeof *asset, 0);
+    Asset *asset = lua_newuserdatauv(lua, sizeof *asset, 1);
     *asset = (Asset){.blob = blob->id, .test = test};
+    slot_get(lua, SLOT_ASSETS, path);
+    lua_setiuservalue(lua, -2, 1);
     lua_pushvalue(lua, -1);
     slot_set(lua, SLOT_ASSETS, path);
     return &asset->blob;
@@ -66,8 +70,10 @@ void assets_update(lua_State *lua) {
     for (lua_Integer i = 1; i <= count; i++) {
         lua_rawgeti(lua, paths, i);
         const char *path = lua_tostring(lua, -1);
-        lua_rawget(lua, assets);
-        update_asset(sim_of(lua), path, lua_touserdata(lua, -1));
+        for (lua_rawget(lua, assets); !lua_isnil(lua, -1); lua_remove(lua, -2)) {
+            update_asset(sim_of(lua), path, lua_touserdata(lua, -1));
+            lua_getiuservalue(lua, -1, 1);
+        }
         lua_pop(lua, 1);
     }
     lua_pop(lua, 2);

@@ -97,6 +97,8 @@ static Copy *add_copy(Paintings *paintings, const PaintNode *node) {
     copy->image = (Image){
         .width = original->width,
         .height = original->height,
+        .frame_width = original->width,
+        .frame_height = original->height,
         .key = original->key,
         .painting = &copy->painting,
     };

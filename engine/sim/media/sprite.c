@@ -24,6 +24,8 @@ static void hash_frames(const Sprite *sprite, Hasher *hasher) {
                            grid->is_cut, (int)sprite->still, sprite->fps > 0};
     hash_bytes(hasher, numbers, sizeof numbers);
     hash_bytes(hasher, sprite->path, strlen(sprite->path));
+    if (sprite->is_timed) hash_integer(hasher, 1);
+    if (sprite->tag) hash_integer(hasher, sprite->tag);
     if (sprite->frames)
         hash_bytes(hasher, sprite->frames, sprite->frame_count * sizeof *sprite->frames);
 }
@@ -34,6 +36,7 @@ static void hash(const void *object, Hasher *hasher) {
                               sprite->pivot.y, sprite->once,    sprite->flip,    sprite->pixel_art};
     hash_bytes(hasher, numbers, sizeof numbers);
     hash_frames(sprite, hasher);
+    if (sprite->layers) hash_bytes(hasher, sprite->layers, strlen(sprite->layers));
 }
 
 static const ObjectType SPRITE_TYPE = {
@@ -66,29 +69,56 @@ typedef struct Sheet {
     int width, height; // of a cell
     int margin;
     uint32_t columns, cells;
+    const Animation *animation; // if the cells are its frames
+    const AnimationTag *tag;    // or NULL, also once the file has lost it
 } Sheet;
 
 static int lesser(int a, int b) {
     return a < b ? a : b;
 }
 
+static uint64_t tag_key(const char *name) {
+    return hash_of(name, strlen(name)) | 1;
+}
+
+static const AnimationTag *find_tag(const Animation *animation, uint64_t key) {
+    for (size_t i = 0; key && i < animation->tags.count; i++)
+        if (tag_key(animation->tags.items[i].name) == key) return &animation->tags.items[i];
+    return NULL;
+}
+
 static const Image *image_of(Sim *sim, const Sprite *sprite) {
     if (sprite->canvas) return canvas_image(sim, sprite->canvas);
+
     Failure failure;
-    return media_image(sim->media, files_blob(sim->options.files, *sprite->blob), &failure);
+    const Blob *blob = files_blob(sim->options.files, *sprite->blob);
+    const Image *image =
+        media_image_with(sim->media, blob, (ImageOptions){.layers = sprite->layers}, &failure);
+    return image ? image : media_image(sim->media, blob, &failure);
 }
 
 static Sheet sheet_of(Sim *sim, const Sprite *sprite) {
     const Image *image = image_of(sim, sprite);
-    Sheet sheet = {
-        .image = image, .width = image->width, .height = image->height, .columns = 1, .cells = 1};
+    Sheet sheet = {.image = image,
+                   .width = image->frame_width,
+                   .height = image->frame_height,
+                   .columns = 1,
+                   .cells = 1};
     SpriteGrid grid = sprite->grid;
+    if (image->animation.durations.count > 0 && !grid.width && !grid.height && !grid.margin &&
+        !grid.spacing) {
+        sheet.animation = &image->animation;
+        sheet.tag = find_tag(sheet.animation, sprite->tag);
+        sheet.columns = sheet.animation->columns;
+        sheet.cells = (uint32_t)sheet.animation->durations.count;
+        return sheet;
+    }
     if (!grid.is_cut) return sheet;
 
     // The file may have shrunk since the grid was checked, so each size is cut to fit.
-    sheet.margin = lesser(grid.margin, (lesser(image->width, image->height) - 1) / 2);
-    int across = image->width - 2 * sheet.margin;
-    int down = image->height - 2 * sheet.margin;
+    sheet.margin = lesser(grid.margin, (lesser(image->frame_width, image->frame_height) - 1) / 2);
+    int across = image->frame_width - 2 * sheet.margin;
+    int down = image->frame_height - 2 * sheet.margin;
 
     // Given one size, cells are square. Given neither, they are the largest squares that fit.
     int side = grid.width ? grid.width : grid.height;
@@ -104,26 +134,64 @@ static Sheet sheet_of(Sim *sim, const Sprite *sprite) {
 }
 
 static uint32_t frame_count(const Sprite *sprite, const Sheet *sheet) {
-    return sprite->frames ? sprite->frame_count : sheet->cells;
+    if (sprite->frames) return sprite->frame_count;
+    return sheet->animation ? animation_step_count(sheet->animation, sheet->tag) : sheet->cells;
 }
 
-static uint32_t cell_at(const Sprite *sprite, const Sheet *sheet, double seconds) {
-    if (sprite->fps == 0) return sprite->still;
+// The cell that a step of the animation shows. The file may have lost frames since they were
+// checked.
+static uint32_t cell_of(const Sprite *sprite, const Sheet *sheet, uint32_t step) {
+    uint32_t frame = sprite->frames ? sprite->frames[step] : step;
+    if (sheet->tag)
+        frame =
+            animation_frame(sheet->tag, frame % animation_step_count(sheet->animation, sheet->tag));
+    return frame % sheet->cells;
+}
+
+static bool has_own_timing(const Sprite *sprite, const Sheet *sheet) {
+    return sprite->fps == 0 && sprite->is_timed && sheet->animation;
+}
+
+static double duration_of(const Sprite *sprite, const Sheet *sheet) {
+    uint32_t count = frame_count(sprite, sheet);
+    if (!has_own_timing(sprite, sheet)) return sprite->fps > 0 ? count / sprite->fps : 0;
+
+    double duration = 0;
+    for (uint32_t step = 0; step < count; step++)
+        duration += sheet->animation->durations.items[cell_of(sprite, sheet, step)];
+    return duration;
+}
+
+static uint32_t timed_step(const Sprite *sprite, const Sheet *sheet, double seconds) {
+    double duration = duration_of(sprite, sheet);
+    double left = seconds + FRAME_SLACK;
+    if (!sprite->once) left -= floor(left / duration) * duration;
+
+    uint32_t step = 0;
+    for (uint32_t count = frame_count(sprite, sheet); step + 1 < count; step++) {
+        left -= sheet->animation->durations.items[cell_of(sprite, sheet, step)];
+        if (left < 0) break;
+    }
+    return step;
+}
+
+static uint32_t step_at(const Sprite *sprite, const Sheet *sheet, double seconds) {
+    if (has_own_timing(sprite, sheet)) return timed_step(sprite, sheet, seconds);
 
     double count = frame_count(sprite, sheet);
     double played = floor(seconds * sprite->fps + FRAME_SLACK);
 
     // A loop wraps round, also for a negative time. Otherwise the clamp holds the last frame.
     if (!sprite->once) played -= floor(played / count) * count;
-    uint32_t step = (uint32_t)maths_clamp(played, 0, count - 1);
-    return sprite->frames ? sprite->frames[step] : step;
+    return (uint32_t)maths_clamp(played, 0, count - 1);
 }
 
 DrawSprite sprite_show(Sim *sim, const Sprite *sprite, double seconds) {
     Sheet sheet = sheet_of(sim, sprite);
 
-    // The file may have lost frames since they were checked.
-    uint32_t cell = cell_at(sprite, &sheet, seconds) % sheet.cells;
+    bool is_still = sprite->fps == 0 && !has_own_timing(sprite, &sheet) && !sprite->frames;
+    uint32_t cell =
+        cell_of(sprite, &sheet, is_still ? sprite->still : step_at(sprite, &sheet, seconds));
     int column = (int)(cell % sheet.columns);
     int row = (int)(cell / sheet.columns);
     int gap = sprite->grid.spacing;
@@ -160,6 +228,7 @@ static Sprite open_path(lua_State *lua, int index, const char *what) {
 
     Sprite sprite = {.type = &SPRITE_TYPE, .path = lua_tostring(lua, index), .scale = {1, 1}};
     sprite.blob = asset_push(lua, index, is_image);
+    sprite.is_timed = image_of(sim_of(lua), &sprite)->animation.durations.count > 0;
     return sprite;
 }
 
@@ -229,6 +298,7 @@ void sprite_take_pose(lua_State *lua, int options, Sprite *sprite) {
 static uint32_t check_cell(lua_State *lua, int index, const Sprite *sprite) {
     double number = floor(check_number(lua, index, "a frame"));
     Sheet sheet = sheet_of(sim_of(lua), sprite);
+    if (sheet.tag) sheet.cells = animation_step_count(sheet.animation, sheet.tag);
     if (number < 1 || number > sheet.cells)
         script_raise(lua, "%s has no frame %.0f: cut into %dx%d pixels, it has frames 1 to %u",
                      sprite->path, number, sheet.width, sheet.height, sheet.cells);
@@ -239,6 +309,7 @@ void sprite_take_frame(lua_State *lua, int index, Sprite *sprite) {
     sprite->grid.is_cut = true;
     sprite->still = check_cell(lua, index, sprite);
     sprite->fps = 0;
+    sprite->is_timed = false;
     sprite->frames = NULL;
 }
 
@@ -260,7 +331,8 @@ static void take_frames(lua_State *lua, int object, Sprite *sprite) {
 
     sprite->frames = frames;
     sprite->frame_count = (uint32_t)count;
-    if (sprite->fps == 0) sprite->fps = DEFAULT_FPS;
+    sprite->is_timed = sheet_of(sim_of(lua), sprite).animation != NULL;
+    if (sprite->fps == 0 && !sprite->is_timed) sprite->fps = DEFAULT_FPS;
 }
 
 static void take_grid(lua_State *lua, int options, Sprite *sprite) {
@@ -287,23 +359,77 @@ static void take_grid(lua_State *lua, int options, Sprite *sprite) {
     }
 
     const Image *image = sheet_of(sim_of(lua), sprite).image;
-    bool fits = grid->width + 2 * grid->margin <= image->width &&
-                grid->height + 2 * grid->margin <= image->height;
+    bool fits = grid->width + 2 * grid->margin <= image->frame_width &&
+                grid->height + 2 * grid->margin <= image->frame_height;
     if (changed && !fits)
         script_raise(lua, "%s is %dx%d pixels, too small for one such frame", sprite->path,
-                     image->width, image->height);
+                     image->frame_width, image->frame_height);
+}
+
+// The name is on top of the stack.
+static void take_tag(lua_State *lua, Sprite *sprite) {
+    const char *name = check_string(lua, -1, "tag");
+    const Animation *animation = sheet_of(sim_of(lua), sprite).animation;
+    if (!animation) script_raise(lua, "only the whole frames of an Aseprite file have tags");
+
+    const AnimationTag *tag = find_tag(animation, tag_key(name));
+    Suggestion suggestion = suggest_begin(name);
+    for (size_t i = 0; !tag && i < animation->tags.count; i++)
+        suggest_offer(&suggestion, animation->tags.items[i].name);
+    if (!tag) check_fail_unknown(lua, "tag", &suggestion);
+
+    sprite->tag = tag_key(name);
+    sprite->frames = NULL;
+    sprite->still = 0;
+    sprite->is_timed = true;
+    sprite->once = tag->plays_once;
+}
+
+static size_t check_layer(lua_State *lua, int index, const Animation *animation) {
+    Suggestion suggestion = suggest_begin(check_string(lua, index, "a layer"));
+    for (size_t i = 0; i < animation->layers.count; i++) {
+        if (strcmp(animation->layers.items[i], suggestion.word) == 0) return i;
+        suggest_offer(&suggestion, animation->layers.items[i]);
+    }
+    check_fail_unknown(lua, "layer", &suggestion);
+}
+
+// A name, or a list of them, is on top of the stack.
+static void take_layers(lua_State *lua, Sprite *sprite) {
+    Sim *sim = sim_of(lua);
+    const Image *image = image_of(sim, sprite);
+    int value = lua_gettop(lua);
+    bool is_list = lua_istable(lua, value);
+    lua_Unsigned count = is_list ? lua_rawlen(lua, value) : 1;
+    if (count == 0 || (is_list && count > image->animation.layers.count))
+        script_raise(lua, "layers must list some of the layers of an Aseprite file");
+
+    buffer_clear(&sim->scratch);
+    for (lua_Unsigned i = 1; i <= count; i++, lua_settop(lua, value)) {
+        if (is_list) lua_rawgeti(lua, value, (lua_Integer)i);
+        buffer_printf(&sim->scratch, "%s\n",
+                      image->animation.layers.items[check_layer(lua, -1, &image->animation)]);
+    }
+
+    Failure failure;
+    image = media_image_with(sim->media, image->blob, (ImageOptions){.layers = sim->scratch.data},
+                             &failure);
+    if (!image) script_raise(lua, "%s", failure.message);
+    sprite->layers = image->options.layers;
 }
 
 // Applies the options at index 2 to the new sprite on top of the stack, and returns it to Lua.
 static int take_options(lua_State *lua, Sprite *sprite) {
     static const char *const OPTIONS[] = {"width",  "height",    "margin", "spacing", "frame",
                                           "frames", "fps",       "loop",   "scale",   "flip",
-                                          "pivot",  "pixel_art", NULL};
+                                          "pivot",  "pixel_art", "tag",    "layers",  NULL};
 
     int object = lua_gettop(lua);
     check_options(lua, 2, OPTIONS);
     take_grid(lua, 2, sprite);
     sprite_take_pose(lua, 2, sprite);
+    if (check_option(lua, 2, "layers")) take_layers(lua, sprite);
+    if (check_option(lua, 2, "tag")) take_tag(lua, sprite);
     sprite->once = !check_option_boolean(lua, 2, "loop", !sprite->once);
     sprite->pixel_art = check_option_boolean(lua, 2, "pixel_art", sprite->pixel_art);
 
@@ -350,7 +476,7 @@ static int sprite_index(lua_State *lua) {
     else if (strcmp(name, "count") == 0)
         lua_pushinteger(lua, frame_count(sprite, &sheet));
     else if (strcmp(name, "duration") == 0)
-        lua_pushnumber(lua, sprite->fps > 0 ? frame_count(sprite, &sheet) / sprite->fps : 0);
+        lua_pushnumber(lua, duration_of(sprite, &sheet));
     else
         lua_getfield(lua, lua_upvalueindex(1), name);
     return 1;

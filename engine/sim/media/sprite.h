@@ -23,7 +23,11 @@ typedef struct Sprite {
     uint32_t still; // the cell that it shows while `fps` is 0
     SpriteGrid grid;
     double fps;
-    Vec2 scale, pivot; // as in a DrawSprite
+    // For an Aseprite file that no grid cuts:
+    bool is_timed;      // it plays by the file's durations while `fps` is 0
+    uint64_t tag;       // a hash of the name of the tag that it plays, or 0
+    const char *layers; // as in ImageOptions; it lasts for the run
+    Vec2 scale, pivot;  // as in a DrawSprite
     bool once, flip, pixel_art;
 } Sprite;
 

@@ -15,6 +15,7 @@
 #include "sim/layout/build.h"
 #include "sim/layout/edit.h"
 #include "sim/loop/loop.h"
+#include "sim/maps/maps.h"
 #include "sim/media/asset.h"
 #include "sim/reload/body_reload.h"
 #include "sim/reload/kind_names.h"
@@ -91,6 +92,7 @@ static int merge_code(lua_State *lua) {
     api_level_follow(lua, old_api);
     body_follow_defaults(lua);
     bodies_review_kinds(lua);
+    maps_update(lua);
     return 0;
 }
 

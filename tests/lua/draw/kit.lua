@@ -57,6 +57,16 @@ local function chunk(name, data)
   return string.pack(">I4", #data) .. name .. data .. string.pack(">I4", crc ~ 0xFFFFFFFF)
 end
 
+-- As one stored block, of at most 65,535 bytes.
+function kit.zlib(data)
+  local low, high = 1, 0
+  for i = 1, #data do
+    low = (low + data:byte(i)) % 65521
+    high = (high + low) % 65521
+  end
+  return "\x78\1\1" .. string.pack("<I2I2", #data, 0xFFFF - #data) .. data .. string.pack(">I2I2", high, low)
+end
+
 -- `paint(x, y)` gives { r, g, b[, a] }.
 function kit.png(width, height, paint)
   local parts = {}
@@ -67,15 +77,9 @@ function kit.png(width, height, paint)
       parts[#parts + 1] = string.char(pixel[1], pixel[2], pixel[3], pixel[4] or 255)
     end
   end
-  local rows, low, high = table.concat(parts), 1, 0
-  for i = 1, #rows do
-    low = (low + rows:byte(i)) % 65521
-    high = (high + low) % 65521
-  end
-  local stored = "\x78\1\1" .. string.pack("<I2I2", #rows, 0xFFFF - #rows) .. rows
   return "\x89PNG\r\n\x1a\n"
     .. chunk("IHDR", string.pack(">I4I4BBBBB", width, height, 8, 6, 0, 0, 0))
-    .. chunk("IDAT", stored .. string.pack(">I2I2", high, low))
+    .. chunk("IDAT", kit.zlib(table.concat(parts)))
     .. chunk("IEND", "")
 end
 

@@ -20,7 +20,8 @@ for _, tile in ipairs { "#", "-" } do
         function scene.init()
           floor(%q)
           body = world.circle { shape = %s, pos = vec(20, 92), vx = 300, friction = 0, bounce = 0,
-            hit = function(_, other) hits, met = hits + 1, other end, leave = function() leaves = leaves + 1 end }
+            hit = function(_, other) hits, met = hits + 1, other end, leave = function()
+              leaves = leaves + 1 end }
         end
         function scene.update()
           map:set("tiles", map:cell(body.pos), 2, scene.tick %% 2 == 0 and "#" or nil)
@@ -70,7 +71,8 @@ test("after random digging and building, the walls are exactly the solid cells",
       map = world.map { tile = 10, legend = { ["#"] = "solid" }, table.unpack(rows) }
     end
     function scene.update()
-      for _ = 1, 100 do map:set("tiles", math.random(70), math.random(40), math.random(2) == 1 and "#" or nil) end
+      for _ = 1, 100 do map:set("tiles", math.random(70), math.random(40), math.random(2)
+        == 1 and "#" or nil) end
     end
     function wrong_cell()
       for row = 1, 40 do
@@ -79,7 +81,8 @@ test("after random digging and building, the walls are exactly the solid cells",
           for _, step in ipairs { vec(10, 0), vec(-10, 0), vec(0, 10), vec(0, -10) } do
             local hit = world.raycast(centre, centre + step)
             local enters = not map:get("tiles", column, row) and map:get("tiles", map:cell(centre + step))
-            if not hit ~= not enters or hit and math.abs(hit.distance - 5) > 1e-6 then return { column, row, step } end
+            if not hit ~= not enters or hit and math.abs(hit.distance - 5) > 1e-6 then return { column,
+              row, step } end
           end
         end
       end

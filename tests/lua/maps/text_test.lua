@@ -6,7 +6,8 @@ local LEVEL = [[
   scene.config { api = 2 }
   Coin = kind { radius = 5, fixed = true, sensor = true }
   function scene.layout()
-    map = world.map { tile = 20, pos = vec(100, 50), legend = { ["#"] = "solid", ["-"] = "one_way", o = Coin },
+    map = world.map { tile = 20, pos = vec(100, 50), legend = { ["#"] = "solid", ["-"] = "one_way",
+      o = Coin },
       "# o",
       "#--█ o",
       "######",
@@ -44,7 +45,8 @@ end)
 test("tiles are drawn in their colours, with no crack at any zoom", function()
   local game = kit.scene [[
     function scene.init()
-      map = world.map { tile = 20, legend = { ["#"] = { "solid", color = "red" }, ["-"] = { "one_way", color = "blue" } },
+      map = world.map { tile = 20, legend = { ["#"] = { "solid", color = "red" }, ["-"] = { "one_way",
+        color = "blue" } },
         "#####", "#####", "#####", "--" }
     end
   ]]
