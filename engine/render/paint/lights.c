@@ -34,30 +34,28 @@ static void flush_lights(Painter *painter) {
     shadows->rays.count = 0;
 }
 
-// A triangle for each sector, as long as its longest ray, so that deep shadow costs no pixels.
+// A triangle for each sector, which holds its longest ray, so that deep shadow costs no pixels.
+// Neighbours share their corners, or a pixel between them could be lit twice.
 static void add_fan(Painter *painter, const ShadowLight *light, Vertex hub) {
     const Shadows *shadows = &painter->lighting.shadows;
-    uint32_t rays_per_sector = light->ray_count / SECTORS;
-    Vertex *vertex = batch_fan(painter->batch, 1 + 2 * SECTORS);
+    uint32_t count = light->ray_count;
+    uint32_t rays_per_sector = count / SECTORS;
+    Vertex *vertex = batch_fan(painter->batch, 2 + SECTORS);
     *vertex++ = hub;
 
-    for (uint32_t first = 0; first < light->ray_count; first += rays_per_sector) {
+    for (uint32_t corner = 0; corner <= count; corner += rays_per_sector, vertex++) {
         float longest = 0;
-        for (uint32_t ray = first; ray <= first + rays_per_sector; ray++) {
-            float length = shadows->lengths[ray & (light->ray_count - 1)];
+        for (uint32_t i = 0; i <= 2 * rays_per_sector; i++) {
+            float length = shadows->lengths[(corner - rays_per_sector + i) & (count - 1)];
             if (length > longest) longest = length;
         }
 
-        for (uint32_t side = 0; side < 2; side++, vertex++) {
-            uint32_t ray = first + side * rays_per_sector;
-            Vec2 offset = vec2_scale(shadows_direction(shadows, ray, light->ray_count),
-                                     longest * CHORD_MARGIN);
-            *vertex = hub;
-            vertex->x = (float)(light->center.x + offset.x);
-            vertex->y = (float)(light->center.y + offset.y);
-            vertex->local[0] = (float)offset.x;
-            vertex->local[1] = (float)offset.y;
-        }
+        Vec2 offset = vec2_scale(shadows_direction(shadows, corner, count), longest * CHORD_MARGIN);
+        *vertex = hub;
+        vertex->x = (float)(light->center.x + offset.x);
+        vertex->y = (float)(light->center.y + offset.y);
+        vertex->local[0] = (float)offset.x;
+        vertex->local[1] = (float)offset.y;
     }
 }
 
@@ -100,7 +98,7 @@ static void paint_light(Painter *painter, const Pose *pose) {
 }
 
 // DRAW_MAX_LIGHTS fans fit in one batch, so only flush_lights draws them.
-_Static_assert(DRAW_MAX_LIGHTS *(1 + 2 * SECTORS) < 1 << 16, "see VERTICES_PER_CALL");
+_Static_assert(DRAW_MAX_LIGHTS *(2 + SECTORS) < 1 << 16, "see VERTICES_PER_CALL");
 
 static void paint_light_map(Painter *painter) {
     const DrawList *list = painter->motion.list;

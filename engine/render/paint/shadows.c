@@ -126,10 +126,16 @@ static bool holds(const Shadows *shadows, const Occluder *occluder, Vec2 point) 
     if (occluder->count < 3 || !is_within(occluder, point, 0)) return false;
 
     const Vec2 *points = shadows->points.items + occluder->first;
-    for (uint32_t i = 0, before = occluder->count - 1; i < occluder->count; before = i++)
-        if (vec2_cross(vec2_sub(points[before], point), vec2_sub(points[i], point)) < 0)
-            return false;
-    return true;
+
+    // It is inside if a ray towards +x crosses the outline an odd number of times.
+    bool is_inside = false;
+    for (uint32_t i = 0, before = occluder->count - 1; i < occluder->count; before = i++) {
+        Vec2 from = vec2_sub(points[before], point);
+        Vec2 to = vec2_sub(points[i], point);
+        if ((from.y > 0) != (to.y > 0) && (vec2_cross(from, to) > 0) == (to.y > 0))
+            is_inside = !is_inside;
+    }
+    return is_inside;
 }
 
 // Shortens the rays from `from` up to, but not including, `to`. Both count from the light.

@@ -15,7 +15,7 @@
 
 enum { SHADOW_LEAST_RAYS = 32, SHADOW_MOST_RAYS = 8192, SHADOW_LEVELS = 4 };
 
-// A caster as a convex polygon that winds from +x towards +y. It may be a bare segment.
+// A caster as a polygon that winds from +x towards +y. It may be a bare segment.
 typedef struct Occluder {
     Vec2 center;
     double reach;

@@ -51,10 +51,13 @@ static void add_body(const Gatherer *gatherer, BodyId id) {
         return;
     }
 
-    for (size_t i = 0; i < shape_piece_count(shape); i++) {
-        Outline piece = shape_piece(shape, i);
-        DrawOutline outline = {
-            .points = piece.points, .count = piece.count, .radius = piece.radius};
+    // Its parts, since the convex pieces of one would shade each other.
+    Vec2 points[SHAPE_MAX_POINTS];
+    for (size_t i = 0; i < shape_part_count(shape); i++) {
+        Outline part = shape_part(shape, i);
+        for (size_t j = 0; j < part.count; j++)
+            points[j] = vec2_sub(part.points[j], shape_centre(shape));
+        DrawOutline outline = {.points = points, .count = part.count, .radius = part.radius};
         draw_caster(gatherer->list, &frame, &outline, i > 0);
     }
 }

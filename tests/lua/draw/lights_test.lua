@@ -89,6 +89,31 @@ test("a caster is lit itself, and does not shade a light that it holds", functio
   end
 end)
 
+test("a concave shape does not shade its own inside", function()
+  local corner = "geom.polygon { 0, 0, 40, 0, 40, 10, 10, 10, 10, 40, 0, 40 }"
+  local game = lit(
+    "world.circle { x = 50, y = 50, color = 'white', shape = " .. corner .. " }",
+    "draw.light(10, 55, 400)"
+  )
+  for _, at in ipairs { { 54, 54 }, { 70, 54 }, { 54, 75 } } do
+    assert_lit(game, at[1], at[2], vec(10, 55), 400)
+  end
+  kit.pixel(game, 75, 80, kit.BLACK)
+end)
+
+test("no pixel is lit twice", function()
+  local game = lit(
+    "for _ = 1, 8 do world.circle { pos = random.in_rect(0, 0, 100, 100), radius = 3, color = 'white' } end",
+    "draw.light(random.in_rect(0, 0, 100, 100), 1e4, '#404040')"
+  )
+  for _ = 1, 8 do
+    game:step()
+    for i = 0, 9999 do
+      assert(game:pixel(i % 100, i // 100) <= 0x40)
+    end
+  end
+end)
+
 test("a penumbra is as wide as shadows.h says, and rises steadily", function()
   -- The edge is 30 from the light, straight along y = 50.
   for _, softness in ipairs { 4, 16 } do
