@@ -3,11 +3,11 @@
 
 #include <string.h>
 
+// clang-format off
 #define EACH_ARRAY(DO)                                                                             \
-    DO(commands)                                                                                   \
-    DO(pens)                                                                                       \
-    DO(points) DO(parts) DO(shapes) DO(sprites) DO(texts) DO(meshes) DO(corners) DO(indices)       \
-        DO(shaders) DO(uniforms) DO(values)
+    DO(commands) DO(pens) DO(points) DO(parts) DO(shapes) DO(sprites) DO(texts) DO(meshes)         \
+    DO(corners) DO(indices) DO(shaders) DO(uniforms) DO(values)
+// clang-format on
 
 #define NAME_SECTION(array) SECTION_##array,
 enum { EACH_ARRAY(NAME_SECTION) SECTION_TEXT, SECTION_TIME, SECTION_PIXEL_ART };

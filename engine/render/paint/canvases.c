@@ -155,6 +155,7 @@ static Sheet *add_sheet(Canvases *canvases, const Painting *painting) {
     size_t bytes = (size_t)painting->width * (size_t)painting->height * 12;
     bool fits = sheet_bytes(canvases) + bytes <= SHEET_LIMIT;
     if (fits) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): its items are pointers
         Sheet *sheet = *ARRAY_PUSH(canvases->sheets) = memory_zeroed(sizeof *sheet);
         target_prepare(&sheet->work, painting->width, painting->height);
         target_prepare_plain(&sheet->upright, painting->width, painting->height);
@@ -177,6 +178,7 @@ static Sheet *start_sheet(Canvases *canvases, const Painting *wanted) {
     Sheet *earlier;
     while (!(earlier = find_sheet(canvases, base->key)) && base->parent &&
            !find_snapshot(canvases, base)) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): its items are pointers
         *ARRAY_PUSH(canvases->path) = base;
         base = base->parent;
     }
@@ -207,6 +209,7 @@ static void lend(Canvases *canvases, Sheet *sheet, const Painting *painting) {
     sheet->lineage = painting->lineage;
     sheet->shown.key = painting->key;
     sheet->shown.last_used = textures_of(canvases)->frame;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): its items are pointers
     *ARRAY_PUSH(textures_of(canvases)->canvases) = &sheet->shown;
 }
 

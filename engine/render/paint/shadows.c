@@ -3,6 +3,7 @@
 #include "base/math/maths.h"
 #include "draw/motion.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // A curve is cut into chords that lie within this many pixels of it.
@@ -206,6 +207,7 @@ static void spread_penumbra(const Shadows *shadows, ShadowRay *rays, uint32_t co
 
 void shadows_cast(Shadows *shadows, const ShadowLight *light) {
     uint32_t count = light->ray_count;
+    assert(count >= SHADOW_LEAST_RAYS);
     float reach = (float)light->reach;
     for (uint32_t i = 0; i < count; i++) shadows->lengths[i] = reach;
     if (light->is_shaded) cast_occluders(shadows, light);

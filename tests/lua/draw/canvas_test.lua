@@ -13,12 +13,10 @@ local function picture(game)
 end
 
 test("a painting lasts, the right way up, until it is cleared", function()
-  local game = kit.scene(
-    SHEET
-      .. [[
+  local game = kit.scene(SHEET .. [[
     function scene.backdrop() draw.rect(0, 0, 100, 100, "blue") end
-    function scene.init() sheet:paint(function() draw.rect(0, 0, 20, 10, "red") draw.rect(0, 50, 9, 9, "#00ff0080") end) end]]
-  )
+    function scene.init() sheet:paint(function() draw.rect(0, 0, 20, 10, "red") draw.rect(0,
+      50, 9, 9, "#00ff0080") end) end]])
   game:step(5)
   kit.pixel(game, 15, 5, kit.RED)
   kit.pixel(game, 15, 95, kit.BLUE)
@@ -88,7 +86,8 @@ test("a canvas goes wherever an image does, and each shows its latest state", fu
     function scene.init()
       world.circle { x = 15, y = 15, radius = 10, sprite = tile }
       world.circle { x = 45, y = 15, radius = 10, sprite = assets.sprite(tile, { frame = 2 }) }
-      particles.burst(75, 15, { sprite = tile, count = 1, speed = 0, radius = 10, grow = 1, fade = false, spin = 0 })
+      particles.burst(75, 15, { sprite = tile, count = 1, speed = 0, radius = 10, grow = 1,
+        fade = false, spin = 0 })
     end
     function scene.draw()
       draw.mesh({ 5, 40, 25, 40, 25, 50, 5, 50 }, { image = tile })
@@ -101,7 +100,15 @@ test("a canvas goes wherever an image does, and each shows its latest state", fu
   for name, expected in pairs { red = kit.RED, lime = kit.GREEN } do
     game:eval(("tile:paint(function() draw.rect(0, 0, 20, 10, '%s') end)"):format(name))
     game:step()
-    for _, at in ipairs { { 15, 15 }, { 45, 15 }, { 75, 15 }, { 15, 45 }, { 45, 45 }, { 75, 45 }, { 15, 75 } } do
+    for _, at in ipairs {
+      { 15, 15 },
+      { 45, 15 },
+      { 75, 15 },
+      { 15, 45 },
+      { 45, 45 },
+      { 75, 45 },
+      { 15, 75 },
+    } do
       kit.pixel(game, at[1], at[2], expected, 1)
     end
   end
@@ -186,7 +193,8 @@ test(
         "feed back",
       },
       {
-        "local c, text = draw.canvas(5, 5), ('a'):rep(1 << 20) for _ = 1, 64 do c:paint(function() draw.text(text, 0, 0) end) end",
+        "local c, text = draw.canvas(5, 5), ('a'):rep(1 << 20) for _ = 1, 64 do \z
+          c:paint(function() draw.text(text, 0, 0) end) end",
         "up to 64 MB",
       },
     }

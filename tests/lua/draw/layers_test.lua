@@ -4,7 +4,8 @@ local HALF = { 128, 128, 128 }
 
 test("a layer fades as one picture", function()
   local game = kit.drawing([[draw.layer({ opacity = 0.5 }, function()
-    draw.rect(10, 10, 50, 20, "red") draw.rect(40, 10, 50, 20, "white") draw.polygon { 10, 50, 90, 50, 10, 90, 90, 90 }
+    draw.rect(10, 10, 50, 20, "red") draw.rect(40, 10, 50, 20, "white") draw.polygon { 10, 50,
+      90, 50, 10, 90, 90, 90 }
   end)]])
   kit.pixel(game, 20, 20, { 128, 0, 0 }, 1)
   kit.pixel(game, 50, 20, HALF, 1)
@@ -65,7 +66,8 @@ test("a shader sees the layer whole, with its alpha, so two circles become one l
       draw.blend("add") draw.glow(32, 30, 30) draw.glow(68, 30, 30) draw.glow(32, 80, 30)
     end)]],
     {
-      ["liquid.glsl"] = "uniform float level; vec4 effect(vec2 uv) { return vec4(0, 1, 0, step(level, source(uv).a)); }",
+      ["liquid.glsl"] = "uniform float level; vec4 effect(vec2 uv) { return vec4(0, 1, 0, \z
+        step(level, source(uv).a)); }",
     }
   )
   -- A glow is smoothstep(0.4) = 0.35 at 18 from its centre: too little alone, and enough with another.

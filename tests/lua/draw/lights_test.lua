@@ -134,7 +134,8 @@ end)
 
 test("no light leaks out of a closed room, wherever the light is in it", function()
   local game = lit(
-    "world.wall { vec(30, 30), vec(70, 35), vec(50, 50), vec(68, 70), vec(30, 70), closed = true, visible = false }",
+    "world.wall { vec(30, 30), vec(70, 35), vec(50, 50), vec(68, 70), vec(30, 70), closed = \z
+      true, visible = false }",
     "draw.light(random.in_rect(30.01, 33, 18, 36.99), 500, nil, { softness = random.range(0, 60) })"
   )
   for _ = 1, 25 do
