@@ -38,6 +38,12 @@ void physics_workspace_use_windows(Workspace *workspace, bool use);
 
 // A world is freed with its heap.
 World *physics_create(Heap *heap, Workspace *workspace);
+// A world that will do what this one would, to the bit, with the same handles. It shares nothing
+// with it, so give it another heap and another workspace. Touches in the queue are not copied.
+// NULL if the heap refuses, and what was taken by then is freed only with the heap.
+World *physics_copy(const World *world, Heap *heap, Workspace *workspace);
+// Has a body's touches queued from now on. Unlike setting BODY_REPORTS, it wakes nothing.
+void physics_follow_touches(World *world, BodyId body);
 
 typedef struct WorldSettings {
     Vec2 gravity;
@@ -66,10 +72,11 @@ bool physics_step(World *world, double dt, Failure *failure);
 typedef struct Touch {
     bool begins;   // hit, or else leave
     Collider a, b; // `a` is a body, and the older one if both are
-    Vec2 point;    // these four are for a hit alone
+    Vec2 point;    // these five are for a hit alone
     Vec2 normal;   // towards `a`
     double speed;
     double impulse;
+    double time; // from the start of the step
 } Touch;
 
 // Takes the next touch from the queue that steps and removals fill, in time order. The world may

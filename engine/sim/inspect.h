@@ -13,6 +13,7 @@
 #include "physics/physics.h"
 #include "sim/sim.h"
 #include "sim/tweak.h"
+#include "sim/watch.h"
 
 typedef struct InspectQuery {
     const char *path;
@@ -53,3 +54,7 @@ bool sim_find_placement(const Sim *sim, uint64_t id, SimPlacement *placement);
 Script *sim_script(Sim *sim);
 // For the sliders.
 TweakCalls *sim_tweaks(Sim *sim);
+// NULL if the scene has never called scene.watch.
+const Watches *sim_watches(const Sim *sim);
+// Whether the reload that has just been applied has an edit that only a start would show.
+bool sim_edit_needs_start(const Sim *sim);

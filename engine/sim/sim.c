@@ -1,6 +1,7 @@
 #include "sim/sim.h"
 
 #include "script/inspect.h"
+#include "script/program.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/walls.h"
 #include "sim/frame/picture.h"
@@ -92,6 +93,8 @@ void sim_destroy(Sim *sim) {
     map_library_destroy(sim->maps);
     media_destroy(sim->media);
     physics_workspace_destroy(sim->workspace);
+    physics_workspace_destroy(sim->prediction.workspace);
+    heap_destroy(sim->prediction.heap);
     jobs_destroy(sim->jobs);
     script_destroy(sim->script);
     heap_destroy(sim->heap);
@@ -144,6 +147,7 @@ void sim_restore(Sim *sim, const void *snapshot, size_t size) {
 }
 
 static int redraw(lua_State *lua) {
+    sim_of(lua)->phase = SIM_PHASE_DRAW;
     picture_begin(sim_of(lua));
     picture_draw(lua, lua_touserdata(lua, 1) != NULL);
     picture_finish(sim_of(lua));
@@ -320,4 +324,16 @@ Script *sim_script(Sim *sim) {
 
 TweakCalls *sim_tweaks(Sim *sim) {
     return &sim->tweaks;
+}
+
+const Watches *sim_watches(const Sim *sim) {
+    return sim->game->watches;
+}
+
+bool sim_edit_needs_start(const Sim *sim) {
+    size_t count = 0;
+    const ScriptNote *notes = script_notes(sim->script, &count);
+    for (size_t i = 0; i < count; i++)
+        if (notes[i].kind == SCRIPT_NOTE_RESTART) return true;
+    return false;
 }

@@ -50,9 +50,19 @@ function scene.switch(path, data) end
 ---@param status? integer From 0 to 255. Default 0.
 function scene.quit(status) end
 
----Returns `value`, and gives that line a slider. Letting go of the slider writes the number to the file.
----@param value number A number literal, such as `0.5`, so that the slider can rewrite it.
+---Shows a value in the tools, for state that is not a body: a number gets a plot, and a vec gets a ghost. Call it
+---whenever the value changes, usually in `update`. It never changes the game. A scene may have 32 watches.
+---@param name string Up to 47 bytes.
+---@param value? number|Vec Nil ends the watch.
+function scene.watch(name, value) end
+
+---Returns `value`, and gives that line a control in the Sliders panel, which writes the new value to the file. A number
+---gets a slider. A colour gets a picker, a vec a handle in the scene, and a boolean a switch; these take no range.
+---@param value number A literal, such as `0.5`, `"#ff8800"`, `vec(200, 520)` or `true`, so that it can be rewritten.
 ---@param min number
 ---@param max number
 ---@return number
+---@overload fun(value: Color): Color
+---@overload fun(value: Vec): Vec
+---@overload fun(value: boolean): boolean
 function tweak(value, min, max) end

@@ -140,3 +140,30 @@ function world.raycast(from, to, filter) end
 ---@param sampler fun(): Vec
 ---@return Vec?
 function world.find_space(radius, sampler) end
+
+---@class PredictedHit
+---@field other Body|Wall
+---@field point Vec
+---@field normal Vec Of length 1, towards the predicted body.
+---@field speed number How fast the two close along the normal.
+---@field impulse number
+---@field time number Seconds from now.
+---@field tick integer Its tick, as an index into the path.
+
+---Where a body will go, for an aiming line. It runs the physics alone, on a copy of the world, and changes
+---nothing. If no script interferes, the result is what then happens, to the bit. Lifetimes run out, and the path
+---ends with the body's; `init`, `update`, `hit`, timers and tweens do not run. It takes as long as the physics of
+---those ticks would, within the time limit. If `world.time_scale` is 0, it counts as 1.
+---
+---```lua
+---function scene.draw()
+---  local path = world.predict(Bird, 1.5, { pos = SLING, vel = SLING - input.mouse })
+---  for i = 1, #path, 4 do draw.circle(path[i], 3) end
+---end
+---```
+---@param what Body|Kind A live body, or a kind that would be spawned.
+---@param seconds number Of game time, up to 100,000 ticks.
+---@param fields? BodyFields Set on it first. In a drawing callback, that is as the next `update` would set them.
+---@return Vec[] path Its position after each tick.
+---@return PredictedHit[] hits In order. For a body with no `hit` or `leave`, they begin with what it is touching now.
+function world.predict(what, seconds, fields) end

@@ -4,14 +4,14 @@ input.bind("shoot", "mouse1", "space", "pad_a")
 input.bind("restart", "r", "pad_start")
 
 local LEFT, TOP, RIGHT, BOTTOM, RADIUS = 150, 130, 1130, 620, 15
-local DRAG = tweak(320, 50, 800) -- The speed that the cloth takes each second.
+local DRAG = tweak(0.9, 0.3, 3) -- How quickly the cloth slows a ball.
 local BOUNCE = tweak(0.93, 0.3, 1)
-local POWER = tweak(2500, 500, 4000)
+local POWER = tweak(3200, 500, 5000)
 local COLORS = { "#ffc933", "#3d7bff", "#f0443c", "#9a5cf0", "#ff8c2e", "#22c4c4", "#b8405e", "#1d2030" }
 local IVORY, GOLD, GREY = "#fffaf0", "#ffd166", "#8b94b3"
 local CLACK = audio.synth { wave = "triangle", frequency = 1700, sustain = 0, decay = 0.04, punch = 1 }
 
-local Ball = kind { radius = RADIUS, bounce = BOUNCE, friction = 0, upright = true }
+local Ball = kind { radius = RADIUS, bounce = BOUNCE, friction = 0, damping = DRAG, upright = true }
 local Sinking = kind { radius = RADIUS, solid = false, lifetime = 0.3 }
 local Pocket = kind { radius = 14, fixed = true, sensor = true, z = -1 }
 
@@ -57,25 +57,25 @@ end
 -- The power rises while the button is held, and falls again.
 local function power() return charge and 0.08 + 0.92 * (1 - math.abs(charge % 2 - 1)) ^ 1.5 or 0.6 end
 
--- Follows a ball as the physics will. Returns its path, and the ball or pocket that ends it, if any.
-local function trace(ball, pos, vel, cushions)
-  local path, filter = { pos }, { radius = RADIUS, ignore = { ball, cue }, sensors = true }
-  for _ = 0, cushions do
-    local heading, reach = vel:normalized(), vel:length2() / (2 * DRAG)
-    local hit = world.raycast(pos, pos + heading * reach, filter)
-    pos = pos + heading * (hit and hit.distance or reach)
-    path[#path + 1] = pos
-    if not hit then break end
-    vel = heading * math.sqrt(2 * DRAG * math.max(0, reach - hit.distance))
-    local blow = hit.normal * vel:dot(hit.normal) * (1 + BOUNCE)
-    if not hit.other.is_wall then return path, hit.other, blow / 2, vel - blow / 2 end
-    pos, vel = pos + hit.normal * 0.01, vel - blow
+-- Where a ball would roll, and its first hit on another ball or a pocket, which ends the line. The third
+-- result is where it is just after that hit.
+local function aim(ball, vel, seconds)
+  local path, hits = world.predict(ball, seconds, { vel = vel })
+  local line = { ball.pos }
+  for i, hit in ipairs(hits) do
+    line[i + 1] = hit.point + hit.normal * RADIUS
+    if not hit.other.is_wall then return line, hit, path[hit.tick] end
+    if i == 3 then return line end
   end
-  return path
+  line[#line + 1] = path[#path]
+  return line
 end
 
 local function end_turn()
   rolling = false
+  for _, ball in ipairs(world.bodies(Ball)) do
+    ball.vel = vec.zero
+  end
   if potted == 0 or not cue.alive then
     chalk, run = chalk - 1, 0
     audio.play("hurt", { volume = 0.3 })
@@ -96,7 +96,7 @@ function scene.update(dt)
   if result then return end
   if rolling then
     for _, ball in ipairs(world.bodies(Ball)) do
-      if ball.vel:length() > 0 then return end
+      if ball.vel:length() > 8 then return end
     end
     return end_turn()
   end
@@ -108,13 +108,10 @@ function scene.update(dt)
     charge = charge + 0.8 * dt
   elseif charge then
     audio.play(CLACK, { pitch = 0.5, volume = 0.3 + power() })
-    -- The cloth takes each tick's drag in advance, so half a tick's worth is added.
-    cue.vel = vec.polar(angle, power() * POWER + DRAG * dt / 2)
+    cue.vel = vec.polar(angle, power() * POWER)
     charge, rolling, potted = nil, true, 0
   end
 end
-
-function Ball:update(dt) self.vel = self.vel:limited(math.max(0, self.vel:length() - DRAG * dt)) end
 
 function Ball:hit(other, contact)
   if other.kind ~= Pocket then
@@ -158,14 +155,15 @@ end
 
 function scene.draw()
   if rolling or result then return end
-  local path, target, target_vel, cue_vel = trace(cue, cue.pos, vec.polar(angle, power() * POWER), 2)
-  local tint = target and target.kind == Pocket and "#ff7a70" or "#ffffffb0"
-  draw.path(path, tint, 1.5)
-  draw.ring(path[#path], RADIUS, tint, 1.5)
-  if target and target.kind == Ball then
-    local onward, pocket = trace(target, target.pos, target_vel, 0)
-    draw.path(onward, pocket and pocket.kind == Pocket and GOLD or "#ffd16670", 2.5)
-    draw.path(trace(target, path[#path], cue_vel, 0), "#ffffff38", 1.5)
+  local line, hit, leaving = aim(cue, vec.polar(angle, power() * POWER), 5)
+  local tint = hit and hit.other.kind == Pocket and "#ff7a70" or "#ffffffb0"
+  draw.path(line, tint, 1.5)
+  draw.ring(line[#line], RADIUS, tint, 1.5)
+  if hit and hit.other.kind == Ball then
+    local onward, last = aim(hit.other, hit.normal * -hit.impulse / hit.other.mass, 2)
+    local pots = #onward == 2 and last and last.other.kind == Pocket
+    draw.path({ onward[1], onward[2] }, pots and GOLD or "#ffd16670", 2.5)
+    draw.path({ line[#line], line[#line] + (leaving - line[#line]):normalized() * 60 }, "#ffffff38", 1.5)
   end
 
   draw.push(cue.pos, angle + math.pi)

@@ -108,6 +108,8 @@ end
 
 local function pull() return grip and (input.mouse - grip):limited(REACH) or vec.zero end
 
+local function shot() return { pos = SLING + pull(), vel = pull() * -POWER, lifetime = 6 } end
+
 local function go_on()
   if world.count(Imp) > 0 then return scene.restart { level = level, score = score_before } end
   scene.restart(level < #LEVELS and { level = level + 1, score = score } or nil)
@@ -120,7 +122,7 @@ function scene.update(dt)
   if input.pressed("mouse1") and stones > 0 then grip = input.mouse end
   if input.released("mouse1") then
     if pull():length() > 15 then
-      Stone { pos = SLING + pull(), vel = pull() * -POWER, lifetime = 6 }
+      Stone(shot())
       stones, waited = stones - 1, 0
       audio.play("whoosh")
     end
@@ -188,10 +190,9 @@ function scene.draw()
     local pos = i == 1 and SLING + pull() or vec(220 - 38 * i, GROUND - Stone.radius)
     draw.circle(pos, Stone.radius, Stone.color)
   end
-  for i = 1, pull():length() > 15 and 11 or 0 do
-    local t = i / 20
-    local pos = SLING + pull() * (1 - POWER * t) + world.gravity * t * t / 2
-    draw.circle(pos, 3.5, color.fade("white", 1 - i / 13))
+  local path = pull():length() > 15 and world.predict(Stone, 0.55, shot()) or {}
+  for i = 3, #path, 3 do
+    draw.circle(path[i], 3.5, color.fade("white", 1 - i / 39))
   end
 end
 

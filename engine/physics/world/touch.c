@@ -139,6 +139,10 @@ bool physics_next_touch(World *world, Touch *touch) {
     return false;
 }
 
+void physics_follow_touches(World *world, BodyId body) {
+    world_flag_body(world, body.index, BODY_REPORTS);
+}
+
 typedef struct WallTouchSearch {
     const World *world;
     const Body *body;
@@ -358,6 +362,7 @@ static void describe_hit(Touch *touch, const ContactEvent *event) {
     touch->normal = vec2_scale(event->normal, side);
     touch->speed = event->speed;
     touch->impulse = saturate(event->impulse, PHYSICS_MAX_MASS * PHYSICS_MAX_SPEED);
+    touch->time = event->time;
 }
 
 static void queue_changes(TouchUpdate *update) {

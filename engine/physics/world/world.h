@@ -30,6 +30,7 @@ typedef struct PullError {
     bool is_corrected;
 } PullError;
 
+// Whatever it points to, however deeply, needs a line in copy.c.
 struct World {
     Heap *heap;
     Workspace *workspace;

@@ -88,6 +88,36 @@ static int scene_quit(lua_State *lua) {
     return 0;
 }
 
+static int scene_watch(lua_State *lua) {
+    const char *name = check_string(lua, 1, "the name");
+    if (strlen(name) > WATCH_NAME_LIMIT)
+        script_raise(lua, "the name is limited to %d bytes", WATCH_NAME_LIMIT);
+
+    Game *game = game_of(lua);
+    Watched watched = {.id = watch_id(name), .type = WATCHED_VEC};
+    memcpy(watched.name, name, strlen(name));
+    if (lua_isnoneornil(lua, 2)) {
+        if (game->watches) watch_remove(game->watches, watched.id);
+        return 0;
+    }
+
+    // Any number will do: one that has gone to infinity is just what is being looked for.
+    if (lua_type(lua, 2) == LUA_TNUMBER) {
+        watched.type = lua_isinteger(lua, 2) ? WATCHED_INTEGER : WATCHED_FLOAT;
+        watched.value.x = lua_tonumber(lua, 2);
+    } else {
+        const VecObject *vec = object_test(lua, 2, &VEC_TYPE);
+        if (!vec) check_fail_value(lua, 2, "the value", "a number, a vec or nil");
+        watched.value = game_clamp_point(vec->value);
+    }
+
+    if (!game->watches) game->watches = heap_alloc_zeroed(sim_of(lua)->heap, sizeof(Watches));
+    if (!game->watches) script_stop_for_memory(lua);
+    if (!watch_set(game->watches, &watched))
+        script_raise(lua, "a scene is limited to %d watches; give one nil to end it", WATCH_LIMIT);
+    return 0;
+}
+
 // The top level always sees the first moment, or each reload would take its results for edits.
 static bool at_top_level(lua_State *lua) {
     return sim_of(lua)->top_level_depth > 0;
@@ -123,11 +153,8 @@ static void push_center(lua_State *lua) {
 
 void bind_scene(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"config", scene_config},
-        {"restart", scene_restart},
-        {"switch", scene_switch},
-        {"quit", scene_quit},
-        {0},
+        {"config", scene_config}, {"restart", scene_restart}, {"switch", scene_switch},
+        {"quit", scene_quit},     {"watch", scene_watch},     {0},
     };
     static const Reading READINGS[] = {
         {"tick", push_tick},     {"time", push_time},

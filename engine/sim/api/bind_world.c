@@ -32,4 +32,5 @@ void bind_world(lua_State *lua) {
     bind_map(lua);
     bind_joint(lua);
     bind_query(lua);
+    bind_predict(lua);
 }

@@ -7,9 +7,6 @@
 #include "sim/entities/touches.h"
 #include "sim/game/notes.h"
 
-// Rounding must not make a lifetime of one second last a tick longer.
-#define TIME_SLACK 1e-9
-
 static unsigned callbacks_of_kind(lua_State *lua, int kind) {
     static const char *const NAMES[] = {"update", "draw", "hit", "leave"};
     unsigned callbacks = 0;
@@ -279,7 +276,7 @@ void bodies_expire(lua_State *lua) {
     for (uint32_t i = 0; game->bodies.with_extras > 0 && i < game->bodies.count; i++) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!body->extras || !body_is_alive(body) ||
-            body->extras->record.style.expires_at > game->time.now + TIME_SLACK)
+            !lifetime_is_over(body->extras->record.style.expires_at, game->time.now))
             continue;
 
         bodies_push(lua, body->id);

@@ -73,6 +73,11 @@ static inline unsigned body_callbacks(const BodyObject *body) {
     return body->use ? body->use->callbacks | body->own_callbacks : 0;
 }
 
+// Rounding must not make a lifetime of one second last a tick longer.
+static inline bool lifetime_is_over(double expires_at, double now) {
+    return expires_at <= now + 1e-9;
+}
+
 // Makes the physics body for the new object at `index`, of the kind at `kind` (0 for none).
 void bodies_add(lua_State *lua, int index, int kind, const BodyDef *def);
 // Does nothing to one that is already removed.

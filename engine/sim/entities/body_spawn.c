@@ -4,6 +4,7 @@
 #include "sim/bind/check.h"
 #include "sim/bind/shape.h"
 #include "sim/entities/body_fields.h"
+#include "sim/entities/layers.h"
 #include "sim/game/run.h"
 #include "sim/value.h"
 
@@ -202,6 +203,12 @@ static void apply_given(lua_State *lua, const Given *given, int index, const Bod
     }
 }
 
+// Scales the shape to the radius, which may push a value.
+static void fit_shape(lua_State *lua, BodyDef *def) {
+    if (def->shape && def->radius != shape_radius(def->shape))
+        def->shape = shape_push_scaled(lua, def->shape, def->radius);
+}
+
 void body_spawn(lua_State *lua, int fields, int kind) {
     game_require_play(lua, "spawn a body");
 
@@ -215,9 +222,7 @@ void body_spawn(lua_State *lua, int fields, int kind) {
     for (int field = FIELD_UPDATE; kind && field <= FIELD_LEAVE; field++)
         body_check_callback(lua, kind, field, given_value(&given, field));
 
-    const Shape *shape = record.def.shape;
-    if (shape && record.def.radius != shape_radius(shape))
-        record.def.shape = shape_push_scaled(lua, shape, record.def.radius);
+    fit_shape(lua, &record.def);
 
     BodyObject *body = object_new(lua, &BODY_TYPE);
     int index = lua_gettop(lua);
@@ -238,6 +243,23 @@ void body_spawn(lua_State *lua, int fields, int kind) {
     lua_replace(lua, given.members);
     lua_settop(lua, given.members);
     bodies_call(lua, -1, "init", 0);
+}
+
+BodyId body_spawn_bare(lua_State *lua, int fields, int kind, double *expires_at) {
+    Given given = given_begin(lua, body_api_of_values(lua, fields, kind));
+    gather_kind(lua, &given, kind);
+    if (fields) gather(lua, &given, fields);
+    BodyRecord record = parse_given(lua, &given);
+    fit_shape(lua, &record.def);
+
+    BodyId body = body_create(world_of(lua), &record.def);
+    if (!body.generation) script_stop_for_memory(lua);
+    if (given.fields & BIT(FIELD_IGNORES))
+        layer_ignore(lua, given_value(&given, FIELD_IGNORES), body);
+
+    *expires_at = record.style.expires_at;
+    lua_settop(lua, given.members - 1);
+    return body;
 }
 
 BodyDef body_default_outline(lua_State *lua, int kind) {

@@ -7,6 +7,8 @@
 
 // Spawns a body from a table of fields (0 for none) and a kind (0 for none), and pushes it.
 void body_spawn(lua_State *lua, int fields, int kind);
+// Makes only the physics body of such a spawn, and runs no Lua. `expires_at` is as in BodyStyle.
+BodyId body_spawn_bare(lua_State *lua, int fields, int kind, double *expires_at);
 // The API level that a body would have of its own, given those same two.
 int body_api_of_values(lua_State *lua, int fields, int kind);
 // Raises if body_spawn would, for a value among these.

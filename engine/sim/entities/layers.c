@@ -26,6 +26,21 @@ int layer_check(lua_State *lua, int index, const char *what) {
     return bodies->layer_count;
 }
 
+void layer_forget_after(lua_State *lua, int count) {
+    Bodies *bodies = &game_of(lua)->bodies;
+    if (bodies->layer_count == count) return;
+    bodies->layer_count = count;
+
+    slot_push(lua, SLOT_LAYERS);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        if (lua_tointeger(lua, -1) <= count) continue;
+        lua_pushvalue(lua, -2);
+        lua_pushnil(lua);
+        lua_rawset(lua, -5);
+    }
+    lua_pop(lua, 1);
+}
+
 void layer_ignore(lua_State *lua, int index, BodyId body) {
     index = lua_absindex(lua, index);
     bool is_list = lua_istable(lua, index);

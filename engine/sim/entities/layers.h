@@ -11,3 +11,5 @@ int layer_check(lua_State *lua, int index, const char *what);
 int layer_find(lua_State *lua, int index, const char *what);
 // Raises unless the value suits `ignores`. Unless `body` is null, also gives it to that body.
 void layer_ignore(lua_State *lua, int index, BodyId body);
+// Forgets the layers that were named after there were `count`. Nothing may be in them.
+void layer_forget_after(lua_State *lua, int count);

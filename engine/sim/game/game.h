@@ -17,6 +17,7 @@
 #include "sim/state/mixer.h"
 #include "sim/state/timer_queue.h"
 #include "sim/tweak.h"
+#include "sim/watch.h"
 
 enum { TOP_LEVEL_DEPTH_LIMIT = 200, PAINT_DEPTH_LIMIT = 4 };
 
@@ -58,7 +59,8 @@ typedef struct Game {
     Mixer mixer;
     Bodies bodies;
     Particles particles;
-    Vec2 grip; // from the mouse to the dragged body
+    Watches *watches; // NULL until the first
+    Vec2 grip;        // from the mouse to the dragged body
     LayoutState layout;
     bool in_frame; // drawing commands have somewhere to go
 } Game;
@@ -69,6 +71,12 @@ typedef struct Frames {
     uint64_t ticks; // of the run, at the last
 } Frames;
 
+// Where world.predict keeps its copy of the physics. Both are NULL until its first call.
+typedef struct PredictionRoom {
+    Heap *heap;
+    Workspace *workspace;
+} PredictionRoom;
+
 struct Sim {
     SimOptions options;
     Heap *heap;
@@ -76,6 +84,7 @@ struct Sim {
     Script *script;
     Jobs *jobs;
     Workspace *workspace;
+    PredictionRoom prediction;
     Media *media;
     MapLibrary *maps;
     SimOutput output;
@@ -101,6 +110,7 @@ struct Sim {
     ShownIds shown_ids;
     Buffer map_buffers[3]; // see maps/collision.c
     size_t saves_before_run;
+    SimPhase phase; // outside a tick, as after its physics: SIM_PHASE_TOUCHES
     int top_level_depth;
     Rng outer_rngs[TOP_LEVEL_DEPTH_LIMIT];
     Settings before_lazy_module;

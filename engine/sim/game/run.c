@@ -49,6 +49,7 @@ bool game_run(Sim *sim, lua_CFunction function, void *argument, double seconds) 
     // A run that was stopped by a limit may have left these behind.
     if (sim->paint_depth > 0) sim->canvas = sim->interrupted;
     sim->paint_depth = sim->top_level_depth = 0;
+    sim->phase = SIM_PHASE_TOUCHES;
 
     sim->saves_before_run = sim->output.saves.count;
     if (script_run(sim->script, sim->game->lua, function, argument, seconds)) return true;

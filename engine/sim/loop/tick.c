@@ -19,6 +19,7 @@ const char *sim_phase_name(SimPhase phase) {
 static void end_phase(Sim *sim, SimPhase phase, double *since) {
     double now = clock_now();
     sim->stats.seconds[phase] = now - *since;
+    sim->phase = phase + 1;
     *since = now;
 }
 
@@ -56,6 +57,7 @@ static int tick(lua_State *lua) {
     double real_dt = 1.0 / game->settings.config.tick_rate;
     double dt = real_dt * game->settings.time_scale;
 
+    sim->phase = SIM_PHASE_SCRIPT;
     game->ticks++;
     game->tick++;
     clock_advance(&game->time, dt);

@@ -10,6 +10,8 @@ end
 local function charge(game, power)
   game:press("mouse1")
   game:step()
+  -- Skips most of the wait, in which each tick would draw an aim line.
+  game:eval(("while power() < %g do charge = charge + 0.01 end"):format(power - 0.02))
   examples.wait(game, "power() >= " .. power)
 end
 
@@ -21,21 +23,23 @@ local function shoot(game)
   end
 end
 
--- As a player does, the bot swings the aim line round until it shows a pot. It takes the middle of the
--- widest such range, and failing that strikes the nearest ball.
+-- As a player does, the bot aims where each ball would be sent towards each pocket, and takes the straightest
+-- shot that the aim line shows as a pot. Failing that, it strikes the nearest ball.
 local CHOOSE = [[
   local nearest = world.nearest(cue.pos, { kind = Ball, ignore = cue })
-  local widest, choice, start = 0, (nearest.pos - cue.pos):angle(), nil
-  for turn = 0, 2 * math.pi, 0.002 do
-    local path, target, target_vel, cue_vel = trace(cue, cue.pos, vec.polar(turn, 0.6 * POWER), 1)
-    local pots = false
-    if target and target.kind == Ball then
-      local _, sunk = trace(target, target.pos, target_vel, 0)
-      local _, scratched = trace(target, path[#path], cue_vel, 2)
-      pots = sunk and sunk.kind == Pocket and not (scratched and scratched.kind == Pocket)
+  local best, choice = 0, (nearest.pos - cue.pos):angle()
+  for _, ball in ipairs(world.bodies(Ball)) do
+    for _, pocket in ipairs(ball ~= cue and world.bodies(Pocket) or {}) do
+      local onward = (pocket.pos - pocket.out * 0.5 - ball.pos):normalized()
+      local heading = (ball.pos - onward * 2 * RADIUS - cue.pos):normalized()
+      if heading:dot(onward) > best then
+        local _, hit = aim(cue, heading * 0.6 * POWER, 1)
+        if hit and hit.other == ball then
+          local _, sunk = aim(ball, hit.normal * -hit.impulse / ball.mass, 3)
+          if sunk and sunk.other.kind == Pocket then best, choice = heading:dot(onward), heading:angle() end
+        end
+      end
     end
-    start = pots and (start or turn) or nil
-    if start and turn - start > widest then widest, choice = turn - start, (turn + start) / 2 end
   end
   return choice
 ]]
@@ -118,7 +122,8 @@ test("the aim line ends where a soft shot stops, and a miss costs chalk", functi
     charge(game, 0.1 + shot / 25)
     local line = game:eval("lines[1]")
     shoot(game)
-    assert_near(game:eval("cue.pos"), line[#line], 3)
+    -- The turn ends at 8 pixels a second, which damping would spend in a further 8 / DRAG pixels.
+    assert_near(game:eval("cue.pos"), line[#line], 8 / game:eval("DRAG"))
     assert_equal(game:eval("chalk"), 6 - shot)
   end
   assert_equal(game:eval("result"), "Out of chalk")

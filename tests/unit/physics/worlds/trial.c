@@ -130,8 +130,9 @@ static const Invariant *play_tick(Trial *trial, const Invariant *only) {
     for (Touch touch; physics_next_touch(trial->lab.world, &touch);) continue;
     read_moment(trial, &trial->after);
 
+    if (only) return only->holds && !only->holds(trial) ? only : NULL;
     for (const Invariant *invariant = INVARIANTS; invariant->name; invariant++)
-        if ((!only || only == invariant) && !invariant->holds(trial)) return invariant;
+        if (!invariant->holds(trial)) return invariant;
     return NULL;
 }
 
