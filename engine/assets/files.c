@@ -28,6 +28,10 @@ struct Files {
     size_t total_size;
     uint32_t revision;
     Buffer path; // the path being looked up, normalised
+
+    FileVersion trial; // its path is NULL if there is none
+    Blob trial_blob;
+    Buffer trial_text;
 };
 
 // The path's slot, or the empty one where it belongs, by linear probing.
@@ -86,6 +90,7 @@ void files_destroy(Files *files) {
     free((void *)files->blobs.items);
     free(files->folder);
     buffer_free(&files->path);
+    buffer_free(&files->trial_text);
     free(files);
 }
 
@@ -157,6 +162,8 @@ bool files_add_version(Files *files, const FileVersion *version, Failure *failur
 
 const FileVersion *files_find(const Files *files, const char *path, uint32_t revision) {
     const File *file = table_slot(files->table, files->table_size, path);
+    if (revision == FILES_TRIAL_REVISION && file->path && file->path == files->trial.path)
+        return &files->trial;
 
     // Binary search for the first version that is newer than the revision.
     size_t low = 0;
@@ -225,6 +232,20 @@ bool files_edit(Files *files, const char *path, const char *data, size_t size, F
     Blob contents = {.data = data, .size = size};
     FileVersion version = {.path = old->path, .revision = files->revision + 1, .blob = &contents};
     return files_add_version(files, &version, failure);
+}
+
+void files_try(Files *files, const char *path, const char *data, size_t size) {
+    files->trial = (FileVersion){0};
+    const FileVersion *newest = path ? files_find(files, path, files->revision) : NULL;
+    if (!newest || !newest->blob) return;
+
+    buffer_clear(&files->trial_text);
+    buffer_append(&files->trial_text, data, size);
+    files->trial_blob = *newest->blob;
+    files->trial_blob.data = buffer_text(&files->trial_text);
+    files->trial_blob.size = size;
+    files->trial = (FileVersion){
+        .path = newest->path, .revision = FILES_TRIAL_REVISION, .blob = &files->trial_blob};
 }
 
 const Blob *files_blob(const Files *files, uint32_t id) {

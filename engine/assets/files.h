@@ -48,6 +48,13 @@ uint32_t files_revision(const Files *files);
 // Makes a revision in which `path` has these contents. The disk is not touched.
 bool files_edit(Files *files, const char *path, const char *data, size_t size, Failure *failure);
 
+// The newest revision, but with the edit that files_try was last given. It is for asking "what if",
+// and must never reach a journal.
+#define FILES_TRIAL_REVISION UINT32_MAX
+// Makes no version, and ends the blob of the last trial. A NULL `path`, or one that has not been
+// read, is no edit.
+void files_try(Files *files, const char *path, const char *data, size_t size);
+
 // The versions in the order they were added, for a recording to write and to put back. Adding
 // copies the text, ignores `blob->id`, and fails past the limits or out of a path's revision order.
 size_t files_version_count(const Files *files);

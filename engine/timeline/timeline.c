@@ -382,6 +382,8 @@ TimelineStatus timeline_status(const Timeline *timeline) {
         .mode = timeline->transport.mode,
         .has_game = timeline->playhead.has_game,
         .has_draft = timeline->playhead.draft.count > 0,
+        .is_tracing = timeline->ghosts.items.count > 0 &&
+                      (timeline->ghosts.is_tracing || timeline->ghosts.is_stale),
         .tick = timeline->playhead.position.tick,
         .first_tick = retention_first_tick(timeline),
         .last_tick = timeline->journal.last_tick,

@@ -112,6 +112,7 @@ typedef struct TimelineStatus {
     TimelineMode mode;
     bool has_game; // whether the functions under "Reading a game" in sim.h may be called
     bool has_draft;
+    bool is_tracing; // the ghosts are not yet whole
     uint64_t tick;
     uint64_t first_tick, last_tick; // the range of a seek
     uint64_t input_end;             // recorded input reaches this far; at least last_tick
@@ -166,7 +167,7 @@ typedef struct GhostPath {
 } GhostPath;
 
 typedef struct Ghost {
-    uint64_t body;
+    uint64_t body;          // its id, or that of a watched vec; see sim/watch.h
     GhostPath path, before; // `before` is the path before the last reload, if it is known
 } Ghost;
 

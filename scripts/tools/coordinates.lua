@@ -17,15 +17,6 @@ local STARTS_A_VALUE = { ["("] = true, ["{"] = true, [","] = true, [";"] = true 
 
 ---@alias tools.Pair { x: tools.Literal, y: tools.Literal }
 
----@return tools.Literal?
----@return integer? last The index of its last token.
-local function literal_at(tokens, i)
-  local value, stop = tweaks.number_at(tokens, i)
-  if not value then return end
-  local last = tokens[stop].at + #tokens[stop].text - 1
-  return { value = value, first = tokens[i].at, last = last, line = tokens[i].line }, stop
-end
-
 -- Every two numbers in a row, and the x and y of every table that has both, in order.
 ---@return tools.Pair[]
 local function find_pairs(tokens, first, last)
@@ -36,13 +27,13 @@ local function find_pairs(tokens, first, last)
     if depth == -1 and #brackets > 1 then brackets[#brackets] = nil end
 
     if i > 1 and STARTS_A_VALUE[tokens[i - 1].text] then
-      local x, stop = literal_at(tokens, i)
-      local y = x and tokens[stop + 1].text == "," and literal_at(tokens, stop + 2)
+      local x, stop = tweaks.literal_at(tokens, i)
+      local y = x and tokens[stop + 1].text == "," and tweaks.literal_at(tokens, stop + 2)
       if y then found[#found + 1] = { x = x, y = y } end
 
       if (word == "x" or word == "y") and tokens[i + 1] and tokens[i + 1].text == "=" then
         local named = brackets[#brackets]
-        named[word] = literal_at(tokens, i + 2)
+        named[word] = tweaks.literal_at(tokens, i + 2)
         if named.x and named.y then found[#found + 1] = named end
       end
     end
@@ -122,7 +113,7 @@ function coordinates.find(points, callers)
   return only
 end
 
----@param written tools.Written
+---@param written { pairs: tools.Pair[] }
 ---@return tools.Literal[] In the order of the source, each with its `axis`.
 local function literals_of(written)
   local all = {}
@@ -149,7 +140,7 @@ local function format(value, was_float)
 end
 
 ---The text of that span, with an offset added to each pair.
----@param written tools.Written
+---@param written { pairs: tools.Pair[] }
 ---@param source string
 ---@param offset tools.Point
 ---@return string
@@ -162,6 +153,15 @@ function coordinates.shift(written, source, offset)
     from = literal.last + 1
   end
   return table.concat(pieces)
+end
+
+---As many as tell one place of the pointer from the next.
+---@return integer
+function coordinates.count_decimals(x, y)
+  local x1, y1 = native.to_world(x, y)
+  local x2, y2 = native.to_world(x + 1, y)
+  local step = math.sqrt((x2 - x1) ^ 2 + (y2 - y1) ^ 2)
+  return math.floor(math.max(0, math.min(4, -math.log(step, 10) + 0.5)))
 end
 
 return coordinates

@@ -82,6 +82,7 @@ local function draw_ways_forward(box, y, limit)
   native.circle(box.x + 15, y, 3.5, tint)
   native.text(name, theme.small, box.x + 24, y, tint)
   local buttons = { command("loop", { tint = theme.amber }), command("rerun") }
+  if playback.span then table.insert(buttons, 2, command("timing")) end
   if playback.is_running() and status.mode ~= "live" or status.is_replay and status.mode == "paused" then
     buttons[#buttons + 1] = command("take_over", { is_raised = true })
   elseif status.mode == "paused" and status.tick < status.input_end then

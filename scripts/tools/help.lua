@@ -14,7 +14,7 @@ local WIDTH, ROW, HEADING = 744, 24, 30
 -- A row is a command's name, or words for something that is not one.
 local COLUMNS = {
   {
-    { title = "TOOLS", "help", "console", "stats", "profiler", "inspector", "sliders" },
+    { title = "TOOLS", "help", "console", "stats", "profiler", "inspector", "sliders", "timing" },
     { title = "SAVE", "screenshot", "gif", "recording" },
     {
       title = "WINDOW",
@@ -31,6 +31,7 @@ local COLUMNS = {
       { "Mark a loop", "Shift-drag it" },
       { "While paused, show a body's path", "Click the body" },
       { "Add another body", "Shift-click" },
+      { "Find a slider's value", "Drag the path" },
       { "While paused, move a wall or body", "Drag it" },
     },
   },
@@ -67,7 +68,7 @@ end
 
 function help.draw()
   if not help.is_open then return end
-  local height = 3 * HEADING + 12 * ROW + 8
+  local height = 3 * HEADING + 14 * ROW + 8
   local w, h = math.min(WIDTH, ui.width - 16), math.min(height + theme.title + 4, ui.height - 16)
   local box = { x = (ui.width - w) / 2, y = (ui.height - h) / 2, w = w, h = h }
   ui.region { x = 0, y = 0, w = ui.width, h = ui.height, press = help.close, cursor = "arrow" }

@@ -4,7 +4,9 @@ local commands = require "tools.commands"
 local console = require "tools.console"
 local dock = require "tools.dock"
 local errors = require "tools.errors"
+local fan = require "tools.asking.fan"
 local ghosts = require "tools.ghosts"
+local goal = require "tools.asking.goal"
 local help = require "tools.help"
 local inspector = require "tools.inspector"
 local mover = require "tools.mover"
@@ -14,10 +16,14 @@ local overlays = require "tools.overlays"
 local playback = require "tools.playback"
 local plots = require "tools.plots"
 local profiler = require "tools.profiler"
+local progress = require "tools.asking.progress"
+local rerun = require "tools.asking.rerun"
 local selection = require "tools.selection"
 local sliders = require "tools.sliders"
 local status = require "tools.status"
+local study = require "tools.asking.study"
 local theme = require "tools.theme"
+local timing = require "tools.asking.timing"
 local toasts = require "tools.toasts"
 local track = require "tools.track"
 local ui = require "tools.ui"
@@ -26,7 +32,7 @@ local widgets = require "tools.widgets"
 local main = {}
 
 local COLUMN_WIDTH, LONGEST_FRAME = 270, 0.25
-local COLUMN = { sliders, plots, profiler }
+local COLUMN = { sliders, timing, plots, profiler }
 
 local reported, scene_file = {}, status.file
 
@@ -77,6 +83,7 @@ local function route(event)
     return true
   end
   local field = ui.focus
+  if not field and event.key == "escape" and progress.cancel() then return true end
   if field then field:event(event) end
   return field ~= nil
 end
@@ -95,12 +102,16 @@ end
 
 local function draw_world()
   ui.clip(native.scene_box())
+  fan.draw()
   ghosts.draw()
   local is_live = status.mode == "live"
   if status.has_game and (inspector.is_open or not is_live) then
     selection.draw(is_live, inspector.is_open, status.mode == "paused" and mover or nil)
   end
   overlays.draw()
+  fan.draw_values()
+  goal.draw()
+  sliders.draw_handles()
   ui.clip(nil)
 end
 
@@ -148,9 +159,12 @@ local UPDATES = {
   notice_scene,
   console.update,
   playback.update,
+  rerun.update,
   track.update,
   sliders.update,
   mover.update,
+  timing.update,
+  study.update,
   capture.update,
   plots.update,
   profiler.update,
@@ -166,6 +180,7 @@ local LAYERS = {
   place_scene,
   profiler.draw_stats,
   ghosts.draw_legend,
+  progress.draw,
   errors.draw,
   toasts.draw,
   dock.draw_menu,

@@ -64,14 +64,6 @@ local function points_of(drag, placement)
   return drag.handle and { points[drag.handle] } or points
 end
 
--- As many as tell one place of the pointer from the next.
-local function count_decimals(x, y)
-  local x1, y1 = native.to_world(x, y)
-  local x2, y2 = native.to_world(x + 1, y)
-  local step = math.sqrt((x2 - x1) ^ 2 + (y2 - y1) ^ 2)
-  return math.floor(ui.clamp(-math.log(step, 10) + 0.5, 0, 4))
-end
-
 ---@return tools.Drag?
 local function begin(id, event)
   local placement, needs_api = native.placement(id)
@@ -86,7 +78,7 @@ local function begin(id, event)
   if not drag.written then return tell_computed(placement) end
 
   local x, y = native.to_world(event.x, event.y)
-  drag.from, drag.decimals = { x = x, y = y }, count_decimals(event.x, event.y)
+  drag.from, drag.decimals = { x = x, y = y }, coordinates.count_decimals(event.x, event.y)
   drag.offset = { x = 0, y = 0 }
   local is_body = placement.is_body
   local name = is_body and "The body" or drag.handle and "The point" or "The wall"

@@ -57,6 +57,9 @@ function native.outline_body(id, color, width) end
 ---@return boolean
 function native.has_shape(id) end
 
+---@return number?
+function native.body_radius(id) end
+
 ---The bodies that hinges, wheels and other anchored joints link to it, the nearest first.
 ---@param limit integer
 ---@return integer[] ids
@@ -103,7 +106,8 @@ function native.draw_overlay(name, tint) end
 ---@field has_error boolean
 ---@field has_draft boolean
 ---@field is_replay boolean
----@field is_working boolean Ghosts may still be being traced.
+---@field is_tracing boolean The ghosts are not yet whole.
+---@field is_working boolean Spare time still has a use.
 ---@field tick integer
 ---@field first_tick integer
 ---@field last_tick integer
@@ -146,7 +150,38 @@ function native.set_ghosts(bodies, ticks) end
 ---@return table<integer, { path: string, path_angles: string, before: string, before_angles: string }>
 function native.ghosts() end
 
+-- Asking "what if"; see engine/timeline/study.h
+
+---@alias tools.Press { key: string, tick: integer, most_early: integer, most_late: integer }
+
+---@param ids integer[] Of bodies or watched vecs.
+---@return tools.Press[]? presses Nil if it cannot begin.
+function native.begin_study(first, last, ids) end
+
+function native.end_study() end
+
+---Begins a trial in which a file has other text.
+function native.try_edit(file, text) end
+
+---Begins one in which a press comes so many ticks later.
+function native.try_shift(press, ticks) end
+
+---@alias tools.TrialGhost { path: string, lasts: boolean }
+
+---@class tools.Trial
+---@field has_failed boolean
+---@field tallies integer A hash of the watched whole numbers, at the end.
+---@field ghosts table<integer, tools.TrialGhost> One that lasts is still there at the end.
+
+---@param ids integer[] As given to begin_study.
+---@return tools.Trial? trial Nil while there is more to do.
+function native.run_trial(seconds, ids) end
+
 -- The scene
+
+---A number has a value, and a vec has x and y. Nil if the scene has never called scene.watch.
+---@return { name: string, id: integer, value: number?, x: number?, y: number? }[]?
+function native.watches() end
 
 ---@class tools.Place
 ---@field file string
@@ -238,6 +273,9 @@ function native.want_tweaks(wanted) end
 ---@return number high
 ---@return boolean is_whole
 function native.tweak_range(file, line, value) end
+
+---@return integer? tint
+function native.parse_color(text) end
 
 ---Reloads with new text for a file. The disk is not touched.
 ---@return boolean succeeded

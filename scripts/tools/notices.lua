@@ -1,5 +1,6 @@
 -- Sends what the engine has to say to the console and the toasts.
 local log = require "tools.log"
+local rerun = require "tools.asking.rerun"
 local status = require "tools.status"
 local toasts = require "tools.toasts"
 
@@ -20,8 +21,20 @@ local function summary(changes)
   return left_out > 0 and ("%s\nand %d more, in the console"):format(shown, left_out) or shown
 end
 
+-- Takes out the warnings that a restart would show an edit, if running again can show it instead.
+local function act_on_restart_warnings(messages)
+  local others = {}
+  for _, message in ipairs(messages) do
+    local is_for_restart = message.kind == "warning"
+      and message.text:find(", so a restart will show ", 1, true)
+    if not is_for_restart then others[#others + 1] = message end
+  end
+  return #others < #messages and rerun.start() and others or messages
+end
+
 ---@param messages? { kind: string, text: string }[]
 function notices.update(messages)
+  messages = messages and act_on_restart_warnings(messages)
   local has_reloaded = status.revision ~= seen_revision and not status.has_error
   if messages or has_reloaded then
     local changes, warnings = {}, {}

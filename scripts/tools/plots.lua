@@ -1,4 +1,4 @@
--- Numbers of the scene, drawn against time.
+-- Numbers of the scene, drawn against time: those chosen in the inspector, and those that it watches.
 local native = require "tools.native"
 local pace = require "tools.pace"
 local status = require "tools.status"
@@ -12,6 +12,7 @@ local LIMIT, SECONDS, KEPT_TICKS, HEIGHT = 6, 5, 3600, 74
 local TINTS = { theme.blue, theme.green, theme.amber, theme.violet, theme.teal, theme.red }
 
 local shown = {} -- each is a query for native.inspect too
+local watched, dismissed = {}, {} -- a list of plots, and by id the revision in which one was closed
 local scroll, sampled_tick = { offset = 0 }, nil
 local when_due = pace(0, 0.1)
 
@@ -26,22 +27,42 @@ function plots.toggle(path, label)
   local index = plots.find(path)
   if index or #shown == LIMIT then table.remove(shown, index or 1) end
   if not index then shown[#shown + 1] = { path = path, label = label, ticks = {}, values = {} } end
-  native.want_ticks(#shown > 0)
   sampled_tick = nil
 end
 
-local function sample()
+local function record(plot, value)
   local slot = status.tick % KEPT_TICKS
+  plot.now, plot.ticks[slot] = value, status.tick
+  plot.values[slot] = value and math.abs(value) < 1e300 and value
+end
+
+local function follow_watches(watches)
+  local old = {}
+  for _, plot in ipairs(watched) do
+    old[plot.id] = plot
+  end
+
+  watched = {}
+  for _, watch in ipairs(watches) do
+    if watch.value and dismissed[watch.id] ~= status.revision then
+      watched[#watched + 1] = old[watch.id] or { id = watch.id, label = watch.name, ticks = {}, values = {} }
+      record(watched[#watched], watch.value)
+    end
+  end
+end
+
+local function sample()
   for i, answer in ipairs(native.inspect(shown)) do
-    local plot, value = shown[i], answer and answer.type == "number" and answer.value
-    plot.now, plot.ticks[slot] = value, status.tick
-    plot.values[slot] = value and math.abs(value) < 1e300 and value
+    record(shown[i], answer and answer.type == "number" and answer.value)
   end
   sampled_tick = status.tick
 end
 
 ---Takes the present values, unless that would slow the game.
 function plots.update()
+  local watches = native.watches()
+  if watches or #watched > 0 then follow_watches(watches or {}) end
+  native.want_ticks(#shown + #watched > 0)
   if #shown > 0 and (sampled_tick ~= status.tick or status.mode == "paused") then when_due(sample) end
 end
 
@@ -69,8 +90,14 @@ local function draw_curve(plot, box, tint)
   widgets.label(text.number(low), theme.small, box.x + box.w + 8, box.y + box.h - 3, 52, theme.faint)
 end
 
+-- A watch's plot comes back with the next edit.
+local function remove_plot(plot)
+  if plot.path then return plots.toggle(plot.path) end
+  dismissed[plot.id] = status.revision
+end
+
 local function draw_plot(plot, x, y, w, tint)
-  local function remove() plots.toggle(plot.path) end
+  local function remove() remove_plot(plot) end
   widgets.button(
     { icon = "close", w = 20, h = 18, tip = "Remove this plot", click = remove },
     x + w - 18,
@@ -84,19 +111,25 @@ local function draw_plot(plot, x, y, w, tint)
 end
 
 ---@return number? height That it would like, if it is open.
-function plots.height() return #shown > 0 and theme.title + 10 + #shown * HEIGHT or nil end
+function plots.height()
+  local count = #watched + #shown
+  return count > 0 and theme.title + 10 + count * HEIGHT or nil
+end
 
 ---@param box tools.Box
 function plots.draw(box)
+  local all = table.move(shown, 1, #shown, #watched + 1, { table.unpack(watched) })
   local function close()
-    shown = {}
-    native.want_ticks(false)
+    for _, plot in ipairs(all) do
+      remove_plot(plot)
+    end
   end
   local inside =
     widgets.panel(box, ("Plots, of the last %d seconds"):format(SECONDS), { widgets.closer(close) })
-  widgets.scrolled(scroll, inside, #shown * HEIGHT + 6, function(top)
-    for i, plot in ipairs(shown) do
-      draw_plot(plot, box.x + theme.padding, top + (i - 1) * HEIGHT, box.w - 2 * theme.padding, TINTS[i])
+  widgets.scrolled(scroll, inside, #all * HEIGHT + 6, function(top)
+    for i, plot in ipairs(all) do
+      local tint = TINTS[(i - 1) % #TINTS + 1]
+      draw_plot(plot, box.x + theme.padding, top + (i - 1) * HEIGHT, box.w - 2 * theme.padding, tint)
     end
   end)
 end

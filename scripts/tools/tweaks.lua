@@ -1,4 +1,4 @@
--- Finds the calls of `tweak` in the scene's source, and rewrites their numbers.
+-- Finds the calls of `tweak` in the scene's source, and rewrites their values.
 local native = require "tools.native"
 
 local tweaks = {}
@@ -13,9 +13,15 @@ local LEAST_WHOLE_RANGE, STEPS = 4, 200
 ---@field first integer Where it lies in the source.
 ---@field last integer
 
----@class tools.Tweak: tools.Span The span is its number.
+---@class tools.Tweak: tools.Span The span is its literal, or the numbers in its call.
+---@field sort? "number"|"boolean"|"vec"|"color" Unless its value is not written plainly.
+---@field is_on? boolean
+---@field pair? tools.Pair Of a vec.
+---@field form? string Of a colour: its quotation mark, or "rgb" or "hsv".
+---@field tint? integer Of a colour that is a string.
+---@field numbers? number[] Of one that is a call.
 ---@field id string The same from one edit to the next.
----@field value? number Unless it is not a plain number.
+---@field value? number
 ---@field low? number As written, if they are plain numbers.
 ---@field high? number
 
@@ -32,6 +38,17 @@ function tweaks.number_at(tokens, i)
   if sign < 0 then i = i + 1 end
   local value = tokens[i] and tokens[i].kind == "literal" and tonumber(tokens[i].text)
   if value and tokens[i + 1] and ENDS_A_VALUE[tokens[i + 1].text] then return sign * value, i end
+end
+
+---The same, with its place.
+---@param tokens tools.Token[]
+---@return tools.Literal?
+---@return integer? last The index of its last token.
+function tweaks.literal_at(tokens, i)
+  local value, stop = tweaks.number_at(tokens, i)
+  if not value then return end
+  local last = tokens[stop].at + #tokens[stop].text - 1
+  return { value = value, first = tokens[i].at, last = last, line = tokens[i].line }, stop
 end
 
 -- Goes back along a call's line to its "=". Returns that, and which value of the list the call is in.
@@ -78,10 +95,52 @@ local function name_before(tokens, call)
   return is_list and names[1] and names[place] or names[#names]
 end
 
+-- The arguments of a call whose "(" is at `i`, if they are plain numbers and it ends the tweak's.
+local function read_arguments(tokens, i)
+  local literals = {}
+  while is(tokens[i], #literals == 0 and "(" or ",") do
+    local literal, stop = tweaks.literal_at(tokens, i + 1)
+    if not literal then return {} end
+    literals[#literals + 1], i = literal, stop + 1
+  end
+  return is(tokens[i], ")") and is(tokens[i + 1], ")") and literals or {}
+end
+
+local function read_token(tweak, token)
+  local quote, inside = token.text:match("^(['\"])(.*)%1$")
+  tweak.form, tweak.tint = quote, inside and native.parse_color(inside)
+  tweak.is_on = token.text == "true"
+  tweak.sort = tweak.tint and "color" or (tweak.is_on or token.text == "false") and "boolean" or nil
+  tweak.first, tweak.last = token.at, token.at + #token.text - 1
+end
+
+-- A value at `i` that is not a number.
+local function read_other(tweak, tokens, i)
+  if is(tokens[i + 1], ")") then return read_token(tweak, tokens[i]) end
+
+  local form = is(tokens[i], "color") and is(tokens[i + 1], ".") and tokens[i + 2] and tokens[i + 2].text
+  local literals = read_arguments(tokens, form and i + 3 or i + 1)
+  if is(tokens[i], "vec") and #literals == 2 then
+    tweak.sort, tweak.pair = "vec", { x = literals[1], y = literals[2] }
+  elseif (form == "rgb" or form == "hsv") and #literals >= 3 then
+    tweak.sort, tweak.form, tweak.numbers = "color", form, {}
+    for place, literal in ipairs(literals) do
+      tweak.numbers[place] = literal.value
+    end
+  else
+    return
+  end
+  tweak.first, tweak.last = literals[1].first, literals[#literals].last
+end
+
 local function read_call(tokens, i)
   local tweak = { line = tokens[i].line, name = name_before(tokens, i) or ("line " .. tokens[i].line) }
   local value, stop = tweaks.number_at(tokens, i + 2)
-  if not value then return tweak end
+  if not value then
+    read_other(tweak, tokens, i + 2)
+    return tweak
+  end
+  tweak.sort = "number"
   tweak.value, tweak.first, tweak.last = value, tokens[i + 2].at, tokens[stop].at + #tokens[stop].text - 1
   local low, low_stop = tweaks.number_at(tokens, stop + 2)
   local high = low and tweaks.number_at(tokens, low_stop + 2)

@@ -103,6 +103,16 @@ function widgets.label(value, font, x, y, width, tint, align)
   return native.measure(value, font)
 end
 
+---A name beside a point of the scene, on the side that has room.
+---@param scene tools.Box
+function widgets.tag(name, x, y, tint, scene)
+  name = text.fit(name, theme.small, 200)
+  local w = native.measure(name, theme.small) + 10
+  local left = x + 12 + w > scene.x + scene.w and x - 12 - w or x + 12
+  native.rect(left, y - 8, w, 16, theme.well, 4)
+  native.text(name, theme.small, left + 5, y, tint)
+end
+
 ---A command in a list: what it does, and its keys.
 ---@param name string
 ---@param before? fun() Called before it runs.

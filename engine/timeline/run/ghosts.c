@@ -1,6 +1,7 @@
 #include "timeline/run/ghosts.h"
 
 #include "base/os/clock.h"
+#include "sim/inspect.h"
 #include "timeline/run/output.h"
 #include "timeline/run/playback.h"
 
@@ -131,24 +132,32 @@ void ghosts_begin(Timeline *timeline) {
     begin_trace(ghosts, timeline->playhead.position.tick, needs_reload && lacks_before);
 }
 
-// False when every path has ended. A body that is yet to be spawned starts its path later.
+bool ghosts_extend_path(GhostPath *path, const Sim *sim, uint64_t id, uint64_t tick) {
+    if (path->points.count == 0) path->first_tick = tick;
+    if (path->first_tick + path->points.count != tick) return false;
+
+    Vec2 point;
+    double angle = 0;
+    const Watched *watched = watch_find(sim_watches(sim), id);
+    if (watched && watched->type == WATCHED_VEC)
+        point = watched->value;
+    else if (!sim_body_pose(sim, id, &point, &angle))
+        return true;
+
+    path->angles.count = path->points.count;
+    *ARRAY_PUSH(path->points) = point;
+    *ARRAY_PUSH(path->angles) = angle;
+    return true;
+}
+
+// False when every path has ended.
 static bool add_points(Timeline *timeline) {
     Ghosts *ghosts = &timeline->ghosts;
-    uint64_t tick = ghosts->side.position.tick;
     bool has_open_path = false;
-    for (size_t i = 0; i < ghosts->items.count; i++) {
-        GhostPath *path = traced_path(ghosts, i);
-        if (path->points.count == 0) path->first_tick = tick;
-        if (path->first_tick + path->points.count != tick) continue;
-        has_open_path = true;
-
-        Vec2 point;
-        double angle = 0;
-        if (!sim_body_pose(timeline->sim, ghosts->items.items[i].body, &point, &angle)) continue;
-        path->angles.count = path->points.count;
-        *ARRAY_PUSH(path->points) = point;
-        *ARRAY_PUSH(path->angles) = angle;
-    }
+    for (size_t i = 0; i < ghosts->items.count; i++)
+        has_open_path |=
+            ghosts_extend_path(traced_path(ghosts, i), timeline->sim, ghosts->items.items[i].body,
+                               ghosts->side.position.tick);
     return has_open_path;
 }
 

@@ -1,6 +1,6 @@
 orrery_module(editor orrery_timeline orrery_render orrery_platform)
 
 set(root ${PROJECT_SOURCE_DIR}/scripts/tools)
-file(GLOB scripts CONFIGURE_DEPENDS ${root}/*.lua)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${root}/*.lua)
 list(FILTER scripts EXCLUDE REGEX "\\.d\\.lua$")
 orrery_embed(orrery_editor embedded_tools ${root} ${scripts})

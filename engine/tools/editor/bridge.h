@@ -6,6 +6,7 @@
 #include "base/os/writer.h"
 #include "script/script.h"
 #include "script/table.h"
+#include "timeline/study.h"
 #include "tools/editor/tools.h"
 
 typedef struct Message {
@@ -38,6 +39,7 @@ struct Tools {
 
     const FilmMaker *film_maker; // or NULL
     Film *film;                  // NULL unless one is being made
+    Study *study;                // NULL unless one is under way
     Writer *screenshots;         // NULL until the first
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Buffer scratch, answers;
@@ -60,6 +62,7 @@ void bridge_open_overlays(lua_State *lua);
 void bridge_open_timeline(lua_State *lua);
 void bridge_open_scene(lua_State *lua);
 void bridge_open_source(lua_State *lua);
+void bridge_open_study(lua_State *lua);
 void bridge_open_system(lua_State *lua);
 
 // Returns true to Lua, or false and the failure's message.
@@ -73,3 +76,7 @@ static inline int bridge_result(lua_State *lua, bool succeeded, const Failure *f
 Vec2 bridge_check_point(lua_State *lua, int index);
 // 0xRRGGBBAA.
 Color bridge_check_color(lua_State *lua, int index);
+// Reads a list of ghosts' ids, and returns how many.
+size_t bridge_check_ids(lua_State *lua, int index, uint64_t ids[GHOST_LIMIT]);
+// Sets the fields NAME and NAME_angles of the table on top, to packed Vec2s and packed doubles.
+void bridge_set_path(lua_State *lua, const char *name, const GhostPath *path);

@@ -85,6 +85,13 @@ static int tweak_range(lua_State *lua) {
     return 3;
 }
 
+static int parse_color(lua_State *lua) {
+    Color color;
+    if (!color_parse(luaL_checkstring(lua, 1), &color, &(Failure){0})) return 0;
+    lua_pushinteger(lua, (lua_Integer)color.r << 24 | color.g << 16 | color.b << 8 | color.a);
+    return 1;
+}
+
 static int edit_source(lua_State *lua) {
     Files *files = files_of(lua);
     size_t size = 0;
@@ -130,6 +137,7 @@ void bridge_open_source(lua_State *lua) {
                                          {"tokens", tokens},
                                          {"want_tweaks", want_tweaks},
                                          {"tweak_range", tweak_range},
+                                         {"parse_color", parse_color},
                                          {"edit_source", edit_source},
                                          {"save_source", save_source},
                                          {0}};

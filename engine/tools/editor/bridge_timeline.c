@@ -31,6 +31,7 @@ static int read_status(lua_State *lua) {
     table_set_flag(lua, "has_game", status.has_game);
     table_set_flag(lua, "has_error", timeline_error(timeline_of(lua)) != NULL);
     table_set_flag(lua, "has_draft", status.has_draft);
+    table_set_flag(lua, "is_tracing", status.is_tracing);
     table_set_flag(lua, "is_replay", status.is_replay);
     table_set_flag(lua, "is_working", tools_of(lua)->is_working);
 
@@ -123,24 +124,27 @@ static int marks(lua_State *lua) {
     return 1;
 }
 
-static int set_ghosts(lua_State *lua) {
-    uint64_t bodies[GHOST_LIMIT];
+size_t bridge_check_ids(lua_State *lua, int index, uint64_t ids[GHOST_LIMIT]) {
+    luaL_checktype(lua, index, LUA_TTABLE);
     size_t count = 0;
-    luaL_checktype(lua, 1, LUA_TTABLE);
-    lua_Integer ticks = luaL_checkinteger(lua, 2);
-
-    while (count < GHOST_LIMIT && lua_rawgeti(lua, 1, (lua_Integer)count + 1) != LUA_TNIL) {
-        bodies[count++] = (uint64_t)lua_tointeger(lua, -1);
+    for (; count < GHOST_LIMIT && count < lua_rawlen(lua, index); count++) {
+        lua_rawgeti(lua, index, (lua_Integer)count + 1);
+        ids[count] = (uint64_t)lua_tointeger(lua, -1);
         lua_pop(lua, 1);
     }
+    return count;
+}
 
+static int set_ghosts(lua_State *lua) {
+    uint64_t bodies[GHOST_LIMIT];
+    size_t count = bridge_check_ids(lua, 1, bodies);
+    lua_Integer ticks = luaL_checkinteger(lua, 2);
     timeline_set_ghosts(timeline_of(lua), bodies, count,
                         ticks < GHOST_TICK_LIMIT ? (int)ticks : GHOST_TICK_LIMIT);
     return 0;
 }
 
-// As strings of packed Vec2s, which draw_path takes, and of packed doubles.
-static void set_path(lua_State *lua, const char *name, const GhostPath *path) {
+void bridge_set_path(lua_State *lua, const char *name, const GhostPath *path) {
     lua_pushlstring(lua, path->points.count > 0 ? (const char *)path->points.items : "",
                     path->points.count * sizeof(Vec2));
     lua_setfield(lua, -2, name);
@@ -158,8 +162,8 @@ static int ghosts(lua_State *lua) {
     lua_newtable(lua);
     for (size_t i = 0; i < count; i++) {
         lua_newtable(lua);
-        set_path(lua, "path", &all[i].path);
-        set_path(lua, "before", &all[i].before);
+        bridge_set_path(lua, "path", &all[i].path);
+        bridge_set_path(lua, "before", &all[i].before);
         lua_rawseti(lua, -2, (lua_Integer)all[i].body);
     }
     return 1;

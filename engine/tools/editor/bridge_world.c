@@ -243,6 +243,13 @@ static int has_shape(lua_State *lua) {
     return 1;
 }
 
+static int body_radius(lua_State *lua) {
+    BodyId body = bridge_has_game(lua) ? check_body(lua) : (BodyId){0};
+    if (!body.generation) return 0;
+    lua_pushnumber(lua, body_number(sim_world(bridge_sim(lua)), body, BODY_RADIUS));
+    return 1;
+}
+
 // draw_ghost(id, position_x, position_y, angle, color): the body's outline, somewhere else.
 static int draw_ghost(lua_State *lua) {
     View view;
@@ -300,12 +307,10 @@ static int outline_wall(lua_State *lua) {
 
 void bridge_open_world(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"to_world", to_world},         {"to_window", to_window},
-        {"placement", placement},       {"body_at", body_at},
-        {"outline_body", outline_body}, {"wall_at", wall_at},
-        {"outline_wall", outline_wall}, {"place_scene", place_scene},
-        {"scene_box", scene_box},       {"draw_path", draw_path},
-        {"draw_ghost", draw_ghost},     {"assembly", assembly},
-        {"has_shape", has_shape},       {0}};
+        {"to_world", to_world},         {"to_window", to_window},       {"placement", placement},
+        {"body_at", body_at},           {"outline_body", outline_body}, {"wall_at", wall_at},
+        {"outline_wall", outline_wall}, {"place_scene", place_scene},   {"scene_box", scene_box},
+        {"draw_path", draw_path},       {"draw_ghost", draw_ghost},     {"assembly", assembly},
+        {"has_shape", has_shape},       {"body_radius", body_radius},   {0}};
     luaL_setfuncs(lua, FUNCTIONS, 0);
 }

@@ -61,6 +61,7 @@ static int open_native(lua_State *lua) {
     bridge_open_timeline(lua);
     bridge_open_scene(lua);
     bridge_open_source(lua);
+    bridge_open_study(lua);
     bridge_open_system(lua);
     return 1;
 }
@@ -70,13 +71,15 @@ static int start(lua_State *lua) {
     luaL_openlibs(lua);
     value_open(lua);
 
-    // The script NAME.lua becomes the module "tools.NAME", loaded when first required.
+    // The script A/B.lua becomes the module "tools.A.B", loaded when first required.
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(lua, open_native);
     lua_setfield(lua, -2, "tools.native");
     for (const EmbeddedFile *file = embedded_tools; file->name; file++) {
         lua_pushliteral(lua, "tools.");
         lua_pushlstring(lua, file->name, strcspn(file->name, "."));
+        luaL_gsub(lua, lua_tostring(lua, -1), "/", ".");
+        lua_remove(lua, -2);
         lua_concat(lua, 2);
         lua_pushlightuserdata(lua, (void *)file);
         lua_pushcclosure(lua, load_module, 1);
@@ -151,7 +154,9 @@ void tools_detach(Tools *tools) {
     if (tools->film && !tools->film_maker->finish(tools->film, &failure))
         (void)fprintf(stderr, "%s\n", failure.message);
     if (tools->lua) lua_close(tools->lua);
+    study_destroy(tools->study);
 
+    tools->study = NULL;
     tools->film = NULL;
     tools->lua = NULL;
     tools->timeline = NULL;

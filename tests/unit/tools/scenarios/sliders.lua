@@ -79,7 +79,7 @@ test("tweaks in functions and modules get sliders, and a value that is no number
     local other, MOST, speed = require "other", 40, 0
     local SUM = tweak(1 + 2, 0, 9)
     function scene.update() speed = tweak(10, 0, MOST) end]]
-  window:expect("| SUM | Its value must be a plain number |")
+  window:expect("| SUM | Its value must be a plain literal |")
   slide(window, "M.pull", 0.8)
   slide(window, "speed", 0.75)
   equal(window:eval("other.pull.y, speed"), "8.0, 30")

@@ -161,6 +161,7 @@ end)
 
 test("a rerun shows an edit to init under the same input, and a restart forgets that input", function()
   local window = after_a_jump()
+  window:key("f6")
   kit.edit("main.lua", "x = 400", "x = 300")
   window:expect("restart")
   window:key("shift+f5")
