@@ -244,3 +244,17 @@ test("a watched number gets a plot, and a watched vec a ghost that can be dragge
   window:run(2)
   assert(not window:shows("double"))
 end)
+
+test("a value that the layout uses has a fan, which leaves the level as it was", function()
+  local window = before_a_jump(RUNNER .. [[
+    local ROOF = tweak(200, 0, 400)
+    function scene.layout() world.box { 0, ROOF, 800, 50, bounce = 0, friction = 0 } end]])
+  local hash = window:hash()
+  hold(window, "ROOF", 0.5)
+  window:await(function() return #peaks(window, FAN) == 9 end, "fan")
+  -- Only the lowest roof is in the way: its underside is 30 pixels above the ball.
+  near(peaks(window, FAN)[1], 30, 1.5)
+  near(peaks(window, FAN)[3], 400 ^ 2 / 2000, 1.5)
+  let_go(window)
+  equal(window:hash(), hash)
+end)
