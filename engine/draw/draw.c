@@ -26,6 +26,7 @@ void draw_begin(DrawList *list, int width, int height) {
     list->used[0] = list->used[1] = (DrawQuota){0};
     list->time = 0;
     list->camera_step = (Vec2){0, 0};
+    list->is_frozen = false;
     list->camera = (Camera){.pos = {width / 2.0, height / 2.0}, .zoom = 1, .angle = 0};
 
     list->commands.count = list->pens.count = list->bodies.count = list->frames.count = 0;

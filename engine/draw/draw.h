@@ -257,6 +257,7 @@ typedef struct DrawList {
     double time;    // the scene's, for shaders
     Camera camera;
     Vec2 camera_step; // how far it moved in this tick
+    bool is_frozen;   // bodies have not moved in this tick, whatever their `previous` says
     // When set, all that lies under the HUD is multiplied by `ambient` plus the lights.
     bool is_lit;
     Color ambient;

@@ -201,8 +201,8 @@ static Vec2 camera_rounding(const DrawList *list, Camera camera) {
 
 void motion_begin(Motion *motion, const DrawList *list, const DrawList *previous, double alpha) {
     motion->list = list;
-    motion->previous = is_between(list, previous, alpha) ? previous : NULL;
-    motion->alpha = alpha;
+    motion->alpha = list->is_frozen ? 1 : alpha;
+    motion->previous = is_between(list, previous, motion->alpha) ? previous : NULL;
     motion->camera = motion_camera(list, previous, alpha);
     motion->rounding = camera_rounding(list, motion->camera);
     if (motion->previous) match(motion);

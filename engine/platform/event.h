@@ -15,7 +15,10 @@ typedef enum WindowEventType {
     WINDOW_WHEEL,
     WINDOW_AXIS,
     WINDOW_PAD_ADDED,
-    WINDOW_PAD_REMOVED, // after its buttons are released and its axes are zero
+    WINDOW_PAD_REMOVED,  // after its buttons are released and its axes are zero
+    WINDOW_FINGER_DOWN,  // when it lands, and each time it moves
+    WINDOW_FINGER_UP,    // also when the system takes the gesture over
+    WINDOW_TOUCH_SCREEN, // the device is mainly used by touch
     WINDOW_FOCUS_LOST,
     WINDOW_DROP,
     WINDOW_CLOSE
@@ -29,10 +32,11 @@ typedef struct WindowEvent {
     bool repeat; // the key was already down
     unsigned modifiers;
     uint32_t code_point;
-    // WINDOW_MOUSE and mouse buttons: the pointer, in window points. WINDOW_WHEEL: notches, with y
-    // positive away from the user.
+    // WINDOW_MOUSE, mouse buttons and fingers: the pointer, in window points. WINDOW_WHEEL:
+    // notches, with y positive away from the user.
     Vec2 pos;
     int pad; // from 0 to PAD_COUNT - 1
+    uint16_t finger;
     Axis axis;
     double value;     // as the pad reports it, with no dead zone
     const char *path; // WINDOW_DROP; valid until the next window_poll

@@ -21,6 +21,8 @@ bool canvas_read_pad(int index, double *buttons, double *axes);
 void canvas_on_key(InputQueue *queue, const char *name, bool down, unsigned modifiers);
 void canvas_on_text(InputQueue *queue, uint32_t code_point);
 void canvas_on_pointer(InputQueue *queue, double x, double y);
+void canvas_on_finger(InputQueue *queue, int finger, bool down, double x, double y);
+void canvas_on_touch_screen(InputQueue *queue);
 void canvas_on_wheel(InputQueue *queue, double x, double y);
 void canvas_on_blur(InputQueue *queue);
 
@@ -43,6 +45,16 @@ EMSCRIPTEN_KEEPALIVE void canvas_on_text(InputQueue *queue, uint32_t code_point)
 
 EMSCRIPTEN_KEEPALIVE void canvas_on_pointer(InputQueue *queue, double x, double y) {
     input_queue_mouse(queue, (Vec2){x, y});
+}
+
+EMSCRIPTEN_KEEPALIVE void canvas_on_finger(InputQueue *queue, int finger, bool down, double x,
+                                           double y) {
+    WindowEventType type = down ? WINDOW_FINGER_DOWN : WINDOW_FINGER_UP;
+    input_queue_add(queue, (WindowEvent){.type = type, .finger = (uint16_t)finger, .pos = {x, y}});
+}
+
+EMSCRIPTEN_KEEPALIVE void canvas_on_touch_screen(InputQueue *queue) {
+    input_queue_add(queue, (WindowEvent){.type = WINDOW_TOUCH_SCREEN});
 }
 
 EMSCRIPTEN_KEEPALIVE void canvas_on_wheel(InputQueue *queue, double x, double y) {

@@ -3,7 +3,10 @@ mergeInto(LibraryManager.library, {
   $Canvas: {
     queue: 0,
     listening: null,
-    buttons: 0, // of the mouse, or 1 for a finger
+    buttons: 0, // of the mouse
+    /** @type {Map<number, { id: number, x: number, y: number }>} Those that are down, by pointerId. */
+    fingers: null,
+    lastFinger: 0,
 
     // The engine's name for a KeyboardEvent.code, which is a position on the keyboard.
     keyName: function (code) {
@@ -40,15 +43,51 @@ mergeInto(LibraryManager.library, {
       if (!isShortcut && !/^F\d+$/.test(event.code)) event.preventDefault();
     },
 
-    // A second mouse button comes as a move, so each event is compared with the buttons held.
+    /** @param {number} pointerId */
+    liftFinger: function (pointerId) {
+      var finger = Canvas.fingers.get(pointerId);
+      Canvas.fingers.delete(pointerId);
+      _canvas_on_finger(Canvas.queue, finger.id, false, finger.x, finger.y);
+    },
+
+    /**
+     * A browser's pointerId may be any number, so each finger gets the next from 1 to 65535.
+     * @param {PointerEvent} event
+     * @param {DOMRect} box The canvas.
+     */
+    onFinger: function (event, box) {
+      if (event.type === "pointerdown" && !Canvas.fingers.has(event.pointerId)) {
+        Canvas.lastFinger = (Canvas.lastFinger % 65535) + 1;
+        Canvas.fingers.set(event.pointerId, { id: Canvas.lastFinger, x: 0, y: 0 });
+      }
+      var finger = Canvas.fingers.get(event.pointerId);
+      if (!finger) return;
+
+      // A cancelled touch comes with no position.
+      if (event.type !== "pointercancel") {
+        finger.x = event.clientX - box.left;
+        finger.y = event.clientY - box.top;
+      }
+      if (event.type === "pointerup" || event.type === "pointercancel") Canvas.liftFinger(event.pointerId);
+      else _canvas_on_finger(Canvas.queue, finger.id, true, finger.x, finger.y);
+    },
+
+    /**
+     * A second mouse button comes as a move, so each event is compared with the buttons held.
+     * @param {PointerEvent} event
+     */
     onPointer: function (event) {
-      if (!event.isPrimary) return;
       var canvas = Module.canvas;
       var box = canvas.getBoundingClientRect();
       if (event.type === "pointerdown") {
         canvas.focus({ preventScroll: true });
         canvas.setPointerCapture(event.pointerId);
       }
+      if (event.pointerType === "touch") {
+        Canvas.onFinger(event, box);
+        return;
+      }
+      if (!event.isPrimary) return;
       if (event.type !== "pointercancel") {
         _canvas_on_pointer(Canvas.queue, event.clientX - box.left, event.clientY - box.top);
       }
@@ -67,6 +106,7 @@ mergeInto(LibraryManager.library, {
 
     onBlur: function () {
       Canvas.buttons = 0;
+      Array.from(Canvas.fingers.keys()).forEach(Canvas.liftFinger);
       _canvas_on_blur(Canvas.queue);
     },
   },
@@ -77,6 +117,8 @@ mergeInto(LibraryManager.library, {
     Canvas.queue = queue;
     if (!queue) return;
     Canvas.listening = new AbortController();
+    Canvas.fingers = new Map();
+    if (matchMedia("(pointer: coarse)").matches) _canvas_on_touch_screen(queue);
     function on(target, types, listener) {
       types.split(" ").forEach(function (type) {
         target.addEventListener(type, listener, { signal: Canvas.listening.signal, passive: false });

@@ -117,6 +117,12 @@ static bool has_area(const DrawList *list) {
     return list && list->width > 0 && list->height > 0;
 }
 
+static void draw_overlay(Renderer *renderer, const DrawList *list, Surface whole) {
+    batch_begin(&renderer->batch, whole, list, list->time);
+    painter_begin(&renderer->painter, list, NULL, 1);
+    painter_paint(&renderer->painter, DRAW_PLANE_SKY, DRAW_PLANE_HUD);
+}
+
 static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint framebuffer) {
     Batch *batch = &renderer->batch;
     Surface whole = {.framebuffer = framebuffer, .box = {0, 0, frame->width, frame->height}};
@@ -137,11 +143,8 @@ static void draw_frame(Renderer *renderer, const RenderFrame *frame, GLuint fram
     }
 
     if (has_area(frame->scene)) draw_scene(renderer, frame, scene);
-    if (has_area(frame->overlay)) {
-        batch_begin(batch, whole, frame->overlay, frame->overlay->time);
-        painter_begin(&renderer->painter, frame->overlay, NULL, 1);
-        painter_paint(&renderer->painter, DRAW_PLANE_SKY, DRAW_PLANE_HUD);
-    }
+    if (has_area(frame->controls)) draw_overlay(renderer, frame->controls, whole);
+    if (has_area(frame->overlay)) draw_overlay(renderer, frame->overlay, whole);
 
     batch_end(batch);
     canvases_end_frame(&renderer->canvases);

@@ -21,6 +21,7 @@ typedef struct RenderFrame {
     const DrawList *previous; // the tick before, or NULL
     double alpha;             // from 0, the previous tick, to 1, this one
     const DrawList *overlay;  // stretched over the whole framebuffer, with no background; or NULL
+    const DrawList *controls; // the same, under the overlay
     Inset inset;              // for the scene
 } RenderFrame;
 

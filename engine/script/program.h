@@ -4,6 +4,11 @@
 
 #include "script/script.h"
 
+// `require "orrery.NAME"` looks in this folder whatever package.path says, and the host supplies
+// its libraries there. The console and the inspector do not show their locals.
+#define SCRIPT_LIBRARY_FOLDER "orrery/"
+bool script_is_library_path(const char *path);
+
 // Runs the main file's top level, once for each boot. `api` is the stack index of a table of
 // globals. Each environment (this one, and each that a reload stages) gets its own shallow copy
 // of every table in it, with the same metatable, and so of the standard library.

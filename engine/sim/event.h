@@ -16,6 +16,8 @@ typedef enum EventType {
     EVENT_TEXT,  // text
     EVENT_AXIS,  // pad, axis and value, before any dead zone
     EVENT_PAD,   // pad, and down for plugged in
+    EVENT_TOUCH, // finger and point, on the logical screen or beyond it; not down once lifted
+    EVENT_TOUCH_SCREEN, // point: its size in points, or zero while the player uses none
     // Changes, which run the scene's code at once.
     EVENT_RELOAD,  // revision of the files
     EVENT_EVAL,    // text: a line of Lua
@@ -30,6 +32,7 @@ typedef struct Event {
     Axis axis;
     int pad; // from 0
     bool down;
+    uint16_t finger; // the same from when it lands until it is lifted
     uint32_t revision;
     double value;
     Vec2 point;

@@ -200,6 +200,7 @@ uint64_t sim_hash(Sim *sim) {
     hash_bytes(&hasher, &game->rng, sizeof game->rng);
     hash_integer(&hasher, (uint64_t)game->tick);
     hash_bytes(&hasher, view, sizeof view);
+    if (game->settings.paused) hash_integer(&hasher, 1);
     physics_hash(game->world, &hasher);
 
     // If there is no room left to walk the Lua values, the hash does without them.

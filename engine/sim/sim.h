@@ -137,6 +137,11 @@ uint64_t sim_hash(Sim *sim);
 // Of the random numbers and the bodies' motion alone: cheap enough for every tick.
 uint32_t sim_check(const Sim *sim);
 const InputState *sim_input(const Sim *sim);
+// Replaces `list` with the on-screen controls, over the whole of the touch screen. False, and
+// nothing is drawn, if the game has none.
+bool sim_draw_touch_controls(const Sim *sim, DrawList *list);
+// Where a control lies, in the logical screen's coordinates. False if it is not shown.
+bool sim_find_touch_control(const Sim *sim, const char *name, Vec2 *center, double *radius);
 // What should be heard now, for audio_update. Returns how many.
 size_t sim_voices(const Sim *sim, Voice out[VOICE_LIMIT]);
 // False unless a body with that id is alive.

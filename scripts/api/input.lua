@@ -27,6 +27,8 @@
 ---@field text string Read-only. What was typed on this tick.
 ---@field cursor boolean Whether the mouse pointer shows. Default true.
 ---@field dead_zone number A stick that is tilted less than this reads as 0. Default 0.2.
+---@field touch_screen boolean Read-only. Whether the player is using a touch screen, and sees the on-screen controls.
+---@field finger_size number Read-only. The least size that a finger can hit, on the logical screen; 0 without a touch screen.
 input = {}
 
 ---Whether a key, button or action is held down.
@@ -44,7 +46,7 @@ function input.pressed(name) end
 ---@return boolean
 function input.released(name) end
 
----The direction of movement from WASD, the arrows, the d-pad or the left stick. Its length is at most 1.
+---The direction of movement from WASD, the arrows, the d-pad, the left stick or the on-screen stick. Its length is at most 1.
 ---@return Vec
 function input.move() end
 
@@ -67,6 +69,19 @@ function input.connected() end
 ---@param action string
 ---@param ... Key
 function input.bind(action, ...) end
+
+---A finger on the screen.
+---@class Touch
+---@field id integer The same from when it lands until it is lifted.
+---@field pos Vec In world coordinates.
+---@field screen_pos Vec On the logical screen. It lies outside that in the letterbox's bars.
+---@field pressed boolean It landed on this tick.
+---@field released boolean It was lifted on this tick, which is its last in the list.
+---@field control string? The on-screen control that it works: "stick", "aim", "pause" or a button's action.
+
+---Each finger, in the order that they landed. The first that is on no control is also the mouse and "mouse1".
+---@return Touch[]
+function input.touches() end
 
 ---One player's pad.
 ---@param number integer From 1 to 4.

@@ -31,6 +31,14 @@ scene = {}
 ---@field tick_rate? integer Ticks a second, up to 1000. Default 60.
 ---@field background? Color The colour that each frame is cleared to.
 ---@field pixel_art? boolean Renders at the scene's size, with sprites and camera on whole pixels, then enlarges without smoothing.
+---@field touch? TouchControls On-screen controls, shown only on a touch screen.
+
+---Its list is up to 6 buttons. Each is the name of an action or a key, or `{ name, label = "A", side = "left" }`.
+---@class TouchControls
+---@field stick? boolean A stick for `input.move`, on the left.
+---@field aim? boolean A stick for `input.aim`, on the right.
+---@field pause? boolean A small button for the key "pause", which opens `ui.pause`.
+---@field [integer] string | table
 
 ---Sets the title, size and tick rate. Call it at the top level, before any `storage.load`.
 ---@param options SceneConfig

@@ -114,6 +114,29 @@ function Game:plug(pad) end
 ---@param pad? integer
 function Game:unplug(pad) end
 
+---Plays on a touch screen of that size in points, such as 390 by 844, or with no size on none. Pictures are then of the
+---whole screen, with the on-screen controls.
+---@param width? number
+---@param height? number
+function Game:touch_screen(width, height) end
+
+---Puts a finger down on the logical screen, or moves it. A game with no touch screen gets one of its own size.
+---@param finger integer From 1 to 10.
+---@param x number
+---@param y number
+---@overload fun(self: Game, finger: integer, pos: { x: number, y: number })
+function Game:touch(finger, x, y) end
+
+---Lifts a finger.
+---@param finger integer
+function Game:lift(finger) end
+
+---Where an on-screen control lies, for `touch`.
+---@param name string "stick", "aim", "pause" or a button's action.
+---@return Vec center
+---@return number radius
+function Game:control(name) end
+
 ---Runs an expression or statements in the game, where they can use its files' top-level locals.
 ---@param code string
 ---@return any ... Copies of the results. A body becomes a table of its fields.

@@ -9,6 +9,7 @@
 ---@field substeps integer More make piles and joints stiffer. From 1 to 64; default 10.
 ---@field sleep boolean Whether bodies at rest stop being simulated. Default true.
 ---@field time_scale number Scales physics, `dt` and timers. Default 1. At 0 `update` still runs.
+---@field paused boolean Stops physics, the bodies' `update`, and scaled timers and particles. `scene.update` gets a `dt` of 0.
 ---@field dragged Body? Read-only. The body that the mouse holds.
 world = {}
 

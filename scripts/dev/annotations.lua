@@ -148,4 +148,9 @@ annotations.FILES = {
   { "assets", "Assets" },
 }
 
+-- The same for the libraries that a scene must require.
+annotations.LIBRARIES = {
+  { "ui", "Menus" },
+}
+
 return annotations

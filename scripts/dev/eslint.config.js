@@ -12,8 +12,8 @@ const RUNTIME = `
   Canvas Page Speaker
   FS GLctx HEAP16 HEAP32 HEAPF64 HEAPU8 LibraryManager Module PATH UTF8ToString addRunDependency
   allocateUTF8OnStack err mergeInto removeRunDependency stackRestore stackSave
-  _canvas_on_blur _canvas_on_key _canvas_on_pointer _canvas_on_text _canvas_on_wheel
-  _canvas_set_fullscreen _page_on_save_recording _speaker_stop`;
+  _canvas_on_blur _canvas_on_finger _canvas_on_key _canvas_on_pointer _canvas_on_text
+  _canvas_on_touch_screen _canvas_on_wheel _canvas_set_fullscreen _page_on_save_recording _speaker_stop`;
 const runtime = Object.fromEntries(RUNTIME.match(/\w+/g).map((name) => [name, "readonly"]));
 
 module.exports = [

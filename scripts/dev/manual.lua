@@ -36,7 +36,9 @@ local SHEET_WIDTH = 112
 local sections = {}
 ---@type table<string, ApiClass>
 local classes = {}
-for i, entry in ipairs(annotations.FILES) do
+local entries = { table.unpack(annotations.FILES) }
+table.move(annotations.LIBRARIES, 1, #annotations.LIBRARIES, #entries + 1, entries)
+for i, entry in ipairs(entries) do
   local source <close> = assert(io.open(("%sscripts/api/%s.lua"):format(root, entry[1])))
   sections[i] = { heading = entry[2], file = annotations.read(source:read("a")) }
   for _, item in ipairs(sections[i].file.items) do

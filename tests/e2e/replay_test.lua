@@ -108,7 +108,7 @@ test("a file that cannot be played gets one line that says why", function()
       middle + 1
     ),
     ["is damaged at byte " .. #whole] = whole .. whole,
-    ["is in recording format 2"] = whole:sub(1, 8) .. "\2" .. whole:sub(10),
+    ["is in recording format 3"] = whole:sub(1, 8) .. "\3" .. whole:sub(10),
   } do
     local status, out, err = replay_alone(contents)
     assert_equal({ status, out }, { 1, "" }, message)

@@ -78,6 +78,27 @@ test("a touch is the mouse, on a dense and letterboxed screen", async () => {
   assert.equal(await page.evaluate(() => document.getElementById("canvas").width), 640);
 });
 
+test("several fingers work the on-screen controls, below an upright game", async () => {
+  orrery("export", path.join(__dirname, "touch"), "--web", "-o", at("touch"));
+  const page = await open("touch", "", { width: 390, height: 844, scale: 2 });
+  await page.printed(/^loaded/);
+  const touch = (type, ...touchPoints) => page.call("Input.dispatchTouchEvent", { type, touchPoints });
+  // The scene is 390 by 195 points, in the middle. Thumbs rest half way down the bar below it.
+  const [free, stick, button] = [{ id: 7, x: 195, y: 422 }, { id: 8, x: 80, y: 682 }, { id: 9, x: 330, y: 682 }];
+  await touch("touchStart", free);
+  await page.printed(/^down\t1\tnil\t390\t19[56]$/);
+  await touch("touchStart", free, stick);
+  await page.printed(/^down\t2\tstick/);
+  await touch("touchMove", free, { ...stick, x: 150 });
+  await touch("touchStart", free, { ...stick, x: 150 }, button);
+  await page.printed(/^jump\t1\t3\ttrue$/);
+  await until(async () => (await page.pixel(660, 1310)) !== "#000000", () => "the button");
+  await touch("touchCancel");
+  await page.printed(/^up\t3\tjump/);
+  await page.tap("KeyA", "a");
+  await shows(page, 660, 1310, "#000000");
+});
+
 test("a gamepad that is plugged in later works", async () => {
   const page = await openGame();
   await page.evaluate(() => {

@@ -102,6 +102,7 @@ int player_open(Player *player, const Options *options, const char *scene, Overl
 int player_close(Player *player) {
     int status = finish_session(player);
     player->overlay.destroy(player->overlay.listener.context);
+    draw_free(&player->touch_controls);
     audio_close(player->audio);
     render_destroy(player->renderer);
     window_close(player->window);
@@ -157,6 +158,7 @@ static void take_events(Player *player) {
             controls_send(&player->controls, size, &event);
         }
     }
+    controls_follow_screen(&player->controls, window_size(window));
 }
 
 static double speed_of(const Player *player) {
@@ -202,6 +204,14 @@ static void follow_config(Player *player, const ToolsOutput *output) {
     player->cursor = cursor;
 }
 
+// A recording from a phone, played on a desktop, shows none.
+static const DrawList *touch_controls(Player *player) {
+    Timeline *timeline = timeline_of(player);
+    bool is_shown = player->controls.uses_touch && timeline_status(timeline).has_game &&
+                    sim_draw_touch_controls(timeline_sim(timeline), &player->touch_controls);
+    return is_shown ? &player->touch_controls : NULL;
+}
+
 static void show_frame(Player *player, const DrawList *overlay) {
     double start = clock_now();
     WindowSize size = window_size(player->window);
@@ -212,6 +222,7 @@ static void show_frame(Player *player, const DrawList *overlay) {
                          .overlay = overlay,
                          .inset = player->inset};
     frame.previous = timeline_previous_frame(timeline_of(player));
+    frame.controls = touch_controls(player);
     render_frame(player->renderer, &frame);
     player->timings.render = clock_now() - start;
 

@@ -20,6 +20,7 @@ typedef struct Player {
     Overlay overlay;
     Backlog backlog;
     Controls controls;
+    DrawList touch_controls;
     Pacer pacer;
     ToolsTimings timings;
     double frame_start;

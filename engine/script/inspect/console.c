@@ -1,6 +1,7 @@
 // The scene's variables, for the console and the inspector.
 #include "script/inspect.h"
 #include "script/lexer.h"
+#include "script/program.h"
 #include "script/program/chunk.h"
 #include "script/program/loader.h"
 #include "script/source/syntax_hint.h"
@@ -32,6 +33,7 @@ static Owners push_holder(lua_State *lua, const char *name) {
          !owners.rival && loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
          lua_settop(lua, holder)) {
         const char *file = lua_tostring(lua, -2);
+        if (position > 1 && script_is_library_path(file)) continue;
         lua_getfield(lua, -1, "locals");
         int upvalue = chunk_find_upvalue(lua, lua_gettop(lua), name);
         if (upvalue && owners.file) {
@@ -190,6 +192,7 @@ void script_each_variable(lua_State *lua, ScriptVisitor *visit, void *context) {
     for (lua_Integer position = 0; loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
          lua_settop(lua, top)) {
         ScriptVariable variable = {.file = lua_tostring(lua, -2), .in_main_file = position == 1};
+        if (position > 1 && script_is_library_path(variable.file)) continue;
         lua_getfield(lua, -1, "locals");
         for (int i = 1;; i++, lua_settop(lua, locals)) {
             variable.name = lua_getupvalue(lua, locals, i);

@@ -1,6 +1,7 @@
 // Finds modules as Lua does, through package.searchers, and runs them as the program's files.
 #include "script/program/require.h"
 
+#include "script/program.h"
 #include "script/program/baseline.h"
 #include "script/program/loader.h"
 
@@ -197,6 +198,21 @@ static bool push_searcher(lua_State *lua, size_t index) {
     return true;
 }
 
+bool script_is_library_path(const char *path) {
+    return strncmp(path, SCRIPT_LIBRARY_FOLDER, strlen(SCRIPT_LIBRARY_FOLDER)) == 0;
+}
+
+// As load_from_file, but on failure it pushes nothing.
+static bool load_library(lua_State *lua, const char *name) {
+    const char *path = push_candidate(lua, "?.lua", strlen("?.lua"), name);
+    if (script_is_library_path(path) && loader_push_file(lua, path, &(Failure){0})) {
+        run_module(lua, path, name);
+        return true;
+    }
+    lua_pop(lua, 1);
+    return false;
+}
+
 // The same, asking each searcher in turn.
 static bool load_module(lua_State *lua, const char *name) {
     lua_pushliteral(lua, "");
@@ -208,6 +224,7 @@ static bool load_module(lua_State *lua, const char *name) {
         lua_concat(lua, 2);
     }
     lua_settop(lua, reasons);
+    if (load_library(lua, name)) return true;
 
     // Unlike the other standard libraries, it gives way to a scene's own module of that name.
     if (strcmp(name, "io") != 0) return false;

@@ -1,9 +1,10 @@
 // input: keys, buttons, sticks and actions. Each function has a pad's number as its upvalue, or
-// ANY_PAD, which also reads the keyboard and mouse.
+// ANY_PAD, which also reads the keyboard, the mouse and the on-screen controls.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/vec.h"
 #include "sim/game/module.h"
+#include "sim/game/touch_screen.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,6 +63,13 @@ static Action check_keys(lua_State *lua, int index, bool with_actions) {
 
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
         if (strcmp(ALIASES[i].name, name) == 0) return ALIASES[i];
+
+    // A touch button's action need have no keys.
+    TouchRole control = settings_touch_control(&game_of(lua)->settings, name);
+    if (with_actions && control >= TOUCH_FIRST_BUTTON && control != TOUCH_FREE) {
+        snprintf(single.name, sizeof single.name, "%s", name);
+        return single;
+    }
     refuse_name(lua, name, with_actions);
 }
 
@@ -95,12 +103,22 @@ static bool key_is(const InputState *input, int pad, Key key, bool (*test)(Butto
     return false;
 }
 
+static bool touch_is(const Game *game, const Action *action, bool (*test)(Button)) {
+    for (TouchRole each = TOUCH_PAUSE; each < TOUCH_CONTROL_LIMIT; each++) {
+        const TouchControl *control = &game->settings.touch[each];
+        if (!test(game->input.touch_buttons[each]) || !control->name[0]) continue;
+        if (strcmp(control->name, action->name) == 0) return true;
+        if (control->key && memchr(action->keys, control->key, sizeof action->keys)) return true;
+    }
+    return false;
+}
+
 static bool any_is(lua_State *lua, const Action *action, bool (*test)(Button)) {
     const InputState *input = &game_of(lua)->input;
     int pad = pad_of(lua);
     for (int i = 0; i < ACTION_KEY_LIMIT && action->keys[i]; i++)
         if (key_is(input, pad, action->keys[i], test)) return true;
-    return false;
+    return pad == ANY_PAD && touch_is(game_of(lua), action, test);
 }
 
 static int input_down(lua_State *lua) {
@@ -125,6 +143,8 @@ static int input_released(lua_State *lua) {
 // the one pushed furthest counts. A trigger is a stick with one axis.
 static Vec2 read_stick(const Game *game, int pad, Axis first) {
     Vec2 furthest = {0, 0};
+    if (pad == ANY_PAD && first < AXIS_LEFT_TRIGGER)
+        furthest = game->input.touch_sticks[first == AXIS_LEFT_X ? TOUCH_STICK : TOUCH_AIM];
     for (int each = 0; each < PAD_COUNT; each++) {
         const double *axes = game->input.axes[each];
         Vec2 stick = {axes[first], first < AXIS_LEFT_TRIGGER ? axes[first + 1] : 0};
@@ -230,6 +250,19 @@ static void push_text(lua_State *lua) {
     lua_pushstring(lua, game_of(lua)->input.text);
 }
 
+// The top level sees no touch screen, or a reload would take what it makes of one for an edit.
+static bool sees_touch_screen(lua_State *lua) {
+    return sim_of(lua)->top_level_depth == 0 && touch_has_screen(game_of(lua));
+}
+
+static void push_touch_screen(lua_State *lua) {
+    lua_pushboolean(lua, sees_touch_screen(lua));
+}
+
+static void push_finger_size(lua_State *lua) {
+    lua_pushnumber(lua, sees_touch_screen(lua) ? TOUCH_FINGER_SIZE * touch_scale(game_of(lua)) : 0);
+}
+
 static void add_functions(lua_State *lua, int pad) {
     static const luaL_Reg FUNCTIONS[] = {
         {"down", input_down},
@@ -246,13 +279,15 @@ static void add_functions(lua_State *lua, int pad) {
 }
 
 void bind_input(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"bind", input_bind}, {0}};
+    static const luaL_Reg FUNCTIONS[] = {{"bind", input_bind}, {"touches", bind_touch_list}, {0}};
     static const Reading READINGS[] = {
         {"mouse", push_mouse},
         {"mouse_screen", push_mouse_screen},
         {"mouse_delta", push_mouse_delta},
         {"wheel", push_wheel},
         {"text", push_text},
+        {"touch_screen", push_touch_screen, .since = 2},
+        {"finger_size", push_finger_size, .since = 2},
         {0},
     };
     static const Module MODULE = {

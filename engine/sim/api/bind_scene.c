@@ -19,7 +19,9 @@ static void check_config_names(lua_State *lua) {
         script_raise(lua, "this scene needs a newer Orrery: this one has api %d", API_LATEST);
 
     const char *names[CONFIG_FIELD_LIMIT] = {0};
-    for (int i = 0; CONFIG_FIELDS[i].name; i++) names[i] = CONFIG_FIELDS[i].name;
+    int count = 0;
+    for (; CONFIG_FIELDS[count].name; count++) names[count] = CONFIG_FIELDS[count].name;
+    names[count] = "touch";
     check_options(lua, 1, names);
 }
 
@@ -35,6 +37,7 @@ static int scene_config(lua_State *lua) {
         if (check_option(lua, 1, field->name)) field_store(lua, field, &settings, -1);
         lua_settop(lua, 1);
     }
+    if (check_option(lua, 1, "touch")) bind_touch_check_controls(lua, lua_gettop(lua), &settings);
 
     // The camera stays centred on a screen of the new size, unless the scene has placed it.
     Vec2 old_center = vec2_scale(game_screen(game), 0.5);

@@ -45,3 +45,9 @@ void bind_draw_layer(lua_State *lua);
 int collider_method_is(lua_State *lua);
 int collider_method_to_world(lua_State *lua);
 int collider_method_to_local(lua_State *lua);
+
+// input.touches itself.
+int bind_touch_list(lua_State *lua);
+// Reads the `touch` option of scene.config, which is at an absolute index.
+struct Settings;
+void bind_touch_check_controls(lua_State *lua, int index, struct Settings *settings);

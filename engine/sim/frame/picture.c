@@ -69,6 +69,7 @@ void picture_finish(Sim *sim) {
     list->time = game->time.now;
     list->camera = camera_shown(game);
     list->camera_step = game->camera.step;
+    list->is_frozen = game->is_frozen;
 
     // Three lists take turns: the oldest frame becomes the next canvas.
     Frames *frames = &sim->frames;

@@ -62,7 +62,8 @@ typedef struct Game {
     Watches *watches; // NULL until the first
     Vec2 grip;        // from the mouse to the dragged body
     LayoutState layout;
-    bool in_frame; // drawing commands have somewhere to go
+    bool is_frozen; // the last tick ran no physics
+    bool in_frame;  // drawing commands have somewhere to go
 } Game;
 
 typedef struct Frames {

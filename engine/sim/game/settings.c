@@ -34,6 +34,7 @@ const Field WORLD_FIELDS[] = {
     {"substeps", FIELD_INTEGER, AT(world.substeps), 1, PHYSICS_MAX_SUBSTEPS},
     {"sleep", FIELD_BOOLEAN, AT(world.sleep)},
     {"time_scale", FIELD_NUMBER, AT(time_scale), 0, 100},
+    {"paused", FIELD_BOOLEAN, AT(paused), .since = 2},
     {0},
 };
 
@@ -75,6 +76,12 @@ Action *settings_action(const Settings *settings, const char *name) {
     for (int i = 0; i < ACTION_LIMIT; i++)
         if (strcmp(settings->actions[i].name, name) == 0) return (Action *)&settings->actions[i];
     return NULL;
+}
+
+TouchRole settings_touch_control(const Settings *settings, const char *name) {
+    for (int i = TOUCH_CONTROL_LIMIT - 1; name[0] && i >= 0; i--)
+        if (strcmp(settings->touch[i].name, name) == 0) return (TouchRole)i;
+    return TOUCH_FREE;
 }
 
 static void merge_actions(Settings *target, const Settings *before, const Settings *after) {
@@ -132,4 +139,6 @@ void settings_merge(lua_State *lua, Settings *target, const Settings *before, co
     }
 
     merge_actions(target, before, after);
+    if (memcmp(before->touch, after->touch, sizeof after->touch) != 0)
+        memcpy(target->touch, after->touch, sizeof after->touch);
 }

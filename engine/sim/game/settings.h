@@ -8,6 +8,7 @@
 #include "draw/color.h"
 #include "physics/physics.h"
 #include "sim/bind/field.h"
+#include "sim/input.h"
 #include "sim/sim.h"
 
 #include <lauxlib.h>
@@ -22,17 +23,27 @@ typedef struct Action {
     uint8_t keys[ACTION_KEY_LIMIT]; // then zeros
 } Action;
 
+// An on-screen stick or button.
+typedef struct TouchControl {
+    char name[ACTION_NAME_SIZE]; // of a button's action or key; empty if there is no such control
+    char label[ACTION_NAME_SIZE];
+    uint8_t key; // if the name is a key's
+    bool is_left;
+} TouchControl;
+
 typedef struct Settings {
     SimConfig config;
     Color background;
     int api;
     WorldSettings world;
     double time_scale;
+    bool paused;
     Camera camera;
     bool camera_controls;
     double dead_zone;
     double volume;
     Action actions[ACTION_LIMIT];
+    TouchControl touch[TOUCH_CONTROL_LIMIT]; // by TouchRole
 } Settings;
 
 extern const Field CONFIG_FIELDS[], SCENE_FIELDS[], WORLD_FIELDS[], CAMERA_FIELDS[], INPUT_FIELDS[],
@@ -44,3 +55,5 @@ void settings_merge(lua_State *lua, Settings *target, const Settings *before, co
                     bool report);
 // The action of that name, or NULL. An empty name finds a free entry.
 Action *settings_action(const Settings *settings, const char *name);
+// The control of that name, or TOUCH_FREE. A button comes before a stick.
+TouchRole settings_touch_control(const Settings *settings, const char *name);

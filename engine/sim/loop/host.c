@@ -1,4 +1,5 @@
 // What the Lua layer asks of the game: files, output, the time, and the meaning of userdata.
+#include "script/program.h"
 #include "sim/entities/api_level.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/foreign_words.h"
@@ -10,12 +11,18 @@
 
 enum { PRINT_LIMIT = 64 << 20, WARNING_LIMIT = 500 }; // in bytes
 
+extern const EmbeddedFile embedded_library[];
+
+// A scene's own file comes before the engine's library of that name.
 static bool read_file(lua_State *lua, const char *path, Buffer *contents, Failure *failure) {
     const Sim *sim = sim_of(lua);
     const Blob *blob = files_read(sim->options.files, path, sim->game->revision, failure);
-    if (!blob) return false;
+    const EmbeddedFile *library =
+        script_is_library_path(path) ? embedded_find(embedded_library, path) : NULL;
+    if (!blob && !library) return false;
+
     buffer_resize(contents, 0);
-    buffer_append(contents, blob->data, blob->size);
+    buffer_append(contents, blob ? blob->data : library->data, blob ? blob->size : library->size);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "sim/frame/camera_motion.h"
 #include "sim/frame/picture.h"
 #include "sim/game/run.h"
+#include "sim/game/touch_screen.h"
 #include "sim/loop/loop.h"
 
 const char *sim_phase_name(SimPhase phase) {
@@ -23,16 +24,18 @@ static void end_phase(Sim *sim, SimPhase phase, double *since) {
     *since = now;
 }
 
-static void run_scripts(lua_State *lua, double dt) {
-    camera_take_controls(game_of(lua));
-    drag_update(lua);
+static void run_scripts(lua_State *lua, double dt, double running_dt) {
+    Game *game = game_of(lua);
+    touch_read(game);
+    camera_take_controls(game);
+    if (!game->settings.paused) drag_update(lua);
     game_call_library(lua, "tween.lua", "advance", 0);
     game_call_library(lua, "timer.lua", "advance", 0);
     bodies_expire(lua);
     lua_pushnumber(lua, dt);
     game_call_scene(lua, "update", 1);
     bodies_review_kinds(lua);
-    bodies_update(lua, dt);
+    if (!game->settings.paused) bodies_update(lua, running_dt);
     typo_warnings_review(lua);
     touches_deliver(lua);
 }
@@ -40,6 +43,8 @@ static void run_scripts(lua_State *lua, double dt) {
 static void run_physics(lua_State *lua, double dt) {
     Game *game = game_of(lua);
     game_apply_settings(game);
+    if (game->settings.paused) dt = 0;
+    game->is_frozen = dt == 0;
     if (dt > 0) picture_extend_trails(lua);
 
     Failure failure;
@@ -55,7 +60,8 @@ static int tick(lua_State *lua) {
     Game *game = sim->game;
     double since = clock_now();
     double real_dt = 1.0 / game->settings.config.tick_rate;
-    double dt = real_dt * game->settings.time_scale;
+    double running_dt = real_dt * game->settings.time_scale;
+    double dt = game->settings.paused ? 0 : running_dt;
 
     sim->phase = SIM_PHASE_SCRIPT;
     game->ticks++;
@@ -65,10 +71,11 @@ static int tick(lua_State *lua) {
     mixer_advance(&game->mixer, real_dt);
     picture_begin(sim);
 
-    run_scripts(lua, dt);
+    // A pause that begins or ends in scene.update does so for this tick's bodies and physics.
+    run_scripts(lua, dt, running_dt);
     end_phase(sim, SIM_PHASE_SCRIPT, &since);
 
-    run_physics(lua, dt);
+    run_physics(lua, running_dt);
     end_phase(sim, SIM_PHASE_PHYSICS, &since);
 
     joints_deliver_breaks(lua);

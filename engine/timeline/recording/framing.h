@@ -7,7 +7,7 @@
 #define RECORD_MAGIC "\x89ORRERY\n"
 enum {
     RECORD_MAGIC_SIZE = 8,
-    RECORD_FORMAT_VERSION = 1,
+    RECORD_FORMAT_VERSION = 2, // 1 is the same, without the two records of touch
     RECORD_PREAMBLE_SIZE = RECORD_MAGIC_SIZE + 4,
     RECORD_HEAD_SIZE = 8,
     RECORD_CHECKSUM_SIZE = 4,
@@ -28,6 +28,8 @@ typedef enum RecordType {
     RECORD_TEXT = 19,
     RECORD_AXIS = 20,
     RECORD_PAD = 21,
+    RECORD_TOUCH = 22,
+    RECORD_TOUCH_SCREEN = 23,
     RECORD_RELOAD = 32,
     RECORD_EVAL = 33,
     RECORD_RESTART = 34,

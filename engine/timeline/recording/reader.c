@@ -80,8 +80,16 @@ static bool read_event(RecordingReader *reader, unsigned type, Event *event) {
         event->pad = (int)record_get_integer(fields, 1);
         event->down = record_get_integer(fields, 1) != 0;
         return true;
+    case RECORD_TOUCH:
+        event->type = EVENT_TOUCH;
+        event->finger = (uint16_t)record_get_integer(fields, 2);
+        event->down = record_get_integer(fields, 1) != 0;
+        event->point.x = record_get_number(fields);
+        event->point.y = record_get_number(fields);
+        return true;
     case RECORD_MOUSE:
-        event->type = EVENT_MOUSE;
+    case RECORD_TOUCH_SCREEN:
+        event->type = type == RECORD_MOUSE ? EVENT_MOUSE : EVENT_TOUCH_SCREEN;
         event->point.x = record_get_number(fields);
         event->point.y = record_get_number(fields);
         return true;
@@ -197,9 +205,9 @@ static bool read_preamble(Fields *file, Failure *failure) {
 
     unsigned version = (unsigned)record_get_integer(file, 4);
     if (file->is_bad) return failure_set(failure, "is cut short before the game starts");
-    if (version != RECORD_FORMAT_VERSION)
+    if (version < 1 || version > RECORD_FORMAT_VERSION)
         return failure_set(failure,
-                           "is in recording format %u, and this version of Orrery reads format %d",
+                           "is in recording format %u, and this version of Orrery reads 1 to %d",
                            version, RECORD_FORMAT_VERSION);
     return true;
 }

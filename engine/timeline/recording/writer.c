@@ -61,11 +61,17 @@ static void put_file(Buffer *out, const FileVersion *version) {
 
 static void put_event(Buffer *out, const Event *event) {
     static const RecordType types[EVENT_TYPE_COUNT] = {
-        [EVENT_KEY] = RECORD_KEY,         [EVENT_MOUSE] = RECORD_MOUSE,
-        [EVENT_WHEEL] = RECORD_WHEEL,     [EVENT_TEXT] = RECORD_TEXT,
-        [EVENT_AXIS] = RECORD_AXIS,       [EVENT_PAD] = RECORD_PAD,
-        [EVENT_RELOAD] = RECORD_RELOAD,   [EVENT_EVAL] = RECORD_EVAL,
+        [EVENT_KEY] = RECORD_KEY,
+        [EVENT_MOUSE] = RECORD_MOUSE,
+        [EVENT_WHEEL] = RECORD_WHEEL,
+        [EVENT_TEXT] = RECORD_TEXT,
+        [EVENT_AXIS] = RECORD_AXIS,
+        [EVENT_PAD] = RECORD_PAD,
+        [EVENT_RELOAD] = RECORD_RELOAD,
+        [EVENT_EVAL] = RECORD_EVAL,
         [EVENT_RESTART] = RECORD_RESTART,
+        [EVENT_TOUCH] = RECORD_TOUCH,
+        [EVENT_TOUCH_SCREEN] = RECORD_TOUCH_SCREEN,
     };
 
     size_t start = record_begin(out, types[event->type]);
@@ -77,6 +83,11 @@ static void put_event(Buffer *out, const Event *event) {
         record_put_integer(out, (uint64_t)event->pad, 1);
         record_put_integer(out, event->down, 1);
         break;
+    case EVENT_TOUCH:
+        record_put_integer(out, event->finger, 2);
+        record_put_integer(out, event->down, 1);
+        // fall through
+    case EVENT_TOUCH_SCREEN:
     case EVENT_MOUSE:
         record_put_number(out, event->point.x);
         record_put_number(out, event->point.y);

@@ -183,20 +183,34 @@ static int game_record(lua_State *lua) {
     return luaL_error(lua, "%s", failure.message);
 }
 
+// With a touch screen, the picture is of the whole of that.
+static RenderFrame frame_of(TestGame *game, const DrawList *scene) {
+    RenderFrame frame = {
+        .width = scene->width, .height = scene->height, .scene = scene, .alpha = 1};
+    if (sim_draw_touch_controls(timeline_sim(game->timeline), &game->touch_controls)) {
+        frame.controls = &game->touch_controls;
+        frame.width = frame.controls->width;
+        frame.height = frame.controls->height;
+    }
+    return frame;
+}
+
 static const Bitmap *check_picture(lua_State *lua) {
     TestGame *game = check_started(lua, driver_check_game(lua));
     if (game->is_picture_current) return &game->picture;
 
     game->is_error_new = false;
-    const DrawList *frame = timeline_frame(game->timeline);
+    const DrawList *scene = timeline_frame(game->timeline);
     raise_any_error(lua, game);
+    RenderFrame frame = frame_of(game, scene);
 
     // GL is started only for a test that looks at a picture.
     Driver *driver = game->driver;
     Failure failure;
     if (!driver->headless) driver->headless = headless_open(&failure);
     if (driver->headless && !driver->renderer) driver->renderer = render_create();
-    if (!driver->headless || !render_picture(driver->renderer, frame, &game->picture, &failure))
+    if (!driver->headless ||
+        !render_frame_picture(driver->renderer, &frame, &game->picture, &failure))
         luaL_error(lua, "%s", failure.message);
 
     while (render_take_problem(driver->renderer, &failure))
@@ -207,8 +221,17 @@ static const Bitmap *check_picture(lua_State *lua) {
 
 static int game_pixel(lua_State *lua) {
     const Bitmap *picture = check_picture(lua);
-    double x = floor(luaL_checknumber(lua, 2));
-    double y = floor(luaL_checknumber(lua, 3));
+    const DrawList *scene = timeline_frame(driver_check_game(lua)->timeline);
+    WindowSize size = {.width = picture->width,
+                       .height = picture->height,
+                       .pixel_width = picture->width,
+                       .pixel_height = picture->height};
+
+    // The middle of that logical pixel, which a touch screen may have scaled.
+    Vec2 middle = {floor(luaL_checknumber(lua, 2)) + 0.5, floor(luaL_checknumber(lua, 3)) + 0.5};
+    Vec2 at = letterbox_to_window(size, scene->width, scene->height, middle);
+    double x = floor(at.x);
+    double y = floor(at.y);
     if (!(x >= 0 && x < picture->width && y >= 0 && y < picture->height))
         return luaL_error(lua, "that pixel is outside the screen of %d by %d", picture->width,
                           picture->height);

@@ -14,6 +14,8 @@ typedef struct Driver {
     Renderer *renderer;
 } Driver;
 
+enum { TEST_FINGER_LIMIT = 10 };
+
 typedef struct TestGame {
     Driver *driver;
     Files *files;       // NULL for a replay
@@ -25,6 +27,9 @@ typedef struct TestGame {
     int quit_status;
     bool has_error, is_error_new; // new until it has been raised
     ScriptError error;
+    bool has_touch_screen;
+    Vec2 fingers[TEST_FINGER_LIMIT]; // where each was last put
+    DrawList touch_controls;
     Bitmap picture;
     bool is_picture_current;
     Buffer text; // scratch that an error can jump over

@@ -39,6 +39,7 @@ void driver_close_game(TestGame *game) {
     buffer_free(&game->printed);
     buffer_free(&game->notes);
     buffer_free(&game->text);
+    draw_free(&game->touch_controls);
     free(game->picture.pixels);
     *game = (TestGame){0};
 }

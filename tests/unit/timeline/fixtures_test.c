@@ -1,5 +1,5 @@
-// The files in tests/fixtures were written by the first release. Every later one must open them, so
-// neither they nor what is expected of them here may change.
+// The files in tests/fixtures were written when their formats were new. Every later release must
+// open them, so neither they nor what is expected of them here may change.
 #include "base/os/disk.h"
 #include "rig.h"
 
@@ -25,6 +25,30 @@ static void a_recording_of_format_1_plays_whole(void **state) {
                                                    "missing\tfalse\tnil\n");
     assert_int_equal(rig_status(&rig).tick, 133);
     assert_string_equal(timeline_error(rig.timeline)->message, "the end");
+    rig_close(&rig);
+    buffer_free(&recording);
+}
+
+// Format 2 adds touch: here a stick, a button and a free finger, on a phone that is then turned.
+static void a_recording_of_format_2_plays_whole(void **state) {
+    (void)state;
+    Buffer recording = {0};
+    Failure failure;
+    assert_true(disk_read(FIXTURES "/format-2/touch.orrery", 1 << 20, &recording, &failure));
+    Rig rig;
+    assert_true(rig_replay(&rig, &recording, HISTORY_FULL));
+    rig_play_to_end(&rig);
+    assert_string_equal(buffer_text(&rig.printed), "screen 144\n"
+                                                   "1 down stick\n"
+                                                   "2 down jump\n"
+                                                   "10 down at 12.5 -3\n"
+                                                   "jump 1 0\n"
+                                                   "2 up jump\n"
+                                                   "10 up at 600 300\n"
+                                                   "screen 81\n"
+                                                   "1 up stick\n"
+                                                   "screen 0\n");
+    assert_int_equal(rig_status(&rig).tick, 5);
     rig_close(&rig);
     buffer_free(&recording);
 }
@@ -56,6 +80,7 @@ static void save_files_of_format_1_load_whole(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_recording_of_format_1_plays_whole),
+        cmocka_unit_test(a_recording_of_format_2_plays_whole),
         cmocka_unit_test(save_files_of_format_1_load_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -203,9 +203,9 @@ static void another_version_opens_with_a_warning(void **state) {
     assert_int_equal(rig_status(&rig).tick, 84);
     rig_close(&rig);
 
-    recording.data[RECORD_MAGIC_SIZE] = 2;
+    recording.data[RECORD_MAGIC_SIZE] = 3;
     assert_false(rig_replay(&rig, &recording, HISTORY_FULL));
-    assert_contains(rig.notes.data, "format 2");
+    assert_contains(rig.notes.data, "format 3");
     rig_close(&rig);
     buffer_free(&recording);
 }
