@@ -1,7 +1,15 @@
 -- Clear the table before you run out of chalk. A run of pots scores more, and the aim line tells the truth.
-scene.config { api = 2, title = "Billiards", id = "billiards", background = "#0d1020" }
+local ui = require "orrery.ui"
+
+scene.config {
+  api = 2,
+  title = "Billiards",
+  id = "billiards",
+  background = "#0d1020",
+  touch = { pause = true, "hit" },
+}
 input.bind("shoot", "mouse1", "space", "pad_a")
-input.bind("restart", "r", "pad_start")
+input.bind("restart", "r", "pad_back")
 
 local LEFT, TOP, RIGHT, BOTTOM, RADIUS = 150, 130, 1130, 620, 15
 local DRAG = tweak(0.9, 0.3, 3) -- How quickly the cloth slows a ball.
@@ -92,6 +100,7 @@ local function end_turn()
 end
 
 function scene.update(dt)
+  if world.paused then return end
   if input.pressed("restart") or result and input.pressed("shoot") then scene.restart() end
   if result then return end
   if rolling then
@@ -103,8 +112,9 @@ function scene.update(dt)
 
   if input.mouse_delta:length() > 0 then angle = (input.mouse - cue.pos):angle() end
   angle = angle + (input.move().x * 1.2 + input.move().y * 0.08) * dt
-  if input.pressed("shoot") then charge = 0 end
-  if charge and input.down("shoot") then
+  local shoot = input.touch_screen and "hit" or "shoot" -- A finger on the table only aims.
+  if input.pressed(shoot) then charge = 0 end
+  if charge and input.down(shoot) then
     charge = charge + 0.8 * dt
   elseif charge then
     audio.play(CLACK, { pitch = 0.5, volume = 0.3 + power() })
@@ -188,8 +198,16 @@ function scene.hud()
   if result then
     draw.rect(420, 300, 440, 140, "#0d1020e8", { radius = 18 })
     draw.text(result, 640, 325, { size = 40, align = "center" })
-    draw.text("Click to play again", 640, 390, { size = 16, color = GREY, align = "center" })
+    draw.text(
+      (input.touch_screen and "Tap" or "Click") .. " to play again",
+      640,
+      390,
+      { size = 16, color = GREY, align = "center" }
+    )
   end
-  local help = "Mouse, arrows: aim   ·   Hold and let go of the mouse or Space: shoot   ·   R: restart"
-  draw.text(help, 640, 688, { size = 15, color = GREY, align = "center" })
+  local help = "Mouse, arrows: aim   ·   Hold and let go of the mouse or Space: shoot   ·   Esc: pause"
+  if input.touch_screen then help = "Drag to aim   ·   Hold and let go of hit to shoot" end
+  local size = input.touch_screen and 28 or 15
+  draw.text(help, 640, 703 - size, { size = size, color = GREY, align = "center" })
+  if ui.pause { "Restart" } == "Restart" then scene.restart() end
 end

@@ -1,10 +1,18 @@
 -- Drive as far as the fuel lasts, and keep your head off the ground. A flip fills the tank.
-scene.config { api = 2, title = "Hill climb", id = "hill_climb", background = "#16264d" }
+local ui = require "orrery.ui"
+
+scene.config {
+  api = 2,
+  title = "Hill climb",
+  id = "hill_climb",
+  background = "#16264d",
+  touch = { pause = true, { "back", label = "◀", side = "left" }, { "forward", label = "▶" } },
+}
 world.gravity = vec(0, tweak(700, 200, 2000))
 input.bind("forward", "right", "d", "pad_rt", "pad_right")
 input.bind("back", "left", "a", "pad_lt", "pad_left")
-input.bind("restart", "r", "pad_start")
-input.bind("again", "space", "enter", "pad_a")
+input.bind("restart", "r", "pad_back")
+input.bind("again", "space", "enter", "pad_a", "mouse1")
 
 local METRE, STEP, RAMPS, FINISH = 40, 30, 4200, 60000
 local TOP_SPIN = tweak(40, 10, 60)
@@ -116,6 +124,7 @@ local function drive(pedal, dt)
 end
 
 function scene.update(dt)
+  if world.paused then return end
   if input.pressed("restart") or outcome and input.pressed("again") then scene.restart() end
   local pedal = (input.down("forward") and 1 or 0) - (input.down("back") and 1 or 0)
   if outcome then pedal = 0 end
@@ -212,8 +221,16 @@ function scene.hud()
   if outcome then
     draw.rect(440, 130, 400, 130, "#120d24e0", { radius = 18 })
     draw.text(outcome, 640, 152, { size = 40, align = "center" })
-    draw.text("Space to drive again", 640, 214, { size = 16, color = GREY, align = "center" })
+    draw.text(
+      (input.touch_screen and "Tap" or "Space") .. " to drive again",
+      640,
+      214,
+      { size = 16, color = GREY, align = "center" }
+    )
   end
-  local help = "Right, left: drive, and lean in the air   ·   A flip fills the tank   ·   R: restart"
-  draw.text(help, 640, 688, { size = 15, color = "#8b94b3", align = "center" })
+  local help = "Right, left: drive, and lean in the air   ·   A flip fills the tank   ·   Esc: pause"
+  if input.touch_screen then help = "Lean in the air: a flip fills the tank" end
+  local size = input.touch_screen and 28 or 15
+  draw.text(help, 640, 703 - size, { size = size, color = "#8b94b3", align = "center" })
+  if ui.pause { "Restart" } == "Restart" then scene.restart() end
 end

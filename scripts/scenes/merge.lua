@@ -1,8 +1,10 @@
 -- Drop fruit into the jar. Two of a size merge into the next: grow a melon before the pile tops the line.
-scene.config { api = 2, title = "Merge", id = "merge", background = "#1a1430" }
+local ui = require "orrery.ui"
+
+scene.config { api = 2, title = "Merge", id = "merge", background = "#1a1430", touch = { pause = true } }
 world.gravity = vec(0, tweak(1400, 300, 3000))
 input.bind("drop", "mouse1", "space", "pad_a")
-input.bind("restart", "r", "pad_start")
+input.bind("restart", "r", "pad_back")
 
 local LEFT, RIGHT, LINE, FLOOR = 430, 850, 170, 660
 local GROWTH = tweak(1.25, 1.15, 1.4)
@@ -33,13 +35,16 @@ end
 function scene.init() best = storage.load("best") or 0 end
 
 function scene.update(dt)
+  if world.paused then return end
   cooldown = cooldown - dt
-  if input.pressed("restart") or over and cooldown < 0 and input.pressed("drop") then scene.restart() end
+  -- A finger cannot hover, so it aims while it is down.
+  local drops = (input.touch_screen and input.released or input.pressed)("drop")
+  if input.pressed("restart") or over and cooldown < 0 and drops then scene.restart() end
   if over then return end
 
   if input.mouse_delta:length() > 0 or input.down("mouse1") then aim = input.mouse.x end
   aim = math.max(LEFT + size(held), math.min(aim + input.move().x * 420 * dt, RIGHT - size(held)))
-  if input.pressed("drop") and cooldown <= 0 then
+  if drops and cooldown <= 0 then
     add_fruit(vec(aim + random.range(-0.5, 0.5), 90), held)
     held, upcoming, cooldown, chain = upcoming, random.int(1, 5), RELOAD, 0
     audio.play("blip", { volume = 0.3, pitch = 0.7 })
@@ -148,8 +153,11 @@ function scene.hud()
   if over then
     draw.rect(LEFT + 30, 310, RIGHT - LEFT - 60, 140, "#120d24e8", { radius = 18 })
     draw.text("The jar is full", 640, 335, { size = 40, align = "center" })
-    caption("Click to try again", 640, 400)
+    caption((input.touch_screen and "Tap" or "Click") .. " to try again", 640, 400)
   end
-  local help = "Mouse, arrows: aim   ·   Click, Space: drop   ·   R: restart"
-  draw.text(help, 640, 688, { size = 15, color = GREY, align = "center" })
+  local help = "Mouse, arrows: aim   ·   Click, Space: drop   ·   Esc: pause"
+  if input.touch_screen then help = "Drag to aim, and let go to drop" end
+  local text_size = input.touch_screen and 28 or 15
+  draw.text(help, 640, 703 - text_size, { size = text_size, color = GREY, align = "center" })
+  if ui.pause { "Restart" } == "Restart" then scene.restart() end
 end

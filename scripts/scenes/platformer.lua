@@ -1,8 +1,16 @@
 -- Roll, jump and swing to the flag. Gems and a quick time make the score.
-scene.config { api = 2, title = "Platformer", id = "platformer", background = "#1b1740" }
+local ui = require "orrery.ui"
+
+scene.config {
+  api = 2,
+  title = "Platformer",
+  id = "platformer",
+  background = "#1b1740",
+  touch = { stick = true, pause = true, "jump" },
+}
 world.gravity = vec(0, tweak(1900, 500, 4000))
 input.bind("jump", "space", "up", "w", "pad_a")
-input.bind("restart", "r", "pad_start")
+input.bind("restart", "r", "pad_back")
 
 local RUN_SPEED = tweak(400, 100, 900)
 local GRIP, AIR_GRIP = tweak(2600, 200, 6000), tweak(1500, 0, 6000)
@@ -79,6 +87,7 @@ end
 function scene.init() player = Player { pos = checkpoint } end
 
 function scene.update(dt)
+  if world.paused then return end
   if input.pressed("restart") then scene.restart() end
   if not score then clock = clock + dt end
   camera.pos = camera.pos:lerp(vec(player.x + 200, math.min(player.y - 60, 420)), 4 * dt)
@@ -214,6 +223,9 @@ function scene.hud()
     draw.text("You made it!", 640, 90, { size = 56, align = "center" })
     draw.text(("Score %d   ·   Best %d"):format(score, storage.load("best")), 640, 165, { align = "center" })
   end
-  local help = "Arrows: roll   ·   Space: jump, and hold to go higher   ·   R: restart"
-  draw.text(help, 640, 688, { size = 15, color = "#8b94b3", align = "center" })
+  local help = "Arrows: roll   ·   Space: jump, and hold to go higher   ·   Esc: pause"
+  if input.touch_screen then help = "Hold jump to go higher" end
+  local size = input.touch_screen and 28 or 15
+  draw.text(help, 640, 703 - size, { size = size, color = "#8b94b3", align = "center" })
+  if ui.pause { "Restart" } == "Restart" then scene.restart() end
 end

@@ -1,7 +1,15 @@
 -- Pull back and let go, to knock the imps out of their towers. Stones that are left over score too.
-scene.config { api = 2, title = "Slingshot", id = "slingshot", background = "#1b1f47" }
+local ui = require "orrery.ui"
+
+scene.config {
+  api = 2,
+  title = "Slingshot",
+  id = "slingshot",
+  background = "#1b1f47",
+  touch = { pause = true },
+}
 world.gravity = vec(0, tweak(900, 300, 2000))
-input.bind("restart", "r", "pad_start")
+input.bind("restart", "r", "pad_back")
 
 local GROUND, SLING, REACH, STONES = 640, vec(200, 510), 110, 4
 local POWER = tweak(10, 5, 16)
@@ -106,17 +114,27 @@ local function finish(has_won)
   storage.save("best", best)
 end
 
-local function pull() return grip and (input.mouse - grip):limited(REACH) or vec.zero end
+-- On a small screen a finger goes further for the same pull, or it could not aim.
+local function pull()
+  local gearing = math.max(1, 2 * input.finger_size / REACH)
+  return grip and ((input.mouse - grip) / gearing):limited(REACH) or vec.zero
+end
+
+local function restart_level() scene.restart { level = level, score = score_before } end
 
 local function shot() return { pos = SLING + pull(), vel = pull() * -POWER, lifetime = 6 } end
 
 local function go_on()
-  if world.count(Imp) > 0 then return scene.restart { level = level, score = score_before } end
+  if world.count(Imp) > 0 then return restart_level() end
   scene.restart(level < #LEVELS and { level = level + 1, score = score } or nil)
 end
 
 function scene.update(dt)
-  if input.pressed("restart") then scene.restart { level = level, score = score_before } end
+  if world.paused then
+    grip = nil
+    return
+  end
+  if input.pressed("restart") then restart_level() end
   if outcome then return input.pressed("mouse1") and go_on() end
 
   if input.pressed("mouse1") and stones > 0 then grip = input.mouse end
@@ -204,8 +222,16 @@ function scene.hud()
     draw.rect(400, 150, 480, 130, "#120d24e0", { radius = 18 })
     draw.text(outcome, 640, 172, { size = 40, align = "center" })
     local again = world.count(Imp) > 0 and "try again" or level < #LEVELS and "go on" or "play again"
-    draw.text("Click to " .. again, 640, 234, { size = 16, color = GREY, align = "center" })
+    draw.text(
+      (input.touch_screen and "Tap to " or "Click to ") .. again,
+      640,
+      234,
+      { size = 16, color = GREY, align = "center" }
+    )
   end
-  local help = "Drag back and let go: shoot   ·   R: restart the level"
-  draw.text(help, 640, 688, { size = 15, color = "#8b94b3", align = "center" })
+  local help = "Drag back and let go: shoot   ·   Esc: pause"
+  if input.touch_screen then help = "Drag back from anywhere, and let go" end
+  local size = input.touch_screen and 28 or 15
+  draw.text(help, 640, 703 - size, { size = size, color = "#8b94b3", align = "center" })
+  if ui.pause { "Restart" } == "Restart" then restart_level() end
 end
