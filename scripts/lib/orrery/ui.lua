@@ -342,7 +342,7 @@ local function show_keyboard(field)
     if ui.button(label) then keyboard.pressed = effect or label end
   end
 
-  container("panel", { id = "keyboard", modal = true, width = 720, style = style }, function()
+  container("panel", { id = "keyboard", modal = true, width = 600, style = style }, function()
     local copy = open("field", field.label, field.options)
     copy.value, copy.caret, copy.style = field.value, #field.value, style
     copy.is_typed_in = true

@@ -161,7 +161,7 @@ test("a pad or a finger types on a keyboard on the screen", function()
 
   game:touch_screen(1280, 720)
   finger_tap(game, 640, 360)
-  finger_tap(game, 322, 385)
+  finger_tap(game, 375, 385)
   finger_tap(game, 900, 483)
   game:step(2)
   assert_equal(chosen(game), "1qwa")

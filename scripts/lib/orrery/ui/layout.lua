@@ -154,6 +154,7 @@ function layout.show(root, id)
   for _, node in ipairs(nodes) do
     look.draw(node, node.id ~= nil and node.id == focus.id, node.id ~= nil and node.id == focus.held)
   end
+  if overflows then look.scroll_bar(root, -corner.y / scale, scene.height / scale) end
   draw.pop()
 end
 

@@ -168,4 +168,16 @@ function look.draw(node, has_focus, is_held)
   end
 end
 
+-- Beside a container of which only a part is on the screen.
+---@param root UiNode
+---@param top number Where that part starts.
+---@param height number
+function look.scroll_bar(root, top, height)
+  local style = root.style
+  local x, width, length = root.width + style.gap, style.height / 7, height - 2 * style.gap
+  local start = top + style.gap + length * top / root.height
+  draw.line(x, top + style.gap, x, top + style.gap + length, style.track, width)
+  draw.line(x, start, x, start + length * height / root.height, style.muted, width)
+end
+
 return look
