@@ -198,12 +198,8 @@ function scene.hud()
   if result then
     draw.rect(420, 300, 440, 140, "#0d1020e8", { radius = 18 })
     draw.text(result, 640, 325, { size = 40, align = "center" })
-    draw.text(
-      (input.touch_screen and "Tap" or "Click") .. " to play again",
-      640,
-      390,
-      { size = 16, color = GREY, align = "center" }
-    )
+    local prompt = (input.touch_screen and "Tap" or "Click") .. " to play again"
+    draw.text(prompt, 640, 390, { size = 16, color = GREY, align = "center" })
   end
   local help = "Mouse, arrows: aim   ·   Hold and let go of the mouse or Space: shoot   ·   Esc: pause"
   if input.touch_screen then help = "Drag to aim   ·   Hold and let go of hit to shoot" end

@@ -221,12 +221,8 @@ function scene.hud()
   if outcome then
     draw.rect(440, 130, 400, 130, "#120d24e0", { radius = 18 })
     draw.text(outcome, 640, 152, { size = 40, align = "center" })
-    draw.text(
-      (input.touch_screen and "Tap" or "Space") .. " to drive again",
-      640,
-      214,
-      { size = 16, color = GREY, align = "center" }
-    )
+    local again = (input.touch_screen and "Tap" or "Space") .. " to drive again"
+    draw.text(again, 640, 214, { size = 16, color = GREY, align = "center" })
   end
   local help = "Right, left: drive, and lean in the air   ·   A flip fills the tank   ·   Esc: pause"
   if input.touch_screen then help = "Lean in the air: a flip fills the tank" end

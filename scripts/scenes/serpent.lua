@@ -1,7 +1,15 @@
 -- Eat moons to grow, slingshot round planets, and hide in their shadows when the sun flares.
-scene.config { api = 2, title = "Serpent", id = "serpent", background = "#1a1632" }
+local ui = require "orrery.ui"
+
+scene.config {
+  api = 2,
+  title = "Serpent",
+  id = "serpent",
+  background = "#1a1632",
+  touch = { stick = true, pause = true, "swing" },
+}
 input.bind("swing", "space", "mouse2", "pad_a")
-input.bind("restart", "r", "pad_start")
+input.bind("restart", "r", "pad_back")
 
 local CRUISE, TOP_SPEED = tweak(260, 100, 500), tweak(720, 300, 1200)
 local TURN = tweak(5.5, 1, 12) -- Radians a second.
@@ -108,6 +116,7 @@ end
 local function planet_in_reach() return world.within(head.pos, REACH, Planet)[1] end
 
 function scene.update(dt)
+  if world.paused then return end
   if input.pressed("restart") or result and input.pressed("swing") then scene.restart() end
   world.time_scale = result and 0.15 or 1
   update_flare(dt)
@@ -197,7 +206,7 @@ function scene.hud()
   draw.text("FLARES TO GO  " .. FLARES - flares, 1248, 66, { size = 16, color = GREY, align = "right" })
   if result then
     draw.text(result, 640, 130, { size = 56, align = "center" })
-    draw.text("Space to play again", 640, 205, { align = "center" })
+    draw.text((input.touch_screen and "Swing" or "Space") .. " to play again", 640, 205, { align = "center" })
   elseif countdown < WARNING then
     local text = (sheltered(head) and "Stay hidden  " or "Flare! Find a shadow  ") .. math.ceil(countdown)
     draw.text(text, 640, 28, { size = 30, color = sheltered(head) and MINT or GOLD, align = "center" })
@@ -205,5 +214,8 @@ function scene.hud()
     draw.text("Eat moons. Outlive eight flares.", 640, 28, { size = 30, align = "center" })
   end
   local help = "Arrows, or hold the mouse: steer   ·   Hold Space by a planet: slingshot, for triple points"
-  draw.text(help .. "   ·   R: restart", 640, 688, { size = 15, color = GREY, align = "center" })
+  help = input.touch_screen and "Hold swing by a planet, for triple points" or help .. "   ·   Esc: pause"
+  local size = input.touch_screen and 28 or 15
+  draw.text(help, 640, 703 - size, { size = size, color = GREY, align = "center" })
+  if ui.pause { "Restart" } == "Restart" then scene.restart() end
 end

@@ -222,12 +222,8 @@ function scene.hud()
     draw.rect(400, 150, 480, 130, "#120d24e0", { radius = 18 })
     draw.text(outcome, 640, 172, { size = 40, align = "center" })
     local again = world.count(Imp) > 0 and "try again" or level < #LEVELS and "go on" or "play again"
-    draw.text(
-      (input.touch_screen and "Tap to " or "Click to ") .. again,
-      640,
-      234,
-      { size = 16, color = GREY, align = "center" }
-    )
+    local prompt = (input.touch_screen and "Tap to " or "Click to ") .. again
+    draw.text(prompt, 640, 234, { size = 16, color = GREY, align = "center" })
   end
   local help = "Drag back and let go: shoot   ·   Esc: pause"
   if input.touch_screen then help = "Drag back from anywhere, and let go" end

@@ -1,5 +1,13 @@
 -- Draw shapes, pin them together, give them motors, and pour circles over what you have made.
-scene.config { api = 2, title = "Workshop", id = "workshop", background = "#12203f" }
+local ui = require "orrery.ui"
+
+scene.config {
+  api = 2,
+  title = "Workshop",
+  id = "workshop",
+  background = "#12203f",
+  touch = { pause = true, { "space", label = "freeze" }, { "tool", side = "left" } },
+}
 world.gravity = vec(0, tweak(900, 0, 2500))
 
 local FLOOR, BAR, BUTTON, MOST_DROPS, MOST_POINTS = 660, 76, 124, 1200, 150
@@ -106,9 +114,11 @@ end
 local function button_x(i) return 640 + (i - 1 - #TOOLS / 2) * BUTTON end
 
 local function choose_tool()
+  local before = input.pressed("tool") and tool
   for i, each in ipairs(TOOLS) do
     local is_under_mouse = input.mouse.y < BAR and (input.mouse.x - button_x(i)) // BUTTON == 0
-    if input.pressed(tostring(i)) or is_under_mouse and input.pressed("mouse1") then
+    local is_next = before == TOOLS[(i - 2) % #TOOLS + 1]
+    if is_next or input.pressed(tostring(i)) or is_under_mouse and input.pressed("mouse1") then
       tool, stroke = each, nil
       for _, part in ipairs(world.bodies(Part)) do
         part.draggable = tool.name == "Move"
@@ -137,6 +147,7 @@ local function use_tool(mouse)
 end
 
 function scene.update()
+  if world.paused then return end
   if input.pressed("r") then scene.restart() end
   if input.pressed("space") then world.time_scale = 1 - world.time_scale end
   choose_tool()
@@ -194,11 +205,14 @@ function scene.hud()
     draw.text(i, x + 18, 42, { size = 14, color = is_chosen and "#7d4c2f" or GREY })
     draw.text(each.name, x + 42, 39, { size = 18, color = is_chosen and "#12203f" or IVORY })
   end
-  draw.text(tool.help, 640, 80, { size = 15, color = GREY, align = "center" })
+  draw.text(tool.help, 640, 80, { size = input.touch_screen and 28 or 15, color = GREY, align = "center" })
   local is_frozen = world.time_scale == 0
   if is_frozen then draw.rect(0, 0, 1280, 720, "#5cc8ff", { outline = 3 }) end
-  local help = ("Space: %s   ·   Right button: pour   ·   R: restart"):format(
+  local help = ("Space: %s   ·   Right button: pour   ·   Esc: pause"):format(
     is_frozen and "let it go" or "freeze, to build"
   )
-  draw.text(help, 640, 688, { size = 15, color = is_frozen and "#5cc8ff" or GREY, align = "center" })
+  if not input.touch_screen then
+    draw.text(help, 640, 688, { size = 15, color = is_frozen and "#5cc8ff" or GREY, align = "center" })
+  end
+  if ui.pause { "Restart" } == "Restart" then scene.restart() end
 end

@@ -48,7 +48,7 @@ end)
 test("every example stands alone, says what it is, and has its own id", function()
   for _, name in ipairs(examples.names()) do
     local source = examples.source(name)
-    assert(source:match("^%-%- [^\n]+\nscene%.config { api = 2, title = "), name)
+    assert(source:match("^%-%- [^\n]+\n") and source:match("\nscene%.config {%s+api = 2,%s+title = "), name)
     assert(source:find('id = "' .. name .. '"', 1, true), name)
     local files = examples.files(name)
     files["main.lua"] = source

@@ -60,6 +60,23 @@ function PLAYS.slingshot(game)
   examples.wait(game, "score > 0", 4)
 end
 
+function PLAYS.serpent(game)
+  push_stick(game, vec(1, 0))
+  examples.wait(game, "head.vx > 200", 2)
+  game:eval("head:teleport(world.bodies(Planet)[3].pos + vec(0, 120))")
+  game:touch(1, game:control("swing"))
+  examples.wait(game, "tether ~= nil", 1)
+end
+
+function PLAYS.workshop(game)
+  tap(game, game:control("space"))
+  tap(game, game:control("tool"))
+  assert_equal({ game:eval("world.time_scale, tool.name") }, { 0, "Box" })
+  local parts = game:eval("world.count(Part)")
+  swipe(game, vec(500, 150), vec(600, 220))
+  assert_equal(game:eval("world.count(Part)"), parts + 1)
+end
+
 for _, name in ipairs(examples.names()) do
   for way, size in pairs(PLAYS[name] and { upright = vec(390, 844), ["on its side"] = vec(844, 390) } or {}) do
     test(("%s is played and paused on a phone, %s"):format(name, way), function()
@@ -68,7 +85,9 @@ for _, name in ipairs(examples.names()) do
       game:step()
 
       -- "Resume" lies in the middle of its menu, and the tap on it does not reach the game.
-      local count = game:eval("world.count()")
+      local untouched = examples.launch(name)
+      untouched:step(3)
+      local count = untouched:eval("world.count()")
       tap(game, game:control("pause"))
       assert(game:eval("world.paused"))
       tap(game, vec(640, 360))
