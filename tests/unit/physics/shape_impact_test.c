@@ -83,6 +83,64 @@ static void a_gas_of_shapes_and_discs_keeps_its_energy(void **state) {
     lab_close(&lab);
 }
 
+// The speeds put the touch in every part of a substep.
+static void boxes_without_bounce_do_not_rebound(void **state) {
+    (void)state;
+    for (int speed = 10; speed < 400; speed += 3) {
+        Lab lab = lab_open(1, 900);
+        lab_floor(&lab);
+        BodyDef def = block_at(0, -20);
+        def.friction = 0;
+        BodyId struck = lab_add_box(&lab, def, 40, 40);
+        def.position.x = -45.1;
+        def.velocity.x = speed;
+        BodyId striker = lab_add_box(&lab, def, 40, 40);
+        lab_run(&lab, 40);
+        assert_near(lab_get(&lab, striker, BODY_VX), speed / 2.0, 0.02 * speed);
+        assert_near(lab_get(&lab, struck, BODY_VX), speed / 2.0, 0.02 * speed);
+        lab_close(&lab);
+    }
+}
+
+// Several of these gaps close just as a step ends, where it is in doubt whether they meet in it.
+static void elastic_boxes_on_a_floor_pass_a_blow_along(void **state) {
+    (void)state;
+    for (int gap = 0; gap <= 20; gap++) {
+        Lab lab = lab_open(1, 900);
+        lab_floor(&lab);
+        BodyId boxes[4];
+        for (int i = 0; i < 4; i++) {
+            BodyDef def = elastic_at(i == 0 ? -140 : (i - 1) * (40 + gap), -20);
+            def.velocity.x = i == 0 ? 400 : 0;
+            boxes[i] = lab_add_box(&lab, def, 40, 40);
+        }
+        lab_run(&lab, 40);
+        for (int i = 0; i < 4; i++)
+            assert_near(lab_get(&lab, boxes[i], BODY_VX), i == 3 ? 400 : 0, 4);
+        lab_close(&lab);
+    }
+}
+
+// Every fourth distance ends with a step. On a slider, the bounce is the solver's.
+static void an_elastic_box_on_a_floor_comes_back_from_a_wall(void **state) {
+    (void)state;
+    for (int is_on_a_slider = 0; is_on_a_slider < 2; is_on_a_slider++) {
+        for (int distance = 5; distance <= 100; distance += 5) {
+            Lab lab = lab_open(1, 900);
+            lab_floor(&lab);
+            lab_box(&lab, 20 + distance, -100, 50, 100);
+            BodyDef def = elastic_at(0, -20);
+            def.velocity.x = 400;
+            BodyId box = lab_add_box(&lab, def, 40, 40);
+            if (is_on_a_slider)
+                lab_add_joint(&lab, joint_at(JOINT_SLIDER, (BodyId){0}, box, def.position));
+            lab_run(&lab, 30);
+            assert_near(lab_get(&lab, box, BODY_VX), -400, 4);
+            lab_close(&lab);
+        }
+    }
+}
+
 // It rises to the square of its restitution times its height.
 static void a_box_that_lands_flat_bounces_flat(void **state) {
     (void)state;
@@ -198,6 +256,9 @@ int main(void) {
         cmocka_unit_test(an_elastic_ball_strikes_a_free_bar),
         cmocka_unit_test(two_elastic_polygons_in_flight_keep_momentum_and_energy),
         cmocka_unit_test(a_gas_of_shapes_and_discs_keeps_its_energy),
+        cmocka_unit_test(boxes_without_bounce_do_not_rebound),
+        cmocka_unit_test(elastic_boxes_on_a_floor_pass_a_blow_along),
+        cmocka_unit_test(an_elastic_box_on_a_floor_comes_back_from_a_wall),
         cmocka_unit_test(a_box_that_lands_flat_bounces_flat),
         cmocka_unit_test(no_fast_box_passes_a_thin_wall),
         cmocka_unit_test(no_bullet_passes_a_thin_loose_plank),

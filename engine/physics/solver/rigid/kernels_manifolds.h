@@ -147,6 +147,13 @@ LANE_INLINE void prepare_manifolds(ManifoldLanes *lanes) {
     MANIFOLD_SET(lanes, roll, lane_of(0));
     apply_normals(lanes, warm_start.a * h, warm_start.b * h);
     apply_tangent(lanes, warm_start.c * h);
+
+    // Over-relaxation is for passing a load on. On a first touch its overshoot would be a bounce.
+    // A point that is about to touch may have a warm start already, but it still has a gap.
+    LaneMask is_loaded =
+        ((warm_start.a > 0) & (plane.c <= 0)) | ((warm_start.b > 0) & (plane.d <= 0));
+    MANIFOLD_SET(lanes, over_relaxation,
+                 lane_select(is_loaded, lane_of(lanes->system->over_relaxation), lane_of(1)));
 }
 
 // A point that is apart may close its gap within the substep and no more, which makes the contact
@@ -160,8 +167,8 @@ LANE_INLINE void solve_manifolds(ManifoldLanes *lanes) {
             gap * -system->bias_rate - MANIFOLD(lanes, normal[point]) * MANIFOLD(lanes, softness);
         spring = lane_min(spring, MANIFOLD(lanes, push_speed));
         Lane target = lane_select(gap > 0, gap * -system->inverse_h, spring);
-        lacking[point] =
-            (target - parting_at(lanes, lanes->a, lanes->b, point)) * system->over_relaxation;
+        lacking[point] = (target - parting_at(lanes, lanes->a, lanes->b, point)) *
+                         MANIFOLD(lanes, over_relaxation);
     }
     solve_block(lanes, lacking);
 }
@@ -207,8 +214,8 @@ LANE_INLINE void relax_manifolds(ManifoldLanes *lanes, bool rolls) {
         Lane gap = MANIFOLD(lanes, first_gap[point]) + parting_at(lanes, pose_a, pose_b, point);
         MANIFOLD_SET(lanes, gap[point], gap);
         Lane target = lane_max(gap, lane_of(0)) * -system->inverse_h;
-        lacking[point] =
-            (target - parting_at(lanes, lanes->a, lanes->b, point)) * system->over_relaxation;
+        lacking[point] = (target - parting_at(lanes, lanes->a, lanes->b, point)) *
+                         MANIFOLD(lanes, over_relaxation);
     }
     solve_block(lanes, lacking);
 

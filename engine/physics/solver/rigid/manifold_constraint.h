@@ -45,6 +45,7 @@ typedef struct ManifoldBatch {
     float arm_a[2][KERNEL_BATCH], arm_b[2][KERNEL_BATCH];
     float normal[2][KERNEL_BATCH], gap[2][KERNEL_BATCH];
     float push_speed[KERNEL_BATCH], softness[KERNEL_BATCH];
+    float over_relaxation[KERNEL_BATCH];
 
     // Of the 2 by 2 matrix that turns the points' impulses into speeds: the inverses of its
     // diagonal, the term off it, and the first term of its inverse.

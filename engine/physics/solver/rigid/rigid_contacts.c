@@ -113,12 +113,9 @@ static double rebound_at(const Encounter *encounter, const ManifoldApproach *app
     double bounce = rules_bounce(encounter->a->bounce, encounter->b->bounce, flags_a | flags_b);
     double speed = approach->speeds[point];
 
-    // What a fixed body only just misses is left to the sweep too. If the solver were to find that
-    // they do meet, it would stop them with no bounce.
-    uint32_t either = flags_a | flags_b;
-    bool is_struck = load == 0 && !collider_is_wall(encounter->b->collider) &&
-                     (either & (BODY_FIXED | BODY_JOINTED)) == BODY_FIXED;
-    double miss = is_struck ? NEIGHBOUR_MARGIN * encounter->thickness : 0;
+    // A near miss counts as meeting. Otherwise, if the solver were to find that they do meet, it
+    // would stop them with no bounce.
+    double miss = load == 0 ? NEIGHBOUR_MARGIN * encounter->thickness : 0;
     if (bounce == 0 || speed <= 0 || last_gap(approach, point, step->dt) > miss) return 0;
     if (rules_jammed(flags_a, flags_b)) return 0;
 
@@ -131,7 +128,7 @@ static double rebound_at(const Encounter *encounter, const ManifoldApproach *app
     return rules_rebound_lives(rebound, pressure, step->dt) ? rebound : 0;
 }
 
-// Rolling resistance is that of the side whose has the greater moment.
+// Rolling resistance is that of the side for which it has the greater moment.
 static void set_rolling(const Encounter *encounter, ManifoldContact *contact) {
     double arm_a = fabsf(contact->lever_a) / encounter->a->inverse_radius;
     double arm_b = fabsf(contact->lever_b) / encounter->b->inverse_radius;
