@@ -12,6 +12,7 @@ typedef struct Support {
     double upper_x, lower_x; // sideways from each centre
     double inverse_mass;     // of the two together
     float *warm_start;
+    size_t order; // in which it was listed
 } Support;
 
 typedef ARRAY(Support) Supports;
@@ -40,6 +41,7 @@ static void list_supports(const Solver *solver, ManifoldContact *contact, Suppor
     double lower_radius = is_wall ? 0 : world->bodies[lower].radius;
     for (int i = 0; i < 2; i++) {
         if (contact->gaps[i] > TOUCH_GAP * rigid_thickness(world, upper)) continue;
+        size_t order = supports->count;
         *SCRATCH_PUSH(step->scratch, *supports) = (Support){
             .height = vec2_dot(body->position, up),
             .upper = solver->solver_index[upper],
@@ -48,6 +50,7 @@ static void list_supports(const Solver *solver, ManifoldContact *contact, Suppor
             .lower_x = (a_is_upper ? contact->arms_b[i] : -contact->arms_a[i]) * lower_radius,
             .inverse_mass = contact->inverse_mass_a + contact->inverse_mass_b,
             .warm_start = &contact->impulses[i],
+            .order = order,
         };
     }
 }
@@ -60,7 +63,7 @@ static int compare_supports(const void *first, const void *second) {
     if (a->upper != b->upper) return a->upper < b->upper ? -1 : 1;
     if (a->upper_x != b->upper_x) return a->upper_x < b->upper_x ? -1 : 1;
     if (a->lower != b->lower) return a->lower < b->lower ? -1 : 1;
-    return (a->warm_start > b->warm_start) - (a->warm_start < b->warm_start);
+    return (a->order > b->order) - (a->order < b->order);
 }
 
 // Drops the supports that do not lead down to the ground, since what stands on those is falling.
