@@ -20,7 +20,7 @@
 ---@field damping number? That spring's damping ratio. At 1 it does not overshoot. Default 0.3, and 0.7 for a wheel.
 ---@field limits number[]? `{ low, high }` of a hinge's `angle`, or else of `travel`; `math.huge` is no limit. Assign a list, or nil.
 ---@field motor number? Its speed in radians a second, or for a slider pixels a second. 0 brakes, and nil lets it run free.
----@field torque number? The most that a hinge's or wheel's motor gives. Default `math.huge`: only a wall stalls it.
+---@field torque number? The most that a hinge's or wheel's motor gives. Default `math.huge`: only a wall or a huge load stalls it.
 ---@field force number? The same for a slider's motor.
 ---@field strength number The `load` above which it breaks. Default `math.huge`.
 ---@field angle number? Read-only. How far `b` has turned, in radians, counting whole turns. nil once it is removed.

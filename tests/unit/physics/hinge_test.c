@@ -103,6 +103,26 @@ static void a_motor_without_a_most_keeps_its_speed_under_load(void **state) {
     lab_close(&lab);
 }
 
+// A plunger. With a force of its own, it stalls where the spring's m w^2 x equals that.
+static void only_a_motor_with_a_most_stalls_against_its_spring(void **state) {
+    (void)state;
+    const double rate = MATHS_TAU * 8;
+    for (int has_most = 0; has_most < 2; has_most++) {
+        Lab lab = lab_open(1, 0);
+        BodyId plunger = lab_add_box(&lab, block_at(0, 0), 30, 20);
+        JointDef def = joint_at(JOINT_SLIDER, WORLD, plunger, (Vec2){0, 0});
+        def.hertz = 8;
+        def.damping = 0;
+        def.has_motor = true;
+        def.motor_speed = 100;
+        if (has_most) def.motor_most = 600 * rate * rate * 30;
+        JointId slider = lab_add_joint(&lab, def);
+        lab_run(&lab, 60);
+        assert_near(joint_travel(lab.world, slider), has_most ? 30 : 100, 100 / rate);
+        lab_close(&lab);
+    }
+}
+
 static void no_motor_drives_a_bar_through_the_floor(void **state) {
     (void)state;
     for (int height = 20; height <= 140; height += 30) {
@@ -370,6 +390,7 @@ int main(void) {
         cmocka_unit_test(a_balance_weighs_500_circles_against_a_box),
         cmocka_unit_test(a_motor_stalls_at_its_torque),
         cmocka_unit_test(a_motor_without_a_most_keeps_its_speed_under_load),
+        cmocka_unit_test(only_a_motor_with_a_most_stalls_against_its_spring),
         cmocka_unit_test(no_motor_drives_a_bar_through_the_floor),
         cmocka_unit_test(a_limit_struck_at_speed_holds),
         cmocka_unit_test(every_joint_breaks_once_past_its_strength),

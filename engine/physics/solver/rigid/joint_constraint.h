@@ -43,6 +43,7 @@ typedef struct JointBatch {
     // The drive.
     float low[KERNEL_BATCH], high[KERNEL_BATCH];
     float motor_speed[KERNEL_BATCH], motor_most[KERNEL_BATCH];
+    float motor_beats_spring[KERNEL_BATCH]; // 1 or 0: what the spring takes is on top of the most
     float rest[KERNEL_BATCH], stiffness[KERNEL_BATCH], damping[KERNEL_BATCH];
     float spring[KERNEL_BATCH]; // the spring's part of the drive's impulse
 

@@ -196,7 +196,9 @@ LANE_INLINE Lane solve_drive(const JointLanes *lanes, const Freedom *freedom, Jo
 
     Lane wanted = lane_clamp(JOINT(lanes, motor_speed), slowest, fastest);
     Lane most = JOINT(lanes, motor_most);
-    Lane motor = lane_clamp((wanted - speed) * mass, -most, most);
+    Lane undoing = -impulse * JOINT(lanes, motor_beats_spring);
+    Lane motor = lane_clamp((wanted - speed) * mass, lane_min(undoing, lane_of(0)) - most,
+                            lane_max(undoing, lane_of(0)) + most);
     speed += motor * freedom->response;
 
     speed += freedom->give;

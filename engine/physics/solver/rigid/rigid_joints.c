@@ -47,6 +47,7 @@ typedef struct JointSetup {
     bool locks_point, locks_angle, follows_anchors;
     double low, high;
     double motor_speed, motor_most;
+    bool motor_beats_spring;
     double rest, hertz, damping_ratio;
     double decay; // of the speed, at a rate a second
     float warm_starts[3];
@@ -162,6 +163,7 @@ static void set_up_motor(const Solver *solver, const JointDef *def, JointSetup *
     setup->motor_speed = def->motor_speed;
     setup->motor_most =
         isfinite(def->motor_most) ? def->motor_most : motor_most_by_default(solver, def, setup);
+    setup->motor_beats_spring = !isfinite(def->motor_most);
 }
 
 static inline void set_up_joint(const Solver *solver, const JointRecord *record,
@@ -237,6 +239,7 @@ static inline void fill_drive(JointBatch *batch, size_t lane, const JointSetup *
     batch->high[lane] = (float)setup->high;
     batch->motor_speed[lane] = (float)setup->motor_speed;
     batch->motor_most[lane] = (float)lesser(most, JOINT_UNBOUNDED);
+    batch->motor_beats_spring[lane] = setup->motor_beats_spring;
     batch->rest[lane] = (float)setup->rest;
     batch->stiffness[lane] = radians > 0 ? (float)(radians * radians / h / (1 + damping)) : 0;
     batch->damping[lane] = damping > 0 ? (float)(damping / (1 + damping)) : 0;
