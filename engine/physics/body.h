@@ -31,6 +31,7 @@ typedef enum BodyFlag {
     BODY_UPRIGHT = 1 << 4,
     BODY_PUSHES = 1 << 5,  // overlap moves it, and its velocity is left alone
     BODY_REPORTS = 1 << 6, // its touches are queued
+    BODY_SLIDES = 1 << 28, // it is a character; see character.h, and set it by body_set_response
 } BodyFlag;
 
 typedef struct BodyDef {
@@ -43,10 +44,13 @@ typedef struct BodyDef {
     double rolling; // resistance: on level ground a rolling ball slows at this times gravity
     double damping, spin_damping;
     double gravity_scale;
-    unsigned flags; // of BodyFlag
+    double max_slope, step_height; // of a character
+    unsigned flags;                // of BodyFlag
     int layer;
     uint64_t ignored_layers; // bit n for layer n
 } BodyDef;
+
+#define BODY_DEFAULT_MAX_SLOPE 0.8726646259971648 // 50 degrees
 
 BodyDef body_defaults(void);
 BodyId body_create(World *world, const BodyDef *def);
@@ -62,6 +66,8 @@ double body_number(const World *world, BodyId body, BodyNumber field);
 bool body_set_number(World *world, BodyId body, BodyNumber field, double value);
 bool body_flag(const World *world, BodyId body, BodyFlag flag);
 void body_set_flag(World *world, BodyId body, BodyFlag flag, bool value);
+// `response` is BODY_PUSHES, BODY_SLIDES, or 0 for a body that bounces.
+bool body_set_response(World *world, BodyId body, unsigned response);
 Vec2 body_position(const World *world, BodyId body);
 void body_set_position(World *world, BodyId body, Vec2 position);
 Vec2 body_velocity(const World *world, BodyId body);

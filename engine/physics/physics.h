@@ -21,7 +21,9 @@
 #include "base/heap.h"
 #include "base/os/jobs.h"
 #include "physics/body.h"
+#include "physics/character.h"
 #include "physics/joint.h"
+#include "physics/navigation.h"
 #include "physics/query.h"
 #include "physics/wall.h"
 

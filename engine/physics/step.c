@@ -3,6 +3,7 @@
 
 #include "base/os/clock.h"
 #include "physics/broadphase/grid.h"
+#include "physics/character/characters.h"
 #include "physics/integrate/advance.h"
 #include "physics/integrate/carry.h"
 #include "physics/integrate/eject.h"
@@ -65,6 +66,8 @@ static bool run_phases(Step *step) {
     walls_confine_changed_bodies(step->world);
     forces_apply(step);
     step_time_phase(step, PHASE_ATTRACT);
+    Characters characters = characters_rehearse(step);
+    step_time_phase(step, PHASE_FINISH);
 
     // The broad phase.
     grid_build(step);
@@ -75,6 +78,7 @@ static bool run_phases(Step *step) {
     step_time_phase(step, PHASE_SOLVE);
     if (!solved || !sweep_run(step)) {
         abandon(step);
+        characters_abandon(step, &characters);
         return false;
     }
     step_time_phase(step, PHASE_SWEEP);
@@ -84,6 +88,7 @@ static bool run_phases(Step *step) {
     bool some_may_sleep = advance_bodies(step);
     walls_advance(step);
     separate_overlaps(step);
+    characters_move(step, &characters);
     if (some_may_sleep) islands_sleep(step);
     break_joints(step->world);
     step_time_phase(step, PHASE_FINISH);

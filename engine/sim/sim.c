@@ -4,6 +4,7 @@
 #include "script/program.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/walls.h"
+#include "sim/frame/camera_motion.h"
 #include "sim/frame/picture.h"
 #include "sim/game/checkpoint.h"
 #include "sim/game/run.h"
@@ -62,6 +63,7 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
     sim->script = script_create(sim->heap, &host);
     sim->jobs = jobs_create(sim->options.threads);
     sim->workspace = physics_workspace_create(sim->jobs);
+    sim->navigator = navigator_create();
     sim->media = media_create();
     sim->paintings = paintings_create();
     sim->maps = map_library_create(sim->options.files, sim->media);
@@ -92,6 +94,7 @@ void sim_destroy(Sim *sim) {
     paintings_destroy(sim->paintings);
     map_library_destroy(sim->maps);
     media_destroy(sim->media);
+    navigator_destroy(sim->navigator);
     physics_workspace_destroy(sim->workspace);
     physics_workspace_destroy(sim->prediction.workspace);
     heap_destroy(sim->prediction.heap);
@@ -148,6 +151,7 @@ void sim_restore(Sim *sim, const void *snapshot, size_t size) {
 
 static int redraw(lua_State *lua) {
     sim_of(lua)->phase = SIM_PHASE_DRAW;
+    camera_keep_in_bounds(game_of(lua));
     picture_begin(sim_of(lua));
     picture_draw(lua, lua_touserdata(lua, 1) != NULL);
     picture_finish(sim_of(lua));

@@ -40,7 +40,12 @@ function kind(defaults, ...) end
 ---@field sensor boolean It reports touches, and pushes nothing. It senses walls, fixed bodies and other sensors too.
 ---@field solid boolean When false, it touches nothing. Default true.
 ---@field attracts boolean It pulls every other body. The acceleration is `world.G * mass / distance^2`.
----@field response "bounce"|"push" "push" undoes overlap and leaves velocity alone; a pair pushes if either does. Default "bounce".
+---@field response "bounce"|"push"|"slide" "push" undoes overlap and leaves velocity alone; a pair pushes if either does. "slide" makes it a [character](characters.md), with all that needs `api = 2`. Default "bounce".
+---@field max_slope number The steepest ground that a character stands on, in radians. Default `math.rad(50)`. Needs `api = 2`.
+---@field step_height number The highest step that a character walks up or down. Default 0. Needs `api = 2`.
+---@field ground Contact? Read-only. What a character stands on; nil in the air. Needs `api = 2`.
+---@field air_time number Read-only. The seconds since a character last had a `ground`. Needs `api = 2`.
+---@field wall_side integer Read-only. -1 if a character touches a wall or a body on its left, 1 on its right, or else 0. Needs `api = 2`.
 ---@field layer string? A name for `ignores` and for queries. A world has up to 63.
 ---@field ignores (string|Body)[]? The layers and bodies that it passes through. To change it, assign a list.
 ---@field lifetime number? Seconds until it is removed. nil for never.
@@ -107,6 +112,10 @@ function Body:torque(torque) end
 ---@return self
 ---@overload fun(self: Body, x: number, y: number): Body
 function Body:teleport(pos) end
+
+---Makes a character fall through the one-way wall that it stands on. Otherwise it does nothing. Needs `api = 2`.
+---@return self
+function Body:drop() end
 
 ---Converts a point from local to world coordinates. Local coordinates have their origin at `pos`, and turn with
 ---`angle`. Needs `api = 2`.

@@ -60,3 +60,11 @@ function random.in_circle(center, radius) end
 ---@return Vec
 ---@overload fun(x: number, y: number, min_radius: number, max_radius: number): Vec
 function random.in_donut(center, min_radius, max_radius) end
+
+---Perlin noise, from -1 to 1: smooth, with hills about 1 apart. It depends on `scene.seed`, and draws no random number.
+---@param x number
+---@param y? number
+---@param z? number
+---@return number
+---@overload fun(pos: Vec, z?: number): number
+function random.noise(x, y, z) end

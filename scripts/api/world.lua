@@ -85,6 +85,10 @@ function world.bodies(kind) end
 ---@return integer
 function world.count(kind) end
 
+---A list of the walls, oldest first. A map has two: its `solid` and its `one_way`.
+---@return Wall[]
+function world.walls() end
+
 ---The live body with that `id`, or nil.
 ---@param id integer
 ---@return Body?

@@ -134,6 +134,7 @@ annotations.FILES = {
   { "wall", "Walls" },
   { "map", "Maps" },
   { "joint", "Joints" },
+  { "navigation", "Paths and flow fields" },
   { "input", "Input" },
   { "draw", "Drawing" },
   { "color", "Colour" },

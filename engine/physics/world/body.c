@@ -6,8 +6,12 @@
 #include <string.h>
 
 BodyDef body_defaults(void) {
-    return (BodyDef){
-        .radius = 10, .bounce = 0.5, .friction = 0.4, .gravity_scale = 1, .flags = BODY_SOLID};
+    return (BodyDef){.radius = 10,
+                     .bounce = 0.5,
+                     .friction = 0.4,
+                     .gravity_scale = 1,
+                     .max_slope = BODY_DEFAULT_MAX_SLOPE,
+                     .flags = BODY_SOLID};
 }
 
 static uint32_t take_index(World *world) {
@@ -38,7 +42,7 @@ static void fill_body(World *world, uint32_t index, const BodyDef *def, BodyExtr
         .position = def->position,
         .velocity = def->velocity,
         .radius = def->radius,
-        .spin = def->flags & BODY_UPRIGHT ? 0 : def->spin,
+        .spin = def->flags & (BODY_UPRIGHT | BODY_SLIDES) ? 0 : def->spin,
     };
 }
 
@@ -59,6 +63,8 @@ static BodyExtra *make_extra(World *world, const BodyDef *def) {
         .gravity_scale = def->gravity_scale,
         .ignored_layers = def->ignored_layers,
         .rolling = def->rolling,
+        .max_slope = def->max_slope,
+        .step_height = def->step_height,
     };
     if (!def->shape) return extra;
 
@@ -83,7 +89,9 @@ BodyId body_create(World *world, const BodyDef *def) {
 
     // Take all the memory first, so that a refusal changes nothing.
     BodyExtra *extra = NULL;
-    if ((flags & BODY_FORCED) || def->ignored_layers || def->shape || def->rolling != 0) {
+    bool has_own_gait = def->max_slope != BODY_DEFAULT_MAX_SLOPE || def->step_height != 0;
+    if ((flags & (BODY_FORCED | BODY_SLIDES)) || def->ignored_layers || def->shape ||
+        def->rolling != 0 || has_own_gait) {
         extra = make_extra(world, def);
         if (!extra) return (BodyId){0};
         flags |= BODY_HAS_EXTRA;
@@ -141,6 +149,8 @@ BodyDef body_read(const World *world, BodyId body) {
                      .damping = extra->damping,
                      .spin_damping = extra->spin_damping,
                      .gravity_scale = extra->gravity_scale,
+                     .max_slope = extra->max_slope,
+                     .step_height = extra->step_height,
                      .flags = state->flags & BODY_PUBLIC_FLAGS,
                      .layer = body_layer(world, body),
                      .ignored_layers = extra->ignored_layers};
@@ -227,7 +237,7 @@ bool body_set_number(World *world, BodyId body, BodyNumber field, double value) 
         world->most_bounce = greater(world->most_bounce, value);
         break;
     case BODY_SPIN:
-        if (state->flags & BODY_UPRIGHT) break;
+        if (state->flags & (BODY_UPRIGHT | BODY_SLIDES)) break;
         state->spin = value;
         world_wake(world, body.index);
         break;
@@ -253,7 +263,22 @@ void body_set_flag(World *world, BodyId body, BodyFlag flag, bool value) {
     Body *state = world_body(world, body);
     state->flags ^= flag;
     world->flags_in_use |= state->flags;
-    if (state->flags & BODY_UPRIGHT) state->spin = 0;
+    if (state->flags & (BODY_UPRIGHT | BODY_SLIDES)) state->spin = 0;
+}
+
+bool body_set_response(World *world, BodyId body, unsigned response) {
+    bool slides = response == BODY_SLIDES;
+    if (slides != body_flag(world, body, BODY_SLIDES)) {
+        BodyExtra *extra = world_make_extra(world, body.index);
+        if (!extra) return false;
+
+        extra->character = (CharacterStatus){0};
+        extra->is_dropping = false;
+        body_set_flag(world, body, BODY_SLIDES, slides);
+        rigid_update_flags(world, body.index);
+    }
+    body_set_flag(world, body, BODY_PUSHES, response == BODY_PUSHES);
+    return true;
 }
 
 Vec2 body_position(const World *world, BodyId body) {

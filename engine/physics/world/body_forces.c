@@ -44,7 +44,8 @@ bool body_apply_force_at(World *world, BodyId body, Vec2 force, Vec2 point) {
 }
 
 bool body_apply_torque(World *world, BodyId body, double torque) {
-    if ((world_body(world, body)->flags & (BODY_FIXED | BODY_UPRIGHT)) || torque == 0) return true;
+    if ((world_body(world, body)->flags & (BODY_FIXED | BODY_UPRIGHT | BODY_SLIDES)) || torque == 0)
+        return true;
     BodyExtra *extra = world_make_extra(world, body.index);
     if (!extra) return false;
 

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "physics/body.h"
+#include "physics/character.h"
 #include "physics/core/geometry.h"
 #include "physics/core/pool.h"
 
 // The bits of Body.flags above those of BodyFlag.
 enum {
-    BODY_PUBLIC_FLAGS = (1 << 7) - 1,
+    BODY_PUBLIC_FLAGS = ((1 << 7) - 1) | BODY_SLIDES,
     BODY_ALIVE = 1 << 7,
     BODY_ASLEEP = 1 << 8,
     BODY_FORCED = 1 << 9, // its BodyExtra may change how it moves
@@ -35,10 +36,12 @@ enum {
     BODY_DEFERRED = 1 << 25, // its band has left it to the last round of the sweep
     BODY_PASSING_FLAGS = (1 << 26) - BODY_TRACKED,
 
-    // A rigid body has a shape, rolling resistance, or a joint that turns it. Its contacts are
-    // manifolds, and its angle is followed through the step. It has a BodyExtra.
+    // A rigid body has a shape, rolling resistance or a joint that turns it, or is a character. Its
+    // contacts are manifolds, and its angle is followed through the step. It has a BodyExtra.
     BODY_RIGID = 1 << 26,
     BODY_SHAPED = 1 << 27,
+
+    BODY_LEANS = 1 << 29, // within a step: a character that pushes a loose body, or stands on one
 };
 
 // What every step reads, in one cache line. For a shape, the position is its centre of mass, and
@@ -69,6 +72,12 @@ typedef struct BodyExtra {
     Vec2 rotation;           // the cosine and sine of its angle
     double rolling;
     double spin_drift; // within a step: as Track.drift, for the spin
+
+    // For a character.
+    double max_slope, step_height;
+    CharacterStatus character;
+    bool is_dropping; // through a one-way wall
+    bool awaits_move; // within a step
 } BodyExtra;
 
 typedef struct BodyDetail {

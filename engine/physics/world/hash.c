@@ -14,6 +14,13 @@ static void hash_settings(const WorldSettings *settings, Hasher *hasher) {
     hash_numbers(hasher, numbers, COUNT_OF(numbers));
 }
 
+static void hash_character(const BodyExtra *extra, Hasher *hasher) {
+    const CharacterStatus *status = &extra->character;
+    double numbers[] = {extra->max_slope, extra->step_height, status->air_time, status->wall_side,
+                        extra->is_dropping};
+    hash_numbers(hasher, numbers, COUNT_OF(numbers));
+}
+
 static void hash_body(const World *world, BodyId body, Hasher *hasher) {
     double numbers[BODY_NUMBER_COUNT];
     for (int field = 0; field < BODY_NUMBER_COUNT; field++)
@@ -31,6 +38,7 @@ static void hash_body(const World *world, BodyId body, Hasher *hasher) {
         hash_bytes(hasher, extra->ignored, extra->ignored_count * sizeof *extra->ignored);
     if (extra && extra->shape) hash_bytes(hasher, extra->shape, shape_size(extra->shape));
     if (extra && extra->rolling != 0) hash_number(hasher, extra->rolling);
+    if (extra && (flags & BODY_SLIDES)) hash_character(extra, hasher);
 }
 
 static void hash_wall(const Wall *wall, Hasher *hasher) {

@@ -29,7 +29,9 @@ void rigid_update_flags(World *world, uint32_t index) {
     BodyDetail *detail = world_detail(world, index);
     BodyExtra *extra = detail->extra;
     world->bodies[index].flags &= ~(BODY_RIGID | BODY_SHAPED);
-    if (!extra || !(extra->shape || extra->rolling != 0 || extra->turning_joints > 0)) return;
+    bool slides = world->bodies[index].flags & BODY_SLIDES;
+    if (!extra || !(extra->shape || extra->rolling != 0 || extra->turning_joints > 0 || slides))
+        return;
 
     world_flag_body(world, index, BODY_RIGID | (extra->shape ? BODY_SHAPED : 0));
     extra->rotation = maths_direction(detail->angle);

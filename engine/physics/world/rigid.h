@@ -45,7 +45,9 @@ static inline double rigid_gyration(const World *world, uint32_t index) {
 
 // Its mass divided by its inertia, or 0 if it cannot turn.
 static inline double rigid_turning(const World *world, uint32_t index) {
-    return world->bodies[index].flags & BODY_UPRIGHT ? 0 : 1 / rigid_gyration(world, index);
+    return world->bodies[index].flags & (BODY_UPRIGHT | BODY_SLIDES)
+               ? 0
+               : 1 / rigid_gyration(world, index);
 }
 
 // What its tolerances are shares of; see rules.h.

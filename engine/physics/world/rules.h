@@ -55,10 +55,18 @@ static inline bool rules_wall_blocks(const World *world, uint32_t index, const W
            !wall->def.sensor && !rules_ignores_layer(world, index, (uint32_t)wall->def.layer);
 }
 
-// A body being dragged does not bounce off what may not give way.
+// Whether a step moves it as a character. Otherwise it is moved like any other body.
+static inline bool rules_is_character(uint32_t flags) {
+    const uint32_t wanted = BODY_SLIDES | BODY_SOLID;
+    return (flags & (wanted | BODY_FIXED | BODY_SENSOR | BODY_DRAGGED)) == wanted;
+}
+
+// A body being dragged does not bounce off what may not give way. Nor does a character, and what it
+// leans on does not bounce off it.
 static inline double rules_bounce(double a, double b, uint32_t flags_of_either) {
-    bool held = (flags_of_either & BODY_DRAGGED) && (flags_of_either & (BODY_FIXED | BODY_JOINTED));
-    return held ? 0 : greater(a, b);
+    bool held = (flags_of_either & (BODY_DRAGGED | BODY_SLIDES)) &&
+                (flags_of_either & (BODY_FIXED | BODY_JOINTED));
+    return held || (flags_of_either & BODY_LEANS) ? 0 : greater(a, b);
 }
 
 // Whether the solver pulls a body by the point held, so that it swings under its weight.

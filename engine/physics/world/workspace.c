@@ -14,6 +14,7 @@ Workspace *physics_workspace_create(Jobs *jobs) {
     workspace->wide_lanes = true;
     workspace->speculates = true;
     workspace->windows = true;
+    workspace->wall_changes = 1;
     return workspace;
 }
 
@@ -86,6 +87,7 @@ Workspace *workspace_of(const World *world) {
     if (workspace->revision != world->revision) {
         workspace->revision = world->revision;
         workspace->walls_indexed = false;
+        workspace->wall_changes++;
         workspace_forget_bodies(workspace);
         workspace_clear_touches(workspace);
         workspace_clear_glides(workspace);
@@ -168,6 +170,8 @@ static void add_wall(const World *world, uint32_t index, double lookahead) {
 
 void workspace_reindex_wall(World *world, uint32_t index, double lookahead) {
     Workspace *workspace = workspace_for_change(world);
+    workspace->wall_changes++;
+
     // A step cannot start afresh, which would lose the lookahead of other walls.
     if (lookahead == 0 && is_swamped(&workspace->walls)) workspace->walls_indexed = false;
     if (!workspace->walls_indexed) return;

@@ -51,7 +51,8 @@ struct Workspace {
 
     Bvh bodies, walls;
     bool bodies_indexed, walls_indexed;
-    uint64_t searches; // of the bodies, since their index was given up
+    uint64_t wall_changes; // rises whenever the walls may differ
+    uint64_t searches;     // of the bodies, since their index was given up
     bool expects_searches;
 
     ARRAY(QueuedTouch) queue;

@@ -96,7 +96,7 @@ static inline void world_flag_body(World *world, uint32_t index, uint32_t flags)
 
 // A body's BodyExtra, or one with the defaults.
 static inline const BodyExtra *world_extra(const World *world, uint32_t index) {
-    static const BodyExtra NONE = {.gravity_scale = 1};
+    static const BodyExtra NONE = {.gravity_scale = 1, .max_slope = BODY_DEFAULT_MAX_SLOPE};
     const BodyExtra *extra = world_detail(world, index)->extra;
     return extra ? extra : &NONE;
 }

@@ -93,6 +93,12 @@ static int method_contacts(lua_State *lua) {
     return 1;
 }
 
+static int method_drop(lua_State *lua) {
+    const BodyObject *body = object_self(lua, &BODY_TYPE);
+    if (body_is_alive(body)) character_drop(world_of(lua), body->id);
+    return give_self(lua);
+}
+
 static int method_orbit(lua_State *lua) {
     static const char *const OPTIONS[] = {"clockwise", "eccentricity", NULL};
 
@@ -124,6 +130,7 @@ void bind_body(lua_State *lua) {
         {"torque", method_torque, .since = 2},
         {"teleport", method_teleport},
         {"contacts", method_contacts},
+        {"drop", method_drop, .since = 2},
         {"orbit", method_orbit},
         {"is", collider_method_is},
         {"to_world", collider_method_to_world, .since = 2},

@@ -1,5 +1,6 @@
 // random: numbers, choices and points, from the one generator that math.random uses too.
 #include "base/math/maths.h"
+#include "base/math/noise.h"
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/vec.h"
@@ -100,13 +101,34 @@ static int random_in_donut(lua_State *lua) {
     return push_in_donut(lua, center, inner, outer);
 }
 
+static int random_noise(lua_State *lua) {
+    int index = 1;
+    Vec2 point;
+    if (object_test(lua, index, &VEC_TYPE)) {
+        point = vec_check(lua, index++, "the position");
+    } else {
+        point.x = check_number(lua, index++, "x");
+        point.y = check_optional(lua, index++, "y", SIGNED(CHECK_LIMIT), 0);
+    }
+    double z = check_optional(lua, index, "z", SIGNED(CHECK_LIMIT), 0);
+
+    lua_pushnumber(lua, noise_at((uint64_t)game_of(lua)->seed, point.x, point.y, z));
+    return 1;
+}
+
 void bind_random(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"range", random_range},       {"int", random_int},
-        {"chance", random_chance},     {"pick", random_pick},
-        {"shuffle", random_shuffle},   {"direction", random_direction},
-        {"in_rect", random_in_rect},   {"in_circle", random_in_circle},
-        {"in_donut", random_in_donut}, {0},
+        {"range", random_range},
+        {"int", random_int},
+        {"chance", random_chance},
+        {"pick", random_pick},
+        {"shuffle", random_shuffle},
+        {"direction", random_direction},
+        {"in_rect", random_in_rect},
+        {"in_circle", random_in_circle},
+        {"in_donut", random_in_donut},
+        {"noise", random_noise},
+        {0},
     };
     luaL_newlib(lua, FUNCTIONS);
 }

@@ -1,10 +1,12 @@
-// world.wall, world.box and world.bounds.
+// world.wall, world.box, world.bounds and world.walls.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/vec.h"
 #include "sim/entities/parts.h"
 #include "sim/entities/walls.h"
 #include "sim/game/run.h"
+
+#include <stdlib.h>
 
 static int method_remove(lua_State *lua) {
     const WallObject *wall = object_self(lua, &WALL_TYPE);
@@ -98,6 +100,41 @@ static int world_bounds(lua_State *lua) {
     return build_wall(lua, WALL_BOUNDS, corners, 2);
 }
 
+typedef struct AgedWall {
+    uint64_t serial;
+    uint32_t index;
+} AgedWall;
+
+static int compare_ages(const void *first, const void *second) {
+    uint64_t a = ((const AgedWall *)first)->serial;
+    uint64_t b = ((const AgedWall *)second)->serial;
+    return (a > b) - (a < b);
+}
+
+static int world_walls(lua_State *lua) {
+    const World *world = world_of(lua);
+    Buffer *found = &sim_of(lua)->scratch;
+    buffer_clear(found);
+    for (uint32_t index = wall_skip_parts(world, 0); index < wall_index_limit(world);
+         index = wall_skip_parts(world, index + 1)) {
+        WallId wall = wall_at_index(world, index);
+        if (!wall.generation) continue;
+
+        AgedWall aged = {.serial = wall_serial(world, wall), .index = index};
+        buffer_append(found, &aged, sizeof aged);
+    }
+
+    AgedWall *walls = (AgedWall *)found->data;
+    size_t count = found->size / sizeof *walls;
+    if (count > 1) qsort(walls, count, sizeof *walls, compare_ages);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        slot_get_at(lua, SLOT_WALLS, walls[i].index);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 void bind_wall(lua_State *lua) {
     static const Method METHODS[] = {
         {"remove", method_remove},
@@ -110,6 +147,7 @@ void bind_wall(lua_State *lua) {
         {"wall", world_wall},
         {"box", world_box},
         {"bounds", world_bounds},
+        {"walls", world_walls},
         {0},
     };
     entity_register(lua, &WALL_TYPE, METHODS);

@@ -33,4 +33,5 @@ void bind_world(lua_State *lua) {
     bind_joint(lua);
     bind_query(lua);
     bind_predict(lua);
+    bind_navigation(lua);
 }

@@ -28,6 +28,7 @@ void bind_map(lua_State *lua);
 void bind_joint(lua_State *lua);
 void bind_query(lua_State *lua);
 void bind_predict(lua_State *lua);
+void bind_navigation(lua_State *lua);
 
 // Adds the shapes' constructors to `geom`, on top of the stack.
 void bind_shape(lua_State *lua);

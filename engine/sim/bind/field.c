@@ -7,6 +7,53 @@
 #include <assert.h>
 #include <string.h>
 
+static const char *const AREA_NAMES[] = {"x", "y", "width", "height"};
+
+static void push_area(lua_State *lua, const Area *area) {
+    if (area->width == 0) {
+        lua_pushnil(lua);
+        return;
+    }
+
+    const double numbers[] = {area->x, area->y, area->width, area->height};
+    lua_createtable(lua, 0, 4);
+    for (int i = 0; i < 4; i++) {
+        lua_pushnumber(lua, numbers[i]);
+        lua_setfield(lua, -2, AREA_NAMES[i]);
+    }
+}
+
+// The four numbers are given by name or by position, as in world.box.
+static Area check_area(lua_State *lua, int index, const char *what) {
+    if (!lua_toboolean(lua, index)) return (Area){0};
+    index = lua_absindex(lua, index);
+    int first = lua_gettop(lua) + 1;
+
+    const ObjectType *type = object_type(lua, index);
+    if (type && strcmp(type->name, "map") == 0) {
+        lua_getfield(lua, index, "pos");
+        Vec2 corner = vec_check(lua, -1, "the map's pos");
+        lua_pop(lua, 1);
+        lua_pushnumber(lua, corner.x);
+        lua_pushnumber(lua, corner.y);
+        lua_getfield(lua, index, "width");
+        lua_getfield(lua, index, "height");
+    } else {
+        if (!lua_istable(lua, index))
+            check_fail_value(lua, index, what, "{ x, y, width, height }, a map or nil");
+        for (int i = 0; i < 4; i++)
+            if (!check_option(lua, index, AREA_NAMES[i])) lua_rawgeti(lua, index, i + 1);
+    }
+
+    Area area;
+    area.x = check_number(lua, first, "x");
+    area.y = check_number(lua, first + 1, "y");
+    area.width = check_range(lua, first + 2, "width", 1e-3, CHECK_LIMIT);
+    area.height = check_range(lua, first + 3, "height", 1e-3, CHECK_LIMIT);
+    lua_settop(lua, first - 1);
+    return area;
+}
+
 void field_push(lua_State *lua, const Field *field, const void *record) {
     const void *place = (const char *)record + field->offset;
     switch (field->type) {
@@ -17,6 +64,7 @@ void field_push(lua_State *lua, const Field *field, const void *record) {
     case FIELD_VEC: vec_push(lua, *(const Vec2 *)place); break;
     case FIELD_COLOR: color_push(lua, *(const Color *)place); break;
     case FIELD_TEXT: lua_pushstring(lua, place); break;
+    case FIELD_AREA: push_area(lua, place); break;
     case FIELD_CUSTOM: assert(!"a custom field is its owner's to push");
     }
 }
@@ -53,6 +101,7 @@ void field_store(lua_State *lua, const Field *field, void *record, int index) {
     case FIELD_VEC: *(Vec2 *)place = vec_check_within(lua, index, field->name, field->high); break;
     case FIELD_COLOR: *(Color *)place = color_check(lua, index, field->name); break;
     case FIELD_TEXT: store_text(lua, field, place, index); break;
+    case FIELD_AREA: *(Area *)place = check_area(lua, index, field->name); break;
     case FIELD_CUSTOM: assert(!"a custom field is its owner's to store");
     }
 }
@@ -66,6 +115,7 @@ size_t field_size(const Field *field) {
     case FIELD_VEC: return sizeof(Vec2);
     case FIELD_COLOR: return sizeof(Color);
     case FIELD_TEXT: return (size_t)field->high + 1;
+    case FIELD_AREA: return sizeof(Area);
     case FIELD_CUSTOM: break;
     }
     return 0;

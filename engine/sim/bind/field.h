@@ -15,7 +15,13 @@ typedef enum FieldType {
     FIELD_VEC,     // Vec2, each part from -high to high
     FIELD_COLOR,   // Color
     FIELD_TEXT,    // char[high + 1]
+    FIELD_AREA,    // Area, from a list or a map, or nil for none
 } FieldType;
+
+// A rectangle of the world. One with no width stands for none.
+typedef struct Area {
+    double x, y, width, height;
+} Area;
 
 typedef struct Field {
     const char *name; // NULL ends a list

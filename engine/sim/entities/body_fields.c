@@ -7,11 +7,18 @@
 #include "sim/entities/body_shape.h"
 #include "sim/entities/layers.h"
 #include "sim/entities/made.h"
+#include "sim/entities/touches.h"
 #include "sim/media/shader.h"
 
 #include <string.h>
 
 #define AT(member) offsetof(BodyRecord, member)
+
+static int response_api(lua_State *lua, int value) {
+    return lua_type(lua, value) == LUA_TSTRING && strcmp(lua_tostring(lua, value), "slide") == 0
+               ? 2
+               : 1;
+}
 
 const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_POS] = {"pos", FIELD_VEC, AT(def.position), 0, PHYSICS_MAX_COORDINATE},
@@ -38,10 +45,13 @@ const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_SOLID] = {"solid", FIELD_FLAG, AT(def.flags), .flag = BODY_SOLID},
     [FIELD_ATTRACTS] = {"attracts", FIELD_FLAG, AT(def.flags), .flag = BODY_ATTRACTS},
     [FIELD_UPRIGHT] = {"upright", FIELD_FLAG, AT(def.flags), .flag = BODY_UPRIGHT},
-    [FIELD_RESPONSE] = {"response", .flag = BODY_PUSHES},
+    [FIELD_RESPONSE] = {"response", .api_of_value = response_api},
     [FIELD_LAYER] = {"layer"},
     [FIELD_SHAPE] = {"shape", .since = 2, .api_of_value = body_shape_api},
     [FIELD_ROLLING] = {"rolling", FIELD_NUMBER, AT(def.rolling), 0, PHYSICS_MAX_NUMBER, .since = 2},
+    [FIELD_MAX_SLOPE] = {"max_slope", FIELD_NUMBER, AT(def.max_slope), 0, MATHS_PI / 2, .since = 2},
+    [FIELD_STEP_HEIGHT] = {"step_height", FIELD_NUMBER, AT(def.step_height), 0, PHYSICS_MAX_RADIUS,
+                           .since = 2},
     [FIELD_IGNORES] = {"ignores"},
     [FIELD_TINT] = {"color", FIELD_COLOR, AT(color)},
     [FIELD_VISIBLE] = {"visible", FIELD_BOOLEAN, AT(visible)},
@@ -60,9 +70,14 @@ const Field BODY_FIELDS[FIELD_COUNT + 1] = {
     [FIELD_KIND] = {"kind", .read_only = true},
     [FIELD_ALIVE] = {"alive", .read_only = true},
     [FIELD_INERTIA] = {"inertia", .read_only = true, .since = 2},
+    [FIELD_GROUND] = {"ground", .read_only = true, .since = 2},
+    [FIELD_AIR_TIME] = {"air_time", .read_only = true, .since = 2},
+    [FIELD_WALL_SIDE] = {"wall_side", .read_only = true, .since = 2},
 };
 
-static const char *const RESPONSES[] = {"bounce", "push", NULL};
+static const char *const RESPONSES[] = {"bounce", "push", "slide", NULL};
+static const unsigned RESPONSE_FLAGS[] = {0, BODY_PUSHES, BODY_SLIDES};
+enum { ANY_RESPONSE = BODY_PUSHES | BODY_SLIDES };
 
 BodyRecord body_default_record(void) {
     return (BodyRecord){
@@ -109,7 +124,9 @@ static void push_from_record(lua_State *lua, const BodyObject *body, int field) 
     BodyRecord record = body_record(game_of(lua), body);
     switch (field) {
     case FIELD_RESPONSE:
-        lua_pushstring(lua, RESPONSES[(record.def.flags & BODY_PUSHES) != 0]);
+        lua_pushstring(
+            lua,
+            RESPONSES[record.def.flags & BODY_SLIDES ? 2 : (record.def.flags & BODY_PUSHES) != 0]);
         break;
     case FIELD_LIFETIME: push_lifetime(lua, record.style.expires_at); break;
     default: field_push(lua, &BODY_FIELDS[field], &record);
@@ -128,6 +145,30 @@ static void push_as_given(lua_State *lua, int index, int field) {
 static void push_color(lua_State *lua, int index) {
     if (lua_getiuservalue(lua, index, BODY_COLOR) == LUA_TNIL)
         push_from_record(lua, lua_touserdata(lua, index), FIELD_TINT);
+}
+
+static void push_ground(lua_State *lua, const Contact *ground) {
+    const World *world = world_of(lua);
+    if (!body_alive(world, ground->other.body) && !wall_alive(world, ground->other.wall)) {
+        lua_pushnil(lua);
+        return;
+    }
+
+    touches_push_contact(lua, ground->point, ground->normal, "depth", ground->depth);
+    touches_push_collider(lua, ground->other);
+    lua_setfield(lua, -2, "other");
+}
+
+static void push_character_status(lua_State *lua, const BodyObject *body, int field) {
+    CharacterStatus status = {0};
+    if (body_is_alive(body)) status = character_status(world_of(lua), body->id);
+
+    if (field == FIELD_GROUND)
+        push_ground(lua, &status.ground);
+    else if (field == FIELD_AIR_TIME)
+        lua_pushnumber(lua, status.air_time);
+    else
+        lua_pushinteger(lua, status.wall_side);
 }
 
 void body_get_field(lua_State *lua, int index, int field) {
@@ -152,6 +193,8 @@ void body_get_field(lua_State *lua, int index, int field) {
         body_shape_push(lua, index);
     else if (field == FIELD_INERTIA)
         lua_pushnumber(lua, inertia_of(lua, index));
+    else if (field >= FIELD_GROUND && field <= FIELD_WALL_SIDE)
+        push_character_status(lua, body, field);
     else if (is_kept_as_given(field))
         push_as_given(lua, index, field);
     else
@@ -170,8 +213,13 @@ void body_parse_field(lua_State *lua, int field, int value, BodyRecord *record) 
     switch (field) {
     case FIELD_LIFETIME: record->style.expires_at = check_expiry(lua, value); break;
     case FIELD_RESPONSE:
-        record->def.flags &= ~(unsigned)BODY_PUSHES;
-        if (check_choice(lua, value, name, RESPONSES) == 1) record->def.flags |= BODY_PUSHES;
+        record->def.flags &= ~(unsigned)ANY_RESPONSE;
+        record->def.flags |= RESPONSE_FLAGS[check_choice(lua, value, name, RESPONSES)];
+        break;
+    case FIELD_MAX_SLOPE:
+        if (check_number(lua, value, name) > BODY_FIELDS[field].high)
+            script_raise(lua, "max_slope is in radians, up to a right angle: write math.rad(50)");
+        field_store(lua, &BODY_FIELDS[field], record, value);
         break;
     case FIELD_LAYER: record->def.layer = layer_check(lua, value, name); break;
     case FIELD_SHAPE: record->def.shape = body_shape_check(lua, value); break;
@@ -203,6 +251,14 @@ static void apply_to_physics(lua_State *lua, BodyId id, int field, const BodyRec
         body_set_velocity(world, id, record->def.velocity);
     } else if (field == FIELD_LAYER) {
         body_set_layer(world, id, record->def.layer);
+    } else if (field == FIELD_RESPONSE) {
+        if (!body_set_response(world, id, record->def.flags & ANY_RESPONSE))
+            script_stop_for_memory(lua);
+    } else if (field == FIELD_MAX_SLOPE) {
+        if (!character_set_max_slope(world, id, record->def.max_slope)) script_stop_for_memory(lua);
+    } else if (field == FIELD_STEP_HEIGHT) {
+        if (!character_set_step_height(world, id, record->def.step_height))
+            script_stop_for_memory(lua);
     } else if (field == FIELD_ROLLING) {
         if (!body_set_rolling(world, id, record->def.rolling)) script_stop_for_memory(lua);
     } else {
@@ -291,6 +347,7 @@ void body_take_default(lua_State *lua, int index, int field) {
         lua_pushnil(lua);
 
     body_apply_field(lua, index, field, value, &record);
+    if (field == FIELD_RESPONSE) entity_raise_api(lua, index, response_api(lua, value));
     lua_settop(lua, kind - 1);
 }
 

@@ -37,6 +37,8 @@ typedef enum BodyField {
     FIELD_LAYER,
     FIELD_SHAPE,
     FIELD_ROLLING,
+    FIELD_MAX_SLOPE,
+    FIELD_STEP_HEIGHT,
     // From here on they are not in a BodyDef.
     FIELD_IGNORES,
     FIELD_TINT,
@@ -58,6 +60,10 @@ typedef enum BodyField {
     FIELD_KIND,
     FIELD_ALIVE,
     FIELD_INERTIA,
+    // What a character has found.
+    FIELD_GROUND,
+    FIELD_AIR_TIME,
+    FIELD_WALL_SIDE,
     FIELD_COUNT,
     FIRST_DEFAULT = FIELD_RADIUS,
 } BodyField;

@@ -48,6 +48,27 @@ static void follow(lua_State *lua, double dt) {
     camera->pos = vec2_lerp(camera->pos, body_position(game->world, body->id), closed);
 }
 
+// A view that is wider than its room is centred on it.
+static double confine(double centre, double half_view, double low, double room) {
+    if (2 * half_view >= room) return low + room / 2;
+    return maths_clamp(centre, low + half_view, low + room - half_view);
+}
+
+void camera_keep_in_bounds(Game *game) {
+    const Area *bounds = &game->settings.camera_bounds;
+    if (bounds->width == 0) return;
+
+    // Half the size of the box that holds the turned view.
+    Camera *camera = &game->settings.camera;
+    Vec2 half = vec2_scale(game_screen(game), 0.5 / camera->zoom);
+    Vec2 turn = maths_direction(camera->angle);
+    Vec2 reach = {fabs(turn.x) * half.x + fabs(turn.y) * half.y,
+                  fabs(turn.y) * half.x + fabs(turn.x) * half.y};
+    camera->pos =
+        game_clamp_point((Vec2){confine(camera->pos.x, reach.x, bounds->x, bounds->width),
+                                confine(camera->pos.y, reach.y, bounds->y, bounds->height)});
+}
+
 void camera_move(lua_State *lua, double dt) {
     Game *game = game_of(lua);
     CameraMotion *motion = &game->camera;
@@ -57,6 +78,7 @@ void camera_move(lua_State *lua, double dt) {
         motion->shake *= maths_pow(0.5, dt / SHAKE_HALF_LIFE);
 
     follow(lua, dt);
+    camera_keep_in_bounds(game);
     motion->step = vec2_sub(game->settings.camera.pos, motion->last_pos);
     motion->last_pos = game->settings.camera.pos;
 }

@@ -9,3 +9,5 @@ void camera_take_controls(Game *game);
 void camera_move(lua_State *lua, double dt);
 // The camera with its shake.
 Camera camera_shown(const Game *game);
+// Moves the view into `camera.bounds`.
+void camera_keep_in_bounds(Game *game);

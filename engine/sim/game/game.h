@@ -86,6 +86,7 @@ struct Sim {
     Jobs *jobs;
     Workspace *workspace;
     PredictionRoom prediction;
+    Navigator *navigator;
     Media *media;
     MapLibrary *maps;
     SimOutput output;

@@ -43,6 +43,7 @@ const Field CAMERA_FIELDS[] = {
     {"zoom", FIELD_NUMBER, AT(camera.zoom), 1e-6, 1e6},
     {"angle", FIELD_NUMBER, AT(camera.angle), SIGNED(CHECK_LIMIT)},
     {"controls", FIELD_BOOLEAN, AT(camera_controls)},
+    {"bounds", FIELD_AREA, AT(camera_bounds), .since = 2},
     {0},
 };
 

@@ -39,6 +39,7 @@ typedef struct Settings {
     double time_scale;
     bool paused;
     Camera camera;
+    Area camera_bounds;
     bool camera_controls;
     double dead_zone;
     double volume;

@@ -266,3 +266,12 @@ uint64_t maps_fingerprint(lua_State *lua) {
     lua_pop(lua, 1);
     return hasher.value;
 }
+
+void maps_find_grid(lua_State *lua, Vec2 *corner, double *side) {
+    const LiveMap *map = push_listed(lua, 1);
+    lua_pop(lua, 1);
+    if (!map || !map->plan) return;
+
+    *corner = live_map_origin(map);
+    *side = fmin(map->plan->data->cell_size.x, map->plan->data->cell_size.y);
+}

@@ -15,6 +15,8 @@ void maps_remove(lua_State *lua, int index);
 // Sets a cell, and brings the walls up to date.
 void maps_set_cell(lua_State *lua, LiveMap *map, uint32_t layer, int column, int row,
                    uint32_t cell);
+// Gives the grid of the oldest live map, if there is one: a corner, and the shorter side of a cell.
+void maps_find_grid(lua_State *lua, Vec2 *corner, double *side);
 
 // For a reload, once the game's revision is the new one: each map follows its files.
 void maps_update(lua_State *lua);

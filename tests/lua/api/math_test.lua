@@ -39,3 +39,21 @@ test("a scene's own math.round wins, and reloads", function()
   game:edit("main.lua", "+ 1", "+ 2")
   assert_equal(game:eval("math.round(1)"), 3)
 end)
+
+test("random.noise is smooth, fills -1 to 1, follows the seed and draws no random number", function()
+  local game = support.play()
+  local hash = game:hash()
+  local low, high, mean, steepest = game:eval [[
+    local low, high, sum, steepest = 0, 0, 0, 0
+    for i = 1, 20000 do
+      local x, y = i * 0.731 - 5000, i % 141 * 0.9
+      local value = random.noise(x, y)
+      low, high, sum = math.min(low, value), math.max(high, value), sum + value
+      steepest = math.max(steepest, math.abs(random.noise(x + 0.001, y) - value) / 0.001)
+    end
+    return low, high, sum / 20000, steepest]]
+  assert(low >= -1 and low < -0.8 and high > 0.8 and high <= 1 and math.abs(mean) < 0.02 and steepest < 4)
+  assert_equal(game:hash(), hash)
+  assert_equal(game:eval("random.noise(vec(3, 0))"), support.play():eval("random.noise(3)"))
+  assert(game:eval("random.noise(3)") ~= support.play("", { seed = 2 }):eval("random.noise(3)"))
+end)

@@ -256,3 +256,30 @@ test("bad walls, joints, settings and queries are refused", function()
     { "world.find_space(5, function() end)", "what the sampler returns" },
   })
 end)
+
+test("world.walls lists the live walls, oldest first", function()
+  local game = support.play [[
+    function scene.init()
+      a, b = world.box { 0, 0, 9, 9 }, world.wall { vec(0, 0), vec(9, 9) }
+      a:remove()
+      c = world.bounds()
+    end]]
+  assert(game:eval("local walls = world.walls() return #walls == 2 and walls[1] == b and walls[2] == c"))
+end)
+
+test("camera.bounds holds the view in a rectangle or a map", function()
+  local game = support.play("camera.bounds = { 0, 0, 4000, 500 } camera.pos = vec(9000, 0)")
+  game:step()
+  assert_equal(game:eval("camera.pos"), vec(4000 - 640, 250))
+  game:eval(
+    "camera.zoom, camera.bounds = 2, world.map { tile = 1000, pos = vec(5000, 0), legend = {}, '  ' }"
+  )
+  game:eval("camera.pos = vec(0, 0)")
+  game:step()
+  assert_equal(game:eval("camera.pos"), vec(5320, 180))
+  assert_equal(game:eval("camera.bounds"), { x = 5000, y = 0, width = 2000, height = 1000 })
+  game:eval("camera.bounds, camera.pos = nil, vec(0, 0)")
+  game:step()
+  assert_equal({ game:eval("camera.pos, camera.bounds") }, { vec(0, 0) })
+  support.refuses("", { { "camera.bounds = 5", "a map" }, { "camera.bounds = { 0, 0, 5 }", "height" } })
+end)

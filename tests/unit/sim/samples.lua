@@ -48,6 +48,7 @@ local BY_TYPE = {
   JointFields = function() return { a = Ball(), b = somewhere() } end,
   MapOptions = function() return { solid = "Ground" } end,
   Map = function() return world.map { "#-#", legend = { ["#"] = "solid" }, pos = vec(0, 9000) } end,
+  Flow = function() return world.flow(somewhere()) end,
   Pad = function() return input.pad(1) end,
   Timer = function() return timer.after(1, somewhere) end,
   Sprite = function() return assets.sprite(samples.PNG, { fps = 5 }) end,
