@@ -23,6 +23,14 @@ build() {
     nice -n 5 cmake --build "$1" --parallel "$JOBS" --target "$2" | sed '/^\[[0-9]/d'
 }
 
+# The client that tests/adapter drives `orrery debug` with.
+install_debug_client() {
+  if [ -d "$ROOT/.tools/dap/node_modules" ] || ! command -v npm >/dev/null; then return; fi
+  say "Installing into .tools: the debug adapter's test client"
+  npm install --silent --no-save --ignore-scripts --prefix "$ROOT/.tools/dap" \
+    @vscode/debugadapter-testsupport@1.68.0 >&2 || true
+}
+
 release() {
   check "release build" build build all && run_ctest build -R "${1:-.}"
 }
@@ -94,6 +102,7 @@ if [ "$part" != format ]; then
   # The benchmarks are built and linted, but not run.
   configure build "${TEST_OPTIONS[@]}" -DORRERY_BENCH=ON || die "Could not configure build/."
 fi
+case $part in usual | all | release | asan) install_debug_client ;; esac
 open_score
 "$part" "${@:2}"
 finish

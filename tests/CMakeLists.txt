@@ -45,4 +45,11 @@ if(TARGET orrery)
     set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
       "ORRERY=$<TARGET_FILE:orrery>;LUA_PATH=${CMAKE_CURRENT_SOURCE_DIR}/?.lua")
   endforeach()
+
+  find_program(NODE_PROGRAM node)
+  if(NODE_PROGRAM)
+    add_test(NAME adapter COMMAND ${NODE_PROGRAM} ${CMAKE_CURRENT_SOURCE_DIR}/adapter/adapter_test.js)
+    set_tests_properties(adapter PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
+                                            ENVIRONMENT "ORRERY=$<TARGET_FILE:orrery>")
+  endif()
 endif()

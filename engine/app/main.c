@@ -32,6 +32,7 @@ static int run_command(const Options *options, const char *program, const char *
     case COMMAND_TEST: return run_tests(options);
     case COMMAND_NEW: return command_new(options);
     case COMMAND_EXPORT: return command_export(options);
+    case COMMAND_DEBUG: return command_debug();
     default: return command_run(options, options->is_exported ? bundle : options->paths.items[0]);
     }
 }

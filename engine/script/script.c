@@ -15,7 +15,14 @@
 
 static void on_hook(lua_State *lua, lua_Debug *event) {
     Script *script = script_of(lua);
+    bool is_traced = script->trace.tracer && !script->stopping;
+    if (is_traced && (event->event == LUA_HOOKLINE || event->event == LUA_HOOKRET)) {
+        trace_event(lua, event);
+        return;
+    }
+
     watchdog_acknowledge(&script->watchdog, lua);
+    if (is_traced) trace_attach(lua);
     if (script->stopping) return;
     script_poll(lua);
     // A function that is only now being called has not spent the time.
@@ -75,6 +82,7 @@ bool script_run(Script *script, lua_State *lua, lua_CFunction function, void *ar
                 double seconds) {
     assert(!script->watchdog.thread);
     script->resumers = NULL;
+    script->trace.frame.call = NULL;
     script->stopping = false;
     script->refused_size = 0;
     script->report.receiver = NULL;
@@ -85,7 +93,9 @@ bool script_run(Script *script, lua_State *lua, lua_CFunction function, void *ar
         return false;
     }
 
-    watchdog_arm(&script->watchdog, lua, seconds);
+    bool is_traced = script->trace.tracer != NULL;
+    watchdog_arm(&script->watchdog, lua, is_traced ? seconds * TRACE_TIME_FACTOR : seconds);
+    if (is_traced) trace_attach(lua);
     bool succeeded = call_protected(script, lua, function, argument);
     script->watchdog.thread = NULL;
     return succeeded;

@@ -8,6 +8,10 @@
 //     wID          a wall
 // The empty path lists the scene's variables, and "f" its Lua files. Recordings hold paths, so
 // these forms are for good.
+//
+// The debugger has more roots. Frames count from 1, the innermost, and 0 is none:
+//     lFRAME NAME  a frame's variable      eFRAME CODE  a console line's result there
+//     tSERIAL      a table                 lFRAME       lists the frame's variables
 #pragma once
 
 #include "physics/physics.h"

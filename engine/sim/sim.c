@@ -2,6 +2,7 @@
 
 #include "script/inspect.h"
 #include "script/program.h"
+#include "sim/debug.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/walls.h"
 #include "sim/frame/camera_motion.h"
@@ -74,6 +75,7 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
     sim->canvas = &sim->lists[0];
     sim->frames = (Frames){.last = &sim->lists[1], .previous = &sim->lists[2]};
     sim->spare_frames = (Frames){.last = &sim->lists[3], .previous = &sim->lists[4]};
+    sim->partial_frame = &sim->lists[5];
     return sim;
 }
 
@@ -158,12 +160,16 @@ static int redraw(lua_State *lua) {
     return 0;
 }
 
+bool sim_draw_again(Sim *sim) {
+    return game_run(sim, redraw, sim, sim->options.time_limit);
+}
+
 bool sim_redraw(Sim *sim) {
     bool was_drawing = sim->drawing;
     sim->drawing = sim->is_redrawing = true;
 
     checkpoint_take(sim, &sim->before_trial);
-    bool drawn = game_run(sim, redraw, sim, sim->options.time_limit);
+    bool drawn = sim_draw_again(sim);
     checkpoint_return(sim, &sim->before_trial);
 
     // The scene's own drawing has failed, so draw the world without it.

@@ -1,5 +1,6 @@
 // The modes, and the way in for events.
 #include "base/os/clock.h"
+#include "sim/debug.h"
 #include "timeline/recording.h"
 #include "timeline/run/advance.h"
 #include "timeline/run/ghosts.h"
@@ -89,6 +90,8 @@ void timeline_destroy(Timeline *timeline) {
 
     entries_free(&timeline->playhead.draft);
     entries_free(&timeline->live_input.pending);
+    entries_free(&timeline->faults.load);
+    entries_free(&timeline->faults.eval);
     buffer_free(&timeline->present);
     journal_free(&timeline->journal);
     entries_free(&timeline->future_input.reversed);
@@ -429,6 +432,10 @@ static void redraw(Timeline *timeline) {
 
 const DrawList *timeline_frame(Timeline *timeline) {
     const Playhead *playhead = &timeline->playhead;
+    bool is_looking = playhead->shows_partial_frame && is_still(timeline) &&
+                      playhead->partial_frame_tick == playhead->position.tick;
+    if (is_looking && sim_partial_frame(timeline->sim)) return sim_partial_frame(timeline->sim);
+
     if (playhead->has_game && playhead->is_frame_stale) redraw(timeline);
     return playhead->has_started ? sim_frame(timeline->sim) : NULL;
 }

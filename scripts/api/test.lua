@@ -175,6 +175,21 @@ function Game:rewind(ticks) end
 ---@param ticks? integer By default, to the end.
 function Game:play(ticks) end
 
+---@class Change
+---@field tick integer 0 for the start.
+---@field cause "script"|"physics"|"reload"|"console"
+---@field file? string Of the line that made it. The physics, a reload, a tween and a console line itself have none.
+---@field line? integer
+---@field before any Copied as `eval` copies it.
+---@field after any
+---@field touched? integer[] For the physics: the ids of what the value's body touched in that step.
+
+---The last change to an expression's value, or nil if it has had none. The game stays as it is. See
+---[Debugging](debugging.md#why).
+---@param expression string
+---@return Change?
+function Game:why(expression) end
+
 ---The game's logical state, as `--hash` prints it.
 ---@return string
 function Game:hash() end

@@ -56,10 +56,11 @@ facts "$@" | awk '
     return path ~ /\.h$/ ? 0 : 1000
   }
 
-  # The sub-folders of a layer that is "apart" are libraries of their own, and none may use another.
+  # The sub-folders of a layer that is "apart" are libraries of their own, and none may use another,
+  # but for the one that it names, which they share.
   function are_apart(a, b) {
     return layer_of(a) in apart && layer_of(a) == layer_of(b) &&
-           folder_of(b) != "" && folder_of(a) != folder_of(b)
+           folder_of(b) != "" && folder_of(b) != apart[layer_of(a)] && folder_of(a) != folder_of(b)
   }
 
   function check_include(place, file, header,    own, other) {
@@ -94,13 +95,13 @@ facts "$@" | awk '
     # What the standard headers declare, but other systems lack or do differently.
     SYSTEM_CALL = "^(__)?(realpath|fopen|fdopen|fileno|popen|system|remove|rename|mk[sd]temp|" \
                   "(un)?setenv|putenv|(local|gm)time_r|clock_gettime|nanosleep|uselocale)(64|_chk)?$"
-    lua = "lua lauxlib lualib lfunc lgc lstate lstring ltable lvm"
+    lua = "lua lauxlib lualib ldebug lfunc lgc lstate lstring ltable lvm"
     layer("base")
     layer("physics",  "base")
     layer("draw",     "base")
     layer("assets",   "base",                         "sndfile")
     layer("maps",     "assets draw",                  "mxml")
-    layer("script",   "base",                         lua " lobject ltable lvm")
+    layer("script",   "base",                         lua " ldebug lobject ltable lvm")
     layer("sim",      "script physics maps",          lua)
     layer("timeline", "sim")
     layer("render",   "draw assets",                  "epoxy GLES3")
@@ -122,12 +123,12 @@ facts "$@" | awk '
 
     folders("sim", "state bind game media entities maps frame api inspect layout loop reload")
 
-    folders("timeline", "journal history recording run")
+    folders("timeline", "journal history recording run debug")
 
     folders("render", "gl software batch mesh paint")
 
-    folders("tools", "capture editor testing", "open")
-    apart["tools"]
+    folders("tools", "capture debugger editor testing adapter", "open")
+    apart["tools"] = "debugger"
     owner["gif_lib.h"] = "tools/capture/"
 
     folders("app", "cli session player commands")

@@ -2,6 +2,7 @@
 local Field = require "tools.field"
 local commands = require "tools.commands"
 local complete = require "tools.completion"
+local debugging = require "tools.debugging"
 local log = require "tools.log"
 local native = require "tools.native"
 local source = require "tools.source"
@@ -9,6 +10,7 @@ local text = require "tools.text"
 local theme = require "tools.theme"
 local ui = require "tools.ui"
 local widgets = require "tools.widgets"
+local words = require "debugger.words"
 
 local console = { is_open = false }
 
@@ -20,6 +22,7 @@ local history, recalled, unsent = {}, 1, ""
 local candidates, candidates_for = {}, ""
 local scroll, is_following = { offset = 0 }, true
 local height ---@type number? Once its edge has been dragged.
+local has_failed_in_scene = false -- the last line, within one of the scene's functions
 local answers = {} -- held for a frame, so that what a line prints comes before its result
 
 local function close()
@@ -34,10 +37,20 @@ local function submit()
   recalled, is_following = #history + 1, true
   input:set("")
   log.add("input", line)
+  has_failed_in_scene = false
+
+  local subject = words.question(line)
+  if subject then
+    local problem = debugging.why(subject, subject)
+    answers[#answers + 1] = problem and { "error", problem } or nil
+    return
+  end
+
   local results, failure = native.eval(line)
   if not results then
     local is_own = failure.file == "console" or failure.line == 0
     answers[#answers + 1] = { "error", is_own and failure.message or failure.report }
+    has_failed_in_scene = not is_own
   elseif results ~= "" then
     answers[#answers + 1] = { "result", results }
   end
@@ -132,16 +145,27 @@ end
 ---@param area tools.Box
 function console.draw(area)
   if not console.is_open then return end
-  local bottom, wanted = area.y + area.h, height or math.min(ui.height / 3, 240)
+  local usual = debugging.view and LEAST_HEIGHT or math.min(ui.height / 3, 240)
+  local bottom, wanted = area.y + area.h, height or usual
   local box = widgets.carve(area, "bottom", ui.clamp(wanted, LEAST_HEIGHT, area.h - 60))
-  local inside = widgets.panel(box, "Console", {
+  local buttons = {
     { label = "Clear", tip = "Clear the output", keys = "Ctrl+L", click = log.clear },
     widgets.closer(close),
-  })
+  }
+  if has_failed_in_scene then
+    local function click() debugging.go_to_error(true) end
+    table.insert(
+      buttons,
+      1,
+      { label = "Step back", tip = "Step through the line that failed", click = click }
+    )
+  end
+  local inside = widgets.panel(box, "Console", buttons)
   local function resize(_, y) height = bottom - y end
   ui.region { x = box.x, y = box.y - 3, w = box.w, h = 7, cursor = "resize", drag = resize }
   local line = widgets.carve(inside, "bottom", INPUT_HEIGHT + 3)
-  local hint = ui.focus == input and "Lua, among the scene's variables. Tab completes, Esc closes"
+  local hint = ui.focus == input
+      and "Lua, among the scene's variables, or why VALUE. Tab completes, Esc closes"
     or "Click here to type"
   input:draw({ x = line.x + 6, y = line.y, w = line.w - 12, h = INPUT_HEIGHT }, hint)
   draw_candidates(inside)

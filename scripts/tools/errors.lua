@@ -1,5 +1,6 @@
 -- The error: a panel over a game that it has stopped, and otherwise a banner.
 local commands = require "tools.commands"
+local debugging = require "tools.debugging"
 local native = require "tools.native"
 local playback = require "tools.playback"
 local source = require "tools.source"
@@ -16,11 +17,23 @@ local WIDTH, LEAST_WIDTH, LEAST_HEIGHT, CONTEXT = 760, 400, 150, 3
 local MARGIN, HEADING = 14, 28
 local RESTART_HINT = "If your edit makes this in an init or a constructor, that has not run yet: F5 restarts."
 
+local STEP_BACK = {
+  label = "Step back",
+  tip = "Step through the code that led here",
+  keys = "Shift+F7",
+  h = 20,
+  is_raised = true,
+  click = function() debugging.go_to_error() end,
+}
+
 local scroll = { offset = 0 }
 local report, mode, is_open, chosen_frame
 
 local function open(value)
-  return function() is_open = value end
+  return function()
+    is_open = value
+    if value then debugging.close() end
+  end
 end
 
 local function advice()
@@ -130,7 +143,9 @@ local function draw_panel(failure, area)
     for i, line in ipairs(hint) do
       native.text(line, theme.font, x, top + hint_top + (i - 0.5) * 21, theme.amber)
     end
-    widgets.label(place_of(place), theme.mono, x, top + excerpt_top - 14, inner, theme.blue)
+    local place_y, right = top + excerpt_top - 14, x + inner
+    if #failure.frames > 0 then right = widgets.buttons({ STEP_BACK }, right, place_y, 1) end
+    widgets.label(place_of(place), theme.mono, x, place_y, right - x, theme.blue)
     if #rows > 0 then draw_excerpt(rows, place.line, x, top + excerpt_top, inner) end
     local y, split = top + lists_top, is_beside and inner * 0.56 or 0
     if locals_height > 0 then draw_locals(failure, x, y, is_beside and split - MARGIN or inner) end
@@ -171,7 +186,7 @@ function errors.draw(area)
   if area.w < LEAST_WIDTH then
     room = { x = theme.gap, y = area.y, w = area.x + area.w - theme.gap, h = area.h }
   end
-  if is_open then
+  if is_open and not debugging.is_open() then
     widgets.carve(area, "top", draw_panel(failure, room) - area.y)
   else
     draw_banner(failure, room)

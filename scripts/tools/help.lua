@@ -24,7 +24,7 @@ local COLUMNS = {
     },
   },
   {
-    { title = "TIME", "restart", "rerun", "pause", "resume", "back", "forward", "slow", "loop" },
+    { title = "TIME", "restart", "rerun", "pause", "resume", "back", "forward", "slow", "loop", "debugger" },
     {
       title = "MOUSE",
       { "Move through history", "Drag the bar" },
@@ -68,7 +68,7 @@ end
 
 function help.draw()
   if not help.is_open then return end
-  local height = 3 * HEADING + 14 * ROW + 8
+  local height = 3 * HEADING + 15 * ROW + 8
   local w, h = math.min(WIDTH, ui.width - 16), math.min(height + theme.title + 4, ui.height - 16)
   local box = { x = (ui.width - w) / 2, y = (ui.height - h) / 2, w = w, h = h }
   ui.region { x = 0, y = 0, w = ui.width, h = ui.height, press = help.close, cursor = "arrow" }

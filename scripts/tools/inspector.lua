@@ -1,6 +1,8 @@
 -- The fields of the chosen body or wall, and the scene's variables. Edits are journalled events.
 local Field = require "tools.field"
 local commands = require "tools.commands"
+local debug_panel = require "tools.debug_panel"
+local debugging = require "tools.debugging"
 local icon = require "tools.icons"
 local native = require "tools.native"
 local overlays = require "tools.overlays"
@@ -101,12 +103,17 @@ local function draw_row(row, box, y)
   end
   local entry, right = row.entry, box.x + box.w - 30
   local split = math.min(right - 60, math.max(box.x + box.w * 0.44, x + 50))
-  if ui.is_over(box.x, y, box.w, ROW) then native.rect(box.x, y, box.w, ROW, theme.raised) end
+  local is_over = ui.is_over(box.x, y, box.w, ROW)
+  if is_over then native.rect(box.x, y, box.w, ROW, theme.raised) end
   if entry.has_children then
     ui.region { x = box.x, y = y, w = right - box.x, h = ROW, click = function() tree.toggle(entry.path) end }
     icon(row.is_open and "unfolded" or "folded", x - 9, middle, theme.dim)
   end
-  widgets.label(row.name, theme.mono, x, middle, split - x - 8, theme.text)
+  local name_end = split - 8
+  if is_over and entry.type ~= "function" then
+    name_end = widgets.buttons({ debug_panel.why_button("@" .. entry.path, row.label) }, name_end, middle, 1)
+  end
+  widgets.label(row.name, theme.mono, x, middle, name_end - x, theme.text)
   local action = not (editing and editing.path == entry.path) and action_of(row)
   if action then
     action.w, action.h = 20, 18
@@ -176,7 +183,13 @@ local function draw_body(inside)
   end
   local words = id and ("%s #%d is not in the game at this tick."):format(chosen_sort(), id)
     or "Click a body or a wall in the scene to see its fields, and the line that made it."
-  widgets.paragraph(words, inside.x + theme.padding, inside.y + 10, inside.w - 2 * theme.padding, theme.dim)
+  local x = inside.x + theme.padding
+  local bottom = widgets.paragraph(words, x, inside.y + 10, inside.w - 2 * theme.padding, theme.dim)
+  if not id then return end
+
+  local path, label = (selection.wall and "w" or "b") .. id, ("%s #%d"):format(chosen_sort(), id)
+  local function ask() debugging.why("@" .. path, label) end
+  widgets.button({ label = "What removed it?", is_raised = true, click = ask }, x, bottom + 20)
 end
 
 local function close()

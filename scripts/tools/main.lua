@@ -2,6 +2,8 @@
 local capture = require "tools.capture"
 local commands = require "tools.commands"
 local console = require "tools.console"
+local debug_panel = require "tools.debug_panel"
+local debugging = require "tools.debugging"
 local dock = require "tools.dock"
 local errors = require "tools.errors"
 local fan = require "tools.asking.fan"
@@ -85,7 +87,7 @@ local function route(event)
   local field = ui.focus
   if not field and event.key == "escape" and progress.cancel() then return true end
   if field then field:event(event) end
-  return field ~= nil
+  return field ~= nil or debugging.key_event(event)
 end
 
 ---@param event tools.Event
@@ -143,7 +145,8 @@ local scene_top, placed_at = 0, 0
 -- The tools hide nothing: the scene shrinks to the room that they leave. It slides to make way for
 -- the bar alone, so that the picture does not jump at a pause or a rewind.
 local function place_scene(area)
-  local has_panel = area.w < ui.width - 3 * theme.gap or console.is_open
+  local has_foot = area.y + area.h < ui.height - 2 * theme.gap
+  local has_panel = area.w < ui.width - 3 * theme.gap or has_foot
   local goal = area.y > theme.gap and area.y or 0
   local reach = has_panel and math.huge or SLIDE_SPEED * (ui.time - placed_at)
   scene_top, placed_at = ui.clamp(goal, scene_top - reach, scene_top + reach), ui.time
@@ -151,7 +154,7 @@ local function place_scene(area)
   local x, right, bottom = area.x, area.x + area.w, area.y + area.h
   if x == theme.gap then x = 0 end
   if right > ui.width - 2 * theme.gap then right = ui.width end
-  if not console.is_open then bottom = ui.height end
+  if not has_foot then bottom = ui.height end
   native.place_scene(x, scene_top, right - x, bottom - scene_top)
 end
 
@@ -160,6 +163,7 @@ local UPDATES = {
   console.update,
   playback.update,
   rerun.update,
+  debugging.update,
   track.update,
   sliders.update,
   mover.update,
@@ -176,6 +180,7 @@ local LAYERS = {
   dock.draw,
   inspector.draw,
   console.draw,
+  debug_panel.draw,
   draw_column,
   place_scene,
   profiler.draw_stats,

@@ -223,6 +223,8 @@ function native.eval(code) end
 ---@field variable? string One that holds this body, wall or kind.
 ---@field body? integer The id of a live one.
 ---@field wall? integer Likewise.
+---@field serial? integer Of a table, for a path that starts from it.
+---@field is_outer? boolean Of a frame's variable: it belongs to an enclosing function.
 ---@field files? string[] For the path "f".
 ---@field origin_file? string
 ---@field origin_line? integer

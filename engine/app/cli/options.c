@@ -1,6 +1,7 @@
 // Parses the command line, and writes its help, from one table of commands and one of options.
 #include "app/cli/options.h"
 
+#include "base/os/disk.h"
 #include "base/os/jobs.h"
 #include "base/suggest.h"
 
@@ -31,6 +32,9 @@ static const CommandSpec commands[COMMAND_COUNT] = {
                         .usage = "export SCENE --linux|--web -o OUT",
                         .summary = "make a game to hand out",
                         .missing = "a scene"},
+    [COMMAND_DEBUG] = {.name = "debug",
+                       .usage = "debug [--stdio]",
+                       .summary = "serve an editor's debugger (DAP)"},
 };
 
 typedef enum OptionType { OPTION_FLAG, OPTION_TEXT, OPTION_WHOLE, OPTION_SECONDS } OptionType;
@@ -41,6 +45,7 @@ enum {
     FOR_TEST = 1 << COMMAND_TEST,
     FOR_NEW = 1 << COMMAND_NEW,
     FOR_EXPORT = 1 << COMMAND_EXPORT,
+    FOR_DEBUG = 1 << COMMAND_DEBUG,
     FOR_ALL = (1 << COMMAND_COUNT) - 1,
 };
 
@@ -85,6 +90,7 @@ static const OptionSpec specs[] = {
     {"--web", "", FOR_EXPORT, FLAG(for_web), "a web site"},
     {"-o", "OUT", FOR_EXPORT, TEXT(output), "the folder or .zip file to write"},
     {"--output", "OUT", FOR_EXPORT, TEXT(output)},
+    {"--stdio", "", FOR_DEBUG, FLAG(stdio), "serve even beside a scene's folder named debug"},
     {"--help", "", FOR_ALL, FLAG(help), "show this"},
     {"-h", "", FOR_ALL, FLAG(help)},
     {"--version", "", FOR_ALL, FLAG(version), "show the version"},
@@ -175,7 +181,7 @@ static bool read_option(Options *options, const char *const **cursor, Failure *f
 
 static bool check(const Options *options, Failure *failure) {
     const CommandSpec *command = &commands[options->command];
-    size_t most = options->is_exported ? 0 : 1;
+    size_t most = options->is_exported || options->command == COMMAND_DEBUG ? 0 : 1;
     if (options->command != COMMAND_TEST && options->paths.count > most) {
         const char *hint =
             options->command == COMMAND_PLAY ? "; arguments for the scene go after --" : "";
@@ -195,7 +201,14 @@ static bool check(const Options *options, Failure *failure) {
 }
 
 // Playing has no word of its own: it is what happens without one.
-static Command find_command(const char *word) {
+static Command find_command(const char *const *words) {
+    // In 1.0, `orrery debug` played the scene of that name.
+    const char *word = words[0];
+    bool wants_server = words[1] && strcmp(words[1], "--stdio") == 0;
+    if (strcmp(word, "debug") == 0 && !wants_server &&
+        disk_status("debug/main.lua").kind != DISK_MISSING)
+        return COMMAND_PLAY;
+
     for (Command command = COMMAND_REPLAY; command < COMMAND_COUNT; command++)
         if (strcmp(word, commands[command].name) == 0) return command;
     return COMMAND_PLAY;
@@ -203,7 +216,7 @@ static Command find_command(const char *word) {
 
 bool options_parse(Options *options, int argc, const char *const *argv, Failure *failure) {
     const char *const *cursor = argc > 0 ? argv + 1 : argv;
-    if (*cursor && !options->is_exported) options->command = find_command(*cursor);
+    if (*cursor && !options->is_exported) options->command = find_command(cursor);
     if (options->command != COMMAND_PLAY) cursor++;
 
     while (*cursor && strcmp(*cursor, "--") != 0) {

@@ -11,6 +11,7 @@ typedef enum Command {
     COMMAND_TEST,
     COMMAND_NEW,
     COMMAND_EXPORT,
+    COMMAND_DEBUG,
     COMMAND_COUNT
 } Command;
 
@@ -35,6 +36,8 @@ typedef struct Options {
     const char *output;
     // Set for an exported game, which takes the options for playing and no command or scene.
     bool is_exported;
+    bool stdio;
+    const struct Supervisor *supervisor; // set by `orrery debug`; see app/session/session.h
 } Options;
 
 // `options` starts as zero, but for is_exported. Free it whether this fails or not.

@@ -117,7 +117,8 @@ static void open_dropped(Player *player, const char *path) {
                        .mute = before->mute,
                        .threads = before->threads,
                        .memory = before->memory,
-                       .time_limit = before->time_limit};
+                       .time_limit = before->time_limit,
+                       .supervisor = before->supervisor};
 
     // The new scene may read what the old one has just saved.
     timeline_finish_saving(timeline_of(player));

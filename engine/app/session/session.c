@@ -21,31 +21,54 @@ enum { RANDOM_SEED_LIMIT = 999999 };
 
 static void on_print(void *context, const char *text, size_t size) {
     const Session *session = context;
-    (void)fwrite(text, 1, size, stdout);
-    (void)fflush(stdout);
+    const Supervisor *supervisor = session->options.supervisor;
+    if (supervisor) {
+        supervisor->listener.print(supervisor->listener.context, text, size);
+    } else {
+        (void)fwrite(text, 1, size, stdout);
+        (void)fflush(stdout);
+    }
+
     if (session->observer.print) session->observer.print(session->observer.context, text, size);
 }
 
 static void on_note(void *context, NoteKind kind, const char *text) {
     const Session *session = context;
-    (void)fprintf(stderr, "%s\n", text);
+    const Supervisor *supervisor = session->options.supervisor;
+    if (supervisor)
+        supervisor->listener.note(supervisor->listener.context, kind, text);
+    else
+        (void)fprintf(stderr, "%s\n", text);
+
     if (session->observer.note) session->observer.note(session->observer.context, kind, text);
 }
 
 static void on_error(void *context, const ScriptError *error) {
     const Session *session = context;
-    Buffer text = {0};
-    script_error_format(error, &text);
-    (void)fputs(buffer_text(&text), stderr);
-    buffer_free(&text);
+    const Supervisor *supervisor = session->options.supervisor;
+    if (supervisor) {
+        supervisor->listener.error(supervisor->listener.context, error);
+    } else {
+        Buffer text = {0};
+        script_error_format(error, &text);
+        (void)fputs(buffer_text(&text), stderr);
+        buffer_free(&text);
+    }
 
     if (session->observer.error) session->observer.error(session->observer.context, error);
 }
 
 static void on_quit(void *context, int status) {
     Session *session = context;
-    // A replay in a window stays open at its end, to be scrubbed.
-    if (session->options.command == COMMAND_REPLAY && !session->options.headless) return;
+    const Supervisor *supervisor = session->options.supervisor;
+
+    // A replay that somebody is looking at stays open at its end, to be scrubbed.
+    bool is_watched = !session->options.headless || supervisor;
+    if (session->options.command == COMMAND_REPLAY && is_watched) return;
+    if (supervisor) {
+        supervisor->listener.quit(supervisor->listener.context, status);
+        return;
+    }
 
     session->has_quit = true;
     session->quit_status = status;
@@ -64,7 +87,8 @@ void session_note(Session *session, NoteKind kind, const char *format, ...) {
 
 // Whether somebody may be editing the scene, so that an error is worth waiting at.
 static bool is_attended(const Options *options) {
-    return !options->is_exported && (!options->headless || options->realtime);
+    return !options->is_exported &&
+           (!options->headless || options->realtime || options->supervisor);
 }
 
 static TimelineOptions timeline_options(Session *session) {
@@ -138,11 +162,16 @@ static int open_run(Session *session, const char *scene, Failure *failure) {
     return is_open ? STATUS_FINE : STATUS_FAILED;
 }
 
+static void announce_start(const Options *options) {
+    if (options->supervisor) options->supervisor->starting(options->supervisor->listener.context);
+}
+
 int session_open(Session *session, const Options *options, const char *scene,
                  const TimelineListener *observer) {
     *session = (Session){.options = *options, .stats = {.start = clock_now()}};
     if (observer) session->observer = *observer;
 
+    announce_start(options);
     Failure failure;
     int status = open_run(session, scene, &failure);
     if (status != STATUS_FINE) {
@@ -159,6 +188,7 @@ static void close_run(Session *session) {
 }
 
 void session_new_run(Session *session) {
+    announce_start(&session->options);
     close_run(session);
     Failure failure;
     if (!start_scene(session, &failure)) report(STATUS_FAILED, "%s", failure.message);
@@ -199,7 +229,7 @@ void session_sleep(Session *session, double seconds) {
     clock_sleep(end - clock_now());
 }
 
-bool session_tick(Session *session) {
+static bool run_tick(Session *session) {
     double start = clock_now();
     if (!timeline_tick(session->timeline)) return false;
 
@@ -209,6 +239,17 @@ bool session_tick(Session *session) {
     const Whole *ticks = &session->options.ticks;
     capture_tick(&session->capture, session->timeline, ticks->is_given ? ticks->value : 0);
     return true;
+}
+
+bool session_tick(Session *session) {
+    const Supervisor *supervisor = session->options.supervisor;
+    if (!supervisor) return run_tick(session);
+
+    bool was_stopped = timeline_status(session->timeline).mode == TIMELINE_STOPPED;
+    bool has_run = run_tick(session);
+    bool has_failed = !was_stopped && timeline_status(session->timeline).mode == TIMELINE_STOPPED;
+    if (has_run || has_failed) supervisor->ticked(supervisor->listener.context);
+    return has_run;
 }
 
 bool session_is_over(const Session *session) {

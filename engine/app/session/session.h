@@ -9,6 +9,14 @@
 #include "assets/watch.h"
 #include "timeline/timeline.h"
 
+// A debugger that runs the session. What would go to stdout and stderr goes to its listener, which
+// also decides when a game that quits is over. The listener's context is that of the rest too.
+typedef struct Supervisor {
+    TimelineListener listener;
+    void (*starting)(void *context); // a new timeline is about to be made
+    void (*ticked)(void *context);   // a tick has run, or failed
+} Supervisor;
+
 // It must stay where it is while open. Read its fields freely.
 typedef struct Session {
     Options options;

@@ -1,4 +1,6 @@
 // The scene's variables, for the console and the inspector.
+#include "script/inspect/console.h"
+
 #include "script/inspect.h"
 #include "script/lexer.h"
 #include "script/program.h"
@@ -52,8 +54,12 @@ static Owners push_holder(lua_State *lua, const char *name) {
     return owners;
 }
 
-// Pushes "local a local b ", for the names in the code that are top-level locals.
-static const char *push_declarations(lua_State *lua, const char *code, size_t size) {
+static bool is_in_scope(lua_State *lua, int scope, const char *name) {
+    return scope && raw_has_field(lua, scope, name);
+}
+
+// Pushes "local a local b ", for the names in the code that are top-level locals or in the scope.
+static const char *push_declarations(lua_State *lua, const char *code, size_t size, int scope) {
     Tokens *tokens = &script_of(lua)->outline.tokens;
     lexer_scan(tokens, lua_pushlstring(lua, code, size), size);
 
@@ -69,7 +75,7 @@ static const char *push_declarations(lua_State *lua, const char *code, size_t si
         lua_pushboolean(lua, true);
         lua_setfield(lua, seen, name);
 
-        if (!push_holder(lua, name).file) continue;
+        if (!is_in_scope(lua, scope, name) && !push_holder(lua, name).file) continue;
         lua_pushfstring(lua, "%slocal %s ", lua_tostring(lua, seen + 1), name);
         lua_replace(lua, seen + 1);
     }
@@ -79,13 +85,21 @@ static const char *push_declarations(lua_State *lua, const char *code, size_t si
     return lua_tostring(lua, -1);
 }
 
-// Makes the variables of the function on top the real ones.
-static void join_variables(lua_State *lua) {
+// Makes the variables of the function on top the real ones, or copies of the scope's.
+static void join_variables(lua_State *lua, int scope) {
     int line = lua_gettop(lua);
     for (int i = 1;; i++) {
         const char *name = raw_upvalue_name(lua, line, i);
         if (!name) break;
         if (strcmp(name, "_ENV") == 0) continue;
+
+        if (is_in_scope(lua, scope, name)) {
+            raw_field(lua, scope, name);
+            raw_field(lua, -1, "value");
+            lua_setupvalue(lua, line, i);
+            lua_pop(lua, 1);
+            continue;
+        }
 
         Owners owners = push_holder(lua, name);
         if (owners.rival)
@@ -131,24 +145,29 @@ static const char *choose_form(lua_State *lua, const char *code, size_t size) {
     return is_expression ? "return " : "";
 }
 
-int script_eval(lua_State *lua, const char *code, size_t size) {
+void console_push_line(lua_State *lua, const char *code, size_t size, int scope) {
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     int line = lua_gettop(lua) + 1;
     uint64_t mark = script_serial_mark(lua);
     const char *form = choose_form(lua, code, size);
 
     // The code becomes a closure over variables of the same names, and then over the real ones.
-    const char *declarations = push_declarations(lua, code, size);
+    const char *declarations = push_declarations(lua, code, size, scope);
     const char *before = lua_pushfstring(lua, "%sreturn function(...) %s", declarations, form);
     if (!compile_line(lua, before, code, size, "\nend")) lua_error(lua);
     script_push_globals(lua);
     lua_setupvalue(lua, -2, 1);
     lua_call(lua, 0, 1);
-    join_variables(lua);
+    join_variables(lua, scope);
 
     lua_replace(lua, line);
     lua_settop(lua, line);
     script_serial_rewind(lua, mark);
+}
+
+int script_eval(lua_State *lua, const char *code, size_t size) {
+    console_push_line(lua, code, size, 0);
+    int line = lua_gettop(lua);
     lua_call(lua, 0, LUA_MULTRET);
     return lua_gettop(lua) - line + 1;
 }

@@ -50,6 +50,7 @@ static void enter(lua_State *lua, lua_State *coroutine, Resumer *resumer) {
     *resumer = (Resumer){.thread = lua, .outer = script->resumers};
     script->resumers = resumer;
     script->watchdog.thread = coroutine;
+    if (script->trace.tracer) trace_attach(coroutine);
 }
 
 static void leave(lua_State *lua, const Resumer *resumer) {

@@ -6,6 +6,7 @@
 #include "script/vm/order.h"
 #include "script/vm/pointer_map.h"
 #include "script/vm/report.h"
+#include "script/vm/trace.h"
 #include "script/vm/vm.h"
 #include "script/vm/watchdog.h"
 
@@ -26,6 +27,7 @@ struct Script {
     ScriptHost host; // first, for script_context
     Heap *heap;
     Watchdog watchdog;
+    LineTrace trace;
     jmp_buf abandon;
     Resumer *resumers;
     bool stopping;       // a limit is being reported

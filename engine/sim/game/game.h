@@ -96,7 +96,7 @@ struct Sim {
     TweakCalls tweaks;
 
     bool drawing;
-    DrawList lists[5];
+    DrawList lists[6];
     DrawList *canvas; // the list being drawn
     Frames frames, spare_frames;
     bool is_redrawing;           // a frame, on a throw-away snapshot
@@ -105,6 +105,11 @@ struct Sim {
     DrawList paint_lists[PAINT_DEPTH_LIMIT];
     int paint_depth;
     DrawList *interrupted; // the frame's list meanwhile
+
+    // For the debugger.
+    struct Trace *trace; // NULL unless tracing
+    DrawList *partial_frame;
+    bool has_partial_frame;
 
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Checkpoint before_change, before_trial;

@@ -1,6 +1,7 @@
 // Answers are built as Lua tables in the game's own heap, which is put back afterwards.
 #include "sim/inspect.h"
 
+#include "script/debug.h"
 #include "script/inspect.h"
 #include "script/table.h"
 #include "sim/bind/color.h"
@@ -8,10 +9,12 @@
 #include "sim/entities/bodies.h"
 #include "sim/entities/walls.h"
 #include "sim/game/run.h"
+#include "sim/inspect/entry.h"
 #include "sim/inspect/inspect_path.h"
 #include "sim/value.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { TEXT_SIZE = 120, KEY_SIZE = 100, CLASS_DEPTH = 8 };
@@ -104,6 +107,13 @@ static void push_entry(lua_State *lua, int value, const char *path) {
     if (is_scalar || type == &VEC_TYPE || type == &COLOR_TYPE) set_copy(lua, "value", value);
     if (type == &BODY_TYPE) add_body(lua, lua_touserdata(lua, value));
     if (type == &WALL_TYPE) add_wall(lua, lua_touserdata(lua, value));
+    if (lua_istable(lua, value))
+        table_set_integer(lua, "serial", (lua_Integer)script_table_serial(lua, value));
+}
+
+void inspect_push_named_entry(lua_State *lua, int value) {
+    push_entry(lua, value, "");
+    set_variable(lua, value);
 }
 
 // Whether a key can be written in a path, where tabs and newlines are separators.
@@ -244,6 +254,29 @@ static void add_variable(lua_State *lua, const ScriptVariable *variable, void *c
     lua_settop(lua, value);
 }
 
+// `path` is that of a frame.
+static void push_frame_variables(lua_State *lua, const char *path) {
+    lua_newtable(lua);
+    int children = lua_gettop(lua);
+    int variable = children + 2;
+
+    // Stack: children, the scope, a variable, then its value, name, file and is_outer
+    script_push_scope(lua, (int)strtol(path + 1, NULL, 10));
+    for (lua_Integer i = 1; lua_rawgeti(lua, children + 1, i) == LUA_TTABLE; i++) {
+        static const char *const FIELDS[] = {"value", "name", "file", "is_outer"};
+        for (size_t field = 0; field < COUNT_OF(FIELDS); field++)
+            lua_getfield(lua, variable, FIELDS[field]);
+
+        const char *name = lua_tostring(lua, variable + 2);
+        push_entry(lua, variable + 1, lua_pushfstring(lua, "%s %s", path, name));
+        for (int field = 1; field < (int)COUNT_OF(FIELDS); field++)
+            set_copy(lua, FIELDS[field], variable + 1 + field);
+        table_append(lua, children);
+        lua_settop(lua, children + 1);
+    }
+    lua_settop(lua, children);
+}
+
 static void push_answer(lua_State *lua, const InspectQuery *query) {
     if (!query->path[0]) {
         lua_newtable(lua);
@@ -255,6 +288,10 @@ static void push_answer(lua_State *lua, const InspectQuery *query) {
         lua_newtable(lua);
         script_push_files(lua);
         lua_setfield(lua, -2, "files");
+    } else if (query->path[0] == 'l' && !strchr(query->path, ' ')) {
+        lua_newtable(lua);
+        push_frame_variables(lua, query->path);
+        lua_setfield(lua, -2, "children");
     } else if (inspect_walk(lua, query->path)) {
         int value = lua_gettop(lua);
         luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
@@ -267,15 +304,20 @@ static void push_answer(lua_State *lua, const InspectQuery *query) {
     }
 }
 
-static int answer(lua_State *lua) {
-    const Inspection *inspection = lua_touserdata(lua, 1);
+void inspect_push_answers(lua_State *lua, const InspectQuery *queries, size_t count) {
+    luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     lua_newtable(lua);
     int answers = lua_gettop(lua);
-    for (size_t i = 0; i < inspection->count; i++, lua_settop(lua, answers)) {
-        push_answer(lua, &inspection->queries[i]);
+    for (size_t i = 0; i < count; i++, lua_settop(lua, answers)) {
+        push_answer(lua, &queries[i]);
         table_append(lua, answers);
     }
-    value_encode(lua, answers, VALUE_EXACT, inspection->answers);
+}
+
+static int answer(lua_State *lua) {
+    const Inspection *inspection = lua_touserdata(lua, 1);
+    inspect_push_answers(lua, inspection->queries, inspection->count);
+    value_encode(lua, lua_gettop(lua), VALUE_EXACT, inspection->answers);
     return 0;
 }
 

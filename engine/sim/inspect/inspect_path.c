@@ -1,6 +1,7 @@
 // Following a path to a value, and assigning there.
 #include "sim/inspect/inspect_path.h"
 
+#include "script/debug.h"
 #include "script/inspect.h"
 #include "script/program.h"
 #include "sim/bind/vec.h"
@@ -38,6 +39,22 @@ static void match_local(lua_State *lua, const ScriptVariable *variable, void *co
     }
 }
 
+// Pushes the value of a root that names a frame, and returns whether there is one.
+static bool push_from_frame(lua_State *lua, const char *root) {
+    char *rest;
+    int frame = (int)strtol(root + 1, &rest, 10);
+    if (*rest == ' ') rest++;
+    if (root[0] == 'e') {
+        script_eval_in_frame(lua, frame, rest);
+        return true;
+    }
+
+    script_push_scope(lua, frame);
+    bool found = lua_getfield(lua, -1, rest) == LUA_TTABLE;
+    if (found) lua_getfield(lua, -1, "value");
+    return found;
+}
+
 // Replaces the text of a root, on top, by its value.
 static bool resolve_root(lua_State *lua) {
     int text = lua_gettop(lua);
@@ -60,6 +77,10 @@ static bool resolve_root(lua_State *lua) {
             slot_get_at(lua, SLOT_WALLS, wall.index);
         else
             lua_pushnil(lua);
+    } else if (root[0] == 'l' || root[0] == 'e') {
+        found = push_from_frame(lua, root);
+    } else if (root[0] == 't') {
+        script_push_table(lua, strtoull(root + 1, NULL, 10));
     } else if (root[0] == 'm') {
         script_push_module(lua, root + 1);
     } else {
@@ -68,6 +89,7 @@ static bool resolve_root(lua_State *lua) {
     }
 
     lua_replace(lua, text);
+    lua_settop(lua, text);
     return found;
 }
 

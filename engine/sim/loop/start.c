@@ -5,6 +5,7 @@
 #include "sim/entities/touches.h"
 #include "sim/entities/typo_warnings.h"
 #include "sim/game/run.h"
+#include "sim/game/trace.h"
 #include "sim/layout/build.h"
 #include "sim/loop/loop.h"
 #include "sim/value.h"
@@ -52,6 +53,7 @@ static void push_text(lua_State *lua, const char **at) {
 // Copies out of the old heap what the next scene inherits.
 static int gather(lua_State *lua) {
     Start *start = lua_touserdata(lua, 1);
+    trace_activity(lua, ACTIVITY_START);
     if (start->data_name && slot_get(lua, SLOT_SCENE, start->data_name) == LUA_TSTRING)
         buffer_append(&start->data, lua_tostring(lua, -1), (size_t)lua_rawlen(lua, -1));
 

@@ -10,6 +10,7 @@
 #include "sim/frame/picture.h"
 #include "sim/game/run.h"
 #include "sim/game/touch_screen.h"
+#include "sim/game/trace.h"
 #include "sim/loop/loop.h"
 
 const char *sim_phase_name(SimPhase phase) {
@@ -26,12 +27,18 @@ static void end_phase(Sim *sim, SimPhase phase, double *since) {
 
 static void run_scripts(lua_State *lua, double dt, double running_dt) {
     Game *game = game_of(lua);
+    trace_activity(lua, ACTIVITY_DRAG);
     touch_read(game);
     camera_take_controls(game);
     if (!game->settings.paused) drag_update(lua);
+    trace_activity(lua, ACTIVITY_TWEEN);
     game_call_library(lua, "tween.lua", "advance", 0);
+    trace_activity(lua, ACTIVITY_TICK);
     game_call_library(lua, "timer.lua", "advance", 0);
+    trace_activity(lua, ACTIVITY_LIFETIME);
     bodies_expire(lua);
+
+    trace_activity(lua, ACTIVITY_TICK);
     lua_pushnumber(lua, dt);
     game_call_scene(lua, "update", 1);
     bodies_review_kinds(lua);
@@ -47,6 +54,7 @@ static void run_physics(lua_State *lua, double dt) {
     game->is_frozen = dt == 0;
     if (dt > 0) picture_extend_trails(lua);
 
+    trace_activity(lua, ACTIVITY_PHYSICS);
     Failure failure;
     // The limit is on the scene's own code: a big world is slow, but it does end.
     script_pause_time_limit(lua);
@@ -78,11 +86,14 @@ static int tick(lua_State *lua) {
     run_physics(lua, running_dt);
     end_phase(sim, SIM_PHASE_PHYSICS, &since);
 
+    trace_activity(lua, ACTIVITY_TICK);
     joints_deliver_breaks(lua);
     touches_deliver(lua);
     end_phase(sim, SIM_PHASE_TOUCHES, &since);
 
+    trace_activity(lua, ACTIVITY_CAMERA);
     camera_move(lua, real_dt);
+    trace_activity(lua, ACTIVITY_DRAW);
     picture_draw(lua, true);
     touches_deliver(lua);
     end_phase(sim, SIM_PHASE_DRAW, &since);

@@ -53,7 +53,13 @@ void advance_branch(Timeline *timeline) {
 }
 
 bool advance_change(Timeline *timeline, const Event *event) {
-    if (!sim_apply(timeline->sim, event)) return false;
+    if (!sim_apply(timeline->sim, event)) {
+        Entries *failed =
+            event->type == EVENT_EVAL ? &timeline->faults.eval : &timeline->faults.load;
+        entries_truncate(failed, 0);
+        entries_add_event(failed, 0, event);
+        return false;
+    }
 
     Playhead *playhead = &timeline->playhead;
     playhead->is_frame_stale = true;

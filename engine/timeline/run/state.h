@@ -24,6 +24,9 @@ typedef struct Playhead {
     Position position;
     Entries draft;       // changes made in the past, which a seek discards
     bool is_frame_stale; // the sim's frame is not of this state
+    // The debugger shows what had been drawn by some line, while the game stays at that tick.
+    bool shows_partial_frame;
+    uint64_t partial_frame_tick;
 } Playhead;
 
 // The latest code: the last revision that loaded.
@@ -44,6 +47,7 @@ typedef enum Fault { FAULT_LOAD, FAULT_TICK, FAULT_DRAW, FAULT_COUNT } Fault;
 typedef struct Faults {
     bool is_set[FAULT_COUNT];
     ScriptError errors[FAULT_COUNT];
+    Entries load, eval; // the last change of each sort that failed, for the debugger to try again
 } Faults;
 
 typedef struct LastEval {

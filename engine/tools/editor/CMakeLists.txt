@@ -1,4 +1,4 @@
-orrery_module(editor orrery_timeline orrery_render orrery_platform)
+orrery_module(editor orrery_debugger orrery_render orrery_platform)
 
 set(root ${PROJECT_SOURCE_DIR}/scripts/tools)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${root}/*.lua)

@@ -1,14 +1,7 @@
 // Moving in time, marks and ghosts.
 #include "base/os/clock.h"
+#include "tools/debugger/debugger.h"
 #include "tools/editor/bridge.h"
-
-static const char *const MODES[] = {[TIMELINE_LIVE] = "live",
-                                    [TIMELINE_RESUMING] = "resuming",
-                                    [TIMELINE_LOOPING] = "looping",
-                                    [TIMELINE_PLAYING] = "playing",
-                                    [TIMELINE_PAUSED] = "paused",
-                                    [TIMELINE_STOPPED] = "stopped",
-                                    NULL};
 
 static Timeline *timeline_of(lua_State *lua) {
     return tools_of(lua)->timeline;
@@ -26,7 +19,7 @@ static int read_status(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
 
-    table_set_text(lua, "mode", MODES[status.mode]);
+    table_set_text(lua, "mode", TIMELINE_MODE_NAMES[status.mode]);
     table_set_text(lua, "file", status.has_game ? sim_scene_file(sim) : sim_options(sim)->main);
     table_set_flag(lua, "has_game", status.has_game);
     table_set_flag(lua, "has_error", timeline_error(timeline_of(lua)) != NULL);
@@ -45,7 +38,7 @@ static int read_status(lua_State *lua) {
 }
 
 static int set_mode(lua_State *lua) {
-    int mode = luaL_checkoption(lua, 1, NULL, MODES);
+    int mode = luaL_checkoption(lua, 1, NULL, TIMELINE_MODE_NAMES);
     luaL_argcheck(lua, mode != TIMELINE_LOOPING && mode != TIMELINE_STOPPED, 1, "cannot be set");
     timeline_set_mode(timeline_of(lua), (TimelineMode)mode);
     return 0;

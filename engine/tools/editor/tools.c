@@ -1,6 +1,7 @@
 // The tools' Lua state, and the calls into scripts/tools/main.lua.
 #include "base/utf8.h"
 #include "sim/value.h"
+#include "tools/debugger/debugger.h"
 #include "tools/editor/bridge.h"
 
 #include <lualib.h>
@@ -45,12 +46,8 @@ static void push_handler(lua_State *lua, const char *name) {
     lua_getfield(lua, -1, name);
 }
 
-static int load_module(lua_State *lua) {
-    const EmbeddedFile *file = lua_touserdata(lua, lua_upvalueindex(1));
-    const char *name = lua_pushfstring(lua, "@tools/%s", file->name);
-    if (luaL_loadbufferx(lua, file->data, file->size, name, "t") != LUA_OK) return lua_error(lua);
-    lua_call(lua, 0, 1);
-    return 1;
+static Timeline *timeline_of(lua_State *lua) {
+    return tools_of(lua)->timeline;
 }
 
 static int open_native(lua_State *lua) {
@@ -71,20 +68,11 @@ static int start(lua_State *lua) {
     luaL_openlibs(lua);
     value_open(lua);
 
-    // The script A/B.lua becomes the module "tools.A.B", loaded when first required.
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(lua, open_native);
     lua_setfield(lua, -2, "tools.native");
-    for (const EmbeddedFile *file = embedded_tools; file->name; file++) {
-        lua_pushliteral(lua, "tools.");
-        lua_pushlstring(lua, file->name, strcspn(file->name, "."));
-        luaL_gsub(lua, lua_tostring(lua, -1), "/", ".");
-        lua_remove(lua, -2);
-        lua_concat(lua, 2);
-        lua_pushlightuserdata(lua, (void *)file);
-        lua_pushcclosure(lua, load_module, 1);
-        lua_rawset(lua, -3);
-    }
+    debugger_preload(lua, "tools", embedded_tools);
+    debugger_open(lua, timeline_of);
 
     lua_getglobal(lua, "require");
     lua_pushliteral(lua, "tools.main");

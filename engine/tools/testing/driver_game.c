@@ -311,12 +311,25 @@ static int game_close(lua_State *lua) {
 void driver_open_game(lua_State *lua) {
     static const luaL_Reg metamethods[] = {{"__gc", game_close}, {"__close", game_close}, {0}};
     static const luaL_Reg methods[] = {
-        {"step", game_step},       {"play", game_play},   {"rewind", game_rewind},
-        {"eval", game_eval},       {"read", game_read},   {"write", game_write},
-        {"restart", game_restart}, {"rerun", game_rerun}, {"hash", game_hash},
-        {"record", game_record},   {"pixel", game_pixel}, {"screenshot", game_screenshot},
-        {"printed", game_printed}, {"notes", game_notes}, {"error", game_error},
-        {"status", game_status},   {"close", game_close}, {0},
+        {"step", game_step},
+        {"play", game_play},
+        {"rewind", game_rewind},
+        {"eval", game_eval},
+        {"read", game_read},
+        {"write", game_write},
+        {"restart", game_restart},
+        {"rerun", game_rerun},
+        {"hash", game_hash},
+        {"record", game_record},
+        {"pixel", game_pixel},
+        {"screenshot", game_screenshot},
+        {"printed", game_printed},
+        {"notes", game_notes},
+        {"error", game_error},
+        {"status", game_status},
+        {"close", game_close},
+        {"why", driver_why},
+        {0},
     };
 
     luaL_newlib(lua, methods);

@@ -50,6 +50,10 @@ void driver_open_game(lua_State *lua);
 // The first argument, which must be open.
 TestGame *driver_check_game(lua_State *lua);
 
+// driver_why.c
+
+int driver_why(lua_State *lua);
+
 // driver_input.c
 
 extern const luaL_Reg driver_input_methods[];

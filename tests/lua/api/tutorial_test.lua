@@ -7,7 +7,7 @@ local snippets = {}
 for source in page:gmatch("\n```lua[^\n]*\n(.-\n)```") do
   snippets[#snippets + 1] = source
 end
-local BALL, MOVES, LEVEL, GOAL, BOT = table.unpack(snippets)
+local BALL, MOVES, LEVEL, GOAL, BUG, BOT = table.unpack(snippets)
 
 local function bot_passes(game)
   local folder <close> = shell.folder { ["main.lua"] = game:read("main.lua"), ["main_test.lua"] = BOT }
@@ -41,5 +41,16 @@ test("the tutorial does what it says", function()
   game:tap("enter")
   game:step()
   assert_equal(game:eval("{ score, time_left, best }"), { 0, 30, 1 })
+
+  local clean = game:read("main.lua")
+  append(BUG)
+  game:eval("score = 6 player:teleport(vec(340, 220))")
+  game:step(30)
+  game:tap("space")
+  game:step(60)
+  local why = game:why("score")
+  local _, lines_before = clean:gsub("\n", "")
+  assert_equal({ why.line, why.after }, { lines_before + 2, why.before // 2 })
+  game:write("main.lua", clean)
   assert(bot_passes(game))
 end)

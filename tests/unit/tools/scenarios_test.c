@@ -36,7 +36,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest all[] = {
         SCENARIOS("errors"),   SCENARIOS("timeline"), SCENARIOS("console"), SCENARIOS("inspector"),
         SCENARIOS("sliders"),  SCENARIOS("together"), SCENARIOS("shapes"),  SCENARIOS("asking"),
-        SCENARIOS("controls"), SCENARIOS("moving"),
+        SCENARIOS("controls"), SCENARIOS("moving"), SCENARIOS("debugger"),
     };
     return count > 1 ? cmocka_run_group_tests(named, NULL, NULL)
                      : cmocka_run_group_tests(all, NULL, NULL);

@@ -112,6 +112,7 @@ test("reading runs none of the scene's code, and copes with cycles and long list
     for i = 1, 5000 do long[i] = i * 2 end]]
   window:click("loop")
   window:click("again")
+  window:move(0, 0)
   window:expect("| loop | again | again |")
   window:click("long")
   window:wheel(-32)

@@ -1,0 +1,18 @@
+// Tells a debugger what the engine is doing. See sim/debug.h.
+#pragma once
+
+#include "sim/debug.h"
+#include "sim/game/game.h"
+
+typedef struct Trace {
+    StopVisitor *visit;
+    void *context;
+    Activity activity;
+    lua_State *lua; // the running thread, during a visit
+} Trace;
+
+void trace_stop_for(lua_State *lua, Activity activity);
+
+static inline void trace_activity(lua_State *lua, Activity activity) {
+    if (sim_of(lua)->trace) trace_stop_for(lua, activity);
+}
