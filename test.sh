@@ -7,12 +7,13 @@ source scripts/dev/report.sh
 source scripts/dev/lint.sh
 
 USAGE="usage: ./test.sh                  lint, release, asan and tsan
-       ./test.sh all              those and web
+       ./test.sh all              those, web and windows
        ./test.sh lint [PATH...]   formats, linters, Lua types and the order of the layers
        ./test.sh release [REGEX]  the tests, on an optimised build with warnings as errors
        ./test.sh asan [REGEX]     the tests, under AddressSanitizer and UBSan
        ./test.sh tsan             the tests of threads, under ThreadSanitizer
        ./test.sh web [REGEX]      web exports, played in Chromium
+       ./test.sh windows          orrery.exe, under Wine
        ./test.sh format [PATH...] rewrites C and Lua files in the project's format"
 
 TEST_OPTIONS=(-DORRERY_TESTS=ON -DORRERY_WERROR=ON)
@@ -65,6 +66,16 @@ web() {
   check "release build" build build orrery && web_runtime && web_tests "$@"
 }
 
+build_windows() {
+  nice -n 5 scripts/dev/windows.sh -DORRERY_WERROR=ON 2>&1 | sed '/^\[[0-9]/d'
+}
+
+windows() {
+  install_packages windows wine
+  check "release build" build build orrery && check "Windows build" build_windows || return
+  for part in lua headless window; do run_counted tests/systems/wine.sh "$part"; done
+}
+
 # lane NAME COMMAND...: puts NAME before each line, and sends them past the pipe that it is in.
 # One that exits early counts as a failure.
 lane() {
@@ -85,6 +96,7 @@ all() {
         lane release release
         cat # until the runtime is built
         lane web web_tests
+        lane windows windows
       }
     }
   } 3>&1
@@ -92,7 +104,7 @@ all() {
 
 part=${1:-usual}
 case $part in
-  usual | all | lint | release | asan | tsan | web | format) ;;
+  usual | all | lint | release | asan | tsan | web | windows | format) ;;
   -h | --help) echo "$USAGE" && exit ;;
   *) say "$USAGE" && exit 2 ;;
 esac

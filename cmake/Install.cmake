@@ -8,10 +8,13 @@ set(data ${CMAKE_INSTALL_DATADIR})
 # DT_RUNPATH, also serves what those libraries need in turn.
 set_target_properties(orrery PROPERTIES INSTALL_RPATH "$ORIGIN/lib" BUILD_WITH_INSTALL_RPATH ON
                                         INSTALL_RPATH_USE_LINK_PATH ON)
-target_link_options(orrery PRIVATE LINKER:--disable-new-dtags)
+if(NOT APPLE)
+  target_link_options(orrery PRIVATE LINKER:--disable-new-dtags)
+endif()
 
 install(TARGETS orrery)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION ${data}/orrery OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/windows DESTINATION ${data}/orrery OPTIONAL PATTERN *.zip EXCLUDE)
 install(CODE "if(NOT EXISTS [[${PROJECT_BINARY_DIR}/web/orrery.wasm]])
   message(STATUS [[Leaving out the web runtime. To export for the web, run scripts/dev/web.sh first.]])
 endif()")
@@ -40,7 +43,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Lua-scriptable 2D game sandbox")
 set(CPACK_PACKAGE_DESCRIPTION "\
 Orrery plays 2D games written in Lua. Edits take effect without losing the
 game, any moment can be rewound and played again under the new code, and a
-game can be exported as a web page or as a folder for Linux.")
+game can be exported as a web page or as a folder for Linux or Windows.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)

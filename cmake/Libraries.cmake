@@ -1,22 +1,6 @@
 # The libraries that are built from source for a target without packages, each as dep::NAME.
 
-# A library that is only a header is borrowed from this machine. It is copied, since the folder
-# that it lies in has the wrong C library's headers.
-set(borrowed ${PROJECT_BINARY_DIR}/borrowed)
-foreach(header xxhash.h stb_image.h stb_image_write.h)
-  find_file(ORRERY_${header} ${header} PATHS /usr/include /usr/local/include PATH_SUFFIXES stb
-            NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-  configure_file(${ORRERY_${header}} ${borrowed}/${header} COPYONLY)
-endforeach()
-file(CONFIGURE OUTPUT ${borrowed}/stb.c CONTENT [[
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
-#include <stb_image.h>
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#include <stb_image_write.h>
-]])
-orrery_source_library(stb ${borrowed} ${borrowed}/stb.c)
+orrery_borrow_headers(xxhash.h)
 
 orrery_source(lz4 PACKAGE lz4 URL https://github.com/lz4/lz4/archive/refs/tags/v1.9.4.tar.gz
               SHA256 0b0e3aa07c8c063ddf40b082bdf7e37a1562bda40a0ff5272957f3e987e0e54b)

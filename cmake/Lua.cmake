@@ -9,8 +9,8 @@ orrery_source(lua PACKAGE lua5.4 EXACT PATCHES ${lua_patches}
 file(GLOB lua_files ${lua_source}/src/*.c)
 list(FILTER lua_files EXCLUDE REGEX "/luac?\\.c$")
 orrery_source_library(lua ${lua_source}/src ${lua_files})
-target_compile_definitions(source_lua PUBLIC LUA_COMPAT_5_3
-                           LUA_USER_H="${CMAKE_CURRENT_LIST_DIR}/lua/config.h")
+set(lua_settings ${CMAKE_CURRENT_LIST_DIR}/lua/$<IF:$<PLATFORM_ID:Windows>,windows.h,config.h>)
+target_compile_definitions(source_lua PUBLIC LUA_COMPAT_5_3 LUA_USER_H="${lua_settings}")
 target_link_libraries(source_lua PUBLIC orrery_base)
 
 if(UNIX AND NOT EMSCRIPTEN)

@@ -4,17 +4,18 @@
 set(ORRERY_SOURCE_CACHE ${PROJECT_SOURCE_DIR}/.tools/sources
     CACHE PATH "Where fetched sources are kept")
 
-# orrery_source(NAME PACKAGE name [URL url SHA256 hash] [EXACT] [PATCHES file...]) sets NAME_source
-# to a folder with the source of NAME. It comes from the first of:
+# orrery_source(NAME PACKAGE name [URL url SHA256 hash] [EXACT] [OPTIONAL] [PATCHES file...]) sets
+# NAME_source to a folder with the source of NAME. It comes from the first of:
 #
 # 1. ORRERY_<NAME>_SOURCE, a CMake or environment variable that names an archive or a folder.
 # 2. The distribution's source PACKAGE, which apt checks against its signed index.
 # 3. The upstream archive at URL, which must have the hash.
 #
 # With EXACT, only that archive will do: the distribution's counts if its original is the same
-# file, and its patches are left out. PATCHES are applied to a copy in the build folder.
+# file, and its patches are left out. PATCHES are applied to a copy in the build folder. An
+# OPTIONAL source that cannot be had leaves NAME_source empty.
 function(orrery_source name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg EXACT "PACKAGE;URL;SHA256" PATCHES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXACT;OPTIONAL" "PACKAGE;URL;SHA256" PATCHES)
   string(TOUPPER ORRERY_${name}_SOURCE option)
   set(${option} "$ENV{${option}}" CACHE PATH "An archive or a folder with the source of ${name}")
   set(source "${${option}}")
@@ -25,8 +26,14 @@ function(orrery_source name)
       get_filename_component(archive ${arg_URL} NAME)
       set(source ${ORRERY_SOURCE_CACHE}/${archive})
     endif()
-    if(NOT EXISTS ${source})
+    # An optional one is tried once for each build folder, not on every run.
+    if(NOT EXISTS ${source} AND NOT source_lacks_${name})
       source_fetch(${source})
+    endif()
+    if(NOT EXISTS ${source})
+      set(source_lacks_${name} ON CACHE INTERNAL "")
+      set(${name}_source "" PARENT_SCOPE)
+      return()
     endif()
   elseif(NOT EXISTS "${source}")
     message(FATAL_ERROR "${option} names ${source}, which does not exist.")
@@ -51,6 +58,17 @@ function(orrery_source_library name headers)
   # Their warnings are not ours to mend.
   target_compile_options(source_${name} PRIVATE -w)
   add_library(dep::${name} ALIAS source_${name})
+endfunction()
+
+# orrery_borrow_headers(HEADER...) takes libraries that are only a header from this machine, into the
+# folder `borrowed`. They are copied, since a cross build must not see the C library beside them.
+set(borrowed ${PROJECT_BINARY_DIR}/borrowed)
+function(orrery_borrow_headers)
+  foreach(header IN LISTS ARGN)
+    find_file(ORRERY_${header} ${header} PATHS /usr/include /usr/local/include PATH_SUFFIXES stb
+              NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+    configure_file(${ORRERY_${header}} ${borrowed}/${header} COPYONLY)
+  endforeach()
 endfunction()
 
 # The rest are steps of orrery_source, and read its arguments.
@@ -78,7 +96,9 @@ function(source_fetch destination)
     file(RENAME ${found} ${destination})
   endif()
   file(REMOVE_RECURSE ${work})
-  if(NOT found)
+  if(NOT found AND arg_OPTIONAL)
+    message(NOTICE "Going on without the source of ${name}; ${option} can name it.")
+  elseif(NOT found)
     message(FATAL_ERROR "Could not fetch the source of ${name}. Download it, and set ${option} to "
                         "the archive or its folder.\n${log}")
   endif()
@@ -94,7 +114,7 @@ function(source_from_distribution)
   set(options "")
   if(arg_EXACT)
     set(wanted *.orig.tar.*)
-    set(options --download-only)
+    set(options --tar-only)
   endif()
   execute_process(COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/dev/apt_source.sh
                           ${ORRERY_SOURCE_CACHE}/apt ${options} ${arg_PACKAGE}

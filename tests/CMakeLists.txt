@@ -32,6 +32,14 @@ foreach(source IN LISTS unit_tests)
   endif()
 endforeach()
 
+# Windows has a mixer of its own. Linked ahead of OpenAL's, it is held to the same tests.
+add_executable(audio_windows_playback_test unit/audio/playback_test.c unit/no_speaker.c
+               ${PROJECT_SOURCE_DIR}/engine/audio/device_windows.c)
+target_link_libraries(audio_windows_playback_test audio_test_support)
+set_target_properties(audio_windows_playback_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                             ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME unit/audio/windows_playback_test COMMAND audio_windows_playback_test)
+
 add_test(NAME layers COMMAND ${PROJECT_SOURCE_DIR}/scripts/dev/layers.sh ${PROJECT_BINARY_DIR})
 
 # Each Lua test file is run by the engine's own `orrery test`. The usual limit on a tick is too short

@@ -18,3 +18,6 @@ embed_folder(embedded_api ${scripts}/api)
 
 add_executable(orrery main.c)
 target_link_libraries(orrery orrery_app)
+if(WIN32)
+  orrery_windows_program(orrery)
+endif()

@@ -3,6 +3,7 @@
 #include "app/cli/report.h"
 #include "app/commands/commands.h"
 #include "base/os/disk.h"
+#include "base/os/process.h"
 #include "tools/testing/driver.h"
 
 #include <stdio.h>
@@ -38,6 +39,8 @@ static int run_command(const Options *options, const char *program, const char *
 }
 
 int main(int argc, char **argv) {
+    process_start(argv);
+
     Buffer bundle = {0};
     disk_beside_executable(BUNDLE_FILE_NAME, &bundle);
     Options options = {.is_exported = disk_status(bundle.data).kind != DISK_MISSING};

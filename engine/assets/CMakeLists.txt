@@ -1,4 +1,3 @@
-orrery_package(stb stb)
 orrery_package(freetype freetype2)
 orrery_package(sndfile sndfile)
 orrery_package(jansson jansson)
@@ -12,12 +11,16 @@ if(NOT CMAKE_CROSSCOMPILING)
   target_compile_definitions(orrery_assets PRIVATE ORRERY_HAVE_ZSTD)
 endif()
 
-find_path(ORRERY_FONT_DIR DejaVuSans.ttf
-  PATHS /usr/share/fonts /usr/local/share/fonts
-  PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF truetype
-  DOC "The folder with DejaVuSans.ttf and DejaVuSansMono.ttf"
-  NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+set(ORRERY_FONT_DIR "" CACHE PATH "A folder with DejaVuSans.ttf and DejaVuSansMono.ttf")
 
-# Separate objects, so that the linker leaves out a font that nothing opens.
-orrery_embed(orrery_assets embedded_sans ${ORRERY_FONT_DIR} ${ORRERY_FONT_DIR}/DejaVuSans.ttf)
-orrery_embed(orrery_assets embedded_mono ${ORRERY_FONT_DIR} ${ORRERY_FONT_DIR}/DejaVuSansMono.ttf)
+# Each font is an object of its own, so that the linker leaves out one that nothing opens.
+function(embed_font symbol name)
+  find_path(ORRERY_${name}_DIR ${name}.ttf
+    HINTS ${ORRERY_FONT_DIR}
+    PATHS /usr/share/fonts /usr/local/share/fonts $ENV{HOME}/Library/Fonts /Library/Fonts
+    PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts dejavu-sans-mono-fonts TTF truetype
+    NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  orrery_embed(orrery_assets ${symbol} ${ORRERY_${name}_DIR} ${ORRERY_${name}_DIR}/${name}.ttf)
+endfunction()
+embed_font(embedded_sans DejaVuSans)
+embed_font(embedded_mono DejaVuSansMono)

@@ -27,6 +27,7 @@ struct Files {
     ARRAY(Blob *) blobs; // by id - 1
     size_t total_size;
     uint32_t revision;
+    ARRAY(Failure) warnings;
     Buffer path; // the path being looked up, normalised
 
     FileVersion trial; // its path is NULL if there is none
@@ -88,6 +89,7 @@ void files_destroy(Files *files) {
     free(files->embedded.items);
     free(files->versions.items);
     free((void *)files->blobs.items);
+    free(files->warnings.items);
     free(files->folder);
     buffer_free(&files->path);
     buffer_free(&files->trial_text);
@@ -194,6 +196,8 @@ static bool pin(Files *files, const char *path, bool suggests, Failure *failure)
     } else if (folder_read(files->folder, path, &contents, &problem)) {
         blob = (Blob){.data = contents.data, .size = contents.size};
         version.blob = &blob;
+        if (folder_warn_of_case(files->folder, path, &problem))
+            *ARRAY_PUSH(files->warnings) = problem;
     } else {
         version.is_missing = errno == ENOENT;
         if (version.is_missing && suggests) folder_suggest(files->folder, path, &problem);
@@ -250,6 +254,12 @@ void files_try(Files *files, const char *path, const char *data, size_t size) {
 
 const Blob *files_blob(const Files *files, uint32_t id) {
     return id >= 1 && id <= files->blobs.count ? files->blobs.items[id - 1] : NULL;
+}
+
+bool files_take_warning(Files *files, Failure *warning) {
+    if (files->warnings.count == 0) return false;
+    *warning = files->warnings.items[--files->warnings.count];
+    return true;
 }
 
 const char *files_folder(const Files *files) {

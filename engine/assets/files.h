@@ -43,6 +43,10 @@ bool files_exists(Files *files, const char *path, uint32_t revision);
 const FileVersion *files_find(const Files *files, const char *path, uint32_t revision);
 const Blob *files_blob(const Files *files, uint32_t id);
 
+// Takes the next warning about a file that was found, though its name was written in the wrong
+// case.
+bool files_take_warning(Files *files, Failure *warning);
+
 // The newest revision; 0 at first.
 uint32_t files_revision(const Files *files);
 // Makes a revision in which `path` has these contents. The disk is not touched.

@@ -144,3 +144,22 @@ bool folder_read(const char *folder, const char *path, Buffer *contents, Failure
     if (is_outside) return refuse_outside(path, failure);
     return is_read || refuse_unreadable(path, cause, failure);
 }
+
+bool folder_warn_of_case(const char *folder, const char *path, Failure *warning) {
+    Buffer full = {0};
+    buffer_printf(&full, "%s/%s", folder, path);
+    char *resolved = disk_resolve(full.data);
+
+    size_t length = strlen(path);
+    const char *real = resolved && strlen(resolved) > length ? strchr(resolved, 0) - length : path;
+    bool differs = strcmp(real, path) != 0 && strcasecmp(real, path) == 0;
+    if (differs)
+        failure_set(warning,
+                    "%s is called %s on the disk; in that other case it will not be found on "
+                    "Linux, or in an export",
+                    path, real);
+
+    free(resolved);
+    buffer_free(&full);
+    return differs;
+}

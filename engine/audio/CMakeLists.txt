@@ -1,2 +1,6 @@
-orrery_package(openal openal)
-orrery_module(audio orrery_assets dep::openal)
+if(WIN32)
+  orrery_module(audio orrery_assets)
+else()
+  orrery_package(openal openal)
+  orrery_module(audio orrery_assets dep::openal)
+endif()

@@ -9,19 +9,14 @@
 
 enum { MOST_SOUNDS = 512, MOST_BYTES = 128 << 20 };
 
-static size_t size_of(SoundFormat format) {
+size_t sound_size(SoundFormat format) {
     return (size_t)format.frames * (size_t)format.channels * sizeof(int16_t);
-}
-
-void sound_upload(ALuint buffer, const int16_t *samples, SoundFormat format) {
-    alBufferData(buffer, format.channels == 1 ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16, samples,
-                 (ALsizei)size_of(format), format.rate);
 }
 
 static int16_t *render_synth(const Synth *synth, SoundFormat *format) {
     *format =
         (SoundFormat){.channels = 1, .rate = SYNTH_RATE, .frames = (int64_t)synth_frames(synth)};
-    int16_t *samples = memory_zeroed(size_of(*format));
+    int16_t *samples = memory_zeroed(sound_size(*format));
     synth_render(synth, samples);
     return samples;
 }
@@ -31,7 +26,7 @@ static int16_t *decode_file(const Voice *voice, SoundFormat *format) {
     if (!reader) return NULL;
     if (format->frames == 0) format->frames = llround(voice->length * format->rate);
 
-    int16_t *samples = memory_zeroed(size_of(*format));
+    int16_t *samples = memory_zeroed(sound_size(*format));
     sound_read(reader, samples, (size_t)format->frames);
     sound_close(reader);
     return samples;
@@ -46,7 +41,7 @@ static CachedSound take(SoundCache *cache, size_t index) {
     return sound;
 }
 
-static ALuint keep(SoundCache *cache, CachedSound sound) {
+static SoundBuffer *keep(SoundCache *cache, CachedSound sound) {
     *ARRAY_PUSH(cache->kept) = sound;
     cache->bytes += sound.bytes;
     return sound.buffer;
@@ -56,16 +51,14 @@ static void make_room(SoundCache *cache) {
     size_t i = 0;
     while (i < cache->kept.count &&
            (cache->kept.count >= MOST_SOUNDS || cache->bytes > MOST_BYTES)) {
-        // OpenAL refuses to delete a buffer that a source holds.
-        alDeleteBuffers(1, &cache->kept.items[i].buffer);
-        if (alIsBuffer(cache->kept.items[i].buffer))
-            i++;
-        else
+        if (sound_buffer_release(cache->kept.items[i].buffer))
             take(cache, i);
+        else
+            i++;
     }
 }
 
-ALuint sound_cache_get(SoundCache *cache, const Voice *voice) {
+SoundBuffer *sound_cache_get(SoundCache *cache, const Voice *voice) {
     CachedSound sound = {.key = device_sound_key(voice)};
     for (size_t i = cache->kept.count; i-- > 0;)
         if (cache->kept.items[i].key == sound.key) return keep(cache, take(cache, i));
@@ -73,18 +66,17 @@ ALuint sound_cache_get(SoundCache *cache, const Voice *voice) {
     SoundFormat format;
     int16_t *samples =
         voice->file ? decode_file(voice, &format) : render_synth(&voice->synth, &format);
-    if (!samples) return 0;
+    if (!samples) return NULL;
 
     make_room(cache);
-    alGenBuffers(1, &sound.buffer);
-    sound_upload(sound.buffer, samples, format);
-    free(samples);
-    sound.bytes = size_of(format);
+    sound.buffer = sound_buffer_create(samples, format);
+    sound.bytes = sound_size(format);
     return keep(cache, sound);
 }
 
 void sound_cache_free(SoundCache *cache) {
-    for (size_t i = 0; i < cache->kept.count; i++) alDeleteBuffers(1, &cache->kept.items[i].buffer);
+    for (size_t i = 0; i < cache->kept.count; i++)
+        sound_buffer_release(cache->kept.items[i].buffer);
     free(cache->kept.items);
     *cache = (SoundCache){0};
 }

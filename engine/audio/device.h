@@ -1,10 +1,13 @@
-// A mixer with numbered channels: OpenAL on the desktop, Web Audio in a browser.
+// A mixer with numbered channels: OpenAL on Linux and macOS, our own on Windows, Web Audio in a
+// browser.
 #pragma once
 
 #include "audio/audio.h"
 
 // Beyond one for each voice, there are channels for ended voices to ring out on.
 enum { DEVICE_CHANNELS = VOICE_LIMIT + 16 };
+
+#define DEVICE_MISSING "there is no sound device, so the game will be silent"
 
 typedef struct Device Device;
 
@@ -24,6 +27,11 @@ void device_forget(Device *device);
 // Equal for voices that play the same samples.
 static inline uint64_t device_sound_key(const Voice *voice) {
     return voice->file ? voice->file->id : synth_hash(&voice->synth);
+}
+
+// On a desktop, a file of over four seconds is decoded as it plays.
+static inline bool device_streams(const Voice *voice) {
+    return voice->file && voice->length > 4;
 }
 
 // For tests, and not on the web: a device that mixes only when asked, into stereo samples.

@@ -1,12 +1,14 @@
 // A long sound file, decoded a little ahead of an OpenAL source.
 #pragma once
 
-#include "assets/blob.h"
+#include "assets/sound_reader.h"
 
 #include <AL/al.h>
 #include <stdbool.h>
 
 typedef struct Stream Stream;
+
+void sound_upload(ALuint buffer, const int16_t *samples, SoundFormat format);
 
 // `offset` is in seconds. NULL if the file cannot be decoded.
 Stream *stream_open(const Blob *blob, double offset);

@@ -58,6 +58,7 @@ typedef struct AllocatorHeader {
 } AllocatorHeader;
 
 struct Heap {
+    size_t committed; // it never shrinks, so every snapshot fits
     AllocatorHeader *header;
     size_t limit;
     size_t ceiling; // the limit, or the size of the range while the reserve is open
@@ -179,9 +180,24 @@ UNCHECKED static void block_trim(Heap *heap, HeapBlock *block, size_t size) {
     if (block->size >= size + SMALLEST_BLOCK) block_release(heap, block_split(heap, block, size));
 }
 
+static size_t range_size(size_t limit) {
+    return 2 * limit;
+}
+
+// Makes the first `size` bytes of the range usable, a large step at a time.
+static bool commit(Heap *heap, size_t size) {
+    enum { STEP = 1 << 20 };
+    if (size <= heap->committed) return true;
+
+    size_t end = size + STEP < range_size(heap->limit) ? size + STEP : range_size(heap->limit);
+    if (!pages_commit((char *)heap->header + heap->committed, end - heap->committed)) return false;
+    heap->committed = end;
+    return true;
+}
+
 static bool extend(Heap *heap, size_t size) {
     AllocatorHeader *header = heap->header;
-    if (header->extent + size > heap->ceiling) return false;
+    if (header->extent + size > heap->ceiling || !commit(heap, header->extent + size)) return false;
 
     POISON(heap_end(heap), size);
     header->extent += size;
@@ -399,10 +415,6 @@ void *heap_resize(Heap *heap, void *block, size_t old_size, size_t new_size) {
     return moved;
 }
 
-static size_t range_size(size_t limit) {
-    return 2 * limit;
-}
-
 Heap *heap_create(size_t limit) {
     if (limit < sizeof(AllocatorHeader) || limit > SIZE_MAX / 4) return NULL;
     AllocatorHeader *header = pages_reserve(range_size(limit));
@@ -410,6 +422,11 @@ Heap *heap_create(size_t limit) {
 
     Heap *heap = memory_zeroed(sizeof *heap);
     *heap = (Heap){.header = header, .limit = limit, .ceiling = limit};
+    if (!commit(heap, sizeof(AllocatorHeader))) {
+        heap_destroy(heap);
+        return NULL;
+    }
+
     heap_reset(heap);
     return heap;
 }
@@ -462,7 +479,7 @@ void heap_save(Heap *heap, Buffer *snapshot) {
 }
 
 void heap_restore(Heap *heap, const void *snapshot, size_t size) {
-    assert(size >= sizeof(AllocatorHeader) && size <= range_size(heap->limit));
+    assert(size >= sizeof(AllocatorHeader) && size <= heap->committed);
     UNPOISON(heap->header, size);
     memcpy(heap->header, snapshot, size);
     assert(heap->header->extent == size);

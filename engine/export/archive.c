@@ -4,6 +4,7 @@
 #include "base/os/disk.h"
 #include "base/os/path.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,23 @@ void archive_add_game(Archive *archive, const Export *export) {
                        embedded_find(embedded_export, "LICENSE")->data);
     buffer_append_text(&archive_add(archive, "licenses/third-party.txt")->contents,
                        embedded_find(embedded_export, "packaging/third-party.txt")->data);
+}
+
+void archive_name_program(const char *title, Buffer *name) {
+    for (const char *letter = title; *letter; letter++) {
+        if (!isalnum((unsigned char)*letter)) continue;
+        if (name->size > 0 && !isalnum((unsigned char)letter[-1])) buffer_append_text(name, "-");
+        buffer_printf(name, "%c", tolower((unsigned char)*letter));
+    }
+
+    // An export has folders of the first names, and Windows has devices of the rest.
+    static const char *const TAKEN[] = {"",    "lib", "licenses",       "aux",           "con",
+                                        "nul", "prn", "com[123456789]", "lpt[123456789]"};
+    for (size_t i = 0; i < COUNT_OF(TAKEN); i++) {
+        if (!path_matches(buffer_text(name), TAKEN[i])) continue;
+        buffer_clear(name);
+        buffer_append_text(name, "play");
+    }
 }
 
 void archive_free(Archive *archive) {

@@ -17,6 +17,8 @@ ArchiveFile *archive_add(Archive *archive, const char *format, ...) PRINTF_LIKE(
 bool archive_read(ArchiveFile *file, const char *source, Failure *failure);
 // Adds what every export has: the bundle, and the licences of the engine and what is built into it.
 void archive_add_game(Archive *archive, const Export *export);
+// The title in lower-case letters, digits and dashes, which no shell needs quoted.
+void archive_name_program(const char *title, Buffer *name);
 bool archive_write(const Archive *archive, const char *output, Failure *failure);
 void archive_free(Archive *archive);
 

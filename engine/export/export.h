@@ -1,6 +1,6 @@
-// Turns a scene into something to hand to a player: a web site, or a folder for Linux.
+// Turns a scene into something to hand to a player: a web site, or a folder for Linux or Windows.
 //
-// Both hold the scene's files as a bundle (assets/bundle.h), an engine to play it, and licences.
+// Each holds the scene's files as a bundle (assets/bundle.h), an engine to play it, and licences.
 #pragma once
 
 #include "assets/bundle.h"
@@ -23,5 +23,7 @@ typedef struct Export {
 
 // The runtime is looked for in $ORRERY_WEB_RUNTIME, or else near the running executable.
 bool export_web(const Export *export, Failure *failure);
+// Likewise, with $ORRERY_WINDOWS_RUNTIME.
+bool export_windows(const Export *export, Failure *failure);
 // Copies the running executable, and the libraries that a desktop cannot be counted on to have.
 bool export_linux(const Export *export, Failure *failure);

@@ -1,52 +1,20 @@
 // The web export: a page, the runtime that scripts/dev/web.sh built, and the game.
 #include "assets/sound_reader.h"
 #include "base/hash.h"
-#include "base/os/disk.h"
-#include "export/archive.h"
+#include "export/runtime.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_runtime(Buffer *folder) {
-    size_t length = folder->size;
-    buffer_append_text(folder, "/orrery.wasm");
-    bool exists = disk_status(folder->data).kind == DISK_FILE;
-    buffer_resize(folder, length);
-    return exists;
-}
-
-// It lies beside the executable in a build folder, and under share/ once installed.
-static bool find_runtime(Buffer *folder, Failure *failure) {
-    const char *chosen = getenv("ORRERY_WEB_RUNTIME");
-    if (chosen && *chosen) {
-        buffer_append_text(folder, chosen);
-        if (has_runtime(folder)) return true;
-    } else {
-        disk_beside_executable("web", folder);
-        if (has_runtime(folder)) return true;
-        disk_beside_executable("../share/orrery/web", folder);
-        if (has_runtime(folder)) return true;
-    }
-
-    return failure_set(failure,
-                       "the web runtime is missing. Build it once with scripts/dev/web.sh in "
-                       "Orrery's source folder, or set ORRERY_WEB_RUNTIME to a folder that has it");
-}
-
-static bool add_runtime_file(Archive *archive, const char *folder, const char *name,
-                             Failure *failure) {
-    Buffer path = {0};
-    buffer_printf(&path, "%s/%s", folder, name);
-    bool done = archive_read(archive_add(archive, "%s", name), path.data, failure);
-    buffer_free(&path);
-    return done;
-}
+static const Runtime WEB = {
+    .title = "web", .name = "web", .file = "orrery.wasm", .variable = "ORRERY_WEB_RUNTIME"};
 
 // The runtime's first line names its version.
 static bool add_runtime(Archive *archive, const char *folder, Failure *failure) {
     static const char FIRST_LINE[] = "// Orrery " ORRERY_VERSION "\n";
-    if (!add_runtime_file(archive, folder, "orrery.js", failure)) return false;
+    if (!runtime_read(archive_add(archive, "orrery.js"), folder, "orrery.js", failure))
+        return false;
 
     const Buffer *script = &archive->items[archive->count - 1].contents;
     if (strncmp(buffer_text(script), FIRST_LINE, strlen(FIRST_LINE)) != 0)
@@ -55,7 +23,7 @@ static bool add_runtime(Archive *archive, const char *folder, Failure *failure) 
                            "build it again with scripts/dev/web.sh",
                            folder);
 
-    return add_runtime_file(archive, folder, "orrery.wasm", failure);
+    return runtime_read(archive_add(archive, "orrery.wasm"), folder, "orrery.wasm", failure);
 }
 
 // Safe between tags and in a quoted attribute.
@@ -115,7 +83,8 @@ bool export_web(const Export *export, Failure *failure) {
     Bundle bundle = {0};
     archive_add_game(&archive, export);
 
-    bool done = bundle_parse(export->bundle, &bundle, failure) && find_runtime(&runtime, failure) &&
+    bool done = bundle_parse(export->bundle, &bundle, failure) &&
+                runtime_find(&WEB, &runtime, failure) &&
                 add_runtime(&archive, runtime.data, failure);
     if (done) {
         uint64_t edition = edition_of(&archive);

@@ -1,3 +1,30 @@
 orrery_package(glfw glfw3)
 orrery_package(epoxy epoxy)
 orrery_module(platform orrery_base dep::glfw dep::epoxy)
+if(EMSCRIPTEN)
+  return()
+endif()
+
+# GLFW's table of gamepads is years old, so SDL's goes behind it. SDL has Nintendo's pads twice, by
+# label and by position, and our buttons are positions.
+orrery_source(sdl PACKAGE libsdl2 OPTIONAL)
+set(lines "")
+set(sdl_table ${sdl_source}/src/joystick/SDL_gamecontrollerdb.h)
+if(sdl_source AND EXISTS ${sdl_table})
+  file(STRINGS ${sdl_table} lines REGEX "^#if|^ *\"[0-9a-f]+,")
+endif()
+
+set(table "")
+string(REGEX REPLACE "^Darwin$" MACOSX section ${CMAKE_SYSTEM_NAME})
+string(REGEX REPLACE "^Windows$" DINPUT section ${section})
+string(TOUPPER ${section} section)
+foreach(line IN LISTS lines)
+  if(line MATCHES "^#if")
+    string(FIND "${line}" ${section} place)
+  elseif(place GREATER 0 AND NOT line MATCHES "hint:SDL|crc:" AND line MATCHES "\"(.*)\"")
+    string(APPEND table "${CMAKE_MATCH_1}\n")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT pad_mappings.txt CONTENT "@table@" @ONLY)
+orrery_embed(orrery_platform embedded_pad_mappings ${CMAKE_CURRENT_BINARY_DIR}
+             ${CMAKE_CURRENT_BINARY_DIR}/pad_mappings.txt)

@@ -1,5 +1,5 @@
 // The window as it stands on the desktop: its context, monitor, full screen and pointer. Its input
-// is in window_native.c, the only user of this.
+// is in window_native.c.
 #pragma once
 
 #include "platform/window.h"
@@ -8,6 +8,9 @@
 #include <GLFW/glfw3.h>
 
 typedef struct Display Display;
+
+// Asks GLFW for the renderer's kind of context, in the next window that it creates.
+void display_hint_context(void);
 
 // Starts GLFW and creates its window. NULL on failure.
 Display *display_open(const char *title, int scene_width, int scene_height, Failure *failure);

@@ -2,6 +2,7 @@
 #include "platform/display.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct Display {
     GLFWwindow *handle;
@@ -38,13 +39,16 @@ static Display *refuse(Failure *failure, const char *what) {
     return NULL;
 }
 
-static void set_window_hints(void) {
+void display_hint_context(void) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_STENCIL_BITS, 8);
+}
 
+static void set_window_hints(void) {
+    display_hint_context();
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Orrery");
@@ -54,8 +58,40 @@ static void set_window_hints(void) {
 #endif
 }
 
+#ifdef GLFW_PLATFORM // from GLFW 3.4 on, which chooses between X11 and Wayland as it starts
+
+// X11 comes first, through XWayland if need be. On Wayland, GLFW cannot tell which screen the
+// window is on, nor where the pointer is before it has moved.
+static bool start_glfw(void) {
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (glfwInit()) return true;
+    glfwInitHint(GLFW_PLATFORM, GLFW_ANY_PLATFORM);
+    return glfwInit();
+}
+
+static bool is_wayland(void) {
+    return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+}
+
+#else
+
+static bool start_glfw(void) {
+    return glfwInit();
+}
+
+static bool is_wayland(void) {
+    return strstr(glfwGetVersionString(), "Wayland") != NULL;
+}
+
+#endif
+
+// Wayland never tears, and would keep a hidden window waiting for ever. The pacer keeps time there.
+static void set_vsync(void) {
+    glfwSwapInterval(is_wayland() ? 0 : 1);
+}
+
 Display *display_open(const char *title, int scene_width, int scene_height, Failure *failure) {
-    if (!glfwInit()) return refuse(failure, "there is no display to open a window on");
+    if (!start_glfw()) return refuse(failure, "there is no display to open a window on");
 
     set_window_hints();
     double scale = starting_scale(scene_width, scene_height);
@@ -64,7 +100,7 @@ Display *display_open(const char *title, int scene_width, int scene_height, Fail
     if (!handle) return refuse(failure, "cannot open a window with OpenGL 3.3");
 
     glfwMakeContextCurrent(handle);
-    glfwSwapInterval(1);
+    set_vsync();
 
     Display *display = memory_zeroed(sizeof *display);
     display->handle = handle;
@@ -136,7 +172,7 @@ void display_set_fullscreen(Display *display, bool fullscreen) {
                              display->height, 0);
     }
 
-    glfwSwapInterval(1); // some drivers forget it on a change of monitor
+    set_vsync(); // some drivers forget it on a change of monitor
 }
 
 void display_set_cursor(Display *display, Cursor cursor) {

@@ -21,7 +21,8 @@ typedef enum WindowEventType {
     WINDOW_TOUCH_SCREEN, // the device is mainly used by touch
     WINDOW_FOCUS_LOST,
     WINDOW_DROP,
-    WINDOW_CLOSE
+    WINDOW_CLOSE,
+    WINDOW_WARNING
 } WindowEventType;
 
 enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 2, MODIFIER_ALT = 4, MODIFIER_SUPER = 8 };
@@ -29,6 +30,7 @@ enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 2, MODIFIER_ALT = 4, MODIFIER_SUPE
 typedef struct WindowEvent {
     WindowEventType type;
     Key key;
+    Key letter;  // the letter that the key types in the user's layout, if it is a Latin one
     bool repeat; // the key was already down
     unsigned modifiers;
     uint32_t code_point;
@@ -39,5 +41,5 @@ typedef struct WindowEvent {
     uint16_t finger;
     Axis axis;
     double value;     // as the pad reports it, with no dead zone
-    const char *path; // WINDOW_DROP; valid until the next window_poll
+    const char *path; // WINDOW_DROP, and a warning's words; valid until the next window_poll
 } WindowEvent;

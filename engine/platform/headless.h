@@ -1,4 +1,4 @@
-// A GL context without a window or a display, through surfaceless EGL. Nothing of GL is loaded
+// A GL context with nothing on the screen; on Linux it needs no display. Nothing of GL is loaded
 // until this is called.
 #pragma once
 

@@ -56,10 +56,10 @@ void input_queue_focus_lost(InputQueue *queue) {
     input_queue_add(queue, (WindowEvent){.type = WINDOW_FOCUS_LOST});
 }
 
-void input_queue_drop(InputQueue *queue, const char *path) {
-    char *copy = memory_copy_text(path);
+void input_queue_text(InputQueue *queue, WindowEventType type, const char *text) {
+    char *copy = memory_copy_text(text);
     *ARRAY_PUSH(queue->paths) = copy;
-    input_queue_add(queue, (WindowEvent){.type = WINDOW_DROP, .path = copy});
+    input_queue_add(queue, (WindowEvent){.type = type, .path = copy});
 }
 
 // A trigger counts as a button too, once it is half way down.

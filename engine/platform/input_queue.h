@@ -33,6 +33,7 @@ void input_queue_add(InputQueue *queue, WindowEvent event);
 void input_queue_key(InputQueue *queue, Key key, bool down, unsigned modifiers);
 void input_queue_mouse(InputQueue *queue, Vec2 pos);
 void input_queue_focus_lost(InputQueue *queue);
-void input_queue_drop(InputQueue *queue, const char *path);
+// An event with a copy of this text.
+void input_queue_text(InputQueue *queue, WindowEventType type, const char *text);
 // Adds what differs from the pad's last state.
 void input_queue_pad(InputQueue *queue, int pad, const PadState *state);

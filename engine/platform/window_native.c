@@ -50,9 +50,16 @@ static void on_resize(GLFWwindow *handle, int width, int height) {
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-    (void)scancode;
-    input_queue_key(&window_of(handle)->queue, key_from_glfw(key), action != GLFW_RELEASE,
-                    (unsigned)modifiers);
+    InputQueue *queue = &window_of(handle)->queue;
+    size_t place = queue->events.count;
+    input_queue_key(queue, key_from_glfw(key), action != GLFW_RELEASE, (unsigned)modifiers);
+    if (queue->events.count == place) return;
+
+    // GLFW numbers the letters' keys as their capitals.
+    const char *name = glfwGetKeyName(key, scancode);
+    int capital = name && name[0] && !name[1] ? name[0] & ~0x20 : 0;
+    if (capital >= 'A' && capital <= 'Z')
+        queue->events.items[place].letter = key_from_glfw(capital);
 }
 
 static void on_text(GLFWwindow *handle, unsigned code_point) {
@@ -81,7 +88,8 @@ static void on_focus(GLFWwindow *handle, int focused) {
 }
 
 static void on_drop(GLFWwindow *handle, int count, const char **paths) {
-    for (int i = 0; i < count; i++) input_queue_drop(&window_of(handle)->queue, paths[i]);
+    for (int i = 0; i < count; i++)
+        input_queue_text(&window_of(handle)->queue, WINDOW_DROP, paths[i]);
 }
 
 static void on_close(GLFWwindow *handle) {

@@ -33,6 +33,10 @@ list_packages_on_failure() {
   [ $? -ne 0 ] || return 0
   say "Packages are installed for you only on Debian and Ubuntu. Install these, with their headers:"
   packages_of "${WANTED_GROUPS[@]}" | sed 's/^[^ ]* /  /' >&2
+  say "What playing needs is installed by:"
+  say "  Fedora:    sudo dnf install $(packages_of dnf | xargs)"
+  say "  Arch:      sudo pacman -S --needed $(packages_of pacman | xargs)"
+  say "  Homebrew:  brew install $(packages_of brew | xargs)"
 }
 
 # install_packages GROUP...: installs those that are missing. Where there is no apt, it lists them

@@ -91,7 +91,7 @@ facts "$@" | awk '
   }
 
   BEGIN {
-    SYSTEM = "^(sys/.*|dirent|dlfcn|fcntl|fnmatch|glob|libgen|link|pthread|sched|signal|unistd|windows)\\.h$"
+    SYSTEM = "^(sys/.*|dirent|dlfcn|fcntl|fnmatch|glob|libgen|link|pthread|sched|signal|unistd|io|mach.*|mmsystem|psapi|windows)\\.h$"
     # What the standard headers declare, but other systems lack or do differently.
     SYSTEM_CALL = "^(__)?(realpath|fopen|fdopen|fileno|popen|system|remove|rename|mk[sd]temp|" \
                   "(un)?setenv|putenv|(local|gm)time_r|clock_gettime|nanosleep|uselocale)(64|_chk)?$"

@@ -77,7 +77,10 @@ end
 ---@param path string
 ---@return string
 local function beside_test(path)
-  return (path:sub(1, 1) == "/" or test_folder == ".") and path or test_folder .. "/" .. path
+  local is_windows = package.config:sub(1, 1) == "\\"
+  if is_windows then path = path:gsub("\\", "/") end
+  local is_absolute = path:match("^/") or is_windows and path:match("^%a:")
+  return (is_absolute or test_folder == ".") and path or test_folder .. "/" .. path
 end
 
 ---Sets the options that say where the scene's files are.

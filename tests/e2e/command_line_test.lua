@@ -23,7 +23,7 @@ test("wrong usage exits with 2 and says what is wrong", function()
     { "replay needs a recording", "replay" },
     { "--seed is not an option of replay", "replay", "x", "--seed", "1" },
     { "new needs a folder", "new" },
-    { "one of --linux and --web", "export", "main.lua", "-o", "out" },
+    { "one of --linux, --windows and --web", "export", "main.lua", "-o", "out" },
     { "export needs -o", "export", "main.lua", "--web" },
   }
   for _, case in ipairs(cases) do

@@ -2,6 +2,7 @@
 #include "app/cli/location.h"
 
 #include "base/os/disk.h"
+#include "base/os/path.h"
 #include "base/suggest.h"
 
 #include <errno.h>
@@ -67,13 +68,13 @@ static bool set_file(Location *location, const char *path, Failure *failure) {
     buffer_append_text(&location->text, real);
     free(real);
 
-    // Cut the path in two at its last slash. Nothing is left of the folder if it is the root.
+    // Cut the path in two at its last slash. Of a root, nothing is left but its drive.
     char *folder = location->text.data;
     char *slash = strrchr(folder, '/');
     *slash = '\0';
     location->main = slash + 1;
     location->source.folder = *folder ? folder : "/";
-    location->name = *folder ? strrchr(folder, '/') + 1 : "root";
+    location->name = strchr(folder, '/') ? path_name(folder) : "root";
     return true;
 }
 

@@ -29,7 +29,7 @@ static const CommandSpec commands[COMMAND_COUNT] = {
                      .summary = "start a project",
                      .missing = "a folder to make the project in"},
     [COMMAND_EXPORT] = {.name = "export",
-                        .usage = "export SCENE --linux|--web -o OUT",
+                        .usage = "export SCENE --PLATFORM -o OUT",
                         .summary = "make a game to hand out",
                         .missing = "a scene"},
     [COMMAND_DEBUG] = {.name = "debug",
@@ -87,6 +87,7 @@ static const OptionSpec specs[] = {
      "seconds that a tick may take; by default 2"},
     {"--from", "EXAMPLE", FOR_NEW, TEXT(from), "start from a copy of this example"},
     {"--linux", "", FOR_EXPORT, FLAG(for_linux), "a folder that runs on Linux"},
+    {"--windows", "", FOR_EXPORT, FLAG(for_windows), "a folder that runs on Windows"},
     {"--web", "", FOR_EXPORT, FLAG(for_web), "a web site"},
     {"-o", "OUT", FOR_EXPORT, TEXT(output), "the folder or .zip file to write"},
     {"--output", "OUT", FOR_EXPORT, TEXT(output)},
@@ -193,8 +194,9 @@ static bool check(const Options *options, Failure *failure) {
     if (options->argument_count > 0 && options->command != COMMAND_PLAY)
         return failure_set(failure, "%s takes no arguments after --", command->name);
 
-    if (options->command == COMMAND_EXPORT && options->for_linux == options->for_web)
-        return failure_set(failure, "export needs one of --linux and --web");
+    int platforms = options->for_linux + options->for_windows + options->for_web;
+    if (options->command == COMMAND_EXPORT && platforms != 1)
+        return failure_set(failure, "export needs one of --linux, --windows and --web");
     if (options->command == COMMAND_EXPORT && !options->output)
         return failure_set(failure, "export needs -o, with a folder or a .zip file to write");
     return true;

@@ -1,6 +1,8 @@
 // Each message is written in one call, so that other output cannot split it.
 #include "app/cli/report.h"
 
+#include "base/os/process.h"
+
 #include <stdio.h>
 
 int report(int status, const char *format, ...) {
@@ -11,6 +13,7 @@ int report(int status, const char *format, ...) {
     va_end(arguments);
 
     (void)fprintf(stderr, PROGRAM_PREFIX "%s\n", buffer_text(&text));
+    if (status != 0) process_alert(buffer_text(&text));
     buffer_free(&text);
     return status;
 }

@@ -59,6 +59,11 @@ static void describe_contents(const Buffer *bytes) {
     free(bundle.files);
 }
 
+static bool write_export(const Options *options, const Export *export, Failure *failure) {
+    if (options->for_web) return export_web(export, failure);
+    return options->for_windows ? export_windows(export, failure) : export_linux(export, failure);
+}
+
 static int export_location(const Options *options, const Location *location) {
     Buffer bundle = {0};
     Buffer warnings = {0};
@@ -70,9 +75,7 @@ static int export_location(const Options *options, const Location *location) {
     bool is_done = export_gather(location->source, location->main, location->name, &bundle,
                                  &warnings, &failure);
     is_done = is_done && try_game(options, &bundle, &config, &failure);
-    if (is_done)
-        is_done =
-            options->for_web ? export_web(&export, &failure) : export_linux(&export, &failure);
+    is_done = is_done && write_export(options, &export, &failure);
 
     (void)fputs(buffer_text(&warnings), stderr);
     buffer_free(&warnings);

@@ -34,6 +34,8 @@ static int run_headless(const Options *options, const char *path) {
 }
 
 static int run_in_window(const Options *options, const char *path) {
+    process_leave_console();
+
     Player player;
     OverlayMaker *overlay = options->is_exported ? overlay_for_players : overlay_for_authors;
     int status = player_open(&player, options, path, overlay);

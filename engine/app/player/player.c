@@ -150,6 +150,8 @@ static void take_events(Player *player) {
     for (WindowEvent event; window_next_event(window, &event);) {
         if (event.type == WINDOW_CLOSE) {
             player->is_closing = true;
+        } else if (event.type == WINDOW_WARNING) {
+            session_note(player->session, NOTE_WARNING, "%s", event.path);
         } else if (event.key == KEY_F11) {
             if (event.type == WINDOW_KEY_DOWN && !event.repeat)
                 window_set_fullscreen(window, !window_is_fullscreen(window));

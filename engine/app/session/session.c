@@ -166,6 +166,11 @@ static void announce_start(const Options *options) {
     if (options->supervisor) options->supervisor->starting(options->supervisor->listener.context);
 }
 
+static void pass_on_file_warnings(Session *session) {
+    for (Failure warning; session->files && files_take_warning(session->files, &warning);)
+        session_note(session, NOTE_WARNING, "%s", warning.message);
+}
+
 int session_open(Session *session, const Options *options, const char *scene,
                  const TimelineListener *observer) {
     *session = (Session){.options = *options, .stats = {.start = clock_now()}};
@@ -174,8 +179,10 @@ int session_open(Session *session, const Options *options, const char *scene,
     announce_start(options);
     Failure failure;
     int status = open_run(session, scene, &failure);
+    pass_on_file_warnings(session);
     if (status != STATUS_FINE) {
         session_note(session, NOTE_WARNING, PROGRAM_PREFIX "%s", failure.message);
+        process_alert(failure.message);
         session_close(session);
     }
     return status;
@@ -235,6 +242,8 @@ static bool run_tick(Session *session) {
 
     double seconds = clock_now() - start;
     stats_add_tick(&session->stats, sim_stats(timeline_sim(session->timeline)), seconds);
+
+    pass_on_file_warnings(session);
 
     const Whole *ticks = &session->options.ticks;
     capture_tick(&session->capture, session->timeline, ticks->is_given ? ticks->value : 0);

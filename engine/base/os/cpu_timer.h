@@ -3,7 +3,7 @@
 //
 // The thread stands still, at any instruction, for as long as the callback runs. So the two can
 // share volatile variables without a lock, and the callback may not lock, allocate or print. A
-// POSIX signal gives this; so would a second thread that suspends the first around each call.
+// signal gives this on Linux; elsewhere a second thread suspends the first around each call.
 // The web has no such timer.
 #pragma once
 

@@ -1,6 +1,7 @@
 // Files and folders on disk.
 //
-// Paths are UTF-8 with forward slashes on every system. Whatever fails here sets errno.
+// Paths are UTF-8 with forward slashes on every system, and may start with a drive, as in "C:/".
+// Whatever fails here sets errno.
 #pragma once
 
 #include "base/failure.h"
@@ -31,7 +32,8 @@ DiskStatus disk_status(const char *path);
 DiskKind disk_kind(const char *path);
 // Whether the user may change this file, or add files to this folder.
 bool disk_is_writable(const char *path);
-// The absolute path, free of links, of something that exists, or NULL. The caller frees it.
+// The absolute path, free of links, of something that exists, or NULL. Where names ignore case, it
+// is spelled as on the disk. The caller frees it.
 char *disk_resolve(const char *path);
 // Replaces `path` with that of `name` in the running executable's folder, or with `name` alone if
 // the system does not say where that is.

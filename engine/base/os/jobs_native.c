@@ -2,13 +2,10 @@
 #include "base/os/jobs.h"
 
 #include "base/buffer.h"
+#include "base/os/thread.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // Batches come in bursts, microseconds apart, and waking a sleeper takes longer than that. So a
 // thread polls this many times before it sleeps. It does not yield between looks: on a busy machine
@@ -31,12 +28,7 @@ struct Jobs {
 };
 
 int jobs_core_count(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (int)online : 1;
+    return thread_core_count();
 }
 
 static void announce(Jobs *jobs, pthread_cond_t *condition) {
@@ -82,16 +74,9 @@ static void *work(void *argument) {
     return NULL;
 }
 
-// A new thread inherits the signal mask, so all signals are blocked while they start.
 static void start_workers(Jobs *jobs) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-
     for (; jobs->started < jobs->threads - 1; jobs->started++)
-        if (pthread_create(&jobs->workers[jobs->started], NULL, work, jobs) != 0) break;
-
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+        if (!thread_start(&jobs->workers[jobs->started], work, jobs)) break;
     jobs->threads = jobs->started + 1;
 }
 

@@ -1,4 +1,4 @@
-// The shared libraries that the running executable needs, for an export to take along. Desktops
+// The shared libraries that the running executable needs, for an export to take along. Linux
 // only.
 #pragma once
 

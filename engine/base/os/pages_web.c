@@ -10,6 +10,11 @@ void *pages_reserve(size_t size) {
     return posix_memalign(&start, PAGE_SIZE, size) == 0 ? start : NULL;
 }
 
+bool pages_commit(void *start, size_t size) {
+    (void)start, (void)size;
+    return true;
+}
+
 void pages_release(void *start, size_t size) {
     (void)size;
     free(start);

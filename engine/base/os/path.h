@@ -9,7 +9,8 @@ const char *path_name(const char *path);
 void path_parent(const char *path, Buffer *parent);
 // Whether the path ends in an extension such as ".png", in any case.
 bool path_has_extension(const char *path, const char *extension);
-// Whether a name fits a shell pattern such as "*.sw[op]", in any case.
+// Whether a name fits a pattern of our own, such as "*.sw[op]", in any case. Brackets hold no
+// ranges.
 bool path_matches(const char *name, const char *pattern);
 // Whether `path` lies below `folder`. Both have come from disk_resolve.
 bool path_is_below(const char *folder, const char *path);

@@ -10,8 +10,16 @@ size_t process_peak_memory(void);
 // Appends the folder where the application of that name keeps its user's data. False if the user
 // has no home.
 bool process_data_folder(const char *application, Buffer *folder);
+// Shows why the program is about to end, if it is one whose stderr nobody can see.
+void process_alert(const char *message);
 
 // The rest is for desktops only.
+
+// The first call of main. It readies the standard streams to carry UTF-8 unchanged. On Windows it
+// turns the backslashes of the arguments before "--" into slashes.
+void process_start(char **arguments);
+// Closes the console that Windows opens for a double click. That of a terminal stays.
+void process_leave_console(void);
 
 // NULL if the user has none.
 const char *process_home_folder(void);
@@ -27,6 +35,7 @@ void process_ignore_locale(void);
 void process_catch_interrupts(void);
 bool process_is_interrupted(void);
 
-// Discards what is written to stderr, until the result is handed to process_unmute_errors.
+// Discards what is written to stderr, until the result is handed to process_unmute_errors. Not on
+// Windows.
 int process_mute_errors(void);
 void process_unmute_errors(int saved);

@@ -1,8 +1,18 @@
 // The process in a browser.
 #include "base/os/process.h"
 
+#include "base/os/disk.h"
+
 #include <emscripten.h>
 #include <emscripten/heap.h>
+
+const char *disk_executable(void) {
+    return "";
+}
+
+void process_alert(const char *message) {
+    (void)message;
+}
 
 uint64_t process_random_bits(void) {
     // A float below 1, so 24 bits are all that it has.

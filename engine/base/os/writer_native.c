@@ -1,13 +1,13 @@
 // The writer on a POSIX thread. If the system refuses one, each post is written at once.
 #include "base/os/writer.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include "base/os/clock.h"
+#include "base/os/thread.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { WAITING_LIMIT = 1000, WAITING_SIZE_LIMIT = 128 << 20, NANOSECONDS = 1000 * 1000 * 1000 };
+enum { WAITING_LIMIT = 1000, WAITING_SIZE_LIMIT = 128 << 20 };
 
 typedef struct Post {
     char *path;
@@ -55,14 +55,9 @@ static void write_round(Writer *writer) {
 }
 
 static void rest(Writer *writer) {
-    struct timespec end;
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    int64_t nanoseconds = end.tv_nsec + (int64_t)(writer->rest_seconds * NANOSECONDS);
-    end.tv_sec += nanoseconds / NANOSECONDS;
-    end.tv_nsec = nanoseconds % NANOSECONDS;
-
+    double end = clock_now() + writer->rest_seconds;
     while (!writer->is_hurried && !writer->is_stopping)
-        if (pthread_cond_timedwait(&writer->changed, &writer->lock, &end) != 0) return;
+        if (!thread_wait(&writer->changed, &writer->lock, end)) return;
 }
 
 static void *work(void *argument) {
@@ -84,19 +79,8 @@ Writer *writer_create(WriteFunction *write, double rest_seconds) {
     Writer *writer = memory_zeroed(sizeof *writer);
     *writer = (Writer){.write = write, .rest_seconds = rest_seconds};
     pthread_mutex_init(&writer->lock, NULL);
-
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&writer->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
-
-    // The thread inherits a mask that blocks every signal.
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    writer->has_thread = pthread_create(&writer->thread, NULL, work, writer) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_cond_init(&writer->changed, NULL);
+    writer->has_thread = thread_start(&writer->thread, work, writer);
     return writer;
 }
 

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 extern const EmbeddedFile embedded_shaders[];
 
@@ -32,8 +33,9 @@ static const char *skip_label(const char *text) {
 // Drivers write "0:12(5): error: text", "ERROR: 0:12: text" or "0(12) : error C0000: text".
 void program_explain(const char *log, const char *path, Failure *failure) {
     // Find the start of the first line that tells of an error.
-    const char *line = strcasestr(log, "error");
-    if (!line) line = log;
+    const char *line = log;
+    while (*line && strncasecmp(line, "error", 5) != 0) line++;
+    if (!*line) line = log;
     while (line > log && line[-1] != '\n') line--;
     if (strncmp(line, "ERROR: ", 7) == 0) line += 7;
 

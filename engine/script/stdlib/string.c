@@ -1,4 +1,5 @@
 // `string` without addresses, and with searches and repetition that obey the limits.
+#include "base/os/search.h"
 #include "script/stdlib/pattern.h"
 #include "script/stdlib/sandbox.h"
 #include "script/vm/state.h"
@@ -115,7 +116,8 @@ static const char *search(Matcher *matcher, const char **start, bool plain) {
     if (plain) {
         size_t size = (size_t)(matcher->pattern_end - matcher->pattern);
         matcher->capture_count = 0;
-        *start = memmem(*start, (size_t)(matcher->subject_end - *start), matcher->pattern, size);
+        *start =
+            search_bytes(*start, (size_t)(matcher->subject_end - *start), matcher->pattern, size);
         return *start ? *start + size : NULL;
     }
 

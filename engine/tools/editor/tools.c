@@ -176,16 +176,21 @@ static int offer_event(lua_State *lua) {
     char text[UTF8_MAX_BYTES + 1] = {0};
     if (event->type == WINDOW_TEXT) utf8_encode(event->code_point, text);
 
+    // Ctrl+C goes by the letter, wherever the layout has it. Windows reports AltGr as Ctrl and Alt.
+    bool is_shortcut = event->modifiers & (MODIFIER_CONTROL | MODIFIER_SUPER) &&
+                       !(event->modifiers & MODIFIER_ALT);
+    Key key = is_shortcut && event->letter != KEY_NONE ? event->letter : event->key;
+
     push_handler(lua, "event");
     lua_createtable(lua, 0, 8);
     table_set_text(lua, "type", TYPES[event->type]);
-    table_set_text(lua, "key", key_name(event->key));
+    table_set_text(lua, "key", key_name(key));
     table_set_text(lua, "text", text);
     table_set_number(lua, "x", event->pos.x * units);
     table_set_number(lua, "y", event->pos.y * units);
     table_set_flag(lua, "repeated", event->repeat);
     table_set_flag(lua, "shift", event->modifiers & MODIFIER_SHIFT);
-    table_set_flag(lua, "ctrl", event->modifiers & (MODIFIER_CONTROL | MODIFIER_SUPER));
+    table_set_flag(lua, "ctrl", is_shortcut);
     lua_call(lua, 1, 1);
     offer->is_taken = lua_toboolean(lua, -1);
     return 0;

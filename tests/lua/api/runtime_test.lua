@@ -25,6 +25,7 @@ test("another process gets the same lengths of a list with holes, and the same m
       end
     end]]
   game:step(600)
+  if package.config:sub(1, 1) ~= "/" then skip("it needs a Unix shell") end
   local path = os.tmpname()
   os.remove(path)
   game:record(path)

@@ -2,7 +2,7 @@
 local support = {}
 
 local here = debug.getinfo(1, "S").source:match("^@(.*)/") or "."
-support.shell = dofile(here .. "/../../e2e/shell.lua")
+if package.config:sub(1, 1) == "/" then support.shell = dofile(here .. "/../../e2e/shell.lua") end
 
 -- Launches a scene from its source.
 function support.play(source, options)

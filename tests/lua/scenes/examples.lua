@@ -26,7 +26,9 @@ end
 -- The name of every file in scripts/scenes but the gallery, in order.
 function examples.names()
   local names = {}
-  local listing = assert(io.popen("ls '" .. FOLDER:gsub("'", [['\'']]) .. "'"))
+  local on_unix = "ls '" .. FOLDER:gsub("'", [['\'']]) .. "'"
+  local on_windows = 'dir /b "' .. FOLDER:gsub("/", "\\") .. '"'
+  local listing = assert(io.popen(package.config:sub(1, 1) == "/" and on_unix or on_windows))
   for file in listing:lines() do
     if file ~= "gallery.lua" then names[#names + 1] = file:match("^(.*)%.lua$") end
   end

@@ -16,6 +16,8 @@ static void paths_come_apart(void **state) {
     assert_parent("art/big/hero.png", "art/big");
     assert_parent("hero.png", ".");
     assert_parent("/hero.png", "/");
+    assert_parent("art//big/", "art");
+    assert_parent("/", "/");
 
     assert_true(path_has_extension("shot.PNG", ".png"));
     assert_false(path_has_extension("shot.png/main", ".png"));
@@ -26,12 +28,16 @@ static void patterns_ignore_case(void **state) {
     (void)state;
     assert_true(path_matches("MAIN.SWP", "*.sw[op]"));
     assert_false(path_matches("main.swf", "*.sw[op]"));
+    assert_true(path_matches("a.b.blend1", "*.blend?"));
+    assert_false(path_matches("a.blend", "*.blend?"));
+    assert_true(path_matches("", "*"));
 }
 
 static void a_longer_name_is_not_below(void **state) {
     (void)state;
     assert_true(path_is_below("/game", "/game/main.lua"));
     assert_true(path_is_below("/", "/main.lua"));
+    assert_true(path_is_below("C:/", "C:/main.lua"));
     assert_false(path_is_below("/game", "/games/main.lua"));
     assert_false(path_is_below("/game", "/game"));
 }

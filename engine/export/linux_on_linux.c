@@ -5,7 +5,6 @@
 #include "base/os/path.h"
 #include "export/archive.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,28 +109,12 @@ static void add_licences(Archive *archive, const SharedLibraries *libraries, Buf
     disk_listing_free(&lists);
 }
 
-// The title in lower-case letters, digits and dashes, which no shell needs quoted.
-static void name_executable(const char *title, Buffer *name) {
-    for (const char *letter = title; *letter; letter++) {
-        if (!isalnum((unsigned char)*letter)) continue;
-        if (name->size > 0 && !isalnum((unsigned char)letter[-1])) buffer_append_text(name, "-");
-        buffer_printf(name, "%c", tolower((unsigned char)*letter));
-    }
-
-    // The export has folders of these names.
-    const char *text = buffer_text(name);
-    if (!*text || strcmp(text, "lib") == 0 || strcmp(text, "licenses") == 0) {
-        buffer_clear(name);
-        buffer_append_text(name, "play");
-    }
-}
-
 bool export_linux(const Export *export, Failure *failure) {
     Archive archive = {0};
     archive_add_game(&archive, export);
 
     Buffer name = {0};
-    name_executable(export->title, &name);
+    archive_name_program(export->title, &name);
     ArchiveFile *executable = archive_add(&archive, "%s", name.data);
     executable->is_executable = true;
     bool done = archive_read(executable, disk_executable(), failure);

@@ -16,6 +16,11 @@ struct Stream {
     int idle_count;
 };
 
+void sound_upload(ALuint buffer, const int16_t *samples, SoundFormat format) {
+    alBufferData(buffer, format.channels == 1 ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16, samples,
+                 (ALsizei)sound_size(format), format.rate);
+}
+
 Stream *stream_open(const Blob *blob, double offset) {
     Failure failure;
     SoundFormat format;

@@ -9,8 +9,6 @@
 #include <AL/alext.h>
 #include <stdlib.h>
 
-// Files longer than this many seconds are decoded as they play.
-static const double STREAMED_LENGTH = 4;
 // Where OpenAL takes a pair of speakers to stand, either side of straight ahead.
 static const double SPEAKER_ANGLE = MATHS_PI / 6;
 // From this far round, OpenAL plays a mono sound on one speaker alone.
@@ -32,11 +30,31 @@ struct Device {
     SoundCache cache;
 };
 
+struct SoundBuffer {
+    ALuint name;
+};
+
+SoundBuffer *sound_buffer_create(int16_t *samples, SoundFormat format) {
+    SoundBuffer *sound = memory_zeroed(sizeof *sound);
+    alGenBuffers(1, &sound->name);
+    sound_upload(sound->name, samples, format);
+    free(samples);
+    return sound;
+}
+
+// OpenAL refuses to delete a buffer that a source holds.
+bool sound_buffer_release(SoundBuffer *sound) {
+    alDeleteBuffers(1, &sound->name);
+    if (alIsBuffer(sound->name)) return false;
+    free(sound);
+    return true;
+}
+
 static Device *device_create(ALCdevice *output, const ALCint *attributes, Failure *failure) {
     ALCcontext *context = output ? alcCreateContext(output, attributes) : NULL;
     if (!context) {
         if (output) alcCloseDevice(output);
-        failure_set(failure, "there is no sound device, so the game will be silent");
+        failure_set(failure, DEVICE_MISSING);
         return NULL;
     }
 
@@ -124,13 +142,14 @@ void device_start(Device *device, int channel, const Voice *voice, double offset
     Source *source = &device->sources[channel];
     source->is_used = true;
 
-    if (voice->file && voice->length > STREAMED_LENGTH) {
+    if (device_streams(voice)) {
         source->stream = stream_open(voice->file, offset);
         device_adjust(device, channel, voice);
         return;
     }
 
-    alSourcei(source->name, AL_BUFFER, (ALint)sound_cache_get(&device->cache, voice));
+    const SoundBuffer *sound = sound_cache_get(&device->cache, voice);
+    alSourcei(source->name, AL_BUFFER, sound ? (ALint)sound->name : 0);
     alSourcef(source->name, AL_SEC_OFFSET, (float)offset);
     device_adjust(device, channel, voice);
     alSourcePlay(source->name);

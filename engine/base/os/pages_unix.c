@@ -11,6 +11,11 @@ void *pages_reserve(size_t size) {
     return start == MAP_FAILED ? NULL : start;
 }
 
+bool pages_commit(void *start, size_t size) {
+    (void)start, (void)size;
+    return true;
+}
+
 void pages_release(void *start, size_t size) {
     munmap(start, size);
 }

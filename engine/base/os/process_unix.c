@@ -1,4 +1,4 @@
-// The process on Linux.
+// The process on Linux and macOS.
 #include "base/os/process.h"
 
 #include "base/os/clock.h"
@@ -8,7 +8,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/random.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { SECONDS_TO_END = 10 };
@@ -16,32 +15,25 @@ enum { SECONDS_TO_END = 10 };
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): all that a handler can reach
 static volatile sig_atomic_t is_interrupted;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): Windows rewrites them
+void process_start(char **arguments) {
+    (void)arguments;
+}
+
+void process_leave_console(void) {}
+
+void process_alert(const char *message) {
+    (void)message;
+}
+
 uint64_t process_random_bits(void) {
     uint64_t bits;
     return getentropy(&bits, sizeof bits) == 0 ? bits : (uint64_t)(clock_now() * 1e9);
 }
 
-size_t process_peak_memory(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss * 1024 : 0;
-}
-
 const char *process_home_folder(void) {
     const char *home = getenv("HOME");
     return home && *home ? home : NULL;
-}
-
-bool process_data_folder(const char *application, Buffer *folder) {
-    // The XDG specification has a relative path ignored.
-    const char *data = getenv("XDG_DATA_HOME");
-    if (data && data[0] == '/') {
-        buffer_printf(folder, "%s/%s", data, application);
-        return true;
-    }
-
-    const char *home = process_home_folder();
-    if (home) buffer_printf(folder, "%s/.local/share/%s", home, application);
-    return home != NULL;
 }
 
 void process_default_variable(const char *name, const char *value) {

@@ -1,0 +1,41 @@
+# The settings of orrery.exe, which has all its libraries built in. scripts/dev/windows.sh
+# configures this build.
+
+enable_language(RC)
+set(CMAKE_C_FLAGS_RELEASE -O2)
+add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+# By default longjmp unwinds the stack frame by frame, which makes a yield 35 times as slow.
+add_compile_definitions(__USE_MINGW_SETJMP_NON_SEH)
+# GCC cannot align the stack for AVX here, yet it spills as if it had (GCC bug 54412).
+add_compile_options(-Wa,-muse-unaligned-vector-move)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/windows/Libraries.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/windows/SoundFormats.cmake)
+
+function(orrery_package name)
+  if(NOT TARGET dep::${name})
+    message(FATAL_ERROR "Windows has no package of ${name}. Build it in cmake/windows/Libraries.cmake.")
+  endif()
+endfunction()
+
+# orrery_windows_program(TARGET) gives an executable its icon, its manifest and Linux's stack size.
+function(orrery_windows_program target)
+  find_program(ORRERY_RSVG rsvg-convert REQUIRED)
+  find_program(ORRERY_ICOTOOL icotool REQUIRED)
+  set(packaging ${PROJECT_SOURCE_DIR}/packaging)
+  foreach(size 16 32 48 256)
+    list(APPEND drawing COMMAND ${ORRERY_RSVG} -w ${size} -o ${size}.png ${packaging}/orrery.svg)
+  endforeach()
+  add_custom_command(OUTPUT orrery.ico ${drawing}
+                     COMMAND ${ORRERY_ICOTOOL} -c -o orrery.ico 16.png 32.png 48.png -r 256.png
+                     DEPENDS ${packaging}/orrery.svg VERBATIM)
+
+  configure_file(${packaging}/windows/orrery.manifest orrery.manifest COPYONLY)
+  configure_file(${packaging}/windows/orrery.rc orrery.rc COPYONLY)
+  set(here ${CMAKE_CURRENT_BINARY_DIR})
+  set_source_files_properties(${here}/orrery.rc PROPERTIES INCLUDE_DIRECTORIES ${here}
+                              OBJECT_DEPENDS "${here}/orrery.ico;${here}/orrery.manifest")
+  target_sources(${target} PRIVATE ${here}/orrery.rc)
+  target_link_options(${target} PRIVATE -static -s LINKER:--stack,8388608)
+endfunction()

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Start-up and yields, on Linux and under Wine: the least CPU time of several runs, in milliseconds.
+# "Any program" is the cost of starting one at all, which is the system's and not Orrery's.
+#
+#     tests/bench/systems/wine.sh [RUNS]      after ./test.sh windows
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../../.."
+export WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+runs=${1:-10}
+
+least() {
+  local TIMEFORMAT='%3U %3S'
+  for _ in $(seq "$runs"); do { time "$@" >/dev/null 2>&1; } 2>&1; done |
+    awk 'NR == 1 || $1 + $2 < least { least = $1 + $2 } END { print least * 1000 }'
+}
+
+row() {
+  echo "| $1 | $(least build/orrery "${@:2}") | $(least wine build/windows/orrery.exe "${@:2}") |"
+}
+
+wineserver -p
+trap 'wineserver -k' EXIT
+wine wineboot
+echo "| | Linux | Wine |"
+echo "| Any program | $(least env true) | $(least wine hostname) |"
+row "The platformer's first tick" platformer --headless --ticks 1
+row "Two million yields" tests/bench/systems/yields.lua --headless --ticks 0 --time-limit 60

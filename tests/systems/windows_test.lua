@@ -1,0 +1,116 @@
+-- orrery.exe under Wine, without a window: paths, the sandbox, saves, limits and export.
+local other = require "systems.other"
+local shell = require "e2e.shell"
+
+local ONE_TICK = { "--headless", "--ticks", 1 }
+
+-- Wine shows the whole disk as drive Z.
+local function windows_path(path) return "Z:" .. path:gsub("/", "\\") end
+
+local function play(folder, scene) return other.run(folder, { scene or ".", table.unpack(ONE_TICK) }) end
+
+test("it needs only the system's libraries, and has an icon", function()
+  local imports = shell.run("x86_64-w64-mingw32-objdump -p " .. shell.quote(other.program)):lower()
+  local SYSTEM = "advapi32 gdi32 kernel32 msvcrt shell32 user32 winmm"
+  shell.assert_has(imports, "dll name: kernel32.dll")
+  for name in imports:gmatch("dll name: (%S+)%.dll") do
+    shell.assert_has(SYSTEM, name)
+  end
+  shell.assert_has(shell.run("wrestool -l " .. shell.quote(other.program)), "GLFW_ICON")
+end)
+
+test(
+  "a project is made, played and tested at a path with a drive, backslashes, spaces and accents",
+  function()
+    local folder <close> = shell.folder()
+    local path = windows_path(folder:path("mes jeux/été 日本"))
+    other.run(folder, { "new", path })
+    shell.assert_has(other.run(folder, { "test", path }), " 0 failed\n")
+
+    folder:write("mes jeux/été 日本/sous/é.txt", "café")
+    folder:write(
+      "mes jeux/été 日本/main.lua",
+      [[function scene.init() print(assets.text("sous\\é.txt")) end]]
+    )
+    shell.assert_has(other.run(folder, { "new", path }), "Kept")
+    assert_equal(play(folder, path), "café\n")
+    assert_equal(play(folder, "mes jeux\\été 日本\\main.lua"), "café\n")
+  end
+)
+
+test("a scene reaches no drive, share, device or stream, and nothing above its folder", function()
+  local folder <close> = shell.folder { ["secret.txt"] = "secret", ["game/own.txt"] = "own" }
+  local secret = windows_path(folder:path("secret.txt"))
+  local paths = { secret, secret:sub(3), "\\\\?\\" .. secret, "\\\\.\\" .. secret, "Z:../secret.txt" }
+  table.move({ "..\\secret.txt", ".. /secret.txt", "Z:own.txt", "nul", "NUL.txt", "con" }, 1, 6, 6, paths)
+  table.move({ "own.txt::$DATA", "own.txt:stream", "own.*" }, 1, 3, #paths + 1, paths)
+  local lines = { 'print(assets.text("own.txt"))' }
+  for _, path in ipairs(paths) do
+    lines[#lines + 1] = ("if pcall(assets.text, %q) then print(%q) end"):format(path, path)
+  end
+  folder:write("game/main.lua", ("function scene.init()\n%s\nend"):format(table.concat(lines, "\n")))
+  assert_equal(play(folder, "game"), "own\n")
+end)
+
+test("a name in the wrong case works, with a warning", function()
+  local folder <close> = shell.folder {
+    ["main.lua"] = 'local m, n = require "SUB.M", require "sub.n"\nfunction scene.init() print(m + n) end',
+    ["sub/m.lua"] = "return 1",
+    ["sub/n.lua"] = "return 2",
+  }
+  local out, err = play(folder)
+  assert_equal(out, "3\n")
+  shell.assert_has(err, "SUB/M.lua is called sub/m.lua")
+  assert(not err:find("n.lua", 1, true), err)
+end)
+
+test("a save replaces the last, even under a device's name, and leaves nothing beside it", function()
+  local folder <close> = shell.folder {
+    ["main.lua"] = [[
+      scene.config { id = "con" }
+      function scene.init()
+        local count = (storage.load("nul") or 0) + 1
+        storage.save("nul", count)
+        print(count)
+      end]],
+  }
+  local saves = shell.quote(os.getenv("WINEPREFIX")) .. "/drive_c/users/*/AppData/Roaming/orrery/con"
+  shell.run("rm -rf " .. saves)
+  for count = 1, 3 do
+    assert_equal(play(folder), count .. "\n")
+  end
+  assert_equal(shell.run("ls -A " .. saves), "nul.save\n")
+end)
+
+test("an endless loop, deep recursion and runaway memory are errors", function()
+  local CASES = {
+    ["while true do end"] = "main.lua:1:",
+    ["local function f() string.gsub('a', 'a', f) end f()"] = "stack overflow",
+    ["local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(1e5) .. i end"] = "memory",
+  }
+  for code, message in pairs(CASES) do
+    local folder <close> = shell.folder { ["main.lua"] = ("function scene.update() %s end"):format(code) }
+    local status, _, err = folder:run(other.command { "--headless", "--ticks", 1, "--memory", 64 })
+    assert_equal(status, 1)
+    shell.assert_has(err, message)
+  end
+end)
+
+test("an export for Windows, made on either system, has its sub-folders and no console", function()
+  local folder <close> = shell.folder {
+    ["src/main.lua"] = 'scene.config { title = "My Game" }\nfunction scene.init() print(assets.text("a/b/c.txt")) end',
+    ["src/a/b/c.txt"] = "deep",
+  }
+  assert_equal(folder:run { "export", "src", "--windows", "-o", "from linux" }, 0)
+  other.run(folder, { "export", "src", "--windows", "-o", "out\\from windows" })
+  other.run(folder, { "export", "src", "--windows", "-o", "game.zip" })
+  shell.run(
+    ("cd %s && mkdir zipped && cd zipped && cmake -E tar xf ../game.zip"):format(shell.quote(folder.top))
+  )
+  for _, place in ipairs { "from linux", "out/from windows", "zipped" } do
+    local program = folder:path(place .. "/my-game.exe")
+    assert_equal(other.run(folder, { program = program, table.unpack(ONE_TICK) }), "deep\n")
+    shell.assert_has(shell.run("x86_64-w64-mingw32-objdump -p " .. shell.quote(program)), "(Windows GUI)")
+    shell.assert_has(folder:read(place .. "/licenses/windows.txt"), "libsndfile")
+  end
+end)

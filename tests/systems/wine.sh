@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Tests build/windows/orrery.exe under Wine, against build/orrery. `./test.sh windows` builds both and
+# runs this.
+#
+#     tests/systems/wine.sh [lua|headless|window]...
+set -uo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
+
+# Wine's own folder, with no offer to download .NET or a browser, and no entries in the user's menus.
+export WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
+export ORRERY_OTHER=$PWD/build/windows/orrery.exe ORRERY_EMULATOR=wine
+unset DISPLAY WAYLAND_DISPLAY
+
+# Wine keeps to the first display that it meets, so each part starts it afresh.
+stop_wine() {
+  wineserver -k
+  wineserver -w
+}
+
+start_wine() {
+  mkdir -p "$WINEPREFIX"
+  wineserver -p
+  wine wineboot </dev/null >/dev/null 2>&1
+}
+
+# The Lua tests and the compatibility suite, but for those that need a Unix shell.
+lua() {
+  local files
+  mapfile -t files < <(grep -rL 'support\.shell' tests/lua tests/compat --include='*_test.lua' | sort)
+  # shellcheck disable=SC2016 # for the inner shell
+  LUA_PATH='tests/?.lua' xvfb-run -a sh -c \
+    'wine wineboot >/dev/null 2>&1; wine "$ORRERY_OTHER" test --time-limit 60 "$@"' - "${files[@]}"
+}
+
+from_linux() {
+  ORRERY=$PWD/build/orrery LUA_PATH='tests/?.lua;tests/e2e/?.lua' build/orrery test --time-limit 60 "$@"
+}
+
+headless() {
+  start_wine
+  from_linux tests/systems/same_game_test.lua tests/systems/windows_test.lua
+}
+
+window() {
+  [ -d "$WINEPREFIX" ] || { start_wine && stop_wine; }
+  from_linux tests/systems/windows_window_test.lua
+}
+
+trap stop_wine EXIT
+[ $# -gt 0 ] || set -- lua headless window
+status=0
+for part in "$@"; do
+  "$part" || status=1
+  stop_wine
+done
+exit "$status"
