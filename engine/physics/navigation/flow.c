@@ -37,7 +37,7 @@ static FlowField *find_field(Navigator *navigator, Lattice *lattice, Vec2 goal) 
     if (field->root == NO_CELL) return field;
 
     size_t count = (size_t)lattice_count(lattice);
-    search_run(lattice, &navigator->queue, &field->tree, field->root, NO_CELL);
+    route_search_run(lattice, &navigator->queue, &field->tree, field->root, NO_CELL);
     ARRAY_RESERVE(field->aims, count);
     memset(field->aims.items, NO_CELL, count * sizeof *field->aims.items);
     return field;
@@ -69,13 +69,13 @@ static bool is_in_sight(const Lattice *lattice, int cell, int target) {
 }
 
 static int find_aim(const Lattice *lattice, const FlowField *field, int cell) {
-    int aim = search_parent(lattice, &field->tree, cell);
+    int aim = route_search_parent(lattice, &field->tree, cell);
     if (!is_open(lattice, cell)) return aim;
     if (is_in_sight(lattice, cell, field->root)) return field->root;
 
     int ahead = aim;
     for (int steps = 2; steps <= FURTHEST_AIM && ahead != field->root; steps++) {
-        ahead = search_parent(lattice, &field->tree, ahead);
+        ahead = route_search_parent(lattice, &field->tree, ahead);
         if (steps % 3 != 0) continue;
         if (!is_in_sight(lattice, cell, ahead)) break;
         aim = ahead;
@@ -101,7 +101,8 @@ static Vec2 find_target(const Lattice *lattice, FlowField *field, int cell, Vec2
     if (is_plain || clearance_between(lattice->world, from, target, 0)) return target;
 
     Vec2 next =
-        lattice->nodes[cell == field->root ? cell : search_parent(lattice, &field->tree, cell)];
+        lattice
+            ->nodes[cell == field->root ? cell : route_search_parent(lattice, &field->tree, cell)];
     return clearance_between(lattice->world, from, next, 0) ? next : lattice->nodes[cell];
 }
 

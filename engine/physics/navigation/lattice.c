@@ -86,7 +86,8 @@ unsigned lattice_place(Lattice *lattice, int cell) {
     *node = centre;
 
     double radius = lattice->def.radius;
-    if (!clearance_is_cut(lattice->world, box_around(centre, radius + lattice->size * (1 + BORDER)))) {
+    if (!clearance_is_cut(lattice->world,
+                          box_around(centre, radius + lattice->size * (1 + BORDER)))) {
         state->flags = CELL_PLACED | CELL_FREE | CELL_ROOMY;
         return state->flags;
     }

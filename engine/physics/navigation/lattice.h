@@ -17,7 +17,7 @@ enum {
     CELL_FREE = 1 << 1,   // it has a node
     CELL_NUDGED = 1 << 2, // which is off its centre
     CELL_CUT = 1 << 3,    // a wall reaches into it, so not every point of it sees the node
-    CELL_ROOMY = 1 << 4,   // no wall is near the ways to its neighbours' centres
+    CELL_ROOMY = 1 << 4,  // no wall is near the ways to its neighbours' centres
     CELL_LINKED = 1 << 5, // its links are known
 };
 

@@ -57,10 +57,11 @@ static bool add_nodes(Navigator *navigator, Lattice *lattice, Vec2 from, Vec2 to
     int last = lattice_entry(lattice, to, lattice->def.radius);
     if (first == NO_CELL || last == NO_CELL) return false;
 
-    search_run(lattice, &navigator->queue, &navigator->tree, last, first);
+    route_search_run(lattice, &navigator->queue, &navigator->tree, last, first);
     if (navigator->tree.costs.items[first] == UNREACHED) return false;
 
-    for (int cell = first; cell != last; cell = search_parent(lattice, &navigator->tree, cell))
+    for (int cell = first; cell != last;
+         cell = route_search_parent(lattice, &navigator->tree, cell))
         *ARRAY_PUSH(navigator->points) = lattice->nodes[cell];
     *ARRAY_PUSH(navigator->points) = lattice->nodes[last];
     return true;

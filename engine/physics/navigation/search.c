@@ -14,7 +14,8 @@ static inline int estimate(const Lattice *lattice, int cell, int wanted) {
     return STRAIGHT_COST * (across + down) + (DIAGONAL_COST - 2 * STRAIGHT_COST) * diagonals;
 }
 
-void search_run(Lattice *lattice, SearchQueue *queue, SearchTree *tree, int root, int wanted) {
+void route_search_run(Lattice *lattice, SearchQueue *queue, SearchTree *tree, int root,
+                      int wanted) {
     size_t count = (size_t)lattice_count(lattice);
     ARRAY_RESERVE(tree->costs, count);
     ARRAY_RESERVE(tree->ways, count);

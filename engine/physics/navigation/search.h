@@ -19,9 +19,9 @@ typedef struct SearchTree {
 } SearchTree;
 
 // Grows a tree from `root` until it reaches `wanted`, or with NO_CELL, every cell that it can.
-void search_run(Lattice *lattice, SearchQueue *queue, SearchTree *tree, int root, int wanted);
+void route_search_run(Lattice *lattice, SearchQueue *queue, SearchTree *tree, int root, int wanted);
 
-static inline int search_parent(const Lattice *lattice, const SearchTree *tree, int cell) {
+static inline int route_search_parent(const Lattice *lattice, const SearchTree *tree, int cell) {
     return cell + lattice->offsets[tree->ways.items[cell]];
 }
 

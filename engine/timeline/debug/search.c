@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Watched {
+typedef struct Comparison {
     uint64_t hash;
     Buffer copy; // kept only while going by line
-} Watched;
+} Comparison;
 
 struct Search {
     Moment from;
@@ -25,7 +25,7 @@ struct Search {
     Retrace retrace;
     Buffer snapshot; // between slices
 
-    Watched *watched;
+    Comparison *watched;
     bool has_baseline; // `watched` is of the stop numbered `watched_stop`
     int64_t watched_stop;
 
@@ -85,7 +85,7 @@ static bool is_in_range(const Search *search, int64_t stop, bool with_start) {
 static bool compare_watch(Search *search, size_t index) {
     Sim *sim = sim_of_search(search);
     const char *subject = search->goal.watches[index];
-    Watched *watched = &search->watched[index];
+    Comparison *watched = &search->watched[index];
 
     uint64_t hash = 0;
     if (!sim_hash_subject(sim, subject, &hash)) return fail(search, sim_error(sim)->message);

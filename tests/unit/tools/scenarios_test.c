@@ -34,9 +34,9 @@ static void run_scenarios(void **state) {
 int main(int count, char **arguments) {
     const struct CMUnitTest named[] = {cmocka_unit_test_prestate(run_scenarios, arguments[1])};
     const struct CMUnitTest all[] = {
-        SCENARIOS("errors"),   SCENARIOS("timeline"), SCENARIOS("console"), SCENARIOS("inspector"),
-        SCENARIOS("sliders"),  SCENARIOS("together"), SCENARIOS("shapes"),  SCENARIOS("asking"),
-        SCENARIOS("controls"), SCENARIOS("moving"), SCENARIOS("debugger"),
+        SCENARIOS("errors"),   SCENARIOS("timeline"), SCENARIOS("console"),  SCENARIOS("inspector"),
+        SCENARIOS("sliders"),  SCENARIOS("together"), SCENARIOS("shapes"),   SCENARIOS("asking"),
+        SCENARIOS("controls"), SCENARIOS("moving"),   SCENARIOS("debugger"),
     };
     return count > 1 ? cmocka_run_group_tests(named, NULL, NULL)
                      : cmocka_run_group_tests(all, NULL, NULL);
