@@ -407,10 +407,7 @@ Sim *timeline_sim(const Timeline *timeline) {
 }
 
 const ScriptError *timeline_error(const Timeline *timeline) {
-    for (int fault = 0; fault < FAULT_COUNT; fault++) {
-        if (timeline->faults.is_set[fault]) return &timeline->faults.errors[fault];
-    }
-    return NULL;
+    return state_error(timeline);
 }
 
 void timeline_set_drawing(Timeline *timeline, bool wanted) {

@@ -10,7 +10,7 @@ set -euo pipefail
 facts() {
   if [ -d "$1" ]; then
     # An object whose source has gone stays in the folder, so ask what the build compiles.
-    sed -nE 's|.* -o ([^ ]*engine/[^ ]*\.o) -c .*|\1|p' "$1/compile_commands.json" |
+    sed -nE 's|.* -o ([^ ]*engine/[^ ]*\.o) -c .*|\1|p' "$1/compile_commands.json" | grep -v '^tests/' |
       (cd "$1" && xargs nm --print-file-name --extern-only --portability) |
       sed -E 's|^.*engine/([a-z]+)/(.*/)?CMakeFiles/[^/]+/([^:]*)\.o:|engine/\1/\2\3|' |
       awk '{ print ($3 == "U" ? "calls" : "defines"), $1, $2 }'

@@ -130,7 +130,7 @@ static bool run_retry(Retrace *retrace) {
 static bool is_endless(const Retrace *retrace) {
     const Timeline *timeline = retrace->timeline;
     const ScriptError *error =
-        retrace->retry == RETRY_EVAL ? &timeline->eval.error : timeline_error(timeline);
+        retrace->retry == RETRY_EVAL ? &timeline->eval.error : state_error(timeline);
     return retrace_expects_failure(retrace) && (!error || error->kind == SCRIPT_ERROR_TIME);
 }
 

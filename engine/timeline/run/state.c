@@ -12,3 +12,10 @@ Timeline *state_create(const TimelineOptions *options, Failure *failure) {
     if (options->budget == 0) timeline->options.budget = TIMELINE_DEFAULT_BUDGET;
     return timeline;
 }
+
+const ScriptError *state_error(const Timeline *timeline) {
+    for (int fault = 0; fault < FAULT_COUNT; fault++) {
+        if (timeline->faults.is_set[fault]) return &timeline->faults.errors[fault];
+    }
+    return NULL;
+}

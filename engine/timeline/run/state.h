@@ -131,3 +131,6 @@ static inline bool state_is_replay(const Timeline *timeline) {
 
 // A timeline whose game has not been started. NULL if the sim cannot be created.
 Timeline *state_create(const TimelineOptions *options, Failure *failure);
+
+// The first fault that is set, or NULL.
+const ScriptError *state_error(const Timeline *timeline);
