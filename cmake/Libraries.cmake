@@ -39,7 +39,9 @@ configure_file(${jansson_source}/src/jansson_config.h.in ${borrowed}/jansson_con
 file(CONFIGURE OUTPUT ${borrowed}/jansson_private_config.h CONTENT "")
 file(GLOB jansson_sources ${jansson_source}/src/*.c)
 orrery_source_library(jansson "${jansson_source}/src;${borrowed}" ${jansson_sources})
-target_compile_definitions(source_jansson PRIVATE HAVE_STDINT_H HAVE_UNISTD_H)
+# Its private utf8_encode has the name of ours.
+target_compile_definitions(source_jansson PRIVATE HAVE_STDINT_H HAVE_UNISTD_H
+                           utf8_encode=jansson_utf8_encode)
 
 orrery_source(mxml PACKAGE mxml)
 file(CONFIGURE OUTPUT ${borrowed}/mxml/config.h CONTENT [[
