@@ -128,7 +128,7 @@ static uint32_t group_of(const World *world, uint32_t index) {
     uint32_t flags = world->bodies[index].flags;
     if (flags & BODY_CROWDED) return GROUP_CROWD;
 
-    if (flags & BODY_HAS_EXTRA) {
+    if (flags & BODY_IGNORES) {
         uint32_t layer = world_detail(world, index)->layer;
         if (GROUP_FIRST_LAYER + layer < GROUP_COUNT && rules_ignores_layer(world, index, layer))
             return GROUP_FIRST_LAYER + layer;

@@ -152,7 +152,7 @@ static bool find_within_limits(Step *step, Pairs *pairs, size_t spare_pairs) {
     };
 
     if (near_count > grid->count / 4) {
-        const uint32_t choosy = BODY_FIXED | BODY_SENSOR | BODY_HAS_EXTRA | BODY_JOINTED;
+        const uint32_t choosy = BODY_FIXED | BODY_SENSOR | BODY_IGNORES | BODY_JOINTED;
         search.keeps_all = near_count == grid->count && !(world->flags_in_use & choosy);
         if (pair_cache_update(step, search.most_pairs)) {
             take_from_cache(&search);

@@ -47,7 +47,7 @@ static inline double travel_of(const Step *step, uint32_t index, const Body *bod
 }
 
 static inline int group_of(const Step *step, uint32_t index, uint32_t flags) {
-    if (!(flags & (BODY_SENSOR | BODY_HAS_EXTRA | BODY_CROWDED))) return GROUP_PLAIN;
+    if (!(flags & (BODY_SENSOR | BODY_IGNORES | BODY_CROWDED))) return GROUP_PLAIN;
     return grid_group_of(step->grid, index);
 }
 

@@ -38,8 +38,8 @@ typedef struct Step {
     Box clear; // no wall reaches into it during the step
 
     // From the solver.
-    bool all_calm;             // every solid body is known to have BODY_CALM
-    const ContactSide **sides; // by body index; see solver/rigid/contact_side.h
+    bool all_calm;       // every solid body is known to have BODY_CALM
+    ContactSide **sides; // by body index; see solver/rigid/contact_side.h
     ARRAY(Overlap) overlaps;
     const PairContact *contacts; // these and the joints make the islands
     size_t contact_count;

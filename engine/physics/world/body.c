@@ -86,6 +86,7 @@ BodyId body_create(World *world, const BodyDef *def) {
     uint32_t flags = (def->flags & BODY_PUBLIC_FLAGS) | BODY_ALIVE | BODY_NEW;
     if (def->damping != 0 || def->spin_damping != 0 || def->gravity_scale != 1)
         flags |= BODY_FORCED;
+    if (def->ignored_layers) flags |= BODY_IGNORES;
 
     // Take all the memory first, so that a refusal changes nothing.
     BodyExtra *extra = NULL;
@@ -351,6 +352,7 @@ bool body_set_ignored(World *world, BodyId body, uint64_t layers, const BodyId *
     extra->ignored = copy;
     extra->ignored_count = (uint32_t)count;
     extra->ignored_layers = layers;
+    world_flag_body(world, body.index, BODY_IGNORES);
     world_disturb(world, body.index);
     return true;
 }

@@ -41,7 +41,8 @@ enum {
     BODY_RIGID = 1 << 26,
     BODY_SHAPED = 1 << 27,
 
-    BODY_LEANS = 1 << 29, // within a step: a character that pushes a loose body, or stands on one
+    BODY_LEANS = 1 << 29,   // within a step: a character that pushes a loose body, or stands on one
+    BODY_IGNORES = 1 << 30, // it has been told to pass through some layers or bodies
 };
 
 // What every step reads, in one cache line. For a shape, the position is its centre of mass, and

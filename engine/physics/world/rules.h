@@ -32,12 +32,12 @@ static inline bool rules_bodies_meet(const World *world, uint32_t a, uint32_t b,
     if (!(both & BODY_SOLID)) return false;
     if ((both & BODY_FIXED) && !(either & BODY_SENSOR)) return false;
 
-    bool may_be_exempt = (either & BODY_HAS_EXTRA) || (both & BODY_JOINTED);
+    bool may_be_exempt = (either & BODY_IGNORES) || (both & BODY_JOINTED);
     return !may_be_exempt || !rules_exempt_pair(world, a, b);
 }
 
 static inline bool rules_ignores_layer(const World *world, uint32_t index, uint32_t layer) {
-    return (world->bodies[index].flags & BODY_HAS_EXTRA) &&
+    return (world->bodies[index].flags & BODY_IGNORES) &&
            (world_detail(world, index)->extra->ignored_layers >> layer & 1);
 }
 

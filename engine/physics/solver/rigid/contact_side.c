@@ -26,14 +26,18 @@ const ContactSide *contact_side_make(Step *step, uint32_t index) {
         .solid = step_solid(step, index),
     };
 
-    if (solid_piece_count(&side->solid) == 1) {
-        Convex local = solid_piece(&side->solid, 0).local;
-        Vec2 *points = SCRATCH_ARRAY(step->scratch, Vec2, 2 * (size_t)local.count);
-        side->placed = convex_placed(&local, motion_transform(&side->solid.motion), points,
-                                     points + local.count);
-    }
-
     if (!step->sides)
-        step->sides = SCRATCH_ZEROED(step->scratch, const ContactSide *, world->details.limit);
+        step->sides = SCRATCH_ZEROED(step->scratch, ContactSide *, world->details.limit);
     return step->sides[index] = side;
+}
+
+const Convex *contact_side_placed(Step *step, uint32_t index) {
+    ContactSide *side = step->sides[index];
+    if (side->placed.count > 0) return &side->placed;
+
+    Convex local = solid_piece(&side->solid, 0).local;
+    Vec2 *points = SCRATCH_ARRAY(step->scratch, Vec2, 2 * (size_t)local.count);
+    side->placed =
+        convex_placed(&local, motion_transform(&side->solid.motion), points, points + local.count);
+    return &side->placed;
 }

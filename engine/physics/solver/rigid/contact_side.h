@@ -15,7 +15,7 @@ typedef struct ContactSide {
 
     // Of a body alone.
     Solid solid;
-    Convex placed; // in the world, if it has one piece; or else of no points
+    Convex placed; // of no points until contact_side_placed asks
 } ContactSide;
 
 ContactSide contact_side_of_wall(const World *world, uint32_t index);
@@ -26,6 +26,10 @@ static inline const ContactSide *contact_side_of_body(Step *step, uint32_t index
     const ContactSide *side = step->sides ? step->sides[index] : NULL;
     return side ? side : contact_side_make(step, index);
 }
+
+// The one piece of a body whose side has been made, in the world. A recycled manifold never needs
+// it.
+const Convex *contact_side_placed(Step *step, uint32_t index);
 
 // A contact with all that does not depend on where the two touch.
 static inline ManifoldContact contact_between(const ContactSide *a, const ContactSide *b,

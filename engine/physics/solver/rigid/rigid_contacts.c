@@ -256,7 +256,8 @@ static void decide_on_pieces(void *context, const PiecePair *pair) {
 }
 
 static bool are_single_pieces(const Encounter *encounter) {
-    return encounter->a->placed.count > 0 && encounter->b->placed.count > 0;
+    return solid_piece_count(&encounter->a->solid) == 1 &&
+           solid_piece_count(&encounter->b->solid) == 1;
 }
 
 static void meet_bodies(Encounter *encounter) {
@@ -270,8 +271,8 @@ static void meet_bodies(Encounter *encounter) {
         return;
     }
 
-    const Convex *placed_a = &encounter->a->placed;
-    const Convex *placed_b = &encounter->b->placed;
+    const Convex *placed_a = contact_side_placed(encounter->step, encounter->a->collider);
+    const Convex *placed_b = contact_side_placed(encounter->step, encounter->b->collider);
     Separation separation =
         convex_separation(placed_a, placed_b, REFERENCE_BIAS * encounter->thickness);
     if (separation.distance >= encounter->range) return;
