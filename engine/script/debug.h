@@ -25,7 +25,9 @@ enum { SCRIPT_DEPTH_LIMIT = 200 };
 
 // The number of frames, up to the limit.
 int script_depth(lua_State *lua);
-// Pushes a list of { file, line, name }.
+// By how many lines the innermost frame's function has moved in its file since it was called.
+int script_line_shift(lua_State *lua);
+// Pushes a list of { file, line, name, is_outdated }, with the lines shifted so.
 void script_push_frames(lua_State *lua);
 // Pushes a list of the variables that a frame sees, as { name, value, is_outer, file }, where
 // `file` marks a top-level local. Each is also there under its name. It is empty for no frame.

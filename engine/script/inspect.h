@@ -12,6 +12,8 @@ void script_hash(lua_State *lua, int roots, Hasher *hasher);
 // Hashes a value by its contents, `depth` tables down, to tell whether an edit has changed it.
 // All functions count as alike.
 void script_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher);
+// The same, but it tells one function from another, through all its edits, and each coroutine.
+void script_fingerprint_with_code(lua_State *lua, int index, int depth, Hasher *hasher);
 
 // Sums the entries of the variables, of the tables near them, and of the list of tables at `roots`.
 // The difference between a sum before some code, taken at the serial `mark`, and one after it,

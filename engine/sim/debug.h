@@ -8,10 +8,12 @@
 // What the engine is busy with, whether or not it has called the scene's code to do it.
 typedef enum Activity {
     ACTIVITY_TICK, // any part of one that is not named below
+    ACTIVITY_INPUT,
     ACTIVITY_DRAG,
     ACTIVITY_TWEEN,
     ACTIVITY_LIFETIME,
     ACTIVITY_PHYSICS,
+    ACTIVITY_BREAK, // of the joints that the step has overloaded
     ACTIVITY_CAMERA,
     ACTIVITY_DRAW,
     ACTIVITY_START,
@@ -56,8 +58,8 @@ int sim_depth(Sim *sim);
 bool sim_condition_holds(Sim *sim, const char *condition);
 // False, with the reason, if a subject cannot be evaluated. This one leaves the heap as it was.
 bool sim_check_subject(Sim *sim, const char *subject, Failure *failure);
-// Hashes a subject's value: a table by its contents, a few levels down. False if that has met a
-// limit, which breaks the sim.
+// Hashes a subject's value: a table by its contents, a few levels down, and a function by which it
+// is. False if that has met a limit, which breaks the sim.
 bool sim_hash_subject(Sim *sim, const char *subject, uint64_t *hash);
 // Replaces `out` with two encoded values (sim/value.h): a subject as text, and if it can be,
 // itself.

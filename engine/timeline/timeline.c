@@ -393,6 +393,7 @@ TimelineStatus timeline_status(const Timeline *timeline) {
         .input_end = input_end(timeline),
         .loop_first = timeline->transport.loop_first,
         .loop_last = timeline->transport.loop_last,
+        .start_revision = timeline->journal.start_revision,
         .memory = retention_memory(timeline),
         .keyframes = keyframes_count(&timeline->snapshots.keyframes),
         .is_replay = state_is_replay(timeline),

@@ -117,6 +117,7 @@ typedef struct TimelineStatus {
     uint64_t first_tick, last_tick; // the range of a seek
     uint64_t input_end;             // recorded input reaches this far; at least last_tick
     uint64_t loop_first, loop_last;
+    uint32_t start_revision;  // the files that history begins with; a rerun replaces it all
     size_t memory, keyframes; // of history
     bool is_replay;
     // A replay that differs from its recording does so first within these ticks.

@@ -30,13 +30,23 @@ local SLICE_SECONDS, PROGRESS_DELAY, PROGRESS_INTERVAL = 0.025, 0.5, 0.1
 -- The search in progress: its `search`, `from`, `goal`, and `plan`. It is `in_history`
 -- while the game waits for it. After that it follows the game, and has been through `tick`.
 local hunt
+local progress_count = 0 -- no id may be used twice
 local quit_status
 local anchor_tick -- the game's, while the editor is stopped
+local start_revision -- of the history that the stop or the search is in
 local is_at_change, is_at_error = false, false
 
+local function say(line) protocol.event("output", { category = "console", output = line .. "\n" }) end
+
+local function end_progress()
+  if hunt.progress_id then protocol.event("progressEnd", { progressId = hunt.progress_id }) end
+  hunt.progress_id = nil
+end
+
 local function end_hunt()
-  if hunt and hunt.search then hunt.search:close() end
-  if hunt and hunt.progress_id then protocol.event("progressEnd", { progressId = hunt.progress_id }) end
+  if not hunt then return end
+  if hunt.search then hunt.search:close() end
+  end_progress()
   hunt = nil
 end
 
@@ -45,28 +55,24 @@ local function hold_game()
 end
 
 ---@param body table Of the `stopped` event.
-local function stop_at(moment, body, touching)
+---@param watch? { label: string, subject: string } Whose change it is.
+local function stop_at(moment, body, watch)
   end_hunt()
   hold_game()
   local status = native.status()
   local tick = math.min(moment.tick, status.last_tick)
   if tick ~= status.tick then native.seek(tick) end
 
-  local view = debugger.look(moment, { shows = true, touching = touching })
+  local view = debugger.look(moment, { shows = true, touching = watch and watch.subject })
   control.moment, control.view, control.stops = moment, view, control.stops + 1
-  anchor_tick = native.status().tick
+  anchor_tick, start_revision = native.status().tick, status.start_revision
   is_at_change, is_at_error = body.reason == "data breakpoint", body.reason == "exception"
   if view then output.reach(moment.tick, view.printed) end
   if is_at_error or not view then output.flush() end
 
-  if is_at_change then
-    local parts = { body.description }
-    if view and #view.frames == 0 then parts[1] = parts[1] .. ", by " .. words.activity(view) end
-    for _, entry in ipairs(view and view.touched or {}) do
-      parts[#parts + 1] = "it touched " .. words.collider(entry)
-    end
-    body.description = table.concat(parts, "; ")
-    protocol.event("output", { category = "console", output = body.description .. "\n" })
+  if watch then
+    body.description = words.change(watch.label, moment --[[@as debugger.Finding]], view)
+    say(body.description)
   end
 
   body.threadId, body.allThreadsStopped = control.THREAD, true
@@ -80,15 +86,7 @@ local function stop_at_finding(finding)
     stop_at(finding, { reason = "breakpoint", hitBreakpointIds = { id } })
   elseif finding.reason == "change" then
     local watch = goal.watched[finding.index]
-    local change = ("%s: %s → %s, at tick %d"):format(
-      watch.label,
-      finding.before,
-      finding.after,
-      finding.tick
-    )
-    local body =
-      { reason = "data breakpoint", description = change, hitBreakpointIds = watch.id and { watch.id } }
-    stop_at(finding, body, watch.subject)
+    stop_at(finding, { reason = "data breakpoint", hitBreakpointIds = watch.id and { watch.id } }, watch)
   else
     stop_at(finding, { reason = "step" })
   end
@@ -122,6 +120,7 @@ end
 -- `plan` makes the goal, which is made again when the breakpoints change.
 local function begin_hunt(from, plan, in_history)
   end_hunt()
+  start_revision = native.status().start_revision
   local goal = plan()
   local has_breakpoints = not goal.watches and control.is_debugging and breakpoints.add_to(goal)
   local is_wanted = has_breakpoints or goal.is_step or goal.watches and #goal.watches > 0
@@ -138,8 +137,8 @@ end
 
 -- The search has found nothing in history, so the game goes on from where that ends.
 local function run_on(status, reached)
-  if hunt.progress_id then protocol.event("progressEnd", { progressId = hunt.progress_id }) end
-  hunt.in_history, hunt.tick, hunt.progress_id = false, reached, nil
+  end_progress()
+  hunt.in_history, hunt.tick = false, reached
   output.flush()
 
   if quit_status and reached == status.last_tick then
@@ -157,12 +156,12 @@ local function report_progress(tick, status)
   if not protocol.client.supportsProgressReporting or now - hunt.started_at < PROGRESS_DELAY then return end
   if hunt.progress_id and now - hunt.reported_at < PROGRESS_INTERVAL then return end
 
-  local goal = hunt.goal.is_backwards and status.first_tick or status.last_tick
-  local share = math.abs(tick - hunt.from.tick) / (math.abs(goal - hunt.from.tick) + 1)
-  local body = { message = "tick " .. tick, percentage = math.min(100, math.floor(share * 100)) }
+  local share = goals.share(hunt.from, hunt.goal, tick, status)
+  local body = { message = "tick " .. tick, percentage = math.floor(share * 100) }
   local event = hunt.progress_id and "progressUpdate" or "progressStart"
   if not hunt.progress_id then
-    hunt.progress_id = "search " .. control.stops
+    progress_count = progress_count + 1
+    hunt.progress_id = "search " .. progress_count
     body.title, body.cancellable = "Searching the game's history", true
   end
   body.progressId, hunt.reported_at = hunt.progress_id, now
@@ -193,10 +192,7 @@ local function search_history()
   if not hunt.goal.is_backwards then return run_on(status, reach) end
 
   if hunt.question then
-    protocol.event(
-      "output",
-      { category = "console", output = hunt.question .. " had not changed before this\n" }
-    )
+    say(words.no_change(hunt.question, hunt.question, hunt.from, status))
     return stop_at(hunt.from, { reason = "pause" })
   end
   local first = { tick = status.first_tick > 0 and status.first_tick + 1 or 0, stop = 0 }
@@ -256,6 +252,11 @@ function control.pause()
   stop_at_end_of_tick("pause")
 end
 
+---@param progress_id? string
+function control.cancel(progress_id)
+  if progress_id and hunt and hunt.progress_id == progress_id then control.pause() end
+end
+
 ---@return boolean
 function control.is_searching() return hunt ~= nil and hunt.in_history end
 
@@ -308,7 +309,12 @@ end
 function control.update()
   local status = native.status()
   local is_still = status.mode == "paused" or status.mode == "stopped"
-  if control.moment then
+  local is_replaced = start_revision ~= status.start_revision
+  if is_replaced and is_still and control.moment then
+    stop_at_end_of_tick("pause", "The game has run again from the start")
+  elseif is_replaced then
+    follow_game(status.tick)
+  elseif control.moment then
     if not is_still or status.tick ~= anchor_tick then follow_game(status.tick) end
   elseif not hunt or status.tick ~= hunt.tick and not hunt.in_history or hunt.in_history and not is_still then
     follow_game(status.tick)

@@ -90,8 +90,8 @@ function setup.setExceptionBreakpoints() end
 function setup.threads() return { threads = { { id = control.THREAD, name = "the game" } } } end
 
 function setup.cancel(arguments)
-  local is_of_search = get(arguments, "progressId", "string?") and control.is_searching()
-  return nil, is_of_search and control.pause or nil
+  local progress_id = get(arguments, "progressId", "string?")
+  return nil, function() control.cancel(progress_id) end
 end
 
 function setup.terminate() return nil, end_game end

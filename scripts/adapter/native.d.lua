@@ -41,7 +41,7 @@ function native.code_lines(path) end
 ---@return boolean
 function native.launch(program, arguments, seed, is_headless, is_realtime) end
 
----@return tools.Status status Only the mode, the ticks, has_game, has_draft and is_replay.
+---@return tools.Status status Only the mode, the ticks, start_revision, has_game, has_draft and is_replay.
 function native.status() end
 
 function native.set_mode(mode) end

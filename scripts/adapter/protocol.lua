@@ -46,7 +46,7 @@ end
 function protocol.respond_with_error(request, problem)
   local response = response_to(request, false)
   -- Braces in a format name its variables, so the text goes in one.
-  local details = { id = 1, format = "{_problem}", variables = { _problem = problem } }
+  local details = { id = 1, format = "{problem}", variables = { problem = problem } }
   response.message, response.body = problem, { error = details }
   send(response)
 end

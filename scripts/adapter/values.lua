@@ -110,6 +110,8 @@ function values.scopes(arguments)
   }
 end
 
+local function type_of(entry) return protocol.client.supportsVariableType and entry.type or nil end
+
 local function label_of(entry, parent)
   if not parent.label then return entry.name end
   if entry.name and entry.name:find("^[%a_][%w_]*$") then return parent.label .. "." .. entry.name end
@@ -147,7 +149,7 @@ function values.variables(arguments)
     variables[i] = {
       name = child.name,
       value = child.entry.text,
-      type = child.entry.type,
+      type = type_of(child.entry),
       evaluateName = child.label,
       variablesReference = child.entry.has_children and reference_to(child) or 0,
     }
@@ -196,7 +198,7 @@ function values.evaluate(arguments)
 
   local node = evaluate_in(frame_of(arguments), expression)
   local reference = control.moment and node.entry.has_children and reference_to(node) or 0
-  return { result = node.entry.text, type = node.entry.type, variablesReference = reference }
+  return { result = node.entry.text, type = type_of(node.entry), variablesReference = reference }
 end
 
 local function find_child(parent, name)

@@ -169,6 +169,7 @@ function world.find_space(radius, sampler) end
 ---@param what Body|Kind A live body, or a kind that would be spawned.
 ---@param seconds number Of game time, up to 100,000 ticks.
 ---@param fields? BodyFields Set on it first. In a drawing callback, that is as the next `update` would set them.
+---@param options? { hits?: integer } It ends early, with the tick that brings that many hits.
 ---@return Vec[] path Its position after each tick.
 ---@return PredictedHit[] hits In order. For a body with no `hit` or `leave`, they begin with what it is touching now.
-function world.predict(what, seconds, fields) end
+function world.predict(what, seconds, fields, options) end

@@ -18,6 +18,17 @@ function goals.step(step, depth)
   return goal
 end
 
+---How much of history a search has been through, from 0 to 1.
+---@param from debugger.Moment
+---@param goal debugger.Goal
+---@param tick integer That it has reached.
+---@param status tools.Status
+---@return number
+function goals.share(from, goal, tick, status)
+  local last = goal.is_backwards and status.first_tick or status.last_tick
+  return math.min(1, math.abs(tick - from.tick) / (math.abs(last - from.tick) + 1))
+end
+
 ---A frame's paths mean nothing at another moment. This finds a subject that names the same place
 ---through all of history, or nil for a function's own local.
 ---@param entry tools.Entry

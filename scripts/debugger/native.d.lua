@@ -10,6 +10,7 @@ local native = {}
 
 ---@class debugger.Frame: tools.Place
 ---@field version? integer Of its file, at that time.
+---@field is_outdated boolean It began before an edit to its function, and goes on in the old code.
 
 ---@class debugger.View
 ---@field activity string

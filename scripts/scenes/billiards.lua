@@ -68,7 +68,7 @@ local function power() return charge and 0.08 + 0.92 * (1 - math.abs(charge % 2 
 -- Where a ball would roll, and its first hit on another ball or a pocket, which ends the line. The third
 -- result is where it is just after that hit.
 local function aim(ball, vel, seconds)
-  local path, hits = world.predict(ball, seconds, { vel = vel })
+  local path, hits = world.predict(ball, seconds, { vel = vel }, { hits = 3 })
   local line = { ball.pos }
   for i, hit in ipairs(hits) do
     line[i + 1] = hit.point + hit.normal * RADIUS

@@ -4,8 +4,6 @@ local goals = require "debugger.goals"
 local icon = require "tools.icons"
 local native = require "tools.native"
 local source = require "tools.source"
-local status = require "tools.status"
-local text = require "tools.text"
 local theme = require "tools.theme"
 local ui = require "tools.ui"
 local widgets = require "tools.widgets"
@@ -14,7 +12,7 @@ local words = require "debugger.words"
 local panel = {}
 
 local HEIGHT, LEAST_HEIGHT, HEADLINE, INDENT, DEPTH_LIMIT = 290, 130, 28, 12, 12
-local SOURCE_SHARE, PROGRESS_DELAY = 0.6, 0.15
+local SOURCE_SHARE = 0.6
 local STEPS = {
   { "back_over", "Back over", "The line before, passing over calls", "Up" },
   { "back", "Back", "The last line that ran", "Left" },
@@ -24,7 +22,7 @@ local STEPS = {
 }
 
 local source_scroll, list_scroll = { offset = 0 }, { offset = 0 }
-local centred_on, pending_seen, pending_since
+local centred_on
 
 local function draw_source(frame, box)
   local lines = source.lines(frame.version)
@@ -165,39 +163,22 @@ local function draw_answer(answer, box)
 
   local x = box.x + widgets.label(answer.label, theme.mono, box.x, middle, box.w / 3, theme.teal) + 14
   x = x + widgets.label(answer.before or "…", theme.mono, x, middle, (right - x) / 2 - 12, theme.dim) + 8
-  x = x + widgets.label("→", theme.mono, x, middle, 20, theme.faint) + 8
+  x = x + widgets.label("→", theme.font, x, middle, 20, theme.dim) + 8
   widgets.label(answer.after or "…", theme.mono, x, middle, right - x, theme.amber)
 end
 
-local function draw_progress(pending, box)
-  local middle = box.y + box.h / 2
-  local cancel = { label = "Cancel", is_raised = true, h = 22, click = debugging.cancel }
-  local right = widgets.buttons({ cancel }, box.x + box.w, middle, 1) - theme.gap
-
-  local goal = pending.goal.is_backwards and status.first_tick or status.last_tick
-  local share =
-    ui.clamp(math.abs(pending.tick - pending.from.tick) / (math.abs(goal - pending.from.tick) + 1), 0, 1)
-  local what = pending.question and "Looking for a change to " .. pending.question.label or "Looking"
-  local label = ("%s: %s back"):format(
-    what,
-    text.time(math.abs(pending.tick - pending.from.tick), status.tick_rate)
-  )
-  widgets.label(label, theme.font, box.x, middle - 4, right - box.x, theme.text)
-  native.rect(box.x, middle + 8, right - box.x, 3, theme.raised, 1.5)
-  native.rect(box.x, middle + 8, (right - box.x) * share, 3, theme.blue, 1.5)
-end
-
 local function title_of(view)
-  if not view then return "Debugger" end
-  local frame = view.frames[1]
+  local frame, shown = view.frames[1], view.frames[debugging.frame]
   local place = frame and frame.file .. ":" .. frame.line or words.activity(view)
   local cause = frame and view.activity == "console" and ", from the console" or ""
-  return ("Tick %d   ·   %s%s"):format(debugging.moment.tick, place, cause)
+  local is_old = shown and shown.version ~= native.source_version(shown.file)
+  local age = is_old and "   ·   the file as it was then" or ""
+  return ("Tick %d   ·   %s%s%s"):format(debugging.moment.tick, place, cause, age)
 end
 
-local function title_buttons(view)
+local function title_buttons()
   local buttons = {}
-  for i, step in ipairs(view and STEPS or {}) do
+  for i, step in ipairs(STEPS) do
     local function click() debugging.step(step[1]) end
     buttons[i] = { label = step[2], tip = step[3], keys = step[4], h = 22, click = click }
   end
@@ -226,7 +207,6 @@ end
 local function height_of(view, area)
   local bare = theme.title + HEADLINE + 14
   local full = math.max(LEAST_HEIGHT, math.min(HEIGHT, area.h * 0.55))
-  if not view then return bare end
   if not debugging.answer or #view.frames > 0 then return full end
   return math.min(full, bare + 6 + #engine_lines(view) * theme.row)
 end
@@ -243,29 +223,19 @@ end
 
 ---@param area tools.Box
 function panel.draw(area)
-  -- A search that ends within a moment is not worth a flash of its progress.
-  local pending, view = debugging.pending, debugging.view
-  if pending ~= pending_seen then
-    pending_seen, pending_since = pending, ui.time
-  end
-  local shows_progress = pending and ui.time - pending_since > PROGRESS_DELAY
-  if not view and not shows_progress then return end
+  local view = debugging.view
+  if not view then return end
 
   local box = widgets.carve(area, "bottom", height_of(view, area))
-  local inside = widgets.panel(box, title_of(view), title_buttons(view))
+  local inside = widgets.panel(box, title_of(view), title_buttons())
   inside.x, inside.w = inside.x + theme.padding - 1, inside.w - 2 * theme.padding + 2
   inside.y, inside.h = inside.y + 5, inside.h - 10
 
-  if shows_progress or debugging.answer then
-    local headline = widgets.carve(inside, "top", HEADLINE)
+  if debugging.answer then
+    draw_answer(debugging.answer, widgets.carve(inside, "top", HEADLINE))
     inside.y, inside.h = inside.y - 4, inside.h + 4
-    if shows_progress then
-      draw_progress(pending, headline)
-    else
-      draw_answer(debugging.answer, headline)
-    end
   end
-  if view then draw_view(view, inside) end
+  draw_view(view, inside)
 end
 
 return panel

@@ -2,9 +2,12 @@
 local commands = require "tools.commands"
 local debugger = require "debugger.native"
 local goals = require "debugger.goals"
+local log = require "tools.log"
 local native = require "tools.native"
+local progress = require "tools.asking.progress"
 local status = require "tools.status"
 local toasts = require "tools.toasts"
+local words = require "debugger.words"
 
 ---@class tools.Question
 ---@field subject string
@@ -12,11 +15,10 @@ local toasts = require "tools.toasts"
 ---@field before? string
 ---@field after? string
 
----@class tools.Search
+---@class tools.Inquiry: tools.Task
 ---@field search debugger.Search
 ---@field from debugger.Moment
 ---@field goal debugger.Goal
----@field tick integer That it has reached.
 ---@field question? tools.Question
 ---@field of_error? boolean
 
@@ -28,7 +30,7 @@ local debugging = {
   ---The why that led to the moment.
   ---@type tools.Question?
   answer = nil,
-  ---@type tools.Search?
+  ---@type tools.Inquiry?
   pending = nil,
   ---Whether the moment is the line that failed.
   is_at_error = false,
@@ -44,15 +46,19 @@ local debugging = {
 local SLICE_SECONDS, CHILD_LIMIT, QUERY_LIMIT = 0.025, 100, 200
 
 local queued_steps = {} -- asked for during a search
-local anchor -- the game's tick and the files' revision, as the debugger left them
+local anchor -- the game's tick and its revisions, as the debugger left them
 
 local function drop_anchor()
   native.read_status(status)
-  anchor = { tick = status.tick, revision = status.revision }
+  anchor = { tick = status.tick, revision = status.revision, start_revision = status.start_revision }
 end
 
 function debugging.cancel()
-  if debugging.pending then debugging.pending.search:close() end
+  local pending = debugging.pending
+  if pending then
+    pending.search:close()
+    progress.finish(pending)
+  end
   debugging.pending, queued_steps = nil, {}
 end
 
@@ -96,30 +102,39 @@ local function arrive(finding, pending)
   if tick ~= status.tick then native.seek(tick) end
   drop_anchor()
   debugging.refresh()
+  if question then log.add("print", words.change(question.label, finding, debugging.view)) end
 end
 
 local function begin(from, goal, question, of_error)
   debugging.cancel()
   if status.mode ~= "stopped" then native.set_mode("paused") end
   drop_anchor()
-  local search = debugger.search(from, goal)
-  debugging.pending =
-    { search = search, from = from, goal = goal, tick = from.tick, question = question, of_error = of_error }
+  debugging.pending = {
+    label = question and "Looking for a change to " .. question.label or "Looking for that line",
+    share = 0,
+    cancel = debugging.cancel,
+    search = debugger.search(from, goal),
+    from = from,
+    goal = goal,
+    question = question,
+    of_error = of_error,
+  }
+  progress.begin(debugging.pending)
 end
 
 local function say_nothing_found(pending)
-  local words = "This is where the game fails"
-  if pending.question then
-    local since = status.first_tick > 0 and "in the history that is kept" or "since the game started"
-    local is_further = debugging.answer and debugging.answer.subject == pending.question.subject
-    local change = is_further and "had not changed before this" or "has not changed " .. since
-    words = pending.question.label .. " " .. change
+  local question, notice = pending.question, "This is where the game fails"
+  if question then
+    notice = words.no_change(question.label, question.subject, pending.from, status)
+    log.add("print", notice)
   elseif pending.of_error then
-    words = "None of the scene's code ran before this error"
+    notice = "None of the scene's code ran before this error"
   elseif pending.goal.is_backwards then
-    words = "This is the first line in the game's history"
+    notice = "This is the first line in the game's history"
+  elseif not status.has_error then
+    notice = "This is the last line of the recording"
   end
-  toasts.show("info", words, "debugger")
+  toasts.show("info", notice, "debugger")
 end
 
 -- Tries to give a search that has run out of history some more.
@@ -143,7 +158,7 @@ local function work()
   local pending = assert(debugging.pending)
   local state, detail = pending.search:run(SLICE_SECONDS)
   if state == "running" then
-    pending.tick = detail
+    pending.share = goals.share(pending.from, pending.goal, detail, status)
     return
   end
   if state == "empty" and extend(pending) then return end
@@ -199,7 +214,7 @@ local KEYS = { left = "back", right = "into", up = "back_over", down = "over" }
 function debugging.key_event(event)
   if event.type ~= "down" or not debugging.is_open() then return false end
   if event.key == "escape" then
-    (debugging.pending and debugging.cancel or debugging.close)()
+    debugging.close()
   elseif KEYS[event.key] and not (event.repeated and debugging.pending) then
     debugging.step(event.shift and event.key == "down" and "out" or KEYS[event.key])
   end
@@ -213,7 +228,8 @@ function debugging.update()
 
   -- What failed to load is not in history, and a save replaces it.
   local is_replaced = status.revision ~= anchor.revision and (from and from.retry or not status.has_game)
-  if not is_still or status.tick ~= anchor.tick or is_replaced then return debugging.close() end
+  local has_moved = status.tick ~= anchor.tick or status.start_revision ~= anchor.start_revision
+  if not is_still or has_moved or is_replaced then return debugging.close() end
   if debugging.pending then work() end
 end
 

@@ -1,4 +1,5 @@
 -- Where the chosen bodies and the watched vecs are going, beside where they went before the last edit.
+local debugging = require "tools.debugging"
 local native = require "tools.native"
 local paths = require "tools.asking.paths"
 local playback = require "tools.playback"
@@ -217,7 +218,7 @@ end
 function ghosts.draw_legend(area)
   if not (is_wanted() and status.is_tracing) then whole_at = ui.time end
   if not is_wanted() or status.has_error then return end
-  if not ghosts.subject and native.measurements().bodies == 0 then return end
+  if not ghosts.subject and (native.measurements().bodies == 0 or debugging.view) then return end
 
   local items, w = legend(), 10
   items[#items + 1] = ghosts.subject and ghosts.remark

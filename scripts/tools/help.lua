@@ -9,12 +9,13 @@ local widgets = require "tools.widgets"
 
 local help = { is_open = false }
 
-local WIDTH, ROW, HEADING = 744, 24, 30
+local WIDTH, ROW, HEADING, LEGEND = 744, 24, 30, 30
 
 -- A row is a command's name, or words for something that is not one.
 local COLUMNS = {
   {
     { title = "TOOLS", "help", "console", "stats", "profiler", "inspector", "sliders", "timing" },
+    { title = "ASK", { "What last changed a value?", "why score, in F2" }, "debugger" },
     { title = "SAVE", "screenshot", "gif", "recording" },
     {
       title = "WINDOW",
@@ -24,7 +25,7 @@ local COLUMNS = {
     },
   },
   {
-    { title = "TIME", "restart", "rerun", "pause", "resume", "back", "forward", "slow", "loop", "debugger" },
+    { title = "TIME", "restart", "rerun", "pause", "resume", "back", "forward", "slow", "loop" },
     {
       title = "MOUSE",
       { "Move through history", "Drag the bar" },
@@ -58,6 +59,14 @@ local function draw_column(groups, x, y, w)
   return y
 end
 
+local function column_height(groups)
+  local height = 0
+  for _, group in ipairs(groups) do
+    height = height + HEADING + #group * ROW
+  end
+  return height
+end
+
 local function draw_legend(x, y)
   for _, mark in ipairs(track.MARKS) do
     native.rect(x, y + 6 - mark.height * 0.75, 2, mark.height * 0.75, mark.tint)
@@ -68,7 +77,7 @@ end
 
 function help.draw()
   if not help.is_open then return end
-  local height = 3 * HEADING + 15 * ROW + 8
+  local height = math.max(column_height(COLUMNS[1]), column_height(COLUMNS[2]) + LEGEND) + 8
   local w, h = math.min(WIDTH, ui.width - 16), math.min(height + theme.title + 4, ui.height - 16)
   local box = { x = (ui.width - w) / 2, y = (ui.height - h) / 2, w = w, h = h }
   ui.region { x = 0, y = 0, w = ui.width, h = ui.height, press = help.close, cursor = "arrow" }

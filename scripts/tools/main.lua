@@ -85,7 +85,11 @@ local function route(event)
     return true
   end
   local field = ui.focus
-  if not field and event.key == "escape" and progress.cancel() then return true end
+  local is_idle = not field or field.value == "" -- as the console is, after a why
+  if is_idle and event.key == "escape" and progress.cancel() then return true end
+  if is_idle and (event.key == "left" or event.key == "right") and debugging.key_event(event) then
+    return true
+  end
   if field then field:event(event) end
   return field ~= nil or debugging.key_event(event)
 end

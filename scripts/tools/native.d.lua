@@ -114,6 +114,7 @@ function native.draw_overlay(name, tint) end
 ---@field input_end integer
 ---@field tick_rate integer
 ---@field revision integer The newest, of the scene's files.
+---@field start_revision integer That which history begins with.
 
 ---@param status table Filled in as a tools.Status.
 ---@return tools.Status

@@ -14,6 +14,7 @@ local TINTS = { theme.blue, theme.green, theme.amber, theme.violet, theme.teal, 
 local shown = {} -- each is a query for native.inspect too
 local watched, dismissed = {}, {} -- a list of plots, and by id the revision in which one was closed
 local scroll, sampled_tick = { offset = 0 }, nil
+local start_revision = status.start_revision
 local when_due = pace(0, 0.1)
 
 ---@return integer? index
@@ -51,6 +52,15 @@ local function follow_watches(watches)
   end
 end
 
+-- What was sampled before a rerun is no longer the game's past.
+local function forget_replaced_history()
+  if start_revision == status.start_revision then return end
+  start_revision, watched = status.start_revision, {}
+  for _, plot in ipairs(shown) do
+    plot.ticks = {}
+  end
+end
+
 local function sample()
   for i, answer in ipairs(native.inspect(shown)) do
     record(shown[i], answer and answer.type == "number" and answer.value)
@@ -60,6 +70,7 @@ end
 
 ---Takes the present values, unless that would slow the game.
 function plots.update()
+  forget_replaced_history()
   local watches = native.watches()
   if watches or #watched > 0 then follow_watches(watches or {}) end
   native.want_ticks(#shown + #watched > 0)

@@ -189,7 +189,7 @@ end`;
   assert.ok(await watch({ variablesReference: (await variables(locals))[0].variablesReference, name: "hp" }));
   for (const [command, text] of [["continue", "9 → 8, at tick 7"], ["continue", "8 → 7, at tick 14"], ["reverseContinue", "9 → 8, at tick 7"]]) {
     const stop = await go(command);
-    assert.deepEqual([stop.reason, stop.line, stop.description], ["data breakpoint", 5, "self.hp: " + text]);
+    assert.deepEqual([stop.reason, stop.line, stop.description], ["data breakpoint", 5, `self.hp: ${text}, by main.lua:5`]);
   }
 
   assert.ok(await watch({ name: "ball.vx", frameId: 1 }));
@@ -234,7 +234,8 @@ test("a running game reloads, takes console lines and breakpoints, and pauses", 
   await printed(/old/);
   fs.writeFileSync(program, "\n" + source.replace("old", "new"));
   await printed(/new/);
-  await evaluate("n = -1000", { context: "repl" });
+  await evaluate("n, WORD = -1000, 'set'", { context: "repl" });
+  await printed(/set/);
   await assert.rejects(client.nextRequest(thread), /running/);
   assert.equal((await go("pause")).reason, "pause");
   assert.ok(Number(await evaluate("n")) < 0);
@@ -248,6 +249,77 @@ test("a running game reloads, takes console lines and breakpoints, and pauses", 
   const stop = await go("setBreakpoints", { source: { path: program }, breakpoints: [{ line: 5, condition: "n < 0" }] });
   assert.equal(stop.line, 5);
   await breakAt();
+});
+
+test("a save at a stop takes effect after that tick, and a task's breakpoint moves with its line", async (context) => {
+  const source = `local n = 0
+function scene.init()
+  timer.task(function()
+    while true do
+      timer.wait(0.1)
+      n = n + 1
+    end
+  end)
+end
+function scene.update()
+  local word = "old"
+  print(word)
+end`;
+  const { program, go, evaluate, breakAt, launch, printed } = await open(context, source);
+  await launch();
+  await breakAt({ line: 11, condition: "scene.tick == 8" });
+  await go("configurationDone", {});
+  fs.writeFileSync(program, "\n\n" + source.replace("old", "new"));
+  while (!(await go("next")).frames[0].source.sourceReference) await go("stepBack");
+  assert.equal(await evaluate("word"), '"old"');
+
+  await breakAt({ line: 8 });
+  const stop = await go("continue");
+  assert.deepEqual([stop.line, stop.frames[0].source.path, await evaluate("n")], [8, program, "1"]);
+  await printed(/old\nnew\n/);
+});
+
+test("a long search reports its progress, and only its own id cancels it", async (context) => {
+  const source = "local fixed = 1\nfunction scene.update()\n  fixed = 1\nend";
+  const { client, next, go, breakAt, program } = await open(context, source);
+  await client.initializeRequest({ adapterID: "orrery", supportsProgressReporting: true });
+  await client.launchRequest({ program, headless: true });
+  await breakAt({ line: 3, condition: "scene.tick == 2000" });
+  await go("configurationDone", {});
+
+  const why = { expression: "why (function() for _ = 1, 1e6 do end return fixed end)()", context: "repl" };
+  const ids = [];
+  for (let i = 0; i < 2; i++) {
+    const [{ progressId }] = await Promise.all([next("progressStart"), client.evaluateRequest(why)]);
+    await Promise.all([client.customRequest("cancel", { progressId: "another" }), next("progressUpdate")]);
+    const [end, stop] = await Promise.all([next("progressEnd"), go("cancel", { progressId })]);
+    assert.deepEqual([end.progressId, stop.line], [progressId, 3]);
+    ids.push(progressId);
+  }
+  assert.notEqual(ids[0], ids[1]);
+});
+
+test("at a stop, any arguments get an answer in the user's terms", async (context) => {
+  const { client, go, evaluate, breakAt, launch } = await open(context, GAME);
+  await launch();
+  await breakAt({ line: 4 });
+  await go("configurationDone", {});
+
+  const odd = [null, true, -1, 0, 1, 2 ** 31, 2 ** 53, 1.5, "", "@", "\t", "l1 \n(", [], [{}], { line: 0 }];
+  const requests = {
+    stackTrace: ["startFrame", "levels"], scopes: ["frameId"], variables: ["variablesReference"],
+    evaluate: ["expression", "frameId", "context"], source: ["source", "sourceReference"], cancel: ["progressId"],
+    dataBreakpointInfo: ["name", "variablesReference", "frameId"], setDataBreakpoints: ["breakpoints"],
+    setBreakpoints: ["source", "breakpoints"],
+  };
+  for (const [command, names] of Object.entries(requests))
+    for (const name of names)
+      for (const value of odd) {
+        const args = { expression: "sum", name: "sum", frameId: 1, source: {}, [name]: value };
+        const refusal = await client.customRequest(command, args).then(() => "", (error) => error.message);
+        assert.doesNotMatch(refusal, /(adapter|debugger)\/|bad argument/, JSON.stringify([command, args]));
+      }
+  assert.equal(await evaluate("amount"), "10");
 });
 
 test("a recording is debugged like a game", async (context) => {

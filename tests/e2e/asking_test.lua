@@ -104,7 +104,7 @@ test(
 
     game:click(24 + 236 * 0.25, 190)
     await_text(folder, "START = tweak%(50")
-    expect(game, RED, at(50, 300))
+    expect(game, RED, at(43, 300)) -- its path covers its centre
 
     game:key("F6")
     game.process:expect("half a second")

@@ -9,19 +9,35 @@
 #include "script/program/loader.h"
 #include "script/vm/serial.h"
 
-static uint64_t sum_entries(lua_State *lua, int table, int depth) {
+#include <string.h>
+
+static void fingerprint(lua_State *lua, int index, int depth, bool with_code, Hasher *hasher);
+
+// Closures of one function count as alike, since a reload replaces them.
+static void hash_code(lua_State *lua, int index, Hasher *hasher) {
+    lua_Debug function;
+    ChunkTag tag;
+    chunk_inspect(lua, index, &function);
+    bool is_tagged = chunk_read_tag(&function, &tag);
+
+    hash_bytes(hasher, function.source, strlen(function.source));
+    hash_integer(hasher, is_tagged ? tag.identity.lineage : (uint64_t)function.linedefined);
+    hash_integer(hasher, (uintptr_t)lua_tocfunction(lua, index));
+}
+
+static uint64_t sum_entries(lua_State *lua, int table, int depth, bool with_code) {
     uint64_t sum = 0;
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
         Hasher entry = {0};
-        script_fingerprint(lua, -2, 0, &entry);
-        script_fingerprint(lua, -1, depth - 1, &entry);
+        fingerprint(lua, -2, 0, with_code, &entry);
+        fingerprint(lua, -1, depth - 1, with_code, &entry);
         sum += entry.value;
         script_poll(lua);
     }
     return sum;
 }
 
-void script_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher) {
+static void fingerprint(lua_State *lua, int index, int depth, bool with_code, Hasher *hasher) {
     const ScriptHost *host = &script_of(lua)->host;
     int type = lua_type(lua, index);
     hash_integer(hasher, (uint64_t)type);
@@ -39,10 +55,22 @@ void script_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher) {
         lua_pop(lua, pushed);
     } else if (type == LUA_TTABLE && depth > 0) {
         luaL_checkstack(lua, LUA_MINSTACK, NULL);
-        hash_integer(hasher, sum_entries(lua, lua_absindex(lua, index), depth));
+        hash_integer(hasher, sum_entries(lua, lua_absindex(lua, index), depth, with_code));
+    } else if (type == LUA_TFUNCTION && with_code) {
+        hash_code(lua, lua_absindex(lua, index), hasher);
+    } else if (type == LUA_TTHREAD && with_code) {
+        hash_integer(hasher, serial_of(lua, index));
     } else {
         hash_integer(hasher, (uint64_t)lua_toboolean(lua, index));
     }
+}
+
+void script_fingerprint(lua_State *lua, int index, int depth, Hasher *hasher) {
+    fingerprint(lua, index, depth, false, hasher);
+}
+
+void script_fingerprint_with_code(lua_State *lua, int index, int depth, Hasher *hasher) {
+    fingerprint(lua, index, depth, true, hasher);
 }
 
 // Older tables are followed this far from a variable, and longer lists only by their length.

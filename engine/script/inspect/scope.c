@@ -8,6 +8,18 @@
 #include <ldebug.h>
 #include <string.h>
 
+int script_line_shift(lua_State *lua) {
+    // Only a coroutine's frame lasts through a reload.
+    FrameCursor cursor = script_of(lua)->trace.frame;
+    if (!cursor.call || cursor.thread == G(lua)->mainthread) return 0;
+
+    lua_Debug frame = {.i_ci = cursor.call};
+    lua_getinfo(cursor.thread, "S", &frame);
+    int shift = 0;
+    loader_is_outdated(lua, &frame, &shift);
+    return shift;
+}
+
 void script_push_frames(lua_State *lua) {
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     lua_newtable(lua);
@@ -20,12 +32,13 @@ void script_push_frames(lua_State *lua) {
 
         // A coroutine's frame may be older than its file.
         int shift = 0;
-        loader_is_outdated(lua, &frame, &shift);
+        bool is_outdated = loader_is_outdated(lua, &frame, &shift);
 
         lua_newtable(lua);
         table_set_text(lua, "file", frame.source + 1);
         table_set_integer(lua, "line", frame.currentline + shift);
         table_set_text(lua, "name", name);
+        table_set_flag(lua, "is_outdated", is_outdated);
         table_append(lua, -2);
     }
 }

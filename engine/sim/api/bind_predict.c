@@ -10,7 +10,7 @@
 
 enum { TICK_LIMIT = 100000 };
 // The arguments, the results, and the vecs' metatable.
-enum { WHAT = 1, SECONDS, FIELDS, PATH, HITS, VEC_METATABLE };
+enum { WHAT = 1, SECONDS, FIELDS, OPTIONS, PATH, HITS, VEC_METATABLE };
 
 static int check_ticks(lua_State *lua) {
     double seconds = check_size(lua, SECONDS, "the seconds");
@@ -19,6 +19,13 @@ static int check_ticks(lua_State *lua) {
         script_raise(lua, "a prediction is limited to %d ticks, and %g seconds is more", TICK_LIMIT,
                      seconds);
     return ticks > 0 ? (int)ticks : 0;
+}
+
+static lua_Integer check_hit_limit(lua_State *lua) {
+    static const char *const NAMES[] = {"hits", NULL};
+    if (!check_options(lua, OPTIONS, NAMES) || !check_option(lua, OPTIONS, "hits"))
+        return LUA_MAXINTEGER;
+    return check_integer(lua, -1, "hits", 1, INT32_MAX);
 }
 
 static bool is_body(Collider collider, BodyId body) {
@@ -50,8 +57,9 @@ static int world_predict(lua_State *lua) {
     int ticks = check_ticks(lua);
     bool has_fields = !lua_isnoneornil(lua, FIELDS);
     if (has_fields) check_table(lua, FIELDS, "the body's fields");
+    lua_Integer hit_limit = check_hit_limit(lua);
 
-    lua_settop(lua, FIELDS);
+    lua_settop(lua, OPTIONS);
     lua_createtable(lua, ticks, 0);
     lua_newtable(lua);
     object_push_metatable(lua, &VEC_TYPE);
@@ -61,6 +69,7 @@ static int world_predict(lua_State *lua) {
         vec_push_with(lua, body_position(prediction.world, prediction.body), VEC_METATABLE);
         lua_rawseti(lua, PATH, tick);
         add_hits(lua, &prediction, tick);
+        if ((lua_Integer)lua_rawlen(lua, HITS) >= hit_limit) break;
     }
 
     lua_settop(lua, HITS);

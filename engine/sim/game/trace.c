@@ -24,7 +24,7 @@ static void on_script_event(lua_State *lua, ScriptEvent event, const char *file,
                                      [SCRIPT_EVENT_LINE] = STOP_LINE,
                                      [SCRIPT_EVENT_RETURN] = STOP_RETURN,
                                      [SCRIPT_EVENT_LEAVE] = STOP_ENGINE};
-    visit_stop(lua, KINDS[event], file, line);
+    visit_stop(lua, KINDS[event], file, line + script_line_shift(lua));
 }
 
 void trace_stop_for(lua_State *lua, Activity activity) {

@@ -88,7 +88,7 @@ static int hash_subject(lua_State *lua) {
         type->describe(lua_touserdata(lua, -1), text);
         hash_bytes(&aside->hasher, text->data, text->size);
     } else {
-        script_fingerprint(lua, lua_gettop(lua), HASHED_DEPTH, &aside->hasher);
+        script_fingerprint_with_code(lua, lua_gettop(lua), HASHED_DEPTH, &aside->hasher);
     }
     return 0;
 }
@@ -191,10 +191,9 @@ static void push_touched(lua_State *lua, const char *subject) {
     if (!body.generation) return;
 
     Failure failure;
-    double dt = 1.0 / game->settings.config.tick_rate * game->settings.time_scale;
     body_set_flag(game->world, body, BODY_REPORTS, true);
     script_pause_time_limit(lua);
-    physics_step(game->world, fmin(dt, PHYSICS_MAX_STEP), &failure);
+    physics_step(game->world, sim_of(lua)->trace->step_seconds, &failure);
     script_resume_time_limit(lua);
 
     lua_newtable(lua);

@@ -27,8 +27,9 @@ static void end_phase(Sim *sim, SimPhase phase, double *since) {
 
 static void run_scripts(lua_State *lua, double dt, double running_dt) {
     Game *game = game_of(lua);
-    trace_activity(lua, ACTIVITY_DRAG);
+    trace_activity(lua, ACTIVITY_INPUT);
     touch_read(game);
+    trace_activity(lua, ACTIVITY_DRAG);
     camera_take_controls(game);
     if (!game->settings.paused) drag_update(lua);
     trace_activity(lua, ACTIVITY_TWEEN);
@@ -54,12 +55,12 @@ static void run_physics(lua_State *lua, double dt) {
     game->is_frozen = dt == 0;
     if (dt > 0) picture_extend_trails(lua);
 
-    trace_activity(lua, ACTIVITY_PHYSICS);
+    dt = fmin(dt, PHYSICS_MAX_STEP);
+    trace_physics(lua, dt);
     Failure failure;
     // The limit is on the scene's own code: a big world is slow, but it does end.
     script_pause_time_limit(lua);
-    if (!physics_step(game->world, fmin(dt, PHYSICS_MAX_STEP), &failure))
-        script_stop(lua, "%s", failure.message);
+    if (!physics_step(game->world, dt, &failure)) script_stop(lua, "%s", failure.message);
     script_resume_time_limit(lua);
 }
 
@@ -71,6 +72,7 @@ static int tick(lua_State *lua) {
     double running_dt = real_dt * game->settings.time_scale;
     double dt = game->settings.paused ? 0 : running_dt;
 
+    trace_activity(lua, ACTIVITY_TICK);
     sim->phase = SIM_PHASE_SCRIPT;
     game->ticks++;
     game->tick++;
@@ -86,8 +88,9 @@ static int tick(lua_State *lua) {
     run_physics(lua, running_dt);
     end_phase(sim, SIM_PHASE_PHYSICS, &since);
 
-    trace_activity(lua, ACTIVITY_TICK);
+    trace_activity(lua, ACTIVITY_BREAK);
     joints_deliver_breaks(lua);
+    trace_activity(lua, ACTIVITY_TICK);
     touches_deliver(lua);
     end_phase(sim, SIM_PHASE_TOUCHES, &since);
 
@@ -98,6 +101,7 @@ static int tick(lua_State *lua) {
     touches_deliver(lua);
     end_phase(sim, SIM_PHASE_DRAW, &since);
 
+    trace_activity(lua, ACTIVITY_INPUT);
     input_end_tick(&game->input);
     return 0;
 }

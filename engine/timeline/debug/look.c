@@ -8,6 +8,7 @@ const char *activity_name(Activity activity) {
         [ACTIVITY_PHYSICS] = "physics", [ACTIVITY_CAMERA] = "camera",
         [ACTIVITY_DRAW] = "draw",       [ACTIVITY_START] = "start",
         [ACTIVITY_RELOAD] = "reload",   [ACTIVITY_CONSOLE] = "console",
+        [ACTIVITY_INPUT] = "input",     [ACTIVITY_BREAK] = "break",
     };
     return NAMES[activity];
 }

@@ -102,7 +102,7 @@ static bool run_start(Retrace *retrace) {
 
 static bool run_game_tick(Retrace *retrace) {
     Timeline *timeline = retrace->timeline;
-    if (!begin_run(retrace, ACTIVITY_TICK, true)) return false;
+    if (!begin_run(retrace, ACTIVITY_INPUT, true)) return false;
 
     Position *position = &retrace->position;
     for (;; position->entry++) {

@@ -99,6 +99,7 @@ static int read_status(lua_State *lua) {
     table_set_integer(lua, "tick", (lua_Integer)status.tick);
     table_set_integer(lua, "first_tick", (lua_Integer)status.first_tick);
     table_set_integer(lua, "last_tick", (lua_Integer)status.last_tick);
+    table_set_integer(lua, "start_revision", status.start_revision);
     return 1;
 }
 

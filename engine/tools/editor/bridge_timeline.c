@@ -32,6 +32,7 @@ static int read_status(lua_State *lua) {
     table_set_integer(lua, "first_tick", (lua_Integer)status.first_tick);
     table_set_integer(lua, "last_tick", (lua_Integer)status.last_tick);
     table_set_integer(lua, "input_end", (lua_Integer)status.input_end);
+    table_set_integer(lua, "start_revision", status.start_revision);
     table_set_integer(lua, "tick_rate", sim_config(sim)->tick_rate);
     table_set_integer(lua, "revision", files_revision(sim_options(sim)->files));
     return 1;

@@ -21,8 +21,8 @@ static void set_copy(lua_State *lua, const char *name, const Buffer *copy) {
     lua_setfield(lua, -2, name);
 }
 
-static const char *cause_of(Activity activity) {
-    if (activity == ACTIVITY_DRAG) return "physics";
+static const char *cause_of(Activity activity, bool has_line) {
+    if (activity == ACTIVITY_DRAG || (activity == ACTIVITY_BREAK && !has_line)) return "physics";
     bool has_own_name =
         activity == ACTIVITY_PHYSICS || activity == ACTIVITY_RELOAD || activity == ACTIVITY_CONSOLE;
     return has_own_name ? activity_name(activity) : "script";
@@ -31,17 +31,18 @@ static const char *cause_of(Activity activity) {
 // The answer is on top.
 static void add_view(lua_State *lua, const View *view) {
     int answer = lua_gettop(lua);
-    table_set_text(lua, "cause", cause_of(view->activity));
-
     const char *next = buffer_text(&view->encoded);
     push_next(lua, &next, next + view->encoded.size);
     lua_getfield(lua, answer + 1, "frames");
-    if (lua_rawgeti(lua, -1, 1) == LUA_TTABLE) {
+    bool has_line = lua_rawgeti(lua, -1, 1) == LUA_TTABLE;
+    if (has_line) {
         lua_getfield(lua, -1, "file");
         lua_setfield(lua, answer, "file");
         lua_getfield(lua, -1, "line");
         lua_setfield(lua, answer, "line");
     }
+    lua_pushstring(lua, cause_of(view->activity, has_line));
+    lua_setfield(lua, answer, "cause");
 
     if (lua_getfield(lua, answer + 1, "touched") == LUA_TTABLE) {
         int touched = lua_gettop(lua);

@@ -1,4 +1,4 @@
--- orrery tests/bench/scenes/predict.lua --headless --threads 1 --ticks N -- WORKLOAD
+-- orrery tests/bench/scenes/predict.lua --headless --threads 1 --ticks N -- WORKLOAD [HITS]
 --
 -- Each tick predicts 5 seconds ahead among 20 bodies, so a run's CPU time over N is that of one prediction.
 -- "gas" never sleeps, "table" is a break at billiards, and "tower" is a shot that topples shapes.
@@ -43,4 +43,4 @@ function scene.init()
   shot = WORKLOADS[scene.args[1] or "gas"]()
 end
 
-function scene.update() world.predict(Shot, 5, shot) end
+function scene.update() world.predict(Shot, 5, shot, { hits = tonumber(scene.args[2]) }) end

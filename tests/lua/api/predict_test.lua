@@ -18,6 +18,10 @@ test("a prediction has a position for each tick, and its hits in order", functio
   assert_near({ game:eval("hits[1].normal, hits[2].normal") }, { vec(-1, 0), vec(1, 0) })
   assert_near(game:eval("hits[1].speed"), 100)
   assert_equal(game:eval("#world.predict(Ball, 0)"), 0)
+
+  game:eval("short, first = world.predict(Ball, 3, { vx = 100, x = 0.5 }, { hits = 1 })")
+  assert_equal({ game:eval("#short, #first, first[1].other == target") }, { 63, 1, true })
+  assert_equal(game:eval("#world.predict(Ball, 3, { vx = 100 }, { hits = 3 })"), 180)
 end)
 
 test("lifetimes run out, a frozen game thaws, and no callback runs", function()
@@ -51,6 +55,8 @@ test("bad arguments are refused, and leave nothing behind", function()
     { "world.predict(ball, 1e6)", "limited to 100000 ticks" },
     { "world.predict(ball, 1, 5)", "the body's fields" },
     { "world.predict(ball, 1, { vx = 5, layer = 'new', ignores = 4 })", "ignores" },
+    { "world.predict(ball, 1, nil, { hits = 0 })", "hits" },
+    { "world.predict(ball, 1, nil, { hit = 1 })", "did you mean 'hits'" },
     { "world.predict(Ball, 1, { radius = -1 })", "radius" },
   })
   assert_error(function() play(EMPTY .. "world.predict(Ball, 1)") end, "main.lua:3:")

@@ -70,6 +70,58 @@ end]]
   assert_equal({ game:why("ball.pos.x").tick, game:why("ball.pos.x").touched }, { 50, {} })
 end)
 
+test("what was touched is of the step that was taken, by a character too, before a pause", function()
+  local game = play [[
+scene.config { api = 2 }
+function scene.init()
+  wall = world.box { 400, 0, 20, 700 }
+  ball = world.circle { x = 97, y = 100, vx = 600, radius = 10, bounce = 1 }
+  hero = world.circle { x = 195, y = 300, vx = 600, shape = geom.box(20, 20), response = "slide" }
+end
+function scene.update()
+  if scene.tick == 30 then world.time_scale = 0 end
+  if scene.tick == 40 then world.paused, world.time_scale = true, 1 end
+end]]
+  game:step(50)
+  for expression, tick in pairs { ["ball.vx"] = 30, ["ball.x"] = 30, ["hero.vx"] = 20 } do
+    local why = game:why(expression)
+    assert_equal({ why.tick, why.cause, why.touched }, { tick, "physics", { game:eval("wall.id") } })
+  end
+  assert_equal(game:why("world.paused"), change(40, "script", 9, false, true))
+end)
+
+test("the physics breaks a joint, and a line is to blame for what `broke` does", function()
+  local game = play [[
+scene.config { api = 2 }
+world.gravity = vec(0, 900)
+function scene.init()
+  rod = world.rod { a = vec(100, 50), b = world.circle { x = 100, y = 100, mass = 1 }, strength = 10 }
+  function rod.broke() snapped = true end
+end]]
+  game:step(20)
+  assert_equal(game:why("rod.alive"), change(1, "physics", nil, true, false))
+  assert_equal(game:why("snapped"), change(1, "script", 5, nil, true))
+end)
+
+test("a variable that holds a function or a coroutine changes with it, but not with an edit to it", function()
+  local source = [[
+local function idle() return 1 end
+local function chase() return 2 end
+local enemy, thread = { state = idle }, nil
+function scene.update()
+  if scene.tick == 10 then enemy.state = chase end
+  if scene.tick % 15 == 0 then thread = coroutine.create(idle) end
+end]]
+  local game = play(source)
+  game:step(35)
+  game:write("main.lua", "\n" .. source:gsub("return 2", "return 3"))
+  game:step(5)
+  for expression, expected in pairs { ["enemy.state"] = { 10, 5 }, enemy = { 10, 5 }, thread = { 30, 6 } } do
+    local why = game:why(expression)
+    assert_equal({ why.tick, why.line }, expected)
+  end
+end)
+
 test("a removal has its line, and the engine's own changes blame none", function()
   local game = play [[
 local a, b, box = nil, nil, { size = 0 }
