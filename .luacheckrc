@@ -19,6 +19,6 @@ globals = api
 
 -- Annotations declare functions without bodies, and document them at length.
 files["scripts/api"] = { unused_args = false, ignore = { "241" }, max_comment_line_length = 140 }
-files["**/*.d.lua"] = { unused_args = false }
+files["**/*.d.lua"] = { unused_args = false, ignore = { "241" } }
 files["tests"] = { read_globals = { "test", "launch" } }
 files["tests/unit/script/scenarios"] = { read_globals = { "equal", "contains", "prepare", "failure" } }

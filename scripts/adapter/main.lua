@@ -78,7 +78,10 @@ function setup.configurationDone()
   return nil, start_if_ready
 end
 
-function setup.setBreakpoints(arguments) return breakpoints.set_lines(arguments), control.breakpoints_changed end
+function setup.setBreakpoints(arguments)
+  local body = breakpoints.set_lines(arguments)
+  return body, control.breakpoints_changed
+end
 
 function setup.setDataBreakpoints(arguments)
   return breakpoints.set_data(arguments), control.breakpoints_changed

@@ -98,7 +98,8 @@ end
 function values.scopes(arguments)
   local path = "l" .. check_frame(get(arguments, "frameId", "integer"))
   local function scope(name, node, hint)
-    return { name = name, variablesReference = reference_to(node), presentationHint = hint, expensive = false }
+    local reference = reference_to(node)
+    return { name = name, variablesReference = reference, presentationHint = hint, expensive = false }
   end
   if not control.view then return { scopes = native.array() } end
   return {
@@ -128,7 +129,7 @@ local function children_of(parent, limit)
       children[#children + 1] = {
         path = entry.path,
         entry = entry,
-        name = entry.name or "[" .. entry.key .. "]",
+        name = words.entry_name(entry),
         label = label_of(entry, parent),
         subject = goals.subject(entry, parent.entry, parent.subject),
       }
@@ -137,9 +138,12 @@ local function children_of(parent, limit)
   return children, answer and answer.count and answer.count - #children or 0
 end
 
+---@return adapter.Node
 local function check_node(arguments)
   local reference = get(arguments, "variablesReference", "integer")
-  return current_nodes()[reference] or refuse("there is no such variablesReference at this stop")
+  local node = current_nodes()[reference]
+  if not node then refuse("there is no such variablesReference at this stop") end
+  return node
 end
 
 function values.variables(arguments)
@@ -247,7 +251,8 @@ function values.source(arguments)
 end
 
 function values.exceptionInfo()
-  local failure = native.error() or refuse("the game has not stopped on an error")
+  local failure = native.error()
+  if not failure then return refuse("the game has not stopped on an error") end
   return { exceptionId = "Lua error", description = failure.message, breakMode = "always" }
 end
 

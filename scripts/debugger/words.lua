@@ -30,6 +30,10 @@ function words.function_name(frame)
   return frame.is_outdated and name .. ", in its code from before an edit" or name
 end
 
+---@param entry tools.Entry
+---@return string
+function words.entry_name(entry) return entry.name or ("[%s]"):format(entry.key) end
+
 ---A body or a wall, with the line that made it.
 ---@param entry tools.Entry
 ---@return string
@@ -62,7 +66,7 @@ end
 ---@param status tools.Status
 ---@return string
 function words.no_change(label, subject, from, status)
-  local path = subject:match("^@(.*)") or "e0 " .. subject:gsub("\t", " ")
+  local path = subject:match("^@(.*)") or ("e0 " .. subject):gsub("\t", " ")
   local view = debugger.look(from, { { path = path } })
   local value = view and view.answers[1] and view.answers[1].text or "nil"
   local since = status.first_tick > 0 and "as far back as history goes" or "from the start"

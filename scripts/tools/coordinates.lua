@@ -58,9 +58,15 @@ end
 ---@param a tools.Point
 ---@param b tools.Point
 ---@return boolean
-function coordinates.are_same(a, b) return math.abs(a.x - b.x) < TOLERANCE and math.abs(a.y - b.y) < TOLERANCE end
+function coordinates.are_same(a, b)
+  local dx, dy = math.abs(a.x - b.x), math.abs(a.y - b.y)
+  return dx < TOLERANCE and dy < TOLERANCE
+end
 
-local function gives(pair, point) return coordinates.are_same({ x = pair.x.value, y = pair.y.value }, point) end
+local function gives(pair, point)
+  local written = { x = pair.x.value, y = pair.y.value }
+  return coordinates.are_same(written, point)
+end
 
 -- A pair for each point, in order; or nil.
 local function match_in_order(pairs_found, points)

@@ -58,7 +58,7 @@ local function draw_source(frame, box)
 end
 
 local function add_variable(rows, entry, depth, parent)
-  local name = entry.name or "[" .. entry.key .. "]"
+  local name = words.entry_name(entry)
   local opened = depth < DEPTH_LIMIT and debugging.open[entry.path] and debugging.entries[entry.path]
   local row = {
     entry = entry,
@@ -69,7 +69,7 @@ local function add_variable(rows, entry, depth, parent)
     subject = goals.subject(entry, parent and parent.entry, parent and parent.subject),
   }
   rows[#rows + 1] = row
-  if not row.is_open then return end
+  if not (opened and row.is_open) then return end
 
   for _, child in ipairs(opened.children) do
     add_variable(rows, child, depth + 1, row)

@@ -151,9 +151,9 @@ local scene_top, placed_at = 0, 0
 local function place_scene(area)
   local has_foot = area.y + area.h < ui.height - 2 * theme.gap
   local has_panel = area.w < ui.width - 3 * theme.gap or has_foot
-  local goal = area.y > theme.gap and area.y or 0
+  local top = area.y > theme.gap and area.y or 0
   local reach = has_panel and math.huge or SLIDE_SPEED * (ui.time - placed_at)
-  scene_top, placed_at = ui.clamp(goal, scene_top - reach, scene_top + reach), ui.time
+  scene_top, placed_at = ui.clamp(top, scene_top - reach, scene_top + reach), ui.time
   if not has_panel and scene_top == 0 then return end
   local x, right, bottom = area.x, area.x + area.w, area.y + area.h
   if x == theme.gap then x = 0 end

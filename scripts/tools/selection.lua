@@ -63,7 +63,8 @@ function selection.draw(is_live, with_walls, mover)
       if wall and with_walls then return selection.choose_wall(wall) end
       selection.choose(body, event.shift)
     end
-    if mover and (body or wall) then return mover.grab(body or wall, event, choose) end
+    local thing = body or wall
+    if mover and thing then return mover.grab(thing, event, choose) end
     choose()
     return true
   end

@@ -25,6 +25,7 @@ local scans, rows = {}, {} -- by file, and in order
 local files, when_due = {}, pace(0.5, 0.02)
 local first_values = {} -- by id
 local held ---@type tools.Adjustment?
+local held_id ---@type string?
 local chosen_id ---@type string? Of the slider that dragging a ghost changes.
 local typing ---@type { id: string, field: tools.Field }?
 
@@ -54,7 +55,7 @@ end
 ---@type tools.Grip
 local grip = {
   take = function(id)
-    held = begin(id)
+    held, held_id = begin(id), id
     return held
   end,
   let_go = function()
@@ -177,7 +178,7 @@ local function draw_row(tweak, x, y, w)
     return widgets.label(why, theme.small, x, y + 30, w, theme.faint)
   end
   first_values[tweak.id] = first_values[tweak.id] or tweak.value
-  local is_held = held and held.tweak.id == tweak.id and not held:is_overtaken()
+  local is_held = held and held_id == tweak.id and not held:is_overtaken()
   local literal = held and is_held and held.literal or tostring(tweak.value)
   draw_value(tweak, literal, x + w, y + 13)
   draw_track(tweak, range, tonumber((literal:gsub("%s", ""))) or tweak.value, x + 6, y + 31, w - 12)

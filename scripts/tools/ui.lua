@@ -12,7 +12,8 @@ local theme = require "tools.theme"
 ---@field h number
 
 ---@class tools.Region: tools.Box
----@field press? fun(event: tools.Event): boolean|tools.Region? A see-through region returns whether it takes it, or a region to drag.
+---A see-through region returns whether it takes the press, or a region to drag.
+---@field press? fun(event: tools.Event): boolean|tools.Region?
 ---@field drag? fun(x: number, y: number)
 ---@field release? fun()
 ---@field click? fun()

@@ -129,11 +129,12 @@ end
 
 ---@param aim tools.Goal
 local function take_hold(aim)
-  aim.tweak, aim.range, aim.version = sliders.chosen()
-  if not aim.tweak then
+  local tweak, range, version = sliders.chosen()
+  if not (tweak and range and version) then
     return toasts.show("info", "Click the name of the slider to change, then drag the path", "slider")
   end
-  fan.open(aim.tweak, aim.range, native.source_text(aim.version) or "")
+  aim.tweak, aim.range, aim.version = tweak, range, version
+  fan.open(tweak, range, native.source_text(version) or "")
   active = aim
 end
 
@@ -143,7 +144,7 @@ local function offer_handle()
   if not x or native.body_at(ui.x, ui.y) then return end
   local reach = paths.distance(x, y, native.to_world(ui.x + REACH, ui.y))
   local id, index, path = ghosts.find(x, y, reach)
-  if not id then return end
+  if not (id and index and path) then return end
 
   local aim, has_moved = { id = id, index = index, x = x, y = y, reach = reach }, false
   local from_x, from_y = ui.x, ui.y

@@ -12,7 +12,7 @@ local EVAL_MARK = 4 -- MARK_EVAL in engine/timeline/timeline.h
 
 ---@class tools.Rerun: tools.Task
 ---@field goal integer
----@field reached integer Where the last frame left the game.
+---@field reached? integer Where the last frame left the game.
 ---@field loops boolean
 
 local task ---@type tools.Rerun?

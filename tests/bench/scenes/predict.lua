@@ -9,7 +9,8 @@ local WORKLOADS = {}
 
 function WORKLOADS.gas()
   for i = 1, 19 do
-    world.circle { x = 60 * i, y = 100, radius = 15, bounce = 1, friction = 0, vel = random.direction() * 300 }
+    local vel = random.direction() * 300
+    world.circle { x = 60 * i, y = 100, radius = 15, bounce = 1, friction = 0, vel = vel }
   end
   return { x = 200, y = 520, vx = 1200, vy = -400, bounce = 1, friction = 0 }
 end

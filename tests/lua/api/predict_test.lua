@@ -68,8 +68,8 @@ test("a prediction counts against the time limit", function()
   assert_error(function() game:step() end, "still running after 0.05 s")
 end)
 
--- A world of everything, in which no script interferes. The question is asked at one tick, from `update` or from
--- `draw`, and then put into effect. The arguments are that callback, and whether to ask at all.
+-- A world of everything, in which no script interferes. The question is asked at one tick, from `update`
+-- or from `draw`, and then put into effect. The arguments are that callback, and whether to ask at all.
 local MEDLEY = [[
 scene.config { api = 2 }
 local ASKS_IN, ASKS = scene.args[1], scene.args[2] == "yes"
