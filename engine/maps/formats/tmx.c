@@ -5,6 +5,12 @@
 #include <mxml.h>
 #include <stdio.h>
 
+// Debian has Mini-XML 3, and Homebrew only 4, which renamed these and loads in another way.
+#if MXML_MAJOR_VERSION < 4
+#define MXML_TYPE_OPAQUE MXML_OPAQUE
+#define MXML_DESCEND_ALL MXML_DESCEND
+#endif
+
 enum { DEPTH_LIMIT = 100 };
 
 // Where an element goes in its parent's object.
@@ -53,7 +59,7 @@ static void set_content(json_t *object, const char *key, mxml_node_t *element) {
 
     Buffer text = {0};
     for (mxml_node_t *node = mxmlGetFirstChild(element); node; node = mxmlGetNextSibling(node)) {
-        if (mxmlGetType(node) == MXML_OPAQUE) buffer_append_text(&text, mxmlGetOpaque(node));
+        if (mxmlGetType(node) == MXML_TYPE_OPAQUE) buffer_append_text(&text, mxmlGetOpaque(node));
         if (mxmlGetCDATA(node)) buffer_append_text(&text, mxmlGetCDATA(node));
     }
     set_text(object, key, buffer_text(&text));
@@ -103,7 +109,7 @@ static bool add_child(json_t *object, mxml_node_t *parent, mxml_node_t *child, i
 
 static bool fill(json_t *object, mxml_node_t *element, int depth) {
     if (depth == DEPTH_LIMIT) return false;
-    for (int i = 0; i < mxmlElementGetAttrCount(element); i++) {
+    for (int i = 0; i < (int)mxmlElementGetAttrCount(element); i++) {
         const char *name = NULL;
         const char *value = mxmlElementGetAttrByIndex(element, i, &name);
         set_text(object, name, value);
@@ -127,11 +133,36 @@ static void note_error(const char *message) {
     if (!first_error[0]) snprintf(first_error, sizeof first_error, "%s", message);
 }
 
+#if MXML_MAJOR_VERSION < 4
+
+static bool load(mxml_node_t *top, const char *text) {
+    mxmlSetErrorCallback(note_error);
+    return mxmlLoadString(top, text, MXML_OPAQUE_CALLBACK) != NULL;
+}
+
+#else
+
+static void on_error(void *context, const char *message) {
+    (void)context;
+    note_error(message);
+}
+
+static bool load(mxml_node_t *top, const char *text) {
+    mxml_options_t *options = mxmlOptionsNew();
+    mxmlOptionsSetErrorCallback(options, on_error, NULL);
+    mxmlOptionsSetTypeValue(options, MXML_TYPE_OPAQUE);
+    bool is_loaded = mxmlLoadString(top, options, text) != NULL;
+    mxmlOptionsDelete(options);
+    return is_loaded;
+}
+
+#endif
+
 // Declarations and comments count as elements, whose names start with a mark.
 static mxml_node_t *find_root(mxml_node_t *top) {
-    mxml_node_t *node = mxmlWalkNext(top, top, MXML_DESCEND);
+    mxml_node_t *node = mxmlWalkNext(top, top, MXML_DESCEND_ALL);
     while (node && (!mxmlGetElement(node) || strchr("?!", mxmlGetElement(node)[0])))
-        node = mxmlWalkNext(node, top, MXML_DESCEND);
+        node = mxmlWalkNext(node, top, MXML_DESCEND_ALL);
     return node;
 }
 
@@ -140,10 +171,8 @@ json_t *tmx_parse(const Blob *blob, Failure *failure) {
     if (!text_copy_document(blob, &text, failure)) return NULL;
 
     first_error[0] = '\0';
-    mxmlSetErrorCallback(note_error);
-    mxml_node_t *top = mxmlNewElement(MXML_NO_PARENT, "document");
-    bool is_loaded =
-        mxmlLoadString(top, buffer_text(&text), MXML_OPAQUE_CALLBACK) && !first_error[0];
+    mxml_node_t *top = mxmlNewElement(NULL, "document");
+    bool is_loaded = load(top, buffer_text(&text)) && !first_error[0];
     mxml_node_t *root = is_loaded ? find_root(top) : NULL;
 
     json_t *tree = json_object();
