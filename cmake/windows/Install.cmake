@@ -9,4 +9,5 @@ install(TARGETS orrery DESTINATION .)
 install(FILES README.md LICENSE packaging/third-party.txt ${PROJECT_BINARY_DIR}/windows-licenses.txt
         DESTINATION .)
 install(DIRECTORY docs DESTINATION .)
+install(DIRECTORY packaging/vscode DESTINATION packaging)
 install(DIRECTORY scripts/api scripts/scenes DESTINATION scripts)

@@ -196,7 +196,7 @@ static bool pin(Files *files, const char *path, bool suggests, Failure *failure)
     } else if (folder_read(files->folder, path, &contents, &problem)) {
         blob = (Blob){.data = contents.data, .size = contents.size};
         version.blob = &blob;
-        if (folder_warn_of_case(files->folder, path, &problem))
+        if (folder_warn_of_spelling(files->folder, path, &problem))
             *ARRAY_PUSH(files->warnings) = problem;
     } else {
         version.is_missing = errno == ENOENT;

@@ -145,19 +145,38 @@ bool folder_read(const char *folder, const char *path, Buffer *contents, Failure
     return is_read || refuse_unreadable(path, cause, failure);
 }
 
-bool folder_warn_of_case(const char *folder, const char *path, Failure *warning) {
-    Buffer full = {0};
-    buffer_printf(&full, "%s/%s", folder, path);
-    char *resolved = disk_resolve(full.data);
+// Whether any name in `path` after its first `start` bytes is that of a link.
+static bool has_link(const char *path, size_t start) {
+    Buffer part = {0};
+    bool found = false;
+    for (size_t end = start; !found && path[end];) {
+        end += 1 + strcspn(path + end + 1, "/");
+        buffer_clear(&part);
+        buffer_append(&part, path, end);
+        found = disk_kind(part.data) == DISK_LINK;
+    }
 
-    size_t length = strlen(path);
-    const char *real = resolved && strlen(resolved) > length ? strchr(resolved, 0) - length : path;
-    bool differs = strcmp(real, path) != 0 && strcasecmp(real, path) == 0;
+    buffer_free(&part);
+    return found;
+}
+
+// Besides the case of any letter, Windows overlooks a dot at the end, and has short names such as
+// "LONGNA~1.PNG". So this asks the disk for the name, rather than compare letters.
+bool folder_warn_of_spelling(const char *folder, const char *path, Failure *warning) {
+    Buffer full = {0};
+    buffer_append_text(&full, folder);
+    if (full.data[full.size - 1] != '/') buffer_append_text(&full, "/");
+    size_t start = full.size;
+    buffer_append_text(&full, path);
+
+    char *resolved = disk_resolve(full.data);
+    bool differs = resolved && path_is_below(folder, resolved) &&
+                   strcmp(resolved, full.data) != 0 && !has_link(full.data, start);
     if (differs)
         failure_set(warning,
-                    "%s is called %s on the disk; in that other case it will not be found on "
+                    "%s is called %s on the disk; by any other spelling it will not be found on "
                     "Linux, or in an export",
-                    path, real);
+                    path, resolved + start);
 
     free(resolved);
     buffer_free(&full);

@@ -29,11 +29,13 @@ static void measure(Window *window) {
     if (!window->resized) return;
     window->resized = false;
 
-    WindowSize *size = &window->size;
+    // Windows shrinks a minimised window to nothing. The game and the tools keep their last size.
     int width, height;
     glfwGetWindowSize(window->handle, &width, &height);
-    glfwGetFramebufferSize(window->handle, &size->pixel_width, &size->pixel_height);
+    if (width == 0 && height == 0) return;
 
+    WindowSize *size = &window->size;
+    glfwGetFramebufferSize(window->handle, &size->pixel_width, &size->pixel_height);
     double density = display_density(window->display);
     size->width = (int)ceil(size->pixel_width / density);
     size->height = (int)ceil(size->pixel_height / density);

@@ -6,6 +6,9 @@ local other = {
   emulator = assert(os.getenv("ORRERY_EMULATOR")),
 }
 
+-- Wine shows the whole disk as drive Z.
+function other.windows_path(path) return "Z:" .. path:gsub("/", "\\") end
+
 -- Arguments for Folder:run, Folder:start or window.open. `arguments.program` is another such program.
 function other.command(arguments)
   return {

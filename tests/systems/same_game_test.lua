@@ -41,6 +41,11 @@ test(
   function() compare(shell.root .. "/tests/e2e/medley", "main.lua", ticks_of("medley")) end
 )
 
+test(
+  "so is one of maps, characters, shapes, paths and prediction",
+  function() compare(shell.root .. "/tests/systems/level", "main.lua", ticks_of("level")) end
+)
+
 test("what the C library does for Lua is the same", function()
   local folder <close> = shell.folder {
     ["main.lua"] = [[

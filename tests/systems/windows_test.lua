@@ -4,9 +4,6 @@ local shell = require "e2e.shell"
 
 local ONE_TICK = { "--headless", "--ticks", 1 }
 
--- Wine shows the whole disk as drive Z.
-local function windows_path(path) return "Z:" .. path:gsub("/", "\\") end
-
 local function play(folder, scene) return other.run(folder, { scene or ".", table.unpack(ONE_TICK) }) end
 
 test("it needs only the system's libraries, and has an icon", function()
@@ -23,7 +20,7 @@ test(
   "a project is made, played and tested at a path with a drive, backslashes, spaces and accents",
   function()
     local folder <close> = shell.folder()
-    local path = windows_path(folder:path("mes jeux/été 日本"))
+    local path = other.windows_path(folder:path("mes jeux/été 日本"))
     other.run(folder, { "new", path })
     shell.assert_has(other.run(folder, { "test", path }), " 0 failed\n")
 
@@ -40,7 +37,7 @@ test(
 
 test("a scene reaches no drive, share, device or stream, and nothing above its folder", function()
   local folder <close> = shell.folder { ["secret.txt"] = "secret", ["game/own.txt"] = "own" }
-  local secret = windows_path(folder:path("secret.txt"))
+  local secret = other.windows_path(folder:path("secret.txt"))
   local paths = { secret, secret:sub(3), "\\\\?\\" .. secret, "\\\\.\\" .. secret, "Z:../secret.txt" }
   table.move({ "..\\secret.txt", ".. /secret.txt", "Z:own.txt", "nul", "NUL.txt", "con" }, 1, 6, 6, paths)
   table.move({ "own.txt::$DATA", "own.txt:stream", "own.*" }, 1, 3, #paths + 1, paths)
@@ -52,14 +49,16 @@ test("a scene reaches no drive, share, device or stream, and nothing above its f
   assert_equal(play(folder, "game"), "own\n")
 end)
 
-test("a name in the wrong case works, with a warning", function()
+test("a name in the wrong case, in any alphabet, works, with a warning", function()
   local folder <close> = shell.folder {
-    ["main.lua"] = 'local m, n = require "SUB.M", require "sub.n"\nfunction scene.init() print(m + n) end',
+    ["main.lua"] = 'print(require "SUB.M" + require "sub.n" + assets.text("É.txt"))',
+    ["é.txt"] = "4",
     ["sub/m.lua"] = "return 1",
     ["sub/n.lua"] = "return 2",
   }
   local out, err = play(folder)
-  assert_equal(out, "3\n")
+  assert_equal(out, "7\n")
+  shell.assert_has(err, "É.txt is called é.txt")
   shell.assert_has(err, "SUB/M.lua is called sub/m.lua")
   assert(not err:find("n.lua", 1, true), err)
 end)
@@ -94,6 +93,24 @@ test("an endless loop, deep recursion and runaway memory are errors", function()
     assert_equal(status, 1)
     shell.assert_has(err, message)
   end
+end)
+
+test("a map with Zstandard is refused with the remedy, and plays once Linux has exported it", function()
+  local maps = require "lua.maps.support"
+  -- The cells 1, 2, 0, 4, packed by the zstd program.
+  local layer = [[<layer name="Ground" width="2" height="2">
+    <data encoding="base64" compression="zstd">KLUv/SQQgQAAAQAAAAIAAAAAAAAABAAAABBTAOk=</data></layer>]]
+  local folder <close> = shell.folder {
+    ["game/main.lua"] = "function scene.init() print(world.map('a.tmx'):get('Ground', 2, 2)) end",
+    ["game/a.tmx"] = maps.tmx(layer),
+    ["game/sheet.png"] = maps.SHEET,
+  }
+  local status, _, err = folder:run(other.command { "game", table.unpack(ONE_TICK) })
+  assert_equal(status, 1)
+  shell.assert_has(err, "choose zlib")
+
+  assert_equal(folder:run { "export", "game", "--windows", "-o", "out" }, 0)
+  assert_equal(other.run(folder, { program = folder:path("out/game.exe"), table.unpack(ONE_TICK) }), "4\n")
 end)
 
 test("an export for Windows, made on either system, has its sub-folders and no console", function()

@@ -39,7 +39,7 @@ from_linux() {
 
 headless() {
   start_wine
-  from_linux tests/systems/same_game_test.lua tests/systems/windows_test.lua
+  from_linux tests/systems/same_game_test.lua tests/systems/windows_{,debug_}test.lua
 }
 
 window() {

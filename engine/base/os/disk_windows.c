@@ -35,7 +35,8 @@ static WidePath widen(const char *path) {
     if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given.text, PATH_LIMIT) < 2)
         return literal;
 
-    // Only a path's last name is taken for a device, so another is put after it for a moment.
+    // Only a path's last name is taken for a device, so another is put after it for a moment. A
+    // drive alone keeps the backslash before that name.
     wcscat(given.text, L"\\x");
     DWORD length = GetFullPathNameW(given.text, PATH_LIMIT, full.text, NULL);
     if (length < 4 || length >= PATH_LIMIT) return literal;
@@ -75,6 +76,8 @@ static bool check(BOOL succeeded) {
     case ERROR_PATH_NOT_FOUND:
     case ERROR_INVALID_NAME:
     case ERROR_BAD_PATHNAME:
+    case ERROR_INVALID_DRIVE:
+    case ERROR_BAD_NET_NAME:
     case ERROR_BAD_NETPATH: errno = ENOENT; break;
     case ERROR_FILE_EXISTS:
     case ERROR_ALREADY_EXISTS: errno = EEXIST; break;
@@ -86,6 +89,7 @@ static bool check(BOOL succeeded) {
     case ERROR_HANDLE_DISK_FULL: errno = ENOSPC; break;
     case ERROR_DIR_NOT_EMPTY: errno = ENOTEMPTY; break;
     case ERROR_DIRECTORY: errno = ENOTDIR; break;
+    case ERROR_FILENAME_EXCED_RANGE: errno = ENAMETOOLONG; break;
     default: errno = EIO;
     }
     return false;
@@ -142,21 +146,35 @@ bool disk_is_writable(const char *path) {
     return file && CloseHandle(file);
 }
 
+static bool get_final_path(HANDLE file, DWORD volume_form, wchar_t *path) {
+    DWORD length = GetFinalPathNameByHandleW(file, path, PATH_LIMIT, volume_form);
+    return check(length > 0 && length < PATH_LIMIT);
+}
+
 char *disk_resolve(const char *path) {
     HANDLE file = open_shared(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING);
     if (!file) return NULL;
     WidePath final;
-    DWORD length = GetFinalPathNameByHandleW(file, final.text, PATH_LIMIT, FILE_NAME_NORMALIZED);
-    bool is_found = check(length > 0 && length < PATH_LIMIT);
+    bool is_found = get_final_path(file, VOLUME_NAME_DOS, final.text);
+
+    // Windows cannot name the drive of some RAM disks and virtual drives. It is the one asked for.
+    if (!is_found) {
+        final = widen(path);
+        wchar_t *colon = wcschr(final.text, L':');
+        is_found = colon && get_final_path(file, VOLUME_NAME_NONE, colon + 1);
+    }
+
     CloseHandle(file);
     return is_found ? narrow(final.text) : NULL;
 }
 
 const char *disk_executable(void) {
     static char *path;
-    WidePath wide = {0};
-    if (!path) GetModuleFileNameW(NULL, wide.text, PATH_LIMIT);
-    if (!path) path = narrow(wide.text);
+    if (!path) {
+        WidePath wide = {0};
+        GetModuleFileNameW(NULL, wide.text, PATH_LIMIT);
+        path = narrow(wide.text);
+    }
     return path;
 }
 

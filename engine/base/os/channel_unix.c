@@ -1,4 +1,4 @@
-// The standard streams on POSIX systems.
+// The standard streams on Linux and macOS.
 #include "base/os/channel.h"
 
 #include <errno.h>
