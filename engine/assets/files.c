@@ -266,6 +266,11 @@ const char *files_folder(const Files *files) {
     return files->folder;
 }
 
+void files_set_folder(Files *files, const char *folder) {
+    free(files->folder);
+    files->folder = disk_resolve(folder);
+}
+
 uint32_t files_revision(const Files *files) {
     return files->revision;
 }

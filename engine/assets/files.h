@@ -33,6 +33,8 @@ Files *files_create(FileSource source);
 void files_destroy(Files *files);
 // The scene's folder as an absolute path, or NULL.
 const char *files_folder(const Files *files);
+// Gives files that have no folder, as a replay's, one to look up unpinned paths in.
+void files_set_folder(Files *files, const char *folder);
 
 // `path` is as a scene wrote it. One that leaves the folder, by "..", "/" or a link, is refused.
 const Blob *files_read(Files *files, const char *path, uint32_t revision, Failure *failure);

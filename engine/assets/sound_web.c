@@ -1,5 +1,5 @@
 // On the web, the page has the length of each sound, by the hash of its file (see export/web.c).
-#include "assets/sound.h"
+#include "assets/sound_reader.h"
 #include "base/hash.h"
 
 #include <emscripten.h>
@@ -17,4 +17,10 @@ bool sound_probe(const Blob *blob, double *length, Failure *failure) {
     snprintf(hash, sizeof hash, "%016" PRIx64, hash_of(blob->data, blob->size));
     *length = page_sound_length(hash);
     return *length > 0 || failure_set(failure, "%s is not a sound that can be played", blob->path);
+}
+
+// For an export from the playground, whose author has heard what a browser makes of the file.
+bool sound_suits_browsers(const Blob *blob, Failure *failure) {
+    (void)blob, (void)failure;
+    return true;
 }

@@ -193,6 +193,19 @@ static WatchResult judge_changes(const Watch *watch, double now) {
     return result;
 }
 
+static WatchResult take_changes(Watch *watch, Failure *failure) {
+    WatchResult result = WATCH_QUIET;
+    uint32_t revision = files_revision(watch->files) + 1;
+    for (size_t i = 0; i < watch->watched.count; i++) {
+        Watched *file = &watch->watched.items[i];
+        if (!is_pending(file)) continue;
+        favour(watch, i);
+        if (result == WATCH_QUIET) result = WATCH_CHANGED;
+        if (!take_change(watch, file, revision, failure)) result = WATCH_FAILED;
+    }
+    return result;
+}
+
 WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
     if (!files_folder(watch->files)) return WATCH_QUIET;
     adopt_new_paths(watch);
@@ -200,14 +213,16 @@ WatchResult watch_poll(Watch *watch, double now, Failure *failure) {
 
     look_for_changes(watch, now);
     WatchResult result = watch->is_settling ? judge_changes(watch, now) : WATCH_QUIET;
-    if (result != WATCH_CHANGED) return result;
+    return result == WATCH_CHANGED ? take_changes(watch, failure) : result;
+}
 
-    uint32_t revision = files_revision(watch->files) + 1;
+WatchResult watch_flush(Watch *watch, double now, Failure *failure) {
+    if (!files_folder(watch->files)) return WATCH_QUIET;
+    adopt_new_paths(watch);
+
     for (size_t i = 0; i < watch->watched.count; i++) {
         Watched *file = &watch->watched.items[i];
-        if (!is_pending(file)) continue;
-        favour(watch, i);
-        if (!take_change(watch, file, revision, failure)) result = WATCH_FAILED;
+        if (status_changed(watch, file)) read_again(watch, file, now);
     }
-    return result;
+    return take_changes(watch, failure);
 }

@@ -21,3 +21,5 @@ void watch_destroy(Watch *watch);
 
 // Call once a frame. `now` is in seconds.
 WatchResult watch_poll(Watch *watch, double now, Failure *failure);
+// Takes every change at once, for a caller that knows all writing to be over.
+WatchResult watch_flush(Watch *watch, double now, Failure *failure);

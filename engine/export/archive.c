@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zip.h>
 
 // In a folder, the paths that the last export wrote, one a line. Nothing else is ever removed.
 #define LISTING_NAME ".exported"
@@ -63,42 +62,6 @@ void archive_free(Archive *archive) {
     }
     free(archive->items);
     *archive = (Archive){0};
-}
-
-static bool add_to_zip(zip_t *zip, const ArchiveFile *file) {
-    zip_source_t *source = zip_source_buffer(zip, file->contents.data, file->contents.size, 0);
-    zip_int64_t index = source ? zip_file_add(zip, file->path, source, ZIP_FL_ENC_GUESS) : -1;
-    if (index < 0) {
-        zip_source_free(source);
-        return false;
-    }
-
-    // The upper half of the attributes is a Unix mode: a regular file, and its permissions.
-    zip_uint32_t mode = file->is_executable ? 0100755 : 0100644;
-    return zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, mode << 16) == 0;
-}
-
-// libzip replaces an old archive only once the new one is whole.
-static bool write_zip(const Archive *archive, const char *path, Failure *failure) {
-    if (!disk_make_parent(path, failure)) return false;
-
-    int code = 0;
-    zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, &code);
-    if (!zip) {
-        zip_error_t error;
-        zip_error_init_with_code(&error, code);
-        failure_set(failure, "cannot write %s: %s", path, zip_error_strerror(&error));
-        zip_error_fini(&error);
-        return false;
-    }
-
-    bool done = true;
-    for (size_t i = 0; done && i < archive->count; i++) done = add_to_zip(zip, &archive->items[i]);
-    if (done && zip_close(zip) == 0) return true;
-
-    failure_set(failure, "cannot write %s: %s", path, zip_strerror(zip));
-    zip_discard(zip);
-    return false;
 }
 
 static bool check_folder_is_ours(const char *path, Failure *failure) {
@@ -199,6 +162,6 @@ static bool write_folder(const Archive *archive, const char *folder, Failure *fa
 
 bool archive_write(const Archive *archive, const char *output, Failure *failure) {
     if (!*output) return failure_set(failure, "the output needs a name");
-    if (path_has_extension(output, ".zip")) return write_zip(archive, output, failure);
+    if (path_has_extension(output, ".zip")) return archive_write_zip(archive, output, failure);
     return write_folder(archive, output, failure);
 }

@@ -20,6 +20,8 @@ void archive_add_game(Archive *archive, const Export *export);
 // The title in lower-case letters, digits and dashes, which no shell needs quoted.
 void archive_name_program(const char *title, Buffer *name);
 bool archive_write(const Archive *archive, const char *output, Failure *failure);
+// What archive_write does for a name that ends in ".zip".
+bool archive_write_zip(const Archive *archive, const char *path, Failure *failure);
 void archive_free(Archive *archive);
 
 // LICENSE and the files of packaging/ that exports are made from.

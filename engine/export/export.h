@@ -23,6 +23,8 @@ typedef struct Export {
 
 // The runtime is looked for in $ORRERY_WEB_RUNTIME, or else near the running executable.
 bool export_web(const Export *export, Failure *failure);
+// Likewise, with $ORRERY_PLAYGROUND_RUNTIME.
+bool export_playground(const Export *export, Failure *failure);
 // Likewise, with $ORRERY_WINDOWS_RUNTIME.
 bool export_windows(const Export *export, Failure *failure);
 // Copies the running executable, and the libraries that a desktop cannot be counted on to have.

@@ -171,6 +171,11 @@ Timeline *recording_open(const char *path, const TimelineOptions *options, Failu
     return timeline;
 }
 
+void recording_adopt(Timeline *timeline, const char *folder) {
+    files_set_folder(timeline->replay.files, folder);
+    timeline->replay.is_adopted = true;
+}
+
 bool recording_is_at(const char *path) {
     char start[sizeof RECORD_MAGIC] = "";
     disk_read_start(path, start, sizeof start - 1);

@@ -34,3 +34,6 @@ bool recording_is_at(const char *path);
 Timeline *recording_open(const char *path, const TimelineOptions *options, Failure *failure);
 Timeline *recording_open_memory(const void *data, size_t size, const TimelineOptions *options,
                                 Failure *failure);
+// Makes a replay the user's own run, which goes on with the files in `folder`. Its status is no
+// longer that of a replay.
+void recording_adopt(Timeline *timeline, const char *folder);

@@ -119,6 +119,7 @@ typedef struct TimelineStatus {
     uint64_t loop_first, loop_last;
     uint32_t start_revision;  // the files that history begins with; a rerun replaces it all
     size_t memory, keyframes; // of history
+    uint32_t latest_revision; // of the files: the last that loaded
     bool is_replay;
     // A replay that differs from its recording does so first within these ticks.
     bool has_diverged;

@@ -131,7 +131,7 @@ facts "$@" | awk '
     apart["tools"] = "debugger"
     owner["gif_lib.h"] = "tools/capture/"
 
-    folders("app", "cli session player commands")
+    folders("app", "cli session player commands playground")
   }
 
   { file = substr($2, length("engine/") + 1) }

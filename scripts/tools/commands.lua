@@ -1,5 +1,12 @@
 -- Everything that the tools can do, by name. Keys, buttons and the help all come from this table.
+local native = require "tools.native"
+
 local commands = {}
+
+local host_keys = native.about().host_keys
+
+---Whether a host, such as the playground, has buttons and keys of its own for the commands.
+commands.is_hosted = host_keys ~= nil
 
 ---@class tools.Command
 ---@field name string
@@ -25,7 +32,33 @@ end
 ---"Shift+F5", or nil.
 ---@param command tools.Command
 ---@return string?
-function commands.keys(command) return command.key and (command.key:gsub("%f[%w]%l", string.upper)) end
+function commands.keys(command)
+  if host_keys then return host_keys:match("%f[%w_]" .. command.name .. "=(%S+)") end
+  return command.key and (command.key:gsub("%f[%w]%l", string.upper))
+end
+
+---@param name string
+---@return string?
+function commands.keys_of(name) return commands.keys(commands.named[name]) end
+
+---@param name string
+---@param is_down boolean
+function commands.press(name, is_down)
+  local command = commands.named[name]
+  local action = command and command[is_down and "run" or "release"]
+  if action then action() end
+end
+
+---The names of those that are switched on, each followed by a space.
+---@return string
+function commands.list_active()
+  local names = {}
+  for name, command in pairs(commands.named) do
+    if command.is_on and command.is_on() then names[#names + 1] = name .. " " end
+  end
+  table.sort(names)
+  return table.concat(names)
+end
 
 ---@param event tools.Event Of a key.
 ---@return boolean is_taken

@@ -34,7 +34,7 @@ local function is_wanted()
   for _, name in ipairs(PANELS) do
     if commands.named[name].is_on() then return true end
   end
-  return is_pinned
+  return is_pinned and not commands.is_hosted
 end
 
 local function hide()
@@ -42,6 +42,7 @@ local function hide()
 end
 
 local function draw_tab()
+  if commands.is_hosted then return end
   local opacity = ui.clamp((ui.moved_at + TAB_SECONDS - ui.time) * 3, 0, 1)
   local w = 72
   local x = (ui.width - w) / 2
@@ -63,13 +64,15 @@ local function draw_transport(box, y)
   if commands.named.gallery and status.file ~= native.about().first_file then
     left = widgets.buttons({ command("gallery", { label = "‹ Gallery" }) }, left, y) + 3
   end
-  left = widgets.buttons({
-    command("restart", { icon = "restart" }),
-    command("back", { icon = "back" }),
-    command("pause", { icon = playback.is_running() and "pause" or "play", w = 34, is_raised = true }),
-    command("forward", { icon = "forward" }),
-    command("slow", { label = SPEEDS[playback.speed], w = 32 }),
-  }, left, y)
+  local buttons = commands.is_hosted and {}
+    or {
+      command("restart", { icon = "restart" }),
+      command("back", { icon = "back" }),
+      command("pause", { icon = playback.is_running() and "pause" or "play", w = 34, is_raised = true }),
+      command("forward", { icon = "forward" }),
+    }
+  buttons[#buttons + 1] = command("slow", { label = SPEEDS[playback.speed], w = 32 })
+  left = widgets.buttons(buttons, left, y)
   local time = text.time(status.tick, status.tick_rate)
   local right = box.x + box.w - theme.padding - native.measure(time, theme.mono)
   native.text(time, theme.mono, right, y, theme.text)
@@ -97,7 +100,7 @@ end
 
 local function draw_tools(box, y)
   local buttons = {}
-  for i, name in ipairs(PANELS) do
+  for i, name in ipairs(commands.is_hosted and {} or PANELS) do
     buttons[i] = command(name)
   end
   local function open_menu() is_menu_open = true end

@@ -15,12 +15,12 @@ local errors = {}
 
 local WIDTH, LEAST_WIDTH, LEAST_HEIGHT, CONTEXT = 760, 400, 150, 3
 local MARGIN, HEADING = 14, 28
-local RESTART_HINT = "If your edit makes this in an init or a constructor, that has not run yet: F5 restarts."
+local RESTART_HINT = "If your edit makes this in an init or a constructor, that has not run yet: %s restarts."
 
 local STEP_BACK = {
   label = "Step back",
   tip = "Step through the code that led here",
-  keys = "Shift+F7",
+  keys = commands.keys_of "debugger",
   h = 20,
   is_raised = true,
   click = function() debugging.go_to_error() end,
@@ -38,11 +38,10 @@ end
 
 local function advice()
   if status.is_replay then return "The recorded run failed here" end
-  if not status.has_game then return "The scene cannot start. Save a fix and it will" end
-  if mode == "stopped" then
-    return ("Stopped at tick %d. Save a fix and the game carries on"):format(status.tick)
-  end
-  if mode == "paused" then return "Save a fix to clear this error" end
+  local fix = commands.is_hosted and "Make a fix" or "Save a fix"
+  if not status.has_game then return ("The scene cannot start. %s and it will"):format(fix) end
+  if mode == "stopped" then return ("Stopped at tick %d. %s and the game carries on"):format(status.tick, fix) end
+  if mode == "paused" then return fix .. " to clear this error" end
   return "Not reloaded. The old code plays on"
 end
 
@@ -111,7 +110,7 @@ local function draw_panel(failure, area)
   local w = math.min(area.w, WIDTH)
   local inner, place = w - 2 * MARGIN, chosen_frame or failure
   local message, rows = native.wrap(text.clean(failure.message), theme.large, inner), excerpt(place)
-  local hint = may_need_restart(failure) and native.wrap(RESTART_HINT, theme.font, inner) or {}
+  local hint = may_need_restart(failure) and native.wrap(RESTART_HINT:format(commands.keys_of "restart"), theme.font, inner) or {}
   local hint_top = 12 + #message * 21
   local excerpt_top = hint_top + #hint * 21 + 26
   local lists_top = excerpt_top + (#rows > 0 and #rows * theme.line + 10 or 0)

@@ -17,12 +17,12 @@ local COLUMNS = {
     { title = "TOOLS", "help", "console", "stats", "profiler", "inspector", "sliders", "timing" },
     { title = "ASK", { "What last changed a value?", "why score, in F2" }, "debugger" },
     { title = "SAVE", "screenshot", "gif", "recording" },
-    {
+    not commands.is_hosted and {
       title = "WINDOW",
       { "Full screen", "F11" },
       { "Open another scene", "Drop its file" },
       "gallery",
-    },
+    } or nil,
   },
   {
     { title = "TIME", "restart", "rerun", "pause", "resume", "back", "forward", "slow", "loop" },

@@ -62,6 +62,7 @@ function main.start(from_gallery)
       { name = "gallery", label = "Gallery", about = about, key = "shift+f1", run = native.open_gallery },
     }
   end
+  if commands.is_hosted then return end
   toasts.show("info", ("Seed %d   ·   F1 for the tools"):format(native.about().seed), "start")
 end
 
@@ -100,6 +101,15 @@ function main.event(event)
   native.read_status(status)
   return guard(route, event)
 end
+
+---@param name string
+---@param is_down boolean
+function main.command(name, is_down)
+  native.read_status(status)
+  guard(commands.press, name, is_down)
+end
+
+main.list_active = commands.list_active
 
 function main.ticked()
   native.read_status(status)

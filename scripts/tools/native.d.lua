@@ -199,7 +199,7 @@ function native.watches() end
 ---@return tools.Error?
 function native.error() end
 
----@return { seed: integer, first_file: string, folder_name: string, is_on_disk: boolean }
+---@return { seed: integer, first_file: string, folder_name: string, is_on_disk: boolean, host_keys: string? }
 function native.about() end
 
 ---A journalled event.

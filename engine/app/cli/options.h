@@ -32,7 +32,7 @@ typedef struct Options {
     const char *screenshot, *gif, *record;
     const char *filter;
     const char *from;
-    bool for_linux, for_windows, for_web;
+    bool for_linux, for_windows, for_web, for_playground;
     const char *output;
     // Set for an exported game, which takes the options for playing and no command or scene.
     bool is_exported;

@@ -209,6 +209,15 @@ void session_close(Session *session) {
     *session = (Session){0};
 }
 
+static void follow_watch(Session *session, WatchResult result, const Failure *failure) {
+    if (result == WATCH_FAILED) session_note(session, NOTE_WARNING, "%s", failure->message);
+    if (result != WATCH_CHANGED) return;
+
+    const Files *files = sim_options(timeline_sim(session->timeline))->files;
+    Event reload = {.type = EVENT_RELOAD, .revision = files_revision(files)};
+    timeline_apply(session->timeline, &reload);
+}
+
 void session_reload(Session *session) {
     if (!session->watch) return;
 
@@ -219,12 +228,20 @@ void session_reload(Session *session) {
         clock_sleep(SETTLING_POLL);
         result = watch_poll(session->watch, clock_now(), &failure);
     }
+    follow_watch(session, result, &failure);
+}
 
-    if (result == WATCH_FAILED) session_note(session, NOTE_WARNING, "%s", failure.message);
-    if (result != WATCH_CHANGED) return;
+void session_reload_now(Session *session) {
+    if (!session->watch) return;
 
-    Event reload = {.type = EVENT_RELOAD, .revision = files_revision(session->files)};
-    timeline_apply(session->timeline, &reload);
+    Failure failure;
+    WatchResult result = watch_flush(session->watch, clock_now(), &failure);
+    follow_watch(session, result, &failure);
+}
+
+void session_adopt_replay(Session *session, const char *folder) {
+    recording_adopt(session->timeline, folder);
+    session->watch = watch_create(sim_options(timeline_sim(session->timeline))->files);
 }
 
 void session_sleep(Session *session, double seconds) {

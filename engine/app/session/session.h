@@ -47,6 +47,10 @@ void session_new_run(Session *session);
 
 // Reloads the files that have been saved.
 void session_reload(Session *session);
+// The same, without waiting to see that the saving is over.
+void session_reload_now(Session *session);
+// Makes a replay the user's own run, which follows the files in `folder` from here on.
+void session_adopt_replay(Session *session, const char *folder);
 // Sleeps for so long, and reloads what is saved meanwhile.
 void session_sleep(Session *session, double seconds);
 // As timeline_tick.

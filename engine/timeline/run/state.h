@@ -79,6 +79,7 @@ typedef struct ReplayCheck {
 typedef struct Replay {
     Files *files;
     ReplayCheck check;
+    bool is_adopted; // see recording_adopt
 } Replay;
 
 // Another stretch of time, simulated a slice at a time in the game's own heap.

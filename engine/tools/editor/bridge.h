@@ -37,6 +37,7 @@ struct Tools {
     ToolsRequest request; // for the next frame
     Buffer dropped, opened;
 
+    const char *host_keys;       // see tools_set_host; or NULL
     const FilmMaker *film_maker; // or NULL
     Film *film;                  // NULL unless one is being made
     Study *study;                // NULL unless one is under way

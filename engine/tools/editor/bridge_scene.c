@@ -63,6 +63,7 @@ static int about(lua_State *lua) {
     table_set_text(lua, "first_file", options->main);
     table_set_text(lua, "folder_name", options->name);
     table_set_flag(lua, "is_on_disk", files_folder(options->files) != NULL);
+    if (tools_of(lua)->host_keys) table_set_text(lua, "host_keys", tools_of(lua)->host_keys);
     return 1;
 }
 

@@ -216,6 +216,41 @@ bool tools_event(Tools *tools, const WindowEvent *event) {
     return tools->is_taken[event->key];
 }
 
+void tools_set_host(Tools *tools, const char *keys) {
+    tools->host_keys = keys;
+}
+
+typedef struct CommandPress {
+    const char *name;
+    bool is_down;
+} CommandPress;
+
+static int press_command(lua_State *lua) {
+    const CommandPress *press = lua_touserdata(lua, 1);
+    push_handler(lua, "command");
+    lua_pushstring(lua, press->name);
+    lua_pushboolean(lua, press->is_down);
+    lua_call(lua, 2, 0);
+    return 0;
+}
+
+void tools_command(Tools *tools, const char *name, bool is_down) {
+    CommandPress press = {.name = name, .is_down = is_down};
+    if (tools->lua) run_protected(tools, press_command, &press);
+}
+
+static int list_active(lua_State *lua) {
+    Buffer *names = lua_touserdata(lua, 1);
+    push_handler(lua, "list_active");
+    lua_call(lua, 0, 1);
+    buffer_append_text(names, luaL_checkstring(lua, -1));
+    return 0;
+}
+
+void tools_list_active(Tools *tools, Buffer *names) {
+    if (tools->lua) run_protected(tools, list_active, names);
+}
+
 // The newest are kept. Printing runs together into one message.
 static Buffer *add_message(Tools *tools, const char *kind) {
     Message *items = tools->messages.items;

@@ -27,6 +27,15 @@ Tools *tools_create(Window *window, Renderer *renderer, const FilmMaker *film_ma
 // Detaches first.
 void tools_destroy(Tools *tools);
 
+// For a host that has buttons and keys of its own for the tools, as the playground has. Call it before
+// tools_attach. `keys` is borrowed, and names the host's key for each command, as in
+// "pause=Alt+K loop=Alt+O".
+void tools_set_host(Tools *tools, const char *keys);
+// Presses or releases a command of scripts/tools/commands.lua, as its key would.
+void tools_command(Tools *tools, const char *name, bool is_down);
+// Appends the name of each command that is switched on, and a space.
+void tools_list_active(Tools *tools, Buffer *names);
+
 // With `from_gallery`, the tools offer a way back to it.
 void tools_attach(Tools *tools, Timeline *timeline, bool from_gallery);
 // Call before destroying the timeline. A capture in progress is finished first.

@@ -60,6 +60,7 @@ static void describe_contents(const Buffer *bytes) {
 }
 
 static bool write_export(const Options *options, const Export *export, Failure *failure) {
+    if (options->for_playground) return export_playground(export, failure);
     if (options->for_web) return export_web(export, failure);
     return options->for_windows ? export_windows(export, failure) : export_linux(export, failure);
 }
