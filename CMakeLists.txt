@@ -21,9 +21,6 @@ include(cmake/Stb.cmake)
 
 # One library a folder, lowest first. A folder includes only those that its target links.
 set(modules base physics draw assets maps script sim timeline render audio platform tools export app)
-if(EMSCRIPTEN)
-  list(REMOVE_ITEM modules tools export)
-endif()
 foreach(module IN LISTS modules)
   add_subdirectory(engine/${module})
 endforeach()

@@ -14,6 +14,7 @@ endif()
 
 install(TARGETS orrery)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION ${data}/orrery OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/playground DESTINATION ${data}/orrery OPTIONAL)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/windows DESTINATION ${data}/orrery OPTIONAL PATTERN *.zip EXCLUDE)
 install(CODE "if(NOT EXISTS [[${PROJECT_BINARY_DIR}/web/orrery.wasm]])
   message(STATUS [[Leaving out the web runtime. To export for the web, run scripts/dev/web.sh first.]])

@@ -30,6 +30,7 @@ function(orrery_web_runtime main library)
 endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Playground.cmake)
 
 # On the web, the browser does the work of every package that is not built above.
 add_library(web_browser INTERFACE)

@@ -1,11 +1,12 @@
+orrery_module(app orrery_tools orrery_audio orrery_export)
+
+# An exported game's runtime calls nothing of the tools or of exporting, so none of that is linked.
 if(EMSCRIPTEN)
-  orrery_module(app orrery_timeline orrery_render orrery_platform orrery_audio)
   orrery_embed(orrery_app embedded_examples "")
   orrery_web_runtime(main_web.c orrery_app)
+  orrery_playground_engine(playground/main_web.c orrery_app)
   return()
 endif()
-
-orrery_module(app orrery_tools orrery_audio orrery_export)
 
 set(scripts ${PROJECT_SOURCE_DIR}/scripts)
 function(embed_folder symbol folder)

@@ -94,7 +94,7 @@ export class GamePane {
       this.#press(name, false);
       this.runner?.focus();
     };
-    button.onmousedown = button.oncontextmenu = (event) => event.preventDefault();
+    for (const type of ["mousedown", "contextmenu"]) button.addEventListener(type, (event) => event.preventDefault());
     button.addEventListener("click", (event) => event.detail === 0 && this.#click(name));
     this.#buttons.set(name, button);
     return button;

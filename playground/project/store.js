@@ -5,6 +5,7 @@ import { openDB } from "idb";
 /** @import { Changes, Files, Project } from "./project.js" */
 /** @typedef {{ id: string, name: string, main: string, revision: number, changed: number }} Entry */
 /** @typedef {"files" | "saves"} FileStore Of a project's own files, and of its game's save data. */
+/** @typedef {import("idb").IDBPTransaction<unknown, string[], "readwrite">} Transaction */
 
 const VERSION = 1;
 const STORES = ["projects", "files", "saves"];
@@ -47,7 +48,7 @@ const filesOf = (id) => IDBKeyRange.bound([id], [id, []]);
 /**
  * Runs `work` in a transaction, which is undone if it throws, and waits until that is on the disk.
  * @template Result
- * @param {(transaction: import("idb").IDBPTransaction<unknown, string[], "readwrite">) => Promise<Result>} work
+ * @param {(transaction: Transaction) => Promise<Result>} work
  */
 async function transact(work) {
   const transaction = (await connect()).transaction(STORES, "readwrite", { durability: "strict" });
@@ -86,11 +87,13 @@ export async function loadProject(id) {
 }
 
 /**
- * @param {import("idb").IDBPObjectStore<unknown, string[], FileStore, "readwrite">} store
+ * @param {Transaction} transaction
+ * @param {FileStore} name
  * @param {string} id
  * @param {Changes} changes
  */
-function writeFiles(store, id, changes) {
+function writeFiles(transaction, name, id, changes) {
+  const store = transaction.objectStore(name);
   // A view would be stored with the whole of its buffer.
   return Promise.all(
     Array.from(changes, async ([path, bytes]) => (bytes ? store.put(bytes.slice(), [id, path]) : store.delete([id, path]))),
@@ -107,7 +110,7 @@ export function saveProject(entry, changes) {
   return transact(async (transaction) => {
     const projects = transaction.objectStore("projects");
     if (((await projects.get(entry.id))?.revision ?? 0) !== entry.revision - 1) return false;
-    await Promise.all([projects.put(entry), writeFiles(transaction.objectStore("files"), entry.id, changes)]);
+    await Promise.all([projects.put(entry), writeFiles(transaction, "files", entry.id, changes)]);
     return true;
   });
 }
@@ -117,7 +120,7 @@ export function saveProject(entry, changes) {
  * @param {Changes} changes
  */
 export function saveGameData(id, changes) {
-  return transact((transaction) => writeFiles(transaction.objectStore("saves"), id, changes));
+  return transact((transaction) => writeFiles(transaction, "saves", id, changes));
 }
 
 /** @param {string} id */

@@ -71,6 +71,15 @@ install_packages() {
     "${known[@]}" 2>&1) || die "$log"$'\n'"Could not install: ${missing[*]}"
 }
 
+# The npm packages of playground/package-lock.json, which is copied to mark them as installed.
+install_playground_modules() {
+  local lock=$ROOT/playground/package-lock.json mark=$ROOT/playground/node_modules/.installed
+  if cmp -s "$lock" "$mark"; then return; fi
+  command -v npm >/dev/null || install_packages npm
+  say "Installing into playground/node_modules: the editor, the bundler and their tools"
+  npm ci --silent --ignore-scripts --prefix "$ROOT/playground" >&2 && cp "$lock" "$mark"
+}
+
 # configure FOLDER [CMAKE_OPTION...]: prints only what goes wrong.
 configure() {
   local folder=$ROOT/$1
