@@ -12,7 +12,7 @@ USAGE="usage: ./test.sh                  lint, release, asan and tsan
        ./test.sh release [REGEX]  the tests, on an optimised build with warnings as errors
        ./test.sh asan [REGEX]     the tests, under AddressSanitizer and UBSan
        ./test.sh tsan             the tests of threads, under ThreadSanitizer
-       ./test.sh web [REGEX]      web exports, played in Chromium
+       ./test.sh web [REGEX]      web exports and the playground, in Chromium
        ./test.sh windows          orrery.exe, under Wine
        ./test.sh format [PATH...] rewrites C and Lua files in the project's format"
 
@@ -49,17 +49,19 @@ tsan() {
 }
 
 build_web() {
-  nice -n 5 scripts/dev/web.sh -DORRERY_WERROR=ON 2>&1 | sed '/^\[[0-9]/d'
+  nice -n 5 scripts/dev/playground.sh -DORRERY_WERROR=ON 2>&1 | sed '/^\[[0-9]/d'
 }
 
 web_runtime() {
-  rm -rf build/web
+  rm -rf build/web build/playground
   install_packages web browser
   check "web build" build_web
 }
 
 web_tests() {
   ORRERY=$ROOT/build/orrery run_counted node tests/web/web_test.js "$@"
+  run_counted node tests/playground/parts_test.js "$@"
+  ORRERY=$ROOT/build/orrery run_counted node tests/playground/browser_test.js "$@"
 }
 
 web() {

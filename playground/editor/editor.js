@@ -9,6 +9,7 @@ import { classHighlighter } from "@lezer/highlight";
 import { element } from "../page/dom.js";
 import { assist } from "./assist.js";
 import { languageOf } from "./languages.js";
+import { wrapping } from "./wrapping.js";
 
 /** @import { Transaction } from "@codemirror/state" */
 /** @import { DecorationSet } from "@codemirror/view" */
@@ -63,7 +64,7 @@ const COMMON = [
   decorationField(setFlash),
   EditorState.allowMultipleSelections.of(true),
   EditorView.darkTheme.of(true),
-  EditorView.lineWrapping,
+  wrapping,
   // The page takes dropped files as files.
   EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),
   keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),

@@ -4,12 +4,13 @@ import { shader } from "@codemirror/legacy-modes/mode/clike";
 import { json } from "@codemirror/legacy-modes/mode/javascript";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
 import { xml } from "@codemirror/legacy-modes/mode/xml";
+import { tags } from "@lezer/highlight";
 
 /** @type {[RegExp, StreamLanguage<unknown>][]} */
 const LANGUAGES = [
   [/\.lua$/i, StreamLanguage.define(lua)],
   [/\.(glsl|frag|vert)$/i, StreamLanguage.define(shader)],
-  [/\.(json|tmj|tsj|ldtkl?)$/i, StreamLanguage.define(json)],
+  [/\.(json|tmj|tsj|ldtkl?)$/i, StreamLanguage.define({ ...json, tokenTable: { property: tags.propertyName } })],
   [/\.(xml|tmx|tsx|tx)$/i, StreamLanguage.define(xml)],
 ];
 

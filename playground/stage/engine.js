@@ -1,4 +1,4 @@
-// The engine's instance, as engine/app/playground/main_web.c offers it, and its files in memory.
+// The engine's instance, as engine/app/playground/calls.h offers it, and its files in memory.
 import { Refusal } from "../project/project.js";
 
 /** @import { Bytes, Changes, Files } from "../project/project.js" */

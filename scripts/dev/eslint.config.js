@@ -30,6 +30,8 @@ module.exports = [
     languageOptions: { sourceType: "script", globals: { ...browser, ...runtime } },
   },
   { files: ["scripts/**", "tests/**"], languageOptions: { sourceType: "commonjs", globals: node } },
+  { files: ["playground/**"], languageOptions: { sourceType: "module", globals: browser } },
+  { files: ["playground/make/**"], languageOptions: { globals: node } },
   // Some of their functions are sent to the page.
-  { files: ["tests/web/**"], languageOptions: { globals: browser } },
+  { files: ["tests/web/**", "tests/playground/**", "tests/bench/**"], languageOptions: { globals: browser } },
 ];

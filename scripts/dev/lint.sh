@@ -2,7 +2,7 @@
 # The linters and type checks. Paths are relative to the top of the repository.
 
 PATH=$ROOT/.tools/eslint/node_modules/.bin:$PATH:$ROOT/.tools/luals/bin
-SOURCES=(engine packaging scripts shaders tests run.sh test.sh .ci)
+SOURCES=(engine packaging playground scripts shaders tests playground.sh run.sh test.sh .ci)
 
 # Debian and Ubuntu lack the next three tools, or have too old a one. Their versions are fixed, since
 # formats and findings change from one to the next.
@@ -58,6 +58,10 @@ check_lua_types() {
   ! grep -F -f <(printf '%s:\n' "$@") <<<"$output" | sort -u | grep .
 }
 
+check_playground_types() {
+  install_playground_modules && "$ROOT/playground/node_modules/.bin/tsc" --project "$ROOT/playground"
+}
+
 # with_tool TOOL COMMAND...
 with_tool() {
   local tool=$1
@@ -78,13 +82,13 @@ sort_sources() {
       *.c | *.h) C_FILES+=("$file") ;;
       tests/lua/scenes/fixtures/*) ;; # Scenes as their authors wrote them, which must run unchanged.
       tests/compat/*/*/*) ;; # Scenes as they were released.
-      scripts/*.lua) LUA_FILES+=("$file") TYPED_FILES+=("$file") ;;
+      scripts/*.lua | playground/*.lua) LUA_FILES+=("$file") TYPED_FILES+=("$file") ;;
       *.lua) LUA_FILES+=("$file") ;;
       *.sh | .ci/run) SHELL_FILES+=("$file") ;;
       *.js) JS_FILES+=("$file") ;;
       shaders/*) GLSL_FILES+=("$file") ;;
     esac
-  done < <(find "${@:-${SOURCES[@]}}" -type f | sed 's|^\./||' | sort)
+  done < <(find "${@:-${SOURCES[@]}}" -name node_modules -prune -o -type f -print | sed 's|^\./||' | sort)
   [ -n "${C_FILES[*]}${LUA_FILES[*]}${SHELL_FILES[*]}${JS_FILES[*]}${GLSL_FILES[*]}" ] ||
     die "There is no source code in: $*"
 }
@@ -125,5 +129,6 @@ lint() {
     install_eslint
     with_tool eslint eslint --config scripts/dev/eslint.config.js "${JS_FILES[@]}"
   fi
+  if [[ " ${JS_FILES[*]}" == *" playground/"* ]]; then check "tsc, playground" check_playground_types; fi
   if [ ${#GLSL_FILES[@]} -gt 0 ]; then with_tool glslangValidator scripts/dev/shaders.sh; fi
 }

@@ -127,7 +127,7 @@ test("a jump is tuned in a loop with a slider, which changes the text", async ()
   await tab.chord("Alt", "u");
   await tab.page.waitForSelector("#tool-sliders[aria-pressed=true]");
   const { x, y, width } = await (await tab.page.$("#stage")).boundingBox();
-  const place = (left) => [x + (left * width) / 760, y + (SLIDER_Y * width) / 760];
+  const place = (left) => [x + (left * width) / 760, y + (148 * width) / 760];
   await tab.page.mouse.move(...place(100));
   await tab.page.mouse.down();
   await tab.page.mouse.move(...place(330), { steps: 3 });
@@ -235,7 +235,7 @@ test("a second tab follows, edits at the same moment are both kept, and full sto
 test("dropped files play; the project's zip opens on the desktop and here; the finished game runs", async () => {
   const tab = await visit();
   const assets = { "sheet.png": fs.readFileSync(path.join(FIXTURES, "sheet.png")), "tone.wav": halfSecondWav() };
-  const module = '\ufeffreturn function()\r\n  draw.image("sheet.png", 20, 20)\r\n  return "length " .. audio.play("tone.wav").length\r\nend\r\n';
+  const module = '\ufeffreturn function()\r\n  draw.image("sheet.png", 20, 20)\r\n  return "length " .. audio.play("tone.wav").duration\r\nend\r\n';
   await tab.drop({ ...assets, "extra.lua": module.replace('  draw.image("sheet.png", 20, 20)\r\n', "") });
   await tab.shows("#toasts", /Added 3 files/);
   await tab.click("#files");
@@ -299,8 +299,6 @@ test("the editor completes, the console answers why, and a snippet of the manual
   await tab.shows("#editor", /local SPEED = 200/);
   await tab.isIn("live");
 });
-
-const SLIDER_Y = 150;
 
 async function main() {
   orrery("export", path.join(__dirname, "jump"), "--playground", "-o", at("site"));

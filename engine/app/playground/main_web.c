@@ -1,7 +1,7 @@
-// The playground's engine: a run with the author's tools, which playground/stage drives a frame at
-// a time. Its files are a folder in memory, so it reloads and saves them as a desktop does. An
-// instance plays one run.
+// The playground's engine: a run with the author's tools. Its files are a folder in memory, so it
+// reloads and saves them as a desktop does.
 #include "app/commands/commands.h"
+#include "app/playground/calls.h"
 #include "app/playground/status.h"
 #include "base/hash.h"
 #include "base/os/disk.h"
@@ -48,12 +48,10 @@ static bool open_player(Command command, const char *path, const char *keys) {
     return player_open(&player, &options, path, overlay_for_page) == STATUS_FINE;
 }
 
-// This and the next say on stderr why they fail. `keys` is for tools_set_host.
 EMSCRIPTEN_KEEPALIVE bool playground_start(const char *scene, const char *keys) {
     return open_player(COMMAND_PLAY, scene, keys);
 }
 
-// Goes to a tick of a recording, over the next frames, and carries on with the files in `folder`.
 EMSCRIPTEN_KEEPALIVE bool playground_continue(const char *recording, double tick,
                                               const char *folder, const char *keys) {
     if (!open_player(COMMAND_REPLAY, recording, keys)) return false;
@@ -87,7 +85,6 @@ static void go_on_landing(void) {
     if (status.mode == TIMELINE_PAUSED) finish_landing();
 }
 
-// Returns the status.
 EMSCRIPTEN_KEEPALIVE const char *playground_frame(void) {
     if (landing.is_under_way) go_on_landing();
     player_frame(&player);
@@ -110,7 +107,6 @@ EMSCRIPTEN_KEEPALIVE void playground_command(const char *name, bool is_down) {
     tools_command(player.overlay.listener.context, name, is_down);
 }
 
-// Returns why not, or NULL.
 EMSCRIPTEN_KEEPALIVE const char *playground_record(const char *path) {
     static Failure failure;
     return recording_save(timeline(), path, &failure) ? NULL : failure.message;
@@ -123,13 +119,11 @@ static const char *hexadecimal(uint64_t number) {
     return text;
 }
 
-// As --hash prints it, or empty if there is no game.
 EMSCRIPTEN_KEEPALIVE const char *playground_hash(void) {
     bool has_game = timeline_status(timeline()).has_game;
     return has_game ? hexadecimal(sim_hash(timeline_sim(timeline()))) : "";
 }
 
-// The key under which assets/sound_web.c looks for a sound's length.
 EMSCRIPTEN_KEEPALIVE const char *playground_hash_file(const char *path) {
     Buffer contents = {0};
     disk_read(path, FILES_SIZE_LIMIT, &contents, &(Failure){0});
@@ -146,7 +140,6 @@ EMSCRIPTEN_KEEPALIVE void playground_set_clipboard(const char *text) {
     window_set_clipboard(player.window, text);
 }
 
-// `orrery export SCENE --web -o OUTPUT`, with the web runtime in a folder.
 EMSCRIPTEN_KEEPALIVE bool playground_export(const char *scene, const char *runtime,
                                             const char *output) {
     Options options = options_for(COMMAND_EXPORT);

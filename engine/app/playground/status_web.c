@@ -42,8 +42,9 @@ const char *status_describe(Player *player, bool is_landing) {
     TimelineStatus status = timeline_status(timeline);
 
     buffer_clear(&json);
-    buffer_printf(&json, "{\"mode\": \"%s\", \"tick\": %llu, \"revision\": %u, ", MODES[status.mode],
-                  (unsigned long long)status.tick, (unsigned)status.latest_revision);
+    buffer_printf(&json, "{\"mode\": \"%s\", \"tick\": %llu, \"revision\": %u, ",
+                  MODES[status.mode], (unsigned long long)status.tick,
+                  (unsigned)status.latest_revision);
     buffer_printf(&json, "\"isLanding\": %s, \"active\": \"", is_landing ? "true" : "false");
     tools_list_active(player->overlay.listener.context, &json);
     buffer_append_text(&json, "\", \"error\": ");
