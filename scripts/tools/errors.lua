@@ -40,7 +40,9 @@ local function advice()
   if status.is_replay then return "The recorded run failed here" end
   local fix = commands.is_hosted and "Make a fix" or "Save a fix"
   if not status.has_game then return ("The scene cannot start. %s and it will"):format(fix) end
-  if mode == "stopped" then return ("Stopped at tick %d. %s and the game carries on"):format(status.tick, fix) end
+  if mode == "stopped" then
+    return ("Stopped at tick %d. %s and the game carries on"):format(status.tick, fix)
+  end
   if mode == "paused" then return fix .. " to clear this error" end
   return "Not reloaded. The old code plays on"
 end
@@ -110,7 +112,9 @@ local function draw_panel(failure, area)
   local w = math.min(area.w, WIDTH)
   local inner, place = w - 2 * MARGIN, chosen_frame or failure
   local message, rows = native.wrap(text.clean(failure.message), theme.large, inner), excerpt(place)
-  local hint = may_need_restart(failure) and native.wrap(RESTART_HINT:format(commands.keys_of "restart"), theme.font, inner) or {}
+  local hint = may_need_restart(failure)
+      and native.wrap(RESTART_HINT:format(commands.keys_of "restart"), theme.font, inner)
+    or {}
   local hint_top = 12 + #message * 21
   local excerpt_top = hint_top + #hint * 21 + 26
   local lists_top = excerpt_top + (#rows > 0 and #rows * theme.line + 10 or 0)

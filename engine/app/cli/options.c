@@ -89,7 +89,8 @@ static const OptionSpec specs[] = {
     {"--linux", "", FOR_EXPORT, FLAG(for_linux), "a folder that runs on Linux"},
     {"--windows", "", FOR_EXPORT, FLAG(for_windows), "a folder that runs on Windows"},
     {"--web", "", FOR_EXPORT, FLAG(for_web), "a web site"},
-    {"--playground", "", FOR_EXPORT, FLAG(for_playground), "a web site with an editor and the tools"},
+    {"--playground", "", FOR_EXPORT, FLAG(for_playground),
+     "a web site with an editor and the tools"},
     {"-o", "OUT", FOR_EXPORT, TEXT(output), "the folder or .zip file to write"},
     {"--output", "OUT", FOR_EXPORT, TEXT(output)},
     {"--stdio", "", FOR_DEBUG, FLAG(stdio), "serve even beside a scene's folder named debug"},
@@ -195,9 +196,11 @@ static bool check(const Options *options, Failure *failure) {
     if (options->argument_count > 0 && options->command != COMMAND_PLAY)
         return failure_set(failure, "%s takes no arguments after --", command->name);
 
-    int platforms = options->for_linux + options->for_windows + options->for_web + options->for_playground;
+    int platforms =
+        options->for_linux + options->for_windows + options->for_web + options->for_playground;
     if (options->command == COMMAND_EXPORT && platforms != 1)
-        return failure_set(failure, "export needs one of --linux, --windows and --web, or --playground");
+        return failure_set(failure,
+                           "export needs one of --linux, --windows and --web, or --playground");
     if (options->command == COMMAND_EXPORT && !options->output)
         return failure_set(failure, "export needs -o, with a folder or a .zip file to write");
     return true;

@@ -1,8 +1,8 @@
 // `orrery export`: bundles a scene, checks that it starts, and writes the export.
+#include "export/export.h"
 #include "app/cli/location.h"
 #include "app/cli/report.h"
 #include "app/commands/commands.h"
-#include "export/export.h"
 #include "script/script.h"
 #include "sim/sim.h"
 

@@ -27,8 +27,8 @@ Tools *tools_create(Window *window, Renderer *renderer, const FilmMaker *film_ma
 // Detaches first.
 void tools_destroy(Tools *tools);
 
-// For a host that has buttons and keys of its own for the tools, as the playground has. Call it before
-// tools_attach. `keys` is borrowed, and names the host's key for each command, as in
+// For a host that has buttons and keys of its own for the tools, as the playground has. Call it
+// before tools_attach. `keys` is borrowed, and names the host's key for each command, as in
 // "pause=Alt+K loop=Alt+O".
 void tools_set_host(Tools *tools, const char *keys);
 // Presses or releases a command of scripts/tools/commands.lua, as its key would.

@@ -141,7 +141,11 @@ local function draw_row(window, x, y, w)
 end
 
 local function note()
-  if not playback.span then return ("Loop a span with %s, to see how early or late each press could be."):format(commands.keys_of "loop") end
+  if not playback.span then
+    return ("Loop a span with %s, to see how early or late each press could be."):format(
+      commands.keys_of "loop"
+    )
+  end
   if not ghosts.subject then return "Click the player. The outcome is where it is when the loop ends." end
   if answer and #answer.windows == 0 then return "Nothing is pressed in this loop." end
   local count = answer and #assert(answer.search).presses or 0
