@@ -9,7 +9,15 @@ typedef enum WallShape {
     WALL_LOOP,   // a closed chain, hollow
     WALL_BOX,    // solid
     WALL_BOUNDS, // a box that no solid, moving body gets out of; its pose and motion are ignored
+    WALL_CONVEX, // a solid, strictly convex polygon, wound from +x towards +y
 } WallShape;
+
+enum { WALL_MAX_CORNERS = 32 }; // of a convex one
+
+// Whether its points are the corners of one solid piece.
+static inline bool wall_shape_is_filled(WallShape shape) {
+    return shape == WALL_BOX || shape == WALL_CONVEX;
+}
 
 // What can be changed after creation.
 typedef struct WallDef {
@@ -52,6 +60,10 @@ bool wall_reshape(World *world, WallId wall, WallId model, Vec2 position);
 WallId wall_create_compound(World *world, const WallDef *def);
 WallId wall_create_part(World *world, WallId compound, WallShape shape, const Vec2 *points,
                         size_t count);
+// Cuts a polygon, in either winding, into the outlines of convex walls. False, with none visited,
+// if it has no inside, crosses or touches itself, or has more than SHAPE_MAX_POINTS points.
+typedef void CornersVisitor(void *context, const Vec2 *corners, size_t count);
+bool wall_cut_polygon(const Vec2 *points, size_t count, CornersVisitor *visit, void *context);
 // The compound that a wall is a part of, or else the wall itself.
 WallId wall_whole(const World *world, WallId wall);
 

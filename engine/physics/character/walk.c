@@ -1,8 +1,10 @@
 #include "physics/character/walk.h"
 
 enum { SLIDE_ROUNDS = 12, OVERLAP_ROUNDS = 6 };
-// A buried walker looks for room in this many steps, each of half its thickness.
-enum { ESCAPE_STEPS = 16 };
+// A buried walker looks for room in this many steps. Each is half its thickness, or this share of
+// the way so far if that is more.
+enum { ESCAPE_STEPS = 56 };
+#define ESCAPE_GROWTH 0.125
 // However steep the ground may be, it is followed down no further than this times the stride.
 #define STEEPEST_DESCENT 12.0
 
@@ -221,9 +223,10 @@ static void escape(Walker *walker) {
     static const Vec2 WAYS[] = {{0, -1},  {-1, 0}, {1, 0},  {0, 1},
                                 {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     Walker trial = *walker;
+    double distance = 0;
     for (int steps = 1; steps <= ESCAPE_STEPS; steps++) {
+        distance += greater(walker->solid.thickness / 2, distance * ESCAPE_GROWTH);
         for (size_t way = 0; way < COUNT_OF(WAYS); way++) {
-            double distance = steps * walker->solid.thickness / 2;
             trial.position = vec2_add_scaled(walker->position, WAYS[way], distance);
             if (walker_find_overlap(&trial, OBSTACLES_FIRM).collider != NO_INDEX) continue;
 
@@ -235,12 +238,16 @@ static void escape(Walker *walker) {
 }
 
 void walk_out_of_walls(Walker *walker) {
+    Vec2 start = walker->position;
     for (int round = 0; round < OVERLAP_ROUNDS; round++) {
         Obstacle overlap = walker_find_overlap(walker, OBSTACLES_FIRM);
         if (!obstacle_exists(&overlap)) return;
         walk_shove(walker, way_out(walker, &overlap, overlap.depth), OBSTACLES_STILL);
     }
-    if (is_buried(walker)) escape(walker);
+    if (!is_buried(walker)) return;
+
+    walker->position = start;
+    escape(walker);
 }
 
 void walk_out_of_bodies(Walker *walker) {

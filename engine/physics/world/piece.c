@@ -16,7 +16,7 @@ static const Vec2 INWARD[4] = {{0, 1}, {-1, 0}, {0, -1}, {1, 0}};
 uint32_t piece_count(const Wall *wall) {
     if (wall->is_compound) return 0;
     if (wall->shape == WALL_BOUNDS) return 4;
-    if (wall->shape == WALL_BOX || wall->point_count <= 2) return 1;
+    if (wall_shape_is_filled(wall->shape) || wall->point_count <= 2) return 1;
     return wall->shape == WALL_LOOP ? wall->point_count : wall->point_count - 1;
 }
 
@@ -39,8 +39,9 @@ Box piece_box(const Wall *wall, uint32_t piece, double lookahead) {
 
     const WallDef *def = &wall->def;
     Vec2 ends[2] = {wall->points[piece], segment_end(wall, piece)};
-    const Vec2 *points = wall->shape == WALL_BOX ? wall->points : ends;
-    int count = wall->shape == WALL_BOX ? 4 : 2;
+    bool is_filled = wall_shape_is_filled(wall->shape);
+    const Vec2 *points = is_filled ? wall->points : ends;
+    int count = is_filled ? (int)wall->point_count : 2;
 
     // Turning moves a point by at most the angle times its arm, and never by more than two arms.
     double swing = lesser(fabs(def->spin) * lookahead, 2);
@@ -64,7 +65,7 @@ static Vec2 segment_up(Vec2 along) {
 }
 
 Vec2 piece_up(const Wall *wall, uint32_t piece) {
-    if (wall->shape == WALL_BOX) return vec2_rotate((Vec2){0, -1}, wall->rotation);
+    if (wall_shape_is_filled(wall->shape)) return vec2_rotate((Vec2){0, -1}, wall->rotation);
 
     Vec2 from = wall->points[piece];
     Vec2 to = segment_end(wall, piece);
@@ -72,7 +73,7 @@ Vec2 piece_up(const Wall *wall, uint32_t piece) {
     return vec2_rotate(segment_up(along), wall->rotation);
 }
 
-// These three work in the wall's own frame, and leave out its radius and Face.point.
+// These four work in the wall's own frame, and leave out its radius and Face.point.
 
 static Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
     double length = vec2_distance(from, to);
@@ -116,9 +117,28 @@ static Face box_face(Vec2 low, Vec2 high, Vec2 centre) {
     return face;
 }
 
+// The centre faces the side that it is furthest outside of, unless it is beyond an end of that.
+static Face convex_face(const Wall *wall, Vec2 centre) {
+    Face face = {.distance = -NEVER};
+    uint32_t side = 0;
+    for (uint32_t i = 0; i < wall->point_count; i++) {
+        Vec2 along = vec2_normalized(vec2_sub(segment_end(wall, i), wall->points[i]));
+        Vec2 normal = {along.y, -along.x};
+        double height = vec2_dot(vec2_sub(centre, wall->points[i]), normal);
+        if (height <= face.distance) continue;
+        face = (Face){.normal = normal, .distance = height};
+        side = i;
+    }
+
+    if (face.distance > 0) face = segment_face(wall->points[side], segment_end(wall, side), centre);
+    face.open = -face.normal.y < ONE_WAY_LEAN;
+    return face;
+}
+
 static Face local_face(const Wall *wall, uint32_t piece, Vec2 centre) {
     Vec2 first = wall->points[piece];
     if (wall->shape == WALL_BOX) return box_face(first, wall->points[2], centre);
+    if (wall->shape == WALL_CONVEX) return convex_face(wall, centre);
     if (wall->shape != WALL_BOUNDS) return segment_face(first, segment_end(wall, piece), centre);
     return (Face){.normal = INWARD[piece],
                   .distance = vec2_dot(vec2_sub(centre, first), INWARD[piece])};
@@ -170,10 +190,15 @@ static uint32_t list_corners(const Wall *wall, uint32_t piece, Vec2 corners[4]) 
 
 MovingConvex piece_convex(const Wall *wall, uint32_t piece, double time, PieceStorage *storage) {
     static const Vec2 BOX_NORMALS[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
-    Convex local = {.points = storage->points,
-                    .normals = BOX_NORMALS,
-                    .count = list_corners(wall, piece, storage->points),
-                    .radius = wall->def.radius};
+    Convex local = {.points = storage->points, .normals = BOX_NORMALS, .radius = wall->def.radius};
+    if (wall->shape == WALL_CONVEX) {
+        local.points = wall->points;
+        local.count = wall->point_count;
+        convex_find_normals(local.points, local.count, storage->normals);
+        local.normals = storage->normals;
+    } else {
+        local.count = list_corners(wall, piece, storage->points);
+    }
     if (local.count == 2) {
         Vec2 along = vec2_normalized(vec2_sub(storage->points[1], storage->points[0]));
         storage->normals[0] = (Vec2){along.y, -along.x};

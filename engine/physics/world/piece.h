@@ -1,5 +1,5 @@
-// The geometry of walls. A wall is made of convex pieces: a chain of capsules, a box of itself, and
-// the bounds of four half-planes. Times count from the wall's present pose.
+// The geometry of walls. A wall is made of convex pieces: a chain of capsules, a box or a polygon
+// of itself, and the bounds of four half-planes. Times count from the wall's present pose.
 #pragma once
 
 #include "physics/core/convex_motion.h"
@@ -26,7 +26,7 @@ Vec2 piece_velocity(const Wall *wall, Vec2 point, double time);
 
 // Room for the arrays of a wall's piece.
 typedef struct PieceStorage {
-    Vec2 points[4], normals[4];
+    Vec2 points[4], normals[WALL_MAX_CORNERS];
 } PieceStorage;
 
 // A piece as it lies and moves at `time`. A half-plane is a box too large to get round.

@@ -1,7 +1,10 @@
 // Creates, changes and removes walls.
+#include "physics/core/polygon.h"
+#include "physics/shape.h"
 #include "physics/world/touch.h"
 #include "physics/world/workspace.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static Wall *live_wall(const World *world, WallId wall) {
@@ -123,6 +126,30 @@ WallId wall_create_part(World *world, WallId compound, WallShape shape, const Ve
     world->part_bits[part.index / 64] |= UINT64_C(1) << part.index % 64;
     world->parts_changed = true;
     return part;
+}
+
+bool wall_cut_polygon(const Vec2 *points, size_t count, CornersVisitor *visit, void *context) {
+    _Static_assert((int)WALL_MAX_CORNERS == CONVEX_MAX_POINTS, "a convex wall is one Convex");
+    if (count > SHAPE_MAX_POINTS) return false;
+
+    Vec2 tidy[SHAPE_MAX_POINTS];
+    memcpy(tidy, points, count * sizeof *points);
+    Failure ignored;
+    PolygonPieces found = {0};
+    bool is_cut = polygon_tidy(tidy, &count, &ignored) && polygon_decompose(tidy, count, &found);
+
+    // The visitor may leave by an error, so nothing is left to free by then.
+    PolygonPiece pieces[SHAPE_MAX_POINTS];
+    size_t piece_count = is_cut ? found.count : 0;
+    for (size_t i = 0; i < piece_count; i++) pieces[i] = found.items[i];
+    free(found.items);
+
+    for (const PolygonPiece *piece = pieces; piece < pieces + piece_count; piece++) {
+        Vec2 corners[WALL_MAX_CORNERS];
+        for (uint32_t i = 0; i < piece->count; i++) corners[i] = tidy[piece->corners[i]];
+        visit(context, corners, piece->count);
+    }
+    return is_cut;
 }
 
 WallId wall_whole(const World *world, WallId wall) {

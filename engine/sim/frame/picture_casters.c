@@ -29,8 +29,8 @@ static void add_wall_piece(void *context, WallId id, uint32_t piece) {
 
     Vec2 ends[] = {wall.points[piece], wall.points[(piece + 1) % wall.count]};
     DrawOutline outline = {
-        .points = wall.shape == WALL_BOX ? wall.points : ends,
-        .count = wall.shape == WALL_BOX ? 4 : 2,
+        .points = wall_shape_is_filled(wall.shape) ? wall.points : ends,
+        .count = wall_shape_is_filled(wall.shape) ? wall.count : 2,
         .radius = wall.radius,
     };
     DrawBody frame = picture_wall_frame(&wall);

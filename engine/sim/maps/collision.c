@@ -135,6 +135,10 @@ static void add_upper_edges(Builder *builder, const Vec2 *points, size_t count) 
     }
 }
 
+static void add_convex(void *builder, const Vec2 *corners, size_t count) {
+    add_part(builder, false, WALL_CONVEX, corners, count);
+}
+
 // `place` takes its points to the world.
 static void add_outline(Builder *builder, bool one_way, const MapOutline *outline,
                         const Matrix *place) {
@@ -153,7 +157,7 @@ static void add_outline(Builder *builder, bool one_way, const MapOutline *outlin
         add_part(builder, one_way, WALL_CHAIN, points, outline->count);
     } else if (one_way) {
         add_upper_edges(builder, points, outline->count);
-    } else {
+    } else if (!wall_cut_polygon(points, outline->count, add_convex, builder)) {
         add_part(builder, false, WALL_LOOP, points, outline->count);
     }
 }

@@ -239,7 +239,7 @@ end)
 
 each_shape("it pushes a crate by its mass, and not through a wall", FLOOR .. [[
   world.box { 600, 0, 10, 500 }
-  crate = world.circle { shape = geom.box(50, 50), x = 60, y = 475, mass = 1e6 }
+  crate = world.circle { shape = geom.box(50, 50), x = 60, y = 475, mass = 1e6, bounce = 0 }
   hero = Hero { y = 482, mass = 100, run = 200 }]], function(game)
   game:step(60)
   assert_near(game:eval("crate.x"), 60, 0.5)
