@@ -20,6 +20,7 @@ enum {
     NAVIGATION_MAX_CELLS = 640 * 640,
     NAVIGATION_CACHED_GRIDS = 8,
     NAVIGATION_CACHED_FLOWS = 64,
+    NAVIGATION_CACHED_FLOW_CELLS = 10 * NAVIGATION_MAX_CELLS, // in all flows; 9 bytes each
 };
 
 Navigator *navigator_create(void);
@@ -30,12 +31,8 @@ void navigator_destroy(Navigator *navigator);
 const Vec2 *navigation_path(Navigator *navigator, const World *world, const NavigationDef *def,
                             Vec2 from, Vec2 to, size_t *count);
 
-typedef struct FlowSample {
-    Vec2 direction;  // of length 1, or zero at the goal
-    double distance; // still to go, roughly
-} FlowSample;
-
-// The way to `goal` from a point. False if there is none. The first call for a goal works out the
-// whole field.
+// The way to `goal` from a point: a direction of length 1, or zero at the goal, and unless
+// `distance` is NULL, roughly how far there is to go. False if there is no way. The first call for
+// a goal works out the whole field.
 bool navigation_flow(Navigator *navigator, const World *world, const NavigationDef *def, Vec2 goal,
-                     Vec2 from, FlowSample *sample);
+                     Vec2 from, Vec2 *direction, double *distance);

@@ -24,17 +24,20 @@ void bvh_clear(Bvh *bvh) {
     bvh->leaves.count = bvh->nodes.count = 0;
     bvh->tree_count = 0;
     bvh->has_stale = false;
+    bvh->revision++;
 }
 
 void bvh_add(Bvh *bvh, BvhLeaf leaf) {
     while (bvh->stamps.count <= leaf.owner) *ARRAY_PUSH(bvh->stamps) = 0;
     leaf.stamp = bvh->stamps.items[leaf.owner];
     *ARRAY_PUSH(bvh->leaves) = leaf;
+    bvh->revision++;
 }
 
 void bvh_drop(Bvh *bvh, uint32_t owner) {
     if (owner < bvh->stamps.count) bvh->stamps.items[owner]++;
     bvh->has_stale = true;
+    bvh->revision++;
 }
 
 static size_t tree_start(const Bvh *bvh, int tree) {
@@ -171,6 +174,7 @@ static void drop_stale_leaves(Bvh *bvh, size_t start) {
 
 void bvh_settle(Bvh *bvh) {
     if (bvh_loose_count(bvh) <= MAX_LOOSE) return;
+    bvh->revision++;
 
     size_t start = loosen_small_trees(bvh);
     drop_stale_leaves(bvh, start);
@@ -236,12 +240,17 @@ static inline bool is_leaf_wanted(const Probe *probe, const BvhLeaf *leaf) {
     return !((probe->skipped.layers >> leaf->layer | probe->skipped.tags >> leaf->tag) & 1);
 }
 
+static inline void visit_leaf(Probe *probe, const BvhLeaf *leaf) {
+    probe->leaf = leaf;
+    probe->visit(probe, leaf->owner, leaf->part);
+}
+
 static void search_leaves(const Bvh *bvh, size_t first, size_t count, Probe *probe) {
     for (size_t i = first; i < first + count; i++) {
         const BvhLeaf *leaf = &bvh->leaves.items[i];
         if (is_leaf_wanted(probe, leaf) && probe_distance(probe, leaf->box) <= probe->limit &&
             is_current(bvh, leaf))
-            probe->visit(probe, leaf->owner, leaf->part);
+            visit_leaf(probe, leaf);
     }
 }
 
@@ -302,8 +311,7 @@ static void search_box_leaves(const Bvh *bvh, Subtree subtree, Probe *probe) {
 
     for (; met && probe->limit >= 0; met &= met - 1) {
         const BvhLeaf *leaf = &leaves[__builtin_ctz(met)];
-        if (is_leaf_wanted(probe, leaf) && is_current(bvh, leaf))
-            probe->visit(probe, leaf->owner, leaf->part);
+        if (is_leaf_wanted(probe, leaf) && is_current(bvh, leaf)) visit_leaf(probe, leaf);
     }
 }
 
@@ -345,4 +353,52 @@ void bvh_search(const Bvh *bvh, Probe *probe) {
     }
 
     search_leaves(bvh, tree_start(bvh, bvh->tree_count), bvh_loose_count(bvh), probe);
+}
+
+typedef struct Lister {
+    const Bvh *bvh;
+    BvhShortlist *shortlist;
+} Lister;
+
+static void add_to_shortlist(Probe *probe, uint32_t owner, uint32_t part) {
+    (void)owner, (void)part;
+    const Lister *lister = probe->context;
+    uint32_t place = lister->shortlist->count++;
+    if (place < BVH_SHORTLIST_SIZE)
+        lister->shortlist->leaves[place] = (uint32_t)(probe->leaf - lister->bvh->leaves.items);
+    else
+        probe->limit = -NEVER;
+}
+
+static bool shortlist_spans(const Bvh *bvh, const BvhShortlist *shortlist, Box box) {
+    return shortlist->revision == bvh->revision && box_contains(shortlist->box, box);
+}
+
+bool bvh_shortlist_cover(const Bvh *bvh, BvhShortlist *shortlist, Box box, double margin) {
+    if (!shortlist_spans(bvh, shortlist, box)) {
+        *shortlist = (BvhShortlist){.box = box_grown(box, margin), .revision = bvh->revision};
+        Lister lister = {.bvh = bvh, .shortlist = shortlist};
+        bvh_search(bvh,
+                   &(Probe){.box = shortlist->box, .visit = add_to_shortlist, .context = &lister});
+    }
+    if (shortlist->count > BVH_SHORTLIST_SIZE) return false;
+
+    bool is_met = false;
+    for (uint32_t i = 0; i < shortlist->count; i++)
+        is_met |= boxes_meet(&box, &bvh->leaves.items[shortlist->leaves[i]].box);
+    return !is_met;
+}
+
+void bvh_search_near(const Bvh *bvh, const BvhShortlist *shortlist, Probe *probe) {
+    if (probe->shape != PROBE_BOX || shortlist->count > BVH_SHORTLIST_SIZE ||
+        !shortlist_spans(bvh, shortlist, probe->box)) {
+        bvh_search(bvh, probe);
+        return;
+    }
+
+    for (uint32_t i = 0; i < shortlist->count && probe->limit >= 0; i++) {
+        const BvhLeaf *leaf = &bvh->leaves.items[shortlist->leaves[i]];
+        if (boxes_meet(&probe->box, &leaf->box) && is_leaf_wanted(probe, leaf))
+            visit_leaf(probe, leaf);
+    }
 }

@@ -34,7 +34,8 @@ typedef struct Bvh {
     ARRAY(uint32_t) stamps; // by owner: how often it has been dropped
     BvhTree trees[BVH_MAX_TREES];
     int tree_count;
-    bool has_stale; // something has been dropped since it was cleared
+    bool has_stale;    // something has been dropped since it was cleared
+    uint64_t revision; // rises with each change
 } Bvh;
 
 typedef enum ProbeShape {
@@ -52,6 +53,7 @@ typedef struct Probe {
     BvhMarks skipped; // a BVH does not visit a leaf that has either
     void (*visit)(struct Probe *probe, uint32_t owner, uint32_t part);
     void *context;
+    const BvhLeaf *leaf; // that a BVH is visiting
 } Probe;
 
 void bvh_free(Bvh *bvh);
@@ -65,5 +67,21 @@ void bvh_settle(Bvh *bvh);
 size_t bvh_loose_count(const Bvh *bvh);
 // Only reads the BVH, so threads may search at once.
 void bvh_search(const Bvh *bvh, Probe *probe);
+// The leaves that meet a box, which spare the trees when there are many searches within it. It
+// covers nothing once the BVH has changed, and nor does zero.
+enum { BVH_SHORTLIST_SIZE = 16 };
+typedef struct BvhShortlist {
+    Box box;
+    uint64_t revision;
+    uint32_t count; // over BVH_SHORTLIST_SIZE if there were too many to list
+    uint32_t leaves[BVH_SHORTLIST_SIZE];
+} BvhShortlist;
+
+// Unless the shortlist covers the box, makes it anew, `margin` larger. Returns whether it shows
+// that no leaf meets the box.
+bool bvh_shortlist_cover(const Bvh *bvh, BvhShortlist *shortlist, Box box, double margin);
+// As bvh_search, and quicker if the shortlist covers the probe.
+void bvh_search_near(const Bvh *bvh, const BvhShortlist *shortlist, Probe *probe);
+
 // Visits one box, if the probe finds it.
 void probe_offer(Probe *probe, Box box, uint32_t owner, uint32_t part);

@@ -8,14 +8,10 @@
 // However many others it overlaps, a body that is opened gradually moves at most this many times
 // as fast as one overlap opens.
 #define CROWD_SPEED 3.0
-// In radii: how far around itself a body looks for room that has no walls.
-#define ROOM_MARGIN 3.0
 
 typedef struct Mover {
     uint32_t index;
-    Vec2 from;       // the last place that the walls allowed
-    Box room;        // which no wall reaches into
-    bool is_at_wall; // so it has no room to look for
+    Vec2 from; // the last place that the walls allowed
     bool pushes;
 } Mover;
 
@@ -30,8 +26,8 @@ static void enlist(Parting *parting, uint32_t index, bool pushes) {
     if (world->bodies[index].flags & BODY_FIXED) return;
 
     if (!parting->mover_of[index]) {
-        *SCRATCH_PUSH(parting->step->scratch, parting->movers) = (Mover){
-            .index = index, .from = world->bodies[index].position, .room = parting->step->clear};
+        *SCRATCH_PUSH(parting->step->scratch, parting->movers) =
+            (Mover){.index = index, .from = world->bodies[index].position};
         parting->mover_of[index] = (uint32_t)parting->movers.count;
     }
     parting->movers.items[parting->mover_of[index] - 1].pushes |= pushes;
@@ -75,9 +71,14 @@ static void report_walls_of_shape(Step *step, uint32_t index) {
                              step->dt);
 }
 
-static void report_walls(Step *step, uint32_t index, Box room) {
+// Whether no wall reaches into a box near a body, as far as is quickly told.
+static bool is_clear(const Step *step, uint32_t index, Box box) {
+    return box_contains(step->clear, box) || workspace_shortlist_walls(step->world, index, box);
+}
+
+static void report_walls(Step *step, uint32_t index) {
     const Body *body = &step->world->bodies[index];
-    if (box_contains(room, box_around(body->position, body->radius * (1 + PARTING_GAP)))) return;
+    if (is_clear(step, index, box_around(body->position, body->radius * (1 + PARTING_GAP)))) return;
     if (body->flags & BODY_SHAPED) {
         report_walls_of_shape(step, index);
         return;
@@ -133,18 +134,6 @@ static bool open_overlap(const Step *step, const Overlap *overlap) {
     return depth > 1e-6 * reach;
 }
 
-// Whether no wall is near the way to `goal`. One search of the walls serves for many rounds.
-static bool has_clear_way(const World *world, Mover *mover, Vec2 goal) {
-    double radius = world->bodies[mover->index].radius;
-    Box way = box_union(box_around(mover->from, radius), box_around(goal, radius));
-    if (box_contains(mover->room, way)) return true;
-    if (mover->is_at_wall) return false;
-
-    mover->room = faces_room_around(world, way, ROOM_MARGIN * radius);
-    mover->is_at_wall = !box_contains(mover->room, way);
-    return !mover->is_at_wall;
-}
-
 // Takes a body from where the last round left it to where this one has put it, as walls allow.
 static void settle(const Step *step, Mover *mover, bool first_round) {
     World *world = step->world;
@@ -157,7 +146,8 @@ static void settle(const Step *step, Mover *mover, bool first_round) {
         motion = vec2_scale(vec2_normalized(motion), most);
 
     Vec2 goal = vec2_add(mover->from, motion);
-    bool clear = has_clear_way(world, mover, goal);
+    Box way = box_union(box_around(mover->from, body->radius), box_around(goal, body->radius));
+    bool clear = is_clear(step, mover->index, way);
     step->workspace->stats.slides += !clear;
     body->position = clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
                            : faces_slide(world, mover->index, mover->from, goal);
@@ -207,9 +197,6 @@ void separate_overlaps(Step *step) {
         }
     }
 
-    for (const Overlap *overlap = overlaps; overlap < end; overlap++) {
-        if (overlap->a != overlap->b) continue;
-        uint32_t mover = parting.mover_of[overlap->a];
-        report_walls(step, overlap->a, mover ? parting.movers.items[mover - 1].room : step->clear);
-    }
+    for (const Overlap *overlap = overlaps; overlap < end; overlap++)
+        if (overlap->a == overlap->b) report_walls(step, overlap->a);
 }

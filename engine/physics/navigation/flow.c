@@ -2,6 +2,7 @@
 // cell of that way that is in plain sight, so a crowd does not march in eight directions.
 #include "physics/navigation/clearance.h"
 #include "physics/navigation/navigator.h"
+#include "physics/world/workspace.h"
 
 #include <stdlib.h>
 
@@ -9,37 +10,74 @@ enum { ALL_WAYS = (1 << LATTICE_WAYS) - 1 };
 // In cells: how far ahead the way is looked along.
 enum { FURTHEST_AIM = 24 };
 
-static bool is_field_of(const FlowField *field, const Lattice *lattice, Vec2 goal) {
-    return vec2_equal(field->goal, goal) && navigation_same_def(&field->def, &lattice->def);
+// In cells: a field for a goal this near, which the step has not used, is taken for where that goal
+// was before.
+enum { GOAL_STRIDE = 8 };
+
+static bool is_current(const Navigator *navigator, const FlowField *field, const Lattice *lattice) {
+    return field->version == navigator->version && navigation_same_def(&field->def, &lattice->def);
 }
 
-// The one that matches, or else the one that was used longest ago. The last is tried first.
-static int choose_field(const Navigator *navigator, const Lattice *lattice, Vec2 goal) {
-    int oldest = navigator->last_flow;
+// The last that was used is tried first.
+static FlowField *find_by_goal(Navigator *navigator, const Lattice *lattice, Vec2 goal) {
     for (int age = 0; age < NAVIGATION_CACHED_FLOWS; age++) {
         int i = (navigator->last_flow + NAVIGATION_CACHED_FLOWS - age) % NAVIGATION_CACHED_FLOWS;
-        if (is_field_of(&navigator->flows[i], lattice, goal)) return i;
-        if (navigator->flows[i].last_use < navigator->flows[oldest].last_use) oldest = i;
+        FlowField *field = &navigator->flows[i];
+        if (vec2_equal(field->goal, goal) && is_current(navigator, field, lattice)) return field;
+    }
+    return NULL;
+}
+
+// All goals that enter the lattice at one cell share a field.
+static FlowField *find_by_root(Navigator *navigator, const Lattice *lattice, int root) {
+    for (FlowField *field = navigator->flows; field < navigator->flows + NAVIGATION_CACHED_FLOWS;
+         field++)
+        if (field->root == root && is_current(navigator, field, lattice)) return field;
+    return NULL;
+}
+
+// A goal that moves takes its own field again, so that it does not drive the others out. Any other
+// takes the one that was used longest ago.
+static FlowField *choose_spare(Navigator *navigator, const Lattice *lattice, Vec2 goal) {
+    int affordable = NAVIGATION_CACHED_FLOW_CELLS / lattice_count(lattice);
+    int count = affordable < NAVIGATION_CACHED_FLOWS ? affordable : NAVIGATION_CACHED_FLOWS;
+    FlowField *oldest = navigator->flows;
+    for (FlowField *field = navigator->flows; field < navigator->flows + count; field++) {
+        if (field->last_step != lattice->world->workspace->stats.steps &&
+            navigation_same_def(&field->def, &lattice->def) &&
+            vec2_distance(field->goal, goal) < GOAL_STRIDE * lattice->size)
+            return field;
+        if (field->last_use < oldest->last_use) oldest = field;
     }
     return oldest;
 }
 
-static FlowField *find_field(Navigator *navigator, Lattice *lattice, Vec2 goal) {
-    navigator->last_flow = choose_field(navigator, lattice, goal);
-    FlowField *field = &navigator->flows[navigator->last_flow];
-    field->last_use = navigator->uses;
-    if (field->version == navigator->version && is_field_of(field, lattice, goal)) return field;
+static FlowField *make_field(Navigator *navigator, Lattice *lattice, Vec2 goal) {
+    int root = lattice_entry(lattice, goal, 0);
+    FlowField *field = find_by_root(navigator, lattice, root);
+    if (field) return field;
 
+    field = choose_spare(navigator, lattice, goal);
     field->def = lattice->def;
-    field->goal = goal;
     field->version = navigator->version;
-    field->root = lattice_entry(lattice, goal, 0);
-    if (field->root == NO_CELL) return field;
+    field->root = root;
+    if (root == NO_CELL) return field;
 
     size_t count = (size_t)lattice_count(lattice);
-    route_search_run(lattice, &navigator->queue, &field->tree, field->root, NO_CELL);
+    route_search_run(lattice, &navigator->queue, &field->tree, root, NO_CELL);
     ARRAY_RESERVE(field->aims, count);
     memset(field->aims.items, NO_CELL, count * sizeof *field->aims.items);
+    return field;
+}
+
+static FlowField *find_field(Navigator *navigator, Lattice *lattice, Vec2 goal) {
+    FlowField *field = find_by_goal(navigator, lattice, goal);
+    if (!field) field = make_field(navigator, lattice, goal);
+
+    field->goal = goal;
+    field->last_use = navigator->uses;
+    field->last_step = lattice->world->workspace->stats.steps;
+    navigator->last_flow = (int)(field - navigator->flows);
     return field;
 }
 
@@ -83,8 +121,9 @@ static int find_aim(const Lattice *lattice, const FlowField *field, int cell) {
     return aim;
 }
 
-// Where to head from a point that sees the node of `cell`.
-static Vec2 find_target(const Lattice *lattice, FlowField *field, int cell, Vec2 from) {
+// Where to head from a point that sees the node of `cell`, and may lie within it.
+static Vec2 find_target(const Lattice *lattice, FlowField *field, int cell, Vec2 from,
+                        bool is_within) {
     int aim = cell;
     if (cell != field->root) {
         if (field->aims.items[cell] == NO_CELL)
@@ -93,45 +132,50 @@ static Vec2 find_target(const Lattice *lattice, FlowField *field, int cell, Vec2
     }
 
     bool is_last = aim == field->root && (cell == aim || is_open(lattice, cell));
-    Vec2 target = is_last ? field->goal : lattice->nodes[aim];
+    Vec2 target = is_last ? field->goal : lattice_node(lattice, aim);
 
     // Where walls do not follow the grid, the point may have to go by way of its node.
-    bool is_plain = !((lattice->cells[cell].flags | lattice->cells[aim].flags) & CELL_CUT) &&
-                    cell == lattice_cell_at(lattice, from) && lattice_holds(lattice, from);
+    bool is_plain =
+        !((lattice->cells[cell].flags | lattice->cells[aim].flags) & CELL_CUT) && is_within;
     if (is_plain || clearance_between(lattice->world, from, target, 0)) return target;
 
-    Vec2 next =
-        lattice
-            ->nodes[cell == field->root ? cell : route_search_parent(lattice, &field->tree, cell)];
+    int parent = cell == field->root ? cell : route_search_parent(lattice, &field->tree, cell);
+    Vec2 next = lattice->nodes[parent];
     return clearance_between(lattice->world, from, next, 0) ? next : lattice->nodes[cell];
 }
 
+static double find_distance(const Lattice *lattice, const FlowField *field, int cell, Vec2 from,
+                            Vec2 direction) {
+    double by_cells = field->tree.costs.items[cell] * lattice->size / STRAIGHT_COST;
+    double to_node = vec2_dot(vec2_sub(lattice->nodes[cell], from), direction);
+    double last_leg = vec2_distance(lattice->nodes[field->root], field->goal);
+    return by_cells + to_node + last_leg;
+}
+
 bool navigation_flow(Navigator *navigator, const World *world, const NavigationDef *def, Vec2 goal,
-                     Vec2 from, FlowSample *sample) {
+                     Vec2 from, Vec2 *direction, double *distance) {
     Lattice *lattice = navigator_lattice(navigator, world, def);
-    *sample = (FlowSample){.direction = vec2_normalized(vec2_sub(goal, from)),
-                           .distance = vec2_distance(goal, from)};
+    if (distance) *distance = vec2_distance(goal, from);
     bool is_inside = lattice_holds(lattice, from);
     if ((!is_inside || !lattice_holds(lattice, goal)) &&
-        clearance_between(world, from, goal, def->radius))
+        clearance_between(world, from, goal, def->radius)) {
+        *direction = vec2_normalized(vec2_sub(goal, from));
         return true;
+    }
 
     FlowField *field = find_field(navigator, lattice, goal);
     if (field->root == NO_CELL) return false;
 
-    int cell = lattice_cell_at(lattice, from);
-    if (!is_inside || (lattice_place(lattice, cell) & (CELL_FREE | CELL_CUT)) != CELL_FREE ||
-        !lattice_links(lattice, cell))
+    // A point sees the node of its own cell, unless a wall cuts that.
+    int own_cell = is_inside ? lattice_cell_at(lattice, from) : NO_CELL;
+    int cell = own_cell;
+    if (!is_inside || !lattice_links(lattice, cell) || (lattice->cells[cell].flags & CELL_CUT))
         cell = lattice_entry(lattice, from, 0);
     if (cell == NO_CELL || field->tree.costs.items[cell] == UNREACHED) return false;
 
-    Vec2 target = find_target(lattice, field, cell, from);
-    sample->direction = vec2_normalized(vec2_sub(target, from));
-    if (vec2_equal(target, goal)) return true;
-
-    double by_cells = field->tree.costs.items[cell] * lattice->size / STRAIGHT_COST;
-    double to_node = vec2_dot(vec2_sub(lattice->nodes[cell], from), sample->direction);
-    double last_leg = vec2_distance(lattice->nodes[field->root], goal);
-    sample->distance = greater(sample->distance, by_cells + to_node + last_leg);
+    Vec2 target = find_target(lattice, field, cell, from, cell == own_cell);
+    *direction = vec2_normalized(vec2_sub(target, from));
+    if (distance && !vec2_equal(target, goal))
+        *distance = greater(*distance, find_distance(lattice, field, cell, from, *direction));
     return true;
 }

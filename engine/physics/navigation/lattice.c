@@ -78,9 +78,7 @@ unsigned lattice_place(Lattice *lattice, int cell) {
     LatticeCell *state = &lattice->cells[cell];
     if (state->flags & CELL_PLACED) return state->flags;
 
-    int row = cell / lattice->columns;
-    Vec2 place = {cell % lattice->columns + 0.5, row + 0.5};
-    Vec2 centre = vec2_add_scaled(lattice->corner, place, lattice->size);
+    Vec2 centre = lattice_centre(lattice, cell);
     double half = lattice->size / 2;
     Vec2 *node = &lattice->nodes[cell];
     *node = centre;

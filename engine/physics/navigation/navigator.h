@@ -11,9 +11,9 @@ typedef struct WallPrint {
 
 typedef struct FlowField {
     NavigationDef def;
-    Vec2 goal;
+    Vec2 goal;        // the last that it was used for
     uint64_t version; // of the walls; 0 for an unused field
-    uint64_t last_use;
+    uint64_t last_use, last_step;
     int root; // NO_CELL if nothing reaches the goal
     SearchTree tree;
     ARRAY(int) aims; // by cell: the furthest on its way that is in plain sight, once that is known

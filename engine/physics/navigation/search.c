@@ -14,6 +14,24 @@ static inline int estimate(const Lattice *lattice, int cell, int wanted) {
     return STRAIGHT_COST * (across + down) + (DIAGONAL_COST - 2 * STRAIGHT_COST) * diagonals;
 }
 
+static inline int step_cost(int way) {
+    return way & 1 ? DIAGONAL_COST : STRAIGHT_COST;
+}
+
+// A bit for each neighbour that is reached more cheaply through this cell. Most are not, in no
+// pattern, so all are compared without a branch. Where there is no link the cell stands in.
+static inline unsigned find_shortcuts(Lattice *lattice, const int *costs, int cell) {
+    unsigned links = lattice_links(lattice, cell);
+    unsigned shortcuts = 0;
+#pragma GCC unroll 8
+    for (int way = 0; way < LATTICE_WAYS; way++) {
+        int next = cell + lattice->offsets[way] * (int)(links >> way & 1);
+        shortcuts |= (unsigned)((unsigned)(costs[cell] + step_cost(way)) < (unsigned)costs[next])
+                     << way;
+    }
+    return shortcuts;
+}
+
 void route_search_run(Lattice *lattice, SearchQueue *queue, SearchTree *tree, int root,
                       int wanted) {
     size_t count = (size_t)lattice_count(lattice);
@@ -34,12 +52,10 @@ void route_search_run(Lattice *lattice, SearchQueue *queue, SearchTree *tree, in
         // A cell that was reached again by a shorter way is in the queue twice.
         if (costs[cell] + estimate(lattice, cell, wanted) != priority) continue;
 
-        for (unsigned links = lattice_links(lattice, cell); links; links &= links - 1) {
-            int way = __builtin_ctz(links);
+        for (unsigned ways = find_shortcuts(lattice, costs, cell); ways; ways &= ways - 1) {
+            int way = __builtin_ctz(ways);
             int next = cell + lattice->offsets[way];
-            int cost = costs[cell] + (way & 1 ? DIAGONAL_COST : STRAIGHT_COST);
-            if ((unsigned)cost >= (unsigned)costs[next]) continue;
-
+            int cost = costs[cell] + step_cost(way);
             costs[next] = cost;
             tree->ways.items[next] = (uint8_t)(way ^ 4);
             int later = (cost + estimate(lattice, next, wanted)) % SEARCH_BUCKETS;

@@ -69,11 +69,15 @@ static bool may_meet_wall(const Step *step, uint32_t slot) {
 }
 
 static void predict_first_walls(Sweeper *sweeper, uint32_t first, uint32_t end) {
+    enum { PREFETCH_AHEAD = 8 };
     const Grid *grid = sweeper->step->grid;
     if (sweeper->world->walls.count == 0) return;
 
     uint32_t slot = grid->kernels->next_outside(grid, first, end);
     while (slot < end && !sweeper_is_over_budget(sweeper)) {
+        if (slot + PREFETCH_AHEAD < end)
+            workspace_prefetch_shortlist(sweeper->step->workspace,
+                                         grid->body[slot + PREFETCH_AHEAD]);
         if (may_meet_wall(sweeper->step, slot)) predict_walls(sweeper, grid->body[slot]);
         slot = grid->kernels->next_outside(grid, slot + 1, end);
     }

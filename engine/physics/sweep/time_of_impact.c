@@ -344,7 +344,7 @@ void predict_walls(Sweeper *sweeper, uint32_t index) {
         probe.motion = motion;
         probe.limit = 1;
     }
-    workspace_search_walls(sweeper->world, &probe);
+    workspace_search_walls_near(sweeper->world, index, &probe);
 
     if (sweep.earliest.time < step->dt) event_queue_add(&sweeper->queue, &sweep.earliest);
 }

@@ -107,7 +107,7 @@ size_t faces_near(const World *world, uint32_t body, Vec2 centre, double time, d
     };
     Probe probe = {
         .box = box_around(centre, radius + range), .visit = keep_face, .context = &search};
-    workspace_search_walls(world, &probe);
+    workspace_search_walls_near(world, body, &probe);
 
     // Keep each face that no nearer one hides.
     size_t count = 0;
@@ -228,7 +228,7 @@ static Vec2 slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) 
             probe.shape = PROBE_BOX;
             probe.box = path_box(&slide.path, 1, world->bodies[body].radius);
         }
-        workspace_search_walls(world, &probe);
+        workspace_search_walls_near(world, body, &probe);
 
         // Go as far as the face, and keep of the rest what does not lead into it.
         from = vec2_add_scaled(from, motion, slide.fraction);
@@ -305,22 +305,4 @@ Box faces_clear_room(const World *world, Box wanted, double lookahead) {
             room = cut_room(room, piece_box(wall, piece, lookahead), wanted);
     }
     return room;
-}
-
-typedef struct RoomSearch {
-    const World *world;
-    Box room, wanted;
-} RoomSearch;
-
-static void cut_out_piece(Probe *probe, uint32_t wall, uint32_t piece) {
-    RoomSearch *search = probe->context;
-    Box obstacle = piece_box(world_wall(search->world, wall), piece, 0);
-    search->room = cut_room(search->room, obstacle, search->wanted);
-}
-
-Box faces_room_around(const World *world, Box wanted, double margin) {
-    RoomSearch search = {.world = world, .room = box_grown(wanted, margin), .wanted = wanted};
-    Probe probe = {.box = search.room, .visit = cut_out_piece, .context = &search};
-    workspace_search_walls(world, &probe);
-    return search.room;
 }

@@ -24,5 +24,3 @@ Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre);
 // A box that no wall reaches into within `lookahead` seconds, which holds as much of `wanted` as is
 // quickly found. It may be inside out, and then contains nothing.
 Box faces_clear_room(const World *world, Box wanted, double lookahead);
-// The same for the walls as they are now, however many, and at most `margin` larger than `wanted`.
-Box faces_room_around(const World *world, Box wanted, double margin);

@@ -7,6 +7,8 @@
 
 // Building the index of bodies costs about as much as looking at each of them this many times.
 enum { SEARCHES_WORTH_AN_INDEX = 24 };
+// In radii: how far a body goes before it needs a new shortlist of walls.
+#define SHORTLIST_MARGIN 1.5
 
 Workspace *physics_workspace_create(Jobs *jobs) {
     Workspace *workspace = memory_zeroed(sizeof *workspace);
@@ -26,6 +28,7 @@ void physics_workspace_destroy(Workspace *workspace) {
     free(workspace->contact_events.items);
     bvh_free(&workspace->bodies);
     bvh_free(&workspace->walls);
+    free(workspace->wall_shortlists.items);
     free(workspace->queue.items);
     free(workspace->openings.items);
     free(workspace->broken_joints.items);
@@ -190,13 +193,38 @@ void workspace_index_walls(const World *world) {
     bvh_settle(&workspace->walls);
 }
 
-void workspace_search_walls(const World *world, Probe *probe) {
-    if (world->workspace->walls.leaves.count > 0) bvh_search(&world->workspace->walls, probe);
-
-    // The bounds are four half-planes, which would spoil a BVH, so they are tested apart.
+// The bounds are four half-planes, which would spoil a BVH, so they are tested apart.
+static void search_bounds(const World *world, Probe *probe) {
     if (world->bounds == NO_INDEX) return;
     if (probe->shape == PROBE_BOX && box_contains(world->bounds_box, probe->box)) return;
     const Wall *bounds = world_wall(world, world->bounds);
     for (uint32_t piece = 0; piece < piece_count(bounds); piece++)
         probe_offer(probe, piece_box(bounds, piece, 0), world->bounds, piece);
+}
+
+void workspace_search_walls(const World *world, Probe *probe) {
+    if (world->workspace->walls.leaves.count > 0) bvh_search(&world->workspace->walls, probe);
+    search_bounds(world, probe);
+}
+
+void workspace_search_walls_near(const World *world, uint32_t body, Probe *probe) {
+    const Workspace *workspace = world->workspace;
+    if (body < workspace->wall_shortlists.count)
+        bvh_search_near(&workspace->walls, &workspace->wall_shortlists.items[body], probe);
+    else if (workspace->walls.leaves.count > 0)
+        bvh_search(&workspace->walls, probe);
+    search_bounds(world, probe);
+}
+
+bool workspace_shortlist_walls(const World *world, uint32_t body, Box box) {
+    Workspace *workspace = world->workspace;
+    bool is_in_bounds =
+        world->bounds == NO_INDEX || box_contains(box_grown(world->bounds_box, -1e-5), box);
+    if (workspace->walls.leaves.count == 0) return is_in_bounds;
+
+    while (workspace->wall_shortlists.count <= body)
+        *ARRAY_PUSH(workspace->wall_shortlists) = (BvhShortlist){0};
+    BvhShortlist *shortlist = &workspace->wall_shortlists.items[body];
+    double margin = SHORTLIST_MARGIN * world->bodies[body].radius;
+    return bvh_shortlist_cover(&workspace->walls, shortlist, box, margin) && is_in_bounds;
 }

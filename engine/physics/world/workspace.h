@@ -50,6 +50,7 @@ struct Workspace {
     ARRAY(ContactEvent) contact_events; // of the present step
 
     Bvh bodies, walls;
+    ARRAY(BvhShortlist) wall_shortlists; // by body; they last while no wall changes
     bool bodies_indexed, walls_indexed;
     uint64_t wall_changes; // rises whenever the walls may differ
     uint64_t searches;     // of the bodies, since their index was given up
@@ -91,3 +92,15 @@ void workspace_search_bodies(const World *world, Probe *probe);
 void workspace_index_walls(const World *world);
 // Visits walls by index and piece. It writes nothing, so threads may call it at once.
 void workspace_search_walls(const World *world, Probe *probe);
+// The same, and quicker if the probe lies within the body's shortlist.
+void workspace_search_walls_near(const World *world, uint32_t body, Probe *probe);
+// Gives a body a shortlist of the walls around a box, unless it has one. Returns whether that shows
+// the box to be clear of walls. Not for threads.
+bool workspace_shortlist_walls(const World *world, uint32_t body, Box box);
+// Out of line, GCC would take the call for one without effect, and drop it.
+__attribute__((always_inline)) static inline void
+workspace_prefetch_shortlist(const Workspace *workspace, uint32_t body) {
+    if (body >= workspace->wall_shortlists.count) return;
+    __builtin_prefetch(&workspace->wall_shortlists.items[body].box);
+    __builtin_prefetch(&workspace->wall_shortlists.items[body].leaves[2]);
+}

@@ -75,24 +75,25 @@ static int world_flow(lua_State *lua) {
     return 1;
 }
 
-static bool sample_self(lua_State *lua, FlowSample *sample) {
+static bool sample_self(lua_State *lua, Vec2 *direction, double *distance) {
     const FlowObject *flow = object_self(lua, &FLOW_TYPE);
     int index = 2;
     Vec2 from = vec_check_position(lua, &index, "the position");
     return navigation_flow(sim_of(lua)->navigator, world_of(lua), &flow->def, flow->goal, from,
-                           sample);
+                           direction, distance);
 }
 
 static int method_direction(lua_State *lua) {
-    FlowSample sample;
-    vec_push(lua, sample_self(lua, &sample) ? sample.direction : (Vec2){0, 0});
+    Vec2 direction;
+    vec_push(lua, sample_self(lua, &direction, NULL) ? direction : (Vec2){0, 0});
     return 1;
 }
 
 static int method_distance(lua_State *lua) {
-    FlowSample sample;
-    if (sample_self(lua, &sample))
-        lua_pushnumber(lua, sample.distance);
+    Vec2 direction;
+    double distance = 0;
+    if (sample_self(lua, &direction, &distance))
+        lua_pushnumber(lua, distance);
     else
         lua_pushnil(lua);
     return 1;

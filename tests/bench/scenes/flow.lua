@@ -25,7 +25,8 @@ function scene.init()
 end
 
 function scene.update()
-  local goal = vec(0.5 + 0.4 * math.sin(scene.time), 0.5) * SIDE * TILE
+  -- It changes row on each tick, since a goal that stays in its cell keeps its field.
+  local goal = vec(0.5 + 0.4 * math.sin(scene.time), 0.5) * SIDE * TILE - vec(0, scene.tick % 2 * TILE)
   flow = world.flow(goal, { radius = RADIUS })
 end
 

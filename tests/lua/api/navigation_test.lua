@@ -149,3 +149,18 @@ test(
     })
   end
 )
+
+test("goals that move, and goals that share a cell, each get their own answer", function()
+  local game = support.play([[
+    function scene.init() world.bounds(0, 0, 800, 600) world.box { 380, 0, 40, 400 } end
+    function scene.update()
+      local goal = vec(500 + scene.tick, 100)
+      for _, other in ipairs { goal, goal + vec(0, 1), goal + vec(0, 40) } do
+        local flow, near = world.flow(other), vec(700, 300)
+        assert(flow:direction(near):distance((other - near):normalized()) < 1e-9)
+        local round_the_wall = vec(100, 400):distance(vec(420, 400)) + vec(420, 400):distance(other)
+        assert(math.abs(flow:distance(vec(100, 400)) / round_the_wall - 1) < 0.1)
+      end
+    end]])
+  game:step(60)
+end)
