@@ -34,6 +34,18 @@ bool text_copy_document(const Blob *blob, Buffer *text, Failure *failure) {
     return true;
 }
 
+// Names what people type into JSON that it does not allow. The parser stopped just before `end`.
+static const char *json_hint(const char *text, size_t end) {
+    if (end == 0) return "";
+    if (text[end - 1] == '/' || text[end - 1] == '#') return "; JSON has no comments";
+    if (text[end - 1] == '\'') return "; text goes in double quotes";
+    if (text[end - 1] != '}' && text[end - 1] != ']') return "";
+
+    do end--;
+    while (end > 0 && strchr(" \t\n", text[end - 1]));
+    return end > 0 && text[end - 1] == ',' ? "; remove the comma after the last item" : "";
+}
+
 json_t *text_parse_json(const Blob *blob, Failure *failure) {
     Buffer text = {0};
     if (!text_copy_document(blob, &text, failure)) return NULL;
@@ -42,8 +54,8 @@ json_t *text_parse_json(const Blob *blob, Failure *failure) {
     json_t *value =
         json_loadb(buffer_text(&text), text.size, JSON_DECODE_ANY | JSON_ALLOW_NUL, &error);
     if (!value)
-        failure_set(failure, "%s:%d:%d: not valid JSON: %s", blob->path, error.line, error.column,
-                    error.text);
+        failure_set(failure, "%s:%d:%d: not valid JSON: %s%s", blob->path, error.line, error.column,
+                    error.text, json_hint(buffer_text(&text), (size_t)error.position));
     buffer_free(&text);
     return value;
 }

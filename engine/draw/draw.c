@@ -317,6 +317,10 @@ static uint32_t store_sprite(DrawList *list, const DrawSprite *sprite) {
     return (uint32_t)list->sprites.count - 1;
 }
 
+void draw_keep_sprite(DrawList *list, const DrawSprite *sprite) {
+    store_sprite(list, sprite);
+}
+
 bool draw_image(DrawList *list, const DrawSprite *sprite, Vec2 pos, double angle, Color tint) {
     // Checked first, so that a full list does not store the sprite.
     if (used(list)->commands == DRAW_MAX_COMMANDS) return false;

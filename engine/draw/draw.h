@@ -352,6 +352,8 @@ bool draw_shape(DrawList *list, uint32_t shape, Vec2 pos, double angle, double o
 // Tiles added one after another, with the same pen and site, share one command. Only the pen's
 // transform is interpolated, so which tiles there are may change freely from tick to tick.
 bool draw_tile(DrawList *list, const DrawTile *tile);
+// A canvas is brought up to date only if the list has a sprite of it, which a tile does not add.
+void draw_keep_sprite(DrawList *list, const DrawSprite *sprite);
 
 // Bodies added one after another with the same pen share one command. With a sprite, which may be
 // NULL, the frame's longer side spans the diameter before `scale`, and the colour tints it.

@@ -104,7 +104,8 @@ function Map:cell(pos, layer) end
 ---@return Vec
 function Map:center(column, row, layer) end
 
----Its objects, or those of one class, in the order of the file.
+---Its objects, or those of one class, in the order of the file. In a text map any character is a class, which
+---lists the cells that were written with it.
 ---@param class? string
 ---@return MapObject[]
 function Map:objects(class) end

@@ -135,15 +135,8 @@ static int method_center(lua_State *lua) {
 }
 
 static int method_objects(lua_State *lua) {
-    const MapData *data = ((const LiveMap *)object_self(lua, &MAP_TYPE))->plan->data;
-    const char *class = lua_isnoneornil(lua, 2) ? NULL : check_string(lua, 2, "the class");
-    lua_newtable(lua);
-    int list = lua_gettop(lua);
-    for (uint32_t i = 0; i < data->object_count; i++) {
-        if (class && strcmp(data->objects[i].class, class) != 0) continue;
-        map_objects_push(lua, 1, i);
-        table_append(lua, list);
-    }
+    const LiveMap *map = object_self(lua, &MAP_TYPE);
+    map_objects_push(lua, map, lua_isnoneornil(lua, 2) ? NULL : check_string(lua, 2, "the class"));
     return 1;
 }
 

@@ -254,8 +254,13 @@ static const MapTile *dress_tiles(lua_State *lua, const MapData *data) {
         if (lua_rawgeti(lua, -1, tiles[i].id) == LUA_TNIL) continue;
 
         DrawSprite shown = sprite_show(sim, lua_touserdata(lua, -1), sim->game->time.now);
+        draw_keep_sprite(sim->canvas, &shown);
         tiles[i].image = shown.image;
         tiles[i].frame = shown.frame;
+        if (shown.scale.x < 0) {
+            tiles[i].offset.x += tiles[i].size.x;
+            tiles[i].size.x = -tiles[i].size.x;
+        }
     }
     lua_pop(lua, 2);
     return tiles;

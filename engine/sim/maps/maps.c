@@ -7,6 +7,8 @@
 #include "sim/maps/collision.h"
 #include "sim/maps/objects.h"
 #include "sim/maps/plan.h"
+#include "sim/media/canvas.h"
+#include "sim/media/sprite.h"
 
 #include <string.h>
 
@@ -233,6 +235,16 @@ void maps_end_layout(lua_State *lua) {
     lua_pop(lua, 1);
 }
 
+// A sprite's own hash leaves out what is on its canvas. The legend's sprites are on top of the
+// stack.
+static void fingerprint_canvases(lua_State *lua, const MapData *data, Hasher *hasher) {
+    for (uint32_t i = 0; i < data->tile_count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, data->tiles[i].id);
+        const Sprite *sprite = lua_touserdata(lua, -1);
+        if (sprite && sprite->canvas) CANVAS_TYPE.hash(sprite->canvas, hasher);
+    }
+}
+
 // The map is on top of the stack.
 static void fingerprint_map(lua_State *lua, const LiveMap *map, Hasher *hasher) {
     int index = lua_gettop(lua);
@@ -247,6 +259,7 @@ static void fingerprint_map(lua_State *lua, const LiveMap *map, Hasher *hasher) 
     hash_integer(hasher, (uintptr_t)plan_path(lua, index + 1));
     lua_getiuservalue(lua, index + 1, plan->text_key ? PLAN_SPRITES : PLAN_NAMES);
     script_fingerprint(lua, -1, 2, hasher);
+    if (plan->text_key) fingerprint_canvases(lua, plan->data, hasher);
 
     for (int which = MAP_SOLID; which <= MAP_ONE_WAY; which++) {
         lua_getiuservalue(lua, index, which);

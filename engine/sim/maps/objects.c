@@ -1,5 +1,6 @@
 #include "sim/maps/objects.h"
 
+#include "base/utf8.h"
 #include "script/table.h"
 #include "sim/bind/check.h"
 #include "sim/bind/json.h"
@@ -32,10 +33,8 @@ static void push_points(lua_State *lua, const LiveMap *map, const MapObject *obj
     }
 }
 
-void map_objects_push(lua_State *lua, int map, uint32_t object) {
+static void push_object(lua_State *lua, const LiveMap *live, const MapObject *data) {
     static const char *const SHAPES[] = {"point", "rectangle", "ellipse", "polygon", "polyline"};
-    const LiveMap *live = lua_touserdata(lua, map);
-    const MapObject *data = &live->plan->data->objects[object];
     lua_createtable(lua, 0, 11);
     push_id(lua, data);
     lua_setfield(lua, -2, "id");
@@ -55,6 +54,43 @@ void map_objects_push(lua_State *lua, int map, uint32_t object) {
         push_points(lua, live, data);
         lua_setfield(lua, -2, "points");
     }
+}
+
+// Adds the cells of a text map that were written with a character to the list on top of the stack.
+static void list_marks(lua_State *lua, const LiveMap *map, const char *class) {
+    const char *rest = class;
+    const char *end = class + strlen(class);
+    uint32_t character = rest < end ? utf8_decode(&rest, end) : 0;
+    if (character == 0 || rest != end) return;
+
+    const MapLayer *grid = map->plan->data->layers;
+    int list = lua_gettop(lua);
+    for (int cell = 0; cell < grid->columns * grid->rows; cell++) {
+        if (grid->cells[cell] != character) continue;
+
+        int row = cell / grid->columns;
+        Vec2 place = {cell % grid->columns + 0.5, row + 0.5};
+        MapObject mark = {.id = map->plan->data->object_count + 1 + (uint32_t)cell,
+                          .name = "",
+                          .class = class,
+                          .centre = vec2_scale(place, grid->cell_size.x),
+                          .size = grid->cell_size,
+                          .outline = {.shape = MAP_RECTANGLE}};
+        push_object(lua, map, &mark);
+        table_append(lua, list);
+    }
+}
+
+void map_objects_push(lua_State *lua, const LiveMap *map, const char *class) {
+    const MapData *data = map->plan->data;
+    lua_newtable(lua);
+    int list = lua_gettop(lua);
+    for (uint32_t i = 0; i < data->object_count; i++) {
+        if (class && strcmp(data->objects[i].class, class) != 0) continue;
+        push_object(lua, map, &data->objects[i]);
+        table_append(lua, list);
+    }
+    if (class && map->plan->text_key && lua_rawlen(lua, list) == 0) list_marks(lua, map, class);
 }
 
 // Pushes what an object's body is given.

@@ -4,8 +4,8 @@
 
 #include "sim/maps/live_map.h"
 
-// Pushes one as scripts/api/map.lua describes it.
-void map_objects_push(lua_State *lua, int map, uint32_t object);
+// Pushes the list that Map:objects returns. A NULL class is any.
+void map_objects_push(lua_State *lua, const LiveMap *map, const char *class);
 // Spawns a body for each object that has a kind.
 void map_objects_spawn(lua_State *lua, int map);
 // Follows a new version of the file: matched by id, a body is given only what has been edited.

@@ -133,3 +133,15 @@ test("a layout's edits reach a map's walls, its options and its presence", funct
   game:write("main.lua", "scene.config { api = 2 } function scene.layout() end")
   assert_equal(game:eval("{ first.solid.alive, #world.bodies() }"), { false, 0 })
 end)
+
+test("what people type into JSON by mistake is named", function()
+  for text, cause in pairs {
+    ['{ "a": [1, 2,\r\n ] }'] = "a.json:2:2: not valid JSON: unexpected token near ']'; remove the comma",
+    ['{ "a": 1, }'] = "remove the comma after the last item",
+    ["// waves\n{}"] = "JSON has no comments",
+    ["{ 'a': 1 }"] = "text goes in double quotes",
+  } do
+    local files = { ["main.lua"] = "assets.json('a.json')", ["a.json"] = text }
+    assert_error(function() launch { files = files } end, cause)
+  end
+end)

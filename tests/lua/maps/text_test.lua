@@ -106,3 +106,37 @@ test(
     })
   end
 )
+
+test("any character of a text map can be listed, as it was written", function()
+  local game = play([[
+    function scene.init()
+      map = world.map { tile = 10, pos = vec(100, 0), legend = { ["#"] = "solid" }, "g #", " é g" }
+      map:set("tiles", 3, 1, nil)
+    end
+    function places(class)
+      local list = {}
+      for i, object in ipairs(map:objects(class)) do list[i] = object.pos end
+      return list
+    end]])
+  assert_equal(game:eval("places('g')"), { vec(105, 5), vec(135, 15) })
+  assert_equal(game:eval("{ places('é'), places('#') }"), { { vec(115, 15) }, { vec(125, 5) } })
+  assert_equal(game:eval("{ places(), places(''), places(' '), places('gg') }"), { {}, {}, {}, {} })
+end)
+
+test("a legend's sprite may be a canvas, and may be flipped", function()
+  local game = kit.scene([[
+    scene.config { api = 2 }
+    local halves = draw.canvas(20, 20):paint(function()
+      draw.rect(0, 0, 10, 20, "#ff0000")
+      draw.rect(10, 0, 10, 20, "#0000ff")
+    end)
+    local legend = { a = { sprite = halves }, b = { sprite = assets.sprite(halves, { flip = true }) } }
+    function scene.layout() world.map { tile = 20, legend = legend, "ab" } end]])
+  for x, expected in pairs { [5] = kit.RED, [15] = kit.BLUE, [25] = kit.BLUE, [35] = kit.RED } do
+    kit.pixel(game, x, 10, expected)
+  end
+
+  game:edit("main.lua", "#ff0000", "#00ff00")
+  game:step()
+  kit.pixel(game, 5, 10, kit.GREEN)
+end)
