@@ -8,6 +8,8 @@ local IVORY, SLATE, GREY = "#fff1e0", "#4a5480", "#8b94b3"
 
 local EXAMPLES = {
   { name = "solar_system", about = "Fling planets into orbit" },
+  { name = "caves", about = "Jump, dash and climb", game = true },
+  { name = "horde", about = "Last until dawn", game = true },
   { name = "slingshot", about = "Topple the towers", game = true },
   { name = "hill_climb", about = "Drive far, and flip", game = true },
   { name = "serpent", about = "Eat moons, dodge flares", game = true },
@@ -43,6 +45,31 @@ function emblems.solar_system(t)
     draw.path(orbit, color.fade(tint, 0.3), 1)
     draw.circle(vec.polar(2 * i - 2 * t / i ^ 1.5) * size, 3 + i, tint)
   end
+end
+
+function emblems.caves(t)
+  local sheet = assets.sprite("caves/art/sheet.png", { width = 16, height = 16, pixel_art = true })
+  local function tile(frame, x, y, flip) draw.image(sheet, x, y, { frame = frame, scale = 2, flip = flip }) end
+  local x = 70 * zigzag(t / 1.2)
+  local height = math.max(0, 38 - x * x / 60)
+  for i, frame in ipairs { 14, 8, 23, 23, 14, 8 } do
+    tile(frame, 32 * i - 112, 32)
+  end
+  tile(44, 80, -26)
+  tile(height > 0 and 38 or 34 + math.floor(t * 11) % 4, x, -height, t / 1.2 % 2 < 1)
+end
+
+function emblems.horde(t)
+  draw.glow(0, 0, 56, "#ffe0a060")
+  draw.circle(0, 0, 8, BLUE)
+  for i = 1, 26 do
+    local way, far = vec.polar(i * 2.4), 1 - (t / 4 + i * 0.37) % 1 * 0.7
+    local pos = way * vec(96, 44) * far
+    draw.circle(pos, 6, color.fade("#4f8a62", math.min(1, 8 * (1 - far))))
+    draw.circle(pos - way:rotated(0.7) * 3.5, 1.3, "#d8ff80")
+    draw.circle(pos - way:rotated(-0.7) * 3.5, 1.3, "#d8ff80")
+  end
+  draw.circle(vec.polar(t // 0.4 * 2, 10 + t % 0.4 * 90), 3, GOLD)
 end
 
 function emblems.slingshot(t)

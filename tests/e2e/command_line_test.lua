@@ -181,6 +181,10 @@ test("a new project plays and passes its tests", function()
   -- This one has a shader, in a folder of its name.
   assert_equal(folder:run { "new", "wet", "--from", "workshop" }, 0)
   has(select(2, folder:run { "test", "wet" }), "1 passed, 0 failed")
+
+  -- And this has folders within that.
+  assert_equal(folder:run { "new", "deep", "--from", "caves" }, 0)
+  has(select(2, folder:run { "test", "deep" }), "1 passed, 0 failed")
 end)
 
 test("orrery new overwrites nothing, and writes through no link", function()

@@ -5,7 +5,8 @@
 local new_monkey = require "e2e.monkey"
 local shell = require "e2e.shell"
 
-local SCENES = os.getenv("SOAK_SCENES") or "billiards hill_climb merge platformer serpent slingshot workshop"
+local SCENES = os.getenv("SOAK_SCENES")
+  or "billiards caves hill_climb horde merge platformer serpent slingshot workshop"
 local MINUTES = tonumber(os.getenv("SOAK_MINUTES") or "60")
 local SEED = tonumber(os.getenv("SOAK_SEED") or "1")
 local MINUTE = 3600

@@ -46,10 +46,15 @@ static void add(Project *project, const char *subfolder, const char *name,
 
     Buffer path = {0};
     bool has_slash = project->folder[strlen(project->folder) - 1] == '/';
-    buffer_printf(&path, "%s%s%s", project->folder, has_slash ? "" : "/", subfolder);
-    project->has_failed = !disk_make_folders(path.data, &project->failure);
+    buffer_printf(&path, "%s%s%s%s", project->folder, has_slash ? "" : "/", subfolder, name);
 
-    buffer_append_text(&path, name);
+    // The name may have folders of its own.
+    char *last_slash = strrchr(path.data, '/');
+    char first_letter = last_slash[1];
+    last_slash[1] = '\0';
+    project->has_failed = !disk_make_folders(path.data, &project->failure);
+    last_slash[1] = first_letter;
+
     if (!project->has_failed) project->has_failed = !write_new(project, path.data, file);
     buffer_free(&path);
 }
@@ -60,8 +65,7 @@ static void add_example_files(Project *project, const EmbeddedFile *example) {
     Buffer folder = {0};
     buffer_printf(&folder, "%.*s/", (int)stem, example->name);
     for (const EmbeddedFile *file = embedded_examples; file->name; file++)
-        if (strncmp(file->name, folder.data, folder.size) == 0)
-            add(project, folder.data, file->name + folder.size, file);
+        if (strncmp(file->name, folder.data, folder.size) == 0) add(project, "", file->name, file);
     buffer_free(&folder);
 }
 

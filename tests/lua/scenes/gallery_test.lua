@@ -25,7 +25,7 @@ end)
 
 test("keys and a pad move one card at a time, and wrap round", function()
   local game = watched_gallery()
-  local moves = { { "right", 2 }, { "down", 8 }, { "pad_up", 2 }, { "pad_left", 1 }, { "left", 15 } }
+  local moves = { { "right", 2 }, { "down", 8 }, { "pad_up", 2 }, { "pad_left", 1 }, { "left", 17 } }
   for _, move in ipairs(moves) do
     game:press(move[1])
     game:step(5)

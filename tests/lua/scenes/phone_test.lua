@@ -32,6 +32,23 @@ function PLAYS.platformer(game)
   assert(game:eval("gems > 0"))
 end
 
+function PLAYS.caves(game)
+  push_stick(game, vec(1, 0))
+  examples.wait(game, "hero.x > 250", 3)
+  game:touch(1, game:control("jump"))
+  game:step(12)
+  game:touch(3, game:control("dash"))
+  examples.wait(game, "hero.vx > 2 * RUN_SPEED", 1)
+  examples.wait(game, "hero.x > 304 and hero.ground ~= nil and falls == 0", 1)
+end
+
+function PLAYS.horde(game)
+  push_stick(game, vec(-1, 0))
+  examples.wait(game, "hero.x < 400", 3)
+  game:touch(1, game:control("blast"))
+  examples.wait(game, "map:get('tiles', 9, 10) == nil", 1)
+end
+
 function PLAYS.hill_climb(game)
   game:touch(1, game:control("forward"))
   examples.wait(game, "distance > 10")
