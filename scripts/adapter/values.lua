@@ -184,9 +184,7 @@ function values.evaluate(arguments)
     if not is_fine then
       refuse(problem --[[@as string]])
     end
-    return { result = "Looking for the last change", variablesReference = 0 }, function()
-      control.why(question)
-    end
+    return { result = "", variablesReference = 0 }, function() control.why(question) end
   end
 
   if is_typed and not control.moment and not control.is_searching() then

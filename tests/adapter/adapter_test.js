@@ -201,6 +201,28 @@ end`;
   assert.equal(await evaluate("scene.tick"), "28");
 });
 
+test("a data breakpoint on a large table keeps its order among line breakpoints", async (context) => {
+  const source = `crowd = {}
+function scene.init() for i = 1, 5000 do crowd[i] = { x = 0 } end end
+function scene.update()
+  for i, member in ipairs(crowd) do
+    local is_moved = i == 3000 or i == 3002
+    if is_moved then member.x = member.x + 1 end
+  end
+end`;
+  const { client, go, evaluate, breakAt, launch } = await open(context, source);
+  await launch();
+  await breakAt({ line: 5, condition: "i == 1 or i == 3001" });
+  await go("configurationDone", {});
+  await client.setDataBreakpointsRequest({ breakpoints: [{ dataId: "crowd" }] });
+  const walk = [
+    ["continue", 6, 3000], ["continue", 5, 3001], ["continue", 6, 3002], ["continue", 5, 1],
+    ["reverseContinue", 6, 3002], ["reverseContinue", 5, 3001], ["reverseContinue", 6, 3000],
+  ];
+  for (const [command, ...place] of walk)
+    assert.deepEqual([command, (await go(command)).line, Number(await evaluate("i"))], [command, ...place]);
+});
+
 test("an error stops the game at its line, and a saved fix carries on", async (context) => {
   const source = GAME.replace("score + amount", "score + amont");
   const { client, program, output, next, go, evaluate, launch } = await open(context, source);

@@ -158,6 +158,7 @@ bool retrace_tick(Retrace *retrace, RetraceVisitor *visit, void *context, bool b
     sim_trace(timeline->sim, ACTIVITY_TICK, NULL, NULL);
 
     Stop end = {.kind = STOP_ENGINE, .has_variables = true};
+    retrace->stops++;
     if (succeeded && visit && !visit(context, &end, MOMENT_END)) retrace->is_cut = true;
     return succeeded && !retrace->is_cut;
 }

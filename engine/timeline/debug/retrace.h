@@ -18,9 +18,9 @@ typedef struct Retrace {
     RetraceVisitor *visit;
     void *context;
     bool by_line;
-    int64_t stops, stop_limit;
-    uint32_t check; // sim_check, before the changes
-    bool is_cut;    // by the visitor or the limit
+    int64_t stops, stop_limit; // those so far, with the one that is being visited
+    uint32_t check;            // sim_check, before the changes
+    bool is_cut;               // by the visitor or the limit
 } Retrace;
 
 // The range of ticks that can be retraced. It is empty if the first is above the last.

@@ -3,6 +3,7 @@
 // since a value may return to what it was.
 #include "base/os/clock.h"
 #include "timeline/debug/retrace.h"
+#include "timeline/debug/sampler.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,8 +29,11 @@ struct Search {
     Comparison *watched;
     bool has_baseline; // `watched` is of the stop numbered `watched_stop`
     int64_t watched_stop;
+    int64_t skipped; // stops since that one
+    Sampler sampler;
 
-    bool has_finding, is_exact; // not exact if only its tick is known
+    bool has_finding, is_exact; // not exact if only its tick is known, or a run of stops
+    Sampler refiner;            // for running that tick again
     Finding finding;
 };
 
@@ -67,9 +71,13 @@ static bool fail(Search *search, const char *message) {
 
 static void find(Search *search, int64_t stop, Reason reason, size_t index) {
     search->has_finding = true;
-    search->is_exact = search->retrace.by_line;
+    const Retrace *retrace = &search->retrace;
+    bool is_vague = reason == REASON_CHANGE && search->skipped > 0;
+    search->is_exact = retrace->by_line && !is_vague;
+    search->refiner = is_vague ? sampler_narrowed(stop, retrace->stops - 1, search->skipped) : (Sampler){0};
+
     search->finding.moment =
-        (Moment){.tick = search->retrace.next_tick, .stop = stop, .retry = search->from.retry};
+        (Moment){.tick = retrace->next_tick, .stop = stop, .retry = search->from.retry};
     search->finding.reason = reason;
     search->finding.index = index;
 }
@@ -121,7 +129,8 @@ static bool ends_step(const Search *search, const Stop *stop) {
     }
 }
 
-static void match_line(Search *search, const Stop *stop, int64_t number) {
+// Whether a stop ends the search by its line, and for which reason.
+static bool match_line(const Search *search, const Stop *stop, Reason *reason, size_t *index) {
     const Goal *goal = &search->goal;
     bool begins_line = stop->kind == STOP_ENTER || stop->kind == STOP_LINE;
     for (size_t i = 0; begins_line && i < goal->breakpoint_count; i++) {
@@ -129,30 +138,61 @@ static void match_line(Search *search, const Stop *stop, int64_t number) {
         if (point->line != stop->line || strcmp(point->file, stop->file) != 0) continue;
         if (point->condition && !sim_condition_holds(sim_of_search(search), point->condition))
             continue;
-        find(search, number, REASON_BREAKPOINT, i);
-        return;
+        *reason = REASON_BREAKPOINT;
+        *index = i;
+        return true;
     }
-    if (goal->is_step && ends_step(search, stop)) find(search, number, REASON_STEP, 0);
+    return goal->is_step && ends_step(search, stop);
+}
+
+// A change must not be left in doubt across the end of a tick, or the start of the search.
+static bool is_comparison_due(const Search *search, int64_t number) {
+    if (!search->has_baseline || !search->retrace.by_line || number == MOMENT_END) return true;
+
+    bool is_at_start = search->retrace.next_tick == search->from.tick &&
+                       search->watched_stop <= search->from.stop && number >= search->from.stop;
+    return is_at_start || sampler_is_due(&search->sampler, number, search->skipped);
+}
+
+static bool compare_watches(Search *search, int64_t number) {
+    // The first stop of a tick sees what the end of the last one did.
+    bool is_known = number == 0 && search->has_baseline;
+    double start = clock_now();
+    for (size_t i = 0; !is_known && i < search->goal.watch_count; i++)
+        if (!compare_watch(search, i)) return false;
+    sampler_count(&search->sampler, clock_now() - start);
+
+    search->has_baseline = true;
+    search->skipped = 0;
+    search->watched_stop = number;
+    return true;
 }
 
 static bool visit(void *context, const Stop *stop, int64_t number) {
     Search *search = context;
     const Goal *goal = &search->goal;
+    const Sampler *sampler = &search->sampler;
+    if (number < sampler->first) return true;
 
-    // The first stop of a tick sees what the end of the last one did.
-    if (stop->has_variables) {
-        bool is_known = number == 0 && search->has_baseline;
-        for (size_t i = 0; !is_known && i < goal->watch_count; i++)
-            if (!compare_watch(search, i)) return false;
-        search->has_baseline = true;
-        search->watched_stop = number;
+    Reason reason = REASON_STEP;
+    size_t index = 0;
+    bool is_searched = number != MOMENT_END && is_in_range(search, number, false);
+    bool matches =
+        is_searched && !sampler->is_narrowed && match_line(search, stop, &reason, &index);
+
+    // A change is the doing of an earlier stop, so it comes before this one's match.
+    if (stop->has_variables && goal->watch_count > 0) {
+        if (!matches && !is_comparison_due(search, number))
+            search->skipped++;
+        else if (!compare_watches(search, number))
+            return false;
     }
     if (search->has_finding && !goal->is_backwards) return false;
+    if (matches) find(search, number, reason, index);
 
     if (number == MOMENT_END) return true;
-    if (!is_in_range(search, number, false)) return !goal->is_backwards;
-    match_line(search, stop, number);
-    return goal->is_backwards || !search->has_finding;
+    if (sampler->is_narrowed && number >= sampler->last) return false;
+    return goal->is_backwards ? is_searched : !matches;
 }
 
 static bool goes_by_line(const Search *search) {
@@ -178,6 +218,7 @@ static bool search_next_tick(Search *search) {
     bool is_searched = retrace->next_tick >= search->low;
     bool by_line = goes_by_line(search);
     if (by_line) search->has_baseline = false;
+    search->skipped = 0;
 
     bool has_ended = retrace_tick(retrace, is_searched ? visit : NULL, search, by_line);
     if (!has_ended && !retrace->is_cut && !retrace_expects_failure(retrace))
@@ -186,23 +227,26 @@ static bool search_next_tick(Search *search) {
         fail(search, "the game goes another way when it is simulated again; does the expression "
                      "change something?");
 
+    if (is_searched) search->sampler = (Sampler){0};
     retrace->next_tick++;
     return has_ended;
+}
+
+// Ends the search, or else has it run the finding's tick again, more closely.
+static void take_finding(Search *search) {
+    search->state = search->is_exact ? SEARCH_FOUND : SEARCH_RUNNING;
+    search->has_finding = search->is_exact;
+    search->has_rewound = false;
+    search->is_refining = true;
+    search->low = search->high = search->finding.moment.tick;
+    search->sampler = search->refiner;
 }
 
 // Chooses the span that comes before this one. They widen, up to the gap between two snapshots,
 // because most steps end within a tick or two.
 static void next_span(Search *search) {
     const Timeline *timeline = search->retrace.timeline;
-    search->has_rewound = false;
-    search->is_refining = search->has_finding;
-    if (search->has_finding) {
-        search->state = search->is_exact ? SEARCH_FOUND : SEARCH_RUNNING;
-        search->has_finding = search->is_exact;
-        search->low = search->high = search->finding.moment.tick;
-        return;
-    }
-
+    search->has_rewound = search->is_refining = false;
     if (search->from.retry != RETRY_NONE || search->low <= retrace_first_tick(timeline)) {
         search->state = SEARCH_EMPTY;
         return;
@@ -233,10 +277,12 @@ static void run_slice(Search *search, double deadline, uint64_t last_tick) {
         bool can_go_on = search_next_tick(search);
         if (search->state == SEARCH_FAILED) return;
 
-        if (search->goal.is_backwards) {
-            if (retrace->next_tick > search->high) next_span(search);
-        } else if (search->has_finding) {
-            search->state = SEARCH_FOUND;
+        bool is_backwards = search->goal.is_backwards;
+        bool has_ended_span = retrace->next_tick > search->high;
+        if (search->has_finding && (has_ended_span || !is_backwards)) {
+            take_finding(search);
+        } else if (is_backwards) {
+            if (has_ended_span) next_span(search);
         } else if (!can_go_on || retrace->next_tick > last_tick) {
             // A tick that failed may yet be mended, and is then searched again.
             search->state = SEARCH_EMPTY;

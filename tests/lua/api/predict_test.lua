@@ -26,7 +26,7 @@ end)
 
 test("lifetimes run out, a frozen game thaws, and no callback runs", function()
   local game = play(EMPTY .. "function Ball.init() print('init') end function Ball.hit() print('hit') end")
-  game:eval("world.circle { x = 100, fixed = true, lifetime = 0.5 } world.time_scale = 0")
+  game:eval("world.circle { x = 100, fixed = true, lifetime = 0.5 } world.time_scale, world.paused = 0, true")
   game:eval("path, hits = world.predict(Ball, 5, { vx = 100, lifetime = 2 })")
   assert_equal({ game:eval("#path, #hits") }, { 119, 0 })
   assert_equal(game:eval("#select(2, world.predict(Ball, 1, { vx = 400 }))"), 1)

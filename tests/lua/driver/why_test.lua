@@ -122,6 +122,25 @@ end]]
   end
 end)
 
+-- Comparing all of it at every line would take minutes, and meet the time limit.
+test("a large table's last change is found among many lines, wherever in the tick it is", function()
+  local game = play [[
+local crowd, LAST = {}, 0
+function scene.init() for i = 1, 10000 do crowd[i] = { x = 0 } end end
+function scene.update()
+  for i, member in ipairs(crowd) do
+    if i < LAST and i % 3 == 0 then member.x = member.x + 1 end
+    if i == LAST then member.x = -scene.tick end
+  end
+end]]
+  for _, last in ipairs { 1, 6543, 10000 } do
+    game:eval("LAST = " .. last)
+    game:step()
+    local why = game:why("crowd")
+    assert_equal({ why.line, why.before[last].x, why.after[last].x }, { 6, 0, -why.tick })
+  end
+end)
+
 test("a removal has its line, and the engine's own changes blame none", function()
   local game = play [[
 local a, b, box = nil, nil, { size = 0 }
@@ -183,6 +202,21 @@ test("it sees into modules, restarts and recordings", function()
   game:restart()
   game:step(2)
   assert_equal(game:why("gold"), change(75, "script", nil, 5, nil))
+end)
+
+test("a finger's press is followed like a key's", function()
+  local game = play [[
+taps = 0
+function scene.update()
+  for _, touch in ipairs(input.touches()) do
+    if touch.pressed then taps = taps + 1 end
+  end
+end]]
+  game:step(10)
+  game:touch(1, 300, 200)
+  game:step(50)
+  assert_equal(game:why("taps"), change(11, "script", 4, 0, 1))
+  assert_equal(game:why("#input.touches()"), change(11, "script", nil, 0, 1))
 end)
 
 test("a bad expression is an error, and the game is unharmed", function()
