@@ -158,7 +158,8 @@ function world.find_space(radius, sampler) end
 ---Where a body will go, for an aiming line. It runs the physics alone, on a copy of the world, and changes
 ---nothing. If no script interferes, the result is what then happens, to the bit. Lifetimes run out, and the path
 ---ends with the body's; `init`, `update`, `hit`, timers and tweens do not run. It takes as long as the physics of
----those ticks would, within the time limit. If `world.time_scale` is 0, it counts as 1, and `world.paused` does not stop it.
+---those ticks would, within the time limit. If `world.time_scale` is 0, it counts as 1, and `world.paused` does
+---not stop it.
 ---
 ---```lua
 ---function scene.draw()

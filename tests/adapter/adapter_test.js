@@ -360,13 +360,18 @@ test("it debugs a game in a window", async (context) => {
   const display = ":" + String(await once(server.stdout, "data")).trim();
   try {
     const env = { DISPLAY: display, ASAN_OPTIONS: "detect_leaks=0", ALSOFT_DRIVERS: "null" };
-    const { client, next, go, evaluate, breakAt, launch } = await open(context, GAME, env);
+    const source = GAME.replace("\n\n", "\nlocal START = 0\n").replace("print(scene.args[1], scene.seed)", "score = START");
+    const { client, program, next, go, evaluate, breakAt, launch } = await open(context, source, env);
     await launch({ headless: false });
     await breakAt({ line: 15, condition: "tick == 5 or tick == 35" });
     await go("configurationDone", {});
     assert.equal(await evaluate("tick"), "5");
+
+    // The window shows an edit that only init uses by running again, which replaces the stop's history.
+    const [stop] = await Promise.all([next("stopped"), fs.promises.writeFile(program, source.replace("START = 0", "START = 7"))]);
+    assert.deepEqual([stop.description, await evaluate("score")], ["The game has run again from the start", "7"]);
     await go("continue");
-    assert.equal(await evaluate("score"), "60");
+    assert.equal(await evaluate("score"), "67");
     await Promise.all([next("terminated"), client.continueRequest(thread)]);
   } finally {
     context.after(() => server.kill());

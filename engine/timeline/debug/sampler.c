@@ -11,7 +11,10 @@
 enum { NARROWED_SAMPLES = 16 };
 
 Sampler sampler_narrowed(int64_t first, int64_t last, int64_t skipped) {
-    return (Sampler){.is_narrowed = true, .first = first, .last = last, .most_skipped = skipped / NARROWED_SAMPLES};
+    return (Sampler){.is_narrowed = true,
+                     .first = first,
+                     .last = last,
+                     .most_skipped = skipped / NARROWED_SAMPLES};
 }
 
 bool sampler_is_due(const Sampler *sampler, int64_t stop, int64_t skipped) {

@@ -74,7 +74,8 @@ static void find(Search *search, int64_t stop, Reason reason, size_t index) {
     const Retrace *retrace = &search->retrace;
     bool is_vague = reason == REASON_CHANGE && search->skipped > 0;
     search->is_exact = retrace->by_line && !is_vague;
-    search->refiner = is_vague ? sampler_narrowed(stop, retrace->stops - 1, search->skipped) : (Sampler){0};
+    search->refiner =
+        is_vague ? sampler_narrowed(stop, retrace->stops - 1, search->skipped) : (Sampler){0};
 
     search->finding.moment =
         (Moment){.tick = retrace->next_tick, .stop = stop, .retry = search->from.retry};
