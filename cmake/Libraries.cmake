@@ -6,27 +6,33 @@ orrery_source(lz4 PACKAGE lz4 URL https://github.com/lz4/lz4/archive/refs/tags/v
               SHA256 0b0e3aa07c8c063ddf40b082bdf7e37a1562bda40a0ff5272957f3e987e0e54b)
 orrery_source_library(lz4 ${lz4_source}/lib ${lz4_source}/lib/lz4.c)
 
-# FreeType with only the modules that TrueType and OpenType outlines need.
+# FreeType with only the modules that TrueType and OpenType outlines need. Text is never hinted.
 orrery_source(freetype PACKAGE freetype)
 file(CONFIGURE OUTPUT ${borrowed}/freetype_modules.h CONTENT [[
-FT_USE_MODULE(FT_Module_Class, autofit_module_class)
 FT_USE_MODULE(FT_Driver_ClassRec, tt_driver_class)
 FT_USE_MODULE(FT_Driver_ClassRec, cff_driver_class)
 FT_USE_MODULE(FT_Module_Class, psaux_module_class)
 FT_USE_MODULE(FT_Module_Class, psnames_module_class)
-FT_USE_MODULE(FT_Module_Class, pshinter_module_class)
 FT_USE_MODULE(FT_Module_Class, sfnt_module_class)
 FT_USE_MODULE(FT_Renderer_Class, ft_smooth_renderer_class)
-FT_USE_MODULE(FT_Renderer_Class, ft_raster1_renderer_class)
+]])
+file(CONFIGURE OUTPUT ${borrowed}/freetype_options.h CONTENT [[
+#include <freetype/config/ftoption.h>
+#undef FT_CONFIG_OPTION_MAC_FONTS
+#undef TT_CONFIG_OPTION_BYTECODE_INTERPRETER
+#undef TT_CONFIG_OPTION_SUBPIXEL_HINTING
+#undef TT_USE_BYTECODE_INTERPRETER
+#undef TT_SUPPORT_SUBPIXEL_HINTING_INFINALITY
+#undef TT_SUPPORT_SUBPIXEL_HINTING_MINIMAL
 ]])
 set(freetype_sources base/ftbase base/ftbitmap base/ftdebug base/ftinit base/ftmm base/ftsystem
-    autofit/autofit cff/cff gzip/ftgzip psaux/psaux pshinter/pshinter psnames/psnames raster/raster
-    sfnt/sfnt smooth/smooth truetype/truetype)
+    cff/cff gzip/ftgzip psaux/psaux psnames/psnames sfnt/sfnt smooth/smooth truetype/truetype)
 list(TRANSFORM freetype_sources REPLACE ".+" "${freetype_source}/src/\\0.c")
 orrery_source_library(freetype ${freetype_source}/include ${freetype_sources})
 target_compile_options(source_freetype PRIVATE -Os)
 target_compile_definitions(source_freetype PRIVATE FT2_BUILD_LIBRARY
-                           FT_CONFIG_MODULES_H="${borrowed}/freetype_modules.h")
+                           FT_CONFIG_MODULES_H="${borrowed}/freetype_modules.h"
+                           FT_CONFIG_OPTIONS_H="${borrowed}/freetype_options.h")
 
 # Maps need a parser of JSON, one of XML, and deflate.
 orrery_source(jansson PACKAGE jansson)

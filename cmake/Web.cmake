@@ -19,18 +19,38 @@ endif()
 # orrery_web_runtime(MAIN LIBRARY) links orrery.js and orrery.wasm.
 function(orrery_web_runtime main library)
   set(page ${PROJECT_SOURCE_DIR}/packaging/page.js)
+  set(saves ${PROJECT_SOURCE_DIR}/packaging/page_saves.js)
   set(heading ${PROJECT_BINARY_DIR}/heading.js)
   file(CONFIGURE OUTPUT ${heading} CONTENT "// Orrery ${PROJECT_VERSION}\n")
   add_executable(orrery ${main})
   target_link_libraries(orrery ${library})
-  target_link_options(orrery PRIVATE --extern-pre-js=${heading} --pre-js=${page} -sENVIRONMENT=web
-                      -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH
+  orrery_web_shrink()
+  target_link_options(orrery PRIVATE --extern-pre-js=${heading} --pre-js=${page} --pre-js=${saves}
+                      -sENVIRONMENT=web -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH
                       -sTOTAL_STACK=8MB -sINITIAL_MEMORY=32MB -sFORCE_FILESYSTEM)
-  set_target_properties(orrery PROPERTIES LINK_DEPENDS "${page};${heading}")
+  set_target_properties(orrery PROPERTIES LINK_DEPENDS "${page};${saves};${heading}")
+endfunction()
+
+# orrery_web_font(FROM TO) keeps every glyph, with its outline, advance and kerning, and leaves out
+# what the engine never reads: hints, glyph names and OpenType layout. That is a quarter of the file.
+function(orrery_web_font from to)
+  find_program(ORRERY_HB_SUBSET hb-subset NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  add_custom_command(OUTPUT ${to} DEPENDS ${from} VERBATIM
+                     COMMAND ${ORRERY_HB_SUBSET} ${from} --output-file=${to} --gids=* --unicodes=*
+                             --name-IDs=* --retain-gids --notdef-outline --no-hinting
+                             --passthrough-tables --drop-tables=GPOS,GSUB,GDEF,MATH,FFTM,gasp)
 endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Playground.cmake)
+
+# What runs only while loading, or seldom, is built for size.
+function(orrery_web_shrink)
+  foreach(target source_lz4 source_jansson source_mxml source_deflate source_stb orrery_maps
+                 orrery_assets orrery_timeline orrery_app)
+    target_compile_options(${target} PRIVATE -Os)
+  endforeach()
+endfunction()
 
 # On the web, the browser does the work of every package that is not built above.
 add_library(web_browser INTERFACE)

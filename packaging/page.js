@@ -1,131 +1,201 @@
 // The script of page.html, which becomes the start of orrery.js: it fetches the engine and the
-// game, keeps save data in the browser, and works the notice and the buttons.
+// game, and works the notice and the buttons. page_saves.js keeps the save data.
+//
+// The oldest Emscripten's minifier cannot read `?.`, or `...` in an object.
+
+/** @typedef {Record<string, () => void>} Choices Buttons, by their labels. */
+
 var Page = {
-  URL_OPTIONS: ["seed", "mute", "memory", "time-limit", "ticks", "hash", "stats", "headless"],
-  SAVE_FOLDER: "/orrery/",
+  URL_FLAGS: ["mute", "hash", "stats", "headless"],
+  URL_VALUES: ["seed", "memory", "time-limit", "ticks"],
+  REMARK_SECONDS: 5,
+  query: new URLSearchParams(location.search),
+  /** @type {string[]} The latest of stderr. */
   errors: [],
+  /** @type {{ restart: () => void, saveRecording: () => void } | null} Null until the game starts. */
+  run: null,
+  remarkTimer: 0,
 
-  element: function (id) {
-    return document.getElementById(id);
+  /** @param {string} id */
+  element(id) {
+    return /** @type {HTMLElement} */ (document.getElementById(id));
   },
 
-  show: function (message, isError) {
-    Page.element("message").textContent = message;
-    Page.element("notice").className = isError ? "error" : "";
-    Page.element("notice").hidden = false;
-    Page.element("again").textContent = isError ? "Try again" : "Play again";
-    Page.element("again").hidden = false;
+  /**
+   * Whether the URL turns a flag on, as `?mute` and `?mute=1` do, or off.
+   * @param {string} name
+   * @param {boolean} byDefault
+   */
+  flag(name, byDefault) {
+    const value = Page.query.get(name);
+    return value === null ? byDefault : !/^(0|false|no|off)$/i.test(value);
   },
 
-  fetchFile: async function (name) {
-    var response = await fetch(name + "?" + Module.game.edition);
-    if (!response.ok) throw new Error(name + " could not be loaded: status " + response.status);
-    return new Uint8Array(await response.arrayBuffer());
+  options() {
+    const flags = Page.URL_FLAGS.filter((name) => Page.flag(name, false));
+    const values = Page.URL_VALUES.filter((name) => Page.query.get(name));
+    return [...flags.map((name) => `--${name}`), ...values.map((name) => `--${name}=${Page.query.get(name)}`)];
   },
 
-  failToLoad: function (error) {
-    var fromDisk = "A browser plays this game only from a web server.\n" +
-      "In its folder, run: python3 -m http.server\nThen open http://localhost:8000";
-    Page.show(location.protocol === "file:" ? fromDisk : String(error.message || error), true);
-  },
-
-  // Each file of save data is an item of local storage, named by its path, with a byte a character.
-  restoreSaves: function () {
-    Object.keys(localStorage).forEach(function (path) {
-      if (!path.startsWith(Page.SAVE_FOLDER)) return;
-      FS.mkdirTree(PATH.dirname(path));
-      FS.writeFile(path, Uint8Array.from(localStorage.getItem(path), function (c) { return c.charCodeAt(0); }));
-    });
-  },
-
-  // The engine saves by renaming a whole file into place. A full store fails as a full disk does.
-  followSaves: function () {
-    var NO_SPACE = 51; // ENOSPC, as WASI numbers it
-    var rename = FS.rename;
-    var unlink = FS.unlink;
-    FS.rename = function (from, to) {
-      try {
-        localStorage.setItem(to, Array.from(FS.readFile(from), function (b) { return String.fromCharCode(b); }).join(""));
-      } catch (full) {
-        throw new FS.ErrnoError(NO_SPACE);
-      }
-      rename(from, to);
-    };
-    FS.unlink = function (path) {
-      localStorage.removeItem(path);
-      unlink(path);
-    };
-  },
-
-  download: function (name, bytes) {
-    var link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([bytes]));
-    link.download = name;
-    link.click();
-    setTimeout(function () { URL.revokeObjectURL(link.href); }, 60000);
-  },
-
-  // The focus goes back to the game, or the next space bar would press the button again.
-  offer: function (id, action) {
-    Page.element(id).hidden = false;
-    Page.element(id).onclick = function () {
+  /**
+   * The focus goes back to the game, or the next space bar would press the button again.
+   * @param {HTMLElement} button
+   * @param {() => void} action
+   */
+  connect(button, action) {
+    button.onclick = () => {
       action();
       Module.canvas.focus({ preventScroll: true });
     };
+    return button;
   },
 
-  started: function (saveRecording) {
+  /** @param {Choices} choices */
+  makeButtons(choices) {
+    return Object.entries(choices).map(([textContent, action]) =>
+      Page.connect(Object.assign(document.createElement("button"), { textContent }), action));
+  },
+
+  /**
+   * Covers the game.
+   * @param {string} message
+   * @param {Choices} choices
+   */
+  show(message, choices, details = "") {
+    Page.element("message").textContent = message;
+    Page.element("details").textContent = details;
+    Page.element("choices").replaceChildren(...Page.makeButtons(choices));
+    Page.element("notice").hidden = false;
+  },
+
+  /** @param {string} message */
+  fail(message, details = "") {
+    Page.show(message, { "Try again": () => location.reload() }, details);
+  },
+
+  /** @param {string} text */
+  remark(text) {
+    const remark = Object.assign(Page.element("remark"), { textContent: text, hidden: false });
+    clearTimeout(Page.remarkTimer);
+    Page.remarkTimer = window.setTimeout(() => (remark.hidden = true), 1000 * Page.REMARK_SECONDS);
+  },
+
+  /** @param {string} name */
+  async fetchFile(name) {
+    try {
+      const response = await fetch(`${name}?${Module.game.edition}`);
+      if (!response.ok) throw new Error(`status ${response.status}`);
+      return new Uint8Array(await response.arrayBuffer());
+    } catch (error) {
+      throw new Error(`${name} could not be loaded (${/** @type {Error} */ (error).message})`);
+    }
+  },
+
+  /** @param {Error} error */
+  failToLoad(error) {
+    if (location.protocol !== "file:") return Page.fail(`The game cannot start: ${error.message}.`);
+    Page.fail("A browser plays this game only from a web server.\n" +
+      "In its folder, run: python3 -m http.server\nThen open http://localhost:8000");
+  },
+
+  /**
+   * Not streamed, since that needs a server that knows the type of a .wasm file.
+   * @param {WebAssembly.Imports} imports
+   */
+  async loadEngine(imports) {
+    const bytes = await Page.fetchFile("orrery.wasm");
+    try {
+      return (await WebAssembly.instantiate(bytes, imports)).instance;
+    } catch (error) {
+      console.warn(String(error));
+      // A server may cut the file short, or send a page of its own instead.
+      if (bytes.length !== Module.game.engineSize) throw new Error("orrery.wasm is damaged or incomplete");
+      throw new Error("it needs WebAssembly with SIMD, which this browser cannot run");
+    }
+  },
+
+  async loadGame() {
+    const name = Page.flag("replay", false) ? "replay.orrery" : "game.bundle";
+    addRunDependency("game");
+    FS.writeFile(name, await Page.fetchFile(name), { canOwn: true });
+    removeRunDependency("game");
+  },
+
+  /**
+   * @param {string} name
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   */
+  download(name, bytes) {
+    const href = URL.createObjectURL(new Blob([bytes]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  },
+
+  /** @param {{ restart: () => void, saveRecording: () => void }} run */
+  started(run) {
+    Page.run = run;
+    Page.connect(Page.element("recording"), run.saveRecording);
+    Page.connect(Page.element("fullscreen"), () => document.documentElement.requestFullscreen().catch(console.warn));
+    Page.element("fullscreen").hidden = !document.fullscreenEnabled;
+    Page.playing();
+  },
+
+  playing() {
     Page.element("notice").hidden = true;
-    Page.offer("recording", saveRecording);
-    if (!document.fullscreenEnabled) return;
-    Page.offer("fullscreen", function () { _canvas_set_fullscreen(!document.fullscreenElement); });
   },
 
-  ended: function (hasStarted) {
-    Page.show(hasStarted ? "Thanks for playing." : Page.errors.join("\n"), !hasStarted);
+  /**
+   * Puts the buttons' strip on the side where it takes the least from the game.
+   * @param {number} aspect Of the game.
+   * @param {boolean} hasButtons
+   */
+  layOut(aspect, hasButtons) {
+    const isHidden = !Page.flag("buttons", hasButtons) || document.fullscreenElement instanceof Element;
+    Page.element("buttons").toggleAttribute("hidden", isHidden);
+    document.body.classList.toggle("wide", innerWidth + 1 >= aspect * innerHeight);
+  },
+
+  /**
+   * @param {string} message
+   * @param {Choices} choices
+   */
+  showWithRecording(message, choices, details = "") {
+    Page.show(message, Object.assign(choices, Page.run && { "Save recording": Page.run.saveRecording }), details);
+  },
+
+  /** @param {string} error */
+  stopped(error) {
+    const message = "The game has stopped. A recording lets its author see why.";
+    if (Page.run) Page.showWithRecording(message, { "Start again": Page.run.restart }, error);
+  },
+
+  lostGraphics() {
+    Page.show("The game is paused until the browser gives its graphics back.", { Reload: () => location.reload() });
+  },
+
+  /** @param {boolean} hasStarted */
+  ended(hasStarted) {
+    if (hasStarted) Page.showWithRecording("Thanks for playing.", { "Play again": () => location.reload() });
+    else Page.fail("The game cannot start.", Page.errors.join("\n").replace(/^orrery: /gm, ""));
   },
 };
 
-Module.game = JSON.parse(Page.element("game").textContent);
-Module.canvas = Page.element("canvas");
-Module.arguments = Array.from(new URLSearchParams(location.search))
-  .filter(function (option) { return Page.URL_OPTIONS.includes(option[0]); })
-  .map(function (option) { return "--" + option[0] + (option[1] ? "=" + option[1] : ""); });
+Module.game = JSON.parse(String(Page.element("game").textContent));
+Module.canvas = /** @type {HTMLCanvasElement} */ (Page.element("canvas"));
+Module.arguments = Page.options();
 
-Module.printErr = function (line) {
+Module.printErr = (line) => {
   console.warn(line);
   Page.errors = Page.errors.slice(-30).concat(line);
 };
-Module.onAbort = function (reason) {
-  Page.show("The game has crashed: " + reason, true);
-};
+Module.onAbort = (reason) => Page.fail("The game has crashed.", String(reason));
 
-// Not streamed, since that needs a server that knows the type of a .wasm file.
-Module.instantiateWasm = function (imports, receive) {
-  Page.fetchFile("orrery.wasm")
-    .then(function (bytes) { return WebAssembly.instantiate(bytes, imports); })
-    .then(function (result) { receive(result.instance); })
-    .catch(Page.failToLoad);
+Module.instantiateWasm = (imports, receive) => {
+  Page.loadEngine(imports).then(receive).catch(Page.failToLoad);
   return {};
 };
 
-Module.preRun = function () {
-  try {
-    Page.restoreSaves();
-    Page.followSaves();
-  } catch (forbidden) {
-    console.warn("This browser keeps no data for the page, so saves last only until it is closed.");
-  }
-  addRunDependency("game");
-  Page.fetchFile("game.bundle")
-    .then(function (bytes) {
-      FS.writeFile("game.bundle", bytes, { canOwn: true });
-      removeRunDependency("game");
-    })
-    .catch(Page.failToLoad);
+Module.preRun = () => {
+  Saves.open();
+  Page.loadGame().catch(Page.failToLoad);
 };
-
-Page.element("again").onclick = function () { location.reload(); };
-Module.canvas.addEventListener("webglcontextlost", function () {
-  Page.show("The browser has taken the graphics away from this page.", true);
-});

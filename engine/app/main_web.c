@@ -1,7 +1,7 @@
 // The web runtime's entry. packaging/page.js fetches the game and makes the options from the URL.
 #include "app/cli/report.h"
 #include "app/player/player.h"
-#include "app/session/playtest.h"
+#include "app/session/page.h"
 #include "base/os/disk.h"
 
 #include <emscripten.h>
@@ -12,23 +12,24 @@ enum { DEFAULT_MEMORY_MB = 256 };
 // In seconds. Lua is slower here, and so are the machines.
 enum { DEFAULT_TIME_LIMIT = 6 };
 
-// In page_web.js.
-void page_started(Player *player);
-void page_ended(bool has_started);
+// The page fetches this in place of the game when its URL says `replay`.
+#define RECORDING_FILE_NAME "replay.orrery"
 
-void page_on_save_recording(Player *player);
+static const char *file_to_play(const Options *options) {
+    return options->command == COMMAND_REPLAY ? RECORDING_FILE_NAME : BUNDLE_FILE_NAME;
+}
 
-EMSCRIPTEN_KEEPALIVE void page_on_save_recording(Player *player) {
-    Failure failure;
-    Buffer place = {0};
-    if (!playtest_save(player->session->timeline, &place, &failure))
-        report(STATUS_FAILED, "%s", failure.message);
-    buffer_free(&place);
+static void tell_page(const Player *player) {
+    const Sim *sim = timeline_sim(player->session->timeline);
+    const SimConfig *config = sim_config(sim);
+    page_follow_game((double)config->width / config->height, config->page_buttons,
+                     sim_reads_tab(sim));
 }
 
 // A run that is over stays open, so that its recording can still be saved.
 static void frame(void *argument) {
     Player *player = argument;
+    tell_page(player);
     if (player_frame(player)) return;
 
     emscripten_cancel_main_loop();
@@ -39,7 +40,7 @@ static void frame(void *argument) {
 
 static bool run_headless(const Options *options) {
     Session session;
-    if (session_open(&session, options, BUNDLE_FILE_NAME, NULL) != STATUS_FINE) return false;
+    if (session_open(&session, options, file_to_play(options), NULL) != STATUS_FINE) return false;
 
     while (!session_is_over(&session)) session_tick(&session);
 
@@ -51,13 +52,12 @@ static bool run_headless(const Options *options) {
 static void run_in_canvas(const Options *options) {
     // It outlives main, since the browser calls `frame` after that has returned.
     Player *player = memory_zeroed(sizeof *player);
-    if (player_open(player, options, BUNDLE_FILE_NAME, overlay_for_players) != STATUS_FINE) {
+    if (player_open(player, options, file_to_play(options), overlay_for_players) != STATUS_FINE) {
         free(player);
         page_ended(false);
         return;
     }
 
-    page_started(player);
     emscripten_set_main_loop_arg(frame, player, 0, false);
 }
 
@@ -68,7 +68,10 @@ int main(int argc, char **argv) {
         .time_limit = DEFAULT_TIME_LIMIT,
     };
     Failure failure;
-    if (!options_parse(&options, argc, (const char *const *)argv, &failure)) {
+    bool has_options = options_parse(&options, argc, (const char *const *)argv, &failure);
+    if (disk_status(RECORDING_FILE_NAME).kind == DISK_FILE) options.command = COMMAND_REPLAY;
+
+    if (!has_options) {
         report(STATUS_USAGE, "%s", failure.message);
         page_ended(false);
     } else if (options.headless) {
@@ -78,6 +81,6 @@ int main(int argc, char **argv) {
     }
 
     // The file is in memory, and the session has its own copy.
-    disk_remove_file(BUNDLE_FILE_NAME);
+    disk_remove_file(file_to_play(&options));
     return 0;
 }

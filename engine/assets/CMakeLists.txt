@@ -20,7 +20,12 @@ function(embed_font symbol name)
     PATHS /usr/share/fonts /usr/local/share/fonts $ENV{HOME}/Library/Fonts /Library/Fonts
     PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts dejavu-sans-mono-fonts TTF truetype
     NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-  orrery_embed(orrery_assets ${symbol} ${ORRERY_${name}_DIR} ${ORRERY_${name}_DIR}/${name}.ttf)
+  set(folder ${ORRERY_${name}_DIR})
+  if(EMSCRIPTEN)
+    orrery_web_font(${folder}/${name}.ttf ${CMAKE_CURRENT_BINARY_DIR}/${name}.ttf)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
+  orrery_embed(orrery_assets ${symbol} ${folder} ${folder}/${name}.ttf)
 endfunction()
 embed_font(embedded_sans DejaVuSans)
 embed_font(embedded_mono DejaVuSansMono)

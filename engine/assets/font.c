@@ -124,6 +124,9 @@ Font *font_open_sans(void) {
         .path = embedded_sans->name, .data = embedded_sans->data, .size = embedded_sans->size};
     Font *font = font_open(&blob, NULL, &(Failure){0});
     assert(font);
+
+    // Its bytes differ between builds, and a canvas's hash takes in the key.
+    font->key = hash_of(blob.path, strlen(blob.path));
     return font;
 }
 

@@ -2,133 +2,190 @@
 //
 // A channel may have to wait, for its file to be decoded or for the click or key without which a
 // browser plays nothing. It then joins in where the sound would have got to.
-mergeInto(LibraryManager.library, {
+
+/** @typedef {{ buffer: AudioBuffer | null }} Sound The buffer is null until it is decoded. */
+/**
+ * @typedef {object} Channel
+ * @property {Sound} sound
+ * @property {number} offset In seconds.
+ * @property {number} askedAt By `performance.now`.
+ * @property {{ volume: number, pitch: number, pan: number, loop: boolean }} [settings]
+ * @property {{ source: AudioBufferSourceNode, gain: GainNode, panner: StereoPannerNode }} [nodes] Once it has joined.
+ */
+/**
+ * @typedef {object} SpeakerState
+ * @property {AudioContext} context
+ * @property {AudioNode} output
+ * @property {Map<number, Sound>} sounds By key, the least recently played first.
+ * @property {(Channel | null)[]} channels
+ */
+
+var SpeakerLibrary = {
   $Speaker: {
     MOST_SAMPLES: 64e6, // kept decoded
     GRACE: 0.15, // seconds of waiting after which the start of a sound is skipped
     GLIDE: 0.005, // seconds in which a level changes, so that it does not click
-    context: null,
-    output: null,
-    sounds: null, // key to { buffer }, the least recently played first
-    channels: [],
+    state: /** @type {SpeakerState} */ (/** @type {unknown} */ (null)),
 
-    add: function (key, buffer) {
-      var sound = { buffer: buffer };
-      var kept = 0;
-      Array.from(Speaker.sounds).reverse().forEach(function (entry, age) {
-        var old = entry[1].buffer;
-        kept += old ? old.length * old.numberOfChannels : 0;
-        if (kept > Speaker.MOST_SAMPLES || age > 512) Speaker.sounds.delete(entry[0]);
+    /**
+     * @param {number} key
+     * @param {Sound} sound
+     */
+    add: function (key, sound) {
+      const { sounds } = Speaker.state;
+      let kept = 0;
+      Array.from(sounds).reverse().forEach(([oldKey, { buffer }], age) => {
+        kept += buffer ? buffer.length * buffer.numberOfChannels : 0;
+        if (kept > Speaker.MOST_SAMPLES || age > 512) sounds.delete(oldKey);
       });
-      Speaker.sounds.set(key, sound);
-      return sound;
+      sounds.set(key, sound);
     },
 
+    /** @param {Channel | null} channel */
     join: function (channel) {
-      var context = Speaker.context;
-      if (!channel || channel.source || !channel.sound.buffer || context.state !== "running") return;
-      var buffer = channel.sound.buffer;
-      var waited = (performance.now() - channel.askedAt) / 1000;
-      var offset = channel.offset + (waited > Speaker.GRACE ? waited * channel.pitch : 0);
-      if (offset >= buffer.duration && !channel.loop) return;
+      const { context, output } = Speaker.state;
+      if (!channel || channel.nodes || !channel.settings || !channel.sound.buffer) return;
+      if (context.state !== "running") return;
 
-      channel.source = new AudioBufferSourceNode(context, {
-        buffer: buffer,
-        loop: channel.loop,
-        playbackRate: channel.pitch,
-      });
-      channel.gain = new GainNode(context, { gain: channel.volume });
-      channel.panner = new StereoPannerNode(context, { pan: channel.pan });
-      channel.source.connect(channel.gain).connect(channel.panner).connect(Speaker.output);
-      channel.source.onended = function () { channel.panner.disconnect(); };
-      channel.source.start(0, offset % buffer.duration);
+      const { buffer } = channel.sound;
+      const { volume, pitch, pan, loop } = channel.settings;
+      const waited = (performance.now() - channel.askedAt) / 1000;
+      const offset = channel.offset + (waited > Speaker.GRACE ? waited * pitch : 0);
+      if (offset >= buffer.duration && !loop) return;
+
+      const source = new AudioBufferSourceNode(context, { buffer, loop, playbackRate: pitch });
+      const gain = new GainNode(context, { gain: volume });
+      const panner = new StereoPannerNode(context, { pan });
+      source.connect(gain).connect(panner).connect(output);
+      source.onended = () => panner.disconnect();
+      source.start(0, offset % buffer.duration);
+      channel.nodes = { source, gain, panner };
     },
 
     joinAll: function () {
-      Speaker.channels.forEach(Speaker.join);
+      Speaker.state.channels.forEach(Speaker.join);
     },
 
     // The game stands still while its page is hidden, and so does the sound.
     followPage: function () {
-      if (Speaker.context.state === "closed") return;
-      if (document.hidden) Speaker.context.suspend();
-      else Speaker.context.resume();
+      const { context } = Speaker.state;
+      if (context.state === "closed") return;
+      if (document.hidden) context.suspend();
+      else context.resume();
     },
   },
 
   speaker_open__deps: ["$Speaker"],
   speaker_open: function () {
     if (!window.AudioContext) return false;
-    Speaker.context = new AudioContext();
-    Speaker.sounds = new Map();
+    const context = new AudioContext();
     // A limiter, for when many sounds add up. The gain undoes the boost that comes with it.
-    Speaker.output = new DynamicsCompressorNode(Speaker.context, { threshold: -3, knee: 0, ratio: 20 });
-    Speaker.output.connect(new GainNode(Speaker.context, { gain: 0.82 })).connect(Speaker.context.destination);
-    Speaker.context.onstatechange = Speaker.joinAll;
-    ["keydown", "pointerdown", "pointerup", "visibilitychange"].forEach(function (type) {
+    const output = new DynamicsCompressorNode(context, { threshold: -3, knee: 0, ratio: 20 });
+    output.connect(new GainNode(context, { gain: 0.82 })).connect(context.destination);
+    Speaker.state = { context, output, sounds: new Map(), channels: [] };
+
+    context.onstatechange = Speaker.joinAll;
+    for (const type of ["keydown", "pointerdown", "pointerup", "visibilitychange"]) {
       document.addEventListener(type, Speaker.followPage, true);
-    });
+    }
     return true;
   },
 
   speaker_close: function () {
-    Speaker.context.close();
+    Speaker.state.context.close();
   },
 
+  /** @param {number} key */
   speaker_has: function (key) {
-    return Speaker.sounds.has(key);
+    return Speaker.state.sounds.has(key);
   },
 
+  /**
+   * @param {number} key
+   * @param {number} path
+   * @param {number} data
+   * @param {number} size
+   */
   speaker_add_file: function (key, path, data, size) {
-    var name = UTF8ToString(path);
-    var sound = Speaker.add(key, null);
-    Speaker.context.decodeAudioData(HEAPU8.slice(data, data + size).buffer).then(
-      function (buffer) {
+    const name = UTF8ToString(path);
+    /** @type {Sound} */
+    const sound = { buffer: null };
+    Speaker.add(key, sound);
+    Speaker.state.context.decodeAudioData(HEAPU8.slice(data, data + size).buffer).then(
+      (buffer) => {
         sound.buffer = buffer;
         Speaker.joinAll();
       },
-      function () { err(name + ": this browser cannot play that kind of sound file"); }
+      () => console.warn(`${name}: this browser cannot play that kind of sound file`)
     );
   },
 
+  /**
+   * @param {number} key
+   * @param {number} samples
+   * @param {number} count
+   * @param {number} rate
+   */
   speaker_add_samples: function (key, samples, count, rate) {
-    var buffer = Speaker.context.createBuffer(1, count, rate);
-    var floats = buffer.getChannelData(0);
-    for (var i = 0; i < count; i++) floats[i] = HEAP16[samples / 2 + i] / 32768;
-    Speaker.add(key, buffer);
+    const buffer = Speaker.state.context.createBuffer(1, count, rate);
+    const floats = buffer.getChannelData(0);
+    for (let i = 0; i < count; i++) floats[i] = HEAP16[samples / 2 + i] / 32768;
+    Speaker.add(key, { buffer });
   },
 
   speaker_start__deps: ["speaker_stop"],
+  /**
+   * @param {number} index
+   * @param {number} key
+   * @param {number} offset
+   */
   speaker_start: function (index, key, offset) {
+    // An iPhone's silent switch mutes any other type. This one stops the player's own music, so it
+    // waits until the game makes a sound.
+    const session = navigator.audioSession;
+    if (session && session.type !== "playback") session.type = "playback";
+
     _speaker_stop(index);
-    var sound = Speaker.sounds.get(key);
-    Speaker.sounds.delete(key);
-    Speaker.sounds.set(key, sound);
-    Speaker.channels[index] = { sound: sound, offset: offset, askedAt: performance.now() };
+    const { sounds, channels } = Speaker.state;
+    const sound = /** @type {Sound} */ (sounds.get(key));
+    sounds.delete(key);
+    sounds.set(key, sound);
+    channels[index] = { sound, offset, askedAt: performance.now() };
   },
 
+  /**
+   * @param {number} index
+   * @param {number} volume
+   * @param {number} pitch
+   * @param {number} pan
+   * @param {number} loop
+   */
   speaker_adjust: function (index, volume, pitch, pan, loop) {
-    var channel = Speaker.channels[index];
-    if (channel.source) {
-      var now = Speaker.context.currentTime;
-      if (volume !== channel.volume) channel.gain.gain.setTargetAtTime(volume, now, Speaker.GLIDE);
-      if (pan !== channel.pan) channel.panner.pan.setTargetAtTime(pan, now, Speaker.GLIDE);
-      if (pitch !== channel.pitch) channel.source.playbackRate.value = pitch;
-      channel.source.loop = !!loop;
+    const channel = /** @type {Channel} */ (Speaker.state.channels[index]);
+    const { nodes, settings } = channel;
+    if (nodes && settings) {
+      const now = Speaker.state.context.currentTime;
+      if (volume !== settings.volume) nodes.gain.gain.setTargetAtTime(volume, now, Speaker.GLIDE);
+      if (pan !== settings.pan) nodes.panner.pan.setTargetAtTime(pan, now, Speaker.GLIDE);
+      if (pitch !== settings.pitch) nodes.source.playbackRate.value = pitch;
+      nodes.source.loop = !!loop;
     }
-    Object.assign(channel, { volume: volume, pitch: pitch, pan: pan, loop: !!loop });
+    channel.settings = { volume, pitch, pan, loop: !!loop };
     Speaker.join(channel);
   },
 
+  /** @param {number} index */
   speaker_stop: function (index) {
-    var channel = Speaker.channels[index];
-    Speaker.channels[index] = null;
-    if (!channel || !channel.source) return;
-    channel.gain.gain.setTargetAtTime(0, Speaker.context.currentTime, Speaker.GLIDE);
-    channel.source.stop(Speaker.context.currentTime + 6 * Speaker.GLIDE);
+    const { context, channels } = Speaker.state;
+    const channel = channels[index];
+    channels[index] = null;
+    if (!channel || !channel.nodes) return;
+    channel.nodes.gain.gain.setTargetAtTime(0, context.currentTime, Speaker.GLIDE);
+    channel.nodes.source.stop(context.currentTime + 6 * Speaker.GLIDE);
   },
 
   speaker_forget: function () {
-    Speaker.sounds.clear();
+    Speaker.state.sounds.clear();
   },
-});
+};
+mergeInto(LibraryManager.library, SpeakerLibrary);

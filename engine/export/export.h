@@ -16,6 +16,7 @@ bool export_gather(FileSource source, const char *main, const char *name, Buffer
 typedef struct Export {
     const Buffer *bundle;
     const char *title;
+    bool has_own_id;
     // A file whose name ends in ".zip", or a folder that is new, empty or an earlier export.
     const char *output;
     Buffer *warnings;

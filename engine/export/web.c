@@ -1,6 +1,7 @@
 // The web export: a page, the runtime that scripts/dev/web.sh built, and the game.
 #include "assets/sound_reader.h"
 #include "base/hash.h"
+#include "base/os/path.h"
 #include "export/runtime.h"
 
 #include <inttypes.h>
@@ -53,15 +54,36 @@ static void append_sound_lengths(Buffer *page, const Bundle *bundle, Buffer *war
     }
 }
 
-// Fills in the template in one pass, so that nothing filled in is taken for another blank.
-static void write_page(Buffer *page, const Export *export, const Bundle *bundle, uint64_t edition) {
+// It goes into the URLs, which keeps a browser from pairing a new page with cached files.
+static uint64_t edition_of(const Archive *archive) {
+    Hasher hasher = {0};
+    for (size_t i = 0; i < archive->count; i++)
+        hash_bytes(&hasher, archive->items[i].contents.data, archive->items[i].contents.size);
+    return hasher.value;
+}
+
+static bool is_blank(const char *text, const char *blank) {
+    return strncmp(text, blank, strlen(blank)) == 0;
+}
+
+// Fills in the template in one pass, so that nothing filled in is taken for another blank. The
+// archive's last file is orrery.wasm.
+static void add_page(Archive *archive, const Export *export, const Bundle *bundle) {
+    uint64_t edition = edition_of(archive);
+    size_t engine_size = archive->items[archive->count - 1].contents.size;
+    Buffer *page = &archive_add(archive, "index.html")->contents;
+
     const char *rest = embedded_find(embedded_export, "packaging/page.html")->data;
     for (const char *blank = strstr(rest, "{{"); blank; blank = strstr(rest, "{{")) {
         buffer_append(page, rest, (size_t)(blank - rest));
-        if (strncmp(blank, "{{title}}", 9) == 0)
+        if (is_blank(blank, "{{title}}"))
             append_escaped(page, export->title);
-        else if (strncmp(blank, "{{sounds}}", 10) == 0)
+        else if (is_blank(blank, "{{sounds}}"))
             append_sound_lengths(page, bundle, export->warnings);
+        else if (is_blank(blank, "{{hasId}}"))
+            buffer_append_text(page, export->has_own_id ? "true" : "false");
+        else if (is_blank(blank, "{{engineSize}}"))
+            buffer_printf(page, "%zu", engine_size);
         else
             buffer_printf(page, "%016" PRIx64, edition);
         rest = strstr(blank, "}}") + 2;
@@ -69,12 +91,16 @@ static void write_page(Buffer *page, const Export *export, const Bundle *bundle,
     buffer_append_text(page, rest);
 }
 
-// It goes into the URLs, which keeps a browser from pairing a new page with cached files.
-static uint64_t edition_of(const Archive *archive) {
-    Hasher hasher = {0};
-    for (size_t i = 0; i < archive->count; i++)
-        hash_bytes(&hasher, archive->items[i].contents.data, archive->items[i].contents.size);
-    return hasher.value;
+static void warn_of_missing_id(const Export *export, const Bundle *bundle) {
+    for (const EmbeddedFile *file = bundle->files; !export->has_own_id && file->name; file++) {
+        if (!path_matches(path_name(file->name), "*.lua") || !strstr(file->data, "storage.save"))
+            continue;
+        buffer_printf(export->warnings,
+                      "%s saves data, but scene.config has no id, so players will lose it when the "
+                      "game moves to another address, as it does with each upload to itch.io\n",
+                      file->name);
+        return;
+    }
 }
 
 bool export_web(const Export *export, Failure *failure) {
@@ -87,8 +113,8 @@ bool export_web(const Export *export, Failure *failure) {
                 runtime_find(&WEB, &runtime, failure) &&
                 add_runtime(&archive, runtime.data, failure);
     if (done) {
-        uint64_t edition = edition_of(&archive);
-        write_page(&archive_add(&archive, "index.html")->contents, export, &bundle, edition);
+        add_page(&archive, export, &bundle);
+        warn_of_missing_id(export, &bundle);
         done = archive_write(&archive, export->output, failure);
     }
 

@@ -22,7 +22,9 @@ typedef enum WindowEventType {
     WINDOW_FOCUS_LOST,
     WINDOW_DROP,
     WINDOW_CLOSE,
-    WINDOW_WARNING
+    WINDOW_WARNING,
+    WINDOW_GRAPHICS_LOST,    // a browser has taken the GL context away
+    WINDOW_GRAPHICS_RESTORED // there is a new one, with nothing of the old in it
 } WindowEventType;
 
 enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 2, MODIFIER_ALT = 4, MODIFIER_SUPER = 8 };

@@ -10,7 +10,12 @@
 #include <emscripten/html5.h>
 #include <stdlib.h>
 
-void canvas_listen(InputQueue *queue);
+enum { KEY_NAME_SIZE = 32 };
+
+// `key_name` is where the name for canvas_on_key is written.
+void canvas_listen(InputQueue *queue, char key_name[KEY_NAME_SIZE]);
+// Counts the canvas's WebGL contexts from 1. It is 0 while there is none.
+int canvas_context_number(void);
 // Gives the canvas as many pixels as it covers.
 void canvas_fit(int *width, int *height, int *pixel_width, int *pixel_height);
 void canvas_set_cursor(const char *name);
@@ -28,7 +33,9 @@ void canvas_on_blur(InputQueue *queue);
 
 struct Window {
     EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context;
+    int context_number;
     InputQueue queue;
+    char key_name[KEY_NAME_SIZE];
     WindowSize size;
     double last_poll, frame_seconds;
     Buffer clipboard; // a page cannot read the system's at will
@@ -88,8 +95,9 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
 
     Window *window = memory_zeroed(sizeof *window);
     window->context = context;
+    window->context_number = 1;
     window->frame_seconds = 1.0 / 60;
-    canvas_listen(&window->queue);
+    canvas_listen(&window->queue, window->key_name);
     measure(window);
     window_set_title(window, title);
     return window;
@@ -97,7 +105,7 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
 
 void window_close(Window *window) {
     if (!window) return;
-    canvas_listen(NULL);
+    canvas_listen(NULL, NULL);
     emscripten_webgl_destroy_context(window->context);
     input_queue_free(&window->queue);
     buffer_free(&window->clipboard);
@@ -135,9 +143,20 @@ static void time_frames(Window *window) {
         window->frame_seconds += (seconds - window->frame_seconds) / 32;
 }
 
+// It is asked for, since the browser's event may come a frame after the loss.
+static void follow_context(Window *window) {
+    int number = canvas_context_number();
+    if (number == window->context_number) return;
+
+    window->context_number = number;
+    WindowEventType type = number == 0 ? WINDOW_GRAPHICS_LOST : WINDOW_GRAPHICS_RESTORED;
+    input_queue_add(&window->queue, (WindowEvent){.type = type});
+}
+
 void window_poll(Window *window) {
     time_frames(window);
     input_queue_recycle(&window->queue);
+    follow_context(window);
     measure(window);
     for (int i = 0; i < PAD_COUNT; i++) {
         PadState pad = read_pad(i);

@@ -22,8 +22,8 @@ struct Renderer {
     Target picture;
 };
 
-Renderer *render_create(void) {
-    Renderer *renderer = memory_zeroed(sizeof *renderer);
+static void initialise(Renderer *renderer) {
+    memset(renderer, 0, sizeof *renderer);
     renderer->textures.software = gl_is_software();
     renderer->textures.problems = &renderer->problems;
     renderer->shaders.problems = &renderer->problems;
@@ -31,11 +31,9 @@ Renderer *render_create(void) {
     renderer->batch.shaders = &renderer->shaders;
     renderer->painter.batch = &renderer->batch;
     renderer->canvases.painter = &renderer->painter;
-    return renderer;
 }
 
-void render_destroy(Renderer *renderer) {
-    if (!renderer) return;
+static void release(Renderer *renderer) {
     target_free(&renderer->picture);
     for (int i = 0; i < 4; i++) target_free(&renderer->stages[i / 2][i % 2]);
     effects_free(&renderer->effects);
@@ -45,7 +43,22 @@ void render_destroy(Renderer *renderer) {
     shaders_free(&renderer->shaders);
     textures_free(&renderer->textures);
     problems_free(&renderer->problems);
+}
+
+Renderer *render_create(void) {
+    Renderer *renderer = memory_zeroed(sizeof *renderer);
+    initialise(renderer);
+    return renderer;
+}
+
+void render_destroy(Renderer *renderer) {
+    if (renderer) release(renderer);
     free(renderer);
+}
+
+void render_reset(Renderer *renderer) {
+    release(renderer);
+    initialise(renderer);
 }
 
 // A scene's way to the output, through the passes that it needs. The last writes to the output

@@ -14,6 +14,8 @@ typedef struct Renderer Renderer;
 // Cheap: programs and textures are made when first needed.
 Renderer *render_create(void);
 void render_destroy(Renderer *renderer);
+// Drops all that it holds, for a context that was lost and has been restored.
+void render_reset(Renderer *renderer);
 
 typedef struct RenderFrame {
     int width, height;        // of the framebuffer, in pixels; an empty one is skipped

@@ -273,6 +273,10 @@ const SimOutput *sim_output(const Sim *sim) {
     return &sim->output;
 }
 
+bool sim_reads_tab(const Sim *sim) {
+    return sim->reads_tab;
+}
+
 const SimConfig *sim_config(const Sim *sim) {
     return &sim->config;
 }

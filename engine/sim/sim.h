@@ -46,6 +46,8 @@ typedef struct SimConfig {
     bool pixel_art;
     bool fullscreen;
     bool cursor;
+    bool page_buttons;
+    bool has_own_id; // and not the default, which is made of its folder's name
 } SimConfig;
 
 typedef enum NoteKind { NOTE_CHANGE, NOTE_WARNING } NoteKind;
@@ -106,6 +108,8 @@ const SimOutput *sim_output(const Sim *sim);
 void sim_clear_output(Sim *sim);
 // The defaults until a start has succeeded.
 const SimConfig *sim_config(const Sim *sim);
+// Whether a scene has asked about the Tab key, or bound it. If not, a page may leave it alone.
+bool sim_reads_tab(const Sim *sim);
 SimStats sim_stats(const Sim *sim);
 
 // Off at first. The scene's drawing code runs either way, but while this is off the draw lists are

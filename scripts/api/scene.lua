@@ -24,13 +24,14 @@ scene = {}
 
 ---@class SceneConfig
 ---@field title? string The window's title. Default: the name of the scene's file or folder.
----@field id? string Names the save data. Default: the scene's folder and file name.
+---@field id? string Names the save data. Default: the scene's folder and file name, and on the web its page's address.
 ---@field api? integer Write 2 in a new scene, to get all that is marked "Needs `api = 2`". Default 1, where those names are free to use.
 ---@field width? integer The logical screen's width, up to 8192. Default 1280.
 ---@field height? integer Its height. Default 720.
 ---@field tick_rate? integer Ticks a second, up to 1000. Default 60.
 ---@field background? Color The colour that each frame is cleared to.
 ---@field pixel_art? boolean Renders at the scene's size, with sprites and camera on whole pixels, then enlarges without smoothing.
+---@field page_buttons? boolean False hides the buttons for fullscreen and recordings that a web export has beside the game.
 ---@field touch? TouchControls On-screen controls, shown only on a touch screen.
 
 ---Its list is up to 6 buttons. Each is the name of an action or a key, or `{ name, label = "A", side = "left" }`.

@@ -175,7 +175,11 @@ test("a new project plays and passes its tests", function()
   )
 
   assert_equal(folder:run { "new", "copy", "--from", "bouncing_circles" }, 0)
-  assert_equal(folder:read("copy/main.lua"), shell.read(shell.root .. "/scripts/scenes/bouncing_circles.lua"))
+  local id = folder:read("copy/main.lua"):match(' id = "(game%-%x+)"')
+  local example = shell.read(shell.root .. "/scripts/scenes/bouncing_circles.lua")
+  assert_equal(folder:read("copy/main.lua"), (example:gsub('"bouncing_circles"', '"' .. id .. '"')))
+  local other_id = folder:read("my games/first/main.lua"):match('{ api = 2, id = "(game%-%x+)" }')
+  assert(other_id and other_id ~= id, "each project has an id of its own")
   has(select(2, folder:run { "test", "copy" }), "1 passed, 0 failed")
 
   -- This one has a shader, in a folder of its name.

@@ -125,8 +125,53 @@ class Page {
     return reply.result.value;
   }
 
-  async tap(code, key) {
-    for (const type of ["keyDown", "keyUp"]) await this.call("Input.dispatchKeyEvent", { type, code, key });
+  until(fn, ...args) {
+    // The page may be between two documents.
+    return until(() => this.evaluate(fn, ...args).catch(() => false), () => `${fn} for ${args}`);
+  }
+
+  // Waits until the page shows this text.
+  says(text) {
+    return this.until((wanted) => document.body.innerText.includes(wanted), text);
+  }
+
+  frames(count) {
+    return this.evaluate(async (left) => {
+      while (left-- > 0) await new Promise(requestAnimationFrame);
+    }, count);
+  }
+
+  key(type, code, key, more = {}) {
+    return this.call("Input.dispatchKeyEvent", { type, code, key, ...more });
+  }
+
+  async tap(code, key, more = {}) {
+    for (const type of ["keyDown", "keyUp"]) await this.key(type, code, key, more);
+  }
+
+  // The centre of the button with this label that is not covered.
+  findButton(label) {
+    return this.until((wanted) => {
+      for (const button of document.querySelectorAll("button")) {
+        const box = button.getBoundingClientRect();
+        const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+        const isOnTop = button.contains(document.elementFromPoint(x, y));
+        if ((button.ariaLabel || button.textContent) === wanted && isOnTop) return { x, y };
+      }
+    }, label);
+  }
+
+  async press(label) {
+    const { x, y } = await this.findButton(label);
+    await this.click(x, y);
+  }
+
+  touch(type, ...touchPoints) {
+    return this.call("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+
+  mouse(type, { x, y }, buttons = 0) {
+    return this.call("Input.dispatchMouseEvent", { type, x, y, buttons, button: "left", clickCount: 1 });
   }
 
   async click(x, y, button = "left") {

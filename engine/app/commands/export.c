@@ -76,6 +76,7 @@ static int export_location(const Options *options, const Location *location) {
     bool is_done = export_gather(location->source, location->main, location->name, &bundle,
                                  &warnings, &failure);
     is_done = is_done && try_game(options, &bundle, &config, &failure);
+    export.has_own_id = is_done && config.has_own_id;
     is_done = is_done && write_export(options, &export, &failure);
 
     (void)fputs(buffer_text(&warnings), stderr);

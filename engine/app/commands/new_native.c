@@ -3,6 +3,7 @@
 #include "app/cli/report.h"
 #include "app/commands/commands.h"
 #include "base/os/disk.h"
+#include "base/os/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -69,8 +70,24 @@ static void add_example_files(Project *project, const EmbeddedFile *example) {
     buffer_free(&folder);
 }
 
+// The id keeps a game's save data apart from any other's, so each project gets one of its own. It
+// replaces an example's, or else follows the level of the API.
+static void add_main(Project *project, const EmbeddedFile *model) {
+    static const char ID[] = " id = \"", API[] = "api = 2";
+    const char *old_id = strstr(model->data, ID);
+    const char *start = old_id ? old_id : strstr(model->data, API) + strlen(API);
+    const char *rest = old_id ? strchr(old_id + strlen(ID), '"') + 1 : start;
+
+    Buffer text = {0};
+    buffer_append(&text, model->data, (size_t)(start - model->data));
+    buffer_printf(&text, "%s id = \"game-%08x\"%s", old_id ? "" : ",",
+                  (unsigned)process_random_bits(), rest);
+    add(project, "", "main.lua", &(EmbeddedFile){.data = text.data, .size = text.size});
+    buffer_free(&text);
+}
+
 static void add_all(Project *project, const EmbeddedFile *example) {
-    add(project, "", "main.lua", example ? example : embedded_find(embedded_template, "main.lua"));
+    add_main(project, example ? example : embedded_find(embedded_template, "main.lua"));
     if (example) add_example_files(project, example);
 
     // The template's test would fail on any other game.

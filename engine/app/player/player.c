@@ -144,10 +144,20 @@ static void serve_request(Player *player, const ToolsOutput *output) {
     }
 }
 
+static void follow_graphics(Player *player, const WindowEvent *event) {
+    if (event->type == WINDOW_GRAPHICS_LOST) {
+        player->has_lost_graphics = true;
+    } else if (event->type == WINDOW_GRAPHICS_RESTORED) {
+        player->has_lost_graphics = false;
+        render_reset(player->renderer);
+    }
+}
+
 static void take_events(Player *player) {
     Window *window = player->window;
     window_poll(window);
     for (WindowEvent event; window_next_event(window, &event);) {
+        follow_graphics(player, &event);
         if (event.type == WINDOW_CLOSE) {
             player->is_closing = true;
         } else if (event.type == WINDOW_WARNING) {
@@ -166,7 +176,7 @@ static void take_events(Player *player) {
 
 static double speed_of(const Player *player) {
     TimelineMode mode = timeline_status(timeline_of(player)).mode;
-    if (mode == TIMELINE_PAUSED || mode == TIMELINE_STOPPED) return 0;
+    if (mode == TIMELINE_PAUSED || mode == TIMELINE_STOPPED || player->has_lost_graphics) return 0;
     return player->overlay.speed ? player->overlay.speed(player->overlay.listener.context) : 1;
 }
 
@@ -269,7 +279,7 @@ bool player_frame(Player *player) {
     ToolsOutput output = player->overlay.frame(self, &player->timings);
     player->inset = output.inset;
     follow_config(player, &output);
-    show_frame(player, output.overlay);
+    if (!player->has_lost_graphics) show_frame(player, output.overlay);
     play_sound(player);
 
     if (player->overlay.work)

@@ -6,14 +6,16 @@
 
 #include <time.h>
 
-bool playtest_save(Timeline *timeline, Buffer *place, Failure *failure) {
+void playtest_save(Timeline *timeline, Buffer *outcome) {
     char name[64];
     struct tm now = clock_local_time();
     (void)strftime(name, sizeof name, "playtest-%Y%m%d-%H%M%S.orrery", &now);
 
+    Failure failure;
     Buffer contents = {0};
-    bool is_saved = recording_save_to_memory(timeline, &contents, failure) &&
-                    playtest_deliver(name, &contents, place, failure);
+    buffer_clear(outcome);
+    bool is_saved = recording_save_to_memory(timeline, &contents, &failure) &&
+                    playtest_deliver(name, &contents, outcome, &failure);
+    if (!is_saved) buffer_printf(outcome, "The recording was not saved: %s", failure.message);
     buffer_free(&contents);
-    return is_saved;
 }

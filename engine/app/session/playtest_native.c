@@ -4,7 +4,7 @@
 #include "base/os/disk.h"
 #include "base/os/process.h"
 
-bool playtest_deliver(const char *name, const Buffer *contents, Buffer *place, Failure *failure) {
+bool playtest_deliver(const char *name, const Buffer *contents, Buffer *outcome, Failure *failure) {
     Buffer path = {0};
     disk_beside_executable(name, &path);
     bool is_written = disk_write_atomically(path.data, contents->data, contents->size, failure);
@@ -16,7 +16,7 @@ bool playtest_deliver(const char *name, const Buffer *contents, Buffer *place, F
         is_written = disk_write_atomically(path.data, contents->data, contents->size, failure);
     }
 
-    if (is_written) buffer_append_text(place, path.data);
+    if (is_written) buffer_printf(outcome, "The recording is saved as %s", path.data);
     buffer_free(&path);
     return is_written;
 }

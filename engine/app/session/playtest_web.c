@@ -1,11 +1,10 @@
-// A playtest's recording is offered as a download.
+// A playtest's recording is offered as a download. A page is not told whether that is allowed.
+#include "app/session/page.h"
 #include "app/session/playtest.h"
 
-void page_download(const char *name, const char *data, size_t size);
-
-bool playtest_deliver(const char *name, const Buffer *contents, Buffer *place, Failure *failure) {
+bool playtest_deliver(const char *name, const Buffer *contents, Buffer *outcome, Failure *failure) {
     (void)failure;
     page_download(name, contents->data, contents->size);
-    buffer_append_text(place, name);
+    buffer_printf(outcome, "The browser was asked to download %s", name);
     return true;
 }

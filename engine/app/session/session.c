@@ -146,7 +146,8 @@ static int open_run(Session *session, const char *scene, Failure *failure) {
     const Options *options = &session->options;
     bool is_replay = options->command == COMMAND_REPLAY;
 
-    if (options->is_exported && !location_of_bundle(&session->location, scene, failure))
+    if (options->is_exported && !is_replay &&
+        !location_of_bundle(&session->location, scene, failure))
         return STATUS_FAILED;
     if (!is_replay && scene && recording_is_at(scene)) {
         failure_set(failure, "%s is a recording; `orrery replay %s` plays it", scene, scene);

@@ -59,6 +59,7 @@ static Action check_keys(lua_State *lua, int index, bool with_actions) {
     slot_get(lua, SLOT_KEYS, name);
     Action single = {.keys = {(uint8_t)lua_tointeger(lua, -1)}};
     lua_pop(lua, 1);
+    if (single.keys[0] == KEY_TAB) sim_of(lua)->reads_tab = true;
     if (single.keys[0] != KEY_NONE) return single;
 
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++)

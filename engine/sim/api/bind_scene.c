@@ -37,6 +37,7 @@ static int scene_config(lua_State *lua) {
         if (check_option(lua, 1, field->name)) field_store(lua, field, &settings, -1);
         lua_settop(lua, 1);
     }
+    if (check_option(lua, 1, "id")) settings.config.has_own_id = true;
     if (check_option(lua, 1, "touch")) bind_touch_check_controls(lua, lua_gettop(lua), &settings);
 
     // The camera stays centred on a screen of the new size, unless the scene has placed it.

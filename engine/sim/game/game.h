@@ -119,6 +119,7 @@ struct Sim {
     size_t saves_before_run;
     SimPhase phase; // outside a tick, as after its physics: SIM_PHASE_TOUCHES
     int top_level_depth;
+    bool reads_tab;
     Rng outer_rngs[TOP_LEVEL_DEPTH_LIMIT];
     Settings before_lazy_module;
 };

@@ -19,6 +19,7 @@ const Field CONFIG_FIELDS[] = {
     {"tick_rate", FIELD_INTEGER, AT(config.tick_rate), 1, 1000},
     {"background", FIELD_COLOR, AT(background)},
     {"pixel_art", FIELD_BOOLEAN, AT(config.pixel_art)},
+    {"page_buttons", FIELD_BOOLEAN, AT(config.page_buttons)},
     {0},
 };
 
@@ -60,7 +61,7 @@ const Field AUDIO_FIELDS[] = {
 
 Settings settings_defaults(const char *id) {
     Settings settings = {
-        .config = {.width = 1280, .height = 720, .tick_rate = 60, .cursor = true},
+        .config = {.width = 1280, .height = 720, .tick_rate = 60, .cursor = true, .page_buttons = true},
         .background = COLOR_BACKGROUND,
         .api = 1,
         .world = physics_default_settings(),

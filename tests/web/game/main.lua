@@ -1,12 +1,14 @@
 -- Prints the input that it gets, and shows how many times it has been saved.
 scene.config {
   title = [[<script>alert("x")</script> & 'co']],
+  id = "tested",
+  page_buttons = false,
   width = 640,
   height = 360,
   background = "#102030",
 }
 
-local NAMES = { "a", "space", "left", "left_shift", "mouse1", "mouse2", "pad_a" }
+local NAMES = { "a", "space", "left", "left_shift", "mouse1", "mouse2", "pad_a", "pad_rt" }
 local SOUNDS = { n = audio.synth { wave = "sine", frequency = 1000, sustain = 1, decay = 0 }, m = "tone.wav" }
 local data
 
@@ -24,6 +26,15 @@ function scene.update()
     if input.pressed(name) then
       print("pressed", name, math.floor(input.mouse.x), math.floor(input.mouse.y))
     end
+    if input.released(name) then print("released", name) end
+  end
+  if input.aim() ~= vec(0, 0) then print("aiming") end
+  if input.pressed("t") then input.bind("map", "tab") end
+  if input.pressed("k") then print("tick", scene.tick) end
+  if input.pressed("e") then error("<b>broken</b>") end
+  if input.pressed("d") then
+    storage.save("data", nil)
+    print("deleted")
   end
   if input.text ~= "" then print("typed", input.text) end
   if input.wheel ~= 0 then print("wheel", input.wheel) end

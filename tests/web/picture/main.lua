@@ -1,5 +1,5 @@
 -- A still life with one of each thing that has a shader or a decoder behind it.
-scene.config { width = 640, height = 360 }
+scene.config { width = 640, height = 360, page_buttons = false }
 
 function scene.init()
   world.circle { x = 80, y = 80, radius = 40, color = "gold", glow = 1 }
@@ -7,11 +7,13 @@ function scene.init()
   for i = 1, 300 do
     world.circle { x = 160 + i % 30 * 8, y = 30 + i // 30 * 8, radius = 3 }
   end
+  world.circle { x = 230, y = 170, shape = geom.box(40, 20), angle = 0.5, fixed = true }
   particles.burst(vec(560, 80), { count = 50, speed = 0, radius = 15, lifetime = 600, color = "orange" })
 end
 
 local badge = draw.canvas(60, 40):paint(function()
   draw.mesh({ 0, 0, 60, 0, 60, 40, 0, 40 }, { colors = { "red", "yellow", "lime", "blue" } })
+  draw.text("Av", 2, 2)
   draw.blend("erase")
   draw.ellipse(20, 12, 30, 14)
 end)

@@ -1,5 +1,5 @@
 -- Prints what its fingers do.
-scene.config { api = 2, width = 780, height = 390, touch = { stick = true, "jump" } }
+scene.config { api = 2, width = 780, height = 390, page_buttons = false, touch = { stick = true, "jump" } }
 
 function scene.init() print("loaded") end
 

@@ -45,14 +45,7 @@ static void attach(void *self, Timeline *timeline, bool from_gallery) {
 }
 
 static void save_recording(Notice *notice) {
-    Failure failure;
-    buffer_clear(&notice->remark);
-    buffer_append_text(&notice->remark, "The recording is saved as ");
-    if (!playtest_save(notice->timeline, &notice->remark, &failure)) {
-        buffer_clear(&notice->remark);
-        buffer_printf(&notice->remark, "The recording was not saved: %s", failure.message);
-    }
-
+    playtest_save(notice->timeline, &notice->remark);
     report(STATUS_FINE, "%s", notice->remark.data);
     notice->remark_end = clock_now() + REMARK_SECONDS;
 }

@@ -1,0 +1,8 @@
+test("a run with some input is recorded, for the web to replay", function()
+  local game = launch("main.lua", { seed = 7 })
+  game:step(40)
+  game:click(250, 40)
+  game:tap("space")
+  game:step(70)
+  game:record("replay.orrery")
+end)
