@@ -18,17 +18,20 @@ endif()
 
 # orrery_web_runtime(MAIN LIBRARY) links orrery.js and orrery.wasm.
 function(orrery_web_runtime main library)
-  set(page ${PROJECT_SOURCE_DIR}/packaging/page.js)
-  set(saves ${PROJECT_SOURCE_DIR}/packaging/page_saves.js)
+  # The page's scripts go in as they are: the minifier of Emscripten 3.1.6 breaks newer JavaScript.
   set(heading ${PROJECT_BINARY_DIR}/heading.js)
-  file(CONFIGURE OUTPUT ${heading} CONTENT "// Orrery ${PROJECT_VERSION}\n")
+  file(CONFIGURE OUTPUT ${heading} CONTENT "// Orrery ${PROJECT_VERSION}\nvar Module = {};\n")
+  set(scripts ${heading} ${PROJECT_SOURCE_DIR}/packaging/page.js
+              ${PROJECT_SOURCE_DIR}/packaging/page_saves.js)
+  list(TRANSFORM scripts PREPEND --extern-pre-js= OUTPUT_VARIABLE script_options)
+
   add_executable(orrery ${main})
   target_link_libraries(orrery ${library})
   orrery_web_shrink()
-  target_link_options(orrery PRIVATE --extern-pre-js=${heading} --pre-js=${page} --pre-js=${saves}
-                      -sENVIRONMENT=web -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH
+  target_link_options(orrery PRIVATE ${script_options} -sENVIRONMENT=web
+                      -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH
                       -sTOTAL_STACK=8MB -sINITIAL_MEMORY=32MB -sFORCE_FILESYSTEM)
-  set_target_properties(orrery PROPERTIES LINK_DEPENDS "${page};${saves};${heading}")
+  set_target_properties(orrery PROPERTIES LINK_DEPENDS "${scripts}")
 endfunction()
 
 # orrery_web_font(FROM TO) keeps every glyph, with its outline, advance and kerning, and leaves out

@@ -1,7 +1,5 @@
 // The script of page.html, which becomes the start of orrery.js: it fetches the engine and the
 // game, and works the notice and the buttons. page_saves.js keeps the save data.
-//
-// The oldest Emscripten's minifier cannot read `?.`, or `...` in an object.
 
 /** @typedef {Record<string, () => void>} Choices Buttons, by their labels. */
 
@@ -160,7 +158,7 @@ var Page = {
    * @param {Choices} choices
    */
   showWithRecording(message, choices, details = "") {
-    Page.show(message, Object.assign(choices, Page.run && { "Save recording": Page.run.saveRecording }), details);
+    Page.show(message, Page.run ? { ...choices, "Save recording": Page.run.saveRecording } : choices, details);
   },
 
   /** @param {string} error */

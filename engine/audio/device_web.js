@@ -32,31 +32,32 @@ var SpeakerLibrary = {
      * @param {Sound} sound
      */
     add: function (key, sound) {
-      const { sounds } = Speaker.state;
+      const sounds = Speaker.state.sounds;
       let kept = 0;
-      Array.from(sounds).reverse().forEach(([oldKey, { buffer }], age) => {
+      Array.from(sounds).reverse().forEach((entry, age) => {
+        const buffer = entry[1].buffer;
         kept += buffer ? buffer.length * buffer.numberOfChannels : 0;
-        if (kept > Speaker.MOST_SAMPLES || age > 512) sounds.delete(oldKey);
+        if (kept > Speaker.MOST_SAMPLES || age > 512) sounds.delete(entry[0]);
       });
       sounds.set(key, sound);
     },
 
     /** @param {Channel | null} channel */
     join: function (channel) {
-      const { context, output } = Speaker.state;
+      const context = Speaker.state.context;
       if (!channel || channel.nodes || !channel.settings || !channel.sound.buffer) return;
       if (context.state !== "running") return;
 
-      const { buffer } = channel.sound;
-      const { volume, pitch, pan, loop } = channel.settings;
+      const buffer = channel.sound.buffer;
+      const settings = channel.settings;
       const waited = (performance.now() - channel.askedAt) / 1000;
-      const offset = channel.offset + (waited > Speaker.GRACE ? waited * pitch : 0);
-      if (offset >= buffer.duration && !loop) return;
+      const offset = channel.offset + (waited > Speaker.GRACE ? waited * settings.pitch : 0);
+      if (offset >= buffer.duration && !settings.loop) return;
 
-      const source = new AudioBufferSourceNode(context, { buffer, loop, playbackRate: pitch });
-      const gain = new GainNode(context, { gain: volume });
-      const panner = new StereoPannerNode(context, { pan });
-      source.connect(gain).connect(panner).connect(output);
+      const source = new AudioBufferSourceNode(context, { buffer, loop: settings.loop, playbackRate: settings.pitch });
+      const gain = new GainNode(context, { gain: settings.volume });
+      const panner = new StereoPannerNode(context, { pan: settings.pan });
+      source.connect(gain).connect(panner).connect(Speaker.state.output);
       source.onended = () => panner.disconnect();
       source.start(0, offset % buffer.duration);
       channel.nodes = { source, gain, panner };
@@ -68,7 +69,7 @@ var SpeakerLibrary = {
 
     // The game stands still while its page is hidden, and so does the sound.
     followPage: function () {
-      const { context } = Speaker.state;
+      const context = Speaker.state.context;
       if (context.state === "closed") return;
       if (document.hidden) context.suspend();
       else context.resume();
@@ -146,7 +147,8 @@ var SpeakerLibrary = {
     if (session && session.type !== "playback") session.type = "playback";
 
     _speaker_stop(index);
-    const { sounds, channels } = Speaker.state;
+    const sounds = Speaker.state.sounds;
+    const channels = Speaker.state.channels;
     const sound = /** @type {Sound} */ (sounds.get(key));
     sounds.delete(key);
     sounds.set(key, sound);
@@ -162,7 +164,8 @@ var SpeakerLibrary = {
    */
   speaker_adjust: function (index, volume, pitch, pan, loop) {
     const channel = /** @type {Channel} */ (Speaker.state.channels[index]);
-    const { nodes, settings } = channel;
+    const nodes = channel.nodes;
+    const settings = channel.settings;
     if (nodes && settings) {
       const now = Speaker.state.context.currentTime;
       if (volume !== settings.volume) nodes.gain.gain.setTargetAtTime(volume, now, Speaker.GLIDE);
@@ -176,7 +179,8 @@ var SpeakerLibrary = {
 
   /** @param {number} index */
   speaker_stop: function (index) {
-    const { context, channels } = Speaker.state;
+    const context = Speaker.state.context;
+    const channels = Speaker.state.channels;
     const channel = channels[index];
     channels[index] = null;
     if (!channel || !channel.nodes) return;

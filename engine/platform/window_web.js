@@ -46,7 +46,8 @@ var CanvasLibrary = {
      */
     sendKey: function (name, down, event) {
       const KEY_NAME_SIZE = 32; // as in window_web.c
-      const { queue, keyName } = Canvas.state;
+      const queue = Canvas.state.queue;
+      const keyName = Canvas.state.keyName;
       HEAPU8.fill(0, keyName, keyName + KEY_NAME_SIZE);
       HEAPU8.set(new TextEncoder().encode(name).subarray(0, KEY_NAME_SIZE - 1), keyName);
 
@@ -78,7 +79,7 @@ var CanvasLibrary = {
 
     /** @param {KeyboardEvent} event */
     onKeyUp: function (event) {
-      const { keys } = Canvas.state;
+      const keys = Canvas.state.keys;
       const released = [Canvas.keyName(event.code)];
       // macOS does not say that a key was let go while Cmd was held.
       if (event.key === "Meta") released.push(...Array.from(keys).filter((name) => !/_(shift|ctrl|alt)$/.test(name)));
@@ -106,7 +107,7 @@ var CanvasLibrary = {
      * @param {DOMRect} box The canvas.
      */
     onFinger: function (event, box) {
-      const { state } = Canvas;
+      const state = Canvas.state;
       if (event.type === "pointerdown" && !state.fingers.has(event.pointerId)) {
         state.lastFinger = (state.lastFinger % 65535) + 1;
         state.fingers.set(event.pointerId, { id: state.lastFinger, x: 0, y: 0 });
@@ -128,7 +129,7 @@ var CanvasLibrary = {
      * @param {PointerEvent} event
      */
     onPointer: function (event) {
-      const { state } = Canvas;
+      const state = Canvas.state;
       const box = Module.canvas.getBoundingClientRect();
       if (event.type === "pointerdown") {
         Module.canvas.focus({ preventScroll: true });
@@ -223,7 +224,7 @@ var CanvasLibrary = {
    * @param {number} pixelHeight
    */
   canvas_fit: function (width, height, pixelWidth, pixelHeight) {
-    const { canvas } = Module;
+    const canvas = Module.canvas;
     const across = Math.round(canvas.clientWidth * devicePixelRatio);
     const down = Math.round(canvas.clientHeight * devicePixelRatio);
     // Setting either clears the canvas, even to the value that it has.

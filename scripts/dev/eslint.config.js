@@ -21,6 +21,15 @@ module.exports = [
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { caughtErrors: "none", vars: "local" }] },
   },
+  {
+    files: ["engine/**"],
+    rules: {
+      "no-restricted-syntax": ["error", {
+        selector: "ObjectPattern, ArrayPattern, ChainExpression, ObjectExpression > SpreadElement",
+        message: "The minifier of Emscripten 3.1.6 drops or refuses this.",
+      }],
+    },
+  },
   { files: ["scripts/**", "tests/**"], languageOptions: { sourceType: "commonjs", globals: node } },
   { files: ["playground/**"], languageOptions: { sourceType: "module", globals: browser } },
   { files: ["playground/make/**"], languageOptions: { globals: node } },

@@ -83,7 +83,7 @@ for (const [file, how, damage, message] of [
   ["orrery.wasm", "cut short", cut, "orrery.wasm is damaged or incomplete"],
   ["orrery.wasm", "a web page", asPage, "orrery.wasm is damaged or incomplete"],
   ["game.bundle", "missing", null, "game.bundle could not be loaded (status 404)"],
-  ["game.bundle", "cut short", cut, "damaged"],
+  ["game.bundle", "cut short", cut, "game.bundle is damaged or cut short"],
 ]) {
   test(`the page says so if ${file} is ${how}`, async () => {
     const site = `${file}-${how}`.replace(/\W/g, "-");
