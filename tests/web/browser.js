@@ -22,7 +22,7 @@ async function serve(folder) {
 
 // Polls until `probe` gives something, and returns that.
 async function until(probe, describe) {
-  for (const deadline = Date.now() + Number(process.env.PATIENCE || 60000); Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + 60000; Date.now() < deadline; await sleep(25)) {
     const found = await probe();
     if (found) return found;
   }

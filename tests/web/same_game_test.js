@@ -7,6 +7,7 @@ const { at, downloadRecording, exportSite, inProject, open, openGame, orrery, sh
 const HASHED_TICKS = process.env.HASHED_TICKS;
 const CROWDED = ["galaxy", "horde", "swarm"];
 const lines = (text) => text.trim().split("\n");
+const printedByGame = (page) => page.log.filter((line) => !line.startsWith("seed: "));
 
 // What a site prints, up to its hash.
 async function runHeadless(site, query) {
@@ -63,7 +64,7 @@ test("shapes, joints, maps, characters, flows and predictions: the desktop repla
   await page.tap("Space", " ");
   await page.printed(/^hash: /);
 
-  const web = page.log.slice();
+  const web = printedByGame(page);
   assertAtWork(web);
   assert.deepEqual(lines(orrery("replay", await downloadRecording(page), "--headless", "--hash")), web);
 });
@@ -76,7 +77,7 @@ test("a playtest that has saved data replays on the desktop", async () => {
   await page.tap("KeyQ", "q");
   await page.printed(/^hash: /);
 
-  const web = page.log.slice();
+  const web = printedByGame(page);
   assert.deepEqual(lines(orrery("replay", await downloadRecording(page), "--headless", "--hash")), web);
 });
 
