@@ -58,8 +58,9 @@ check_lua_types() {
   ! grep -F -f <(printf '%s:\n' "$@") <<<"$output" | sort -u | grep .
 }
 
-check_playground_types() {
-  install_playground_modules && "$ROOT/playground/node_modules/.bin/tsc" --project "$ROOT/playground"
+# check_script_types FOLDER, which has a tsconfig.json.
+check_script_types() {
+  install_playground_modules && "$ROOT/playground/node_modules/.bin/tsc" --project "$ROOT/$1"
 }
 
 # with_tool TOOL COMMAND...
@@ -129,6 +130,7 @@ lint() {
     install_eslint
     with_tool eslint eslint --config scripts/dev/eslint.config.js "${JS_FILES[@]}"
   fi
-  if [[ " ${JS_FILES[*]}" == *" playground/"* ]]; then check "tsc, playground" check_playground_types; fi
+  if [[ " ${JS_FILES[*]}" == *" playground/"* ]]; then check "tsc, playground" check_script_types playground; fi
+  if [[ " ${JS_FILES[*]}" =~ \ (engine|packaging)/ ]]; then check "tsc, web runtime" check_script_types packaging; fi
   if [ ${#GLSL_FILES[@]} -gt 0 ]; then with_tool glslangValidator scripts/dev/shaders.sh; fi
 }

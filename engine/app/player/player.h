@@ -29,7 +29,7 @@ typedef struct Player {
     Inset inset; // of the frame on the screen
     Audio *audio;
     bool has_tried_audio;
-    Failure audio_failure; // not yet told, since the game has made no sound
+    Failure audio_failure;  // not yet told, since the game has made no sound
     bool has_lost_graphics; // the game waits until they are back
     bool is_closing;
 } Player;

@@ -61,7 +61,8 @@ const Field AUDIO_FIELDS[] = {
 
 Settings settings_defaults(const char *id) {
     Settings settings = {
-        .config = {.width = 1280, .height = 720, .tick_rate = 60, .cursor = true, .page_buttons = true},
+        .config =
+            {.width = 1280, .height = 720, .tick_rate = 60, .cursor = true, .page_buttons = true},
         .background = COLOR_BACKGROUND,
         .api = 1,
         .world = physics_default_settings(),

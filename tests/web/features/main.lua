@@ -43,7 +43,12 @@ function scene.init()
   world.box { 145, 100, 10, 80 }
   build_machine()
   for i = 1, 9 do
-    world.circle { x = 210 + 8 * i, y = 60 + 17 * (i % 3), shape = SHAPES[i % 3 + 1], angle = random.range(0, 3) }
+    world.circle {
+      x = 210 + 8 * i,
+      y = 60 + 17 * (i % 3),
+      shape = SHAPES[i % 3 + 1],
+      angle = random.range(0, 3),
+    }
     Ant { x = 125, y = 80 + 8 * i }
   end
   flow = world.flow(GOAL, { radius = 3, cell = 5 })
