@@ -40,9 +40,13 @@ void rigid_update_flags(World *world, uint32_t index) {
 void rigid_fit(World *world, uint32_t index, Vec2 origin) {
     rigid_update_flags(world, index);
     const Shape *shape = rigid_shape(world, index);
-    if (shape) world->bodies[index].radius = shape->reach;
-
     BodyDetail *detail = world_detail(world, index);
+    if (shape) {
+        world->bodies[index].radius = shape->reach;
+        detail->extra->thickness = shape->thickness;
+        detail->extra->gyration = shape->gyration;
+    }
+
     if (!detail->own_mass) detail->mass = rigid_area(world, index);
     world_move_body(world, index, rigid_centre_for(world, index, origin));
 }

@@ -40,7 +40,7 @@ static inline double rigid_area(const World *world, uint32_t index) {
 static inline double rigid_gyration(const World *world, uint32_t index) {
     const Shape *shape = rigid_shape(world, index);
     double radius = world->bodies[index].radius;
-    return shape ? shape->gyration : radius * radius / 2;
+    return shape ? world_extra(world, index)->gyration : radius * radius / 2;
 }
 
 // Its mass divided by its inertia, or 0 if it cannot turn.
@@ -53,14 +53,16 @@ static inline double rigid_turning(const World *world, uint32_t index) {
 // What its tolerances are shares of; see rules.h.
 static inline double rigid_thickness(const World *world, uint32_t index) {
     const Shape *shape = rigid_shape(world, index);
-    return shape ? shape->thickness : world->bodies[index].radius;
+    return shape ? world_extra(world, index)->thickness : world->bodies[index].radius;
 }
 
 // As it lies and moves now, without acceleration.
 static inline Solid rigid_solid(const World *world, uint32_t index) {
     const Body *body = &world->bodies[index];
     const Shape *shape = rigid_shape(world, index);
-    Solid solid = shape ? solid_of_shape(shape) : solid_of_disc(body->radius);
+    Solid solid = solid_of_disc(body->radius);
+    solid.shape = shape;
+    solid.thickness = rigid_thickness(world, index);
     solid.motion.path = (Path){.position = body->position, .velocity = body->velocity};
     solid.motion.spin = body->spin;
     if (shape) solid.motion.rotation = world_extra(world, index)->rotation;
