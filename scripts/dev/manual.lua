@@ -163,7 +163,8 @@ end
 ---@param class ApiClass?
 ---@return boolean?
 local function is_options(class)
-  return class and class.fields[1] and class.fields[1].optional and not class.parent
+  if not class or not class.fields[1] then return false end
+  return class.fields[1].optional and (not class.parent or class.name:find("Options$") ~= nil)
 end
 
 -- A function's call. `~` stands for a space at which a line may not break.
@@ -173,7 +174,7 @@ end
 local function brief_call(item, spelled)
   local params = join(item.params, ",~", function(param)
     local class = classes[param.type:match("[%w_]*$")]
-    if not is_options(class) or spelled[class] then return marked(param) end
+    if not is_options(class) or spelled[class] or param.name == "items" then return marked(param) end
     spelled[class] = true
     return ("{~%s~}%s"):format(
       join(class.fields, ", ", function(field) return field.name end),
