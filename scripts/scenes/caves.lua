@@ -1,7 +1,12 @@
 -- Jump, dash and climb out of the caves. Open caves/level.tmx in Tiled, and save it while you play.
 local ui = require "orrery.ui"
 
-scene.config { api = 2, title = "Caves", id = "caves", touch = { stick = true, pause = true, "jump", "dash" } }
+scene.config {
+  api = 2,
+  title = "Caves",
+  id = "caves",
+  touch = { stick = true, pause = true, "jump", "dash" },
+}
 world.gravity = vec(0, tweak(1000, 400, 2000))
 input.bind("jump", "space", "z", "pad_a")
 input.bind("dash", "shift", "x", "pad_x")

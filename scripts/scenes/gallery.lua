@@ -49,7 +49,7 @@ end
 
 function emblems.caves(t)
   local sheet = assets.sprite("caves/art/sheet.png", { width = 16, height = 16, pixel_art = true })
-  local function tile(frame, x, y, flip) draw.image(sheet, x, y, { frame = frame, scale = 2, flip = flip }) end
+  local function tile(n, x, y, flip) draw.image(sheet, x, y, { frame = n, scale = 2, flip = flip }) end
   local x = 70 * zigzag(t / 1.2)
   local height = math.max(0, 38 - x * x / 60)
   for i, frame in ipairs { 14, 8, 23, 23, 14, 8 } do

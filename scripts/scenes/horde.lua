@@ -189,7 +189,7 @@ function Soul:update()
   self:remove()
 end
 
-function Brazier:update() particles.emit(self, "fire", { rate = 25, radius = { 4, 8 }, speed = { 10, 40 } }) end
+function Brazier:update() particles.emit(self, "fire", { rate = 25, radius = 7, speed = { 10, 40 } }) end
 
 function Hero:draw()
   local blink = scene.time < last_hurt + 1 and scene.tick % 8 < 4

@@ -304,8 +304,9 @@ static void build_object(Builder *builder, uint32_t index) {
     unsigned role = colliding_role(plan->roles[object->layer], own);
     if (!role || (own & ROLE_SPAWNED) || object->text) return;
 
-    const MapTile *tile = map_find_tile(plan->data->tiles, plan->data->tile_count,
-                                        object->stamp ? object->stamp->tile : 0);
+    const MapTile *tile = object->stamp ? map_find_tile(plan->data->tiles, plan->data->tile_count,
+                                                        object->stamp->tile)
+                                        : NULL;
     Matrix to_world = matrix_place(live_map_layer_origin(builder->map, object->layer), 0, 1);
     if (tile && tile->outline_count > 0)
         add_tile_outlines(builder, role == ROLE_ONE_WAY, tile, object->layer, object->stamp->place);

@@ -271,6 +271,13 @@ static int draw_ghost(lua_State *lua) {
 
 // draw_path(points, color, width, stride): a line through packed world points, with a dot on every
 // `stride`th.
+// Whether the stretch that ends at point `i` is a teleport: far longer than those on both sides.
+static bool is_teleport(const Vec2 *points, size_t count, size_t i, double least) {
+    double before = i > 1 ? vec2_distance(points[i - 2], points[i - 1]) : 0;
+    double after = i + 1 < count ? vec2_distance(points[i], points[i + 1]) : 0;
+    return vec2_distance(points[i - 1], points[i]) > least + 4 * fmax(before, after);
+}
+
 static int draw_path(lua_State *lua) {
     size_t size = 0;
     const char *packed = luaL_checklstring(lua, 1, &size);
@@ -289,7 +296,12 @@ static int draw_path(lua_State *lua) {
     Vec2 *points = (Vec2 *)(void *)scratch->data;
     for (size_t i = 0; i < count; i++) points[i] = view_point(&view, points[i]);
 
-    draw_polyline(view.list, points, count, false, width, color);
+    for (size_t first = 0, end = 1; end <= count; end++) {
+        if (end < count && !is_teleport(points, count, end, 20 * view.unit)) continue;
+        if (end - first > 1)
+            draw_polyline(view.list, points + first, end - first, false, width, color);
+        first = end;
+    }
     for (size_t i = stride; i < count; i += stride)
         draw_circle(view.list, points[i], width * 1.5, color);
     return 0;
