@@ -6,6 +6,7 @@
 #include "physics/character/characters.h"
 #include "physics/integrate/advance.h"
 #include "physics/integrate/carry.h"
+#include "physics/integrate/close_joints.h"
 #include "physics/integrate/eject.h"
 #include "physics/integrate/forces.h"
 #include "physics/integrate/island.h"
@@ -89,6 +90,7 @@ static bool run_phases(Step *step) {
     walls_advance(step);
     separate_overlaps(step);
     characters_move(step, &characters);
+    close_joints(step);
     if (some_may_sleep) islands_sleep(step);
     break_joints(step->world);
     step_time_phase(step, PHASE_FINISH);

@@ -5,6 +5,9 @@
 // separation of zero, give or take rounding, however far apart their ends are.
 #define CORE_ROUNDING 1e-7
 
+// The sine of the angle at which a chain must run into a shape to close that way out.
+#define STEEP 0.5
+
 static inline uint32_t next_point(const Convex *convex, uint32_t point) {
     return point + 1 < convex->count ? point + 1 : 0;
 }
@@ -67,6 +70,24 @@ static inline uint32_t deepest_point(const Convex *convex, Vec2 normal) {
     return deepest;
 }
 
+// How far a chain goes along `normal` for each unit that it goes on from a point of a segment.
+static inline double onward_rise(const Convex *segment, uint32_t point, Vec2 normal) {
+    if (!segment->onward) return 0;
+    return vec2_dot(vec2_rotate(segment->onward[point], segment->normals[0]), normal);
+}
+
+// The edges of `own` that are no way out of an overlap: those along which a concave shape was cut,
+// and those that would only take it off a segment and on to the next (Box2D's ghost vertices).
+static uint32_t closed_edges(const Convex *own, const Convex *other) {
+    uint32_t edges = own->inner_edges;
+    for (uint32_t edge = 0; other->onward && edge < own->count; edge++) {
+        Vec2 normal = own->normals[edge];
+        double rise = onward_rise(other, deepest_point(other, normal), normal);
+        edges |= (uint32_t)(rise < -STEEP) << edge;
+    }
+    return edges;
+}
+
 // The far end of the incident edge: of the two edges at `point`, that which faces `normal` more.
 static inline uint32_t incident_neighbour(const Convex *convex, uint32_t point, Vec2 normal) {
     uint32_t previous = point > 0 ? point - 1 : convex->count - 1;
@@ -125,9 +146,8 @@ Separation convex_separation(const Convex *a, const Convex *b, double bias) {
     BestEdge of_b = find_best_edge(b, a, 0);
     bool cores_overlap = greater(of_a.distance, of_b.distance) < -CORE_ROUNDING;
 
-    // The way out of a concave shape is never through one of its cuts.
-    if (cores_overlap && (a->inner_edges | b->inner_edges)) {
-        BestEdge outer_a = find_best_edge(a, b, a->inner_edges);
+    if (cores_overlap && ((a->inner_edges | b->inner_edges) || b->onward)) {
+        BestEdge outer_a = find_best_edge(a, b, closed_edges(a, b));
         BestEdge outer_b = find_best_edge(b, a, b->inner_edges);
         if (greater(outer_a.distance, outer_b.distance) > -NEVER) {
             of_a = outer_a;
@@ -174,6 +194,17 @@ static inline bool clip_edge(EdgePoint ends[2], double length) {
     return true;
 }
 
+// As in Manifold. Nothing slides off the end at which a chain turns towards it.
+static double shared_length(const Convex *reference, uint32_t edge, const EdgePoint ends[2],
+                            double length) {
+    Vec2 normal = reference->normals[edge];
+    bool is_closed_behind = onward_rise(reference, edge, normal) > CORE_ROUNDING;
+    bool is_closed_ahead =
+        onward_rise(reference, next_point(reference, edge), normal) > CORE_ROUNDING;
+    return lesser(is_closed_behind ? NEVER : ends[1].along,
+                  is_closed_ahead ? NEVER : length - ends[0].along);
+}
+
 Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *separation) {
     bool flipped = separation->a_is_reference;
     const Convex *reference = flipped ? a : b;
@@ -192,7 +223,7 @@ Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *sep
         EdgePoint far_end = edge_point(other->points[neighbour], start, normal);
         ends[far_end.along > deepest.along] = far_end;
 
-        manifold.shared_length = lesser(ends[1].along, length - ends[0].along);
+        manifold.shared_length = shared_length(reference, separation->feature, ends, length);
         if (clip_edge(ends, length)) {
             manifold.count = 2;
         } else {

@@ -14,6 +14,10 @@ typedef struct Convex {
     uint32_t count;
     uint32_t inner_edges; // a bit for each edge along which a concave polygon was cut
     double radius;
+
+    // For a segment of a chain, or else NULL: the direction in which the chain goes on from each
+    // point, in the frame whose x is the first normal. It is zero at an end of the chain.
+    const Vec2 *onward;
 } Convex;
 
 // Room for the arrays of one Convex.
@@ -67,7 +71,7 @@ typedef struct Separation {
 } Separation;
 
 // By the separating axis test. An edge of `b` is taken unless one of `a` is better by `bias`, so
-// that rounding does not make two parallel edges take turns.
+// that rounding does not make two parallel edges take turns. Only `b` may be of a chain.
 Separation convex_separation(const Convex *a, const Convex *b, double bias);
 
 // Where two convexes touch or will touch: one point, or the two ends of a stretch of edge.

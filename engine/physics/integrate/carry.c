@@ -146,21 +146,32 @@ static void shift_path(const Step *step, uint32_t index, Vec2 centre, double tur
     body->flags |= BODY_NUDGED;
 }
 
-void carry_halted_bodies(const Step *step) {
-    if (!step->walls_move) return;
-
+static void carry_body(const Step *step, uint32_t index) {
     const World *world = step->world;
-    for (uint32_t index = 0; index < world->details.limit; index++) {
-        if (!(world->bodies[index].flags & BODY_HALTED)) continue;
+    Carriage carriage = {.world = world,
+                         .index = index,
+                         .solid = rigid_solid(world, index),
+                         .now = step->tracks[index].time,
+                         .end = step->dt};
+    double turn = carry(&carriage);
+    Vec2 centre = carriage.solid.motion.path.position;
+    if (!vec2_equal(centre, world->bodies[index].position)) shift_path(step, index, centre, turn);
+}
 
-        Carriage carriage = {.world = world,
-                             .index = index,
-                             .solid = rigid_solid(world, index),
-                             .now = step->tracks[index].time,
-                             .end = step->dt};
-        double turn = carry(&carriage);
-        Vec2 centre = carriage.solid.motion.path.position;
-        if (!vec2_equal(centre, world->bodies[index].position))
-            shift_path(step, index, centre, turn);
+// Each impact with a wall comes a little deeper than the last, and halting undoes the solver's push
+// out. So a body that is halted in every step would work its way through. separate.c lifts it.
+static void lift_if_deep(Step *step, uint32_t index) {
+    Solid solid = rigid_solid(step->world, index);
+    WallManifold found[MAX_WALL_MANIFOLDS];
+    double range = -DEEP_IN_A_WALL * solid.thickness;
+    if (wall_manifolds_near(step->world, index, &solid, step->dt, range, found))
+        *SCRATCH_PUSH(step->scratch, step->overlaps) = (Overlap){index, index, .pushes = true};
+}
+
+void carry_halted_bodies(Step *step) {
+    for (uint32_t index = 0; step->some_halted && index < step->world->details.limit; index++) {
+        if (!(step->world->bodies[index].flags & BODY_HALTED)) continue;
+        if (step->walls_move) carry_body(step, index);
+        lift_if_deep(step, index);
     }
 }

@@ -1,7 +1,8 @@
-// Keeps moving walls from passing over the bodies that the sweep has halted.
+// Keeps moving walls from passing over the bodies that the sweep has halted, and those from
+// sinking into any wall.
 #pragma once
 
 #include "physics/step/step.h"
 
 // Call after the sweep, and before anything has moved.
-void carry_halted_bodies(const Step *step);
+void carry_halted_bodies(Step *step);

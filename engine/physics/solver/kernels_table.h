@@ -21,6 +21,7 @@ const SolverKernels LANE_BUILD(solver_kernels) = {
                   .relax = manifolds_relax,
                   .relax_rolling = manifolds_relax_rolling,
                   .finish = manifolds_finish,
+                  .stop = manifolds_stop,
                   .bounce = manifolds_bounce},
     .pins = {.prepare = pins_prepare,
              .solve = pins_solve,

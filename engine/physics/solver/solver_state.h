@@ -47,6 +47,7 @@ typedef struct Solver {
 
     // wall_contacts.c
     ARRAY(WallContact) walls; // sorted by body
+    ARRAY(Pair) wedges;       // the places of two contacts of one body that face each other
 
     // distance_joints.c
     DistanceConstraint *distances; // the springs, then the rods and ropes chain by chain

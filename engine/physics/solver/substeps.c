@@ -138,10 +138,11 @@ static void relax(Solver *solver) {
     wall_contacts_relax(solver);
 }
 
-// A body on a joint bounces here, after the last substep, so that its joints take part.
+// A body on a joint bounces here, after the last substep, so that its joints take part. The first
+// half of the passes complete the stop, and the second make the rebound.
 static void bounce(Solver *solver) {
-    for (int pass = 0; pass < solver->bounce_passes; pass++) {
-        manifold_contacts_bounce(solver);
+    for (int pass = 0; pass < 2 * solver->bounce_passes; pass++) {
+        manifold_contacts_bounce(solver, pass < solver->bounce_passes);
         distance_joints_bounce(solver);
         rigid_joints_bounce(solver);
     }

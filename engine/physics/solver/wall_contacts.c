@@ -12,6 +12,9 @@
 // Round a corner, the least cosine between a face's normals at the two ends of the step.
 #define LEAST_FLATNESS 0.97
 
+// Two faces make a wedge if the cosine between their normals is below this: under 60 degrees.
+#define WEDGE (-0.5)
+
 // A warm start's key holds each component of the normal in DIRECTION_BITS.
 enum { DIRECTION_STEPS = 15, DIRECTION_BITS = 5, DIRECTION_MASK = 31 };
 
@@ -179,7 +182,20 @@ static void apply_impulse(WallContact *contact, SolverBody *body, float normal, 
     contact->applied.rim += change.rim;
 }
 
+static float alignment(const WallContact *a, const WallContact *b) {
+    return a->nx * b->nx + a->ny * b->ny;
+}
+
+static void find_wedges(Solver *solver) {
+    const WallContact *contacts = solver->walls.items;
+    for (uint32_t b = 1; b < solver->walls.count; b++)
+        for (uint32_t a = b; a-- > 0 && contacts[a].body == contacts[b].body;)
+            if (alignment(&contacts[a], &contacts[b]) < WEDGE)
+                *SCRATCH_PUSH(solver->step->scratch, solver->wedges) = (Pair){a, b};
+}
+
 void wall_contacts_prepare(Solver *solver) {
+    find_wedges(solver);
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *contact = &solver->walls.items[i];
         SolverBody *body = &solver->bodies[contact->solver_index];
@@ -217,11 +233,14 @@ static float tangent_speed(const WallContact *contact, const SolverBody *body) {
     return body->vy * contact->nx - body->vx * contact->ny;
 }
 
+static float parting_speed(const WallContact *contact, const SolverBody *body) {
+    return body->vx * contact->nx + body->vy * contact->ny - contact->wall_normal;
+}
+
 // Brings the speed of parting up to `target`, and the slip to zero as far as friction allows. It
 // clamps the accumulated impulses, not their changes.
 static void solve_contact(WallContact *contact, SolverBody *body, float target) {
-    float speed = body->vx * contact->nx + body->vy * contact->ny - contact->wall_normal;
-    float normal = (float)positive_part(contact->normal + (target - speed));
+    float normal = (float)positive_part(contact->normal + (target - parting_speed(contact, body)));
 
     float slip = tangent_speed(contact, body) - body->rim - contact->wall_tangent;
     float limit = contact->friction * normal;
@@ -276,14 +295,53 @@ static void update_gap(const Solver *solver, WallContact *contact, double time) 
     contact->gap = (float)(face.distance - body->radius);
 }
 
+// The speed of parting at which a gap just closes within a substep.
+static float relaxed_target(const WallContact *contact, float inverse_h) {
+    return contact->gap > 0 ? -contact->gap * inverse_h : 0;
+}
+
+// Taken in turn, the two sides of a wedge mostly undo each other, so they go on pushing a body that
+// is already leaving, and shoot it out. This solves them as a block, and takes back the excess.
+static void relax_wedge(const Solver *solver, WallContact *a, WallContact *b) {
+    SolverBody *body = &solver->bodies[a->solver_index];
+    double excess_a = parting_speed(a, body) - relaxed_target(a, 1 / solver->h);
+    double excess_b = parting_speed(b, body) - relaxed_target(b, 1 / solver->h);
+    double cosine = alignment(a, b);
+    double determinant = greater(1 - cosine * cosine, 1e-6);
+    double back_a = (excess_a - cosine * excess_b) / determinant;
+    double back_b = (excess_b - cosine * excess_a) / determinant;
+    if (!(back_a > 0 && back_b > 0)) return;
+
+    // Neither may pull. What would not outlast a step as a rebound is no harm.
+    double share = lesser(1, lesser(a->normal / back_a, b->normal / back_b));
+    Vec2 change = {back_a * a->nx + back_b * b->nx, back_a * a->ny + back_b * b->ny};
+    double pressure = RESTING_PRESSURE * solver->step->gravity;
+    if (!rules_rebound_lives(share * vec2_length(change), pressure, solver->step->dt)) return;
+
+    float impulse_a = (float)lesser(share * back_a, a->normal);
+    float impulse_b = (float)lesser(share * back_b, b->normal);
+    apply_impulse(a, body, -impulse_a, 0);
+    apply_impulse(b, body, -impulse_b, 0);
+    a->normal -= impulse_a;
+    b->normal -= impulse_b;
+}
+
 void wall_contacts_relax(Solver *solver) {
     double time = solver->step->dt * (solver->substep + 1) / solver->substeps;
+    for (size_t i = 0; i < solver->wedges.count; i++) {
+        WallContact *a = &solver->walls.items[solver->wedges.items[i].a];
+        WallContact *b = &solver->walls.items[solver->wedges.items[i].b];
+        update_gap(solver, a, time);
+        update_gap(solver, b, time);
+        relax_wedge(solver, a, b);
+    }
+
     float inverse_h = 1 / solver->h;
     for (size_t i = 0; i < solver->walls.count; i++) {
         WallContact *contact = &solver->walls.items[i];
         update_gap(solver, contact, time);
 
-        float target = contact->gap > 0 ? -contact->gap * inverse_h : 0;
+        float target = relaxed_target(contact, inverse_h);
         solve_contact(contact, &solver->bodies[contact->solver_index], target);
         contact->total += contact->normal;
     }

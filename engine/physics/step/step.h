@@ -43,6 +43,9 @@ typedef struct Step {
     ARRAY(Overlap) overlaps;
     const PairContact *contacts; // these and the joints make the islands
     size_t contact_count;
+
+    // From the sweep.
+    bool some_halted;
 } Step;
 
 // With any of these, a body may do more than bounce when its path meets another.

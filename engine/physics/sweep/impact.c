@@ -243,6 +243,12 @@ static void halt(Sweeper *sweeper, Body *body, Track *track, Path *path, double 
     if (travel < PARTING_GAP * body->radius || sweeper_is_over_budget(sweeper))
         body->flags |= BODY_JAMMED | BODY_NEAR;
 
+    // The solver's impulses are partly in the acceleration of a path. A plain disc loses that part,
+    // as it did in 1.0.
+    if ((body->flags & BODY_DRIVEN) && (body->flags & BODY_RIGID))
+        track->drift = vec2_add_scaled(track->drift, path->acceleration, time - sweeper->step->dt);
+
+    sweeper->has_halted = true;
     body->flags |= BODY_HALTED;
     track->drift = vec2_sub(track->drift, path->velocity);
     *path = (Path){.position = path->position};

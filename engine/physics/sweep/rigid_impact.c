@@ -209,8 +209,8 @@ static double exchange_impulses(RigidImpact *impact, Impactor kept[2], bool push
     for (ImpactPoint *point = impact->points; point < impact->points + impact->count; point++) {
         point->speed = -vec2_dot(velocity_at(kept, point), point->normal);
         double rebound = pushes ? 0 : point->bounce * point->speed;
-        bool lives =
-            rules_rebound_lives(rebound, pressure_at(impact, point), impact->sweeper->step->dt);
+        bool lives = rules_rebound_clears(rebound, pressure_at(impact, point),
+                                          impact->sweeper->step->dt, point->depth);
         point->target = lives ? rebound : 0;
         if (point->speed <= hardest) continue;
         hardest = point->speed;

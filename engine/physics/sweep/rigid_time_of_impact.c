@@ -17,6 +17,7 @@ typedef struct Forecast {
     double thickness, travel;
     double bounce;
     bool is_pressed; // by gravity
+    bool rests;      // the solver will have the pair in the next step
     double allowance;
     bool senses;
 
@@ -43,7 +44,10 @@ static bool looks_like_bouncing(const Forecast *forecast, const Manifold *manifo
 static double stopping_distance(const Forecast *forecast, const Manifold *manifold) {
     double thickness = forecast->thickness;
     if (forecast->senses) return -TOUCH_GAP * thickness;
-    if (!looks_like_bouncing(forecast, manifold))
+
+    // Only the solver opens an overlap, so what it does not have may not sink any further.
+    bool may_sink = forecast->rests || manifold->distance > -TOUCH_GAP * thickness;
+    if (may_sink && !looks_like_bouncing(forecast, manifold))
         return sunk_distance(0, manifold->distance, thickness, forecast->allowance, SHAPE_DEPTH);
     if (manifold->distance > TOUCH_GAP * thickness) return 0;
     return manifold->distance - LEAST_ALLOWANCE * thickness;
@@ -101,6 +105,7 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
         .travel = solids_travel(&a, &b, left),
         .bounce = rules_jammed(flags_a, flags_b) || (either & BODY_PUSHES) ? 0 : bounce,
         .is_pressed = both_rest,
+        .rests = flags_rest(either & ~BODY_FIXED),
         .allowance = both_rest ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
         .senses = either & BODY_SENSOR,
         .earliest = left,
@@ -142,6 +147,7 @@ double rigid_time_of_wall(Sweeper *sweeper, uint32_t index, uint32_t wall, uint3
                   (wall_is_moving(state) ? step->wall_travel : 0),
         .bounce = flags & BODY_PUSHES ? 0 : bounce,
         .is_pressed = true,
+        .rests = flags_rest(flags),
         .allowance = is_solved ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
         .senses = senses,
         .earliest = left,

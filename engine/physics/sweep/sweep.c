@@ -286,6 +286,7 @@ static void collect_results(const Sweep *sweep) {
         const Sweeper *sweeper = &sweep->sweepers[i];
         workspace->stats.work += sweeper->finder.work;
         workspace->stats.bounces += sweeper->bounces;
+        sweep->step->some_halted |= sweeper->has_halted;
         for (size_t n = 0; n < sweeper->contact_events.count; n++)
             *ARRAY_PUSH(workspace->contact_events) = sweeper->contact_events.items[n];
     }

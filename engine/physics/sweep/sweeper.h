@@ -26,6 +26,7 @@ typedef struct Sweeper {
     ARRAY(ContactEvent) contact_events;
     uint64_t budget; // for Finder.work
     uint32_t bounces;
+    bool has_halted;   // any body
     double now;        // the time of the event being taken
     ARRAY(Kick) kicks; // of the last event taken
 

@@ -51,6 +51,11 @@ Truss truss_make(Scratch *scratch, uint32_t node_count, uint32_t bar_count, doub
 // Given the masses and the ends, sets each bar's mass and stiffness.
 void truss_set_stiffness(Truss *truss, double stiffness);
 
+// The work (see Cholesky) that a factorisation may take. It allows any chain or tree.
+static inline size_t truss_most_work(uint32_t bar_count) {
+    return 40000 + 128 * (size_t)bar_count;
+}
+
 // Takes up to `iterations` of Newton's method. False if they were not enough.
 bool truss_solve(Truss *truss, int iterations);
 

@@ -188,6 +188,19 @@ static uint32_t list_corners(const Wall *wall, uint32_t piece, Vec2 corners[4]) 
     return 4;
 }
 
+// As Convex.onward, for a segment with this normal.
+static void find_onward(const Wall *wall, uint32_t piece, Vec2 normal, Vec2 onward[2]) {
+    uint32_t last = wall->point_count - 1;
+    bool is_loop = wall->shape == WALL_LOOP;
+    Vec2 start = wall->points[piece];
+    Vec2 end = segment_end(wall, piece);
+    Vec2 before = piece > 0 || is_loop ? wall->points[piece > 0 ? piece - 1 : last] : start;
+    Vec2 after =
+        piece + 1 < last || is_loop ? segment_end(wall, piece < last ? piece + 1 : 0) : end;
+    onward[0] = vec2_unrotate(vec2_normalized(vec2_sub(before, start)), normal);
+    onward[1] = vec2_unrotate(vec2_normalized(vec2_sub(after, end)), normal);
+}
+
 MovingConvex piece_convex(const Wall *wall, uint32_t piece, double time, PieceStorage *storage) {
     static const Vec2 BOX_NORMALS[4] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     Convex local = {.points = storage->points, .normals = BOX_NORMALS, .radius = wall->def.radius};
@@ -204,6 +217,10 @@ MovingConvex piece_convex(const Wall *wall, uint32_t piece, double time, PieceSt
         storage->normals[0] = (Vec2){along.y, -along.x};
         storage->normals[1] = vec2_perpendicular(along);
         local.normals = storage->normals;
+    }
+    if (local.count == 2 && wall->point_count > 2) {
+        find_onward(wall, piece, storage->normals[0], storage->onward);
+        local.onward = storage->onward;
     }
 
     RigidMotion motion = {.path = {.position = wall->def.position, .velocity = wall->def.velocity},

@@ -26,7 +26,7 @@ Vec2 piece_velocity(const Wall *wall, Vec2 point, double time);
 
 // Room for the arrays of a wall's piece.
 typedef struct PieceStorage {
-    Vec2 points[4], normals[WALL_MAX_CORNERS];
+    Vec2 points[4], normals[WALL_MAX_CORNERS], onward[2];
 } PieceStorage;
 
 // A piece as it lies and moves at `time`. A half-plane is a box too large to get round.

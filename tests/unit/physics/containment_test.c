@@ -162,6 +162,42 @@ static void a_ball_that_leans_on_the_end_of_a_one_way_wall_stays_when_jostled(vo
     lab_close(&lab);
 }
 
+static void a_dead_ball_that_falls_into_a_narrow_wedge_stays_there(void **state) {
+    (void)state;
+    for (int degrees = 4; degrees <= 52; degrees += 8) {
+        Lab lab = lab_open(1, 900);
+        double half = degrees * DEGREE / 2;
+        lab_segment(&lab, (Vec2){0, 0}, (Vec2){-1000 * tan(half), -1000});
+        lab_segment(&lab, (Vec2){0, 0}, (Vec2){1000 * tan(half), -1000});
+        double seat = -10 / sin(half);
+        BodyDef def = ball_at(0, seat - 20, 10);
+        def.bounce = def.friction = 0;
+        BodyId ball = lab_add(&lab, def);
+
+        for (int tick = 0; tick < 90; tick++) {
+            lab_run(&lab, 1);
+            assert_true(lab_get(&lab, ball, BODY_VY) > -2);
+        }
+        assert_near(lab_get(&lab, ball, BODY_Y), seat, 0.1 / sin(half));
+        lab_close(&lab);
+    }
+}
+
+// Each of the two segments alone is most easily left sideways, which is into the other.
+static void a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_centre(void **state) {
+    (void)state;
+    for (int bend = -20; bend <= 20; bend += 10) {
+        Lab lab = lab_open(1, 0);
+        WallDef wall = wall_defaults();
+        wall_create(lab.world, &wall, WALL_CHAIN, (Vec2[]){{-100, bend}, {0, 0}, {100, bend}}, 3);
+        BodyId plank = lab_add_box(&lab, block_at(0.5, -20), 6, 80);
+        lab_run(&lab, 60);
+        assert_below(lab_deepest(&lab), 0.1);
+        assert_true(lab_get(&lab, plank, BODY_Y) < -35);
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shaken_box_keeps_what_is_in_it),
@@ -171,6 +207,8 @@ int main(void) {
         cmocka_unit_test(a_one_way_wall_does_not_block_from_the_side),
         cmocka_unit_test(the_end_of_a_one_way_wall_stops_what_falls_on_it),
         cmocka_unit_test(a_ball_that_leans_on_the_end_of_a_one_way_wall_stays_when_jostled),
+        cmocka_unit_test(a_dead_ball_that_falls_into_a_narrow_wedge_stays_there),
+        cmocka_unit_test(a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_centre),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -323,6 +323,10 @@ static BodyId add_limb(Lab *lab, BodyId parent, Vec2 from, Vec2 to, double radiu
     hinge.has_limits = true;
     hinge.low = -1;
     hinge.high = 1;
+
+    // Without friction, a forearm that comes to hang free would rightly swing for ever.
+    hinge.has_motor = true;
+    hinge.motor_most = 2e4;
     if (parent.generation) lab_add_joint(lab, hinge);
     return limb;
 }
@@ -384,6 +388,58 @@ static void a_plank_hangs_from_the_point_by_which_it_is_dragged(void **state) {
     lab_close(&lab);
 }
 
+// Each joint's size is 40 px, from centre to centre, and it may be open by 1.5% of that.
+static void assert_links_are_closed(const Lab *lab) {
+    for (uint32_t i = 0; i < joint_index_limit(lab->world); i++)
+        assert_below(lab_joint_gap(lab, joint_at_index(lab->world, i)), 0.015 * 40 + 0.01);
+}
+
+// Along x from the origin. Returns the last.
+static BodyId add_links(Lab *lab, int count, bool is_hung) {
+    BodyId last = WORLD;
+    for (int i = 0; i < count; i++) {
+        BodyId link = lab_add_box(lab, block_at(20 + 40 * i, 0), 36, 8);
+        if (i > 0 || is_hung)
+            lab_add_joint(lab, joint_at(JOINT_HINGE, last, link, (Vec2){40 * i, 0}));
+        last = link;
+    }
+    return last;
+}
+
+static void a_chain_of_planks_keeps_its_length_under_a_heavy_weight(void **state) {
+    (void)state;
+    for (int ratio = 10; ratio <= 10000; ratio *= 10) {
+        Lab lab = lab_open(1, 900);
+        double mass = 36 * 8 * ratio;
+        body_set_number(lab.world, add_links(&lab, 15, true), BODY_MASS, mass);
+        double energy = lab_energy(&lab);
+        for (int tick = 0; tick < 600; tick++) {
+            lab_run(&lab, 1);
+            assert_links_are_closed(&lab);
+            assert_true(lab_energy(&lab) < energy + 0.02 * mass * 900 * 600);
+        }
+        lab_close(&lab);
+    }
+}
+
+// The ball first bounces off a wall, so that the solver cannot see it coming.
+static void a_ricochet_opens_no_joint(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 20) {
+        Lab lab = lab_open(seed, 0);
+        add_links(&lab, 6, false);
+        lab_segment(&lab, (Vec2){-100, -60}, (Vec2){400, -60});
+        BodyDef def = elastic_ball_at(lab_random(&lab, 0, 240), -30, 10);
+        def.velocity.y = -lab_random(&lab, 6000, 12000);
+        lab_add(&lab, def);
+        for (int tick = 0; tick < 20; tick++) {
+            lab_run(&lab, 1);
+            assert_links_are_closed(&lab);
+        }
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hinged_bar_swings_with_a_pendulums_period_and_keeps_its_energy),
@@ -401,6 +457,8 @@ int main(void) {
         cmocka_unit_test(a_ragdoll_thrown_downstairs_holds_together_and_sleeps),
         cmocka_unit_test(a_ball_bounces_off_a_hinged_bar),
         cmocka_unit_test(a_plank_hangs_from_the_point_by_which_it_is_dragged),
+        cmocka_unit_test(a_chain_of_planks_keeps_its_length_under_a_heavy_weight),
+        cmocka_unit_test(a_ricochet_opens_no_joint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,6 +49,22 @@ static void generated_worlds_break_no_invariant(void **state) {
     assert_int_equal(run_seeds(1, SEEDS_IN_THE_SUITE, NULL), 0);
 }
 
+// Each has shown a kind of fault that no simpler test does.
+static void worlds_that_once_failed_break_no_invariant(void **state) {
+    (void)state;
+    static const uint64_t SEEDS[] = {
+        426,  640,  // a slippery shape rocks for ever under a load
+        513,        // a body that is halted in every step sinks through a wall
+        9804,       // the solver leaves a bounce to the sweep, which does not make it
+        1657, 2313, // a shape bounces for ever, a little deeper each time
+        1436, 3679, // a bounce of joined shapes adds energy
+        2704, 5397, // a crushed disc is shot out
+        4420,       // a halted shape loses momentum
+    };
+    for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
+        assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);
+}
+
 static const Invariant *invariant_named(const char *name) {
     for (const Invariant *invariant = INVARIANTS; invariant->name; invariant++)
         if (strcmp(invariant->name, name) == 0) return invariant;
@@ -56,7 +72,10 @@ static const Invariant *invariant_named(const char *name) {
 }
 
 int main(int count, char **arguments) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(generated_worlds_break_no_invariant)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(generated_worlds_break_no_invariant),
+        cmocka_unit_test(worlds_that_once_failed_break_no_invariant),
+    };
     if (count == 1) return cmocka_run_group_tests(tests, NULL, NULL);
 
     const Invariant *only = count == 4 ? invariant_named(arguments[3]) : NULL;

@@ -7,9 +7,7 @@
 // radians a substep.
 #define STIFFNESS 16.0
 
-// A factorisation may take this much work (see Cholesky), and this much more for each bar.
-enum { WORK_OF_ANY = 40000, WORK_OF_A_BAR = 128 };
-// A solve takes the least iterations at that limit, and more as the work is less.
+// A solve takes the least iterations at truss_most_work, and more as the work is less.
 enum { LEAST_ITERATIONS = 3, MOST_ITERATIONS = 12 };
 
 // What finds linkages. It is made for the first, and lasts for the step.
@@ -126,7 +124,7 @@ static bool lay_out(const Solver *solver, Linkage *linkage) {
         }
     }
 
-    size_t most_work = WORK_OF_ANY + WORK_OF_A_BAR * (size_t)finder->link_count;
+    size_t most_work = truss_most_work(finder->link_count);
     if (!cholesky_analyse(&truss->matrix, scratch, nodes, truss->ends, bars, most_work))
         return false;
 

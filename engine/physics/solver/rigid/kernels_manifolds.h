@@ -17,6 +17,7 @@ typedef enum ManifoldStage {
     MANIFOLD_RELAX,
     MANIFOLD_RELAX_ROLLING,
     MANIFOLD_FINISH,
+    MANIFOLD_STOP,
     MANIFOLD_BOUNCE,
 } ManifoldStage;
 
@@ -240,7 +241,23 @@ LANE_INLINE void finish_manifolds(const ManifoldLanes *lanes) {
     lane_scatter(MANIFOLD_RECORD(lanes, impulses), lanes->slots.record, results);
 }
 
-LANE_INLINE void bounce_manifolds(ManifoldLanes *lanes) {
+// Newton's law, which sets the speed of parting, can add energy where several things meet at once.
+// So Poisson's bounds it: a rebound's impulse is at most `bounce` times that which stopped it.
+// Takes back what `total` has over that, and returns the change.
+LANE_INLINE Lane bound_rebound(ManifoldLanes *lanes, Lane total, LaneMask rebounds) {
+    Lane most = (1 + MANIFOLD_GATHER(lanes, rolling).d) * MANIFOLD(lanes, total);
+    Lane normals[2] = {MANIFOLD(lanes, normal[0]), MANIFOLD(lanes, normal[1])};
+    Lane sum = normals[0] + normals[1];
+    Lane excess = lane_select(rebounds, lane_clamp(total - most, lane_of(0), sum), lane_of(0));
+
+    Lane share = excess * lane_inverse_or_zero(sum);
+    MANIFOLD_SET(lanes, normal[0], normals[0] * (1 - share));
+    MANIFOLD_SET(lanes, normal[1], normals[1] * (1 - share));
+    apply_normals(lanes, normals[0] * -share, normals[1] * -share);
+    return -excess;
+}
+
+LANE_INLINE void bounce_manifolds(ManifoldLanes *lanes, bool only_stops) {
     const ConstraintSystem *system = lanes->system;
     LaneQuad rebounds = MANIFOLD_GATHER(lanes, rebounds);
     LaneMask has_met = MANIFOLD(lanes, total) > 0;
@@ -250,12 +267,17 @@ LANE_INLINE void bounce_manifolds(ManifoldLanes *lanes) {
         Lane gap = MANIFOLD(lanes, gap[point]);
         Lane rebound = point == 0 ? rebounds.a : rebounds.b;
         LaneMask bounces = has_met & (gap < rebound * (REBOUND_SUBSTEPS * system->h));
-        Lane target = lane_select(bounces, rebound, lane_max(gap, lane_of(0)) * -system->inverse_h);
+        Lane target = lane_select(bounces, only_stops ? lane_of(0) : rebound,
+                                  lane_max(gap, lane_of(0)) * -system->inverse_h);
         lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
     }
 
     LaneQuad results = MANIFOLD_GATHER(lanes, impulses);
     results.d += solve_block(lanes, lacking);
+    if (only_stops)
+        MANIFOLD_SET(lanes, total, results.d);
+    else
+        results.d += bound_rebound(lanes, results.d, rebounds.a + rebounds.b > 0);
     lane_scatter(MANIFOLD_RECORD(lanes, impulses), lanes->slots.record, results);
 }
 
@@ -281,7 +303,8 @@ LANE_INLINE void run_manifold_stage(const BatchSlots *slots, ManifoldBatch *batc
         switch (stage) {
         case MANIFOLD_PREPARE: prepare_manifolds(&lanes); break;
         case MANIFOLD_SOLVE: solve_manifolds(&lanes); break;
-        case MANIFOLD_BOUNCE: bounce_manifolds(&lanes); break;
+        case MANIFOLD_STOP: bounce_manifolds(&lanes, true); break;
+        case MANIFOLD_BOUNCE: bounce_manifolds(&lanes, false); break;
         default: relax_manifolds(&lanes, stage == MANIFOLD_RELAX_ROLLING); break;
         }
         lane_scatter(velocities, lanes.slots.a, lanes.a);
@@ -300,4 +323,5 @@ MANIFOLD_KERNEL(manifolds_solve, MANIFOLD_SOLVE)
 MANIFOLD_KERNEL(manifolds_relax, MANIFOLD_RELAX)
 MANIFOLD_KERNEL(manifolds_relax_rolling, MANIFOLD_RELAX_ROLLING)
 MANIFOLD_KERNEL(manifolds_finish, MANIFOLD_FINISH)
+MANIFOLD_KERNEL(manifolds_stop, MANIFOLD_STOP)
 MANIFOLD_KERNEL(manifolds_bounce, MANIFOLD_BOUNCE)

@@ -33,7 +33,7 @@ typedef struct ManifoldContact {
     float rolling;   // the most of that torque, for each unit of normal impulse
     float speed;     // of approach, at first
     uint32_t pieces; // as in ManifoldWarmStart
-    float spare;
+    float bounce;    // where it has a rebound
 } ManifoldContact;
 
 // Manifolds of which no two share a solver body. Impulses are those of one substep.
@@ -66,6 +66,7 @@ typedef struct ManifoldKernels {
     ConstraintKernel *relax_rolling;
     // Writes the warm starts and the totals to the records.
     ConstraintKernel *finish;
-    // One pass towards the rebounds, after `finish`. It adds to the records' totals.
-    ConstraintKernel *bounce;
+    // After `finish`: one pass towards stopping the points that are to rebound, and one towards
+    // their rebounds. Both add to the records' totals.
+    ConstraintKernel *stop, *bounce;
 } ManifoldKernels;

@@ -77,6 +77,7 @@ void manifold_contacts_finish(Solver *solver) {
     count_pushes(solver, &solver->wall_manifolds);
 }
 
-void manifold_contacts_bounce(Solver *solver) {
-    run_both(solver, solver_kernels_of(solver)->manifolds.bounce);
+void manifold_contacts_bounce(Solver *solver, bool only_stops) {
+    const ManifoldKernels *kernels = &solver_kernels_of(solver)->manifolds;
+    run_both(solver, only_stops ? kernels->stop : kernels->bounce);
 }

@@ -9,4 +9,4 @@ void manifold_contacts_solve_pairs(Solver *solver);
 void manifold_contacts_solve_walls(Solver *solver);
 void manifold_contacts_relax(Solver *solver);
 void manifold_contacts_finish(Solver *solver);
-void manifold_contacts_bounce(Solver *solver);
+void manifold_contacts_bounce(Solver *solver, bool only_stops);

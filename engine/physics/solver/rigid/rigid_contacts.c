@@ -10,6 +10,8 @@
 #define ROLLING_INERTIA 1.5
 // A contact sinks by at most this times its load and the square of a substep.
 #define MOST_SINKING 8
+// In thicknesses. A manifold that shifts by less in half a step is as good as still.
+#define LEAST_SHIFT 0.001
 // How many of its radii a body on a joint looks ahead for walls.
 #define JOINTED_LOOKAHEAD 2
 
@@ -81,6 +83,29 @@ static bool look_ahead(Encounter *encounter, const PiecePair *pair, ManifoldAppr
     return true;
 }
 
+// The normal and the arms stand still for the step. Taken at its start they would lag, and a load
+// that lags feeds any rocking. So those of a shape that bears one are taken halfway, as a leapfrog
+// takes its forces. The load is taken to balance the accelerations.
+static void take_at_midpoint(const Encounter *encounter, PiecePair pair,
+                             ManifoldApproach *approach) {
+    double half = encounter->step->dt / 2;
+    double turn = (fabs(pair.a.motion.spin) + fabs(pair.b.motion.spin)) * half;
+    double shift = approach->slip * half + turn * encounter->thickness;
+    if (shift < LEAST_SHIFT * encounter->thickness) return;
+
+    pair.a.motion.path.acceleration = pair.b.motion.path.acceleration = (Vec2){0, 0};
+    PiecePair then = pieces_after(&pair, half);
+    ManifoldApproach later;
+    pieces_collide(&then, NEVER, REFERENCE_BIAS * encounter->thickness, &later.manifold);
+    if (later.manifold.count != approach->manifold.count ||
+        vec2_dot(later.manifold.normal, approach->manifold.normal) < SAME_NORMAL)
+        return;
+
+    measure_approach(&then, &later);
+    for (int i = 0; i < 2; i++) later.manifold.gaps[i] += later.speeds[i] * half;
+    *approach = later;
+}
+
 static ManifoldWarmStart find_warm_start(const Encounter *encounter, uint32_t pieces,
                                          const Manifold *manifold) {
     const ManifoldWarmStart *found = encounter->warm_starts;
@@ -125,7 +150,8 @@ static double rebound_at(const Encounter *encounter, const ManifoldApproach *app
         fabs(vec2_dot(step_acceleration(step, encounter->a->collider), approach->manifold.normal));
     double pressure =
         greater(weight, approach->acceleration) + load + RESTING_PRESSURE * step->gravity;
-    return rules_rebound_lives(rebound, pressure, step->dt) ? rebound : 0;
+    double depth = -approach->manifold.gaps[point];
+    return rules_rebound_clears(rebound, pressure, step->dt, depth) ? rebound : 0;
 }
 
 // Rolling resistance is that of the side for which it has the greater moment.
@@ -185,9 +211,19 @@ static double idle_overlap(const Encounter *encounter, const Manifold *manifold,
     return is_weightless || -manifold->distance > borne ? -manifold->distance : 0;
 }
 
+// Whether one of two points bears a load, or is about to land without a rebound.
+static bool pivots(const Encounter *encounter, const ManifoldApproach *approach,
+                   const double rebounds[2], double load) {
+    if (approach->manifold.count == 1) return false;
+    int nearer = approach->manifold.gaps[1] < approach->manifold.gaps[0];
+    return load > 0 ||
+           (rebounds[nearer] == 0 && last_gap(approach, nearer, encounter->step->dt) < 0);
+}
+
 // Gives a manifold to the solver, unless it bounces freely, which the sweep does exactly. A body
 // that hangs on a joint, or pivots on one corner, must bounce in the solver.
-static void keep_manifold(Encounter *encounter, uint32_t pieces, ManifoldApproach *approach) {
+static void keep_manifold(Encounter *encounter, const PiecePair *pair, ManifoldApproach *approach) {
+    uint32_t pieces = manifold_pieces(pair->piece_a, pair->piece_b);
     Manifold *manifold = &approach->manifold;
     ManifoldWarmStart warm_start = find_warm_start(encounter, pieces, manifold);
     double load = warm_start.impulses[0] + warm_start.impulses[1];
@@ -196,7 +232,7 @@ static void keep_manifold(Encounter *encounter, uint32_t pieces, ManifoldApproac
 
     bool is_jointed = (encounter->a->flags | encounter->b->flags) & BODY_JOINTED;
     if (rebounds[0] > 0 || rebounds[1] > 0) {
-        if (!is_jointed && (load == 0 || manifold->count == 1)) {
+        if (!is_jointed && !pivots(encounter, approach, rebounds, load)) {
             encounter->needs_the_sweep = true;
             return;
         }
@@ -206,11 +242,15 @@ static void keep_manifold(Encounter *encounter, uint32_t pieces, ManifoldApproac
 
     double idle = idle_overlap(encounter, manifold, load);
     encounter->is_idle_overlap |= idle > 0;
+    bool has_shape = (encounter->a->flags | encounter->b->flags) & BODY_SHAPED;
+    if (load > 0 && has_shape && !encounter->looks_ahead)
+        take_at_midpoint(encounter, *pair, approach);
     for (int i = 0; i < 2; i++) manifold->gaps[i] += idle;
 
     ManifoldContact *contact = add_contact(encounter, approach);
     contact->pieces = pieces;
     contact->tangent = warm_start.tangent;
+    contact->bounce = (float)greater(encounter->a->bounce, encounter->b->bounce);
     for (int i = 0; i < 2; i++) {
         contact->impulses[i] = warm_start.impulses[i];
         contact->rebounds[i] = (float)rebounds[i];
@@ -244,7 +284,7 @@ static void decide(Encounter *encounter, const PiecePair *pair, ManifoldApproach
         encounter->needs_the_sweep = true;
         return;
     }
-    keep_manifold(encounter, manifold_pieces(pair->piece_a, pair->piece_b), approach);
+    keep_manifold(encounter, pair, approach);
 }
 
 static void decide_on_pieces(void *context, const PiecePair *pair) {

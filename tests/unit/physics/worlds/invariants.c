@@ -9,6 +9,7 @@
 #define SQUEEZED 0.05 // in radii
 #define RESTING_SPEED 5.0
 #define MOST_STRETCH 0.02
+#define OPPOSITE (-0.5) // the cosine between two normals
 #define WORK_RATIO 30
 #define UNNOTICED_WORK 4e7 // about 4 ms
 
@@ -284,13 +285,45 @@ static double stretch_of(const Trial *trial, int index) {
            vec2_distance(bodies[planned->a].def.position, bodies[planned->b].def.position);
 }
 
-// Friction can hold it there against any pull.
-static bool is_between_walls(const Trial *trial, int index) {
-    size_t count = 0;
-    const Contact *contacts = query_contacts(trial->lab.world, trial->bodies[index], &count);
-    int walls = 0;
-    for (size_t n = 0; n < count; n++) walls += contacts[n].other.wall.generation != 0;
-    return walls >= 2;
+// Marks a body, and all that are joined to it however distantly.
+static void mark_assembly(const Trial *trial, int body, bool marks[PLAN_BODIES]) {
+    if (body < 0 || marks[body]) return;
+    marks[body] = true;
+    FOR_EACH_LIVE(i, trial->joints, trial->plan->joint_count) {
+        const PlannedJoint *joint = &trial->plan->joints[i];
+        if (joint->a == body) mark_assembly(trial, joint->b, marks);
+        if (joint->b == body) mark_assembly(trial, joint->a, marks);
+    }
+}
+
+// Adds the normal of each face of a wall that a body touches, and returns the new count.
+static int list_wall_normals(const Trial *trial, int index, Vec2 normals[PLAN_BODIES], int count) {
+    size_t touches = 0;
+    const Contact *contacts = query_contacts(trial->lab.world, trial->bodies[index], &touches);
+    for (size_t n = 0; n < touches && count < PLAN_BODIES; n++)
+        if (contacts[n].other.wall.generation) normals[count++] = contacts[n].normal;
+    return count;
+}
+
+// Friction can hold a body between two walls against any pull. And walls give way to no joint, so
+// joints cannot close while walls push what they join opposite ways: from the two sides of one
+// wall, or in a press.
+static bool is_held_open_by_walls(const Trial *trial, const PlannedJoint *joint) {
+    bool marks[PLAN_BODIES] = {0};
+    mark_assembly(trial, joint->a, marks);
+
+    Vec2 normals[PLAN_BODIES];
+    int count = 0;
+    FOR_EACH_TRIAL_BODY(i, trial) {
+        int before = count;
+        if (marks[i]) count = list_wall_normals(trial, i, normals, count);
+        if ((i == joint->a || i == joint->b) && count - before >= 2) return true;
+    }
+
+    for (int a = 0; a < count; a++)
+        for (int b = 0; b < a; b++)
+            if (vec2_dot(normals[a], normals[b]) < OPPOSITE) return true;
+    return false;
 }
 
 // A blow may stretch a joint for a moment. Walls that move apart, or bodies that grow, can tear
@@ -304,8 +337,7 @@ static bool joints_keep_their_length(Trial *trial) {
         *ticks = is_free && stretch > MOST_STRETCH ? *ticks + 1 : 0;
         if (*ticks <= trial->plan->tick_rate / 2 || any_is_left_crushed(trial)) continue;
 
-        const PlannedJoint *joint = &trial->plan->joints[i];
-        if (!is_between_walls(trial, joint->a) && !is_between_walls(trial, joint->b))
+        if (!is_held_open_by_walls(trial, &trial->plan->joints[i]))
             return trial_fail(trial, "joint %d stays stretched by %.3g%%", i, 100 * stretch);
     }
     return true;

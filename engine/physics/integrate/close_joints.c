@@ -1,0 +1,295 @@
+// The solver's joints are springs, and the sweep and separate.c move each body by itself. So a load
+// or a blow can open a joint, and whatever then gets in between would keep it open.
+//
+// This is post-stabilisation. Without turning, the least move by mass that closes every joint is
+// linear in the errors, so one truss of pins finds it at any ratio of masses. It keeps the centre
+// of mass where it is. Walls and fixed bodies are the truss's stops.
+#include "physics/integrate/close_joints.h"
+
+#include "physics/truss/truss.h"
+#include "physics/world/faces.h"
+#include "physics/world/wall_manifolds.h"
+
+// A joint may stay open by this share of its size, which is how it bears an ordinary load.
+#define SLOP 0.015
+// A pin's stiffness for each unit of the whole mass, and how many times stiffer a stop is.
+#define STIFFNESS 1e5
+#define STOP_STIFFNESS 100
+
+// A wall that cuts a move short is a stop in the next round.
+enum { ROUNDS = 3, ITERATIONS = 8 };
+
+typedef struct Tie {
+    uint32_t a, b;  // body indices, or NO_INDEX for what cannot move
+    uint32_t joint; // or NO_INDEX for a stop
+    Bar bar;
+} Tie;
+
+typedef struct Closer {
+    const Step *step;
+    uint32_t
+        *node_of; // by body index; one more than its place in its assembly, or 0 if in none yet
+    ARRAY(Tie) fixed_stops;
+
+    // The assembly in hand: all the bodies that are joined to an open joint, and what holds them.
+    ARRAY(uint32_t) bodies;
+    ARRAY(Tie) ties;
+} Closer;
+
+// The index of the body at one end, or NO_INDEX if that cannot move.
+static uint32_t mover_at(const World *world, const Joint *joint, uint32_t side) {
+    BodyId body = joint_end(joint, side)->body;
+    bool moves = body.generation && !(world->bodies[body.index].flags & (BODY_FIXED | BODY_ASLEEP));
+    return moves ? body.index : NO_INDEX;
+}
+
+// Its length, and the way from each body's centre to its anchor.
+static double size_of(const World *world, const JointDef *def) {
+    double size = def->length;
+    for (int side = 0; side < 2; side++) {
+        const JointEnd *end = side ? &def->b : &def->a;
+        if (!end->body.generation) continue;
+        double arm = vec2_distance(end->point, world->bodies[end->body.index].position);
+        size += greater(arm, rigid_thickness(world, end->body.index));
+    }
+    return size;
+}
+
+// How far its end `a` is from where `b` allows. False for one that holds nothing in place now.
+static bool find_error(const JointDef *def, Vec2 *error) {
+    Vec2 offset = *error = vec2_sub(def->a.point, def->b.point);
+    if (joint_holds_a_distance(def->type)) {
+        double stretch = vec2_length(offset) - def->length;
+        *error = vec2_scale(vec2_normalized(offset), stretch);
+        return def->type == JOINT_ROD || (def->type == JOINT_ROPE && stretch > -SLOP * def->length);
+    }
+
+    if (def->type == JOINT_SLIDER || def->type == JOINT_WHEEL) {
+        double travel = -vec2_dot(offset, def->axis);
+        if (def->has_limits) travel = maths_clamp(travel, def->low, def->high);
+        *error = vec2_add_scaled(offset, def->axis, travel);
+    }
+    return true;
+}
+
+// Makes a pin whose offset is the error beyond the slop. A joint between centres corrects itself
+// in the solver, so it is only kept as it is. False for a joint that holds nothing, or is breaking.
+static bool make_pin(const World *world, uint32_t index, Bar *pin) {
+    const Joint *joint = world_joint(world, index);
+    JointDef def = joint_read(world, joint_at_index(world, index));
+    Vec2 error;
+    if (joint->load > def.strength || !find_error(&def, &error)) return false;
+
+    *pin = (Bar){.type = BAR_PIN, .size = size_of(world, &def), .normal = {1, 0}};
+    double excess = vec2_length(error) - SLOP * pin->size;
+    if (excess > 0 && !rigid_joins_centres(world, joint))
+        pin->offset = vec2_scale(vec2_normalized(error), excess);
+    return true;
+}
+
+// A body of a joint that is open, or NO_INDEX.
+static uint32_t body_if_open(const World *world, uint32_t index) {
+    const Joint *joint = world_joint(world, index);
+    if (!slot_in_use(&joint->slot) || rigid_joins_centres(world, joint)) return NO_INDEX;
+
+    uint32_t body = mover_at(world, joint, 0);
+    if (body == NO_INDEX) body = mover_at(world, joint, 1);
+    Bar pin;
+    bool is_open = body != NO_INDEX && make_pin(world, index, &pin) && !vec2_is_zero(pin.offset);
+    return is_open ? body : NO_INDEX;
+}
+
+static bool is_in_assembly(const Closer *closer, uint32_t index) {
+    uint32_t node = closer->node_of[index] - 1;
+    return node < closer->bodies.count && closer->bodies.items[node] == index;
+}
+
+static void reach_body(Closer *closer, uint32_t index) {
+    if (index == NO_INDEX || is_in_assembly(closer, index)) return;
+    *SCRATCH_PUSH(closer->step->scratch, closer->bodies) = index;
+    closer->node_of[index] = (uint32_t)closer->bodies.count;
+}
+
+// A breadth-first search. Each joint is added from the first of its ends that can move.
+static void follow_joints(Closer *closer) {
+    const World *world = closer->step->world;
+    for (size_t node = 0; node < closer->bodies.count; node++) {
+        uint32_t edge = world_detail(world, closer->bodies.items[node])->first_joint;
+        for (; edge != NO_INDEX; edge = world_next_edge(world, edge)) {
+            const Joint *joint = world_joint(world, edge_joint(edge));
+            Tie tie = {.a = mover_at(world, joint, 0),
+                       .b = mover_at(world, joint, 1),
+                       .joint = edge_joint(edge)};
+            if (!make_pin(world, tie.joint, &tie.bar)) continue;
+
+            reach_body(closer, edge_side(edge) ? tie.a : tie.b);
+            if (edge_side(edge) == 0 || tie.a == NO_INDEX)
+                *SCRATCH_PUSH(closer->step->scratch, closer->ties) = tie;
+        }
+    }
+}
+
+// `normal` points at the body.
+static Tie make_stop(const World *world, uint32_t index, Vec2 normal, double gap) {
+    Bar bar = {.type = BAR_STOP,
+               .normal = vec2_scale(normal, -1),
+               .length = positive_part(gap),
+               .size = rigid_thickness(world, index)};
+    return (Tie){.a = index, .b = NO_INDEX, .joint = NO_INDEX, .bar = bar};
+}
+
+// Wherever the solver has just found a body on a joint pressed against a fixed one.
+static void find_fixed_stops(Closer *closer) {
+    const World *world = closer->step->world;
+    for (uint32_t i = 0; i < world->pair_manifolds.count; i++) {
+        const ManifoldWarmStart *pair = &world->pair_manifolds.items[i];
+        bool is_body_fixed = world->bodies[pair->body].flags & BODY_FIXED;
+        uint32_t loose = is_body_fixed ? pair->other : pair->body;
+        uint32_t fixed = is_body_fixed ? pair->body : pair->other;
+        if (pair->impulses[0] + pair->impulses[1] == 0 ||
+            !(world->bodies[loose].flags & BODY_JOINTED) ||
+            !(world->bodies[fixed].flags & BODY_FIXED))
+            continue;
+
+        Vec2 normal = vec2_scale((Vec2){pair->nx, pair->ny}, is_body_fixed ? -1 : 1);
+        *SCRATCH_PUSH(closer->step->scratch, closer->fixed_stops) =
+            make_stop(world, loose, normal, 0);
+    }
+}
+
+static void add_stops(Closer *closer) {
+    const World *world = closer->step->world;
+    Scratch *scratch = closer->step->scratch;
+    for (size_t i = 0; i < closer->fixed_stops.count; i++)
+        if (is_in_assembly(closer, closer->fixed_stops.items[i].a))
+            *SCRATCH_PUSH(scratch, closer->ties) = closer->fixed_stops.items[i];
+
+    for (size_t node = 0; node < closer->bodies.count; node++) {
+        uint32_t index = closer->bodies.items[node];
+        Solid solid = rigid_solid(world, index);
+        WallManifold found[MAX_WALL_MANIFOLDS];
+        size_t count =
+            wall_manifolds_near(world, index, &solid, 0, NEIGHBOUR_MARGIN * solid.thickness, found);
+        for (size_t i = 0; i < count; i++)
+            *SCRATCH_PUSH(scratch, closer->ties) =
+                make_stop(world, index, found[i].manifold.normal, found[i].manifold.distance);
+    }
+}
+
+// A truss whose velocities, for a unit of time, are the moves. False if it is too much work.
+static bool lay_out(const Closer *closer, Truss *truss) {
+    Scratch *scratch = closer->step->scratch;
+    uint32_t nodes = (uint32_t)closer->bodies.count;
+    uint32_t bars = (uint32_t)closer->ties.count;
+    *truss = truss_make(scratch, nodes, bars, 1);
+
+    double total = 0;
+    for (uint32_t node = 0; node < nodes; node++)
+        total += truss->masses[node] =
+            world_detail(closer->step->world, closer->bodies.items[node])->mass;
+    for (uint32_t i = 0; i < bars; i++) {
+        const Tie *tie = &closer->ties.items[i];
+        truss->ends[i] = (GraphEdge){tie->a == NO_INDEX ? nodes : closer->node_of[tie->a] - 1,
+                                     tie->b == NO_INDEX ? nodes : closer->node_of[tie->b] - 1};
+        truss->bars[i] = tie->bar;
+    }
+
+    truss_set_stiffness(truss, STOP_STIFFNESS * STIFFNESS * total);
+    for (Bar *bar = truss->bars; bar < truss->bars + bars; bar++)
+        if (bar->type == BAR_PIN) bar->stiffness /= STOP_STIFFNESS;
+    return cholesky_analyse(&truss->matrix, scratch, nodes, truss->ends, bars,
+                            truss_most_work(bars));
+}
+
+// Stops that are nearly parallel would lever a body a long way, where they no longer hold. Without
+// them, none has further to go than all the errors together; twice that is allowed.
+static void limit_moves(Truss *truss) {
+    double errors = 0;
+    double furthest = 0;
+    for (uint32_t i = 0; i < truss->bar_count; i++) errors += vec2_length(truss->bars[i].offset);
+    for (uint32_t node = 0; node < truss->node_count; node++)
+        furthest = greater(furthest, vec2_length(truss->velocities[node]));
+
+    for (uint32_t node = 0; furthest > 2 * errors && node < truss->node_count; node++)
+        truss->velocities[node] = vec2_scale(truss->velocities[node], 2 * errors / furthest);
+}
+
+// A weight that is too much for the solver would gather speed without moving. So the bodies lose
+// the part of their motion that the moves undo. All take one share of their moves, which keeps the
+// momentum and can only lower the energy.
+static void stop_undone_motion(const Closer *closer, const Truss *truss) {
+    Body *bodies = closer->step->world->bodies;
+    double against = 0;
+    double square = 0;
+    for (uint32_t node = 0; node < truss->node_count; node++) {
+        Vec2 moment = vec2_scale(truss->velocities[node], truss->masses[node]);
+        against -= vec2_dot(moment, bodies[closer->bodies.items[node]].velocity);
+        square += vec2_dot(moment, truss->velocities[node]);
+    }
+    if (!(against > 0)) return;
+
+    // A steady force that moved a body so far from rest has given it twice that in each dt.
+    double rate = lesser(against / square, 2 * closer->step->inverse_dt);
+    for (uint32_t node = 0; node < truss->node_count; node++) {
+        Vec2 *velocity = &bodies[closer->bodies.items[node]].velocity;
+        *velocity = vec2_add_scaled(*velocity, truss->velocities[node], rate);
+    }
+
+    // That took a force, which counts towards breaking.
+    for (uint32_t i = 0; i < truss->bar_count; i++) {
+        uint32_t joint = closer->ties.items[i].joint;
+        if (joint == NO_INDEX) continue;
+        double pull = truss->bars[i].stiffness * truss->bars[i].distance;
+        world_joint(closer->step->world, joint)->load += pull * rate * closer->step->inverse_dt;
+    }
+}
+
+// False if a wall has kept it from getting there.
+static bool move_body(World *world, uint32_t index, Vec2 move) {
+    Body *body = &world->bodies[index];
+    Vec2 from = body->position;
+    Vec2 goal = vec2_add(from, move);
+    body->position = faces_slide(world, index, from, goal);
+    body->motion[0] += (float)(body->position.x - from.x);
+    body->motion[1] += (float)(body->position.y - from.y);
+    return vec2_distance(body->position, goal) <= TOUCH_GAP * rigid_thickness(world, index);
+}
+
+// Closes the joints of all that is joined to a body. True if another round could do no better.
+static bool close_assembly(Closer *closer, uint32_t first) {
+    closer->bodies.count = closer->ties.count = 0;
+    reach_body(closer, first);
+    follow_joints(closer);
+    add_stops(closer);
+
+    Truss truss;
+    if (!lay_out(closer, &truss)) return true;
+    truss_solve(&truss, ITERATIONS);
+    limit_moves(&truss);
+    stop_undone_motion(closer, &truss);
+
+    bool all_arrive = true;
+    for (uint32_t node = 0; node < truss.node_count; node++)
+        all_arrive &=
+            move_body(closer->step->world, closer->bodies.items[node], truss.velocities[node]);
+    return all_arrive;
+}
+
+void close_joints(const Step *step) {
+    const World *world = step->world;
+    if (!(world->flags_in_use & BODY_RIGID)) return;
+
+    Closer closer = {.step = step};
+    for (uint32_t joint = 0; joint < world->joints.limit; joint++) {
+        uint32_t body = body_if_open(world, joint);
+        if (body == NO_INDEX) continue;
+        if (!closer.node_of) {
+            closer.node_of = SCRATCH_ZEROED(step->scratch, uint32_t, world->details.limit);
+            find_fixed_stops(&closer);
+        }
+        if (closer.node_of[body]) continue;
+
+        for (int round = 0; round < ROUNDS; round++)
+            if (close_assembly(&closer, body)) break;
+    }
+}
