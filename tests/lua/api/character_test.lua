@@ -273,14 +273,11 @@ test("it swings on a rope", function()
 end)
 
 test("a ball bounces off it, and a sensor feels it pass", function()
-  local game = play(
-    SHAPES.box,
-    FLOOR
-      .. [[
+  local game = play(SHAPES.box, FLOOR .. [[
     hero = Hero { y = 482 }
     ball = world.circle { x = 100, y = 480, vx = -300, radius = 4, mass = 1, gravity_scale = 0, bounce = 1 }
-    coin = world.circle { x = -500, y = 480, sensor = true, fixed = true, hit = function(self) self.hit_by = true end }]]
-  )
+    coin = world.circle { x = -500, y = 480, sensor = true, fixed = true,
+      hit = function(self) self.hit_by = true end }]])
   game:step(30)
   assert_near({ game:eval("ball.vx, hero.x") }, { 300, 0 }, 2)
   game:eval("hero.run = -60000")
@@ -363,12 +360,14 @@ local GENERATED = [[
   end
   world.bounds(0, -3000, hills[#hills].x, 6000)
   for i = 1, 6 do
-    Hero { pos = hills[i * #hills // 8] - vec(0, 70), layer = "hero", ignores = { "hero", i > 3 and "none" or "block" },
+    Hero { pos = hills[i * #hills // 8] - vec(0, 70), layer = "hero",
+      ignores = { "hero", i > 3 and "none" or "block" },
       jumps = i > 3, step_height = random.pick { 0, 8 } }
   end
   for i = 1, 25 do
     local at = random.pick(hills) - vec(0, random.range(20, 150))
-    world.box { at.x, at.y, random.range(5, 60), random.range(5, 60), angle = random.pick { 0, random.range(0, 3) }, layer = "block" }
+    world.box { at.x, at.y, random.range(5, 60), random.range(5, 60),
+      angle = random.pick { 0, random.range(0, 3) }, layer = "block" }
   end
   function scene.update()
     for _, hero in ipairs(world.bodies(Hero)) do

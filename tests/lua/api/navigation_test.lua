@@ -7,7 +7,8 @@ local function play(setup, seed)
     function measure(path, radius)
       local length = 0
       for i = 2, #path do
-        assert(not world.raycast(path[i - 1], path[i], { radius = math.max(0, radius - 0.01) }), "a leg meets a wall")
+        assert(not world.raycast(path[i - 1], path[i], { radius = math.max(0, radius - 0.01) }),
+          "a leg meets a wall")
         length = length + path[i - 1]:distance(path[i])
       end
       return length
@@ -16,9 +17,8 @@ local function play(setup, seed)
 end
 
 test("in the open a path is straight, and a flow points at its goal", function()
-  local game = play(
-    "world.bounds() world.box { 0, 300, 1280, 9, sensor = true } world.box { 0, 400, 1280, 9, one_way = true }"
-  )
+  local game = play("world.bounds() world.box { 0, 300, 1280, 9, sensor = true } \z
+    world.box { 0, 400, 1280, 9, one_way = true }")
   assert_equal(game:eval("world.path(vec(50, 50), vec(900, 600))"), { vec(50, 50), vec(900, 600) })
   local flow = "world.flow(vec(900, 600), { radius = 10 })"
   assert_near(game:eval(flow .. ":direction(100, 200)"), vec(2, 1):normalized())
@@ -94,7 +94,9 @@ local CLUTTER = [[
       or world.box { at.x, at.y, random.range(5, 90), random.range(5, 90), angle = random.range(0, 3) }
   end
   for _ = 1, 25 do add_wall() end
-  function somewhere() return world.find_space(radius + 1, function() return random.in_rect(0, 0, 800, 600) end) end
+  function somewhere()
+    return world.find_space(radius + 1, function() return random.in_rect(0, 0, 800, 600) end)
+  end
   goal = somewhere()
   flow = world.flow(goal, { radius = radius })
   Runner = kind { radius = radius, response = "slide", layer = "runner", ignores = { "runner" } }
@@ -126,7 +128,8 @@ test("answers do not depend on what was asked before", function()
   local ASK = [[
     local answers = {}
     for x = 20, 780, 40 do
-      answers[#answers + 1] = { flow:direction(x, x * 0.7), world.path(vec(x, 300), goal, { radius = radius }) }
+      answers[#answers + 1] = { flow:direction(x, x * 0.7),
+        world.path(vec(x, 300), goal, { radius = radius }) }
     end
     return answers]]
   local asked, fresh = play(CLUTTER), play(CLUTTER)

@@ -94,8 +94,10 @@ function PLAYS.workshop(game)
   assert_equal(game:eval("world.count(Part)"), parts + 1)
 end
 
+local PHONES = { upright = vec(390, 844), ["on its side"] = vec(844, 390) }
+
 for _, name in ipairs(examples.names()) do
-  for way, size in pairs(PLAYS[name] and { upright = vec(390, 844), ["on its side"] = vec(844, 390) } or {}) do
+  for way, size in pairs(PLAYS[name] and PHONES or {}) do
     test(("%s is played and paused on a phone, %s"):format(name, way), function()
       local game = examples.launch(name)
       game:touch_screen(size)

@@ -139,6 +139,22 @@ test("ghosts show the jump before an edit and after it, at the heights of v^2 / 
   equal(peak(window, NOW), nil)
 end)
 
+test("a ghost has a gap where its body is teleported", function()
+  local window = kit.open([[
+    function scene.init() ball = world.circle { radius = 30, pos = vec(400, 400), vx = 120 } end
+    function scene.update() if scene.tick == 50 then ball:teleport(400, 200) end end]])
+  window:run(10)
+  window:key("f6")
+  window:click_scene(420, 400)
+  window:run(2)
+
+  local stretches = 0
+  for _, mark in ipairs(window:marks()) do
+    if mark.color == NOW and mark.points and mark.points > 20 then stretches = stretches + 1 end
+  end
+  equal(stretches, 2)
+end)
+
 test("in a loop, a slider's whole drag is compared with the path before it", function()
   local window = after_a_jump()
   step_back(window, 70)
