@@ -4,6 +4,7 @@ uniform sampler2D engine_picture; // every light's rays, 1024 to a row
 in vec4 v_color;
 in vec4 v_shape; // its first ray, how many it has, the reciprocal of its radius, and its softness
 in vec2 v_local; // from the light, in pixels
+in vec2 v_uv;    // the distance along its beam's axis, and the cosine of half the beam's width
 out vec4 engine_color;
 
 // The ray nearest to this direction. They are evenly spaced round the diamond |x| + |y| = 1.
@@ -27,5 +28,9 @@ void main() {
     vec3 steps = (nearness - levels.yzw) / (levels.xyz - levels.yzw + nearness * inverse);
     float seen = dot(clamp(steps, 0.0, 1.0), vec3(0.4, 0.35, 0.25));
 
-    engine_color = v_color * (falloff * falloff * seen * seen * (3.0 - 2.0 * seen));
+    // A beam fades out over the last 30% of 1 - cosine, which is about a sixth of the angle.
+    float inside = (v_uv.x / max(away, 0.000001) - v_uv.y) / max(0.3 * (1.0 - v_uv.y), 0.000001);
+    float beam = smoothstep(0.0, 1.0, inside);
+
+    engine_color = v_color * (beam * falloff * falloff * seen * seen * (3.0 - 2.0 * seen));
 }

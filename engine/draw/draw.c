@@ -402,6 +402,7 @@ bool draw_light(DrawList *list, const DrawLight *light) {
         .color = light->color,
         .detail = light->shadows,
         .pos = light->pos,
+        .extent = {light->angle, light->spread},
         .radius = light->radius,
         .width = light->softness,
     };

@@ -237,7 +237,7 @@ typedef struct DrawCommand {
     };
     Vec2 pos;
     // A line's other end; a rect's size; an arc's two angles; a trail's previous head; an image's
-    // or a shape's angle, as x.
+    // or a shape's angle, as x; a light's angle and spread.
     Vec2 extent;
     double radius; // or a layer's opacity
     double width;  // or the softness of a light's shadows
@@ -376,6 +376,8 @@ typedef struct DrawLight {
     Color color;
     bool shadows;
     double softness; // the size of its source
+    double angle;    // of the middle of its beam
+    double spread;   // the beam's whole width; zero, or a turn or more, is all round
 } DrawLight;
 
 bool draw_light(DrawList *list, const DrawLight *light);

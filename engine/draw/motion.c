@@ -236,8 +236,8 @@ static void pose_between(Motion *motion, const DrawCommand *old, Pose *pose) {
     command->radius = lerp(old->radius, command->radius, alpha);
 
     // Angles that differ by a radian or more have jumped, or wrapped round.
-    bool angles =
-        command->kind == DRAW_ARC || command->kind == DRAW_IMAGE || command->kind == DRAW_SHAPE;
+    bool angles = command->kind == DRAW_ARC || command->kind == DRAW_IMAGE ||
+                  command->kind == DRAW_SHAPE || command->kind == DRAW_LIGHT;
     if (!angles || vec2_distance(old->extent, command->extent) < 1)
         command->extent = vec2_lerp(old->extent, command->extent, alpha);
 

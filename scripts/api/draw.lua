@@ -114,7 +114,8 @@ function draw.path(points, color, width) end
 
 ---@class MeshOptions
 ---@field indices? integer[] Three points for each triangle, counted from 1. By default a fan about the first point.
----@field uvs? Vec[] | number[] Each point's place in the image, from `vec(0, 0)` at the top left to `vec(1, 1)`. By default the image is stretched over the bounding box.
+---@field uvs? Vec[] | number[] Each point's place in the image, from `vec(0, 0)` at the top left to `vec(1, 1)`. By
+---default the image is stretched over the bounding box.
 ---@field colors? Color | Color[] One for all, or one for each point. They tint the image.
 ---@field image? string | Sprite | Canvas What the triangles show.
 
@@ -160,7 +161,7 @@ function draw.measure(text, options) end
 ---@field pivot? Vec The point that lies at `pos`, from `vec(0, 0)` at the top left to `vec(1, 1)`.
 ---@field time? number Seconds into an animation; `scene.time` by default.
 
----A PNG or JPEG file, a sprite or a canvas, centred on `pos`. To number its frames, it is cut into squares as large as
+---A PNG, JPEG or Aseprite file, a sprite or a canvas, centred on `pos`. To number its frames, it is cut into squares as large as
 ---its shorter side; for any other grid, use `assets.sprite`.
 ---@param image string | Sprite | Canvas
 ---@param pos Vec
@@ -249,6 +250,8 @@ function draw.bloom(options) end
 function draw.ambient(color) end
 
 ---@class LightOptions
+---@field angle? number The direction of a beam, as of a torch. It turns with the pen.
+---@field spread? number The width of that beam, in radians; a full circle by default, or 0.6 if `angle` is given.
 ---@field shadows? boolean When false, it shines through everything.
 ---@field softness? number The size of its source, which sets how quickly shadows' edges spread; 16 by default.
 

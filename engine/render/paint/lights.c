@@ -1,5 +1,6 @@
 // Lighting: the ambient colour and the lights are summed in a light map, which then multiplies the
 // picture.
+#include "base/math/maths.h"
 #include "render/paint/painter.h"
 
 enum { RAYS_PER_ROW = 1024, RAYS_PER_CALL = 64 * RAYS_PER_ROW };
@@ -34,13 +35,30 @@ static void flush_lights(Painter *painter) {
     shadows->rays.count = 0;
 }
 
+// Where a light shines. shaders/light.frag compares the cosine of a pixel's angle from the axis.
+typedef struct Beam {
+    Vec2 axis;   // of unit length, in pixels; zero for a light that shines all round
+    double edge; // that cosine at the beam's edge
+} Beam;
+
+static Beam beam_of(const DrawCommand *command, const Matrix *matrix) {
+    double angle = command->extent.x;
+    double spread = command->extent.y;
+    if (spread <= 0 || spread >= MATHS_TAU) return (Beam){.edge = -2};
+
+    Vec2 axis =
+        vec2_add(vec2_scale(matrix->x_axis, cos(angle)), vec2_scale(matrix->y_axis, sin(angle)));
+    return (Beam){.axis = vec2_normalized(axis), .edge = cos(spread / 2)};
+}
+
 // A triangle for each sector, which holds its longest ray, so that deep shadow costs no pixels.
 // Neighbours share their corners, or a pixel between them could be lit twice.
-static void add_fan(Painter *painter, const ShadowLight *light, Vertex hub) {
+static void add_fan(Painter *painter, const ShadowLight *light, Beam beam, Vertex hub) {
     const Shadows *shadows = &painter->lighting.shadows;
     uint32_t count = light->ray_count;
     uint32_t rays_per_sector = count / SECTORS;
     Vertex *vertex = batch_fan(painter->batch, 2 + SECTORS);
+    hub.uv[1] = (float)beam.edge;
     *vertex++ = hub;
 
     for (uint32_t corner = 0; corner <= count; corner += rays_per_sector, vertex++) {
@@ -56,6 +74,7 @@ static void add_fan(Painter *painter, const ShadowLight *light, Vertex hub) {
         vertex->y = (float)(light->center.y + offset.y);
         vertex->local[0] = (float)offset.x;
         vertex->local[1] = (float)offset.y;
+        vertex->uv[0] = (float)vec2_dot(offset, beam.axis);
     }
 }
 
@@ -94,7 +113,7 @@ static void paint_light(Painter *painter, const Pose *pose) {
                   (float)light.softness},
     };
     shadows_cast(shadows, &light);
-    add_fan(painter, &light, hub);
+    add_fan(painter, &light, beam_of(command, &matrix), hub);
 }
 
 // DRAW_MAX_LIGHTS fans fit in one batch, so only flush_lights draws them.

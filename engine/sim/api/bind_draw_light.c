@@ -1,4 +1,5 @@
 // draw: lights.
+#include "base/math/maths.h"
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
 #include "sim/bind/color.h"
@@ -6,6 +7,8 @@
 #include "sim/frame/picture.h"
 
 #define DEFAULT_SOFTNESS 16.0
+// As for particles that are given only an angle.
+#define AIMED_SPREAD 0.6
 
 static int light_ambient(lua_State *lua) {
     Color color = color_check(lua, 1, "the color");
@@ -16,7 +19,7 @@ static int light_ambient(lua_State *lua) {
 }
 
 static int light_add(lua_State *lua) {
-    static const char *const OPTIONS[] = {"shadows", "softness", NULL};
+    static const char *const OPTIONS[] = {"angle", "spread", "shadows", "softness", NULL};
     int index = 1;
     DrawLight light = {.pos = vec_check_position(lua, &index, "the position")};
     light.radius = check_size(lua, index, "the radius");
@@ -26,6 +29,13 @@ static int light_add(lua_State *lua) {
     check_options(lua, options, OPTIONS);
     light.shadows = check_option_boolean(lua, options, "shadows", true);
     light.softness = check_option_range(lua, options, "softness", 0, 1e4, DEFAULT_SOFTNESS);
+
+    bool is_aimed = check_option(lua, options, "angle");
+    light.angle = is_aimed ? fmod(check_number(lua, -1, "angle"), MATHS_TAU) : 0;
+    light.spread =
+        check_option_range(lua, options, "spread", 0, 7, is_aimed ? AIMED_SPREAD : MATHS_TAU);
+    // A beam that has been narrowed to nothing gives no light.
+    if (light.spread == 0) light.radius = 0;
 
     DrawList *list = picture_frame(lua);
     if (list->lights.count == DRAW_MAX_LIGHTS)

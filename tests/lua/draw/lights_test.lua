@@ -37,6 +37,30 @@ test("lights fall off as (1 - x^2)^2, and add to each other and the ambient colo
   end
 end)
 
+test("a beam lights only within its spread, and turns with the pen", function()
+  local MIDDLE = vec(50, 50)
+  for _, case in ipairs {
+    { "draw.light(50, 50, 400, nil, { angle = 2, spread = 1.2 })", 2, 1.2 },
+    { "draw.light(50, 50, 400, nil, { angle = -1 })", -1, 0.6 },
+    { "draw.light(50, 50, 400, nil, { spread = 4, shadows = false })", 0, 4 },
+    { "draw.push(vec(50, 50), 1) draw.light(0, 0, 400, nil, { angle = 2, spread = 1 }) draw.pop()", 3, 1 },
+    {
+      "draw.push(vec(50, 50), 0, vec(-1, 1)) draw.light(0, 0, 400, nil, { angle = 0 }) draw.pop()",
+      math.pi,
+      0.6,
+    },
+    { "draw.light(50, 50, 400, nil, { angle = 0, spread = 0 })", 0, 0 },
+  } do
+    local game, angle, spread = lit("", case[1]), case[2], case[3]
+    for turn = -3.1, 3.1, 0.1 do
+      local at = MIDDLE + vec.polar(angle + turn, 45)
+      local x, y = math.floor(at.x), math.floor(at.y)
+      if math.abs(turn) > spread / 2 + 0.02 then kit.pixel(game, x, y, kit.BLACK) end
+      if math.abs(turn) < 0.7 * spread / 2 then assert_lit(game, x, y, MIDDLE, 400) end
+    end
+  end
+end)
+
 test("each sort of wall and solid body casts a shadow", function()
   for _, caster in ipairs {
     "world.box { 40, 40, 10, 20, visible = false }",
