@@ -4,7 +4,7 @@
 ---@class MapOptions
 ---@field solid? string | integer | (string | integer)[] What stops bodies: layers, groups, IntGrid values, classes or tile numbers.
 ---@field one_way? string | integer | (string | integer)[] The same, for what stops only bodies that come from above.
----@field spawn? table<string, Kind> The kind for each class of object. It is spawned at the object's centre, with its properties as fields.
+---@field spawn? table<string, Kind> A kind for each class. A body gets its object's centre, its properties as fields, and `object`.
 ---@field level? string An LDtk level. Default: the first.
 ---@field front? string | string[] Layers to draw over the bodies.
 ---@field hidden? string | string[] Layers and classes not to draw.
@@ -109,6 +109,11 @@ function Map:center(column, row, layer) end
 ---@param class? string
 ---@return MapObject[]
 function Map:objects(class) end
+
+---The first object with that `id` or `name`, or nil. A property that refers to an object holds its `id`.
+---@param id integer | string
+---@return MapObject?
+function Map:object(id) end
 
 ---Takes it out of the world, with the bodies that it spawned.
 function Map:remove() end

@@ -140,6 +140,14 @@ static int method_objects(lua_State *lua) {
     return 1;
 }
 
+static int method_object(lua_State *lua) {
+    const LiveMap *map = object_self(lua, &MAP_TYPE);
+    if (lua_type(lua, 2) != LUA_TSTRING && !lua_isinteger(lua, 2))
+        check_fail_value(lua, 2, "the object", "an id or a name");
+    map_objects_push_one(lua, map, 2);
+    return 1;
+}
+
 static int method_tile(lua_State *lua) {
     const LiveMap *map = object_self(lua, &MAP_TYPE);
     CellPlace place = check_cell(lua, map);
@@ -225,9 +233,11 @@ static int map_assign(lua_State *lua) {
 void bind_map(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {{"__index", map_index}, {"__newindex", map_assign}, {0}};
     static const luaL_Reg METHODS[] = {
-        {"get", method_get},       {"set", method_set},         {"cell", method_cell},
-        {"center", method_center}, {"objects", method_objects}, {"tile", method_tile},
-        {"layers", method_layers}, {"remove", method_remove},   {0},
+        {"get", method_get},         {"set", method_set},
+        {"cell", method_cell},       {"center", method_center},
+        {"objects", method_objects}, {"object", method_object},
+        {"tile", method_tile},       {"layers", method_layers},
+        {"remove", method_remove},   {0},
     };
     static const luaL_Reg FUNCTIONS[] = {{"map", world_map}, {0}};
     object_register(lua, &MAP_TYPE, METAMETHODS, METHODS);

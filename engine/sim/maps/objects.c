@@ -1,5 +1,6 @@
 #include "sim/maps/objects.h"
 
+#include "base/suggest.h"
 #include "base/utf8.h"
 #include "script/table.h"
 #include "sim/bind/check.h"
@@ -8,6 +9,8 @@
 #include "sim/entities/bodies.h"
 #include "sim/entities/body_spawn.h"
 #include "sim/entities/made.h"
+#include "sim/entities/typo_warnings.h"
+#include "sim/game/notes.h"
 #include "sim/maps/plan.h"
 
 #include <jansson.h>
@@ -81,6 +84,38 @@ static void list_marks(lua_State *lua, const LiveMap *map, const char *class) {
     }
 }
 
+// "Door" and "DoorKey" are two classes, and so are "Boss1" and "Boss2".
+static bool could_be_misspelt(const char *class, const char *other) {
+    size_t length = strlen(class);
+    size_t other_length = strlen(other);
+    return length <= other_length + 1 && other_length <= length + 1 &&
+           !strpbrk(class, "0123456789");
+}
+
+// A level may rightly lack a class, so only what looks like a mistake gets a warning.
+static void warn_of_absent_class(lua_State *lua, const MapData *data, const char *class) {
+    if (!typo_warnings_is_first(lua, "a map's class", class)) return;
+
+    Suggestion suggestion = suggest_begin(class);
+    const char *sort = NULL;
+    for (uint32_t i = 0; i < data->object_count; i++) {
+        const MapObject *object = &data->objects[i];
+        if (strcmp(object->class, class) == 0) return;
+        if (strcmp(object->name, class) == 0) sort = "an object";
+        if (strcmp(data->layers[object->layer].name, class) == 0) sort = "a layer";
+        if (could_be_misspelt(class, object->class)) suggest_offer(&suggestion, object->class);
+    }
+
+    if (suggestion.best)
+        game_warn(lua, "the map has no object of class '%s'; did you mean '%s'?", class,
+                  suggestion.best);
+    else if (sort)
+        game_warn(lua,
+                  "the map has no object of class '%s', which is the name of %s; set each object's "
+                  "Class (Type, before Tiled 1.9)",
+                  class, sort);
+}
+
 void map_objects_push(lua_State *lua, const LiveMap *map, const char *class) {
     const MapData *data = map->plan->data;
     lua_newtable(lua);
@@ -90,12 +125,49 @@ void map_objects_push(lua_State *lua, const LiveMap *map, const char *class) {
         push_object(lua, map, &data->objects[i]);
         table_append(lua, list);
     }
-    if (class && map->plan->text_key && lua_rawlen(lua, list) == 0) list_marks(lua, map, class);
+    if (!class || !class[0] || lua_rawlen(lua, list) > 0) return;
+
+    if (map->plan->text_key)
+        list_marks(lua, map, class);
+    else
+        warn_of_absent_class(lua, data, class);
+}
+
+static bool is_called(const MapObject *object, const char *name) {
+    return strcmp(object->name, name) == 0 || (object->iid && strcmp(object->iid, name) == 0);
+}
+
+void map_objects_push_one(lua_State *lua, const LiveMap *map, int key) {
+    const MapData *data = map->plan->data;
+    const char *name = lua_type(lua, key) == LUA_TSTRING ? lua_tostring(lua, key) : NULL;
+    lua_Integer id = name ? 0 : lua_tointeger(lua, key);
+    for (uint32_t i = 0; i < data->object_count; i++) {
+        const MapObject *object = &data->objects[i];
+        if (name ? name[0] && is_called(object, name) : !object->iid && object->id == id) {
+            push_object(lua, map, object);
+            return;
+        }
+    }
+    lua_pushnil(lua);
+}
+
+// A text map's objects say nothing that the legend does not, and their ids do not outlast an edit.
+// A property or a kind's field that is called `object` is the scene's own.
+static bool takes_its_object(lua_State *lua, const LiveMap *map, const MapObject *object,
+                             int kind) {
+    if (map->plan->text_key || json_object_get(object->properties, "object")) return false;
+    if (!kind_get(lua, kind, "object")) return true;
+    lua_pop(lua, 1);
+    return false;
 }
 
 // Pushes what an object's body is given.
-static int push_fields(lua_State *lua, const LiveMap *map, const MapObject *object) {
+static int push_fields(lua_State *lua, const LiveMap *map, const MapObject *object, int kind) {
     json_push_properties(lua, object->properties, live_map_origin(map));
+    if (takes_its_object(lua, map, object, kind)) {
+        push_object(lua, map, object);
+        lua_setfield(lua, -2, "object");
+    }
     vec_set_field(lua, "pos", object_pos(map, object));
     if (object->angle != 0) table_set_number(lua, "angle", object->angle);
     return lua_gettop(lua);
@@ -109,7 +181,7 @@ static int check_fields(lua_State *lua) {
 // Pushes the new body. A property that does not suit is blamed on its object.
 static void spawn(lua_State *lua, int map, const MapObject *object, int kind) {
     const LiveMap *live = lua_touserdata(lua, map);
-    int fields = push_fields(lua, live, object);
+    int fields = push_fields(lua, live, object, kind);
     lua_getiuservalue(lua, map, MAP_PLAN);
     const char *path = plan_path(lua, lua_gettop(lua));
     push_id(lua, object);
@@ -144,11 +216,21 @@ static void begin_spawning(lua_State *lua, int map) {
     lua_remove(lua, -2);
 }
 
+static void review_classes(lua_State *lua, const MapData *data, int kinds) {
+    lua_Integer count = script_push_keys(lua, kinds);
+    for (lua_Integer i = 1; i <= count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, -1, i);
+        warn_of_absent_class(lua, data, lua_tostring(lua, -1));
+    }
+    lua_pop(lua, 1);
+}
+
 void map_objects_spawn(lua_State *lua, int map) {
     const LiveMap *live = lua_touserdata(lua, map);
     const MapData *data = live->plan->data;
     int top = lua_gettop(lua);
     begin_spawning(lua, map);
+    if (!live->plan->text_key) review_classes(lua, data, top + 2);
 
     // A kind's `init` may remove the map.
     for (uint32_t i = 0; i < data->object_count && live->alive; i++, lua_settop(lua, top + 2)) {
@@ -187,7 +269,7 @@ static void follow_object(lua_State *lua, const LiveMap *map, const LiveMap *old
     int body = lua_gettop(lua);
     if (!body_is_alive(lua_touserdata(lua, body))) return;
 
-    int edits = push_fields(lua, map, object);
+    int edits = push_fields(lua, map, object, kind);
     if (object->angle != old->angle) table_set_number(lua, "angle", object->angle);
     const char *name;
     json_t *value;

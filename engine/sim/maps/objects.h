@@ -6,6 +6,8 @@
 
 // Pushes the list that Map:objects returns. A NULL class is any.
 void map_objects_push(lua_State *lua, const LiveMap *map, const char *class);
+// Pushes the first object whose id or name is the integer or string at `key`, or nil.
+void map_objects_push_one(lua_State *lua, const LiveMap *map, int key);
 // Spawns a body for each object that has a kind.
 void map_objects_spawn(lua_State *lua, int map);
 // Follows a new version of the file: matched by id, a body is given only what has been edited.

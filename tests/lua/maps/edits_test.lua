@@ -145,3 +145,52 @@ test("what people type into JSON by mistake is named", function()
     assert_error(function() launch { files = files } end, cause)
   end
 end)
+
+local DOOR = [[<objectgroup name="Things">
+  <object id="1" name="gate" type="Door" x="10" y="10" width="%d" height="4">
+    <properties><property name="key" type="object" value="2"/></properties></object>
+  <object id="2" name="Gold" x="30" y="40"><point/></object>
+</objectgroup>]]
+
+local function play_door(callback, rest)
+  return kit.scene(
+    ([[scene.config { api = 2 } Door = kind { fixed = true }
+    function Door:init() self.shape = geom.box(self.object.size:unpack()) end
+    function scene.%s() map = world.map("level.tmx", { spawn = { Door = Door, %s } }) end
+    function door() return world.bodies(Door)[1] end]]):format(callback, rest or ""),
+    { ["level.tmx"] = support.tmx(DOOR:format(20)), ["sheet.png"] = support.SHEET }
+  )
+end
+
+test("a spawned body has its object, which follows a save", function()
+  for callback, area in pairs { layout = 30 * 4, init = 20 * 4 } do
+    local game = play_door(callback)
+    assert_equal(game:eval("{ door().object.name, door().shape.area }"), { "gate", 20 * 4 })
+    game:eval("door().is_open = true")
+    game:write("level.tmx", support.tmx(DOOR:format(30)))
+    game:step()
+    assert_equal(game:eval("{ door().object.size.x, door().shape.area, door().is_open }"), { 30, area, true })
+    game:write()
+    assert_equal(game:notes(), {})
+  end
+end)
+
+test("an object is found by its id or its name, and a layer by its place", function()
+  local game = play_door("layout")
+  assert_equal(game:eval("{ map:object(door().key).pos, map:object('gate').id }"), { vec(30, 40), 1 })
+  assert_equal(game:eval("{ map:object(3), map:object('Door'), map:object('') }"), {})
+  assert_equal(game:eval("map:layers()"), { { name = "Things", has_cells = false, properties = {} } })
+  assert_error(function() game:eval("map:object(door().lock)") end, "must be an id or a name, not nil")
+end)
+
+test("a class that looks mistaken gets a warning, and one that is only absent does not", function()
+  local function notes(rest) return table.concat(play_door("layout", rest):notes(), "\n") end
+  assert(notes("door = Door"):find("no object of class 'door'; did you mean 'Door'?", 1, true))
+  assert(notes("Gold = Door"):find("the name of an object", 1, true))
+  assert_equal(notes("Boss = Door, Door2 = Door, DoorKey = Door"), "")
+
+  local game = play_door("layout")
+  game:eval("map:objects('Things') map:objects('Things')")
+  assert_equal(#game:notes(), 1)
+  assert(game:notes()[1]:find("the name of a layer", 1, true))
+end)
