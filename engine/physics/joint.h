@@ -70,9 +70,15 @@ double joint_angle(const World *world, JointId joint);
 double joint_travel(const World *world, JointId joint);
 // The force that it bore, averaged over the last step in which it was awake.
 double joint_load(const World *world, JointId joint);
+
+typedef struct BrokenJoint {
+    JointId id;
+    double load; // that broke it
+} BrokenJoint;
+
 // Takes the next joint that the last step has broken and removed. Its handle is dead, so take them
 // all before making any other joint. Like the queue of touches, this is not part of a snapshot.
-bool joint_next_broken(World *world, JointId *joint);
+bool joint_next_broken(World *world, BrokenJoint *broken);
 
 // One of a body's joints, or null. Removing a body removes its joints, so a caller with records
 // of its own removes them first, until this gives null.

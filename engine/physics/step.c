@@ -49,7 +49,8 @@ static void break_joints(World *world) {
         if (!slot_in_use(&joint->slot) || joint->load <= joint->def.strength) continue;
 
         JointId broken = joint_at_index(world, index);
-        *ARRAY_PUSH(world->workspace->broken_joints) = broken;
+        *ARRAY_PUSH(world->workspace->broken_joints) =
+            (BrokenJoint){.id = broken, .load = joint->load};
         joint_remove(world, broken);
     }
 }

@@ -25,7 +25,7 @@
 ---@field strength number The `load` above which it breaks. Default `math.huge`.
 ---@field angle number? Read-only. How far `b` has turned, in radians, counting whole turns. nil once it is removed.
 ---@field travel number? Read-only. How far a slider or wheel has moved along `axis`. nil once it is removed.
----@field load number Read-only. The force that it bore in the last tick. A hanging body loads it with `mass * gravity`.
+---@field load number Read-only. The force that it bore in the last tick, or that broke it. A hanging body loads it with `mass * gravity`.
 ---@field collide boolean Whether its two bodies touch each other. Default false.
 ---@field color Color Default: a blue grey.
 ---@field visible boolean Default true.

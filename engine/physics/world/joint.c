@@ -221,10 +221,10 @@ double joint_load(const World *world, JointId joint) {
     return live_joint(world, joint)->load;
 }
 
-bool joint_next_broken(World *world, JointId *joint) {
+bool joint_next_broken(World *world, BrokenJoint *broken) {
     Workspace *workspace = workspace_of(world);
     if (workspace->broken_taken == workspace->broken_joints.count) return false;
-    *joint = workspace->broken_joints.items[workspace->broken_taken++];
+    *broken = workspace->broken_joints.items[workspace->broken_taken++];
     return true;
 }
 

@@ -60,7 +60,7 @@ struct Workspace {
     size_t queue_taken;
     ARRAY(TouchOpening) openings; // sorted
 
-    ARRAY(JointId) broken_joints;
+    ARRAY(BrokenJoint) broken_joints;
     size_t broken_taken;
 
     ARRAY(Glide) glides;  // for the next step

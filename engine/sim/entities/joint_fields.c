@@ -3,6 +3,7 @@
 #include "sim/bind/vec.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/joints.h"
+#include "sim/entities/walls.h"
 
 #define AT(member) offsetof(JointObject, def.member)
 
@@ -143,7 +144,8 @@ static void get_field(lua_State *lua, int index, int field) {
     case JOINT_ANGLE: lua_pushnumber(lua, joint_angle(world, joint->id)); break;
     case JOINT_TRAVEL: lua_pushnumber(lua, joint_travel(world, joint->id)); break;
     case JOINT_LOAD:
-        lua_pushnumber(lua, joint->part.alive ? joint_load(world, joint->id) : 0);
+        lua_pushnumber(lua,
+                       joint->part.alive ? joint_load(world, joint->id) : joint->breaking_load);
         break;
     default: part_get(lua, index, field);
     }
@@ -151,6 +153,11 @@ static void get_field(lua_State *lua, int index, int field) {
 
 static JointEnd check_end(lua_State *lua, int value, const char *name, JointEnd opposite) {
     const BodyObject *body = object_test(lua, value, &BODY_TYPE);
+    if (object_test(lua, value, &WALL_TYPE))
+        script_raise(lua,
+                     "%s must be a body or a vec, not a wall; a vec ties it to the scenery, and a "
+                     "body with fixed = true can carry it along",
+                     name);
     if (!body && !object_test(lua, value, &VEC_TYPE))
         check_fail_value(lua, value, name, "a body or a vec");
     if (!body) return (JointEnd){.point = vec_check(lua, value, name)};
@@ -207,6 +214,8 @@ static void store_limits(lua_State *lua, int value, JointDef *def) {
 static void store_motor(lua_State *lua, int value, JointDef *def) {
     double most = def->type == JOINT_SLIDER ? PHYSICS_MAX_SPEED : PHYSICS_MAX_SPIN;
     def->has_motor = lua_toboolean(lua, value);
+    if (def->has_motor && lua_isboolean(lua, value))
+        check_fail_value(lua, value, "motor", "a speed, or nil to run free");
     def->motor_speed = def->has_motor ? check_range(lua, value, "motor", SIGNED(most)) : 0;
 }
 

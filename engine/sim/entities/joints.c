@@ -79,25 +79,26 @@ void joints_remove_of_body(lua_State *lua, BodyId body) {
 }
 
 // Pushes the object of a joint that has broken, with its ends where they parted.
-static void push_broken(lua_State *lua, JointId id) {
-    slot_get_at(lua, SLOT_JOINTS, id.index);
+static void push_broken(lua_State *lua, BrokenJoint broken) {
+    slot_get_at(lua, SLOT_JOINTS, broken.id.index);
     JointObject *joint = lua_touserdata(lua, -1);
+    joint->breaking_load = broken.load;
     follow_anchor(world_of(lua), &joint->def.a, joint->anchors[0]);
     follow_anchor(world_of(lua), &joint->def.b, joint->anchors[1]);
-    part_leave(lua, -1, SLOT_JOINTS, id.index);
+    part_leave(lua, -1, SLOT_JOINTS, broken.id.index);
 }
 
 void joints_deliver_breaks(lua_State *lua) {
-    JointId id;
-    if (!joint_next_broken(world_of(lua), &id)) return;
+    BrokenJoint next;
+    if (!joint_next_broken(world_of(lua), &next)) return;
 
     // All leave before any callback runs, since a joint that it makes may take one's index.
     lua_newtable(lua);
     int broken = lua_gettop(lua);
     do {
-        push_broken(lua, id);
+        push_broken(lua, next);
         table_append(lua, broken);
-    } while (joint_next_broken(world_of(lua), &id));
+    } while (joint_next_broken(world_of(lua), &next));
 
     for (lua_Integer i = 1; lua_rawgeti(lua, broken, i) != LUA_TNIL; i++) {
         if (entity_get_own(lua, -1, "broke") == LUA_TFUNCTION) {

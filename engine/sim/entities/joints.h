@@ -9,6 +9,7 @@ typedef struct JointObject {
     JointDef def;
     // Each end in its body's frame, since the physics forgets a joint as it breaks.
     Vec2 anchors[2];
+    double breaking_load; // 0 unless it has broken
 } JointObject;
 
 extern const ObjectType JOINT_TYPE;

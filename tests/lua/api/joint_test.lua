@@ -150,7 +150,8 @@ test("any joint breaks above its strength, and broke comes before hit", function
     game:step(2)
     assert_near(game:eval("log"), { { false, at }, "hit" }, 1, maker)
     game:step(30)
-    assert(game:eval("ball.vy > 450 and j.load == 0"), maker)
+    assert(game:eval("ball.vy > 450"), maker)
+    assert_near(game:eval("j.load"), 2000, 20, maker .. " keeps the load that broke it")
   end
 end)
 
@@ -231,7 +232,7 @@ test(
         { "hinge.limits = 1", "limits must be { low, high }" },
         { "hinge.torque = -1", "torque must be a number, 0 or more, not -1" },
         { "hinge.strength = 0 / 0", "strength must be a number, 0 or more, not NaN" },
-        { "hinge.motor = true", "motor must be a number" },
+        { "hinge.motor = true", "motor must be a speed" },
         { "hinge.motor = 1e7", "motor must be from" },
         { "hinge.length = 5", "a hinge has no length" },
         { "hinge.broke = 'yes'", "broke must be a function" },

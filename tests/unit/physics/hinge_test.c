@@ -183,8 +183,8 @@ static void every_joint_breaks_once_past_its_strength(void **state) {
         body_set_number(lab.world, weight, BODY_MASS, 480);
         for (int tick = 0; tick < 60; tick++) {
             lab_run(&lab, 1);
-            for (JointId broken; joint_next_broken(lab.world, &broken);)
-                breaks += broken.index == joint.index;
+            for (BrokenJoint broken; joint_next_broken(lab.world, &broken);)
+                breaks += broken.id.index == joint.index;
         }
         assert_int_equal(breaks, 1);
         assert_false(joint_alive(lab.world, joint));
