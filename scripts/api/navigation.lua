@@ -3,7 +3,7 @@
 
 ---@class NavigationOptions
 ---@field radius? number Of the body that is to follow it. Default 0.
----@field cell? number The side of a cell of the search's grid. Default: that of the oldest map, or else half of `radius`, but at least 12.
+---@field cell_size? number Of the search's grid. Default: that of the oldest map, or else half of `radius`, but at least 12.
 
 ---A short way between two points: its corners, starting with `from`. It ends at `to`, or as near to it as the body
 ---fits. Nil if there is no way.

@@ -54,8 +54,8 @@ local ui = {}
 ---@field step? number Values are this far apart. Without it, a key moves a twentieth of the range.
 
 ---@class UiFieldOptions: UiWidgetOptions
----@field limit? integer The most characters. Default 64.
----@field hint? string Shows while it is empty.
+---@field max_length? integer The most characters. Default 64.
+---@field placeholder? string Shows while it is empty.
 
 ---A panel with a button for each item of the list. Returns the item on the tick that it is chosen.
 ---@param items UiContainerOptions

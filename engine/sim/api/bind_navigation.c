@@ -32,13 +32,13 @@ static const ObjectType FLOW_TYPE = {
 };
 
 static NavigationDef check_def(lua_State *lua, int options) {
-    static const char *const OPTIONS[] = {"radius", "cell", NULL};
+    static const char *const OPTIONS[] = {"radius", "cell_size", NULL};
     check_options(lua, options, OPTIONS);
 
     NavigationDef def = {.radius = check_option_range(lua, options, "radius", 0, 1e6, 0)};
     def.cell = fmax(def.radius / 2, LEAST_DEFAULT_CELL);
     maps_find_grid(lua, &def.origin, &def.cell);
-    def.cell = check_option_range(lua, options, "cell", 0.01, 1e6, def.cell);
+    def.cell = check_option_range(lua, options, "cell_size", 0.01, 1e6, def.cell);
     return def;
 }
 

@@ -46,8 +46,8 @@ local TYPES = {
   title = "string",
   disabled = "boolean",
   step = "number",
-  limit = "number",
-  hint = "string",
+  max_length = "number",
+  placeholder = "string",
   size = "number",
   color = "color",
   align = "align",
@@ -96,6 +96,7 @@ local RULES = {
     function(it) return it == "left" or it == "center" or it == "right" end,
   },
   font = { "a font's file", function(it) return (pcall(draw.measure, "", { font = it })) end },
+  options = { "a table, such as { pos = vec(100, 50) }", function(it) return type(it) == "table" end },
   label = { "text", function(it) return type(it) == "string" or type(it) == "number" end },
   utf8 = { "UTF-8 text", function(it) return type(it) == "string" and utf8.len(it) ~= nil end },
 }
@@ -128,18 +129,18 @@ local PLACING = " pos pivot id width style focus "
 ---@param has_items boolean?
 ---@return table
 local function check_options(options, own, has_items)
-  check(options or {}, "the options", "table")
+  if type(options) == "function" then
+    refuse("a widget takes no callback, but returns what was done: if ui.button(label) then ... end")
+  end
+  check(options or {}, "the options", "options")
   for name, value in pairs(options or {}) do
     if has_items and math.type(name) == "integer" then
       check(value, "an item", "label")
     elseif TYPES[name] and (own .. PLACING):find(" " .. name .. " ", 1, true) then
       check(value, name, TYPES[name])
     else
-      refuse(
-        "unknown option '%s'; the options are%s",
-        tostring(name),
-        (own .. PLACING):gsub(" +", " "):sub(1, -2)
-      )
+      local choices = (own .. PLACING):sub(2, -2):gsub(" +", ", ")
+      refuse("there is no option '%s'; choose from %s", tostring(name), choices)
     end
   end
   return options or {}
@@ -385,10 +386,10 @@ local function use_keyboard(text, limit)
 end
 
 function ui.field(label, text, options)
-  options = check_options(options, " limit hint disabled ")
+  options = check_options(options, " max_length placeholder disabled ")
   check(text, "the text", "utf8")
   local node, is_chosen = widget("field", label, options)
-  local limit, is_done = options.limit or 64, false
+  local limit, is_done = options.max_length or 64, false
 
   if is_chosen and (focus.chosen_by == "pad" or focus.chosen_by == "pointer" and input.touch_screen) then
     state.keyboard = { field = node.id, tick = scene.tick, is_shifted = text == "" }

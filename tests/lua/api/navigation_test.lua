@@ -147,7 +147,7 @@ test(
   function()
     support.refuses("", {
       { "world.path(vec(0, 0), vec(1, 1), { radius = -1 })", "radius" },
-      { "world.flow(vec(0, 0), { cell = 0 })", "cell" },
+      { "world.flow(vec(0, 0), { cell_size = 0 })", "cell_size must be" },
       { "world.flow(vec(0, 0), { raduis = 1 })", "did you mean 'radius'" },
     })
   end

@@ -140,7 +140,7 @@ test("sliders and toggles follow keys and drags, within their range and step", f
   assert_equal({ game:eval("level, on") }, { 0, true })
 end)
 
-local FIELD = 'name, done = ui.field("Name", name, { limit = 5, pos = scene.center })'
+local FIELD = 'name, done = ui.field("Name", name, { max_length = 5, pos = scene.center })'
 
 test("a field edits whole characters at its caret, up to its limit", function()
   local game = play(FIELD, 'name = "é"')
@@ -279,7 +279,8 @@ test("a bad argument is blamed on the scene's line", function()
   for code, problem in pairs {
     ['ui.menu "A"'] = "the menu must be a table",
     ["ui.menu { {} }"] = "an item must be text, not a table",
-    ['ui.menu { "A", titel = "T" }'] = "unknown option 'titel'",
+    ['ui.menu { "A", titel = "T" }'] = "there is no option 'titel'; choose from title, modal, pos",
+    ['ui.button("A", print)'] = "takes no callback",
     ["ui.button()"] = "the label must be text, not nil",
     ['ui.button("A", { pos = 5 })'] = "pos must be a vec",
     ['ui.slider("A", nil)'] = "the value must be a number",

@@ -125,8 +125,8 @@ function CONTROLS.field(node, style, right, middle, has_focus)
   local before, after = visible_part(node.value, has_focus and node.caret or 0, fits)
   left = left + 1.5 * margin
   draw.text(before .. after, left, middle, options)
-  if node.value == "" and node.options.hint then
-    draw.text(node.options.hint, left, middle, lettering(style, style.muted))
+  if node.value == "" and node.options.placeholder then
+    draw.text(node.options.placeholder, left, middle, lettering(style, style.muted))
   end
   if has_focus and os.clock() % 1 < 0.6 then
     draw.rect(left + draw.measure(before, options), middle - style.size / 2, 2, style.size, style.accent)
