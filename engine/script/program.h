@@ -39,6 +39,8 @@ bool script_never_reads_field(lua_State *lua, const char *name);
 // assigned to that global. Both stay the same tables through reloads.
 void script_push_globals(lua_State *lua);
 void script_push_module(lua_State *lua, const char *name);
+// Pushes what `require` has returned for that name, or nil.
+void script_push_required(lua_State *lua, const char *name);
 
 // Runs an expression, or else statements, among the files' top-level locals and the globals.
 // Pushes the results and returns their number. Its errors are in the file "console".

@@ -13,7 +13,7 @@
 ---@field dragged Body? Read-only. The body that the mouse holds.
 world = {}
 
----Spawns a body that has no kind.
+---Spawns a body that has no kind: a circle, or any `shape`.
 ---@param fields? BodyFields
 ---@return Body
 function world.circle(fields) end
@@ -159,14 +159,7 @@ function world.find_space(radius, sampler) end
 ---nothing. If no script interferes, the result is what then happens, to the bit. Lifetimes run out, and the path
 ---ends with the body's; `init`, `update`, `hit`, timers and tweens do not run. It takes as long as the physics of
 ---those ticks would, within the time limit. If `world.time_scale` is 0, it counts as 1, and `world.paused` does
----not stop it.
----
----```lua
----function scene.draw()
----  local path = world.predict(Bird, 1.5, { pos = SLING, vel = SLING - input.mouse })
----  for i = 1, #path, 4 do draw.circle(path[i], 3) end
----end
----```
+---not stop it. For a slingshot: `local path = world.predict(Bird, 1.5, { pos = SLING, vel = SLING - input.mouse })`.
 ---@param what Body|Kind A live body, or a kind that would be spawned.
 ---@param seconds number Of game time, up to 100,000 ticks.
 ---@param fields? BodyFields Set on it first. In a drawing callback, that is as the next `update` would set them.

@@ -91,8 +91,9 @@ local function read_item(lines, code)
     elseif tag == "param" or tag == "field" and not text:find("^%[") then
       table.insert(tag == "param" and item.params or item.fields, read_value(text))
     elseif tag == "return" then
-      local type, name = split_type(text)
-      table.insert(item.returns, { type = type, name = name })
+      local type, rest = split_type(text)
+      local name, meaning = rest:match("^(%S*) ?(.*)")
+      table.insert(item.returns, { type = type, name = name, doc = meaning })
     elseif tag == "overload" then
       table.insert(item.overloads, text)
     elseif not tag then

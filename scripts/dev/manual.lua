@@ -103,6 +103,9 @@ local function describe_function(item)
   for _, param in ipairs(item.params) do
     if param.doc ~= "" then lines[#lines + 1] = ("- `%s`: %s"):format(param.name, param.doc) end
   end
+  for _, result in ipairs(item.returns) do
+    if result.doc ~= "" then lines[#lines + 1] = ("- Returns `%s`: %s"):format(result.name, result.doc) end
+  end
   return table.concat(lines, "\n")
 end
 
@@ -177,7 +180,7 @@ local function brief_call(item, spelled)
     if not is_options(class) or spelled[class] or param.name == "items" then return marked(param) end
     spelled[class] = true
     return ("{~%s~}%s"):format(
-      join(class.fields, ", ", function(field) return field.name end),
+      join(class.fields, ", ", function(field) return field.name end) .. (class.parent and ", ..." or ""),
       param.optional and "?" or ""
     )
   end)

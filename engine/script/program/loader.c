@@ -325,3 +325,7 @@ void script_push_globals(lua_State *lua) {
 void script_push_module(lua_State *lua, const char *name) {
     loader_push_entry(lua, SLOT_LIVE_PROGRAM, "modules", name);
 }
+
+void script_push_required(lua_State *lua, const char *name) {
+    loader_push_entry(lua, SLOT_LIVE_PROGRAM, "loaded", name);
+}

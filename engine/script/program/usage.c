@@ -55,6 +55,10 @@ bool script_never_reads_field(lua_State *lua, const char *name) {
     bool is_read = false;
     for (lua_Integer position = 0; !is_read && loader_next_file(lua, SLOT_LIVE_PROGRAM, &position);
          lua_settop(lua, top)) {
+        // The engine's libraries read fields of their own tables, not of the scene's objects.
+        const char *path = lua_tostring(lua, -2);
+        if (strncmp(path, SCRIPT_LIBRARY_FOLDER, strlen(SCRIPT_LIBRARY_FOLDER)) == 0) continue;
+
         lua_getfield(lua, -1, "source");
         lexer_scan(tokens, lua_tostring(lua, -1), lua_rawlen(lua, -1));
 

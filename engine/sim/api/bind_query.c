@@ -325,6 +325,11 @@ static int world_count(lua_State *lua) {
 }
 
 static int world_body(lua_State *lua) {
+    if (lua_istable(lua, 1))
+        script_raise(lua,
+                     "the id must be a whole number, not a table; to make a body of any shape, "
+                     "use world.circle { shape = ... } or a kind");
+
     const BodyObject *body = bodies_find(
         game_of(lua), (uint64_t)check_integer(lua, 1, "the id", LUA_MININTEGER, LUA_MAXINTEGER));
     bodies_push(lua, body ? body->id : (BodyId){0});

@@ -1,6 +1,7 @@
 // world.wall, world.box, world.bounds and world.walls.
 #include "sim/api/bindings.h"
 #include "sim/bind/check.h"
+#include "sim/bind/shape.h"
 #include "sim/bind/vec.h"
 #include "sim/entities/parts.h"
 #include "sim/entities/walls.h"
@@ -46,8 +47,19 @@ static int build_wall(lua_State *lua, WallShape shape, const Vec2 *points, size_
     return 1;
 }
 
+// A wall that is given a Shape in place of its points, as a body would be.
+static void refuse_shape(lua_State *lua) {
+    if (lua_rawlen(lua, 1) > 0 || !check_option(lua, 1, "shape")) return;
+    if (shape_test(lua, -1))
+        script_raise(lua,
+                     "a wall has no shape; use world.circle { shape = ... }, with fixed = true "
+                     "for scenery");
+    lua_pop(lua, 1);
+}
+
 static int world_wall(lua_State *lua) {
     check_table(lua, 1, "the wall's points and fields");
+    refuse_shape(lua);
     size_t count = 0;
     const Vec2 *points = vec_check_points(lua, 1, &sim_of(lua)->scratch, &count);
     if (count < 2 || count > PHYSICS_MAX_WALL_POINTS)
@@ -73,6 +85,7 @@ static void check_corners(lua_State *lua, int first, Vec2 corners[2]) {
 static int world_box(lua_State *lua) {
     static const char *const NAMES[] = {"x", "y", "width", "height"};
     check_table(lua, 1, "the box's fields");
+    refuse_shape(lua);
     lua_settop(lua, 1);
 
     // Each may be given by name or by position.

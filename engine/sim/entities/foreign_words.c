@@ -22,6 +22,11 @@ static const Advice BODY_ADVICE[] = {
     {"angularvelocity ", "did you mean 'spin'?"},
     {"rollingresistance rollingfriction ", "did you mean 'rolling'?"},
     {"issensor ", "did you mean 'sensor'?"},
+    {"rotation ", "did you mean 'angle'?"},
+    {"bullet isbullet ccd ", "every body has continuous collision already"},
+    {"shadow castshadow castshadows ", "did you mean 'shadows'?"},
+    {"light ", "call draw.light in its draw, or in scene.draw"},
+    {"width ", "give it shape = geom.box(width, height)"},
     {"vertices ", "give it shape = geom.polygon(points)"},
     {0},
 };
@@ -42,10 +47,12 @@ static const Advice JOINT_ADVICE[] = {
     {"anchor pivot pos ", "use 'at', or on a spring, rod or rope 'at_a' and 'at_b'"},
     {"anchora anchorb localanchora localanchorb pointa pointb ",
      "use 'at_a' and 'at_b', or 'at', which are points of the world"},
-    {"limit enablelimit lower upper lowerangle upperangle lowertranslation uppertranslation ",
+    {"limit enablelimit lower upper lowerangle upperangle lowertranslation uppertranslation "
+     "min max minangle maxangle ",
      "use limits = { low, high }"},
-    {"breakforce breakingforce ", "did you mean 'strength'?"},
-    {"onbreak ", "did you mean 'broke'?"},
+    {"breakforce breakingforce breakat breaks breakable maxload ", "did you mean 'strength'?"},
+    {"onbreak onbroken broken ", "did you mean 'broke'?"},
+    {"friction ", "for friction, set motor = 0 and a small 'torque' or 'force'"},
     {"collideconnected ", "did you mean 'collide'?"},
     {0},
 };
@@ -60,12 +67,69 @@ static const Advice WORLD_FUNCTION_ADVICE[] = {
     {"fixed ", "did you mean world.weld?"},
     {"motor ", "give a world.hinge, world.slider or world.wheel a 'motor'"},
     {"joint ", "the joints are world.hinge, slider, wheel, weld, spring, rod and rope"},
+    {"joints ", "keep the joints that you make in a list of your own"},
+    {"tilemap loadmap level ", "did you mean world.map?"},
+    {"findpath pathfind astar navigate ", "did you mean world.path?"},
+    {"lineofsight cansee ray ", "did you mean world.raycast?"},
+    {"simulate trajectory ", "did you mean world.predict?"},
+    {"pause resume ", "set world.paused"},
     {0},
 };
 
 static const Advice GEOM_FUNCTION_ADVICE[] = {
     {"rect rectangle square ", "did you mean geom.box?"},
     {"triangle poly ", "did you mean geom.polygon?"},
+    {"segment line edge chain ", "use geom.capsule, or world.wall for scenery"},
+    {0},
+};
+
+static const Advice SCENE_FUNCTION_ADVICE[] = {
+    {"pause resume ", "set world.paused"},
+    {0},
+};
+
+static const Advice DRAW_FUNCTION_ADVICE[] = {
+    {"spotlight cone pointlight ", "use draw.light, with { angle, spread } for a beam"},
+    {"triangle ", "did you mean draw.polygon?"},
+    {"capsule ", "use draw.line with a width, or draw.shape"},
+    {"map tilemap ", "a map draws itself"},
+    {0},
+};
+
+static const Advice ASSETS_FUNCTION_ADVICE[] = {
+    {"map tilemap tiled ldtk ", "did you mean world.map?"},
+    {0},
+};
+
+static const Advice NOISE_ADVICE[] = {
+    {"noise perlin simplex ", "did you mean random.noise?"},
+    {0},
+};
+
+static const Advice UI_FUNCTION_ADVICE[] = {
+    {"checkbox switch ", "did you mean ui.toggle?"},
+    {"text ", "did you mean ui.label?"},
+    {"input textinput textbox textfield ", "did you mean ui.field?"},
+    {"window frame dialog ", "did you mean ui.panel?"},
+    {0},
+};
+
+static const Advice JOINT_MEMBER_ADVICE[] = {
+    {"stress tension reactionforce getreactionforce ", "did you mean 'load'?"},
+    {"setmotorspeed enablemotor ", "set 'motor' to a speed, or to nil to run free"},
+    {"setlimits ", "set limits = { low, high }"},
+    {"getjointangle ", "did you mean 'angle'?"},
+    {"translation getjointtranslation ", "did you mean 'travel'?"},
+    {0},
+};
+
+static const Advice MAP_MEMBER_ADVICE[] = {
+    {"draw update ", "a map draws and animates itself"},
+    {"tilesize tilewidth tileheight gridsize ", "did you mean 'cell_size'?"},
+    {"find getobject ", "did you mean :object(name)?"},
+    {"gettile ", "did you mean :get(layer, column, row)?"},
+    {"settile ", "did you mean :set(layer, column, row, tile)?"},
+    {"path findpath ", "did you mean world.path?"},
     {0},
 };
 
@@ -73,8 +137,11 @@ static const Advice BODY_METHOD_ADVICE[] = {
     {"applyimpulse applylinearimpulse ", "did you mean :impulse(v, at)?"},
     {"applyforce ", "did you mean :force(v, at)?"},
     {"applytorque ", "did you mean :torque(t)?"},
-    {"getworldpoint ", "did you mean :to_world(point)?"},
-    {"getlocalpoint ", "did you mean :to_local(point)?"},
+    {"moveandslide ", "give it response = \"slide\", and set its vel"},
+    {"isonfloor isonground isgrounded ", "read 'ground', with response = \"slide\""},
+    {"isonwall ", "read 'wall_side', with response = \"slide\""},
+    {"getworldpoint localtoworld toglobal ", "did you mean :to_world(point)?"},
+    {"getlocalpoint worldtolocal ", "did you mean :to_local(point)?"},
     {0},
 };
 
@@ -104,14 +171,33 @@ const char *foreign_field_advice(const ObjectType *type, const char *name) {
 
 static bool is_module(lua_State *lua, int index, const char *name) {
     script_push_module(lua, name);
-    bool is_same = lua_rawequal(lua, index, -1);
-    lua_pop(lua, 1);
+    script_push_required(lua, name);
+    bool is_same = lua_rawequal(lua, index, -1) || lua_rawequal(lua, index, -2);
+    lua_pop(lua, 2);
     return is_same;
 }
 
 const char *foreign_function_advice(lua_State *lua, int owner, const char *name) {
+    static const struct {
+        const char *owner;
+        const Advice *advice;
+    } OBJECTS[] = {{"body", BODY_METHOD_ADVICE},
+                   {"joint", JOINT_MEMBER_ADVICE},
+                   {"map", MAP_MEMBER_ADVICE}},
+      MODULES[] = {{"world", WORLD_FUNCTION_ADVICE},
+                   {"geom", GEOM_FUNCTION_ADVICE},
+                   {"scene", SCENE_FUNCTION_ADVICE},
+                   {"draw", DRAW_FUNCTION_ADVICE},
+                   {"assets", ASSETS_FUNCTION_ADVICE},
+                   {"random", NOISE_ADVICE},
+                   {"math", NOISE_ADVICE},
+                   {"orrery.ui", UI_FUNCTION_ADVICE}};
+
     owner = lua_absindex(lua, owner);
-    if (object_type(lua, owner) == &BODY_TYPE) return look_up(BODY_METHOD_ADVICE, name);
-    if (is_module(lua, owner, "world")) return look_up(WORLD_FUNCTION_ADVICE, name);
-    return is_module(lua, owner, "geom") ? look_up(GEOM_FUNCTION_ADVICE, name) : NULL;
+    const ObjectType *type = object_type(lua, owner);
+    for (size_t i = 0; type && i < COUNT_OF(OBJECTS); i++)
+        if (strcmp(type->name, OBJECTS[i].owner) == 0) return look_up(OBJECTS[i].advice, name);
+    for (size_t i = 0; lua_istable(lua, owner) && i < COUNT_OF(MODULES); i++)
+        if (is_module(lua, owner, MODULES[i].owner)) return look_up(MODULES[i].advice, name);
+    return NULL;
 }

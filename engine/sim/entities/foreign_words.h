@@ -1,4 +1,4 @@
-// What to say to someone who uses another physics engine's word.
+// What to say to someone who uses another engine's word.
 #pragma once
 
 #include "sim/bind/object.h"

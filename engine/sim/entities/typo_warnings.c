@@ -69,7 +69,10 @@ static const char *advice_on(lua_State *lua, int index, int key, const char *own
     // Under a key of its own, since the same name may earn another warning later.
     bool is_due = typo_warnings_is_first(lua, lua_pushfstring(lua, "advice to %s", owner), name);
     lua_pop(lua, 1);
-    return is_due && script_never_reads_field(lua, name) ? advice : NULL;
+
+    // Every scene reads its bodies' `pos`, which says nothing of a joint's.
+    bool is_joints_pos = strcmp(name, "pos") == 0 && entity_api(lua, index) >= 2;
+    return is_due && (is_joints_pos || script_never_reads_field(lua, name)) ? advice : NULL;
 }
 
 // The body's field is the key at `key`, with its value above it.

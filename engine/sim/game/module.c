@@ -77,6 +77,11 @@ static void check_callback(lua_State *lua, const Module *module, const char *nam
         check_function(lua, VALUE, lua_pushfstring(lua, "%s.%s", module->name, name));
     if (!is_callback && lua_isfunction(lua, VALUE))
         warn_of_misnamed_callback(lua, module, name, suggestion.best);
+
+    // Without api = 2 a scene has had to do its own pausing, under any name.
+    if (strcmp(name, "paused") == 0 && game_of(lua)->settings.api >= 2)
+        game_warn(lua, "the engine does not use %s.paused; did you mean world.paused?",
+                  module->name);
 }
 
 static _Noreturn void refuse_setting(lua_State *lua, const Module *module, const char *name) {

@@ -232,6 +232,10 @@ test("other engines' words get a hint, unless the scene reads them", function()
     ["world.hinge { a = b, b = vec(0, 9) }.motor_speed = 5"] = "set 'motor'",
     ["world.hinge { a = b, b = vec(0, 9), max_torque = 5 }"] = "'torque'",
     ["world.weld { a = b, b = vec(0, 9), anchor = vec(0, 0) }"] = "use 'at'",
+    ["world.hinge { a = b, b = world.circle(), pos = b.pos }"] = "use 'at'",
+    ["require 'orrery.ui' world.hinge { a = b, b = vec(0, 9), pivot = b.pos }"] = "use 'at'",
+    ["world.hinge { a = b, b = vec(0, 9), friction = 1 }"] = "set motor = 0",
+    ["kind { width = 4, height = 2 }()"] = "geom.box(width, height)",
   } do
     assert(notes(line):find(hint, 1, true), line .. " gave " .. notes(line))
   end
@@ -242,6 +246,17 @@ test("other engines' words get a hint, unless the scene reads them", function()
     ["world.revolute {}"] = "did you mean world.hinge?",
     ["geom.rect(1, 1)"] = "did you mean geom.box?",
     ["b:applyTorque(1)"] = "did you mean :torque(t)?",
+    ["b:move_and_slide()"] = 'response = "slide"',
+    ["world.find_path()"] = "did you mean world.path?",
+    ["world.body { radius = 4 }"] = "use world.circle",
+    ["world.box { shape = geom.box(4, 4) }"] = "a wall has no shape",
+    ["world.hinge { a = b, b = world.box { 0, 0, 9, 9 } }"] = "a vec ties it to the scenery",
+    ["world.hinge { a = b, b = vec(0, 9), motor = true }"] = "a speed, or nil to run free",
+    ["local j = world.hinge { a = b, b = vec(0, 9) } print(j.stress + 1)"] = "did you mean 'load'?",
+    ["local map = world.map { '#' } map:draw()"] = "draws and animates itself",
+    ["local ui = require 'orrery.ui' ui.checkbox()"] = "did you mean ui.toggle?",
+    ["draw.spotlight()"] = "{ angle, spread }",
+    ["math.noise(1)"] = "did you mean random.noise?",
   } do
     assert_error(function() notes(line) end, hint)
   end
