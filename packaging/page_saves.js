@@ -54,7 +54,8 @@ var Saves = {
   tell(message, choices) {
     if (message === Saves.told) return;
     Saves.told = message;
-    Page.element("saving").replaceChildren(message, ...Page.makeButtons(choices));
+    Page.element("saving-message").textContent = message;
+    Page.element("saving-choices").replaceChildren(...Page.makeButtons(choices));
     Page.element("saving").hidden = !message;
     if (message) console.warn(message);
   },

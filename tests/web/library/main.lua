@@ -32,4 +32,11 @@ function scene.init()
   table.sort(list, function(a, b) return a.rank < b.rank end)
   print(list[1].i, list[150].i, list[1], "Z" < "a", "é" < "z", ("é"):upper(), os.time(), os.date("%c"))
   print(draw.measure("Été, мир", { size = 23 }))
+
+  -- The web's copy of the font is slimmed.
+  local every_character = {}
+  for code = 0x20, 0x2FFF do
+    every_character[#every_character + 1] = "A" .. utf8.char(code)
+  end
+  print(draw.measure(table.concat(every_character) .. "😀"))
 end
