@@ -51,7 +51,7 @@ function scene.init()
     }
     Ant { x = 125, y = 80 + 8 * i }
   end
-  flow = world.flow(GOAL, { radius = 3, cell = 5 })
+  flow = world.flow(GOAL, { radius = 3, cell_size = 5 })
 end
 
 function Hero:update()
