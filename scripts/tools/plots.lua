@@ -77,6 +77,12 @@ function plots.update()
   if #shown > 0 and (sampled_tick ~= status.tick or status.mode == "paused") then when_due(sample) end
 end
 
+-- The margin has room for about seven characters, and loads and torques run to many millions.
+local function axis_label(value)
+  local label = text.number(value)
+  return #label <= 7 and label or (("%.3g"):format(value):gsub("e%+?(%-?)0*", "e%1"))
+end
+
 local function draw_curve(plot, box, tint)
   local length = math.min(KEPT_TICKS, SECONDS * status.tick_rate)
   local first, points, low, high = status.tick - length + 1, {}, math.huge, -math.huge
@@ -97,8 +103,8 @@ local function draw_curve(plot, box, tint)
   if low < 0 and high > 0 then native.rect(box.x, y_of(0), box.w, 1, theme.border) end
   native.shape(points, tint, 1.4)
   native.circle(points[#points - 1], points[#points], 2.5, tint)
-  widgets.label(text.number(high), theme.small, box.x + box.w + 8, box.y + 3, 52, theme.faint)
-  widgets.label(text.number(low), theme.small, box.x + box.w + 8, box.y + box.h - 3, 52, theme.faint)
+  widgets.label(axis_label(high), theme.small, box.x + box.w + 8, box.y + 3, 52, theme.faint)
+  widgets.label(axis_label(low), theme.small, box.x + box.w + 8, box.y + box.h - 3, 52, theme.faint)
 end
 
 -- A watch's plot comes back with the next edit.

@@ -220,6 +220,14 @@ test("a press is moved with its release", function()
   window:expect("| space | at 0:00.36 | 15 early, 5 late |")
 end)
 
+test("a plot's scale is whole even for a load of millions", function()
+  local window =
+    kit.open 'function scene.update() scene.watch("load", scene.tick > 2 and 14440634 or -3029422) end'
+  window:run(9)
+  window:expect("| 1.44e7 |")
+  window:expect("| -3.03e6 |")
+end)
+
 test("a watched number gets a plot, and a watched vec a ghost that can be dragged", function()
   local window = kit.open [[
     scene.config { width = 800, height = 600 }
