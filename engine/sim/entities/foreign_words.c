@@ -1,6 +1,7 @@
 #include "sim/entities/foreign_words.h"
 
 #include "script/program.h"
+#include "sim/bind/check.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/joints.h"
 #include "sim/entities/walls.h"
@@ -133,6 +134,16 @@ static const Advice MAP_MEMBER_ADVICE[] = {
     {0},
 };
 
+static const Advice MAP_OBJECT_ADVICE[] = {
+    {"x y ", "a map's object has 'pos', its centre"},
+    {"width height w h ", "a map's object has 'size', a vec"},
+    {"type ", "did you mean 'class'?"},
+    {"polygon polyline ", "did you mean 'points'?"},
+    {"rotation ", "did you mean 'angle'?"},
+    {"props fields ", "did you mean 'properties'?"},
+    {0},
+};
+
 static const Advice BODY_METHOD_ADVICE[] = {
     {"applyimpulse applylinearimpulse ", "did you mean :impulse(v, at)?"},
     {"applyforce ", "did you mean :force(v, at)?"},
@@ -177,6 +188,15 @@ static bool is_module(lua_State *lua, int index, const char *name) {
     return is_same;
 }
 
+// These are plain tables, so they are known by their fields.
+static bool is_map_object(lua_State *lua, int index) {
+    int top = lua_gettop(lua);
+    bool has_all = check_option(lua, index, "class") && check_option(lua, index, "size") &&
+                   check_option(lua, index, "properties");
+    lua_settop(lua, top);
+    return has_all;
+}
+
 const char *foreign_function_advice(lua_State *lua, int owner, const char *name) {
     static const struct {
         const char *owner;
@@ -199,5 +219,5 @@ const char *foreign_function_advice(lua_State *lua, int owner, const char *name)
         if (strcmp(type->name, OBJECTS[i].owner) == 0) return look_up(OBJECTS[i].advice, name);
     for (size_t i = 0; lua_istable(lua, owner) && i < COUNT_OF(MODULES); i++)
         if (is_module(lua, owner, MODULES[i].owner)) return look_up(MODULES[i].advice, name);
-    return NULL;
+    return is_map_object(lua, owner) ? look_up(MAP_OBJECT_ADVICE, name) : NULL;
 }

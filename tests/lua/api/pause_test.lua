@@ -81,3 +81,13 @@ test("a pause outlasts a reload, rewinds, and ends with the scene", function()
   game:rewind(10)
   assert(not game:eval("world.paused"))
 end)
+
+test("scene.paused gets a hint, but in a scene of 1.0 is its own", function()
+  for api, count in pairs { 0, 1 } do
+    local source = ("scene.config { api = %d } function scene.update() scene.paused = true end"):format(api)
+    local game = launch { files = { ["main.lua"] = source } }
+    game:step(3)
+    assert_equal(#game:notes(), count)
+    assert(count == 0 or game:notes()[1]:find("did you mean world.paused?", 1, true))
+  end
+end)

@@ -255,6 +255,7 @@ test("other engines' words get a hint, unless the scene reads them", function()
     ["local j = world.hinge { a = b, b = vec(0, 9) } print(j.stress + 1)"] = "did you mean 'load'?",
     ["local map = world.map { '#' } map:draw()"] = "draws and animates itself",
     ["local ui = require 'orrery.ui' ui.checkbox()"] = "did you mean ui.toggle?",
+    ["local spot = world.map({ 'o' }):objects('o')[1] print(spot.width / 2)"] = "has 'size', a vec",
     ["draw.spotlight()"] = "{ angle, spread }",
     ["math.noise(1)"] = "did you mean random.noise?",
   } do
