@@ -97,7 +97,8 @@ static bool export_to(bool (*exporter)(const Export *, Failure *), const char *t
                       const char *output, Failure *failure) {
     Buffer bundle = one_file_bundle();
     Buffer warnings = {0};
-    bool done = exporter(&(Export){&bundle, title, output, &warnings}, failure);
+    Export export = {.bundle = &bundle, .title = title, .output = output, .warnings = &warnings};
+    bool done = exporter(&export, failure);
     buffer_free(&bundle);
     buffer_free(&warnings);
     return done;
