@@ -7,7 +7,7 @@ import { languageOf } from "../editor/languages.js";
 
 /** @typedef {{ place: string, title: string, text: string }} Section */
 /** @typedef {{ id: string, title: string, html: string, sections: Section[] }} Page */
-/** @typedef {{ pages: Page[], snippets: { id: string, name: string, about: string, files: Record<string, string> }[] }} Manual */
+/** @typedef {{ pages: Page[], snippets: import("../project/project.js").Example[] }} Manual */
 
 // These come first, and the rest in the order of their names.
 const FIRST_PAGES = ["playground", "tutorial", "cheatsheet", "api"];
@@ -72,8 +72,8 @@ function renderPage(id, markdown, ids, snippets) {
       if (language !== "lua") return `<figure>${block}</figure>`;
 
       const snippet = `${id}-${++snippetCount}`;
-      const files = { "main.lua": `${sort === "fragment" ? FRAGMENT_NOTE : ""}${text}\n` };
-      snippets.push({ id: snippet, name: sections.at(-1)?.title ?? id, about: "", files });
+      const main = `${sort === "fragment" ? FRAGMENT_NOTE : ""}${text}\n`;
+      snippets.push({ id: snippet, name: sections.at(-1)?.title ?? id, main });
       return `<figure>${block}<a href="#snippet=${snippet}">Open in the editor</a></figure>`;
     },
 

@@ -10,7 +10,7 @@ import { makeManual } from "./manual.js";
 
 const [engines, out] = process.argv.slice(2).map((folder) => path.resolve(folder));
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const FIRST_EXAMPLES = ["bouncing_circles", "platformer", "solar_system", "slingshot", "hill_climb", "billiards", "merge", "serpent", "workshop"];
+const FIRST_EXAMPLES = ["bouncing_circles", "platformer", "solar_system", "caves", "slingshot", "hill_climb", "horde", "billiards", "merge", "serpent"];
 
 /** @param {string} name From the top of the repository. */
 const read = (name) => fs.readFileSync(path.resolve(root, name), "utf8");
@@ -41,9 +41,10 @@ function listFiles(folder) {
  */
 function readExample(id) {
   const main = read(`scripts/scenes/${id}.lua`);
-  const others = listFiles(path.join(root, "scripts/scenes", id)).map((name) => [`${id}/${name}`, read(`scripts/scenes/${id}/${name}`)]);
+  const folder = path.join(root, "scripts/scenes", id);
+  const assets = listFiles(folder).map((name) => [`${id}/${name}`, fs.readFileSync(path.join(folder, name), "base64")]);
   const name = /\btitle = "([^"]+)"/.exec(main)?.[1] ?? id[0].toUpperCase() + id.slice(1).replaceAll("_", " ");
-  return { id, name, about: /^-- (.*)/.exec(main)?.[1] ?? "", files: { "main.lua": main, ...Object.fromEntries(others) } };
+  return { id, name, about: /^-- (.*)/.exec(main)?.[1], main, assets: Object.fromEntries(assets) };
 }
 
 function makeScenes() {
@@ -51,7 +52,7 @@ function makeScenes() {
   const examples = [...new Set([...FIRST_EXAMPLES, ...found])].filter((id) => id !== "gallery").map(readExample);
   // Its opening comment is about saving files and the desktop's keys.
   const main = read("scripts/template/main.lua").replace(/^(--.*\n)+/, "-- Collect the coins. Edit this while you play: the game carries on with the new code.\n");
-  return { examples, template: { id: "new", name: "My game", about: "", files: { "main.lua": main } } };
+  return { examples, template: { id: "new", name: "My game", main } };
 }
 
 /** Returns the files that went into the scripts. */

@@ -113,6 +113,7 @@ export class GamePane {
     openMenu(byId("more-tools"), [
       ...groups.flatMap((group) => [...group, null]),
       { label: "New run, with a new seed", run: this.#listener.startAgain },
+      { label: "Hide the code", isChecked: document.body.classList.contains("game-only"), run: thenPlay(() => document.body.classList.toggle("game-only")) },
       ...(document.fullscreenEnabled ? [{ label: "Full screen", isChecked: !!document.fullscreenElement, run: thenPlay(toggleFullScreen) }] : []),
     ]);
   }

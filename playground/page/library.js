@@ -69,7 +69,7 @@ export async function showProjects(workspace, actions) {
 
   const note = element("p", {}, "Projects are kept in this browser only. Download one to keep it safe, or to move it.");
   const start = element("a", { className: "button primary", href: "#new" }, "New project");
-  const footer = element("footer", {}, button("Duplicate this one", actions.duplicate), button("Import…", actions.importProject), start);
+  const footer = element("footer", {}, button("Duplicate", actions.duplicate), button("Import…", actions.importProject), start);
   await fill().catch(() => list.replaceChildren(element("li", { className: "empty" }, "This browser does not let the page store anything.")));
   const dialog = openChooser("Projects", "projects", list, note, footer);
 }

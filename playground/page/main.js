@@ -238,7 +238,9 @@ function downloadProject() {
 async function downloadGame() {
   reloader.flush();
   if (!game.runner) throw new Refusal("The game is not running.");
-  download(`${folderName(workspace.project.name)}-web.zip`, writeZip(await game.runner.exportGame()));
+  const { site, warnings } = await game.runner.exportGame();
+  download(`${folderName(workspace.project.name)}-web.zip`, writeZip(site));
+  if (warnings) tell("Before you publish it", warnings);
 }
 
 function openProjects() {

@@ -24,6 +24,7 @@ export function setManualShown(isShown) {
 export async function showManual(place) {
   const manual = await loadManual();
   setManualShown(true);
+  document.body.classList.remove("game-only");
   if (contents.options.length === 0) contents.append(...manual.pages.map(({ id, title }) => new Option(title, id)));
   if (!place && currentPage) return;
 

@@ -1,13 +1,12 @@
 // What the address's fragment opens.
 import { readBundle } from "../project/bundle.js";
-import { MAIN, Refusal, encode, makeProject } from "../project/project.js";
+import { MAIN, Refusal, copyExample, makeProject } from "../project/project.js";
 import { fromFragment } from "../project/share.js";
 import { listProjects, loadProject } from "../project/store.js";
 import { fetchFile, loadManual, loadScenes } from "./site.js";
 
-/** @import { Files, Project } from "../project/project.js" */
+/** @import { Example, Files, Project } from "../project/project.js" */
 /** @import { Moment } from "../stage/protocol.js" */
-/** @import { Example } from "./site.js" */
 
 /**
  * @typedef {object} Source A project to open. One with no id is not stored.
@@ -19,14 +18,6 @@ import { fetchFile, loadManual, loadScenes } from "./site.js";
  */
 
 /**
- * @param {Example} example
- * @returns {Source}
- */
-function fromExample({ name, files }) {
-  return { project: makeProject(name, MAIN, new Map(Object.entries(files).map(([path, text]) => [path, encode(text)]))) };
-}
-
-/**
  * The scene that the site was exported with. A built-in example's bundle has all the others too.
  * @returns {Promise<Source>}
  */
@@ -34,7 +25,7 @@ export async function openSiteScene() {
   const [bundle, { examples }] = await Promise.all([fetchFile("game.bundle", "no-cache"), loadScenes()]);
   const { name, main, files } = readBundle(new Uint8Array(bundle));
   const example = examples.find(({ id }) => name === "examples" && main === `${id}.lua`);
-  return example ? fromExample(example) : { project: makeProject(main === MAIN ? name : main.replace(/\.lua$/, ""), main, files) };
+  return { project: example ? copyExample(example) : makeProject(main === MAIN ? name : main.replace(/\.lua$/, ""), main, files) };
 }
 
 /** @param {string} id */
@@ -56,7 +47,7 @@ async function openLatest() {
 function findExample(id, examples) {
   const example = examples.find((candidate) => candidate.id === id);
   if (!example) throw new Refusal(`There is no example called ${JSON.stringify(id.slice(0, 60))}.`);
-  return fromExample(example);
+  return { project: copyExample(example) };
 }
 
 /**
@@ -70,7 +61,7 @@ export async function openAddress(hash) {
     case "project": return openProject(value);
     case "example": return findExample(value, (await loadScenes()).examples);
     case "snippet": return findExample(value, (await loadManual()).snippets);
-    case "new": return fromExample((await loadScenes()).template);
+    case "new": return { project: copyExample((await loadScenes()).template) };
     case "start": return openSiteScene();
     case "":
     case "manual": return openLatest();

@@ -1,7 +1,7 @@
 // The site's own files.
 import { Refusal } from "../project/project.js";
 
-/** @typedef {{ id: string, name: string, about: string, files: Record<string, string> }} Example */
+/** @import { Example } from "../project/project.js" */
 /** @typedef {{ examples: Example[], template: Example }} Scenes */
 
 // make/site.js gives each build its own, which keeps a browser from mixing old files with new.

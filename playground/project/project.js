@@ -5,6 +5,16 @@
 /** @typedef {Map<string, Bytes | null>} Changes By path; null for a file that is gone. */
 /** @typedef {{ name: string, main: string, files: Files }} Project */
 
+/**
+ * A scene that comes with the site.
+ * @typedef {object} Example
+ * @property {string} id
+ * @property {string} name
+ * @property {string} [about]
+ * @property {string} main Its code.
+ * @property {Record<string, string>} [assets] In base64, by path.
+ */
+
 export const MAIN = "main.lua";
 export const SIZE_LIMIT = 64 << 20;
 export const COUNT_LIMIT = 2000;
@@ -20,6 +30,9 @@ export const encode = (text) => /** @type {Bytes} */ (new TextEncoder().encode(t
 
 /** @param {Bytes} bytes */
 export const decode = (bytes) => new TextDecoder().decode(bytes);
+
+/** @param {string} base64 */
+export const fromBase64 = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 /**
  * A file's exact text, with any byte order mark, or null if the editor cannot show it.
@@ -107,6 +120,13 @@ export function makeProject(name, main, files) {
   checkFiles(files);
   if (!files.has(main) || main.includes("/")) throw new Refusal("The project has no main file to start from.");
   return { name: name.trim().slice(0, NAME_LIMIT) || "Untitled", main, files };
+}
+
+/** @param {Example} example */
+export function copyExample({ name, main, assets = {} }) {
+  const files = new Map([[MAIN, encode(main)]]);
+  for (const [path, base64] of Object.entries(assets)) files.set(path, fromBase64(base64));
+  return makeProject(name, MAIN, files);
 }
 
 /**

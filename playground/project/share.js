@@ -1,7 +1,7 @@
 // A project, and perhaps a moment of its play, as a link's fragment or a file. docs/formats.md has
 // the layout.
 import { readBundle, writeBundle } from "./bundle.js";
-import { Refusal, SIZE_LIMIT, decode, encode, makeProject } from "./project.js";
+import { Refusal, SIZE_LIMIT, decode, encode, fromBase64, makeProject } from "./project.js";
 
 /** @import { Bytes, Project } from "./project.js" */
 /** @import { Moment } from "../stage/protocol.js" */
@@ -122,9 +122,7 @@ export async function fromFragment(fragment) {
   const [, version, rest] = /^(\d{1,6})\.(.*)$/s.exec(fragment) ?? [];
   checkVersion(version, "link");
   if (!/^[\w-]*$/.test(rest) || rest.length % 4 === 1) throw damaged("link");
-
-  const binary = atob(rest.replaceAll("-", "+").replaceAll("_", "/"));
-  return unpack(Uint8Array.from(binary, (character) => character.charCodeAt(0)), "link");
+  return unpack(fromBase64(rest.replaceAll("-", "+").replaceAll("_", "/")), "link");
 }
 
 /** @param {Bytes} packed */

@@ -69,13 +69,16 @@ export class Engine {
   }
 
   /**
-   * For a function that returns false, having said why on stderr.
+   * For a function that returns false, having said why on stderr. Returns its warnings.
    * @param {string} name
    * @param {...(string | number)} args
    */
   attempt(name, ...args) {
     this.#complaints = [];
-    if (!this.call(name, "number", ...args)) throw new Refusal(this.#complaints.join("\n").replace(/^orrery: /gm, ""));
+    const hasSucceeded = this.call(name, "number", ...args);
+    const said = this.#complaints.join("\n").replace(/^orrery: /gm, "");
+    if (!hasSucceeded) throw new Refusal(said);
+    return said;
   }
 
   /**

@@ -134,10 +134,10 @@ const requests = {
   exportGame(runtime) {
     try {
       engine.write("/tmp/export/runtime", runtime);
-      engine.attempt("export", scene, "/tmp/export/runtime", "/tmp/export/site");
+      const warnings = engine.attempt("export", scene, "/tmp/export/runtime", "/tmp/export/site");
       const site = engine.readFolder("/tmp/export/site");
       site.delete(".exported");
-      return site;
+      return { site, warnings };
     } finally {
       engine.remove("/tmp/export");
     }
@@ -207,4 +207,3 @@ addEventListener("focus", () => tell("focused", true));
 addEventListener("blur", () => tell("focused", false));
 addEventListener("dragenter", (event) => event.dataTransfer?.types.includes("Files") && tell("dragged"));
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
-canvas.addEventListener("webglcontextlost", () => crash("the browser has taken the graphics away"));

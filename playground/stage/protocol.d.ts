@@ -36,7 +36,7 @@ export interface Requests {
   update(changes: Changes, sounds: Map<string, number>): void;
   command(name: string, isDown: boolean): void;
   capture(): { moment: Moment; hash: string };
-  exportGame(runtime: Files): Files;
+  exportGame(runtime: Files): { site: Files; warnings: string };
   focus(): void;
 }
 

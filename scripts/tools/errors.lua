@@ -181,7 +181,8 @@ function errors.draw(area)
     return
   end
   if failure.report ~= report or (status.mode == "stopped") ~= (mode == "stopped") then
-    is_open, chosen_frame, scroll.offset = status.mode == "stopped", nil, 0
+    -- A host's editor shows the line, and half-typed code fails too often for a panel each time.
+    is_open, chosen_frame, scroll.offset = status.mode == "stopped" and not commands.is_hosted, nil, 0
   end
   report, mode = failure.report, status.mode
   -- The error matters more than the panels at the left, so it covers them if it must.

@@ -11,6 +11,8 @@ const { run, test } = require("./suite.js");
 
 const { unzipSync } = installed("fflate");
 const FIXTURES = path.join(__dirname, "../fixtures");
+const SOUNDS = path.join(__dirname, "../systems/sounds");
+const LENGTHS = /^lasts(\s+0\.5){5}$/m;
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "orrery-playground-"));
 const at = (...names) => path.join(scratch, ...names);
 let browser, origin;
@@ -66,12 +68,6 @@ function unzipInto(folder, bytes) {
     fs.mkdirSync(path.dirname(at(folder, name)), { recursive: true });
     fs.writeFileSync(at(folder, name), contents);
   }
-}
-
-// 11,025 samples at 22,050 Hz, which no browser decodes at.
-function halfSecondWav() {
-  const header = "52494646352b000057415645666d7420100000000100010022560000225600000100080064617461112b0000";
-  return Buffer.concat([Buffer.from(header, "hex"), Buffer.alloc(11025, 128)]);
 }
 
 test("a first visit plays; an edit keeps the game's state; a reload keeps the edit and the save data", async () => {
@@ -234,10 +230,12 @@ test("a second tab follows, edits at the same moment are both kept, and full sto
 
 test("dropped files play; the project's zip opens on the desktop and here; the finished game runs", async () => {
   const tab = await visit();
-  const assets = { "sheet.png": fs.readFileSync(path.join(FIXTURES, "sheet.png")), "tone.wav": halfSecondWav() };
-  const module = '\ufeffreturn function()\r\n  draw.image("sheet.png", 20, 20)\r\n  return "length " .. audio.play("tone.wav").duration\r\nend\r\n';
-  await tab.drop({ ...assets, "extra.lua": module.replace('  draw.image("sheet.png", 20, 20)\r\n', "") });
-  await tab.shows("#toasts", /Added 3 files/);
+  // Each tone lasts half a second.
+  const tones = fs.readdirSync(SOUNDS).map((name) => [name, fs.readFileSync(path.join(SOUNDS, name))]);
+  const lengths = tones.map(([name]) => `("%.17g"):format(audio.play("${name}").duration)`).join(", ");
+  const module = `\ufeffreturn function()\r\n  return "length ", ${lengths}\r\nend\r\n`;
+  await tab.drop({ ...Object.fromEntries(tones), "sheet.png": fs.readFileSync(path.join(FIXTURES, "sheet.png")), "extra.lua": module });
+  await tab.shows("#toasts", /Added 7 files/);
   await tab.click("#files");
   await tab.clickText(".menu button", "extra.lua");
   await tab.edit("length ", "lasts ");
@@ -245,18 +243,20 @@ test("dropped files play; the project's zip opens on the desktop and here; the f
   const use = 'local extra = require "extra"\nfunction scene.hud() draw.image("sheet.png", 20, 20) end\nfunction scene.init() print(extra())';
   await tab.reloadWith("function scene.init()", use);
   await tab.click("#tool-restart");
-  await tab.printed(/^lasts 0.5$/);
+  await tab.printed(LENGTHS);
 
   await tab.click("#download");
   const project = await tab.download(() => tab.clickText(".menu button", "The project"));
   unzipInto("unzipped", project.bytes);
-  assert.match(orrery(at("unzipped/jump"), "--headless", "--ticks", 2), /^lasts 0.5$/m);
+  assert.match(orrery(at("unzipped/jump"), "--headless", "--ticks", 2), LENGTHS);
   assert.match(fs.readFileSync(at("unzipped/jump/extra.lua"), "utf8"), /^\ufeffreturn function\(\)\r\n {2}return "lasts .*\r\nend\r\n$/);
 
   await tab.click("#download");
   unzipInto("finished", (await tab.download(() => tab.clickText(".menu button", "The finished game"))).bytes);
+  await tab.shows("dialog", /saves data, but scene.config has no id/);
+  await tab.closeDialog();
   await tab.drop({ "again.zip": project.bytes });
-  await tab.printed(/^lasts 0.5$/);
+  await tab.printed(LENGTHS);
 
   // What does not fit in a link goes as a file.
   await tab.drop({ "noise.bin": randomBytes(60000) });
@@ -274,7 +274,7 @@ test("dropped files play; the project's zip opens on the desktop and here; the f
 
   tab.read = tab.log.length;
   await tab.page.goto(`${origin}finished/`);
-  await tab.printed(/^lasts 0.5$/);
+  await tab.printed(LENGTHS);
 });
 
 test("the editor completes, the console answers why, and a snippet of the manual opens", async () => {

@@ -113,6 +113,16 @@ test("completion follows modules, variables, option tables and strings", async (
   assert.deepEqual([call.callee.title, call.index], ["draw.circle", 1]);
 });
 
+test("every example has the files of the desktop's, byte for byte", async () => {
+  const { copyExample } = await load("project/project");
+  const folder = path.join(__dirname, "../../scripts/scenes");
+  const copied = built("scenes.json").examples.flatMap((example) =>
+    Array.from(copyExample(example).files, ([name, contents]) => [name === "main.lua" ? `${example.id}.lua` : name, Buffer.from(contents)]),
+  );
+  const names = fs.readdirSync(folder, { recursive: true }).filter((name) => name.includes(".") && name !== "gallery.lua");
+  assert.deepEqual(new Map(copied), new Map(names.map((name) => [name, fs.readFileSync(path.join(folder, name))])));
+});
+
 test("every link within the manual leads to a page and a heading, and every snippet is there", () => {
   const { pages, snippets } = built("manual.json");
   const places = new Set(pages.flatMap((page) => [page.id, ...page.sections.map(({ place }) => place)]));

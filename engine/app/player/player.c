@@ -217,10 +217,12 @@ static void follow_config(Player *player, const ToolsOutput *output) {
     player->cursor = cursor;
 }
 
-// A recording from a phone, played on a desktop, shows none.
+// A recording from a phone, played on a desktop, shows none. Nor does a game that has made room for
+// the tools, since fingers are then working those.
 static const DrawList *touch_controls(Player *player) {
     Timeline *timeline = timeline_of(player);
-    bool is_shown = player->controls.uses_touch && timeline_status(timeline).has_game &&
+    bool is_shown = player->controls.uses_touch && player->inset.top == 0 &&
+                    timeline_status(timeline).has_game &&
                     sim_draw_touch_controls(timeline_sim(timeline), &player->touch_controls);
     return is_shown ? &player->touch_controls : NULL;
 }
