@@ -33,7 +33,8 @@
  * @property {ApiValue[][]} [forms] The parameters of each way to call it.
  */
 
-const KEYWORDS = "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
+const KEYWORDS =
+  "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
 const STANDARD = {
   "": "assert error getmetatable ipairs next pairs pcall print rawget rawset require select setmetatable tonumber tostring type",
   math: "abs acos asin atan ceil cos deg exp floor fmod huge log max min modf pi rad random sin sqrt tan tointeger type",
@@ -45,7 +46,8 @@ const STANDARD = {
 
 // Only this much before a place is read for its context.
 const REACH = 4000;
-const STRINGS_AND_COMMENTS = /--\[(=*)\[[^]*?(?:\]\1\]|$)|--.*|\[(=*)\[[^]*?(?:\]\2\]|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/g;
+const STRINGS_AND_COMMENTS =
+  /--\[(=*)\[[^]*?(?:\]\1\]|$)|--.*|\[(=*)\[[^]*?(?:\]\2\]|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/g;
 // Such as `world.at(…).pos`, once each pair of brackets has become "()".
 const CHAIN = String.raw`[A-Za-z_]\w*(?:[.:]\w+|\s?\(\)|\s?"")*`;
 
@@ -91,10 +93,13 @@ function readContext(before) {
 /** @param {string} overload As in "fun(x: number, y?: number): Vec". */
 function parametersOf(overload) {
   const [, inside = ""] = /^fun\((.*?)\)(?::[^()]*)?$/.exec(overload) ?? [];
-  return inside.split(/, (?=[\w.]+\??: )/).filter(Boolean).map((parameter) => {
-    const [, name = parameter, mark, type = ""] = /^([\w.]+)(\??): (.*)$/.exec(parameter) ?? [];
-    return { name, type, optional: mark === "?" };
-  });
+  return inside
+    .split(/, (?=[\w.]+\??: )/)
+    .filter(Boolean)
+    .map((parameter) => {
+      const [, name = parameter, mark, type = ""] = /^([\w.]+)(\??): (.*)$/.exec(parameter) ?? [];
+      return { name, type, optional: mark === "?" };
+    });
 }
 
 /**
@@ -134,7 +139,15 @@ export class Api {
     if (item.sort === "function") {
       const title = owner ? owner + (item.is_method ? ":" : ".") + name : name;
       const sort = item.is_method ? "method" : "function";
-      this.#add(owner, { name, sort, title, doc, section, type: item.returns[0]?.type, forms: [item.params, ...forms] });
+      this.#add(owner, {
+        name,
+        sort,
+        title,
+        doc,
+        section,
+        type: item.returns[0]?.type,
+        forms: [item.params, ...forms],
+      });
       return;
     }
 
@@ -180,7 +193,9 @@ export class Api {
     if (name === "self" || name === "other") return { name, sort: "variable", type: "Body" };
 
     // A variable has the type of the first thing assigned to it that has one.
-    for (const [, value] of depth > 0 ? source.matchAll(new RegExp(String.raw`(?<![\w.:])${name} = (.{1,200})`, "g")) : []) {
+    for (const [, value] of depth > 0
+      ? source.matchAll(new RegExp(String.raw`(?<![\w.:])${name} = (.{1,200})`, "g"))
+      : []) {
       const [code, unclosed] = readContext(value).pieces;
       const [chain] = new RegExp(`^${CHAIN}`).exec(unclosed ? `${code}()` : code) ?? [];
       const type = chain && this.#resolve(chain, source, depth - 1)?.type;
@@ -251,11 +266,15 @@ export class Api {
     const last = pieces[pieces.length - 1];
     const [, key] = /(\w+)\s*=\s*$/.exec(last) ?? [];
     if (key && last.startsWith("{")) {
-      return this.#membersOf(this.#expectedType(pieces.slice(0, -1), source)).find(({ name }) => name === key)?.type ?? "";
+      return (
+        this.#membersOf(this.#expectedType(pieces.slice(0, -1), source)).find(({ name }) => name === key)?.type ?? ""
+      );
     }
 
     const { bare, callee, index } = this.#findCall(pieces, source);
-    const parameters = bare ? bare.forms.map((form) => form[0]) : (callee?.forms ?? []).map((form) => form[index] ?? form.find(({ name }) => name === "..."));
+    const parameters = bare
+      ? bare.forms.map((form) => form[0])
+      : (callee?.forms ?? []).map((form) => form[index] ?? form.find(({ name }) => name === "..."));
     return parameters.map((parameter) => parameter?.type ?? "").join("|");
   }
 
@@ -281,7 +300,10 @@ export class Api {
 
     if (/(?<!\.)[.:]$/.test(before)) {
       const type = this.#resolveEnd(before.slice(0, -1), source)?.type ?? "Body|Vec";
-      return { entries: unique(this.#membersOf(type).filter(({ sort }) => (sort === "method") === before.endsWith(":"))), typed };
+      return {
+        entries: unique(this.#membersOf(type).filter(({ sort }) => (sort === "method") === before.endsWith(":"))),
+        typed,
+      };
     }
     if (before.startsWith("{") && /[{,]\s*$/.test(before)) {
       const fields = this.#membersOf(this.#expectedType(pieces.slice(0, -1), source));
@@ -305,7 +327,8 @@ export class Api {
     if (isComment || openString !== undefined) return undefined;
 
     const last = pieces[pieces.length - 1];
-    const [, key] = (last.startsWith("{") && /^\s*=(?!=)/.test(source.slice(place, place + 20)) && /[{,]\s*(\w+)$/.exec(last)) || [];
+    const [, key] =
+      (last.startsWith("{") && /^\s*=(?!=)/.test(source.slice(place, place + 20)) && /[{,]\s*(\w+)$/.exec(last)) || [];
     const entry = key
       ? this.#membersOf(this.#expectedType(pieces.slice(0, -1), source)).find(({ name }) => name === key)
       : this.#resolveEnd(last, source);

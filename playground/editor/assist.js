@@ -33,7 +33,10 @@ function prose(text) {
 function signature(entry, form, marked) {
   const line = element("div", { className: "signature" }, element("b", {}, entry.title));
   form?.forEach(({ name, type, optional }, i) => {
-    line.append(i > 0 ? ", " : "(", element(i === marked ? "mark" : "span", {}, `${name}${optional ? "?" : ""}: `, element("i", {}, type)));
+    line.append(
+      i > 0 ? ", " : "(",
+      element(i === marked ? "mark" : "span", {}, `${name}${optional ? "?" : ""}: `, element("i", {}, type)),
+    );
   });
   if (form) line.append(form.length > 0 ? ")" : "()");
   if (entry.type && entry.sort !== "namespace") line.append(": ", element("i", {}, entry.type));
@@ -72,7 +75,11 @@ function complete(context, assistance) {
   const options = entries.map((entry) => ({
     label: entry.name,
     type: entry.sort,
-    detail: entry.forms?.length ? `(${entry.forms[0].map(({ name }) => name).join(", ")})` : entry.sort === "property" ? entry.type?.slice(0, 24) : undefined,
+    detail: entry.forms?.length
+      ? `(${entry.forms[0].map(({ name }) => name).join(", ")})`
+      : entry.sort === "property"
+        ? entry.type?.slice(0, 24)
+        : undefined,
     info: entry.title ? () => help(entry, assistance) : undefined,
     apply: isKey ? `${entry.name} = ` : undefined,
   }));
@@ -104,7 +111,8 @@ export function assist(assistance) {
   const call = StateField.define({
     create: () => /** @type {Tooltip | null} */ (null),
     update(tooltip, transaction) {
-      if (transaction.isUserEvent("input") || transaction.isUserEvent("delete")) return signatureTooltip(transaction.state, assistance);
+      if (transaction.isUserEvent("input") || transaction.isUserEvent("delete"))
+        return signatureTooltip(transaction.state, assistance);
       return transaction.selection || transaction.docChanged ? null : tooltip;
     },
     provide: (field) => showTooltip.from(field),

@@ -4,7 +4,16 @@ import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } 
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, WidgetType, drawSelection, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  WidgetType,
+  drawSelection,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { element } from "../page/dom.js";
 import { assist } from "./assist.js";
@@ -30,7 +39,8 @@ const setFlash = StateEffect.define();
 function decorationField(setter) {
   return StateField.define({
     create: () => Decoration.none,
-    update: (marks, transaction) => transaction.effects.find((effect) => effect.is(setter))?.value ?? marks.map(transaction.changes),
+    update: (marks, transaction) =>
+      transaction.effects.find((effect) => effect.is(setter))?.value ?? marks.map(transaction.changes),
     provide: (field) => EditorView.decorations.from(field),
   });
 }
@@ -67,7 +77,14 @@ const COMMON = [
   wrapping,
   // The page takes dropped files as files.
   EditorView.domEventHandlers({ drop: (event) => event.dataTransfer?.types.includes("Files") }),
-  keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+  keymap.of([
+    { key: "Tab", run: acceptCompletion },
+    indentWithTab,
+    ...closeBracketsKeymap,
+    ...defaultKeymap,
+    ...historyKeymap,
+    ...searchKeymap,
+  ]),
 ];
 
 /** @param {string} text */
@@ -131,7 +148,9 @@ export class Editor {
       parent,
       dispatchTransactions: (transactions, view) => {
         view.update(transactions);
-        const edits = transactions.filter((transaction) => transaction.docChanged && !transaction.annotation(fromOutside));
+        const edits = transactions.filter(
+          (transaction) => transaction.docChanged && !transaction.annotation(fromOutside),
+        );
         if (edits.length > 0) this.#report(edits.every(changesOnlyNumber));
       },
     });
@@ -204,7 +223,9 @@ export class Editor {
     // The attribute makes it a new decoration each time, so that its animation runs again.
     const flash = Decoration.line({ class: "cm-flash", attributes: { "data-flash": String(Date.now()) } });
     const { from } = this.#view.state.doc.lineAt(changes.from);
-    this.#view.dispatch({ effects: [setFlash.of(Decoration.set(flash.range(from))), EditorView.scrollIntoView(from, { yMargin: 60 })] });
+    this.#view.dispatch({
+      effects: [setFlash.of(Decoration.set(flash.range(from))), EditorView.scrollIntoView(from, { yMargin: 60 })],
+    });
     clearTimeout(this.#flashTimer);
     this.#flashTimer = window.setTimeout(() => this.#view.dispatch({ effects: setFlash.of(Decoration.none) }), 1500);
   }

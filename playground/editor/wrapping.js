@@ -7,7 +7,7 @@ const DEEPEST = 24;
 /** @param {EditorView} view */
 function hangLines({ state, viewport }) {
   const marks = [];
-  for (let place = viewport.from; place <= viewport.to; ) {
+  for (let place = viewport.from; place <= viewport.to;) {
     const line = state.doc.lineAt(place);
     // A tab's width would be counted from the wrong edge.
     const spaces = line.text.startsWith("\t") ? -HANG : line.text.search(/[^ ]|$/);

@@ -17,13 +17,22 @@ const FRAGMENT_NOTE = "-- This is a fragment from the manual. It needs a scene a
 const escape = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** @param {string} markdown */
-const plainText = (markdown) => markdown.replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/[`*\\|]|-{3,}/g, "").replace(/\s+/g, " ").trim();
+const plainText = (markdown) =>
+  markdown
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/[`*\\|]|-{3,}/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 
 /**
  * As GitHub names a heading.
  * @param {string} title
  */
-const anchorOf = (title) => title.toLowerCase().replace(/[^\p{L}\p{N} _-]/gu, "").replaceAll(" ", "-");
+const anchorOf = (title) =>
+  title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N} _-]/gu, "")
+    .replaceAll(" ", "-");
 
 /**
  * @param {string} code
@@ -34,7 +43,8 @@ function colour(code, extension) {
   if (!language) return escape(code);
   let html = "";
   const put = (/** @type {string} */ text, /** @type {string} */ classes) =>
-    (html += classes && classes !== "tok-variableName" ? `<span class="${classes}">${escape(text)}</span>` : escape(text));
+    (html +=
+      classes && classes !== "tok-variableName" ? `<span class="${classes}">${escape(text)}</span>` : escape(text));
   highlightCode(code, language.parser.parse(code), classHighlighter, put, () => (html += "\n"));
   return html;
 }
@@ -85,7 +95,9 @@ function renderPage(id, markdown, ids, snippets) {
       const page = file ? file.replace(/\.md$/, "") : id;
       const [, example] = /scripts\/scenes\/(\w+)\.lua$/.exec(file) ?? [];
       if (example && example !== "gallery") return `<a href="#example=${example}">${label}</a>`;
-      return ids.includes(page) ? `<a href="#manual=${escape(anchor ? `${page}/${anchor}` : page)}">${label}</a>` : label;
+      return ids.includes(page)
+        ? `<a href="#manual=${escape(anchor ? `${page}/${anchor}` : page)}">${label}</a>`
+        : label;
     },
   };
 
@@ -104,7 +116,10 @@ function renderPage(id, markdown, ids, snippets) {
  * @returns {Manual}
  */
 export function makeManual(folder) {
-  const found = fs.readdirSync(folder).filter((name) => name.endsWith(".md")).map((name) => path.basename(name, ".md"));
+  const found = fs
+    .readdirSync(folder)
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => path.basename(name, ".md"));
   const ids = [...new Set([...FIRST_PAGES, ...found.sort()])];
   /** @type {Manual["snippets"]} */
   const snippets = [];

@@ -10,7 +10,18 @@ import { makeManual } from "./manual.js";
 
 const [engines, out] = process.argv.slice(2).map((folder) => path.resolve(folder));
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const FIRST_EXAMPLES = ["bouncing_circles", "platformer", "solar_system", "caves", "slingshot", "hill_climb", "horde", "billiards", "merge", "serpent"];
+const FIRST_EXAMPLES = [
+  "bouncing_circles",
+  "platformer",
+  "solar_system",
+  "caves",
+  "slingshot",
+  "hill_climb",
+  "horde",
+  "billiards",
+  "merge",
+  "serpent",
+];
 
 /** @param {string} name From the top of the repository. */
 const read = (name) => fs.readFileSync(path.resolve(root, name), "utf8");
@@ -32,7 +43,11 @@ function write(name, contents) {
 function listFiles(folder) {
   if (!fs.existsSync(folder)) return [];
   const entries = fs.readdirSync(folder, { withFileTypes: true });
-  return entries.flatMap((entry) => (entry.isFile() ? entry.name : listFiles(path.join(folder, entry.name)).map((name) => `${entry.name}/${name}`))).sort();
+  return entries
+    .flatMap((entry) =>
+      entry.isFile() ? entry.name : listFiles(path.join(folder, entry.name)).map((name) => `${entry.name}/${name}`),
+    )
+    .sort();
 }
 
 /**
@@ -48,20 +63,38 @@ function readExample(id) {
 }
 
 function makeScenes() {
-  const found = listFiles(path.join(root, "scripts/scenes")).filter((name) => /^\w+\.lua$/.test(name)).map((name) => path.basename(name, ".lua"));
+  const found = listFiles(path.join(root, "scripts/scenes"))
+    .filter((name) => /^\w+\.lua$/.test(name))
+    .map((name) => path.basename(name, ".lua"));
   const examples = [...new Set([...FIRST_EXAMPLES, ...found])].filter((id) => id !== "gallery").map(readExample);
   // Its opening comment is about saving files and the desktop's keys.
-  const main = read("scripts/template/main.lua").replace(/^(--.*\n)+/, "-- Collect the coins. Edit this while you play: the game carries on with the new code.\n");
+  const main = read("scripts/template/main.lua").replace(
+    /^(--.*\n)+/,
+    "-- Collect the coins. Edit this while you play: the game carries on with the new code.\n",
+  );
   return { examples, template: { id: "new", name: "My game", main } };
 }
 
 /** Returns the files that went into the scripts. */
 function bundle() {
   const target = ["chrome103", "firefox115", "safari16.4"];
-  const common = { absWorkingDir: path.join(root, "playground"), outdir: out, bundle: true, minify: true, metafile: /** @type {const} */ (true), target };
+  const common = {
+    absWorkingDir: path.join(root, "playground"),
+    outdir: out,
+    bundle: true,
+    minify: true,
+    metafile: /** @type {const} */ (true),
+    target,
+  };
   // A sandboxed frame can load a module only from a server that allows every origin.
   const results = [
-    buildSync({ ...common, entryPoints: { app: "page/main.js", style: "page/style.css" }, format: "esm", splitting: true, chunkNames: "parts/[hash]" }),
+    buildSync({
+      ...common,
+      entryPoints: { app: "page/main.js", style: "page/style.css" },
+      format: "esm",
+      splitting: true,
+      chunkNames: "parts/[hash]",
+    }),
     buildSync({ ...common, entryPoints: { stage: "stage/main.js" }, format: "iife" }),
   ];
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
@@ -70,11 +103,13 @@ function bundle() {
 /** @param {string[]} inputs */
 function makeLicences(inputs) {
   const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  const notices = Array.from(folders).sort().map((folder) => {
-    const { name, version, license } = JSON.parse(read(`playground/${folder}/package.json`));
-    const file = fs.readdirSync(path.join(root, "playground", folder)).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version}\n\n${file ? read(`playground/${folder}/${file}`) : license}`;
-  });
+  const notices = Array.from(folders)
+    .sort()
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(read(`playground/${folder}/package.json`));
+      const file = fs.readdirSync(path.join(root, "playground", folder)).find((entry) => /^licen[cs]e/i.test(entry));
+      return `${name} ${version}\n\n${file ? read(`playground/${folder}/${file}`) : license}`;
+    });
   return notices.join(`\n\n${"-".repeat(80)}\n`);
 }
 

@@ -11,7 +11,11 @@ const TOAST_SECONDS = 5;
  * @param {...Node} contents
  */
 export function openDialog(title, className, ...contents) {
-  const close = element("button", { className: "quiet", ariaLabel: "Close", onclick: () => dialog.close() }, icon("close"));
+  const close = element(
+    "button",
+    { className: "quiet", ariaLabel: "Close", onclick: () => dialog.close() },
+    icon("close"),
+  );
   const inside = element("div", {}, element("header", {}, element("h2", {}, title), close), ...contents);
   const dialog = element("dialog", { className, ariaLabel: title }, inside);
   dialog.addEventListener("close", () => dialog.remove());
@@ -112,7 +116,11 @@ export function openMenu(button, items) {
     };
     return row;
   });
-  const menu = element("dialog", { className: "menu", ariaLabel: button.ariaLabel ?? button.textContent }, element("div", {}, ...rows));
+  const menu = element(
+    "dialog",
+    { className: "menu", ariaLabel: button.ariaLabel ?? button.textContent },
+    element("div", {}, ...rows),
+  );
   menu.addEventListener("close", () => menu.remove());
   menu.addEventListener("click", (event) => event.target === menu && menu.close());
   menu.addEventListener("keydown", (event) => {

@@ -42,7 +42,12 @@ export function download(name, contents) {
 export function chooseFiles(accept = "") {
   return new Promise((resolve) => {
     const input = /** @type {HTMLInputElement} */ (byId("chooser"));
-    Object.assign(input, { accept, multiple: !accept, value: "", onchange: () => resolve(Array.from(input.files ?? [])) });
+    Object.assign(input, {
+      accept,
+      multiple: !accept,
+      value: "",
+      onchange: () => resolve(Array.from(input.files ?? [])),
+    });
     input.click();
   });
 }

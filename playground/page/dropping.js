@@ -19,7 +19,10 @@ async function collect(entry, dropped) {
   if (isHidden(path)) return;
   if (entry.isFile) {
     checkLimits(dropped.size + 1, 0);
-    dropped.set(path, await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject)));
+    dropped.set(
+      path,
+      await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject)),
+    );
     return;
   }
 

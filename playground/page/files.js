@@ -122,8 +122,17 @@ export class FilesPane {
     const { main } = this.#host.project();
     const tabs = this.#tabs.map((path) => {
       const name = element("button", { title: path, onclick: () => this.show(path) }, path.split("/").pop());
-      const close = element("button", { ariaLabel: `Close ${path}`, onclick: () => this.#closeTab(path) }, icon("close"));
-      const tab = element("div", { className: path === this.#failedPath ? "failed" : "" }, name, path !== main && close);
+      const close = element(
+        "button",
+        { ariaLabel: `Close ${path}`, onclick: () => this.#closeTab(path) },
+        icon("close"),
+      );
+      const tab = element(
+        "div",
+        { className: path === this.#failedPath ? "failed" : "" },
+        name,
+        path !== main && close,
+      );
       tab.ariaCurrent = String(path === this.#path);
       return tab;
     });
@@ -147,7 +156,10 @@ export class FilesPane {
     const src = (this.#previewUrl = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" })));
     const caption = element("p", {}, `${path} · ${describeSize(bytes.length)}`);
     const usage = usageOf(path);
-    const parts = [caption, usage ? element("code", {}, usage) : element("p", {}, "Only UTF-8 text of up to 2 MB can be edited here.")];
+    const parts = [
+      caption,
+      usage ? element("code", {}, usage) : element("p", {}, "Only UTF-8 text of up to 2 MB can be edited here."),
+    ];
     if (isSound(path)) return [element("audio", { src, controls: true }), ...parts];
     if (!isImage(path)) return parts;
 
@@ -176,9 +188,16 @@ export class FilesPane {
     const couldStart = path !== main && /^[^/]+\.lua$/.test(path);
     openMenu(byId("file-actions"), [
       { label: "Rename…", run: () => this.#rename(path) },
-      { label: "Download", run: () => download(path.slice(path.lastIndexOf("/") + 1), new Blob([files.get(path) ?? ""])) },
-      ...(couldStart ? [{ label: "Start the game from this file", run: () => this.#host.change(new Map(), path) }] : []),
-      ...(path === main ? [] : [{ label: "Delete…", run: () => attempt("The file was not deleted", () => this.#delete(path)) }]),
+      {
+        label: "Download",
+        run: () => download(path.slice(path.lastIndexOf("/") + 1), new Blob([files.get(path) ?? ""])),
+      },
+      ...(couldStart
+        ? [{ label: "Start the game from this file", run: () => this.#host.change(new Map(), path) }]
+        : []),
+      ...(path === main
+        ? []
+        : [{ label: "Delete…", run: () => attempt("The file was not deleted", () => this.#delete(path)) }]),
     ]);
   }
 
@@ -202,14 +221,22 @@ export class FilesPane {
       if (path === old) return;
       const { main, files } = this.#host.project();
       this.#checkIsFree(path);
-      if (old === main && !/^[^/]+\.lua$/.test(path)) throw new Refusal("The main file must end in .lua, and be in no folder.");
-      this.#host.change(new Map([[old, null], [path, files.get(old) ?? null]]), old === main ? path : undefined);
+      if (old === main && !/^[^/]+\.lua$/.test(path))
+        throw new Refusal("The main file must end in .lua, and be in no folder.");
+      this.#host.change(
+        new Map([
+          [old, null],
+          [path, files.get(old) ?? null],
+        ]),
+        old === main ? path : undefined,
+      );
       this.show(path);
     });
   }
 
   /** @param {string} path */
   async #delete(path) {
-    if (await confirm("Delete the file?", `${path} will be gone for good.`, "Delete")) this.#host.change(new Map([[path, null]]));
+    if (await confirm("Delete the file?", `${path} will be gone for good.`, "Delete"))
+      this.#host.change(new Map([[path, null]]));
   }
 }

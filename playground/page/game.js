@@ -84,7 +84,12 @@ export class GamePane {
    */
   #makeButton(name, label) {
     const title = `${ABOUT[name]} (${keyOf(name)})`;
-    const button = element("button", { id: `tool-${name}`, className: "quiet", title, ariaLabel: label ?? ABOUT[name] }, icon(name), label && element("span", {}, label));
+    const button = element(
+      "button",
+      { id: `tool-${name}`, className: "quiet", title, ariaLabel: label ?? ABOUT[name] },
+      icon(name),
+      label && element("span", {}, label),
+    );
     button.onpointerdown = (event) => {
       if (event.button !== 0) return;
       button.setPointerCapture(event.pointerId);
@@ -107,14 +112,26 @@ export class GamePane {
       this.runner?.focus();
     };
     const groups = MORE.map((group) =>
-      Object.entries(group).map(([name, label]) => ({ label, hint: keyOf(name), isChecked: this.#isOn(name), run: thenPlay(() => this.#click(name)) })),
+      Object.entries(group).map(([name, label]) => ({
+        label,
+        hint: keyOf(name),
+        isChecked: this.#isOn(name),
+        run: thenPlay(() => this.#click(name)),
+      })),
     );
-    const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : byId("game").requestFullscreen());
+    const toggleFullScreen = () =>
+      document.fullscreenElement ? document.exitFullscreen() : byId("game").requestFullscreen();
     openMenu(byId("more-tools"), [
       ...groups.flatMap((group) => [...group, null]),
       { label: "New run, with a new seed", run: this.#listener.startAgain },
-      { label: "Hide the code", isChecked: document.body.classList.contains("game-only"), run: thenPlay(() => document.body.classList.toggle("game-only")) },
-      ...(document.fullscreenEnabled ? [{ label: "Full screen", isChecked: !!document.fullscreenElement, run: thenPlay(toggleFullScreen) }] : []),
+      {
+        label: "Hide the code",
+        isChecked: document.body.classList.contains("game-only"),
+        run: thenPlay(() => document.body.classList.toggle("game-only")),
+      },
+      ...(document.fullscreenEnabled
+        ? [{ label: "Full screen", isChecked: !!document.fullscreenElement, run: thenPlay(toggleFullScreen) }]
+        : []),
     ]);
   }
 
@@ -144,12 +161,16 @@ export class GamePane {
     Object.assign(byId("game").dataset, { mode, revision: status?.revision ?? "", tick: status?.tick ?? "" });
 
     const isStill = mode === "paused" || mode === "stopped";
-    this.#buttons.get("pause")?.querySelector("use")?.setAttribute("href", isStill ? "#i-play" : "#i-pause");
+    this.#buttons
+      .get("pause")
+      ?.querySelector("use")
+      ?.setAttribute("href", isStill ? "#i-play" : "#i-pause");
     for (const [name, button] of this.#buttons) {
       if (name === "loop" || name in PANELS) button.ariaPressed = String(this.#isOn(name));
     }
     if (this.#isOn("console") || !status) this.#buttons.get("console")?.classList.remove("unread");
-    if (JSON.stringify(status?.error ?? null) !== JSON.stringify(before?.error ?? null)) this.#listener.failed(status?.error ?? null);
+    if (JSON.stringify(status?.error ?? null) !== JSON.stringify(before?.error ?? null))
+      this.#listener.failed(status?.error ?? null);
   }
 
   /**
@@ -174,7 +195,8 @@ export class GamePane {
         const wasLanding = this.#status?.isLanding;
         this.#showStatus(status);
         if (!status.isLanding) this.#cover(null);
-        else if (!wasLanding) this.#cover("Playing up to the shared moment…", { label: "Stop here", run: () => this.#press("", false) });
+        else if (!wasLanding)
+          this.#cover("Playing up to the shared moment…", { label: "Stop here", run: () => this.#press("", false) });
       },
       printed: () => this.#buttons.get("console")?.classList.toggle("unread", !this.#isOn("console")),
       copied: (text) => navigator.clipboard?.writeText(text).catch(() => {}),

@@ -35,7 +35,8 @@ export async function showProjects(workspace, actions) {
   const list = element("ul");
   /** @param {Entry} entry */
   async function remove({ id, name }) {
-    if (!(await confirm("Delete the project?", `“${name}” will be gone for good, with its save data.`, "Delete"))) return;
+    if (!(await confirm("Delete the project?", `“${name}” will be gone for good, with its save data.`, "Delete")))
+      return;
     await deleteProject(id);
     announce(id);
     await workspace.follow();
@@ -45,13 +46,27 @@ export async function showProjects(workspace, actions) {
   async function fill() {
     const rows = (await listProjects()).map((entry) => {
       const changed = new Date(entry.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-      const link = element("a", { href: `#project=${entry.id}` }, element("b", {}, entry.name), element("small", {}, changed));
+      const link = element(
+        "a",
+        { href: `#project=${entry.id}` },
+        element("b", {}, entry.name),
+        element("small", {}, changed),
+      );
       const onclick = () => attempt("The project was not deleted", () => remove(entry));
-      const row = element("li", {}, link, element("button", { className: "quiet", ariaLabel: `Delete ${entry.name}`, onclick }, icon("trash")));
+      const row = element(
+        "li",
+        {},
+        link,
+        element("button", { className: "quiet", ariaLabel: `Delete ${entry.name}`, onclick }, icon("trash")),
+      );
       row.ariaCurrent = String(entry.id === workspace.id);
       return row;
     });
-    list.replaceChildren(...(rows.length > 0 ? rows : [element("li", { className: "empty" }, "None yet. Change any example, and it becomes yours.")]));
+    list.replaceChildren(
+      ...(rows.length > 0
+        ? rows
+        : [element("li", { className: "empty" }, "None yet. Change any example, and it becomes yours.")]),
+    );
   }
 
   /**
@@ -69,7 +84,15 @@ export async function showProjects(workspace, actions) {
 
   const note = element("p", {}, "Projects are kept in this browser only. Download one to keep it safe, or to move it.");
   const start = element("a", { className: "button primary", href: "#new" }, "New project");
-  const footer = element("footer", {}, button("Duplicate", actions.duplicate), button("Import…", actions.importProject), start);
-  await fill().catch(() => list.replaceChildren(element("li", { className: "empty" }, "This browser does not let the page store anything.")));
+  const footer = element(
+    "footer",
+    {},
+    button("Duplicate", actions.duplicate),
+    button("Import…", actions.importProject),
+    start,
+  );
+  await fill().catch(() =>
+    list.replaceChildren(element("li", { className: "empty" }, "This browser does not let the page store anything.")),
+  );
   const dialog = openChooser("Projects", "projects", list, note, footer);
 }

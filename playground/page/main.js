@@ -99,7 +99,8 @@ function follow(changes, hasNewMain) {
  */
 function takeToolsEdit(path, bytes) {
   if (!workspace.project.files.has(path)) return;
-  if (reloader.isWaiting(path)) return toast(`That was not written to ${path}, which has edits that the game has not had yet.`);
+  if (reloader.isWaiting(path))
+    return toast(`That was not written to ${path}, which has edits that the game has not had yet.`);
   const changes = new Map([[path, bytes]]);
   workspace.change(changes);
   files.follow(changes);
@@ -114,7 +115,10 @@ function setAddress(hash) {
 
 /** @param {Error} problem */
 function describeStorageProblem(problem) {
-  const cause = problem.name === "QuotaExceededError" ? "the browser's storage is full" : "the browser does not let this page store them";
+  const cause =
+    problem.name === "QuotaExceededError"
+      ? "the browser's storage is full"
+      : "the browser does not let this page store them";
   return `Your changes are not saved: ${cause}. Download the project before you close this tab.`;
 }
 
@@ -124,9 +128,15 @@ function showSaveState() {
   const label = byId("saved");
   label.dataset.state = state;
   // A save takes a few milliseconds, and saying so at each key would flicker.
-  if (state !== "saving") label.textContent = { failed: "Not saved", saved: "Saved in this browser", unstored: "Edit to make it yours" }[state];
+  if (state !== "saving")
+    label.textContent = { failed: "Not saved", saved: "Saved in this browser", unstored: "Edit to make it yours" }[
+      state
+    ];
 
-  const actions = [{ label: "Download", run: downloadProject }, { label: "Try again", run: () => workspace.save() }];
+  const actions = [
+    { label: "Download", run: downloadProject },
+    { label: "Try again", run: () => workspace.save() },
+  ];
   banner("storage-problem", problem && describeStorageProblem(problem), ...actions);
   if (document.activeElement !== nameField) nameField.value = project.name;
   document.title = `${project.name} · Orrery`;
@@ -155,7 +165,11 @@ function open(source) {
 async function mayLeave() {
   await workspace?.save();
   if (!workspace?.hasUnsavedEdits) return true;
-  return confirm("Lose your changes?", `The changes to “${workspace.project.name}” could not be saved in this browser.`, "Lose them");
+  return confirm(
+    "Lose your changes?",
+    `The changes to “${workspace.project.name}” could not be saved in this browser.`,
+    "Lose them",
+  );
 }
 
 let navigations = 0;
@@ -204,10 +218,14 @@ async function receiveFiles(dropped) {
   if (dropped.size === 1) {
     if (/\.zip$/i.test(first.name)) return openAsNew({ project: await readZip(first) });
     if (first.name.endsWith(FILE_EXTENSION)) return openAsNew(await fromFile(first));
-    if (first.name.endsWith(".orrery")) throw new Refusal(`${first.name} is a recording, which \`orrery replay\` plays on a desktop.`);
+    if (first.name.endsWith(".orrery"))
+      throw new Refusal(`${first.name} is a recording, which \`orrery replay\` plays on a desktop.`);
   }
 
-  checkLimits(dropped.size, Array.from(dropped.values()).reduce((sum, file) => sum + file.size, 0));
+  checkLimits(
+    dropped.size,
+    Array.from(dropped.values()).reduce((sum, file) => sum + file.size, 0),
+  );
   /** @type {Files} */
   const contents = new Map();
   for (const [path, file] of dropped) contents.set(path, new Uint8Array(await file.arrayBuffer()));
@@ -221,7 +239,8 @@ async function addFiles(added) {
   const paths = Array.from(added.keys());
   const taken = paths.filter((path) => workspace.project.files.has(path));
   const named = taken.slice(0, 5).join(", ") + (taken.length > 5 ? ` and ${taken.length - 5} more` : "");
-  if (taken.length > 0 && !(await confirm("Replace what is there?", `The project already has ${named}.`, "Replace"))) return;
+  if (taken.length > 0 && !(await confirm("Replace what is there?", `The project already has ${named}.`, "Replace")))
+    return;
 
   change(added);
   const [[path, bytes]] = added;
@@ -246,7 +265,10 @@ async function downloadGame() {
 function openProjects() {
   const { project } = workspace;
   return showProjects(workspace, {
-    importProject: () => attempt("The project was not imported", async () => receiveFiles(byName(await chooseFiles(`.zip,${FILE_EXTENSION}`)))),
+    importProject: () =>
+      attempt("The project was not imported", async () =>
+        receiveFiles(byName(await chooseFiles(`.zip,${FILE_EXTENSION}`))),
+      ),
     duplicate: () => openAsNew({ project: { ...project, name: `${project.name.slice(0, NAME_LIMIT - 7)} (copy)` } }),
   });
 }
@@ -254,11 +276,16 @@ function openProjects() {
 function connectHeader() {
   byId("show-examples").onclick = () => attempt("The examples did not load", showExamples);
   byId("show-projects").onclick = openProjects;
-  byId("show-manual").onclick = () => (byId("manual").hidden ? attempt("The manual did not open", showManual) : setManualShown(false));
+  byId("show-manual").onclick = () =>
+    byId("manual").hidden ? attempt("The manual did not open", showManual) : setManualShown(false);
   byId("download").onclick = () =>
     openMenu(byId("download"), [
       { label: "The project", hint: "a zip for the desktop", run: downloadProject },
-      { label: "The finished game", hint: "a zip for itch.io or any site", run: () => attempt("The game was not exported", downloadGame) },
+      {
+        label: "The finished game",
+        hint: "a zip for itch.io or any site",
+        run: () => attempt("The game was not exported", downloadGame),
+      },
     ]);
   byId("share").onclick = () => {
     reloader.flush();
@@ -267,7 +294,10 @@ function connectHeader() {
 
   nameField.maxLength = NAME_LIMIT;
   nameField.addEventListener("keydown", (event) => event.key === "Enter" && nameField.blur());
-  nameField.addEventListener("change", () => nameField.value.trim() && workspace.change(new Map(), { name: nameField.value.trim() }));
+  nameField.addEventListener(
+    "change",
+    () => nameField.value.trim() && workspace.change(new Map(), { name: nameField.value.trim() }),
+  );
   nameField.addEventListener("blur", showSaveState);
 }
 

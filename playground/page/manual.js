@@ -43,14 +43,19 @@ export async function showManual(place) {
  * @param {string[]} words
  */
 function findSections(manual, words) {
-  const found = manual.pages.flatMap((page) => page.sections.map((section) => ({ ...section, page: page.title, score: 0 })));
+  const found = manual.pages.flatMap((page) =>
+    page.sections.map((section) => ({ ...section, page: page.title, score: 0 })),
+  );
   for (const section of found) {
     const text = `${section.title} ${section.text}`.toLowerCase();
     const counts = words.map((word) => text.split(word).length - 1);
     const isTitle = words.every((word) => section.title.toLowerCase().includes(word));
     section.score = Math.min(...counts) * (isTitle ? 100 : 1);
   }
-  return found.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).slice(0, RESULT_LIMIT);
+  return found
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, RESULT_LIMIT);
 }
 
 async function search() {
@@ -64,9 +69,16 @@ async function search() {
   const results = findSections(manual, words).map(({ place, page, title, text }) => {
     const start = Math.max(0, text.toLowerCase().indexOf(words[0]) - 40);
     const excerpt = `${start > 0 ? "…" : ""}${text.slice(start, start + 150)}…`;
-    return element("a", { className: "result", href: `#manual=${place}` }, element("b", {}, title === page ? page : `${page} › ${title}`), excerpt);
+    return element(
+      "a",
+      { className: "result", href: `#manual=${place}` },
+      element("b", {}, title === page ? page : `${page} › ${title}`),
+      excerpt,
+    );
   });
-  article.replaceChildren(...(results.length > 0 ? results : [element("p", {}, "The manual has nothing with those words.")]));
+  article.replaceChildren(
+    ...(results.length > 0 ? results : [element("p", {}, "The manual has nothing with those words.")]),
+  );
   article.scrollTop = 0;
 }
 

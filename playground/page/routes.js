@@ -25,13 +25,20 @@ export async function openSiteScene() {
   const [bundle, { examples }] = await Promise.all([fetchFile("game.bundle", "no-cache"), loadScenes()]);
   const { name, main, files } = readBundle(new Uint8Array(bundle));
   const example = examples.find(({ id }) => name === "examples" && main === `${id}.lua`);
-  return { project: example ? copyExample(example) : makeProject(main === MAIN ? name : main.replace(/\.lua$/, ""), main, files) };
+  return {
+    project: example
+      ? copyExample(example)
+      : makeProject(main === MAIN ? name : main.replace(/\.lua$/, ""), main, files),
+  };
 }
 
 /** @param {string} id */
 async function openProject(id) {
   const stored = await loadProject(id);
-  if (!stored) throw new Refusal("This address names a project that is not in this browser. To send a project to someone, use Share.");
+  if (!stored)
+    throw new Refusal(
+      "This address names a project that is not in this browser. To send a project to someone, use Share.",
+    );
   return { ...stored, id };
 }
 
@@ -57,14 +64,22 @@ function findExample(id, examples) {
 export async function openAddress(hash) {
   const [, name, value] = /** @type {string[]} */ (/^#?([^=]*)=?(.*)$/s.exec(hash));
   switch (name) {
-    case "share": return fromFragment(value);
-    case "project": return openProject(value);
-    case "example": return findExample(value, (await loadScenes()).examples);
-    case "snippet": return findExample(value, (await loadManual()).snippets);
-    case "new": return { project: copyExample((await loadScenes()).template) };
-    case "start": return openSiteScene();
+    case "share":
+      return fromFragment(value);
+    case "project":
+      return openProject(value);
+    case "example":
+      return findExample(value, (await loadScenes()).examples);
+    case "snippet":
+      return findExample(value, (await loadManual()).snippets);
+    case "new":
+      return { project: copyExample((await loadScenes()).template) };
+    case "start":
+      return openSiteScene();
     case "":
-    case "manual": return openLatest();
-    default: throw new Refusal("This link is damaged: the playground does not know what its address names.");
+    case "manual":
+      return openLatest();
+    default:
+      throw new Refusal("This link is damaged: the playground does not know what its address names.");
   }
 }

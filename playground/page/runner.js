@@ -10,7 +10,11 @@ import { EDITION, fetchFile, loadEngine } from "./site.js";
 const WEB_RUNTIME = ["orrery.js", "orrery.wasm"];
 
 export class Runner {
-  #frame = element("iframe", { title: "The game", src: `stage.html${EDITION}`, allow: "autoplay *; gamepad *; fullscreen *" });
+  #frame = element("iframe", {
+    title: "The game",
+    src: `stage.html${EDITION}`,
+    allow: "autoplay *; gamepad *; fullscreen *",
+  });
   #channel = new MessageChannel();
   /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
   #waiting = new Map();
@@ -24,7 +28,9 @@ export class Runner {
    */
   constructor(parent, listener) {
     this.#frame.setAttribute("sandbox", "allow-scripts");
-    this.#frame.addEventListener("load", () => this.#frame.contentWindow?.postMessage("", "*", [this.#channel.port2]), { once: true });
+    this.#frame.addEventListener("load", () => this.#frame.contentWindow?.postMessage("", "*", [this.#channel.port2]), {
+      once: true,
+    });
     parent.append(this.#frame);
 
     this.#channel.port1.onmessage = ({ data: { id, result, problem, name, args } }) => {

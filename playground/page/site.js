@@ -14,7 +14,9 @@ export const EDITION = new URL(/** @type {HTMLScriptElement} */ (document.getEle
 export async function fetchFile(name, cache) {
   const response = await fetch(name + EDITION, { cache }).catch(() => null);
   if (!response?.ok) {
-    throw new Refusal(`${name} could not be loaded: ${response ? `status ${response.status}` : "there is no connection"}.`);
+    throw new Refusal(
+      `${name} could not be loaded: ${response ? `status ${response.status}` : "there is no connection"}.`,
+    );
   }
   return response.arrayBuffer();
 }

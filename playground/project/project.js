@@ -100,7 +100,10 @@ export function checkLimits(count, size) {
  * @param {Files} files
  */
 export function checkFiles(files) {
-  checkLimits(files.size, Array.from(files.values()).reduce((sum, bytes) => sum + bytes.length, 0));
+  checkLimits(
+    files.size,
+    Array.from(files.values()).reduce((sum, bytes) => sum + bytes.length, 0),
+  );
   for (const path of files.keys()) {
     checkPath(path);
     for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
@@ -137,7 +140,9 @@ export function copyExample({ name, main, assets = {} }) {
  */
 export function findProject(name, files) {
   const depth = (/** @type {string} */ path) => path.split("/").length;
-  const scripts = Array.from(files).filter(([path]) => path.endsWith(".lua")).sort(([a], [b]) => depth(a) - depth(b));
+  const scripts = Array.from(files)
+    .filter(([path]) => path.endsWith(".lua"))
+    .sort(([a], [b]) => depth(a) - depth(b));
   const [start] =
     scripts.find(([path]) => path.split("/").pop() === MAIN) ??
     scripts.find(([, bytes]) => /\bfunction scene\./.test(decode(bytes))) ??

@@ -54,7 +54,7 @@ async function gunzip(packed, what) {
 
   const reader = input.pipeThrough(new DecompressionStream("gzip")).getReader();
   const pieces = [];
-  for (let size = 0; size <= UNPACKED_LIMIT; ) {
+  for (let size = 0; size <= UNPACKED_LIMIT;) {
     const { done, value } = await reader.read().catch(() => Promise.reject(damaged(what)));
     if (done) return new Uint8Array(await new Blob(pieces).arrayBuffer());
     pieces.push(value);
@@ -102,7 +102,9 @@ async function unpack(packed, what) {
 function checkVersion(version, what) {
   if (!version || Number(version) < 1) throw damaged(what);
   if (Number(version) > VERSION) {
-    throw new Refusal(`This ${what} was made by a newer Orrery (format ${version}), which this playground cannot open.`);
+    throw new Refusal(
+      `This ${what} was made by a newer Orrery (format ${version}), which this playground cannot open.`,
+    );
   }
 }
 

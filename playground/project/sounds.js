@@ -13,7 +13,11 @@ const measured = new WeakMap();
 async function measure(bytes) {
   const { parseBuffer } = await import("music-metadata");
   try {
-    const { container, duration = 0, sampleRate = 0 } = (await parseBuffer(bytes, undefined, { duration: true, skipCovers: true })).format;
+    const {
+      container,
+      duration = 0,
+      sampleRate = 0,
+    } = (await parseBuffer(bytes, undefined, { duration: true, skipCovers: true })).format;
     if (container !== "MPEG") return duration;
 
     // An MP3's frames include the encoder's padding, which a decoder drops.

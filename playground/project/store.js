@@ -96,7 +96,9 @@ function writeFiles(transaction, name, id, changes) {
   const store = transaction.objectStore(name);
   // A view would be stored with the whole of its buffer.
   return Promise.all(
-    Array.from(changes, async ([path, bytes]) => (bytes ? store.put(bytes.slice(), [id, path]) : store.delete([id, path]))),
+    Array.from(changes, async ([path, bytes]) =>
+      bytes ? store.put(bytes.slice(), [id, path]) : store.delete([id, path]),
+    ),
   );
 }
 

@@ -174,7 +174,10 @@ export class Workspace {
       const before = this.project;
       this.project = stored.project;
       this.#revision = stored.revision;
-      this.#listener.changedElsewhere(changesBetween(before.files, stored.project.files), before.main !== stored.project.main);
+      this.#listener.changedElsewhere(
+        changesBetween(before.files, stored.project.files),
+        before.main !== stored.project.main,
+      );
     }
     this.#listener.saveStateChanged();
   }

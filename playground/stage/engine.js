@@ -65,7 +65,12 @@ export class Engine {
    * @param {...(string | number | boolean)} args
    */
   call(name, returns, ...args) {
-    return this.#module.ccall(`playground_${name}`, returns, args.map((arg) => typeof arg), args);
+    return this.#module.ccall(
+      `playground_${name}`,
+      returns,
+      args.map((arg) => typeof arg),
+      args,
+    );
   }
 
   /**

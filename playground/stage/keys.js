@@ -29,7 +29,10 @@ const MODIFIER = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌥" : "Alt+";
 export const keyOf = (command) => (LETTERS[command] ? MODIFIER + LETTERS[command] : "");
 
 /** As tools_set_host takes them. */
-export const describeKeys = () => Object.keys(LETTERS).map((command) => `${command}=${keyOf(command)}`).join(" ");
+export const describeKeys = () =>
+  Object.keys(LETTERS)
+    .map((command) => `${command}=${keyOf(command)}`)
+    .join(" ");
 
 /** @param {KeyboardEvent} event */
 function commandOf(event) {

@@ -81,7 +81,8 @@ function onWrite(path, bytes) {
 
 /** @param {Map<string, number>} sounds */
 function noteSounds(sounds) {
-  for (const [path, length] of sounds) engine.soundLengths[engine.call("hash_file", "string", `${folder}/${path}`)] ??= length;
+  for (const [path, length] of sounds)
+    engine.soundLengths[engine.call("hash_file", "string", `${folder}/${path}`)] ??= length;
 }
 
 /** @param {Start} start */
@@ -175,13 +176,16 @@ const mouseFingers = new Set();
 function lendFinger(event) {
   if (event.pointerType !== "touch") return;
   const { type, pointerId, clientX, clientY, buttons, isPrimary } = event;
-  const areToolsInUse = status && (status.mode !== "live" || /(sliders|inspector|console|profiler|help) /.test(status.active));
+  const areToolsInUse =
+    status && (status.mode !== "live" || /(sliders|inspector|console|profiler|help) /.test(status.active));
   if (type === "pointerdown" && areToolsInUse) mouseFingers.add(pointerId);
   if (!mouseFingers.has(pointerId)) return;
 
   if (type === "pointerup" || type === "pointercancel") mouseFingers.delete(pointerId);
   event.stopImmediatePropagation();
-  canvas.dispatchEvent(new PointerEvent(type, { pointerType: "mouse", pointerId, clientX, clientY, buttons, isPrimary }));
+  canvas.dispatchEvent(
+    new PointerEvent(type, { pointerType: "mouse", pointerId, clientX, clientY, buttons, isPrimary }),
+  );
 }
 
 addEventListener("message", (message) => {

@@ -22,16 +22,35 @@ function keepTimes() {
 }
 
 const elapsed = (tab) =>
-  tab.wait(() => tab.page.evaluate(() => {
-    const loaded = Math.max(...performance.getEntriesByType("resource").filter(({ name }) => !name.includes("stage")).map((file) => file.responseEnd));
-    return window.times.frame - (window.times.key ?? loaded) || 0;
-  }), "a frame");
+  tab.wait(
+    () =>
+      tab.page.evaluate(() => {
+        const loaded = Math.max(
+          ...performance
+            .getEntriesByType("resource")
+            .filter(({ name }) => !name.includes("stage"))
+            .map((file) => file.responseEnd),
+        );
+        return window.times.frame - (window.times.key ?? loaded) || 0;
+      }),
+    "a frame",
+  );
 
 async function main() {
-  execFileSync(path.join(__dirname, "../../build/orrery"), ["export", process.argv[2] ?? "platformer", "--playground", "-o", site]);
+  execFileSync(path.join(__dirname, "../../build/orrery"), [
+    "export",
+    process.argv[2] ?? "platformer",
+    "--playground",
+    "-o",
+    site,
+  ]);
   const origin = await serve(site);
   const browser = await launch();
-  const times = { "From loaded files to playing": [], "From a digit to the new frame": [], "From a letter to the new frame": [] };
+  const times = {
+    "From loaded files to playing": [],
+    "From a digit to the new frame": [],
+    "From a letter to the new frame": [],
+  };
   const [starts, digits, letters] = Object.values(times);
 
   for (let run = 0; run < RUNS; run++) {
@@ -41,7 +60,10 @@ async function main() {
     await tab.page.goto(origin);
     starts.push(await elapsed(tab));
 
-    for (const [old, key, list] of [["0", "1", digits], [".", "x", letters]]) {
+    for (const [old, key, list] of [
+      ["0", "1", digits],
+      [".", "x", letters],
+    ]) {
       await tab.select(old);
       await tab.page.keyboard.press(key);
       list.push(await elapsed(tab));
@@ -52,7 +74,9 @@ async function main() {
   await browser.close();
   for (const [name, list] of Object.entries(times)) {
     list.sort((a, b) => a - b);
-    console.log(`${name}: median ${list[RUNS >> 1].toFixed(0)} ms, from ${list[0].toFixed(0)} to ${list.at(-1).toFixed(0)}`);
+    console.log(
+      `${name}: median ${list[RUNS >> 1].toFixed(0)} ms, from ${list[0].toFixed(0)} to ${list.at(-1).toFixed(0)}`,
+    );
   }
 }
 

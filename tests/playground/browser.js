@@ -16,7 +16,9 @@ async function serve(folder) {
   const server = http.createServer((request, response) => {
     const file = path.join(folder, new URL(request.url, "http://x").pathname.replace(/\/$/, "/index.html"));
     fs.readFile(file, (error, contents) => {
-      response.writeHead(error ? 404 : 200, { "Content-Type": TYPES[path.extname(file)] ?? "application/octet-stream" });
+      response.writeHead(error ? 404 : 200, {
+        "Content-Type": TYPES[path.extname(file)] ?? "application/octet-stream",
+      });
       response.end(contents);
     });
   });
@@ -27,7 +29,7 @@ async function serve(folder) {
 
 // Polls until `probe` gives something, and returns that.
 async function until(probe, describe) {
-  for (const deadline = Date.now() + 90000; Date.now() < deadline; await sleep(30)) {
+  for (const deadline = Date.now() + 60000; Date.now() < deadline; await sleep(30)) {
     const found = await probe();
     if (found) return found;
   }
@@ -36,7 +38,9 @@ async function until(probe, describe) {
 
 function findProgram(...names) {
   const places = process.env.PATH.split(path.delimiter);
-  const found = names.flatMap((name) => places.map((place) => path.resolve(place, name))).find((file) => fs.existsSync(file));
+  const found = names
+    .flatMap((name) => places.map((place) => path.resolve(place, name)))
+    .find((file) => fs.existsSync(file));
   if (!found) throw new Error(`${names[0]} is not installed`);
   return found;
 }
@@ -50,15 +54,32 @@ function launch() {
       executablePath: findProgram(process.env.FIREFOX || "firefox-esr", "firefox"),
       // It has no WebGL without a display.
       headless: !process.env.DISPLAY,
-      extraPrefsFirefox: { "webgl.force-enabled": true, "media.volume_scale": "0.0", "network.dns.forceResolve": "127.0.0.1" },
+      extraPrefsFirefox: {
+        "webgl.force-enabled": true,
+        "media.volume_scale": "0.0",
+        "network.dns.forceResolve": "127.0.0.1",
+      },
     });
   }
   const args = [
-    "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--mute-audio", "--no-first-run",
-    "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-compositing",
+    "--mute-audio",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ...(process.getuid() === 0 ? ["--no-sandbox"] : []),
   ];
-  return installed("puppeteer-core").launch({ ...common, executablePath: findProgram(process.env.CHROMIUM || "chromium"), pipe: true, args });
+  return installed("puppeteer-core").launch({
+    ...common,
+    executablePath: findProgram(process.env.CHROMIUM || "chromium"),
+    pipe: true,
+    args,
+  });
 }
 
 // Runs in the page: keeps what it offers as downloads.
@@ -95,7 +116,11 @@ class Tab {
       if (this.exceptions.length > 0) throw new Error(this.exceptions[0]);
       return probe();
     };
-    return until(checked, async () => `${what}, with this in the console:\n${this.log.join("\n")}\nand this on the page:\n${await this.text("body")}`);
+    return until(
+      checked,
+      async () =>
+        `${what}, with this in the console:\n${this.log.join("\n")}\nand this on the page:\n${await this.text("body")}`,
+    );
   }
 
   // Waits for a console line, after the last one waited for, and returns the match.
@@ -164,7 +189,9 @@ class Tab {
 
   async paste(text) {
     await this.page.evaluate((pasted) => {
-      const event = Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData: { getData: () => pasted } });
+      const event = Object.assign(new Event("paste", { bubbles: true, cancelable: true }), {
+        clipboardData: { getData: () => pasted },
+      });
       document.querySelector(".cm-content").dispatchEvent(event);
     }, text);
   }
@@ -194,7 +221,8 @@ class Tab {
     const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
     return this.page.evaluate((list) => {
       const dataTransfer = new DataTransfer();
-      for (const [name, base64] of list) dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
+      for (const [name, base64] of list)
+        dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     }, encoded);
   }

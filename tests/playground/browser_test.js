@@ -38,7 +38,7 @@ async function visit(profile) {
 }
 
 async function jump(tab) {
-  await tab.play("Space");
+  await tab.play(" ");
   return (await tab.printed(/^jump (\d+) rose (\d+)/)).slice(1).map(Number);
 }
 
@@ -234,13 +234,18 @@ test("dropped files play; the project's zip opens on the desktop and here; the f
   const tones = fs.readdirSync(SOUNDS).map((name) => [name, fs.readFileSync(path.join(SOUNDS, name))]);
   const lengths = tones.map(([name]) => `("%.17g"):format(audio.play("${name}").duration)`).join(", ");
   const module = `\ufeffreturn function()\r\n  return "length ", ${lengths}\r\nend\r\n`;
-  await tab.drop({ ...Object.fromEntries(tones), "sheet.png": fs.readFileSync(path.join(FIXTURES, "sheet.png")), "extra.lua": module });
+  await tab.drop({
+    ...Object.fromEntries(tones),
+    "sheet.png": fs.readFileSync(path.join(FIXTURES, "sheet.png")),
+    "extra.lua": module,
+  });
   await tab.shows("#toasts", /Added 7 files/);
   await tab.click("#files");
   await tab.clickText(".menu button", "extra.lua");
   await tab.edit("length ", "lasts ");
   await tab.clickText("#tabs button", "main.lua");
-  const use = 'local extra = require "extra"\nfunction scene.hud() draw.image("sheet.png", 20, 20) end\nfunction scene.init() print(extra())';
+  const use =
+    'local extra = require "extra"\nfunction scene.hud() draw.image("sheet.png", 20, 20) end\nfunction scene.init() print(extra())';
   await tab.reloadWith("function scene.init()", use);
   await tab.click("#tool-restart");
   await tab.printed(LENGTHS);
@@ -249,7 +254,10 @@ test("dropped files play; the project's zip opens on the desktop and here; the f
   const project = await tab.download(() => tab.clickText(".menu button", "The project"));
   unzipInto("unzipped", project.bytes);
   assert.match(orrery(at("unzipped/jump"), "--headless", "--ticks", 2), LENGTHS);
-  assert.match(fs.readFileSync(at("unzipped/jump/extra.lua"), "utf8"), /^\ufeffreturn function\(\)\r\n {2}return "lasts .*\r\nend\r\n$/);
+  assert.match(
+    fs.readFileSync(at("unzipped/jump/extra.lua"), "utf8"),
+    /^\ufeffreturn function\(\)\r\n {2}return "lasts .*\r\nend\r\n$/,
+  );
 
   await tab.click("#download");
   unzipInto("finished", (await tab.download(() => tab.clickText(".menu button", "The finished game"))).bytes);

@@ -22,7 +22,9 @@ function randomShare(random) {
   const noise = () => Uint8Array.from({ length: random(300) }, () => random(256));
   const files = new Map([["main.lua", noise()]]);
   for (let i = random(5); i > 0; i--) files.set(`${["", "art/", "é 音/"][random(3)]}${i}.png`, noise());
-  const moment = random(2) ? { recording: noise(), tick: random(1e6), soundLengths: { abc: random(1000) / 7 } } : undefined;
+  const moment = random(2)
+    ? { recording: noise(), tick: random(1e6), soundLengths: { abc: random(1000) / 7 } }
+    : undefined;
   return { project: { name: `Spiel ${random(100)} ♥`, main: "main.lua", files }, moment };
 }
 
@@ -54,10 +56,16 @@ test("a link that is newer, too large, or names a file outside its project says 
   const { pack, toFragment, fromFragment } = await load("project/share");
   await assert.rejects(fromFragment("2.AAAA"), /newer Orrery \(format 2\)/);
   await assert.rejects(fromFragment(`1.${"A".repeat(1e6)}`), /too large/);
-  await assert.rejects(fromFragment(`1.${zlib.gzipSync(Buffer.alloc(129 << 20), { level: 4 }).toString("base64url")}`), /unpacks to over 128 MB/);
+  await assert.rejects(
+    fromFragment(`1.${zlib.gzipSync(Buffer.alloc(129 << 20), { level: 4 }).toString("base64url")}`),
+    /unpacks to over 128 MB/,
+  );
 
   for (const name of ["../up.lua", "/orrery/best.save", "main.lua/inner", "a\\b"]) {
-    const files = new Map([["main.lua", bytes("")], [name, bytes("")]]);
+    const files = new Map([
+      ["main.lua", bytes("")],
+      [name, bytes("")],
+    ]);
     const fragment = toFragment(await pack({ project: { name: "x", main: "main.lua", files } }));
     await assert.rejects(fromFragment(fragment), /not a path inside|both a file and a folder|cannot have/);
   }
@@ -67,7 +75,10 @@ test("the kept link of version 1 is read in full", async () => {
   const { fromFragment } = await load("project/share");
   const [fragment, tick] = fs.readFileSync(path.join(__dirname, "../fixtures/share1.txt"), "utf8").split("\n");
   const { project, moment } = await fromFragment(fragment);
-  assert.deepEqual([project.name, project.main, [...project.files.keys()]], ["<b>Jump</b> & run", "main.lua", ["main.lua"]]);
+  assert.deepEqual(
+    [project.name, project.main, [...project.files.keys()]],
+    ["<b>Jump</b> & run", "main.lua", ["main.lua"]],
+  );
   assert.match(Buffer.from(project.files.get("main.lua")).toString(), /JUMP = tweak\(300/);
   assert.equal(Buffer.from(moment.recording.slice(1, 7)).toString(), "ORRERY");
   assert.equal(`tick ${moment.tick}`, tick);
@@ -75,10 +86,14 @@ test("the kept link of version 1 is read in full", async () => {
 
 test("zips from macOS and PowerShell open as clean ones do", async () => {
   const { readZip } = await load("project/zip");
-  const open = (names) => readZip(new File([zipSync(Object.fromEntries(names.map((name) => [name, bytes("x")])))], "hop.zip"));
+  const open = (names) =>
+    readZip(new File([zipSync(Object.fromEntries(names.map((name) => [name, bytes("x")])))], "hop.zip"));
   const clean = await open(["main.lua", "art/a.png"]);
   assert.deepEqual([clean.name, [...clean.files.keys()]], ["hop", ["main.lua", "art/a.png"]]);
-  assert.deepEqual(await open(["hop/", "hop/main.lua", "hop/art/a.png", "hop/.DS_Store", "__MACOSX/hop/._main.lua"]), clean);
+  assert.deepEqual(
+    await open(["hop/", "hop/main.lua", "hop/art/a.png", "hop/.DS_Store", "__MACOSX/hop/._main.lua"]),
+    clean,
+  );
   assert.deepEqual(await open(["hop\\main.lua", "hop\\art\\a.png"]), clean);
 
   await assert.rejects(open(["a.png"]), /no Lua file/);
@@ -117,9 +132,14 @@ test("every example has the files of the desktop's, byte for byte", async () => 
   const { copyExample } = await load("project/project");
   const folder = path.join(__dirname, "../../scripts/scenes");
   const copied = built("scenes.json").examples.flatMap((example) =>
-    Array.from(copyExample(example).files, ([name, contents]) => [name === "main.lua" ? `${example.id}.lua` : name, Buffer.from(contents)]),
+    Array.from(copyExample(example).files, ([name, contents]) => [
+      name === "main.lua" ? `${example.id}.lua` : name,
+      Buffer.from(contents),
+    ]),
   );
-  const names = fs.readdirSync(folder, { recursive: true }).filter((name) => name.includes(".") && name !== "gallery.lua");
+  const names = fs
+    .readdirSync(folder, { recursive: true })
+    .filter((name) => name.includes(".") && name !== "gallery.lua");
   assert.deepEqual(new Map(copied), new Map(names.map((name) => [name, fs.readFileSync(path.join(folder, name))])));
 });
 
@@ -127,7 +147,8 @@ test("every link within the manual leads to a page and a heading, and every snip
   const { pages, snippets } = built("manual.json");
   const places = new Set(pages.flatMap((page) => [page.id, ...page.sections.map(({ place }) => place)]));
   for (const { id, html } of pages) {
-    for (const [, place] of html.matchAll(/href="#manual=([^"]*)"/g)) assert.ok(places.has(place), `${id} links to ${place}`);
+    for (const [, place] of html.matchAll(/href="#manual=([^"]*)"/g))
+      assert.ok(places.has(place), `${id} links to ${place}`);
     const blocks = fs.readFileSync(path.join(__dirname, `../../docs/${id}.md`), "utf8").match(/^ *```lua/gm) ?? [];
     assert.equal(snippets.filter((snippet) => snippet.id.replace(/-\d+$/, "") === id).length, blocks.length, id);
   }
