@@ -14,7 +14,7 @@ USAGE="usage: ./test.sh                  lint, release, asan and tsan
        ./test.sh tsan             the tests of threads, under ThreadSanitizer
        ./test.sh web [REGEX]      web exports and the playground, in Chromium
        ./test.sh windows          orrery.exe, under Wine
-       ./test.sh format [PATH...] rewrites C and Lua files in the project's format"
+       ./test.sh format [PATH...] rewrites source files in the project's format"
 
 TEST_OPTIONS=(-DORRERY_TESTS=ON -DORRERY_WERROR=ON)
 

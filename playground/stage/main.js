@@ -43,6 +43,8 @@ const gist = (status) => JSON.stringify(status?.mode === "paused" ? status : { .
 function runFrame() {
   const before = status;
   status = /** @type {Status} */ (JSON.parse(engine.call("frame", "string")));
+  // A page has no command line.
+  if (status.error) status.error.message = status.error.message.replace(/ \(--[^()]*\)$/, "");
   if (gist(status) !== gist(before)) tell("status", status);
   if (hasPrinted) tell("printed");
   hasPrinted = false;

@@ -63,6 +63,14 @@ check_script_types() {
   install_playground_modules && "$ROOT/playground/node_modules/.bin/tsc" --project "$ROOT/$1"
 }
 
+# prettier MODE: for the playground's scripts.
+prettier() {
+  install_playground_modules &&
+    (cd "$ROOT/playground" && node_modules/.bin/prettier "$1" --log-level warn --print-width 120 '*/*.{js,ts}')
+}
+
+has_playground_scripts() { [[ " ${JS_FILES[*]}" == *" playground/"* ]]; }
+
 # with_tool TOOL COMMAND...
 with_tool() {
   local tool=$1
@@ -107,6 +115,7 @@ format() {
   sort_sources "$@"
   if [ ${#C_FILES[@]} -gt 0 ]; then with_tool clang-format clang-format -i "${C_FILES[@]}"; fi
   if [ ${#LUA_FILES[@]} -gt 0 ]; then with_stylua "${LUA_FILES[@]}"; fi
+  if has_playground_scripts; then check prettier prettier --write; fi
 }
 
 # lint [PATH...]
@@ -130,7 +139,10 @@ lint() {
     install_eslint
     with_tool eslint eslint --config scripts/dev/eslint.config.js "${JS_FILES[@]}"
   fi
-  if [[ " ${JS_FILES[*]}" == *" playground/"* ]]; then check "tsc, playground" check_script_types playground; fi
+  if has_playground_scripts; then
+    check prettier prettier --check
+    check "tsc, playground" check_script_types playground
+  fi
   if [[ " ${JS_FILES[*]}" =~ \ (engine|packaging)/ ]]; then check "tsc, web runtime" check_script_types packaging; fi
   if [ ${#GLSL_FILES[@]} -gt 0 ]; then with_tool glslangValidator scripts/dev/shaders.sh; fi
 }

@@ -1,4 +1,4 @@
-// Drives the playground as a user does, in Chromium, or in Firefox with BROWSER=firefox.
+// Drives the playground as a user does, in Chromium, or in Firefox with PLAYGROUND_BROWSER=firefox.
 "use strict";
 const fs = require("node:fs");
 const http = require("node:http");
@@ -8,7 +8,7 @@ const { createRequire } = require("node:module");
 const { setTimeout: sleep } = require("node:timers/promises");
 
 const installed = createRequire(path.join(__dirname, "../../playground/"));
-const IS_FIREFOX = process.env.BROWSER === "firefox";
+const IS_FIREFOX = process.env.PLAYGROUND_BROWSER === "firefox";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 // As plain a server as can be: no special headers, and not even the type of a .wasm file.
@@ -29,7 +29,7 @@ async function serve(folder) {
 
 // Polls until `probe` gives something, and returns that.
 async function until(probe, describe) {
-  for (const deadline = Date.now() + 60000; Date.now() < deadline; await sleep(30)) {
+  for (const deadline = Date.now() + 60000; Date.now() < deadline; await sleep(100)) {
     const found = await probe();
     if (found) return found;
   }
@@ -98,7 +98,7 @@ function catchDownloads() {
 }
 
 class Tab {
-  static async open(profile, url, viewport = { width: 1000, height: 520 }) {
+  static async open(profile, url, viewport = { width: 840, height: 400 }) {
     const tab = new Tab();
     const page = await profile.newPage();
     Object.assign(tab, { page, log: [], read: 0, exceptions: [] });
