@@ -5,7 +5,8 @@
 //     solve        before the bodies move: stops approach, and adds a bias that removes error
 //     relax        after they move: measures again, and takes back the speed that the bias gave
 //     finish       once: leaves its impulses for the next step, and marks the bodies that it moved
-//     bounce       a few times, if a manifold rebounds: solves the speeds alone
+//     bounce       a few times, if a manifold rebounds: solves the speeds alone, first for the stop
+//                  and then for the rebound
 //
 // The loop warm starts every constraint at once, by repeating each body's last change of velocity.
 // That is right while a constraint's direction stands still. One that turns must correct it in its

@@ -5,7 +5,7 @@
 
 // The share of an overlap that a substep opens.
 #define WALL_RECOVERY 0.2F
-// As ContactSystem.softness. It stops a body squeezed between two walls from bearing ever more.
+// As ConstraintSystem.softness. It stops a body squeezed between two walls from bearing ever more.
 #define WALL_SOFTNESS 0.002F
 // The greatest squared difference between two normals that may share a warm start.
 #define SAME_DIRECTION 0.1

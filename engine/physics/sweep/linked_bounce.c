@@ -23,8 +23,6 @@
 #define HOLD 100.0
 #define MOST_HOLD 0.999999
 
-// How many of a body's joints are looked at for that, so that a hub of many stays cheap.
-enum { JOINTS_TRIED = 8 };
 enum { MOST_BODIES = 64, MOST_JOINTS = 256, ITERATIONS = 8, GROUND = MOST_BODIES };
 
 typedef struct Link {

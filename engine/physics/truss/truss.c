@@ -7,8 +7,6 @@
 #define PUSH_TOLERANCE 1e-6
 // An iteration turns no bar by more radians than this.
 #define LARGEST_TURN 0.4
-// A bar is taut when its tension alone would swing it by the root of this many radians a substep.
-#define TAUT 0.002
 // When one rope goes tight, those within this share of their length are tried as tight too.
 #define NEARLY_TIGHT 0.002
 // The most stiffness for each unit of mass that double precision can factor.
@@ -84,7 +82,7 @@ static inline double geometric_stiffness(const Bar *bar, double h) {
 static inline double turning_impulse(const Bar *bar, double across) {
     if (!swings(bar)) return 0;
     if (bar->tension < 0) return -across * bar->swing;
-    return across < TAUT * bar->mass ? across * bar->swing : 0;
+    return across < TRUSS_TAUT * bar->mass ? across * bar->swing : 0;
 }
 
 // Leaves Newton's step in `steps`.

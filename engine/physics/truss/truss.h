@@ -10,6 +10,9 @@
 
 #include "physics/truss/cholesky.h"
 
+// A bar is taut when its tension alone would swing it by the root of this many radians a substep.
+#define TRUSS_TAUT 0.002
+
 typedef enum BarType {
     BAR_ROD,
     BAR_ROPE, // only pulls

@@ -7,6 +7,9 @@
 #include "physics/core/pool.h"
 #include "physics/joint.h"
 
+// How many of a body's joints are looked at for a guess, so that a hub of many stays cheap.
+enum { JOINTS_TRIED = 8 };
+
 typedef struct Joint {
     PoolSlot slot;
     JointDef def;

@@ -5,8 +5,8 @@
 #include "physics/solver/distance/joint_chain.h"
 #include "physics/solver/distance/linkage.h"
 
-// A joint is taut when its impulse alone would swing it by the root of this many radians a substep.
-#define TAUT 0.002F
+// The same test as a linkage's.
+#define TAUT ((float)TRUSS_TAUT)
 // The friction at the ends of a rod in a frame, as a share of its impulse.
 #define FRAME_FRICTION 0.002F
 // The square of the most radians that a lone spring goes through in a substep.
@@ -20,9 +20,6 @@
 #define FAILING_SPEED 0.03F
 // It fails too on a chain between fixed ends that is within this share of straight.
 #define FAILING_SLACK 0.002
-
-// How many of a body's joints are looked at, so that a hub of many stays cheap.
-enum { JOINTS_TRIED = 8 };
 
 // Finds the direction and the stretch, where the bodies are now. If they coincide, the direction
 // stays as it was.
