@@ -198,6 +198,29 @@ static void a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_centre(
     }
 }
 
+// The small box hangs under a second floor, which is further away than the rope is long.
+static void a_rope_that_cannot_reach_drags_no_shape_through_a_wall(void **state) {
+    (void)state;
+    for (int mass = 500; mass <= 8000; mass *= 2) {
+        Lab lab = lab_open(1, 900);
+        lab_segment(&lab, (Vec2){-500, 0}, (Vec2){500, 0});
+        lab_segment(&lab, (Vec2){-500, 100}, (Vec2){500, 100});
+        BodyId large = lab_add_box(&lab, block_at(0, -10), 28, 20);
+        BodyId small = lab_add_box(&lab, block_at(0, 102), 14, 4);
+        body_set_number(lab.world, large, BODY_MASS, mass);
+
+        JointDef rope = joint_defaults(JOINT_ROPE);
+        rope.a.body = large;
+        rope.b.body = small;
+        rope.length = 30;
+        lab_add_joint(&lab, rope);
+        lab_run(&lab, 120);
+        assert_true(lab_get(&lab, large, BODY_Y) < -5);
+        assert_true(lab_get(&lab, small, BODY_Y) > 101);
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shaken_box_keeps_what_is_in_it),
@@ -209,6 +232,7 @@ int main(void) {
         cmocka_unit_test(a_ball_that_leans_on_the_end_of_a_one_way_wall_stays_when_jostled),
         cmocka_unit_test(a_dead_ball_that_falls_into_a_narrow_wedge_stays_there),
         cmocka_unit_test(a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_centre),
+        cmocka_unit_test(a_rope_that_cannot_reach_drags_no_shape_through_a_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

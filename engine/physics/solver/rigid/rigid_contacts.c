@@ -10,6 +10,8 @@
 #define ROLLING_INERTIA 1.5
 // A contact sinks by at most this times its load and the square of a substep.
 #define MOST_SINKING 8
+// In thicknesses. The same, where either body is on a joint.
+#define MOST_JOINTED_SINKING 0.1
 // In thicknesses. A manifold that shifts by less in half a step is as good as still.
 #define LEAST_SHIFT 0.001
 // How many of its radii a body on a joint looks ahead for walls.
@@ -204,6 +206,10 @@ static double idle_overlap(const Encounter *encounter, const Manifold *manifold,
     if (manifold->distance >= 0 || collider_is_wall(encounter->b->collider)) return 0;
     double h = encounter->solver->h;
     double borne = PARTING_GAP * encounter->thickness + MOST_SINKING * load * h * h;
+
+    // What is caught within a closed joint bears only that joint's pull, and has to be worked out.
+    bool is_jointed = (encounter->a->flags | encounter->b->flags) & BODY_JOINTED;
+    if (is_jointed) borne = lesser(borne, MOST_JOINTED_SINKING * encounter->thickness);
     if (load > 0) return positive_part(-manifold->distance - borne);
 
     bool is_weightless = vec2_is_zero(step_acceleration(encounter->step, encounter->a->collider)) &&
@@ -440,5 +446,8 @@ bool rigid_contacts_gather_walls(Solver *solver, uint32_t index, uint32_t *warm_
         encounter.b = &wall_side;
         decide(&encounter, &pair, &(ManifoldApproach){.manifold = wall->manifold});
     }
-    return !encounter.needs_the_sweep && count < MAX_WALL_MANIFOLDS;
+
+    // A rope corrects its length by moving its bodies, which can outpace the push of a contact.
+    bool is_deep = count > 0 && found[0].manifold.distance < -DEEP_IN_A_WALL * solid.thickness;
+    return !encounter.needs_the_sweep && !is_deep && count < MAX_WALL_MANIFOLDS;
 }

@@ -326,6 +326,19 @@ static bool is_held_open_by_walls(const Trial *trial, const PlannedJoint *joint)
     return false;
 }
 
+// As after a crush, which may leave each body on either side.
+static bool is_parted_by_a_wall(const Trial *trial, const PlannedJoint *joint) {
+    const Moment *now = &trial->after;
+    FOR_EACH_TRIAL_WALL(i, trial) {
+        const PlannedWall *wall = &trial->plan->walls[i];
+        if (wall->def.one_way || !(wall->divides || wall->shape == WALL_LOOP)) continue;
+        if (wall_side(wall, &now->walls[i], now->bodies[joint->a].position) !=
+            wall_side(wall, &now->walls[i], now->bodies[joint->b].position))
+            return true;
+    }
+    return false;
+}
+
 // A blow may stretch a joint for a moment. Walls that move apart, or bodies that grow, can tear
 // any.
 static bool joints_keep_their_length(Trial *trial) {
@@ -337,7 +350,8 @@ static bool joints_keep_their_length(Trial *trial) {
         *ticks = is_free && stretch > MOST_STRETCH ? *ticks + 1 : 0;
         if (*ticks <= trial->plan->tick_rate / 2 || any_is_left_crushed(trial)) continue;
 
-        if (!is_held_open_by_walls(trial, &trial->plan->joints[i]))
+        const PlannedJoint *joint = &trial->plan->joints[i];
+        if (!is_parted_by_a_wall(trial, joint) && !is_held_open_by_walls(trial, joint))
             return trial_fail(trial, "joint %d stays stretched by %.3g%%", i, 100 * stretch);
     }
     return true;
