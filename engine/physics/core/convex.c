@@ -70,7 +70,7 @@ static inline uint32_t deepest_point(const Convex *convex, Vec2 normal) {
     return deepest;
 }
 
-// How far a chain goes along `normal` for each unit that it goes on from a point of a segment.
+// How far along `normal` a chain's next point is, beyond a point of a segment.
 static inline double onward_rise(const Convex *segment, uint32_t point, Vec2 normal) {
     if (!segment->onward) return 0;
     return vec2_dot(vec2_rotate(segment->onward[point], segment->normals[0]), normal);
@@ -82,8 +82,9 @@ static uint32_t closed_edges(const Convex *own, const Convex *other) {
     uint32_t edges = own->inner_edges;
     for (uint32_t edge = 0; other->onward && edge < own->count; edge++) {
         Vec2 normal = own->normals[edge];
-        double rise = onward_rise(other, deepest_point(other, normal), normal);
-        edges |= (uint32_t)(rise < -STEEP) << edge;
+        uint32_t point = deepest_point(other, normal);
+        double rise = onward_rise(other, point, normal);
+        edges |= (uint32_t)(rise < -STEEP * vec2_length(other->onward[point])) << edge;
     }
     return edges;
 }

@@ -15,8 +15,8 @@ typedef struct Convex {
     uint32_t inner_edges; // a bit for each edge along which a concave polygon was cut
     double radius;
 
-    // For a segment of a chain, or else NULL: the direction in which the chain goes on from each
-    // point, in the frame whose x is the first normal. It is zero at an end of the chain.
+    // For a segment of a chain, or else NULL: the way from each point to the chain's next
+    // beyond it, in the frame whose x is the first normal. It is zero at an end of the chain.
     const Vec2 *onward;
 } Convex;
 

@@ -249,7 +249,15 @@ static bool move_body(World *world, uint32_t index, Vec2 move) {
     Body *body = &world->bodies[index];
     Vec2 from = body->position;
     Vec2 goal = vec2_add(from, move);
-    body->position = faces_slide(world, index, from, goal);
+
+    // One search of the walls spares most bodies the several of a slide.
+    Solid solid = rigid_solid(world, index);
+    WallManifold found[MAX_WALL_MANIFOLDS];
+    bool is_clear = vec2_length(move) < solid.thickness &&
+                    !wall_manifolds_near(world, index, &solid, 0, vec2_length(move), found);
+    body->position = is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
+                              : faces_slide(world, index, from, goal);
+
     body->motion[0] += (float)(body->position.x - from.x);
     body->motion[1] += (float)(body->position.y - from.y);
     return vec2_distance(body->position, goal) <= TOUCH_GAP * rigid_thickness(world, index);

@@ -197,8 +197,8 @@ static void find_onward(const Wall *wall, uint32_t piece, Vec2 normal, Vec2 onwa
     Vec2 before = piece > 0 || is_loop ? wall->points[piece > 0 ? piece - 1 : last] : start;
     Vec2 after =
         piece + 1 < last || is_loop ? segment_end(wall, piece < last ? piece + 1 : 0) : end;
-    onward[0] = vec2_unrotate(vec2_normalized(vec2_sub(before, start)), normal);
-    onward[1] = vec2_unrotate(vec2_normalized(vec2_sub(after, end)), normal);
+    onward[0] = vec2_unrotate(vec2_sub(before, start), normal);
+    onward[1] = vec2_unrotate(vec2_sub(after, end), normal);
 }
 
 MovingConvex piece_convex(const Wall *wall, uint32_t piece, double time, PieceStorage *storage) {

@@ -10,7 +10,7 @@
 #define ROLLING_INERTIA 1.5
 // A contact sinks by at most this times its load and the square of a substep.
 #define MOST_SINKING 8
-// In thicknesses. The same, where either body is on a joint.
+// In thicknesses: the most that a load explains, where either body is on a joint.
 #define MOST_JOINTED_SINKING 0.1
 // In thicknesses. A manifold that shifts by less in half a step is as good as still.
 #define LEAST_SHIFT 0.001
