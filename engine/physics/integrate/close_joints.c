@@ -233,6 +233,7 @@ static void stop_undone_motion(const Closer *closer, const Truss *truss) {
     for (uint32_t node = 0; node < truss->node_count; node++) {
         Vec2 *velocity = &bodies[closer->bodies.items[node]].velocity;
         *velocity = vec2_add_scaled(*velocity, truss->velocities[node], rate);
+        *velocity = vec2_saturate(*velocity, PHYSICS_MAX_SPEED);
     }
 
     // That took a force, which counts towards breaking.
