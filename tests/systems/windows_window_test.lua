@@ -26,13 +26,13 @@ local function amplitude(folder, pitch)
   local sound = folder:read("heard.wav") or ""
   if #sound < 100000 then return 0 end
   local channels, rate, _, frame_size, bits = string.unpack("<I2I4I4I2I2", sound, 23)
-  assert(channels == 2 and bits == 32, "Wine mixes in stereo floats")
+  assert(channels == 2 and bits == 16, "Wine passes on the speaker's own format")
   local count, sum = rate // 10, vec(0, 0)
   local first = (#sound - 44) // frame_size - count
   for i = 0, count - 1 do
     local angle = 2 * math.pi * pitch * i / rate
-    sum = sum
-      + vec(math.cos(angle), math.sin(angle)) * string.unpack("<f", sound, 45 + (first + i) * frame_size)
+    local left = string.unpack("<i2", sound, 45 + (first + i) * frame_size) / 32768
+    sum = sum + vec(math.cos(angle), math.sin(angle)) * left
   end
   return 2 * sum:length() / count
 end
@@ -66,7 +66,8 @@ test("keys, clicks, a reload, the console and sound work, and the run replays on
   end
 
   game:key("F2")
-  game:type('print("sum", 20 + 22)\n')
+  game:type('print("sum", 20 + 22)')
+  game:key("Return")
   game.process:expect("sum\t42")
   assert_equal(game.process:stop("INT"), 0)
 
