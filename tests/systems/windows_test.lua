@@ -6,6 +6,14 @@ local ONE_TICK = { "--headless", "--ticks", 1 }
 
 local function play(folder, scene) return other.run(folder, { scene or ".", table.unpack(ONE_TICK) }) end
 
+-- Empties the folder where the game of that id keeps its saves, and returns it.
+local function save_folder(id)
+  local user = shell.run("id -un"):gsub("\n$", "")
+  local path = ("%s/drive_c/users/%s/AppData/Roaming/orrery/%s"):format(os.getenv("WINEPREFIX"), user, id)
+  shell.run("rm -rf " .. shell.quote(path))
+  return path
+end
+
 test("it needs only the system's libraries, and has an icon", function()
   local imports = shell.run("x86_64-w64-mingw32-objdump -p " .. shell.quote(other.program)):lower()
   local SYSTEM = "advapi32 gdi32 kernel32 msvcrt shell32 user32 winmm"
@@ -73,12 +81,37 @@ test("a save replaces the last, even under a device's name, and leaves nothing b
         print(count)
       end]],
   }
-  local saves = shell.quote(os.getenv("WINEPREFIX")) .. "/drive_c/users/*/AppData/Roaming/orrery/con"
-  shell.run("rm -rf " .. saves)
+  local saves = save_folder("con")
   for count = 1, 3 do
     assert_equal(play(folder), count .. "\n")
   end
-  assert_equal(shell.run("ls -A " .. saves), "nul.save\n")
+  assert_equal(shell.run("ls -A " .. shell.quote(saves)), "nul.save\n")
+end)
+
+test("a run that is killed while it saves leaves a whole save, and the next clears up", function()
+  local folder <close> = shell.folder {
+    ["main.lua"] = [[
+      scene.config { id = "killed" }
+      local SIZE = 200000
+      function scene.init()
+        local old = storage.load("text")
+        print(old and old == old:sub(1, 1):rep(SIZE))
+      end
+      function scene.update()
+        storage.save("text", string.char(65 + scene.tick % 26):rep(SIZE))
+        if scene.tick % 30 == 0 then print("saving") end
+      end]],
+  }
+  local saves = save_folder("killed")
+  local run <close> = folder:start(other.command { "--headless", "--realtime" })
+  run:expect("saving")
+  shell.wait_until(function() return shell.read(saves .. "/text.save") end, "a save")
+  run:stop("KILL")
+
+  -- No process has so large an id.
+  shell.run("touch " .. shell.quote(saves .. "/text.save.99999996.tmp"))
+  assert_equal(play(folder), "true\n")
+  assert_equal(shell.run("ls -A " .. shell.quote(saves)), "text.save\n")
 end)
 
 test("an endless loop, deep recursion and runaway memory are errors", function()

@@ -24,10 +24,13 @@ start_wine() {
   wine wineboot </dev/null >/dev/null 2>&1
 }
 
-# The Lua tests and the compatibility suite, but for those that need a Unix shell.
+# The Lua tests and the compatibility suite, but for those that need a Unix shell. Those that play the
+# examples take longest, and same_game_test.lua plays them too, so they wait for ORRERY_FULL.
 lua() {
-  local files
-  mapfile -t files < <(grep -rL 'support\.shell' tests/lua tests/compat --include='*_test.lua' | sort)
+  local files slow=(--exclude-dir=scenes --exclude=examples_test.lua)
+  [ -z "${ORRERY_FULL:-}" ] || slow=()
+  mapfile -t files < <(grep -rL 'support\.shell\|e2e.shell' tests/lua tests/compat \
+    --include='*_test.lua' "${slow[@]}" | sort)
   # shellcheck disable=SC2016 # for the inner shell
   LUA_PATH='tests/?.lua' xvfb-run -a sh -c \
     'wine wineboot >/dev/null 2>&1; wine "$ORRERY_OTHER" test --time-limit 60 "$@"' - "${files[@]}"

@@ -54,6 +54,9 @@ void process_start(char **arguments) {
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    // Or else a console is written a byte at a time. Whatever prints during a run also flushes.
+    setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
+
     terminal_code_page = GetConsoleOutputCP();
     if (SetConsoleOutputCP(CP_UTF8)) atexit(restore_code_page);
 
@@ -61,12 +64,13 @@ void process_start(char **arguments) {
     timeBeginPeriod(1);
 }
 
+// Before Windows 11 24H2, a double click opens a console whatever the manifest says.
 void process_leave_console(void) {
-    // A terminal has a shell in it too. Wine's has none, but nor does it ask to show a window.
+    // A terminal's console has a shell in it too. That of Wine has none, but it has no window.
     DWORD users[2];
     STARTUPINFOW start;
     GetStartupInfoW(&start);
-    bool is_shown = start.dwFlags & STARTF_USESHOWWINDOW || IsWindowVisible(GetConsoleWindow());
+    bool is_shown = (start.dwFlags & STARTF_USESHOWWINDOW) || IsWindowVisible(GetConsoleWindow());
     if (GetConsoleProcessList(users, COUNT_OF(users)) != 1 || !is_shown) return;
 
     // The console's handles are about to close, and their numbers to be given to other files.

@@ -12,13 +12,28 @@ function examples.source(name)
   return file:read("a")
 end
 
+-- The path of every file in scripts/scenes and below, in order.
+local function list_files()
+  local on_unix = "cd '" .. FOLDER:gsub("'", [['\'']]) .. "' && find \"$PWD\" -type f"
+  local on_windows = 'dir /b /s /a-d "' .. FOLDER:gsub("/", "\\") .. '"'
+  local listing = assert(io.popen(package.config:sub(1, 1) == "/" and on_unix or on_windows))
+  local paths = {}
+  for line in listing:lines() do
+    paths[#paths + 1] = line:gsub("\\", "/"):match(".*/scripts/scenes/(.*)")
+  end
+  assert(listing:close())
+  table.sort(paths)
+  return paths
+end
+
 -- The files in the folder of its name, by path, which `orrery new --from` copies with it.
 function examples.files(name)
   local files = {}
-  local listing <close> = assert(io.popen("cd '" .. FOLDER:gsub("'", [['\'']]) .. "' && find . -type f"))
-  for path in listing:read("a"):gmatch("%./(" .. name .. "/[^\n]+)") do
-    local file <close> = assert(io.open(FOLDER .. path, "rb"))
-    files[path] = file:read("a")
+  for _, path in ipairs(list_files()) do
+    if path:match("^(.-)/") == name then
+      local file <close> = assert(io.open(FOLDER .. path, "rb"))
+      files[path] = file:read("a")
+    end
   end
   return files
 end
@@ -26,14 +41,9 @@ end
 -- The name of every file in scripts/scenes but the gallery, in order.
 function examples.names()
   local names = {}
-  local on_unix = "ls '" .. FOLDER:gsub("'", [['\'']]) .. "'"
-  local on_windows = 'dir /b "' .. FOLDER:gsub("/", "\\") .. '"'
-  local listing = assert(io.popen(package.config:sub(1, 1) == "/" and on_unix or on_windows))
-  for file in listing:lines() do
-    if file ~= "gallery.lua" then names[#names + 1] = file:match("^(.*)%.lua$") end
+  for _, path in ipairs(list_files()) do
+    if path ~= "gallery.lua" then names[#names + 1] = path:match("^([^/]*)%.lua$") end
   end
-  assert(listing:close())
-  table.sort(names)
   return names
 end
 
