@@ -43,6 +43,14 @@ test(
   end
 )
 
+test("a terminal gets letters beyond ASCII whole, printed and in an error", function()
+  local folder <close> = shell.folder { ["main.lua"] = 'print("été") error("naïve")' }
+  local command = shell.join { other.emulator, other.program, table.unpack(ONE_TICK) }
+  local _, screen = folder:run { program = "script", "--quiet", "--command", command, "/dev/null" }
+  shell.assert_has(screen, "été")
+  shell.assert_has(screen, "naïve")
+end)
+
 test("a scene reaches no drive, share, device or stream, and nothing above its folder", function()
   local folder <close> = shell.folder { ["secret.txt"] = "secret", ["game/own.txt"] = "own" }
   local secret = other.windows_path(folder:path("secret.txt"))

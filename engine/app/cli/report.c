@@ -1,9 +1,8 @@
-// Each message is written in one call, so that other output cannot split it.
+// Failures, on stderr, and in a message box if nobody can see that.
 #include "app/cli/report.h"
 
 #include "base/os/process.h"
-
-#include <stdio.h>
+#include "base/os/terminal.h"
 
 int report(int status, const char *format, ...) {
     Buffer text = {0};
@@ -12,7 +11,7 @@ int report(int status, const char *format, ...) {
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
 
-    (void)fprintf(stderr, PROGRAM_PREFIX "%s\n", buffer_text(&text));
+    terminal_report(PROGRAM_PREFIX "%s\n", buffer_text(&text));
     if (status != 0) process_alert(buffer_text(&text));
     buffer_free(&text);
     return status;

@@ -3,6 +3,7 @@
 #include "app/cli/location.h"
 #include "app/cli/report.h"
 #include "app/commands/commands.h"
+#include "base/os/terminal.h"
 #include "script/script.h"
 #include "sim/sim.h"
 
@@ -31,7 +32,7 @@ static bool try_game(const Options *options, const Buffer *bytes, SimConfig *con
     } else if (sim) {
         Buffer text = {0};
         script_error_format(sim_error(sim), &text);
-        (void)fputs(text.data, stderr);
+        terminal_report("%s", text.data);
         buffer_free(&text);
         failure_set(failure, "nothing was exported, since the game does not start");
     }
@@ -79,7 +80,7 @@ static int export_location(const Options *options, const Location *location) {
     export.has_own_id = is_done && config.has_own_id;
     is_done = is_done && write_export(options, &export, &failure);
 
-    (void)fputs(buffer_text(&warnings), stderr);
+    terminal_report("%s", buffer_text(&warnings));
     buffer_free(&warnings);
     if (is_done) printf("Exported %s to %s\n", config.title, options->output);
     if (is_done && location->source.folder) describe_contents(&bundle);

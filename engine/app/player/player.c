@@ -3,10 +3,10 @@
 
 #include "app/cli/report.h"
 #include "base/os/clock.h"
+#include "base/os/terminal.h"
 #include "timeline/recording.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +46,7 @@ static void attach(Player *player) {
     Session *session = player->session;
     Timeline *timeline = session->timeline;
     if (!session->options.seed.is_given && session->options.command == COMMAND_PLAY)
-        (void)fprintf(stderr, "seed: %" PRId64 "\n", sim_options(timeline_sim(timeline))->seed);
+        terminal_report("seed: %" PRId64 "\n", sim_options(timeline_sim(timeline))->seed);
 
     const TimelineListener *listener = &player->overlay.listener;
     controls_connect(&player->controls, timeline);

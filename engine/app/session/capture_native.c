@@ -4,10 +4,10 @@
 #include "base/os/clock.h"
 #include "base/os/disk.h"
 #include "base/os/path.h"
+#include "base/os/terminal.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +53,7 @@ static bool take_picture(Capture *capture, Timeline *timeline, Failure *failure)
     // A window reports its own renderer's problems.
     Failure problem;
     while (capture->headless && render_take_problem(capture->renderer, &problem))
-        (void)fprintf(stderr, "%s\n", problem.message);
+        terminal_report("%s\n", problem.message);
     return true;
 }
 
@@ -62,11 +62,11 @@ static void show_progress(Capture *capture, int64_t total) {
     capture->last_progress = clock_now();
 
     if (total > 0)
-        (void)fprintf(stderr, "%s: %.0f%%\n", capture->gif_path,
-                      100.0 * (double)capture->ticks / (double)total);
+        terminal_report("%s: %.0f%%\n", capture->gif_path,
+                        100.0 * (double)capture->ticks / (double)total);
     else
-        (void)fprintf(stderr, "%s: %" PRIu64 " frames; Ctrl-C ends it\n", capture->gif_path,
-                      capture->frames);
+        terminal_report("%s: %" PRIu64 " frames; Ctrl-C ends it\n", capture->gif_path,
+                        capture->frames);
 }
 
 static void add_frame(Capture *capture, Timeline *timeline, double seconds) {
@@ -96,7 +96,7 @@ static bool finish_gif(Capture *capture, Timeline *timeline, Failure *failure) {
     capture->gif = NULL;
     if (!gif_finish(gif, failure)) return false;
 
-    (void)fprintf(stderr, "%s: %" PRIu64 " frames\n", capture->gif_path, capture->frames);
+    terminal_report("%s: %" PRIu64 " frames\n", capture->gif_path, capture->frames);
     return true;
 }
 

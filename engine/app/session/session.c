@@ -4,6 +4,7 @@
 #include "app/cli/report.h"
 #include "base/os/clock.h"
 #include "base/os/process.h"
+#include "base/os/terminal.h"
 #include "script/script.h"
 #include "timeline/recording.h"
 
@@ -38,7 +39,7 @@ static void on_note(void *context, NoteKind kind, const char *text) {
     if (supervisor)
         supervisor->listener.note(supervisor->listener.context, kind, text);
     else
-        (void)fprintf(stderr, "%s\n", text);
+        terminal_report("%s\n", text);
 
     if (session->observer.note) session->observer.note(session->observer.context, kind, text);
 }
@@ -51,7 +52,7 @@ static void on_error(void *context, const ScriptError *error) {
     } else {
         Buffer text = {0};
         script_error_format(error, &text);
-        (void)fputs(buffer_text(&text), stderr);
+        terminal_report("%s", buffer_text(&text));
         buffer_free(&text);
     }
 

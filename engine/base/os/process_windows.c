@@ -18,7 +18,7 @@
 #include <mmsystem.h>
 #include <psapi.h>
 
-enum { SECONDS_TO_END = 10 };
+enum { SECONDS_TO_END = 10, OUTPUT_BUFFER_SIZE = 16 << 10 };
 
 static atomic_bool is_interrupted;
 static bool is_unseen; // stderr leads nowhere
@@ -54,8 +54,9 @@ void process_start(char **arguments) {
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
-    // Or else a console is written a byte at a time. Whatever prints during a run also flushes.
-    setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
+    // Or else a console is written a byte at a time, which garbles UTF-8. Whatever prints during a
+    // run also flushes.
+    setvbuf(stdout, NULL, _IOFBF, OUTPUT_BUFFER_SIZE);
 
     terminal_code_page = GetConsoleOutputCP();
     if (SetConsoleOutputCP(CP_UTF8)) atexit(restore_code_page);

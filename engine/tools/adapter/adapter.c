@@ -5,6 +5,7 @@
 #include "base/os/channel.h"
 #include "base/os/clock.h"
 #include "base/os/disk.h"
+#include "base/os/terminal.h"
 #include "script/debug.h"
 #include "script/table.h"
 #include "sim/value.h"
@@ -12,7 +13,6 @@
 #include "tools/debugger/debugger.h"
 
 #include <lualib.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 extern const EmbeddedFile embedded_adapter[];
@@ -219,7 +219,7 @@ static lua_State *begin_call(Adapter *adapter, const char *name) {
 static lua_Integer finish_call(Adapter *adapter, int arguments) {
     lua_State *lua = adapter->lua;
     if (lua_pcall(lua, arguments, 1, 0) != LUA_OK) {
-        (void)fprintf(stderr, "the debug adapter has failed: %s\n", lua_tostring(lua, -1));
+        terminal_report("the debug adapter has failed: %s\n", lua_tostring(lua, -1));
         adapter->is_cut_off = true;
     }
 

@@ -1,11 +1,11 @@
 // The tools' Lua state, and the calls into scripts/tools/main.lua.
+#include "base/os/terminal.h"
 #include "base/utf8.h"
 #include "sim/value.h"
 #include "tools/debugger/debugger.h"
 #include "tools/editor/bridge.h"
 
 #include <lualib.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,7 +35,7 @@ static void run_protected(Tools *tools, lua_CFunction function, void *argument) 
 
     if (lua_pcall(lua, 1, 0, 1) != LUA_OK && !tools->has_failed) {
         tools->has_failed = true;
-        (void)fprintf(stderr, "the tools have failed: %s\n", lua_tostring(lua, -1));
+        terminal_report("the tools have failed: %s\n", lua_tostring(lua, -1));
     }
     lua_settop(lua, 0);
 }
@@ -130,7 +130,7 @@ static void finish_screenshots(Tools *tools) {
     if (!tools->screenshots) return;
     writer_finish(tools->screenshots);
     for (WriteResult result; writer_take_result(tools->screenshots, &result);)
-        if (!result.is_written) (void)fprintf(stderr, "%s\n", result.failure.message);
+        if (!result.is_written) terminal_report("%s\n", result.failure.message);
     writer_destroy(tools->screenshots);
     tools->screenshots = NULL;
 }
@@ -140,7 +140,7 @@ void tools_detach(Tools *tools) {
 
     Failure failure;
     if (tools->film && !tools->film_maker->finish(tools->film, &failure))
-        (void)fprintf(stderr, "%s\n", failure.message);
+        terminal_report("%s\n", failure.message);
     if (tools->lua) lua_close(tools->lua);
     study_destroy(tools->study);
 

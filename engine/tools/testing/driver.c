@@ -1,6 +1,7 @@
 // Finds the test files, and runs each in a Lua state of its own.
 #include "base/os/disk.h"
 #include "base/os/process.h"
+#include "base/os/terminal.h"
 #include "base/suggest.h"
 #include "sim/value.h"
 #include "tools/testing/driver_game.h"
@@ -35,7 +36,7 @@ static int compare_paths(const void *a, const void *b) {
 static bool find_tests(const char *folder, Paths *paths) {
     DiskListing listing;
     if (!disk_list(folder, &listing)) {
-        (void)fprintf(stderr, "cannot read %s: %s\n", folder, strerror(errno));
+        terminal_report("cannot read %s: %s\n", folder, strerror(errno));
         return false;
     }
 
@@ -64,7 +65,7 @@ static bool find_tests(const char *folder, Paths *paths) {
 static bool add_path(const char *path, Paths *paths) {
     DiskKind kind = disk_status(path).kind;
     if (kind == DISK_MISSING) {
-        (void)fprintf(stderr, "cannot read %s: %s\n", path, strerror(errno));
+        terminal_report("cannot read %s: %s\n", path, strerror(errno));
         return false;
     }
     if (kind != DISK_FOLDER) {

@@ -17,7 +17,7 @@ static void on_print(void *context, const char *text, size_t size) {
 static void on_note(void *context, NoteKind kind, const char *text) {
     (void)kind;
     TestGame *game = context;
-    if (game->echoes) puts(text);
+    if (game->echoes && puts(text) >= 0) (void)fflush(stdout);
     if (game->notes.size < PRINTED_LIMIT) buffer_append(&game->notes, text, strlen(text) + 1);
 }
 
