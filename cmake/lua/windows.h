@@ -23,6 +23,18 @@ static inline int lua_format_float(char *text, size_t size, const char *format, 
 #define lua_number2strx(L, text, size, format, n) ((void)L, l_sprintf(text, size, format, n))
 #define lua_strx2number(text, end) strtod(text, end)
 
+// A yield is a longjmp. Given a frame, as by default, Windows unwinds the stack to it one call at a
+// time, which makes a yield ten times as slow. Given none, it only restores the registers.
+#if defined(ldo_c)
+#include <setjmp.h>
+#define LUAI_THROW(L, c) longjmp((c)->b, 1)
+#define LUAI_TRY(L, c, action)                                                                     \
+    if (_setjmp((c)->b, NULL) == 0) {                                                              \
+        action                                                                                     \
+    }
+#define luai_jmpbuf jmp_buf
+#endif
+
 // For os.tmpname in tests. The C library's tmpnam names a file at the top of the drive, where a user
 // may not write.
 #define LUA_TMPNAMBUFSIZE 1024
