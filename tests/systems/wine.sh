@@ -41,6 +41,8 @@ from_linux() {
 }
 
 headless() {
+  # A game that finds the last run's save data plays otherwise.
+  rm -rf "$WINEPREFIX"/drive_c/users/*/AppData/Roaming/orrery
   start_wine
   from_linux tests/systems/same_game_test.lua tests/systems/windows_{,debug_}test.lua
 }
