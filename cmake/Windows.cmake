@@ -4,8 +4,6 @@
 enable_language(RC)
 set(CMAKE_C_FLAGS_RELEASE -O2)
 add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
-# By default longjmp unwinds the stack frame by frame, which makes a yield 35 times as slow.
-add_compile_definitions(__USE_MINGW_SETJMP_NON_SEH)
 # GCC cannot align the stack for AVX here, yet it spills as if it had (GCC bug 54412).
 add_compile_options(-Wa,-muse-unaligned-vector-move)
 

@@ -17,7 +17,7 @@ static inline int lua_format_float(char *text, size_t size, const char *format, 
 
 #undef l_sprintf
 #define l_sprintf(text, size, format, value)                                                       \
-    _Generic(value, double: lua_format_float, default: snprintf)(text, size, format, value)
+    _Generic(value, double : lua_format_float, default : snprintf)(text, size, format, value)
 
 // Lua takes Windows for C89, and would use its own, poorer, hexadecimal floats. MinGW has C99's.
 #define lua_number2strx(L, text, size, format, n) ((void)L, l_sprintf(text, size, format, n))
@@ -35,8 +35,8 @@ static inline int lua_format_float(char *text, size_t size, const char *format, 
 #define luai_jmpbuf jmp_buf
 #endif
 
-// For os.tmpname in tests. The C library's tmpnam names a file at the top of the drive, where a user
-// may not write.
+// For os.tmpname in tests. The C library's tmpnam names a file at the top of the drive, where a
+// user may not write.
 #define LUA_TMPNAMBUFSIZE 1024
 #define lua_tmpnam(path, error)                                                                    \
     {                                                                                              \

@@ -23,8 +23,8 @@ fetch_libraries() {
 
 install_packages play arm
 [ -d "$sysroot" ] || fetch_libraries
-libraries=$sysroot/usr/lib/aarch64-linux-gnu
-PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$libraries/pkgconfig:$sysroot/usr/share/pkgconfig \
+modules=$sysroot/usr/lib/aarch64-linux-gnu/pkgconfig:$sysroot/usr/share/pkgconfig
+PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$modules \
   configure build-arm -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
   -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_SYSROOT="$sysroot" -DORRERY_WERROR=ON "$@"
 cmake --build build-arm --parallel "$JOBS" >&2

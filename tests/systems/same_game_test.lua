@@ -52,11 +52,14 @@ test("what the C library does for Lua is the same", function()
       local NUMBERS = { 0.0, -0.0, 1.0, -1.5, 0.1, 2.5, 1e15, 1e100, 1e-310, 5e-324, 1 / 0, 0 / 0, -(0 / 0) }
       function scene.init()
         for _, n in ipairs(NUMBERS) do
-          print(n, ("%a %A %.3a %.0a %+12a %q %g %e %.0f %5.2f %.17g"):format(n, n, n, n, n, n, n, n, n, n, n))
+          print(n, ("%a %A %.3a %.0a %+12a"):format(n, n, n, n, n))
+          print(("%q %g %e %.0f %5.2f %.17g"):format(n, n, n, n, n, n))
           print(n % 0.3, n // 0.7, math.fmod(n, 7), math.sqrt(n), math.modf(n))
         end
-        print(tonumber("0x1.8p-1070"), tonumber("2.2250738585072011e-308"), tonumber("1e400"), tonumber("inf"))
-        print("a" < "B", "é" < "z", ("é\xe9"):upper(), ("\xe9\xa0"):find("[%a%s]"), ("%5s|%-5x|"):format("é", 255))
+        print(tonumber("0x1.8p-1070"), tonumber("2.2250738585072011e-308"))
+        print(tonumber("1e400"), tonumber("inf"))
+        print("a" < "B", "é" < "z", ("é\xe9"):upper(), ("\xe9\xa0"):find("[%a%s]"))
+        print(("%5s|%-5x|"):format("é", 255))
         print((("a"):rep(1e6) .. "b"):find(("a"):rep(5e5) .. "b", 1, true))
         print(("abc"):find("", 4, true), ("ab\255c"):find("\255c", 1, true), ("ab"):find("abc", 1, true))
         print(os.date("%c %F %T", -86400), ("%p"):format(1))
@@ -75,7 +78,9 @@ test("a sound lasts as many ticks, in every format", function()
     ["main.lua"] = [[
       local sounds, ticks = {}, 0
       function scene.init()
-        for i, format in ipairs { "wav", "ogg", "opus", "flac", "mp3" } do sounds[i] = audio.play("tone." .. format) end
+        for i, format in ipairs { "wav", "ogg", "opus", "flac", "mp3" } do
+          sounds[i] = audio.play("tone." .. format)
+        end
       end
       function scene.update()
         ticks = ticks + 1

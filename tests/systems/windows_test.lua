@@ -156,7 +156,9 @@ end)
 
 test("an export for Windows, made on either system, has its sub-folders and no console", function()
   local folder <close> = shell.folder {
-    ["src/main.lua"] = 'scene.config { title = "My Game" }\nfunction scene.init() print(assets.text("a/b/c.txt")) end',
+    ["src/main.lua"] = [[
+      scene.config { title = "My Game" }
+      function scene.init() print(assets.text("a/b/c.txt")) end]],
     ["src/a/b/c.txt"] = "deep",
   }
   assert_equal(folder:run { "export", "src", "--windows", "-o", "from linux" }, 0)

@@ -1,4 +1,4 @@
--- orrery.exe under Wine, in a real window. Wine keeps to the first display that it meets, so there is one test.
+-- orrery.exe under Wine, in a real window. Wine keeps to its first display, so there is one test.
 local other = require "systems.other"
 local shell = require "e2e.shell"
 local window = require "e2e.window"
@@ -10,7 +10,9 @@ local taps = 0
 function scene.init() Ball { pos = vec(100, 300) } end
 function scene.update()
   if input.pressed("space") then taps = taps + 1 end
-  if input.pressed("mouse1") then print(("old click %.0f %.0f, %d taps"):format(input.mouse.x, input.mouse.y, taps)) end
+  if input.pressed("mouse1") then
+    print(("old click %.0f %.0f, %d taps"):format(input.mouse.x, input.mouse.y, taps))
+  end
   if input.text:find("a") then print("typed a") end
   for key, format in ipairs { "ogg", "opus", "flac", "mp3", "wav" } do
     if input.pressed(tostring(key)) then audio.play("tone." .. format, { loop = true }) end

@@ -59,4 +59,4 @@ for part in "$@"; do
   "$part" || status=1
   stop_wine
 done
-exit "$status"
+[ "$status" -eq 0 ]

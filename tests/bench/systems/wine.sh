@@ -2,7 +2,7 @@
 # Start-up and yields, on Linux and under Wine: the least CPU time of several runs, in milliseconds.
 # "Any program" is the cost of starting one at all, which is the system's and not Orrery's.
 #
-#     tests/bench/systems/wine.sh [RUNS]      after ./test.sh windows
+#     xvfb-run -a tests/bench/systems/wine.sh [RUNS]      after ./test.sh windows
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../.."
 export WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
@@ -24,4 +24,5 @@ wine wineboot
 echo "| | Linux | Wine |"
 echo "| Any program | $(least env true) | $(least wine hostname) |"
 row "The platformer's first tick" platformer --headless --ticks 1
+row "Its first frame, in a window" platformer --mute --ticks 1
 row "Two million yields" tests/bench/systems/yields.lua --headless --ticks 0 --time-limit 60

@@ -14,7 +14,7 @@ end
 
 -- The path of every file in scripts/scenes and below, in order.
 local function list_files()
-  local on_unix = "cd '" .. FOLDER:gsub("'", [['\'']]) .. "' && find \"$PWD\" -type f"
+  local on_unix = "cd '" .. FOLDER:gsub("'", [['\'']]) .. '\' && find "$PWD" -type f'
   local on_windows = 'dir /b /s /a-d "' .. FOLDER:gsub("/", "\\") .. '"'
   local listing = assert(io.popen(package.config:sub(1, 1) == "/" and on_unix or on_windows))
   local paths = {}
