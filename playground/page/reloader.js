@@ -4,7 +4,7 @@
 
 // Half a word can be valid code that resets a variable, so code waits for a pause in the typing. A
 // number has no such stage.
-const PAUSE_MILLISECONDS = 180;
+const PAUSE_MILLISECONDS = 150;
 
 export class Reloader {
   /** Without this, typed edits wait for `flush`. */

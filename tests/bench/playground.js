@@ -61,7 +61,7 @@ async function main() {
     starts.push(await elapsed(tab));
 
     for (const [old, key, list] of [
-      ["0", "1", digits],
+      ["9", "8", digits],
       [".", "x", letters],
     ]) {
       await tab.select(old);
