@@ -87,6 +87,7 @@ void sim_destroy(Sim *sim) {
                          &sim->output.results_text, &sim->before_change.heap,
                          &sim->before_trial.heap,   &sim->scratch};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
+    for (size_t i = 0; i < COUNT_OF(sim->map_buffers); i++) buffer_free(&sim->map_buffers[i]);
     free(sim->output.notes.items);
     free(sim->output.saves.items);
     free(sim->tweaks.calls.items);
