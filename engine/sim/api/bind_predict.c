@@ -14,11 +14,11 @@ enum { WHAT = 1, SECONDS, FIELDS, OPTIONS, PATH, HITS, VEC_METATABLE };
 
 static int check_ticks(lua_State *lua) {
     double seconds = check_size(lua, SECONDS, "the seconds");
-    double ticks = ceil(seconds / prediction_tick_length(game_of(lua)) - 1e-6);
-    if (seconds > 0 && !(ticks <= TICK_LIMIT))
+    double ticks = prediction_count_ticks(sim_of(lua), seconds);
+    if (ticks > TICK_LIMIT)
         script_raise(lua, "a prediction is limited to %d ticks, and %g seconds is more", TICK_LIMIT,
                      seconds);
-    return ticks > 0 ? (int)ticks : 0;
+    return (int)ticks;
 }
 
 static lua_Integer check_hit_limit(lua_State *lua) {
@@ -41,7 +41,7 @@ static void add_hits(lua_State *lua, const Prediction *prediction, int tick) {
         Vec2 normal = is_first ? touch.normal : vec2_sub((Vec2){0, 0}, touch.normal);
         touches_push_contact(lua, touch.point, normal, "speed", touch.speed);
         table_set_number(lua, "impulse", touch.impulse);
-        table_set_number(lua, "time", (tick - 1) * prediction->dt + touch.time);
+        table_set_number(lua, "time", prediction_tick_start(prediction, tick) + touch.time);
         table_set_integer(lua, "tick", tick);
         touches_push_collider(lua, is_first ? touch.b : touch.a);
         lua_setfield(lua, -2, "other");

@@ -10,9 +10,25 @@
 enum { ROOM_FACTOR = 4, LEAST_ROOM = 8 << 20 };
 
 // A game that is frozen for aiming wants to know what happens once it thaws.
-double prediction_tick_length(const Game *game) {
+static double tick_length(const Game *game) {
     double real_dt = 1.0 / game->settings.config.tick_rate;
     return game->settings.time_scale > 0 ? real_dt * game->settings.time_scale : real_dt;
+}
+
+// A tick that has begun keeps its length, whatever its scripts have done to the time scale.
+static double first_tick_length(const Sim *sim) {
+    bool stays_frozen = sim->step_dt == 0 && sim->game->settings.time_scale == 0;
+    return sim->phase == SIM_PHASE_SCRIPT && !stays_frozen ? sim->step_dt : tick_length(sim->game);
+}
+
+double prediction_count_ticks(const Sim *sim, double seconds) {
+    double dt = tick_length(sim->game);
+    double ticks = ceil((seconds + (dt - first_tick_length(sim))) / dt - 1e-6);
+    return seconds > 0 ? fmax(ticks, 1) : 0;
+}
+
+double prediction_tick_start(const Prediction *prediction, int tick) {
+    return tick == 1 ? 0 : (tick - 1) * prediction->dt + (prediction->first_dt - prediction->dt);
 }
 
 static World *copy_world(lua_State *lua) {
@@ -125,7 +141,8 @@ Prediction prediction_begin(lua_State *lua, int what, int fields) {
         .world = copy_world(lua),
         .body = body ? body->id : (BodyId){0},
         .expires_at = body && body->extras ? body->extras->record.style.expires_at : INFINITY,
-        .dt = prediction_tick_length(sim->game),
+        .first_dt = first_tick_length(sim),
+        .dt = tick_length(sim->game),
         .clock = sim->game->time,
         .is_in_tick = sim->phase == SIM_PHASE_SCRIPT,
         .next_expiry = -INFINITY,
@@ -139,12 +156,13 @@ Prediction prediction_begin(lua_State *lua, int what, int fields) {
 }
 
 bool prediction_step(lua_State *lua, Prediction *prediction) {
+    double dt = prediction->is_in_tick ? prediction->first_dt : prediction->dt;
     if (!prediction->is_in_tick) begin_tick(game_of(lua), prediction);
     prediction->is_in_tick = false;
     if (lifetime_is_over(prediction->expires_at, prediction->clock.now)) return false;
 
     Failure failure;
-    if (!physics_step(prediction->world, fmin(prediction->dt, PHYSICS_MAX_STEP), &failure))
+    if (!physics_step(prediction->world, fmin(dt, PHYSICS_MAX_STEP), &failure))
         script_raise(lua, "%s", failure.message);
     script_poll(lua);
     return true;

@@ -118,6 +118,7 @@ struct Sim {
     Buffer map_buffers[3]; // see maps/collision.c
     size_t saves_before_run;
     SimPhase phase; // outside a tick, as after its physics: SIM_PHASE_TOUCHES
+    double step_dt; // of this tick's physics; it is fixed as the tick begins
     int top_level_depth;
     bool reads_tab;
     Rng outer_rngs[TOP_LEVEL_DEPTH_LIMIT];

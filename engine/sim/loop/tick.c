@@ -74,6 +74,7 @@ static int tick(lua_State *lua) {
 
     trace_activity(lua, ACTIVITY_TICK);
     sim->phase = SIM_PHASE_SCRIPT;
+    sim->step_dt = running_dt;
     game->ticks++;
     game->tick++;
     clock_advance(&game->time, dt);

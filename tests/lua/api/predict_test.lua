@@ -47,6 +47,24 @@ test("a wall that a tween has moved in this tick strikes the body", function()
   assert(game:eval("ball.vx") > 100)
 end)
 
+test("a time scale that this update has set counts from the next tick, as it does in the game", function()
+  for _, scales in ipairs { { 0.1, 1 }, { 1, 0.25 }, { 0, 1 }, { 2, 1 } } do
+    local before, after = table.unpack(scales)
+    local game = play(EMPTY .. ([[
+      world.time_scale, real = %g, {}
+      function scene.init() ball = Ball { vx = 100 } Ball { x = 70, fixed = true } end
+      function scene.update()
+        if scene.tick > 1 then return end
+        world.time_scale = %g
+        path, hits = world.predict(ball, 1)
+      end
+      function scene.draw() real[#real + 1] = ball.pos end]]):format(before, after))
+    game:step(1 + math.ceil((60 - before) / after))
+    assert_equal(game:eval("path"), game:eval("real"), before .. " to " .. after)
+    assert_near(game:eval("hits[1].time"), 0.5, 1e-4)
+  end
+end)
+
 test("bad arguments are refused, and leave nothing behind", function()
   support.refuses(EMPTY .. "function scene.init() ball, gone = Ball(), Ball() gone:remove() end", {
     { "world.predict(gone, 1)", "a live body or a kind" },
