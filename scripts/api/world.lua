@@ -155,6 +155,9 @@ function world.find_space(radius, sampler) end
 ---@field time number Seconds from now.
 ---@field tick integer Its tick, as an index into the path.
 
+---@class PredictOptions
+---@field hits? integer It ends early, with the tick that brings that many hits.
+
 ---Where a body will go, for an aiming line. It runs the physics alone, on a copy of the world, and changes
 ---nothing. If no script interferes, the result is what then happens, to the bit. Lifetimes run out, and the path
 ---ends with the body's; `init`, `update`, `hit`, timers and tweens do not run. It takes as long as the physics of
@@ -163,7 +166,7 @@ function world.find_space(radius, sampler) end
 ---@param what Body|Kind A live body, or a kind that would be spawned.
 ---@param seconds number Of game time, up to 100,000 ticks.
 ---@param fields? BodyFields Set on it first. In a drawing callback, that is as the next `update` would set them.
----@param options? { hits?: integer } It ends early, with the tick that brings that many hits.
+---@param options? PredictOptions
 ---@return Vec[] path Its position after each tick.
 ---@return PredictedHit[] hits In order. For a body with no `hit` or `leave`, they begin with what it is touching now.
 function world.predict(what, seconds, fields, options) end

@@ -33,12 +33,13 @@ local function wrong_values()
     { -1, 1 }, { 1, -1 }, { 1e9, 1e9 }, { -math.huge, math.huge }, { 0, 0, 9, 9, 9, 0, 0, 9 },
     geom.box(0.01, 0.01), geom.box(2e4, 0.01), geom.circle(3), geom.polygon { 0, 0, 40, 0, 10, 10, 0, 40 },
     { geom.circle(1), { geom.box(1, 1), pos = vec(9e6, 0) } }, { { geom.circle(1), pos = vec(1e9, 0) } },
-    removed("Body"), removed("Wall"), removed("Joint"), removed("Timer"), removed("Voice")
+    removed("Body"), removed("Wall"), removed("Joint"), removed("Timer"), removed("Voice"),
+    removed("Map"), samples.make(types, "Map", "").solid
   )
   local function add(value)
     values.n, values[values.n + 1] = values.n + 1, value
   end
-  for name in ("Body Wall Joint Shape Kind ColorValue Sprite Synth Voice Timer"):gmatch("%a+") do
+  for name in ("Body Wall Joint Shape Kind ColorValue Sprite Synth Voice Timer Map Flow Canvas"):gmatch("%a+") do
     add(samples.make(types, name, ""))
   end
   -- The places of those removed above have been taken again by now; these stay empty.
@@ -86,6 +87,52 @@ end
 
 local function shaped_body_call() return assigning_call("a shape's fields", "BodyFields", shaped_body) end
 
+local function character_call()
+  return assigning_call("a character's fields", "BodyFields", function()
+    local pos = random.in_rect(0, 0, 1e5, 1e5)
+    world.box { pos.x - 50, pos.y + 10, 100, 10, one_way = true }
+    local character = world.circle { pos = pos, vy = 100, response = "slide" }
+    character:drop()
+    return character
+  end)
+end
+
+local function map_wall_call()
+  return assigning_call(
+    "a map's wall's fields",
+    "WallFields",
+    function() return samples.make(types, "Map", "").solid end
+  )
+end
+
+-- The sample of a map is of text. This calls one of its methods on one from a file.
+local function file_map_call(item)
+  local function prepare()
+    local run, arguments = samples.call(types, item)
+    arguments[1] = world.map(samples.MAP, { solid = "Ground", spawn = { Coin = kind {} } })
+    for place = 2, #arguments do
+      arguments[place] = ({ tiles = "Ground", ["#"] = 1, a = "Coin" })[arguments[place]] or arguments[place]
+    end
+    return run, arguments
+  end
+  return { item = item, prepare = prepare }
+end
+
+local function text_map_call()
+  return {
+    item = { name = "a text map", params = { { type = "TextMap | MapOptions" } } },
+    prepare = function() return world.map, { { "#-#", legend = { ["#"] = "solid" } } } end,
+  }
+end
+
+local function legend_call()
+  local function make(look) return world.map { "#-#", legend = { ["#"] = look } } end
+  return {
+    item = { name = "a legend", params = { { type = "{ color?: Color, sprite?: Sprite }" } } },
+    prepare = function() return make, { { "solid" } } end,
+  }
+end
+
 local function joint_call(maker)
   return assigning_call(maker .. "'s fields", "JointFields", function()
     local a = shaped_body()
@@ -111,6 +158,7 @@ function gather()
     if not item.doc:find("^Callback") then
       table.insert(calls, { item = item, prepare = function() return samples.call(types, item) end })
     end
+    if item.owner == "Map" then table.insert(calls, file_map_call(item)) end
   end
   for name, class in pairs(types) do
     for _, field in ipairs(owners[name] and class.fields or {}) do
@@ -120,7 +168,9 @@ function gather()
   for _, maker in ipairs(JOINT_MAKERS) do
     table.insert(calls, joint_call(maker))
   end
-  table.insert(calls, shaped_body_call())
+  for _, make in ipairs { shaped_body_call, character_call, map_wall_call, text_map_call, legend_call } do
+    table.insert(calls, make())
+  end
   for _, symbol in ipairs { "+b", "-b", "*b", "/b", "..b", "==b", "[b]" } do
     table.insert(calls, operator_call(symbol))
   end
@@ -146,6 +196,9 @@ end
 -- The keys that a table in this place may have.
 local function keys_for(param)
   local keys = {}
+  for key in (param and param.type or ""):gmatch("([%w_]+)%?:") do
+    keys[#keys + 1] = key
+  end
   for word in (param and param.type or ""):gmatch("[%w_]+") do
     local class = types[word]
     for _, field in ipairs(class and (types[class.parent or ""] or class).fields or {}) do

@@ -2,6 +2,7 @@
 local annotations = require "scripts.dev.annotations"
 
 local samples = { PNG = "tests/fixtures/sheet.png", GLSL = "tests/fixtures/plain.glsl" }
+samples.MAP = "tests/fixtures/level.tmj"
 
 -- Returns the classes and aliases by name, and the functions as a list.
 function samples.read_api()
@@ -66,10 +67,11 @@ local BY_NAME = {
   ["Map.set.layer"] = "tiles",
   ["Map.set.tile"] = "#",
   ["Map.tile.layer"] = "tiles",
-  ["world.map.path"] = "tests/fixtures/level.tmj",
-  ["assets.json.path"] = "tests/fixtures/level.tmj",
+  ["world.map.path"] = samples.MAP,
+  ["assets.json.path"] = samples.MAP,
   ["Map.cell.layer"] = "tiles",
   ["Map.center.layer"] = "tiles",
+  bounds = { 0, 0, 2000, 2000 },
   ["tweak.max"] = 2,
   path = samples.GLSL,
   shader = samples.GLSL,
