@@ -16,13 +16,15 @@ uint32_t animation_step_count(const Animation *animation, const AnimationTag *ta
 
     // There and back shows neither end twice.
     uint32_t span = tag->last - tag->first;
-    return tag->bounces && span > 0 ? 2 * span : span + 1;
+    if (tag->bounces && span > 0) return tag->repeats ? tag->repeats * span + 1 : 2 * span;
+    return (tag->repeats ? tag->repeats : 1) * (span + 1);
 }
 
 uint32_t animation_frame(const AnimationTag *tag, uint32_t step) {
     if (!tag) return step;
 
     uint32_t span = tag->last - tag->first;
+    step %= tag->bounces && span > 0 ? 2 * span : span + 1;
     uint32_t along = step <= span ? step : 2 * span - step;
     return tag->reverses ? tag->last - along : tag->first + along;
 }

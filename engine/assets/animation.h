@@ -8,7 +8,7 @@ typedef struct AnimationTag {
     uint32_t first, last; // frames, from 0
     bool reverses;        // it starts from the last
     bool bounces;         // it goes there and back
-    bool plays_once;
+    uint32_t repeats;     // how often it plays, each way counting as one; 0 is for ever
 } AnimationTag;
 
 // The frames lie in rows, on one sheet. Zero is an empty one.
@@ -21,6 +21,7 @@ typedef struct Animation {
 } Animation;
 
 void animation_free(Animation *animation);
-// The steps in playing a tag once, and the frame that each shows. NULL stands for all the frames.
+// The steps in all a tag's repeats, or in one round if they never end, and the frame that each
+// shows. NULL stands for all the frames.
 uint32_t animation_step_count(const Animation *animation, const AnimationTag *tag);
 uint32_t animation_frame(const AnimationTag *tag, uint32_t step);

@@ -21,6 +21,8 @@ enum { LAYER_VISIBLE = 1, LAYER_BACKGROUND = 8, LAYER_REFERENCE = 64 };
 enum { LAYER_GROUP = 1, LAYER_TILEMAP = 2 };
 enum { TILESET_EXTERNAL = 1, TILESET_INCLUDED = 2 };
 enum { LAYER_LIMIT = 1000, NESTING_LIMIT = 16 };
+// Drawing a sprite goes through its steps, so a tag with more repeats plays for ever.
+enum { REPEAT_LIMIT = 100 };
 
 static const char DAMAGED[] = "is a damaged or incomplete Aseprite file";
 
@@ -204,7 +206,8 @@ static void read_tags(AseDocument *document, Cursor *chunk) {
         int direction = take_byte(chunk);
         tag.reverses = direction & 1;
         tag.bounces = direction & 2;
-        tag.plays_once = take_word(chunk) == 1;
+        tag.repeats = (uint32_t)take_word(chunk);
+        if (tag.repeats > REPEAT_LIMIT) tag.repeats = 0;
         take_bytes(chunk, 10);
         tag.name = take_string(chunk);
         *ARRAY_PUSH(document->animation->tags) = tag;

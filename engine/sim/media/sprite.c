@@ -382,7 +382,7 @@ static void take_tag(lua_State *lua, Sprite *sprite) {
     sprite->frames = NULL;
     sprite->still = 0;
     sprite->is_timed = true;
-    sprite->once = tag->plays_once;
+    sprite->once = tag->repeats > 0;
 }
 
 static size_t check_layer(lua_State *lua, int index, const Animation *animation) {

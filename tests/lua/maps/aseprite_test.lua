@@ -3,17 +3,18 @@ local support = require "support"
 local kit, aseprite, chunk, layer, cel =
   support.kit, support.aseprite, support.chunk, support.ase_layer, support.ase_cel
 
-local function tag(first, last, direction, name)
-  return string.pack("<I2I2BI2xxxxxxxxxxs2", first, last, direction, 0, name)
+local function tag(first, last, direction, name, repeats)
+  return string.pack("<I2I2BI2xxxxxxxxxxs2", first, last, direction, repeats or 0, name)
 end
 local TAGS = tag(1, 2, 0, "run") .. tag(0, 2, 2, "sway") .. tag(0, 2, 1, "back")
+TAGS = TAGS .. tag(2, 3, 0, "twice", 2) .. tag(0, 2, 2, "there", 1) .. tag(2, 3, 2, "and back", 2)
 local LINK_TO_FIRST = chunk(0x2005, "I2i2i2BI2i2xxxxxI2", 0, 0, 0, 255, 1, 0, 0)
 
 local HERO = aseprite(4, 4, {
   {
     layer("body"),
     layer("hat", { hidden = true }),
-    chunk(0x2018, "I2xxxxxxxxc" .. #TAGS, 3, TAGS),
+    chunk(0x2018, "I2xxxxxxxxc" .. #TAGS, 6, TAGS),
     cel(0, kit.RED, 4),
     cel(1, kit.WHITE, 4),
   },
@@ -55,6 +56,12 @@ test("frames play for their durations, by tag and direction", function()
     { 4, 4, 0.55 },
     1e-9
   )
+end)
+
+test("a tag's repeats run out, and each way of a ping-pong is one", function()
+  assert_equal(film('tag = "twice"'), "brrbrrrrrrrr")
+  assert_equal(film('tag = "there"'), "rrggggbbbbbb")
+  assert_equal(film('tag = "and back"'), "brrbbbbbbbbb")
 end)
 
 test("layers can be chosen, even hidden ones", function()
