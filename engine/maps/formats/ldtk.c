@@ -230,6 +230,21 @@ static void add_sheet_tiles(MapReader *reader, const Sheet *sheet, MapLayer *lay
     reader->map->overhang = fmax(reader->map->overhang, sheet->side - layer->cell_size.x);
 }
 
+static uint32_t cell_under(MapReader *reader, const json_t *tile, const MapLayer *layer) {
+    Vec2 corner = read_pair(reader, tile, "px");
+    double column = floor(corner.x / layer->cell_size.x);
+    double row = floor(corner.y / layer->cell_size.y);
+    if (column < 0 || row < 0 || column >= layer->columns || row >= layer->rows) return MAP_NONE;
+    return (uint32_t)(row * layer->columns + column);
+}
+
+// A rule may put a tile anywhere. Only "d", which is the editor's own data, says for which cell.
+static uint32_t cell_of_rule(const json_t *tile) {
+    const json_t *cell = json_array_get(json_object_get(tile, "d"), 1);
+    bool is_valid = json_is_integer(cell) && (uint64_t)json_integer_value(cell) < MAP_MAX_CELLS;
+    return is_valid ? (uint32_t)json_integer_value(cell) : MAP_NONE;
+}
+
 // `cells` gets the top tile of each, unless it is NULL.
 static void read_tiles(MapReader *reader, const json_t *list, const Sheet *sheet,
                        const MapLayer *layer, uint32_t *cells) {
@@ -246,12 +261,8 @@ static void read_tiles(MapReader *reader, const json_t *list, const Sheet *sheet
             map_flip(stamp->place, (flips & 1 ? MAP_FLIP_X : 0) | (flips & 2 ? MAP_FLIP_Y : 0));
         stamp->alpha = color_rgb(1, 1, 1, reader_number(reader, tile, "a", 1)).a;
 
-        // "d" ends with the index of the cell that it belongs to.
-        const json_t *origin = json_object_get(tile, "d");
-        const json_t *cell = json_array_get(origin, json_array_size(origin) - 1);
-        if (json_is_integer(cell) && (uint64_t)json_integer_value(cell) < MAP_MAX_CELLS)
-            stamp->cell = (uint32_t)json_integer_value(cell);
-        if (cells && stamp->cell < (uint32_t)(layer->columns * layer->rows))
+        stamp->cell = cells ? cell_under(reader, tile, layer) : cell_of_rule(tile);
+        if (cells && stamp->cell != MAP_NONE)
             cells[stamp->cell] =
                 1 + (uint32_t)reader_integer(reader, tile, "t", 0, 0, MAP_TILE_ID - 1);
     }

@@ -25,8 +25,8 @@ local CAVE = ([[{ "identifier": "Cave", "pxWid": 30, "pxHei": 20, "__bgColor": "
     "Decor",
     "Tiles",
     2,
-    [["__tilesetDefUid": 9, "gridTiles": [{ "px": [0, 0], "src": [0, 0], "t": 0, "f": 0, "d": [0] },
-    { "px": [0, 0], "src": [30, 0], "t": 3, "f": 1, "d": [0] }] ]]
+    [["__tilesetDefUid": 9, "gridTiles": [{ "px": [0, 0], "src": [0, 0], "t": 0, "f": 0 },
+    { "px": [0, 0], "src": [30, 0], "t": 3, "f": 1 }] ]]
   ),
   layer(
     "Moss",
