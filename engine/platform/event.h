@@ -13,6 +13,7 @@ typedef enum WindowEventType {
     WINDOW_TEXT,
     WINDOW_MOUSE,
     WINDOW_WHEEL,
+    WINDOW_MOUSE_OUT, // the pointer has gone out of the window
     WINDOW_AXIS,
     WINDOW_PAD_ADDED,
     WINDOW_PAD_REMOVED,  // after its buttons are released and its axes are zero

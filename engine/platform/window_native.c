@@ -76,6 +76,11 @@ static void on_mouse(GLFWwindow *handle, double x, double y) {
                       (Vec2){x * window->points_per_unit.x, y * window->points_per_unit.y});
 }
 
+static void on_enter(GLFWwindow *handle, int entered) {
+    if (entered) return;
+    input_queue_add(&window_of(handle)->queue, (WindowEvent){.type = WINDOW_MOUSE_OUT});
+}
+
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
     input_queue_key(&window_of(handle)->queue, key_from_glfw_button(button), action != GLFW_RELEASE,
                     (unsigned)modifiers);
@@ -113,6 +118,7 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
     glfwSetKeyCallback(handle, on_key);
     glfwSetCharCallback(handle, on_text);
     glfwSetCursorPosCallback(handle, on_mouse);
+    glfwSetCursorEnterCallback(handle, on_enter);
     glfwSetMouseButtonCallback(handle, on_button);
     glfwSetScrollCallback(handle, on_wheel);
     glfwSetWindowFocusCallback(handle, on_focus);

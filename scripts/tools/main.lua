@@ -76,6 +76,7 @@ local function notice_scene()
 end
 
 local function route(event)
+  if event.type == "out" then return ui.forget_pointer() end
   if event.type == "move" or event.type == "wheel" or event.key and event.key:find("^mouse") then
     return ui.pointer_event(event)
   end

@@ -25,7 +25,7 @@ local theme = require "tools.theme"
 ---@field field? tools.Field Keeps the focus when this is pressed.
 
 ---@class tools.Event
----@field type "down"|"up"|"text"|"move"|"wheel"
+---@field type "down"|"up"|"text"|"move"|"wheel"|"out"
 ---@field key string
 ---@field text string
 ---@field x number
@@ -164,6 +164,12 @@ function ui.pointer_event(event)
   ui.moved_at = ui.time
   if grabbed and grabbed.drag and grabbed_by == "mouse1" then grabbed.drag(ui.x, ui.y) end
   return grabbed ~= nil or (is_solid(topmost()) and not next(game_buttons))
+end
+
+---The pointer has left the window, so it is over nothing. A drag goes on following it.
+function ui.forget_pointer()
+  if grabbed then return end
+  ui.x, ui.y = -1, -1
 end
 
 function ui.begin_frame(width, height, seconds)

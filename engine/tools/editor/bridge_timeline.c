@@ -3,6 +3,8 @@
 #include "tools/debugger/debugger.h"
 #include "tools/editor/bridge.h"
 
+#include <stdio.h>
+
 static Timeline *timeline_of(lua_State *lua) {
     return tools_of(lua)->timeline;
 }
@@ -83,7 +85,10 @@ static int advance(lua_State *lua) {
 }
 
 static int rerun(lua_State *lua) {
-    lua_pushboolean(lua, timeline_rerun(timeline_of(lua)));
+    bool has_rerun = timeline_rerun(timeline_of(lua));
+    // The terminal may just have been told that an edit needs a restart.
+    if (has_rerun) (void)fputs("running again from the start, with the latest files\n", stderr);
+    lua_pushboolean(lua, has_rerun);
     return 1;
 }
 

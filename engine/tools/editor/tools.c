@@ -162,11 +162,9 @@ typedef struct EventOffer {
 } EventOffer;
 
 static int offer_event(lua_State *lua) {
-    static const char *const TYPES[] = {[WINDOW_KEY_DOWN] = "down",
-                                        [WINDOW_KEY_UP] = "up",
-                                        [WINDOW_TEXT] = "text",
-                                        [WINDOW_MOUSE] = "move",
-                                        [WINDOW_WHEEL] = "wheel"};
+    static const char *const TYPES[] = {
+        [WINDOW_KEY_DOWN] = "down", [WINDOW_KEY_UP] = "up",   [WINDOW_TEXT] = "text",
+        [WINDOW_MOUSE] = "move",    [WINDOW_WHEEL] = "wheel", [WINDOW_MOUSE_OUT] = "out"};
 
     EventOffer *offer = lua_touserdata(lua, 1);
     const WindowEvent *event = offer->event;
@@ -205,7 +203,7 @@ bool tools_event(Tools *tools, const WindowEvent *event) {
     }
 
     // The tools take only the keyboard and the mouse.
-    if (event->type > WINDOW_WHEEL || event->key > KEY_BEFORE_PAD) return false;
+    if (event->type > WINDOW_MOUSE_OUT || event->key > KEY_BEFORE_PAD) return false;
     EventOffer offer = {.event = event};
     if (tools->lua) run_protected(tools, offer_event, &offer);
     if (event->type != WINDOW_KEY_DOWN && event->type != WINDOW_KEY_UP) return offer.is_taken;

@@ -65,16 +65,16 @@ static int resize(lua_State *lua) {
 
 // send(type, key or code point or path, x, y, modifiers, is_repeat) -> whether the tools took it
 static int send(lua_State *lua) {
-    static const char *const TYPES[] = {"down", "up", "text", "move", "wheel", "drop", NULL};
+    static const char *const TYPES[] = {"down", "up", "text", "move", "wheel", "out", "drop", NULL};
     FakeWindow *fake_window = check_fake_window(lua);
     int type = luaL_checkoption(lua, 2, NULL, TYPES);
-    WindowEvent event = {type > WINDOW_WHEEL ? WINDOW_DROP : (WindowEventType)type,
+    WindowEvent event = {type > WINDOW_MOUSE_OUT ? WINDOW_DROP : (WindowEventType)type,
                          .pos = {lua_tonumber(lua, 4), lua_tonumber(lua, 5)},
                          .modifiers = (unsigned)lua_tointeger(lua, 6),
                          .repeat = lua_toboolean(lua, 7),
                          .code_point = (uint32_t)lua_tointeger(lua, 3)};
     if (type <= WINDOW_KEY_UP) event.key = key_find(luaL_checkstring(lua, 3));
-    if (type > WINDOW_WHEEL) event.path = luaL_checkstring(lua, 3);
+    if (type > WINDOW_MOUSE_OUT) event.path = luaL_checkstring(lua, 3);
     bool is_taken = tools_event(fake_window->tools, &event);
     if (!is_taken && event.key != KEY_NONE && !event.repeat)
         timeline_apply(fake_window->timeline, &(Event){EVENT_KEY, event.key, .down = type == 0});

@@ -67,6 +67,52 @@ test("the mouse alone finds every tool, and the help lists every key", function(
   equal(window:status().dropped, "other.lua")
 end)
 
+test("a tip goes when the pointer leaves the window", function()
+  local window = kit.open(kit.JUMPER)
+  window:key("f6")
+  window:run(30)
+  local button = window:find("?")
+  window:move(button.x, button.y)
+  window:expect("List the tools and their keys")
+  window:send("out")
+  window:run()
+  assert(not window:shows("List the tools and their keys"))
+end)
+
+test("a map that is saved during a loop, or between two steps of the debugger, takes effect", function()
+  local function level(row)
+    return ('{ "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 400, "tileheight": 40, "layers": [{ "type": "objectgroup", "name": "Floor", "objects": [{ "id": 1, "x": 0, "y": %d, "width": 800, "height": 40 }] }] }'):format(
+      row
+    )
+  end
+  kit.write("level.tmj", level(500))
+  local window = kit.open([[
+    scene.config { api = 2, width = 800, height = 600 }
+    world.gravity = vec(0, 4000)
+    function scene.layout() world.map("level.tmj", { solid = "Floor" }) end
+    function scene.init() hero = world.circle { x = 400, y = 300, shape = geom.box(20, 20), response = "slide" } end
+    function scene.update()
+      local height = hero.y
+      last_height = height
+    end]])
+  local function stands_at(y)
+    window:await(function() return math.abs(window:number("hero.y") - y) < 0.01 end, "hero at " .. y)
+  end
+  stands_at(490)
+  window:run(30)
+  window:key("f9")
+  window:await(function() return window:status().mode == "looping" end, "loop")
+  kit.write("level.tmj", level(520))
+  stands_at(510)
+
+  window:key("f9", "shift+f7", "right")
+  kit.write("level.tmj", level(540))
+  window:expect("level.tmj is reloaded")
+  window:key("right", "left", "escape", "f6")
+  stands_at(530)
+  assert(os.remove("level.tmj"))
+end)
+
 test("the bar and the panels leave the whole scene in view", function()
   local window = kit.open(kit.JUMPER)
   local function corners()
