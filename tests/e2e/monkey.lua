@@ -6,6 +6,8 @@ local KEYS =
   { "left", "right", "up", "down", "a", "d", "w", "s", "space", "mouse1", "mouse1", "mouse2", "pad_a" }
 local RARE_KEYS = { "enter", "tab", "escape", "r", "z", "x", "1", "2", "3", "left_shift" }
 local FAULTS = { "error('planted')", "local _ = nil + 1", "world.circle { radius = -1 }", "draw.circle()" }
+local CONTROLS = { "stick", "stick", "jump", "dash", "forward", "back", "hit", "blast", "swing", "pause" }
+local PREDICTION = "local all = world.bodies() if all[1] then world.predict(all[%d %% #all + 1], 0.5) end"
 
 -- xorshift64*, so that monkeys do not share math.random.
 function Monkey:int(low, high)
@@ -52,6 +54,49 @@ function Monkey:play(ticks)
     if self.game:status().quit then self.game:restart() end
     ticks = ticks - run
   end
+end
+
+-- Plays with up to three fingers, on a phone held either way. They often land on a control.
+function Monkey:play_by_touch(ticks)
+  local game = self.game
+  game:touch_screen(table.unpack(self:pick { { 844, 390 }, { 390, 844 } }))
+  for _ = 1, ticks // 4 do
+    local finger = self:int(1, 3)
+    local has_control, center = pcall(game.control, game, self:pick(CONTROLS))
+    local place = has_control and center + vec(self:int(-40, 40), self:int(-40, 40))
+    game:touch(finger, place or vec(self:int(0, 1280), self:int(0, 720)))
+    if self:int(1, 2) == 1 then game:lift(finger) end
+    game:step(4)
+    if game:status().quit then game:restart() end
+  end
+  game:touch_screen()
+end
+
+-- Saves a map with some of its cells swapped: a Tiled file in CSV, or the rows of text in the scene.
+function Monkey:save_map(file)
+  local function swap(first, second)
+    if self:int(1, 20) == 1 then return second .. first end
+  end
+  if file ~= self.file then
+    self.map = self.map or self.game:read(file)
+    return self.game:write(file, (self.map:gsub("%f[%d](%d+,)(%d+,)", swap)))
+  end
+
+  local function swap_in_row(row) return '"#' .. row:gsub("(.)(.)", swap) .. '#",' end
+  local source = self.source
+  self.source = source:gsub('"#([^"\n]*)#",', swap_in_row)
+  self:write()
+  self.source = source
+end
+
+-- Asks the debugger and the physics a question each, which must change nothing.
+function Monkey:ask()
+  local game = self.game
+  local before = game:hash()
+  -- The second term keeps the search short.
+  game:why("world.count() + scene.tick // 100 * 0.001")
+  game:eval(PREDICTION:format(self:int(0, 1000)))
+  assert_equal(game:hash(), before, "after asking")
 end
 
 -- The scene with one of its tunable numbers a little larger.

@@ -1,5 +1,6 @@
--- An hour of game time on each game, with random input, edits, errors and rewinds. It fails on a crash,
--- a divergence, or memory that grows. It is too long for the test suite; docs/development.md runs it.
+-- An hour of game time on each game, with random input, edits, map saves, errors, rewinds and questions. It
+-- fails on a crash, a divergence, or memory that grows. It is too long for the test suite;
+-- docs/development.md runs it.
 --
 -- SOAK_SCENES, SOAK_MINUTES and SOAK_SEED change what is played. Memory is judged from 30 minutes up.
 local new_monkey = require "e2e.monkey"
@@ -9,14 +10,15 @@ local SCENES = os.getenv("SOAK_SCENES")
   or "billiards caves hill_climb horde merge platformer serpent slingshot workshop"
 local MINUTES = tonumber(os.getenv("SOAK_MINUTES") or "60")
 local SEED = tonumber(os.getenv("SOAK_SEED") or "1")
+local MAPS = { caves = "caves/level.tmx", horde = "horde.lua" }
 local MINUTE = 3600
 -- Room for an hour of input, yet full long before half time, so that the process has no reason to grow.
 local HISTORY_MB = 48
 
 local function resident_megabytes() return shell.read("/proc/self/status"):match("VmRSS:%s*(%d+)") / 1024 end
 
-local function make_trouble(monkey)
-  local choice = monkey:int(1, 12)
+local function make_trouble(monkey, map)
+  local choice = monkey:int(1, 16)
   if choice <= 4 then
     monkey:edit()
   elseif choice <= 6 then
@@ -27,6 +29,12 @@ local function make_trouble(monkey)
     monkey:break_a_reload()
   elseif choice == 10 then
     monkey:break_a_tick()
+  elseif choice == 11 then
+    monkey:ask()
+  elseif choice == 12 then
+    monkey:play_by_touch(monkey:int(1, 600))
+  elseif choice <= 14 and map then
+    monkey:save_map(map)
   end
 end
 
@@ -43,7 +51,7 @@ local function soak(name)
   for minute = 1, MINUTES do
     while game:status().tick < minute * MINUTE do
       monkey:play(monkey:int(1, 600))
-      make_trouble(monkey)
+      make_trouble(monkey, MAPS[name])
       local status = game:status()
       assert(status.history <= HISTORY_MB << 20, "history is over its budget")
       local figures = { heap = status.memory / 2 ^ 20, process = resident_megabytes() }
