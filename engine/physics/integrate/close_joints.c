@@ -18,6 +18,10 @@
 
 // A wall that cuts a move short is a stop in the next round.
 enum { ROUNDS = 3, ITERATIONS = 8 };
+// A net with more loops than this is left to the solver. Its joints share their load, and its
+// matrix would fill in.
+enum { MOST_LOOPS = 64 };
+#define IN_A_NET UINT32_MAX
 
 typedef struct Tie {
     uint32_t a, b;  // body indices, or NO_INDEX for what cannot move
@@ -27,8 +31,8 @@ typedef struct Tie {
 
 typedef struct Closer {
     const Step *step;
-    uint32_t
-        *node_of; // by body index; one more than its place in its assembly, or 0 if in none yet
+    // By body index: one more than its place in its assembly, IN_A_NET, or 0 if in none yet.
+    uint32_t *node_of;
     ARRAY(Tie) fixed_stops;
 
     // The assembly in hand: all the bodies that are joined to an open joint, and what holds them.
@@ -87,6 +91,13 @@ static bool make_pin(const World *world, uint32_t index, Bar *pin) {
     return true;
 }
 
+// A quick test that most hinges and welds pass. A joint's size is at least its body's thickness.
+static bool ends_coincide(const World *world, const Joint *joint, uint32_t body) {
+    if (joint->def.type != JOINT_HINGE && joint->def.type != JOINT_WELD) return false;
+    Vec2 gap = vec2_sub(rigid_joint_end(world, joint, 0), rigid_joint_end(world, joint, 1));
+    return vec2_taxicab(gap) < SLOP * rigid_thickness(world, body);
+}
+
 // A body of a joint that is open, or NO_INDEX.
 static uint32_t body_if_open(const World *world, uint32_t index) {
     const Joint *joint = world_joint(world, index);
@@ -94,9 +105,10 @@ static uint32_t body_if_open(const World *world, uint32_t index) {
 
     uint32_t body = mover_at(world, joint, 0);
     if (body == NO_INDEX) body = mover_at(world, joint, 1);
+    if (body == NO_INDEX || ends_coincide(world, joint, body)) return NO_INDEX;
+
     Bar pin;
-    bool is_open = body != NO_INDEX && make_pin(world, index, &pin) && !vec2_is_zero(pin.offset);
-    return is_open ? body : NO_INDEX;
+    return make_pin(world, index, &pin) && !vec2_is_zero(pin.offset) ? body : NO_INDEX;
 }
 
 static bool is_in_assembly(const Closer *closer, uint32_t index) {
@@ -110,10 +122,13 @@ static void reach_body(Closer *closer, uint32_t index) {
     closer->node_of[index] = (uint32_t)closer->bodies.count;
 }
 
-// A breadth-first search. Each joint is added from the first of its ends that can move.
-static void follow_joints(Closer *closer) {
+// A breadth-first search. Each joint is added from the first of its ends that can move. False
+// as soon as the assembly proves to be a net.
+static bool follow_joints(Closer *closer) {
     const World *world = closer->step->world;
     for (size_t node = 0; node < closer->bodies.count; node++) {
+        if (closer->ties.count > closer->bodies.count + MOST_LOOPS) return false;
+
         uint32_t edge = world_detail(world, closer->bodies.items[node])->first_joint;
         for (; edge != NO_INDEX; edge = world_next_edge(world, edge)) {
             const Joint *joint = world_joint(world, edge_joint(edge));
@@ -122,11 +137,14 @@ static void follow_joints(Closer *closer) {
                        .joint = edge_joint(edge)};
             if (!make_pin(world, tie.joint, &tie.bar)) continue;
 
-            reach_body(closer, edge_side(edge) ? tie.a : tie.b);
+            uint32_t far = edge_side(edge) ? tie.a : tie.b;
+            if (far != NO_INDEX && closer->node_of[far] == IN_A_NET) return false;
+            reach_body(closer, far);
             if (edge_side(edge) == 0 || tie.a == NO_INDEX)
                 *SCRATCH_PUSH(closer->step->scratch, closer->ties) = tie;
         }
     }
+    return true;
 }
 
 // `normal` points at the body.
@@ -268,7 +286,11 @@ static bool move_body(World *world, uint32_t index, Vec2 move) {
 static bool close_assembly(Closer *closer, uint32_t first) {
     closer->bodies.count = closer->ties.count = 0;
     reach_body(closer, first);
-    follow_joints(closer);
+    if (!follow_joints(closer)) {
+        for (size_t node = 0; node < closer->bodies.count; node++)
+            closer->node_of[closer->bodies.items[node]] = IN_A_NET;
+        return true;
+    }
     add_stops(closer);
 
     Truss truss;

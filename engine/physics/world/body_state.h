@@ -71,10 +71,12 @@ typedef struct BodyExtra {
     uint32_t turning_joints; // how many of its joints turn it
     Shape *shape;            // or NULL
     Vec2 rotation;           // the cosine and sine of its angle
-    double thickness,
-        gyration; // the shape's, so that a resting body's shape stays out of the cache
     double rolling;
     double spin_drift; // within a step: as Track.drift, for the spin
+
+    // Copies of the shape's, so that most steps need not fetch it from memory.
+    Vec2 centre;
+    double thickness, gyration;
 
     // For a character.
     double max_slope, step_height;

@@ -12,16 +12,6 @@ static double end_angle(const World *world, const Joint *joint, uint32_t side) {
     return body.generation ? world_detail(world, body.index)->angle : 0;
 }
 
-static Vec2 end_point(const World *world, const Joint *joint, uint32_t side) {
-    const JointEnd *end = joint_end(joint, side);
-    if (!end->body.generation) return end->point;
-
-    Vec2 origin = body_position(world, end->body);
-    if (!end->anchored) return origin;
-    Vec2 rotation = world_extra(world, end->body.index)->rotation;
-    return vec2_add(origin, vec2_rotate(joint->anchors[side], rotation));
-}
-
 static void link_edge(World *world, uint32_t body, uint32_t edge) {
     Joint *joint = world_joint(world, edge_joint(edge));
     BodyDetail *detail = world_detail(world, body);
@@ -68,7 +58,8 @@ static void attach(World *world, uint32_t index, const JointDef *def) {
     }
 
     if (def->length < 0)
-        joint->def.length = vec2_distance(end_point(world, joint, 0), end_point(world, joint, 1));
+        joint->def.length =
+            vec2_distance(rigid_joint_end(world, joint, 0), rigid_joint_end(world, joint, 1));
 }
 
 static void detach(World *world, const Joint *joint) {
@@ -143,8 +134,8 @@ uint64_t joint_serial(const World *world, JointId joint) {
 JointDef joint_read(const World *world, JointId joint) {
     const Joint *state = live_joint(world, joint);
     JointDef def = state->def;
-    def.a.point = end_point(world, state, 0);
-    def.b.point = end_point(world, state, 1);
+    def.a.point = rigid_joint_end(world, state, 0);
+    def.b.point = rigid_joint_end(world, state, 1);
     if (!joint_holds_a_distance(def.type) && def.a.body.generation)
         def.axis = vec2_rotate(state->axis, world_extra(world, def.a.body.index)->rotation);
     return def;

@@ -43,6 +43,7 @@ void rigid_fit(World *world, uint32_t index, Vec2 origin) {
     BodyDetail *detail = world_detail(world, index);
     if (shape) {
         world->bodies[index].radius = shape->reach;
+        detail->extra->centre = shape->centre;
         detail->extra->thickness = shape->thickness;
         detail->extra->gyration = shape->gyration;
     }

@@ -10,18 +10,20 @@ static inline const Shape *rigid_shape(const World *world, uint32_t index) {
     return is_shaped ? world_detail(world, index)->extra->shape : NULL;
 }
 
+// From its origin to its centre of mass, as it is turned now. Only for a body with a shape.
+static inline Vec2 rigid_centre_offset(const World *world, uint32_t index) {
+    const BodyExtra *extra = world_detail(world, index)->extra;
+    return vec2_rotate(extra->centre, extra->rotation);
+}
+
 // Where its centre of mass is when its origin is at `origin`.
 static inline Vec2 rigid_centre_for(const World *world, uint32_t index, Vec2 origin) {
-    const Shape *shape = rigid_shape(world, index);
-    if (!shape) return origin;
-    return vec2_add(origin, vec2_rotate(shape->centre, world_extra(world, index)->rotation));
+    return rigid_shape(world, index) ? vec2_add(origin, rigid_centre_offset(world, index)) : origin;
 }
 
 static inline Vec2 rigid_origin(const World *world, uint32_t index) {
-    const Shape *shape = rigid_shape(world, index);
     Vec2 centre = world->bodies[index].position;
-    if (!shape) return centre;
-    return vec2_sub(centre, vec2_rotate(shape->centre, world_extra(world, index)->rotation));
+    return rigid_shape(world, index) ? vec2_sub(centre, rigid_centre_offset(world, index)) : centre;
 }
 
 // About its origin.
@@ -69,13 +71,26 @@ static inline Solid rigid_solid(const World *world, uint32_t index) {
     return solid;
 }
 
+// Where one end of a joint is, in the world.
+static inline Vec2 rigid_joint_end(const World *world, const Joint *joint, uint32_t side) {
+    const JointEnd *end = joint_end(joint, side);
+    if (!end->body.generation) return end->point;
+
+    Vec2 origin = rigid_origin(world, end->body.index);
+    if (!end->anchored) return origin;
+    Vec2 rotation = world_extra(world, end->body.index)->rotation;
+    return vec2_add(origin, vec2_rotate(joint->anchors[side], rotation));
+}
+
 // Whether a joint holds a distance between centres of mass, and so turns nothing.
 static inline bool rigid_joins_centres(const World *world, const Joint *joint) {
     for (uint32_t side = 0; side < 2; side++) {
         BodyId body = joint_end(joint, side)->body;
-        const Shape *shape = body.generation ? rigid_shape(world, body.index) : NULL;
+        if (!body.generation) continue;
+        if (joint_turns_end(joint, side)) return false;
+
+        const Shape *shape = rigid_shape(world, body.index);
         if (shape && !vec2_is_zero(shape->centre)) return false;
-        if (body.generation && joint_turns_end(joint, side)) return false;
     }
     return true;
 }

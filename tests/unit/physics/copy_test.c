@@ -92,7 +92,7 @@ static void no_struct_has_grown_unnoticed(void **state) {
     if (sizeof(void *) != 8) skip();
     assert_int_equal(sizeof(World), 488);
     assert_int_equal(sizeof(BodyDetail), 80);
-    assert_int_equal(sizeof(BodyExtra), 224);
+    assert_int_equal(sizeof(BodyExtra), 240);
     assert_int_equal(sizeof(Wall), 200);
     assert_int_equal(sizeof(Joint), 288);
     assert_int_equal(sizeof(Workspace), 3232);

@@ -102,7 +102,7 @@ static inline AnchorFrame frame_on_body(const Solver *solver, BodyId id, Vec2 an
     const Body *body = &world->bodies[id.index];
     const BodyDetail *detail = world_detail(world, id.index);
     const BodyExtra *extra = world_extra(world, id.index);
-    if (extra->shape) anchor = vec2_sub(anchor, extra->shape->centre);
+    if (extra->shape) anchor = vec2_sub(anchor, extra->centre);
 
     Vec2 arm = vec2_rotate(anchor, extra->rotation);
     return (AnchorFrame){.point = vec2_add(body->position, arm),
