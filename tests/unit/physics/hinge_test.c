@@ -250,8 +250,8 @@ static void no_chain_of_joints_gains_energy(void **state) {
         lab_bounds(&lab, 1500, 1000);
         BodyId last = WORLD;
         for (int i = 0; i < 5; i++) {
-            BodyDef def =
-                ball_at(200 + i * 130, lab_random(&lab, 400, 500), lab_random(&lab, 8, 30));
+            double radius = lab_random(&lab, 8, 30);
+            BodyDef def = ball_at(200 + i * 130, lab_random(&lab, 400, 500), radius);
             def.spin = lab_random(&lab, -10, 10);
             def.velocity = (Vec2){lab_random(&lab, -300, 300), lab_random(&lab, -300, 300)};
             BodyId body =
