@@ -107,7 +107,7 @@ const Image *media_image_with(Media *media, const Blob *blob, ImageOptions optio
     }
     Image *image = make_image(blob, options, failure);
     if (image)
-        *ARRAY_PUSH(entry->images) = image;
+        *ARRAY_PUSH(entry->images) = image; // NOLINT(bugprone-sizeof-expression): pointers
     else if (!options.layers)
         entry->image_failure = memory_copy_text(failure->message);
     return image;

@@ -44,7 +44,8 @@ struct Device {
 
 SoundBuffer *sound_buffer_create(int16_t *samples, SoundFormat format) {
     SoundBuffer *sound = memory_zeroed(sizeof *sound);
-    *sound = (SoundBuffer){.samples = samples, .format = format};
+    sound->samples = samples;
+    sound->format = format;
     return sound;
 }
 
@@ -91,7 +92,7 @@ static void limit(Device *device, float *samples, int frames) {
     double gain = device->limiter_gain;
     for (float *frame = samples; frame < samples + 2 * frames; frame += 2) {
         gain += (1 - gain) / (LIMITER_RELEASE * device->rate);
-        double peak = fmax(fabsf(frame[0]), fabsf(frame[1]));
+        double peak = fmaxf(fabsf(frame[0]), fabsf(frame[1]));
         if (peak * gain > 1) gain = 1 / peak;
         frame[0] = (float)(frame[0] * gain);
         frame[1] = (float)(frame[1] * gain);

@@ -76,6 +76,7 @@ const MapVersion *map_library_open(MapLibrary *library, const char *path, const 
             return &entry->version;
     }
 
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): its items are pointers
     Entry *entry = *ARRAY_PUSH(library->entries) = memory_zeroed(sizeof *entry);
     entry->path = memory_copy_text(path);
     entry->level = memory_copy_text(level);

@@ -85,8 +85,9 @@ static PadState read_pad(int device) {
 void gamepads_poll(Gamepads *gamepads, InputQueue *queue) {
     for (int device = 0; device <= GLFW_JOYSTICK_LAST; device++) {
         bool is_present = glfwJoystickPresent(device);
-        if (is_present && !(gamepads->present & 1U << device)) map_new_device(device, queue);
-        gamepads->present = (gamepads->present & ~(1U << device)) | (unsigned)is_present << device;
+        unsigned bit = 1U << device;
+        if (is_present && !(gamepads->present & bit)) map_new_device(device, queue);
+        gamepads->present = is_present ? gamepads->present | bit : gamepads->present & ~bit;
         if (is_present && glfwJoystickIsGamepad(device)) assign_player(gamepads, device);
     }
 

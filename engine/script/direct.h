@@ -3,7 +3,7 @@
 // only in a .c file.
 #pragma once
 
-#include "script/vm/internals.h"
+#include "script/internals.h"
 
 #include <math.h>
 

@@ -149,7 +149,7 @@ void script_load_library(lua_State *lua, const char *name, const char *source, s
 
 // Pushes a list of a table's keys in the order of `pairs`, and returns their number. lua_next's
 // order follows addresses, so use this wherever order could show, if only in a message.
-lua_Integer script_push_keys(lua_State *lua, int table);
+lua_Integer script_push_keys(lua_State *lua, int index);
 
 // Objects are numbered as they are made, and the numbers show in tostring and the order of keys.
 // Rewind to a mark after work that must leave no trace, provided that the scene kept nothing of it.

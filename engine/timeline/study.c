@@ -162,6 +162,7 @@ const Press *study_presses(const Study *study, size_t *count) {
 // those that have that tick.
 static void move_entry(Entries *entries, size_t index, int shift) {
     JournalEntry *items = entries->items;
+    assert(items && index < entries->count);
     JournalEntry moved = items[index];
     moved.tick += (uint64_t)shift;
 

@@ -40,7 +40,7 @@ function kind(defaults, ...) end
 ---@field sensor boolean It reports touches, and pushes nothing. It senses walls, fixed bodies and other sensors too.
 ---@field solid boolean When false, it touches nothing. Default true.
 ---@field attracts boolean It pulls every other body. The acceleration is `world.G * mass / distance^2`.
----@field response "bounce"|"push"|"slide" "push" undoes overlap and leaves velocity alone; a pair pushes if either does. "slide" makes it a [character](characters.md), with all that needs `api = 2`. Default "bounce".
+---@field response "bounce"|"push"|"slide" "push" undoes overlap but keeps velocity; "slide" makes a [character](characters.md).
 ---@field max_slope number The steepest ground that a character stands on, in radians. Default `math.rad(50)`. Needs `api = 2`.
 ---@field step_height number The highest step that a character walks up or down. Default 0. Needs `api = 2`.
 ---@field ground Contact? Read-only. What a character stands on; nil in the air. Needs `api = 2`.

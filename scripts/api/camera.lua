@@ -6,7 +6,7 @@
 ---@field zoom number Above 1 magnifies. Default 1.
 ---@field angle number In radians. Default 0.
 ---@field controls boolean The wheel zooms, and a right-drag pans. Default false.
----@field bounds table|Map? What the view stays in: `{ x, y, width, height }`, by position or by name, or a map. It reads back by name. A larger view is centred on it. Default nil.
+---@field bounds table|Map? The view stays in this map or `{ x, y, width, height }`, or is centred on it. Reads as those names.
 camera = {}
 
 ---@class FollowOptions

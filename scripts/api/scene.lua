@@ -12,7 +12,7 @@
 ---@field height integer Read-only. The logical screen's height, in pixels.
 ---@field center Vec Read-only. The middle of the logical screen.
 ---@field fullscreen boolean Whether the window fills the display. Default false.
----@field layout fun() Callback. Builds the level, before `init`. A hot reload changes what was edited in it; without `api = 2`, it replaces the level.
+---@field layout fun() Callback. Builds the level, before `init`. A hot reload [applies edits to it](reload.md#layouts).
 ---@field init fun(data: any) Callback. Starts the game. `data` is what `scene.restart` or `scene.switch` was given.
 ---@field update fun(dt: number) Callback. Runs every tick, before the physics. `dt` is in seconds, times `world.time_scale`.
 ---@field backdrop fun() Callback. Draws under the bodies. The camera applies.

@@ -121,9 +121,6 @@ local function claim(tween)
   end
 end
 
----@param tween TweenState
----@param elapsed number
----@return boolean is_under_way
 -- After an edit to the layout, which may have given tweens other targets.
 function state.reclaim()
   local all = state.running
@@ -136,6 +133,9 @@ function state.reclaim()
   end
 end
 
+---@param tween TweenState
+---@param elapsed number
+---@return boolean is_under_way
 local function step(tween, elapsed)
   local target, track, seconds = tween.target, tween.track, tween.seconds
   local ended = elapsed >= seconds - SLACK

@@ -4,6 +4,8 @@
 
 #include "physics/core/pool.h"
 
+#include <assert.h>
+
 // A member of a singly linked list of nodes.
 typedef struct ListItem {
     uint32_t node, next;
@@ -79,6 +81,7 @@ static void file_by_degree(Elimination *graph, uint32_t node) {
 }
 
 static uint32_t take_least_degree(Elimination *graph) {
+    assert(graph->items.items);
     for (;;) {
         while (graph->buckets[graph->least_degree] == NO_INDEX) graph->least_degree++;
         ListItem item = graph->items.items[graph->buckets[graph->least_degree]];

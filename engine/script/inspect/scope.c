@@ -1,8 +1,8 @@
 // What a debugger sees of a traced run: its frames, their variables, and expressions among them.
 #include "script/inspect/console.h"
+#include "script/internals.h"
 #include "script/program/loader.h"
 #include "script/vm/frame.h"
-#include "script/vm/internals.h"
 #include "script/vm/serial.h"
 
 #include <ldebug.h>

@@ -5,7 +5,7 @@
 // of any large data is leaves, and they need next to no work.
 #pragma once
 
-#include "script/vm/internals.h"
+#include "script/internals.h"
 
 #include <stdbool.h>
 

@@ -5,7 +5,7 @@
 // a key.
 #pragma once
 
-#include "script/vm/internals.h"
+#include "script/internals.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 // Turns a key into something that compares quickly.
 #include "script/vm/order.h"
 
-#include "script/vm/internals.h"
+#include "script/internals.h"
 #include "script/vm/serial.h"
 
 #include <string.h>

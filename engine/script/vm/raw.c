@@ -1,7 +1,7 @@
 // Table operations that bypass metamethods.
 #include "script/vm/raw.h"
 
-#include "script/vm/internals.h"
+#include "script/internals.h"
 
 bool raw_has_field(lua_State *lua, int table, const char *name) {
     bool has_field = raw_field(lua, table, name) != LUA_TNIL;

@@ -1,7 +1,7 @@
 // Keeps each object's serial in the word before it, and finds that word again from a Lua value.
 #include "script/vm/serial.h"
 
-#include "script/vm/internals.h"
+#include "script/internals.h"
 #include "script/vm/state.h"
 
 // The serial comes before the object. Heap blocks are 16-byte aligned, so an address that is not

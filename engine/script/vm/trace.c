@@ -1,7 +1,7 @@
 #include "script/vm/trace.h"
 
+#include "script/internals.h"
 #include "script/vm/frame.h"
-#include "script/vm/internals.h"
 #include "script/vm/state.h"
 #include "script/vm/tag.h"
 

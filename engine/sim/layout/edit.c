@@ -329,6 +329,7 @@ static bool merge_settings(const Run *run) {
     settings_merge(run->lua, &old, &run->edit->before_old, &run->edit->after_old, false);
     memcpy(&game->settings, &run->settings, sizeof game->settings);
     settings_merge(run->lua, &game->settings, &old, &made, false);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the padding was copied too
     return memcmp(&game->settings, &run->settings, sizeof game->settings) != 0;
 }
 

@@ -28,7 +28,13 @@ ui.style = {
   track = "#0d0f1f",
   dim = "#07081299",
   move_sound = audio.synth { wave = "sine", frequency = 660, sustain = 0, decay = 0.05, volume = 0.15 },
-  choose_sound = audio.synth { wave = "triangle", frequency = 880, sustain = 0.02, decay = 0.1, volume = 0.25 },
+  choose_sound = audio.synth {
+    wave = "triangle",
+    frequency = 880,
+    sustain = 0.02,
+    decay = 0.1,
+    volume = 0.25,
+  },
 }
 
 local KEYBOARD = { "1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm,.!" }
@@ -229,7 +235,10 @@ local function widget(sort, label, options)
   return node, is_chosen
 end
 
-function ui.label(text, options) close((widget("label", text, check_options(options, " size color align ")))) end
+function ui.label(text, options)
+  local node = widget("label", text, check_options(options, " size color align "))
+  close(node)
+end
 
 function ui.button(label, options)
   local node, is_chosen = widget("button", label, check_options(options, " disabled "))

@@ -108,7 +108,8 @@ test("saving clears away the temporary files of runs that were killed, and no ot
   local folder <close> = new_game()
   run(folder, "storage.save('a', 1)")
   -- No process has so high a number, and process 1 is always running.
-  for _, name in ipairs { "a.save.99999999.tmp", "b.save.99999998.tmp", "a.save.1.tmp", "notes.99999999.tmp" } do
+  local names = { "a.save.99999999.tmp", "b.save.99999998.tmp", "a.save.1.tmp", "notes.99999999.tmp" }
+  for _, name in ipairs(names) do
     folder:write(SAVES .. name, "half")
   end
   run(folder, "storage.save('a', 2)")

@@ -41,7 +41,7 @@ local function source_of(things, style, padding)
   return HEAD .. ("\n"):rep(padding) .. "function scene.layout()\nall = {}\n" .. body .. "\nend\n"
 end
 
-local function copy(fields) return { x = fields.x, y = fields.y, hp = fields.hp, friction = fields.friction } end
+local function copy(of) return { x = of.x, y = of.y, hp = of.hp, friction = of.friction } end
 
 local function run(seed)
   math.randomseed(seed)

@@ -221,8 +221,11 @@ end)
 
 test("a button without the focus leaves keys to the game, and hovered tells of the pointer", function()
   local game = play(
-    'if ui.button("Map", { pos = vec(0, 0), pivot = vec(0, 0), focus = false }) then log[#log + 1] = "Map" end',
-    'function scene.update() if input.pressed("mouse1") and not ui.hovered() then log[#log + 1] = "shot" end end'
+    [[local corner = { pos = vec(0, 0), pivot = vec(0, 0), focus = false }
+      if ui.button("Map", corner) then log[#log + 1] = "Map" end]],
+    [[function scene.update()
+        if input.pressed("mouse1") and not ui.hovered() then log[#log + 1] = "shot" end
+      end]]
   )
   taps(game, "space", "enter")
   click(game, 20, 20)

@@ -6,8 +6,9 @@
 
 enum { SEEDS = 30, TICKS_COMPARED = 20, TICKS_BETWEEN_COPIES = 50, COPIES = 3 };
 
-static Lab twin;
-static int copies_made;
+// An invariant is given nothing but its trial.
+static Lab twin;        // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static int copies_made; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 // Wipes a world's heap for as long as the copy is used, which would break anything shared.
 static void step_copy_alone(Trial *trial, uint64_t hashes[TICKS_COMPARED]) {

@@ -52,8 +52,8 @@ static void a_balance_weighs_500_circles_against_a_box(void **state) {
         lab_add_joint(&lab, joint_at(JOINT_HINGE, beam, pan, (Vec2){side * 300, 0}));
     }
     for (int i = 0; i < 500; i++)
-        lab_add(&lab,
-                ball_at(-408 + i % 25 * 9 + lab_random(&lab, -0.4, 0.4), 295 - i / 25 * 9, 4));
+        lab_add(&lab, ball_at(-408 + i % 25 * 9 + lab_random(&lab, -0.4, 0.4),
+                              295 - floor(i / 25.0) * 9, 4));
     BodyDef weight = block_at(300, 260);
     weight.mass = 500 * MATHS_PI * 16;
     lab_add_box(&lab, weight, 80, 80);

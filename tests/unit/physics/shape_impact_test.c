@@ -71,7 +71,7 @@ static void a_gas_of_shapes_and_discs_keeps_its_energy(void **state) {
     Lab lab = lab_open(1, 0);
     lab_bounds(&lab, 900, 900);
     for (int i = 0; i < 49; i++) {
-        BodyDef def = elastic_at(90 + i % 7 * 120, 90 + i / 7 * 120);
+        BodyDef def = elastic_at(90 + i % 7 * 120, 90 + floor(i / 7.0) * 120);
         def.velocity = (Vec2){lab_random(&lab, -300, 300), lab_random(&lab, -300, 300)};
         if (i % 3 == 0) lab_add(&lab, def);
         if (i % 3 == 1) add_random_polygon(&lab, def);
@@ -199,7 +199,7 @@ static void no_bullet_passes_a_thin_loose_plank(void **state) {
 static void add_heap(Lab *lab) {
     lab_bounds(lab, 700, 2400);
     for (int i = 0; i < 120; i++) {
-        BodyDef def = ball_at(70 + i % 6 * 110, 2330 - i / 6 * 110, 18);
+        BodyDef def = ball_at(70 + i % 6 * 110, 2330 - floor(i / 6.0) * 110, 18);
         if (i % 4 == 0) lab_add(lab, def);
         if (i % 4 == 1) add_random_polygon(lab, def);
         if (i % 4 == 2) lab_add_capsule(lab, def, 60, 8);

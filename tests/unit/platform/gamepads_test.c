@@ -12,29 +12,30 @@
 
 #define GUID "03000000adde0000efbe000011010000"
 
-static const char *plugged_guid;
-static Buffer given_mapping;
+// GLFW's functions take no context.
+static const char *plugged_guid; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static Buffer given_mapping;     // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
-int glfwJoystickPresent(int device) {
-    return device == 2;
+int glfwJoystickPresent(int jid) {
+    return jid == 2;
 }
-int glfwJoystickIsGamepad(int device) {
-    return device == 2 && given_mapping.size > 0;
+int glfwJoystickIsGamepad(int jid) {
+    return jid == 2 && given_mapping.size > 0;
 }
-const char *glfwGetJoystickGUID(int device) {
-    return device == 2 ? plugged_guid : NULL;
+const char *glfwGetJoystickGUID(int jid) {
+    return jid == 2 ? plugged_guid : NULL;
 }
-const char *glfwGetJoystickName(int device) {
-    return device == 2 ? "Rare Pad" : NULL;
+const char *glfwGetJoystickName(int jid) {
+    return jid == 2 ? "Rare Pad" : NULL;
 }
 
-const float *glfwGetJoystickAxes(int device, int *count) {
-    *count = device == 2 ? 4 : 0;
+const float *glfwGetJoystickAxes(int jid, int *count) {
+    *count = jid == 2 ? 4 : 0;
     return NULL;
 }
 
-const unsigned char *glfwGetJoystickButtons(int device, int *count) {
-    *count = device == 2 ? 12 : 0;
+const unsigned char *glfwGetJoystickButtons(int jid, int *count) {
+    *count = jid == 2 ? 12 : 0;
     return NULL;
 }
 
@@ -43,9 +44,9 @@ int glfwUpdateGamepadMappings(const char *string) {
     return true;
 }
 
-int glfwGetGamepadState(int device, GLFWgamepadstate *state) {
+int glfwGetGamepadState(int jid, GLFWgamepadstate *state) {
     *state = (GLFWgamepadstate){.axes = {0, 0, 0, 0, -1, -1}};
-    return glfwJoystickIsGamepad(device);
+    return glfwJoystickIsGamepad(jid);
 }
 
 // Three polls must give just one event, whose text goes into `text`.

@@ -39,7 +39,8 @@ local function wrong_values()
   local function add(value)
     values.n, values[values.n + 1] = values.n + 1, value
   end
-  for name in ("Body Wall Joint Shape Kind ColorValue Sprite Synth Voice Timer Map Flow Canvas"):gmatch("%a+") do
+  local classes = "Body Wall Joint Shape Kind ColorValue Sprite Synth Voice Timer Map Flow Canvas"
+  for name in classes:gmatch("%a+") do
     add(samples.make(types, name, ""))
   end
   -- The places of those removed above have been taken again by now; these stay empty.

@@ -64,6 +64,7 @@ typedef struct JointLanes {
 #define JOINT(lanes, field) lane_load((lanes)->batch->field + (lanes)->lane)
 #define JOINT_SET(lanes, field, value) lane_store((lanes)->batch->field + (lanes)->lane, value)
 #define JOINT_ADD(lanes, field, value) JOINT_SET(lanes, field, JOINT(lanes, field) + (value))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `field` names a member
 #define JOINT_VEC(lanes, field) ((LaneVec){JOINT(lanes, field[0]), JOINT(lanes, field[1])})
 #define JOINT_SET_VEC(lanes, field, vec) store_vec((lanes)->batch->field, (lanes)->lane, vec)
 

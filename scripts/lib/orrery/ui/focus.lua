@@ -16,10 +16,10 @@ local REPEAT_DELAY, REPEAT_EVERY = 0.4, 0.08 -- Seconds.
 local DRAG = 12 -- A pointer that moves further while it is down may scroll.
 local CONFIRM = { "enter", "num_enter", "space", "pad_a" }
 local DIRECTIONS = {
-  { vec(0, -1), "up", "pad_up", "w" },
-  { vec(0, 1), "down", "pad_down", "s" },
-  { vec(-1, 0), "left", "pad_left", "a" },
-  { vec(1, 0), "right", "pad_right", "d" },
+  { way = vec(0, -1), keys = { "up", "pad_up", "w" } },
+  { way = vec(0, 1), keys = { "down", "pad_down", "s" } },
+  { way = vec(-1, 0), keys = { "left", "pad_left", "a" } },
+  { way = vec(1, 0), keys = { "right", "pad_right", "d" } },
 }
 
 local focus = {
@@ -88,12 +88,12 @@ function focus.key(key) return repeats(key, input.pressed(key), input.down(key))
 local function read_direction(is_typing)
   local stick, found = vec(input.axis("left_x"), input.axis("left_y")), nil
   for _, direction in ipairs(DIRECTIONS) do
-    local way, name = direction[1], "stick " .. direction[2]
+    local way, name = direction.way, "stick " .. direction.keys[1]
     local is_held = focus.repeats[name] ~= nil
     local is_pushed = stick:dot(way) > math.max(is_held and 0.3 or 0.5, math.abs(stick:cross(way)))
     if repeats(name, is_pushed and not is_held, is_pushed) then found = way end
-    for i = 2, is_typing and 3 or 4 do
-      if focus.key(direction[i]) then found = way end
+    for i = 1, is_typing and 2 or 3 do
+      if focus.key(direction.keys[i]) then found = way end
     end
   end
   return found

@@ -147,7 +147,7 @@ function look.draw(node, has_focus, is_held)
     local share = options.align == "center" and 0.5 or options.align == "right" and 1 or 0
     draw.text(node.label, x + width * share, y, options)
   elseif node.sort == "button" then
-    local fill = has_focus and style.accent or style.widget
+    local fill = has_focus and style.accent or style.widget --[[@as Color]]
     local ink = node.options.disabled and style.muted or has_focus and style.on_accent or style.text
     if is_held then fill = color.mix(fill, style.on_accent, 0.25) end
     draw.rect(

@@ -369,7 +369,8 @@ static bool the_worst_step_is_near_the_median(Trial *trial) {
 
     size_t count = (size_t)trial->plan->busy_ticks;
     qsort(trial->work, count, sizeof *trial->work, compare_work);
-    double median = (double)trial->work[count / 2];
+    size_t middle = count / 2;
+    double median = (double)trial->work[middle];
     double worst = (double)trial->work[count - 1];
     if (worst <= WORK_RATIO * median + UNNOTICED_WORK * parts_of_a_step(trial)) return true;
     return trial_fail(trial, "a step took %.3g, and the median %.3g", worst, median);

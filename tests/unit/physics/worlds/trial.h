@@ -63,7 +63,7 @@ Verdict trial_run(const Plan *plan, const Invariant *only);
 Verdict plan_shrink(Plan *plan, Verdict verdict);
 
 #define FOR_EACH_LIVE(i, handles, count)                                                           \
-    for (int i = 0; (i) < (count); (i)++)                                                          \
+    for (int(i) = 0; (i) < (count); (i)++)                                                         \
         if ((handles)[i].generation)
 #define FOR_EACH_TRIAL_BODY(i, trial) FOR_EACH_LIVE(i, (trial)->bodies, (trial)->plan->body_count)
 #define FOR_EACH_TRIAL_WALL(i, trial) FOR_EACH_LIVE(i, (trial)->walls, (trial)->plan->wall_count)

@@ -23,7 +23,8 @@ test("dates are those of the C library, in any year", function()
   contains(game:run("pcall(os.date, 'a%')"), "invalid conversion specifier")
   contains(game:run("pcall(os.date, '%Y', math.mininteger)"), "cannot be represented")
   game:expect(
-    "local t = { year = 2020, month = 15, day = 0, hour = 25 } os.time(t) return t.year, t.month, t.day, t.hour",
+    "local t = { year = 2020, month = 15, day = 0, hour = 25 } os.time(t) "
+      .. "return t.year, t.month, t.day, t.hour",
     "2021, 3, 1, 1"
   )
 end)

@@ -81,16 +81,16 @@ end)
 
 test("a map that is saved during a loop, or between two steps of the debugger, takes effect", function()
   local function level(row)
-    return ('{ "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 400, "tileheight": 40, "layers": [{ "type": "objectgroup", "name": "Floor", "objects": [{ "id": 1, "x": 0, "y": %d, "width": 800, "height": 40 }] }] }'):format(
-      row
-    )
+    return ([[{ "orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 400, "tileheight": 40,
+      "layers": [{ "type": "objectgroup", "name": "Floor",
+        "objects": [{ "id": 1, "x": 0, "y": %d, "width": 800, "height": 40 }] }] }]]):format(row)
   end
   kit.write("level.tmj", level(500))
   local window = kit.open([[
     scene.config { api = 2, width = 800, height = 600 }
-    world.gravity = vec(0, 4000)
+    world.gravity, BOX = vec(0, 4000), geom.box(20, 20)
     function scene.layout() world.map("level.tmj", { solid = "Floor" }) end
-    function scene.init() hero = world.circle { x = 400, y = 300, shape = geom.box(20, 20), response = "slide" } end
+    function scene.init() hero = world.circle { x = 400, y = 300, shape = BOX, response = "slide" } end
     function scene.update()
       local height = hero.y
       last_height = height
