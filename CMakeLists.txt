@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(orrery VERSION 1.0.0 DESCRIPTION "A Lua-scriptable 2D game sandbox" LANGUAGES C)
+project(orrery VERSION 1.1.0 DESCRIPTION "A Lua-scriptable 2D game sandbox" LANGUAGES C)
 
 set(ORRERY_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 option(ORRERY_WERROR "Treat compiler warnings as errors" OFF)

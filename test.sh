@@ -6,8 +6,8 @@ source scripts/dev/common.sh
 source scripts/dev/report.sh
 source scripts/dev/lint.sh
 
-USAGE="usage: ./test.sh                  lint, release, asan and tsan
-       ./test.sh all              those, web and windows
+USAGE="usage: ./test.sh                  lint, release and tsan
+       ./test.sh all              those, asan, web and windows
        ./test.sh lint [PATH...]   formats, linters, Lua types and the order of the layers
        ./test.sh release [REGEX]  the tests, on an optimised build with warnings as errors
        ./test.sh asan [REGEX]     the tests, under AddressSanitizer and UBSan
@@ -72,10 +72,17 @@ build_windows() {
   nice -n 5 scripts/dev/windows.sh -DORRERY_WERROR=ON 2>&1 | sed '/^\[[0-9]/d'
 }
 
-windows() {
+windows_runtime() {
   install_packages windows wine
-  check "release build" build build orrery && check "Windows build" build_windows || return
+  check "Windows build" build_windows
+}
+
+windows_tests() {
   for part in lua headless window; do run_counted tests/systems/wine.sh "$part"; done
+}
+
+windows() {
+  check "release build" build build orrery && windows_runtime && windows_tests
 }
 
 # lane NAME COMMAND...: puts NAME before each line, and sends them past the pipe that it is in.
@@ -88,17 +95,19 @@ lane() {
 # or a window. They are joined by pipes that carry nothing, rather than sent to the background,
 # where Ctrl-C would not reach them.
 usual() {
-  { lane lint lint | lane asan asan | lane tsan tsan | lane release release; } 3>&1
+  { lane lint lint | lane tsan tsan | lane release release; } 3>&1
 }
 
 all() {
   {
     lane lint lint | lane asan asan | lane tsan tsan | {
-      lane web web_runtime | {
+      {
+        lane web web_runtime
+        lane windows windows_runtime
+      } | {
         lane release release
-        cat # until the runtime is built
-        lane web web_tests
-        lane windows windows
+        cat # until both runtimes are built
+        lane web web_tests | lane windows windows_tests
       }
     }
   } 3>&1

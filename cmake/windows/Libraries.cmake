@@ -30,6 +30,8 @@ function(windows_library name headers)
   target_include_directories(source_${name} PRIVATE ${generated}/private ${arg_INCLUDE})
   target_compile_definitions(source_${name} PRIVATE NDEBUG ${arg_DEFINE})
   target_link_libraries(source_${name} PUBLIC ${arg_LINK})
+  # None of these is hot, and they are most of the build's time.
+  target_compile_options(source_${name} PRIVATE -O1 -g0)
   set_target_properties(source_${name} PROPERTIES C_EXTENSIONS ON)
 endfunction()
 

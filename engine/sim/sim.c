@@ -72,7 +72,7 @@ Sim *sim_create(const SimOptions *options, Failure *failure) {
     Settings defaults = settings_defaults("");
     game_publish_config(sim, &defaults.config);
 
-    sim->canvas = &sim->lists[0];
+    sim->list = &sim->lists[0];
     sim->frames = (Frames){.last = &sim->lists[1], .previous = &sim->lists[2]};
     sim->spare_frames = (Frames){.last = &sim->lists[3], .previous = &sim->lists[4]};
     sim->partial_frame = &sim->lists[5];

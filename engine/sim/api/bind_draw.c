@@ -22,7 +22,7 @@ static int disc(lua_State *lua, bool (*draw)(DrawList *, Vec2, double, Color)) {
     Vec2 center = vec_check_position(lua, &index, "the position");
     double radius = check_size(lua, index, "the radius");
     Color color = optional_color(lua, index + 1);
-    return picture_added(lua, draw(picture_canvas(lua), center, radius, color));
+    return picture_added(lua, draw(picture_list(lua), center, radius, color));
 }
 
 static int shape_circle(lua_State *lua) {
@@ -39,7 +39,7 @@ static int shape_ellipse(lua_State *lua) {
     Vec2 size = vec_check_position(lua, &index, "the size");
     if (size.x < 0 || size.y < 0) script_raise(lua, "an ellipse's size cannot be negative");
     Color color = optional_color(lua, index);
-    return picture_added(lua, draw_ellipse(picture_canvas(lua), center, size, color));
+    return picture_added(lua, draw_ellipse(picture_list(lua), center, size, color));
 }
 
 static int shape_ring(lua_State *lua) {
@@ -48,7 +48,7 @@ static int shape_ring(lua_State *lua) {
     double radius = check_size(lua, index, "the radius");
     Color color = optional_color(lua, index + 1);
     double width = optional_width(lua, index + 2);
-    return picture_added(lua, draw_ring(picture_canvas(lua), center, radius, width, color));
+    return picture_added(lua, draw_ring(picture_list(lua), center, radius, width, color));
 }
 
 static int shape_arc(lua_State *lua) {
@@ -59,8 +59,7 @@ static int shape_arc(lua_State *lua) {
     double to = check_number(lua, index + 2, "the second angle");
     Color color = optional_color(lua, index + 3);
     double width = optional_width(lua, index + 4);
-    return picture_added(lua,
-                         draw_arc(picture_canvas(lua), center, radius, from, to, width, color));
+    return picture_added(lua, draw_arc(picture_list(lua), center, radius, from, to, width, color));
 }
 
 static int stroke(lua_State *lua, bool (*draw)(DrawList *, Vec2, Vec2, double, Color)) {
@@ -69,7 +68,7 @@ static int stroke(lua_State *lua, bool (*draw)(DrawList *, Vec2, Vec2, double, C
     Vec2 to = vec_check_position(lua, &index, "the end");
     Color color = optional_color(lua, index);
     double width = optional_width(lua, index + 1);
-    return picture_added(lua, draw(picture_canvas(lua), from, to, width, color));
+    return picture_added(lua, draw(picture_list(lua), from, to, width, color));
 }
 
 static int shape_line(lua_State *lua) {
@@ -97,7 +96,7 @@ static int shape_rect(lua_State *lua) {
     check_options(lua, index + 1, OPTIONS);
     double radius = check_option_range(lua, index + 1, "radius", 0, CHECK_LIMIT, 0);
     double outline = check_option_range(lua, index + 1, "outline", 0, CHECK_LIMIT, 0);
-    return picture_added(lua, draw_rect(picture_canvas(lua), rect, radius, outline, color));
+    return picture_added(lua, draw_rect(picture_list(lua), rect, radius, outline, color));
 }
 
 static int shape_gradient(lua_State *lua) {
@@ -105,7 +104,7 @@ static int shape_gradient(lua_State *lua) {
     DrawRect rect = check_rect(lua, &index);
     Color top = color_check(lua, index, "the top color");
     Color bottom = color_check(lua, index + 1, "the bottom color");
-    return picture_added(lua, draw_gradient(picture_canvas(lua), rect, top, bottom));
+    return picture_added(lua, draw_gradient(picture_list(lua), rect, top, bottom));
 }
 
 static int shape_polygon(lua_State *lua) {
@@ -115,7 +114,7 @@ static int shape_polygon(lua_State *lua) {
     Color color = optional_color(lua, 2);
     check_options(lua, 3, OPTIONS);
     double outline = check_option_range(lua, 3, "outline", 0, CHECK_LIMIT, 0);
-    DrawList *list = picture_canvas(lua);
+    DrawList *list = picture_list(lua);
     return picture_added(lua, outline > 0 ? draw_polyline(list, points, count, true, outline, color)
                                           : draw_polygon(list, points, count, color));
 }
@@ -129,7 +128,7 @@ static int shape_value(lua_State *lua) {
     placed.angle = check_option_range(lua, 3, "angle", -CHECK_LIMIT, CHECK_LIMIT, 0);
     double outline = check_option_range(lua, 3, "outline", 0, CHECK_LIMIT, 0);
     if (check_option(lua, 3, "pos")) placed.position = vec_check(lua, -1, "pos");
-    return picture_added(lua, shape_draw(picture_canvas(lua), &placed, outline, color));
+    return picture_added(lua, shape_draw(picture_list(lua), &placed, outline, color));
 }
 
 static int shape_path(lua_State *lua) {
@@ -137,8 +136,7 @@ static int shape_path(lua_State *lua) {
     const Vec2 *points = vec_check_points(lua, 1, &sim_of(lua)->scratch, &count);
     Color color = optional_color(lua, 2);
     double width = optional_width(lua, 3);
-    return picture_added(lua,
-                         draw_polyline(picture_canvas(lua), points, count, false, width, color));
+    return picture_added(lua, draw_polyline(picture_list(lua), points, count, false, width, color));
 }
 
 void bind_draw(lua_State *lua) {

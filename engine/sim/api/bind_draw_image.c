@@ -57,7 +57,7 @@ static int image_draw(lua_State *lua) {
 
     DrawSprite shown = sprite_show(sim, &sprite, time);
     if (source_rect) shown.frame = check_source_rect(lua, source_rect, &sprite, shown.image);
-    return picture_added(lua, draw_image(picture_canvas(lua), &shown, pos, angle, tint));
+    return picture_added(lua, draw_image(picture_list(lua), &shown, pos, angle, tint));
 }
 
 void bind_draw_image(lua_State *lua) {

@@ -33,7 +33,7 @@ static int layer_draw(lua_State *lua) {
     double opacity = check_option_range(lua, 1, "opacity", -CHECK_LIMIT, CHECK_LIMIT, 1);
     opacity = maths_clamp(opacity, 0, 1);
 
-    DrawList *list = picture_canvas(lua);
+    DrawList *list = picture_list(lua);
     DrawPen outer = list->pen;
     int depth = list->depth;
     DrawBlend blend = check_option(lua, 1, "blend") ? picture_check_blend(lua, -1) : outer.blend;

@@ -125,7 +125,7 @@ static int mesh_draw(lua_State *lua) {
         shown = sprite_show(sim, &sprite, sim->game->time.now);
     }
     return picture_added(lua,
-                         draw_mesh(picture_canvas(lua), &triangles, shown.image ? &shown : NULL));
+                         draw_mesh(picture_list(lua), &triangles, shown.image ? &shown : NULL));
 }
 
 void bind_draw_mesh(lua_State *lua) {

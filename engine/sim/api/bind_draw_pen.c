@@ -14,7 +14,7 @@ static int pen_push(lua_State *lua) {
     double angle = check_optional(lua, index, "the angle", -CHECK_LIMIT, CHECK_LIMIT, 0);
     Vec2 scale = lua_isnoneornil(lua, index + 1) ? (Vec2){1, 1} : vec_check_scale(lua, index + 1);
 
-    DrawList *list = picture_canvas(lua);
+    DrawList *list = picture_list(lua);
     if (!draw_push(list))
         script_raise(lua, "more than %d deep; does each draw.push have its draw.pop?",
                      DRAW_MAX_DEPTH);
@@ -25,20 +25,20 @@ static int pen_push(lua_State *lua) {
 }
 
 static int pen_pop(lua_State *lua) {
-    if (!draw_pop(picture_canvas(lua))) script_raise(lua, "there was no draw.push to go back to");
+    if (!draw_pop(picture_list(lua))) script_raise(lua, "there was no draw.push to go back to");
     return 0;
 }
 
 static int pen_translate(lua_State *lua) {
     int index = 1;
     Vec2 offset = vec_check_position(lua, &index, "the offset");
-    draw_translate(picture_canvas(lua), offset);
+    draw_translate(picture_list(lua), offset);
     return 0;
 }
 
 static int pen_rotate(lua_State *lua) {
     double angle = check_number(lua, 1, "the angle");
-    draw_rotate(picture_canvas(lua), angle);
+    draw_rotate(picture_list(lua), angle);
     return 0;
 }
 
@@ -46,12 +46,12 @@ static int pen_scale(lua_State *lua) {
     int index = 1;
     Vec2 factor = lua_isnoneornil(lua, 2) ? vec_check_scale(lua, 1)
                                           : vec_check_position(lua, &index, "the scale");
-    draw_scale(picture_canvas(lua), factor);
+    draw_scale(picture_list(lua), factor);
     return 0;
 }
 
 static int pen_origin(lua_State *lua) {
-    DrawPen *pen = &picture_canvas(lua)->pen;
+    DrawPen *pen = &picture_list(lua)->pen;
     pen->transform = MATRIX_IDENTITY;
     pen->body = 0;
     return 0;
@@ -59,13 +59,13 @@ static int pen_origin(lua_State *lua) {
 
 static int pen_z(lua_State *lua) {
     double z = check_optional(lua, 1, "z", -CHECK_LIMIT, CHECK_LIMIT, 0);
-    picture_canvas(lua)->pen.z = z;
+    picture_list(lua)->pen.z = z;
     return 0;
 }
 
 static int pen_plane(lua_State *lua) {
     DrawPlane plane = picture_check_plane(lua, 1);
-    DrawPen *pen = &picture_canvas(lua)->pen;
+    DrawPen *pen = &picture_list(lua)->pen;
     // A place in the world means nothing on the screen.
     if (draw_plane_is_screen(plane) != draw_plane_is_screen(pen->plane)) pen_origin(lua);
     pen->plane = plane;
@@ -74,20 +74,20 @@ static int pen_plane(lua_State *lua) {
 
 static int pen_blend(lua_State *lua) {
     DrawBlend blend = lua_isnoneornil(lua, 1) ? DRAW_BLEND_ALPHA : picture_check_blend(lua, 1);
-    picture_canvas(lua)->pen.blend = blend;
+    picture_list(lua)->pen.blend = blend;
     return 0;
 }
 
 static int pen_clip(lua_State *lua) {
     if (lua_isnoneornil(lua, 1)) {
-        picture_canvas(lua)->pen.clipped = false;
+        picture_list(lua)->pen.clipped = false;
         return 0;
     }
     int index = 1;
     Vec2 corner = vec_check_position(lua, &index, "the corner");
     double width = check_size(lua, index, "the width");
     double height = check_size(lua, index + 1, "the height");
-    draw_clip(picture_canvas(lua), (DrawRect){corner.x, corner.y, width, height});
+    draw_clip(picture_list(lua), (DrawRect){corner.x, corner.y, width, height});
     return 0;
 }
 

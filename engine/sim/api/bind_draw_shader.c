@@ -10,7 +10,7 @@ static uint32_t check_shader(lua_State *lua) {
 }
 
 static int shader_use(lua_State *lua) {
-    DrawList *list = picture_canvas(lua);
+    DrawList *list = picture_list(lua);
     list->pen.shader = lua_toboolean(lua, 1) ? check_shader(lua) : 0;
     return 0;
 }

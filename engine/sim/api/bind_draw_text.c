@@ -13,7 +13,7 @@ static bool is_font(Sim *sim, const Blob *blob, Failure *failure) {
 }
 
 static DrawFont pen_font(const Sim *sim) {
-    const DrawList *list = sim->canvas;
+    const DrawList *list = sim->list;
     if (picture_is_open(sim) && list->pen.font) return list->fonts.items[list->pen.font - 1];
 
     DrawText style = {
@@ -64,7 +64,7 @@ static int text_draw(lua_State *lua) {
 
     size_t size = 0;
     const char *text = luaL_tolstring(lua, 1, &size);
-    return picture_added(lua, draw_text(picture_canvas(lua), text, size, pos, &style, color));
+    return picture_added(lua, draw_text(picture_list(lua), text, size, pos, &style, color));
 }
 
 static int text_size(lua_State *lua) {
@@ -87,13 +87,13 @@ static int text_size(lua_State *lua) {
 
 static int text_font(lua_State *lua) {
     if (lua_isnoneornil(lua, 1)) {
-        picture_canvas(lua)->pen.font = 0;
+        picture_list(lua)->pen.font = 0;
         return 0;
     }
 
     DrawFont font = {.style = check_style(lua, 1)};
     font.color = check_color(lua, 1);
-    return picture_added(lua, draw_font(picture_canvas(lua), &font));
+    return picture_added(lua, draw_font(picture_list(lua), &font));
 }
 
 void bind_draw_text(lua_State *lua) {

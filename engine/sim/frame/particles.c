@@ -238,7 +238,7 @@ static void draw_puff(Sim *sim, const Puff *puff) {
             .color = color_of(style, life, extra),
             .look = style->look,
         };
-        draw_body(sim->canvas, &body, puff->sprite ? &sprite : NULL);
+        draw_body(sim->list, &body, puff->sprite ? &sprite : NULL);
     }
 }
 
@@ -272,9 +272,9 @@ void particles_draw(lua_State *lua) {
         for (uint32_t i = 0; i < count; i++) {
             const Puff *puff = puff_at(lua, i);
             if (pass_of(puff) != pass) continue;
-            draw_plane(sim->canvas, puff->style.plane);
-            sim->canvas->pen.z = puff->style.z;
-            sim->canvas->pen.blend = puff->style.blend;
+            draw_plane(sim->list, puff->style.plane);
+            sim->list->pen.z = puff->style.z;
+            sim->list->pen.blend = puff->style.blend;
             draw_puff(sim, puff);
         }
     }

@@ -8,14 +8,14 @@
 
 void picture_begin(Sim *sim) {
     const SimConfig *config = &sim->game->settings.config;
-    draw_begin(sim->canvas, config->width, config->height);
-    draw_plane(sim->canvas, DRAW_PLANE_FRONT);
+    draw_begin(sim->list, config->width, config->height);
+    draw_plane(sim->list, DRAW_PLANE_FRONT);
     paintings_collect(sim->paintings, sim->lists, COUNT_OF(sim->lists));
     sim->game->in_frame = true;
 }
 
 static void draw_scene_plane(lua_State *lua, DrawPlane plane, const char *callback) {
-    draw_plane(sim_of(lua)->canvas, plane);
+    draw_plane(sim_of(lua)->list, plane);
     game_call_scene(lua, callback, 0);
 }
 
@@ -25,7 +25,7 @@ const Part *picture_begin_part(lua_State *lua, RegistrySlot slot, uint32_t index
     lua_pop(lua, 1);
     if (!part || !part->visible) return NULL;
 
-    DrawList *list = sim_of(lua)->canvas;
+    DrawList *list = sim_of(lua)->list;
     draw_plane(list, DRAW_PLANE_BODIES);
     list->pen.z = part->z;
     return part;
@@ -36,12 +36,12 @@ void picture_draw(lua_State *lua, bool with_scene) {
     if (with_scene) draw_scene_plane(lua, DRAW_PLANE_BACKDROP, "backdrop");
 
     // What the engine draws by itself is left out if the list is full, rather than raised.
-    sim->canvas->optional = true;
+    sim->list->optional = true;
     if (sim->drawing) picture_draw_walls(lua);
     bool has_pins = sim->drawing && picture_draw_links(lua);
     picture_draw_bodies(lua, with_scene, sim->drawing);
     if (has_pins) picture_draw_pins(lua);
-    sim->canvas->optional = false;
+    sim->list->optional = false;
 
     if (with_scene) {
         draw_scene_plane(lua, DRAW_PLANE_FRONT, "draw");
@@ -49,13 +49,13 @@ void picture_draw(lua_State *lua, bool with_scene) {
     }
 
     particles_end_tick(lua);
-    sim->canvas->optional = true;
+    sim->list->optional = true;
     if (sim->drawing) particles_draw(lua);
     // Maps draw only what is in view, so they wait until the scene can no longer move the camera.
     if (sim->drawing) picture_draw_maps(lua);
     if (sim->drawing) picture_draw_casters(lua);
-    sim->canvas->optional = false;
-    draw_plane(sim->canvas, DRAW_PLANE_FRONT);
+    sim->list->optional = false;
+    draw_plane(sim->list, DRAW_PLANE_FRONT);
 }
 
 void picture_finish(Sim *sim) {
@@ -63,7 +63,7 @@ void picture_finish(Sim *sim) {
     game->in_frame = false;
     if (!sim->drawing) return;
 
-    DrawList *list = sim->canvas;
+    DrawList *list = sim->list;
     list->background = game->settings.background;
     list->pixel_art = game->settings.config.pixel_art;
     list->time = game->time.now;
@@ -71,9 +71,9 @@ void picture_finish(Sim *sim) {
     list->camera_step = game->camera.step;
     list->is_frozen = game->is_frozen;
 
-    // Three lists take turns: the oldest frame becomes the next canvas.
+    // Three lists take turns: the oldest frame is the next to be drawn.
     Frames *frames = &sim->frames;
-    sim->canvas = frames->previous;
+    sim->list = frames->previous;
     *frames = (Frames){
         .last = list,
         .previous = frames->last,
@@ -87,7 +87,7 @@ bool picture_is_open(const Sim *sim) {
     return sim->paint_depth > 0 || (sim->game->in_frame && sim->top_level_depth == 0);
 }
 
-DrawList *picture_canvas(lua_State *lua) {
+DrawList *picture_list(lua_State *lua) {
     Sim *sim = sim_of(lua);
     if (!picture_is_open(sim))
         script_raise(
@@ -96,14 +96,14 @@ DrawList *picture_canvas(lua_State *lua) {
 
     lua_Debug caller;
     if (sim->drawing && lua_getstack(lua, 1, &caller) && lua_getinfo(lua, "l", &caller))
-        sim->canvas->site = (uint32_t)caller.currentline;
-    return sim->canvas;
+        sim->list->site = (uint32_t)caller.currentline;
+    return sim->list;
 }
 
 DrawList *picture_frame(lua_State *lua) {
     if (sim_of(lua)->paint_depth > 0)
         script_raise(lua, "this applies to a whole frame, so it cannot be painted on a canvas");
-    return picture_canvas(lua);
+    return picture_list(lua);
 }
 
 int picture_added(lua_State *lua, bool added) {

@@ -15,10 +15,10 @@ void picture_finish(Sim *sim);
 void picture_extend_trails(lua_State *lua);
 
 // For the bindings: the list to add to, with the caller's line as its site. Raises outside a tick.
-DrawList *picture_canvas(lua_State *lua);
+DrawList *picture_list(lua_State *lua);
 // The same, for what belongs to a whole frame. It raises while a canvas is being painted.
 DrawList *picture_frame(lua_State *lua);
-// Whether picture_canvas would succeed.
+// Whether picture_list would succeed.
 bool picture_is_open(const Sim *sim);
 // Stops the scene if the list was full. Returns 0, a binding's count of results.
 int picture_added(lua_State *lua, bool added);

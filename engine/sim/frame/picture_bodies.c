@@ -52,7 +52,7 @@ static void draw_trail_of(Sim *sim, const Trail *trail, const DrawBody *look) {
     buffer_resize(&sim->scratch, trail->count * sizeof(Vec2));
     Vec2 *points = (Vec2 *)(void *)sim->scratch.data;
     trail_read(trail, trail->count, points);
-    draw_trail(sim->canvas, look, points, trail->count);
+    draw_trail(sim->list, look, points, trail->count);
 }
 
 static DrawBody look_of(const BodyObject *body, const BodyPose *pose) {
@@ -70,13 +70,13 @@ static DrawBody look_of(const BodyObject *body, const BodyPose *pose) {
 static void draw_look(Sim *sim, const BodyObject *body, DrawBody look) {
     const Playing *playing = body->extras ? &body->extras->sprite : NULL;
     if (!playing || !playing->sprite || look.look == DRAW_LOOK_NONE) {
-        draw_body(sim->canvas, &look, NULL);
+        draw_body(sim->list, &look, NULL);
         return;
     }
 
     DrawSprite sprite = sprite_show(sim, playing->sprite, sim->game->time.now - playing->since);
     if (!body->has_color) look.color = COLOR_WHITE;
-    draw_body(sim->canvas, &look, &sprite);
+    draw_body(sim->list, &look, &sprite);
 }
 
 // The same look, about another point of the body.
@@ -106,7 +106,7 @@ DrawBody picture_body_frame(const World *world, BodyId body) {
 static void draw_fitted_sprite(Sim *sim, const BodyObject *body, DrawBody look, uint32_t shape) {
     const Playing *playing = &body->extras->sprite;
     DrawSprite sprite = sprite_show(sim, playing->sprite, sim->game->time.now - playing->since);
-    const DrawShape *stored = &sim->canvas->shapes.items[shape - 1];
+    const DrawShape *stored = &sim->list->shapes.items[shape - 1];
     Vec2 size = vec2_sub(stored->high, stored->low);
 
     double unfitted = 2 * look.radius / fmax(sprite.frame.width, sprite.frame.height);
@@ -116,11 +116,11 @@ static void draw_fitted_sprite(Sim *sim, const BodyObject *body, DrawBody look, 
     look = look_about(look, vec2_lerp(stored->low, stored->high, 0.5));
     look.glow = 0;
     if (!body->has_color) look.color = COLOR_WHITE;
-    draw_body(sim->canvas, &look, &sprite);
+    draw_body(sim->list, &look, &sprite);
 }
 
 static void draw_shaped_look(Sim *sim, const BodyObject *body, DrawBody look, const Shape *shape) {
-    uint32_t stored = shape_store(sim->canvas, shape);
+    uint32_t stored = shape_store(sim->list, shape);
     if (!stored) return;
 
     if (body->extras && body->extras->sprite.sprite && look.look != DRAW_LOOK_NONE) {
@@ -129,7 +129,7 @@ static void draw_shaped_look(Sim *sim, const BodyObject *body, DrawBody look, co
         if (!body->has_color) look.color = COLOR_WHITE;
         look.look = DRAW_LOOK_NONE;
     }
-    draw_shaped_body(sim->canvas, &look, stored);
+    draw_shaped_body(sim->list, &look, stored);
 }
 
 // Pushes the body, and returns true, if it draws itself.
@@ -157,7 +157,7 @@ static uint32_t shader_of(lua_State *lua, const BodyObject *body) {
 
 // Pops the body. `centre` is its centre of mass, in its own frame.
 static void call_draw(lua_State *lua, const BodyObject *body, const DrawBody *look, Vec2 centre) {
-    DrawList *list = sim_of(lua)->canvas;
+    DrawList *list = sim_of(lua)->list;
     list->optional = false;
     picture_added(lua, draw_body_frame(list, body->serial, look));
     list->pen.transform.origin = vec2_sub((Vec2){0, 0}, centre);
@@ -172,8 +172,8 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
     const Game *game = sim->game;
     if (!looks && !game->bodies.any_shaded && !bodies_any_with(game, CALLBACK_DRAW)) return;
 
-    DrawPen *pen = &sim->canvas->pen;
-    draw_plane(sim->canvas, DRAW_PLANE_BODIES);
+    DrawPen *pen = &sim->list->pen;
+    draw_plane(sim->list, DRAW_PLANE_BODIES);
     Poses poses;
     poses.first = poses.count = 0;
 

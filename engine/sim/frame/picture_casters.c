@@ -64,7 +64,7 @@ static void add_body(const Gatherer *gatherer, BodyId id) {
 
 void picture_draw_casters(lua_State *lua) {
     const Game *game = game_of(lua);
-    Gatherer gatherer = {.lua = lua, .list = sim_of(lua)->canvas, .world = game->world};
+    Gatherer gatherer = {.lua = lua, .list = sim_of(lua)->list, .world = game->world};
     gatherer.list->camera = camera_shown(game);
     if (!draw_shadow_bounds(gatherer.list, &gatherer.low, &gatherer.high)) return;
 

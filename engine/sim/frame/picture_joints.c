@@ -138,7 +138,7 @@ static bool has_pins(const JointDef *def) {
 // Returns whether any joint has pins.
 static bool draw_joints(lua_State *lua, bool pins) {
     const World *world = world_of(lua);
-    DrawList *list = sim_of(lua)->canvas;
+    DrawList *list = sim_of(lua)->list;
     bool any_has_pins = false;
 
     for (uint32_t i = 0, limit = joint_index_limit(world); i < limit; i++) {

@@ -254,7 +254,7 @@ static const MapTile *dress_tiles(lua_State *lua, const MapData *data) {
         if (lua_rawgeti(lua, -1, tiles[i].id) == LUA_TNIL) continue;
 
         DrawSprite shown = sprite_show(sim, lua_touserdata(lua, -1), sim->game->time.now);
-        draw_keep_sprite(sim->canvas, &shown);
+        draw_keep_sprite(sim->list, &shown);
         tiles[i].image = shown.image;
         tiles[i].frame = shown.frame;
         if (shown.scale.x < 0) {
@@ -277,10 +277,10 @@ void picture_draw_maps(lua_State *lua) {
         if (!map->alive) continue;
 
         const MapData *data = map->plan->data;
-        LayerPainter painter = {.sim = sim, .list = sim->canvas, .map = map};
+        LayerPainter painter = {.sim = sim, .list = sim->list, .map = map};
         painter.tiles = map->plan->text_key ? dress_tiles(lua, data) : data->tiles;
 
-        draw_background(sim->canvas, map);
+        draw_background(sim->list, map);
         for (; painter.index < data->layer_count; painter.index++) {
             painter.layer = &data->layers[painter.index];
             draw_layer(&painter, &views);

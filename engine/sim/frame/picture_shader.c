@@ -55,8 +55,8 @@ static void add_uniform(lua_State *lua, const GlslUniform *uniform) {
     Sim *sim = sim_of(lua);
     if (uniform->is_sampler) {
         Sprite sprite = sprite_check(lua, -1, uniform->name);
-        picture_added(lua, draw_uniform_image(sim->canvas, uniform->name,
-                                              sprite_show(sim, &sprite, 0).image));
+        picture_added(
+            lua, draw_uniform_image(sim->list, uniform->name, sprite_show(sim, &sprite, 0).image));
         return;
     }
 
@@ -64,7 +64,7 @@ static void add_uniform(lua_State *lua, const GlslUniform *uniform) {
     numbers.uniform = uniform;
     numbers.count = 0;
     flatten(lua, &numbers, 2);
-    picture_added(lua, draw_uniform(sim->canvas, uniform->name, numbers.items, numbers.count));
+    picture_added(lua, draw_uniform(sim->list, uniform->name, numbers.items, numbers.count));
 }
 
 // Not an error, because the shader and the script are saved one after the other.
@@ -92,7 +92,7 @@ static void warn_of_strays(lua_State *lua, Glsl *glsl, int values) {
 }
 
 uint32_t picture_add_shader(lua_State *lua, int path, int values) {
-    DrawList *list = sim_of(lua)->canvas;
+    DrawList *list = sim_of(lua)->list;
     Glsl *glsl = shader_check(lua, path);
     bool is_table = lua_istable(lua, values);
     if (is_table) warn_of_strays(lua, glsl, values);

@@ -39,6 +39,6 @@ void picture_draw_walls(lua_State *lua) {
     uint32_t limit = wall_index_limit(world);
     for (uint32_t i = wall_skip_parts(world, 0); i < limit; i = wall_skip_parts(world, i + 1)) {
         const Part *part = picture_begin_part(lua, SLOT_WALLS, i);
-        if (part) draw_wall(sim_of(lua)->canvas, world, (const WallObject *)part);
+        if (part) draw_wall(sim_of(lua)->list, world, (const WallObject *)part);
     }
 }

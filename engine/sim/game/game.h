@@ -97,7 +97,7 @@ struct Sim {
 
     bool drawing;
     DrawList lists[6];
-    DrawList *canvas; // the list being drawn
+    DrawList *list; // the one being drawn
     Frames frames, spare_frames;
     bool is_redrawing;           // a frame, on a throw-away snapshot
     struct Paintings *paintings; // see media/paintings.h

@@ -47,7 +47,7 @@ void game_call_library(lua_State *lua, const char *file, const char *name, int a
 
 bool game_run(Sim *sim, lua_CFunction function, void *argument, double seconds) {
     // A run that was stopped by a limit may have left these behind.
-    if (sim->paint_depth > 0) sim->canvas = sim->interrupted;
+    if (sim->paint_depth > 0) sim->list = sim->interrupted;
     sim->paint_depth = sim->top_level_depth = 0;
     sim->phase = SIM_PHASE_TOUCHES;
 

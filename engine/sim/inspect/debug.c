@@ -253,7 +253,7 @@ static void keep_frame(Sim *sim) {
     if (!sim->has_partial_frame) return;
 
     // The line may be within a canvas's painting.
-    if (sim->paint_depth > 0) sim->canvas = sim->interrupted;
+    if (sim->paint_depth > 0) sim->list = sim->interrupted;
     sim->paint_depth = 0;
 
     picture_finish(sim);

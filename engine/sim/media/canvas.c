@@ -190,7 +190,7 @@ static void add_list(lua_State *lua, int index, DrawList *list) {
 }
 
 static DrawList *begin_list(Sim *sim, const Canvas *canvas) {
-    if (sim->paint_depth == 0) sim->interrupted = sim->canvas;
+    if (sim->paint_depth == 0) sim->interrupted = sim->list;
     DrawList *list = &sim->paint_lists[sim->paint_depth++];
     draw_begin(list, canvas->node->painting.width, canvas->node->painting.height);
     draw_plane(list, DRAW_PLANE_FRONT);
@@ -207,10 +207,10 @@ void canvas_paint(lua_State *lua, int index) {
     if (sim->paint_depth == PAINT_DEPTH_LIMIT)
         script_raise(lua, "calls of paint can be only %d deep in one another", PAINT_DEPTH_LIMIT);
 
-    DrawList *outer = sim->canvas;
-    DrawList *list = sim->canvas = begin_list(sim, canvas);
+    DrawList *outer = sim->list;
+    DrawList *list = sim->list = begin_list(sim, canvas);
     bool succeeded = script_try(lua);
-    sim->canvas = outer;
+    sim->list = outer;
     take_held(lua, sim->paint_depth--);
     if (!succeeded) {
         lua_pop(lua, 1);
