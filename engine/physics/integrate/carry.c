@@ -31,9 +31,13 @@ static void stop_at_piece(void *context, const PiecePair *pair) {
     pieces_collide(pair, NEVER, 0, &manifold);
     if (manifold.distance < 0 && wall_lets_through(wall, pair, &manifold, thickness)) return;
 
+    // A disc whose centre is almost on the wall sinks at most half of the rest of the way.
+    double sinking = FURTHER_SINKING * thickness;
+    double to_centre = manifold.distance + thickness + wall->def.radius;
+    if (!carriage->solid.shape && to_centre > 0) sinking = lesser(sinking, to_centre / 2);
+    double distance = lesser(-DEEP_IN_A_WALL * thickness, manifold.distance - sinking);
+
     // Ties go to the lowest wall, so that the order of the search does not matter.
-    double distance =
-        lesser(-DEEP_IN_A_WALL * thickness, manifold.distance - FURTHER_SINKING * thickness);
     double time = convex_time_of_impact(&pair->a, &pair->b, distance, 1e-3 * thickness,
                                         carriage->end - carriage->now);
     if (time > carriage->duration) return;

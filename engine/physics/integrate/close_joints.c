@@ -76,17 +76,28 @@ static bool find_error(const JointDef *def, Vec2 *error) {
     return true;
 }
 
-// Makes a pin whose offset is the error beyond the slop. A joint between centres corrects itself
-// in the solver, so it is only kept as it is. False for a joint that holds nothing, or is breaking.
-static bool make_pin(const World *world, uint32_t index, Bar *pin) {
+// The solver restores a joint between centres, unless a shape is prising its bodies apart.
+static bool corrects_itself(const Step *step, const Joint *joint) {
+    for (uint32_t side = 0; step->was_prised && side < 2; side++) {
+        BodyId body = joint_end(joint, side)->body;
+        if (body.generation && step->was_prised[body.index]) return false;
+    }
+    return rigid_joins_centres(step->world, joint);
+}
+
+// Makes a pin whose offset is the error beyond the slop. A joint that corrects itself is only kept
+// as it is. False for a joint that holds nothing, or is breaking.
+static bool make_pin(const Step *step, uint32_t index, Bar *pin) {
+    const World *world = step->world;
     const Joint *joint = world_joint(world, index);
     JointDef def = joint_read(world, joint_at_index(world, index));
     Vec2 error;
     if (joint->load > def.strength || !find_error(&def, &error)) return false;
 
     *pin = (Bar){.type = BAR_PIN, .size = size_of(world, &def), .normal = {1, 0}};
-    double excess = vec2_length(error) - SLOP * pin->size;
-    if (excess > 0 && !rigid_joins_centres(world, joint))
+    double slop = SLOP * (rigid_joins_centres(world, joint) ? def.length : pin->size);
+    double excess = vec2_length(error) - slop;
+    if (excess > 0 && !corrects_itself(step, joint))
         pin->offset = vec2_scale(vec2_normalized(error), excess);
     return true;
 }
@@ -99,16 +110,17 @@ static bool ends_coincide(const World *world, const Joint *joint, uint32_t body)
 }
 
 // A body of a joint that is open, or NO_INDEX.
-static uint32_t body_if_open(const World *world, uint32_t index) {
+static uint32_t body_if_open(const Step *step, uint32_t index) {
+    const World *world = step->world;
     const Joint *joint = world_joint(world, index);
-    if (!slot_in_use(&joint->slot) || rigid_joins_centres(world, joint)) return NO_INDEX;
+    if (!slot_in_use(&joint->slot) || corrects_itself(step, joint)) return NO_INDEX;
 
     uint32_t body = mover_at(world, joint, 0);
     if (body == NO_INDEX) body = mover_at(world, joint, 1);
     if (body == NO_INDEX || ends_coincide(world, joint, body)) return NO_INDEX;
 
     Bar pin;
-    return make_pin(world, index, &pin) && !vec2_is_zero(pin.offset) ? body : NO_INDEX;
+    return make_pin(step, index, &pin) && !vec2_is_zero(pin.offset) ? body : NO_INDEX;
 }
 
 static bool is_in_assembly(const Closer *closer, uint32_t index) {
@@ -135,7 +147,7 @@ static bool follow_joints(Closer *closer) {
             Tie tie = {.a = mover_at(world, joint, 0),
                        .b = mover_at(world, joint, 1),
                        .joint = edge_joint(edge)};
-            if (!make_pin(world, tie.joint, &tie.bar)) continue;
+            if (!make_pin(closer->step, tie.joint, &tie.bar)) continue;
 
             uint32_t far = edge_side(edge) ? tie.a : tie.b;
             if (far != NO_INDEX && closer->node_of[far] == IN_A_NET) return false;
@@ -312,7 +324,7 @@ void close_joints(const Step *step) {
 
     Closer closer = {.step = step};
     for (uint32_t joint = 0; joint < world->joints.limit; joint++) {
-        uint32_t body = body_if_open(world, joint);
+        uint32_t body = body_if_open(step, joint);
         if (body == NO_INDEX) continue;
         if (!closer.node_of) {
             closer.node_of = SCRATCH_ZEROED(step->scratch, uint32_t, world->details.limit);

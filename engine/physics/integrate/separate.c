@@ -33,6 +33,16 @@ static void enlist(Parting *parting, uint32_t index, bool pushes) {
     parting->movers.items[parting->mover_of[index] - 1].pushes |= pushes;
 }
 
+// That takes no heed of their joints, which close_joints.c then has to close.
+static void note_prising(Step *step, const Overlap *overlap) {
+    uint32_t either = step->world->bodies[overlap->a].flags | step->world->bodies[overlap->b].flags;
+    if (!(either & BODY_RIGID) || !(either & BODY_JOINTED) || overlap->pushes) return;
+
+    if (!step->was_prised)
+        step->was_prised = SCRATCH_ZEROED(step->scratch, bool, step->world->details.limit);
+    step->was_prised[overlap->a] = step->was_prised[overlap->b] = true;
+}
+
 static void report_pair(Step *step, const Overlap *overlap) {
     const Body *a = &step->world->bodies[overlap->a];
     const Body *b = &step->world->bodies[overlap->b];
@@ -184,6 +194,7 @@ void separate_overlaps(Step *step) {
     for (const Overlap *overlap = overlaps; overlap < end; overlap++) {
         enlist(&parting, overlap->a, overlap->pushes);
         enlist(&parting, overlap->b, overlap->pushes);
+        note_prising(step, overlap);
         if (overlap->pushes && overlap->a != overlap->b) report_pair(step, overlap);
     }
 

@@ -6,6 +6,7 @@
 #include "physics/solver/narrow_phase.h"
 #include "physics/solver/rigid/first_loads.h"
 #include "physics/solver/rigid/rigid_contacts.h"
+#include "physics/solver/rigid/rocking.h"
 #include "physics/solver/substeps.h"
 #include "physics/solver/wall_contacts.h"
 #include "physics/solver/warm_start.h"
@@ -105,6 +106,7 @@ bool solver_step(Step *step) {
         if (!narrow_phase_run(&solver)) return false;
         list_dynamic_bodies(&solver);
         first_loads_estimate(&solver);
+        rocking_damp(&solver);
         step_time_phase(step, PHASE_CONTACTS);
         solve(&solver);
     }

@@ -113,7 +113,11 @@ static bool bounces_off(const Step *step, const WallContact *contact, const Path
     double own_bounce = world_detail(world, contact->body)->bounce;
     double bounce = rules_bounce(own_bounce, wall->def.bounce, flags | BODY_FIXED);
     double pressure = greater(acceleration, 0) + contact->normal + RESTING_PRESSURE * step->gravity;
-    return rules_rebound_lives(bounce * speed, pressure, step->dt);
+
+    // Only the solver opens an overlap, so slight bounces must not keep a sunk disc from it.
+    double slight = PARTING_GAP * world->bodies[contact->body].radius;
+    double depth = flags & BODY_CHANGED ? 0 : -contact->gap - slight;
+    return rules_rebound_clears(bounce * speed, pressure, step->dt, depth);
 }
 
 static WallContact make_contact(const Solver *solver, uint32_t index, const Face *face) {

@@ -46,6 +46,9 @@ typedef struct Step {
 
     // From the sweep.
     bool some_halted;
+
+    // From opening overlaps. By body index, whether it was moved out of a rigid body; or NULL.
+    bool *was_prised;
 } Step;
 
 // With any of these, a body may do more than bounce when its path meets another.

@@ -45,6 +45,9 @@ static bool leans_on(const World *world, uint32_t body, uint32_t wall) {
     return false;
 }
 
+// In radii a second. A disc that goes down more slowly is not landing.
+#define SLOW_RADII 1.0
+
 // As for a box that falls on a platform: it comes from above if its side gets over the end before
 // its foot gets below the top. Each took its overlap divided by its speed to get where it is.
 bool face_is_passed(const World *world, uint32_t body, const Face *face, Vec2 velocity) {
@@ -62,7 +65,12 @@ bool face_is_passed(const World *world, uint32_t body, const Face *face, Vec2 ve
     double reach = radius + wall->def.radius;
     double over_the_end = reach - vec2_dot(offset, out);
     double below_the_top = reach - vec2_dot(offset, up) - ONE_WAY_DEPTH * radius;
-    return inward_speed > NOISE_SPEED && below_the_top > 0 &&
+    if (below_the_top <= 0) return false;
+
+    // One that has got part of the way in may stop there, or turn back.
+    if (face->distance < radius * (1 - PARTING_GAP) && downward_speed < SLOW_RADII * radius)
+        return true;
+    return inward_speed > NOISE_SPEED &&
            below_the_top * inward_speed > over_the_end * downward_speed;
 }
 

@@ -93,7 +93,7 @@ static inline bool rules_rebound_lives(double speed, double pressure, double dt)
     return speed > positive_part(pressure) * dt + NOISE_SPEED;
 }
 
-// The same for a shape that is `depth` into what it meets, and must rebound clear of it too. Each
+// The same for a body that is `depth` into what it meets, and must rebound clear of it too. Each
 // of its impacts comes a little deeper than the last, which would pay for slight bounces for ever.
 static inline bool rules_rebound_clears(double speed, double pressure, double dt, double depth) {
     return rules_rebound_lives(speed, pressure, dt) && speed * speed > 2 * pressure * depth;

@@ -26,6 +26,7 @@ typedef struct ManifoldMemo {
     float position[2], rotation[2]; // of the first body
     float normal[2], gaps[2];
     float arms_a[2], arms_b[2], lever_a, lever_b; // as in ManifoldContact
+    float idle_depth; // of an overlap that is being opened by moving; the rest are then zero
 } ManifoldMemo;
 
 // A warm start for a manifold. Its two points are told apart by their order across the normal,

@@ -53,13 +53,20 @@ static void generated_worlds_break_no_invariant(void **state) {
 static void worlds_that_once_failed_break_no_invariant(void **state) {
     (void)state;
     static const uint64_t SEEDS[] = {
-        426,  640,  // a slippery shape rocks for ever under a load
-        513,        // a body that is halted in every step sinks through a wall
-        9804,       // the solver leaves a bounce to the sweep, which does not make it
-        1657, 2313, // a shape bounces for ever, a little deeper each time
-        1436, 3679, // a bounce of joined shapes adds energy
-        2704, 5397, // a crushed disc is shot out
-        4420,       // a halted shape loses momentum
+        426,    640,    // a slippery shape rocks for ever under a load
+        513,            // a body that is halted in every step sinks through a wall
+        9804,           // the solver leaves a bounce to the sweep, which does not make it
+        1657,   2313,   // a shape bounces for ever, a little deeper each time
+        1436,   3679,   // a bounce of joined shapes adds energy
+        2704,   5397,   // a crushed disc is shot out
+        4420,           // a halted shape loses momentum
+        101693,         // slight bounces sink a disc into a wall, which then shoots it out
+        101037,         // a disc that stops within the end of a one-way wall is thrown back
+        111706,         // a wall crosses a halted disc whose centre was almost on it
+        101027, 103023, // a shape prises a rope or a rod open
+        101566, 104037, // a squeezed shape is moved from one overlap into another for ever
+        100875, 111322, // a pinched shape rocks faster than a step can follow
+        100216,         // a flat frame gives back what its rods had stored
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);

@@ -32,7 +32,7 @@ typedef struct Encounter {
     bool is_found;        // something is for the solver or the sweep
     bool needs_the_sweep; // something is not for the solver
     bool looks_ahead;     // a manifold is taken where they will meet
-    bool is_idle_overlap; // they are to be moved apart; see separate.c
+    double idle_depth;    // of an overlap that they are to be moved out of, or 0; see separate.c
 } Encounter;
 
 // A manifold as it will meet.
@@ -202,15 +202,21 @@ static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldAp
 
 // How much of an overlap between bodies its load does not explain. That is opened by moving them,
 // which can add no speed. Under a force, a slight overlap is about to bear something.
-static double idle_overlap(const Encounter *encounter, const Manifold *manifold, double load) {
+static double idle_overlap(const Encounter *encounter, const Manifold *manifold, double load,
+                           double last_idle_depth) {
     if (manifold->distance >= 0 || collider_is_wall(encounter->b->collider)) return 0;
     double h = encounter->solver->h;
     double borne = PARTING_GAP * encounter->thickness + MOST_SINKING * load * h * h;
 
     // What is caught within a closed joint bears only that joint's pull, and has to be worked out.
-    bool is_jointed = (encounter->a->flags | encounter->b->flags) & BODY_JOINTED;
-    if (is_jointed) borne = lesser(borne, MOST_JOINTED_SINKING * encounter->thickness);
-    if (load > 0) return positive_part(-manifold->distance - borne);
+    uint32_t either = encounter->a->flags | encounter->b->flags;
+    if (either & BODY_JOINTED) borne = lesser(borne, MOST_JOINTED_SINKING * encounter->thickness);
+
+    // A body that is squeezed would only be moved from one overlap into another, for ever. So under
+    // a load, moving is for what the scene has made, and for as long as it gets anywhere.
+    bool gives_way =
+        (either & (BODY_JOINTED | BODY_CHANGED)) || -manifold->distance < last_idle_depth;
+    if (load > 0) return gives_way ? positive_part(-manifold->distance - borne) : 0;
 
     bool is_weightless = vec2_is_zero(step_acceleration(encounter->step, encounter->a->collider)) &&
                          vec2_is_zero(step_acceleration(encounter->step, encounter->b->collider));
@@ -246,8 +252,8 @@ static void keep_manifold(Encounter *encounter, const PiecePair *pair, ManifoldA
         if (passes > encounter->solver->bounce_passes) encounter->solver->bounce_passes = passes;
     }
 
-    double idle = idle_overlap(encounter, manifold, load);
-    encounter->is_idle_overlap |= idle > 0;
+    double idle = idle_overlap(encounter, manifold, load, warm_start.memo.idle_depth);
+    if (idle > 0) encounter->idle_depth = greater(encounter->idle_depth, -manifold->distance);
     bool has_shape = (encounter->a->flags | encounter->b->flags) & BODY_SHAPED;
     if (load > 0 && has_shape && !encounter->looks_ahead)
         take_at_midpoint(encounter, *pair, approach);
@@ -373,13 +379,13 @@ static void add_manifolds(Encounter *encounter) {
 
     meet_bodies(encounter);
     bool is_plain = are_single_pieces(encounter) && !encounter->looks_ahead &&
-                    !encounter->is_idle_overlap &&
+                    encounter->idle_depth == 0 &&
                     (encounter->a->flags & encounter->b->flags & BODY_SHAPED);
     while (set->memos.count < set->contacts.count) {
         const ManifoldContact *contact = &set->contacts.items[set->memos.count];
         *SCRATCH_PUSH(scratch, set->memos) =
             is_plain ? recycling_memo(encounter->a, encounter->b, contact)
-                     : (ManifoldMemo){.lever_a = 0};
+                     : (ManifoldMemo){.idle_depth = (float)encounter->idle_depth};
     }
 }
 
@@ -404,7 +410,7 @@ void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
 
         bool pushes =
             encounter.is_found && ((encounter.a->flags | encounter.b->flags) & BODY_PUSHES);
-        if (pushes || encounter.is_idle_overlap)
+        if (pushes || encounter.idle_depth > 0)
             *SCRATCH_PUSH(step->scratch, step->overlaps) =
                 (Overlap){.a = pair->a, .b = pair->b, .pushes = pushes};
 

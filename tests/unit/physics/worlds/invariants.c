@@ -1,5 +1,6 @@
 // What holds in every generated world. docs/physics.md states the same limits.
 #include "geometry.h"
+#include "physics/world/world.h"
 #include "trial.h"
 
 #include <stdlib.h>
@@ -153,6 +154,23 @@ static double stored_energy(const Trial *trial) {
     return sum * stiffness(trial);
 }
 
+// A rod or rope in a linkage is a stiff spring too, which holds half its tension times its stretch.
+static double energy_in_rods(const Trial *trial) {
+    const World *world = trial->lab.world;
+    double sum = 0;
+    FOR_EACH_LIVE(i, trial->joints, trial->plan->joint_count) {
+        const Joint *joint = world_joint(world, trial->joints[i].index);
+        if (!joint->needs_linkage) continue;
+
+        const BodyDef *a = &trial->after.bodies[trial->plan->joints[i].a];
+        const BodyDef *b = &trial->after.bodies[trial->plan->joints[i].b];
+        double tension = -joint->warm_starts[0] / (1 / a->mass + 1 / b->mass);
+        double stretch = vec2_distance(a->position, b->position) - joint->def.length;
+        sum += fmax(tension * stretch / 2, 0);
+    }
+    return sum;
+}
+
 // It is put on top once it is nearly through.
 static bool is_within_a_one_way_wall(const Trial *trial, const BodyDef *body) {
     FOR_EACH_TRIAL_WALL(i, trial) {
@@ -174,8 +192,8 @@ static bool makes_overlaps(const Trial *trial) {
     return false;
 }
 
-// In the frame of the walls they do no work, so the energy there can rise only by what the contacts
-// had stored. The count starts afresh twice a second, and after any work that is not known.
+// In the frame of the walls they do no work, so the energy there can rise only by what contacts and
+// rods had stored. The count starts afresh twice a second, and after any work that is not known.
 static bool energy_rises_only_by_work(Trial *trial) {
     EnergyCount *count = &trial->energy;
     Vec2 frame;
@@ -200,7 +218,7 @@ static bool energy_rises_only_by_work(Trial *trial) {
     if (--count->ticks_left > 0) return true;
 
     count->ticks_left = trial->plan->tick_rate / 2;
-    count->rise = -stored_energy(trial);
+    count->rise = -stored_energy(trial) - energy_in_rods(trial);
     return true;
 }
 
