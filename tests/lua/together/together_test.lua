@@ -33,14 +33,9 @@ function scene.update()
 end
 ]]
 
-local function asleep(game)
-  game:eval("hinge.motor, hinge.torque = 0, 1e6")
-  game:step(240)
-end
-
 test("shapes and joints on a map follow edits to its rows, and all of it rewinds and replays", function()
   local game = play(YARD)
-  asleep(game)
+  game:step(240)
   local car = game:eval("car.pos")
   game:edit(
     "main.lua",
