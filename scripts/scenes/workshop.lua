@@ -11,6 +11,7 @@ scene.config {
 world.gravity = vec(0, tweak(900, 0, 2500))
 
 local FLOOR, BAR, BUTTON, MOST_DROPS, MOST_POINTS = 660, 76, 124, 1200, 150
+local LARGEST_WHEEL = 200
 local MOTOR_SPEED = tweak(2.5, 0.5, 10)
 local WIRE = tweak(6, 2, 14)
 local GOLD, GREY, IVORY = "#ffd166", "#8b94b3", "#fff1e0"
@@ -62,7 +63,9 @@ end
 -- The shape of a stroke and its place, or nothing if it is too small.
 local function shape_of(points)
   local start, span = points[1], input.mouse - points[1]
-  if tool.name == "Wheel" then return span:length() > 8 and geom.circle(span:length()), start end
+  if tool.name == "Wheel" then
+    return span:length() > 8 and geom.circle(math.min(span:length(), LARGEST_WHEEL)), start
+  end
   if tool.name == "Box" then
     local width, height = math.max(12, math.abs(span.x)), math.max(12, math.abs(span.y))
     return span:length() > 12 and geom.box(width, height, { radius = 3 }), start + span / 2
