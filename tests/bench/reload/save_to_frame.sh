@@ -36,6 +36,7 @@ await() {
 measure() {
   local source start times=() pid
   source=$(<"$1")
+  if [ -d "${1%.lua}" ]; then cp -r "${1%.lua}" "$work"; fi
   save "$source" 0
   coproc GAME { XDG_DATA_HOME=$work exec "$orrery" "$work/main.lua" --headless --realtime 2>/dev/null; }
   pid=$!
