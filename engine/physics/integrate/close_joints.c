@@ -29,11 +29,16 @@ typedef struct Tie {
     Bar bar;
 } Tie;
 
+typedef struct FixedStop {
+    Tie tie;
+    const struct FixedStop *next; // of the same body
+} FixedStop;
+
 typedef struct Closer {
     const Step *step;
     // By body index: one more than its place in its assembly, IN_A_NET, or 0 if in none yet.
     uint32_t *node_of;
-    ARRAY(Tie) fixed_stops;
+    const FixedStop **fixed_stops; // by body index
 
     // The assembly in hand: all the bodies that are joined to an open joint, and what holds them.
     ARRAY(uint32_t) bodies;
@@ -171,6 +176,9 @@ static Tie make_stop(const World *world, uint32_t index, Vec2 normal, double gap
 // Wherever the solver has just found a body on a joint pressed against a fixed one.
 static void find_fixed_stops(Closer *closer) {
     const World *world = closer->step->world;
+    closer->fixed_stops =
+        SCRATCH_ZEROED(closer->step->scratch, const FixedStop *, world->details.limit);
+
     for (uint32_t i = 0; i < world->pair_manifolds.count; i++) {
         const ManifoldWarmStart *pair = &world->pair_manifolds.items[i];
         bool is_body_fixed = world->bodies[pair->body].flags & BODY_FIXED;
@@ -182,20 +190,21 @@ static void find_fixed_stops(Closer *closer) {
             continue;
 
         Vec2 normal = vec2_scale((Vec2){pair->nx, pair->ny}, is_body_fixed ? -1 : 1);
-        *SCRATCH_PUSH(closer->step->scratch, closer->fixed_stops) =
-            make_stop(world, loose, normal, 0);
+        FixedStop *stop = SCRATCH_ARRAY(closer->step->scratch, FixedStop, 1);
+        *stop = (FixedStop){.tie = make_stop(world, loose, normal, 0),
+                            .next = closer->fixed_stops[loose]};
+        closer->fixed_stops[loose] = stop;
     }
 }
 
 static void add_stops(Closer *closer) {
     const World *world = closer->step->world;
     Scratch *scratch = closer->step->scratch;
-    for (size_t i = 0; i < closer->fixed_stops.count; i++)
-        if (is_in_assembly(closer, closer->fixed_stops.items[i].a))
-            *SCRATCH_PUSH(scratch, closer->ties) = closer->fixed_stops.items[i];
-
     for (size_t node = 0; node < closer->bodies.count; node++) {
         uint32_t index = closer->bodies.items[node];
+        for (const FixedStop *stop = closer->fixed_stops[index]; stop; stop = stop->next)
+            *SCRATCH_PUSH(scratch, closer->ties) = stop->tie;
+
         Solid solid = rigid_solid(world, index);
         WallManifold found[MAX_WALL_MANIFOLDS];
         size_t count =
