@@ -49,12 +49,14 @@ test("why lands on a line, steps show what had been drawn, and the run replays t
   local game <close> = open(folder, "--record", "run.orrery", "--hash")
   game:key("F2")
   game:type("why shown")
-  game:key("Return", "Escape")
-  expect_debugger(game)
+  game:key("Return")
 
-  -- From line 6, the line before is the `end` of the last tick's scene.draw.
+  -- From line 6, the line before is the `end` of the last tick's scene.draw. Steps wait for the search,
+  -- which Escape would cancel.
   game:key("Left", "Left")
   expect_scene(game, YELLOW)
+  game:key("Escape")
+  expect_debugger(game)
   game:key("Left", "Left")
   expect_scene(game, WHITE)
   game:key("Right")

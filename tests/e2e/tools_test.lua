@@ -151,9 +151,9 @@ end
   expect(game, RED, 425, 300)
   game:key("F6")
 
-  -- The bar leaves the scene 516 pixels of 600.
+  -- The bar leaves the scene 516 pixels of 600. It slides there, and the wall's lower edge arrives last.
   local function at(x, y) return 400 + (x - 400) * 0.86, 84 + y * 0.86 end
-  expect(game, RED, at(110, 500))
+  expect(game, RED, at(110, 508.5))
 
   local function drag(from, to, pattern, expected)
     local before = folder:read("main.lua")
