@@ -21,20 +21,9 @@ function keepTimes() {
   }).observe(document, { subtree: true, attributeFilter: ["data-revision"] });
 }
 
+// Since the last key, or else since the page was asked for.
 const elapsed = (tab) =>
-  tab.wait(
-    () =>
-      tab.page.evaluate(() => {
-        const loaded = Math.max(
-          ...performance
-            .getEntriesByType("resource")
-            .filter(({ name }) => !name.includes("stage"))
-            .map((file) => file.responseEnd),
-        );
-        return window.times.frame - (window.times.key ?? loaded) || 0;
-      }),
-    "a frame",
-  );
+  tab.wait(() => tab.page.evaluate(() => window.times.frame - (window.times.key ?? 0) || 0), "a frame");
 
 async function main() {
   execFileSync(path.join(__dirname, "../../build/orrery"), [
@@ -47,7 +36,7 @@ async function main() {
   const origin = await serve(site);
   const browser = await launch();
   const times = {
-    "From loaded files to playing": [],
+    "From opening the page to playing": [],
     "From a digit to the new frame": [],
     "From a letter to the new frame": [],
   };

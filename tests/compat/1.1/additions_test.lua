@@ -20,7 +20,8 @@ group:recording("shapes", {
     function scene.layout() world.bounds(400, 0, 400, 720) end
     function scene.update()
       if scene.tick % 8 == 0 and scene.tick < 200 then
-        world.circle { shape = random.pick(SHAPES), x = random.range(450, 750), y = 100, spin = 3, rolling = 0.02 }
+        local shape, x = random.pick(SHAPES), random.range(450, 750)
+        world.circle { shape = shape, x = x, y = 100, spin = 3, rolling = 0.02 }
       end
     end]],
   play = function(game)
