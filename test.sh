@@ -40,8 +40,11 @@ release() {
 asan() {
   export UBSAN_OPTIONS=print_stacktrace=1
   CC=$(command -v clang) check "ASan and UBSan build" build build-asan all \
-    -DORRERY_SANITIZE=address,undefined && run_ctest build-asan -R "${1:-.}"
+    -DORRERY_SANITIZE=address,undefined && run_ctest build-asan -R "${1:-.}" "${@:2}"
 }
+
+# These repeat at length what the other tests reach, so `all` runs them only on the release build.
+LONG_TESTS='determinism|compat/1.0/(examples|games)|reload/examples|physics/(limits|stacking)|scenes/[^m]'
 
 tsan() {
   check "TSan build" build build-tsan thread_tests -DORRERY_SANITIZE=thread &&
@@ -100,7 +103,7 @@ usual() {
 
 all() {
   {
-    lane lint lint | lane asan asan | lane tsan tsan | {
+    lane lint lint | lane asan asan . -E "$LONG_TESTS" | lane tsan tsan | {
       {
         lane web web_runtime
         lane windows windows_runtime

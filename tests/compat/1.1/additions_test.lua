@@ -10,8 +10,7 @@ local function hold(game, key, ticks)
 end
 
 group:recording("shapes", {
-  scene = FALLING
-    .. [[
+  scene = FALLING .. [[
     local SHAPES = {
       geom.box(40, 24), geom.box(30, 30, { radius = 6 }), geom.capsule(30, 9), geom.circle(14),
       geom.polygon { vec(0, 0), vec(40, 0), vec(40, 12), vec(12, 12), vec(12, 40), vec(0, 40) },
