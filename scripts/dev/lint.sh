@@ -60,13 +60,21 @@ check_lua_types() {
 
 # check_script_types FOLDER, which has a tsconfig.json.
 check_script_types() {
-  install_playground_modules && "$ROOT/playground/node_modules/.bin/tsc" --project "$ROOT/$1"
+  "$ROOT/playground/node_modules/.bin/tsc" --project "$ROOT/$1"
 }
 
 # prettier MODE: for the playground's scripts.
 prettier() {
-  install_playground_modules &&
-    (cd "$ROOT/playground" && node_modules/.bin/prettier "$1" --log-level warn --print-width 120 '*/*.{js,ts}')
+  (cd "$ROOT/playground" && node_modules/.bin/prettier "$1" --log-level warn --print-width 120 '*/*.{js,ts}')
+}
+
+# with_playground_tool NAME COMMAND...
+with_playground_tool() {
+  if command -v npm >/dev/null && install_playground_modules; then
+    check "$@"
+  else
+    unavailable "$1" "npm could not install it; see docs/development.md"
+  fi
 }
 
 has_playground_scripts() { [[ " ${JS_FILES[*]}" == *" playground/"* ]]; }
@@ -115,7 +123,7 @@ format() {
   sort_sources "$@"
   if [ ${#C_FILES[@]} -gt 0 ]; then with_tool clang-format clang-format -i "${C_FILES[@]}"; fi
   if [ ${#LUA_FILES[@]} -gt 0 ]; then with_stylua "${LUA_FILES[@]}"; fi
-  if has_playground_scripts; then check prettier prettier --write; fi
+  if has_playground_scripts; then with_playground_tool prettier prettier --write; fi
 }
 
 # lint [PATH...]
@@ -140,9 +148,11 @@ lint() {
     with_tool eslint eslint --config scripts/dev/eslint.config.js "${JS_FILES[@]}"
   fi
   if has_playground_scripts; then
-    check prettier prettier --check
-    check "tsc, playground" check_script_types playground
+    with_playground_tool prettier prettier --check
+    with_playground_tool "tsc, playground" check_script_types playground
   fi
-  if [[ " ${JS_FILES[*]}" =~ \ (engine|packaging)/ ]]; then check "tsc, web runtime" check_script_types packaging; fi
+  if [[ " ${JS_FILES[*]}" =~ \ (engine|packaging)/ ]]; then
+    with_playground_tool "tsc, web runtime" check_script_types packaging
+  fi
   if [ ${#GLSL_FILES[@]} -gt 0 ]; then with_tool glslangValidator scripts/dev/shaders.sh; fi
 }
