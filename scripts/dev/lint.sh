@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # The linters and type checks. Paths are relative to the top of the repository.
 
-PATH=$ROOT/.tools/eslint/node_modules/.bin:$PATH:$ROOT/.tools/luals/bin
+PATH=$PATH:$ROOT/.tools/luals/bin
+ESLINT=$ROOT/.tools/eslint/node_modules/.bin/eslint
 SOURCES=(engine packaging playground scripts shaders tests playground.sh run.sh test.sh .ci)
 
 # Debian and Ubuntu lack the next three tools, or have too old a one. Their versions are fixed, since
@@ -27,7 +28,8 @@ install_stylua() {
 }
 
 install_eslint() {
-  if [ -x "$ROOT/.tools/eslint/node_modules/.bin/eslint" ] || ! command -v npm >/dev/null; then return; fi
+  if [ -x "$ESLINT" ]; then return; fi
+  command -v npm >/dev/null || return
   say "Installing into .tools: ESLint"
   npm install --silent --no-save --ignore-scripts --prefix "$ROOT/.tools/eslint" \
     eslint@9.39.1 @eslint/js@9.39.1 globals@16.5.0 >&2
@@ -118,6 +120,15 @@ with_stylua() {
   fi
 }
 
+# An ESLint on the PATH does not serve: Debian's cannot read the configuration.
+with_eslint() {
+  if install_eslint; then
+    check eslint "$ESLINT" --config scripts/dev/eslint.config.js "$@"
+  else
+    unavailable eslint "npm could not install it; see docs/development.md"
+  fi
+}
+
 # format [PATH...]
 format() {
   sort_sources "$@"
@@ -143,10 +154,7 @@ lint() {
     with_tool lua-language-server check_lua_types "${TYPED_FILES[@]}"
   fi
   if [ ${#SHELL_FILES[@]} -gt 0 ]; then with_tool shellcheck shellcheck -x "${SHELL_FILES[@]}"; fi
-  if [ ${#JS_FILES[@]} -gt 0 ]; then
-    install_eslint
-    with_tool eslint eslint --config scripts/dev/eslint.config.js "${JS_FILES[@]}"
-  fi
+  if [ ${#JS_FILES[@]} -gt 0 ]; then with_eslint "${JS_FILES[@]}"; fi
   if has_playground_scripts; then
     with_playground_tool prettier prettier --check
     with_playground_tool "tsc, playground" check_script_types playground
