@@ -28,15 +28,23 @@ static inline double direct_number(lua_State *lua, int index) {
     return ttisnumber(value) ? nvalue(value) : NAN;
 }
 
-// Pushes a userdata whose metatable is the table at `model`, or that of the userdata there. The
-// metatable must have no __gc.
+// A new userdata, or one that it has returned before and that is now dead. So a state can use it
+// for only one type, with one size and one metatable, which has no __gc.
+Udata *nursery_take(lua_State *lua, size_t size);
+
+// Pushes such a userdata, whose metatable is the table at `model`, or that of the userdata there.
 static inline void *direct_new_userdata(lua_State *lua, size_t size, int model) {
-    luaC_checkGC(lua);
-    Udata *object = luaS_newudata(lua, size, 0);
+    Udata *object = nursery_take(lua, size);
     const TValue *value = value_at(lua, model);
     object->metatable = ttistable(value) ? hvalue(value) : uvalue(value)->metatable;
 
     setuvalue(lua, s2v(lua->top), object);
     lua->top++;
     return getudatamem(object);
+}
+
+// As lua_replace(lua, -2), which would count as storing the value and so keep it from being reused.
+static inline void direct_replace_previous(lua_State *lua) {
+    lua->top--;
+    setobjs2s(lua, lua->top - 1, lua->top);
 }

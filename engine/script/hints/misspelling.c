@@ -29,6 +29,9 @@ static const char *explain_absence(const char *owner, const char *name) {
         {"", "self", "only a function that is declared with ':' has a self"},
         {"", "love", "this is not LÖVE: callbacks go in scene, as in scene.update"},
         {"os.", NULL, "scenes have only os.clock, os.date, os.difftime, os.getenv and os.time"},
+        {"", "io",
+         "scenes can only read their own files, and print; use storage to save, or "
+         "require \"orrery.io\" for a table of those functions"},
         {"io.", NULL, "scenes can only read their own files, and print; use storage to save"},
         {"debug.", NULL, "scenes have only part of the debug library"},
     };

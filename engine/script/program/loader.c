@@ -248,8 +248,6 @@ static void fill_globals(lua_State *lua) {
     slot_push(lua, SLOT_API);
     raw_copy_globals(lua, -1, globals);
     list_tables(lua, globals, "modules");
-    slot_push(lua, SLOT_GLOBALS_METATABLE);
-    lua_setmetatable(lua, globals);
     lua_settop(lua, globals - 1);
 }
 

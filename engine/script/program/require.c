@@ -226,8 +226,8 @@ static bool load_module(lua_State *lua, const char *name) {
     lua_settop(lua, reasons);
     if (load_library(lua, name)) return true;
 
-    // Unlike the other standard libraries, it gives way to a scene's own module of that name.
-    if (strcmp(name, "io") != 0) return false;
+    // The one library that is written in C.
+    if (strcmp(name, "orrery.io") != 0) return false;
     lua_pushnil(lua);
     slot_push(lua, SLOT_IO);
     return true;

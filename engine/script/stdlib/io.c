@@ -1,13 +1,18 @@
 // An `io` for libraries: it reads the scene's files as `require` does, and writes only to `print`.
 //
+// The global `io` is nil, as it was in 1.0, and a scene may test for that. But indexing it was an
+// error, so `io.open` can be answered without changing a scene that worked. See index_nil.
+//
 // A file is a table, so it rewinds and is hashed like any other. Its fields are:
 //   text      the contents, or what has been written since the last newline; nil once closed
 //   position  how many bytes have been read
 //   stream    "stdout" or "stderr", for those two
+#include "script/internals.h"
 #include "script/program/loader.h"
 #include "script/stdlib/sandbox.h"
 
 #include <ctype.h>
+#include <string.h>
 
 // A longer line is printed in parts, since each write copies what is waiting.
 enum { LINE_LIMIT = 4096, NUMBER_LIMIT = 200, FORMAT_LIMIT = 250 };
@@ -271,7 +276,18 @@ static int io_flush(lua_State *lua) {
     return call_on(lua, STDOUT, file_flush);
 }
 
-void sandbox_push_io(lua_State *lua) {
+// Lua's `indexnil`. It goes by the name, since libraries begin with `local io = io` or use `_G.io`.
+static int index_nil(lua_State *lua, const char *name, const TValue *key, StkId result) {
+    if (strcmp(name, "io") != 0) return false;
+
+    const TValue *io = luaH_getint(hvalue(&G(lua)->l_registry), vm_of(lua)->slots[SLOT_IO]);
+    const TValue *member = table_peek(hvalue(io), key);
+    if (isempty(member)) return false;
+    setobj2s(lua, result, member);
+    return true;
+}
+
+void sandbox_open_io(lua_State *lua) {
     static const char *const streams[] = {"stdin", "stdout", "stderr"};
     static const luaL_Reg methods[] = {
         {"read", file_read},   {"lines", file_lines},     {"seek", file_seek},
@@ -301,4 +317,6 @@ void sandbox_push_io(lua_State *lua) {
         luaL_setfuncs(lua, table == io ? functions : methods, UPVALUE_COUNT);
     }
     lua_settop(lua, io);
+    slot_set(lua, SLOT_IO);
+    G(lua)->indexnil = index_nil;
 }

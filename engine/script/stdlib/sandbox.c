@@ -104,20 +104,11 @@ static int base_getmetatable(lua_State *lua) {
     return 1;
 }
 
-// The globals at index 1 keep `io` when they lose the hidden metatable that supplies it.
-static void keep_io(lua_State *lua) {
-    if (luaL_getmetafield(lua, 1, "__index") != LUA_TTABLE) return;
-    lua_getfield(lua, 1, "io");
-    raw_set_field(lua, 1, "io");
-}
-
 static int base_setmetatable(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     luaL_argexpected(lua, lua_isnil(lua, 2) || lua_istable(lua, 2), 2, "nil or table");
     int protection = luaL_getmetafield(lua, 1, "__metatable");
-    if (protection == LUA_TLIGHTUSERDATA)
-        keep_io(lua);
-    else if (protection != LUA_TNIL)
+    if (protection != LUA_TNIL && protection != LUA_TLIGHTUSERDATA)
         return luaL_error(lua, "cannot change a protected metatable");
 
     lua_settop(lua, 2);
@@ -188,14 +179,7 @@ static void patch_base(lua_State *lua) {
 }
 
 static void open_hidden(lua_State *lua) {
-    lua_newtable(lua);
-    sandbox_push_io(lua);
-    lua_pushvalue(lua, -1);
-    slot_set(lua, SLOT_IO);
-    lua_setfield(lua, -2, "io");
-    make_hidden_metatable(lua);
-    slot_set(lua, SLOT_GLOBALS_METATABLE);
-
+    sandbox_open_io(lua);
     lua_pushcfunction(lua, require_index_package);
     make_hidden_metatable(lua);
     slot_set(lua, SLOT_PACKAGE_METATABLE);

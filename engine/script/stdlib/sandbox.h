@@ -23,7 +23,8 @@ int sandbox_call_original(lua_State *lua);
 
 int sandbox_open_debug(lua_State *lua);
 int sandbox_open_os(lua_State *lua);
-void sandbox_push_io(lua_State *lua);
+// Fills SLOT_IO.
+void sandbox_open_io(lua_State *lua);
 
 // Each of these patches the stock library on top of the stack.
 void sandbox_patch_protection(lua_State *lua); // of the base library

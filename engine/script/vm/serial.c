@@ -47,7 +47,7 @@ uint64_t *serial_of_value(const TValue *value) {
     if (!iscollectable(value) || ttisstring(value)) return NULL;
     // A coroutine's block starts with its extra space.
     void *block = ttisthread(value) ? lua_getextraspace(thvalue(value)) : gcvalue(value);
-    return (uint64_t *)block - 1;
+    return serial_of_block(block);
 }
 
 uint64_t *serial_at(lua_State *lua, int index) {

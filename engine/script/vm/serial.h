@@ -13,6 +13,9 @@ struct TValue;
 
 // A lua_Alloc whose user data is the Vm.
 void *serial_allocate(void *context, void *block, size_t old_size, size_t new_size);
+static inline uint64_t *serial_of_block(void *block) {
+    return (uint64_t *)block - 1;
+}
 // Where a value's serial is kept; NULL for plain values and C functions without upvalues.
 uint64_t *serial_at(lua_State *lua, int index);
 uint64_t *serial_of_value(const struct TValue *value);

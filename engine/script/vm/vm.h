@@ -11,11 +11,18 @@ typedef enum VmSlot {
     SLOT_LIVE_PROGRAM, // the same, except while staging
     SLOT_BASELINE,     // see program/baseline.h
     SLOT_IO,           // the `io` that all programs share
-    // Metatables that a scene does not see: see stdlib/sandbox.c.
-    SLOT_GLOBALS_METATABLE,
+    // A metatable that a scene does not see: see stdlib/sandbox.c.
     SLOT_PACKAGE_METATABLE,
     SLOT_COUNT,
 } VmSlot;
+
+enum { NURSERY_SIZE = 256 };
+
+// See nursery.c. It means nothing unless Lua's `nurseryowner` is set.
+typedef struct Nursery {
+    struct Udata *ring[NURSERY_SIZE];
+    unsigned count, next;
+} Nursery;
 
 typedef struct Vm {
     Heap *heap;
@@ -37,6 +44,8 @@ typedef struct Vm {
     struct Table *weak_values; // the metatable of key lists
     size_t traversal_position; // where the last step of `next` ended, in whichever list
     lua_CFunction ipairs_iterator;
+
+    Nursery nursery;
 } Vm;
 
 static inline Vm *vm_of(lua_State *lua) {

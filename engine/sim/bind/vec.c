@@ -35,7 +35,7 @@ static inline void push_like(lua_State *lua, int model, Vec2 value) {
 void vec_push(lua_State *lua, Vec2 value) {
     object_push_metatable(lua, &VEC_TYPE);
     push_like(lua, -1, value);
-    lua_replace(lua, -2);
+    direct_replace_previous(lua);
 }
 
 void vec_push_with(lua_State *lua, Vec2 value, int metatable) {

@@ -54,12 +54,30 @@ test("io.write prints whole lines", function()
   equal(game.host:output(), "a1\nwarning: c\nb\n")
 end)
 
-test("io and the new fields of package take no room in the scene's tables", function()
+test("io is nil, as in 1.0, and the name is the scene's to use", function()
   local game = launch("")
-  game:expect("rawget(_G, 'io'), getmetatable(_G), getmetatable(package)", "nil, nil, nil")
-  game:expect("package.config:sub(1, 1), rawget(package, 'config'), require 'io' == io", '"/", nil, true')
-  game:expect("setmetatable(_G, { __index = error }) return io.type(io.stdout)", '"file"')
+  game:expect("io, _G.io, package.loaded.io, (pcall(require, 'io'))", "nil, nil, nil, false")
+  game:expect("setmetatable(_G, {}) return io, rawget(_G, 'io')", "nil, nil")
+  game:expect("io = io or { mine = 1 } return io.mine, io.open", "1, nil")
   launch({ ["main.lua"] = "assert(require 'io' == 5)", ["io.lua"] = "return 5" })
+end)
+
+test("indexing a nil that is named io reaches the library, in each way that libraries do", function()
+  local game = launch("local io = io function upvalue() return io.open end")
+  game:expect("local io = io return io.open == require('orrery.io').open", "true")
+  game:expect("type(io.open), _G.io.open == io.open, upvalue() == io.open", '"function", true, true')
+
+  contains(game:run("pcall(function() return _G.io.speed end)"), "attempt to index a nil value (field 'io')")
+  contains(
+    game:run("pcall(function(file) return file.open end)"),
+    "attempt to index a nil value (local 'file')"
+  )
+  contains(game:run("pcall(function() io.open = 1 end)"), "attempt to index a nil value (global 'io')")
+end)
+
+test("the new fields of package take no room in it", function()
+  local game = launch("")
+  game:expect("package.config:sub(1, 1), rawget(package, 'config'), getmetatable(package)", '"/", nil, nil')
 end)
 
 test("debug shows the scene's functions, and none of the engine's", function()

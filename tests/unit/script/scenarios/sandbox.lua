@@ -2,7 +2,8 @@
 
 test("nothing reaches outside", function()
   local game = launch("")
-  game:expect("dofile, loadfile, string.dump, package.loadlib, io.popen", "nil, nil, nil, nil, nil")
+  game:expect("io, dofile, loadfile, string.dump, package.loadlib", "nil, nil, nil, nil, nil")
+  game:expect("require('orrery.io').popen", "nil")
   game:expect("os.execute, os.exit, os.remove, os.rename, os.getenv('PATH')", "nil, nil, nil, nil, nil")
   game:expect("debug.getregistry, debug.getlocal, debug.getmetatable, debug.upvalueid", "nil, nil, nil, nil")
   contains(game:run(("load(%q, 'x', 'b')"):format(string.dump(function() end))), "binary chunk")
