@@ -72,7 +72,7 @@ test("indexing a nil that is named io reaches the library, in each way that libr
     game:run("pcall(function(file) return file.open end)"),
     "attempt to index a nil value (local 'file')"
   )
-  contains(game:run("pcall(function() io.open = 1 end)"), "attempt to index a nil value (global 'io')")
+  contains(game:run("pcall(function() io.open = 1 end)"), "attempt to index a nil value (upvalue 'io')")
 end)
 
 test("the new fields of package take no room in it", function()
