@@ -69,20 +69,21 @@ static void paint(const Brush *brush, int64_t x, int64_t y, const uint8_t *sourc
 }
 
 static bool paint_image(AseDocument *document, const Brush *brush, const AseCel *cel) {
-    uint64_t count = (uint64_t)cel->width * (uint64_t)cel->height;
+    uint64_t count = (uint64_t)cel->picture.width * (uint64_t)cel->picture.height;
     uint8_t *expanded = NULL;
-    if (cel->type == ASE_COMPRESSED) {
-        expanded = ase_expand(document, cel->data, cel->size, count, document->pixel_size);
+    if (cel->picture.type == ASE_COMPRESSED) {
+        expanded =
+            ase_expand(document, cel->picture.data, cel->picture.size, count, document->pixel_size);
         if (!expanded) return false;
-    } else if (count * document->pixel_size > cel->size) {
+    } else if (count * document->pixel_size > cel->picture.size) {
         return ase_refuse(document, "has damaged pixels");
     } else if (!ase_spend(document, count)) {
         return false;
     }
 
-    const uint8_t *source = expanded ? expanded : cel->data;
-    for (int y = 0; y < cel->height; y++)
-        for (int x = 0; x < cel->width; x++, source += document->pixel_size)
+    const uint8_t *source = expanded ? expanded : cel->picture.data;
+    for (int y = 0; y < cel->picture.height; y++)
+        for (int x = 0; x < cel->picture.width; x++, source += document->pixel_size)
             paint(brush, cel->x + x, cel->y + y, source);
     free(expanded);
     return true;
@@ -90,16 +91,17 @@ static bool paint_image(AseDocument *document, const Brush *brush, const AseCel 
 
 static void paint_tile(const Brush *brush, const AseCel *cel, const AseTileset *tileset,
                        size_t place, uint32_t tile) {
-    int64_t left = cel->x + (int64_t)(place % (size_t)cel->width) * tileset->width;
-    int64_t top = cel->y + (int64_t)(place / (size_t)cel->width) * tileset->height;
-    size_t first = (size_t)(tile & cel->id_mask) * (size_t)tileset->width * (size_t)tileset->height;
+    int64_t left = cel->x + (int64_t)(place % (size_t)cel->picture.width) * tileset->width;
+    int64_t top = cel->y + (int64_t)(place / (size_t)cel->picture.width) * tileset->height;
+    size_t first =
+        (size_t)(tile & cel->picture.id_mask) * (size_t)tileset->width * (size_t)tileset->height;
 
     for (int y = 0; y < tileset->height; y++) {
         for (int x = 0; x < tileset->width; x++) {
-            int across = tile & cel->x_mask ? tileset->width - 1 - x : x;
-            int down = tile & cel->y_mask ? tileset->height - 1 - y : y;
-            int u = tile & cel->diagonal_mask ? down : across;
-            int v = tile & cel->diagonal_mask ? across : down;
+            int across = tile & cel->picture.x_mask ? tileset->width - 1 - x : x;
+            int down = tile & cel->picture.y_mask ? tileset->height - 1 - y : y;
+            int u = tile & cel->picture.diagonal_mask ? down : across;
+            int v = tile & cel->picture.diagonal_mask ? across : down;
             if (u >= tileset->width || v >= tileset->height) continue;
 
             size_t index = first + (size_t)v * (size_t)tileset->width + (size_t)u;
@@ -115,15 +117,16 @@ static bool paint_tilemap(AseDocument *document, const Brush *brush, const AseCe
             tileset = &document->tilesets.items[i];
     if (!tileset) return ase_refuse(document, "has a tilemap whose tileset is not in the file");
 
-    uint64_t count = (uint64_t)cel->width * (uint64_t)cel->height;
+    uint64_t count = (uint64_t)cel->picture.width * (uint64_t)cel->picture.height;
     if (!ase_spend(document, count * (uint64_t)tileset->width * (uint64_t)tileset->height))
         return false;
-    uint8_t *tiles = ase_expand(document, cel->data, cel->size, count, 4);
+    uint8_t *tiles = ase_expand(document, cel->picture.data, cel->picture.size, count, 4);
     if (!tiles) return false;
 
     for (size_t i = 0; i < count; i++) {
         uint32_t tile = (uint32_t)bytes_load(tiles + 4 * i, 4);
-        if ((tile & cel->id_mask) < tileset->count) paint_tile(brush, cel, tileset, i, tile);
+        if ((tile & cel->picture.id_mask) < tileset->count)
+            paint_tile(brush, cel, tileset, i, tile);
     }
     free(tiles);
     return true;
@@ -132,12 +135,14 @@ static bool paint_tilemap(AseDocument *document, const Brush *brush, const AseCe
 // A cel, or with none, an isolated group.
 typedef struct Item {
     int layer, z_index;
+    bool is_background; // no z-index takes a cel behind it
     const AseCel *cel;
 } Item;
 
 static int compare_items(const void *first, const void *second) {
     const Item *a = first;
     const Item *b = second;
+    if (a->is_background != b->is_background) return a->is_background ? -1 : 1;
     int order = (a->layer + a->z_index) - (b->layer + b->z_index);
     return order ? order : a->z_index - b->z_index;
 }
@@ -168,8 +173,8 @@ static bool paint_item(AseDocument *document, const Item *item, Surface surface)
                    .layer = layer,
                    .surface = surface,
                    .opacity = blend_product(layer->opacity, item->cel->opacity)};
-    return (item->cel->type == ASE_TILEMAP ? paint_tilemap : paint_image)(document, &brush,
-                                                                          item->cel);
+    return (item->cel->picture.type == ASE_TILEMAP ? paint_tilemap : paint_image)(document, &brush,
+                                                                                  item->cel);
 }
 
 static bool compose_surface(AseDocument *document, int group, Surface surface) {
@@ -185,8 +190,12 @@ static bool compose_surface(AseDocument *document, int group, Surface surface) {
     for (size_t i = first; i < document->cels.count; i++) {
         const AseCel *cel = &document->cels.items[i];
         const AseLayer *layer = &document->layers.items[cel->layer];
-        if (layer->is_shown && layer->surface == group)
-            *ARRAY_PUSH(items) = (Item){.layer = cel->layer, .z_index = cel->z_index, .cel = cel};
+        bool is_empty = cel->picture.width == 0 || cel->picture.height == 0;
+        if (layer->is_shown && layer->surface == group && !is_empty)
+            *ARRAY_PUSH(items) = (Item){.layer = cel->layer,
+                                        .z_index = cel->z_index,
+                                        .is_background = layer->is_background,
+                                        .cel = cel};
     }
     if (items.count > 1) qsort(items.items, items.count, sizeof(Item), compare_items);
 

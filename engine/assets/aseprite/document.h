@@ -20,14 +20,19 @@ typedef struct AseLayer {
 
 typedef enum AseCelType { ASE_RAW, ASE_LINKED, ASE_COMPRESSED, ASE_TILEMAP } AseCelType;
 
-typedef struct AseCel {
-    int layer, z_index;
-    int x, y, width, height; // a tilemap's size is in tiles
-    int opacity;
+// What linked cels share.
+typedef struct AsePicture {
     AseCelType type;
+    int width, height; // a tilemap's are in tiles
     uint32_t id_mask, x_mask, y_mask, diagonal_mask;
     const uint8_t *data;
     size_t size;
+} AsePicture;
+
+typedef struct AseCel {
+    int layer, z_index;
+    int x, y, opacity;
+    AsePicture picture;
 } AseCel;
 
 typedef struct AseTileset {

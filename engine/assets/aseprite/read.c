@@ -112,35 +112,33 @@ static bool read_layer(AseDocument *document, Cursor *chunk) {
     return true;
 }
 
-// Gives a cel the picture, place and opacity of its layer's in an earlier frame.
+// Gives a cel the picture of its layer's in an earlier frame.
 static bool follow_link(AseDocument *document, AseCel *cel, size_t frame) {
     if (frame + 1 >= document->frame_starts.count) return ase_refuse(document, DAMAGED);
 
     const size_t *starts = document->frame_starts.items;
     for (size_t i = starts[frame]; i < starts[frame + 1]; i++) {
         if (document->cels.items[i].layer != cel->layer) continue;
-        int z_index = cel->z_index;
-        *cel = document->cels.items[i];
-        cel->z_index = z_index;
+        cel->picture = document->cels.items[i].picture;
         return true;
     }
     return ase_refuse(document, DAMAGED);
 }
 
-static bool read_cel_picture(AseDocument *document, Cursor *chunk, AseCel *cel) {
-    cel->width = take_word(chunk);
-    cel->height = take_word(chunk);
-    if (cel->type == ASE_TILEMAP) {
+static bool read_cel_picture(AseDocument *document, Cursor *chunk, AsePicture *picture) {
+    picture->width = take_word(chunk);
+    picture->height = take_word(chunk);
+    if (picture->type == ASE_TILEMAP) {
         if (take_word(chunk) != 32)
             return ase_refuse(document, "has a sort of tilemap that is not supported");
-        cel->id_mask = take_dword(chunk);
-        cel->x_mask = take_dword(chunk);
-        cel->y_mask = take_dword(chunk);
-        cel->diagonal_mask = take_dword(chunk);
+        picture->id_mask = take_dword(chunk);
+        picture->x_mask = take_dword(chunk);
+        picture->y_mask = take_dword(chunk);
+        picture->diagonal_mask = take_dword(chunk);
         take_bytes(chunk, 10);
     }
-    cel->data = chunk->at;
-    cel->size = chunk->left;
+    picture->data = chunk->at;
+    picture->size = chunk->left;
     return true;
 }
 
@@ -160,9 +158,9 @@ static bool read_cel(AseDocument *document, Cursor *chunk) {
         return ase_refuse(document, DAMAGED);
     if (type > ASE_TILEMAP) return ase_refuse(document, "has a sort of cel that is not supported");
 
-    cel.type = (AseCelType)type;
+    cel.picture.type = (AseCelType)type;
     bool done = type == ASE_LINKED ? follow_link(document, &cel, (size_t)take_word(chunk))
-                                   : read_cel_picture(document, chunk, &cel);
+                                   : read_cel_picture(document, chunk, &cel.picture);
     if (done) *ARRAY_PUSH(document->cels) = cel;
     return done;
 }

@@ -199,7 +199,14 @@ static Sheet read_sheet(const Ldtk *ldtk, const json_t *source, const json_t *de
     MapReader *reader = ldtk->reader;
     Sheet sheet = {.definition = find_definition(ldtk, "tilesets", source, "__tilesetDefUid")};
     sheet.image = read_image(ldtk, sheet.definition, "relPath");
-    if (!sheet.image) return sheet;
+    if (!sheet.image) {
+        if (json_array_size(reader_list(reader, source, "gridTiles")) > 0 ||
+            json_array_size(reader_list(reader, source, "autoLayerTiles")) > 0)
+            reader_fail(reader,
+                        "its tileset '%s' has no image file; LDtk's own icons are not supported",
+                        reader_text(reader, sheet.definition, "identifier", ""));
+        return sheet;
+    }
 
     sheet.side =
         (double)reader_integer(reader, sheet.definition, "tileGridSize", 0, 1, MAP_MAX_CELL_SIZE);

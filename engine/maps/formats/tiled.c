@@ -132,9 +132,9 @@ static void read_image_layer(MapReader *reader, const json_t *source, MapLayer *
     layer->repeats_y = reader_flag(reader, source, "repeaty", false);
 }
 
-static DrawBlend read_blend(MapReader *reader, const json_t *source, DrawBlend inherited) {
+static DrawBlend read_blend(MapReader *reader, const json_t *source) {
     const char *mode = reader_text(reader, source, "mode", "normal");
-    if (strcmp(mode, "normal") == 0) return inherited;
+    if (strcmp(mode, "normal") == 0) return DRAW_BLEND_ALPHA;
     if (strcmp(mode, "add") == 0) return DRAW_BLEND_ADD;
     if (strcmp(mode, "multiply") == 0) return DRAW_BLEND_MULTIPLY;
     reader_fail(reader, "the blend mode '%.40s' is not supported; normal, add and multiply are",
@@ -151,7 +151,7 @@ static void read_common(MapReader *reader, const TiledMap *map, const json_t *so
 
     layer->visible = group.visible && reader_flag(reader, source, "visible", true);
     layer->tint = color_multiply(group.tint, tint);
-    layer->blend = read_blend(reader, source, group.blend);
+    layer->blend = read_blend(reader, source);
     layer->offset = vec2_add(group.offset, reader_vec(reader, source, "offsetx", "offsety", 0));
     layer->parallax = (Vec2){group.parallax.x * parallax.x, group.parallax.y * parallax.y};
     layer->parallax_origin = reader_vec(reader, map->root, "parallaxoriginx", "parallaxoriginy", 0);

@@ -122,6 +122,12 @@ static void place_shape(MapReader *reader, const json_t *source, MapObject *obje
     object->centre = matrix_point(&frame, vec2_lerp(box.low, box.high, 0.5));
 }
 
+// White, as transparent as the object is.
+static Color read_tint(MapReader *reader, const json_t *object) {
+    if (!reader_flag(reader, object, "visible", true)) return (Color){0};
+    return color_rgb(1, 1, 1, reader_number(reader, object, "opacity", 1));
+}
+
 static void place_tile(MapReader *reader, const json_t *source, MapObject *object, uint32_t gid) {
     const MapTile *tile = tiled_find_tile(reader, gid);
     Vec2 size = reader_vec(reader, source, "width", "height", 0);
@@ -144,10 +150,7 @@ static void place_tile(MapReader *reader, const json_t *source, MapObject *objec
     stamp->place = map_flip(place_rect(&frame, rect), gid);
     stamp->object = (uint32_t)reader->objects.count - 1;
     stamp->depth = reader_number(reader, source, "y", 0);
-    stamp->alpha = color_rgb(1, 1, 1,
-                             reader_flag(reader, source, "visible", true) *
-                                 reader_number(reader, source, "opacity", 1))
-                       .a;
+    stamp->alpha = read_tint(reader, source).a;
 }
 
 static double read_alignment(MapReader *reader, const json_t *text, const char *name) {
@@ -156,12 +159,13 @@ static double read_alignment(MapReader *reader, const json_t *text, const char *
     return strcmp(alignment, "right") == 0 || strcmp(alignment, "bottom") == 0;
 }
 
-static const MapText *read_text(MapReader *reader, const json_t *source) {
+static const MapText *read_text(MapReader *reader, const json_t *source, Color tint) {
     enum { SIZE_LIMIT = 4096 };
     MapText *text = reader_allocate(reader, 1, sizeof *text);
     text->text = reader_keep_text(reader, reader_text(reader, source, "text", ""));
     text->size = (double)reader_integer(reader, source, "pixelsize", 16, 1, SIZE_LIMIT);
-    text->color = reader_color(reader, source, "color", (Color){0, 0, 0, 255});
+    text->color =
+        color_multiply(reader_color(reader, source, "color", (Color){0, 0, 0, 255}), tint);
     text->anchor.x = read_alignment(reader, source, "halign");
     text->anchor.y = read_alignment(reader, source, "valign");
     text->wraps = reader_flag(reader, source, "wrap", false);
@@ -233,8 +237,7 @@ static void read_object(MapReader *reader, json_t *source, MapLayer *layer) {
         place_shape(reader, source, object);
 
     const json_t *text = json_object_get(source, "text");
-    if (text && reader_flag(reader, source, "visible", true))
-        object->text = read_text(reader, text);
+    if (text) object->text = read_text(reader, text, read_tint(reader, source));
     layer->has_text |= object->text != NULL;
 }
 

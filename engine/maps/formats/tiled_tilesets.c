@@ -32,11 +32,18 @@ static void add_sheet(MapReader *reader, const json_t *tileset, const Image *ima
     int64_t margin = reader_integer(reader, tileset, "margin", 0, 0, IMAGE_MAX_SIDE);
     int64_t spacing = reader_integer(reader, tileset, "spacing", 0, 0, IMAGE_MAX_SIDE);
 
+    // Ids count along the rows of the image as Tiled last saw it, which may have been resized
+    // since.
+    int64_t saved_width = reader_integer(reader, tileset, "imagewidth", 0, 0, IMAGE_MAX_SIDE);
+    if (saved_width == 0) saved_width = image->frame_width;
+
     uint32_t id = range.first;
     for (int64_t y = margin; y + height <= image->frame_height; y += height + spacing) {
-        for (int64_t x = margin; x + width <= image->frame_width && id < range.end;
-             x += width + spacing) {
-            MapTile *tile = reader_add_tile(reader, id++);
+        for (int64_t x = margin; x + width <= saved_width && id < range.end;
+             x += width + spacing, id++) {
+            if (x + width > image->frame_width) continue;
+
+            MapTile *tile = reader_add_tile(reader, id);
             tile->image = image;
             tile->frame = (DrawRect){(double)x, (double)y, (double)width, (double)height};
         }

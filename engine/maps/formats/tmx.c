@@ -77,6 +77,7 @@ static bool add_child(json_t *object, mxml_node_t *parent, mxml_node_t *child, i
     if (is_named(child, "image")) {
         const char *source = mxmlElementGetAttr(child, "source");
         set_text(object, "image", source);
+        set_text(object, "imagewidth", mxmlElementGetAttr(child, "width"));
         set_text(object, "transparentcolor", mxmlElementGetAttr(child, "trans"));
         if (!source && mxmlGetFirstChild(child))
             json_object_set_new(object, "embeddedimage", json_true());
@@ -120,7 +121,8 @@ static bool fill(json_t *object, mxml_node_t *element, int depth) {
 
     if (is_named(element, "data") || is_named(element, "chunk"))
         set_content(object, "data", element);
-    if (is_named(element, "property")) set_content(object, "value", element);
+    if (is_named(element, "property") || is_named(element, "item"))
+        set_content(object, "value", element);
     if (is_named(element, "text")) set_content(object, "text", element);
     return true;
 }

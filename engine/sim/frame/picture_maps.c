@@ -34,7 +34,7 @@ static Vec2 shown_origin(const LiveMap *map, uint32_t index, Camera camera) {
     const MapLayer *layer = &map->plan->data->layers[index];
     Vec2 from_origin = vec2_sub(camera.pos, vec2_add(live_map_origin(map), layer->parallax_origin));
     Vec2 shift = {from_origin.x * (1 - layer->parallax.x), from_origin.y * (1 - layer->parallax.y)};
-    return vec2_add(live_map_layer_origin(map, index), shift);
+    return vec2_add(vec2_add_scaled(live_map_origin(map), layer->offset, layer->scale), shift);
 }
 
 static MapBounds seen_by(const LiveMap *map, uint32_t index, Camera camera, Vec2 screen) {
@@ -183,7 +183,7 @@ static void draw_texts(const LayerPainter *painter) {
     for (uint32_t i = 0; i < data->object_count; i++) {
         const MapObject *object = &data->objects[i];
         const MapText *text = object->text;
-        if (!text || object->layer != painter->index ||
+        if (!text || text->color.a == 0 || object->layer != painter->index ||
             is_hidden(painter, plan_object_place(data, i)))
             continue;
 

@@ -107,6 +107,37 @@ test("blend modes, opacity, z-index and groups", function()
   kit.pixel(show(grouped({ opacity = 51 }, 3)), 50, 50, { 0, 0, 51 })
 end)
 
+test("no z-index takes a cel behind the background", function()
+  local frame = { layer("a", { background = true }), layer("b"), cel(0, kit.RED, 4), cel(1, kit.BLUE, 4, -5) }
+  kit.pixel(show(aseprite(4, 4, { frame })), 50, 50, kit.BLUE)
+end)
+
+test("a linked cel has its own place and opacity, and a cel may be empty", function()
+  local file = aseprite(4, 4, {
+    { layer("a"), cel(0, kit.RED, 4) },
+    { chunk(0x2005, "I2i2i2BI2i2xxxxxI2", 0, 2, 0, 51, 1, 0, 0) },
+    { chunk(0x2005, "I2i2i2BI2i2xxxxxI2I2", 0, 0, 0, 255, 2, 0, 0, 0) },
+  })
+  local game = show(file, "frame = 2, pixel_art = true")
+  kit.pixel(game, 45, 50, kit.BLACK)
+  kit.pixel(game, 55, 50, { 51, 0, 0 })
+  kit.pixel(show(file, "frame = 3"), 50, 50, kit.BLACK)
+end)
+
+test("indexed and grey pixels, with either sort of palette", function()
+  local function shown(depth, palette, pixel)
+    local one = chunk(0x2005, "I2i2i2BI2i2xxxxxI2I2c" .. #pixel, 0, 0, 0, 255, 0, 0, 1, 1, pixel)
+    local file = aseprite(1, 1, { { palette, layer("a"), one } })
+    return show(file:sub(1, 12) .. string.pack("<I2", depth) .. file:sub(15), "pixel_art = true")
+  end
+  local OLD = chunk(0x0004, "I2BBBBBBBB", 1, 0, 2, 9, 9, 9, 10, 20, 30)
+  local NEW = chunk(0x2019, "I4I4I4xxxxxxxxI2BBBBs2", 2, 1, 1, 1, 255, 0, 0, 51, "rose")
+  kit.pixel(shown(8, OLD, "\1"), 50, 50, { 10, 20, 30 })
+  kit.pixel(shown(8, OLD, "\0"), 50, 50, kit.BLACK)
+  kit.pixel(shown(8, NEW, "\1"), 50, 50, { 51, 0, 0 })
+  kit.pixel(shown(16, OLD, "\80\255"), 50, 50, { 80, 80, 80 })
+end)
+
 test("a tilemap layer, with a flip", function()
   local tiles = kit.zlib(("\0"):rep(16) .. "\255\0\0\255" .. ("\0\0\255\255"):rep(3))
   local cells = kit.zlib(string.pack("<I4I4I4I4", 1, 1 | 1 << 31, 0, 0))

@@ -94,6 +94,17 @@ test("entities spawn at their centres, with their fields", function()
   )
 end)
 
+test("a layer that parallax scales has its offset scaled too", function()
+  local far = PROJECT:gsub('{ "uid": 2 }', '{ "uid": 2, "parallaxFactorX": 0.5 }')
+  local game = show((far:gsub('"gridTiles"', '"__pxTotalOffsetY": 80, %0')))
+  kit.pixel(game, 28, 44, kit.WHITE) -- Half of the view's centre across, and half of the offset down.
+end)
+
+test("tiles from the editor's own icons are refused", function()
+  local file = PROJECT:gsub('"relPath": "sheet.png"', '"identifier": "Icons", "embedAtlas": "LdtkIcons"')
+  assert_error(function() show(file) end, "layer 'Moss': its tileset 'Icons' has no image file")
+end)
+
 test("levels by name, in worlds and in files of their own", function()
   local file =
     project([["levels": [], "worlds": [{ "levels": [{ "identifier": "Hall", "pxWid": 70, "pxHei": 20 },

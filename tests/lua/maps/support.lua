@@ -61,7 +61,7 @@ function support.ase_layer(name, options)
   return support.chunk(
     0x2004,
     "I2I2I2xxxxI2Bxxxs2I4",
-    o.hidden and 0 or 1,
+    (o.hidden and 0 or 1) | (o.background and 8 or 0),
     o.type or 0,
     o.level or 0,
     o.mode or 0,

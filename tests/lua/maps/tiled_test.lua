@@ -177,6 +177,72 @@ two</property>
   assert_near(game:eval("world.raycast(vec(110, 90), vec(110, 30)).point"), vec(110, 60), 1e-6)
 end)
 
+test("classes, lists and default values are the same from XML and from JSON", function()
+  local EXPECTED = {
+    count = 0,
+    pace = 0,
+    on = false,
+    lines = { "one\ntwo", 3 },
+    look = { glow = "#ff000080", inner = { tints = { "#00ff00ff" }, name = "#1 <fan>" } },
+  }
+  local XML = [=[<properties>
+    <property name="count" type="int"/><property name="pace" type="float"/><property name="on" type="bool"/>
+    <property name="lines" type="list"><item>one&#10;two</item><item type="int" value="3"/></property>
+    <property name="look" type="class"><properties><property name="glow" type="color" value="#80ff0000"/>
+      <property name="inner" type="class"><properties><property name="name"><![CDATA[#1 <fan>]]></property>
+        <property name="tints" type="list"><item type="color" value="#ff00ff00"/></property>
+      </properties></property></properties></property></properties>]=]
+  local JSON = [=[{ "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 1, "tileheight": 1,
+    "properties": [{ "name": "count", "type": "int" }, { "name": "pace", "type": "float" },
+      { "name": "on", "type": "bool" },
+      { "name": "lines", "type": "list", "value": [{ "value": "one\ntwo" }, { "type": "int", "value": 3 }] },
+      { "name": "look", "type": "class", "value": { "glow": "#80ff0000",
+        "inner": { "name": "#1 <fan>", "tints": [{ "type": "color", "value": "#ff00ff00" }] } } }] }]=]
+  assert_equal(show(tmx(XML)):eval("map.properties"), EXPECTED)
+  assert_equal(show(JSON):eval("map.properties"), EXPECTED)
+end)
+
+test("a tile keeps its picture when its sheet is made wider than Tiled last saw it", function()
+  -- Red and green over blue and white, and then a column of yellow.
+  local wider = kit.png(
+    30,
+    20,
+    function(x, y)
+      return x >= 20 and kit.YELLOW
+        or ({ kit.RED, kit.GREEN, kit.BLUE, kit.WHITE })[y // 10 * 2 + x // 10 + 1]
+    end
+  )
+  local function saved_at(width)
+    local level = tmx(layer("3,4,0,0")):gsub('"sheet.png"', '%0 width="' .. width .. '"')
+    return show(level, "", { ["sheet.png"] = wider })
+  end
+  local game = saved_at(20)
+  pixel(game, 5, 5, kit.BLUE)
+  pixel(game, 15, 5, kit.WHITE)
+  assert_error(function() saved_at(40) end, "it has tile 4, which is in none of the tilesets")
+end)
+
+test("text has its object's opacity, and hidden text is no wall", function()
+  local function text(attributes)
+    local object =
+      '<object width="90" height="90" %s><text pixelsize="90" color="#ffffff">█</text></object>'
+    return show(
+      tmx('<objectgroup name="Signs">' .. object:format(attributes) .. "</objectgroup>"),
+      'solid = "Signs"'
+    )
+  end
+  pixel(text('opacity="0.2"'), 30, 50, { 51, 51, 51 }, 1)
+  local game = text('visible="0"')
+  pixel(game, 30, 50, kit.BLACK)
+  assert_equal(game:eval("world.raycast(vec(30, -5), vec(30, 50))"), nil)
+end)
+
+test("a blend mode is a layer's own, and not its group's", function()
+  local red = layer("1,0,0,0")
+  pixel(show(tmx(red .. layer("2,0,0,0", 'mode="add"'))), 5, 5, kit.YELLOW)
+  pixel(show(tmx(red .. '<group mode="add">' .. layer("2,0,0,0") .. "</group>")), 5, 5, kit.GREEN)
+end)
+
 test("templates, external tilesets and image collections, each from its own folder", function()
   local game = show(
     tmx([[<objectgroup name="Things">
