@@ -23,6 +23,23 @@ local function first_with_code(lines, from)
   return best
 end
 
+local function text_in(wanted, name)
+  local text = get(wanted, name, "string?")
+  return text and text:find("%S") and text or nil
+end
+
+-- Older clients send only `lines`.
+local function wanted_lines(arguments)
+  local list = get(arguments, "breakpoints", "array?")
+  if list then return list end
+
+  list = {}
+  for i, line in ipairs(get(arguments, "lines", "array?") or {}) do
+    list[i] = { line = line }
+  end
+  return list
+end
+
 ---`setBreakpoints`. One on a line without code moves down to the next that has some.
 ---@return table body
 function breakpoints.set_lines(arguments)
@@ -31,14 +48,13 @@ function breakpoints.set_lines(arguments)
   local resolved = path and native.resolve(path)
 
   -- A file of a recording or an example is not on disk, and goes by its name.
-  local name = get(source, "sourceReference", "integer?") and get(source, "name", "string?")
+  local name = (get(source, "sourceReference", "integer?") or 0) > 0 and get(source, "name", "string?")
   local key, lines = resolved or name, resolved and native.code_lines(resolved)
 
   local kept, answers = {}, native.array()
-  for i, wanted in ipairs(get(arguments, "breakpoints", "array?") or {}) do
+  for i, wanted in ipairs(wanted_lines(arguments)) do
     local asked = get(wanted, "line", "integer") - protocol.line_offset()
-    local condition = get(wanted, "condition", "string?")
-    condition = condition and condition:find("%S") and condition or nil
+    local condition = text_in(wanted, "condition")
     local line = not lines and asked or first_with_code(lines, asked)
 
     local problem
@@ -46,6 +62,8 @@ function breakpoints.set_lines(arguments)
       problem = "There is no such file"
     elseif not line or line < 1 or line >= 1 << 31 then
       problem = "There is no code at or after this line"
+    elseif text_in(wanted, "logMessage") or text_in(wanted, "hitCondition") then
+      problem = "Log points and hit counts are not supported; a condition is"
     elseif condition then
       problem = select(2, load("return (" .. condition .. "\n)", "=the condition"))
     end
@@ -67,12 +85,11 @@ function breakpoints.set_data(arguments)
   for i, wanted in ipairs(get(arguments, "breakpoints", "array")) do
     local data_id = get(wanted, "dataId", "string")
     local label, subject = data_id:match("^([^\n]*)\n(.*)$")
-    local condition = get(wanted, "condition", "string?")
 
     local problem
     if (get(wanted, "accessType", "string?") or "write") ~= "write" then
       problem = "Only writes can be watched"
-    elseif condition and condition:find("%S") then
+    elseif text_in(wanted, "condition") or text_in(wanted, "hitCondition") then
       problem = "A data breakpoint has no condition; watch an expression such as score > 10"
     end
 

@@ -31,7 +31,7 @@ local ended_at
 local function start_if_ready()
   if is_started or not (launch and is_configured) then return end
   is_started = true
-  control.start(launch.stopOnEntry == true)
+  control.start(launch.stopOnEntry == true and control.is_debugging)
 end
 
 local function end_game()

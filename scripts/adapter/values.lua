@@ -149,6 +149,10 @@ end
 function values.variables(arguments)
   local children, left_out = children_of(check_node(arguments), CHILD_LIMIT)
   local variables = native.array()
+
+  -- No reference announces indexed children, so all count as named.
+  if get(arguments, "filter", "string?") == "indexed" then return { variables = variables } end
+
   for i, child in ipairs(children) do
     variables[i] = {
       name = child.name,

@@ -139,6 +139,29 @@ test("breakpoints, the stack, variables and expressions", async (context) => {
   assert.equal(await evaluate("#hero.bag"), "1");
 });
 
+test("what a client may send beyond the usual is honoured, or refused by name", async (context) => {
+  const { client, program, go, breakAt, launch } = await open(context, GAME);
+  await launch();
+  for (const point of await breakAt({ line: 4, logMessage: "{sum}" }, { line: 4, hitCondition: "3" }))
+    assert.deepEqual([point.verified, /not supported/.test(point.message)], [false, true]);
+  const absent = { source: { name: "no.lua", path: program + "x", sourceReference: 0 }, breakpoints: [{ line: 1 }] };
+  assert.equal((await client.setBreakpointsRequest(absent)).body.breakpoints[0].verified, false);
+
+  await client.setBreakpointsRequest({ source: { path: program }, lines: [5] });
+  assert.equal((await go("configurationDone", {})).line, 5);
+  const { variablesReference } = (await client.scopesRequest({ frameId: 1 })).body.scopes[0];
+  for (const [filter, count] of [["named", 2], ["indexed", 0]])
+    assert.equal((await client.variablesRequest({ variablesReference, filter })).body.variables.length, count);
+});
+
+test("without debugging, neither a breakpoint nor the entry stops the game", async (context) => {
+  const { client, next, breakAt, launch } = await open(context, GAME);
+  await launch({ noDebug: true, stopOnEntry: true });
+  await breakAt({ line: 4 });
+  const [exited] = await Promise.all([next("exited"), client.configurationDoneRequest()]);
+  assert.equal(exited.exitCode, 3);
+});
+
 test("steps go in, over, out and back, across ticks, and continue goes both ways", async (context) => {
   const { output, go, evaluate, breakAt, launch } = await open(context, GAME);
   await launch();
