@@ -41,7 +41,7 @@ bool draw_shadow_bounds(const DrawList *list, Vec2 *low, Vec2 *high) {
     return low->x <= high->x;
 }
 
-bool draw_caster(DrawList *list, const DrawBody *body, const DrawOutline *outline, bool continues) {
+bool draw_caster(DrawList *list, const DrawBody *body, const DrawOutline *outline, DrawJoin join) {
     if (list->casters.count == DRAW_MAX_CASTERS) return false;
 
     *ARRAY_PUSH(list->casters) = (DrawCaster){
@@ -52,7 +52,7 @@ bool draw_caster(DrawList *list, const DrawBody *body, const DrawOutline *outlin
         .outline = {.first = (uint32_t)list->points.count,
                     .count = (uint32_t)outline->count,
                     .radius = outline->radius},
-        .continues = continues,
+        .join = join,
     };
     for (size_t i = 0; i < outline->count; i++) *ARRAY_PUSH(list->points) = outline->points[i];
     return true;

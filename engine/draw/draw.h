@@ -155,12 +155,18 @@ typedef struct DrawBody {
     unsigned detail : 29;
 } DrawBody;
 
+typedef enum DrawJoin {
+    DRAW_ALONE,
+    DRAW_CONTINUES, // it is one thing with the caster before it
+    DRAW_TILE,      // it is convex, and shades as one mass with every such caster that it touches
+} DrawJoin;
+
 // A convex outline that casts shadows, in the frame of a body or a wall.
 typedef struct DrawCaster {
     Vec2 pos, previous;
     float angle, previous_angle;
     DrawPart outline;
-    bool continues; // it is one thing with the caster before it
+    DrawJoin join;
 } DrawCaster;
 
 // A user's GLSL (see docs/drawing.md). A NULL source is the built-in bloom.
@@ -385,7 +391,7 @@ bool draw_light(DrawList *list, const DrawLight *light);
 bool draw_shadow_bounds(const DrawList *list, Vec2 *low, Vec2 *high);
 // Only the place of `body` counts. A caster that holds a light does not shade it, and nor do
 // those that are one thing with it.
-bool draw_caster(DrawList *list, const DrawBody *body, const DrawOutline *outline, bool continues);
+bool draw_caster(DrawList *list, const DrawBody *body, const DrawOutline *outline, DrawJoin join);
 
 // Returns a value for pen.shader or draw_effect, or 0 when the list is full. The two functions
 // after it give uniforms to the shader added last; those not given are zero.

@@ -5,10 +5,13 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 // A curve is cut into chords that lie within this many pixels of it.
 #define CURVE_TOLERANCE 0.2
 #define SMALLEST_CHORD_ANGLE 0.02
+// In pixels. It takes a ray clear of the edge that it has just crossed.
+#define RESTART_GAP 0.1F
 
 void shadows_free(Shadows *shadows) {
     free(shadows->occluders.items);
@@ -16,6 +19,8 @@ void shadows_free(Shadows *shadows) {
     free(shadows->rays.items);
     free(shadows->directions);
     free(shadows->lengths);
+    free(shadows->starts);
+    union_free(&shadows->tiles);
 }
 
 // Where a direction meets the diamond |x| + |y| = 1, as a share of the way round it from -y. This
@@ -28,6 +33,7 @@ static double turn_of(Vec2 direction) {
 static void make_directions(Shadows *shadows) {
     shadows->directions = memory_zeroed(SHADOW_MOST_RAYS * sizeof *shadows->directions);
     shadows->lengths = memory_zeroed(SHADOW_MOST_RAYS * sizeof *shadows->lengths);
+    shadows->starts = memory_zeroed(SHADOW_MOST_RAYS * sizeof *shadows->starts);
 
     double spacing = 4.0 / SHADOW_MOST_RAYS;
     for (int i = 0; i < SHADOW_MOST_RAYS; i++) {
@@ -89,12 +95,18 @@ static void add_outline(Shadows *shadows, const Vec2 *points, uint32_t count, do
 
 static void add_occluder(Shadows *shadows, const DrawList *list, const DrawCaster *caster,
                          const Matrix *place) {
-    Occluder occluder = {.first = (uint32_t)shadows->points.count, .continues = caster->continues};
+    Occluder occluder = {.first = (uint32_t)shadows->points.count,
+                         .continues = caster->join == DRAW_CONTINUES};
     add_outline(shadows, list->points.items + caster->outline.first, caster->outline.count,
                 caster->outline.radius * vec2_length(place->x_axis), place);
     occluder.count = (uint32_t)shadows->points.count - occluder.first;
 
     const Vec2 *points = shadows->points.items + occluder.first;
+    if (caster->join == DRAW_TILE) {
+        union_add(&shadows->tiles, points, occluder.count);
+        return;
+    }
+
     occluder.center = vec2_lerp(points[0], points[occluder.count / 2], 0.5);
     double reach2 = 0;
     for (uint32_t i = 0; i < occluder.count; i++) {
@@ -108,6 +120,7 @@ static void add_occluder(Shadows *shadows, const DrawList *list, const DrawCaste
 void shadows_begin(Shadows *shadows, const DrawList *list, double alpha, const Matrix *view) {
     if (!shadows->directions) make_directions(shadows);
     shadows->occluders.count = shadows->points.count = shadows->rays.count = 0;
+    union_clear(&shadows->tiles);
 
     for (size_t i = 0; i < list->casters.count; i++) {
         const DrawCaster *caster = &list->casters.items[i];
@@ -116,6 +129,7 @@ void shadows_begin(Shadows *shadows, const DrawList *list, double alpha, const M
         place = matrix_multiply(view, &place);
         add_occluder(shadows, list, caster, &place);
     }
+    union_trace(&shadows->tiles);
 }
 
 static bool is_within(const Occluder *occluder, Vec2 point, double distance) {
@@ -155,7 +169,8 @@ static void cast_edge(Shadows *shadows, uint32_t ray_count, Vec2 from, Vec2 to) 
         uint32_t ray = (first + i) & (ray_count - 1);
         const RayDirection *direction = &shadows->directions[ray * stride];
         float facing = direction->x * edge_y - direction->y * edge_x;
-        if (area < facing * shadows->lengths[ray]) shadows->lengths[ray] = area / facing;
+        if (area < facing * shadows->lengths[ray] && area > facing * shadows->starts[ray])
+            shadows->lengths[ray] = area / facing;
     }
 }
 
@@ -186,6 +201,33 @@ static void cast_occluders(Shadows *shadows, const ShadowLight *light) {
     }
 }
 
+static void cast_boundary(Shadows *shadows, const ShadowLight *light) {
+    for (size_t i = 0; i < shadows->tiles.boundary.count; i++) {
+        Vec2 from = vec2_sub(shadows->tiles.boundary.items[i].from, light->center);
+        Vec2 to = vec2_sub(shadows->tiles.boundary.items[i].to, light->center);
+        bool is_near = fmin(from.x, to.x) < light->reach && fmax(from.x, to.x) > -light->reach &&
+                       fmin(from.y, to.y) < light->reach && fmax(from.y, to.y) > -light->reach;
+        if (is_near && vec2_cross(from, to) > 0) cast_edge(shadows, light->ray_count, from, to);
+    }
+}
+
+static void cast_tiles(Shadows *shadows, const ShadowLight *light) {
+    // Lights are often on the tiles' grid. Just off it, no ray runs along an edge.
+    ShadowLight nudged = *light;
+    nudged.center = vec2_add(light->center, (Vec2){0.047, 0.029});
+
+    cast_boundary(shadows, &nudged);
+    if (!union_holds(&shadows->tiles, nudged.center)) return;
+
+    // A light within the tiles shines out of them, so each ray goes on from where it has left them.
+    for (uint32_t i = 0; i < light->ray_count; i++) {
+        shadows->starts[i] = shadows->lengths[i] + RESTART_GAP;
+        shadows->lengths[i] = (float)light->reach;
+    }
+    cast_boundary(shadows, &nudged);
+    memset(shadows->starts, 0, light->ray_count * sizeof *shadows->starts);
+}
+
 // One direction of a distance transform. `way` is 1 or -1, modulo the number of rays.
 static void spread_penumbra(const Shadows *shadows, ShadowRay *rays, uint32_t count, uint32_t way) {
     // The reciprocals of the shares. shaders/light.frag has the gaps between those.
@@ -210,7 +252,10 @@ void shadows_cast(Shadows *shadows, const ShadowLight *light) {
     assert(count >= SHADOW_LEAST_RAYS);
     float reach = (float)light->reach;
     for (uint32_t i = 0; i < count; i++) shadows->lengths[i] = reach;
-    if (light->is_shaded) cast_occluders(shadows, light);
+    if (light->is_shaded) {
+        cast_tiles(shadows, light);
+        cast_occluders(shadows, light);
+    }
 
     ARRAY_RESERVE(shadows->rays, shadows->rays.count + count);
     ShadowRay *rays = shadows->rays.items + shadows->rays.count;

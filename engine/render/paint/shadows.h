@@ -2,7 +2,7 @@
 //
 // A ray ends where it leaves the first caster that it meets, so a caster is lit and its shadow
 // begins behind it. The penumbra lies wholly outside that hard shadow, so no light leaks through a
-// wall.
+// wall. Tiles that touch are one caster.
 //
 // Let the nearness of a distance d be n(d) = s / (d + 3 s), for a source of size s. Seen from the
 // light, the penumbra of an edge at b is n(b) - n(r) radians wide at r: about s (1 / b - 1 / r), as
@@ -12,6 +12,7 @@
 #pragma once
 
 #include "draw/draw.h"
+#include "render/paint/union.h"
 
 enum { SHADOW_LEAST_RAYS = 32, SHADOW_MOST_RAYS = 8192, SHADOW_LEVELS = 4 };
 
@@ -20,7 +21,7 @@ typedef struct Occluder {
     Vec2 center;
     double reach;
     uint32_t first, count; // in `points`
-    bool continues;        // as in a DrawCaster
+    bool continues;        // as DRAW_CONTINUES
 } Occluder;
 
 typedef struct ShadowRay {
@@ -36,9 +37,11 @@ typedef struct RayDirection {
 typedef struct Shadows {
     ARRAY(Occluder) occluders;
     ARRAY(Vec2) points;
+    Union tiles;
     ARRAY(ShadowRay) rays;
     RayDirection *directions; // of SHADOW_MOST_RAYS
     float *lengths;           // of the last light's rays
+    float *starts;            // no edge that is nearer stops them
 } Shadows;
 
 typedef struct ShadowLight {

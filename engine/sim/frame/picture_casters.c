@@ -34,7 +34,9 @@ static void add_wall_piece(void *context, WallId id, uint32_t piece) {
         .radius = wall.radius,
     };
     DrawBody frame = picture_wall_frame(&wall);
-    draw_caster(gatherer->list, &frame, &outline, false);
+    bool is_tile =
+        wall_shape_is_filled(wall.shape) && wall_whole(gatherer->world, id).index != id.index;
+    draw_caster(gatherer->list, &frame, &outline, is_tile ? DRAW_TILE : DRAW_ALONE);
 }
 
 static void add_body(const Gatherer *gatherer, BodyId id) {
@@ -47,7 +49,7 @@ static void add_body(const Gatherer *gatherer, BodyId id) {
     const Shape *shape = body_shape(world, id);
     if (!shape) {
         DrawOutline disc = {.points = &(Vec2){0, 0}, .count = 1, .radius = radius};
-        draw_caster(gatherer->list, &frame, &disc, false);
+        draw_caster(gatherer->list, &frame, &disc, DRAW_ALONE);
         return;
     }
 
@@ -58,7 +60,7 @@ static void add_body(const Gatherer *gatherer, BodyId id) {
         for (size_t j = 0; j < part.count; j++)
             points[j] = vec2_sub(part.points[j], shape_centre(shape));
         DrawOutline outline = {.points = points, .count = part.count, .radius = part.radius};
-        draw_caster(gatherer->list, &frame, &outline, i > 0);
+        draw_caster(gatherer->list, &frame, &outline, i > 0 ? DRAW_CONTINUES : DRAW_ALONE);
     }
 }
 

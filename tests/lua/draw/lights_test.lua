@@ -82,6 +82,48 @@ test("each sort of wall and solid body casts a shadow", function()
   end
 end)
 
+-- The tiles of `rows` are 10 pixels wide and white, so only the light shows them.
+local function cave(rows, lamp)
+  local map = "world.map { tile = 10, legend = { ['#'] = { 'solid', color = 'white' } }, '%s' }"
+  return lit(map:format(table.concat(rows, "', '")), lamp)
+end
+
+test("tiles that touch are lit as one mass, however they are merged", function()
+  -- Each row is a box of its own. The last cell is alone, behind a gap.
+  local rows = { "", "", "     ##", "    ####", "   ##### #", "  ######", " #######", "########" }
+  local game = cave(rows, "draw.light(15, 15, 400)")
+  for y = 42, 78, 4 do
+    for x = 42, 78, 4 do
+      assert_lit(game, x, y, vec(15, 15), 400)
+    end
+  end
+  kit.pixel(game, 60, 90, kit.BLACK)
+  kit.pixel(game, 95, 48, kit.BLACK)
+end)
+
+test("a light within tiles shines out of them, and the next tiles shade it", function()
+  local rows = { "", "", "", "#", "##   #", "###  #", "####" }
+  for _, at in ipairs { vec(5, 55), vec(15, 50), vec(29, 55) } do
+    local game = cave(rows, ("draw.light(%d, %d, 400)"):format(at.x, at.y))
+    assert_lit(game, 40, 10, at, 400)
+    assert_lit(game, 15, 90, at, 400)
+    assert_lit(game, 55, 50, at, 400)
+    kit.pixel(game, 75, 50, kit.BLACK)
+  end
+end)
+
+test("no ray escapes by a corner of a room of tiles", function()
+  local rows = { "", "", "  #####", "  #   ##", " ##   #", "  #   #", "  #####" }
+  for _, at in ipairs { vec(45, 45), vec(40, 40), vec(50, 40) } do
+    local game = cave(rows, ("draw.light(%d, %d, 400)"):format(at.x, at.y))
+    for i = 0, 99 do
+      for _, outside in ipairs { vec(i, 5), vec(i, 90), vec(2, i), vec(95, i) } do
+        kit.pixel(game, outside.x, outside.y, kit.BLACK)
+      end
+    end
+  end
+end)
+
 test("what is not solid, or says shadows = false, casts none", function()
   for _, caster in ipairs {
     "world.box { 40, 40, 10, 20, sensor = true }",

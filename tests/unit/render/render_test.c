@@ -266,7 +266,7 @@ static void add_lamp(DrawList *list, Vec2 pos) {
     DrawLight light = {.pos = pos, .radius = 200, .color = {255, 160, 40, 255}, .shadows = true};
     draw_light(list, &light);
     DrawOutline wall = {.points = (Vec2[]){{80, -100}, {80, 45}}, .count = 2};
-    draw_caster(list, &(DrawBody){0}, &wall, false);
+    draw_caster(list, &(DrawBody){0}, &wall, DRAW_ALONE);
 }
 
 static void both_routes_light_a_scene_alike(void **state) {
@@ -287,7 +287,7 @@ static void a_shadow_moves_between_ticks(void **state) {
     begin(rig)->background = COLOR_WHITE;
     draw_light(&rig->list, &(DrawLight){{0, 45}, 1e6, COLOR_WHITE, .shadows = true});
     DrawOutline wall = {.points = (Vec2[]){{0, -1e4}, {0, 1e4}}, .count = 2};
-    draw_caster(&rig->list, &(DrawBody){.previous = {40, 0}, .pos = {80, 0}}, &wall, false);
+    draw_caster(&rig->list, &(DrawBody){.previous = {40, 0}, .pos = {80, 0}}, &wall, DRAW_ALONE);
 
     // The light fades over the last pixel before the wall.
     for (int quarter = 0; quarter <= 4; quarter++) {
