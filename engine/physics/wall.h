@@ -85,3 +85,6 @@ uint32_t wall_index_limit(const World *world);
 WallId wall_at_index(const World *world, uint32_t index);
 // The first index from this one on that is not a part's. It passes quickly over any number of them.
 uint32_t wall_skip_parts(const World *world, uint32_t index);
+// The same, but it stops at a part that has changed since the last step. Parts stand still, so a
+// step need not look at the rest.
+uint32_t wall_skip_settled(const World *world, uint32_t index);

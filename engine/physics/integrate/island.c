@@ -95,7 +95,8 @@ static void disturb_near_walls(Step *step) {
     // One box around all the walls that have changed or move rules out most bodies.
     Box box = {{NEVER, NEVER}, {-NEVER, -NEVER}};
     uint32_t wanted = BODY_ASLEEP | BODY_FIXED;
-    for (uint32_t index = 0; index < world->walls.limit; index++) {
+    for (uint32_t index = wall_skip_settled(world, 0); index < world->walls.limit;
+         index = wall_skip_settled(world, index + 1)) {
         const Wall *wall = world_wall(world, index);
         if (!slot_in_use(&wall->slot) || !has_changed(world, COLLIDER_WALL | index)) continue;
         if (wall->changed) wanted = BODY_SOLID;

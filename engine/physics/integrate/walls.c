@@ -18,17 +18,12 @@ static double top_speed(const Wall *wall) {
     return speed + fabs(wall->def.spin) * sqrt(longest_arm2);
 }
 
-// The parts of compounds stand still, so they need a look only when one has changed.
-static uint32_t next_wall(const World *world, uint32_t index) {
-    return world->parts_changed ? index : wall_skip_parts(world, index);
-}
-
 void walls_begin_step(Step *step) {
     World *world = step->world;
     workspace_index_walls(world);
 
-    for (uint32_t index = next_wall(world, 0); index < world->walls.limit;
-         index = next_wall(world, index + 1)) {
+    for (uint32_t index = wall_skip_settled(world, 0); index < world->walls.limit;
+         index = wall_skip_settled(world, index + 1)) {
         const Wall *wall = world_wall(world, index);
         if (!slot_in_use(&wall->slot)) continue;
         step->walls_changed |= wall->changed;
@@ -122,8 +117,8 @@ static void record_pose(Wall *wall) {
 
 void walls_advance(const Step *step) {
     World *world = step->world;
-    for (uint32_t index = next_wall(world, 0); index < world->walls.limit;
-         index = next_wall(world, index + 1)) {
+    for (uint32_t index = wall_skip_settled(world, 0); index < world->walls.limit;
+         index = wall_skip_settled(world, index + 1)) {
         Wall *wall = world_wall(world, index);
         wall->changed = false;
         if (slot_in_use(&wall->slot) && wall_is_moving(wall)) {
@@ -132,7 +127,8 @@ void walls_advance(const Step *step) {
         }
         if (step->last) record_pose(wall);
     }
-    world->parts_changed = false;
+    for (uint32_t i = 0; i < world->part_words; i++)
+        world->part_bits[i].settled = world->part_bits[i].parts;
 
     workspace_index_walls(world);
 }

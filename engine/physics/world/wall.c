@@ -30,6 +30,10 @@ static void define_bounds(World *world, Wall *wall, const WallDef *def) {
     world->bounds_box = box_grown(box, -def->radius);
 }
 
+static uint64_t bit_of(uint32_t index) {
+    return UINT64_C(1) << index % 64;
+}
+
 static void define(World *world, uint32_t index, const WallDef *def) {
     assert(def->radius >= 0 && def->layer >= 0 && def->layer < PHYSICS_LAYERS);
     Wall *wall = world_wall(world, index);
@@ -40,6 +44,7 @@ static void define(World *world, uint32_t index, const WallDef *def) {
     wall->rotation = maths_direction(wall->def.angle);
 
     wall->changed = world->supports_changed = true;
+    if (index / 64 < world->part_words) world->part_bits[index / 64].settled &= ~bit_of(index);
     workspace_reindex_wall(world, index, 0);
 }
 
@@ -105,7 +110,7 @@ static bool fit_part_bits(World *world) {
     if (had > (world->walls.limit + 1) / 64) return true;
 
     uint32_t words = world->walls.limit / 32 + 2;
-    uint64_t *bits =
+    PartBits *bits =
         heap_resize(world->heap, world->part_bits, had * sizeof *bits, words * sizeof *bits);
     if (!bits) return false;
 
@@ -123,8 +128,7 @@ WallId wall_create_part(World *world, WallId compound, WallShape shape, const Ve
     if (!part.generation) return part;
 
     world_wall(world, part.index)->whole = compound.index;
-    world->part_bits[part.index / 64] |= UINT64_C(1) << part.index % 64;
-    world->parts_changed = true;
+    world->part_bits[part.index / 64].parts |= bit_of(part.index);
     return part;
 }
 
@@ -156,13 +160,22 @@ WallId wall_whole(const World *world, WallId wall) {
     return wall_at_index(world, live_wall(world, wall)->whole);
 }
 
-uint32_t wall_skip_parts(const World *world, uint32_t index) {
+static uint32_t skip_parts(const World *world, uint32_t index, bool only_settled) {
     while (index / 64 < world->part_words) {
-        uint64_t others = ~world->part_bits[index / 64] >> index % 64;
+        PartBits bits = world->part_bits[index / 64];
+        uint64_t others = ~(only_settled ? bits.settled : bits.parts) >> index % 64;
         if (others) return index + (uint32_t)__builtin_ctzll(others);
         index += 64 - index % 64;
     }
     return index;
+}
+
+uint32_t wall_skip_parts(const World *world, uint32_t index) {
+    return skip_parts(world, index, false);
+}
+
+uint32_t wall_skip_settled(const World *world, uint32_t index) {
+    return skip_parts(world, index, true);
 }
 
 void wall_remove(World *world, WallId wall) {
@@ -174,8 +187,9 @@ void wall_remove(World *world, WallId wall) {
     state->changed = world->supports_changed = true;
     if (world->bounds == wall.index) world->bounds = NO_INDEX;
     if (state->whole != wall.index) {
-        world->part_bits[wall.index / 64] &= ~(UINT64_C(1) << wall.index % 64);
-        world->parts_changed = true;
+        PartBits *bits = &world->part_bits[wall.index / 64];
+        bits->parts &= ~bit_of(wall.index);
+        bits->settled &= ~bit_of(wall.index);
     }
 
     pool_release(&world->walls, wall.index, sizeof *state);
@@ -207,7 +221,6 @@ void wall_write(World *world, WallId wall, const WallDef *def) {
     define(world, wall.index, def);
     if (!world_wall(world, wall.index)->is_compound) return;
 
-    world->parts_changed = true;
     for (uint32_t index = 0; index < world->walls.limit; index++) {
         const Wall *part = world_wall(world, index);
         if (slot_in_use(&part->slot) && part->whole == wall.index) define(world, index, def);

@@ -30,6 +30,11 @@ typedef struct PullError {
     bool is_corrected;
 } PullError;
 
+typedef struct PartBits {
+    uint64_t parts;   // the walls that are parts of compounds
+    uint64_t settled; // those of them whose `changed` is clear
+} PartBits;
+
 // Whatever it points to, however deeply, needs a line in copy.c.
 struct World {
     Heap *heap;
@@ -46,9 +51,8 @@ struct World {
     double most_bounce;    // at least every body's
     uint32_t bounds;       // a wall's index, or NO_INDEX
     Box bounds_box;        // the room inside the bounds
-    uint64_t *part_bits;   // by wall index: whether it is a part of a compound
+    PartBits *part_bits;   // by wall index, 64 in each
     uint32_t part_words;
-    bool parts_changed;    // some part's `changed` is set
     bool supports_changed; // something that a sleeping body may rest on has changed or gone
     bool has_strengths;    // some joint has been given one
     bool is_gliding;       // see physics_set_gliding
