@@ -89,6 +89,10 @@ function world.count(kind) end
 ---@return Wall[]
 function world.walls() end
 
+---A list of the joints, oldest first.
+---@return Joint[]
+function world.joints() end
+
 ---The live body with that `id`, or nil.
 ---@param id integer
 ---@return Body?

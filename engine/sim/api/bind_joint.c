@@ -61,13 +61,17 @@ static int world_weld(lua_State *lua) {
     return make_joint(lua, JOINT_WELD, 2);
 }
 
+static int world_joints(lua_State *lua) {
+    part_push_list(lua, SLOT_JOINTS);
+    return 1;
+}
+
 void bind_joint(lua_State *lua) {
     static const Method METHODS[] = {{"remove", method_remove}, {0}};
     static const luaL_Reg FUNCTIONS[] = {
-        {"spring", world_spring}, {"rod", world_rod},
-        {"rope", world_rope},     {"hinge", world_hinge},
-        {"slider", world_slider}, {"wheel", world_wheel},
-        {"weld", world_weld},     {0},
+        {"spring", world_spring}, {"rod", world_rod},       {"rope", world_rope},
+        {"hinge", world_hinge},   {"slider", world_slider}, {"wheel", world_wheel},
+        {"weld", world_weld},     {"joints", world_joints}, {0},
     };
     entity_register(lua, &JOINT_TYPE, METHODS);
     luaL_setfuncs(lua, FUNCTIONS, 0);

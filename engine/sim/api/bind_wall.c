@@ -7,8 +7,6 @@
 #include "sim/entities/walls.h"
 #include "sim/game/run.h"
 
-#include <stdlib.h>
-
 static int method_remove(lua_State *lua) {
     const WallObject *wall = object_self(lua, &WALL_TYPE);
     if (wall->is_of_map && wall->part.alive)
@@ -113,38 +111,8 @@ static int world_bounds(lua_State *lua) {
     return build_wall(lua, WALL_BOUNDS, corners, 2);
 }
 
-typedef struct AgedWall {
-    uint64_t serial;
-    uint32_t index;
-} AgedWall;
-
-static int compare_ages(const void *first, const void *second) {
-    uint64_t a = ((const AgedWall *)first)->serial;
-    uint64_t b = ((const AgedWall *)second)->serial;
-    return (a > b) - (a < b);
-}
-
 static int world_walls(lua_State *lua) {
-    const World *world = world_of(lua);
-    Buffer *found = &sim_of(lua)->scratch;
-    buffer_clear(found);
-    for (uint32_t index = wall_skip_parts(world, 0); index < wall_index_limit(world);
-         index = wall_skip_parts(world, index + 1)) {
-        WallId wall = wall_at_index(world, index);
-        if (!wall.generation) continue;
-
-        AgedWall aged = {.serial = wall_serial(world, wall), .index = index};
-        buffer_append(found, &aged, sizeof aged);
-    }
-
-    AgedWall *walls = (AgedWall *)found->data;
-    size_t count = found->size / sizeof *walls;
-    if (count > 1) qsort(walls, count, sizeof *walls, compare_ages);
-    lua_createtable(lua, (int)count, 0);
-    for (size_t i = 0; i < count; i++) {
-        slot_get_at(lua, SLOT_WALLS, walls[i].index);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
+    part_push_list(lua, SLOT_WALLS);
     return 1;
 }
 

@@ -3,6 +3,8 @@
 #include "sim/entities/made.h"
 #include "sim/game/notes.h"
 
+#include <stdlib.h>
+
 void *part_new(lua_State *lua, const ObjectType *type, Color color) {
     Part *part = object_new(lua, type);
     part->color = color;
@@ -27,6 +29,41 @@ void part_leave(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_i
     ((Part *)lua_touserdata(lua, index))->alive = false;
     lua_pushboolean(lua, false);
     slot_set_at(lua, slot, physics_index);
+}
+
+typedef struct AgedPart {
+    uint64_t serial;
+    lua_Integer key; // in its slot
+} AgedPart;
+
+static int compare_ages(const void *first, const void *second) {
+    uint64_t a = ((const AgedPart *)first)->serial;
+    uint64_t b = ((const AgedPart *)second)->serial;
+    return (a > b) - (a < b);
+}
+
+void part_push_list(lua_State *lua, RegistrySlot slot) {
+    Buffer *found = &sim_of(lua)->scratch;
+    buffer_clear(found);
+    slot_push(lua, slot);
+    int entries = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1)) {
+        const Part *part = lua_touserdata(lua, -1);
+        if (!part) continue;
+
+        AgedPart aged = {.serial = part->serial, .key = lua_tointeger(lua, -2)};
+        buffer_append(found, &aged, sizeof aged);
+    }
+
+    AgedPart *parts = (AgedPart *)(void *)found->data;
+    size_t count = found->size / sizeof *parts;
+    if (count > 1) qsort(parts, count, sizeof *parts, compare_ages);
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(lua, entries, parts[i].key);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    lua_remove(lua, entries);
 }
 
 // A colour is kept as given too, so that it reads back the same.

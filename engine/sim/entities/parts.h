@@ -36,6 +36,8 @@ void part_enter(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_i
                 uint64_t serial);
 // Takes it out again.
 void part_leave(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_index);
+// Pushes a list of the parts in a slot, oldest first.
+void part_push_list(lua_State *lua, RegistrySlot slot);
 // A custom field is kept as given, among the part's own.
 void part_get(lua_State *lua, int index, int field);
 void part_set(lua_State *lua, int index, int field, int value);

@@ -267,6 +267,19 @@ test("world.walls lists the live walls, oldest first", function()
   assert(game:eval("local walls = world.walls() return #walls == 2 and walls[1] == b and walls[2] == c"))
 end)
 
+test("world.joints lists the live joints, oldest first", function()
+  local game = support.play [[
+    function scene.init()
+      local ball, lost = world.circle { x = 50 }, world.circle { x = 200 }
+      a, b = world.rod { a = vec(0, 0), b = ball }, world.spring { a = vec(0, 9), b = ball }
+      world.rope { a = ball, b = lost }
+      a:remove()
+      lost:remove()
+      c = world.hinge { a = vec(50, 0), b = ball }
+    end]]
+  assert(game:eval("local list = world.joints() return #list == 2 and list[1] == b and list[2] == c"))
+end)
+
 test("camera.bounds holds the view in a rectangle or a map", function()
   local game = support.play("camera.bounds = { 0, 0, 4000, 500 } camera.pos = vec(9000, 0)")
   game:step()
