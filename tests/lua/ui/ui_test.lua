@@ -263,6 +263,13 @@ test("a scene's own module wins, and package.path does not hide the library", fu
   )
 end)
 
+test("a require of its short name is pointed to the library", function()
+  assert_error(
+    function() launch { files = { ["main.lua"] = 'require "ui"' } } end,
+    "did you mean 'orrery.ui'?"
+  )
+end)
+
 test("the library has what its annotations say", function()
   local root = debug.getinfo(1, "S").source:match("^@(.-)[^/]*$") .. "../../../"
   local file <close> = assert(io.open(root .. "scripts/api/ui.lua"))
