@@ -9,6 +9,7 @@
 static const Runtime PLAYGROUND = {.title = "playground's",
                                    .name = "playground",
                                    .file = "engine.wasm",
+                                   .script = "engine.js",
                                    .variable = "ORRERY_PLAYGROUND_RUNTIME"};
 
 // `prefix` is a folder of the site with a slash after it, or empty.
@@ -34,28 +35,12 @@ static bool add_folder(Archive *archive, const char *site, const char *prefix, F
     return done;
 }
 
-// The engine's first line names its version.
-static bool check_version(const char *site, Failure *failure) {
-    static const char FIRST_LINE[] = "// Orrery " ORRERY_VERSION "\n";
-    char start[sizeof FIRST_LINE] = "";
-    Buffer path = {0};
-    buffer_printf(&path, "%s/engine.js", site);
-    disk_read_start(path.data, start, sizeof start - 1);
-    buffer_free(&path);
-
-    return strcmp(start, FIRST_LINE) == 0 ||
-           failure_set(failure,
-                       "the playground in %s is from another version of Orrery; "
-                       "build it again with scripts/dev/playground.sh",
-                       site);
-}
-
 bool export_playground(const Export *export, Failure *failure) {
     Archive archive = {0};
     Buffer site = {0};
     archive_add_game(&archive, export);
 
-    bool done = runtime_find(&PLAYGROUND, &site, failure) && check_version(site.data, failure) &&
+    bool done = runtime_find(&PLAYGROUND, &site, failure) &&
                 add_folder(&archive, site.data, "", failure) &&
                 archive_write(&archive, export->output, failure);
 

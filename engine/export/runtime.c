@@ -4,6 +4,7 @@
 #include "base/os/disk.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool is_in(const Runtime *runtime, Buffer *folder) {
     size_t length = folder->size;
@@ -27,11 +28,27 @@ static bool is_near(const Runtime *runtime, Buffer *folder) {
     return is_in(runtime, folder);
 }
 
+static bool check_version(const Runtime *runtime, const char *folder, Failure *failure) {
+    static const char FIRST_LINE[] = "// Orrery " ORRERY_VERSION "\n";
+    char start[sizeof FIRST_LINE] = "";
+    Buffer path = {0};
+    buffer_printf(&path, "%s/%s", folder, runtime->script);
+    disk_read_start(path.data, start, sizeof start - 1);
+    buffer_free(&path);
+
+    return strcmp(start, FIRST_LINE) == 0 ||
+           failure_set(failure,
+                       "the %s runtime in %s is damaged, or from another version of Orrery; "
+                       "build it again with scripts/dev/%s.sh",
+                       runtime->title, folder, runtime->name);
+}
+
 bool runtime_find(const Runtime *runtime, Buffer *folder, Failure *failure) {
     const char *chosen = getenv(runtime->variable);
     bool is_chosen = chosen && *chosen;
     if (is_chosen) buffer_append_text(folder, chosen);
-    if (is_chosen ? is_in(runtime, folder) : is_near(runtime, folder)) return true;
+    if (is_chosen ? is_in(runtime, folder) : is_near(runtime, folder))
+        return !runtime->script || check_version(runtime, folder->data, failure);
 
     return failure_set(failure,
                        "the %s runtime is missing. Build it once with scripts/dev/%s.sh in "

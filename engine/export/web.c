@@ -8,23 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Runtime WEB = {
-    .title = "web", .name = "web", .file = "orrery.wasm", .variable = "ORRERY_WEB_RUNTIME"};
+static const Runtime WEB = {.title = "web",
+                            .name = "web",
+                            .file = "orrery.wasm",
+                            .script = "orrery.js",
+                            .variable = "ORRERY_WEB_RUNTIME"};
 
-// The runtime's first line names its version.
 static bool add_runtime(Archive *archive, const char *folder, Failure *failure) {
-    static const char FIRST_LINE[] = "// Orrery " ORRERY_VERSION "\n";
-    if (!runtime_read(archive_add(archive, "orrery.js"), folder, "orrery.js", failure))
-        return false;
-
-    const Buffer *script = &archive->items[archive->count - 1].contents;
-    if (strncmp(buffer_text(script), FIRST_LINE, strlen(FIRST_LINE)) != 0)
-        return failure_set(failure,
-                           "the web runtime in %s is from another version of Orrery; "
-                           "build it again with scripts/dev/web.sh",
-                           folder);
-
-    return runtime_read(archive_add(archive, "orrery.wasm"), folder, "orrery.wasm", failure);
+    return runtime_read(archive_add(archive, "orrery.js"), folder, "orrery.js", failure) &&
+           runtime_read(archive_add(archive, "orrery.wasm"), folder, "orrery.wasm", failure);
 }
 
 // Safe between tags and in a quoted attribute.
