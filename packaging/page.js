@@ -2,6 +2,7 @@
 // game, and works the notice and the buttons. page_saves.js keeps the save data.
 
 /** @typedef {Record<string, () => void>} Choices Buttons, by their labels. */
+/** @typedef {{ restart: () => void, saveRecording: () => void, openGallery: (() => void) | null }} Run */
 
 var Page = {
   URL_FLAGS: ["mute", "hash", "stats", "headless"],
@@ -10,7 +11,7 @@ var Page = {
   query: new URLSearchParams(location.search),
   /** @type {string[]} The latest of stderr. */
   errors: [],
-  /** @type {{ restart: () => void, saveRecording: () => void } | null} Null until the game starts. */
+  /** @type {Run | null} Null until the game starts. */
   run: null,
   remarkTimer: 0,
 
@@ -129,12 +130,13 @@ var Page = {
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   },
 
-  /** @param {{ restart: () => void, saveRecording: () => void }} run */
+  /** @param {Run} run */
   started(run) {
     Page.run = run;
     Page.connect(Page.element("recording"), run.saveRecording);
     Page.connect(Page.element("fullscreen"), () => document.documentElement.requestFullscreen().catch(console.warn));
     Page.element("fullscreen").hidden = !document.fullscreenEnabled;
+    if (run.openGallery) Page.connect(Page.element("gallery"), run.openGallery).hidden = false;
     Page.playing();
   },
 

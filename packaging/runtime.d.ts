@@ -45,6 +45,7 @@ declare function _canvas_on_touch_screen(queue: number): void;
 declare function _canvas_on_wheel(queue: number, x: number, y: number): void;
 declare function _canvas_on_blur(queue: number): void;
 declare function _page_on_restart(notice: number): void;
+declare function _page_on_gallery(notice: number): void;
 declare function _page_on_save_recording(notice: number): void;
 declare function _speaker_stop(channel: number): void;
 

@@ -60,6 +60,17 @@ test("a playtester's F8 saves a recording that replays their bug", function()
   game.process:expect("hello")
 end)
 
+test("an exported gallery has a way back from a game", function()
+  local folder <close> = shell.folder {}
+  assert_equal(folder:run { "export", "gallery", "--linux", "-o", "out" }, 0)
+  local game <close> = window.open(folder, { program = folder:path("out/orrery"), screen = "400x300" })
+  for _, key in ipairs { "Return", "shift+F1" } do
+    game:key(key)
+    local wanted = key == "Return" and "Solar system" or "Orrery"
+    shell.wait_until(function() return game:title() == wanted end, wanted)
+  end
+end)
+
 test("a game that does not start is not exported", function()
   local folder <close> = shell.folder { ["main.lua"] = "require 'tests.helper'", ["tests/helper.lua"] = "" }
   local status, _, err = folder:run { "export", ".", "--linux", "-o", "out.zip" }

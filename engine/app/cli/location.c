@@ -57,7 +57,7 @@ const EmbeddedFile *location_find_example(const char *name, Failure *failure) {
 static bool set_example(Location *location, const char *main) {
     location->source.embedded = embedded_examples;
     location->main = main;
-    location->name = "examples";
+    location->name = EXAMPLES_NAME;
     return true;
 }
 

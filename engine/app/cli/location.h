@@ -4,6 +4,7 @@
 #include "assets/bundle.h"
 #include "assets/files.h"
 
+#define EXAMPLES_NAME "examples"
 #define GALLERY_FILE "gallery.lua"
 
 // Named like "solar_system.lua".

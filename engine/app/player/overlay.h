@@ -17,6 +17,12 @@ typedef struct Overlay {
     void (*work)(void *self, double seconds);
 } Overlay;
 
+// Shift+F1, as in the tools.
+static inline bool overlay_is_gallery_key(const WindowEvent *event) {
+    return event->type == WINDOW_KEY_DOWN && !event->repeat && event->key == KEY_F1 &&
+           (event->modifiers & MODIFIER_SHIFT);
+}
+
 typedef Overlay OverlayMaker(Window *window, Renderer *renderer);
 
 OverlayMaker overlay_for_authors, overlay_for_players;

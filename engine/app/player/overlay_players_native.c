@@ -21,7 +21,8 @@ typedef struct Notice {
     DrawList list;
     Buffer text, remark;
     double remark_end;
-    bool wants_new_run;
+    bool from_gallery;
+    ToolsRequest request;
 } Notice;
 
 static bool has_stopped(const Notice *notice) {
@@ -38,10 +39,10 @@ static void destroy(void *self) {
 }
 
 static void attach(void *self, Timeline *timeline, bool from_gallery) {
-    (void)from_gallery;
     Notice *notice = self;
     notice->timeline = timeline;
-    notice->wants_new_run = false;
+    notice->from_gallery = from_gallery;
+    notice->request = TOOLS_NOTHING;
 }
 
 static void save_recording(Notice *notice) {
@@ -58,8 +59,13 @@ static bool event(void *self, const WindowEvent *offered) {
         return true;
     }
 
+    if (notice->from_gallery && overlay_is_gallery_key(offered)) {
+        notice->request = TOOLS_GALLERY;
+        return true;
+    }
+
     if (!has_stopped(notice) || !is_press || offered->key != KEY_ENTER) return false;
-    notice->wants_new_run = true;
+    notice->request = TOOLS_NEW_RUN;
     return true;
 }
 
@@ -79,7 +85,9 @@ static void compose_text(Notice *notice) {
 static ToolsOutput frame(void *self, const ToolsTimings *timings) {
     (void)timings;
     Notice *notice = self;
-    if (notice->wants_new_run) return (ToolsOutput){.request = TOOLS_NEW_RUN};
+    ToolsRequest request = notice->request;
+    notice->request = TOOLS_NOTHING;
+    if (request != TOOLS_NOTHING) return (ToolsOutput){.request = request};
 
     compose_text(notice);
     const Buffer *text = &notice->text;

@@ -15,7 +15,8 @@ typedef enum State { STATE_PLAYING, STATE_STOPPED, STATE_NO_GRAPHICS } State;
 typedef struct Notice {
     Timeline *timeline;
     State shown;
-    bool has_lost_graphics, wants_new_run;
+    bool has_lost_graphics, from_gallery;
+    ToolsRequest request;
 } Notice;
 
 static bool has_stopped(const Notice *notice) {
@@ -23,7 +24,11 @@ static bool has_stopped(const Notice *notice) {
 }
 
 EMSCRIPTEN_KEEPALIVE void page_on_restart(void *notice) {
-    ((Notice *)notice)->wants_new_run = true;
+    ((Notice *)notice)->request = TOOLS_NEW_RUN;
+}
+
+EMSCRIPTEN_KEEPALIVE void page_on_gallery(void *notice) {
+    ((Notice *)notice)->request = TOOLS_GALLERY;
 }
 
 EMSCRIPTEN_KEEPALIVE void page_on_save_recording(void *notice) {
@@ -35,14 +40,14 @@ EMSCRIPTEN_KEEPALIVE void page_on_save_recording(void *notice) {
 }
 
 static void attach(void *self, Timeline *timeline, bool from_gallery) {
-    (void)from_gallery;
     Notice *notice = self;
     notice->timeline = timeline;
-    notice->wants_new_run = false;
+    notice->from_gallery = from_gallery;
+    notice->request = TOOLS_NOTHING;
 
     // The next run may stop at once, with another error.
     notice->shown = STATE_PLAYING;
-    if (timeline) page_started(notice);
+    if (timeline) page_started(notice, from_gallery);
 }
 
 static bool event(void *self, const WindowEvent *offered) {
@@ -53,6 +58,11 @@ static bool event(void *self, const WindowEvent *offered) {
     bool is_press = offered->type == WINDOW_KEY_DOWN && !offered->repeat;
     if (offered->key == KEY_F8) {
         if (is_press) page_on_save_recording(notice);
+        return true;
+    }
+
+    if (notice->from_gallery && overlay_is_gallery_key(offered)) {
+        notice->request = TOOLS_GALLERY;
         return true;
     }
 
@@ -82,7 +92,9 @@ static void show_state(Notice *notice) {
 static ToolsOutput frame(void *self, const ToolsTimings *timings) {
     (void)timings;
     Notice *notice = self;
-    if (notice->wants_new_run) return (ToolsOutput){.request = TOOLS_NEW_RUN};
+    ToolsRequest request = notice->request;
+    notice->request = TOOLS_NOTHING;
+    if (request != TOOLS_NOTHING) return (ToolsOutput){.request = request};
 
     show_state(notice);
     return (ToolsOutput){0};

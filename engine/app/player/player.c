@@ -36,8 +36,9 @@ static int open_session(Player *player, const Options *options, const char *scen
     return status;
 }
 
+// Built in, or exported.
 static bool is_gallery(const Location *location) {
-    return location->source.embedded == embedded_examples &&
+    return location->source.embedded && strcmp(location->name, EXAMPLES_NAME) == 0 &&
            strcmp(location->main, GALLERY_FILE) == 0;
 }
 

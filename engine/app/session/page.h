@@ -4,9 +4,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// The page's buttons call the next two functions with `notice`.
-void page_started(void *notice);
+// The page's buttons call the next three functions with `notice`.
+void page_started(void *notice, bool from_gallery);
 void page_on_restart(void *notice);
+void page_on_gallery(void *notice);
 void page_on_save_recording(void *notice);
 
 // Called on each frame.

@@ -1,10 +1,14 @@
 // The functions of page.h. packaging/page.js does the work.
 mergeInto(LibraryManager.library, {
-  /** @param {number} notice */
-  page_started: function (notice) {
+  /**
+   * @param {number} notice
+   * @param {number} fromGallery
+   */
+  page_started: function (notice, fromGallery) {
     Page.started({
       restart: () => _page_on_restart(notice),
       saveRecording: () => _page_on_save_recording(notice),
+      openGallery: fromGallery ? () => _page_on_gallery(notice) : null,
     });
   },
 
