@@ -3,10 +3,15 @@
 
 #include "platform/input_queue.h"
 
+typedef struct PadSlot {
+    int device; // one more than the system's number for the player's pad, or 0
+    bool has_trigger[2];
+} PadSlot;
+
 // Zero has no pads yet.
 typedef struct Gamepads {
-    int devices[PAD_COUNT]; // one more than the system's number for each player's pad, or 0
-    unsigned present;       // a bit for each of the system's devices, as of the last poll
+    PadSlot slots[PAD_COUNT];
+    unsigned present; // a bit for each of the system's devices, as of the last poll
 } Gamepads;
 
 // Needs an open window.
