@@ -37,7 +37,7 @@ declare const Canvas: typeof CanvasLibrary.$Canvas;
 declare const Speaker: typeof SpeakerLibrary.$Speaker;
 
 // A C function is called by its name after an underscore.
-declare function _canvas_on_key(queue: number, name: number, down: boolean, modifiers: number): void;
+declare function _canvas_on_key(queue: number, name: number, down: boolean, modifiers: number, typed: number): void;
 declare function _canvas_on_text(queue: number, codePoint: number): void;
 declare function _canvas_on_pointer(queue: number, x: number, y: number): void;
 declare function _canvas_on_finger(queue: number, finger: number, down: boolean, x: number, y: number): void;

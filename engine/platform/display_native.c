@@ -1,6 +1,8 @@
 // Creates GLFW's window, and places it among the monitors.
 #include "platform/display.h"
 
+#include "platform/desktop.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,7 +63,7 @@ static void set_window_hints(void) {
 #ifdef GLFW_PLATFORM // from GLFW 3.4 on, which chooses between X11 and Wayland as it starts
 
 // X11 comes first, through XWayland if need be. On Wayland, GLFW cannot tell which screen the
-// window is on, nor where the pointer is before it has moved.
+// window is on.
 static bool start_glfw(void) {
     glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (glfwInit()) return true;
@@ -156,6 +158,13 @@ bool display_is_fullscreen(const Display *display) {
     return glfwGetWindowMonitor(display->handle) != NULL;
 }
 
+// If so, Alt+Tab must minimise the game. Otherwise it stays in sight, to be edited as it runs.
+static bool would_hide_other_windows(void) {
+    int monitors;
+    glfwGetMonitors(&monitors);
+    return monitors == 1 && desktop_keeps_fullscreen_on_top();
+}
+
 void display_set_fullscreen(Display *display, bool fullscreen) {
     if (fullscreen == display_is_fullscreen(display)) return;
 
@@ -165,6 +174,7 @@ void display_set_fullscreen(Display *display, bool fullscreen) {
         if (!mode) return;
         glfwGetWindowPos(display->handle, &display->x, &display->y);
         glfwGetWindowSize(display->handle, &display->width, &display->height);
+        glfwSetWindowAttrib(display->handle, GLFW_AUTO_ICONIFY, would_hide_other_windows());
         glfwSetWindowMonitor(display->handle, monitor, 0, 0, mode->width, mode->height,
                              mode->refreshRate);
     } else {

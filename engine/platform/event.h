@@ -33,8 +33,8 @@ enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 2, MODIFIER_ALT = 4, MODIFIER_SUPE
 typedef struct WindowEvent {
     WindowEventType type;
     Key key;
-    Key letter;  // the letter that the key types in the user's layout, if it is a Latin one
-    bool repeat; // the key was already down
+    Key shortcut; // what the key is with Ctrl: letters follow the layout. May be KEY_NONE
+    bool repeat;  // the key was already down
     unsigned modifiers;
     uint32_t code_point;
     // WINDOW_MOUSE, mouse buttons and fingers: the pointer, in window points. WINDOW_WHEEL:

@@ -27,18 +27,20 @@ void input_queue_add(InputQueue *queue, WindowEvent event) {
     *ARRAY_PUSH(queue->events) = event;
 }
 
-void input_queue_key(InputQueue *queue, Key key, bool down, unsigned modifiers) {
-    if (key == KEY_NONE || (!down && !queue->held[key])) return;
+WindowEvent *input_queue_key(InputQueue *queue, Key key, bool down, unsigned modifiers) {
+    if (key == KEY_NONE || (!down && !queue->held[key])) return NULL;
 
     WindowEvent event = {
         .type = down ? WINDOW_KEY_DOWN : WINDOW_KEY_UP,
         .key = key,
+        .shortcut = key,
         .repeat = down && queue->held[key],
         .modifiers = modifiers,
         .pos = queue->mouse,
     };
     input_queue_add(queue, event);
     queue->held[key] = down;
+    return &queue->events.items[queue->events.count - 1];
 }
 
 void input_queue_mouse(InputQueue *queue, Vec2 pos) {

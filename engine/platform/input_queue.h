@@ -29,8 +29,9 @@ bool input_queue_take(InputQueue *queue, WindowEvent *event);
 void input_queue_recycle(InputQueue *queue);
 
 void input_queue_add(InputQueue *queue, WindowEvent event);
-// A key or a mouse button. KEY_NONE is dropped, and a second press is a repeat.
-void input_queue_key(InputQueue *queue, Key key, bool down, unsigned modifiers);
+// A key or a mouse button. KEY_NONE is dropped, and a second press is a repeat. Returns the
+// event, until the next is added, or NULL.
+WindowEvent *input_queue_key(InputQueue *queue, Key key, bool down, unsigned modifiers);
 void input_queue_mouse(InputQueue *queue, Vec2 pos);
 void input_queue_focus_lost(InputQueue *queue);
 // An event with a copy of this text.

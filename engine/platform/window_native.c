@@ -1,6 +1,7 @@
 // The desktop's window. GLFW's callbacks only queue events, which the caller takes afterwards.
 #include "platform/window.h"
 
+#include "platform/desktop.h"
 #include "platform/display.h"
 #include "platform/gamepads.h"
 #include "platform/glfw_keys.h"
@@ -15,6 +16,7 @@ _Static_assert(MODIFIER_SHIFT == GLFW_MOD_SHIFT && MODIFIER_CONTROL == GLFW_MOD_
 struct Window {
     Display *display;
     GLFWwindow *handle;
+    PointerWatch *pointer_watch;
     InputQueue queue;
     Gamepads gamepads;
     Cursor cursor;
@@ -51,17 +53,43 @@ static void on_resize(GLFWwindow *handle, int width, int height) {
     window_of(handle)->resized = true;
 }
 
-static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-    InputQueue *queue = &window_of(handle)->queue;
-    size_t place = queue->events.count;
-    input_queue_key(queue, key_from_glfw(key), action != GLFW_RELEASE, (unsigned)modifiers);
-    if (queue->events.count == place) return;
+// A window that fills its screen keeps its pixels when the user changes the scale.
+static void on_rescale(GLFWwindow *handle, float x, float y) {
+    (void)x, (void)y;
+    window_of(handle)->resized = true;
+}
 
-    // GLFW numbers the letters' keys as their capitals.
-    const char *name = glfwGetKeyName(key, scancode);
+// GLFW numbers the letters' keys as their capitals.
+static bool is_letter(int key) {
+    return key >= GLFW_KEY_A && key <= GLFW_KEY_Z;
+}
+
+// The capital of the Latin letter that the key types in the user's layout, or 0.
+static int typed_letter(int key) {
+    const char *name = glfwGetKeyName(key, 0);
     int capital = name && name[0] && !name[1] ? name[0] & ~0x20 : 0;
-    if (capital >= 'A' && capital <= 'Z')
-        queue->events.items[place].letter = key_from_glfw(capital);
+    return is_letter(capital) ? capital : 0;
+}
+
+static bool layout_has(int letter) {
+    for (int key = GLFW_KEY_APOSTROPHE; key <= GLFW_KEY_GRAVE_ACCENT; key++)
+        if (key_from_glfw(key) != KEY_NONE && typed_letter(key) == letter) return true;
+    return false;
+}
+
+// A letter is wherever the layout has it. One that it lacks, as Russian does all, is at its US
+// position.
+static Key shortcut_of(int key) {
+    int letter = typed_letter(key);
+    if (letter) return key_from_glfw(letter);
+    return is_letter(key) && layout_has(key) ? KEY_NONE : key_from_glfw(key);
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    (void)scancode;
+    WindowEvent *event = input_queue_key(&window_of(handle)->queue, key_from_glfw(key),
+                                         action != GLFW_RELEASE, (unsigned)modifiers);
+    if (event) event->shortcut = shortcut_of(key);
 }
 
 static void on_text(GLFWwindow *handle, unsigned code_point) {
@@ -115,6 +143,7 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
     glfwSetWindowUserPointer(handle, window);
     glfwSetFramebufferSizeCallback(handle, on_resize);
     glfwSetWindowSizeCallback(handle, on_resize);
+    glfwSetWindowContentScaleCallback(handle, on_rescale);
     glfwSetKeyCallback(handle, on_key);
     glfwSetCharCallback(handle, on_text);
     glfwSetCursorPosCallback(handle, on_mouse);
@@ -129,11 +158,13 @@ Window *window_open(const char *title, int scene_width, int scene_height, Failur
     double x, y;
     glfwGetCursorPos(handle, &x, &y);
     on_mouse(handle, x, y);
+    window->pointer_watch = desktop_watch_pointer(handle, on_mouse);
     return window;
 }
 
 void window_close(Window *window) {
     if (!window) return;
+    desktop_unwatch_pointer(window->pointer_watch);
     display_close(window->display);
     input_queue_free(&window->queue);
     buffer_free(&window->title);

@@ -23,7 +23,8 @@ void canvas_set_fullscreen(bool fullscreen);
 // Fills the 17 buttons and 4 axes of the standard gamepad. False if that pad is not there.
 bool canvas_read_pad(int index, double *buttons, double *axes);
 
-void canvas_on_key(InputQueue *queue, const char *name, bool down, unsigned modifiers);
+void canvas_on_key(InputQueue *queue, const char *name, bool down, unsigned modifiers,
+                   uint32_t typed);
 void canvas_on_text(InputQueue *queue, uint32_t code_point);
 void canvas_on_pointer(InputQueue *queue, double x, double y);
 void canvas_on_finger(InputQueue *queue, int finger, bool down, double x, double y);
@@ -41,9 +42,17 @@ struct Window {
     Buffer clipboard; // a page cannot read the system's at will
 };
 
+// `typed` is the key's character in the user's layout, in lower case, or 0. A page cannot ask for
+// the rest of the layout, so a key with another alphabet's letter keeps its US one for shortcuts.
 EMSCRIPTEN_KEEPALIVE void canvas_on_key(InputQueue *queue, const char *name, bool down,
-                                        unsigned modifiers) {
-    input_queue_key(queue, key_find(name), down, modifiers);
+                                        unsigned modifiers, uint32_t typed) {
+    WindowEvent *event = input_queue_key(queue, key_find(name), down, modifiers);
+    if (!event || typed == 0 || typed > '~') return;
+
+    if (typed >= 'a' && typed <= 'z')
+        event->shortcut = (Key)(KEY_A + typed - 'a');
+    else if (event->key <= KEY_Z)
+        event->shortcut = KEY_NONE;
 }
 
 EMSCRIPTEN_KEEPALIVE void canvas_on_text(InputQueue *queue, uint32_t code_point) {

@@ -52,7 +52,8 @@ var CanvasLibrary = {
       HEAPU8.set(new TextEncoder().encode(name).subarray(0, KEY_NAME_SIZE - 1), keyName);
 
       const modifiers = +event.shiftKey | (+event.ctrlKey << 1) | (+event.altKey << 2) | (+event.metaKey << 3);
-      _canvas_on_key(queue, keyName, down, modifiers);
+      const typed = "key" in event && event.key.length === 1 ? event.key.toLowerCase().charCodeAt(0) : 0;
+      _canvas_on_key(queue, keyName, down, modifiers, typed);
     },
 
     /** @param {KeyboardEvent} event */

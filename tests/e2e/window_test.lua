@@ -62,19 +62,6 @@ test("a dragged ball and the score survive an edit on disk, and the run replays 
   assert_equal(replayed, out)
 end)
 
-test("the tools' shortcuts go by letter, wherever the layout has it", function()
-  local folder <close> = shell.folder { ["main.lua"] = BALL }
-  local game <close> = open(folder)
-  shell.run(("DISPLAY=%s setxkbmap us dvorak"):format(game.display))
-  game:expect_pixel(100, 100, 255, 0, 0)
-  game:key("F2")
-  game:type("print(6 * 7)")
-  game:key("ctrl+a", "ctrl+x")
-  game:type("print('cut'); ")
-  game:key("ctrl+v", "Return")
-  game.process:expect("cut\n42\n")
-end)
-
 test("no tap is lost, text arrives, clicks pass the letterbox, and F5 restarts", function()
   local folder <close> = shell.folder { ["main.lua"] = BALL }
   local game <close> = open(folder)

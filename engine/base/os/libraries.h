@@ -1,5 +1,4 @@
-// The shared libraries that the running executable needs, for an export to take along. Linux
-// only.
+// The shared libraries of the running executable. Linux only.
 #pragma once
 
 #include "base/buffer.h"
@@ -11,6 +10,10 @@ typedef struct SharedLibrary {
 
 typedef ARRAY(SharedLibrary) SharedLibraries;
 
-// Adds those that a desktop cannot be counted on to have, and those that they need in turn. The
-// strings last as long as the process.
+// Adds those that an export must take along: those that a desktop cannot be counted on to have, and
+// those that they need in turn. The strings last as long as the process.
 void libraries_list(SharedLibraries *libraries);
+
+// NULL unless the library is loaded already, and has the symbol. A NULL library stands for the
+// executable and all that it is linked with.
+void *libraries_find_symbol(const char *library, const char *symbol);

@@ -59,3 +59,12 @@ void libraries_list(SharedLibraries *libraries) {
     const struct link_map *program = find_loaded(NULL);
     if (program) list_needed(program, libraries);
 }
+
+void *libraries_find_symbol(const char *library, const char *symbol) {
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle) return NULL;
+
+    void *address = dlsym(handle, symbol);
+    dlclose(handle);
+    return address;
+}

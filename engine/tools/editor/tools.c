@@ -176,8 +176,8 @@ static int offer_event(lua_State *lua) {
 
     // Ctrl+C goes by the letter, wherever the layout has it. Windows reports AltGr as Ctrl and Alt.
     bool is_shortcut = event->modifiers & (MODIFIER_CONTROL | MODIFIER_SUPER) &&
-                       !(event->modifiers & MODIFIER_ALT);
-    Key key = is_shortcut && event->letter != KEY_NONE ? event->letter : event->key;
+                       !(event->modifiers & MODIFIER_ALT) && event->shortcut != KEY_NONE;
+    Key key = is_shortcut ? event->shortcut : event->key;
 
     push_handler(lua, "event");
     lua_createtable(lua, 0, 8);

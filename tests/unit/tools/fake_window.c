@@ -73,7 +73,7 @@ static int send(lua_State *lua) {
                          .modifiers = (unsigned)lua_tointeger(lua, 6),
                          .repeat = lua_toboolean(lua, 7),
                          .code_point = (uint32_t)lua_tointeger(lua, 3)};
-    if (type <= WINDOW_KEY_UP) event.key = key_find(luaL_checkstring(lua, 3));
+    if (type <= WINDOW_KEY_UP) event.shortcut = event.key = key_find(luaL_checkstring(lua, 3));
     if (type > WINDOW_MOUSE_OUT) event.path = luaL_checkstring(lua, 3);
     bool is_taken = tools_event(fake_window->tools, &event);
     if (!is_taken && event.key != KEY_NONE && !event.repeat)
