@@ -17,6 +17,21 @@ function(orrery_package name)
   endif()
 endfunction()
 
+# Only kernel32 and msvcrt are loaded as the program starts; see windows/delay_load.c.
+function(delay_load_dlls target)
+  set(home ${PROJECT_SOURCE_DIR}/cmake/windows)
+  set(callers orrery_base source_glfw source_zip)
+  list(TRANSFORM callers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/delayed_imports.h)
+  add_custom_command(OUTPUT ${header}
+                     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${header} "-DLIBRARIES=${files}"
+                             "-DDLLS=user32;gdi32;shell32;winmm;advapi32" -DNM=${CMAKE_NM}
+                             -DCOMPILER=${CMAKE_C_COMPILER} -P ${home}/ListImports.cmake
+                     DEPENDS ${callers} ${home}/ListImports.cmake VERBATIM)
+  target_sources(${target} PRIVATE ${home}/delay_load.c ${header})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # orrery_windows_program(TARGET) gives an executable its icon, its manifest and Linux's stack size.
 function(orrery_windows_program target)
   find_program(ORRERY_RSVG rsvg-convert REQUIRED)
@@ -36,4 +51,8 @@ function(orrery_windows_program target)
                               OBJECT_DEPENDS "${here}/orrery.ico;${here}/orrery.manifest")
   target_sources(${target} PRIVATE ${here}/orrery.rc)
   target_link_options(${target} PRIVATE -static -s LINKER:--stack,8388608)
+
+  # Wine maps the sections of a file only if they start at whole pages, and otherwise copies them.
+  target_link_options(${target} PRIVATE LINKER:--file-alignment,4096)
+  delay_load_dlls(${target})
 endfunction()
