@@ -14,12 +14,11 @@ local function save_folder(id)
   return path
 end
 
-test("it needs only the system's libraries, and has an icon", function()
+test("it starts with only two of the system's libraries, and has an icon", function()
   local imports = shell.run("x86_64-w64-mingw32-objdump -p " .. shell.quote(other.program)):lower()
-  local SYSTEM = "advapi32 gdi32 kernel32 msvcrt shell32 user32 winmm"
   shell.assert_has(imports, "dll name: kernel32.dll")
   for name in imports:gmatch("dll name: (%S+)%.dll") do
-    shell.assert_has(SYSTEM, name)
+    shell.assert_has("kernel32 msvcrt", name)
   end
   shell.assert_has(shell.run("wrestool -l " .. shell.quote(other.program)), "GLFW_ICON")
 end)
@@ -56,7 +55,7 @@ test("a scene reaches no drive, share, device or stream, and nothing above its f
   local secret = other.windows_path(folder:path("secret.txt"))
   local paths = { secret, secret:sub(3), "\\\\?\\" .. secret, "\\\\.\\" .. secret, "Z:../secret.txt" }
   table.move({ "..\\secret.txt", ".. /secret.txt", "Z:own.txt", "nul", "NUL.txt", "con" }, 1, 6, 6, paths)
-  table.move({ "own.txt::$DATA", "own.txt:stream", "own.*" }, 1, 3, #paths + 1, paths)
+  table.move({ "own.txt::$DATA", "own.txt:stream", "own.*", "own.<" }, 1, 4, #paths + 1, paths)
   local lines = { 'print(assets.text("own.txt"))' }
   for _, path in ipairs(paths) do
     lines[#lines + 1] = ("if pcall(assets.text, %q) then print(%q) end"):format(path, path)

@@ -7,7 +7,8 @@
 
 #include <windows.h>
 
-enum { CHUNK_SIZE = 64 << 10, POLL_MILLISECONDS = 2 };
+enum { CHUNK_SIZE = 64 << 10 };
+#define POLL_SECONDS 0.002
 
 // The question fails for a file and for a closed pipe, neither of which keeps a reader waiting.
 static bool is_empty_pipe(HANDLE input) {
@@ -17,7 +18,7 @@ static bool is_empty_pipe(HANDLE input) {
 
 bool channel_receive(Buffer *received, double seconds) {
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
-    for (double end = clock_now() + seconds; is_empty_pipe(input); Sleep(POLL_MILLISECONDS))
+    for (double end = clock_now() + seconds; is_empty_pipe(input); clock_sleep(POLL_SECONDS))
         if (clock_now() >= end) return true;
 
     size_t size = received->size;

@@ -43,8 +43,9 @@ static WidePath widen(const char *path) {
     bool is_drive = length == wcslen(L"C:\\x");
     full.text[length - (is_drive ? 1 : 2)] = L'\0';
 
+    // A search for a file takes <, > and " for wildcards too.
     bool is_device = starts_with(full.text, L"\\\\.") || starts_with(full.text, L"\\\\?");
-    if (is_device || wcspbrk(full.text + 2, L":*?")) return literal;
+    if (is_device || wcspbrk(full.text + 2, L":*?<>\"")) return literal;
 
     bool is_share = starts_with(full.text, L"\\\\");
     wcscpy(literal.text, is_share ? LITERAL_SHARE : LITERAL);
@@ -215,10 +216,32 @@ bool disk_remove_file(const char *path) {
     return check(DeleteFileW(wide.text));
 }
 
+// MoveFileEx cannot replace a file that anyone has open, however it is shared. This can, on NTFS.
+static bool replace_open_file(const char *from, const wchar_t *target) {
+    // FileRenameInfoEx, which MinGW 10 hides, its flags, and a FILE_RENAME_INFO with room.
+    enum { RENAME_INFO_EX = 22, REPLACE_IF_EXISTS = 1, POSIX_SEMANTICS = 2 };
+    struct {
+        DWORD flags;
+        HANDLE root;
+        DWORD name_size;
+        WidePath name;
+    } request = {.flags = REPLACE_IF_EXISTS | POSIX_SEMANTICS,
+                 .name_size = (DWORD)(wcslen(target) * sizeof *target)};
+    wcscpy(request.name.text, target);
+
+    HANDLE file = open_shared(from, DELETE, OPEN_EXISTING);
+    if (!file) return false;
+    bool done = SetFileInformationByHandle(file, (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX,
+                                           &request, sizeof request);
+    CloseHandle(file);
+    return done;
+}
+
 bool disk_replace(const char *from, const char *to) {
     WidePath source = widen(from), target = widen(to);
     for (int tries = 1;; tries++) {
         if (check(MoveFileExW(source.text, target.text, MOVEFILE_REPLACE_EXISTING))) return true;
+        if (errno == EACCES && replace_open_file(from, target.text)) return true;
         if ((errno != EACCES && errno != EBUSY) || tries == REPLACE_TRIES) return false;
         Sleep(1U << tries);
     }

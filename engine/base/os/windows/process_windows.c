@@ -14,8 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
-// These need windows.h first.
-#include <mmsystem.h>
+// This needs windows.h first.
 #include <psapi.h>
 
 enum { SECONDS_TO_END = 10, OUTPUT_BUFFER_SIZE = 16 << 10 };
@@ -29,7 +28,9 @@ static void to_slashes(char *path) {
         if (*path == '\\') *path = '/';
 }
 
+// The C library flushes only after this, when the console would no longer read UTF-8.
 static void restore_code_page(void) {
+    (void)fflush(stdout);
     SetConsoleOutputCP(terminal_code_page);
 }
 
@@ -60,9 +61,6 @@ void process_start(char **arguments) {
 
     terminal_code_page = GetConsoleOutputCP();
     if (SetConsoleOutputCP(CP_UTF8)) atexit(restore_code_page);
-
-    // Or else a sleep ends at the next of 64 beats a second.
-    timeBeginPeriod(1);
 }
 
 // Before Windows 11 24H2, a double click opens a console whatever the manifest says.
