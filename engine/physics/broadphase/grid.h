@@ -53,7 +53,7 @@ typedef struct Grid {
     uint32_t *starts; // each cell's first slot
     struct {
         float x, y, half_width, half_height;
-    } clear; // Step.clear
+    } clear; // the box of Step.clear
 
     // By body index.
     Quad *binned; // the chord by which it was given its cell
@@ -136,7 +136,7 @@ static inline float grid_padded_radius(Quad chord, double radius) {
     return (float)radius + GRID_ROUNDING * (middle + motion + (float)radius);
 }
 
-// Whether a body's path stays in Step.clear.
+// Whether a body's path stays in Grid.clear.
 static inline bool grid_is_in_the_clear(const Grid *grid, uint32_t body) {
     uint32_t slot = grid->slots[body];
     float reach = grid->radius[slot] + (fabsf(grid->dx[slot]) + fabsf(grid->dy[slot]));

@@ -5,7 +5,6 @@
 #include "physics/broadphase/counting_sort.h"
 #include "physics/broadphase/kernels.h"
 #include "physics/broadphase/levels.h"
-#include "physics/world/faces.h"
 
 enum {
     SAMPLES = 32,
@@ -197,17 +196,18 @@ static void make_levels(GridBuilder *builder) {
                                       tallies, builder->level_of);
 }
 
-// Sets Step.clear, and the grid's copy of it, which is smaller by its rounding.
+// Sets Step.clear, and the grid's copy of its box, which is smaller by its rounding.
 static void find_clear_room(const GridBuilder *builder) {
     Step *step = builder->step;
     Grid *grid = builder->grid;
     Vec2 spread = vec2_scale(builder->extent, 0.5);
     Box most = {vec2_sub(grid->origin, spread), vec2_add(grid->origin, spread)};
     Box wanted = box_grown(most, builder->binning.usual_reach);
-    step->clear = faces_clear_room(step->world, wanted, step->dt);
+    clear_room_find(&step->clear, step->world, wanted, step->dt, step->wall_travel);
 
-    Vec2 half = vec2_scale(vec2_sub(step->clear.high, step->clear.low), 0.5);
-    Vec2 centre = vec2_sub(vec2_add(step->clear.low, half), grid->origin);
+    Box box = step->clear.box;
+    Vec2 half = vec2_scale(vec2_sub(box.high, box.low), 0.5);
+    Vec2 centre = vec2_sub(vec2_add(box.low, half), grid->origin);
     double rounding = GRID_ROUNDING * (vec2_taxicab(half) + vec2_taxicab(centre));
     grid->clear.x = (float)centre.x;
     grid->clear.y = (float)centre.y;

@@ -46,7 +46,7 @@ LANE_INLINE Lane chord_padded_radius(LaneChord chord, Lane radius) {
     return radius + GRID_ROUNDING * (middle + motion + radius);
 }
 
-// The bits of the paths that may leave Step.clear.
+// The bits of the paths that may leave Grid.clear.
 LANE_INLINE uint32_t chord_outside_bits(const Grid *grid, LaneChord chord, Lane radius) {
     Lane reach = radius + (lane_abs(chord.dx) + lane_abs(chord.dy));
     return lane_bits((lane_abs(chord.x - grid->clear.x) + reach >= grid->clear.half_width) |

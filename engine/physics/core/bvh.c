@@ -173,8 +173,12 @@ static void drop_stale_leaves(Bvh *bvh, size_t start) {
 }
 
 void bvh_settle(Bvh *bvh) {
+    if (bvh->settled_revision == bvh->revision) return;
+    bvh->settled_revision = ++bvh->revision;
+
+    // A wall that moves is dropped and added in every step, and its old leaves must not pile up.
+    drop_stale_leaves(bvh, tree_start(bvh, bvh->tree_count));
     if (bvh_loose_count(bvh) <= MAX_LOOSE) return;
-    bvh->revision++;
 
     size_t start = loosen_small_trees(bvh);
     drop_stale_leaves(bvh, start);

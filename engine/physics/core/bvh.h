@@ -36,6 +36,7 @@ typedef struct Bvh {
     int tree_count;
     bool has_stale;    // something has been dropped since it was cleared
     uint64_t revision; // rises with each change
+    uint64_t settled_revision;
 } Bvh;
 
 typedef enum ProbeShape {

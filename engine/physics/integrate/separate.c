@@ -83,7 +83,8 @@ static void report_walls_of_shape(Step *step, uint32_t index) {
 
 // Whether no wall reaches into a box near a body, as far as is quickly told.
 static bool is_clear(const Step *step, uint32_t index, Box box) {
-    return box_contains(step->clear, box) || workspace_shortlist_walls(step->world, index, box);
+    return clear_room_contains(&step->clear, box) ||
+           workspace_shortlist_walls(step->world, index, box);
 }
 
 static void report_walls(Step *step, uint32_t index) {

@@ -13,13 +13,14 @@
 
 // A cheap test that is false only if wall_contacts_gather would find nothing. `extra_travel` is
 // what gravity and moving walls may add to the distance that a body closes.
-static inline bool may_be_near_wall(const Body *body, Box clear, double dt, double extra_travel) {
+static inline bool may_be_near_wall(const Body *body, const ClearRoom *clear, double dt,
+                                    double extra_travel) {
     double travel = vec2_taxicab(body->velocity) * dt + extra_travel;
     if (body->flags & BODY_TRACKED) travel = NEVER;
 
     double lookahead = lesser(travel, WALL_LOOKAHEAD * body->radius);
     double reach = (1.01 + NEIGHBOUR_MARGIN) * body->radius + lookahead;
-    return !box_contains(clear, box_around(body->position, reach));
+    return !clear_room_contains(clear, box_around(body->position, reach));
 }
 
 // Numbers the dynamic bodies, and gathers their contacts with walls while they are in the cache.
@@ -30,7 +31,7 @@ static void list_dynamic_bodies(Solver *solver) {
     uint32_t *dynamic = solver->dynamic = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
     uint32_t *solver_index = solver->solver_index = SCRATCH_ARRAY(step->scratch, uint32_t, limit);
 
-    const Box clear = step->clear;
+    const ClearRoom clear = step->clear;
     double dt = step->dt;
     double extra_travel = step->gravity * dt * dt + step->wall_travel;
     uint32_t count = 0;
@@ -47,7 +48,7 @@ static void list_dynamic_bodies(Solver *solver) {
         solver_index[index] = count;
         dynamic[count++] = index;
 
-        if (may_be_near_wall(body, clear, dt, extra_travel) && !(body->flags & BODY_PUSHES)) {
+        if (may_be_near_wall(body, &clear, dt, extra_travel) && !(body->flags & BODY_PUSHES)) {
             bool has_all = body->flags & BODY_RIGID
                                ? rigid_contacts_gather_walls(solver, index, &manifold_cursor)
                                : wall_contacts_gather(solver, index, &warm_start_cursor);

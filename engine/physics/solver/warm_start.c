@@ -1,18 +1,29 @@
 // Merges a step's impulses into the world's sorted lists of warm starts.
 #include "physics/solver/warm_start.h"
 
+#include "physics/broadphase/counting_sort.h"
 #include "physics/solver/wall_contacts.h"
 
 #include <string.h>
 
-const WarmStart *warm_starts_find(const World *world, uint32_t a, uint32_t b) {
-    uint32_t count = world->pair_warm_starts.count;
+const uint32_t *warm_starts_index(const World *world, Scratch *scratch) {
+    const WarmStarts *list = &world->pair_warm_starts;
+    uint32_t size = world->details.limit + 1;
+    uint32_t *starts = SCRATCH_ZEROED(scratch, uint32_t, size);
+    for (uint32_t i = 0; i < list->count; i++) starts[list->items[i].body]++;
+    counts_to_starts(starts, size);
+    return starts;
+}
+
+const WarmStart *warm_starts_find(const World *world, const uint32_t *index, Pair pair) {
+    uint32_t first = index ? index[pair.a] : 0;
+    uint32_t count = (index ? index[pair.a + 1] : world->pair_warm_starts.count) - first;
     if (count == 0) return NULL;
 
     // A binary search whose only branch is on the count: the last item that is not above `wanted`
     // stays within `count` of `found`.
-    uint64_t wanted = pair_order(pair_in_order((Pair){a, b}));
-    const WarmStart *found = world->pair_warm_starts.items;
+    uint64_t wanted = pair_order(pair);
+    const WarmStart *found = world->pair_warm_starts.items + first;
     for (; count > 1; count -= count / 2)
         found += warm_start_order(&found[count / 2]) <= wanted ? count / 2 : 0;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/step/track.h"
+#include "physics/world/clear_room.h"
 #include "physics/world/rigid.h"
 #include "physics/world/rules.h"
 #include "physics/world/workspace.h"
@@ -35,7 +36,7 @@ typedef struct Step {
 
     // From the broad phase.
     Grid *grid;
-    Box clear; // no wall reaches into it during the step
+    ClearRoom clear;
 
     // From the solver.
     bool all_calm;       // every solid body is known to have BODY_CALM

@@ -298,7 +298,8 @@ bool impact_turn_side(Sweeper *sweeper, const Impact *impact, const ImpactSide *
         track->loss += (float)positive_part(1 - impact->bounce);
     }
     if (track->loss > JAMMING_LOSS) body->flags |= BODY_JAMMED | BODY_NEAR;
-    if (track->strain > MOST_STRAIN || track->loss > MOST_LOSS || sweeper_is_over_budget(sweeper))
+    float most_loss = sweeper->world->is_crushed ? JAMMING_LOSS : MOST_LOSS;
+    if (track->strain > MOST_STRAIN || track->loss > most_loss || sweeper_is_over_budget(sweeper))
         halt(sweeper, body, track, &path, time);
 
     if (impact->bounce == 0 || !vec2_is_zero(side->drift)) body->flags |= BODY_NEAR;

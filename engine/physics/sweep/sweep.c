@@ -6,6 +6,7 @@
 #include "physics/sweep/sweep.h"
 
 #include "physics/broadphase/kernels.h"
+#include "physics/solver/warm_start.h"
 #include "physics/sweep/events.h"
 #include "physics/sweep/speculation.h"
 #include "physics/sweep/time_of_impact.h"
@@ -25,6 +26,12 @@ enum {
 // buckets are taken without one.
 enum { SPECULATION_PAUSE = 16 };
 
+// A crush has more deep pairs than this, and one for every four bodies.
+enum { SPARE_DEEP_PAIRS = 64 };
+
+// An index of the warm starts pays for itself if more than one body in so many is active.
+enum { INDEX_ONE_IN = 32 };
+
 // A calm body that moves less than this many radii has met every wall in the solver.
 #define SHORT_TRAVEL 0.1F
 
@@ -33,6 +40,7 @@ typedef struct Sweep {
     bool joins;       // the first pairs come from a join, or else from a search by each active body
     bool all_passive; // so there are no first pairs
     bool all_active;  // so no flags need be read
+    const uint32_t *warm_start_index;
     uint32_t band_count;
     Sweeper *sweepers;    // the bands, and then the last round
     uint32_t *boundaries; // each one's first slot, and then the end
@@ -50,7 +58,7 @@ static inline bool is_active(const Body *body) {
     return (body->flags & BODY_SOLID) && !is_passive(body);
 }
 
-// Of a slot whose path may leave Step.clear.
+// Of a slot whose path may leave Grid.clear.
 static bool may_meet_wall(const Step *step, uint32_t slot) {
     const Grid *grid = step->grid;
     const Body *body = &step->world->bodies[grid->body[slot]];
@@ -75,9 +83,12 @@ static void predict_first_walls(Sweeper *sweeper, uint32_t first, uint32_t end) 
 
     uint32_t slot = grid->kernels->next_outside(grid, first, end);
     while (slot < end && !sweeper_is_over_budget(sweeper)) {
-        if (slot + PREFETCH_AHEAD < end)
-            workspace_prefetch_shortlist(sweeper->step->workspace,
-                                         grid->body[slot + PREFETCH_AHEAD]);
+        if (slot + PREFETCH_AHEAD < end) {
+            uint32_t coming = grid->body[slot + PREFETCH_AHEAD];
+            __builtin_prefetch(&sweeper->world->bodies[coming]);
+            __builtin_prefetch(&sweeper->step->tracks[coming]);
+            workspace_prefetch_shortlist(sweeper->step->workspace, coming);
+        }
         if (may_meet_wall(sweeper->step, slot)) predict_walls(sweeper, grid->body[slot]);
         slot = grid->kernels->next_outside(grid, slot + 1, end);
     }
@@ -234,6 +245,8 @@ static void survey(Sweep *sweep) {
     uint32_t active = step->all_calm ? 0 : count_active(step->world);
     sweep->all_passive = active == 0;
     sweep->joins = active > step->grid->count / 4;
+    if (active > step->grid->count / INDEX_ONE_IN)
+        sweep->warm_start_index = warm_starts_index(step->world, step->scratch);
 
     // A join looks only in adjacent cells, which the solver's new paths may have outgrown.
     if (sweep->joins && step->grid->outgrown) grid_build(step);
@@ -274,6 +287,7 @@ static void make_sweepers(Sweep *sweep) {
             .kernels = sweep_kernels(step->workspace->wide_lanes),
             .finder = grid_finder(grid, scratch, scale),
             .queue = {.scratch = scratch},
+            .warm_start_index = sweep->warm_start_index,
             .window_end = step->dt,
             .budget = i < bands ? budget / bands : budget,
         };
@@ -290,6 +304,21 @@ static void collect_results(const Sweep *sweep) {
         for (size_t n = 0; n < sweeper->contact_events.count; n++)
             *ARRAY_PUSH(workspace->contact_events) = sweeper->contact_events.items[n];
     }
+}
+
+// Bodies that have no room press on each other without end, and would use up the budget of every
+// step. So from a step that does that, and for as long as many pairs are deep, the sweep leaves
+// those pairs to the solver, and halts a body as soon as it is jammed.
+static void watch_for_crush(const Sweep *sweep) {
+    World *world = sweep->step->world;
+    bool is_overworked = world->is_crushed;
+    uint64_t deep_pairs = 0;
+    for (uint32_t i = 0; i <= sweep->band_count; i++) {
+        is_overworked |= sweeper_is_over_budget(&sweep->sweepers[i]);
+        deep_pairs += sweep->sweepers[i].deep_pairs;
+    }
+    world->is_crushed =
+        is_overworked && deep_pairs > SPARE_DEEP_PAIRS + sweep->step->grid->count / 4;
 }
 
 // These two are false if too many paths cross.
@@ -330,6 +359,7 @@ bool sweep_run(Step *step) {
         return step_refuse_crowd(step);
 
     collect_results(&sweep);
+    watch_for_crush(&sweep);
     if (step_has_too_many_contact_events(step)) return step_refuse_crowd(step);
     return true;
 }

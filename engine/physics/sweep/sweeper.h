@@ -23,12 +23,14 @@ typedef struct Sweeper {
     const SweepKernels *kernels;
     Finder finder;
     EventQueue queue;
+    const uint32_t *warm_start_index; // for warm_starts_find
     ARRAY(ContactEvent) contact_events;
     uint64_t budget; // for Finder.work
     uint32_t bounces;
-    bool has_halted;   // any body
-    double now;        // the time of the event being taken
-    ARRAY(Kick) kicks; // of the last event taken
+    uint64_t deep_pairs; // that it has found resting, and sunk past PAIR_DEPTH
+    bool has_halted;     // any body
+    double now;          // the time of the event being taken
+    ARRAY(Kick) kicks;   // of the last event taken
 
     double window_start, window_end; // the whole step, unless it is taken in windows
     LastPartner *partners;           // by index, for pairs that cannot meet again; only in windows

@@ -98,7 +98,13 @@ static bool predict_resting(Sweeper *sweeper, const PairMotion *motion) {
     uint32_t b = motion->b;
     double radius = smaller_radius(sweeper, motion);
     double distance = vec2_length(motion->path.position);
-    const WarmStart *contact = warm_starts_find(sweeper->world, a, b);
+    if (distance < motion->reach - PAIR_DEPTH * radius) {
+        sweeper->deep_pairs++;
+        if (sweeper->world->is_crushed) return true;
+    }
+
+    const WarmStart *contact =
+        warm_starts_find(sweeper->world, sweeper->warm_start_index, (Pair){a, b});
     if (!contact && distance > motion->reach + TOUCH_GAP * radius) return false;
 
     // The solver's result holds until either is struck.
@@ -150,7 +156,15 @@ void predict_pair(Sweeper *sweeper, uint32_t a, uint32_t b) {
 }
 
 void predict_pairs(Sweeper *sweeper, const Pair *pairs, size_t count) {
-    for (size_t i = 0; i < count; i++) predict_pair(sweeper, pairs[i].a, pairs[i].b);
+    enum { PREFETCH_AHEAD = 4 };
+    size_t fetched = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (; fetched < count && fetched <= i + PREFETCH_AHEAD; fetched++) {
+            sweeper_prefetch_body(sweeper, pairs[fetched].a);
+            sweeper_prefetch_body(sweeper, pairs[fetched].b);
+        }
+        predict_pair(sweeper, pairs[i].a, pairs[i].b);
+    }
 }
 
 void predict_first_pairs(Sweeper *sweeper) {
@@ -327,7 +341,7 @@ void predict_walls(Sweeper *sweeper, uint32_t index) {
     Path whole_path = step_path(step, index);
     Path path = path_after(&whole_path, track->time);
     Box box = path_box(&path, left, radius);
-    if (box_contains(step->clear, box)) return;
+    if (clear_room_contains(&step->clear, box)) return;
 
     WallSweep sweep = {
         .sweeper = sweeper,

@@ -1,4 +1,4 @@
-// Finds the faces of walls near a body, slides a body along them, and finds room that has none.
+// Finds the faces of walls near a body, and slides a body along them.
 #include "physics/world/faces.h"
 
 #include "physics/world/rigid.h"
@@ -6,7 +6,7 @@
 #include "physics/world/shape_slide.h"
 #include "physics/world/workspace.h"
 
-enum { MAX_CANDIDATES = 128, SLIDE_ROUNDS = 4, FEW_PIECES = 64 };
+enum { MAX_CANDIDATES = 128, SLIDE_ROUNDS = 4 };
 
 typedef struct FaceSearch {
     const World *world;
@@ -275,42 +275,4 @@ Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to) {
         if (!vec2_equal(end, vec2_add(from, motion))) to = end;
     }
     return vec2_saturate(faces_confine(world, body, to), PHYSICS_MAX_COORDINATE);
-}
-
-static double shared_area(Box a, Box b) {
-    return positive_part(lesser(a.high.x, b.high.x) - greater(a.low.x, b.low.x)) *
-           positive_part(lesser(a.high.y, b.high.y) - greater(a.low.y, b.low.y));
-}
-
-// What is left of the room on the best side of an obstacle.
-static Box cut_room(Box room, Box obstacle, Box wanted) {
-    if (!box_overlaps(room, obstacle)) return room;
-
-    Box sides[4] = {room, room, room, room};
-    sides[0].high.x = obstacle.low.x;
-    sides[1].high.y = obstacle.low.y;
-    sides[2].low.x = obstacle.high.x;
-    sides[3].low.y = obstacle.high.y;
-
-    int best = 0;
-    for (int side = 1; side < 4; side++)
-        if (shared_area(sides[side], wanted) > shared_area(sides[best], wanted)) best = side;
-    return sides[best];
-}
-
-Box faces_clear_room(const World *world, Box wanted, double lookahead) {
-    // Kept near what is wanted, so that single precision can hold it.
-    Box room = box_grown(wanted, 4 * vec2_taxicab(vec2_sub(wanted.high, wanted.low)));
-
-    uint32_t pieces = 0;
-    for (uint32_t index = 0; index < world->walls.limit; index++) {
-        const Wall *wall = world_wall(world, index);
-        if (!slot_in_use(&wall->slot)) continue;
-
-        pieces += piece_count(wall);
-        if (pieces > FEW_PIECES) return (Box){0};
-        for (uint32_t piece = 0; piece < piece_count(wall); piece++)
-            room = cut_room(room, piece_box(wall, piece, lookahead), wanted);
-    }
-    return room;
 }

@@ -20,7 +20,3 @@ bool face_is_passed(const World *world, uint32_t body, const Face *face, Vec2 ve
 Vec2 faces_slide(const World *world, uint32_t body, Vec2 from, Vec2 to);
 // The nearest centre at which the body is within the bounds, if there are any and they block it.
 Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre);
-
-// A box that no wall reaches into within `lookahead` seconds, which holds as much of `wanted` as is
-// quickly found. It may be inside out, and then contains nothing.
-Box faces_clear_room(const World *world, Box wanted, double lookahead);

@@ -75,7 +75,7 @@ Vec2 piece_up(const Wall *wall, uint32_t piece) {
 
 // These four work in the wall's own frame, and leave out its radius and Face.point.
 
-static Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
+static inline Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
     double length = vec2_distance(from, to);
     Vec2 along = segment_direction(from, to, length);
     Vec2 up = segment_up(along);
@@ -155,13 +155,17 @@ Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, 
     Vec2 local = vec2_unrotate(vec2_sub(centre, pivot_at(state, time)), rotation);
 
     Face face = local_face(state, piece, local);
-    face.normal = vec2_rotate(face.normal, rotation);
-    face.distance -= state->def.radius;
-    face.point = vec2_add_scaled(centre, face.normal, -face.distance);
-    face.wall = wall;
-    face.piece = piece;
-    face.open = face.open && state->def.one_way;
-    return face;
+    Vec2 normal = vec2_rotate(face.normal, rotation);
+    double distance = face.distance - state->def.radius;
+    return (Face){
+        .point = vec2_add_scaled(centre, normal, -distance),
+        .normal = normal,
+        .distance = distance,
+        .wall = wall,
+        .piece = piece,
+        .corner = face.corner,
+        .open = face.open && state->def.one_way,
+    };
 }
 
 // Writes its corners, and returns their number.

@@ -56,6 +56,7 @@ struct World {
     bool supports_changed; // something that a sleeping body may rest on has changed or gone
     bool has_strengths;    // some joint has been given one
     bool is_gliding;       // see physics_set_gliding
+    bool is_crushed;       // see sweep/sweep.c
     Drag drag;
     PullError pull_error;
 

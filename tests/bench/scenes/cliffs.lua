@@ -98,4 +98,16 @@ function CASES.large()
   end
 end
 
+-- 1,200 balls lie on a floor, and a wheel is made over them. VARIANT is its radius; from 640 it has no room.
+function CASES.crush()
+  world.gravity = vec(0, 900)
+  world.bounds(0, -1000, 1280, 1710)
+  world.box { -100, 660, 1480, 100 }
+  for i = 0, 1199 do
+    local x, y = 10 + i % 120 * 10.5 + math.random() / 2, 655 - i // 120 * 10.5
+    world.circle { x = x, y = y, radius = 5, bounce = 0.2, friction = 0.05 }
+  end
+  timer.after(0.5, function() world.circle { x = 640, y = 400, radius = tonumber(variant), bounce = 0.1 } end)
+end
+
 function scene.init() scene.update = CASES[name]() end

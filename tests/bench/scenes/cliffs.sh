@@ -36,3 +36,4 @@ measure 300 walkers push bounce open
 measure 10 bullets 800 2500 5000 10000 20000
 measure 10 coincident 20000
 measure 60 large none planks compound
+measure 90 crush 400 850 1000

@@ -96,7 +96,7 @@ static void no_struct_has_grown_unnoticed(void **state) {
     assert_int_equal(sizeof(BodyExtra), 240);
     assert_int_equal(sizeof(Wall), 200);
     assert_int_equal(sizeof(Joint), 288);
-    assert_int_equal(sizeof(Workspace), 3232);
+    assert_int_equal(sizeof(Workspace), 3248);
 }
 
 int main(void) {

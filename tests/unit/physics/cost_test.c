@@ -71,6 +71,35 @@ static void only_pushers_at_a_wall_are_tested_against_it(void **state) {
     lab_close(&lab);
 }
 
+// The wheel is wider than the room and reaches through the floor, so the first step uses up its
+// budget.
+static void a_crush_does_not_use_up_the_budget_of_every_step(void **state) {
+    (void)state;
+    enum { BALLS = 1200, COLUMNS = 120, STEPS = 20, WIDTH = 1280, FLOOR = 1660 };
+    Lab lab = lab_open(1, 900);
+    lab_bounds(&lab, WIDTH, FLOOR + 50);
+    lab_box(&lab, -100, FLOOR, WIDTH + 200, 100);
+    for (int i = 0; i < BALLS; i++) {
+        int row = i / COLUMNS;
+        double x = 10 + 10.5 * (i % COLUMNS) + lab_random(&lab, 0, 0.4);
+        lab_add(&lab, ball_at(x, FLOOR - 5 - 10.5 * row, 5));
+    }
+    lab_run(&lab, 10);
+    BodyId wheel = lab_add(&lab, ball_at(WIDTH / 2.0, FLOOR - 300, 1000));
+    lab_run(&lab, 1);
+    uint64_t budget = physics_stats(lab.workspace).work;
+
+    uint64_t work = 0;
+    for (int step = 0; step < STEPS; step++) {
+        lab_run(&lab, 1);
+        work += physics_stats(lab.workspace).work;
+    }
+    assert_in_range(work / STEPS, 1, budget / 4);
+    body_remove(lab.world, wheel);
+    assert_all_within(&lab, WIDTH, FLOOR + 50);
+    lab_close(&lab);
+}
+
 static Lab open_bullets(uint64_t seed, int count, double speed, double gravity) {
     Lab lab = lab_open(seed, gravity);
     double side = 14 * sqrt(count);
@@ -147,6 +176,7 @@ static void a_floor_made_again_and_again_is_refused_before_any_work(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filtered_query_passes_the_crowd_without_looking_at_it),
+        cmocka_unit_test(a_crush_does_not_use_up_the_budget_of_every_step),
         cmocka_unit_test(only_pushers_at_a_wall_are_tested_against_it),
         cmocka_unit_test(a_bounce_costs_no_more_at_ten_times_the_speed),
         cmocka_unit_test(windows_give_the_bits_of_one_sweep),

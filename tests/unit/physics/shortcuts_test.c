@@ -1,6 +1,7 @@
-// Speculative batches and the pair cache save time, and must change nothing.
+// Speculative batches, the pair cache and the clear room save time, and must change nothing.
 #include "lab.h"
-#include "physics/world/world.h"
+#include "physics/world/clear_room.h"
+#include "physics/world/piece.h"
 
 #include <stdlib.h>
 
@@ -152,12 +153,60 @@ static void a_stirred_pile_knows_all_its_neighbours(void **state) {
     }
 }
 
+// A loop, a box or a segment, which is turned, and moves and spins. Returns its top speed.
+static double add_moving_wall(Lab *lab, WallShape shape) {
+    double half = lab_random(lab, 50, 400);
+    WallDef def = wall_defaults();
+    def.position = (Vec2){lab_random(lab, -200, 200), lab_random(lab, -200, 200)};
+    def.velocity = (Vec2){lab_random(lab, -300, 300), lab_random(lab, -300, 300)};
+    def.angle = lab_random(lab, 0, MATHS_TAU);
+    def.spin = lab_random(lab, -3, 3);
+    def.radius = lab_random(lab, 0, 10);
+
+    Vec2 corners[] = {{-half, -half}, {half, -0.9 * half}, {half, half}, {-half, half}};
+    wall_create(lab->world, &def, shape, corners, shape == WALL_LOOP ? 4 : 2);
+    return vec2_length(def.velocity) + fabs(def.spin) * half * sqrt(2);
+}
+
+static double distance_to_walls(const World *world, Vec2 point, double time) {
+    double least = INFINITY;
+    for (uint32_t wall = 0; wall < world->walls.limit; wall++)
+        for (uint32_t piece = 0; piece < piece_count(world_wall(world, wall)); piece++)
+            least = fmin(least, piece_face(world, wall, piece, point, time).distance);
+    return least;
+}
+
+static void no_wall_reaches_into_the_clear_room(void **state) {
+    (void)state;
+    int outside_the_box = 0;
+    FOR_EACH_SEED(seed, 200) {
+        Lab lab = lab_open(seed, 0);
+        double top_speed = add_moving_wall(&lab, WALL_LOOP);
+        if (seed & 1) top_speed = fmax(top_speed, add_moving_wall(&lab, WALL_BOX));
+        if (seed & 2) top_speed = fmax(top_speed, add_moving_wall(&lab, WALL_CHAIN));
+        ClearRoom room;
+        clear_room_find(&room, lab.world, box_around((Vec2){0, 0}, 300), TICK, top_speed * TICK);
+
+        for (int i = 0; i < 500; i++) {
+            Vec2 centre = {lab_random(&lab, -500, 500), lab_random(&lab, -500, 500)};
+            double radius = lab_random(&lab, 0.1, 5);
+            if (!clear_room_contains(&room, box_around(centre, radius))) continue;
+
+            assert_true(distance_to_walls(lab.world, centre, lab_random(&lab, 0, TICK)) > radius);
+            outside_the_box += !box_contains(room.box, box_around(centre, radius));
+        }
+        lab_close(&lab);
+    }
+    assert_true(outside_the_box > 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(speculative_batches_give_the_bits_of_the_strict_order),
         cmocka_unit_test(speculative_batches_change_nothing_within_bands),
         cmocka_unit_test(a_gas_never_overlaps),
         cmocka_unit_test(a_stirred_pile_knows_all_its_neighbours),
+        cmocka_unit_test(no_wall_reaches_into_the_clear_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
