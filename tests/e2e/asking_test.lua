@@ -73,12 +73,6 @@ local function drag(game, x, y, to_x, to_y)
   game:release()
 end
 
-local function finish(game)
-  assert_equal(game.process:stop(), 0)
-  assert(not game.process:err():find("tools? ha%a+ failed"), game.process:err())
-  return game.process:out():match("hash: %x+")
-end
-
 test(
   "a held slider fans out, a dragged ghost finds its value, a start is run again, and it all replays",
   function()
@@ -108,7 +102,7 @@ test(
 
     game:key("F6")
     game.process:expect("half a second")
-    local hash = assert(finish(game))
+    local hash = assert(game:finish())
     local status, out = folder:run { "replay", "run.orrery", "--headless", "--hash" }
     assert_equal(status, 0)
     shell.assert_has(out, hash)
@@ -135,7 +129,7 @@ test("a switch, a picker and a handle edit the file, and the scene follows", fun
   drag(game, x, y, at(300, 100))
   assert_near(tonumber(await_text(folder, "MARK = tweak%(vec%(([23]%d+)")), 300, 2)
   expect(game, { 0, 255, 255 }, at(270, 100))
-  finish(game)
+  game:finish()
 end)
 
 test("a watched number is plotted, and gives the press its timing window", function()
@@ -160,5 +154,5 @@ test("a watched number is plotted, and gives the press its timing window", funct
     if shift ~= 0 then expect(game, GREEN, cell(shift)) end
   end
   assert(not shows(game, GREEN, cell(first - 1)) and not shows(game, GREEN, cell(first + 4)))
-  finish(game)
+  game:finish()
 end)

@@ -38,12 +38,6 @@ local function open(folder, ...)
   return game
 end
 
-local function finish(game)
-  assert_equal(game.process:stop(), 0)
-  assert(not game.process:err():find("tools? ha%a+ failed"), game.process:err())
-  return game.process:out():match("hash: %x+")
-end
-
 test("why lands on a line, steps show what had been drawn, and the run replays to its hash", function()
   local folder <close> = shell.folder { ["main.lua"] = PAINTER }
   local game <close> = open(folder, "--record", "run.orrery", "--hash")
@@ -66,7 +60,7 @@ test("why lands on a line, steps show what had been drawn, and the run replays t
 
   game:key("shift+F6")
   game.process:expect("red\nred\nred\nred\n")
-  local hash = assert(finish(game))
+  local hash = assert(game:finish())
   local status, out = folder:run { "replay", "run.orrery", "--headless", "--hash" }
   assert_equal(status, 0)
   shell.assert_has(out, hash)
@@ -87,7 +81,7 @@ test("the inspector's Why? goes back to the change", function()
   game:expect_pixel(240, 200, table.unpack(YELLOW))
   game:key("Escape")
   game:expect_pixel(240, 300, table.unpack(BLUE))
-  finish(game)
+  game:finish()
 end)
 
 test("an error in drawing shows the frame up to its line, and a fix plays on", function()
@@ -101,7 +95,7 @@ test("an error in drawing shows the frame up to its line, and a fix plays on", f
   expect_scene(game, WHITE)
   folder:edit("main.lua", "layers + 1", "1")
   expect_scene(game, RED)
-  finish(game)
+  game:finish()
 end)
 
 test("beside a scene's folder named debug, `orrery debug` still plays it", function()

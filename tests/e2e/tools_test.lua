@@ -42,12 +42,6 @@ local function await_file(folder, extension)
   return shell.wait_until(function() return shell.run(command):match("[^\n]+") end, "a " .. extension)
 end
 
-local function finish(game)
-  assert_equal(game.process:stop(), 0)
-  assert(not game.process:err():find("tools? ha%a+ failed"), game.process:err())
-  return game.process:out():match("hash: %x+")
-end
-
 test("the console, the inspector and a slider edit the game, and the run replays to its hash", function()
   local folder <close> = shell.folder { ["main.lua"] = JUMPER }
   local game <close> = open(folder, "--record", "run.orrery", "--hash")
@@ -86,7 +80,7 @@ test("the console, the inspector and a slider edit the game, and the run replays
   game:key("Tab")
   game.process:expect("score 42, radius 50\n")
 
-  local hash = assert(finish(game))
+  local hash = assert(game:finish())
   local status, out = folder:run { "replay", "run.orrery", "--headless", "--hash" }
   assert_equal(status, 0)
   shell.assert_has(out, hash)
@@ -129,7 +123,7 @@ test("the timeline rewinds, scrubs, resumes and loops, past an error; captures a
   game:key("F9")
   game.process:expect("fixed")
   game.process:expect("fixed")
-  finish(game)
+  game:finish()
 end)
 
 test("while paused, a wall, a point and a body are dragged, and the run replays to its hash", function()
@@ -173,7 +167,7 @@ end
 
   game:key("F6", "Tab")
   game.process:expect("radius 30\n")
-  local hash = assert(finish(game))
+  local hash = assert(game:finish())
   local status, out = folder:run { "replay", "run.orrery", "--headless", "--hash" }
   assert_equal(status, 0)
   shell.assert_has(out, hash)

@@ -56,6 +56,13 @@ function Window:expect_pixel(x, y, red, green, blue)
   end, function() return ("%s at %g, %g; it is %s"):format(wanted, x, y, seen) end)
 end
 
+-- Ends a run in which no tool may have failed. Returns the line with its hash, if it printed one.
+function Window:finish()
+  assert_equal(self.process:stop(), 0)
+  assert(not self.process:err():find("tools? ha%a+ failed"), self.process:err())
+  return self.process:out():match("hash: %x+")
+end
+
 function Window:__close()
   if self.process then self.process:stop() end
   self.server:stop()

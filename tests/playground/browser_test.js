@@ -7,7 +7,7 @@ const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
 const { Tab, installed, launch, serve } = require("./browser.js");
-const { run, test } = require("./suite.js");
+const { run, test } = require("../web/suite.js");
 
 const { unzipSync } = installed("fflate");
 const FIXTURES = path.join(__dirname, "../fixtures");

@@ -6,7 +6,7 @@ const path = require("node:path");
 const zlib = require("node:zlib");
 const { File } = require("node:buffer");
 const { installed } = require("./browser.js");
-const { run, test } = require("./suite.js");
+const { run, test } = require("../web/suite.js");
 
 const { zipSync } = installed("fflate");
 const load = (name) => import(`../../playground/${name}.js`);

@@ -6,12 +6,12 @@ const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
 const { Browser, serve, until } = require("./browser.js");
+const suite = require("./suite.js");
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "orrery-web-"));
 const at = (...names) => path.join(scratch, ...names);
 const inProject = (...names) => path.join(__dirname, "../..", ...names);
-const tests = [];
-const test = (name, body) => tests.push({ name, body });
+const { test } = suite;
 let browser, origin;
 
 function run(...words) {
@@ -65,33 +65,18 @@ function wav({ format = 1, rate = 8000, bits = 8, block = bits / 8, extra = [] }
   return chunk("RIFF", Buffer.from("WAVE"), header, chunk("data", Buffer.from(samples)));
 }
 
-async function runTests(pattern) {
+async function runTests() {
   const tone = Array.from({ length: 8000 }, (_, i) => 128 + 60 * Math.sin((2 * Math.PI * 440 * i) / 8000));
   fs.cpSync(path.join(__dirname, "game"), at("source"), { recursive: true });
   exportSite(write("source", { "tone.wav": wav({}, tone) }), "game");
   origin = await serve(scratch);
   browser = new Browser(at("profile"));
 
-  const chosen = tests.filter(({ name }) => name.match(pattern));
-  let failed = 0;
-  for (const { name, body } of chosen) {
-    try {
-      await body();
-      console.log(`ok    ${name}`);
-    } catch (error) {
-      failed++;
-      console.log(`${error.stack}\nFAIL  ${name}`);
-    }
-    await browser.closePages(origin);
-  }
-
+  await suite.run(() => browser.closePages(origin));
   await browser.close();
-  console.log(`${chosen.length - failed} passed, ${failed} failed`);
-  process.exitCode = failed > 0 || chosen.length === 0 ? 1 : 0;
 }
 
-const main = (pattern) =>
-  runTests(pattern).finally(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+const main = () => runTests().finally(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 module.exports = {
   at, downloadRecording, exportSite, inProject, main, open, openGame, orrery, shows, test, until, wav, write,

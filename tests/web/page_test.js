@@ -40,6 +40,19 @@ test("after an error, a tap starts the game again", async () => {
   await page.until(() => document.getElementById("notice").hidden);
 });
 
+test("only the gallery has a button that goes back to it", async () => {
+  assert.ok(await (await openGame()).evaluate(() => document.getElementById("gallery").hidden));
+
+  exportSite("gallery", "gallery");
+  const page = await open("gallery");
+  await page.until(() => document.getElementById("notice").hidden);
+  await page.tap("ArrowRight", "ArrowRight");
+  await page.tap("Enter", "Enter");
+  await page.until(() => document.title !== "Orrery");
+  await page.press("Back to the gallery");
+  await page.until(() => document.title === "Orrery");
+});
+
 test("a script that never ends is stopped, and the game can start again", async () => {
   const page = await openGame({}, "?time-limit=1");
   await page.tap("KeyX", "x");

@@ -6,4 +6,4 @@ require("./saves_test.js");
 require("./sound_test.js");
 require("./same_game_test.js");
 
-require("./harness.js").main(process.argv[2] || "");
+require("./harness.js").main();

@@ -6,8 +6,6 @@
 #include "maps/formats/formats.h"
 #include "maps/library.h"
 
-#include <stdlib.h>
-
 enum { LARGEST_LEVEL = 1 << 24 }; // in pixels
 
 typedef struct Ldtk {
@@ -132,10 +130,6 @@ static uint32_t *add_grid(MapReader *reader, const json_t *source, MapLayer *lay
     return cells;
 }
 
-static int compare_tiles(const void *a, const void *b) {
-    return (int)((const MapTile *)a)->id - (int)((const MapTile *)b)->id;
-}
-
 static void add_value(const Ldtk *ldtk, const json_t *definition, const json_t *value,
                       const MapLayer *layer) {
     MapReader *reader = ldtk->reader;
@@ -169,9 +163,7 @@ static void read_int_grid(const Ldtk *ldtk, const json_t *source, const json_t *
     for (size_t i = 0; i < json_array_size(values); i++)
         add_value(ldtk, definition, json_array_get(values, i), layer);
     layer->tile_count = (uint32_t)json_array_size(values);
-    if (layer->tile_count > 1)
-        qsort(reader->tiles.items + layer->first_tile, layer->tile_count, sizeof(MapTile),
-              compare_tiles);
+    reader_sort_tiles(reader, layer->first_tile);
 
     const json_t *list = reader_list(reader, source, "intGridCsv");
     size_t count = (size_t)layer->columns * (size_t)layer->rows;

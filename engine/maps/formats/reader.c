@@ -248,6 +248,15 @@ MapTile *reader_add_tile(MapReader *reader, uint32_t id) {
     return tile;
 }
 
+static int compare_tiles(const void *a, const void *b) {
+    return (int)((const MapTile *)a)->id - (int)((const MapTile *)b)->id;
+}
+
+void reader_sort_tiles(MapReader *reader, size_t first) {
+    size_t count = reader->tiles.count - first;
+    if (count > 1) qsort(reader->tiles.items + first, count, sizeof(MapTile), compare_tiles);
+}
+
 MapObject *reader_add_object(MapReader *reader) {
     if (reader->objects.count == MAP_MAX_OBJECTS)
         reader_fail(reader, "a map is limited to %d objects", MAP_MAX_OBJECTS);

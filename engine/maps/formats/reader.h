@@ -105,6 +105,8 @@ MapLayer *reader_add_layer(MapReader *reader, const char *name);
 MapTile *reader_add_tile(MapReader *reader, uint32_t id);
 MapObject *reader_add_object(MapReader *reader);
 MapStamp *reader_add_stamp(MapReader *reader, const Image *image, DrawRect frame, DrawRect place);
+// Puts the tiles from `first` on in order of id.
+void reader_sort_tiles(MapReader *reader, size_t first);
 // Gives the last layer the stamps that have been added since the one before.
 void reader_end_stamps(MapReader *reader);
 // A rectangle whose unit square is mapped by `place`.

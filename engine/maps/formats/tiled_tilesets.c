@@ -1,8 +1,6 @@
 // Tiled's tilesets: sheets and collections of images, within a map or in files of their own.
 #include "maps/formats/formats.h"
 
-#include <stdlib.h>
-
 enum { TILESET_LIMIT = 1000, FRAME_LIMIT = 1000 };
 
 const Image *tiled_read_image(MapReader *reader, const json_t *owner) {
@@ -55,10 +53,6 @@ static uint32_t read_id(MapReader *reader, const json_t *object, const char *nam
     return range.first + (uint32_t)reader_integer(reader, object, name, -1, 0, MAP_TILE_ID);
 }
 
-static int compare_tiles(const void *a, const void *b) {
-    return (int)((const MapTile *)a)->id - (int)((const MapTile *)b)->id;
-}
-
 static void add_collection(MapReader *reader, const json_t *list, MapTileset range) {
     size_t first = reader->tiles.count;
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -76,9 +70,7 @@ static void add_collection(MapReader *reader, const json_t *list, MapTileset ran
         tile->frame.height =
             (double)reader_integer(reader, entry, "height", image->frame_height, 1, IMAGE_MAX_SIDE);
     }
-    if (reader->tiles.count > first)
-        qsort(reader->tiles.items + first, reader->tiles.count - first, sizeof(MapTile),
-              compare_tiles);
+    reader_sort_tiles(reader, first);
 }
 
 static Vec2 read_anchor(MapReader *reader, const json_t *tileset) {
