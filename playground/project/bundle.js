@@ -1,4 +1,4 @@
-// The format of game.bundle, which docs/export.md describes. A link carries one too.
+// The format of game.bundle, which docs/formats.md describes. A link carries one too.
 import { Refusal, checkLimits, decode, encode } from "./project.js";
 
 /** @import { Bytes, Project } from "./project.js" */

@@ -114,8 +114,7 @@ function draw.path(points, color, width) end
 
 ---@class MeshOptions
 ---@field indices? integer[] Three points for each triangle, counted from 1. By default a fan about the first point.
----@field uvs? Vec[] | number[] Each point's place in the image, from `vec(0, 0)` at the top left to `vec(1, 1)`. By
----default the image is stretched over the bounding box.
+---@field uvs? Vec[] | number[] Each point's place in the image, from `vec(0, 0)` to `vec(1, 1)`. By default it spans the bounding box.
 ---@field colors? Color | Color[] One for all, or one for each point. They tint the image.
 ---@field image? string | Sprite | Canvas What the triangles show.
 
@@ -309,7 +308,7 @@ function draw.canvas(width, height) end
 ---@field frames? integer[] The frames to play; by default all.
 ---@field fps? number Frames a second; 10 if only `frames` is given.
 ---@field loop? boolean When false, it stays on its last frame.
----@field scale? number | Vec On a body, 1 makes the frame's longer side its diameter.
+---@field scale? number | Vec On a circle, 1 makes the frame's longer side its diameter.
 ---@field flip? boolean Mirrors left and right.
 ---@field pivot? Vec The point that lies at the position, from `vec(0, 0)` at the top left to `vec(1, 1)`.
 ---@field pixel_art? boolean Keeps its pixels sharp when it is enlarged.

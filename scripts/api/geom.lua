@@ -42,7 +42,7 @@ function geom.polygon(points) end
 ---@return Shape
 function geom.compound(parts) end
 
----What the tests below take in place of a body: a circle, or with `shape` any shape.
+---What `overlaps`, `penetration` and `separate` take in place of a body: a circle, or with `shape` any shape.
 ---@class Circle
 ---@field pos Vec
 ---@field radius number With a `shape` it is optional, and scales it.

@@ -1,5 +1,5 @@
 ---@meta
--- Save data lives under `$XDG_DATA_HOME/orrery`, in a folder named by the scene's `id`. What the scene sees of it
+-- Save data lives in [a folder](formats.md#save-data) that is named by the scene's `id`. What the scene sees of it
 -- rewinds with the game. Loops, ghosts, replays and tests never write to disk.
 
 ---@class storage

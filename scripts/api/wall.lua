@@ -62,5 +62,5 @@ function Wall:is(kind) end
 
 ---Any of a wall's fields and callbacks, and any of your own.
 ---@class (partial) WallFields: Wall
----@field closed? boolean
+---@field closed? boolean For `world.wall`: joins the last point to the first.
 ---@field [integer] Vec|number
