@@ -83,6 +83,8 @@ bool hints_add_cause(lua_State *lua, lua_State *thread, lua_Debug *frame, Script
         return explain(error, "write ipairs(list) or pairs(table) after 'in'");
     if (strstr(error->message, "to 'format' (number has no integer"))
         return explain(error, "%%d takes whole numbers: use %%.0f");
+    if (strstr(error->message, "module 'ui' not found"))
+        return explain(error, "did you mean 'orrery.ui'?");
     if (strncmp(error->message, "attempt to", strlen("attempt to")) != 0) return false;
 
     int top = lua_gettop(lua);

@@ -248,9 +248,7 @@ static int find_module(lua_State *lua, bool must_exist) {
     int globals_before = lua_gettop(lua);
 
     if (!load_module(lua, name)) {
-        const char *hint = strcmp(name, "ui") == 0 ? "; did you mean 'orrery.ui'?" : ":";
-        if (must_exist)
-            script_raise(lua, "module '%s' not found%s%s", name, hint, lua_tostring(lua, -1));
+        if (must_exist) script_raise(lua, "module '%s' not found:%s", name, lua_tostring(lua, -1));
         return 0;
     }
 

@@ -270,6 +270,11 @@ test("a require of its short name is pointed to the library", function()
   )
 end)
 
+test("a scene that catches that error gets no hint, which would change its state", function()
+  local game = launch { files = { ["main.lua"] = '_, caught = pcall(require, "ui")' } }
+  assert_equal(game:eval("caught:find('orrery')"), nil)
+end)
+
 test("the library has what its annotations say", function()
   local root = debug.getinfo(1, "S").source:match("^@(.-)[^/]*$") .. "../../../"
   local file <close> = assert(io.open(root .. "scripts/api/ui.lua"))
