@@ -44,6 +44,9 @@ World *physics_create(Heap *heap, Workspace *workspace);
 // with it, so give it another heap and another workspace. Touches in the queue are not copied.
 // NULL if the heap refuses, and what was taken by then is freed only with the heap.
 World *physics_copy(const World *world, Heap *heap, Workspace *workspace);
+// Drops bodies that can have no effect on `kept`, not even on a bit, such as dust that is not
+// solid. Their memory is freed only with the heap, so it is for a copy.
+void physics_drop_bystanders(World *copy, BodyId kept);
 // Has a body's touches queued from now on. Unlike setting BODY_REPORTS, it wakes nothing.
 void physics_follow_touches(World *world, BodyId body);
 

@@ -326,6 +326,10 @@ static uint32_t list_points(Attraction *attraction) {
     return source_count;
 }
 
+bool attraction_is_exact(uint32_t source_count, uint32_t body_count) {
+    return source_count <= FEW_SOURCES || (uint64_t)source_count * body_count <= FEW_PULLS;
+}
+
 const Vec2 *attraction_compute(Step *step) {
     Attraction attraction = {
         .step = step,
@@ -335,8 +339,7 @@ const Vec2 *attraction_compute(Step *step) {
     uint32_t source_count = list_points(&attraction);
     if (source_count == 0) return NULL;
 
-    uint64_t pull_count = (uint64_t)source_count * attraction.point_count;
-    if (source_count <= FEW_SOURCES || pull_count <= FEW_PULLS) {
+    if (attraction_is_exact(source_count, attraction.point_count)) {
         sum_directly(&attraction, source_count);
     } else {
         sum_by_tree(&attraction);

@@ -151,6 +151,7 @@ Prediction prediction_begin(lua_State *lua, int what, int fields) {
     // What drawing asks about is done by the next tick's update. Anything else could do it at once.
     if (sim->phase == SIM_PHASE_DRAW) begin_tick(sim->game, &prediction);
     place_in_copy(lua, what, fields, &prediction);
+    physics_drop_bystanders(prediction.world, prediction.body);
     physics_follow_touches(prediction.world, prediction.body);
     return prediction;
 }

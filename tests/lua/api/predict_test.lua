@@ -134,6 +134,11 @@ function scene.init()
       lifetime = i > 1 and math.random() < 0.2 and random.range(0, 5) or nil,
       ignores = i > 1 and math.random() < 0.1 and bodies[i - 1] or nil,
     }
+    -- Dust is left out of the copy, unless it is joined, attracts or is the one asked about.
+    if math.random() < 0.15 then body.solid = false end
+    for _ = 1, random.pick { 0, 0, 8 } do
+      world.circle { pos = somewhere(), vx = random.int(0, 1), solid = false, lifetime = random.range(1, 9) }
+    end
     local join = i > 1 and math.random() < 0.25 and random.pick { "spring", "rod", "rope", "hinge", "weld" }
     if join then world[join] { a = bodies[i - 1], b = body, strength = random.pick { 1e6, 1e12 } } end
     bodies[i] = body
