@@ -15,6 +15,9 @@ enum {
     RECENT_TICKS = 600,
 };
 
+// No keyframe is taken until the last is packed, and slow ticks need them sooner.
+#define TICK_SECONDS_A_CHUNK 0.0006
+
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -146,9 +149,11 @@ static size_t least_useful(const Keyframes *keyframes) {
     return best;
 }
 
-static void pack_slice(Keyframes *keyframes, size_t budget) {
+static void pack_slice(Keyframes *keyframes, size_t budget, double tick_seconds) {
     size_t size = keyframes->newest.size;
     size_t chunks = size / CHUNK_SIZE / SLICES_WANTED + 1;
+    size_t earned = (size_t)(tick_seconds / TICK_SECONDS_A_CHUNK);
+    if (chunks < earned) chunks = earned;
     if (chunks < SLICE_CHUNKS_LEAST) chunks = SLICE_CHUNKS_LEAST;
     if (chunks > SLICE_CHUNKS_MOST) chunks = SLICE_CHUNKS_MOST;
 
@@ -159,10 +164,10 @@ static void pack_slice(Keyframes *keyframes, size_t budget) {
     if (keyframes->packing.size == size) finish_packing(keyframes);
 }
 
-void keyframes_work(Keyframes *keyframes, size_t budget) {
+void keyframes_work(Keyframes *keyframes, size_t budget, double tick_seconds) {
     // Packing holds the snapshot twice, if it does not compress.
     if (keyframes->is_packing && keyframes->newest.size > budget / 2) stop_packing(keyframes);
-    if (keyframes->is_packing) pack_slice(keyframes, budget);
+    if (keyframes->is_packing) pack_slice(keyframes, budget, tick_seconds);
     keyframes_trim(keyframes, budget);
 }
 

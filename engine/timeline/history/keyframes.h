@@ -45,8 +45,8 @@ size_t keyframes_count(const Keyframes *keyframes);
 // Returns the buffer for the caller to fill with a snapshot at once. The position is not before
 // any other keyframe's.
 Buffer *keyframes_add(Keyframes *keyframes, Position position);
-// Packs one slice, and trims.
-void keyframes_work(Keyframes *keyframes, size_t budget);
+// Packs one slice, which is larger if a tick takes long, and trims.
+void keyframes_work(Keyframes *keyframes, size_t budget, double tick_seconds);
 // Drops keyframes, more of the old than the recent, until the rest fit.
 void keyframes_trim(Keyframes *keyframes, size_t budget);
 

@@ -57,5 +57,6 @@ void retention_update(Timeline *timeline) {
     bool may_forget = timeline->transport.mode != TIMELINE_LOOPING &&
                       position.tick == timeline->journal.last_tick;
     if (may_forget && journal_is_full(timeline)) forget_oldest_quarter(timeline);
-    keyframes_work(&timeline->snapshots.keyframes, retention_keyframe_room(timeline));
+    keyframes_work(&timeline->snapshots.keyframes, retention_keyframe_room(timeline),
+                   timeline->snapshots.last_tick_seconds);
 }

@@ -31,7 +31,7 @@ static void add(Model *model, size_t index, size_t budget, int slices) {
     buffer_clear(snapshot);
     buffer_append(snapshot, model->heap.data, model->heap.size);
     while (slices-- > 0) {
-        keyframes_work(&model->keyframes, budget);
+        keyframes_work(&model->keyframes, budget, 0);
         size_t allowed = budget > model->heap.size ? budget : model->heap.size;
         assert_true(keyframes_memory(&model->keyframes) <= allowed);
     }
