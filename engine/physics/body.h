@@ -122,6 +122,18 @@ uint32_t body_index_limit(const World *world);
 // Null for an index that is free.
 BodyId body_at_index(const World *world, uint32_t index);
 
+// A body's first numbers, from BODY_X to BODY_SPIN, as bits.
+enum { BODY_MOTION_NUMBERS = BODY_SPIN + 1, BODY_MOTION_OTHER_BODY = 1 << BODY_MOTION_NUMBERS };
+typedef struct BodyMotion {
+    uint64_t numbers[BODY_MOTION_NUMBERS];
+    uint64_t serial;
+} BodyMotion;
+
+// Brings the motions of indices `first` to `first + count - 1` up to date. Each of `changes` gets a
+// bit for each number that differed, and BODY_MOTION_OTHER_BODY if the body is a new one.
+void body_update_motions(const World *world, uint32_t first, uint32_t count, BodyMotion *motions,
+                         uint8_t *changes);
+
 // What drawing needs. The previous values are those at the end of the step before the last, so
 // that a move made by hand is interpolated too.
 typedef struct BodyPose {

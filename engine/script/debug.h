@@ -34,9 +34,9 @@ void script_push_frames(lua_State *lua);
 void script_push_scope(lua_State *lua, int frame);
 // Pushes the first result of a console line that also sees copies of a frame's variables.
 void script_eval_in_frame(lua_State *lua, int frame, const char *code);
-// Pushes the value of an expression, as the console would find it. It is compiled once for each
-// `revision` of the scene's files.
-void script_eval_cached(lua_State *lua, const char *expression, uint32_t revision);
+// Pushes a function that returns an expression's value, as the console would find it. It is
+// compiled once for each `revision` of the scene's files.
+void script_push_expression(lua_State *lua, const char *expression, uint32_t revision);
 
 // Calls `function` as script_run does, but untraced, and without using up serials. On failure
 // `failure`, unless NULL, says why. Limits end the whole run as usual.

@@ -83,6 +83,7 @@ bool script_run(Script *script, lua_State *lua, lua_CFunction function, void *ar
     assert(!script->watchdog.thread);
     script->resumers = NULL;
     script->trace.frame.call = NULL;
+    script->reads = (Reads){0};
     script->stopping = false;
     script->refused_size = 0;
     script->report.receiver = NULL;

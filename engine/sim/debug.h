@@ -61,6 +61,10 @@ bool sim_check_subject(Sim *sim, const char *subject, Failure *failure);
 // Hashes a subject's value: a table by its contents, a few levels down, and a function by which it
 // is. False if that has met a limit, which breaks the sim.
 bool sim_hash_subject(Sim *sim, const char *subject, uint64_t *hash);
+// Between ticks: for how many of the latest its hash is sure to have stayed as it is, unless a
+// reload or a console line came among them or just before. It may be fewer than the truth, even 0.
+// False as above.
+bool sim_subject_quiet_ticks(Sim *sim, const char *subject, uint64_t *ticks);
 // Replaces `out` with two encoded values (sim/value.h): a subject as text, and if it can be,
 // itself.
 void sim_copy_subject(Sim *sim, const char *subject, Buffer *out);

@@ -91,6 +91,7 @@ void sim_destroy(Sim *sim) {
     free(sim->output.notes.items);
     free(sim->output.saves.items);
     free(sim->tweaks.calls.items);
+    free(sim->seen_motion.bodies.items);
     for (size_t i = 0; i < COUNT_OF(sim->lists); i++) draw_free(&sim->lists[i]);
     for (size_t i = 0; i < COUNT_OF(sim->paint_lists); i++) draw_free(&sim->paint_lists[i]);
 

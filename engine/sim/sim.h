@@ -33,6 +33,7 @@ typedef struct SimOptions {
     double time_limit; // seconds for a tick; loading and init get three times as long
     int threads;
     const char *save_folder; // where save data is read from; NULL for none
+    bool keeps_stamps;       // of when values last changed, for sim_subject_quiet_ticks
 } SimOptions;
 
 enum { SIM_TITLE_LIMIT = 127, SIM_ID_LIMIT = 64 };

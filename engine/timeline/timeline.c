@@ -250,7 +250,7 @@ static bool play_tick(Timeline *timeline) {
 static void begin_pass(Timeline *timeline) {
     seek_to(timeline, timeline->transport.loop_first, false);
     if (timeline->transport.mode == TIMELINE_STOPPED) return;
-    seek_add_waypoint(timeline);
+    seek_add_waypoint(timeline, timeline->playhead.position);
     if (timeline->ghosts.is_stale) ghosts_begin(timeline);
 }
 

@@ -374,6 +374,39 @@ BodyId body_at_index(const World *world, uint32_t index) {
     return (BodyId){generation ? index : 0, generation};
 }
 
+// Returns 1 if it differed.
+static inline unsigned update_bits(uint64_t *seen, double number) {
+    uint64_t old = *seen;
+    memcpy(seen, &number, sizeof number);
+    return old != *seen;
+}
+
+void body_update_motions(const World *world, uint32_t first, uint32_t count, BodyMotion *motions,
+                         uint8_t *changes) {
+    assert(first + count <= world->details.limit);
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = &world->bodies[first + i];
+        const BodyDetail *detail = world_detail(world, first + i);
+        if (!(body->flags & BODY_ALIVE)) {
+            motions[i].serial = changes[i] = 0;
+            continue;
+        }
+
+        Vec2 origin = body->flags & BODY_SHAPED ? rigid_origin(world, first + i) : body->position;
+        uint64_t *seen = motions[i].numbers;
+        unsigned changed = motions[i].serial != detail->slot.serial ? BODY_MOTION_OTHER_BODY : 0;
+        motions[i].serial = detail->slot.serial;
+
+        changed |= update_bits(&seen[BODY_X], origin.x) << BODY_X;
+        changed |= update_bits(&seen[BODY_Y], origin.y) << BODY_Y;
+        changed |= update_bits(&seen[BODY_VX], body->velocity.x) << BODY_VX;
+        changed |= update_bits(&seen[BODY_VY], body->velocity.y) << BODY_VY;
+        changed |= update_bits(&seen[BODY_ANGLE], detail->angle) << BODY_ANGLE;
+        changed |= update_bits(&seen[BODY_SPIN], body->spin) << BODY_SPIN;
+        changes[i] = (uint8_t)changed;
+    }
+}
+
 // Moves a pose from the centre of mass to the shape's origin.
 static void pose_shape(const BodyDetail *detail, BodyPose *pose) {
     const Shape *shape = detail->extra->shape;

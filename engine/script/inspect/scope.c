@@ -127,7 +127,7 @@ static void push_expression_cache(lua_State *lua, uint32_t revision) {
     lua_pop(lua, 1);
 }
 
-void script_eval_cached(lua_State *lua, const char *expression, uint32_t revision) {
+void script_push_expression(lua_State *lua, const char *expression, uint32_t revision) {
     push_expression_cache(lua, revision);
     int cache = lua_gettop(lua);
     if (lua_getfield(lua, cache, expression) == LUA_TNIL) {
@@ -139,7 +139,6 @@ void script_eval_cached(lua_State *lua, const char *expression, uint32_t revisio
 
     lua_replace(lua, cache);
     lua_settop(lua, cache);
-    lua_call(lua, 0, 1);
 }
 
 uint64_t script_table_serial(lua_State *lua, int index) {

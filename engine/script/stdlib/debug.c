@@ -1,5 +1,6 @@
 // The part of `debug` that libraries use. It gives no hold on the engine's functions, on frames or
 // on the hook, which is the watchdog's.
+#include "script/internals.h"
 #include "script/stdlib/sandbox.h"
 #include "script/vm/raw.h"
 #include "script/vm/state.h"
@@ -51,9 +52,23 @@ static int access_upvalue(lua_State *lua) {
     return chunk_is_scenes_function(lua, 1) ? sandbox_call_original(lua) : 0;
 }
 
+// See script/reads.h.
+static void stamp_upvalues(lua_State *lua, int index) {
+    const TValue *function = value_at(lua, index);
+    for (int i = 0; ttisLclosure(function) && i < clLvalue(function)->nupvalues; i++)
+        clLvalue(function)->upvals[i]->stamp = G(lua)->epoch;
+}
+
+static int debug_setupvalue(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TFUNCTION);
+    stamp_upvalues(lua, 1);
+    return access_upvalue(lua);
+}
+
 static int debug_upvaluejoin(lua_State *lua) {
     for (int index = 1; index <= 3; index += 2)
         luaL_argexpected(lua, chunk_is_scenes_function(lua, index), index, "function of the scene");
+    stamp_upvalues(lua, 3);
     return sandbox_call_original(lua);
 }
 
@@ -83,7 +98,7 @@ static int debug_setmetatable(lua_State *lua) {
 int sandbox_open_debug(lua_State *lua) {
     static const luaL_Reg wrappers[] = {{"getinfo", debug_getinfo},
                                         {"getupvalue", access_upvalue},
-                                        {"setupvalue", access_upvalue},
+                                        {"setupvalue", debug_setupvalue},
                                         {"upvaluejoin", debug_upvaluejoin}};
     static const luaL_Reg functions[] = {{"traceback", debug_traceback},
                                          {"gethook", debug_gethook},

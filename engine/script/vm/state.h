@@ -5,6 +5,7 @@
 #include "script/source/outline.h"
 #include "script/vm/order.h"
 #include "script/vm/pointer_map.h"
+#include "script/vm/reads.h"
 #include "script/vm/report.h"
 #include "script/vm/trace.h"
 #include "script/vm/vm.h"
@@ -28,6 +29,7 @@ struct Script {
     Heap *heap;
     Watchdog watchdog;
     LineTrace trace;
+    Reads reads;
     jmp_buf abandon;
     Resumer *resumers;
     bool stopping;       // a limit is being reported

@@ -235,6 +235,12 @@ static void push_mouse(lua_State *lua) {
     vec_push(lua, game_mouse_in_world(game_of(lua)));
 }
 
+static void note_mouse(lua_State *lua) {
+    stamps_note_mouse(lua);
+    stamps_note_screen_size(lua);
+    stamps_note_setting(lua, offsetof(Settings, camera), sizeof(Camera));
+}
+
 static void push_mouse_screen(lua_State *lua) {
     vec_push(lua, game_of(lua)->input.mouse);
 }
@@ -282,8 +288,8 @@ static void add_functions(lua_State *lua, int pad) {
 void bind_input(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"bind", input_bind}, {"touches", bind_touch_list}, {0}};
     static const Reading READINGS[] = {
-        {"mouse", push_mouse},
-        {"mouse_screen", push_mouse_screen},
+        {"mouse", push_mouse, .note = note_mouse},
+        {"mouse_screen", push_mouse_screen, .note = stamps_note_mouse},
         {"mouse_delta", push_mouse_delta},
         {"wheel", push_wheel},
         {"text", push_text},

@@ -161,10 +161,14 @@ void bind_scene(lua_State *lua) {
         {"quit", scene_quit},     {"watch", scene_watch},     {0},
     };
     static const Reading READINGS[] = {
-        {"tick", push_tick},     {"time", push_time},
-        {"seed", push_seed},     {"args", push_arguments},
-        {"width", push_width},   {"height", push_height},
-        {"center", push_center}, {0},
+        {"tick", push_tick},
+        {"time", push_time},
+        {"seed", push_seed},
+        {"args", push_arguments},
+        {"width", push_width, .note = stamps_note_screen_size},
+        {"height", push_height, .note = stamps_note_screen_size},
+        {"center", push_center, .note = stamps_note_screen_size},
+        {0},
     };
     static const char *const CALLBACKS[] = {"layout",   "init", "update", "reloaded",
                                             "backdrop", "draw", "hud",    NULL};

@@ -2,6 +2,7 @@
 
 #include "base/math/maths.h"
 #include "script/direct.h"
+#include "script/reads.h"
 #include "sim/bind/check.h"
 
 #include <float.h>
@@ -359,6 +360,7 @@ void vec_push_module(lua_State *lua) {
     object_push_metatable(lua, &VEC_TYPE);
     object_push_members(lua, &VEC_TYPE);
     lua_rawseti(lua, -2, DIRECT_METHODS);
+    reads_set_value_type(lua);
     lua_pop(lua, 1);
 
     // The module.

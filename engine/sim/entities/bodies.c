@@ -135,6 +135,7 @@ void bodies_remove(lua_State *lua, int index) {
     if (body->own_callbacks & (CALLBACK_UPDATE | CALLBACK_DRAW)) game->bodies.with_callbacks--;
     game->bodies.with_extras--;
     game->bodies.removed++;
+    stamps_mark_removal(sim_of(lua), body->serial);
     body->use->count--;
     body->use = NULL;
     body_remove(game->world, body->id);

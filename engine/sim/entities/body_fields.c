@@ -391,6 +391,42 @@ void body_keep_as_given(lua_State *lua, int index, int field, int value) {
     bodies_set_own_callbacks(game_of(lua), body, is_nil ? others : others | callback);
 }
 
+// Whether a live body has a field as `parsed` does, which is from the stack index `value`.
+static bool has_already(lua_State *lua, int index, int field, int value, const BodyRecord *parsed) {
+    const Field *row = &BODY_FIELDS[field];
+    BodyRecord record = body_record(game_of(lua), lua_touserdata(lua, index));
+    unsigned other_flags = record.def.flags ^ parsed->def.flags;
+    if (field == FIELD_RESPONSE) return !(other_flags & ANY_RESPONSE);
+    if (row->type == FIELD_FLAG) return !(other_flags & row->flag);
+
+    // A colour is read back by the name that it was given.
+    if (field == FIELD_TINT) {
+        bool is_named = lua_getiuservalue(lua, index, BODY_COLOR) != LUA_TNIL;
+        bool is_alike = is_named ? lua_rawequal(lua, -1, value) : !lua_isstring(lua, value);
+        lua_pop(lua, 1);
+        if (!is_alike || lua_isnil(lua, value)) return false;
+    }
+    return memcmp((const char *)&record + row->offset, (const char *)parsed + row->offset,
+                  field_size(row)) == 0;
+}
+
+// Call before the assignment. Motion is compared after each tick, what is kept as given has Lua's
+// stamps, and a lifetime has none.
+static void stamp_field(lua_State *lua, int index, int field, int value, const BodyRecord *parsed) {
+    if (field < FIRST_DEFAULT || is_kept_as_given(field)) return;
+
+    Sim *sim = sim_of(lua);
+    BodyId id = ((const BodyObject *)lua_touserdata(lua, index))->id;
+    BodyAspect aspect = aspect_of(field);
+    if (stamps_want_body(sim, id, aspect) && !has_already(lua, index, field, value, parsed))
+        stamps_mark_body(sim, id, aspect);
+}
+
+static void stamp_removed_field(Sim *sim, int field) {
+    stamps_mark_removed(sim, aspect_of(field));
+    if (BODY_FIELDS[field].type == FIELD_VEC) stamps_mark_removed(sim, aspect_of(field) + 1);
+}
+
 void body_set_field(lua_State *lua, int index, int field, int value) {
     BodyObject *body = lua_touserdata(lua, index);
     if (is_callback(field)) {
@@ -412,12 +448,14 @@ void body_set_field(lua_State *lua, int index, int field, int value) {
         BodyRecord record;
         record.def.flags = 0;
         body_parse_field(lua, field, value, &record);
+        stamp_field(lua, index, field, value, &record);
         body_apply_field(lua, index, field, value, &record);
     } else {
         body_parse_field(lua, field, value, &body->extras->record);
         if (field == FIELD_TINT) keep_color_name(lua, index, value);
     }
 
+    if (!body_is_alive(body)) stamp_removed_field(sim_of(lua), field);
     if (is_kept_as_given(field)) body_keep_as_given(lua, index, field, value);
     body->own_fields |= BIT(field);
 }

@@ -97,6 +97,16 @@ static inline bool is_kept_as_given(int field) {
            field == FIELD_SHADER || is_callback(field);
 }
 
+// The stamp of a field of a BodyRecord. A vec has the next one too, for its y.
+static inline BodyAspect aspect_of(int field) {
+    if (field == FIELD_POS || field == FIELD_VEL) return field == FIELD_POS ? ASPECT_X : ASPECT_VX;
+    if (field >= FIELD_X && field <= FIELD_SPIN) return (BodyAspect)number_of(field);
+    if (field == FIELD_RADIUS || field == FIELD_MASS || field == FIELD_SHAPE) return ASPECT_SIZE;
+    if (field == FIELD_TINT) return ASPECT_COLOR;
+    if (field == FIELD_VISIBLE) return ASPECT_VISIBLE;
+    return is_physical(field) ? ASPECT_MATERIAL : ASPECT_STYLE;
+}
+
 // Below, `index`, `kind` and `value` are stack indices, and `field` is a BodyField.
 
 void body_get_field(lua_State *lua, int index, int field);

@@ -64,6 +64,8 @@ static bool assign_quickly(lua_State *lua, World *world, const BodyObject *body,
     if (is_number(field)) {
         double number = lua_type(lua, VALUE) == LUA_TNUMBER ? lua_tonumber(lua, VALUE) : NAN;
         bool suits = number >= limits->low && number <= limits->high;
+        if (field >= FIRST_DEFAULT && number != body_number(world, id, number_of(field)))
+            stamps_mark_body(sim_of(lua), id, aspect_of(field));
         return suits && body_set_number(world, id, number_of(field), number);
     }
     if (field != FIELD_POS && field != FIELD_VEL) return false;

@@ -49,6 +49,7 @@ static void keep_as_own(lua_State *lua, int index) {
 static void give_to_physics(lua_State *lua, BodyObject *body, const Shape *shape) {
     if (!body_set_shape(world_of(lua), body->id, shape)) script_stop_for_memory(lua);
     body->has_shape = shape != NULL;
+    stamps_mark_body(sim_of(lua), body->id, ASPECT_SIZE);
 }
 
 void body_shape_assign(lua_State *lua, int index, int value) {

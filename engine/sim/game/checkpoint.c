@@ -29,6 +29,7 @@ void checkpoint_drop_output(Sim *sim, const Checkpoint *checkpoint) {
 void checkpoint_restore_heap(Sim *sim, const void *snapshot, size_t size) {
     heap_restore(sim->heap, snapshot, size);
     sim->game = *heap_root(sim->heap);
+    sim->seen_motion.is_current = false;
     game_publish(sim);
 }
 

@@ -11,6 +11,7 @@
 #include "sim/game/checkpoint.h"
 #include "sim/game/settings.h"
 #include "sim/game/slot.h"
+#include "sim/game/stamps.h"
 #include "sim/state/body_list.h"
 #include "sim/state/clock.h"
 #include "sim/state/effects.h"
@@ -62,6 +63,7 @@ typedef struct Game {
     Watches *watches; // NULL until the first
     Vec2 grip;        // from the mouse to the dragged body
     LayoutState layout;
+    Stamps stamps;
     bool is_frozen; // the last tick ran no physics
     bool in_frame;  // drawing commands have somewhere to go
 } Game;
@@ -110,6 +112,7 @@ struct Sim {
     struct Trace *trace; // NULL unless tracing
     DrawList *partial_frame;
     bool has_partial_frame;
+    SeenMotion seen_motion;
 
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Checkpoint before_change, before_trial;

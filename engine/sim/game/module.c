@@ -20,9 +20,9 @@ typedef struct ModuleMember {
     int since;
 } ModuleMember;
 
-static ModuleMember find_member(lua_State *lua, const Module *module) {
-    lua_pushvalue(lua, KEY);
-    bool found = lua_rawget(lua, NAMES) == LUA_TNUMBER;
+static ModuleMember find_member(lua_State *lua, const Module *module, int names, int key) {
+    lua_pushvalue(lua, key);
+    bool found = lua_rawget(lua, names) == LUA_TNUMBER;
     lua_Integer number = lua_tointeger(lua, -1);
     lua_pop(lua, 1);
     if (!found) return (ModuleMember){0};
@@ -42,7 +42,7 @@ static ModuleMember find_member(lua_State *lua, const Module *module) {
 }
 
 static int module_index(lua_State *lua) {
-    ModuleMember member = find_member(lua, lua_touserdata(lua, MODULE));
+    ModuleMember member = find_member(lua, lua_touserdata(lua, MODULE), NAMES, KEY);
     if (member.setting)
         field_push(lua, member.setting, &game_of(lua)->settings);
     else if (member.reading)
@@ -108,7 +108,7 @@ static void assign_own(lua_State *lua, const Module *module) {
 static int module_assign(lua_State *lua) {
     const Module *module = lua_touserdata(lua, MODULE);
     lua_settop(lua, VALUE);
-    ModuleMember member = find_member(lua, module);
+    ModuleMember member = find_member(lua, module, NAMES, KEY);
 
     // Under a name that 1.0 did not have, a function is the scene's own, and hides the engine's.
     bool is_own_function = member.since && lua_isfunction(lua, VALUE);
@@ -159,4 +159,25 @@ bool module_push_names(lua_State *lua, int index) {
     bool is_module = lua_tocfunction(lua, -1) == module_index && lua_getupvalue(lua, -1, 2);
     lua_remove(lua, is_module ? -2 : -1);
     return is_module;
+}
+
+bool module_note_member(lua_State *lua, int index, int key) {
+    if (!module_push_names(lua, index)) return false;
+
+    // Stack: names, __index, its Module
+    int names = lua_gettop(lua);
+    luaL_getmetafield(lua, index, "__index");
+    lua_getupvalue(lua, -1, 1);
+    ModuleMember member = find_member(lua, lua_touserdata(lua, -1), names, key);
+    lua_settop(lua, names - 1);
+
+    // The level decides which names there are.
+    stamps_note_setting(lua, offsetof(Settings, api), sizeof(int));
+    if (member.setting)
+        stamps_note_setting(lua, member.setting->offset, field_size(member.setting));
+    else if (member.reading && member.reading->note)
+        member.reading->note(lua);
+    else if (member.reading)
+        reads_note_unknown(lua);
+    return true;
 }

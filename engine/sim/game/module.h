@@ -14,6 +14,8 @@ typedef struct Reading {
     const char *name; // NULL ends a list
     void (*push)(lua_State *lua);
     int since; // as a Field's
+    // Or NULL. Notes the stamps of all that `push` reads: see stamps.h.
+    void (*note)(lua_State *lua);
 } Reading;
 
 typedef struct Module {
@@ -29,3 +31,5 @@ typedef struct Module {
 void module_push(lua_State *lua, const Module *module);
 // If the value at `index` is a module, pushes a table whose keys name its settings and readings.
 bool module_push_names(lua_State *lua, int index);
+// If it is a module, notes the stamps of what its metatable would answer for the key at `key`.
+bool module_note_member(lua_State *lua, int index, int key);

@@ -10,6 +10,7 @@
 #include "sim/game/trace.h"
 #include "sim/inspect/entry.h"
 #include "sim/inspect/inspect_path.h"
+#include "sim/inspect/reads.h"
 #include "sim/value.h"
 
 #include <string.h>
@@ -24,6 +25,7 @@ typedef struct Aside {
     Buffer *out;
     Failure *failure; // or NULL
     Hasher hasher;
+    Stamp age;
     bool holds, succeeded;
 } Aside;
 
@@ -69,10 +71,12 @@ bool sim_condition_holds(Sim *sim, const char *condition) {
 
 // Leaves the value on top. For a path, the values on the way are below it.
 static void push_subject(lua_State *lua, const char *subject) {
-    if (subject[0] != SUBJECT_PATH)
-        script_eval_cached(lua, subject, game_of(lua)->revision);
-    else if (!inspect_walk(lua, subject + 1))
+    if (subject[0] != SUBJECT_PATH) {
+        script_push_expression(lua, subject, game_of(lua)->revision);
+        lua_call(lua, 0, 1);
+    } else if (!inspect_walk(lua, subject + 1)) {
         lua_pushnil(lua);
+    }
 }
 
 static int hash_subject(lua_State *lua) {
@@ -97,6 +101,27 @@ bool sim_hash_subject(Sim *sim, const char *subject, uint64_t *hash) {
     Aside aside = {.function = hash_subject, .code = subject};
     bool is_sound = run_aside(sim, &aside);
     *hash = aside.hasher.value;
+    return is_sound;
+}
+
+static int read_subject(lua_State *lua) {
+    Aside *aside = lua_touserdata(lua, 1);
+    reads_begin(lua, &READS_HOST);
+    if (aside->code[0] == SUBJECT_PATH) {
+        push_subject(lua, aside->code);
+    } else {
+        script_push_expression(lua, aside->code, game_of(lua)->revision);
+        reads_call(lua);
+    }
+    reads_note_contents(lua, -1, HASHED_DEPTH);
+    aside->age = reads_end(lua);
+    return 0;
+}
+
+bool sim_subject_quiet_ticks(Sim *sim, const char *subject, uint64_t *ticks) {
+    Aside aside = {.function = read_subject, .code = subject};
+    bool is_sound = !sim->options.keeps_stamps || run_aside(sim, &aside);
+    *ticks = stamps_ticks_since(sim, aside.age);
     return is_sound;
 }
 

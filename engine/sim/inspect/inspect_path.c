@@ -36,6 +36,7 @@ static void match_local(lua_State *lua, const ScriptVariable *variable, void *co
         lua_setupvalue(lua, variable->holder, variable->upvalue);
     } else {
         lua_copy(lua, -1, search->slot);
+        reads_note_upvalue(lua, variable->holder, variable->upvalue);
     }
 }
 
@@ -55,6 +56,18 @@ static bool push_from_frame(lua_State *lua, const char *root) {
     return found;
 }
 
+// Pushes nil if it has been removed, or not yet made.
+static bool push_body(lua_State *lua, uint64_t serial) {
+    const BodyObject *body = bodies_find(game_of(lua), serial);
+    if (body)
+        stamps_note_body(lua, body->id, ASPECT_BIRTH);
+    else
+        stamps_note_removal(lua, serial);
+
+    bodies_push(lua, body ? body->id : (BodyId){0});
+    return body != NULL;
+}
+
 // Replaces the text of a root, on top, by its value.
 static bool resolve_root(lua_State *lua) {
     int text = lua_gettop(lua);
@@ -67,9 +80,7 @@ static bool resolve_root(lua_State *lua) {
         script_each_variable(lua, match_local, &search);
         found = search.found;
     } else if (root[0] == 'b') {
-        const BodyObject *body = bodies_find(game_of(lua), strtoull(root + 1, NULL, 10));
-        found = body != NULL;
-        bodies_push(lua, body ? body->id : (BodyId){0});
+        found = push_body(lua, strtoull(root + 1, NULL, 10));
     } else if (root[0] == 'w') {
         WallId wall = walls_find(world_of(lua), strtoull(root + 1, NULL, 10));
         found = wall.generation != 0;
@@ -87,6 +98,10 @@ static bool resolve_root(lua_State *lua) {
         script_push_globals(lua);
         found = root[0] == 'g';
     }
+
+    // No stamp tells of a wall's coming or going, of a frame, or of a table's going.
+    bool is_unstamped = root[0] == 't' ? lua_isnil(lua, -1) : strchr("wle", root[0]) != NULL;
+    if (is_unstamped) reads_note_unknown(lua);
 
     lua_replace(lua, text);
     lua_settop(lua, text);
@@ -137,7 +152,8 @@ void inspect_push_members(lua_State *lua, int index) {
 
 // Pushes a key of the value on top, and what it holds.
 static void take_step(lua_State *lua, const char *step, size_t size) {
-    inspect_push_members(lua, -1);
+    int owner = lua_gettop(lua);
+    inspect_push_members(lua, owner);
     int members = lua_gettop(lua);
     if (step[0] == 's') {
         lua_pushlstring(lua, step + 1, size - 1);
@@ -147,10 +163,15 @@ static void take_step(lua_State *lua, const char *step, size_t size) {
         script_push_keys(lua, members);
         lua_rawgeti(lua, -1, strtoll(step + 1, NULL, 10));
         lua_remove(lua, -2);
+        if (lua_rawequal(lua, owner, members))
+            reads_note_keys(lua, owner);
+        else
+            reads_note_unknown(lua);
     } else {
         lua_pushnil(lua);
     }
 
+    reads_note_index(lua, owner, lua_gettop(lua));
     lua_pushvalue(lua, -1);
     lua_rawget(lua, members);
     lua_remove(lua, members);

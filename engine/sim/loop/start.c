@@ -118,6 +118,7 @@ static bool fail_for_memory(Sim *sim) {
 
 static bool begin(Sim *sim, Start *start) {
     heap_reset(sim->heap);
+    sim->seen_motion.is_current = false;
     Game *game = heap_alloc_zeroed(sim->heap, sizeof *game);
     *heap_root(sim->heap) = game;
     sim->game = game;

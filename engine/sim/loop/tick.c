@@ -77,6 +77,7 @@ static int tick(lua_State *lua) {
     sim->step_dt = running_dt;
     game->ticks++;
     game->tick++;
+    stamps_begin_tick(sim);
     clock_advance(&game->time, dt);
     clock_advance(&game->unscaled_time, real_dt);
     mixer_advance(&game->mixer, real_dt);
@@ -110,5 +111,6 @@ static int tick(lua_State *lua) {
 bool tick_run(Sim *sim) {
     if (!game_run(sim, tick, NULL, sim->options.time_limit)) return false;
     picture_finish(sim);
+    stamps_end_tick(sim);
     return start_next_scene(sim);
 }

@@ -15,6 +15,18 @@ uint64_t retrace_last_tick(const Timeline *timeline) {
     return timeline->journal.last_tick + timeline->journal.has_failed;
 }
 
+uint64_t retrace_plain_ticks(const Timeline *timeline, uint64_t tick, uint64_t most) {
+    if (most >= tick) return 0;
+    const Playhead *playhead = &timeline->playhead;
+    uint64_t changed = journal_last_change(&timeline->journal, tick - most - 1, tick);
+    bool has_draft = playhead->draft.count > 0 && playhead->position.tick <= tick;
+    if (has_draft && changed < playhead->position.tick) changed = playhead->position.tick;
+
+    uint64_t first = retrace_first_tick(timeline);
+    uint64_t kept = changed + 1 > first ? changed + 1 : first;
+    return tick > kept ? tick - kept : 0;
+}
+
 bool retrace_expects_failure(const Retrace *retrace) {
     const Timeline *timeline = retrace->timeline;
     return retrace->retry != RETRY_NONE || !timeline->playhead.has_game ||

@@ -26,6 +26,9 @@ typedef struct Retrace {
 // The range of ticks that can be retraced. It is empty if the first is above the last.
 uint64_t retrace_first_tick(const Timeline *timeline);
 uint64_t retrace_last_tick(const Timeline *timeline);
+// How many of the `most` ticks up to `tick` are plain play: no reload, console line or restart from
+// outside came after one of them, or just before. The tick before them can still be retraced.
+uint64_t retrace_plain_ticks(const Timeline *timeline, uint64_t tick, uint64_t most);
 // Whether the next tick is one that is known to fail.
 bool retrace_expects_failure(const Retrace *retrace);
 

@@ -1,9 +1,11 @@
 // Searching history for a stop. Simulation only goes forwards, so a search backwards takes one span
 // of ticks after another, the latest first, and keeps the last match in each. It cannot bisect,
-// since a value may return to what it was.
+// since a value may return to what it was. But where it has only watches, it passes over the ticks
+// in which their stamps show that they cannot have changed.
 #include "base/os/clock.h"
 #include "timeline/debug/retrace.h"
 #include "timeline/debug/sampler.h"
+#include "timeline/run/seek.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +23,7 @@ struct Search {
 
     // The span in progress. Going forward it has no end.
     uint64_t low, high, width;
+    uint64_t quiet; // so many ticks just before it are known to leave the watches alone
     bool has_rewound;
     bool is_refining; // it is the one tick that is known to change a watch
     Retrace retrace;
@@ -196,12 +199,15 @@ static bool visit(void *context, const Stop *stop, int64_t number) {
     return goal->is_backwards ? is_searched : !matches;
 }
 
+static bool compares_whole_ticks(const Goal *goal) {
+    return goal->is_backwards && !goal->is_step && goal->breakpoint_count == 0;
+}
+
 static bool goes_by_line(const Search *search) {
-    const Goal *goal = &search->goal;
     uint64_t tick = search->retrace.next_tick;
     bool is_part = tick == search->from.tick && search->from.stop != MOMENT_END;
-    return !goal->is_backwards || goal->is_step || goal->breakpoint_count > 0 ||
-           search->is_refining || is_part || tick == 0 || retrace_expects_failure(&search->retrace);
+    return !compares_whole_ticks(&search->goal) || search->is_refining || is_part || tick == 0 ||
+           retrace_expects_failure(&search->retrace);
 }
 
 // The user's expressions could call anything.
@@ -213,10 +219,31 @@ static bool has_left_history(const Search *search) {
     return retrace->check != journal_check(&timeline->journal, retrace->next_tick);
 }
 
+// Call with the sim just before the span.
+static bool count_quiet_ticks(Search *search) {
+    const Goal *goal = &search->goal;
+    search->quiet = 0;
+    if (!compares_whole_ticks(goal) || search->is_refining || search->low == 0) return true;
+    if (search->from.retry != RETRY_NONE) return true;
+
+    Sim *sim = sim_of_search(search);
+    uint64_t quiet = search->low - 1;
+    for (size_t i = 0; quiet > 0 && i < goal->watch_count; i++) {
+        uint64_t ticks = 0;
+        if (!sim_subject_quiet_ticks(sim, goal->watches[i], &ticks))
+            return fail(search, sim_error(sim)->message);
+        if (ticks < quiet) quiet = ticks;
+    }
+    search->quiet = retrace_plain_ticks(search->retrace.timeline, search->low - 1, quiet);
+    return true;
+}
+
 // False if the sim cannot go on to another tick.
 static bool search_next_tick(Search *search) {
     Retrace *retrace = &search->retrace;
     bool is_searched = retrace->next_tick >= search->low;
+    if (retrace->next_tick == search->low && !count_quiet_ticks(search)) return false;
+
     bool by_line = goes_by_line(search);
     if (by_line) search->has_baseline = false;
     search->skipped = 0;
@@ -230,6 +257,12 @@ static bool search_next_tick(Search *search) {
 
     if (is_searched) search->sampler = (Sampler){0};
     retrace->next_tick++;
+
+    // Going to what is found, looking at it and stepping on from it can then all start from here.
+    // Nothing has been traced or evaluated since the snapshot.
+    bool has_reached_span = retrace->next_tick == search->low && search->goal.is_backwards;
+    if (has_reached_span && has_ended && search->state != SEARCH_FAILED)
+        seek_add_waypoint(retrace->timeline, retrace->position);
     return has_ended;
 }
 
@@ -253,7 +286,8 @@ static void next_span(Search *search) {
         return;
     }
 
-    search->high = search->low - 1;
+    search->high = search->low - 1 - search->quiet;
+    if (search->quiet > 0) search->width = UINT64_MAX;
     search->low = 0;
     if (search->high == 0) return;
 

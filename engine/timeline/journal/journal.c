@@ -80,6 +80,24 @@ uint32_t journal_check(const Journal *journal, uint64_t tick) {
     return journal->checks.items[tick - journal->first.tick - 1];
 }
 
+uint64_t journal_last_change(const Journal *journal, uint64_t first, uint64_t last) {
+    // A binary search for the first entry after `last`.
+    const JournalEntry *entries = journal->entries.items;
+    size_t low = 0;
+    size_t high = journal->entries.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (entries[middle].tick <= last)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+
+    for (size_t i = low; i-- > 0 && entries[i].tick > first;)
+        if (!entries[i].is_hash && !entry_is_input(&entries[i])) return entries[i].tick;
+    return first;
+}
+
 bool journal_ends_with_input(const Journal *journal) {
     if (journal->entries.count == 0) return false;
     const JournalEntry *last = &journal->entries.items[journal->entries.count - 1];

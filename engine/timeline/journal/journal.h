@@ -64,6 +64,8 @@ Position journal_end(const Journal *journal);
 // NULL at the end.
 const JournalEntry *journal_entry(const Journal *journal, uint64_t index);
 uint32_t journal_check(const Journal *journal, uint64_t tick);
+// The last tick from `first` to `last` that a change followed, or else `first`.
+uint64_t journal_last_change(const Journal *journal, uint64_t first, uint64_t last);
 // Whether input has been added since the last tick.
 bool journal_ends_with_input(const Journal *journal);
 

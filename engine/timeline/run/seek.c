@@ -91,15 +91,11 @@ void seek_recover(Timeline *timeline, TimelineMode mode_after_fix) {
     playhead->is_frame_stale = was_frame_stale;
 }
 
-static void add_waypoint(Timeline *timeline, Position position) {
+void seek_add_waypoint(Timeline *timeline, Position position) {
     Snapshots *snapshots = &timeline->snapshots;
     uint64_t present = timeline->playhead.position.tick;
     snapshots_take_waypoint(snapshots, timeline->sim, position, present, timeline->options.budget);
     keyframes_trim(&snapshots->keyframes, retention_keyframe_room(timeline));
-}
-
-void seek_add_waypoint(Timeline *timeline) {
-    add_waypoint(timeline, timeline->playhead.position);
 }
 
 // 0 if no more are wanted.
@@ -120,7 +116,7 @@ static bool make_waypoint(Timeline *timeline, uint64_t tick, double deadline) {
         output_deliver(timeline, DELIVER_NOTHING);
     } while (position.tick < tick && clock_now() < deadline);
 
-    add_waypoint(timeline, position);
+    seek_add_waypoint(timeline, position);
     if (position.tick == tick) timeline->snapshots.waypoints_wanted--;
     return true;
 }

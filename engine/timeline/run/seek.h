@@ -12,7 +12,7 @@ void seek_until(Timeline *timeline, uint64_t tick, bool wants_frame, double dead
 // Stops on the sim's error, and goes back to the last good tick.
 void seek_recover(Timeline *timeline, TimelineMode mode_after_fix);
 
-// Keeps a snapshot of the present, which has no draft, for coming back to.
-void seek_add_waypoint(Timeline *timeline);
+// Keeps a snapshot of the sim, which is at that position of history, for coming back to.
+void seek_add_waypoint(Timeline *timeline, Position position);
 // Fills in waypoints behind the present. True while there is more to do.
 bool seek_prepare(Timeline *timeline, double deadline);

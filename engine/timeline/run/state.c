@@ -1,7 +1,9 @@
 #include "timeline/run/state.h"
 
 Timeline *state_create(const TimelineOptions *options, Failure *failure) {
-    Sim *sim = sim_create(&options->sim, failure);
+    SimOptions sim_wanted = options->sim;
+    sim_wanted.keeps_stamps = options->history == HISTORY_FULL;
+    Sim *sim = sim_create(&sim_wanted, failure);
     if (!sim) return NULL;
     sim_set_drawing(sim, options->drawing);
 

@@ -1,5 +1,6 @@
 // bench_debugger SCENE.lua: plays for a minute with random keys, and then times the debugger in the
-// thread's CPU time: a why whose change is a minute back, and steps back by one line.
+// thread's CPU time: whys whose change is a minute back, and steps back by one line.
+// With `scan` after the scene, it also times a why that has to simulate the whole minute.
 #include "base/math/rng.h"
 #include "base/os/path.h"
 #include "script/script.h"
@@ -7,9 +8,35 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 enum { TICKS = 3600, STEPS = 200 };
+
+// Things to ask about, each of which last changes half a second in. Some are then assigned the same
+// value on every tick, beside others that keep changing.
+static const char PLANT[] =
+    "bench_score, bench = 0, { flag = false, list = {}, ticks = 0 }\n"
+    "bench_body = world.circle { x = -900, y = -900, vx = 60, fixed = true, solid = false }\n"
+    "bench_gone = world.circle { x = -900, y = -800, fixed = true, solid = false }\n"
+    "timer.every(1 / 60, function()\n"
+    "  bench.ticks, bench_body.age = bench.ticks + 1, bench.ticks\n"
+    "  local is_late = bench.ticks >= 30\n"
+    "  bench.flag, bench.aim = is_late, vec(is_late and 1 or 0, 0)\n"
+    "  bench_body.radius, bench_body.vx = is_late and 4 or 3, is_late and 0 or 60\n"
+    "  bench_body.y = bench_body.y - bench.ticks % 2\n"
+    "  if bench.ticks ~= 30 then return end\n"
+    "  bench_score, bench.list[1], bench_body.hp = 1, 'sword', 2\n"
+    "  bench_gone:remove()\n"
+    "end)";
+
+// A scene that restarts loses what was planted, and then only the first goes back a whole minute.
+static const char *const SUBJECTS[] = {
+    "input.mouse_screen", "bench_score",       "bench.flag",   "bench.aim",  "#bench.list",
+    "bench_body.hp",      "bench_body.radius", "bench_body.x", "bench_gone", "bench_score > 0",
+};
+// No stamp accounts for a call of `select`.
+static const char SCANNED_SUBJECT[] = "select(1, input.mouse_screen)";
 
 static double cpu_milliseconds(void) {
     struct timespec now;
@@ -47,8 +74,32 @@ static void play(Timeline *timeline) {
     }
 }
 
+typedef struct Answer {
+    const char *subject;
+    double milliseconds;
+    uint64_t tick;
+} Answer;
+
+static Answer ask_why(Timeline *timeline, Moment from, const char *subject) {
+    timeline_seek(timeline, from.tick);
+    Goal goal = {.is_backwards = true, .watches = &subject, .watch_count = 1};
+    double milliseconds = go(timeline, &from, &goal);
+    return (Answer){.subject = subject, .milliseconds = milliseconds, .tick = from.tick};
+}
+
+static Answer slowest_why(Timeline *timeline, Moment from) {
+    Answer slowest = {0};
+    for (size_t i = 0; i < COUNT_OF(SUBJECTS); i++) {
+        Answer answer = ask_why(timeline, from, SUBJECTS[i]);
+        if (isnan(answer.milliseconds)) return answer;
+        if (answer.milliseconds > slowest.milliseconds) slowest = answer;
+    }
+    return slowest;
+}
+
 int main(int argc, char **argv) {
-    if (argc != 2) return fputs("usage: bench_debugger SCENE.lua\n", stderr) != 0;
+    if (argc < 2) return fputs("usage: bench_debugger SCENE.lua [scan]\n", stderr) != 0;
+    bool scans = argc > 2 && strcmp(argv[2], "scan") == 0;
     Buffer folder = {0};
     path_parent(argv[1], &folder);
     Files *files = files_create((FileSource){.folder = folder.data});
@@ -62,6 +113,7 @@ int main(int argc, char **argv) {
 
     // The mouse moves only once, and stays where it is even if the game restarts.
     timeline_apply(timeline, &(Event){.type = EVENT_MOUSE, .point = {300, 200}});
+    if (!timeline_apply(timeline, &(Event){.type = EVENT_EVAL, .text = PLANT})) return 1;
     play(timeline);
     if (timeline_error(timeline)) return fputs(timeline_error(timeline)->message, stderr) != 0;
 
@@ -78,12 +130,11 @@ int main(int argc, char **argv) {
         worst = fmax(worst, time);
     }
 
-    timeline_seek(timeline, end.tick);
-    const char *subject = "input.mouse_screen";
-    double why =
-        go(timeline, &end, &(Goal){.is_backwards = true, .watches = &subject, .watch_count = 1});
-    printf("%s: why %.0f ms, to tick %d; a step back %.1f ms, at worst %.1f\n", path_name(argv[1]),
-           why, (int)end.tick, total / STEPS, worst);
+    Answer why = slowest_why(timeline, end);
+    printf("%s: a step back %.1f ms, at worst %.1f; the slowest why %.0f ms (%s, to tick %d)",
+           path_name(argv[1]), total / STEPS, worst, why.milliseconds, why.subject, (int)why.tick);
+    if (scans) printf("; a scan %.0f ms", ask_why(timeline, end, SCANNED_SUBJECT).milliseconds);
+    putchar('\n');
 
     timeline_destroy(timeline);
     files_destroy(files);

@@ -11,6 +11,6 @@ build-bench/bench_history $crowd 1200 100000
 for scene in scripts/scenes/*.lua; do
   case $scene in
     */galaxy.lua | */swarm.lua) ;;
-    *) build-bench/bench_history "$scene" 36000 && build-bench/bench_debugger "$scene" ;;
+    *) build-bench/bench_history "$scene" 36000 && build-bench/bench_debugger "$scene" scan ;;
   esac
 done

@@ -342,3 +342,84 @@ test("why agrees with a trace of every assignment, in random programs", function
   end
   assert(found > 100, "too few changes to prove anything")
 end)
+
+-- A why passes over the ticks that its stamps vouch for, which tests/unit/timeline/stamps_test.c
+-- checks against a trace. No stamp accounts for `select`, so that question simulates every tick.
+local HERE = debug.getinfo(1, "S").source:match("^@(.*)/") or "."
+local RESTLESS = assert(io.open(HERE .. "/fixtures/restless.lua")):read("a")
+local SUBJECTS = {}
+for subject in RESTLESS:match("SUBJECTS = %[%[(.-)@"):gmatch("[^;\n]+") do
+  SUBJECTS[#SUBJECTS + 1] = subject
+end
+
+-- Copies of tables are left out, since those that have tables as keys never compare equal.
+local function ask(game, subject)
+  local why = game:why(subject)
+  if why and (type(why.before) == "table" or type(why.after) == "table") then
+    why.before, why.after = nil, nil
+  end
+  if why then why.touched = nil end
+  return why
+end
+
+-- An expression that fails now is refused. Returns how many changes were found.
+local function compare_with_scan(game, seed)
+  local found = 0
+  for _ = 1, 6 do
+    local subject = SUBJECTS[math.random(#SUBJECTS)]
+    local is_valid, expected = pcall(ask, game, "select(1, " .. subject .. ")")
+    if is_valid then assert_equal({ seed, subject, ask(game, subject) }, { seed, subject, expected }) end
+    found = found + (is_valid and expected and 1 or 0)
+  end
+  return found
+end
+
+local INTERVENTIONS = {
+  function(game) game:eval("score, set.a, ball.hp, camera.zoom = 7, 7, 7, 7") end,
+  function(game) game:eval("ball.vx, world.paused = 50, not world.paused") end,
+  function(game) game:edit("main.lua", "GLOBAL = 0", "GLOBAL = 0 + 1") end,
+  function(game) game:edit("main.lua", "bounce = 0", "radius = 7, bounce = 0") end,
+  function(game) game:mouse(math.random(3), 0) end,
+  function(game) game:rewind(math.random(40)) end,
+  function(game) game:restart() end,
+}
+
+test("it passes over nothing that a scan finds, through edits, rewinds, thinning and recordings", function()
+  local found = 0
+  for seed = 1, tonumber(os.getenv("ORRERY_SEEDS")) or 6 do
+    math.randomseed(seed)
+    local options = { files = { ["main.lua"] = RESTLESS }, seed = seed, history = seed % 2 == 0 and 2 or nil }
+    local game <close> = launch(options)
+    for _ = 1, 4 do
+      game:step(math.random(50, 150))
+      INTERVENTIONS[math.random(#INTERVENTIONS)](game)
+    end
+    game:step(100)
+
+    local path = os.tmpname()
+    game:record(path)
+    local again <close> = replay(path)
+    os.remove(path)
+    again:play()
+    found = found + compare_with_scan(game, seed) + compare_with_scan(again, seed)
+
+    -- From an edit in the past, too.
+    game:rewind(math.random(100))
+    INTERVENTIONS[1](game)
+    found = found + compare_with_scan(game, seed)
+  end
+  assert(found > 50, "too few changes to prove anything")
+end)
+
+test("it finds a setting or a motion that a tick puts back after an edit", function()
+  local game = play [[
+function scene.init() ball = world.circle {} end
+function scene.update()
+  camera.zoom, ball.vx = 1, 0
+end]]
+  game:step(47)
+  game:eval("camera.zoom, ball.vx = 2, 5")
+  game:step(200)
+  assert_equal(game:why("camera.zoom"), change(48, "script", 3, 2, 1))
+  assert_equal(game:why("ball.vx"), change(48, "script", 3, 5, 0))
+end)
