@@ -21,8 +21,9 @@ typedef struct GridBuilder {
     uint32_t tasks;
     uint32_t *outliers;       // each task's list begins at the index of its first body
     uint32_t *outlier_counts; // by task
-    ClassTally *tallies;      // CLASS_COUNT for each task
-    uint32_t level_of[CLASS_COUNT];
+    uint32_t class_count;     // that may have bodies
+    ClassTally *tallies;      // `class_count` for each task
+    uint32_t *level_of;       // by class
     uint32_t cell_count;
 } GridBuilder;
 
@@ -92,7 +93,10 @@ static void allocate(GridBuilder *builder) {
     uint32_t limit = step->world->details.limit;
 
     if (jobs_thread_count(step->workspace->jobs) > 1) builder->tasks += limit / BODIES_PER_TASK;
-    builder->tallies = SCRATCH_ZEROED(scratch, ClassTally, CLASS_COUNT * builder->tasks);
+    bool has_groups = step->world->flags_in_use & (BODY_CROWDED | BODY_IGNORES | BODY_SENSOR);
+    builder->class_count = has_groups ? CLASS_COUNT : SIZE_CLASSES;
+    builder->tallies = SCRATCH_ZEROED(scratch, ClassTally, builder->class_count * builder->tasks);
+    builder->level_of = SCRATCH_ARRAY(scratch, uint32_t, builder->class_count);
     builder->outlier_counts = SCRATCH_ARRAY(scratch, uint32_t, builder->tasks);
 
     grid->binned = SCRATCH_ARRAY(scratch, Quad, limit);
@@ -163,6 +167,7 @@ static void measure_outlier(const GridBuilder *builder, uint32_t index, ClassTal
     if (class_number > 0 || reach >= binning->usual_reach ||
         reach < binning->usual_reach / USUAL_SPREAD)
         class_number += size_class_of(reach / binning->usual_reach);
+    assert(class_number < builder->class_count);
     builder->grid->level_numbers[index] = (uint16_t)class_number;
     tally_add(&tallies[class_number], (ClassTally){.count = 1, .reach = reach});
 }
@@ -170,7 +175,7 @@ static void measure_outlier(const GridBuilder *builder, uint32_t index, ClassTal
 static void measure_bodies(void *context, uint32_t task) {
     const GridBuilder *builder = context;
     TaskRange range = bodies_of_task(builder, task);
-    ClassTally *tallies = builder->tallies + task * CLASS_COUNT;
+    ClassTally *tallies = builder->tallies + task * builder->class_count;
     uint32_t *outliers = builder->outliers + range.first;
 
     // The kernel knows only paths from the start of the step.
@@ -189,11 +194,11 @@ static void measure_bodies(void *context, uint32_t task) {
 static void make_levels(GridBuilder *builder) {
     ClassTally *tallies = builder->tallies;
     for (uint32_t task = 1; task < builder->tasks; task++)
-        for (uint32_t i = 0; i < CLASS_COUNT; i++)
-            tally_add(&tallies[i], tallies[task * CLASS_COUNT + i]);
+        for (uint32_t i = 0; i < builder->class_count; i++)
+            tally_add(&tallies[i], tallies[task * builder->class_count + i]);
 
     builder->cell_count = levels_make(builder->grid, builder->step->scratch, builder->extent,
-                                      tallies, builder->level_of);
+                                      tallies, builder->class_count, builder->level_of);
 }
 
 // Sets Step.clear, and the grid's copy of its box, which is smaller by its rounding.

@@ -13,9 +13,9 @@ static bool has_few(const ClassTally *tally) {
 
 // Each level costs every search something, so the size classes of a group that have only a few
 // bodies between them share one. `hosts` tells which class each has been merged into.
-static void merge_sparse_classes(ClassTally *tallies, uint32_t *hosts) {
+static void merge_sparse_classes(ClassTally *tallies, uint32_t class_count, uint32_t *hosts) {
     uint32_t host = NO_INDEX;
-    for (uint32_t i = 0; i < CLASS_COUNT; i++) {
+    for (uint32_t i = 0; i < class_count; i++) {
         hosts[i] = i;
         if (i % SIZE_CLASSES == 0) host = NO_INDEX;
         if (!has_few(&tallies[i])) continue;
@@ -45,9 +45,9 @@ static void merge_into_smaller_classes(ClassTally *tallies, uint32_t *hosts) {
 }
 
 // Lists the classes that have bodies, the fullest first, and returns how many they are.
-static uint32_t sort_classes(const ClassTally *tallies, uint32_t *order) {
+static uint32_t sort_classes(const ClassTally *tallies, uint32_t class_count, uint32_t *order) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < CLASS_COUNT; i++) {
+    for (uint32_t i = 0; i < class_count; i++) {
         if (tallies[i].count == 0) continue;
 
         uint32_t place = count++;
@@ -78,14 +78,15 @@ static void lay_out_cells(GridLevel *level, Vec2 extent) {
     level->width = ((uint32_t)width & ~7U) + 5;
 }
 
-uint32_t levels_make(Grid *grid, Scratch *scratch, Vec2 extent, ClassTally tallies[CLASS_COUNT],
-                     uint32_t level_of[CLASS_COUNT]) {
+uint32_t levels_make(Grid *grid, Scratch *scratch, Vec2 extent, ClassTally *tallies,
+                     uint32_t class_count, uint32_t *level_of) {
+    assert(class_count >= SIZE_CLASSES && class_count <= CLASS_COUNT);
     uint32_t hosts[CLASS_COUNT];
-    merge_sparse_classes(tallies, hosts);
+    merge_sparse_classes(tallies, class_count, hosts);
     merge_into_smaller_classes(tallies, hosts);
 
     uint32_t order[CLASS_COUNT];
-    grid->level_count = sort_classes(tallies, order);
+    grid->level_count = sort_classes(tallies, class_count, order);
     grid->levels = SCRATCH_ARRAY(scratch, GridLevel, grid->level_count);
 
     uint32_t cell_count = 0;
@@ -106,6 +107,6 @@ uint32_t levels_make(Grid *grid, Scratch *scratch, Vec2 extent, ClassTally talli
         grid->count += tally->count;
     }
 
-    for (uint32_t i = 0; i < CLASS_COUNT; i++) level_of[i] = level_of[hosts[i]];
+    for (uint32_t i = 0; i < class_count; i++) level_of[i] = level_of[hosts[i]];
     return cell_count;
 }

@@ -34,5 +34,5 @@ static inline uint32_t size_class_of(float share) {
 
 // Sets the grid's levels and its count of slots, writes each class's level to `level_of`, and
 // returns the number of cells. It merges `tallies` in place. Most bodies lie within `extent`.
-uint32_t levels_make(Grid *grid, Scratch *scratch, Vec2 extent, ClassTally tallies[CLASS_COUNT],
-                     uint32_t level_of[CLASS_COUNT]);
+uint32_t levels_make(Grid *grid, Scratch *scratch, Vec2 extent, ClassTally *tallies,
+                     uint32_t class_count, uint32_t *level_of);

@@ -130,8 +130,8 @@ static bool is_ground(const Walker *walker, const PiecePair *pair, const Obstacl
     if (lean < LEAST_STEP_LEAN || walker->step_height == 0) return false;
 
     ConvexStorage storage[2];
-    Convex own = moving_convex_at(&pair->a, 0, &storage[0]);
-    Convex other = moving_convex_at(&pair->b, 0, &storage[1]);
+    Convex own = moving_convex_placed(&pair->a, &storage[0]);
+    Convex other = moving_convex_placed(&pair->b, &storage[1]);
     double foot = -convex_support(&own, vec2_scale(walker->up, -1));
     double top = convex_support(&other, walker->up);
     double below_top = top - vec2_dot(obstacle->point, walker->up);

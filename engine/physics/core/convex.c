@@ -39,21 +39,30 @@ typedef struct BestEdge {
     uint32_t edge;
 } BestEdge;
 
+// The least dot product of a normal with any of the points. Most shapes are boxes, which take no
+// loop.
+static inline double least_height(const Convex *convex, Vec2 normal) {
+    const Vec2 *points = convex->points;
+    if (convex->count == 4)
+        return lesser(lesser(vec2_dot(normal, points[0]), vec2_dot(normal, points[1])),
+                      lesser(vec2_dot(normal, points[2]), vec2_dot(normal, points[3])));
+
+    double least = NEVER;
+    for (uint32_t i = 0; i < convex->count; i++) least = lesser(least, vec2_dot(normal, points[i]));
+    return least;
+}
+
 // `skipped` has a bit for each edge to leave out.
 static inline BestEdge find_best_edge(const Convex *own, const Convex *other, uint32_t skipped) {
     BestEdge best = {.distance = -NEVER};
     if (own->count == 1) return best;
 
     for (uint32_t edge = 0; edge < own->count; edge++) {
+        if (skipped >> edge & 1) continue;
         Vec2 normal = own->normals[edge];
-        double least = NEVER;
-        for (uint32_t i = 0; i < other->count; i++)
-            least = lesser(least, vec2_dot(normal, other->points[i]));
-
-        double distance = least - vec2_dot(normal, own->points[edge]);
-        bool is_better = (distance > best.distance) & !(skipped >> edge & 1);
-        best.edge = is_better ? edge : best.edge;
-        best.distance = is_better ? distance : best.distance;
+        double distance = least_height(other, normal) - vec2_dot(normal, own->points[edge]);
+        best.edge = distance > best.distance ? edge : best.edge;
+        best.distance = greater(distance, best.distance);
     }
     return best;
 }
@@ -100,7 +109,8 @@ static inline uint32_t incident_neighbour(const Convex *convex, uint32_t point, 
 // Where the other core lies past the end of the reference edge, two points may be nearer than any
 // edge shows. They are among the ends of the reference and incident edges. In `separation`, the
 // distance is between the cores, and the normal points out of the reference.
-static void try_corner(const Convex *reference, const Convex *other, Separation *separation) {
+static inline void try_corner(const Convex *reference, const Convex *other,
+                              Separation *separation) {
     uint32_t own_ends[2] = {separation->feature, next_point(reference, separation->feature)};
     Vec2 start = reference->points[own_ends[0]];
     Vec2 edge = vec2_sub(reference->points[own_ends[1]], start);
@@ -167,9 +177,14 @@ Separation convex_separation(const Convex *a, const Convex *b, double bias) {
     separation.nearest = deepest_point(other, separation.normal);
     if (!cores_overlap) try_corner(reference, other, &separation);
 
-    separation.distance -= a->radius + b->radius;
-    if (a_is_reference) separation.normal = vec2_scale(separation.normal, -1);
-    return separation;
+    return (Separation){
+        .distance = separation.distance - (a->radius + b->radius),
+        .normal = vec2_scale(separation.normal, a_is_reference ? -1 : 1),
+        .a_is_reference = a_is_reference,
+        .is_corner = separation.is_corner,
+        .feature = separation.feature,
+        .nearest = separation.nearest,
+    };
 }
 
 // A point in the frame of the reference edge: along it from its start, and out from it.
@@ -213,8 +228,8 @@ Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *sep
     Vec2 normal = vec2_scale(separation->normal, flipped ? -1 : 1);
     Vec2 start = reference->points[separation->feature];
 
-    Manifold manifold = {
-        .distance = separation->distance, .normal = separation->normal, .count = 1};
+    int count = 1;
+    double shared = 0;
     EdgePoint deepest = edge_point(other->points[separation->nearest], start, normal);
     EdgePoint ends[2] = {deepest, deepest};
     if (!separation->is_corner) {
@@ -224,21 +239,27 @@ Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *sep
         EdgePoint far_end = edge_point(other->points[neighbour], start, normal);
         ends[far_end.along > deepest.along] = far_end;
 
-        manifold.shared_length = shared_length(reference, separation->feature, ends, length);
+        shared = shared_length(reference, separation->feature, ends, length);
         if (clip_edge(ends, length)) {
-            manifold.count = 2;
+            count = 2;
         } else {
             ends[0] = ends[1] = deepest;
         }
     }
 
     // Seen from `a`, the reference edge of a flipped pair runs the other way.
+    Vec2 points[2];
+    double gaps[2];
     for (int i = 0; i < 2; i++) {
-        EdgePoint end = ends[i ^ flipped];
-        double gap = end.height - reference->radius - other->radius;
-        Vec2 foot = vec2_add_scaled(start, vec2_perpendicular(normal), end.along);
-        manifold.points[i] = vec2_add_scaled(foot, normal, reference->radius + gap / 2);
-        manifold.gaps[i] = gap;
+        const EdgePoint *end = &ends[i ^ flipped];
+        gaps[i] = end->height - reference->radius - other->radius;
+        Vec2 foot = vec2_add_scaled(start, vec2_perpendicular(normal), end->along);
+        points[i] = vec2_add_scaled(foot, normal, reference->radius + gaps[i] / 2);
     }
-    return manifold;
+    return (Manifold){.distance = separation->distance,
+                      .normal = separation->normal,
+                      .points = {points[0], points[1]},
+                      .gaps = {gaps[0], gaps[1]},
+                      .count = count,
+                      .shared_length = shared};
 }

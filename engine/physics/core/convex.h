@@ -37,15 +37,18 @@ static inline Vec2 transform_point(Transform transform, Vec2 point) {
 // Writes a convex in the world's frame to two arrays of its count.
 static inline Convex convex_placed(const Convex *local, Transform transform, Vec2 *points,
                                    Vec2 *normals) {
-    for (uint32_t i = 0; i < local->count; i++) {
-        points[i] = transform_point(transform, local->points[i]);
-        normals[i] = vec2_rotate(local->normals[i], transform.rotation);
+    Duo origin = duo_of(transform.position);
+    for (uint32_t i = 0, count = local->count; i < count; i++) {
+        duo_store(&points[i], origin + duo_rotate(duo_load(&local->points[i]), transform.rotation));
+        duo_store(&normals[i], duo_rotate(duo_load(&local->normals[i]), transform.rotation));
     }
 
-    Convex placed = *local;
-    placed.points = points;
-    placed.normals = normals;
-    return placed;
+    return (Convex){.points = points,
+                    .normals = normals,
+                    .count = local->count,
+                    .inner_edges = local->inner_edges,
+                    .radius = local->radius,
+                    .onward = local->onward};
 }
 
 // Borrows `centre`.

@@ -9,11 +9,6 @@ static Convex place(const MovingConvex *moving, const RigidMotion *now, ConvexSt
     return convex_placed(&moving->local, motion_transform(now), storage->points, storage->normals);
 }
 
-Convex moving_convex_at(const MovingConvex *moving, double time, ConvexStorage *storage) {
-    RigidMotion now = motion_after(&moving->motion, time);
-    return place(moving, &now, storage);
-}
-
 // A circle about its frame's origin looks the same however it turns.
 static RigidMotion visible_motion(const MovingConvex *moving) {
     RigidMotion motion = moving->motion;

@@ -34,8 +34,11 @@ typedef struct MovingConvex {
     RigidMotion motion;
 } MovingConvex;
 
-// Where it is at a time.
-Convex moving_convex_at(const MovingConvex *moving, double time, ConvexStorage *storage);
+// Where it is at time 0.
+static inline Convex moving_convex_placed(const MovingConvex *moving, ConvexStorage *storage) {
+    return convex_placed(&moving->local, motion_transform(&moving->motion), storage->points,
+                         storage->normals);
+}
 
 // When two convexes, now further apart than `distance`, first come within `precision` of it; or
 // NEVER if not by the time `end`. The distance may be negative. For a pair that turns very fast

@@ -56,6 +56,11 @@ static inline double duo_dot(Duo a, Duo b) {
     return products[0] + products[1];
 }
 
+// As vec2_rotate, and with the same bits.
+static inline Duo duo_rotate(Duo v, Vec2 rotation) {
+    return v * rotation.x + (Duo){v[1], v[0]} * (Duo){-rotation.y, rotation.y};
+}
+
 static inline void duo_store(Vec2 *to, Duo duo) {
     memcpy(to, &duo, sizeof duo);
 }

@@ -1,28 +1,14 @@
 #include "physics/core/solid.h"
 
-MovingConvex solid_piece(const Solid *solid, uint32_t piece) {
-    static const Vec2 ORIGIN;
-    Convex local =
-        solid->shape ? shape_convex(solid->shape, piece) : convex_circle(&ORIGIN, solid->reach);
-    return (MovingConvex){.local = local, .motion = solid->motion};
-}
-
 Box solid_box(const Solid *solid) {
     Box box = box_around(solid->motion.path.position, 0);
     for (uint32_t i = 0; i < solid_piece_count(solid); i++) {
         ConvexStorage storage;
         MovingConvex piece = solid_piece(solid, i);
-        Convex placed = moving_convex_at(&piece, 0, &storage);
+        Convex placed = moving_convex_placed(&piece, &storage);
         box = box_union(box, convex_box(&placed));
     }
     return box;
-}
-
-double solid_travel(const Solid *solid, const Path *path, double time) {
-    const Path *own = &solid->motion.path;
-    double speed = vec2_distance(own->velocity, path->velocity);
-    double gain = vec2_taxicab(vec2_sub(own->acceleration, path->acceleration)) * time;
-    return (speed + gain / 2) * time + lesser(solid_rim_speed(solid) * time, 2 * solid->reach);
 }
 
 static Vec2 to_local(const RigidMotion *frame, Vec2 point) {
@@ -106,8 +92,8 @@ void solids_visit_near(const Solid *a, const Solid *b, double range, PieceVisito
 
 bool pieces_collide(const PiecePair *pair, double range, double bias, Manifold *manifold) {
     ConvexStorage storage[2];
-    Convex a = moving_convex_at(&pair->a, 0, &storage[0]);
-    Convex b = moving_convex_at(&pair->b, 0, &storage[1]);
+    Convex a = moving_convex_placed(&pair->a, &storage[0]);
+    Convex b = moving_convex_placed(&pair->b, &storage[1]);
     Separation separation = convex_separation(&a, &b, bias);
     if (separation.distance >= range) return false;
 

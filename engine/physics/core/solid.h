@@ -25,7 +25,14 @@ static inline Solid solid_of_shape(const Shape *shape) {
 static inline uint32_t solid_piece_count(const Solid *solid) {
     return solid->shape ? solid->shape->piece_count : 1;
 }
-MovingConvex solid_piece(const Solid *solid, uint32_t piece);
+
+static inline MovingConvex solid_piece(const Solid *solid, uint32_t piece) {
+    static const Vec2 ORIGIN;
+    Convex local =
+        solid->shape ? shape_convex(solid->shape, piece) : convex_circle(&ORIGIN, solid->reach);
+    return (MovingConvex){.local = local, .motion = solid->motion};
+}
+
 // The least box that holds it at time 0.
 Box solid_box(const Solid *solid);
 
@@ -33,12 +40,23 @@ Box solid_box(const Solid *solid);
 static inline double solid_rim_speed(const Solid *solid) {
     return solid->shape ? fabs(solid->motion.spin) * solid->reach : 0;
 }
+
+// At least how far turning moves any point of its outline within `time`.
+static inline double solid_swing(const Solid *solid, double time) {
+    return lesser(solid_rim_speed(solid) * time, 2 * solid->reach);
+}
+
 // At least how far any point of its outline moves within `time`, against a point on `path`.
-double solid_travel(const Solid *solid, const Path *path, double time);
+static inline double solid_travel(const Solid *solid, const Path *path, double time) {
+    const Path *own = &solid->motion.path;
+    double speed = vec2_distance(own->velocity, path->velocity);
+    double gain = vec2_taxicab(vec2_sub(own->acceleration, path->acceleration)) * time;
+    return (speed + gain / 2) * time + solid_swing(solid, time);
+}
 
 // At least how much nearer two solids come within `time`.
 static inline double solids_travel(const Solid *a, const Solid *b, double time) {
-    return solid_travel(a, &b->motion.path, time) + solid_travel(b, &b->motion.path, time);
+    return solid_travel(a, &b->motion.path, time) + solid_swing(b, time);
 }
 
 // A piece of each of two things, with their numbers.

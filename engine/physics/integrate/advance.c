@@ -6,7 +6,7 @@
 #include "physics/integrate/kernels.h"
 #include "physics/world/faces.h"
 
-enum { BODIES_PER_TASK = 24 * 1024 };
+enum { BODIES_PER_TASK = 24 * 1024, PREFETCH_AHEAD = 4 };
 
 typedef struct Advance {
     Step *step;
@@ -132,6 +132,7 @@ static void advance_task(void *context, uint32_t task) {
         const Body *body = &world->bodies[index];
         if (index == end || !(body->flags & BODY_ALIVE)) continue;
 
+        if (index + PREFETCH_AHEAD < end) rigid_prefetch(world, index + PREFETCH_AHEAD);
         advance_one(advance, index, &damper);
         bool awake = !(body->flags & (BODY_ASLEEP | BODY_FIXED));
         totals.awake += awake;

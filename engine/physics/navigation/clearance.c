@@ -22,7 +22,7 @@ static void stop_at_overlap(Probe *probe, uint32_t index, uint32_t piece) {
     PieceStorage local;
     ConvexStorage storage;
     MovingConvex moving = piece_convex(wall, piece, 0, &local);
-    Convex placed = moving_convex_at(&moving, 0, &storage);
+    Convex placed = moving_convex_placed(&moving, &storage);
     if (convex_separation(&search->convex, &placed, 0).distance < -ROUNDING) probe->limit = -NEVER;
 }
 

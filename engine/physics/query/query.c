@@ -291,7 +291,7 @@ static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, doubl
         PieceStorage local;
         ConvexStorage placed;
         MovingConvex moving = piece_convex(state, piece, 0, &local);
-        Convex struck = moving_convex_at(&moving, 0, &placed);
+        Convex struck = moving_convex_placed(&moving, &placed);
         Cast cast = cast_of(query);
         face.open = !seams_admit_hit(&cast, &struck, fraction, &face.normal);
     }

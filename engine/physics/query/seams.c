@@ -101,7 +101,7 @@ static void visit_wall(Probe *probe, uint32_t index, uint32_t piece) {
     PieceStorage local;
     ConvexStorage placed;
     MovingConvex moving = piece_convex(wall, piece, 0, &local);
-    Convex other = moving_convex_at(&moving, 0, &placed);
+    Convex other = moving_convex_placed(&moving, &placed);
     compare_with(search, &other, wall->def.one_way ? piece_up(wall, piece) : (Vec2){0, 0});
 }
 
@@ -115,7 +115,7 @@ static void visit_body(Probe *probe, uint32_t index, uint32_t part) {
     for (uint32_t piece = 0; piece < solid_piece_count(&solid); piece++) {
         ConvexStorage placed;
         MovingConvex moving = solid_piece(&solid, piece);
-        Convex other = moving_convex_at(&moving, 0, &placed);
+        Convex other = moving_convex_placed(&moving, &placed);
         compare_with(search, &other, (Vec2){0, 0});
     }
 }

@@ -26,7 +26,7 @@ static void cast_at_piece(void *context, const PiecePair *pair) {
     if (vec2_dot(manifold.normal, path->velocity) <= 0) return;
 
     ConvexStorage storage;
-    Convex struck = moving_convex_at(&pair->a, 0, &storage);
+    Convex struck = moving_convex_placed(&pair->a, &storage);
     Vec2 normal = vec2_scale(manifold.normal, -1);
     if (seams_admit_hit(search->cast, &struck, fraction, &normal))
         search->hit = (ShapeHit){.fraction = fraction, .normal = normal};

@@ -93,11 +93,15 @@ static void integrate_positions(const Solver *solver) {
 
 // Chains move bodies as they relax, so this follows them.
 static void update_poses(const Solver *solver) {
-    SolverPose *restrict poses = solver->poses;
-    for (size_t i = 0; poses && i < solver->body_count; i++) {
-        poses[i].dx = solver->displacements[i].dx;
-        poses[i].dy = solver->displacements[i].dy;
-        poses[i].rim += solver->bodies[i].rim * solver->h;
+    const SolverBody *bodies = solver->bodies;
+    const Displacement *displacements = solver->displacements;
+    SolverPose *poses = solver->poses;
+    float h = solver->h;
+
+    // Each is stored whole, since a kernel's load of it would wait for several stores.
+    for (size_t i = 0, count = poses ? solver->body_count : 0; i < count; i++) {
+        float rim = poses[i].rim + bodies[i].rim * h;
+        *(Quad *)&poses[i] = (Quad){displacements[i].dx, displacements[i].dy, rim, 0};
     }
 }
 
@@ -222,8 +226,10 @@ static void write_paths(const Solver *solver) {
         uint32_t count = left < DRIVE_BODIES ? left : DRIVE_BODIES;
 
         double first_spins[DRIVE_BODIES];
-        for (uint32_t i = 0; solver->poses && i < count; i++)
+        for (uint32_t i = 0; solver->poses && i < count; i++) {
             first_spins[i] = step->world->bodies[indices[i]].spin;
+            rigid_prefetch(step->world, indices[i]);
+        }
 
         double deviations[DRIVE_BODIES];
         uint64_t astray = kernels->drive(step, indices, solver->bodies + first,

@@ -132,6 +132,7 @@ static bool store_walls(const Solver *solver, WarmStarts *list) {
 }
 
 static bool store_manifolds(const Step *step, const ManifoldSet *set, ManifoldWarmStarts *list) {
+    static const ManifoldMemo NO_MEMO;
     size_t count = set->contacts.count;
     if (count == 0 && !list->items) return true;
     ManifoldWarmStart *fresh = make_room(step->world, WARM_START_LIST(list), count);
@@ -147,8 +148,8 @@ static bool store_manifolds(const Step *step, const ManifoldSet *set, ManifoldWa
             .tangent = contact->tangent,
             .nx = contact->nx,
             .ny = contact->ny,
+            .memo = *(i < set->memos.count ? &set->memos.items[i] : &NO_MEMO),
         };
-        if (i < set->memos.count) fresh[i].memo = set->memos.items[i];
     }
 
     merge(step->scratch, WARM_START_LIST(list), count);

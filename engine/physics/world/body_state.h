@@ -75,8 +75,8 @@ typedef struct BodyExtra {
     double spin_drift; // within a step: as Track.drift, for the spin
 
     // Copies of the shape's, so that most steps need not fetch it from memory.
-    Vec2 centre;
     double thickness, gyration;
+    Vec2 centre;
 
     // For a character.
     double max_slope, step_height;

@@ -26,11 +26,8 @@ static Vec2 segment_end(const Wall *wall, uint32_t piece) {
 
 static Box half_plane_box(const Wall *wall, uint32_t piece) {
     Vec2 edge = vec2_add(wall->def.position, wall->points[piece]);
-    Box box = box_around((Vec2){0, 0}, BEYOND);
-    if (piece == 0) box.high.y = edge.y;
-    if (piece == 1) box.low.x = edge.x;
-    if (piece == 2) box.low.y = edge.y;
-    if (piece == 3) box.high.x = edge.x;
+    Box box = {.low = {piece == 1 ? edge.x : -BEYOND, piece == 2 ? edge.y : -BEYOND},
+               .high = {piece == 3 ? edge.x : BEYOND, piece == 0 ? edge.y : BEYOND}};
     return box_grown(box, wall->def.radius + 1e-5);
 }
 

@@ -10,6 +10,16 @@ static inline const Shape *rigid_shape(const World *world, uint32_t index) {
     return is_shaped ? world_detail(world, index)->extra->shape : NULL;
 }
 
+// Starts loading what a step reads of a rigid body's BodyExtra. Out of line, GCC would take the
+// call for one without effect, and drop it.
+__attribute__((always_inline)) static inline void rigid_prefetch(const World *world,
+                                                                 uint32_t index) {
+    if (!(world->bodies[index].flags & BODY_RIGID)) return;
+    const BodyExtra *extra = world_detail(world, index)->extra;
+    __builtin_prefetch(&extra->shape);
+    __builtin_prefetch(&extra->gyration);
+}
+
 // From its origin to its centre of mass, as it is turned now. Only for a body with a shape.
 static inline Vec2 rigid_centre_offset(const World *world, uint32_t index) {
     const BodyExtra *extra = world_detail(world, index)->extra;
@@ -40,9 +50,9 @@ static inline double rigid_area(const World *world, uint32_t index) {
 
 // Its inertia divided by its mass.
 static inline double rigid_gyration(const World *world, uint32_t index) {
-    const Shape *shape = rigid_shape(world, index);
-    double radius = world->bodies[index].radius;
-    return shape ? world_extra(world, index)->gyration : radius * radius / 2;
+    const Body *body = &world->bodies[index];
+    if (body->flags & BODY_SHAPED) return world_detail(world, index)->extra->gyration;
+    return body->radius * body->radius / 2;
 }
 
 // Its mass divided by its inertia, or 0 if it cannot turn.
@@ -54,8 +64,8 @@ static inline double rigid_turning(const World *world, uint32_t index) {
 
 // What its tolerances are shares of; see rules.h.
 static inline double rigid_thickness(const World *world, uint32_t index) {
-    const Shape *shape = rigid_shape(world, index);
-    return shape ? world_extra(world, index)->thickness : world->bodies[index].radius;
+    const Body *body = &world->bodies[index];
+    return body->flags & BODY_SHAPED ? world_detail(world, index)->extra->thickness : body->radius;
 }
 
 // As it lies and moves now, without acceleration.

@@ -27,7 +27,8 @@ typedef struct ManifoldLanes {
     size_t lane;
     BatchSlots slots;
     const ConstraintSystem *system;
-    LaneQuad a, b; // the velocities
+    LaneQuad a, b;   // the velocities
+    Lane lacking[2]; // the speed of parting that each point is short of
 } ManifoldLanes;
 
 #define MANIFOLD(lanes, field) lane_load((lanes)->batch->field + (lanes)->lane)
@@ -67,12 +68,13 @@ LANE_INLINE void apply_tangent(ManifoldLanes *lanes, Lane impulse) {
                impulse * MANIFOLD(lanes, lever_a), impulse * MANIFOLD(lanes, lever_b));
 }
 
-// Solves both points together, given the speed of parting that each lacks, and returns the change
-// in their summed impulse. Solving them in turn would set a box that lands flat turning.
+// Solves both points together for what they lack, and returns the change in their summed impulse.
+// Solving them in turn would set a box that lands flat turning.
 //
 // The linear complementarity problem has four cases, by which impulses are zero. The answer without
 // limits, followed by one Gauss-Seidel sweep with them, is exact in all four and takes no branch.
-LANE_INLINE Lane solve_block(ManifoldLanes *lanes, const Lane lacking[2]) {
+LANE_INLINE Lane solve_block(ManifoldLanes *lanes) {
+    const Lane *lacking = lanes->lacking;
     Lane old[2] = {MANIFOLD(lanes, normal[0]), MANIFOLD(lanes, normal[1])};
     Lane coupling = MANIFOLD(lanes, coupling);
     Lane second_mass = MANIFOLD(lanes, mass[1]);
@@ -159,19 +161,17 @@ LANE_INLINE void prepare_manifolds(ManifoldLanes *lanes) {
 
 // A point that is apart may close its gap within the substep and no more, which makes the contact
 // speculative. One that overlaps is a damped spring.
-LANE_INLINE void solve_manifolds(ManifoldLanes *lanes) {
+LANE_INLINE void aim_springs(ManifoldLanes *lanes) {
     const ConstraintSystem *system = lanes->system;
-    Lane lacking[2];
     for (int point = 0; point < 2; point++) {
         Lane gap = MANIFOLD(lanes, gap[point]);
         Lane spring =
             gap * -system->bias_rate - MANIFOLD(lanes, normal[point]) * MANIFOLD(lanes, softness);
         spring = lane_min(spring, MANIFOLD(lanes, push_speed));
         Lane target = lane_select(gap > 0, gap * -system->inverse_h, spring);
-        lacking[point] = (target - parting_at(lanes, lanes->a, lanes->b, point)) *
-                         MANIFOLD(lanes, over_relaxation);
+        lanes->lacking[point] = (target - parting_at(lanes, lanes->a, lanes->b, point)) *
+                                MANIFOLD(lanes, over_relaxation);
     }
-    solve_block(lanes, lacking);
 }
 
 // Coulomb's friction, bounded by the normal impulses of both points together.
@@ -205,29 +205,29 @@ LANE_INLINE void solve_rolling(ManifoldLanes *lanes, Lane normal) {
 }
 
 // The gaps follow the poses to first order: the normal and the arms stand still for the step.
-LANE_INLINE void relax_manifolds(ManifoldLanes *lanes, bool rolls) {
+LANE_INLINE void aim_rigidly(ManifoldLanes *lanes) {
     const ConstraintSystem *system = lanes->system;
     LaneQuad pose_a = lane_gather(&system->poses->dx, lanes->slots.a);
     LaneQuad pose_b = lane_gather(&system->poses->dx, lanes->slots.b);
 
-    Lane lacking[2];
     for (int point = 0; point < 2; point++) {
         Lane gap = MANIFOLD(lanes, first_gap[point]) + parting_at(lanes, pose_a, pose_b, point);
         MANIFOLD_SET(lanes, gap[point], gap);
         Lane target = lane_max(gap, lane_of(0)) * -system->inverse_h;
-        lacking[point] = (target - parting_at(lanes, lanes->a, lanes->b, point)) *
-                         MANIFOLD(lanes, over_relaxation);
+        lanes->lacking[point] = (target - parting_at(lanes, lanes->a, lanes->b, point)) *
+                                MANIFOLD(lanes, over_relaxation);
     }
-    solve_block(lanes, lacking);
+}
 
+LANE_INLINE void relax_friction(ManifoldLanes *lanes, bool rolls) {
     Lane normal = MANIFOLD(lanes, normal[0]) + MANIFOLD(lanes, normal[1]);
     MANIFOLD_SET(lanes, total, MANIFOLD(lanes, total) + normal);
     if (rolls) solve_rolling(lanes, normal);
     solve_friction(lanes, normal);
 }
 
-// An impulse beyond all reason is not kept.
-LANE_INLINE void finish_manifolds(const ManifoldLanes *lanes) {
+// Also counts the pushes on each body. An impulse beyond all reason is not kept.
+LANE_INLINE void finish_manifolds(ManifoldLanes *lanes) {
     Lane total = MANIFOLD(lanes, total);
     LaneMask is_sound = total < (float)PHYSICS_MAX_SPEED;
     Lane scale = lane_of(lanes->system->inverse_h);
@@ -239,6 +239,11 @@ LANE_INLINE void finish_manifolds(const ManifoldLanes *lanes) {
         .d = lane_select(is_sound, total, lane_of(PHYSICS_MAX_SPEED)),
     };
     lane_scatter(MANIFOLD_RECORD(lanes, impulses), lanes->slots.record, results);
+
+    LaneMask pushed =
+        (results.d > 0) | (MANIFOLD(lanes, first_gap[0]) < 0) | (MANIFOLD(lanes, first_gap[1]) < 0);
+    lanes->a.d += lane_select(pushed, lane_of(1), zero);
+    lanes->b.d += lane_select(pushed, lane_of(1), zero);
 }
 
 // Newton's law, which sets the speed of parting, can add energy where several things meet at once.
@@ -262,18 +267,17 @@ LANE_INLINE void bounce_manifolds(ManifoldLanes *lanes, bool only_stops) {
     LaneQuad rebounds = MANIFOLD_GATHER(lanes, rebounds);
     LaneMask has_met = MANIFOLD(lanes, total) > 0;
 
-    Lane lacking[2];
     for (int point = 0; point < 2; point++) {
         Lane gap = MANIFOLD(lanes, gap[point]);
         Lane rebound = point == 0 ? rebounds.a : rebounds.b;
         LaneMask bounces = has_met & (gap < rebound * (REBOUND_SUBSTEPS * system->h));
         Lane target = lane_select(bounces, only_stops ? lane_of(0) : rebound,
                                   lane_max(gap, lane_of(0)) * -system->inverse_h);
-        lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
+        lanes->lacking[point] = target - parting_at(lanes, lanes->a, lanes->b, point);
     }
 
     LaneQuad results = MANIFOLD_GATHER(lanes, impulses);
-    results.d += solve_block(lanes, lacking);
+    results.d += solve_block(lanes);
     if (only_stops)
         MANIFOLD_SET(lanes, total, results.d);
     else
@@ -281,34 +285,64 @@ LANE_INLINE void bounce_manifolds(ManifoldLanes *lanes, bool only_stops) {
     lane_scatter(MANIFOLD_RECORD(lanes, impulses), lanes->slots.record, results);
 }
 
+// Loads the velocities. Solving and relaxing then find what the points lack, and any other stage
+// does all its work.
+LANE_INLINE void begin_stage(ManifoldLanes *lanes, ManifoldStage stage) {
+    lanes->a = lane_gather(&lanes->system->bodies->vx, lanes->slots.a);
+    lanes->b = lane_gather(&lanes->system->bodies->vx, lanes->slots.b);
+    switch (stage) {
+    case MANIFOLD_PREPARE: prepare_manifolds(lanes); break;
+    case MANIFOLD_SOLVE: aim_springs(lanes); break;
+    case MANIFOLD_FINISH: finish_manifolds(lanes); break;
+    case MANIFOLD_STOP: bounce_manifolds(lanes, true); break;
+    case MANIFOLD_BOUNCE: bounce_manifolds(lanes, false); break;
+    default: aim_rigidly(lanes); break;
+    }
+}
+
+#define FOR_GROUP(lanes, group, size)                                                              \
+    _Pragma("GCC unroll 2") for (ManifoldLanes *lanes = (group); (lanes) < (group) + (size);       \
+                                 (lanes)++)
+
+// A stage is one chain of dependent instructions, too long for a CPU to look past. So two lanes'
+// widths, which share no dynamic body, take each of its parts in turn.
+LANE_INLINE void run_group(ManifoldLanes *group, size_t size, ManifoldStage stage) {
+    bool relaxes = stage == MANIFOLD_RELAX || stage == MANIFOLD_RELAX_ROLLING;
+    FOR_GROUP(lanes, group, size) begin_stage(lanes, stage);
+    if (relaxes || stage == MANIFOLD_SOLVE) FOR_GROUP(lanes, group, size) solve_block(lanes);
+    if (relaxes)
+        FOR_GROUP(lanes, group, size) relax_friction(lanes, stage == MANIFOLD_RELAX_ROLLING);
+
+    FOR_GROUP(lanes, group, size) {
+        lane_scatter(&lanes->system->bodies->vx, lanes->slots.a, lanes->a);
+        lane_scatter(&lanes->system->bodies->vx, lanes->slots.b, lanes->b);
+    }
+}
+
+LANE_INLINE ManifoldLanes lanes_at(BatchSlots slots, ManifoldBatch *batches, size_t slot,
+                                   const ConstraintSystem *system) {
+    return (ManifoldLanes){.batch = &batches[slot / KERNEL_BATCH],
+                           .lane = slot % KERNEL_BATCH,
+                           .slots = slots_after(slots, slot),
+                           .system = system};
+}
+
 LANE_INLINE void run_manifold_stage(const BatchSlots *slots, ManifoldBatch *batches, uint32_t count,
                                     const ConstraintSystem *shared, ManifoldStage stage) {
     // A local copy cannot be changed by a store to a batch, so it stays in registers.
     const ConstraintSystem system = *shared;
     const BatchSlots first_slots = *slots;
-    float *velocities = &system.bodies->vx;
+    size_t end = (size_t)count * KERNEL_BATCH;
+    size_t slot = 0;
 
-    for (size_t slot = 0; slot < (size_t)count * KERNEL_BATCH; slot += LANE_WIDTH) {
-        ManifoldLanes lanes = {.batch = &batches[slot / KERNEL_BATCH],
-                               .lane = slot % KERNEL_BATCH,
-                               .slots = slots_after(first_slots, slot),
-                               .system = &system};
-        if (stage == MANIFOLD_FINISH) {
-            finish_manifolds(&lanes);
-            continue;
-        }
-
-        lanes.a = lane_gather(velocities, lanes.slots.a);
-        lanes.b = lane_gather(velocities, lanes.slots.b);
-        switch (stage) {
-        case MANIFOLD_PREPARE: prepare_manifolds(&lanes); break;
-        case MANIFOLD_SOLVE: solve_manifolds(&lanes); break;
-        case MANIFOLD_STOP: bounce_manifolds(&lanes, true); break;
-        case MANIFOLD_BOUNCE: bounce_manifolds(&lanes, false); break;
-        default: relax_manifolds(&lanes, stage == MANIFOLD_RELAX_ROLLING); break;
-        }
-        lane_scatter(velocities, lanes.slots.a, lanes.a);
-        lane_scatter(velocities, lanes.slots.b, lanes.b);
+    for (; slot + LANE_WIDTH < end; slot += 2 * LANE_WIDTH) {
+        ManifoldLanes group[2] = {lanes_at(first_slots, batches, slot, &system),
+                                  lanes_at(first_slots, batches, slot + LANE_WIDTH, &system)};
+        run_group(group, 2, stage);
+    }
+    if (slot < end) {
+        ManifoldLanes last = lanes_at(first_slots, batches, slot, &system);
+        run_group(&last, 1, stage);
     }
 }
 

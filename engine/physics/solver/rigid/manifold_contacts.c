@@ -62,19 +62,8 @@ void manifold_contacts_relax(Solver *solver) {
     run_both(solver, solver->rolls ? kernels->relax_rolling : kernels->relax);
 }
 
-static void count_pushes(const Solver *solver, const ManifoldSet *set) {
-    for (size_t i = 0; i < set->contacts.count; i++) {
-        const ManifoldContact *contact = &set->contacts.items[i];
-        float pushed = contact->total > 0 || contact->gaps[0] < 0 || contact->gaps[1] < 0;
-        solver->bodies[contact->solver_a].pushed += pushed;
-        solver->bodies[contact->solver_b].pushed += pushed;
-    }
-}
-
 void manifold_contacts_finish(Solver *solver) {
     run_both(solver, solver_kernels_of(solver)->manifolds.finish);
-    count_pushes(solver, &solver->pair_manifolds);
-    count_pushes(solver, &solver->wall_manifolds);
 }
 
 void manifold_contacts_bounce(Solver *solver, bool only_stops) {

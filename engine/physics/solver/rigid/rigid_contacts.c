@@ -85,18 +85,24 @@ static bool look_ahead(Encounter *encounter, const PiecePair *pair, ManifoldAppr
     return true;
 }
 
+// Counted from `time`, had it no acceleration.
+static inline MovingConvex coasted(const MovingConvex *moving, double time) {
+    RigidMotion motion = moving->motion;
+    motion.path.acceleration = (Vec2){0, 0};
+    return (MovingConvex){.local = moving->local, .motion = motion_after(&motion, time)};
+}
+
 // The normal and the arms stand still for the step. Taken at its start they would lag, and a load
 // that lags feeds any rocking. So those of a shape that bears one are taken halfway, as a leapfrog
 // takes its forces. The load is taken to balance the accelerations.
-static void take_at_midpoint(const Encounter *encounter, PiecePair pair,
+static void take_at_midpoint(const Encounter *encounter, const PiecePair *pair,
                              ManifoldApproach *approach) {
     double half = encounter->step->dt / 2;
-    double turn = (fabs(pair.a.motion.spin) + fabs(pair.b.motion.spin)) * half;
+    double turn = (fabs(pair->a.motion.spin) + fabs(pair->b.motion.spin)) * half;
     double shift = approach->slip * half + turn * encounter->thickness;
     if (shift < LEAST_SHIFT * encounter->thickness) return;
 
-    pair.a.motion.path.acceleration = pair.b.motion.path.acceleration = (Vec2){0, 0};
-    PiecePair then = pieces_after(&pair, half);
+    PiecePair then = {.a = coasted(&pair->a, half), .b = coasted(&pair->b, half)};
     ManifoldApproach later;
     pieces_collide(&then, NEVER, REFERENCE_BIAS * encounter->thickness, &later.manifold);
     if (later.manifold.count != approach->manifold.count ||
@@ -256,7 +262,7 @@ static void keep_manifold(Encounter *encounter, const PiecePair *pair, ManifoldA
     if (idle > 0) encounter->idle_depth = greater(encounter->idle_depth, -manifold->distance);
     bool has_shape = (encounter->a->flags | encounter->b->flags) & BODY_SHAPED;
     if (load > 0 && has_shape && !encounter->looks_ahead)
-        take_at_midpoint(encounter, *pair, approach);
+        take_at_midpoint(encounter, pair, approach);
     for (int i = 0; i < 2; i++) manifold->gaps[i] += idle;
 
     ManifoldContact *contact = add_contact(encounter, approach);
@@ -369,10 +375,11 @@ static void add_manifolds(Encounter *encounter) {
     ManifoldSet *set = encounter->set;
     const ManifoldWarmStart *last = encounter->warm_starts;
 
-    ManifoldContact renewed;
+    SCRATCH_RESERVE(scratch, set->contacts, set->contacts.count + 1);
+    ManifoldContact *next = &set->contacts.items[set->contacts.count];
     if (last < encounter->warm_starts_end &&
-        recycling_renew(encounter->step, encounter->a, encounter->b, last, &renewed)) {
-        *SCRATCH_PUSH(scratch, set->contacts) = renewed;
+        recycling_renew(encounter->step, encounter->a, encounter->b, last, next)) {
+        set->contacts.count++;
         *SCRATCH_PUSH(scratch, set->memos) = last->memo;
         return;
     }
@@ -390,6 +397,7 @@ static void add_manifolds(Encounter *encounter) {
 }
 
 void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
+    enum { PREFETCH_AHEAD = 8 };
     Step *step = solver->step;
     Body *bodies = step->world->bodies;
     ManifoldSet *set = &solver->pair_manifolds;
@@ -401,6 +409,8 @@ void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
 
     uint32_t cursor = 0;
     for (const Pair *pair = pairs; pair < pairs + count; pair++) {
+        if (pairs + count - pair > PREFETCH_AHEAD)
+            rigid_prefetch(step->world, pair[PREFETCH_AHEAD].b);
         Encounter encounter = encounter_of(step, *pair);
         encounter.solver = solver;
         encounter.set = set;

@@ -15,10 +15,9 @@ static bool is_a_pivot(const ManifoldContact *contact) {
     return (contact->impulses[0] > 0) != (contact->impulses[1] > 0);
 }
 
-// `load` is F r^2 over the inertia. A joint that turns a body would not know of the damping.
+// `load` is F r^2 over the inertia.
 static void add_load(const World *world, Pinch *pinches, uint32_t collider, float load) {
     if (collider_is_wall(collider) || !(world->bodies[collider].flags & BODY_SHAPED)) return;
-    if (world_detail(world, collider)->extra->turning_joints > 0) return;
     pinches[collider].stiffness += 2 * load / (float)world->bodies[collider].radius;
     pinches[collider].points++;
 }
@@ -35,10 +34,11 @@ static void add_loads(const World *world, const ManifoldSet *set, Pinch *pinches
     }
 }
 
-// At least 1.
+// At least 1. A joint that turns a body would not know of the damping.
 static float damping_of(const Step *step, const Pinch *pinches, uint32_t collider) {
     if (collider_is_wall(collider) || pinches[collider].points < 2) return 1;
-    return (float)greater(pinches[collider].stiffness * step->dt * step->dt, 1);
+    float damping = (float)(pinches[collider].stiffness * step->dt * step->dt);
+    return damping > 1 && world_extra(step->world, collider)->turning_joints == 0 ? damping : 1;
 }
 
 static void damp_torques(const Step *step, ManifoldSet *set, const Pinch *pinches) {
