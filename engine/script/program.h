@@ -20,6 +20,12 @@ void script_load(lua_State *lua, int api, const char *main_file);
 // No scene code may be running. If it raises, restore a snapshot.
 void script_reload(lua_State *lua);
 
+// Call it on each tick. It collects a part of the garbage that a large reload has left.
+void script_collect_deferred(lua_State *lua);
+
+// Whether the latest code includes the file at `path`.
+bool script_has_run_file(lua_State *lua, const char *path);
+
 // Whether the top level of the latest code made the kind at a stack index, or one that it stands
 // for.
 bool script_defines_kind(lua_State *lua, int kind);

@@ -327,3 +327,9 @@ void script_push_module(lua_State *lua, const char *name) {
 void script_push_required(lua_State *lua, const char *name) {
     loader_push_entry(lua, SLOT_LIVE_PROGRAM, "loaded", name);
 }
+
+bool script_has_run_file(lua_State *lua, const char *path) {
+    bool has_run = loader_push_entry(lua, SLOT_LIVE_PROGRAM, "files", path) != LUA_TNIL;
+    lua_pop(lua, 1);
+    return has_run;
+}

@@ -69,7 +69,8 @@ static double likeness(Reload *reload, int copy, int baseline, int depth) {
     // Stack: key, staged value, old value
     int key = lua_gettop(lua) + 1;
     for (lua_pushnil(lua); direct_next(lua, copy); direct_pop(lua, 2)) {
-        raw_get(lua, baseline, key);
+        direct_push(lua, key);
+        direct_get(lua, baseline);
         count++;
 
         // A staged key that is an object cannot be looked up yet, so it is given the benefit.
@@ -82,7 +83,7 @@ static double likeness(Reload *reload, int copy, int baseline, int depth) {
 
 static bool resembles(Reload *reload, int staged, int old, int depth) {
     lua_State *lua = reload->lua;
-    if (direct_type(lua, staged) == LUA_TTABLE && serial_of(lua, staged) & SERIAL_STAGED)
+    if (direct_type(lua, staged) == LUA_TTABLE && direct_serial(lua, staged) & SERIAL_STAGED)
         return direct_type(lua, old) == LUA_TTABLE;
 
     uint32_t node = reload_node_of(reload, staged);
@@ -118,15 +119,13 @@ double reload_likeness(Reload *reload, int copy, int baseline) {
 
 bool reload_is_same(Reload *reload, int staged, int old) {
     lua_State *lua = reload->lua;
-    staged = lua_absindex(lua, staged);
-    old = lua_absindex(lua, old);
     uint32_t node = reload_node_of(reload, staged);
     if (!node) return is_identical(lua, staged, old);
+    uint32_t partner = reload_node(reload, node)->partner;
+    if (partner && reload_place_of(reload, old) == partner) return true;
 
-    direct_geti(lua, reload->olds, reload_node(reload, node)->partner);
-    bool is_partner = !lua_isnil(lua, -1) && lua_rawequal(lua, -1, old);
-    direct_pop(lua, 1);
-    if (is_partner) return true;
+    staged = lua_absindex(lua, staged);
+    old = lua_absindex(lua, old);
 
     // Equal vecs or colours are the same, whether or not they were paired.
     bool is_plain_value = lua_isuserdata(lua, staged) && reload_node(reload, node)->is_flat;

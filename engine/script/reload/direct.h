@@ -6,6 +6,7 @@
 #pragma once
 
 #include "script/internals.h"
+#include "script/vm/serial.h"
 
 #include <stdbool.h>
 
@@ -18,11 +19,38 @@ static inline bool direct_is_object(lua_State *lua, int index) {
     return direct_type(lua, index) >= LUA_TTABLE;
 }
 
+// As is_item_key.
+static inline bool direct_is_item_key(lua_State *lua, int index, lua_Integer length) {
+    const TValue *key = value_at(lua, index);
+    return ttisinteger(key) && ivalue(key) >= 1 && ivalue(key) <= length;
+}
+
 // As lua_topointer for an object, and NULL for any other value.
 static inline const void *direct_address(lua_State *lua, int index) {
     const TValue *value = value_at(lua, index);
     if (ttistable(value)) return hvalue(value);
     return ttype(value) > LUA_TTABLE ? lua_topointer(lua, index) : NULL;
+}
+
+// As serial_of, for a valid index.
+static inline uint64_t direct_serial(lua_State *lua, int index) {
+    const TValue *value = value_at(lua, index);
+    return ttistable(value) ? *serial_of_block(hvalue(value)) : serial_of(lua, index);
+}
+
+// As lua_gettop.
+static inline int direct_top(const lua_State *lua) {
+    return (int)(lua->top - lua->ci->func) - 1;
+}
+
+// As lua_pushvalue.
+static inline void direct_push(lua_State *lua, int index) {
+    value_push(lua, value_at(lua, index));
+}
+
+// As lua_settop, when that pops.
+static inline void direct_pop_to(lua_State *lua, int top) {
+    lua->top = lua->ci->func + 1 + top;
 }
 
 // As lua_pop. The reloader has no to-be-closed variables.
@@ -37,6 +65,28 @@ static inline int direct_geti(lua_State *lua, int index, lua_Integer key) {
     if (!is_in_array) return lua_rawgeti(lua, index, key);
     value_push(lua, &table->array[key - 1]);
     return ttype(&table->array[key - 1]);
+}
+
+// As lua_rawseti, for one of the reload's own lists, which no scene or debugger sees.
+static inline void direct_seti(lua_State *lua, int index, lua_Integer key) {
+    Table *table = hvalue(value_at(lua, index));
+    if ((lua_Unsigned)key - 1 >= table->alimit) {
+        lua_rawseti(lua, index, key);
+        return;
+    }
+
+    const TValue *value = value_at(lua, -1);
+    setobj(lua, &table->array[key - 1], value);
+    luaC_barrierback(lua, obj2gco(table), value);
+    lua->top--;
+}
+
+// As lua_rawget, for an absolute index.
+static inline int direct_get(lua_State *lua, int index) {
+    const TValue *value = table_peek(hvalue(value_at(lua, index)), value_at(lua, -1));
+    if (isempty(value)) value = &G(lua)->nilvalue;
+    setobj2s(lua, lua->top - 1, value);
+    return ttype(value);
 }
 
 // As lua_next, for an absolute index. It is quick from one item of a list to the next.

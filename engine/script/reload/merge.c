@@ -53,6 +53,10 @@ static void mark_edit(Reload *reload, const MergedTable *table, int key) {
         node->has_edited_fields = true;
 }
 
+static bool has_edits(const StagedObject *node) {
+    return node->has_edited_fields || node->has_edited_items;
+}
+
 // Finds whether a table's fields or items were edited. It changes nothing in the game.
 static void find_edits(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;
@@ -63,17 +67,24 @@ static void find_edits(Reload *reload, uint32_t node) {
     // Added or changed. Stack: staged key, staged value, baseline value
     int key = lua_gettop(lua) + 1;
     for (lua_pushnil(lua); direct_next(lua, versions.staged); direct_pop(lua, 2)) {
-        lua_pushvalue(lua, key);
+        direct_push(lua, key);
         reload_to_old(reload);
-        lua_rawget(lua, versions.baseline);
+        direct_get(lua, versions.baseline);
         if (!reload_is_same(reload, -2, -1)) mark_edit(reload, &table, key);
+    }
+
+    // If all those were there before, and no more were, nothing has been removed.
+    if (!has_edits(reload_node(reload, node)) &&
+        raw_count_entries(lua, versions.staged) == raw_count_entries(lua, versions.baseline)) {
+        lua_settop(lua, versions.staged - 1);
+        return;
     }
 
     // Removed. Stack: old key, baseline value, staged value
     for (lua_pushnil(lua); direct_next(lua, versions.baseline); direct_pop(lua, 2)) {
-        lua_pushvalue(lua, key);
+        direct_push(lua, key);
         to_staged(reload);
-        if (lua_rawget(lua, versions.staged) == LUA_TNIL) mark_edit(reload, &table, key);
+        if (direct_get(lua, versions.staged) == LUA_TNIL) mark_edit(reload, &table, key);
     }
     lua_settop(lua, versions.staged - 1);
 }
@@ -220,10 +231,6 @@ static void replace_items(Reload *reload, const MergedTable *table) {
         lua_rawgeti(lua, versions.staged, key);
         lua_rawseti(lua, versions.live, key);
     }
-}
-
-static bool has_edits(const StagedObject *node) {
-    return node->has_edited_fields || node->has_edited_items;
 }
 
 static void merge_table(Reload *reload, uint32_t number) {

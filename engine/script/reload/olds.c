@@ -64,7 +64,7 @@ uint32_t reload_old_birth(Reload *reload, uint32_t place) {
     if (old->birth) return old->birth;
 
     direct_geti(reload->lua, reload->baselines, place);
-    old->birth = (uint32_t)serial_of(reload->lua, -1);
+    old->birth = (uint32_t)direct_serial(reload->lua, -1);
     direct_pop(reload->lua, 1);
     return old->birth;
 }

@@ -75,7 +75,7 @@ static void add_proposal(Reload *reload, uint32_t number, uint32_t old, uint32_t
     StagedObject *node = reload_node(reload, number);
 
     // Stack: the node's copy, the old object's; the caller clears them.
-    int copy = lua_gettop(lua) + 1;
+    int copy = direct_top(lua) + 1;
     int baseline = copy + 1;
     direct_geti(lua, reload->copies, number);
     direct_geti(lua, reload->baselines, old);
@@ -92,7 +92,7 @@ static void add_proposal(Reload *reload, uint32_t number, uint32_t old, uint32_t
     node->last_was_in_step = is_in_step;
 
     double likeness = reload_likeness(reload, copy, baseline);
-    uint32_t unlikeness = (uint32_t)ceil((1 - likeness) * DOUBT_STEPS);
+    uint32_t unlikeness = likeness == 1 ? 0 : (uint32_t)ceil((1 - likeness) * DOUBT_STEPS);
     Proposal proposal = {
         .doubt = 2 * (unlikeness + KINSHIP_DOUBT[kinship]) + !is_in_step,
         .birth = node->birth,
@@ -107,15 +107,15 @@ static void add_proposal(Reload *reload, uint32_t number, uint32_t old, uint32_t
 // Pops a staged value and an old one, found in the same place of `parent` and its partner.
 static void propose(Reload *reload, uint32_t parent) {
     lua_State *lua = reload->lua;
-    int old = lua_gettop(lua);
+    int old = direct_top(lua);
     int staged = old - 1;
     uint32_t node = reload_node_of(reload, staged);
 
     bool is_free = node && !reload_node(reload, node)->partner;
     uint32_t place = is_free ? reload_find_old(reload, old) : 0;
     if (place && !reload_old(reload, place)->node && reload_resembles(reload, staged, old))
-        add_proposal(reload, node, place, parent, serial_of(lua, old));
-    lua_settop(lua, staged - 1);
+        add_proposal(reload, node, place, parent, direct_serial(lua, old));
+    direct_pop_to(lua, staged - 1);
 }
 
 // Pairs a staged closure's variable with the one of the same name in Reload.olds[old], if both are
@@ -161,14 +161,14 @@ void reload_pair_variable(Reload *reload, uint32_t node, int upvalue, int old) {
 static void to_old_value(Reload *reload, Versions versions) {
     lua_State *lua = reload->lua;
     reload_to_old(reload);
-    bool is_missing = raw_get(lua, versions.baseline, -1) == LUA_TNIL; // old key, value
 
     // What a lazy module added to a table is only in the live one, until it has been rehearsed.
-    if (is_missing && reload->is_rehearsal && lua_istable(lua, versions.live)) {
+    int table = versions.baseline;
+    if (reload->is_rehearsal && lua_istable(lua, versions.live)) {
+        if (raw_get(lua, table, -1) == LUA_TNIL) table = versions.live;
         lua_pop(lua, 1);
-        raw_get(lua, versions.live, -1);
     }
-    lua_remove(lua, -2);
+    direct_get(lua, table);
 }
 
 // Proposes the objects under equal keys. Returns whether any key is an object without a partner.
@@ -183,7 +183,7 @@ static bool propose_entries(Reload *reload, uint32_t node, Versions versions) {
             continue;
         }
 
-        lua_pushvalue(lua, -2);
+        direct_push(lua, -2);
         to_old_value(reload, versions); // key, staged value, old value
         propose(reload, node);
     }

@@ -6,10 +6,11 @@
 #include "script/reload/notes.h"
 #include "script/reload/olds.h"
 #include "script/reload/steps.h"
+#include "script/vm/collector.h"
 
 #include <stdlib.h>
 
-enum { STACK_NEEDED = 4 * LUA_MINSTACK };
+enum { STACK_NEEDED = 4 * LUA_MINSTACK, MANY_OBJECTS = 10000 };
 
 // Frees what is small, and so is not worth keeping from one reload to the next.
 static void free_scratch(Reload *reload) {
@@ -89,6 +90,7 @@ static void run_steps(lua_State *lua, int stuck, bool is_rehearsal) {
     reload->old_program = top + 1;
     slot_push(lua, SLOT_LIVE_PROGRAM);
     reload_push_olds(reload);
+    if (reload->old_objects.count >= MANY_OBJECTS) collector_defer(lua);
 
     reload_stage(reload, stuck);
     push_working_tables(reload);

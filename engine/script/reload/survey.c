@@ -24,7 +24,7 @@ static void add_second_parent(Reload *reload, uint32_t number, uint32_t parent) 
 // Pops a key of `parent` and the value under it, which gets a node if it is a staged object.
 static void add_node(Reload *reload, uint32_t parent, uint32_t list) {
     lua_State *lua = reload->lua;
-    uint64_t serial = serial_of(lua, -1);
+    uint64_t serial = direct_serial(lua, -1);
     if (!(serial & SERIAL_STAGED)) {
         direct_pop(lua, 2);
         return;
@@ -46,14 +46,14 @@ static void add_node(Reload *reload, uint32_t parent, uint32_t list) {
     };
 
     if (type == LUA_TTABLE)
-        lua_pushvalue(lua, -1);
+        direct_push(lua, -1);
     else
         baseline_push_copy(lua, -1);
 
     // Stack: key, object, copy
-    lua_rawseti(lua, reload->copies, node);
-    lua_rawseti(lua, reload->objects, node);
-    lua_rawseti(lua, reload->keys, node);
+    direct_seti(lua, reload->copies, node);
+    direct_seti(lua, reload->objects, node);
+    direct_seti(lua, reload->keys, node);
 }
 
 static void add_roots(Reload *reload) {
@@ -78,7 +78,7 @@ static unsigned find_objects(lua_State *lua, int copy, lua_Integer items) {
     unsigned found = 0;
     for (lua_pushnil(lua); direct_next(lua, copy); direct_pop(lua, 1))
         if (direct_is_object(lua, -1) || direct_is_object(lua, -2))
-            found |= is_item_key(lua, -2, items) ? OBJECTS_IN_ITEMS : OBJECTS_IN_FIELDS;
+            found |= direct_is_item_key(lua, -2, items) ? OBJECTS_IN_ITEMS : OBJECTS_IN_FIELDS;
     return found;
 }
 
@@ -111,7 +111,7 @@ static void add_fields(Reload *reload, uint32_t node, int copy, lua_Integer item
 static void visit_node(Reload *reload, uint32_t node) {
     lua_State *lua = reload->lua;
     direct_geti(lua, reload->copies, node);
-    int copy = lua_gettop(lua);
+    int copy = direct_top(lua);
     bool is_table = reload_node(reload, node)->type == LUA_TTABLE;
     if (is_table && direct_is_leaf(lua, copy)) {
         reload_node(reload, node)->is_flat = true;

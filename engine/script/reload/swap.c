@@ -122,7 +122,7 @@ static bool can_be_skipped(Swap *swap) {
 static bool resolve_object(Swap *swap, bool is_stored) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
-    if (!(serial_of(lua, -1) & SERIAL_STAGED))
+    if (!(direct_serial(lua, -1) & SERIAL_STAGED))
         return !can_be_skipped(swap) && track_object(swap, is_stored);
 
     const StagedObject *node = reload_node(reload, reload_node_of(reload, -1));
@@ -188,7 +188,7 @@ static void visit_table(Swap *swap, int table) {
     // Stack: table, key, value
     int key = table + 1;
     lua_Integer moved = 0;
-    for (lua_pushnil(lua); direct_next(lua, table); lua_settop(lua, key)) {
+    for (lua_pushnil(lua); direct_next(lua, table); direct_pop_to(lua, key)) {
         if (resolve(swap, true)) raw_set(lua, table, key, key + 1);
         if (!direct_is_object(lua, key)) continue;
 
@@ -320,7 +320,7 @@ static void find_shared(Swap *swap) {
     Reload *reload = swap->reload;
     lua_State *lua = swap->lua;
     int top = lua_gettop(lua);
-    for (uint32_t number = 1; number < reload->nodes.count; number++, lua_settop(lua, top)) {
+    for (uint32_t number = 1; number < reload->nodes.count; number++, direct_pop_to(lua, top)) {
         StagedObject *node = reload_node(reload, number);
         if (node->is_untouched) continue;
         push_live(reload, number);
@@ -387,9 +387,9 @@ void reload_make_baseline(Reload *reload) {
             baseline_push_copy(lua, object);
         else
             direct_geti(lua, reload->copies, number);
-        *serial_at(lua, -1) = node->birth;
-        lua_rawseti(lua, reload->copies, number);
-        lua_rawseti(lua, reload->objects, number);
+        *serial_of_block(hvalue(value_at(lua, -1))) = node->birth;
+        direct_seti(lua, reload->copies, number);
+        direct_seti(lua, reload->objects, number);
     }
     baseline_set(lua);
 }

@@ -18,8 +18,12 @@ void raw_set_field(lua_State *lua, int table, const char *name) {
 
 lua_Integer raw_count_items(lua_State *lua, int table) {
     Table *list = hvalue(value_at(lua, table));
+    size_t filled = 0;
+    for (size_t size = array_part_size(list); filled < size && !isempty(&list->array[filled]);)
+        filled++;
+
     TValue key;
-    setivalue(&key, 1);
+    setivalue(&key, (lua_Integer)filled + 1);
     while (!isempty(table_peek(list, &key))) chgivalue(&key, ivalue(&key) + 1);
     return ivalue(&key) - 1;
 }

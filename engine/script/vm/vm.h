@@ -46,6 +46,10 @@ typedef struct Vm {
     lua_CFunction ipairs_iterator;
 
     Nursery nursery;
+
+    // For collector.c.
+    int deferred_cycles;
+    bool awaits_frame;
 } Vm;
 
 static inline Vm *vm_of(lua_State *lua) {

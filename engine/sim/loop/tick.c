@@ -1,6 +1,7 @@
 // One tick: input, timers and tasks, scene.update, the kinds' update, physics, breaks and
 // touches, drawing.
 #include "base/os/clock.h"
+#include "script/program.h"
 #include "sim/entities/bodies.h"
 #include "sim/entities/drag.h"
 #include "sim/entities/joints.h"
@@ -82,6 +83,7 @@ static int tick(lua_State *lua) {
     clock_advance(&game->unscaled_time, real_dt);
     mixer_advance(&game->mixer, real_dt);
     picture_begin(sim);
+    script_collect_deferred(lua);
 
     // A pause that begins or ends in scene.update does so for this tick's bodies and physics.
     run_scripts(lua, dt, running_dt);

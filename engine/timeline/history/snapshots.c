@@ -5,6 +5,7 @@
 
 enum {
     KEYFRAME_TICKS = 30,
+    QUICK_COPY_SIZE = 8 << 20,
     WAYPOINT_REACH = 600, // ticks behind the present
 };
 
@@ -57,7 +58,9 @@ static bool keyframe_is_due(const Snapshots *snapshots, uint64_t tick) {
 
 void snapshots_take_keyframe_if_due(Snapshots *snapshots, Sim *sim, Position position) {
     count_last_tick(snapshots, sim);
-    if (!keyframe_is_due(snapshots, position.tick)) return;
+    bool waits = snapshots->awaits_frame && snapshots->keyframes.newest.size > QUICK_COPY_SIZE;
+    snapshots->awaits_frame = false;
+    if (waits || !keyframe_is_due(snapshots, position.tick)) return;
 
     sim_save(sim, keyframes_add(&snapshots->keyframes, position));
     snapshots->seconds_since_keyframe = 0;
@@ -66,6 +69,9 @@ void snapshots_take_keyframe_if_due(Snapshots *snapshots, Sim *sim, Position pos
 
 void snapshots_take_waypoint(Snapshots *snapshots, Sim *sim, Position position, uint64_t present,
                              size_t budget) {
+    // A game that is too large for one is not even copied.
+    if (sim_stats(sim).memory > budget / WAYPOINT_SHARE) return;
+
     sim_save(sim, &snapshots->scratch);
     waypoints_add(&snapshots->waypoints, position, &snapshots->scratch, present,
                   budget / WAYPOINT_SHARE);

@@ -13,6 +13,7 @@ enum { WAYPOINT_SHARE = 4, JOURNAL_SHARE = 4 };
 typedef struct Snapshots {
     Keyframes keyframes;
     bool wants_keyframe;           // before the next tick, however recent the last
+    bool awaits_frame;             // of new code, which copying a large game would hold up
     double seconds_since_keyframe; // spent on ticks
     double last_tick_seconds;
 

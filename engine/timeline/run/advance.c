@@ -32,8 +32,10 @@ static void commit_change(Timeline *timeline, const Event *event) {
     timeline->playhead.position = journal_end(&timeline->journal);
 
     // Loading is slow, and a keyframe after it saves seeks from repeating it.
+    Snapshots *snapshots = &timeline->snapshots;
+    if (event->type == EVENT_RELOAD) snapshots->awaits_frame = !snapshots->wants_keyframe;
     if (event->type == EVENT_RELOAD || event->type == EVENT_RESTART)
-        timeline->snapshots.wants_keyframe = true;
+        snapshots->wants_keyframe = true;
 }
 
 void advance_branch(Timeline *timeline) {
