@@ -2,6 +2,7 @@
 // Small ones come from slabs: aligned large blocks cut into equal cells, given back when empty.
 #include "base/heap.h"
 
+#include "base/delta.h"
 #include "base/os/pages.h"
 
 #include <assert.h>
@@ -478,15 +479,41 @@ void heap_save(Heap *heap, Buffer *snapshot) {
     poison_free_space(heap);
 }
 
-void heap_restore(Heap *heap, const void *snapshot, size_t size) {
+bool heap_save_delta(Heap *heap, const Buffer *base, Buffer *delta) {
+    size_t size = heap->header->extent;
+    UNPOISON(heap->header, size);
+    bool is_made = delta_make(base, heap->header, size, size / 2, delta);
+    poison_free_space(heap);
+    return is_made;
+}
+
+static void begin_restore(Heap *heap, size_t size) {
     assert(size >= sizeof(AllocatorHeader) && size <= heap->committed);
     UNPOISON(heap->header, size);
-    memcpy(heap->header, snapshot, size);
-    assert(heap->header->extent == size);
+}
 
+static void end_restore(Heap *heap, size_t size) {
+    assert(heap->header->extent == size);
     if (size > heap->highest_extent) heap->highest_extent = size;
     discard_unused_pages(heap);
     poison_free_space(heap);
+}
+
+void heap_restore(Heap *heap, const void *snapshot, size_t size) {
+    begin_restore(heap, size);
+    memcpy(heap->header, snapshot, size);
+    end_restore(heap, size);
+}
+
+void heap_restore_delta(Heap *heap, const Buffer *base, const Buffer *delta) {
+    size_t size = delta_data_size(delta);
+    begin_restore(heap, size);
+    delta_apply(base, delta, heap->header);
+    end_restore(heap, size);
+}
+
+size_t heap_snapshot_size(const Heap *heap) {
+    return heap->header->extent;
 }
 
 void **heap_root(Heap *heap) {

@@ -37,6 +37,11 @@ size_t heap_used(const Heap *heap);
 // Replaces the contents of `snapshot`, reusing its memory. Its size is a multiple of 16.
 void heap_save(Heap *heap, Buffer *snapshot);
 void heap_restore(Heap *heap, const void *snapshot, size_t size);
+size_t heap_snapshot_size(const Heap *heap);
+// A snapshot as its differences from another, which must not change until it has been restored.
+// Saving fails if that would take more than half the room of a whole one.
+bool heap_save_delta(Heap *heap, const Buffer *base, Buffer *delta);
+void heap_restore_delta(Heap *heap, const Buffer *base, const Buffer *delta);
 
 // For tests: after `successes` more allocations, the next `failures` fail. Not part of a snapshot.
 void heap_inject_failures(Heap *heap, uint64_t successes, uint64_t failures);

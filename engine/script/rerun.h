@@ -5,7 +5,7 @@
 // entry whose fact is in the set was not edited, and gets its live value back.
 //
 //     script_rerun_begin(lua, &rerun);
-//     script_rerun_watch(&rerun);
+//     script_rerun_watch(&rerun, &reach);
 //     ... call the function, and identify the things that it made ...
 //     script_rerun_add_variables(&rerun);
 //     script_rerun_walk(&rerun);             // notes facts, or merges by them
@@ -15,7 +15,7 @@
 // and closures that the function makes are matched here, by the path that leads to them.
 #pragma once
 
-#include "script/script.h"
+#include "script/reach.h"
 
 // A set of hashes, outside the heap. Zero is an empty one; free `items`.
 typedef struct ScriptFacts {
@@ -52,8 +52,9 @@ typedef struct ScriptRerun {
 
 // Pushes its working tables, which must stay until the end.
 void script_rerun_begin(lua_State *lua, ScriptRerun *rerun);
-// Copies all that the scene's variables reach, to see afterwards what the function wrote.
-void script_rerun_watch(ScriptRerun *rerun);
+// Copies the scene's variables and what they hold, to see afterwards what the function wrote.
+// `reach` is the function's, in the game as it is now, and spares copying the tables outside it.
+void script_rerun_watch(ScriptRerun *rerun, const ScriptReach *reach);
 
 // Says that the object at `made` is a thing, and stands for the one at `kept`, which may be itself.
 // With 0 for `kept`, that is not known yet.

@@ -137,7 +137,10 @@ bool sim_apply(Sim *sim, const Event *event) {
     }
 
     checkpoint_take(sim, &sim->before_change);
-    if (settle(sim, apply_change(sim, event))) return true;
+    sim->is_changing = true;
+    bool is_applied = apply_change(sim, event);
+    sim->is_changing = false;
+    if (settle(sim, is_applied)) return true;
 
     // What was printed on the way to the error may be what explains it.
     sim->before_change.printed = sim->output.printed.size;
@@ -146,11 +149,16 @@ bool sim_apply(Sim *sim, const Event *event) {
 }
 
 void sim_save(Sim *sim, Buffer *snapshot) {
+    checkpoint_make_room(sim);
     heap_save(sim->heap, snapshot);
 }
 
 void sim_restore(Sim *sim, const void *snapshot, size_t size) {
     checkpoint_restore_heap(sim, snapshot, size);
+}
+
+void sim_lend_snapshot(Sim *sim, const Buffer *snapshot) {
+    sim->lent_snapshot = snapshot;
 }
 
 static int redraw(lua_State *lua) {

@@ -127,6 +127,9 @@ void sim_swap_frames(Sim *sim);
 // A snapshot can be restored only into the sim that saved it. Its size is a multiple of 16.
 void sim_save(Sim *sim, Buffer *snapshot);
 void sim_restore(Sim *sim, const void *snapshot, size_t size);
+// Names a buffer that tends to hold a recent snapshot, and changes only between calls of the sim.
+// The working copies of a large game are then kept as differences from it.
+void sim_lend_snapshot(Sim *sim, const Buffer *snapshot);
 
 // Reading a game. None of these changes it.
 

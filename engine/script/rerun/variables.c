@@ -11,35 +11,51 @@ static int push_copy(const ScriptRerun *rerun, int holder) {
     return lua_gettop(rerun->lua);
 }
 
-// Queues the value at `index`, if it has entries and is not yet in `before`.
-static void watch(ScriptRerun *rerun, int index) {
+// Flags of an object, in Script.seen.
+enum { REACHED = 1, WATCHED = 2 };
+
+// Queues the value at `index`, if it has entries and is not yet queued. It gets a copy in `before`,
+// unless it is a table that the function is known not to reach.
+static void watch(ScriptRerun *rerun, int index, bool copies_all) {
     lua_State *lua = rerun->lua;
     if (!lua_istable(lua, index) && !lua_isfunction(lua, index)) return;
-    bool is_known = raw_get(lua, rerun->before, index) != LUA_TNIL;
-    lua_pop(lua, 1);
-    if (is_known || !holder_test(rerun, index)) return;
+    size_t *flags = pointer_map_at(&script_of(lua)->seen, lua_topointer(lua, index));
+    if (*flags & WATCHED) return;
+    *flags |= WATCHED;
+    if (!holder_test(rerun, index)) return;
 
-    raw_set(lua, rerun->before, index, push_copy(rerun, index));
+    if (copies_all || *flags & REACHED || lua_isfunction(lua, index))
+        raw_set(lua, rerun->before, index, push_copy(rerun, index));
+    else
+        lua_pushvalue(lua, index);
     lua_rawseti(lua, rerun->queue, ++rerun->queued);
 }
 
-void script_rerun_watch(ScriptRerun *rerun) {
+void script_rerun_watch(ScriptRerun *rerun, const ScriptReach *reach) {
     lua_State *lua = rerun->lua;
+    PointerMap *seen = &script_of(lua)->seen;
+    pointer_map_clear(seen);
+    bool copies_all = reach->is_unknown;
+    for (size_t i = 0; !copies_all && i < reach->queue.count; i++)
+        *pointer_map_at(seen, reach->queue.items[i]) = REACHED;
+
     int top = lua_gettop(lua);
-    for (lua_pushnil(lua); lua_next(lua, rerun->shared); lua_pop(lua, 1)) watch(rerun, top + 2);
+    for (lua_pushnil(lua); lua_next(lua, rerun->shared); lua_pop(lua, 1))
+        watch(rerun, top + 2, true);
     script_push_globals(lua);
-    watch(rerun, top + 1);
+    watch(rerun, top + 1, true);
 
     for (lua_Integer done = 1; done <= rerun->queued; done++) {
         script_poll(lua);
         lua_settop(lua, top);
         lua_rawgeti(lua, rerun->queue, done);
         for (lua_pushnil(lua); lua_next(lua, top + 1); lua_pop(lua, 1)) {
-            watch(rerun, top + 2);
-            watch(rerun, top + 3);
+            watch(rerun, top + 2, copies_all);
+            watch(rerun, top + 3, copies_all);
         }
     }
 
+    pointer_map_clear(seen);
     lua_settop(lua, top);
     rerun->queued = 0;
     script_serial_rewind(lua, rerun->mark);

@@ -116,6 +116,8 @@ struct Sim {
 
     // For one call. A Lua error jumps over C clean-up, so what needs freeing lives here.
     Checkpoint before_change, before_trial;
+    bool is_changing;            // before_change is in use
+    const Buffer *lent_snapshot; // see sim_lend_snapshot; or NULL
     Buffer scratch;
     ShownIds shown_ids;
     Buffer map_buffers[3]; // see maps/collision.c

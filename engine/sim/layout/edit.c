@@ -69,11 +69,11 @@ static void identify_kept(Run *run) {
 
 // The layout sees an empty world, as it did at the start. It takes none of play's random numbers,
 // and starts no sound again.
-static void make_drafts(Run *run) {
+static void make_drafts(Run *run, const ScriptReach *reach) {
     lua_State *lua = run->lua;
     Game *game = game_of(lua);
     identify_kept(run);
-    script_rerun_watch(&run->rerun);
+    script_rerun_watch(&run->rerun, reach);
 
     Rng rng = game->rng;
     Mixer mixer = game->mixer;
@@ -173,7 +173,7 @@ static int note_old(lua_State *lua) {
     LayoutEdit *edit = lua_touserdata(lua, 1);
     Run run = {.lua = lua, .edit = edit, .rerun.facts = &edit->facts};
     script_rerun_begin(lua, &run.rerun);
-    make_drafts(&run);
+    make_drafts(&run, &edit->inputs->before);
     match_drafts(&run, game_of(lua)->layout.survey);
     if (plan_ids(&run)) return 0;
 
@@ -404,7 +404,7 @@ static int apply_new(lua_State *lua) {
     Run run = {.lua = lua, .edit = edit, .rerun = {.facts = &edit->facts, .changed = on_change}};
     run.rerun.context = &run;
     script_rerun_begin(lua, &run.rerun);
-    make_drafts(&run);
+    make_drafts(&run, &edit->inputs->after);
     match_drafts(&run, survey_in(&edit->old));
     if (plan_ids(&run)) return 0;
     copy_out(run.drafts.survey, &edit->new);
@@ -444,7 +444,8 @@ static bool run_step(Sim *sim, lua_CFunction step, LayoutEdit *edit, const Check
     ShownIds *shown = &sim->shown_ids;
     bool works = game_run(sim, step, edit, game_load_seconds(sim));
     if (works && shown->were_read) {
-        checkpoint_return(sim, start);
+        checkpoint_return_game(sim, start);
+        checkpoint_drop_output(sim, &sim->before_trial);
         shown->is_planned = true;
         works = game_run(sim, step, edit, game_load_seconds(sim));
     }
@@ -454,15 +455,13 @@ static bool run_step(Sim *sim, lua_CFunction step, LayoutEdit *edit, const Check
     return works;
 }
 
-bool layout_edit_begin(Sim *sim, LayoutEdit *edit, const Checkpoint *present) {
-    if (!sim->game->layout.survey) return false;
-    bool works = run_step(sim, note_old, edit, present);
-    checkpoint_return(sim, present);
-    return works;
+bool layout_edit_begin(Sim *sim, LayoutEdit *edit) {
+    checkpoint_return_game(sim, &sim->before_change);
+    return run_step(sim, note_old, edit, &sim->before_change);
 }
 
 bool layout_edit_apply(Sim *sim, LayoutEdit *edit) {
-    checkpoint_take(sim, &sim->before_trial);
+    checkpoint_return(sim, &sim->before_trial);
     if (!run_step(sim, apply_new, edit, &sim->before_trial)) return false;
 
     if (!edit->has_changes) {

@@ -3,9 +3,12 @@
 #pragma once
 
 #include "sim/layout/survey.h"
+#include "sim/layout/unchanged.h"
 
-// What is carried from the old layout's run to the new one's, outside the heap. It starts as zero.
+// What is carried from the old layout's run to the new one's, outside the heap. All but `inputs`
+// starts as zero.
 typedef struct LayoutEdit {
+    const LayoutInputs *inputs;
     Buffer old, new; // a Survey of each
     ScriptFacts facts;
     Settings before_old, after_old;
@@ -14,9 +17,9 @@ typedef struct LayoutEdit {
     bool has_changes;
 } LayoutEdit;
 
-// Before the code is merged: notes what the old layout makes of the present game, and goes back to
-// `present`. False if it fails, or the game has no record of what its layout made.
-bool layout_edit_begin(Sim *sim, LayoutEdit *edit, const Checkpoint *present);
-// After it: applies what the new layout does differently. False, with sim->error, if that fails.
+// For a game with a survey, which sim->before_change holds with its old code, and sim->before_trial
+// with its new. The first notes what the old layout makes, and returns false if it fails.
+bool layout_edit_begin(Sim *sim, LayoutEdit *edit);
+// The second applies what the new one does differently. False, with sim->error, if that fails.
 bool layout_edit_apply(Sim *sim, LayoutEdit *edit);
 void layout_edit_free(LayoutEdit *edit);

@@ -14,6 +14,7 @@
 #include "sim/inspect/inspect_path.h"
 #include "sim/layout/build.h"
 #include "sim/layout/edit.h"
+#include "sim/layout/unchanged.h"
 #include "sim/loop/loop.h"
 #include "sim/maps/maps.h"
 #include "sim/media/asset.h"
@@ -167,31 +168,68 @@ static int check_memory(lua_State *lua) {
     return 0;
 }
 
+static bool take_code(Sim *sim, uint32_t revision) {
+    sim->game->revision = revision;
+    return game_run(sim, merge_code, NULL, game_load_seconds(sim));
+}
+
+static LayoutTrial try_old_layout(Sim *sim) {
+    LayoutTrial old = {0};
+    old.works = game_run(sim, try_layout, &old.hash, game_load_seconds(sim));
+    return old;
+}
+
 // The old and the new layout are each built from the present state, so that only the edit can make
 // them differ, and not what has happened in play.
-static bool merge_code_and_layout(Sim *sim, uint32_t revision, LayoutEdit *edit) {
-    double seconds = game_load_seconds(sim);
-    bool had_layout = has_layout(sim);
-    bool can_edit = had_layout && sim->game->settings.api >= 2 &&
-                    layout_edit_begin(sim, edit, &sim->before_change);
-
+static bool merge_and_rebuild_layout(Sim *sim, uint32_t revision, bool had_layout) {
     LayoutTrial old = {.works = true};
-    if (had_layout && !can_edit) {
-        old.works = game_run(sim, try_layout, &old.hash, seconds);
+    if (had_layout) {
+        old = try_old_layout(sim);
         checkpoint_return(sim, &sim->before_change);
     }
 
-    sim->game->revision = revision;
-    if (!game_run(sim, merge_code, NULL, seconds)) return false;
-    if (can_edit) return layout_edit_apply(sim, edit);
+    if (!take_code(sim, revision)) return false;
     return !(had_layout || has_layout(sim)) || update_layout(sim, old);
+}
+
+// The same, once the code is merged. It goes back to the old code for the old layout's run.
+static bool edit_layout(Sim *sim, const LayoutInputs *inputs) {
+    checkpoint_take(sim, &sim->before_trial);
+
+    // The sliders have the new code's lines by now.
+    bool wanted_tweaks = sim->tweaks.is_wanted;
+    sim->tweaks.is_wanted = false;
+    LayoutEdit edit = {.inputs = inputs};
+    LayoutTrial old = {0};
+    bool can_edit = layout_edit_begin(sim, &edit);
+    if (!can_edit) {
+        checkpoint_return_game(sim, &sim->before_change);
+        old = try_old_layout(sim);
+        checkpoint_return(sim, &sim->before_trial);
+    }
+    sim->tweaks.is_wanted = wanted_tweaks;
+
+    bool works = can_edit ? layout_edit_apply(sim, &edit) : update_layout(sim, old);
+    layout_edit_free(&edit);
+    return works;
+}
+
+static bool merge_and_edit_layout(Sim *sim, uint32_t revision) {
+    LayoutInputs inputs = {0};
+    bool is_unchanged = false;
+    bool is_merged = layout_inputs_note(sim, &inputs) && take_code(sim, revision) &&
+                     layout_inputs_compare(sim, &inputs, &is_unchanged);
+    if (is_merged && !is_unchanged) is_merged = edit_layout(sim, &inputs);
+    layout_inputs_free(&inputs);
+    return is_merged;
 }
 
 static bool take_edits(Sim *sim, uint32_t revision) {
     double seconds = game_load_seconds(sim);
-    LayoutEdit edit = {0};
-    bool is_merged = merge_code_and_layout(sim, revision, &edit);
-    layout_edit_free(&edit);
+    bool had_layout = has_layout(sim);
+    bool can_edit = had_layout && sim->game->settings.api >= 2 && sim->game->layout.survey;
+    bool is_merged = can_edit ? merge_and_edit_layout(sim, revision)
+                              : merge_and_rebuild_layout(sim, revision, had_layout);
     if (!is_merged) return false;
     return game_run(sim, finish_reload, NULL, seconds) &&
            game_run(sim, check_memory, NULL, seconds);

@@ -9,6 +9,7 @@ Timeline *state_create(const TimelineOptions *options, Failure *failure) {
 
     Timeline *timeline = memory_zeroed(sizeof *timeline);
     timeline->sim = sim;
+    sim_lend_snapshot(sim, &timeline->snapshots.keyframes.newest);
     timeline->options = *options;
     timeline->options.sim = *sim_options(sim);
     if (options->budget == 0) timeline->options.budget = TIMELINE_DEFAULT_BUDGET;

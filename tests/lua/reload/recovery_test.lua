@@ -105,6 +105,43 @@ for name, leak in pairs {
   end)
 end
 
+-- Near its memory limit a game's working copies are kept as differences from an earlier snapshot.
+test("a large game takes and refuses edits just as a small one does", function()
+  local hashes = {}
+  for i, memory in ipairs { 8, 1024 } do
+    local game = start(
+      [[
+      scene.config { api = 2 }
+      local log = {}
+      function scene.layout() ball, log.runs = world.circle { x = 50, y = 50, vx = 60 }, 1 end
+      function scene.update() for i = 1, 200 do log[#log + 1] = { i } end end
+    ]],
+      { memory = memory }
+    )
+    game:step(70)
+
+    local before = game:hash()
+    assert_error(function() edit(game, "vx = 60 }", "vx = error('no') }") end, "no")
+    assert_equal(game:hash(), before)
+    assert_contains(edit(game, "vx = error('no') }, 1", "vx = 30 }, 2"), "layout: 1 body changed")
+    game:step(5)
+    hashes[i] = game:hash()
+  end
+  assert_equal(hashes[1], hashes[2])
+end)
+
+test("the garbage of a large top level goes soon after each save", function()
+  local game = start("local cells, try = {}, 0 for i = 1, 12000 do cells[i] = { x = i } end")
+  local function kilobytes() return game:eval("collectgarbage('count')") end
+  game:eval("collectgarbage()")
+  local live = kilobytes()
+  for try = 1, 3 do
+    edit(game, ("{}, %d"):format(try - 1), ("{}, %d"):format(try))
+    game:step(4)
+    assert(kilobytes() < 1.1 * live, ("%d KB, where %d are live"):format(kilobytes() // 1, live // 1))
+  end
+end)
+
 test("an edit whose top level does not fit the memory limit is refused", function()
   local game = start("local text, n = ('x'):rep(1e5), 1", { memory = 8 })
   local list = "{} for i = 1, 100 do T[i] = ('x'):rep(1e5) .. i end"

@@ -79,6 +79,38 @@ static void a_restored_heap_repeats_itself(void **state) {
     heap_destroy(heap);
 }
 
+static void a_delta_restores_every_byte(void **state) {
+    (void)state;
+    Heap *heap = heap_create((size_t)4 * MEGABYTE);
+    Model *model = model_create(heap, 7);
+    churn(heap, model, 3000);
+
+    // The heap grows and shrinks, so the base is sometimes the longer and sometimes the shorter.
+    Buffer base = {0}, whole = {0}, delta = {0}, restored = {0};
+    for (int round = 0; round < 200; round++) {
+        heap_save(heap, &base);
+        churn(heap, model, round % 20);
+        heap_save(heap, &whole);
+        assert_true(heap_save_delta(heap, &base, &delta));
+        if (round % 20 == 0) assert_true(delta.size < 1024);
+
+        churn(heap, model, 50);
+        heap_restore_delta(heap, &base, &delta);
+        heap_save(heap, &restored);
+        assert_int_equal(restored.size, whole.size);
+        assert_true(memcmp(restored.data, whole.data, whole.size) == 0);
+    }
+
+    // One that would save too little is refused.
+    assert_false(heap_save_delta(heap, &(Buffer){0}, &delta));
+    for (size_t i = 0; i < base.size; i++) base.data[i] ^= 1;
+    assert_false(heap_save_delta(heap, &base, &delta));
+
+    Buffer *buffers[] = {&base, &whole, &delta, &restored};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) buffer_free(buffers[i]);
+    heap_destroy(heap);
+}
+
 static void freed_small_blocks_make_room_for_a_large_one(void **state) {
     (void)state;
     Heap *heap = heap_create(MEGABYTE);
@@ -152,6 +184,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_keep_their_contents_and_are_counted),
         cmocka_unit_test(a_restored_heap_repeats_itself),
+        cmocka_unit_test(a_delta_restores_every_byte),
         cmocka_unit_test(freed_small_blocks_make_room_for_a_large_one),
         cmocka_unit_test(the_reserve_is_there_however_often_the_heap_fills),
         cmocka_unit_test(injected_failures_come_when_asked),

@@ -68,6 +68,23 @@ test("a drag writes the numbers where they are, in any of their forms", function
   end
 end)
 
+test("a drag finds its numbers after a save has only moved them to other lines", function()
+  for _, edit in ipairs {
+    { "function scene.layout()", "-- down\n\nfunction scene.layout()" },
+    { "shelf = ledge(400, 400)", "\n\n  shelf =\n    ledge(400, 400)" },
+  } do
+    local window = open()
+    kit.edit("main.lua", edit[1], edit[2])
+    kit.edit("main.lua", "function scene.init", "SAVED = true function scene.init")
+    window:await(function() return window:eval("SAVED") == "true" end, "the reload")
+
+    local expected = kit.read("main.lua"):gsub("ledge%(400, 400%)", "ledge(410, 380)")
+    drag(window, 450, 400, 460, 380)
+    window:expect("saved to main.lua:")
+    equal(kit.read("main.lua"), expected)
+  end
+end)
+
 test("the game follows a drag and keeps its state, and the run replays", function()
   local window = open()
   window:eval("first = peg; peg.hp = 1; runner.x = 300; crate:remove()")
