@@ -17,6 +17,7 @@ static void hash(const void *object, Hasher *hasher) {
 const ObjectType COLOR_TYPE = {
     .name = "color",
     .size = sizeof(ColorObject),
+    .is_immutable = true,
     .describe = describe,
     .hash = hash,
 };

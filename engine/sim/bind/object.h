@@ -10,8 +10,9 @@
 
 typedef struct ObjectType {
     const char *name;
-    size_t size;     // of the struct, whose first member is `const ObjectType *type`
-    int user_values; // all are hashed, even when nil, so a released type cannot gain one
+    size_t size;       // of the struct, whose first member is `const ObjectType *type`
+    int user_values;   // all are hashed, even when nil, so a released type cannot gain one
+    bool is_immutable; // so an object's hash never changes
     // These two must not raise or allocate in the heap.
     void (*describe)(const void *object, Buffer *text);
     void (*hash)(const void *object, Hasher *hasher);

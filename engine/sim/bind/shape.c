@@ -70,6 +70,7 @@ static void hash(const void *object, Hasher *hasher) {
 const ObjectType SHAPE_TYPE = {
     .name = "shape",
     .size = sizeof(ShapeObject),
+    .is_immutable = true,
     .describe = describe,
     .hash = hash,
 };

@@ -26,7 +26,9 @@ void part_enter(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_i
 }
 
 void part_leave(lua_State *lua, int index, RegistrySlot slot, uint32_t physics_index) {
-    ((Part *)lua_touserdata(lua, index))->alive = false;
+    Part *part = lua_touserdata(lua, index);
+    part->alive = false;
+    stamps_mark_removal(sim_of(lua), part->serial);
     lua_pushboolean(lua, false);
     slot_set_at(lua, slot, physics_index);
 }

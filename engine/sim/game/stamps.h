@@ -40,7 +40,7 @@ enum { SETTING_WORDS = offsetof(Settings, actions) / sizeof(uint64_t), REMOVAL_S
 typedef struct Stamps {
     BodyStamps *bodies; // by index; a body past the capacity has none
     uint32_t body_capacity;
-    Stamp removals[REMOVAL_STAMPS]; // by serial, modulo: when a body was removed
+    Stamp removals[REMOVAL_STAMPS]; // by serial, modulo: when an entity was removed
     BodyStamps removed;             // shared by all removed bodies, for what is assigned to them
 
     uint64_t seen_settings[SETTING_WORDS];

@@ -1,6 +1,5 @@
 #include "sim/inspect/reads.h"
 
-#include "sim/bind/color.h"
 #include "sim/bind/vec.h"
 #include "sim/entities/body_fields.h"
 #include "sim/entities/joints.h"
@@ -49,19 +48,27 @@ static void note_body_field(lua_State *lua, int index, int key, int field) {
     }
 }
 
+static void note_part_alive(lua_State *lua, int index) {
+    const Part *part = lua_touserdata(lua, index);
+    if (!part->alive) stamps_note_removal(lua, part->serial);
+}
+
 // A gated name may pass from the scene to the engine at any time, and is not followed.
 static void note_entity_member(lua_State *lua, const ObjectType *type, int entity, int key) {
     object_push_members(lua, type);
     lua_pushvalue(lua, key);
     bool is_engines = lua_rawget(lua, -2) == LUA_TNUMBER;
     int field = (int)lua_tointeger(lua, -1);
+    bool is_gated = entity_member_since(lua, type, key) > 0;
 
-    if (entity_member_since(lua, type, key) || (is_engines && type != &BODY_TYPE))
-        reads_note_unknown(lua);
-    else if (is_engines)
-        note_body_field(lua, entity, key, field);
-    else
+    if (!is_gated && !is_engines)
         note_own_field(lua, entity, key);
+    else if (!is_gated && type == &BODY_TYPE)
+        note_body_field(lua, entity, key, field);
+    else if (!is_gated && field == PART_ALIVE)
+        note_part_alive(lua, entity);
+    else
+        reads_note_unknown(lua);
 }
 
 static void note_member(lua_State *lua, int owner, int key) {
@@ -74,15 +81,14 @@ static void note_member(lua_State *lua, int owner, int key) {
         reads_note_unknown(lua);
 }
 
-// A colour never changes. By itself a body shows whether it has been removed, and within a table,
-// its colour.
+// By itself an entity shows whether it has been removed. Within a table, a body shows its colour.
 static void note_object(lua_State *lua, int index) {
-    if (object_test(lua, index, &COLOR_TYPE)) return;
-
-    const BodyObject *body = object_test(lua, index, &BODY_TYPE);
-    if (body)
-        note_aspect(lua, body, ASPECT_COLOR);
-    else
+    const ObjectType *type = object_type(lua, index);
+    if (type == &BODY_TYPE)
+        note_aspect(lua, lua_touserdata(lua, index), ASPECT_COLOR);
+    else if (type == &WALL_TYPE || type == &JOINT_TYPE)
+        note_part_alive(lua, index);
+    else if (!type || !type->is_immutable)
         reads_note_unknown(lua);
 }
 

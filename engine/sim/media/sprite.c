@@ -43,6 +43,7 @@ static const ObjectType SPRITE_TYPE = {
     .name = "sprite",
     .size = sizeof(Sprite),
     .user_values = SPRITE_FRAMES,
+    .is_immutable = true,
     .describe = describe,
     .hash = hash,
 };

@@ -30,6 +30,7 @@ static void hash(const void *object, Hasher *hasher) {
 const ObjectType SYNTH_TYPE = {
     .name = "synth",
     .size = sizeof(SynthObject),
+    .is_immutable = true,
     .describe = describe,
     .hash = hash,
 };
