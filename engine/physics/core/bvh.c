@@ -269,9 +269,8 @@ static inline Subtree child_of(Subtree subtree, bool is_second) {
 }
 
 // A crowd's index is too large for the nearest caches, so a search asks ahead for what lies under
-// a subtree's children. Out of line, GCC would take the call for one without effect, and drop it.
-__attribute__((always_inline)) static inline void prefetch_below(const Bvh *bvh, const Box *nodes,
-                                                                 Subtree subtree) {
+// a subtree's children.
+PREFETCH_INLINE void prefetch_below(const Bvh *bvh, const Box *nodes, Subtree subtree) {
     bool children_hold_leaves = subtree.count <= 2 * LEAVES_PER_NODE;
     const char *start = children_hold_leaves ? (const char *)&bvh->leaves.items[subtree.first]
                                              : (const char *)&nodes[4 * subtree.node + 3];

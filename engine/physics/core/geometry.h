@@ -9,6 +9,10 @@
 
 #define NEVER ((double)INFINITY)
 
+// For a function that only prefetches. Out of line, GCC would take a call of it for one without
+// effect, and drop it.
+#define PREFETCH_INLINE static inline __attribute__((always_inline))
+
 // Unlike fmin and fmax, these compile to one instruction.
 static inline double lesser(double a, double b) {
     return a < b ? a : b;

@@ -25,6 +25,7 @@ static inline bool may_be_near_wall(const Body *body, const ClearRoom *clear, do
 
 // Numbers the dynamic bodies, and gathers their contacts with walls while they are in the cache.
 static void list_dynamic_bodies(Solver *solver) {
+    enum { PREFETCH_AHEAD = 4 };
     Step *step = solver->step;
     Body *bodies = step->world->bodies;
     uint32_t limit = step->world->details.limit;
@@ -47,6 +48,8 @@ static void list_dynamic_bodies(Solver *solver) {
         }
         solver_index[index] = count;
         dynamic[count++] = index;
+        if ((body->flags & BODY_RIGID) && index + PREFETCH_AHEAD < limit)
+            rigid_prefetch(step->world, index + PREFETCH_AHEAD);
 
         if (may_be_near_wall(body, &clear, dt, extra_travel) && !(body->flags & BODY_PUSHES)) {
             bool has_all = body->flags & BODY_RIGID

@@ -85,9 +85,11 @@ static void predict_first_walls(Sweeper *sweeper, uint32_t first, uint32_t end) 
     while (slot < end && !sweeper_is_over_budget(sweeper)) {
         if (slot + PREFETCH_AHEAD < end) {
             uint32_t coming = grid->body[slot + PREFETCH_AHEAD];
-            __builtin_prefetch(&sweeper->world->bodies[coming]);
+            world_prefetch_body(sweeper->world, coming);
             __builtin_prefetch(&sweeper->step->tracks[coming]);
             workspace_prefetch_shortlist(sweeper->step->workspace, coming);
+            if (sweeper->world->flags_in_use & BODY_SHAPED)
+                rigid_prefetch(sweeper->world, grid->body[slot + PREFETCH_AHEAD / 2]);
         }
         if (may_meet_wall(sweeper->step, slot)) predict_walls(sweeper, grid->body[slot]);
         slot = grid->kernels->next_outside(grid, slot + 1, end);

@@ -62,13 +62,8 @@ static inline bool sweeper_is_over_budget(const Sweeper *sweeper) {
     return sweeper->finder.work > sweeper->budget;
 }
 
-// Always inlined, or GCC takes a function that only prefetches for one that does nothing.
-static inline __attribute__((always_inline)) void sweeper_prefetch_body(const Sweeper *sweeper,
-                                                                        uint32_t index) {
-    const BodyDetail *detail = world_detail(sweeper->world, index);
-    __builtin_prefetch(&sweeper->world->bodies[index]);
-    __builtin_prefetch(&detail->mass);
-    __builtin_prefetch(&detail->friction);
+PREFETCH_INLINE void sweeper_prefetch_body(const Sweeper *sweeper, uint32_t index) {
+    world_prefetch_body(sweeper->world, index);
     __builtin_prefetch(&sweeper->step->tracks[index]);
     __builtin_prefetch(&sweeper->finder.grid->binned[index]);
 }

@@ -10,14 +10,12 @@ static inline const Shape *rigid_shape(const World *world, uint32_t index) {
     return is_shaped ? world_detail(world, index)->extra->shape : NULL;
 }
 
-// Starts loading what a step reads of a rigid body's BodyExtra. Out of line, GCC would take the
-// call for one without effect, and drop it.
-__attribute__((always_inline)) static inline void rigid_prefetch(const World *world,
-                                                                 uint32_t index) {
+// Starts loading what a step reads of a rigid body's BodyExtra.
+PREFETCH_INLINE void rigid_prefetch(const World *world, uint32_t index) {
     if (!(world->bodies[index].flags & BODY_RIGID)) return;
     const BodyExtra *extra = world_detail(world, index)->extra;
     __builtin_prefetch(&extra->shape);
-    __builtin_prefetch(&extra->gyration);
+    __builtin_prefetch(&extra->centre.y);
 }
 
 // From its origin to its centre of mass, as it is turned now. Only for a body with a shape.

@@ -97,9 +97,8 @@ void workspace_search_walls_near(const World *world, uint32_t body, Probe *probe
 // Gives a body a shortlist of the walls around a box, unless it has one. Returns whether that shows
 // the box to be clear of walls. Not for threads.
 bool workspace_shortlist_walls(const World *world, uint32_t body, Box box);
-// Out of line, GCC would take the call for one without effect, and drop it.
-__attribute__((always_inline)) static inline void
-workspace_prefetch_shortlist(const Workspace *workspace, uint32_t body) {
+
+PREFETCH_INLINE void workspace_prefetch_shortlist(const Workspace *workspace, uint32_t body) {
     if (body >= workspace->wall_shortlists.count) return;
     __builtin_prefetch(&workspace->wall_shortlists.items[body].box);
     __builtin_prefetch(&workspace->wall_shortlists.items[body].leaves[2]);

@@ -75,6 +75,12 @@ static inline BodyDetail *world_detail(const World *world, uint32_t index) {
     return (BodyDetail *)world->details.items + index;
 }
 
+PREFETCH_INLINE void world_prefetch_body(const World *world, uint32_t index) {
+    __builtin_prefetch(&world->bodies[index]);
+    __builtin_prefetch(&world_detail(world, index)->mass);
+    __builtin_prefetch(&world_detail(world, index)->extra);
+}
+
 static inline Wall *world_wall(const World *world, uint32_t index) {
     return (Wall *)world->walls.items + index;
 }

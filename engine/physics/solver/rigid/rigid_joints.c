@@ -284,6 +284,27 @@ static const JointRecord *record_in(const JointSet *set, size_t slot) {
     return place < set->records.count ? &set->records.items[place] : NULL;
 }
 
+// The colours visit joints and bodies out of order. So a record's joint and bodies are asked for
+// well ahead, and each BodyExtra once the pointer to it has come.
+PREFETCH_INLINE void prefetch_after(const Solver *solver, const JointSet *set, size_t slot) {
+    enum { FAR_AHEAD = 8, NEAR_AHEAD = 4, CACHE_LINE = 64 };
+    if (slot + FAR_AHEAD >= (size_t)graph_batch_count(&set->graph) * KERNEL_BATCH) return;
+    const World *world = solver->step->world;
+
+    const JointRecord *later = record_in(set, slot + FAR_AHEAD);
+    for (size_t at = 0; later && later->joint != NO_INDEX && at < sizeof(Joint); at += CACHE_LINE)
+        __builtin_prefetch((const char *)world_joint(world, later->joint) + at);
+
+    const BatchSlots *slots = &set->graph.slots;
+    for (int side = 0; side < 2; side++) {
+        const uint32_t *offsets = (side ? slots->b : slots->a) + slot;
+        uint32_t distant = offsets[FAR_AHEAD] / BODY_FLOATS;
+        uint32_t coming = offsets[NEAR_AHEAD] / BODY_FLOATS;
+        if (distant < solver->dynamic_count) world_prefetch_body(world, solver->dynamic[distant]);
+        if (coming < solver->dynamic_count) rigid_prefetch(world, solver->dynamic[coming]);
+    }
+}
+
 // An unused lane is all zero, and so does nothing.
 static void prepare_set(Solver *solver, JointSet *set, const JointKernels *kernels) {
     if (set->records.count == 0) return;
@@ -294,6 +315,7 @@ static void prepare_set(Solver *solver, JointSet *set, const JointKernels *kerne
     JointBatch *batches = (JointBatch *)set->graph.batches;
     for (size_t slot = 0; slot < (size_t)graph_batch_count(&set->graph) * KERNEL_BATCH; slot++) {
         JointBatch *batch = &batches[slot / KERNEL_BATCH];
+        prefetch_after(solver, set, slot);
         if (slot % KERNEL_BATCH == 0) *batch = (JointBatch){0};
         const JointRecord *record = record_in(set, slot);
         if (!record) continue;
