@@ -2,6 +2,7 @@
 #include "physics/step/step.h"
 
 #include "base/os/clock.h"
+#include "physics/audit/audit.h"
 #include "physics/broadphase/grid.h"
 #include "physics/character/characters.h"
 #include "physics/integrate/advance.h"
@@ -84,6 +85,7 @@ static bool run_phases(Step *step) {
         return false;
     }
     step_time_phase(step, PHASE_SWEEP);
+    audit_note_impacts(step);
 
     // Move everything to the end of its path.
     carry_halted_bodies(step);
@@ -92,8 +94,10 @@ static bool run_phases(Step *step) {
     separate_overlaps(step);
     characters_move(step, &characters);
     close_joints(step);
+    some_may_sleep |= audit_close(step);
     if (some_may_sleep) islands_sleep(step);
     break_joints(step->world);
+    step->world->steps++;
     step_time_phase(step, PHASE_FINISH);
     return true;
 }

@@ -113,7 +113,7 @@ facts "$@" | awk '
 
     folders("base", "buffer.c failure.c hash.c math simd os", "open")
 
-    folders("physics", "core world navigation query step broadphase truss solver sweep integrate character")
+    folders("physics", "core world navigation query step audit broadphase truss solver sweep integrate character")
 
     folders("assets", "animation.c compression.c aseprite")
 

@@ -2,6 +2,7 @@
 // kept while awake: they are found only in a step in which some body has been still for long.
 #include "physics/integrate/island.h"
 #include "physics/solver/kernels.h"
+#include "physics/step/union_find.h"
 #include "physics/world/faces.h"
 
 static bool has_changed(const World *world, uint32_t collider) {
@@ -123,17 +124,7 @@ void islands_wake_disturbed(Step *step) {
     world->supports_changed = false;
 }
 
-// With path halving.
-static uint32_t find_root(uint32_t *parents, uint32_t index) {
-    while (parents[index] != index) {
-        parents[index] = parents[parents[index]];
-        index = parents[index];
-    }
-    return index;
-}
-
-// An island's root is its lowest index. What is fixed joins no island, but if it moves, it keeps
-// the other body awake.
+// What is fixed joins no island, but if it moves, it keeps the other body awake.
 static void unite(World *world, uint32_t *parents, Pair pair) {
     Body *a = &world->bodies[pair.a];
     Body *b = &world->bodies[pair.b];
@@ -142,11 +133,7 @@ static void unite(World *world, uint32_t *parents, Pair pair) {
         if (body_is_moving(a->flags & BODY_FIXED ? a : b)) a->still_time = b->still_time = 0;
         return;
     }
-
-    uint32_t root_a = find_root(parents, pair.a);
-    uint32_t root_b = find_root(parents, pair.b);
-    Pair roots = pair_in_order((Pair){root_a, root_b});
-    parents[roots.b] = roots.a;
+    union_find_unite(parents, pair);
 }
 
 static bool is_awake(const Body *body) {
@@ -194,10 +181,10 @@ void islands_sleep(Step *step) {
     bool *restless = SCRATCH_ZEROED(step->scratch, bool, limit); // by root
     for (uint32_t index = 0; index < limit; index++)
         if (is_awake(&world->bodies[index]) && world->bodies[index].still_time < SLEEP_DELAY)
-            restless[find_root(parents, index)] = true;
+            restless[union_find_root(parents, index)] = true;
 
     for (uint32_t index = 0; index < limit; index++) {
-        uint32_t root = find_root(parents, index);
+        uint32_t root = union_find_root(parents, index);
         if (is_awake(&world->bodies[index]) && !restless[root]) fall_asleep(world, index, root);
     }
 }

@@ -309,6 +309,7 @@ static void choose_manifolds(Solver *solver, Pairs *pairs) {
     }
 
     pairs->count = kept;
+    solver->step->neighbours[1] = (PairList){.items = rigid, .count = rigid_count};
     rigid_contacts_choose(solver, rigid, rigid_count);
 }
 
@@ -318,6 +319,7 @@ bool narrow_phase_run(Solver *solver) {
 
     enlist_near_bodies(solver->step);
     if (solver->step->world->flags_in_use & BODY_RIGID) choose_manifolds(solver, &pairs);
+    solver->step->neighbours[0] = (PairList){.items = pairs.items, .count = pairs.count};
     choose_contacts(solver, &pairs);
     return true;
 }

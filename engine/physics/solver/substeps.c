@@ -1,14 +1,18 @@
 // Makes the solver bodies, takes the substeps, and turns the result into paths for the sweep.
 #include "physics/solver/substeps.h"
 
+#include "physics/audit/audit.h"
 #include "physics/broadphase/grid.h"
 #include "physics/solver/distance/distance_joints.h"
 #include "physics/solver/distance/linkage.h"
 #include "physics/solver/pair_contacts.h"
 #include "physics/solver/rigid/manifold_contacts.h"
 #include "physics/solver/rigid/rigid_joints.h"
+#include "physics/solver/surge.h"
 #include "physics/solver/wall_contacts.h"
 #include "physics/world/rigid.h"
+
+#include <string.h>
 
 // The kinds of constraint that are coloured, and the constraints that drag a body.
 enum { GRAPHS = 5, DRAG_CONSTRAINTS = 3 };
@@ -145,12 +149,22 @@ static void relax(Solver *solver) {
 // A body on a joint bounces here, after the last substep, so that its joints take part. The first
 // half of the passes complete the stop, and the second make the rebound.
 static void bounce(Solver *solver) {
+    if (solver->bounce_passes == 0) return;
+    SolverBody *before = SCRATCH_ARRAY(solver->step->scratch, SolverBody, solver->dynamic_count);
+    memcpy(before, solver->bodies, solver->dynamic_count * sizeof *before);
+
     for (int pass = 0; pass < 2 * solver->bounce_passes; pass++) {
         manifold_contacts_bounce(solver, pass < solver->bounce_passes);
         distance_joints_bounce(solver);
         rigid_joints_bounce(solver);
     }
-    if (solver->bounce_passes > 0) rigid_joints_measure_loads(solver);
+    rigid_joints_measure_loads(solver);
+
+    // A rebound may have reached a body that nothing had pushed, which must keep that impulse.
+    for (size_t i = 0; i < solver->dynamic_count; i++) {
+        SolverBody *body = &solver->bodies[i];
+        body->pushed += body->vx != before[i].vx || body->vy != before[i].vy;
+    }
 }
 
 // A jam lasts while a body is pushed from more than one side.
@@ -251,6 +265,7 @@ void substeps_run(Solver *solver) {
     Quad *before = prepare_bodies(solver);
     if (solver->step->world->flags_in_use & BODY_FORCED) spread_torques(solver, before);
     prepare(solver);
+    double first_kinetic = surge_kinetic_energy(solver, before);
 
     for (solver->substep = 0; solver->substep < solver->substeps; solver->substep++) {
         // Preparing has done both of these for the first substep.
@@ -265,5 +280,8 @@ void substeps_run(Solver *solver) {
 
     finish(solver);
     bounce(solver);
+
+    double kinetic = surge_kinetic_energy(solver, (const Quad *)solver->bodies);
+    audit_open(solver->step, surge_is_likely(solver, kinetic - first_kinetic));
     write_paths(solver);
 }

@@ -8,6 +8,7 @@
 #include "physics/world/rules.h"
 #include "physics/world/workspace.h"
 
+typedef struct Audit Audit;
 typedef struct ContactSide ContactSide;
 typedef struct Grid Grid;
 typedef struct PairContact PairContact;
@@ -17,6 +18,11 @@ typedef struct Overlap {
     uint32_t a, b; // `b` is `a` for a body that has only walls to get out of
     bool pushes;   // all at once, or else gradually
 } Overlap;
+
+typedef struct PairList {
+    const Pair *items;
+    size_t count;
+} PairList;
 
 typedef struct Step {
     World *world;
@@ -44,6 +50,8 @@ typedef struct Step {
     ARRAY(Overlap) overlaps;
     const PairContact *contacts; // these and the joints make the islands
     size_t contact_count;
+    PairList neighbours[2]; // all that the narrow phase looked at: of discs, and with a rigid body
+    Audit *audit;           // or NULL; see audit/audit.h
 
     // From the sweep.
     bool some_halted;

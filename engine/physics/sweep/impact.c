@@ -245,7 +245,7 @@ static void halt(Sweeper *sweeper, Body *body, Track *track, Path *path, double 
 
     // The solver's impulses are partly in the acceleration of a path. A plain disc loses that part,
     // as it did in 1.0.
-    if ((body->flags & BODY_DRIVEN) && (body->flags & BODY_RIGID))
+    if ((body->flags & BODY_DRIVEN) && (sweeper->world->flags_in_use & BODY_RIGID))
         track->drift = vec2_add_scaled(track->drift, path->acceleration, time - sweeper->step->dt);
 
     sweeper->has_halted = true;

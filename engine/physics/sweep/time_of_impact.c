@@ -287,6 +287,11 @@ static void predict_wall_impact(WallSweep *sweep, Approach *approach, const Face
     double distance = 0;
     if (may_sink(sweep, now, &then, time, &distance)) {
         approach->distance = sunk_distance(radius, distance, radius, WALL_ALLOWANCE, WALL_DEPTH);
+
+        // A disc whose centre is almost on the wall sinks at most half of the rest of the way.
+        double to_centre = distance + world_wall(world, approach->wall)->def.radius;
+        if (to_centre > 0)
+            approach->distance = greater(approach->distance, distance - to_centre / 2);
         time = approach->start + piece_time_to_reach(world, approach);
         kind = EVENT_PRESS;
     }

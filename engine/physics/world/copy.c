@@ -41,6 +41,7 @@ static void own_arrays(Copier *copier, World *world) {
     OWN_LIST(copier, world->pair_manifolds);
     OWN_LIST(copier, world->wall_manifolds);
     OWN_LIST(copier, world->touches);
+    OWN_LIST(copier, world->suspects);
 
     PairCache *cache = &world->pair_cache;
     OWN(copier, cache->references, cache->reference_count, cache->reference_capacity);

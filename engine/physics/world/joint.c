@@ -171,6 +171,7 @@ void joint_write(World *world, JointId joint, const JointDef *def) {
 
     detach(world, live_joint(world, joint));
     attach(world, joint.index, &written);
+    live_joint(world, joint)->written_at = world->steps + 1;
 }
 
 JointFrames joint_frames(const World *world, JointId joint) {

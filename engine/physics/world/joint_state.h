@@ -17,6 +17,7 @@ typedef struct Joint {
     bool needs_linkage;     // a rod or rope that has been too much for the chain solver
     uint32_t next[2], previous[2]; // edges, for each end
     double load;
+    uint64_t written_at; // one more than World.steps when it was last changed, or 0
 
     // The relative accelerations that it gave in the last step. A joint between two centres has
     // one; any other has those of JointBatch.impulse, and a wheel that of its motor last.
@@ -25,6 +26,9 @@ typedef struct Joint {
     Vec2 anchors[2]; // in each body's frame; for the world, def has the point
     Vec2 axis;       // in the frame of `a`
     double rest_angle;
+
+    // Of its spring in the last step, as a force or a torque, unless it is between two centres.
+    double stiffness;
 } Joint;
 
 static inline uint32_t edge_of(uint32_t joint, uint32_t side) {

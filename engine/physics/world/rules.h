@@ -18,6 +18,9 @@
 // Whatever rests on something presses on its neighbours with at least this share of gravity.
 #define RESTING_PRESSURE 0.1
 
+// For how many seconds every body of an island must have been still, before it falls asleep.
+#define SLEEP_DELAY 0.5F
+
 // Rounding errors are slower than this, in pixels a second.
 #define NOISE_SPEED 1e-3
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/physics.h"
+#include "physics/world/audit_state.h"
 #include "physics/world/body_state.h"
 #include "physics/world/collider.h"
 #include "physics/world/joint_state.h"
@@ -40,6 +41,7 @@ struct World {
     Heap *heap;
     Workspace *workspace;
     uint64_t revision; // see workspace.h
+    uint64_t steps;    // taken so far; each part of a long step counts
     uint64_t last_serial;
     uint64_t hidden_serial; // queries pass over all up to this one
     WorldSettings settings;
@@ -64,6 +66,7 @@ struct World {
     ManifoldWarmStarts pair_manifolds, wall_manifolds;
     PairCache pair_cache;
     OpenTouches touches;
+    Suspects suspects;
 };
 
 static inline Body *world_body(const World *world, BodyId body) {

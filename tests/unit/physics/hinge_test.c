@@ -245,7 +245,7 @@ static void joined_bodies_in_flight_keep_their_momentum(void **state) {
 // may give back some of what it has taken, but the whole never has more energy than it began with.
 static void no_chain_of_joints_gains_energy(void **state) {
     (void)state;
-    FOR_EACH_SEED(seed, 70) {
+    FOR_EACH_SEED(seed, 280) {
         Lab lab = lab_open(seed, 900);
         lab_bounds(&lab, 1500, 1000);
         BodyId last = WORLD;
@@ -253,7 +253,8 @@ static void no_chain_of_joints_gains_energy(void **state) {
             double radius = lab_random(&lab, 8, 30);
             BodyDef def = ball_at(200 + i * 130, lab_random(&lab, 400, 500), radius);
             def.spin = lab_random(&lab, -10, 10);
-            def.velocity = (Vec2){lab_random(&lab, -300, 300), lab_random(&lab, -300, 300)};
+            def.velocity.y = lab_random(&lab, -300, 300);
+            def.velocity.x = lab_random(&lab, -300, 300);
             BodyId body =
                 i % 2 ? lab_add(&lab, def) : lab_add_box(&lab, def, lab_random(&lab, 10, 90), 12);
             Vec2 point = {def.position.x - lab_random(&lab, 0, 130), def.position.y};

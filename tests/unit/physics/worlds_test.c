@@ -67,6 +67,17 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         101566, 104037, // a squeezed shape is moved from one overlap into another for ever
         100875, 111322, // a pinched shape rocks faster than a step can follow
         100216,         // a flat frame gives back what its rods had stored
+        200783,         // a heap presses a disc through a wall that its centre is almost on
+        300636, 304434, // a disc that is halted among shapes loses momentum
+        320348, 320489, // a rebound of joined shapes reaches a body that nothing had pushed
+        326534,         // the same, through a slack rope
+        202651, 302830, // a jam of discs throws one out
+        204419,         // a press stops, and sets a wedged disc spinning
+        101812, 302678, // a body stands still with a speed
+        301481,         // the same, in a world without sleep
+        120480, 302506, // a body is caught between two that are joined
+        111889,         // welded shapes that squeeze a disc turn for ever
+        200393,         // a flat frame trembles
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);

@@ -44,7 +44,8 @@ typedef struct JointBatch {
     float low[KERNEL_BATCH], high[KERNEL_BATCH];
     float motor_speed[KERNEL_BATCH], motor_most[KERNEL_BATCH];
     float motor_beats_spring[KERNEL_BATCH]; // 1 or 0: what the spring takes is on top of the most
-    float rest[KERNEL_BATCH], stiffness[KERNEL_BATCH], damping[KERNEL_BATCH];
+    float rest[KERNEL_BATCH];
+    float stiffness[KERNEL_BATCH], damping[KERNEL_BATCH]; // impulses, for each stretch and speed
     float spring[KERNEL_BATCH]; // the spring's part of the drive's impulse
 
     // For rails alone.

@@ -178,8 +178,9 @@ LANE_INLINE Lane solve_drive(const JointLanes *lanes, const Freedom *freedom, Jo
     // The spring is explicit in its stretch, so that it keeps its energy.
     if (stage == JOINT_SOLVE) {
         Lane stretch = freedom->position - JOINT(lanes, rest);
-        Lane gain = -stretch * JOINT(lanes, stiffness) - speed * JOINT(lanes, damping);
-        JOINT_SET(lanes, spring, gain * mass);
+        Lane damping = JOINT(lanes, damping);
+        Lane pull = -stretch * JOINT(lanes, stiffness) - speed * damping;
+        JOINT_SET(lanes, spring, pull / (1 + damping * freedom->response));
     }
     Lane impulse = JOINT(lanes, spring);
     speed += impulse * freedom->response;

@@ -10,8 +10,10 @@
 #define PULL_RATE 60
 // As a share of the thickness; see motor_most_by_default.
 #define STALL_GAP 0.02
-// The most radians that a spring goes through in a substep. Several may share a body.
+// The most radians that a spring goes through in a substep, at rest and in any pose. Several may
+// share a body.
 #define SPRING_LIMIT 0.35
+#define POSED_SPRING_LIMIT 0.7
 
 // A dragged point is pulled at up to this many pixels a second squared, and its body's spin decays
 // at this rate a second.
@@ -44,7 +46,7 @@ typedef struct JointSetup {
     AnchorFrame a, b;
     Vec2 axis;
     double angle;
-    bool locks_point, locks_angle, follows_anchors;
+    bool is_pin, locks_point, locks_angle, follows_anchors;
     double low, high;
     double motor_speed, motor_most;
     bool motor_beats_spring;
@@ -229,22 +231,77 @@ static inline void store_vec(float to[2][KERNEL_BATCH], size_t lane, Vec2 vec) {
     to[1][lane] = (float)vec.y;
 }
 
-// The spring gains -(w^2 h x + c v) / (1 + c) of speed in a substep, where c is 2 z w h for a
-// frequency w and a damping ratio z.
-static inline void fill_drive(JointBatch *batch, size_t lane, const JointSetup *setup, double h) {
-    double radians = lesser(MATHS_TAU * setup->hertz * h, SPRING_LIMIT);
+// The speed that a unit of the drive's impulse gives: at rest, and at most in any pose.
+typedef struct Response {
+    double rest, most;
+} Response;
+
+// As drive_pin has it. `turn_a` and `turn_b` are as in JointBatch.
+static Response response_of_pin(const JointSetup *setup, double turn_a, double turn_b) {
+    double unlocked = turn_a + turn_b;
+    if (!setup->locks_point) return (Response){.rest = unlocked, .most = unlocked};
+
+    Vec2 a = setup->a.arm;
+    Vec2 b = vec2_unrotate(setup->b.arm, maths_direction(setup->angle));
+    double both = turn_a * turn_b;
+    double in_line = 1 + turn_a * vec2_length2(a) + turn_b * vec2_length2(b);
+    double area = vec2_cross(a, b);
+    double span = vec2_length(a) + vec2_length(b);
+    return (Response){
+        .rest = (unlocked + both * vec2_length2(vec2_sub(a, b))) / (in_line + both * area * area),
+        .most = (unlocked + both * span * span) / in_line,
+    };
+}
+
+// As solve_rail has it. An arm that swings freely has no pose of rest, and counts for nothing.
+static Response response_of_rail(const JointSetup *setup, double turn_a, double turn_b) {
+    double most_of_b = turn_b * vec2_length2(setup->b.arm);
+    if (setup->follows_anchors)
+        return (Response){.rest = 1, .most = 1 + turn_a * vec2_length2(setup->a.arm) + most_of_b};
+
+    // With the angle locked, the two turn as one.
+    Vec2 arm = setup->a.arm;
+    double turn = turn_a;
+    if (setup->locks_angle) {
+        arm = vec2_sub(arm, setup->b.arm);
+        turn = turn_a > 0 ? turn_a * turn_b / (turn_a + turn_b) : 0;
+        most_of_b = 0;
+    }
+
+    double along = vec2_dot(arm, setup->axis);
+    double across = vec2_cross(arm, setup->axis);
+    return (Response){.rest = 1 + turn * across * across / (1 + turn * along * along),
+                      .most = 1 + turn * across * across + most_of_b};
+}
+
+// A spring of frequency w and damping ratio z gains -(w^2 h x + 2 z w h v) of speed in a substep,
+// at rest. Its stiffness is the same in every pose: one that followed the response could be
+// stretched where it is soft and let go where it is stiff, which makes energy.
+static void fill_spring(JointBatch *batch, size_t lane, const JointSetup *setup, double h) {
+    Response response = (setup->is_pin ? response_of_pin : response_of_rail)(
+        setup, batch->turn_a[lane], batch->turn_b[lane]);
+    if (!(response.rest > 0)) return;
+
+    double limit = lesser(SPRING_LIMIT, POSED_SPRING_LIMIT * sqrt(response.rest / response.most));
+    double radians = lesser(MATHS_TAU * setup->hertz * h, limit);
     double damping = 2 * setup->damping_ratio * radians + setup->decay * h;
+    batch->rest[lane] = (float)setup->rest;
+    batch->stiffness[lane] = (float)(radians * radians / h / response.rest);
+    batch->damping[lane] = (float)(damping / response.rest);
+}
+
+static inline void fill_drive(JointBatch *batch, size_t lane, const JointSetup *setup, double h) {
     double most = setup->motor_most * h * (setup->a.inverse_mass + setup->b.inverse_mass);
     batch->low[lane] = (float)setup->low;
     batch->high[lane] = (float)setup->high;
     batch->motor_speed[lane] = (float)setup->motor_speed;
     batch->motor_most[lane] = (float)lesser(most, JOINT_UNBOUNDED);
     batch->motor_beats_spring[lane] = setup->motor_beats_spring;
-    batch->rest[lane] = (float)setup->rest;
-    batch->stiffness[lane] = radians > 0 ? (float)(radians * radians / h / (1 + damping)) : 0;
-    batch->damping[lane] = damping > 0 ? (float)(damping / (1 + damping)) : 0;
 
-    bool has_drive = radians > 0 || damping > 0 || most > 0 || setup->high < JOINT_UNBOUNDED;
+    bool has_spring = setup->hertz > 0 || setup->decay > 0;
+    if (has_spring) fill_spring(batch, lane, setup, h);
+
+    bool has_drive = has_spring || most > 0 || setup->high < JOINT_UNBOUNDED;
     batch->impulse[2][lane] = has_drive ? setup->warm_starts[2] * (float)h : 0;
     batch->has_drive |= has_drive;
 }
@@ -321,6 +378,7 @@ static void prepare_set(Solver *solver, JointSet *set, const JointKernels *kerne
         if (!record) continue;
 
         JointSetup setup = UNDRIVEN;
+        setup.is_pin = set == &solver->pins;
         if (record->joint == NO_INDEX)
             set_up_drag(solver, record->role, &setup);
         else
@@ -357,12 +415,15 @@ static double inverse_mass_of(const Solver *solver, uint32_t solver_index) {
     return 1 / world_detail(solver->step->world, solver->dynamic[solver_index])->mass;
 }
 
+static double inverse_mass_of_both(const Solver *solver, const JointRecord *record) {
+    return inverse_mass_of(solver, record->solver_a) + inverse_mass_of(solver, record->solver_b);
+}
+
 static void measure_load(const Solver *solver, const JointRecord *record, const JointBatch *batch,
                          size_t lane) {
     if (record->role != ROLE_WHOLE) return;
     double total = vec2_length((Vec2){batch->total[0][lane], batch->total[1][lane]});
-    double inverse_mass =
-        inverse_mass_of(solver, record->solver_a) + inverse_mass_of(solver, record->solver_b);
+    double inverse_mass = inverse_mass_of_both(solver, record);
     world_joint(solver->step->world, record->joint)->load =
         saturate(total, PHYSICS_MAX_SPEED) / inverse_mass * solver->step->inverse_dt;
 }
@@ -394,6 +455,9 @@ static void finish_record(const Solver *solver, const JointRecord *record, const
     for (int row = 0; row < 3; row++)
         warm_starts[row] = warm_start_of(batch->impulse[row][lane], inverse_h);
     measure_load(solver, record, batch, lane);
+    if (batch->stiffness[lane] > 0)
+        world_joint(world, record->joint)->stiffness =
+            batch->stiffness[lane] * inverse_h / inverse_mass_of_both(solver, record);
 }
 
 typedef void RecordVisitor(const Solver *solver, const JointRecord *record, const JointBatch *batch,
