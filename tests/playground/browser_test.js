@@ -295,6 +295,13 @@ test("the editor completes, the console answers why, and a snippet of the manual
   await jump(tab);
   await tab.click("#tool-console");
   await tab.page.waitForSelector("#tool-console[aria-pressed=true]");
+  await tab.page.keyboard.type("typed by mistake");
+  // Ctrl+A as on AZERTY, where it is the key of Q.
+  const stage = await (await tab.page.$("iframe")).contentFrame();
+  await stage.evaluate(() => {
+    const keys = { code: "KeyQ", key: "a", ctrlKey: true };
+    for (const type of ["keydown", "keyup"]) dispatchEvent(new KeyboardEvent(type, keys));
+  });
   await tab.page.keyboard.type("why jumps\n");
   await tab.page.waitForSelector("#tool-debugger[aria-pressed=true]");
   await tab.isIn("paused");

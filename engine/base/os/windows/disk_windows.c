@@ -90,6 +90,7 @@ static bool check(BOOL succeeded) {
     case ERROR_HANDLE_DISK_FULL: errno = ENOSPC; break;
     case ERROR_DIR_NOT_EMPTY: errno = ENOTEMPTY; break;
     case ERROR_DIRECTORY: errno = ENOTDIR; break;
+    case ERROR_MORE_DATA: // Wine resolves no path of much over 260 letters
     case ERROR_FILENAME_EXCED_RANGE: errno = ENAMETOOLONG; break;
     default: errno = EIO;
     }
