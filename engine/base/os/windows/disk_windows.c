@@ -105,22 +105,35 @@ static HANDLE open_shared(const char *path, DWORD access, DWORD creation) {
     return check(file != INVALID_HANDLE_VALUE) ? file : NULL;
 }
 
-DiskStatus disk_status(const char *path) {
+static bool follow_link(const char *path, WIN32_FILE_ATTRIBUTE_DATA *facts) {
     HANDLE file = open_shared(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING);
-    if (!file) return (DiskStatus){0};
+    if (!file) return false;
     BY_HANDLE_FILE_INFORMATION info = {0};
-    FILE_BASIC_INFO times = {0};
     GetFileInformationByHandle(file, &info);
-    GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times);
     CloseHandle(file);
 
-    int64_t size = (int64_t)info.nFileSizeHigh << 32 | info.nFileSizeLow;
-    int64_t signs[] = {info.nFileIndexHigh, info.nFileIndexLow, size, times.LastWriteTime.QuadPart,
-                       times.ChangeTime.QuadPart};
+    *facts = (WIN32_FILE_ATTRIBUTE_DATA){.dwFileAttributes = info.dwFileAttributes,
+                                         .ftCreationTime = info.ftCreationTime,
+                                         .ftLastWriteTime = info.ftLastWriteTime,
+                                         .nFileSizeHigh = info.nFileSizeHigh,
+                                         .nFileSizeLow = info.nFileSizeLow};
+    return true;
+}
+
+// The watcher asks this all the time, and an editor cannot rename over a file that is open. So only
+// a link is opened, or what cannot be asked about by name, such as the top of a share.
+DiskStatus disk_status(const char *path) {
+    WidePath wide = widen(path);
+    WIN32_FILE_ATTRIBUTE_DATA facts;
+    bool is_known = GetFileAttributesExW(wide.text, GetFileExInfoStandard, &facts) &&
+                    !(facts.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT);
+    if (!is_known && !follow_link(path, &facts)) return (DiskStatus){0};
+
+    facts.ftLastAccessTime = (FILETIME){0};
     return (DiskStatus){
-        .kind = info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? DISK_FOLDER : DISK_FILE,
-        .size = (uint64_t)size,
-        .stamp = hash_of(signs, sizeof signs),
+        .kind = facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? DISK_FOLDER : DISK_FILE,
+        .size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow,
+        .stamp = hash_of(&facts, sizeof facts),
     };
 }
 
