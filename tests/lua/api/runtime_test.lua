@@ -45,9 +45,17 @@ test("update and draw share one time limit", function()
     game:step()
     fastest = math.min(fastest, os.clock() - start)
   end
-  local rounds = math.floor(0.8 * 0.3 / (fastest / 2e6))
-  local game = play(source:format(rounds), { time_limit = 0.3 })
-  assert_error(function() game:step() end, "still running")
+
+  -- On Windows os.clock is the wall clock, so load can inflate that. A tick that ends in time measures anew.
+  local rounds, seconds = 1e6, fastest
+  assert_error(function()
+    for _ = 1, 3 do
+      rounds = math.floor(rounds * 2 * 0.8 * 0.3 / seconds)
+      local game, start = play(source:format(rounds), { time_limit = 0.3 }), os.clock()
+      game:step()
+      seconds = os.clock() - start
+    end
+  end, "still running")
 end)
 
 test("io stays inside the scene's folder", function()
