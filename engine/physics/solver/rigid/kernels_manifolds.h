@@ -300,22 +300,19 @@ LANE_INLINE void begin_stage(ManifoldLanes *lanes, ManifoldStage stage) {
     }
 }
 
-#define FOR_GROUP(lanes, group, size)                                                              \
-    _Pragma("GCC unroll 2") for (ManifoldLanes *lanes = (group); (lanes) < (group) + (size);       \
-                                 (lanes)++)
+#define FOR_GROUP(i, size) _Pragma("GCC unroll 2") for (size_t i = 0; (i) < (size); (i)++)
 
 // A stage is one chain of dependent instructions, too long for a CPU to look past. So two lanes'
 // widths, which share no dynamic body, take each of its parts in turn.
 LANE_INLINE void run_group(ManifoldLanes *group, size_t size, ManifoldStage stage) {
     bool relaxes = stage == MANIFOLD_RELAX || stage == MANIFOLD_RELAX_ROLLING;
-    FOR_GROUP(lanes, group, size) begin_stage(lanes, stage);
-    if (relaxes || stage == MANIFOLD_SOLVE) FOR_GROUP(lanes, group, size) solve_block(lanes);
-    if (relaxes)
-        FOR_GROUP(lanes, group, size) relax_friction(lanes, stage == MANIFOLD_RELAX_ROLLING);
+    FOR_GROUP(i, size) begin_stage(&group[i], stage);
+    if (relaxes || stage == MANIFOLD_SOLVE) FOR_GROUP(i, size) solve_block(&group[i]);
+    if (relaxes) FOR_GROUP(i, size) relax_friction(&group[i], stage == MANIFOLD_RELAX_ROLLING);
 
-    FOR_GROUP(lanes, group, size) {
-        lane_scatter(&lanes->system->bodies->vx, lanes->slots.a, lanes->a);
-        lane_scatter(&lanes->system->bodies->vx, lanes->slots.b, lanes->b);
+    FOR_GROUP(i, size) {
+        lane_scatter(&group->system->bodies->vx, group[i].slots.a, group[i].a);
+        lane_scatter(&group->system->bodies->vx, group[i].slots.b, group[i].b);
     }
 }
 
