@@ -34,6 +34,11 @@ typedef struct FixedStop {
     const struct FixedStop *next; // of the same body
 } FixedStop;
 
+typedef struct Move {
+    uint32_t body;
+    Vec2 from;
+} Move;
+
 typedef struct Closer {
     const Step *step;
     // By body index: one more than its place in its assembly, IN_A_NET, or 0 if in none yet.
@@ -43,6 +48,8 @@ typedef struct Closer {
     // The assembly in hand: all the bodies that are joined to an open joint, and what holds them.
     ARRAY(uint32_t) bodies;
     ARRAY(Tie) ties;
+    ARRAY(Move) moves;  // of all its rounds
+    double first_error; // before them
 } Closer;
 
 // The index of the body at one end, or NO_INDEX if that cannot move.
@@ -240,12 +247,17 @@ static bool lay_out(const Closer *closer, Truss *truss) {
                             truss_most_work(bars));
 }
 
+static double sum_offsets(const Truss *truss) {
+    double sum = 0;
+    for (uint32_t i = 0; i < truss->bar_count; i++) sum += vec2_length(truss->bars[i].offset);
+    return sum;
+}
+
 // Stops that are nearly parallel would lever a body a long way, where they no longer hold. Without
 // them, none has further to go than all the errors together; twice that is allowed.
 static void limit_moves(Truss *truss) {
-    double errors = 0;
+    double errors = sum_offsets(truss);
     double furthest = 0;
-    for (uint32_t i = 0; i < truss->bar_count; i++) errors += vec2_length(truss->bars[i].offset);
     for (uint32_t node = 0; node < truss->node_count; node++)
         furthest = greater(furthest, vec2_length(truss->velocities[node]));
 
@@ -284,10 +296,19 @@ static void stop_undone_motion(const Closer *closer, const Truss *truss) {
     }
 }
 
+// Drawing shows the move as part of the step.
+static void place_body(Body *body, Vec2 position) {
+    body->motion[0] += (float)(position.x - body->position.x);
+    body->motion[1] += (float)(position.y - body->position.y);
+    body->position = position;
+}
+
 // False if a wall has kept it from getting there.
-static bool move_body(World *world, uint32_t index, Vec2 move) {
+static bool move_body(Closer *closer, uint32_t index, Vec2 move) {
+    World *world = closer->step->world;
     Body *body = &world->bodies[index];
     Vec2 from = body->position;
+    *SCRATCH_PUSH(closer->step->scratch, closer->moves) = (Move){.body = index, .from = from};
     Vec2 goal = vec2_add(from, move);
 
     // One search of the walls spares most bodies the several of a slide.
@@ -295,16 +316,25 @@ static bool move_body(World *world, uint32_t index, Vec2 move) {
     WallManifold found[MAX_WALL_MANIFOLDS];
     bool is_clear = vec2_length(move) < solid.thickness &&
                     !wall_manifolds_near(world, index, &solid, 0, vec2_length(move), found);
-    body->position = is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
-                              : faces_slide(world, index, from, goal);
-
-    body->motion[0] += (float)(body->position.x - from.x);
-    body->motion[1] += (float)(body->position.y - from.y);
+    place_body(body, is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
+                              : faces_slide(world, index, from, goal));
     return vec2_distance(body->position, goal) <= TOUCH_GAP * rigid_thickness(world, index);
 }
 
-// Closes the joints of all that is joined to a body. True if another round could do no better.
-static bool close_assembly(Closer *closer, uint32_t first) {
+// How far the assembly's joints are open now, beyond their slop.
+static double sum_errors(const Closer *closer) {
+    double sum = 0;
+    for (const Tie *tie = closer->ties.items; tie < closer->ties.items + closer->ties.count;
+         tie++) {
+        Bar pin;
+        if (tie->joint != NO_INDEX && make_pin(closer->step, tie->joint, &pin))
+            sum += vec2_length(pin.offset);
+    }
+    return sum;
+}
+
+// True if another round could do no better.
+static bool take_round(Closer *closer, uint32_t first) {
     closer->bodies.count = closer->ties.count = 0;
     reach_body(closer, first);
     if (!follow_joints(closer)) {
@@ -316,15 +346,30 @@ static bool close_assembly(Closer *closer, uint32_t first) {
 
     Truss truss;
     if (!lay_out(closer, &truss)) return true;
+    if (closer->moves.count == 0) closer->first_error = sum_offsets(&truss);
     truss_solve(&truss, ITERATIONS);
     limit_moves(&truss);
     stop_undone_motion(closer, &truss);
 
     bool all_arrive = true;
     for (uint32_t node = 0; node < truss.node_count; node++)
-        all_arrive &=
-            move_body(closer->step->world, closer->bodies.items[node], truss.velocities[node]);
+        all_arrive &= move_body(closer, closer->bodies.items[node], truss.velocities[node]);
     return all_arrive;
+}
+
+// Closes the joints of all that is joined to a body. Where walls stop some of the bodies and not
+// the rest, that can open the joints further, and is then undone.
+static void close_assembly(Closer *closer, uint32_t first) {
+    closer->moves.count = 0;
+    if (take_round(closer, first)) return;
+    for (int round = 1; round < ROUNDS; round++)
+        if (take_round(closer, first)) break;
+    if (sum_errors(closer) <= closer->first_error) return;
+
+    for (size_t i = closer->moves.count; i-- > 0;) {
+        const Move *move = &closer->moves.items[i];
+        place_body(&closer->step->world->bodies[move->body], move->from);
+    }
 }
 
 void close_joints(const Step *step) {
@@ -339,9 +384,6 @@ void close_joints(const Step *step) {
             closer.node_of = SCRATCH_ZEROED(step->scratch, uint32_t, world->details.limit);
             find_fixed_stops(&closer);
         }
-        if (closer.node_of[body]) continue;
-
-        for (int round = 0; round < ROUNDS; round++)
-            if (close_assembly(&closer, body)) break;
+        if (!closer.node_of[body]) close_assembly(&closer, body);
     }
 }

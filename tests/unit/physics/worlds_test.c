@@ -71,6 +71,7 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         300636, 304434, // a disc that is halted among shapes loses momentum
         320348, 320489, // a rebound of joined shapes reaches a body that nothing had pushed
         326534,         // the same, through a slack rope
+        326805,         // closing joints in a corner opens them further
         202651, 302830, // a jam of discs throws one out
         204419,         // a press stops, and sets a wedged disc spinning
         101812, 302678, // a body stands still with a speed
