@@ -67,6 +67,7 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         101566, 104037, // a squeezed shape is moved from one overlap into another for ever
         100875, 111322, // a pinched shape rocks faster than a step can follow
         100216,         // a flat frame gives back what its rods had stored
+        332655,         // so do the pins of a limb
         200783,         // a heap presses a disc through a wall that its centre is almost on
         300636, 304434, // a disc that is halted among shapes loses momentum
         320348, 320489, // a rebound of joined shapes reaches a body that nothing had pushed

@@ -171,6 +171,23 @@ static double energy_in_rods(const Trial *trial) {
     return sum;
 }
 
+// So is the pin of a hinge or a weld, which holds half its force times its gap.
+static double energy_in_pins(const Trial *trial) {
+    const World *world = trial->lab.world;
+    double sum = 0;
+    FOR_EACH_LIVE(i, trial->joints, trial->plan->joint_count) {
+        JointDef def = joint_read(world, trial->joints[i]);
+        if (joint_holds_a_distance(def.type)) continue;
+
+        const float *pull = world_joint(world, trial->joints[i].index)->warm_starts;
+        const BodyDef *a = &trial->after.bodies[trial->plan->joints[i].a];
+        const BodyDef *b = &trial->after.bodies[trial->plan->joints[i].b];
+        Vec2 force = vec2_scale((Vec2){pull[0], pull[1]}, 1 / (1 / a->mass + 1 / b->mass));
+        sum += fmax(vec2_dot(force, vec2_sub(def.a.point, def.b.point)) / 2, 0);
+    }
+    return sum;
+}
+
 // It is put on top once it is nearly through.
 static bool is_within_a_one_way_wall(const Trial *trial, const BodyDef *body) {
     FOR_EACH_TRIAL_WALL(i, trial) {
@@ -193,7 +210,7 @@ static bool makes_overlaps(const Trial *trial) {
 }
 
 // In the frame of the walls they do no work, so the energy there can rise only by what contacts and
-// rods had stored. The count starts afresh twice a second, and after any work that is not known.
+// joints had stored. The count starts afresh twice a second, and after any work that is not known.
 static bool energy_rises_only_by_work(Trial *trial) {
     EnergyCount *count = &trial->energy;
     Vec2 frame;
@@ -218,7 +235,7 @@ static bool energy_rises_only_by_work(Trial *trial) {
     if (--count->ticks_left > 0) return true;
 
     count->ticks_left = trial->plan->tick_rate / 2;
-    count->rise = -stored_energy(trial) - energy_in_rods(trial);
+    count->rise = -stored_energy(trial) - energy_in_rods(trial) - energy_in_pins(trial);
     return true;
 }
 
