@@ -14,12 +14,17 @@ static void mark_all(BodyStamps *stamps, Stamp epoch) {
     for (int aspect = 0; aspect < ASPECT_COUNT; aspect++) stamps->of[aspect] = epoch;
 }
 
+static uint32_t at_most_stamped(uint32_t bodies) {
+    return bodies < STAMPED_BODIES ? bodies : STAMPED_BODIES;
+}
+
 // If the heap refuses, the newest bodies go without.
-static void fit_bodies(Sim *sim, uint32_t count) {
+static void fit_bodies(Sim *sim) {
     Stamps *stamps = &sim->game->stamps;
+    uint32_t count = at_most_stamped(body_index_limit(sim->game->world));
     if (count <= stamps->body_capacity) return;
 
-    uint32_t capacity = count + count / 4;
+    uint32_t capacity = at_most_stamped(count + count / 4);
     BodyStamps *grown = heap_resize(
         sim->heap, stamps->bodies, stamps->body_capacity * sizeof *grown, capacity * sizeof *grown);
     if (!grown) return;
@@ -44,7 +49,7 @@ static void see_motion(Sim *sim, bool marks) {
     enum { BATCH = 256 };
     const Game *game = sim->game;
     SeenMotion *seen = &sim->seen_motion;
-    uint32_t limit = body_index_limit(game->world);
+    uint32_t limit = at_most_stamped(body_index_limit(game->world));
     while (seen->bodies.count < limit) *ARRAY_PUSH(seen->bodies) = (BodyMotion){0};
     seen->bodies.count = limit;
     seen->is_current = true;
@@ -82,7 +87,7 @@ void stamps_begin_tick(Sim *sim) {
 
 void stamps_end_tick(Sim *sim) {
     if (!sim->options.keeps_stamps) return;
-    fit_bodies(sim, body_index_limit(sim->game->world));
+    fit_bodies(sim);
     see_motion(sim, true);
     see_settings(sim->game);
 }

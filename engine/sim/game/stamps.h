@@ -12,6 +12,9 @@
 // A stamp counts these from the start of the scene, and wraps after five hours. Within one, Lua
 // compares and stamps an entry only until it has changed.
 enum { EPOCH_TICKS = 16 };
+// Only the bodies below this index have stamps. To compare all of a crowd would add a third to its
+// tick.
+enum { STAMPED_BODIES = 2048 };
 
 // The fields of a body that share a stamp. The first ones run parallel to BodyNumber.
 typedef enum BodyAspect {

@@ -423,3 +423,16 @@ end]]
   assert_equal(game:why("camera.zoom"), change(48, "script", 3, 2, 1))
   assert_equal(game:why("ball.vx"), change(48, "script", 3, 5, 0))
 end)
+
+test("it finds the last change to any body of a large crowd", function()
+  local game = play [[
+bodies = {}
+function scene.init() for i = 1, 3000 do bodies[i] = world.circle { x = i, solid = false } end end
+function scene.update()
+  if scene.tick == 20 then for _, body in ipairs(bodies) do body.y = 7 end end
+end]]
+  game:step(100)
+  for _, i in ipairs { 1, 2048, 2049, 3000 } do
+    assert_equal(game:why(("bodies[%d].y"):format(i)), change(20, "script", 4, 0, 7))
+  end
+end)
