@@ -29,6 +29,7 @@ static void open_accounts(const Step *step, Audit *audit) {
 
         Account *account = &audit->accounts[index];
         *account = (Account){.path = step_path(step, index),
+                             .angle = world_detail(world, index)->angle,
                              .kinetic = kinetic_energy(world, index, body->velocity, body->spin)};
         if (audit->may_have_surged)
             account->allowance = audit_allowance(step, index, account->kinetic);

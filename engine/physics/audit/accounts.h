@@ -13,12 +13,17 @@ enum {
     STRUCK = 1 << 2,    // it had an impact in the sweep
     UNTRACED = 1 << 3,  // that may have been with a body of another island
     IN_SOLVER = 1 << 4, // it took part in the solver
-    RESTLESS = 1 << 5,  // of an island alone
+
+    // Of an island alone.
+    RESTLESS = 1 << 5,
+    UNTRAPPED = 1 << 6, // it is not yet to be held in place
+    JOSTLED = 1 << 7,   // see is_jostled
 };
 
 // A body as the step began.
 typedef struct Account {
     Path path;
+    double angle;
     double kinetic, allowance;
     double work; // of springs, over the step
     uint32_t marks;

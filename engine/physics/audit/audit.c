@@ -17,6 +17,8 @@
 #define LONG_PAUSE 4.0F
 // One that then trembles in one place for this long counts as still.
 #define TRAPPED_TIME 0.5F
+// An island that has all been trapped for this long, and is still awake, is held in place.
+#define HOLDING_TIME 1.5F
 // The seconds in which a debt fades, since a body that was lifted for good never falls to pay it.
 #define DEBT_LIFE 0.25
 
@@ -67,6 +69,14 @@ static double undamping(const Step *step, double rate) {
     return rate == 0 ? 1 : maths_exp(lesser(rate * step->dt / 2, 1));
 }
 
+// Whether the corrections of overlaps and joints have moved a shape further than its speed would.
+// That does work on it, though it may show as no gain.
+static bool is_jostled(const Step *step, const Body *body, const Path *first) {
+    double speed = greater(vec2_length(first->velocity), vec2_length(body->velocity));
+    return (body->flags & BODY_RIGID) &&
+           vec2_distance(body->position, first->position) > (speed + LEAST_SPEED) * step->dt;
+}
+
 // Adds what the step has done to a body, leaving out the second half of its damping.
 static void enter_body(const Step *step, uint32_t index, Ledger *ledger) {
     const World *world = step->world;
@@ -90,6 +100,7 @@ static void enter_body(const Step *step, uint32_t index, Ledger *ledger) {
     ledger->kinetic += kinetic_energy(world, index, body.velocity, body.spin);
     ledger->work += account->work + mass * vec2_dot(account->path.acceleration, motion);
     ledger->allowance += account->allowance;
+    if (is_jostled(step, &body, &account->path)) ledger->marks |= JOSTLED;
     ledger->debt += account->suspect.debt;
     ledger->marks |= account->marks;
     if (!(body.flags & BODY_ASLEEP) && (body.still_time == 0 || is_restless(&account->suspect)))
@@ -109,6 +120,7 @@ static Verdict judge(const Step *step, const Ledger *ledger) {
     if ((ledger->marks & (POWERED | UNTRACED)) || ledger->inverse_mass == 0) return VERDICT_NONE;
     if (step->audit->may_have_surged && kinetic_gain_of(ledger) > ledger->allowance)
         return VERDICT_SURGES;
+    if (ledger->marks & JOSTLED) return VERDICT_GAINS;
 
     double least = ledger->kinetic + LEAST_SPEED * LEAST_SPEED / ledger->inverse_mass / 2;
     return gain_of(ledger) > LEAST_GAIN_RATE * step->dt * least ? VERDICT_GAINS : VERDICT_NONE;
@@ -182,19 +194,20 @@ static bool update_suspect(const Step *step, uint32_t index, const Ledger *ledge
     return suspect->watched > 0;
 }
 
-// A body that is squeezed has no speed left, but is still moved from one overlap into another. Only
-// sleep ends that. True if it is ready for it.
+// A body that is squeezed has no speed left, but is still moved from one overlap into another.
+// Sleep ends that, or else hold_in_place. True if it is ready for sleep.
 static bool count_time_trapped(const Step *step, uint32_t index, const Ledger *ledger) {
     Body *body = &step->world->bodies[index];
     Suspect *suspect = &step->audit->accounts[index].suspect;
-    bool trembles = is_restless(suspect) && suspect->quiet < SHORT_PAUSE &&
-                    (ledger->marks & ANCHORED) && (body->flags & BODY_NEAR);
-    if (!trembles || vec2_distance(body->position, suspect->place) > body->radius) {
+    bool is_held = is_restless(suspect) && (ledger->marks & ANCHORED) && (body->flags & BODY_NEAR);
+    if (!is_held || vec2_distance(body->position, suspect->place) > body->radius) {
         suspect->place = body->position;
         suspect->trapped = 0;
         return false;
     }
 
+    // It may tremble in fits, and the lulls between do not count.
+    if (suspect->quiet >= SHORT_PAUSE) return false;
     suspect->trapped += (float)step->dt;
     body->still_time = fmaxf(body->still_time, suspect->trapped - TRAPPED_TIME);
     return body->still_time >= SLEEP_DELAY;
@@ -218,6 +231,23 @@ static void enter_payer(const World *world, uint32_t index, Ledger *ledger) {
     ledger->payers_momentum = vec2_add_scaled(ledger->payers_momentum, body->velocity, mass);
 }
 
+// Puts a body back where the step found it.
+static void hold_in_place(const Step *step, uint32_t index) {
+    const Account *account = &step->audit->accounts[index];
+    Body *body = &step->world->bodies[index];
+    Vec2 motion = vec2_sub(body->position, account->path.position);
+    body->position = account->path.position;
+    body->motion[0] -= (float)motion.x;
+    body->motion[1] -= (float)motion.y;
+    if (rigid_turning(step->world, index) == 0) return;
+
+    BodyDetail *detail = world_detail(step->world, index);
+    detail->turn -= (float)(detail->angle - account->angle);
+    detail->angle = account->angle;
+    body->flags |= BODY_TURNED;
+    if (body->flags & BODY_RIGID) detail->extra->rotation = maths_direction(detail->angle);
+}
+
 // All that pay are slowed by one factor, which their contacts and joints do not resist. Where
 // nothing anchors them, it is towards their mean velocity, which keeps their momentum.
 static void pay_back(const Step *step, uint32_t index, const Ledger *ledger) {
@@ -237,6 +267,7 @@ static void pay_back(const Step *step, uint32_t index, const Ledger *ledger) {
     double factor = owed < spare ? sqrt(1 - owed / spare) : 0;
     body->velocity = vec2_lerp(mean, body->velocity, factor);
     if (rigid_turning(step->world, index) > 0) body->spin *= factor;
+    if (factor == 0 && !(ledger->marks & UNTRAPPED)) hold_in_place(step, index);
 }
 
 // A joint would start the next step from the impulses that made the surge.
@@ -281,6 +312,8 @@ static void collect_debts(const Step *step) {
         Suspect *suspect = &audit->accounts[index].suspect;
         Ledger *ledger = ledger_of(audit, index);
         suspect->debt = 0;
+        bool touches = world->bodies[index].flags & BODY_NEAR;
+        if (touches && suspect->trapped < HOLDING_TIME) ledger->marks |= UNTRAPPED;
         if (!pays(step, index, ledger)) continue;
 
         enter_payer(world, index, ledger);

@@ -187,6 +187,16 @@ Separation convex_separation(const Convex *a, const Convex *b, double bias) {
     };
 }
 
+Separation convex_separation_from_edge(const Convex *a, const Convex *b, uint32_t edge) {
+    Vec2 normal = b->normals[edge];
+    uint32_t nearest = deepest_point(a, normal);
+    double height = vec2_dot(normal, vec2_sub(a->points[nearest], b->points[edge]));
+    return (Separation){.distance = height - (a->radius + b->radius),
+                        .normal = normal,
+                        .feature = edge,
+                        .nearest = nearest};
+}
+
 // A point in the frame of the reference edge: along it from its start, and out from it.
 typedef struct EdgePoint {
     double along, height;

@@ -76,6 +76,8 @@ typedef struct Separation {
 // By the separating axis test. An edge of `b` is taken unless one of `a` is better by `bias`, so
 // that rounding does not make two parallel edges take turns. Only `b` may be of a chain.
 Separation convex_separation(const Convex *a, const Convex *b, double bias);
+// The same along one given edge of `b`.
+Separation convex_separation_from_edge(const Convex *a, const Convex *b, uint32_t edge);
 
 // Where two convexes touch or will touch: one point, or the two ends of a stretch of edge.
 typedef struct Manifold {

@@ -49,6 +49,35 @@ static void insert(ManifoldSearch *search, const WallManifold *added, size_t mos
     search->found[place] = *added;
 }
 
+// A shape may be hooked round an end of a segment, unless its chain goes on from there.
+static double hooking_reach(const Solid *solid, const Convex *segment, int end) {
+    return segment->onward && !vec2_is_zero(segment->onward[end]) ? 0 : solid->reach;
+}
+
+// The pieces of a shape that lies across a segment would each leave by their own nearer side, and
+// hold it there. So while any is deep in it, all go to the side of the centre.
+static void push_towards_centre(const Solid *solid, const PiecePair *pair, Manifold *manifold) {
+    if (solid_piece_count(solid) == 1 || pair->b.local.count != 2) return;
+
+    ConvexStorage storage[2];
+    Convex piece = moving_convex_placed(&pair->a, &storage[0]);
+    Convex segment = moving_convex_placed(&pair->b, &storage[1]);
+    Vec2 from_start = vec2_sub(solid->motion.path.position, segment.points[0]);
+    double along = vec2_cross(segment.normals[0], from_start);
+    double length = vec2_distance(segment.points[0], segment.points[1]);
+    if (along < hooking_reach(solid, &pair->b.local, 0) ||
+        along > length - hooking_reach(solid, &pair->b.local, 1))
+        return;
+
+    uint32_t side = vec2_dot(segment.normals[0], from_start) < 0;
+    if (vec2_dot(manifold->normal, segment.normals[side]) > SAME_FACE) return;
+    Manifold deepest;
+    if (!solid_nearest(solid, &pair->b, -DEEP_IN_A_WALL * solid->thickness, &deepest)) return;
+
+    Separation separation = convex_separation_from_edge(&piece, &segment, side);
+    *manifold = convex_manifold(&piece, &segment, &separation);
+}
+
 static bool collide(const ManifoldSearch *search, const PiecePair *pair, WallManifold *found) {
     double thickness = search->solid->thickness;
     *found =
@@ -57,6 +86,8 @@ static bool collide(const ManifoldSearch *search, const PiecePair *pair, WallMan
         return false;
 
     const Wall *wall = world_wall(search->world, search->wall);
+    if (search->blocking && !wall->def.one_way)
+        push_towards_centre(search->solid, pair, &found->manifold);
     return !search->blocking || !wall_lets_through(wall, pair, &found->manifold, thickness);
 }
 

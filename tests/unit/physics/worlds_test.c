@@ -80,6 +80,12 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         120480, 302506, // a body is caught between two that are joined
         111889,         // welded shapes that squeeze a disc turn for ever
         200393,         // a flat frame trembles
+        102504, 202931, // without sleep, squeezed bodies twitch with no speed
+        900749,         // to hold only some of them in place would open their joints
+        911726,         // thin shapes in a full pocket are shaken by corrections alone
+        930078,         // a heap trembles in fits
+        930520, 933989, // a concave shape lies across a wall, near a corner
+        355578, 924373, // a crush leaves a concave shape across a wall
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);

@@ -293,7 +293,11 @@ static bool what_is_left_alone_comes_to_rest(Trial *trial) {
         const BodyDef *body = &trial->after.bodies[i];
         if (!is_loose(body) || !is_in_the_container(trial, body)) continue;
         trial->last_energy_loss -= energy_gain(trial, i, (Vec2){0, 0});
-        trial->mean_square_speeds[i] += vec2_length2(body->velocity) * trial->dt;
+
+        // A body may also be moved without being given speed.
+        double moved = vec2_distance(body->position, trial->before.bodies[i].position);
+        double speed = fmax(vec2_length(body->velocity), moved / trial->dt);
+        trial->mean_square_speeds[i] += speed * speed * trial->dt;
     }
     if (left > 0 || any_is_left_crushed(trial)) return true;
 
