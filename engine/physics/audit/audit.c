@@ -235,10 +235,7 @@ static void enter_payer(const World *world, uint32_t index, Ledger *ledger) {
 static void hold_in_place(const Step *step, uint32_t index) {
     const Account *account = &step->audit->accounts[index];
     Body *body = &step->world->bodies[index];
-    Vec2 motion = vec2_sub(body->position, account->path.position);
-    body->position = account->path.position;
-    body->motion[0] -= (float)motion.x;
-    body->motion[1] -= (float)motion.y;
+    step_place_body(body, account->path.position);
     if (rigid_turning(step->world, index) == 0) return;
 
     BodyDetail *detail = world_detail(step->world, index);

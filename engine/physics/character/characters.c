@@ -196,13 +196,6 @@ static void drop_proxy_events(const Step *step, size_t first) {
     workspace->contact_events.count = kept;
 }
 
-// Moves a body within a step, so that drawing follows.
-static void place(Body *body, Vec2 position) {
-    body->motion[0] += (float)(position.x - body->position.x);
-    body->motion[1] += (float)(position.y - body->position.y);
-    body->position = position;
-}
-
 // Takes a character back to its start. It keeps what its joints did to the proxy.
 static void put_back(const Step *step, CharacterPlan *plan) {
     Body *body = &step->world->bodies[plan->index];
@@ -213,7 +206,7 @@ static void put_back(const Step *step, CharacterPlan *plan) {
     }
 
     cease_proxy(step->world, plan);
-    place(body, plan->start);
+    step_place_body(body, plan->start);
     world_detail(step->world, plan->index)->extra->awaits_move = true;
 }
 
@@ -277,7 +270,7 @@ static void move(Step *step, const CharacterPlan *plan, Damper *damper) {
     update_status(&walker, &walk.ground, &extra->character);
     scratch_rewind(step->scratch, mark);
 
-    place(body, vec2_saturate(walker.position, PHYSICS_MAX_COORDINATE));
+    step_place_body(body, vec2_saturate(walker.position, PHYSICS_MAX_COORDINATE));
     body->velocity = vec2_saturate(walker.velocity, PHYSICS_MAX_SPEED);
     damper_apply(damper, body, extra);
     extra->awaits_move = false;

@@ -296,13 +296,6 @@ static void stop_undone_motion(const Closer *closer, const Truss *truss) {
     }
 }
 
-// Drawing shows the move as part of the step.
-static void place_body(Body *body, Vec2 position) {
-    body->motion[0] += (float)(position.x - body->position.x);
-    body->motion[1] += (float)(position.y - body->position.y);
-    body->position = position;
-}
-
 // False if a wall has kept it from getting there.
 static bool move_body(Closer *closer, uint32_t index, Vec2 move) {
     World *world = closer->step->world;
@@ -316,8 +309,8 @@ static bool move_body(Closer *closer, uint32_t index, Vec2 move) {
     WallManifold found[MAX_WALL_MANIFOLDS];
     bool is_clear = vec2_length(move) < solid.thickness &&
                     !wall_manifolds_near(world, index, &solid, 0, vec2_length(move), found);
-    place_body(body, is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
-                              : faces_slide(world, index, from, goal));
+    step_place_body(body, is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
+                                   : faces_slide(world, index, from, goal));
     return vec2_distance(body->position, goal) <= TOUCH_GAP * rigid_thickness(world, index);
 }
 
@@ -368,7 +361,7 @@ static void close_assembly(Closer *closer, uint32_t first) {
 
     for (size_t i = closer->moves.count; i-- > 0;) {
         const Move *move = &closer->moves.items[i];
-        place_body(&closer->step->world->bodies[move->body], move->from);
+        step_place_body(&closer->step->world->bodies[move->body], move->from);
     }
 }
 

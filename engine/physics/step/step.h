@@ -158,3 +158,10 @@ static inline Track *step_track(const Step *step, uint32_t index) {
 static inline double step_inverse_mass(const World *world, uint32_t index) {
     return world->bodies[index].flags & BODY_FIXED ? 0 : 1 / world_detail(world, index)->mass;
 }
+
+// Moves a body that has been advanced, so that drawing shows the move as part of the step.
+static inline void step_place_body(Body *body, Vec2 position) {
+    body->motion[0] += (float)(position.x - body->position.x);
+    body->motion[1] += (float)(position.y - body->position.y);
+    body->position = position;
+}
