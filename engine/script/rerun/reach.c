@@ -163,7 +163,7 @@ static void scan_code(Walk *walk, const Proto *function, ReachedCall call) {
             add_fact(walk, walk->globals, identity_of(name), table_peek(walk->globals, name));
         } else if (operation == OP_GETUPVAL && is_environment(function, GETARG_B(instruction))) {
             walk->reach->is_unknown = true;
-        } else if (operation == OP_CALL && call.lineage) {
+        } else if ((operation == OP_CALL || operation == OP_TAILCALL) && call.lineage) {
             call.instruction = (uint32_t)at;
             call.line = luaG_getfuncline(function, at);
             *ARRAY_PUSH(walk->reach->calls) = call;

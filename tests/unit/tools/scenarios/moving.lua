@@ -85,6 +85,17 @@ test("a drag finds its numbers after a save has only moved them to other lines",
   end
 end)
 
+test("so does a drag of what a tail call made", function()
+  local window = open(with("wall { vec(x, y), vec(x + 100, y) }", "box { 410, 390, 80, 20 }"))
+  kit.edit("main.lua", "local function ledge", "local SPARE = { 410, 390 }\nlocal function ledge")
+  window:await(function() return window:eval("SPARE ~= nil") == "true" end, "the reload")
+
+  local expected = kit.read("main.lua"):gsub("box { 410, 390", "box { 420, 370")
+  drag(window, 450, 400, 460, 380)
+  window:expect("saved to main.lua:")
+  equal(kit.read("main.lua"), expected)
+end)
+
 test("the game follows a drag and keeps its state, and the run replays", function()
   local window = open()
   window:eval("first = peg; peg.hp = 1; runner.x = 300; crate:remove()")
