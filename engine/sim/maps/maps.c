@@ -281,7 +281,9 @@ uint64_t maps_fingerprint(lua_State *lua) {
 }
 
 void maps_find_grid(lua_State *lua, Vec2 *corner, double *side) {
-    const LiveMap *map = push_listed(lua, 1);
+    const LiveMap *map;
+    for (lua_Integer place = 1; (map = push_listed(lua, place)) && !map->alive; place++)
+        lua_pop(lua, 1);
     lua_pop(lua, 1);
     if (!map || !map->plan) return;
 

@@ -85,6 +85,12 @@ test("tiles are followed as they change, and through a rewind", function()
   assert_near(game:eval("flow:distance(from)"), 14 * 30, 1)
 end)
 
+test("a map that has been removed no longer lends its grid", function()
+  local game = support.play('function scene.layout() coarse = world.map { tile = 500, " " } end')
+  game:eval("coarse:remove() " .. MAZE)
+  assert_near(game:eval("flow:distance(from)"), 14 * 30, 1)
+end)
+
 local CLUTTER = [[
   world.bounds(0, 0, 800, 600)
   radius, walls = random.range(4, 16), {}
