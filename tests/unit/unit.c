@@ -14,6 +14,12 @@ void unit_assert_near(double actual, double expected, double tolerance, const ch
     _fail(file, line);
 }
 
+void unit_assert_contains(const char *text, const char *part, const char *file, int line) {
+    if (strstr(text, part)) return;
+    print_error("\"%s\" is not in \"%s\"\n", part, text);
+    _fail(file, line);
+}
+
 int unit_enter_empty_folder(void **state) {
     *state = strdup("/tmp/orrery-test-XXXXXX");
     return mkdtemp(*state) ? chdir(*state) : -1;

@@ -1,4 +1,4 @@
-// What every C unit test includes: cmocka, and a comparison of doubles.
+// What every C unit test includes: cmocka, more assertions, and temporary folders.
 #pragma once
 
 #include <setjmp.h>
@@ -13,6 +13,10 @@
 
 void unit_assert_near(double actual, double expected, double tolerance, const char *what,
                       const char *file, int line);
+
+#define assert_contains(text, part) unit_assert_contains(text, part, __FILE__, __LINE__)
+
+void unit_assert_contains(const char *text, const char *part, const char *file, int line);
 
 // Set-up and tear-down for tests that work in a folder of their own.
 int unit_enter_empty_folder(void **state);

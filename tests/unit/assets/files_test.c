@@ -4,7 +4,6 @@
 #include "unit.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +12,7 @@
 
 // A temporary folder, which is the working directory, with the scene's folder "game" inside.
 typedef struct Fixture {
-    char root[32];
+    void *root;
     Files *files;
     Watch *watch;
     double now;
@@ -45,8 +44,7 @@ static int wait_milliseconds(Fixture *fixture, int milliseconds) {
 
 static int set_up(void **state) {
     Fixture *fixture = *state = memory_zeroed(sizeof *fixture);
-    snprintf(fixture->root, sizeof fixture->root, "/tmp/orrery-XXXXXX");
-    if (!mkdtemp(fixture->root) || chdir(fixture->root) != 0) return 1;
+    if (unit_enter_empty_folder(&fixture->root) != 0) return 1;
     if (!disk_make_folders("game/art", &fixture->failure)) return 1;
     write_in_place("game/main.lua", "one");
     fixture->files = files_create((FileSource){.folder = "game"});
@@ -54,16 +52,11 @@ static int set_up(void **state) {
     return strcmp(newest(fixture, "main.lua"), "one") != 0 || wait_milliseconds(fixture, 20) != 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 static int tear_down(void **state) {
     Fixture *fixture = *state;
     watch_destroy(fixture->watch);
     files_destroy(fixture->files);
-    int result = nftw(fixture->root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    int result = unit_remove_folder(&fixture->root);
     free(fixture);
     return result;
 }
@@ -77,7 +70,7 @@ static void no_path_leaves_the_folder(void **state) {
     const char *paths[] = {"../secret", "art/../../secret", "..\\secret", "link",
                            "up/secret", "up/game2",         fixture->root};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        assert_non_null(strstr(newest(fixture, paths[i]), "is outside the scene's folder"));
+        assert_contains(newest(fixture, paths[i]), "is outside the scene's folder");
     assert_string_equal(newest(fixture, "up/secre"), "there is no file up/secre");
     assert_string_equal(newest(fixture, ".\\art/..//main.lua"), "one");
 }

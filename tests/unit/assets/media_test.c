@@ -95,7 +95,7 @@ static void a_file_cut_anywhere_is_refused_by_name(void **state) {
         for (size_t size = 0; size < file.size - (jpeg ? 0 : 12); size++) {
             Failure failure;
             assert_false(image_decode(&(Blob){1, "hero", file.data, size}, &(Bitmap){0}, &failure));
-            assert_non_null(strstr(failure.message, "hero is"));
+            assert_contains(failure.message, "hero is");
         }
         buffer_free(&file);
     }

@@ -69,7 +69,7 @@ static void a_corrupted_file_is_refused_or_plays_within_range(void **state) {
             listen_to(listener, &voice, 1, 0.1, 1);
             assert_true(heard_level(listener, LEFT, 0, 0.1) <= 1);
         } else {
-            assert_non_null(strstr(failure.message, blob.path));
+            assert_contains(failure.message, blob.path);
         }
         audio_reset(listener->audio);
         free((char *)blob.data);
@@ -154,7 +154,7 @@ static void what_browsers_cannot_play_is_named(void **state) {
         Failure failure;
         Blob blob = tone_file((Tone){CASES[i].format, CASES[i].rate, 1, 0.2, 440});
         assert_int_equal(sound_suits_browsers(&blob, &failure), CASES[i].reason == NULL);
-        if (CASES[i].reason) assert_non_null(strstr(failure.message, CASES[i].reason));
+        if (CASES[i].reason) assert_contains(failure.message, CASES[i].reason);
         free((char *)blob.data);
     }
 }

@@ -187,7 +187,7 @@ static void without_a_device_there_is_one_message(void **state) {
     Failure failure;
     Audio *audio = audio_open(&failure);
     assert_null(audio);
-    assert_non_null(strstr(failure.message, "no sound device"));
+    assert_contains(failure.message, "no sound device");
     Voice voice = synth_voice(SYNTH_DEFAULT);
     audio_update(audio, &voice, 1, 1);
     audio_close(audio);

@@ -27,7 +27,7 @@ static void assert_unreadable(const char *path, size_t limit, int cause) {
     Buffer contents = {0};
     assert_false(disk_read(path, limit, &contents, &failure));
     assert_int_equal(errno, cause);
-    assert_non_null(strstr(failure.message, path));
+    assert_contains(failure.message, path);
     buffer_free(&contents);
 }
 

@@ -18,10 +18,6 @@ static void put(const char *path, const char *text) {
     free(folder);
 }
 
-static void assert_has(const char *text, const char *part) {
-    if (!strstr(text, part)) fail_msg("\"%s\" is not in \"%s\"", part, text);
-}
-
 static Buffer one_file_bundle(void) {
     Buffer bytes = {0};
     bundle_begin(&bytes, "main.lua", "game");
@@ -46,7 +42,7 @@ static void a_bundle_is_read_whole_or_not_at_all(void **state) {
 
     bytes.data[14] = '2';
     assert_false(bundle_parse(&bytes, &bundle, &failure));
-    assert_has(failure.message, "another version");
+    assert_contains(failure.message, "another version");
     bytes.data[14] = '1';
     while (bytes.size > 0) {
         buffer_resize(&bytes, bytes.size - 1);
@@ -80,13 +76,13 @@ static void only_the_game_is_gathered(void **state) {
     for (const EmbeddedFile *file = bundle.files; file->name; file++)
         buffer_printf(&names, "%s ", file->name);
     assert_string_equal(names.data, "art/<b>\"hero\".png main.lua pictures/<b>\"hero\".png ");
-    assert_has(buffer_text(&warnings), "notes.txt is left out");
+    assert_contains(buffer_text(&warnings), "notes.txt is left out");
 
     put("game/huge.bin", "");
     assert_int_equal(truncate("game/huge.bin", BUNDLE_SIZE_LIMIT), 0);
     assert_false(
         export_gather((FileSource){"game"}, "main.lua", "game", &bytes, &warnings, &failure));
-    assert_has(failure.message, "512 MB");
+    assert_contains(failure.message, "512 MB");
     free(bundle.files);
     buffer_free(&bytes);
     buffer_free(&warnings);
@@ -109,23 +105,23 @@ static void a_web_export_needs_its_runtime_and_a_folder_of_its_own(void **state)
     Failure failure;
     setenv("ORRERY_WEB_RUNTIME", "runtime", true);
     assert_false(export_to(export_web, "Game", "site", &failure));
-    assert_has(failure.message, "scripts/dev/web.sh");
+    assert_contains(failure.message, "scripts/dev/web.sh");
     put("runtime/orrery.wasm", "");
     put("runtime/orrery.js", "// Orrery 0.0.1\n");
     assert_false(export_to(export_web, "Game", "site", &failure));
-    assert_has(failure.message, "another version");
+    assert_contains(failure.message, "another version");
     assert_int_not_equal(access("site", F_OK), 0);
 
     put("runtime/orrery.js", "// Orrery " ORRERY_VERSION "\n");
     put("blog/index.html", "mine");
     assert_false(export_to(export_web, "Game", "blog", &failure));
-    assert_has(failure.message, "blog has other files");
+    assert_contains(failure.message, "blog has other files");
     assert_true(export_to(export_web, "Game", "site", &failure));
     assert_true(export_to(export_web, "</title><script>\"{{sounds}}", "site", &failure));
 
     Buffer page = {0};
     assert_true(disk_read("site/index.html", 1 << 20, &page, &failure));
-    assert_has(page.data, "<title>&#60;/title&#62;&#60;script&#62;&#34;{{sounds}}</title>");
+    assert_contains(page.data, "<title>&#60;/title&#62;&#60;script&#62;&#34;{{sounds}}</title>");
     assert_true(disk_read("blog/index.html", 1 << 20, &page, &failure));
     assert_string_equal(page.data, "mine");
     buffer_free(&page);
@@ -145,8 +141,8 @@ static void a_linux_zip_has_one_executable_and_leaves_the_c_library(void **state
         buffer_printf(&names, "%s ", zip_get_name(zip, i, 0));
     }
     assert_string_equal(buffer_text(&executables), "bob-s-game-2");
-    assert_has(buffer_text(&names), "lib/libzip.so");
-    assert_has(buffer_text(&names), "licenses/third-party.txt");
+    assert_contains(buffer_text(&names), "lib/libzip.so");
+    assert_contains(buffer_text(&names), "licenses/third-party.txt");
     assert_null(strstr(buffer_text(&names), "libc.so"));
     zip_discard(zip);
     buffer_free(&executables);

@@ -113,8 +113,8 @@ static void an_unknown_pad_is_named_once(void **state) {
     (void)state;
     Failure text;
     assert_int_equal(plug_in(RARE_PAD, &text), WINDOW_WARNING);
-    assert_non_null(strstr(text.message, "Rare Pad"));
-    assert_non_null(strstr(text.message, GUID));
+    assert_contains(text.message, "Rare Pad");
+    assert_contains(text.message, GUID);
 }
 
 static void the_users_mapping_is_found_despite_a_checksum(void **state) {
@@ -131,7 +131,7 @@ static void a_file_of_mappings_that_cannot_be_read_is_named(void **state) {
     setenv("SDL_GAMECONTROLLERCONFIG_FILE", TEST_FOLDER "/missing.txt", true);
     Failure text;
     assert_int_equal(plug_in((Joystick){GUID}, &text), WINDOW_WARNING);
-    assert_non_null(strstr(text.message, "missing.txt"));
+    assert_contains(text.message, "missing.txt");
 }
 
 static void another_version_is_the_last_resort(void **state) {
@@ -179,15 +179,15 @@ static void a_pad_in_sdls_table_works_and_its_touchpad_is_no_player(void **state
     Joystick pad = {dualsense, .axes = 6, .buttons = 13, .hats = 1};
     assert_int_equal(plug_in(pad, NULL), WINDOW_PAD_ADDED);
     assert_true(glfwJoystickIsGamepad(1));
-    assert_non_null(strstr(glfw.mapping.data, "dpup:h0.1"));
+    assert_contains(glfw.mapping.data, "dpup:h0.1");
 }
 
 static void the_steam_deck_works(void **state) {
     (void)state;
     Joystick deck = {"03000000de2800000512000010010000", .axes = 4, .buttons = 24, .hats = 3};
     assert_int_equal(plug_in(deck, NULL), WINDOW_PAD_ADDED);
-    assert_non_null(strstr(glfw.mapping.data, ",a:b3,"));
-    assert_non_null(strstr(glfw.mapping.data, "righttrigger:"));
+    assert_contains(glfw.mapping.data, ",a:b3,");
+    assert_contains(glfw.mapping.data, "righttrigger:");
 }
 
 static void a_trigger_that_the_pad_lacks_is_at_rest(void **state) {

@@ -116,8 +116,8 @@ static void without_a_display_the_failure_names_headless(void **state) {
     unsetenv("XDG_RUNTIME_DIR");
     Failure failure;
     assert_null(window_open("title", 100, 100, &failure));
-    assert_non_null(strstr(failure.message, "no display"));
-    assert_non_null(strstr(failure.message, "--headless"));
+    assert_contains(failure.message, "no display");
+    assert_contains(failure.message, "--headless");
 }
 
 int main(void) {

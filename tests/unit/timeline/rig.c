@@ -1,6 +1,5 @@
 #include "rig.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -134,22 +133,13 @@ TimelineStatus rig_status(const Rig *rig) {
     return timeline_status(rig->timeline);
 }
 
-void assert_contains(const char *text, const char *part) {
-    if (!strstr(text, part)) fail_msg("\"%s\" is not in \"%s\"", part, text);
-}
-
 void rig_make_folder(Buffer *path) {
     const char *parent = getenv("TMPDIR");
     buffer_printf(path, "%s/orrery-timeline-XXXXXX", parent ? parent : "/tmp");
     assert_non_null(mkdtemp(path->data));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 void rig_remove_folder(Buffer *path) {
-    assert_int_equal(nftw(path->data, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
-    buffer_free(path);
+    assert_int_equal(unit_remove_folder((void **)&path->data), 0);
+    *path = (Buffer){0};
 }

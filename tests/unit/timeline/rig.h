@@ -33,7 +33,6 @@ double rig_number(Rig *rig, const char *code);
 uint64_t rig_hash(const Rig *rig);
 TimelineStatus rig_status(const Rig *rig);
 
-void assert_contains(const char *text, const char *part);
 // A new folder, and its removal with all that is in it.
 void rig_make_folder(Buffer *path);
 void rig_remove_folder(Buffer *path);

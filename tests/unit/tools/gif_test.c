@@ -135,7 +135,7 @@ static void test_a_failure_keeps_the_old_file_and_leaves_no_other(void **state) 
     (void)state;
     Failure failure;
     assert_null(gif_open("missing/a.gif", &failure));
-    assert_non_null(strstr(failure.message, "cannot write missing/a.gif"));
+    assert_contains(failure.message, "cannot write missing/a.gif");
     assert_null(gif_open(".", &failure));
     assert_true(disk_write_atomically("a.gif", "old", 3, &failure));
     assert_false(gif_finish(gif_open("a.gif", &failure), &failure));
