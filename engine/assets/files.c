@@ -180,6 +180,11 @@ const FileVersion *files_find(const Files *files, const char *path, uint32_t rev
     return low > 0 ? nth_version(files, file, low - 1) : NULL;
 }
 
+uint32_t files_find_id(const Files *files, const char *path, uint32_t revision) {
+    const FileVersion *version = files_find(files, path, revision);
+    return version && version->blob ? version->blob->id : 0;
+}
+
 // Adds revision 0 of a file: what its source has now, or why that cannot be read.
 static bool pin(Files *files, const char *path, bool suggests, Failure *failure) {
     Buffer contents = {0};

@@ -43,6 +43,8 @@ const Blob *files_read(Files *files, const char *path, uint32_t revision, Failur
 bool files_exists(Files *files, const char *path, uint32_t revision);
 // The pinned version of an exact path, or NULL. Valid until the next version is added.
 const FileVersion *files_find(const Files *files, const char *path, uint32_t revision);
+// The id of that version's blob, or 0 if there is none.
+uint32_t files_find_id(const Files *files, const char *path, uint32_t revision);
 const Blob *files_blob(const Files *files, uint32_t id);
 
 // Takes the next warning about a file that was found, though its name was written in the wrong

@@ -50,3 +50,22 @@ NEVER_NULL char *memory_copy_text(const char *text);
 #define ARRAY_PUSH(array) (ARRAY_RESERVE(array, (array).count + 1), &(array).items[(array).count++])
 
 NEVER_NULL void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+
+// For an array that is sorted by a uint64_t member: how many of its items have less than `key`.
+#define ARRAY_LOWER_BOUND(array, member, key)                                                      \
+    ((array).count > 0                                                                             \
+         ? array_lower_bound(&(array).items->member, sizeof *(array).items, (array).count, key)    \
+         : 0)
+
+static inline size_t array_lower_bound(const uint64_t *keys, size_t stride, size_t count,
+                                       uint64_t key) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (keys[middle * (stride / sizeof *keys)] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

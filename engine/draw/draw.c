@@ -115,10 +115,6 @@ bool draw_body_frame(DrawList *list, uint64_t id, const DrawBody *body) {
     return true;
 }
 
-static bool same_vec(Vec2 a, Vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 static bool same_rect(const DrawRect *a, const DrawRect *b) {
     return a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height;
 }
@@ -305,7 +301,7 @@ bool draw_text(DrawList *list, const char *text, size_t size, Vec2 pos, const Dr
 
 static bool same_sprite(const DrawSprite *a, const DrawSprite *b) {
     return a->image == b->image && same_rect(&a->frame, &b->frame) &&
-           same_vec(a->scale, b->scale) && same_vec(a->pivot, b->pivot) &&
+           vec2_equal(a->scale, b->scale) && vec2_equal(a->pivot, b->pivot) &&
            a->pixel_art == b->pixel_art;
 }
 
@@ -447,7 +443,7 @@ bool draw_shaped_body(DrawList *list, const DrawBody *body, uint32_t shape) {
 
 bool draw_trail(DrawList *list, const DrawBody *body, const Vec2 *points, size_t count) {
     // The head is drawn short of this tick's position, so a point there would lie ahead of it.
-    if (count && same_vec(points[count - 1], body->pos)) count--;
+    if (count && vec2_equal(points[count - 1], body->pos)) count--;
 
     DrawCommand command = {
         .kind = DRAW_TRAIL,

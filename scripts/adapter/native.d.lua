@@ -59,7 +59,7 @@ function native.error() end
 function native.folder() end
 
 ---@return integer? version
-function native.newest_version(file) end
+function native.source_version(file) end
 
 ---@return string?
 function native.source_text(version) end

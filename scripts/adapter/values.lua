@@ -48,7 +48,7 @@ end
 
 local function source_of(file, version)
   local folder = native.folder()
-  if folder and (not version or version == native.newest_version(file)) then
+  if folder and (not version or version == native.source_version(file)) then
     return { name = file, path = folder .. "/" .. file }
   end
   return { name = file, sourceReference = version, origin = "as it was when it ran" }

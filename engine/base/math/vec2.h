@@ -69,6 +69,14 @@ static inline Vec2 vec2_unrotate(Vec2 v, Vec2 rotation) {
     return vec2_rotate(v, (Vec2){rotation.x, -rotation.y});
 }
 
+static inline Vec2 vec2_min(Vec2 a, Vec2 b) {
+    return (Vec2){fmin(a.x, b.x), fmin(a.y, b.y)};
+}
+
+static inline Vec2 vec2_max(Vec2 a, Vec2 b) {
+    return (Vec2){fmax(a.x, b.x), fmax(a.y, b.y)};
+}
+
 static inline bool vec2_equal(Vec2 a, Vec2 b) {
     return a.x == b.x && a.y == b.y;
 }

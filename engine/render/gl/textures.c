@@ -67,20 +67,6 @@ static bool upload(Texture *texture, const Image *image, bool keep, Failure *fai
     return true;
 }
 
-// The index of the first texture whose key is not less than this one.
-static size_t lower_bound(const Textures *textures, uint64_t key) {
-    size_t low = 0;
-    size_t high = textures->items.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (textures->items.items[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 // One that cannot be made is kept too, so that it is tried only once.
 static void insert(Textures *textures, size_t index, const Image *image) {
     Failure failure;
@@ -118,7 +104,7 @@ const Texture *textures_get(Textures *textures, const Image *image) {
         return canvas ? canvas : &NONE;
     }
 
-    size_t index = lower_bound(textures, image->key);
+    size_t index = ARRAY_LOWER_BOUND(textures->items, key, image->key);
     bool exists = index < textures->items.count && textures->items.items[index].key == image->key;
     if (!exists) insert(textures, index, image);
 

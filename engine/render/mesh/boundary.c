@@ -74,8 +74,8 @@ static void add_polygon(Union *all, const Vec2 *points, const DrawPart *part, do
     polygon.count = all->points.count - polygon.first;
     for (size_t i = polygon.first; i < all->points.count; i++) {
         Vec2 point = all->points.items[i];
-        polygon.low = (Vec2){fmin(polygon.low.x, point.x), fmin(polygon.low.y, point.y)};
-        polygon.high = (Vec2){fmax(polygon.high.x, point.x), fmax(polygon.high.y, point.y)};
+        polygon.low = vec2_min(polygon.low, point);
+        polygon.high = vec2_max(polygon.high, point);
     }
     *ARRAY_PUSH(all->polygons) = polygon;
 }

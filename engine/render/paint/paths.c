@@ -32,8 +32,8 @@ bool path_tidy(Painter *painter, bool closed, double reach, PathBounds *bounds) 
         if (!(gap2 > SAME_POINT * SAME_POINT)) continue; // NaN is dropped too
 
         points[kept++] = point;
-        low = (Vec2){fmin(low.x, point.x), fmin(low.y, point.y)};
-        high = (Vec2){fmax(high.x, point.x), fmax(high.y, point.y)};
+        low = vec2_min(low, point);
+        high = vec2_max(high, point);
     }
 
     if (closed && kept > 1 && vec2_distance(points[0], points[kept - 1]) <= SAME_POINT) kept--;

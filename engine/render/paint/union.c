@@ -23,8 +23,8 @@ void union_add(Union *whole, const Vec2 *points, uint32_t count) {
                         .first = (uint32_t)whole->points.count,
                         .count = count};
     for (uint32_t i = 0; i < count; i++) {
-        piece.low = (Vec2){fmin(piece.low.x, points[i].x), fmin(piece.low.y, points[i].y)};
-        piece.high = (Vec2){fmax(piece.high.x, points[i].x), fmax(piece.high.y, points[i].y)};
+        piece.low = vec2_min(piece.low, points[i]);
+        piece.high = vec2_max(piece.high, points[i]);
         *ARRAY_PUSH(whole->points) = points[i];
     }
     *ARRAY_PUSH(whole->pieces) = piece;

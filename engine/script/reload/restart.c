@@ -114,20 +114,10 @@ static int by_name(const void *first, const void *second) {
 // Whether the name is used, and only at the start. A function's uses of itself do not count.
 static bool is_only_for_start(const Reload *reload, uint64_t name, const FunctionUse *itself) {
     const Mention *mentions = reload->mentions.items;
-
-    // Bisect for the first mention of the name.
-    size_t low = 0;
-    size_t high = reload->mentions.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (mentions[middle].name < name)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t first = ARRAY_LOWER_BOUND(reload->mentions, name, name);
 
     bool is_used = false;
-    for (size_t i = low; i < reload->mentions.count && mentions[i].name == name; i++) {
+    for (size_t i = first; i < reload->mentions.count && mentions[i].name == name; i++) {
         const FunctionUse *user = &reload->uses.items[mentions[i].function];
         if (user == itself) continue;
         if (!user->is_for_start) return false;

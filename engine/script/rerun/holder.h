@@ -19,9 +19,3 @@ bool holder_has_variables_of(const ScriptRerun *rerun, int live, int made);
 
 // A thing's label, or 0.
 uint64_t holder_thing_label(const ScriptRerun *rerun, int index);
-
-static inline uint64_t hash_pair(uint64_t first, uint64_t second) {
-    Hasher hasher = {first};
-    hash_integer(&hasher, second);
-    return hasher.value;
-}

@@ -42,10 +42,7 @@ int collider_method_to_local(lua_State *lua) {
     LocalFrame frame = frame_of_self(lua);
     int index = 2;
     Vec2 point = vec_check_position(lua, &index, "the point");
-
-    // The inverse of a rotation is its conjugate.
-    Vec2 inverse = {frame.x_axis.x, -frame.x_axis.y};
-    vec_push(lua, vec2_rotate(vec2_sub(point, frame.origin), inverse));
+    vec_push(lua, vec2_unrotate(vec2_sub(point, frame.origin), frame.x_axis));
     return 1;
 }
 

@@ -20,8 +20,8 @@ static void fit_uvs(const Vec2 *points, DrawCorner *corners, size_t count) {
     Vec2 low = {INFINITY, INFINITY};
     Vec2 high = {-INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
-        low = (Vec2){fmin(low.x, points[i].x), fmin(low.y, points[i].y)};
-        high = (Vec2){fmax(high.x, points[i].x), fmax(high.y, points[i].y)};
+        low = vec2_min(low, points[i]);
+        high = vec2_max(high, points[i]);
     }
 
     for (size_t i = 0; i < count; i++) {

@@ -62,7 +62,7 @@ static int kind_declare(lua_State *lua) {
         check_table(lua, source, "the defaults");
         add_source(lua, kind, source);
     }
-    body_check_defaults(lua, kind);
+    body_check_fields(lua, 0, kind);
     api_level_note_kind(lua, kind);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &KIND_METATABLE);
     lua_setmetatable(lua, kind);

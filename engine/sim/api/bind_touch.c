@@ -13,10 +13,9 @@ static void push_finger(lua_State *lua, const Game *game, const Finger *finger) 
     table_set_flag(lua, "pressed", finger->pressed);
     table_set_flag(lua, "released", finger->released);
 
-    vec_push(lua, camera_to_world(game->settings.camera, game_screen(game), finger->pos));
-    lua_setfield(lua, -2, "pos");
-    vec_push(lua, finger->pos);
-    lua_setfield(lua, -2, "screen_pos");
+    vec_set_field(lua, "pos",
+                  camera_to_world(game->settings.camera, game_screen(game), finger->pos));
+    vec_set_field(lua, "screen_pos", finger->pos);
     if (finger->role < TOUCH_CONTROL_LIMIT)
         table_set_text(lua, "control", game->settings.touch[finger->role].name);
 }

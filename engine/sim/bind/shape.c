@@ -17,10 +17,6 @@ static const Shape *shape_of(const void *object) {
     return (const Shape *)((const ShapeObject *)object)->block;
 }
 
-static bool is_same_point(Vec2 a, Vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 // Whether its points are the corners of a rectangle about the origin, in shape_make_box's order.
 static bool is_box(Outline outline) {
     if (outline.count != 4) return false;
@@ -28,7 +24,7 @@ static bool is_box(Outline outline) {
     Vec2 half = outline.points[2];
     const Vec2 corners[] = {{-half.x, -half.y}, {half.x, -half.y}, half, {-half.x, half.y}};
     for (size_t i = 0; i < COUNT_OF(corners); i++)
-        if (!is_same_point(outline.points[i], corners[i])) return false;
+        if (!vec2_equal(outline.points[i], corners[i])) return false;
     return half.x > 0 && half.y > 0;
 }
 
@@ -134,7 +130,7 @@ static bool are_equal(const Shape *a, const Shape *b) {
         Outline second = shape_part(b, part);
         if (first.count != second.count || first.radius != second.radius) return false;
         for (size_t i = 0; i < first.count; i++)
-            if (!is_same_point(first.points[i], second.points[i])) return false;
+            if (!vec2_equal(first.points[i], second.points[i])) return false;
     }
     return true;
 }

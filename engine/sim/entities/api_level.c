@@ -25,7 +25,7 @@ void api_level_note_kind(lua_State *lua, int kind) {
 }
 
 static int try_kind(lua_State *lua) {
-    body_check_defaults(lua, 1);
+    body_check_fields(lua, 0, 1);
     return 0;
 }
 

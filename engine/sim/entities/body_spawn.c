@@ -283,7 +283,3 @@ void body_check_fields(lua_State *lua, int fields, int kind) {
     parse_given(lua, &given);
     lua_settop(lua, given.members - 1);
 }
-
-void body_check_defaults(lua_State *lua, int kind) {
-    body_check_fields(lua, 0, kind);
-}

@@ -13,8 +13,6 @@ BodyId body_spawn_bare(lua_State *lua, int fields, int kind, double *expires_at)
 int body_api_of_values(lua_State *lua, int fields, int kind);
 // Raises if body_spawn would, for a value among these.
 void body_check_fields(lua_State *lua, int fields, int kind);
-// Raises if a kind's defaults do not suit a body.
-void body_check_defaults(lua_State *lua, int kind);
 // Pushes a default as a new body gets it: a deep copy if it is a plain table.
 void body_push_default_copy(lua_State *lua, int index);
 // The shape and radius that the kind at `kind`, or nil, gives a body. The kind holds the shape,

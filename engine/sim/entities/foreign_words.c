@@ -68,7 +68,6 @@ static const Advice WORLD_FUNCTION_ADVICE[] = {
     {"fixed ", "did you mean world.weld?"},
     {"motor ", "give a world.hinge, world.slider or world.wheel a 'motor'"},
     {"joint ", "the joints are world.hinge, slider, wheel, weld, spring, rod and rope"},
-    {"joints ", "keep the joints that you make in a list of your own"},
     {"tilemap loadmap level ", "did you mean world.map?"},
     {"findpath pathfind astar navigate ", "did you mean world.path?"},
     {"lineofsight cansee ray ", "did you mean world.raycast?"},

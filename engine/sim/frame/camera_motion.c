@@ -34,11 +34,16 @@ void camera_take_controls(Game *game) {
     }
 }
 
-static void follow(lua_State *lua, double dt) {
-    Game *game = game_of(lua);
+const BodyObject *camera_followed(lua_State *lua) {
     slot_get(lua, SLOT_SCENE, "followed");
     const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
     lua_pop(lua, 1);
+    return body;
+}
+
+static void follow(lua_State *lua, double dt) {
+    Game *game = game_of(lua);
+    const BodyObject *body = camera_followed(lua);
     if (!body || !body_is_alive(body)) return;
 
     // The gap shrinks as exp(-t / lag), whatever the tick rate.

@@ -3,6 +3,8 @@
 
 #include "sim/game/game.h"
 
+// The body that it follows, which may have been removed; or NULL.
+const BodyObject *camera_followed(lua_State *lua);
 // The wheel and the right button, before the scene's code.
 void camera_take_controls(Game *game);
 // Following, and the decay of the shake, after it.

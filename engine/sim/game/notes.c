@@ -27,8 +27,8 @@ void game_callers(lua_State *lua, Origin *callers, size_t count) {
     for (size_t i = 0; i < count; i++) {
         callers[i] = (Origin){0};
         if (!script_next_caller(lua, &level, file, &line)) continue;
-        const FileVersion *source = files_find(sim->options.files, file, sim->game->revision);
-        callers[i] = (Origin){source && source->blob ? source->blob->id : 0, (uint32_t)line};
+        uint32_t blob = files_find_id(sim->options.files, file, sim->game->revision);
+        callers[i] = (Origin){blob, (uint32_t)line};
     }
 }
 

@@ -242,10 +242,10 @@ static void push_frames(lua_State *lua) {
     script_push_frames(lua);
     for (lua_Integer i = 1; lua_rawgeti(lua, -1, i) == LUA_TTABLE; i++, lua_pop(lua, 1)) {
         lua_getfield(lua, -1, "file");
-        const FileVersion *version =
-            files_find(sim->options.files, lua_tostring(lua, -1), sim->game->revision);
+        uint32_t version =
+            files_find_id(sim->options.files, lua_tostring(lua, -1), sim->game->revision);
         lua_pop(lua, 1);
-        if (version && version->blob) table_set_integer(lua, "version", version->blob->id);
+        if (version) table_set_integer(lua, "version", version);
     }
     lua_pop(lua, 1);
 }

@@ -7,6 +7,7 @@
 #include "sim/entities/joints.h"
 #include "sim/entities/parts.h"
 #include "sim/entities/walls.h"
+#include "sim/frame/camera_motion.h"
 #include "sim/game/run.h"
 #include "sim/layout/survey.h"
 #include "sim/maps/maps.h"
@@ -44,12 +45,7 @@ static void each_made(lua_State *lua, Visit *visit, void *context) {
 
 static void remove_one(lua_State *lua, void *context) {
     (void)context;
-    if (object_test(lua, -1, &BODY_TYPE))
-        bodies_remove(lua, -1);
-    else if (object_test(lua, -1, &WALL_TYPE))
-        walls_remove(lua, -1);
-    else
-        joints_remove(lua, -1);
+    thing_remove(lua, lua_gettop(lua));
 }
 
 void layout_call(lua_State *lua, bool is_again) {
@@ -166,13 +162,6 @@ static bool is_of_role(lua_State *lua, const BodyObject *body, Role role) {
     return body->from_layout && body_is_alive(body) && kind_of(lua, body) == role.kind;
 }
 
-static const BodyObject *followed_body(lua_State *lua) {
-    slot_get(lua, SLOT_SCENE, "followed");
-    const BodyObject *body = object_test(lua, -1, &BODY_TYPE);
-    lua_pop(lua, 1);
-    return body;
-}
-
 static Role role_of(lua_State *lua, const BodyObject *body) {
     Role role = {.kind = kind_of(lua, body)};
     for (BodyObject *const *other = game_of(lua)->bodies.ordered; *other != body; other++)
@@ -193,12 +182,12 @@ static void follow_role(lua_State *lua, Role role) {
 
 // If the camera's body is among those that are replaced, it goes on to follow the replacement.
 static void build_under_camera(lua_State *lua) {
-    const BodyObject *followed = followed_body(lua);
+    const BodyObject *followed = camera_followed(lua);
     bool is_replaced = followed && followed->from_layout && body_is_alive(followed);
     Role role = is_replaced ? role_of(lua, followed) : (Role){0};
     layout_build(lua);
 
-    followed = followed_body(lua);
+    followed = camera_followed(lua);
     if (is_replaced && followed && !body_is_alive(followed)) follow_role(lua, role);
 }
 

@@ -103,9 +103,7 @@ static uint64_t traits_of(const Signature *signature) {
 }
 
 static uint64_t whole_of(const Signature *signature) {
-    Hasher hasher = {signature->spot};
-    hash_integer(&hasher, signature->traits);
-    return hasher.value;
+    return hash_pair(signature->spot, signature->traits);
 }
 
 // Whether, taken in order, all that have moved along an axis have gone from x to a x + b, a > 0.

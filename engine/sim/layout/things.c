@@ -165,9 +165,8 @@ static uint64_t digest_without(ScriptRerun *rerun, int fields, const char *name)
     uint64_t sum = 0;
     for (lua_pushnil(lua); lua_next(lua, fields); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) == LUA_TSTRING && strcmp(lua_tostring(lua, -2), name) == 0) continue;
-        Hasher entry = {script_rerun_digest(rerun, -2, 0)};
-        hash_integer(&entry, script_rerun_digest(rerun, -1, 1));
-        sum += entry.value;
+        uint64_t key = script_rerun_digest(rerun, -2, 0);
+        sum += hash_pair(key, script_rerun_digest(rerun, -1, 1));
     }
     return sum;
 }

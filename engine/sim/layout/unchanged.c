@@ -45,12 +45,6 @@ static int note_inputs(lua_State *lua) {
     return 0;
 }
 
-// The id of a file's contents at a revision, or 0.
-static uint32_t blob_at(const Files *files, const char *path, uint32_t revision) {
-    const FileVersion *version = files_find(files, path, revision);
-    return version && version->blob ? version->blob->id : 0;
-}
-
 // The layout may read any other file, such as a map.
 static bool only_code_has_changed(lua_State *lua, uint32_t old_revision) {
     const Files *files = sim_of(lua)->options.files;
@@ -73,11 +67,12 @@ static bool only_code_has_changed(lua_State *lua, uint32_t old_revision) {
 static Origin follow_origin(const Sim *sim, const LayoutInputs *inputs, Origin origin) {
     const Files *files = sim->options.files;
     const Blob *source = files_blob(files, origin.blob);
-    if (!source || origin.blob != blob_at(files, source->path, inputs->revision)) return origin;
+    if (!source || origin.blob != files_find_id(files, source->path, inputs->revision))
+        return origin;
 
     int line = script_reach_new_line(&inputs->before, source->path, (int)origin.line);
     if (line == 0) return origin;
-    return (Origin){blob_at(files, source->path, sim->game->revision), (uint32_t)line};
+    return (Origin){files_find_id(files, source->path, sim->game->revision), (uint32_t)line};
 }
 
 static void follow_lines(lua_State *lua, const LayoutInputs *inputs) {

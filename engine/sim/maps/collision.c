@@ -9,8 +9,7 @@
 typedef struct Builder {
     lua_State *lua;
     LiveMap *map;
-    Buffer
-        *spare; // of WallPart: those that were there, by key. One that is used again loses its wall
+    Buffer *spare;  // of WallPart: those that were there, by key. A reused one loses its wall
     Buffer *made;   // of WallPart: those of the chunk in hand
     Buffer *points; // of the outline in hand
 } Builder;
@@ -63,18 +62,11 @@ static void sort_spare(Builder *builder) {
 static WallId take_spare(Builder *builder, uint64_t key) {
     size_t count;
     WallPart *spare = parts_in(builder->spare, &count);
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (spare[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == count || spare[low].key != key) return (WallId){0};
+    size_t at = count > 0 ? array_lower_bound(&spare->key, sizeof *spare, count, key) : 0;
+    if (at == count || spare[at].key != key) return (WallId){0};
 
-    WallId wall = spare[low].wall;
-    spare[low].wall = (WallId){0};
+    WallId wall = spare[at].wall;
+    spare[at].wall = (WallId){0};
     return wall;
 }
 
@@ -150,9 +142,7 @@ static void add_outline(Builder *builder, bool one_way, const MapOutline *outlin
 
     bool is_upright = points[0].x == points[1].x || points[0].y == points[1].y;
     if (outline->shape == MAP_RECTANGLE && is_upright) {
-        Vec2 low = {fmin(points[0].x, points[2].x), fmin(points[0].y, points[2].y)};
-        Vec2 high = {fmax(points[0].x, points[2].x), fmax(points[0].y, points[2].y)};
-        add_box(builder, one_way, low, high);
+        add_box(builder, one_way, vec2_min(points[0], points[2]), vec2_max(points[0], points[2]));
     } else if (outline->shape == MAP_POLYLINE) {
         add_part(builder, one_way, WALL_CHAIN, points, outline->count);
     } else if (one_way) {

@@ -140,18 +140,18 @@ typedef struct LayoutTrial {
 
 // Builds the new layout, and keeps it only if it differs from the old. False if the edit broke it.
 static bool update_layout(Sim *sim, LayoutTrial old) {
-    LayoutTrial new = {0};
+    LayoutTrial fresh = {0};
     checkpoint_take(sim, &sim->before_trial);
-    new.works = game_run(sim, try_layout, &new.hash, game_load_seconds(sim));
-    if (old.works && !new.works) return false;
+    fresh.works = game_run(sim, try_layout, &fresh.hash, game_load_seconds(sim));
+    if (old.works && !fresh.works) return false;
 
-    if (new.works &&new.hash != old.hash) {
+    if (fresh.works && fresh.hash != old.hash) {
         game_note(sim, NOTE_CHANGE, "the layout is rebuilt");
         return true;
     }
 
     checkpoint_return(sim, &sim->before_trial);
-    if (!new.works)
+    if (!fresh.works)
         game_note(sim, NOTE_WARNING,
                   "scene.layout fails at this point of the game, so a restart will show any "
                   "edit to it");

@@ -195,16 +195,7 @@ Buffer *keyframes_add(Keyframes *keyframes, Position position) {
 
 // How many of the packed keyframes are before a tick.
 static size_t count_before(const Keyframes *keyframes, uint64_t tick) {
-    size_t low = 0;
-    size_t high = keyframes->packed.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (keyframes->packed.items[middle].position.tick < tick)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return ARRAY_LOWER_BOUND(keyframes->packed, position.tick, tick);
 }
 
 bool keyframes_find(const Keyframes *keyframes, uint64_t tick, Position *position) {

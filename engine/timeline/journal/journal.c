@@ -81,19 +81,9 @@ uint32_t journal_check(const Journal *journal, uint64_t tick) {
 }
 
 uint64_t journal_last_change(const Journal *journal, uint64_t first, uint64_t last) {
-    // A binary search for the first entry after `last`.
     const JournalEntry *entries = journal->entries.items;
-    size_t low = 0;
-    size_t high = journal->entries.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (entries[middle].tick <= last)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-
-    for (size_t i = low; i-- > 0 && entries[i].tick > first;)
+    size_t end = ARRAY_LOWER_BOUND(journal->entries, tick, last + 1);
+    for (size_t i = end; i-- > 0 && entries[i].tick > first;)
         if (!entries[i].is_hash && !entry_is_input(&entries[i])) return entries[i].tick;
     return first;
 }

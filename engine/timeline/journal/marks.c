@@ -2,22 +2,8 @@
 
 #include <string.h>
 
-// The index of the first mark at or after a tick.
-static size_t marks_find(const Marks *marks, uint64_t tick) {
-    size_t low = 0;
-    size_t high = marks->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (marks->items[middle].tick < tick)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 void marks_add(Marks *marks, uint64_t tick, unsigned flags) {
-    size_t index = marks_find(marks, tick);
+    size_t index = ARRAY_LOWER_BOUND(*marks, tick, tick);
     bool exists = index < marks->count && marks->items[index].tick == tick;
     if (!exists) {
         ARRAY_RESERVE(*marks, marks->count + 1);
@@ -39,7 +25,7 @@ void marks_add_event(Marks *marks, uint64_t tick, const Event *event) {
 }
 
 void marks_remove(Marks *marks, uint64_t first, uint64_t last, unsigned flags) {
-    size_t kept = marks_find(marks, first);
+    size_t kept = ARRAY_LOWER_BOUND(*marks, tick, first);
     for (size_t i = kept; i < marks->count; i++) {
         Mark mark = marks->items[i];
         if (mark.tick <= last) mark.flags &= ~flags;

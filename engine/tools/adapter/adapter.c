@@ -3,7 +3,6 @@
 #include "tools/adapter/adapter.h"
 
 #include "base/os/channel.h"
-#include "base/os/clock.h"
 #include "base/os/disk.h"
 #include "base/os/terminal.h"
 #include "script/debug.h"
@@ -33,10 +32,6 @@ static Timeline *timeline_of(lua_State *lua) {
     return host->timeline(host->context);
 }
 
-static Files *files_of(lua_State *lua) {
-    return sim_options(timeline_sim(timeline_of(lua)))->files;
-}
-
 static int receive(lua_State *lua) {
     Adapter *adapter = adapter_of(lua);
     buffer_clear(&adapter->received);
@@ -50,11 +45,6 @@ static int send_text(lua_State *lua) {
     const char *text = luaL_checklstring(lua, 1, &size);
     if (!channel_send(text, size)) adapter_of(lua)->is_cut_off = true;
     return 0;
-}
-
-static int read_clock(lua_State *lua) {
-    lua_pushnumber(lua, clock_now());
-    return 1;
 }
 
 static int launch(lua_State *lua) {
@@ -90,24 +80,9 @@ static int launch(lua_State *lua) {
 }
 
 static int read_status(lua_State *lua) {
-    TimelineStatus status = timeline_status(timeline_of(lua));
-    lua_createtable(lua, 0, 8);
-    table_set_text(lua, "mode", TIMELINE_MODE_NAMES[status.mode]);
-    table_set_flag(lua, "has_game", status.has_game);
-    table_set_flag(lua, "has_draft", status.has_draft);
-    table_set_flag(lua, "is_replay", status.is_replay);
-    table_set_integer(lua, "tick", (lua_Integer)status.tick);
-    table_set_integer(lua, "first_tick", (lua_Integer)status.first_tick);
-    table_set_integer(lua, "last_tick", (lua_Integer)status.last_tick);
-    table_set_integer(lua, "start_revision", status.start_revision);
+    lua_newtable(lua);
+    shared_set_status(lua, timeline_of(lua));
     return 1;
-}
-
-static int set_mode(lua_State *lua) {
-    int mode = luaL_checkoption(lua, 1, NULL, TIMELINE_MODE_NAMES);
-    luaL_argcheck(lua, mode != TIMELINE_LOOPING && mode != TIMELINE_STOPPED, 1, "cannot be set");
-    timeline_set_mode(timeline_of(lua), (TimelineMode)mode);
-    return 0;
 }
 
 static int seek(lua_State *lua) {
@@ -137,7 +112,7 @@ static int current_error(lua_State *lua) {
 }
 
 static int folder(lua_State *lua) {
-    lua_pushstring(lua, files_folder(files_of(lua)));
+    lua_pushstring(lua, files_folder(sim_options(timeline_sim(timeline_of(lua)))->files));
     return 1;
 }
 
@@ -146,20 +121,6 @@ static int resolve(lua_State *lua) {
     lua_pushstring(lua, path);
     free(path);
     return 1;
-}
-
-static int newest_version(lua_State *lua) {
-    const Files *files = files_of(lua);
-    const FileVersion *version = files_find(files, luaL_checkstring(lua, 1), files_revision(files));
-    if (!version || !version->blob) return 0;
-    lua_pushinteger(lua, version->blob->id);
-    return 1;
-}
-
-static int source_text(lua_State *lua) {
-    const Blob *blob = files_blob(files_of(lua), (uint32_t)luaL_checkinteger(lua, 1));
-    if (blob) lua_pushlstring(lua, blob->data, blob->size);
-    return blob != NULL;
 }
 
 static int code_lines(lua_State *lua) {
@@ -173,21 +134,18 @@ static int open_native(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {
         {"receive", receive},
         {"send", send_text},
-        {"clock", read_clock},
         {"launch", launch},
         {"status", read_status},
-        {"set_mode", set_mode},
         {"seek", seek},
         {"eval", eval},
         {"error", current_error},
         {"folder", folder},
         {"resolve", resolve},
-        {"newest_version", newest_version},
-        {"source_text", source_text},
         {"code_lines", code_lines},
         {0},
     };
     luaL_newlib(lua, FUNCTIONS);
+    shared_open(lua, timeline_of);
     json_open(lua);
     return 1;
 }

@@ -13,24 +13,11 @@ extern const EmbeddedFile embedded_debugger[];
 
 enum { QUERY_LIMIT = 256 };
 
-const char *const TIMELINE_MODE_NAMES[] = {[TIMELINE_LIVE] = "live",
-                                           [TIMELINE_RESUMING] = "resuming",
-                                           [TIMELINE_LOOPING] = "looping",
-                                           [TIMELINE_PLAYING] = "playing",
-                                           [TIMELINE_PAUSED] = "paused",
-                                           [TIMELINE_STOPPED] = "stopped",
-                                           NULL};
-
 static const char *const RETRIES[] = {[RETRY_NONE] = "",
                                       [RETRY_LOAD] = "load",
                                       [RETRY_EVAL] = "eval",
                                       [RETRY_REDRAW] = "redraw",
                                       NULL};
-
-static Timeline *timeline_of(lua_State *lua) {
-    TimelineGetter **getter = (TimelineGetter **)lua_touserdata(lua, lua_upvalueindex(1));
-    return (*getter)(lua);
-}
 
 // These read a field of the table at an absolute index. The table keeps a text alive.
 static lua_Integer get_integer(lua_State *lua, int table, const char *name, lua_Integer otherwise) {
@@ -79,13 +66,13 @@ static void push_decoded(lua_State *lua, const Buffer *encoded) {
 
 static int error_moment(lua_State *lua) {
     Moment moment;
-    if (!timeline_error_moment(timeline_of(lua), lua_toboolean(lua, 1), &moment)) return 0;
+    if (!timeline_error_moment(shared_timeline(lua), lua_toboolean(lua, 1), &moment)) return 0;
     push_moment(lua, moment);
     return 1;
 }
 
 static int check_subject(lua_State *lua) {
-    Timeline *timeline = timeline_of(lua);
+    Timeline *timeline = shared_timeline(lua);
     Failure failure = {"the game is not running"};
     bool is_fine = timeline_status(timeline).has_game &&
                    sim_check_subject(timeline_sim(timeline), luaL_checkstring(lua, 1), &failure);
@@ -113,7 +100,7 @@ static int look(lua_State *lua) {
 
     View view = {0};
     Failure failure;
-    if (timeline_look(timeline_of(lua), moment, &request, &view, &failure)) {
+    if (timeline_look(shared_timeline(lua), moment, &request, &view, &failure)) {
         push_decoded(lua, &view.encoded);
         failure_set(&failure, "the answer is too large");
     } else {
@@ -130,7 +117,7 @@ static int look(lua_State *lua) {
 }
 
 static int end_look(lua_State *lua) {
-    timeline_end_look(timeline_of(lua));
+    timeline_end_look(shared_timeline(lua));
     return 0;
 }
 
@@ -213,7 +200,8 @@ static int run_search(lua_State *lua) {
     Search *search = *(Search **)luaL_checkudata(lua, 1, SEARCH_TYPE);
     luaL_argcheck(lua, search, 1, "the search has been closed");
     uint64_t last_tick = (uint64_t)luaL_optinteger(lua, 3, LUA_MAXINTEGER);
-    SearchState state = search_run(search, timeline_of(lua), luaL_checknumber(lua, 2), last_tick);
+    SearchState state =
+        search_run(search, shared_timeline(lua), luaL_checknumber(lua, 2), last_tick);
 
     lua_pushstring(lua, STATES[state]);
     if (state == SEARCH_FOUND)
@@ -283,7 +271,7 @@ void debugger_open(lua_State *lua, TimelineGetter *getter) {
     debugger_preload(lua, "debugger", embedded_debugger);
 
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-    *(TimelineGetter **)lua_newuserdatauv(lua, sizeof getter, 0) = getter;
+    shared_push_getter(lua, getter);
     lua_pushcclosure(lua, open_native, 1);
     lua_setfield(lua, -2, "debugger.native");
     lua_pop(lua, 1);

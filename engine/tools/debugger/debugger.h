@@ -2,14 +2,7 @@
 // it.
 #pragma once
 
-#include "timeline/timeline.h"
-
-#include <lua.h>
-
-// By TimelineMode, and then NULL.
-extern const char *const TIMELINE_MODE_NAMES[];
-
-typedef Timeline *TimelineGetter(lua_State *lua);
+#include "tools/debugger/shared.h"
 
 // Lets the state require "debugger.native", and the Lua modules of scripts/debugger. It must have
 // had value_open. A search must be closed before the timeline that it has run on is replaced.

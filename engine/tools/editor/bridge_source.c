@@ -11,23 +11,6 @@ static Files *files_of(lua_State *lua) {
     return sim_options(bridge_sim(lua))->files;
 }
 
-static int source_version(lua_State *lua) {
-    const Files *files = files_of(lua);
-    bool is_of_the_past = lua_toboolean(lua, 2) && bridge_has_game(lua);
-    uint32_t revision = is_of_the_past ? sim_revision(bridge_sim(lua)) : files_revision(files);
-    const FileVersion *version = files_find(files, luaL_checkstring(lua, 1), revision);
-    if (!version || !version->blob) return 0;
-
-    lua_pushinteger(lua, version->blob->id);
-    return 1;
-}
-
-static int source_text(lua_State *lua) {
-    const Blob *blob = files_blob(files_of(lua), (uint32_t)luaL_optinteger(lua, 1, 0));
-    if (blob) lua_pushlstring(lua, blob->data, blob->size);
-    return blob != NULL;
-}
-
 // tokens(source, word, reach): all of them, or only those within `reach` tokens of `word`.
 static int tokens(lua_State *lua) {
     static const char *const KINDS[] = {[TOKEN_NAME] = "name",
@@ -132,9 +115,7 @@ static int save_source(lua_State *lua) {
 }
 
 void bridge_open_source(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"source_version", source_version},
-                                         {"source_text", source_text},
-                                         {"tokens", tokens},
+    static const luaL_Reg FUNCTIONS[] = {{"tokens", tokens},
                                          {"want_tweaks", want_tweaks},
                                          {"tweak_range", tweak_range},
                                          {"parse_color", parse_color},

@@ -1,16 +1,10 @@
-// The window, the clock, and the files that captures write.
-#include "base/os/clock.h"
+// The window, and the files that captures write.
 #include "base/os/disk.h"
 #include "timeline/recording.h"
 #include "tools/editor/bridge.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static int read_clock(lua_State *lua) {
-    lua_pushnumber(lua, clock_now());
-    return 1;
-}
 
 static int clipboard(lua_State *lua) {
     lua_pushstring(lua, window_clipboard(tools_of(lua)->window));
@@ -114,8 +108,7 @@ static int finish_gif(lua_State *lua) {
 }
 
 void bridge_open_system(lua_State *lua) {
-    static const luaL_Reg FUNCTIONS[] = {{"clock", read_clock},
-                                         {"clipboard", clipboard},
+    static const luaL_Reg FUNCTIONS[] = {{"clipboard", clipboard},
                                          {"set_clipboard", set_clipboard},
                                          {"set_cursor", set_cursor},
                                          {"open_gallery", open_gallery},

@@ -1,6 +1,6 @@
 // Moving in time, marks and ghosts.
 #include "base/os/clock.h"
-#include "tools/debugger/debugger.h"
+#include "tools/debugger/shared.h"
 #include "tools/editor/bridge.h"
 
 #include <stdio.h>
@@ -21,30 +21,16 @@ static int read_status(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
 
-    table_set_text(lua, "mode", TIMELINE_MODE_NAMES[status.mode]);
+    shared_set_status(lua, timeline_of(lua));
     table_set_text(lua, "file", status.has_game ? sim_scene_file(sim) : sim_options(sim)->main);
-    table_set_flag(lua, "has_game", status.has_game);
     table_set_flag(lua, "has_error", timeline_error(timeline_of(lua)) != NULL);
-    table_set_flag(lua, "has_draft", status.has_draft);
     table_set_flag(lua, "is_tracing", status.is_tracing);
-    table_set_flag(lua, "is_replay", status.is_replay);
     table_set_flag(lua, "is_working", tools_of(lua)->is_working);
 
-    table_set_integer(lua, "tick", (lua_Integer)status.tick);
-    table_set_integer(lua, "first_tick", (lua_Integer)status.first_tick);
-    table_set_integer(lua, "last_tick", (lua_Integer)status.last_tick);
     table_set_integer(lua, "input_end", (lua_Integer)status.input_end);
-    table_set_integer(lua, "start_revision", status.start_revision);
     table_set_integer(lua, "tick_rate", sim_config(sim)->tick_rate);
     table_set_integer(lua, "revision", files_revision(sim_options(sim)->files));
     return 1;
-}
-
-static int set_mode(lua_State *lua) {
-    int mode = luaL_checkoption(lua, 1, NULL, TIMELINE_MODE_NAMES);
-    luaL_argcheck(lua, mode != TIMELINE_LOOPING && mode != TIMELINE_STOPPED, 1, "cannot be set");
-    timeline_set_mode(timeline_of(lua), (TimelineMode)mode);
-    return 0;
 }
 
 static int set_speed(lua_State *lua) {
@@ -170,7 +156,6 @@ static int ghosts(lua_State *lua) {
 
 void bridge_open_timeline(lua_State *lua) {
     static const luaL_Reg FUNCTIONS[] = {{"read_status", read_status},
-                                         {"set_mode", set_mode},
                                          {"set_speed", set_speed},
                                          {"seek", seek},
                                          {"step", step},

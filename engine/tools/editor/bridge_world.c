@@ -9,7 +9,6 @@
 #define RING_GAP 4.0      // between a disc and its outline, likewise
 #define GHOST_WIDTH 1.3
 
-// How the world lies in the window on this frame, and what to draw over it with.
 // The place in the world of the pointer that is given as the first two arguments.
 static Vec2 check_pointer(lua_State *lua, const View *view) {
     Vec2 offset = vec2_sub(bridge_check_point(lua, 1), view->matrix.origin);
@@ -269,8 +268,6 @@ static int draw_ghost(lua_State *lua) {
     return 0;
 }
 
-// draw_path(points, color, width, stride): a line through packed world points, with a dot on every
-// `stride`th.
 // Whether the stretch that ends at point `i` is a teleport: far longer than those on both sides.
 static bool is_teleport(const Vec2 *points, size_t count, size_t i, double least) {
     double before = i > 1 ? vec2_distance(points[i - 2], points[i - 1]) : 0;
@@ -278,6 +275,8 @@ static bool is_teleport(const Vec2 *points, size_t count, size_t i, double least
     return vec2_distance(points[i - 1], points[i]) > least + 4 * fmax(before, after);
 }
 
+// draw_path(points, color, width, stride): a line through packed world points, with a dot on every
+// `stride`th.
 static int draw_path(lua_State *lua) {
     size_t size = 0;
     const char *packed = luaL_checklstring(lua, 1, &size);

@@ -52,6 +52,7 @@ static Timeline *timeline_of(lua_State *lua) {
 
 static int open_native(lua_State *lua) {
     lua_newtable(lua);
+    shared_open(lua, timeline_of);
     bridge_open_draw(lua);
     bridge_open_world(lua);
     bridge_open_overlays(lua);
