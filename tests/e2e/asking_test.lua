@@ -37,10 +37,7 @@ local function shows(game, tint, x, y)
 end
 
 -- Where a point of the scene is, beside the panel and under the bar.
-local function at(x, y)
-  local scale = (800 - 286) / 800
-  return 286 + x * scale, 84 + (516 - 600 * scale) / 2 + y * scale
-end
+local function at(x, y) return window.beside(286, 0, x, y) end
 
 local function await_text(folder, pattern)
   return shell.wait_until(function() return folder:read("main.lua"):match(pattern) end, pattern)

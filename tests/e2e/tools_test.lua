@@ -24,12 +24,6 @@ local PANEL, RED, BLACK = { 0x18, 0x1c, 0x2a }, { 255, 0, 0 }, { 0, 0, 0 }
 
 local function expect(game, tint, x, y) game:expect_pixel(x, y, table.unpack(tint)) end
 
--- Where a point of the scene is, beside a panel at the left or the right. The bar takes 84 pixels.
-local function beside(left, right, x, y)
-  local scale = (800 - left - right) / 800
-  return left + x * scale, 84 + (516 - 600 * scale) / 2 + y * scale
-end
-
 local function open(folder, ...)
   local game = window.open(folder, { screen = "800x600", ... })
   game:resize(800, 600)
@@ -54,11 +48,11 @@ test("the console, the inspector and a slider edit the game, and the run replays
   game.process:expect("score 42, radius 20\n")
 
   game:key("F4")
-  expect(game, RED, beside(0, 326, 400, 300))
-  game:click(beside(0, 326, 100, 500))
+  expect(game, RED, window.beside(0, 326, 400, 300))
+  game:click(window.beside(0, 326, 100, 500))
   local x, y = game.process:expect("click (%S+) (%S+)\n")
   assert_near(vec(tonumber(x), tonumber(y)), vec(100, 500), 3)
-  game:click(beside(0, 326, 400, 300))
+  game:click(window.beside(0, 326, 400, 300))
   shell.wait_until(function() return game:pixel(778, 150) < PANEL[1] end, "the dark box of the spawning line")
   game:click(640, 270) -- The radius is the fifth row.
   game:type("SIZE + 10")
@@ -72,7 +66,7 @@ test("the console, the inspector and a slider edit the game, and the run replays
   game:move(24 + 236 * 0.2, 148)
   game:press()
   game:move(24 + 236 * 0.8, 148)
-  expect(game, RED, beside(286, 0, 645, 300))
+  expect(game, RED, window.beside(286, 0, 645, 300))
   assert_equal(folder:read("main.lua"), JUMPER)
   game:release()
   local tuned = JUMPER:gsub("tweak%(20", "tweak(50")
@@ -106,9 +100,9 @@ test("the timeline rewinds, scrubs, resumes and loops, past an error; captures a
   assert_equal({ status, out }, { 0, "half a second\nfixed\n" })
 
   game:xdotool("keydown", "F7")
-  expect(game, RED, beside(56, 56, 400, 300))
+  expect(game, RED, window.beside(56, 56, 400, 300))
   game:xdotool("keyup", "F7")
-  expect(game, BLACK, beside(56, 56, 450, 300))
+  expect(game, BLACK, window.beside(56, 56, 450, 300))
   game:key("shift+F6")
   game.process:expect("fixed")
   expect(game, RED, 450, 300)

@@ -68,6 +68,13 @@ function Window:__close()
   self.server:stop()
 end
 
+-- Where a point of an 800 by 600 scene is in a window of that size, beside a panel of that width at the
+-- left or the right. The timeline bar takes 84 pixels.
+function window.beside(left, right, x, y)
+  local scale = (800 - left - right) / 800
+  return left + x * scale, 84 + (516 - 600 * scale) / 2 + y * scale
+end
+
 local function find(game)
   assert(not game.process:status(), "Orrery has ended" .. game.process:report())
   local command = "DISPLAY=%s xdotool search --onlyvisible --pid %d 2>/dev/null || true"

@@ -1,10 +1,6 @@
 -- The Lua runtime as a whole game has it.
 
-local function play(source, options)
-  options = options or {}
-  options.files = { ["main.lua"] = source }
-  return launch(options)
-end
+local play = require("support").play
 
 test(
   "numbers, packing and dates are those of x86-64 Linux",

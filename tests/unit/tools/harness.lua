@@ -158,6 +158,19 @@ function FakeWindow:beside(text)
   end
 end
 
+-- Presses a slider at that share of its range.
+function FakeWindow:hold_slider(name, share)
+  local label = self:find(name)
+  self:move(label.x + 6 + share * 236, label.y + 18)
+  self:down("mouse1")
+  self:run()
+end
+
+function FakeWindow:let_go()
+  self:up("mouse1")
+  self:run()
+end
+
 function FakeWindow:wheel(notches)
   self:send("wheel", nil, 0, notches)
   self:frame()
@@ -188,6 +201,15 @@ end
 function kit.open(source, from_gallery)
   kit.write("main.lua", source)
   return ready(open_window(".", "main.lua", false, from_gallery))
+end
+
+-- Returns a kit.open that also presses a tool's key. Its default scene is kit.JUMPER.
+function kit.opener(key)
+  return function(source)
+    local window = kit.open(source or kit.JUMPER)
+    window:key(key)
+    return window
+  end
 end
 
 -- Saves a recording by its key, and opens that.

@@ -49,23 +49,11 @@ local function peaks(window, color)
   return all
 end
 
-local function hold(window, name, share)
-  local label = window:find(name)
-  window:move(label.x + 6 + share * 236, label.y + 18)
-  window:down("mouse1")
-  window:run()
-end
-
-local function let_go(window)
-  window:up("mouse1")
-  window:run()
-end
-
 local function drag(window, from_x, from_y, to_x, to_y)
   window:move(window:to_window(from_x, from_y))
   window:down("mouse1")
   window:move(window:to_window(to_x, to_y))
-  let_go(window)
+  window:let_go()
 end
 
 local function written(name) return tonumber(kit.read("main.lua"):match(name .. " = tweak%((.-),")) end
@@ -79,13 +67,13 @@ test("a held slider fans out its range, at the heights of v^2 / 2g, and leaves n
     local window = before_a_jump()
     local hash = window:hash()
     window:key(table.unpack(keys))
-    hold(window, "JUMP", 0.375)
+    window:hold_slider("JUMP", 0.375)
     window:await(function() return #peaks(window, FAN) == 9 end, "fan")
     for i, peak in ipairs(peaks(window, FAN)) do
       near(peak, (100 * i) ^ 2 / 2000, 1.5)
     end
     window:expect("other values of JUMP")
-    let_go(window)
+    window:let_go()
     equal(#peaks(window, FAN), 0)
     equal(kit.read("main.lua"), RUNNER)
     assert(keys[1] or window:hash() == hash and not window:shows("edited"))
@@ -94,10 +82,10 @@ end)
 
 test("the fan says so when a slider changes nothing, and values that fail get no path", function()
   local window = before_a_jump(RUNNER .. "local IDLE = tweak(4, 0, 8)\nassert(JUMP < 750)")
-  hold(window, "IDLE", 0.5)
+  window:hold_slider("IDLE", 0.5)
   window:expect("IDLE does not change it")
-  let_go(window)
-  hold(window, "JUMP", 0.375)
+  window:let_go()
+  window:hold_slider("JUMP", 0.375)
   window:await(function() return window:shows("| 600 |") and #peaks(window, FAN) == 7 end, "fan")
   equal(window:status().mode, "paused")
   assert(not window:shows("assertion"))
@@ -149,8 +137,8 @@ end)
 
 test("while paused or looping, an edit that only init uses runs the game again to the same tick", function()
   local window = before_a_jump()
-  hold(window, "START", 0.25)
-  let_go(window)
+  window:hold_slider("START", 0.25)
+  window:let_go()
   window:expect("Ran again from the start")
   window:await(function() return window:status().tick == 30 end, "tick 30")
   window:run(2)
@@ -258,11 +246,11 @@ test("a value that the layout uses has a fan, which leaves the level as it was",
     local ROOF = tweak(200, 0, 400)
     function scene.layout() world.box { 0, ROOF, 800, 50, bounce = 0, friction = 0 } end]])
   local hash = window:hash()
-  hold(window, "ROOF", 0.5)
+  window:hold_slider("ROOF", 0.5)
   window:await(function() return #peaks(window, FAN) == 9 end, "fan")
   -- Only the lowest roof is in the way: its underside is 30 pixels above the ball.
   near(peaks(window, FAN)[1], 30, 1.5)
   near(peaks(window, FAN)[3], 400 ^ 2 / 2000, 1.5)
-  let_go(window)
+  window:let_go()
   equal(window:hash(), hash)
 end)

@@ -1,11 +1,7 @@
 local kit = ...
 local test, equal = kit.test, kit.equal
 
-local function open(source)
-  local window = kit.open(source or kit.JUMPER)
-  window:key("f2")
-  return window
-end
+local open = kit.opener "f2"
 
 test("lines see and set top-level locals, and what they print comes before their results", function()
   local window = open()

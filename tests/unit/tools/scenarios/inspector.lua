@@ -1,11 +1,7 @@
 local kit = ...
 local test, equal, near = kit.test, kit.equal, kit.near
 
-local function open(source)
-  local window = kit.open(source or kit.JUMPER)
-  window:key("f4")
-  return window
-end
+local open = kit.opener "f4"
 
 local function assign(window, name, code)
   local value = window:beside(name)

@@ -39,8 +39,7 @@ end
 
 local function drag(window, ...)
   hold(window, ...)
-  window:up("mouse1")
-  window:run()
+  window:let_go()
 end
 
 local function with(old, new)

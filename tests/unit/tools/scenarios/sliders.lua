@@ -1,33 +1,17 @@
 local kit = ...
 local test, equal = kit.test, kit.equal
 
-local function open(source)
-  local window = kit.open(source or kit.JUMPER)
-  window:key("f10")
-  return window
-end
-
-local function at(window, name, share)
-  local label = window:find(name)
-  return label.x + 6 + share * 236, label.y + 18
-end
-
-local function hold(window, name, share)
-  window:move(at(window, name, share))
-  window:down("mouse1")
-  window:run()
-end
+local open = kit.opener "f10"
 
 local function slide(window, name, share)
-  hold(window, name, share)
-  window:up("mouse1")
-  window:run()
+  window:hold_slider(name, share)
+  window:let_go()
 end
 
 test("a drag applies live, letting go saves, and the run replays", function()
   local window = open(kit.JUMPER .. "local DOUBLE = JUMP * 2\n")
   local before = kit.read("main.lua")
-  hold(window, "JUMP", 0.75)
+  window:hold_slider("JUMP", 0.75)
   window:await(function() return window:eval("JUMP, DOUBLE") == "700, 1400" end, "new value")
   equal(kit.read("main.lua"), before)
   window:move(5000, 0)
@@ -107,7 +91,7 @@ end)
 test("a save from an editor during a drag wins, noticed by the watcher or not", function()
   for _, frames in ipairs { 0, 30 } do
     local window = open()
-    hold(window, "JUMP", 0.75)
+    window:hold_slider("JUMP", 0.75)
     kit.edit("main.lua", "lives = 3", "lives = 4")
     local saved = kit.read("main.lua")
     window:run(frames)
