@@ -27,13 +27,13 @@ typedef struct Moment {
 // The end of what timeline_error is about, or with `of_eval`, of the last console line that failed.
 bool timeline_error_moment(const Timeline *timeline, bool of_eval, Moment *moment);
 
-typedef struct View {
+typedef struct StopView {
     Buffer encoded; // see sim_look
     Activity activity;
-} View;
+} StopView;
 
 // With look->keeps_frame, timeline_frame shows what had been drawn by then, while the game stays.
-bool timeline_look(Timeline *timeline, Moment moment, const Look *look, View *view,
+bool timeline_look(Timeline *timeline, Moment moment, const Look *look, StopView *view,
                    Failure *failure);
 // Has timeline_frame show whole frames again.
 void timeline_end_look(Timeline *timeline);

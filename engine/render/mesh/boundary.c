@@ -28,26 +28,26 @@ typedef struct Edge {
     bool is_taken;
 } Edge;
 
-typedef struct Union {
+typedef struct Tracer {
     ARRAY(Vec2) points; // of the polygons, and later of one loop
     ARRAY(Polygon) polygons;
     ARRAY(double) cuts; // along one edge, from 0 to 1
     ARRAY(Edge) edges;  // of the boundary
     size_t tests;       // of a piece of an edge against a polygon, so far
-} Union;
+} Tracer;
 
 static Vec2 outward_normal(Vec2 from, Vec2 to) {
     return vec2_normalized(vec2_perpendicular(vec2_sub(from, to)));
 }
 
 // Adds the points round one corner of a part. `step` is the most angle between two.
-static void add_corner(Union *all, const Vec2 corner[3], double radius, double growth,
+static void add_corner(Tracer *tracer, const Vec2 corner[3], double radius, double growth,
                        double step) {
     Vec2 in = outward_normal(corner[0], corner[1]);
     Vec2 out = outward_normal(corner[1], corner[2]);
     if (radius == 0) {
         Vec2 miter = vec2_scale(vec2_add(in, out), 1 / fmax(1 + vec2_dot(in, out), 1e-3));
-        *ARRAY_PUSH(all->points) = vec2_add_scaled(corner[1], miter, growth);
+        *ARRAY_PUSH(tracer->points) = vec2_add_scaled(corner[1], miter, growth);
         return;
     }
 
@@ -57,27 +57,27 @@ static void add_corner(Union *all, const Vec2 corner[3], double radius, double g
     int steps = (int)fmax(ceil(sweep / step), 1);
     for (int i = is_circle; i <= steps; i++) {
         double angle = start + sweep * i / steps;
-        *ARRAY_PUSH(all->points) =
+        *ARRAY_PUSH(tracer->points) =
             vec2_add_scaled(corner[1], (Vec2){cos(angle), sin(angle)}, radius + growth);
     }
 }
 
-static void add_polygon(Union *all, const Vec2 *points, const DrawPart *part, double growth,
+static void add_polygon(Tracer *tracer, const Vec2 *points, const DrawPart *part, double growth,
                         double step) {
-    Polygon polygon = {.first = all->points.count, .low = points[0], .high = points[0]};
+    Polygon polygon = {.first = tracer->points.count, .low = points[0], .high = points[0]};
     size_t count = part->count;
     for (size_t i = 0; i < count; i++) {
         Vec2 corner[3] = {points[(i + count - 1) % count], points[i], points[(i + 1) % count]};
-        add_corner(all, corner, part->radius, growth, step);
+        add_corner(tracer, corner, part->radius, growth, step);
     }
 
-    polygon.count = all->points.count - polygon.first;
-    for (size_t i = polygon.first; i < all->points.count; i++) {
-        Vec2 point = all->points.items[i];
+    polygon.count = tracer->points.count - polygon.first;
+    for (size_t i = polygon.first; i < tracer->points.count; i++) {
+        Vec2 point = tracer->points.items[i];
         polygon.low = vec2_min(polygon.low, point);
         polygon.high = vec2_max(polygon.high, point);
     }
-    *ARRAY_PUSH(all->polygons) = polygon;
+    *ARRAY_PUSH(tracer->polygons) = polygon;
 }
 
 static bool is_near(const Polygon *polygon, Vec2 a, Vec2 b) {
@@ -88,10 +88,10 @@ static bool is_near(const Polygon *polygon, Vec2 a, Vec2 b) {
 }
 
 // By the parity of the edges that a ray to the right crosses.
-static bool polygon_holds(const Union *all, const Polygon *polygon, Vec2 point) {
+static bool polygon_holds(const Tracer *tracer, const Polygon *polygon, Vec2 point) {
     if (!is_near(polygon, point, point)) return false;
 
-    const Vec2 *points = all->points.items + polygon->first;
+    const Vec2 *points = tracer->points.items + polygon->first;
     bool is_inside = false;
     for (size_t i = 0, before = polygon->count - 1; i < polygon->count; before = i++) {
         Vec2 a = vec2_sub(points[before], point);
@@ -101,8 +101,8 @@ static bool polygon_holds(const Union *all, const Polygon *polygon, Vec2 point) 
     return is_inside;
 }
 
-static void add_cuts(Union *all, const Polygon *polygon, Vec2 from, Vec2 to) {
-    const Vec2 *points = all->points.items + polygon->first;
+static void add_cuts(Tracer *tracer, const Polygon *polygon, Vec2 from, Vec2 to) {
+    const Vec2 *points = tracer->points.items + polygon->first;
     Vec2 along = vec2_sub(to, from);
     for (size_t i = 0, before = polygon->count - 1; i < polygon->count; before = i++) {
         Vec2 a = vec2_sub(points[before], from);
@@ -113,7 +113,7 @@ static void add_cuts(Union *all, const Polygon *polygon, Vec2 from, Vec2 to) {
 
         Vec2 crossing = vec2_lerp(a, b, a_side / (a_side - b_side));
         double share = vec2_dot(crossing, along) / vec2_length2(along);
-        if (share > 0 && share < 1) *ARRAY_PUSH(all->cuts) = share;
+        if (share > 0 && share < 1) *ARRAY_PUSH(tracer->cuts) = share;
     }
 }
 
@@ -124,35 +124,35 @@ static int compare_cuts(const void *left, const void *right) {
 }
 
 // Adds what the other polygons leave of one edge.
-static void add_edge(Union *all, const Polygon *own, Vec2 from, Vec2 to) {
-    const Polygon *end = all->polygons.items + all->polygons.count;
-    all->cuts.count = 0;
-    *ARRAY_PUSH(all->cuts) = 0;
-    *ARRAY_PUSH(all->cuts) = 1;
-    for (const Polygon *other = all->polygons.items; other < end; other++)
-        if (other != own && is_near(other, from, to)) add_cuts(all, other, from, to);
-    qsort(all->cuts.items, all->cuts.count, sizeof(double), compare_cuts);
+static void add_edge(Tracer *tracer, const Polygon *own, Vec2 from, Vec2 to) {
+    const Polygon *end = tracer->polygons.items + tracer->polygons.count;
+    tracer->cuts.count = 0;
+    *ARRAY_PUSH(tracer->cuts) = 0;
+    *ARRAY_PUSH(tracer->cuts) = 1;
+    for (const Polygon *other = tracer->polygons.items; other < end; other++)
+        if (other != own && is_near(other, from, to)) add_cuts(tracer, other, from, to);
+    qsort(tracer->cuts.items, tracer->cuts.count, sizeof(double), compare_cuts);
 
     // What covers one piece mostly covers the next, so each search starts where the last ended.
     size_t cover = 0;
-    for (size_t i = 1; i < all->cuts.count; i++) {
-        Edge edge = {.from = vec2_lerp(from, to, all->cuts.items[i - 1]),
-                     .to = vec2_lerp(from, to, all->cuts.items[i])};
+    for (size_t i = 1; i < tracer->cuts.count; i++) {
+        Edge edge = {.from = vec2_lerp(from, to, tracer->cuts.items[i - 1]),
+                     .to = vec2_lerp(from, to, tracer->cuts.items[i])};
         Vec2 middle = vec2_lerp(edge.from, edge.to, 0.5);
         size_t tried = 0;
-        for (; tried < all->polygons.count; tried++) {
-            const Polygon *other = &all->polygons.items[cover];
-            if (other != own && polygon_holds(all, other, middle)) break;
-            if (++cover == all->polygons.count) cover = 0;
+        for (; tried < tracer->polygons.count; tried++) {
+            const Polygon *other = &tracer->polygons.items[cover];
+            if (other != own && polygon_holds(tracer, other, middle)) break;
+            if (++cover == tracer->polygons.count) cover = 0;
         }
-        all->tests += tried;
-        if (tried == all->polygons.count) *ARRAY_PUSH(all->edges) = edge;
+        tracer->tests += tried;
+        if (tried == tracer->polygons.count) *ARRAY_PUSH(tracer->edges) = edge;
     }
 }
 
 // The edge that starts nearest to where `edge` ends: a free one, or the loop's `first`.
-static Edge *next_edge(const Union *all, Edge *edge, Edge *first, double slack) {
-    Edge *end = all->edges.items + all->edges.count;
+static Edge *next_edge(const Tracer *tracer, Edge *edge, Edge *first, double slack) {
+    Edge *end = tracer->edges.items + tracer->edges.count;
     if (edge + 1 < end && !edge[1].is_taken && vec2_distance(edge[1].from, edge->to) < slack)
         return edge + 1;
 
@@ -202,27 +202,27 @@ static void add_loop(Mesh *mesh, Vec2 *points, size_t count, double detail) {
         };
 }
 
-static void join_edges(Union *all, Mesh *mesh, double reach) {
-    for (size_t i = 0; i < all->edges.count; i++) {
-        Edge *first = &all->edges.items[i];
-        all->points.count = 0;
+static void join_edges(Tracer *tracer, Mesh *mesh, double reach) {
+    for (size_t i = 0; i < tracer->edges.count; i++) {
+        Edge *first = &tracer->edges.items[i];
+        tracer->points.count = 0;
         for (Edge *edge = first; !edge->is_taken;
-             edge = next_edge(all, edge, first, 1e-13 * reach)) {
+             edge = next_edge(tracer, edge, first, 1e-13 * reach)) {
             edge->is_taken = true;
-            *ARRAY_PUSH(all->points) = edge->from;
+            *ARRAY_PUSH(tracer->points) = edge->from;
         }
-        add_loop(mesh, all->points.items, all->points.count, LEAST_DETAIL * reach);
+        add_loop(mesh, tracer->points.items, tracer->points.count, LEAST_DETAIL * reach);
     }
 }
 
 // False if it gives up.
-static bool find_edges(Union *all) {
-    for (size_t i = 0; i < all->polygons.count; i++) {
-        const Polygon *polygon = &all->polygons.items[i];
-        const Vec2 *points = all->points.items + polygon->first;
+static bool find_edges(Tracer *tracer) {
+    for (size_t i = 0; i < tracer->polygons.count; i++) {
+        const Polygon *polygon = &tracer->polygons.items[i];
+        const Vec2 *points = tracer->points.items + polygon->first;
         for (size_t k = 0; k < polygon->count; k++) {
-            add_edge(all, polygon, points[k], points[(k + 1) % polygon->count]);
-            if (all->edges.count > MOST_EDGES || all->tests > MOST_TESTS) return false;
+            add_edge(tracer, polygon, points[k], points[(k + 1) % polygon->count]);
+            if (tracer->edges.count > MOST_EDGES || tracer->tests > MOST_TESTS) return false;
         }
     }
     return true;
@@ -235,7 +235,7 @@ static double smooth_step(double radius) {
 }
 
 void mesh_trace_boundary(Mesh *mesh, const DrawList *list, const DrawShape *shape, double scale) {
-    Union all = {0};
+    Tracer tracer = {0};
     const DrawPart *parts = list->parts.items + shape->first;
 
     // If the curves would take too many points, all are made coarser alike.
@@ -248,20 +248,20 @@ void mesh_trace_boundary(Mesh *mesh, const DrawList *list, const DrawShape *shap
         // Multiples of the golden ratio keep the parts' growths well apart.
         double growth = GROWTH * shape->reach * (1 + fmod(i * 0.6180339887, 1));
         double step = coarseness * smooth_step(parts[i].radius * scale);
-        add_polygon(&all, list->points.items + parts[i].first, &parts[i], growth,
+        add_polygon(&tracer, list->points.items + parts[i].first, &parts[i], growth,
                     fmin(step, MATHS_TAU / CIRCLE_POINTS));
     }
 
-    if (find_edges(&all)) {
-        join_edges(&all, mesh, shape->reach);
+    if (find_edges(&tracer)) {
+        join_edges(&tracer, mesh, shape->reach);
     } else {
-        for (size_t i = 0; i < all.polygons.count; i++)
-            add_loop(mesh, all.points.items + all.polygons.items[i].first,
-                     all.polygons.items[i].count, LEAST_DETAIL * shape->reach);
+        for (size_t i = 0; i < tracer.polygons.count; i++)
+            add_loop(mesh, tracer.points.items + tracer.polygons.items[i].first,
+                     tracer.polygons.items[i].count, LEAST_DETAIL * shape->reach);
     }
 
-    free(all.points.items);
-    free(all.polygons.items);
-    free(all.cuts.items);
-    free(all.edges.items);
+    free(tracer.points.items);
+    free(tracer.polygons.items);
+    free(tracer.cuts.items);
+    free(tracer.edges.items);
 }

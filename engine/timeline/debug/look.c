@@ -38,7 +38,7 @@ typedef struct Visit {
     Sim *sim;
     int64_t stop;
     const Look *look;
-    View *view;
+    StopView *view;
     Failure *failure;
     bool has_arrived, has_returned, succeeded;
 } Visit;
@@ -59,7 +59,7 @@ static bool look_on_arrival(void *context, const Stop *stop, int64_t number) {
     return false;
 }
 
-bool timeline_look(Timeline *timeline, Moment moment, const Look *look, View *view,
+bool timeline_look(Timeline *timeline, Moment moment, const Look *look, StopView *view,
                    Failure *failure) {
     bool is_in_history =
         moment.tick >= retrace_first_tick(timeline) && moment.tick <= retrace_last_tick(timeline);

@@ -98,7 +98,7 @@ static int look(lua_State *lua) {
             (InspectQuery){.path = path, .limit = (int)get_integer(lua, 3, "limit", 0)};
     }
 
-    View view = {0};
+    StopView view = {0};
     Failure failure;
     if (timeline_look(shared_timeline(lua), moment, &request, &view, &failure)) {
         push_decoded(lua, &view.encoded);

@@ -29,7 +29,7 @@ static const char *cause_of(Activity activity, bool has_line) {
 }
 
 // The answer is on top.
-static void add_view(lua_State *lua, const View *view) {
+static void add_view(lua_State *lua, const StopView *view) {
     int answer = lua_gettop(lua);
     const char *next = buffer_text(&view->encoded);
     push_next(lua, &next, next + view->encoded.size);
@@ -73,7 +73,7 @@ int driver_why(lua_State *lua) {
     SearchState state = search_run(search, timeline, INFINITY, status.tick);
     const Finding *finding = search_finding(search);
 
-    View view = {0};
+    StopView view = {0};
     bool has_failed = state == SEARCH_FAILED;
     if (has_failed) failure_set(&failure, "%s", search_problem(search));
     if (state == SEARCH_FOUND)

@@ -54,7 +54,7 @@ static double go(Timeline *timeline, Moment *moment, const Goal *goal) {
     search_destroy(search);
 
     timeline_seek(timeline, moment->tick);
-    View view = {0};
+    StopView view = {0};
     Failure failure;
     Look look = {.queries = &(InspectQuery){.path = "l1"}, .count = 1, .keeps_frame = true};
     bool has_looked = timeline_look(timeline, *moment, &look, &view, &failure);
