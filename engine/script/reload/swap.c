@@ -8,7 +8,6 @@
 #include "script/program/loader.h"
 #include "script/reload/code.h"
 #include "script/reload/steps.h"
-#include "script/vm/replace.h"
 #include "script/vm/serial.h"
 
 // An entry of Swap.seen, for an object that stays, is 2 * (1 + how many holders it has). For an old
@@ -203,31 +202,79 @@ static void visit_table(Swap *swap, int table) {
 }
 
 // A variable is not a holder: the code that uses it names it, and restart.c looks for names.
-static bool resolve_held(void *swap, bool is_upvalue) {
-    return resolve(swap, !is_upvalue);
+static void visit_upvalues(Swap *swap, int function) {
+    lua_State *lua = swap->lua;
+    for (int i = 1; lua_getupvalue(lua, function, i); i++) {
+        if (resolve(swap, false))
+            lua_setupvalue(lua, function, i);
+        else
+            lua_pop(lua, 1);
+    }
+}
+
+static void visit_user_values(Swap *swap, int userdata) {
+    lua_State *lua = swap->lua;
+    for (int i = 1; lua_getiuservalue(lua, userdata, i) != LUA_TNONE; i++) {
+        if (resolve(swap, true))
+            lua_setiuservalue(lua, userdata, i);
+        else
+            lua_pop(lua, 1);
+    }
 }
 
 // The frame keeps its function, whose variables are shared with the latest version.
-static void enter_frame(void *context, lua_State *thread, lua_Debug *frame) {
-    const Swap *swap = context;
-    int function = lua_gettop(swap->lua);
+static void visit_frame(Swap *swap, lua_State *thread, lua_Debug *frame) {
+    lua_State *lua = swap->lua;
+    lua_getinfo(thread, "Sf", frame);
+    lua_xmove(thread, lua, 1);
+    int function = lua_gettop(lua);
+
     if (swap->is_in_play && lua_status(thread) == LUA_YIELD) reload_note_frame(swap->reload, frame);
-    if (!lua_iscfunction(swap->lua, function)) reload_join_variables(swap->reload, function);
+    if (!lua_iscfunction(lua, function)) reload_join_variables(swap->reload, function);
+    visit_upvalues(swap, function);
+
+    // Extra arguments are numbered -1, -2, ..., and locals 1, 2, ... Each is resolved on our stack.
+    for (int step = -1; step <= 1; step += 2) {
+        for (int i = step; lua_getlocal(thread, frame, i); i += step, lua_settop(lua, function)) {
+            lua_xmove(thread, lua, 1);
+            if (!resolve(swap, true)) continue;
+            lua_xmove(lua, thread, 1);
+            lua_setlocal(thread, frame, i);
+        }
+    }
+    lua_pop(lua, 1);
+}
+
+static void visit_coroutine(Swap *swap, lua_State *thread) {
+    lua_State *lua = swap->lua;
+    if (thread == lua || !lua_checkstack(thread, 1)) return;
+
+    lua_Debug frame;
+    int level = 0;
+    for (; lua_getstack(thread, level, &frame); level++) {
+        script_poll(lua);
+        visit_frame(swap, thread, &frame);
+    }
+    if (level > 0 || lua_gettop(thread) == 0) return;
+
+    // It has not started, so its function is the first value on its stack.
+    lua_pushvalue(thread, 1);
+    lua_xmove(thread, lua, 1);
+    resolve(swap, true);
+    lua_xmove(lua, thread, 1);
+    lua_replace(thread, 1);
 }
 
 static void visit_queued(Swap *swap) {
     lua_State *lua = swap->lua;
-    Replacer replacer = {
-        .lua = lua, .context = swap, .resolve = resolve_held, .enter_frame = enter_frame};
-
     int object = lua_gettop(lua) + 1;
     for (; swap->visited < swap->queued; lua_settop(lua, object - 1)) {
         script_poll(lua);
         switch (lua_rawgeti(lua, swap->queue, ++swap->visited)) {
         case LUA_TTABLE: visit_table(swap, object); break;
-        case LUA_TFUNCTION: replace_upvalues(&replacer, object); break;
-        case LUA_TUSERDATA: replace_user_values(&replacer, object); break;
-        default: replace_in_coroutine(&replacer, lua_tothread(lua, object));
+        case LUA_TFUNCTION: visit_upvalues(swap, object); break;
+        case LUA_TUSERDATA: visit_user_values(swap, object); break;
+        default: visit_coroutine(swap, lua_tothread(lua, object));
         }
     }
 }

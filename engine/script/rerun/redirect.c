@@ -2,7 +2,6 @@
 #include "script/program/loader.h"
 #include "script/rerun.h"
 #include "script/vm/order.h"
-#include "script/vm/replace.h"
 
 typedef struct Redirect {
     const ScriptRerun *rerun;
@@ -59,9 +58,54 @@ static void visit_table(Redirect *walk, int table) {
     }
 }
 
-static bool resolve_held(void *walk, bool is_upvalue) {
-    (void)is_upvalue;
-    return resolve(walk);
+static void visit_upvalues(Redirect *walk, int function) {
+    lua_State *lua = walk->lua;
+    for (int i = 1; lua_getupvalue(lua, function, i); i++, lua_settop(lua, function))
+        if (resolve(walk)) lua_setupvalue(lua, function, i);
+}
+
+static void visit_user_values(Redirect *walk, int userdata) {
+    lua_State *lua = walk->lua;
+    for (int i = 1; lua_getiuservalue(lua, userdata, i) != LUA_TNONE; i++) {
+        if (resolve(walk)) lua_setiuservalue(lua, userdata, i);
+        lua_settop(lua, userdata);
+    }
+}
+
+static void visit_frame(Redirect *walk, lua_State *thread, lua_Debug *frame) {
+    lua_State *lua = walk->lua;
+    lua_getinfo(thread, "f", frame);
+    lua_xmove(thread, lua, 1);
+    int function = lua_gettop(lua);
+    visit_upvalues(walk, function);
+
+    // Extra arguments are numbered -1, -2, ..., and locals 1, 2, ...
+    for (int step = -1; step <= 1; step += 2) {
+        for (int i = step; lua_getlocal(thread, frame, i); i += step, lua_settop(lua, function)) {
+            lua_xmove(thread, lua, 1);
+            if (!resolve(walk)) continue;
+            lua_xmove(lua, thread, 1);
+            lua_setlocal(thread, frame, i);
+        }
+    }
+    lua_pop(lua, 1);
+}
+
+static void visit_coroutine(Redirect *walk, lua_State *thread) {
+    lua_State *lua = walk->lua;
+    if (thread == lua || !lua_checkstack(thread, 1)) return;
+
+    lua_Debug frame;
+    int level = 0;
+    for (; lua_getstack(thread, level, &frame); level++) visit_frame(walk, thread, &frame);
+    if (level > 0 || lua_gettop(thread) == 0) return;
+
+    // It has not started, so its function is the first value on its stack.
+    lua_pushvalue(thread, 1);
+    lua_xmove(thread, lua, 1);
+    resolve(walk);
+    lua_xmove(lua, thread, 1);
+    lua_replace(thread, 1);
 }
 
 void script_rerun_redirect(ScriptRerun *rerun, int roots) {
@@ -79,16 +123,15 @@ void script_rerun_redirect(ScriptRerun *rerun, int roots) {
     script_push_globals(lua);
     resolve(&walk);
 
-    Replacer replacer = {.lua = lua, .context = &walk, .resolve = resolve_held};
     int object = walk.queue + 1;
     for (lua_Integer done = 1; done <= walk.queued; done++) {
         script_poll(lua);
         lua_settop(lua, walk.queue);
         switch (lua_rawgeti(lua, walk.queue, done)) {
         case LUA_TTABLE: visit_table(&walk, object); break;
-        case LUA_TFUNCTION: replace_upvalues(&replacer, object); break;
-        case LUA_TUSERDATA: replace_user_values(&replacer, object); break;
-        default: replace_in_coroutine(&replacer, lua_tothread(lua, object));
+        case LUA_TFUNCTION: visit_upvalues(&walk, object); break;
+        case LUA_TUSERDATA: visit_user_values(&walk, object); break;
+        default: visit_coroutine(&walk, lua_tothread(lua, object));
         }
     }
 
