@@ -1,10 +1,17 @@
 # The libraries that are built from source for a target without packages, each as dep::NAME.
 
+# orrery_licence(NAME FILE) adds a library's licence to the file that goes with the program.
+function(orrery_licence name file)
+  file(READ ${file} text)
+  set_property(GLOBAL APPEND_STRING PROPERTY orrery_licences "\n\n==== ${name} ====\n\n${text}")
+endfunction()
+
 orrery_borrow_headers(xxhash.h)
 
 orrery_source(lz4 PACKAGE lz4 URL https://github.com/lz4/lz4/archive/refs/tags/v1.9.4.tar.gz
               SHA256 0b0e3aa07c8c063ddf40b082bdf7e37a1562bda40a0ff5272957f3e987e0e54b)
 orrery_source_library(lz4 ${lz4_source}/lib ${lz4_source}/lib/lz4.c)
+orrery_licence(LZ4 ${lz4_source}/lib/LICENSE)
 
 # FreeType with only the modules that TrueType and OpenType outlines need. Text is never hinted.
 orrery_source(freetype PACKAGE freetype)
@@ -48,6 +55,7 @@ orrery_source_library(jansson "${jansson_source}/src;${borrowed}" ${jansson_sour
 # Its private utf8_encode has the name of ours.
 target_compile_definitions(source_jansson PRIVATE HAVE_STDINT_H HAVE_UNISTD_H
                            utf8_encode=jansson_utf8_encode)
+orrery_licence(Jansson ${jansson_source}/LICENSE)
 
 orrery_source(mxml PACKAGE mxml)
 file(CONFIGURE OUTPUT ${borrowed}/mxml/config.h CONTENT [[
@@ -70,7 +78,10 @@ size_t _mxml_strlcpy(char *, const char *, size_t);
 file(GLOB mxml_sources ${mxml_source}/mxml-*.c)
 orrery_source_library(mxml ${mxml_source} ${mxml_sources})
 target_include_directories(source_mxml PRIVATE ${borrowed}/mxml)
+orrery_licence(Mini-XML ${mxml_source}/NOTICE)
+orrery_licence("Mini-XML's licence" ${mxml_source}/LICENSE)
 
 orrery_source(deflate PACKAGE libdeflate)
 file(GLOB deflate_sources ${deflate_source}/lib/*.c ${deflate_source}/lib/*/*.c)
 orrery_source_library(deflate ${deflate_source} ${deflate_sources})
+orrery_licence(libdeflate ${deflate_source}/COPYING)

@@ -5,6 +5,7 @@ orrery_source(gif PACKAGE giflib)
 set(gif_sources egif_lib gif_err gif_hash gifalloc openbsd-reallocarray)
 list(TRANSFORM gif_sources REPLACE ".+" "${gif_source}/\\0.c")
 orrery_source_library(gif ${gif_source} ${gif_sources})
+orrery_licence("giflib, in the playground" ${gif_source}/COPYING)
 
 # orrery_playground_engine(MAIN LIBRARY) links engine.js and engine.wasm, for playground/stage.
 function(orrery_playground_engine main library)

@@ -46,6 +46,8 @@ endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Playground.cmake)
+get_property(licences GLOBAL PROPERTY orrery_licences)
+file(WRITE ${PROJECT_BINARY_DIR}/web-licenses.txt "Orrery for the web has these libraries built in.${licences}")
 
 # What runs only while loading, or seldom, is built for size.
 function(orrery_web_shrink)

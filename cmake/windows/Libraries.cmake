@@ -5,12 +5,6 @@ add_library(borrowed_headers INTERFACE)
 target_include_directories(borrowed_headers SYSTEM INTERFACE ${borrowed})
 add_library(dep::xxhash ALIAS borrowed_headers)
 
-# windows_licence(NAME FILE) adds a library's licence to licenses.txt, which goes with the program.
-function(windows_licence name file)
-  file(READ ${file} text)
-  set_property(GLOBAL APPEND_STRING PROPERTY windows_licences "\n\n==== ${name} ====\n\n${text}")
-endfunction()
-
 # windows_library(NAME HEADERS FILES pattern... [WITHOUT regex] [DEFINE name[=value]...]
 #                 [INCLUDE folder...] [LINK library...] [CONFIG text])
 # The patterns and folders lie below NAME_source. CONFIG is all that its config.h says.
@@ -35,12 +29,12 @@ function(windows_library name headers)
   set_target_properties(source_${name} PROPERTIES C_EXTENSIONS ON)
 endfunction()
 
-windows_licence("MinGW-w64 runtime" /usr/share/doc/mingw-w64-common/copyright)
+orrery_licence("MinGW-w64 runtime" /usr/share/doc/mingw-w64-common/copyright)
 
 find_library(ORRERY_ZLIB libz.a REQUIRED)
 add_library(dep::zlib INTERFACE IMPORTED GLOBAL)
 target_link_libraries(dep::zlib INTERFACE ${ORRERY_ZLIB})
-windows_licence(zlib /usr/share/doc/libz-mingw-w64-dev/copyright)
+orrery_licence(zlib /usr/share/doc/libz-mingw-w64-dev/copyright)
 # FreeType's own copy would clash with it.
 set_source_files_properties(${freetype_source}/src/gzip/ftgzip.c PROPERTIES
                             COMPILE_DEFINITIONS FT_CONFIG_OPTION_SYSTEM_ZLIB)
@@ -49,11 +43,11 @@ target_link_libraries(source_freetype PRIVATE dep::zlib)
 orrery_source(glfw PACKAGE glfw3)
 windows_library(glfw include FILES src/*.c DEFINE _GLFW_WIN32 UNICODE LINK gdi32
                 WITHOUT "cocoa_|glx_|linux_|null_|posix_|wl_|x11_|xkb_")
-windows_licence(GLFW ${glfw_source}/LICENSE.md)
+orrery_licence(GLFW ${glfw_source}/LICENSE.md)
 
 orrery_source(gif PACKAGE giflib)
 windows_library(gif . FILES ?gif_lib.c gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c)
-windows_licence(giflib ${gif_source}/COPYING)
+orrery_licence(giflib ${gif_source}/COPYING)
 
 orrery_source(zip PACKAGE libzip)
 windows_library(zip lib FILES lib/*.c LINK dep::zlib advapi32 CONFIG "#include <zipconf.h>"
@@ -62,7 +56,7 @@ windows_library(zip lib FILES lib/*.c LINK dep::zlib advapi32 CONFIG "#include <
          HAVE_STRDUP HAVE_STRINGS_H HAVE_STRTOLL HAVE_STRTOULL HAVE_UNISTD_H SIZEOF_OFF_T=4
          SIZEOF_SIZE_T=8)
 target_compile_definitions(source_zip PUBLIC ZIP_STATIC)
-windows_licence(libzip ${zip_source}/LICENSE)
+orrery_licence(libzip ${zip_source}/LICENSE)
 
 # libzip's build makes its types from a template, and its error messages from comments in zip.h.
 function(generate_for_libzip)

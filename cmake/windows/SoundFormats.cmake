@@ -3,11 +3,11 @@
 
 orrery_source(ogg PACKAGE libogg)
 windows_library(ogg include FILES src/*.c)
-windows_licence(libogg ${ogg_source}/COPYING)
+orrery_licence(libogg ${ogg_source}/COPYING)
 
 orrery_source(vorbis PACKAGE libvorbis)
 windows_library(vorbis include FILES lib/*.c WITHOUT "barkmel|psytune|tone" INCLUDE lib LINK dep::ogg)
-windows_licence(libvorbis ${vorbis_source}/COPYING)
+orrery_licence(libvorbis ${vorbis_source}/COPYING)
 
 orrery_source(opus PACKAGE opus)
 windows_library(opus include FILES src/*.c celt/*.c silk/*.c silk/float/*.c
@@ -15,7 +15,7 @@ windows_library(opus include FILES src/*.c celt/*.c silk/*.c silk/float/*.c
                 DEFINE OPUS_BUILD VAR_ARRAYS HAVE_LRINTF)
 # libsndfile includes <opus/opus.h>.
 file(COPY ${opus_source}/include/ DESTINATION ${PROJECT_BINARY_DIR}/generated/opus/opus)
-windows_licence(Opus ${opus_source}/COPYING)
+orrery_licence(Opus ${opus_source}/COPYING)
 
 orrery_source(flac PACKAGE flac)
 windows_library(flac include FILES src/libFLAC/*.c src/share/win_utf8_io/*.c
@@ -23,7 +23,7 @@ windows_library(flac include FILES src/libFLAC/*.c src/share/win_utf8_io/*.c
                 DEFINE FLAC__HAS_OGG=0 FLAC__NO_ASM CPU_IS_BIG_ENDIAN=0 HAVE_FSEEKO HAVE_LROUND
                        HAVE_STDINT_H PACKAGE_VERSION="")
 target_compile_definitions(source_flac PUBLIC FLAC__NO_DLL)
-windows_licence(libFLAC ${flac_source}/COPYING.Xiph)
+orrery_licence(libFLAC ${flac_source}/COPYING.Xiph)
 
 orrery_source(mpg123 PACKAGE mpg123 EXACT URL https://www.mpg123.de/download/mpg123-1.31.2.tar.bz2
               SHA256 b17f22905e31f43b6b401dfdf6a71ed11bb7d056f68db449d70b9f9ae839c7de)
@@ -43,7 +43,7 @@ function(generate_mpg123_header)
                  ${PROJECT_BINARY_DIR}/generated/mpg123/mpg123.h)
 endfunction()
 generate_mpg123_header()
-windows_licence(mpg123 ${mpg123_source}/COPYING)
+orrery_licence(mpg123 ${mpg123_source}/COPYING)
 
 orrery_source(sndfile PACKAGE libsndfile)
 windows_library(sndfile include FILES src/*.c src/ALAC/*.c src/G72x/*.c src/GSM610/*.c
@@ -54,7 +54,9 @@ windows_library(sndfile include FILES src/*.c src/ALAC/*.c src/G72x/*.c src/GSM6
          HAVE_GMTIME HAVE_INTTYPES_H HAVE_LRINT HAVE_LRINTF HAVE_SSIZE_T HAVE_STDBOOL_H
          HAVE_STDINT_H HAVE_SYS_TYPES_H HAVE_UNISTD_H OS_IS_WIN32 USE_WINDOWS_API
          PACKAGE_NAME="libsndfile" PACKAGE_VERSION="" SIZEOF_INT64_T=8 SIZEOF_WCHAR_T=2)
-windows_licence(libsndfile ${sndfile_source}/COPYING)
+orrery_licence(libsndfile ${sndfile_source}/COPYING)
+orrery_licence("libsndfile's ALAC" ${sndfile_source}/src/ALAC/LICENSE)
+orrery_licence("libsndfile's GSM 06.10" ${sndfile_source}/src/GSM610/COPYRIGHT)
 
 # Nothing writes MP3 or reads its genre, so what would need LAME only has to link.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/sndfile/private/lame/lame.h

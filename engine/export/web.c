@@ -15,7 +15,9 @@ static const Runtime WEB = {.title = "web",
                             .variable = "ORRERY_WEB_RUNTIME"};
 
 static bool add_runtime(Archive *archive, const char *folder, Failure *failure) {
-    return runtime_read(archive_add(archive, "orrery.js"), folder, "orrery.js", failure) &&
+    return runtime_read(archive_add(archive, "licenses/web.txt"), folder, "web-licenses.txt",
+                        failure) &&
+           runtime_read(archive_add(archive, "orrery.js"), folder, "orrery.js", failure) &&
            runtime_read(archive_add(archive, "orrery.wasm"), folder, "orrery.wasm", failure);
 }
 

@@ -121,7 +121,8 @@ write("api.json", execFileSync("lua5.4", ["playground/make/api.lua"], { cwd: roo
 write("orrery.svg", read("packaging/orrery.svg"));
 fs.cpSync(path.join(root, "docs/images"), path.join(out, "images"), { recursive: true });
 for (const name of ["engine.js", "engine.wasm"]) write(name, fs.readFileSync(path.join(engines, name)));
-for (const name of ["orrery.js", "orrery.wasm"]) write(`web/${name}`, fs.readFileSync(path.join(engines, name)));
+for (const name of ["orrery.js", "orrery.wasm", "web-licenses.txt"])
+  write(`web/${name}`, fs.readFileSync(path.join(engines, name)));
 
 const hash = createHash("sha256");
 for (const name of listFiles(out)) hash.update(fs.readFileSync(path.join(out, name)));

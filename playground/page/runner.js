@@ -7,7 +7,7 @@ import { EDITION, fetchFile, loadEngine } from "./site.js";
 /** @import { Changes, Files, Project } from "../project/project.js" */
 /** @import { Moment, Notices, Requests } from "../stage/protocol.js" */
 
-const WEB_RUNTIME = ["orrery.js", "orrery.wasm"];
+const WEB_RUNTIME = ["orrery.js", "orrery.wasm", "web-licenses.txt"];
 
 export class Runner {
   #frame = element("iframe", {

@@ -12,5 +12,5 @@ configure build-web "$@" \
   -DCMAKE_TOOLCHAIN_FILE="$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
 cmake --build "$ROOT/build-web" --parallel "$JOBS" >&2
 mkdir -p "$ROOT/build/web"
-cp "$ROOT"/build-web/orrery.{js,wasm} "$ROOT/build/web"
+cp "$ROOT"/build-web/{orrery.js,orrery.wasm,web-licenses.txt} "$ROOT/build/web"
 say "The web runtime is in build/web."

@@ -107,6 +107,7 @@ static void a_web_export_needs_its_runtime_and_a_folder_of_its_own(void **state)
     assert_false(export_to(export_web, "Game", "site", &failure));
     assert_contains(failure.message, "scripts/dev/web.sh");
     put("runtime/orrery.wasm", "");
+    put("runtime/web-licenses.txt", "Apache");
     put("runtime/orrery.js", "// Orrery 0.0.1\n");
     assert_false(export_to(export_web, "Game", "site", &failure));
     assert_contains(failure.message, "another version");
@@ -122,6 +123,8 @@ static void a_web_export_needs_its_runtime_and_a_folder_of_its_own(void **state)
     Buffer page = {0};
     assert_true(disk_read("site/index.html", 1 << 20, &page, &failure));
     assert_contains(page.data, "<title>&#60;/title&#62;&#60;script&#62;&#34;{{sounds}}</title>");
+    assert_true(disk_read("site/licenses/web.txt", 1 << 20, &page, &failure));
+    assert_string_equal(page.data, "Apache");
     assert_true(disk_read("blog/index.html", 1 << 20, &page, &failure));
     assert_string_equal(page.data, "mine");
     buffer_free(&page);
