@@ -16,7 +16,11 @@ bool sound_probe(const Blob *blob, double *length, Failure *failure) {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, hash_of(blob->data, blob->size));
     *length = page_sound_length(hash);
-    return *length > 0 || failure_set(failure, "%s is not a sound that can be played", blob->path);
+    return *length > 0 ||
+           failure_set(
+               failure,
+               "%s is not a sound that can be played here; save it as a 16-bit WAV or an MP3",
+               blob->path);
 }
 
 // For an export from the playground, whose author has heard what a browser makes of the file.

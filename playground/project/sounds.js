@@ -12,15 +12,19 @@ const measured = new WeakMap();
 /** @param {Bytes} bytes */
 async function measure(bytes) {
   const { parseBuffer } = await import("music-metadata");
-  try {
-    const {
-      container,
-      duration = 0,
-      sampleRate = 0,
-    } = (await parseBuffer(bytes, undefined, { duration: true, skipCovers: true })).format;
-    if (container !== "MPEG") return duration;
+  /** @type {Partial<import("music-metadata").IFormat>} */
+  let format = {};
+  // It throws at a tag that it cannot read, which is no reason to refuse the sound.
+  await parseBuffer(bytes, undefined, {
+    duration: true,
+    skipCovers: true,
+    observer: ({ metadata }) => (format = metadata.format),
+  }).catch(() => {});
 
-    // An MP3's frames include the encoder's padding, which a decoder drops.
+  // Only Ogg always states its length. A FLAC from a pipe has none, and an MP3's includes padding.
+  const { container, duration = 0, sampleRate = 0 } = format;
+  if (container === "Ogg") return duration;
+  try {
     const decoded = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(bytes.slice().buffer);
     return decoded.length / sampleRate;
   } catch {
