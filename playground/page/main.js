@@ -228,7 +228,8 @@ async function receiveFiles(dropped) {
   );
   /** @type {Files} */
   const contents = new Map();
-  for (const [path, file] of dropped) contents.set(path, new Uint8Array(await file.arrayBuffer()));
+  // macOS keeps an accent apart from its letter, and a keyboard types them as one.
+  for (const [path, file] of dropped) contents.set(path.normalize(), new Uint8Array(await file.arrayBuffer()));
 
   const isProject = Array.from(contents.keys()).some((path) => /^[^/]+\/main\.lua$/.test(path));
   return isProject ? openAsNew({ project: findProject("", contents) }) : addFiles(contents);
@@ -250,15 +251,16 @@ async function addFiles(added) {
 }
 
 function downloadProject() {
-  const folder = folderName(workspace.project.name);
-  download(`${folder}.zip`, writeZip(workspace.project.files, `${folder}/`));
+  const { name, files } = workspace.project;
+  const folder = folderName(name);
+  attempt("The project was not downloaded", async () => download(`${folder}.zip`, await writeZip(files, `${folder}/`)));
 }
 
 async function downloadGame() {
   reloader.flush();
   if (!game.runner) throw new Refusal("The game is not running.");
   const { site, warnings } = await game.runner.exportGame();
-  download(`${folderName(workspace.project.name)}-web.zip`, writeZip(site));
+  download(`${folderName(workspace.project.name)}-web.zip`, await writeZip(site));
   if (warnings) tell("Before you publish it", warnings);
 }
 

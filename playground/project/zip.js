@@ -1,45 +1,46 @@
-// Projects as zip archives.
-import { unzipSync, zipSync } from "fflate";
-import { Refusal, SIZE_LIMIT, checkLimits, findProject, isHidden } from "./project.js";
+// Projects as zip archives. This edition of zip.js has no codec: it deflates with the browser's streams.
+import { BlobReader, BlobWriter, Uint8ArrayReader, ZipReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { Refusal, checkLimits, findProject, isHidden } from "./project.js";
 
-/** @import { Bytes, Files } from "./project.js" */
+/** @import { Files } from "./project.js" */
 
 /**
  * @param {Files} files
  * @param {string} [folder] That they are put in, with a slash after it.
  */
-export function writeZip(files, folder = "") {
-  const entries = Object.fromEntries(Array.from(files, ([path, bytes]) => [folder + path, bytes]));
-  return new Blob([/** @type {Bytes} */ (zipSync(entries))], { type: "application/zip" });
+export async function writeZip(files, folder = "") {
+  const writer = new ZipWriter(new BlobWriter("application/zip"), { useWebWorkers: false });
+  for (const [path, bytes] of files) await writer.add(folder + path, new Uint8ArrayReader(bytes));
+  return writer.close();
 }
 
 /**
- * PowerShell writes backslashes, and `tar -a` a leading "./".
+ * PowerShell writes backslashes, `tar -a` a leading "./", and macOS an accent apart from its letter.
  * @param {string} name
  */
-const pathOf = (name) => name.replaceAll("\\", "/").replace(/^\.\//, "");
+const normalizeFilename = (name) =>
+  name
+    .replaceAll("\\", "/")
+    .replace(/^\.\/(?=.)/, "")
+    .normalize();
 
 /** @param {File} file */
 export async function readZip(file) {
-  if (file.size > 2 * SIZE_LIMIT) checkLimits(0, file.size);
-  const archive = new Uint8Array(await file.arrayBuffer());
+  const reader = new ZipReader(new BlobReader(file), { normalizeFilename, checkCrc32: true, useWebWorkers: false });
 
-  // The limits are checked by the archive's index, before each file is unpacked.
-  let count = 0;
+  /** @type {Files} */
+  const files = new Map();
   let size = 0;
-  /** @param {import("fflate").UnzipFileInfo} entry */
-  function filter({ name, originalSize }) {
-    if (pathOf(name) === "" || pathOf(name).endsWith("/") || isHidden(pathOf(name))) return false;
-    checkLimits(++count, (size += originalSize));
-    return true;
-  }
-
   try {
-    const entries = Object.entries(unzipSync(archive, { filter }));
-    const files = new Map(entries.map(([name, bytes]) => [pathOf(name), /** @type {Bytes} */ (bytes)]));
-    return findProject(file.name.replace(/\.zip$/i, ""), files);
+    for await (const entry of reader.getEntriesGenerator()) {
+      if (entry.directory || isHidden(entry.filename)) continue;
+      // The reader stops at the size that the archive's index gives.
+      checkLimits(files.size + 1, (size += entry.uncompressedSize));
+      files.set(entry.filename, new Uint8Array(await entry.arrayBuffer()));
+    }
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new Refusal(`${file.name} could not be unpacked: ${/** @type {Error} */ (error).message}.`);
   }
+  return findProject(file.name.replace(/\.zip$/i, ""), files);
 }

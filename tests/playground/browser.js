@@ -183,6 +183,8 @@ class Tab {
       };
       const start = line.textContent.indexOf(wanted);
       getSelection().setBaseAndExtent(...locate(start), ...locate(start + wanted.length));
+      // The browser's own event may come late, after the editor has put its selection back.
+      document.dispatchEvent(new Event("selectionchange"));
       return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     }, old);
   }

@@ -12,7 +12,7 @@ const { run, test } = require("../web/suite.js");
 const { unzipSync } = installed("fflate");
 const FIXTURES = path.join(__dirname, "../fixtures");
 const SOUNDS = path.join(__dirname, "../systems/sounds");
-const LENGTHS = /^lasts(\s+0\.5){5}$/m;
+const LENGTHS = /^lasts(\s+0\.5){7}$/m;
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "orrery-playground-"));
 const at = (...names) => path.join(scratch, ...names);
 let browser, origin;
@@ -232,6 +232,11 @@ test("dropped files play; the project's zip opens on the desktop and here; the f
   const tab = await visit();
   // Each tone lasts half a second.
   const tones = fs.readdirSync(SOUNDS).map((name) => [name, fs.readFileSync(path.join(SOUNDS, name))]);
+  // A FLAC from a pipe has a count of no samples. A WAV's list of tags may have an odd size.
+  const sound = (name) => fs.readFileSync(path.join(SOUNDS, name));
+  const tagged = Buffer.concat([sound("tone.wav"), Buffer.from("LIST\x0f\0\0\0INFOISFT\x03\0\0\0ab\0\0")]);
+  tagged.writeUInt32LE(tagged.length - 8, 4);
+  tones.push(["piped.flac", sound("tone.flac").fill(0, 22, 26)], ["tagged.wav", tagged]);
   const lengths = tones.map(([name]) => `("%.17g"):format(audio.play("${name}").duration)`).join(", ");
   const module = `\ufeffreturn function()\r\n  return "length ", ${lengths}\r\nend\r\n`;
   await tab.drop({
@@ -239,7 +244,7 @@ test("dropped files play; the project's zip opens on the desktop and here; the f
     "sheet.png": fs.readFileSync(path.join(FIXTURES, "sheet.png")),
     "extra.lua": module,
   });
-  await tab.shows("#toasts", /Added 7 files/);
+  await tab.shows("#toasts", /Added 9 files/);
   await tab.click("#files");
   await tab.clickText(".menu button", "extra.lua");
   await tab.edit("length ", "lasts ");
@@ -261,6 +266,7 @@ test("dropped files play; the project's zip opens on the desktop and here; the f
 
   await tab.click("#download");
   unzipInto("finished", (await tab.download(() => tab.clickText(".menu button", "The finished game"))).bytes);
+  assert.match(fs.readFileSync(at("finished/licenses/web.txt"), "utf8"), /Mini-XML[^]*Apache License[^]*END OF TERMS/);
   await tab.shows("dialog", /saves data, but scene.config has no id/);
   await tab.closeDialog();
   await tab.drop({ "again.zip": project.bytes });

@@ -8,7 +8,7 @@ const { File } = require("node:buffer");
 const { installed } = require("./browser.js");
 const { run, test } = require("../web/suite.js");
 
-const { zipSync } = installed("fflate");
+const { unzipSync, zipSync } = installed("fflate");
 const load = (name) => import(`../../playground/${name}.js`);
 const built = (name) => JSON.parse(fs.readFileSync(path.join(__dirname, "../../build/playground", name), "utf8"));
 const bytes = (text) => new TextEncoder().encode(text);
@@ -95,10 +95,41 @@ test("zips from macOS and PowerShell open as clean ones do", async () => {
     clean,
   );
   assert.deepEqual(await open(["hop\\main.lua", "hop\\art\\a.png"]), clean);
+  assert.deepEqual(await open(["./", "./main.lua", "./art/a.png"]), clean);
 
   await assert.rejects(open(["a.png"]), /no Lua file/);
   await assert.rejects(open(Array.from({ length: 2001 }, (_, i) => `${i}.lua`)), /at most 2000 files/);
   await assert.rejects(readZip(new File(["not a zip"], "hop.zip")), /hop.zip could not be unpacked/);
+});
+
+test("a zip's names are read as Finder and Explorer write them, without the flag for UTF-8", async () => {
+  const { readZip } = await load("project/zip");
+  for (const name of [Buffer.from("cafe\u0301.lua"), Buffer.from("caf\x82.lua", "latin1")]) {
+    const blank = "#".repeat(name.length);
+    const plain = Buffer.from(zipSync({ [blank]: bytes("x") }, { mtime: "2000-01-01" })).toString("latin1");
+    const zip = Buffer.from(plain.replaceAll(blank, name.toString("latin1")), "latin1");
+    assert.equal((await readZip(new File([zip], "hop.zip"))).main, "caf\u00e9.lua");
+  }
+});
+
+test("a project comes back from its zip; with any byte changed, it is the same or refused", async () => {
+  const { readZip, writeZip } = await load("project/zip");
+  const { files } = randomShare(randomFrom(3)).project;
+  const zip = new Uint8Array(await (await writeZip(files)).arrayBuffer());
+  assert.deepEqual(new Map(Object.entries(unzipSync(zip))), files);
+  assert.deepEqual((await readZip(new File([zip], "hop.zip"))).files, files);
+
+  const text = bytes("return 'all work and no play'");
+  for (const level of [0, 6]) {
+    const sound = zipSync({ "main.lua": text }, { level });
+    for (let place = 0; place < sound.length; place++) {
+      const changed = new File([sound.with(place, sound[place] ^ 4)], "hop.zip");
+      await readZip(changed).then(
+        (project) => assert.deepEqual([...project.files.values()], [text]),
+        (error) => assert.match(error.message, /could not be unpacked|no Lua file|at most|cannot have/),
+      );
+    }
+  }
 });
 
 test("completion follows modules, variables, option tables and strings", async () => {
