@@ -116,5 +116,7 @@ typedef struct PhysicsStats {
     size_t scratch_bytes;
 } PhysicsStats;
 
+// PhysicsStats.seconds stay zero until this is called.
+void physics_workspace_time_phases(Workspace *workspace);
 PhysicsStats physics_stats(const Workspace *workspace);
 const char *physics_phase_name(PhysicsPhase phase);

@@ -136,7 +136,7 @@ bool physics_step(World *world, double dt, Failure *failure) {
             .inverse_dt = parts / dt,
             .last = part == parts - 1,
             .gravity = vec2_length(world->settings.gravity),
-            .clock = clock_now(),
+            .clock = workspace->times_phases ? clock_now() : 0,
             .grid = &grid,
         };
         stepped = run_phases(&step);

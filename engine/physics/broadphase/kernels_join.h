@@ -175,6 +175,11 @@ static void list_pairs(Finder *finder, JoinRun *run) {
 
 // Returns the slot that it stopped at.
 static uint32_t join_level(Finder *finder, const GridLevel *level, uint32_t first, uint32_t end) {
+    if (level->mask == 0) {
+        for (uint32_t slot = first; slot < end; slot++) join_slot(finder, level, slot);
+        return end;
+    }
+
     // The large arrays are left uninitialised, since find_candidates fills them.
     JoinRun run;
     run.first = first;

@@ -229,8 +229,8 @@ static inline double probe_distance(const Probe *probe, Box box) {
     return enter <= leave ? enter : NEVER;
 }
 
-void probe_offer(Probe *probe, Box box, uint32_t owner, uint32_t part) {
-    if (probe_distance(probe, box) <= probe->limit) probe->visit(probe, owner, part);
+void probe_offer(Probe *probe, const Box *box, uint32_t owner, uint32_t part) {
+    if (probe_distance(probe, *box) <= probe->limit) probe->visit(probe, owner, part);
 }
 
 // Whether something with these marks may be worth a visit. Most probes need not read them.

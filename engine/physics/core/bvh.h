@@ -85,4 +85,4 @@ bool bvh_shortlist_cover(const Bvh *bvh, BvhShortlist *shortlist, Box box, doubl
 void bvh_search_near(const Bvh *bvh, const BvhShortlist *shortlist, Probe *probe);
 
 // Visits one box, if the probe finds it.
-void probe_offer(Probe *probe, Box box, uint32_t owner, uint32_t part);
+void probe_offer(Probe *probe, const Box *box, uint32_t owner, uint32_t part);

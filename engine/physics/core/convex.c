@@ -8,6 +8,9 @@
 // The sine of the angle at which a chain must run into a shape to close that way out.
 #define STEEP 0.5
 
+// Inlined, a Separation stays in registers.
+#define SPECIALISED static inline __attribute__((always_inline))
+
 static inline uint32_t next_point(const Convex *convex, uint32_t point) {
     return point + 1 < convex->count ? point + 1 : 0;
 }
@@ -109,8 +112,7 @@ static inline uint32_t incident_neighbour(const Convex *convex, uint32_t point, 
 // Where the other core lies past the end of the reference edge, two points may be nearer than any
 // edge shows. They are among the ends of the reference and incident edges. In `separation`, the
 // distance is between the cores, and the normal points out of the reference.
-static inline void try_corner(const Convex *reference, const Convex *other,
-                              Separation *separation) {
+SPECIALISED void try_corner(const Convex *reference, const Convex *other, Separation *separation) {
     uint32_t own_ends[2] = {separation->feature, next_point(reference, separation->feature)};
     Vec2 start = reference->points[own_ends[0]];
     Vec2 edge = vec2_sub(reference->points[own_ends[1]], start);
@@ -150,11 +152,18 @@ static Separation separate_circles(const Convex *a, const Convex *b) {
                         .is_corner = true};
 }
 
-Separation convex_separation(const Convex *a, const Convex *b, double bias) {
+// Whether an edge shows by itself that two convexes are at least `range` apart.
+static inline bool is_out_of_range(const Convex *a, const Convex *b, BestEdge edge, double range) {
+    return edge.distance >= 0 && edge.distance - (a->radius + b->radius) >= range;
+}
+
+// It may give a distance of NEVER for any from `range` up.
+SPECIALISED Separation separate(const Convex *a, const Convex *b, double range, double bias) {
     if (a->count == 1 && b->count == 1) return separate_circles(a, b);
 
-    BestEdge of_a = find_best_edge(a, b, 0);
     BestEdge of_b = find_best_edge(b, a, 0);
+    if (is_out_of_range(a, b, of_b, range)) return (Separation){.distance = NEVER};
+    BestEdge of_a = find_best_edge(a, b, 0);
     bool cores_overlap = greater(of_a.distance, of_b.distance) < -CORE_ROUNDING;
 
     if (cores_overlap && ((a->inner_edges | b->inner_edges) || b->onward)) {
@@ -170,6 +179,8 @@ Separation convex_separation(const Convex *a, const Convex *b, double bias) {
     const Convex *reference = a_is_reference ? a : b;
     const Convex *other = a_is_reference ? b : a;
     BestEdge best = a_is_reference ? of_a : of_b;
+    if (is_out_of_range(a, b, best, range)) return (Separation){.distance = NEVER};
+
     Separation separation = {.distance = best.distance,
                              .normal = reference->normals[best.edge],
                              .a_is_reference = a_is_reference,
@@ -187,14 +198,8 @@ Separation convex_separation(const Convex *a, const Convex *b, double bias) {
     };
 }
 
-Separation convex_separation_from_edge(const Convex *a, const Convex *b, uint32_t edge) {
-    Vec2 normal = b->normals[edge];
-    uint32_t nearest = deepest_point(a, normal);
-    double height = vec2_dot(normal, vec2_sub(a->points[nearest], b->points[edge]));
-    return (Separation){.distance = height - (a->radius + b->radius),
-                        .normal = normal,
-                        .feature = edge,
-                        .nearest = nearest};
+Separation convex_separation(const Convex *a, const Convex *b, double bias) {
+    return separate(a, b, NEVER, bias);
 }
 
 // A point in the frame of the reference edge: along it from its start, and out from it.
@@ -207,31 +212,38 @@ static inline EdgePoint edge_point(Vec2 point, Vec2 start, Vec2 normal) {
     return (EdgePoint){.along = vec2_cross(normal, offset), .height = vec2_dot(normal, offset)};
 }
 
-// Cuts the incident edge, whose ends are in order, to the stretch from 0 to `length`. False if no
-// stretch of it lies there.
-static inline bool clip_edge(EdgePoint ends[2], double length) {
-    double low = greater(ends[0].along, 0);
-    double high = lesser(ends[1].along, length);
-    if (high - low <= CORE_ROUNDING) return false;
+// A stretch of the incident edge, with its ends in order along the reference edge.
+typedef struct Stretch {
+    EdgePoint low, high;
+} Stretch;
 
-    double slope = (ends[1].height - ends[0].height) / (ends[1].along - ends[0].along);
-    ends[0] = (EdgePoint){low, ends[0].height + slope * (low - ends[0].along)};
-    ends[1] = (EdgePoint){high, ends[1].height + slope * (high - ends[1].along)};
+// Cuts it to what lies from 0 to `length`. False if no stretch of it lies there.
+static inline bool clip_stretch(Stretch *stretch, double length) {
+    EdgePoint low = stretch->low;
+    EdgePoint high = stretch->high;
+    double from = greater(low.along, 0);
+    double to = lesser(high.along, length);
+    if (to - from <= CORE_ROUNDING) return false;
+
+    double slope = (high.height - low.height) / (high.along - low.along);
+    stretch->low = (EdgePoint){from, low.height + slope * (from - low.along)};
+    stretch->high = (EdgePoint){to, high.height + slope * (to - high.along)};
     return true;
 }
 
 // As in Manifold. Nothing slides off the end at which a chain turns towards it.
-static double shared_length(const Convex *reference, uint32_t edge, const EdgePoint ends[2],
-                            double length) {
+static inline double shared_length(const Convex *reference, uint32_t edge, Stretch stretch,
+                                   double length) {
     Vec2 normal = reference->normals[edge];
     bool is_closed_behind = onward_rise(reference, edge, normal) > CORE_ROUNDING;
     bool is_closed_ahead =
         onward_rise(reference, next_point(reference, edge), normal) > CORE_ROUNDING;
-    return lesser(is_closed_behind ? NEVER : ends[1].along,
-                  is_closed_ahead ? NEVER : length - ends[0].along);
+    return lesser(is_closed_behind ? NEVER : stretch.high.along,
+                  is_closed_ahead ? NEVER : length - stretch.low.along);
 }
 
-Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *separation) {
+SPECIALISED void find_manifold(const Convex *a, const Convex *b, const Separation *separation,
+                               Manifold *manifold) {
     bool flipped = separation->a_is_reference;
     const Convex *reference = flipped ? a : b;
     const Convex *other = flipped ? b : a;
@@ -241,35 +253,54 @@ Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *sep
     int count = 1;
     double shared = 0;
     EdgePoint deepest = edge_point(other->points[separation->nearest], start, normal);
-    EdgePoint ends[2] = {deepest, deepest};
+    Stretch stretch = {deepest, deepest};
     if (!separation->is_corner) {
         Vec2 end = reference->points[next_point(reference, separation->feature)];
         double length = edge_point(end, start, normal).along;
         uint32_t neighbour = incident_neighbour(other, separation->nearest, normal);
         EdgePoint far_end = edge_point(other->points[neighbour], start, normal);
-        ends[far_end.along > deepest.along] = far_end;
+        Stretch incident = far_end.along > deepest.along ? (Stretch){deepest, far_end}
+                                                         : (Stretch){far_end, deepest};
 
-        shared = shared_length(reference, separation->feature, ends, length);
-        if (clip_edge(ends, length)) {
+        shared = shared_length(reference, separation->feature, incident, length);
+        if (clip_stretch(&incident, length)) {
+            stretch = incident;
             count = 2;
-        } else {
-            ends[0] = ends[1] = deepest;
         }
     }
 
     // Seen from `a`, the reference edge of a flipped pair runs the other way.
-    Vec2 points[2];
-    double gaps[2];
     for (int i = 0; i < 2; i++) {
-        const EdgePoint *end = &ends[i ^ flipped];
-        gaps[i] = end->height - reference->radius - other->radius;
-        Vec2 foot = vec2_add_scaled(start, vec2_perpendicular(normal), end->along);
-        points[i] = vec2_add_scaled(foot, normal, reference->radius + gaps[i] / 2);
+        double along = i == 0 ? stretch.low.along : stretch.high.along;
+        double height = i == 0 ? stretch.low.height : stretch.high.height;
+        double gap = height - reference->radius - other->radius;
+        Duo foot = duo_of(start) + duo_of(vec2_perpendicular(normal)) * along;
+        duo_store(&manifold->points[i ^ flipped],
+                  foot + duo_of(normal) * (reference->radius + gap / 2));
+        manifold->gaps[i ^ flipped] = gap;
     }
-    return (Manifold){.distance = separation->distance,
-                      .normal = separation->normal,
-                      .points = {points[0], points[1]},
-                      .gaps = {gaps[0], gaps[1]},
-                      .count = count,
-                      .shared_length = shared};
+    manifold->distance = separation->distance;
+    manifold->normal = separation->normal;
+    manifold->count = count;
+    manifold->shared_length = shared;
+}
+
+bool convex_collide(const Convex *a, const Convex *b, double range, double bias,
+                    Manifold *manifold) {
+    Separation separation = separate(a, b, range, bias);
+    if (separation.distance >= range) return false;
+
+    find_manifold(a, b, &separation, manifold);
+    return true;
+}
+
+void convex_collide_with_edge(const Convex *a, const Convex *b, uint32_t edge, Manifold *manifold) {
+    Vec2 normal = b->normals[edge];
+    uint32_t nearest = deepest_point(a, normal);
+    double height = vec2_dot(normal, vec2_sub(a->points[nearest], b->points[edge]));
+    Separation separation = {.distance = height - (a->radius + b->radius),
+                             .normal = normal,
+                             .feature = edge,
+                             .nearest = nearest};
+    find_manifold(a, b, &separation, manifold);
 }

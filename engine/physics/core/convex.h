@@ -51,9 +51,15 @@ static inline Convex convex_placed(const Convex *local, Transform transform, Vec
                     .onward = local->onward};
 }
 
-// Borrows `centre`.
+// Borrows `centre`. It names every member, or GCC would clear and fill a copy on the stack, and the
+// wide loads that then move it would each wait for several stores.
 static inline Convex convex_circle(const Vec2 *centre, double radius) {
-    return (Convex){.points = centre, .normals = centre, .count = 1, .radius = radius};
+    return (Convex){.points = centre,
+                    .normals = centre,
+                    .count = 1,
+                    .inner_edges = 0,
+                    .radius = radius,
+                    .onward = NULL};
 }
 
 // Writes the outward normal of each edge. No two points in a row are the same.
@@ -76,8 +82,6 @@ typedef struct Separation {
 // By the separating axis test. An edge of `b` is taken unless one of `a` is better by `bias`, so
 // that rounding does not make two parallel edges take turns. Only `b` may be of a chain.
 Separation convex_separation(const Convex *a, const Convex *b, double bias);
-// The same along one given edge of `b`.
-Separation convex_separation_from_edge(const Convex *a, const Convex *b, uint32_t edge);
 
 // Where two convexes touch or will touch: one point, or the two ends of a stretch of edge.
 typedef struct Manifold {
@@ -92,7 +96,11 @@ typedef struct Manifold {
     double shared_length;
 } Manifold;
 
-Manifold convex_manifold(const Convex *a, const Convex *b, const Separation *separation);
+// Writes the manifold and returns true, if they are less than `range` apart. `bias` is as above.
+bool convex_collide(const Convex *a, const Convex *b, double range, double bias,
+                    Manifold *manifold);
+// The manifold along one given edge of `b`.
+void convex_collide_with_edge(const Convex *a, const Convex *b, uint32_t edge, Manifold *manifold);
 
 // The middle of a flat contact, and the nearer end of a tilted one. `tolerance` tells them apart.
 static inline Vec2 manifold_point(const Manifold *manifold, double tolerance) {

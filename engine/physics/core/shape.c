@@ -28,6 +28,16 @@ double shape_least_radius(const Shape *shape) {
     return shape->radius * PHYSICS_MIN_RADIUS / shape->thickness;
 }
 
+void shape_measure_groups(Shape *shape) {
+    for (uint32_t first = 0; first + GROUP_PIECES <= shape->piece_count; first += GROUP_PIECES) {
+        ShapeRing *group = &shape->rings[shape->part_count + first];
+        double reach = 0;
+        for (const ShapeRing *ring = group; ring < group + GROUP_PIECES; ring++)
+            reach = greater(reach, vec2_distance(ring->middle, group->middle) + ring->reach);
+        group->group_reach = (float)(reach * 1.001); // with room for rounding
+    }
+}
+
 void shape_set_radius(Shape *shape, double radius) {
     double factor = radius / shape->radius;
     shape->radius = radius;
@@ -47,6 +57,7 @@ void shape_set_radius(Shape *shape, double radius) {
 
     Vec2 *points = (Vec2 *)shape_points(shape);
     for (uint32_t i = 0; i < shape->point_count; i++) points[i] = vec2_scale(points[i], factor);
+    shape_measure_groups(shape);
 }
 
 static Outline outline_of(const Shape *shape, const ShapeRing *ring) {

@@ -4,10 +4,15 @@
 #include "physics/core/convex.h"
 #include "physics/shape.h"
 
+// So many pieces in a row make a group, which a search may pass over as one. Any left at the end
+// are in none.
+enum { GROUP_PIECES = 8 };
+
 // A run of a shape's points: the outline of a part, or a convex piece.
 typedef struct ShapeRing {
     uint32_t first, count;
-    uint64_t inner_edges; // of a piece; as in Convex
+    uint32_t inner_edges; // of a piece; as in Convex
+    float group_reach;    // of the first piece of a group: the radius about `middle` that holds it
     double radius;
     Vec2 middle;  // of a circle that holds a piece
     double reach; // its radius
@@ -36,13 +41,17 @@ static inline const ShapeRing *shape_piece_ring(const Shape *shape, uint32_t pie
     return &shape->rings[shape->part_count + piece];
 }
 
-// In the frame of the centre of mass.
+// Sets `group_reach`, from the circles of the pieces.
+void shape_measure_groups(Shape *shape);
+
+// In the frame of the centre of mass. It names every member, as convex_circle does.
 static inline Convex shape_convex(const Shape *shape, uint32_t piece) {
     const ShapeRing *ring = shape_piece_ring(shape, piece);
     const Vec2 *points = shape_points(shape) + ring->first;
     return (Convex){.points = points,
                     .normals = points + shape->point_count,
                     .count = ring->count,
-                    .inner_edges = (uint32_t)ring->inner_edges,
-                    .radius = ring->radius};
+                    .inner_edges = ring->inner_edges,
+                    .radius = ring->radius,
+                    .onward = NULL};
 }

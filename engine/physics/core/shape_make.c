@@ -143,6 +143,7 @@ static bool write_shape(const ShapeDraft *draft, Buffer *block, Failure *failure
     shape->size = (uint32_t)block->size;
     measure_mass(shape);
     finish_pieces(shape);
+    shape_measure_groups(shape);
     return check_size(shape, failure);
 }
 

@@ -47,12 +47,25 @@ void solid_visit_near(const Solid *a, const MovingConvex *b, uint32_t piece_b, d
     }
 }
 
+// Whether a group begins at a piece, and all of it is further than `range` from a point.
+static inline bool begins_far_group(const Solid *solid, uint32_t piece, Vec2 point, double range) {
+    if (!solid->shape) return false;
+    const ShapeRing *ring = shape_piece_ring(solid->shape, piece);
+    double reach = ring->group_reach + range;
+    return ring->group_reach > 0 && vec2_length2(vec2_sub(ring->middle, point)) > reach * reach;
+}
+
 // The pieces of `own` that may be within `range` of the circle that holds `other`.
 static uint32_t list_near_pieces(const Solid *own, const Solid *other, double range,
                                  uint16_t *pieces) {
     Vec2 centre = to_local(&own->motion, other->motion.path.position);
     uint32_t count = 0;
     for (uint32_t piece = 0; piece < solid_piece_count(own); piece++) {
+        if (begins_far_group(own, piece, centre, range + other->reach)) {
+            piece += GROUP_PIECES - 1;
+            continue;
+        }
+
         double reach = 0;
         Vec2 offset = vec2_sub(piece_middle(own, piece, &reach), centre);
         reach += range + other->reach;
@@ -72,7 +85,6 @@ void solids_visit_near(const Solid *a, const Solid *b, double range, PieceVisito
     uint32_t count_b = count_a > 0 ? list_near_pieces(b, a, range, of_b) : 0;
 
     for (uint32_t j = 0; j < count_b; j++) {
-        PiecePair pair = {.b = solid_piece(b, of_b[j]), .piece_b = of_b[j]};
         double reach_b = 0;
         Vec2 middle_b = piece_middle(b, of_b[j], &reach_b);
         middle_b = to_local(&a->motion, transform_point(motion_transform(&b->motion), middle_b));
@@ -83,8 +95,10 @@ void solids_visit_near(const Solid *a, const Solid *b, double range, PieceVisito
             reach += reach_b + range;
             if (vec2_length2(offset) > reach * reach) continue;
 
-            pair.a = solid_piece(a, of_a[i]);
-            pair.piece_a = of_a[i];
+            PiecePair pair = {.a = solid_piece(a, of_a[i]),
+                              .b = solid_piece(b, of_b[j]),
+                              .piece_a = of_a[i],
+                              .piece_b = of_b[j]};
             visit(context, &pair);
         }
     }
@@ -94,11 +108,7 @@ bool pieces_collide(const PiecePair *pair, double range, double bias, Manifold *
     ConvexStorage storage[2];
     Convex a = moving_convex_placed(&pair->a, &storage[0]);
     Convex b = moving_convex_placed(&pair->b, &storage[1]);
-    Separation separation = convex_separation(&a, &b, bias);
-    if (separation.distance >= range) return false;
-
-    *manifold = convex_manifold(&a, &b, &separation);
-    return true;
+    return convex_collide(&a, &b, range, bias, manifold);
 }
 
 typedef struct Nearest {

@@ -53,6 +53,7 @@ bool step_refuse_memory(Step *step) {
 }
 
 void step_time_phase(Step *step, PhysicsPhase phase) {
+    if (!step->workspace->times_phases) return;
     double now = clock_now();
     step->workspace->stats.seconds[phase] += now - step->clock;
     step->clock = now;

@@ -99,6 +99,7 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
                                  world_detail(world, pair.b)->bounce, either);
     Forecast forecast = {
         .sweeper = sweeper,
+        .wall = NULL,
         .kept_a = sweeper_kept_motion(sweeper, pair.a, a.motion),
         .kept_b = sweeper_kept_motion(sweeper, pair.b, b.motion),
         .thickness = lesser(a.thickness, b.thickness),
@@ -109,6 +110,8 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
         .allowance = both_rest ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
         .senses = either & BODY_SENSOR,
         .earliest = left,
+        .is_found = false,
+        .overlaps = false,
     };
 
     // Pushing is done after the step, and the sweep only keeps a fast pair from passing through.
@@ -151,6 +154,8 @@ double rigid_time_of_wall(Sweeper *sweeper, uint32_t index, uint32_t wall, uint3
         .allowance = is_solved ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
         .senses = senses,
         .earliest = left,
+        .is_found = false,
+        .overlaps = false,
     };
 
     solid_visit_near(&solid, &convex, piece, forecast.travel, forecast_pieces, &forecast);

@@ -74,8 +74,7 @@ static void push_towards_centre(const Solid *solid, const PiecePair *pair, Manif
     Manifold deepest;
     if (!solid_nearest(solid, &pair->b, -DEEP_IN_A_WALL * solid->thickness, &deepest)) return;
 
-    Separation separation = convex_separation_from_edge(&piece, &segment, side);
-    *manifold = convex_manifold(&piece, &segment, &separation);
+    convex_collide_with_edge(&piece, &segment, side, manifold);
 }
 
 static bool collide(const ManifoldSearch *search, const PiecePair *pair, WallManifold *found) {

@@ -52,6 +52,10 @@ void physics_workspace_use_windows(Workspace *workspace, bool use) {
     workspace->windows = use;
 }
 
+void physics_workspace_time_phases(Workspace *workspace) {
+    workspace->times_phases = true;
+}
+
 PhysicsStats physics_stats(const Workspace *workspace) {
     PhysicsStats stats = workspace->stats;
     stats.scratch_bytes = workspace->scratch.peak;
@@ -137,7 +141,8 @@ void workspace_reindex_body(World *world, uint32_t index) {
 static void offer_every_body(const World *world, Probe *probe) {
     for (uint32_t index = 0; index < world->details.limit; index++) {
         const Body *body = &world->bodies[index];
-        if (body->flags & BODY_ALIVE) probe_offer(probe, body_box(body), index, 0);
+        Box box = body_box(body);
+        if (body->flags & BODY_ALIVE) probe_offer(probe, &box, index, 0);
     }
 }
 
@@ -198,8 +203,10 @@ static void search_bounds(const World *world, Probe *probe) {
     if (world->bounds == NO_INDEX) return;
     if (probe->shape == PROBE_BOX && box_contains(world->bounds_box, probe->box)) return;
     const Wall *bounds = world_wall(world, world->bounds);
-    for (uint32_t piece = 0; piece < piece_count(bounds); piece++)
-        probe_offer(probe, piece_box(bounds, piece, 0), world->bounds, piece);
+    for (uint32_t piece = 0; piece < piece_count(bounds); piece++) {
+        Box box = piece_box(bounds, piece, 0);
+        probe_offer(probe, &box, world->bounds, piece);
+    }
 }
 
 void workspace_search_walls(const World *world, Probe *probe) {

@@ -42,6 +42,7 @@ struct Workspace {
     bool wide_lanes; // whether kernels may use AVX2
     bool speculates; // whether the sweep works out bounces in batches
     bool windows;    // whether the sweep may take a fast crowd in windows of time
+    bool times_phases;
     uint64_t revision, last_revision;
     PhysicsStats stats;
 

@@ -13,6 +13,7 @@ typedef struct Bench {
 static void *create(const Workload *workload, Options options) {
     Bench *bench = memory_zeroed(sizeof *bench);
     bench->workspace = physics_workspace_create(jobs_create(options.threads));
+    physics_workspace_time_phases(bench->workspace);
     physics_workspace_use_wide_lanes(bench->workspace, !options.portable);
     physics_workspace_use_speculation(bench->workspace, !options.strict_order);
     bench->world = physics_create(heap_create((size_t)1 << 30), bench->workspace);

@@ -15,6 +15,7 @@ static void *create(double gravity, bool sleeps, int substeps) {
     Bench *bench = memory_zeroed(sizeof *bench);
     bench->heap = heap_create((size_t)1 << 30);
     bench->workspace = physics_workspace_create(NULL);
+    physics_workspace_time_phases(bench->workspace);
     bench->world = physics_create(bench->heap, bench->workspace);
     WorldSettings settings = physics_default_settings();
     settings.gravity.y = gravity;

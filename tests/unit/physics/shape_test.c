@@ -146,12 +146,53 @@ static void the_push_between_convex_shapes_parts_them_and_no_shorter_one_does(vo
     assert_in_range(overlaps, 150, 390);
 }
 
+// Searches pass over whole groups of a long shape's pieces.
+static void a_string_of_beads_overlaps_what_any_bead_does(void **state) {
+    (void)state;
+    enum { BEADS = 45 };
+    Failure failure;
+    Buffer bead = {0}, string = {0};
+    assert_true(shape_make_circle(3, &bead, &failure));
+
+    FOR_EACH_SEED(seed, 100) {
+        Lab lab = lab_open(seed, 0);
+        PlacedShape beads[BEADS];
+        Vec2 place = {0, 0};
+        for (int i = 0; i < BEADS; i++) {
+            place = vec2_add_scaled(place, maths_direction(lab_random(&lab, -2, 2)), 8);
+            beads[i] = (PlacedShape){.shape = (const Shape *)bead.data, .position = place};
+        }
+        assert_true(shape_make_compound(beads, BEADS, &string, &failure));
+        Shape *shape = (Shape *)string.data;
+        double scale = seed % 2 ? 1 : lab_random(&lab, 0.5, 3);
+        if (scale != 1) shape_set_radius(shape, scale * shape_radius(shape));
+
+        for (int i = 0; i < BEADS; i++) {
+            Vec2 offset = {lab_random(&lab, -10, 10), lab_random(&lab, -10, 10)};
+            PlacedShape probe = beads[i];
+            probe.position = vec2_scale(vec2_add(probe.position, offset), scale);
+            bool overlaps = false;
+            for (int n = 0; n < BEADS; n++)
+                overlaps |= vec2_distance(vec2_scale(beads[n].position, scale), probe.position) <
+                            3 * scale + 3;
+
+            Vec2 push;
+            assert_int_equal(shape_penetration(&probe, &(PlacedShape){.shape = shape}, &push),
+                             overlaps);
+        }
+        lab_close(&lab);
+    }
+    buffer_free(&bead);
+    buffer_free(&string);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_polygons_pieces_are_convex_and_cover_it_once),
         cmocka_unit_test(a_polygons_mass_lies_as_its_area_does),
         cmocka_unit_test(a_capsule_has_the_inertia_of_a_box_and_two_half_discs),
         cmocka_unit_test(the_push_between_convex_shapes_parts_them_and_no_shorter_one_does),
+        cmocka_unit_test(a_string_of_beads_overlaps_what_any_bead_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,6 +24,7 @@ const ContactSide *contact_side_make(Step *step, uint32_t index) {
         .bounce = detail->bounce,
         .rolling = world_extra(world, index)->rolling,
         .solid = step_solid(step, index),
+        .placed = NULL,
     };
 
     if (!step->sides)
@@ -33,11 +34,12 @@ const ContactSide *contact_side_make(Step *step, uint32_t index) {
 
 const Convex *contact_side_placed(Step *step, uint32_t index) {
     ContactSide *side = step->sides[index];
-    if (side->placed.count > 0) return &side->placed;
+    if (side->placed) return side->placed;
 
     Convex local = solid_piece(&side->solid, 0).local;
     Vec2 *points = SCRATCH_ARRAY(step->scratch, Vec2, 2 * (size_t)local.count);
-    side->placed =
+    side->placed = SCRATCH_ARRAY(step->scratch, Convex, 1);
+    *side->placed =
         convex_placed(&local, motion_transform(&side->solid.motion), points, points + local.count);
-    return &side->placed;
+    return side->placed;
 }

@@ -15,7 +15,7 @@ typedef struct ContactSide {
 
     // Of a body alone.
     Solid solid;
-    Convex placed; // of no points until contact_side_placed asks
+    Convex *placed; // NULL until contact_side_placed asks
 } ContactSide;
 
 ContactSide contact_side_of_wall(const World *world, uint32_t index);

@@ -102,7 +102,10 @@ static void take_at_midpoint(const Encounter *encounter, const PiecePair *pair,
     double shift = approach->slip * half + turn * encounter->thickness;
     if (shift < LEAST_SHIFT * encounter->thickness) return;
 
-    PiecePair then = {.a = coasted(&pair->a, half), .b = coasted(&pair->b, half)};
+    PiecePair then = {.a = coasted(&pair->a, half),
+                      .b = coasted(&pair->b, half),
+                      .piece_a = pair->piece_a,
+                      .piece_b = pair->piece_b};
     ManifoldApproach later;
     pieces_collide(&then, NEVER, REFERENCE_BIAS * encounter->thickness, &later.manifold);
     if (later.manifold.count != approach->manifold.count ||
@@ -331,12 +334,9 @@ static void meet_bodies(Encounter *encounter) {
 
     const Convex *placed_a = contact_side_placed(encounter->step, encounter->a->collider);
     const Convex *placed_b = contact_side_placed(encounter->step, encounter->b->collider);
-    Separation separation =
-        convex_separation(placed_a, placed_b, REFERENCE_BIAS * encounter->thickness);
-    if (separation.distance >= encounter->range) return;
-
+    double bias = REFERENCE_BIAS * encounter->thickness;
     ManifoldApproach approach;
-    approach.manifold = convex_manifold(placed_a, placed_b, &separation);
+    if (!convex_collide(placed_a, placed_b, encounter->range, bias, &approach.manifold)) return;
     decide(encounter, &(PiecePair){.a = solid_piece(a, 0), .b = solid_piece(b, 0)}, &approach);
 }
 
