@@ -1,6 +1,6 @@
 // Projects as zip archives. This edition of zip.js has no codec: it deflates with the browser's streams.
-import { BlobReader, BlobWriter, Uint8ArrayReader, ZipReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { Refusal, checkLimits, findProject, isHidden } from "./project.js";
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { Refusal, SIZE_LIMIT, checkLimits, findProject, isHidden } from "./project.js";
 
 /** @import { Files } from "./project.js" */
 
@@ -9,9 +9,9 @@ import { Refusal, checkLimits, findProject, isHidden } from "./project.js";
  * @param {string} [folder] That they are put in, with a slash after it.
  */
 export async function writeZip(files, folder = "") {
-  const writer = new ZipWriter(new BlobWriter("application/zip"), { useWebWorkers: false });
+  const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
   for (const [path, bytes] of files) await writer.add(folder + path, new Uint8ArrayReader(bytes));
-  return writer.close();
+  return new Blob([await writer.close()], { type: "application/zip" });
 }
 
 /**
@@ -26,18 +26,22 @@ const normalizeFilename = (name) =>
 
 /** @param {File} file */
 export async function readZip(file) {
-  const reader = new ZipReader(new BlobReader(file), { normalizeFilename, checkCrc32: true, useWebWorkers: false });
+  if (file.size > 2 * SIZE_LIMIT) checkLimits(0, file.size);
+  const archive = new Uint8ArrayReader(new Uint8Array(await file.arrayBuffer()));
+  const reader = new ZipReader(archive, { normalizeFilename, checkCrc32: true, useWebWorkers: false });
 
   /** @type {Files} */
   const files = new Map();
-  let size = 0;
   try {
-    for await (const entry of reader.getEntriesGenerator()) {
-      if (entry.directory || isHidden(entry.filename)) continue;
-      // The reader stops at the size that the archive's index gives.
-      checkLimits(files.size + 1, (size += entry.uncompressedSize));
-      files.set(entry.filename, new Uint8Array(await entry.arrayBuffer()));
-    }
+    // The limits are checked by the archive's index. The reader stops at the sizes that it gives.
+    const entries = (await reader.getEntries())
+      .filter((entry) => !entry.directory)
+      .filter(({ filename }) => !isHidden(filename));
+    checkLimits(
+      entries.length,
+      entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0),
+    );
+    for (const entry of entries) files.set(entry.filename, await entry.getData(new Uint8ArrayWriter()));
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new Refusal(`${file.name} could not be unpacked: ${/** @type {Error} */ (error).message}.`);
