@@ -9,7 +9,7 @@ assets = {}
 ---@return string
 function assets.text(path) end
 
----The value in a JSON file, as new tables. `null` is nil.
+---The value in a JSON file, as new tables. `null` is nil. An integer beyond 64 bits is an error.
 ---@param path string
 ---@return any
 function assets.json(path) end
