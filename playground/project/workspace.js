@@ -15,13 +15,19 @@ import { STORE_NAME, loadProject, saveGameData, saveProject } from "./store.js";
  * @property {(message: string) => void} warn
  */
 
-const tabs = new BroadcastChannel(STORE_NAME);
+/** @type {BroadcastChannel | undefined} */
+let tabs;
+try {
+  tabs = new BroadcastChannel(STORE_NAME);
+} catch {
+  // Firefox refuses where storage is blocked, and then there is no stored project to hear of.
+}
 
 /**
  * Tells the other tabs that a project has changed or gone.
  * @param {string} id
  */
-export const announce = (id) => tabs.postMessage(id);
+export const announce = (id) => tabs?.postMessage(id);
 
 // Not randomUUID, which a page served without TLS lacks.
 const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(2)), (word) => word.toString(36)).join("");
@@ -52,7 +58,9 @@ export class Workspace {
     this.problem = null;
     this.#revision = revision;
     this.#listener = listener;
-    tabs.addEventListener("message", ({ data }) => data === this.id && this.follow(), { signal: this.#closing.signal });
+    tabs?.addEventListener("message", ({ data }) => data === this.id && this.follow(), {
+      signal: this.#closing.signal,
+    });
   }
 
   /** Whether closing the page would lose an edit. */

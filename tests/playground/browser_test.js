@@ -228,6 +228,20 @@ test("a second tab follows, edits at the same moment are both kept, and full sto
   await second.shows("#editor", /GREETING = "third"/);
 });
 
+test("with storage blocked, the game plays, takes edits, and says that they are not saved", async () => {
+  const tab = await Tab.open(await freshProfile(), "about:blank");
+  // As in Firefox, when it blocks cookies.
+  await tab.page.evaluateOnNewDocument(() => {
+    window.BroadcastChannel = IDBFactory.prototype.open = function () {
+      throw new DOMException("The operation is insecure.", "SecurityError");
+    };
+  });
+  await tab.page.goto(`${origin}site/`);
+  await tab.isIn("live");
+  await tab.reloadWith("hello", "first");
+  await tab.shows("#storage-problem", /not saved: the browser does not let/);
+});
+
 test("dropped files play; the project's zip opens on the desktop and here; the finished game runs", async () => {
   const tab = await visit();
   // Each tone lasts half a second.
