@@ -6,6 +6,7 @@
 // whole (a2), half (+a2, -a2) or inverted (a2~).
 #include "platform/pad_mappings.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -57,6 +58,15 @@ static void append_binding(Buffer *mapping, const char *control, const char *inp
                   is_inverted ? "~" : "");
 }
 
+// SDL ignores spaces and case in bindings, and GLFW does not. The caller frees the copy.
+static char *copy_normalized(const char *text) {
+    char *copy = memory_copy_text(text), *end = copy;
+    for (; *text; text++)
+        if (*text != ' ') *end++ = (char)tolower((unsigned char)*text);
+    *end = '\0';
+    return copy;
+}
+
 // GLFW refuses a whole line if one input is missing, and it sees fewer than SDL: not the keyboard
 // keys that Bluetooth pads send for Back and Home, for one. So those bindings are left out. If over
 // a third are missing, this is the pad's touchpad or motion sensor, which has the pad's GUID.
@@ -65,7 +75,7 @@ static bool fit(const char *line, const Joystick *joystick, Buffer *mapping) {
     buffer_printf(mapping, "%s,Gamepad,", joystick->guid);
 
     int kept = 0, missing = 0;
-    char *fields = memory_copy_text(line + GUID_LENGTH + 1);
+    char *fields = copy_normalized(line + GUID_LENGTH + 1);
     for (char *comma = strchr(fields, ','); comma;) {
         char *name = comma + 1;
         comma = strchr(name, ',');
@@ -97,6 +107,8 @@ bool pad_mappings_find(const char *table, const Joystick *joystick, PadMatch mat
     if (strlen(guid) != GUID_LENGTH) return false;
     size_t end =
         match == PAD_ANY_VERSION && has_vendor_and_product(guid) ? VERSION_AT : GUID_LENGTH;
+
+    table += strspn(table, "\xEF\xBB\xBF"); // a byte order mark
 
     // Later lines override earlier ones.
     bool is_found = false;

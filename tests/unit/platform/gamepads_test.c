@@ -166,6 +166,8 @@ static void what_glfw_would_refuse_or_misread_is_rewritten(void **state) {
                    PAD_SAME_VERSION, "a:b0,dpleft:h0.8,dpdown:h0.4,");
     expect_mapping(GUID ",One axis,lefttrigger:+a2,righttrigger:-a2,dpup:-a1,", RARE_PAD,
                    PAD_SAME_VERSION, "lefttrigger:+a2,righttrigger:-a2~,dpup:-a1,");
+    expect_mapping("\xEF\xBB\xBF" GUID ",From Notepad, A:b0, b: b1, leftX:a0 ~\r\n", RARE_PAD,
+                   PAD_SAME_VERSION, "a:b0,b:b1,leftx:a0~,");
     expect_mapping(GUID ",Nothing,,:,a:,b:x,platform:Linux", RARE_PAD, PAD_SAME_VERSION, NULL);
     expect_mapping(GUID ",", RARE_PAD, PAD_SAME_VERSION, NULL);
 }
