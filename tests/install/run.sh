@@ -47,7 +47,8 @@ exported() {
 package() {
   (cd "$ROOT/build" && cpack -B "$FOLDER/root/tmp") &&
     inside 'install /tmp/orrery_*.deb; hot_reload; orrery export . --web -o site.zip
-            test -s /usr/share/man/man1/orrery.1.gz -a -s /usr/share/applications/orrery.desktop'
+            test -s /usr/share/man/man1/orrery.1.gz -a -s /usr/share/applications/orrery.desktop
+            test -s /usr/share/doc/orrery/packaging/vscode/package.json'
 }
 
 in_clone() {
