@@ -77,7 +77,8 @@ function makeScenes() {
 
 /** Returns the files that went into the scripts. */
 function bundle() {
-  const target = ["chrome103", "firefox115", "safari16.4"];
+  // esbuild supplies no missing features. These have :has(), ARIA properties and raw deflate streams.
+  const target = ["chrome105", "firefox121", "safari16.4"];
   const common = {
     absWorkingDir: path.join(root, "playground"),
     outdir: out,

@@ -41,7 +41,11 @@ export async function readZip(file) {
       entries.length,
       entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0),
     );
-    for (const entry of entries) files.set(entry.filename, await entry.getData(new Uint8ArrayWriter()));
+    for (const entry of entries) {
+      // Its contents would be the path that it leads to.
+      if (entry.symlink) throw new Error(`${entry.filename} is a symbolic link, not a file`);
+      files.set(entry.filename, await entry.getData(new Uint8ArrayWriter()));
+    }
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new Refusal(`${file.name} could not be unpacked: ${/** @type {Error} */ (error).message}.`);

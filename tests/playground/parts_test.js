@@ -99,6 +99,8 @@ test("zips from macOS and PowerShell open as clean ones do", async () => {
 
   await assert.rejects(open(["a.png"]), /no Lua file/);
   await assert.rejects(open(Array.from({ length: 2001 }, (_, i) => `${i}.lua`)), /at most 2000 files/);
+  const link = zipSync({ "main.lua": [bytes("../real.lua"), { os: 3, attrs: 0o120777 << 16 }] });
+  await assert.rejects(readZip(new File([link], "hop.zip")), /main.lua is a symbolic link/);
   await assert.rejects(readZip(new File(["not a zip"], "hop.zip")), /hop.zip could not be unpacked/);
 });
 
@@ -157,6 +159,30 @@ test("completion follows modules, variables, option tables and strings", async (
   assert.equal(api.describe("kind { bounce = 1 }", 13).title, "Body.bounce");
   const call = api.callAt("draw.circle(vec(1, 2), ", 23);
   assert.deepEqual([call.callee.title, call.index], ["draw.circle", 1]);
+});
+
+test("Lua is indented one step for each line that opens a block", async () => {
+  const module = (name) => load(`node_modules/@codemirror/${name}/dist/index`);
+  const [{ EditorState }, { getIndentation, indentRange }] = await Promise.all(["state", "language"].map(module));
+  const wanted = `function f()
+  timer.after(1, function()
+    ending, Repeat = "do", 1 -- if
+  end)
+  if a then
+    world.wall({
+      x = 1,
+    })
+  elseif b then
+    elsewhere()
+  end
+end
+f()`;
+  const extensions = (await load("editor/languages")).languageOf("main.lua");
+  const state = EditorState.create({ doc: wanted.replace(/^ +/gm, ""), extensions });
+  assert.equal(indentRange(state, 0, state.doc.length).apply(state.doc).toString(), wanted);
+
+  // The editor has closed the bracket, and Enter takes it along to the function's first line.
+  assert.equal(getIndentation(EditorState.create({ doc: "f(function()\n)", extensions }), 13), 2);
 });
 
 test("every example has the files of the desktop's, byte for byte", async () => {
