@@ -353,6 +353,7 @@ static void resolve(RigidImpact *impact, ImpactSide sides[2], bool turned[2]) {
     Impact summary = {.time = impact->time, .bounce = counts ? restitution : 1};
     for (int i = 0; i < 2 && sides[i].body; i++) {
         if (sides[i].share == 0) continue;
+        if (restitution == 0 && impact->count > 0) sides[i].body->flags |= BODY_NEAR;
         sides[i].share /= total;
         sides[i].drift = vec2_sub(paths[i].motion.path.velocity, struck[i].motion.path.velocity);
         if (sides[i].mobility == 0) sides[i].drift = vec2_scale(sides[i].velocity, -1);

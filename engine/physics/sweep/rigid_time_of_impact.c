@@ -9,6 +9,8 @@
 #define SHAPE_DEPTH 0.3
 
 enum { WORK_OF_TWO_PIECES = 600 };
+// So many of a body's impacts in a step have no allowance.
+enum { EXACT_IMPACTS = 4 };
 
 typedef struct Forecast {
     Sweeper *sweeper;
@@ -19,28 +21,36 @@ typedef struct Forecast {
     bool is_pressed; // by gravity
     bool rests;      // the solver will have the pair in the next step
     double allowance;
+    uint32_t impacts; // so far, of the one that has had more
     bool senses;
 
     double earliest; // from the start of the motions; at first, the time left
     bool is_found, overlaps;
 } Forecast;
 
-static bool looks_like_bouncing(const Forecast *forecast, const Manifold *manifold) {
+// The fastest that any point closes whose gap is at most `range`, or 0.
+static double closing_speed(const Forecast *forecast, const Manifold *manifold, double range) {
     double fastest = 0;
-    for (int i = 0; forecast->bounce > 0 && i < manifold->count; i++) {
+    for (int i = 0; i < manifold->count; i++) {
+        if (manifold->gaps[i] > range) continue;
         Vec2 velocity = vec2_sub(motion_velocity_at(&forecast->kept_b, manifold->points[i]),
                                  motion_velocity_at(&forecast->kept_a, manifold->points[i]));
         fastest = greater(fastest, vec2_dot(velocity, manifold->normal));
     }
+    return fastest;
+}
+
+static bool looks_like_bouncing(const Forecast *forecast, const Manifold *manifold) {
+    if (forecast->bounce == 0) return false;
 
     // The pressure is never above the narrow phase's, so what that leaves to bounce does so here.
     const Step *step = forecast->sweeper->step;
     double weight = fabs(vec2_dot(step->world->settings.gravity, manifold->normal));
     double pressure = forecast->is_pressed ? weight + RESTING_PRESSURE * step->gravity : 0;
-    return rules_rebound_lives(forecast->bounce * fastest, pressure, step->dt);
+    double rebound = forecast->bounce * closing_speed(forecast, manifold, NEVER);
+    return rules_rebound_lives(rebound, pressure, step->dt);
 }
 
-// Each event of a pair that touches is deeper than the last, so they cannot repeat at one time.
 static double stopping_distance(const Forecast *forecast, const Manifold *manifold) {
     double thickness = forecast->thickness;
     if (forecast->senses) return -TOUCH_GAP * thickness;
@@ -50,6 +60,11 @@ static double stopping_distance(const Forecast *forecast, const Manifold *manifo
     if (may_sink && !looks_like_bouncing(forecast, manifold))
         return sunk_distance(0, manifold->distance, thickness, forecast->allowance, SHAPE_DEPTH);
     if (manifold->distance > TOUCH_GAP * thickness) return 0;
+
+    // With an allowance in every step, a pair that is slow or is steered would creep through. Later
+    // events have one, so that they cannot repeat at one time.
+    bool closes = closing_speed(forecast, manifold, TOUCH_GAP * thickness) > NOISE_SPEED;
+    if (closes && forecast->impacts < EXACT_IMPACTS) return lesser(manifold->distance, 0);
     return manifold->distance - LEAST_ALLOWANCE * thickness;
 }
 
@@ -97,6 +112,8 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
     bool both_rest = flags_rest(flags_a) && flags_rest(flags_b);
     double bounce = rules_bounce(world_detail(world, pair.a)->bounce,
                                  world_detail(world, pair.b)->bounce, either);
+    uint32_t impacts_a = sweeper_track(sweeper, pair.a)->impacts;
+    uint32_t impacts_b = sweeper_track(sweeper, pair.b)->impacts;
     Forecast forecast = {
         .sweeper = sweeper,
         .wall = NULL,
@@ -106,8 +123,9 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
         .travel = solids_travel(&a, &b, left),
         .bounce = rules_jammed(flags_a, flags_b) || (either & BODY_PUSHES) ? 0 : bounce,
         .is_pressed = both_rest,
-        .rests = flags_rest(either & ~BODY_FIXED),
+        .rests = flags_rest(either & ~(BODY_FIXED | BODY_ASLEEP)),
         .allowance = both_rest ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
+        .impacts = impacts_a > impacts_b ? impacts_a : impacts_b,
         .senses = either & BODY_SENSOR,
         .earliest = left,
         .is_found = false,
@@ -152,6 +170,7 @@ double rigid_time_of_wall(Sweeper *sweeper, uint32_t index, uint32_t wall, uint3
         .is_pressed = true,
         .rests = flags_rest(flags),
         .allowance = is_solved ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
+        .impacts = track->impacts,
         .senses = senses,
         .earliest = left,
         .is_found = false,

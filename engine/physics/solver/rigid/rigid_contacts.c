@@ -251,6 +251,9 @@ static void keep_manifold(Encounter *encounter, const PiecePair *pair, ManifoldA
     double rebounds[2] = {rebound_at(encounter, approach, 0, load),
                           rebound_at(encounter, approach, 1, load)};
 
+    double idle = idle_overlap(encounter, manifold, load, warm_start.memo.idle_depth);
+    if (idle > 0) encounter->idle_depth = greater(encounter->idle_depth, -manifold->distance);
+
     bool is_jointed = (encounter->a->flags | encounter->b->flags) & BODY_JOINTED;
     if (rebounds[0] > 0 || rebounds[1] > 0) {
         if (!is_jointed && !pivots(encounter, approach, rebounds, load)) {
@@ -261,8 +264,6 @@ static void keep_manifold(Encounter *encounter, const PiecePair *pair, ManifoldA
         if (passes > encounter->solver->bounce_passes) encounter->solver->bounce_passes = passes;
     }
 
-    double idle = idle_overlap(encounter, manifold, load, warm_start.memo.idle_depth);
-    if (idle > 0) encounter->idle_depth = greater(encounter->idle_depth, -manifold->distance);
     bool has_shape = (encounter->a->flags | encounter->b->flags) & BODY_SHAPED;
     if (load > 0 && has_shape && !encounter->looks_ahead)
         take_at_midpoint(encounter, pair, approach);

@@ -1,0 +1,139 @@
+// Two things that meet slowly, with nothing to hold either up: a crate adrift in a top-down game.
+// A step then closes less than any tolerance of the sweep.
+#include "rigid_lab.h"
+
+typedef enum Form { DISC, SQUARE, CAPSULE, STAR, FORMS } Form;
+typedef enum Obstacle { SEGMENT, BLOCK, FIXED_BODY, LOOSE_BODY, OBSTACLES } Obstacle;
+
+static double random_magnitude(Lab *lab, double low, double high) {
+    return low * maths_exp(lab_random(lab, 0, maths_log(high / low)));
+}
+
+// Until it is turned, it reaches `size` to each side.
+static BodyId add_form(Lab *lab, BodyDef def, Form form, double size) {
+    def.radius = size;
+    if (form == DISC) return lab_add(lab, def);
+    if (form == SQUARE) return lab_add_box(lab, def, 2 * size, 2 * size);
+    if (form == CAPSULE) return lab_add_capsule(lab, def, size, size / 2);
+
+    Vec2 points[8];
+    for (int i = 0; i < 8; i++)
+        points[i] = vec2_scale(maths_direction(MATHS_TAU * i / 8), i % 2 ? size / 2 : size);
+    return lab_add_polygon(lab, def, points, COUNT_OF(points));
+}
+
+// Its face is at x = 0, and it comes the other way at `speed`. Returns its body, if it is one.
+static BodyId add_obstacle(Lab *lab, Obstacle obstacle, double size, double speed) {
+    if (obstacle == FIXED_BODY || obstacle == LOOSE_BODY) {
+        BodyDef def = block_at(size, 0);
+        def.velocity.x = -speed;
+        if (obstacle == FIXED_BODY) def.flags |= BODY_FIXED;
+        return add_form(lab, def, lab_random(lab, 0, 1) < 0.5 ? DISC : SQUARE, size);
+    }
+
+    WallId wall = obstacle == BLOCK ? lab_box(lab, 0, -9 * size, size, 18 * size)
+                                    : lab_segment(lab, (Vec2){0, -9 * size}, (Vec2){0, 9 * size});
+    WallDef def = wall_read(lab->world, wall);
+    def.velocity.x = -speed;
+    wall_write(lab->world, wall, &def);
+    return (BodyId){0};
+}
+
+static void a_slow_impact_obeys_the_law_of_restitution(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 400) {
+        Lab lab = lab_open(seed, 0);
+        double size = random_magnitude(&lab, 5, 300);
+        double speed = random_magnitude(&lab, 3e-5, 0.1) * size / TICK;
+        double share = lab_random(&lab, 0, 1) < 0.5; // of the speed, that is the body's own
+
+        // A loose obstacle has had time to fall asleep.
+        BodyDef def = block_at(-size - lab_random(&lab, 1, 60) * speed * TICK, 0);
+        def.velocity.x = share * speed;
+        def.bounce = seed / 3 % 3 ? lab_random(&lab, 0.3, 1) : 0;
+        BodyId body = add_form(&lab, def, (Form)(seed % STAR), size);
+        BodyId other = add_obstacle(&lab, (Obstacle)(seed / 9 % OBSTACLES), size, (1 - share) * speed);
+        lab_run(&lab, 400);
+
+        double other_speed = other.generation ? lab_get(&lab, other, BODY_VX) : (share - 1) * speed;
+        double parting = other_speed - lab_get(&lab, body, BODY_VX);
+
+        // What does not bounce sinks a little, and is eased out again.
+        double easing = def.bounce == 0 ? 0.002 * size : 0;
+        assert_near(parting, def.bounce * speed, 0.01 * speed + easing);
+        assert_below(lab_deepest(&lab), 0.005 * size);
+        lab_close(&lab);
+    }
+}
+
+// It would go right in, were nothing to stop it.
+static void nothing_creeps_into_anything(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 300) {
+        Lab lab = lab_open(seed, 0);
+        double size = random_magnitude(&lab, 5, 300);
+        int steps = (int)random_magnitude(&lab, 30, 3000);
+        double seconds = steps * TICK;
+        double speed = size / seconds;
+        int cause = (int)lab_random(&lab, 0, 4);
+
+        BodyDef def = block_at(-1.5 * size, lab_random(&lab, -0.5, 0.5) * size);
+        def.angle = lab_random(&lab, 0, 1) < 0.3 ? 0 : lab_random(&lab, 0, MATHS_TAU);
+        def.spin = lab_random(&lab, 0, 1) < 0.5 ? 0 : lab_random(&lab, -1, 1) / seconds;
+        def.bounce = fmax(lab_random(&lab, -0.5, 1), 0);
+        def.velocity.x = cause == 0 ? 1.5 * speed : 0;
+        BodyId body = add_form(&lab, def, (Form)(seed % FORMS), size);
+        add_obstacle(&lab, (Obstacle)(seed / FORMS % OBSTACLES), size, cause == 1 ? 1.5 * speed : 0);
+
+        double push = 3 * speed / seconds;
+        for (int step = 0; step < steps; step++) {
+            if (cause == 2)
+                body_apply_force(lab.world, body, (Vec2){push * lab_get(&lab, body, BODY_MASS), 0});
+            if (cause == 3) body_set_velocity(lab.world, body, (Vec2){1.5 * speed, 0});
+            lab_run(&lab, 1);
+            assert_below(lab_deepest(&lab), 0.05 * size);
+        }
+        lab_close(&lab);
+    }
+}
+
+// As a player does, whose velocity is set at every tick. It may be on a floor.
+static void a_steered_body_pushes_nothing_through_anything(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 90) {
+        Lab lab = lab_open(seed, seed % 2 ? 900 : 0);
+        double size = random_magnitude(&lab, 5, 60);
+        double speed = random_magnitude(&lab, 20, 600);
+        lab_box(&lab, -99 * size, size, 200 * size, size);
+        lab_box(&lab, -99 * size, -2.2 * size, 200 * size, size);
+        add_obstacle(&lab, (Obstacle)(seed / 2 % LOOSE_BODY), size, 0);
+
+        BodyId last = {0};
+        int count = (int)lab_random(&lab, 1, 5);
+        double bounce = fmax(lab_random(&lab, -0.5, 1), 0);
+        for (int i = 0; i < count; i++) {
+            BodyDef def = block_at(-(1.1 + 2.1 * i) * size, 0);
+            def.bounce = bounce;
+            if (lab_random(&lab, 0, 1) < 0.3) def.flags |= BODY_UPRIGHT;
+            last = add_form(&lab, def, (Form)lab_random(&lab, 0, FORMS), size);
+        }
+
+        for (int step = 0; step < 600; step++) {
+            body_set_number(lab.world, last, BODY_VX, speed);
+            lab_run(&lab, 1);
+        }
+        if (count == 1) assert_below(lab_deepest(&lab), 0.03 * size);
+        FOR_EACH_BODY(body, &lab)
+            assert_true(body_flag(lab.world, body, BODY_FIXED) || lab_get(&lab, body, BODY_X) < 0);
+        lab_close(&lab);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slow_impact_obeys_the_law_of_restitution),
+        cmocka_unit_test(nothing_creeps_into_anything),
+        cmocka_unit_test(a_steered_body_pushes_nothing_through_anything),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
