@@ -115,9 +115,10 @@ static bool bounces_off(const Step *step, const WallContact *contact, const Path
     double pressure = greater(acceleration, 0) + contact->normal + RESTING_PRESSURE * step->gravity;
 
     // Only the solver opens an overlap, so slight bounces must not keep a sunk disc from it.
-    double slight = PARTING_GAP * world->bodies[contact->body].radius;
-    double depth = flags & BODY_CHANGED ? 0 : -contact->gap - slight;
-    return rules_rebound_clears(bounce * speed, pressure, step->dt, depth);
+    // The sweep would not even make one that its neighbours can outweigh.
+    double depth = -contact->gap - PARTING_GAP * world->bodies[contact->body].radius;
+    if (depth > 0 && !rules_rebound_lives(bounce * speed, step->gravity, step->dt)) return false;
+    return rules_rebound_clears(bounce * speed, pressure, step->dt, flags & BODY_CHANGED ? 0 : depth);
 }
 
 static WallContact make_contact(const Solver *solver, uint32_t index, const Face *face) {
