@@ -22,6 +22,10 @@
 // The seconds in which a debt fades, since a body that was lifted for good never falls to pay it.
 #define DEBT_LIFE 0.25
 
+// A surge is a rebound that should not have happened at all. If only its gain were taken back, it
+// would be elastic, and could repeat for ever. So this many times the gain is.
+#define SURGE_FINE 2
+
 typedef enum Verdict { VERDICT_NONE, VERDICT_GAINS, VERDICT_SURGES } Verdict;
 
 // The sums of an island.
@@ -250,7 +254,7 @@ static void hold_in_place(const Step *step, uint32_t index) {
 static void pay_back(const Step *step, uint32_t index, const Ledger *ledger) {
     Suspect *suspect = &step->audit->accounts[index].suspect;
     double owed = ledger->marks & RESTLESS ? positive_part(gain_of(ledger) + ledger->debt)
-                                           : kinetic_gain_of(ledger);
+                                           : SURGE_FINE * kinetic_gain_of(ledger);
     Vec2 mean = {0, 0};
     if (!(ledger->marks & ANCHORED))
         mean = vec2_scale(ledger->payers_momentum, 1 / ledger->payers_mass);

@@ -5,7 +5,7 @@
 #include "physics/audit/audit.h"
 
 static bool may_be_squeezed(const Solver *solver) {
-    return (solver->step->world->flags_in_use & (BODY_JAMMED | BODY_RIGID)) ||
+    return (solver->step->world->flags_in_use & (BODY_JAMMED | BODY_RIGID | BODY_FIXED)) ||
            solver->step->overlaps.count > 0 || solver->wedges.count > 0;
 }
 
@@ -26,7 +26,8 @@ bool surge_is_likely(const Solver *solver, double rise) {
     for (uint32_t index = 0; index < world->details.limit; index++) {
         if (rise <= 0) return false;
         const Body *body = &world->bodies[index];
-        if ((body->flags & (BODY_ALIVE | BODY_FIXED | BODY_SENSOR)) != BODY_ALIVE) continue;
+        uint32_t kind = body->flags & (BODY_ALIVE | BODY_FIXED | BODY_SENSOR | BODY_ASLEEP);
+        if (kind != BODY_ALIVE) continue;
 
         double kinetic = world_detail(world, index)->mass * vec2_length2(body->velocity) / 2;
         rise -= audit_allowance(step, index, kinetic);

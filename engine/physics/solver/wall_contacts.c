@@ -12,6 +12,9 @@
 // Round a corner, the least cosine between a face's normals at the two ends of the step.
 #define LEAST_FLATNESS 0.97
 
+// In radii, from a centre to a wall.
+#define BRINK 0.2
+
 // Two faces make a wedge if the cosine between their normals is below this: under 60 degrees.
 #define WEDGE (-0.5)
 
@@ -115,10 +118,12 @@ static bool bounces_off(const Step *step, const WallContact *contact, const Path
     double pressure = greater(acceleration, 0) + contact->normal + RESTING_PRESSURE * step->gravity;
 
     // Only the solver opens an overlap, so slight bounces must not keep a sunk disc from it.
-    // The sweep would not even make one that its neighbours can outweigh.
-    double depth = -contact->gap - PARTING_GAP * world->bodies[contact->body].radius;
-    if (depth > 0 && !rules_rebound_lives(bounce * speed, step->gravity, step->dt)) return false;
-    return rules_rebound_clears(bounce * speed, pressure, step->dt, flags & BODY_CHANGED ? 0 : depth);
+    // The scene may have made this one. But what it changes in every step could sink for ever, by
+    // bounces so slight that the sweep does not make them.
+    double slight = PARTING_GAP * world->bodies[contact->body].radius;
+    bool is_sure = (flags & BODY_NEW) || rules_rebound_lives(bounce * speed, step->gravity, step->dt);
+    double depth = (flags & BODY_CHANGED) && is_sure ? 0 : -contact->gap - slight;
+    return rules_rebound_clears(bounce * speed, pressure, step->dt, depth);
 }
 
 static WallContact make_contact(const Solver *solver, uint32_t index, const Face *face) {
@@ -168,7 +173,10 @@ bool wall_contacts_gather(Solver *solver, uint32_t index, uint32_t *cursor) {
         else
             has_all = false;
     }
-    return has_all;
+
+    // Rods can outweigh a contact, and then only the sweep keeps a centre on its side of a wall.
+    bool is_on_the_brink = count > 0 && faces[0].distance < BRINK * radius;
+    return has_all && !(is_on_the_brink && (body->flags & BODY_JOINTED));
 }
 
 static void apply_impulse(WallContact *contact, SolverBody *body, float normal, float tangent) {
