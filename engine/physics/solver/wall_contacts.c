@@ -121,7 +121,8 @@ static bool bounces_off(const Step *step, const WallContact *contact, const Path
     // The scene may have made this one. But what it changes in every step could sink for ever, by
     // bounces so slight that the sweep does not make them.
     double slight = PARTING_GAP * world->bodies[contact->body].radius;
-    bool is_sure = (flags & BODY_NEW) || rules_rebound_lives(bounce * speed, step->gravity, step->dt);
+    bool is_sure =
+        (flags & BODY_NEW) || rules_rebound_lives(bounce * speed, step->gravity, step->dt);
     double depth = (flags & BODY_CHANGED) && is_sure ? 0 : -contact->gap - slight;
     return rules_rebound_clears(bounce * speed, pressure, step->dt, depth);
 }

@@ -52,7 +52,8 @@ static void a_slow_impact_obeys_the_law_of_restitution(void **state) {
         def.velocity.x = share * speed;
         def.bounce = seed / 3 % 3 ? lab_random(&lab, 0.3, 1) : 0;
         BodyId body = add_form(&lab, def, (Form)(seed % STAR), size);
-        BodyId other = add_obstacle(&lab, (Obstacle)(seed / 9 % OBSTACLES), size, (1 - share) * speed);
+        BodyId other =
+            add_obstacle(&lab, (Obstacle)(seed / 9 % OBSTACLES), size, (1 - share) * speed);
         lab_run(&lab, 400);
 
         double other_speed = other.generation ? lab_get(&lab, other, BODY_VX) : (share - 1) * speed;
@@ -83,7 +84,8 @@ static void nothing_creeps_into_anything(void **state) {
         def.bounce = fmax(lab_random(&lab, -0.5, 1), 0);
         def.velocity.x = cause == 0 ? 1.5 * speed : 0;
         BodyId body = add_form(&lab, def, (Form)(seed % FORMS), size);
-        add_obstacle(&lab, (Obstacle)(seed / FORMS % OBSTACLES), size, cause == 1 ? 1.5 * speed : 0);
+        add_obstacle(&lab, (Obstacle)(seed / FORMS % OBSTACLES), size,
+                     cause == 1 ? 1.5 * speed : 0);
 
         double push = 3 * speed / seconds;
         for (int step = 0; step < steps; step++) {
@@ -124,7 +126,7 @@ static void a_steered_body_pushes_nothing_through_anything(void **state) {
         }
         if (count == 1) assert_below(lab_deepest(&lab), 0.03 * size);
         FOR_EACH_BODY(body, &lab)
-            assert_true(body_flag(lab.world, body, BODY_FIXED) || lab_get(&lab, body, BODY_X) < 0);
+        assert_true(body_flag(lab.world, body, BODY_FIXED) || lab_get(&lab, body, BODY_X) < 0);
         lab_close(&lab);
     }
 }

@@ -113,10 +113,34 @@ static void an_undamped_spring_on_a_shape_keeps_its_energy(void **state) {
     }
 }
 
+// The gap is too narrow for it, and it has neither bounce nor friction.
+static void a_ball_between_a_wall_and_a_peg_comes_to_rest(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 60) {
+        Lab lab = lab_open(seed, 900);
+        lab_segment(&lab, (Vec2){0, -1000}, (Vec2){0, 1000});
+        Vec2 offset = vec2_scale(maths_direction(lab_random(&lab, 15, 50) * DEGREE), 20);
+        BodyDef def = block_at(10 + offset.x, offset.y);
+        def.friction = 0;
+        def.flags |= BODY_FIXED;
+        lab_add(&lab, def);
+
+        def.position = (Vec2){10, -lab_random(&lab, 1, 40)};
+        def.flags &= ~BODY_FIXED;
+        BodyId ball = lab_add(&lab, def);
+        Failure failure;
+        for (int step = 0; step < 240 * 10; step++)
+            assert_true(physics_step(lab.world, 1.0 / 240, &failure));
+        assert_true(body_asleep(lab.world, ball));
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slippery_star_stops_rocking),
         cmocka_unit_test(shapes_in_a_pocket_that_is_too_small_fall_asleep),
+        cmocka_unit_test(a_ball_between_a_wall_and_a_peg_comes_to_rest),
         cmocka_unit_test(a_motor_does_its_work),
         cmocka_unit_test(a_moving_wall_does_its_work),
         cmocka_unit_test(an_undamped_spring_on_a_shape_keeps_its_energy),

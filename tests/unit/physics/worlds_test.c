@@ -86,6 +86,10 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         930078,         // a heap trembles in fits
         930520, 933989, // a concave shape lies across a wall, near a corner
         355578, 924373, // a crush leaves a concave shape across a wall
+        958119,         // a box drifts through a wall
+        953620, 364421, // a disc creeps into a shaken wall, which then shoots it out
+        961993,         // rods drag a disc through a wall that its centre is almost on
+        966212,         // a ball hops in a wedge, beside a heavier one that sleeps
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);
