@@ -9,8 +9,7 @@
 #define SHAPE_DEPTH 0.3
 
 enum { WORK_OF_TWO_PIECES = 600 };
-// So many of a body's impacts in a step have no allowance.
-enum { EXACT_IMPACTS = 4 };
+enum { EXACT_IMPACTS = 4 }; // of a body in a step
 
 typedef struct Forecast {
     Sweeper *sweeper;
@@ -21,12 +20,20 @@ typedef struct Forecast {
     bool is_pressed; // by gravity
     bool rests;      // the solver will have the pair in the next step
     double allowance;
-    uint32_t impacts; // so far, of the one that has had more
+    bool is_exact; // see stops_exactly
     bool senses;
 
     double earliest; // from the start of the motions; at first, the time left
     bool is_found, overlaps;
 } Forecast;
+
+// Whether a body that touches something and closes on it is stopped at once. With an allowance in
+// every step, one that is slow or is steered would creep through. Its later events have one, so
+// that they cannot repeat at one time. The solver has every contact of a body on a joint.
+static bool stops_exactly(const Sweeper *sweeper, uint32_t index) {
+    return sweeper_track(sweeper, index)->impacts < EXACT_IMPACTS &&
+           !(sweeper->world->bodies[index].flags & BODY_JOINTED);
+}
 
 // The fastest that any point closes whose gap is at most `range`, or 0.
 static double closing_speed(const Forecast *forecast, const Manifold *manifold, double range) {
@@ -61,10 +68,8 @@ static double stopping_distance(const Forecast *forecast, const Manifold *manifo
         return sunk_distance(0, manifold->distance, thickness, forecast->allowance, SHAPE_DEPTH);
     if (manifold->distance > TOUCH_GAP * thickness) return 0;
 
-    // With an allowance in every step, a pair that is slow or is steered would creep through. Later
-    // events have one, so that they cannot repeat at one time.
-    bool closes = closing_speed(forecast, manifold, TOUCH_GAP * thickness) > NOISE_SPEED;
-    if (closes && forecast->impacts < EXACT_IMPACTS) return lesser(manifold->distance, 0);
+    if (forecast->is_exact && closing_speed(forecast, manifold, TOUCH_GAP * thickness) > NOISE_SPEED)
+        return lesser(manifold->distance, 0);
     return manifold->distance - LEAST_ALLOWANCE * thickness;
 }
 
@@ -112,8 +117,6 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
     bool both_rest = flags_rest(flags_a) && flags_rest(flags_b);
     double bounce = rules_bounce(world_detail(world, pair.a)->bounce,
                                  world_detail(world, pair.b)->bounce, either);
-    uint32_t impacts_a = sweeper_track(sweeper, pair.a)->impacts;
-    uint32_t impacts_b = sweeper_track(sweeper, pair.b)->impacts;
     Forecast forecast = {
         .sweeper = sweeper,
         .wall = NULL,
@@ -125,7 +128,7 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
         .is_pressed = both_rest,
         .rests = flags_rest(either & ~(BODY_FIXED | BODY_ASLEEP)),
         .allowance = both_rest ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
-        .impacts = impacts_a > impacts_b ? impacts_a : impacts_b,
+        .is_exact = stops_exactly(sweeper, pair.a) && stops_exactly(sweeper, pair.b),
         .senses = either & BODY_SENSOR,
         .earliest = left,
         .is_found = false,
@@ -170,7 +173,7 @@ double rigid_time_of_wall(Sweeper *sweeper, uint32_t index, uint32_t wall, uint3
         .is_pressed = true,
         .rests = flags_rest(flags),
         .allowance = is_solved ? PAIR_ALLOWANCE : WALL_ALLOWANCE,
-        .impacts = track->impacts,
+        .is_exact = stops_exactly(sweeper, index),
         .senses = senses,
         .earliest = left,
         .is_found = false,
