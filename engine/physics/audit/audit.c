@@ -15,6 +15,8 @@
 #define PATIENCE 2.0F
 #define SHORT_PAUSE 0.25F
 #define LONG_PAUSE 4.0F
+// SHORT_PAUSE in a world with shapes. One that is squeezed may slide to and fro, and gain only as it turns back.
+#define RIGID_PAUSE 1.0F
 // One that then trembles in one place for this long counts as still.
 #define TRAPPED_TIME 0.5F
 // An island that has all been trapped for this long, and is still awake, is held in place.
@@ -192,7 +194,8 @@ static bool update_suspect(const Step *step, uint32_t index, const Ledger *ledge
 
     suspect->watched += (float)step->dt;
     suspect->quiet = gains ? 0 : suspect->quiet + (float)step->dt;
-    float pause = is_restless(suspect) ? LONG_PAUSE : SHORT_PAUSE;
+    float pause = step->world->flags_in_use & BODY_RIGID ? RIGID_PAUSE : SHORT_PAUSE;
+    if (is_restless(suspect)) pause = LONG_PAUSE;
     bool is_asleep = step->world->bodies[index].flags & BODY_ASLEEP;
     if (suspect->quiet > pause || (ledger->marks & POWERED) || is_asleep) *suspect = (Suspect){0};
     return suspect->watched > 0;

@@ -35,7 +35,7 @@ bool wall_lets_through(const Wall *wall, const PiecePair *pair, const Manifold *
 static inline bool manifold_is_of_corners(const Manifold *manifold, const Convex *a,
                                           const Convex *b, double thickness) {
     return manifold->shared_length < GRAZE_DEPTH * thickness && a->radius + b->radius == 0 &&
-           manifold->distance > -DEEP_IN_A_WALL * thickness;
+           manifold->distance > -GRAZE_DEPTH * thickness;
 }
 
 // Whether they do no more than graze. Such a contact is left out: it would stop a box at each seam
