@@ -15,7 +15,8 @@
 #define PATIENCE 2.0F
 #define SHORT_PAUSE 0.25F
 #define LONG_PAUSE 4.0F
-// SHORT_PAUSE in a world with shapes. One that is squeezed may slide to and fro, and gain only as it turns back.
+// SHORT_PAUSE in a world with shapes. One that is squeezed may slide to and fro, and gain only as
+// it turns back.
 #define RIGID_PAUSE 1.0F
 // One that then trembles in one place for this long counts as still.
 #define TRAPPED_TIME 0.5F
@@ -207,7 +208,10 @@ static bool count_time_trapped(const Step *step, uint32_t index, const Ledger *l
     Body *body = &step->world->bodies[index];
     Suspect *suspect = &step->audit->accounts[index].suspect;
     bool is_held = is_restless(suspect) && (ledger->marks & ANCHORED) && (body->flags & BODY_NEAR);
-    if (!is_held || vec2_distance(body->position, suspect->place) > body->radius) {
+
+    // The longer that it goes on, the further it has to go to be getting anywhere.
+    double leash = body->radius * greater(suspect->watched - PATIENCE, 1);
+    if (!is_held || vec2_distance(body->position, suspect->place) > leash) {
         suspect->place = body->position;
         suspect->trapped = 0;
         return false;

@@ -68,7 +68,8 @@ static double stopping_distance(const Forecast *forecast, const Manifold *manifo
         return sunk_distance(0, manifold->distance, thickness, forecast->allowance, SHAPE_DEPTH);
     if (manifold->distance > TOUCH_GAP * thickness) return 0;
 
-    if (forecast->is_exact && closing_speed(forecast, manifold, TOUCH_GAP * thickness) > NOISE_SPEED)
+    if (forecast->is_exact &&
+        closing_speed(forecast, manifold, TOUCH_GAP * thickness) > NOISE_SPEED)
         return lesser(manifold->distance, 0);
     return manifold->distance - LEAST_ALLOWANCE * thickness;
 }

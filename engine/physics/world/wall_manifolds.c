@@ -49,32 +49,49 @@ static void insert(ManifoldSearch *search, const WallManifold *added, size_t mos
     search->found[place] = *added;
 }
 
-// A shape may be hooked round an end of a segment, unless its chain goes on from there.
-static double hooking_reach(const Solid *solid, const Convex *segment, int end) {
-    return segment->onward && !vec2_is_zero(segment->onward[end]) ? 0 : solid->reach;
+// A shape may be hooked round a corner, unless a chain goes on from there.
+static double hooking_reach(const Solid *solid, const Convex *wall, uint32_t corner) {
+    return wall->onward && !vec2_is_zero(wall->onward[corner]) ? 0 : solid->reach;
 }
 
-// The pieces of a shape that lies across a segment would each leave by their own nearer side, and
-// hold it there. So while any is deep in it, all go to the side of the centre.
+// The edge that a point is furthest outside of.
+static uint32_t edge_facing(const Convex *convex, Vec2 point) {
+    uint32_t best = 0;
+    double highest = -NEVER;
+    for (uint32_t edge = 0; edge < convex->count; edge++) {
+        double height = vec2_dot(convex->normals[edge], vec2_sub(point, convex->points[edge]));
+        if (height > highest) best = edge;
+        highest = greater(highest, height);
+    }
+    return best;
+}
+
+// The pieces of a shape that lies across a thin wall would each leave by their own nearer side, and
+// hold it there. So all go to the side of the centre.
 static void push_towards_centre(const Solid *solid, const PiecePair *pair, Manifold *manifold) {
-    if (solid_piece_count(solid) == 1 || pair->b.local.count != 2) return;
+    if (solid_piece_count(solid) == 1 || pair->b.local.count == 1) return;
 
     ConvexStorage storage[2];
-    Convex piece = moving_convex_placed(&pair->a, &storage[0]);
-    Convex segment = moving_convex_placed(&pair->b, &storage[1]);
-    Vec2 from_start = vec2_sub(solid->motion.path.position, segment.points[0]);
-    double along = vec2_cross(segment.normals[0], from_start);
-    double length = vec2_distance(segment.points[0], segment.points[1]);
-    if (along < hooking_reach(solid, &pair->b.local, 0) ||
-        along > length - hooking_reach(solid, &pair->b.local, 1))
+    Convex wall = moving_convex_placed(&pair->b, &storage[1]);
+    Vec2 centre = solid->motion.path.position;
+    uint32_t edge = edge_facing(&wall, centre);
+    if (vec2_dot(manifold->normal, wall.normals[edge]) > SAME_FACE) return;
+
+    uint32_t end = (edge + 1) % wall.count;
+    double along = vec2_cross(wall.normals[edge], vec2_sub(centre, wall.points[edge]));
+    double length = vec2_distance(wall.points[edge], wall.points[end]);
+    if (along < hooking_reach(solid, &pair->b.local, edge) ||
+        along > length - hooking_reach(solid, &pair->b.local, end))
         return;
 
-    uint32_t side = vec2_dot(segment.normals[0], from_start) < 0;
-    if (vec2_dot(manifold->normal, segment.normals[side]) > SAME_FACE) return;
+    // It may only be wrapped round a bend of a chain, unless it is deep in that.
     Manifold deepest;
-    if (!solid_nearest(solid, &pair->b, -DEEP_IN_A_WALL * solid->thickness, &deepest)) return;
+    if (wall.count == 2 &&
+        !solid_nearest(solid, &pair->b, -DEEP_IN_A_WALL * solid->thickness, &deepest))
+        return;
 
-    convex_collide_with_edge(&piece, &segment, side, manifold);
+    Convex piece = moving_convex_placed(&pair->a, &storage[0]);
+    convex_collide_with_edge(&piece, &wall, edge, manifold);
 }
 
 static bool collide(const ManifoldSearch *search, const PiecePair *pair, WallManifold *found) {
