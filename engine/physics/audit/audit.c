@@ -159,6 +159,18 @@ static uint32_t marks_of_walls_near(const Step *step, uint32_t index) {
     return search.marks;
 }
 
+// The most that impacts from outside can have brought to an island.
+static double energy_at_large(const Step *step) {
+    double sum = 0;
+    for (uint32_t index = 0; index < step->world->details.limit; index++) {
+        const Account *account = &step->audit->accounts[index];
+        if (!(step->world->bodies[index].flags & BODY_ALIVE)) continue;
+        if (step->walls_move || (account->marks & POWERED)) return NEVER;
+        sum += account->kinetic;
+    }
+    return sum;
+}
+
 static void balance_ledgers(const Step *step) {
     const World *world = step->world;
     Audit *audit = step->audit;
@@ -173,10 +185,12 @@ static void balance_ledgers(const Step *step) {
         enter_body(step, index, ledger_of(audit, index));
     }
 
+    double at_large = energy_at_large(step);
     for (uint32_t index = 0; index < world->details.limit; index++) {
         if (!is_audited(&world->bodies[index]) || !(audit->accounts[index].marks & STRUCK))
             continue;
         Ledger *ledger = ledger_of(audit, index);
+        if (kinetic_gain_of(ledger) > at_large) ledger->marks &= ~UNTRACED;
         if (!(ledger->marks & (POWERED | UNTRACED)) && gain_of(ledger) + ledger->debt > 0)
             ledger->marks |= marks_of_walls_near(step, index);
     }

@@ -17,6 +17,8 @@
 
 // Two faces make a wedge if the cosine between their normals is below this: under 60 degrees.
 #define WEDGE (-0.5)
+// And a slot below this: under 8 degrees.
+#define SLOT (-0.99)
 
 // A warm start's key holds each component of the normal in DIRECTION_BITS.
 enum { DIRECTION_STEPS = 15, DIRECTION_BITS = 5, DIRECTION_MASK = 31 };
@@ -314,6 +316,19 @@ static float relaxed_target(const WallContact *contact, float inverse_h) {
     return contact->gap > 0 ? -contact->gap * inverse_h : 0;
 }
 
+// Two parallel walls that have squeezed a body would go on pushing against each other once it has
+// room, and throw it from one to the other.
+static void release_from_slot(const Solver *solver, WallContact *a, WallContact *b) {
+    double room = PARTING_GAP * solver->step->world->bodies[a->body].radius;
+    if (alignment(a, b) > SLOT || a->gap + b->gap < room) return;
+
+    float squeeze = fminf(a->normal, b->normal);
+    apply_impulse(a, &solver->bodies[a->solver_index], -squeeze, 0);
+    apply_impulse(b, &solver->bodies[a->solver_index], -squeeze, 0);
+    a->normal -= squeeze;
+    b->normal -= squeeze;
+}
+
 // Taken in turn, the two sides of a wedge mostly undo each other, so they go on pushing a body that
 // is already leaving, and shoot it out. This solves them as a block, and takes back the excess.
 static void relax_wedge(const Solver *solver, WallContact *a, WallContact *b) {
@@ -347,6 +362,7 @@ void wall_contacts_relax(Solver *solver) {
         WallContact *b = &solver->walls.items[solver->wedges.items[i].b];
         update_gap(solver, a, time);
         update_gap(solver, b, time);
+        release_from_slot(solver, a, b);
         relax_wedge(solver, a, b);
     }
 

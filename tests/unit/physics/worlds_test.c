@@ -90,6 +90,8 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         953620, 364421, // a disc creeps into a shaken wall, which then shoots it out
         961993,         // rods drag a disc through a wall that its centre is almost on
         966212,         // a ball hops in a wedge, beside a heavier one that sleeps
+        976204,         // two walls that have squeezed a disc throw it from one to the other
+        972782,         // a ball strikes a limb just as that surges
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);
