@@ -282,6 +282,6 @@ void substeps_run(Solver *solver) {
     bounce(solver);
 
     double kinetic = surge_kinetic_energy(solver, (const Quad *)solver->bodies);
-    audit_open(solver->step, surge_is_likely(solver, kinetic - first_kinetic));
+    audit_open(solver->step, surge_is_likely(solver, first_kinetic, kinetic));
     write_paths(solver);
 }

@@ -4,13 +4,17 @@
 
 #include "physics/audit/audit.h"
 
+// Where nothing is known to be squeezed, only a rise by this share of the energy counts. A row of
+// discs that runs into a corner can rebound so.
+#define LEAST_PLAIN_RISE 0.5
+
 static bool may_be_squeezed(const Solver *solver) {
     return (solver->step->world->flags_in_use & (BODY_JAMMED | BODY_RIGID | BODY_FIXED)) ||
            solver->step->overlaps.count > 0 || solver->wedges.count > 0;
 }
 
 double surge_kinetic_energy(const Solver *solver, const Quad *velocities) {
-    if (audit_world_is_large(solver->step->world) || !may_be_squeezed(solver)) return 0;
+    if (audit_world_is_large(solver->step->world)) return 0;
 
     Quad sum = {0};
     for (size_t i = 0; i < solver->dynamic_count; i++)
@@ -18,9 +22,11 @@ double surge_kinetic_energy(const Solver *solver, const Quad *velocities) {
     return (sum[0] + sum[1] + sum[2] / 2) / 2;
 }
 
-bool surge_is_likely(const Solver *solver, double rise) {
+bool surge_is_likely(const Solver *solver, double before, double after) {
     const Step *step = solver->step;
     const World *world = step->world;
+    double rise = after - before;
+    if (!may_be_squeezed(solver)) rise -= LEAST_PLAIN_RISE * before;
 
     // Most steps are cleared by the allowances of a few bodies.
     for (uint32_t index = 0; index < world->details.limit; index++) {

@@ -4,8 +4,8 @@
 #include "physics/solver/solver_state.h"
 
 // The kinetic energy of the dynamic bodies at `velocities`, which are laid out as SolverBody is. It
-// takes every body for a disc, and is 0 in a step in which no surge is looked for.
+// takes every body for a disc, and is 0 in a world so large that no surge is looked for.
 double surge_kinetic_energy(const Solver *solver, const Quad *velocities);
 
-// Whether a `rise` in that over the substeps is a surge, by the measure of the whole world.
-bool surge_is_likely(const Solver *solver, double rise);
+// Whether a rise in that over the substeps is a surge, by the measure of the whole world.
+bool surge_is_likely(const Solver *solver, double before, double after);

@@ -92,6 +92,8 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         966212,         // a ball hops in a wedge, beside a heavier one that sleeps
         976204,         // two walls that have squeezed a disc throw it from one to the other
         972782,         // a ball strikes a limb just as that surges
+        985823,         // a body on slack ropes loses its share of a linkage's momentum
+        993542,         // three dead balls leap out of a corner
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);

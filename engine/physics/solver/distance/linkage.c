@@ -104,6 +104,11 @@ static void solve(const Solver *solver, Linkage *linkage) {
         body->vy = (float)truss->velocities[node].y;
         linkage->applied[node] = vec2_sub(velocity_of(body), truss->free[node]);
         linkage->last_velocities[node] = truss->velocities[node];
+
+        // Those two corrections reach a body whose ropes are all slack, and it must keep them.
+        uint32_t index = solver->dynamic[linkage->solver_indices[node]];
+        if (vec2_taxicab(linkage->applied[node]) > NOISE_SPEED)
+            solver->step->world->bodies[index].flags |= BODY_DRIVEN;
     }
 }
 
