@@ -221,18 +221,18 @@ static bool update_suspect(const Step *step, uint32_t index, const Ledger *ledge
 static bool count_time_trapped(const Step *step, uint32_t index, const Ledger *ledger) {
     Body *body = &step->world->bodies[index];
     Suspect *suspect = &step->audit->accounts[index].suspect;
-    bool is_held = is_restless(suspect) && (ledger->marks & ANCHORED) && (body->flags & BODY_NEAR);
 
     // The longer that it goes on, the further it has to go to be getting anywhere.
     double leash = body->radius * greater(suspect->watched - PATIENCE, 1);
-    if (!is_held || vec2_distance(body->position, suspect->place) > leash) {
+    if (!is_restless(suspect) || vec2_distance(body->position, suspect->place) > leash) {
         suspect->place = body->position;
         suspect->trapped = 0;
         return false;
     }
 
-    // It may tremble in fits, and the lulls between do not count.
-    if (suspect->quiet >= SHORT_PAUSE) return false;
+    // It may tremble in fits, or hop, and the times between do not count.
+    bool is_held = (ledger->marks & ANCHORED) && (body->flags & BODY_NEAR);
+    if (!is_held || suspect->quiet >= SHORT_PAUSE) return false;
     suspect->trapped += (float)step->dt;
     body->still_time = fmaxf(body->still_time, suspect->trapped - TRAPPED_TIME);
     return body->still_time >= SLEEP_DELAY;

@@ -9,6 +9,9 @@
 // as fast as one overlap opens.
 #define CROWD_SPEED 3.0
 
+// In radii: how far a body that is being pushed sinks into another before it pushes that too.
+#define PASSING_DEPTH 0.3
+
 typedef struct Mover {
     uint32_t index;
     Vec2 from; // the last place that the walls allowed
@@ -19,6 +22,7 @@ typedef struct Parting {
     Step *step;
     uint32_t *mover_of; // by index; one more than its place, or 0
     ARRAY(Mover) movers;
+    ARRAY(Pair) bystanders; // neighbours of which neither pushes by itself
 } Parting;
 
 static void enlist(Parting *parting, uint32_t index, bool pushes) {
@@ -112,8 +116,8 @@ static void report_walls(Step *step, uint32_t index) {
     }
 }
 
-// True if they overlapped.
-static bool open_overlap(const Step *step, const Overlap *overlap) {
+// Leaves `slack` radii of it. True if there was more.
+static bool open_overlap(const Step *step, const Overlap *overlap, double slack) {
     const World *world = step->world;
     Body *a = &world->bodies[overlap->a];
     Body *b = &world->bodies[overlap->b];
@@ -134,6 +138,8 @@ static bool open_overlap(const Step *step, const Overlap *overlap) {
         size = lesser(rigid_thickness(world, overlap->a), rigid_thickness(world, overlap->b));
     }
 
+    depth -= slack * size;
+    if (slack > 0 && depth <= 0) return false;
     double h = step->dt / world->settings.substeps;
     if (!overlap->pushes) depth = lesser(depth, PUSH_RATE * size * h);
 
@@ -173,13 +179,51 @@ static void settle(const Step *step, Mover *mover, bool first_round) {
     world_flag_body(world, mover->index, BODY_NEAR);
 }
 
+static void list_bystanders(Parting *parting) {
+    const Step *step = parting->step;
+    const Body *bodies = step->world->bodies;
+    for (size_t list = 0; list < COUNT_OF(step->neighbours); list++) {
+        for (size_t i = 0; i < step->neighbours[list].count; i++) {
+            Pair pair = step->neighbours[list].items[i];
+            if (!((bodies[pair.a].flags | bodies[pair.b].flags) & (BODY_PUSHES | BODY_SENSOR)))
+                *SCRATCH_PUSH(step->scratch, parting->bystanders) = pair;
+        }
+    }
+}
+
+static bool is_pushed(const Parting *parting, uint32_t index) {
+    uint32_t mover = parting->mover_of[index];
+    return mover && parting->movers.items[mover - 1].pushes;
+}
+
+// A push outpaces the solver, which would let it drive one body through the next. True if it has
+// passed the push on.
+static bool pass_on_push(Parting *parting, Pair pair) {
+    if (!is_pushed(parting, pair.a) && !is_pushed(parting, pair.b)) return false;
+    enlist(parting, pair.a, false);
+    enlist(parting, pair.b, false);
+
+    const Body *bodies = parting->step->world->bodies;
+    bool is_fixed = (bodies[pair.a].flags | bodies[pair.b].flags) & BODY_FIXED;
+    Overlap overlap = {.a = pair.a, .b = pair.b, .pushes = true};
+    if (!open_overlap(parting->step, &overlap, is_fixed ? PARTING_GAP : PASSING_DEPTH))
+        return false;
+
+    enlist(parting, pair.a, true);
+    enlist(parting, pair.b, true);
+    return true;
+}
+
 // Moves every pair apart once. True if any overlapped.
-static bool open_overlaps(const Step *step) {
+static bool open_overlaps(Parting *parting) {
+    const Step *step = parting->step;
     bool any = false;
     for (size_t i = 0; i < step->overlaps.count; i++) {
         const Overlap *overlap = &step->overlaps.items[i];
-        if (overlap->a != overlap->b) any |= open_overlap(step, overlap);
+        if (overlap->a != overlap->b) any |= open_overlap(step, overlap, 0);
     }
+    for (size_t i = 0; i < parting->bystanders.count; i++)
+        any |= pass_on_push(parting, parting->bystanders.items[i]);
     return any;
 }
 
@@ -199,10 +243,12 @@ void separate_overlaps(Step *step) {
         if (overlap->pushes && overlap->a != overlap->b) report_pair(step, overlap);
     }
 
+    if (step->world->flags_in_use & BODY_PUSHES) list_bystanders(&parting);
+
     // A body that pushes meets the walls after every round, and any other only after the last.
     bool is_last = false;
     for (int round = 0; !is_last; round++) {
-        is_last = !open_overlaps(step) || round == step->world->settings.substeps - 1;
+        is_last = !open_overlaps(&parting) || round == step->world->settings.substeps - 1;
         for (size_t i = 0; i < parting.movers.count; i++) {
             Mover *mover = &parting.movers.items[i];
             if (is_last || mover->pushes) settle(step, mover, round == 0);

@@ -120,8 +120,8 @@ static bool bounces_off(const Step *step, const WallContact *contact, const Path
     double pressure = greater(acceleration, 0) + contact->normal + RESTING_PRESSURE * step->gravity;
 
     // Only the solver opens an overlap, so slight bounces must not keep a sunk disc from it.
-    // The scene may have made this one. But what it changes in every step could sink for ever, by
-    // bounces so slight that the sweep does not make them.
+    // One that the scene has just changed may bounce however deep it is, but only if the sweep will
+    // really make that bounce.
     double slight = PARTING_GAP * world->bodies[contact->body].radius;
     bool is_sure =
         (flags & BODY_NEW) || rules_rebound_lives(bounce * speed, step->gravity, step->dt);

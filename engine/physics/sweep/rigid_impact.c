@@ -256,11 +256,10 @@ static void report(const RigidImpact *impact) {
     }
 }
 
-// Each of a run of slight bounces comes a little deeper than the last.
-static bool is_deep_in_a_wall(const RigidImpact *impact) {
-    if (!collider_is_wall(impact->b)) return false;
+// In thicknesses. Each of a run of slight bounces comes a little deeper than the last.
+static bool is_deeper_than(const RigidImpact *impact, double depth) {
     for (size_t i = 0; i < impact->count; i++)
-        if (impact->points[i].depth > TOO_DEEP * impact->thickness) return true;
+        if (impact->points[i].depth > depth * impact->thickness) return true;
     return false;
 }
 
@@ -345,15 +344,17 @@ static void resolve(RigidImpact *impact, ImpactSide sides[2], bool turned[2]) {
     }
     const Impactor struck[2] = {paths[0], paths[1]};
     if (restitution == 0 || (either & (BODY_DRIVEN | BODY_NEAR | BODY_HALTED)) ||
-        is_deep_in_a_wall(impact))
+        (collider_is_wall(impact->b) && is_deeper_than(impact, TOO_DEEP)))
         part_paths(impact, paths);
     if (restitution == 0 && counts) stop_falling(impact, sides);
 
+    // The solver has to hold what rests, and to open an overlap.
+    bool rests = (restitution == 0 && impact->count > 0) || is_deeper_than(impact, PARTING_GAP);
     double total = sides[0].share + sides[1].share;
     Impact summary = {.time = impact->time, .bounce = counts ? restitution : 1};
     for (int i = 0; i < 2 && sides[i].body; i++) {
         if (sides[i].share == 0) continue;
-        if (restitution == 0 && impact->count > 0) sides[i].body->flags |= BODY_NEAR;
+        if (rests) sides[i].body->flags |= BODY_NEAR;
         sides[i].share /= total;
         sides[i].drift = vec2_sub(paths[i].motion.path.velocity, struck[i].motion.path.velocity);
         if (sides[i].mobility == 0) sides[i].drift = vec2_scale(sides[i].velocity, -1);

@@ -121,8 +121,13 @@ static bool predict_resting(Sweeper *sweeper, const PairMotion *motion) {
     }
 
     double sunk = sunk_distance(motion->reach, distance, radius, PAIR_ALLOWANCE, PAIR_DEPTH);
-    if (sunk > 0)
-        add_pair_event(sweeper, motion, pair_time_to_reach(sweeper, motion, sunk), EVENT_PRESS);
+    if (sunk <= 0) return true;
+    double sunk_time = pair_time_to_reach(sweeper, motion, sunk);
+
+    // Only an event wakes a body that a fixed one moves into, however slowly.
+    bool creeps = asleep && ((bodies[a].flags | bodies[b].flags) & BODY_FIXED) &&
+                  distance < motion->reach - PARTING_GAP * radius;
+    add_pair_event(sweeper, motion, creeps && sunk_time >= sweeper->step->dt ? time : sunk_time, EVENT_PRESS);
     return true;
 }
 

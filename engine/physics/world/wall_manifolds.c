@@ -69,7 +69,7 @@ static uint32_t edge_facing(const Convex *convex, Vec2 point) {
 // The pieces of a shape that lies across a thin wall would each leave by their own nearer side, and
 // hold it there. So all go to the side of the centre.
 static void push_towards_centre(const Solid *solid, const PiecePair *pair, Manifold *manifold) {
-    if (solid_piece_count(solid) == 1 || pair->b.local.count == 1) return;
+    if (solid_piece_count(solid) == 1 || pair->b.local.count < 2) return;
 
     ConvexStorage storage[2];
     Convex wall = moving_convex_placed(&pair->b, &storage[1]);

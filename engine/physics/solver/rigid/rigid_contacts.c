@@ -397,6 +397,14 @@ static void add_manifolds(Encounter *encounter) {
     }
 }
 
+// A shape that the scene has put or turned deep into a fixed body leaves it as it would a wall.
+static bool parts_at_once(const Encounter *encounter) {
+    uint32_t either = encounter->a->flags | encounter->b->flags;
+    if (either & BODY_PUSHES) return encounter->is_found;
+    return (either & BODY_FIXED) && (either & BODY_CHANGED) && !(either & BODY_JOINTED) &&
+           encounter->idle_depth > DEEP_IN_A_WALL * encounter->thickness;
+}
+
 void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
     enum { PREFETCH_AHEAD = 8 };
     Step *step = solver->step;
@@ -419,8 +427,7 @@ void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
         size_t count_before = set->contacts.count;
         add_manifolds(&encounter);
 
-        bool pushes =
-            encounter.is_found && ((encounter.a->flags | encounter.b->flags) & BODY_PUSHES);
+        bool pushes = parts_at_once(&encounter);
         if (pushes || encounter.idle_depth > 0)
             *SCRATCH_PUSH(step->scratch, step->overlaps) =
                 (Overlap){.a = pair->a, .b = pair->b, .pushes = pushes};
