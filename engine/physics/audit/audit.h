@@ -30,7 +30,8 @@ static inline double audit_allowance(const Step *step, uint32_t index, double ki
            world_detail(step->world, index)->mass * (fall + SURGE_SPEED * SURGE_SPEED / 2);
 }
 
-// Starts an audit if one is due. Call it once the solver has run, but before it changes any path.
+// Starts an audit if one is due. Call it in every step: after any solving, but before that changes
+// a path.
 void audit_open(Step *step, bool may_have_surged);
 // Call it between the sweep and the moving of the bodies.
 void audit_note_impacts(const Step *step);

@@ -9,20 +9,24 @@
 // as fast as one overlap opens.
 #define CROWD_SPEED 3.0
 
-// In radii: how far a body that is being pushed sinks into another before it pushes that too.
-#define PASSING_DEPTH 0.3
+// In radii: how far a disc that is being pushed sinks into another before it pushes that too. A
+// shape or a fixed body takes the push at once.
+#define PASSING_DEPTH 0.5
 
 typedef struct Mover {
     uint32_t index;
-    Vec2 from; // the last place that the walls allowed
-    bool pushes;
+    Vec2 from;      // the last place that the walls allowed
+    bool pushes;    // it is moved all at once
+    bool is_pushed; // by one that pushes, however distantly
 } Mover;
 
 typedef struct Parting {
     Step *step;
     uint32_t *mover_of; // by index; one more than its place, or 0
     ARRAY(Mover) movers;
-    ARRAY(Pair) bystanders; // neighbours of which neither pushes by itself
+
+    // The neighbours of which neither pushes by itself, with those that have a fixed body apart.
+    ARRAY(Pair) bystanders, stops;
 } Parting;
 
 static void enlist(Parting *parting, uint32_t index, bool pushes) {
@@ -34,7 +38,9 @@ static void enlist(Parting *parting, uint32_t index, bool pushes) {
             (Mover){.index = index, .from = world->bodies[index].position};
         parting->mover_of[index] = (uint32_t)parting->movers.count;
     }
-    parting->movers.items[parting->mover_of[index] - 1].pushes |= pushes;
+    Mover *mover = &parting->movers.items[parting->mover_of[index] - 1];
+    mover->pushes |= pushes;
+    mover->is_pushed |= pushes;
 }
 
 // That takes no heed of their joints, which close_joints.c then has to close.
@@ -185,7 +191,11 @@ static void list_bystanders(Parting *parting) {
     for (size_t list = 0; list < COUNT_OF(step->neighbours); list++) {
         for (size_t i = 0; i < step->neighbours[list].count; i++) {
             Pair pair = step->neighbours[list].items[i];
-            if (!((bodies[pair.a].flags | bodies[pair.b].flags) & (BODY_PUSHES | BODY_SENSOR)))
+            uint32_t either = bodies[pair.a].flags | bodies[pair.b].flags;
+            if (either & (BODY_PUSHES | BODY_SENSOR)) continue;
+            if (either & BODY_FIXED)
+                *SCRATCH_PUSH(step->scratch, parting->stops) = pair;
+            else
                 *SCRATCH_PUSH(step->scratch, parting->bystanders) = pair;
         }
     }
@@ -193,7 +203,15 @@ static void list_bystanders(Parting *parting) {
 
 static bool is_pushed(const Parting *parting, uint32_t index) {
     uint32_t mover = parting->mover_of[index];
-    return mover && parting->movers.items[mover - 1].pushes;
+    return mover && parting->movers.items[mover - 1].is_pushed;
+}
+
+static void share_push(Parting *parting, const Overlap *overlap) {
+    uint32_t a = parting->mover_of[overlap->a];
+    uint32_t b = parting->mover_of[overlap->b];
+    if (!a || !b) return;
+    if (!is_pushed(parting, overlap->a) && !is_pushed(parting, overlap->b)) return;
+    parting->movers.items[a - 1].is_pushed = parting->movers.items[b - 1].is_pushed = true;
 }
 
 // A push outpaces the solver, which would let it drive one body through the next. True if it has
@@ -203,14 +221,20 @@ static bool pass_on_push(Parting *parting, Pair pair) {
     enlist(parting, pair.a, false);
     enlist(parting, pair.b, false);
 
-    const Body *bodies = parting->step->world->bodies;
-    bool is_fixed = (bodies[pair.a].flags | bodies[pair.b].flags) & BODY_FIXED;
+    World *world = parting->step->world;
+    uint32_t either = world->bodies[pair.a].flags | world->bodies[pair.b].flags;
     Overlap overlap = {.a = pair.a, .b = pair.b, .pushes = true};
-    if (!open_overlap(parting->step, &overlap, is_fixed ? PARTING_GAP : PASSING_DEPTH))
-        return false;
+    double slack = either & (BODY_FIXED | BODY_SHAPED) ? PARTING_GAP : PASSING_DEPTH;
+    if (!open_overlap(parting->step, &overlap, slack)) return false;
 
-    enlist(parting, pair.a, true);
-    enlist(parting, pair.b, true);
+    // They must be neighbours again in the next step, even if they end where they began.
+    for (int side = 0; side < 2; side++) {
+        uint32_t index = side ? pair.b : pair.a;
+        if (world->bodies[index].flags & BODY_FIXED) continue;
+        enlist(parting, index, true);
+        world_wake(world, index);
+        world_flag_body(world, index, BODY_NEAR);
+    }
     return true;
 }
 
@@ -220,10 +244,16 @@ static bool open_overlaps(Parting *parting) {
     bool any = false;
     for (size_t i = 0; i < step->overlaps.count; i++) {
         const Overlap *overlap = &step->overlaps.items[i];
-        if (overlap->a != overlap->b) any |= open_overlap(step, overlap, 0);
+        if (overlap->a == overlap->b || !open_overlap(step, overlap, 0)) continue;
+        any = true;
+        if (!overlap->pushes) share_push(parting, overlap);
     }
     for (size_t i = 0; i < parting->bystanders.count; i++)
         any |= pass_on_push(parting, parting->bystanders.items[i]);
+
+    // What is opened last is opened best.
+    for (size_t i = 0; i < parting->stops.count; i++)
+        any |= pass_on_push(parting, parting->stops.items[i]);
     return any;
 }
 

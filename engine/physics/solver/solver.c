@@ -1,6 +1,7 @@
 // The solver's phase of a step: gathers the constraints, solves them, and keeps the results.
 #include "physics/solver/solver.h"
 
+#include "physics/audit/audit.h"
 #include "physics/broadphase/grid.h"
 #include "physics/solver/contact_events.h"
 #include "physics/solver/narrow_phase.h"
@@ -113,6 +114,8 @@ bool solver_step(Step *step) {
         rocking_damp(&solver);
         step_time_phase(step, PHASE_CONTACTS);
         solve(&solver);
+    } else {
+        audit_open(step, false); // a suspect may be between two hops
     }
 
     return warm_starts_store(&solver) || step_refuse_memory(step);

@@ -127,7 +127,8 @@ static bool predict_resting(Sweeper *sweeper, const PairMotion *motion) {
     // Only an event wakes a body that a fixed one moves into, however slowly.
     bool creeps = asleep && ((bodies[a].flags | bodies[b].flags) & BODY_FIXED) &&
                   distance < motion->reach - PARTING_GAP * radius;
-    add_pair_event(sweeper, motion, creeps && sunk_time >= sweeper->step->dt ? time : sunk_time, EVENT_PRESS);
+    add_pair_event(sweeper, motion, creeps && sunk_time >= sweeper->step->dt ? time : sunk_time,
+                   EVENT_PRESS);
     return true;
 }
 

@@ -1,5 +1,5 @@
-// Two things that meet slowly, with nothing to hold either up: a crate adrift in a top-down game.
-// A step then closes less than any tolerance of the sweep.
+// Things that meet slowly, or are steered into each other at every step, as in a top-down game.
+// What each step lets pass as a tolerance must not add up.
 #include "rigid_lab.h"
 
 typedef enum Form { DISC, SQUARE, CAPSULE, STAR, FORMS } Form;
@@ -131,11 +131,113 @@ static void a_steered_body_pushes_nothing_through_anything(void **state) {
     }
 }
 
+// Damping slows each one after every bounce, so the row never stops bouncing.
+static void a_row_that_a_wall_shoves_keeps_its_length(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 24) {
+        Lab lab = lab_open(seed, 0);
+        add_obstacle(&lab, (Obstacle)(seed % FIXED_BODY), 20, random_magnitude(&lab, 10, 400));
+        for (int i = 0; i < 2 + (int)(seed % 4); i++) {
+            BodyDef def = block_at(-21 - 41 * i, 0);
+            def.bounce = 0.5;
+            def.damping = 1;
+            def.flags |= BODY_UPRIGHT;
+            add_form(&lab, def, SQUARE, 20);
+        }
+
+        lab_run(&lab, 1800);
+        assert_below(lab_deepest(&lab), 0.05 * 20);
+        lab_close(&lab);
+    }
+}
+
+static void a_slow_fixed_body_moves_what_sleeps_in_its_way(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 40) {
+        Lab lab = lab_open(seed, 900);
+        double size = random_magnitude(&lab, 5, 100);
+        lab_box(&lab, -99 * size, size, 200 * size, size);
+        BodyDef def = block_at(-1.01 * size, 0);
+        def.bounce = seed % 2 ? 0 : 0.5;
+        def.damping = 2;
+        BodyId ball = add_form(&lab, def, DISC, size);
+        BodyId peg = add_obstacle(&lab, FIXED_BODY, size, 0);
+        lab_run(&lab, 90);
+        assert_true(body_asleep(lab.world, ball));
+
+        int steps = (int)random_magnitude(&lab, 30, 2000);
+        body_set_number(lab.world, peg, BODY_VX, -size / (steps * TICK));
+        lab_run(&lab, steps);
+        assert_true(lab_get(&lab, ball, BODY_X) < -1.95 * size);
+        lab_close(&lab);
+    }
+}
+
+// The last of the row has the response "push", and walks on regardless.
+static void a_push_takes_nothing_through_a_fixed_door(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 60) {
+        Lab lab = lab_open(seed, 0);
+        lab_box(&lab, -1000, 16.5, 2000, 16);
+        lab_box(&lab, -1000, -32.5, 2000, 16);
+        BodyDef door = block_at(4, 0);
+        door.flags |= BODY_FIXED;
+        lab_add_box(&lab, door, 8, 200);
+
+        BodyId row[4];
+        int count = 2 + (int)(seed % 3);
+        for (int i = 0; i < count; i++) {
+            BodyDef def = block_at(-20 - 40 * i, 0);
+            def.damping = 5;
+            if (i == count - 1) def.flags |= BODY_PUSHES;
+            row[i] = add_form(&lab, def, lab_random(&lab, 0, 1) < 0.5 ? DISC : SQUARE, 16);
+        }
+
+        double speed = random_magnitude(&lab, 50, 400);
+        for (int step = 0; step < 300; step++) {
+            body_set_velocity(lab.world, row[count - 1], (Vec2){speed, 0});
+            lab_run(&lab, 1);
+        }
+        assert_near(lab_get(&lab, row[0], BODY_X), -16, 1);
+        for (int i = 1; i < count; i++)
+            assert_true(lab_get(&lab, row[i], BODY_X) < lab_get(&lab, row[i - 1], BODY_X) - 16);
+        lab_close(&lab);
+    }
+}
+
+// Setting an angle is not swept, so each turn puts it into the bar.
+static void a_shape_that_is_aimed_stays_on_its_side_of_a_fixed_bar(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 30) {
+        Lab lab = lab_open(seed, 0);
+        BodyDef bar = block_at(8, 0);
+        bar.flags |= BODY_FIXED;
+        lab_add_box(&lab, bar, 16, 4000);
+        BodyDef def = block_at(-30, 0);
+        def.bounce = seed % 2 ? 0 : 0.5;
+        BodyId ship = lab_add_box(&lab, def, 32, 3.2);
+
+        double speed = lab_random(&lab, 50, 400), turning = lab_random(&lab, 1, 6);
+        for (int step = 0; step < 600; step++) {
+            body_set_velocity(lab.world, ship, (Vec2){speed, 0});
+            body_set_number(lab.world, ship, BODY_ANGLE, turning * step * TICK);
+            body_set_number(lab.world, ship, BODY_SPIN, 0);
+            lab_run(&lab, 1);
+        }
+        assert_true(lab_get(&lab, ship, BODY_X) < 0);
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_impact_obeys_the_law_of_restitution),
         cmocka_unit_test(nothing_creeps_into_anything),
         cmocka_unit_test(a_steered_body_pushes_nothing_through_anything),
+        cmocka_unit_test(a_row_that_a_wall_shoves_keeps_its_length),
+        cmocka_unit_test(a_slow_fixed_body_moves_what_sleeps_in_its_way),
+        cmocka_unit_test(a_push_takes_nothing_through_a_fixed_door),
+        cmocka_unit_test(a_shape_that_is_aimed_stays_on_its_side_of_a_fixed_bar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,6 +94,7 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         972782,         // a ball strikes a limb just as that surges
         985823,         // a body on slack ropes loses its share of a linkage's momentum
         993542,         // three dead balls leap out of a corner
+        994112,         // a ball hops between a peg and the bounds
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);
