@@ -7,6 +7,8 @@
 uint64_t process_random_bits(void);
 // The most memory that the process has held, in bytes.
 size_t process_peak_memory(void);
+// Gives the system back what has been freed, where the C library would keep it.
+void process_trim_memory(void);
 // Appends the folder where the application of that name keeps its user's data. False if the user
 // has no home.
 bool process_data_folder(const char *application, Buffer *folder);

@@ -2,6 +2,7 @@
 #include "base/os/disk.h"
 #include "base/os/process.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -12,6 +13,10 @@ const char *disk_executable(void) {
 size_t process_peak_memory(void) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss * 1024 : 0;
+}
+
+void process_trim_memory(void) {
+    malloc_trim(0);
 }
 
 bool process_data_folder(const char *application, Buffer *folder) {

@@ -10,6 +10,8 @@ const char *disk_executable(void) {
     return _dyld_get_image_name(0);
 }
 
+void process_trim_memory(void) {}
+
 size_t process_peak_memory(void) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (size_t)usage.ru_maxrss : 0;

@@ -1,5 +1,10 @@
 #include "timeline/run/retention.h"
 
+#include "base/os/process.h"
+
+// Snapshots of every size come and go, and leave holes in the C library's heap.
+enum { TRIMMING_TICKS = 3600 };
+
 uint64_t retention_first_tick(const Timeline *timeline) {
     if (timeline->journal.first.tick == 0) return 0;
 
@@ -59,4 +64,5 @@ void retention_update(Timeline *timeline) {
     if (may_forget && journal_is_full(timeline)) forget_oldest_quarter(timeline);
     keyframes_work(&timeline->snapshots.keyframes, retention_keyframe_room(timeline),
                    timeline->snapshots.last_tick_seconds);
+    if (may_forget && position.tick % TRIMMING_TICKS == TRIMMING_TICKS - 1) process_trim_memory();
 }

@@ -19,6 +19,8 @@ uint64_t process_random_bits(void) {
     return (uint64_t)(emscripten_random() * 0x1p24);
 }
 
+void process_trim_memory(void) {}
+
 size_t process_peak_memory(void) {
     return emscripten_get_heap_size();
 }

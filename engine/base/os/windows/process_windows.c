@@ -88,6 +88,8 @@ uint64_t process_random_bits(void) {
     return hash_of(signs, sizeof signs);
 }
 
+void process_trim_memory(void) {}
+
 size_t process_peak_memory(void) {
     PROCESS_MEMORY_COUNTERS counters = {0};
     GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
