@@ -9,9 +9,12 @@
 // as fast as one overlap opens.
 #define CROWD_SPEED 3.0
 
-// In radii: how far a disc that is being pushed sinks into another before it pushes that too. A
-// shape or a fixed body takes the push at once.
+// In thicknesses: how far a body that is being pushed sinks into a loose one before it pushes that
+// too. It is more than a load explains, or a push would shake a whole heap.
 #define PASSING_DEPTH 0.5
+#define SHAPE_PASSING_DEPTH 0.2
+// And how far it may go in one round, beside a fixed body.
+#define STRIDE 0.5
 
 typedef struct Mover {
     uint32_t index;
@@ -25,7 +28,7 @@ typedef struct Parting {
     uint32_t *mover_of; // by index; one more than its place, or 0
     ARRAY(Mover) movers;
 
-    // The neighbours of which neither pushes by itself, with those that have a fixed body apart.
+    // Neighbours that a push may be passed on to: two loose bodies, and a loose and a fixed one.
     ARRAY(Pair) bystanders, stops;
 } Parting;
 
@@ -46,7 +49,7 @@ static void enlist(Parting *parting, uint32_t index, bool pushes) {
 // That takes no heed of their joints, which close_joints.c then has to close.
 static void note_prising(Step *step, const Overlap *overlap) {
     uint32_t either = step->world->bodies[overlap->a].flags | step->world->bodies[overlap->b].flags;
-    if (!(either & BODY_RIGID) || !(either & BODY_JOINTED) || overlap->pushes) return;
+    if (!(either & BODY_RIGID) || !(either & BODY_JOINTED) || (either & BODY_PUSHES)) return;
 
     if (!step->was_prised)
         step->was_prised = SCRATCH_ZEROED(step->scratch, bool, step->world->details.limit);
@@ -122,7 +125,7 @@ static void report_walls(Step *step, uint32_t index) {
     }
 }
 
-// Leaves `slack` radii of it. True if there was more.
+// Leaves `slack` thicknesses of it. True if there was more.
 static bool open_overlap(const Step *step, const Overlap *overlap, double slack) {
     const World *world = step->world;
     Body *a = &world->bodies[overlap->a];
@@ -206,6 +209,7 @@ static bool is_pushed(const Parting *parting, uint32_t index) {
     return mover && parting->movers.items[mover - 1].is_pushed;
 }
 
+// An overlap that is opened gradually carries a push too.
 static void share_push(Parting *parting, const Overlap *overlap) {
     uint32_t a = parting->mover_of[overlap->a];
     uint32_t b = parting->mover_of[overlap->b];
@@ -224,7 +228,8 @@ static bool pass_on_push(Parting *parting, Pair pair) {
     World *world = parting->step->world;
     uint32_t either = world->bodies[pair.a].flags | world->bodies[pair.b].flags;
     Overlap overlap = {.a = pair.a, .b = pair.b, .pushes = true};
-    double slack = either & (BODY_FIXED | BODY_SHAPED) ? PARTING_GAP : PASSING_DEPTH;
+    double slack = either & BODY_SHAPED ? SHAPE_PASSING_DEPTH : PASSING_DEPTH;
+    if (either & BODY_FIXED) slack = PARTING_GAP;
     if (!open_overlap(parting->step, &overlap, slack)) return false;
 
     // They must be neighbours again in the next step, even if they end where they began.
@@ -236,6 +241,19 @@ static bool pass_on_push(Parting *parting, Pair pair) {
         world_flag_body(world, index, BODY_NEAR);
     }
     return true;
+}
+
+// Keeps the loose one of a pair from being pushed past the middle of the fixed one.
+static void limit_stride(const Parting *parting, Pair pair) {
+    const World *world = parting->step->world;
+    uint32_t index = world->bodies[pair.a].flags & BODY_FIXED ? pair.b : pair.a;
+    if (!is_pushed(parting, index)) return;
+
+    Body *body = &world->bodies[index];
+    Vec2 from = parting->movers.items[parting->mover_of[index] - 1].from;
+    double most = STRIDE * rigid_thickness(world, index);
+    double distance = vec2_distance(body->position, from);
+    if (distance > most) body->position = vec2_lerp(from, body->position, most / distance);
 }
 
 // Moves every pair apart once. True if any overlapped.
@@ -251,9 +269,11 @@ static bool open_overlaps(Parting *parting) {
     for (size_t i = 0; i < parting->bystanders.count; i++)
         any |= pass_on_push(parting, parting->bystanders.items[i]);
 
-    // What is opened last is opened best.
-    for (size_t i = 0; i < parting->stops.count; i++)
+    // Fixed bodies go last, so that nothing is left inside one.
+    for (size_t i = 0; i < parting->stops.count; i++) {
+        limit_stride(parting, parting->stops.items[i]);
         any |= pass_on_push(parting, parting->stops.items[i]);
+    }
     return any;
 }
 
@@ -266,14 +286,16 @@ void separate_overlaps(Step *step) {
         .step = step,
         .mover_of = SCRATCH_ZEROED(step->scratch, uint32_t, step->world->details.limit),
     };
+    bool some_push = false;
     for (const Overlap *overlap = overlaps; overlap < end; overlap++) {
+        some_push |= overlap->pushes && overlap->a != overlap->b;
         enlist(&parting, overlap->a, overlap->pushes);
         enlist(&parting, overlap->b, overlap->pushes);
         note_prising(step, overlap);
         if (overlap->pushes && overlap->a != overlap->b) report_pair(step, overlap);
     }
 
-    if (step->world->flags_in_use & BODY_PUSHES) list_bystanders(&parting);
+    if (some_push) list_bystanders(&parting);
 
     // A body that pushes meets the walls after every round, and any other only after the last.
     bool is_last = false;

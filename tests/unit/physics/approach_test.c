@@ -190,6 +190,7 @@ static void a_push_takes_nothing_through_a_fixed_door(void **state) {
             BodyDef def = block_at(-20 - 40 * i, 0);
             def.damping = 5;
             if (i == count - 1) def.flags |= BODY_PUSHES;
+            if (i == 1 && count == 2 && seed % 2) def.mass = 1e5;
             row[i] = add_form(&lab, def, lab_random(&lab, 0, 1) < 0.5 ? DISC : SQUARE, 16);
         }
 
@@ -199,7 +200,9 @@ static void a_push_takes_nothing_through_a_fixed_door(void **state) {
             lab_run(&lab, 1);
         }
         assert_near(lab_get(&lab, row[0], BODY_X), -16, 1);
-        for (int i = 1; i < count; i++)
+
+        // One that is a hundred times heavier gives way too slowly to keep its own place.
+        for (int i = 1; i < count && lab_get(&lab, row[i], BODY_MASS) < 1e5; i++)
             assert_true(lab_get(&lab, row[i], BODY_X) < lab_get(&lab, row[i - 1], BODY_X) - 16);
         lab_close(&lab);
     }
@@ -229,6 +232,31 @@ static void a_shape_that_is_aimed_stays_on_its_side_of_a_fixed_bar(void **state)
     }
 }
 
+// As one that follows the mouse.
+static void a_paddle_that_is_moved_by_hand_shoves_a_row_of_crates(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 20) {
+        Lab lab = lab_open(seed, 900);
+        lab_floor(&lab);
+        BodyId row[5];
+        BodyDef def = block_at(0, -31);
+        def.flags |= BODY_FIXED;
+        row[0] = lab_add_box(&lab, def, 30, 60);
+        for (int i = 1; i < 5; i++) row[i] = lab_add_box(&lab, block_at(31 * i, -15), 30, 30);
+        lab_run(&lab, 60);
+
+        double speed = random_magnitude(&lab, 10, 600);
+        for (int step = 0; step < 90; step++) {
+            body_set_number(lab.world, row[0], BODY_X, speed * step * TICK);
+            lab_run(&lab, 1);
+        }
+        lab_run(&lab, 30);
+        for (int i = 1; i < 5; i++)
+            assert_true(lab_get(&lab, row[i], BODY_X) > lab_get(&lab, row[i - 1], BODY_X) + 29);
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_impact_obeys_the_law_of_restitution),
@@ -238,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_slow_fixed_body_moves_what_sleeps_in_its_way),
         cmocka_unit_test(a_push_takes_nothing_through_a_fixed_door),
         cmocka_unit_test(a_shape_that_is_aimed_stays_on_its_side_of_a_fixed_bar),
+        cmocka_unit_test(a_paddle_that_is_moved_by_hand_shoves_a_row_of_crates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -397,12 +397,13 @@ static void add_manifolds(Encounter *encounter) {
     }
 }
 
-// A shape that the scene has put or turned deep into a fixed body leaves it as it would a wall.
+// Where the scene has put a shape and a fixed body into each other, the shape leaves as it would a
+// wall.
 static bool parts_at_once(const Encounter *encounter) {
     uint32_t either = encounter->a->flags | encounter->b->flags;
     if (either & BODY_PUSHES) return encounter->is_found;
-    return (either & BODY_FIXED) && (either & BODY_CHANGED) && !(either & BODY_JOINTED) &&
-           encounter->idle_depth > DEEP_IN_A_WALL * encounter->thickness;
+    return (either & BODY_FIXED) && (either & BODY_CHANGED) &&
+           encounter->idle_depth > PARTING_GAP * encounter->thickness;
 }
 
 void rigid_contacts_choose(Solver *solver, const Pair *pairs, size_t count) {
