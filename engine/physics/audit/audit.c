@@ -231,9 +231,11 @@ static bool count_time_trapped(const Step *step, uint32_t index, const Ledger *l
     }
 
     // It may tremble in fits, or hop, and the times between do not count.
-    bool is_held = (ledger->marks & ANCHORED) && (body->flags & BODY_NEAR);
-    if (!is_held || suspect->quiet >= SHORT_PAUSE) return false;
+    if (!(body->flags & BODY_NEAR) || suspect->quiet >= SHORT_PAUSE) return false;
     suspect->trapped += (float)step->dt;
+
+    // Sleep would take the momentum of an island that is adrift.
+    if (!(ledger->marks & ANCHORED)) return false;
     body->still_time = fmaxf(body->still_time, suspect->trapped - TRAPPED_TIME);
     return body->still_time >= SLEEP_DELAY;
 }
@@ -256,11 +258,11 @@ static void enter_payer(const World *world, uint32_t index, Ledger *ledger) {
     ledger->payers_momentum = vec2_add_scaled(ledger->payers_momentum, body->velocity, mass);
 }
 
-// Puts a body back where the step found it.
-static void hold_in_place(const Step *step, uint32_t index) {
+// Puts a body back where the step found it, but for the drift of its island.
+static void hold_in_place(const Step *step, uint32_t index, Vec2 drift) {
     const Account *account = &step->audit->accounts[index];
     Body *body = &step->world->bodies[index];
-    step_place_body(body, account->path.position);
+    step_place_body(body, vec2_add_scaled(account->path.position, drift, step->dt));
     if (rigid_turning(step->world, index) == 0) return;
 
     BodyDetail *detail = world_detail(step->world, index);
@@ -289,7 +291,7 @@ static void pay_back(const Step *step, uint32_t index, const Ledger *ledger) {
     double factor = owed < spare ? sqrt(1 - owed / spare) : 0;
     body->velocity = vec2_lerp(mean, body->velocity, factor);
     if (rigid_turning(step->world, index) > 0) body->spin *= factor;
-    if (factor == 0 && !(ledger->marks & UNTRAPPED)) hold_in_place(step, index);
+    if (factor == 0 && !(ledger->marks & UNTRAPPED)) hold_in_place(step, index, mean);
 }
 
 // A joint would start the next step from the impulses that made the surge.

@@ -243,9 +243,11 @@ static void halt(Sweeper *sweeper, Body *body, Track *track, Path *path, double 
     if (travel < PARTING_GAP * body->radius || sweeper_is_over_budget(sweeper))
         body->flags |= BODY_JAMMED | BODY_NEAR;
 
-    // The solver's impulses are partly in the acceleration of a path. A plain disc loses that part,
-    // as it did in 1.0.
-    if ((body->flags & BODY_DRIVEN) && (sweeper->world->flags_in_use & BODY_RIGID))
+    // The solver's impulses are partly in the acceleration of a path. Among plain discs and walls,
+    // which take momentum anyway, that part is lost as it was in 1.0.
+    const World *world = sweeper->world;
+    if ((body->flags & BODY_DRIVEN) &&
+        ((world->flags_in_use & BODY_RIGID) || world->walls.count == 0))
         track->drift = vec2_add_scaled(track->drift, path->acceleration, time - sweeper->step->dt);
 
     sweeper->has_halted = true;
