@@ -18,6 +18,9 @@
 // SHORT_PAUSE in a world with shapes. One that is squeezed may slide to and fro, and gain only as
 // it turns back.
 #define RIGID_PAUSE 1.0F
+// An island may get back this share of what it has lost, over about so many seconds.
+#define RETURNED 0.25
+#define BALANCE_LIFE 1.0
 // One that then trembles in one place for this long counts as still.
 #define TRAPPED_TIME 0.5F
 // An island that has all been trapped for this long, and is still awake, is held in place.
@@ -200,6 +203,14 @@ static void balance_ledgers(const Step *step) {
             audit->ledgers[index].verdict = judge(step, &audit->ledgers[index]);
 }
 
+// A heap of discs that is being poured on gives back a little of each landing, and is not restless.
+static bool is_absorbing(const Step *step, Suspect *suspect, const Ledger *ledger) {
+    double gain = gain_of(ledger);
+    double fading = positive_part(1 - step->dt / BALANCE_LIFE);
+    suspect->balance = (float)(suspect->balance * fading + (gain > 0 ? gain / RETURNED : gain));
+    return suspect->balance < 0 && !(step->world->flags_in_use & BODY_RIGID);
+}
+
 // Only a sample makes new suspects, so that one island does not bring on the audit of another.
 // True if the body is one now.
 static bool update_suspect(const Step *step, uint32_t index, const Ledger *ledger) {
@@ -207,8 +218,11 @@ static bool update_suspect(const Step *step, uint32_t index, const Ledger *ledge
     bool gains = ledger->verdict != VERDICT_NONE;
     if (suspect->watched == 0 && !(gains && step->audit->is_sample)) return false;
 
+    bool is_excused = !is_restless(suspect) && is_absorbing(step, suspect, ledger);
     suspect->watched += (float)step->dt;
     suspect->quiet = gains ? 0 : suspect->quiet + (float)step->dt;
+    if (is_excused && is_restless(suspect)) suspect->watched = PATIENCE - (float)step->dt;
+
     float pause = step->world->flags_in_use & BODY_RIGID ? RIGID_PAUSE : SHORT_PAUSE;
     if (is_restless(suspect)) pause = LONG_PAUSE;
     bool is_asleep = step->world->bodies[index].flags & BODY_ASLEEP;
