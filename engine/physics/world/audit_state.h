@@ -8,7 +8,7 @@ typedef struct Suspect {
     uint32_t body;
     float watched, quiet; // the seconds since the first gain, and since the last
     float debt;           // its share of the gains that its island has had no speed to pay back
-    float balance;        // its island's recent gains, weighed against its losses
+    float balance;        // negative while its island loses far more than it gains
     float trapped;        // the seconds for which it has trembled near `place`
     Vec2 place;
 } Suspect;

@@ -186,11 +186,12 @@ static void a_push_takes_nothing_through_a_fixed_door(void **state) {
 
         BodyId row[4];
         int count = 2 + (int)(seed % 3);
+        bool is_heavy = count == 2 && seed % 2;
         for (int i = 0; i < count; i++) {
             BodyDef def = block_at(-20 - 40 * i, 0);
             def.damping = 5;
             if (i == count - 1) def.flags |= BODY_PUSHES;
-            if (i == 1 && count == 2 && seed % 2) def.mass = 1e5;
+            if (i == 1 && is_heavy) def.mass = 100 * lab_get(&lab, row[0], BODY_MASS);
             row[i] = add_form(&lab, def, lab_random(&lab, 0, 1) < 0.5 ? DISC : SQUARE, 16);
         }
 
@@ -202,7 +203,7 @@ static void a_push_takes_nothing_through_a_fixed_door(void **state) {
         assert_near(lab_get(&lab, row[0], BODY_X), -16, 1);
 
         // One that is a hundred times heavier gives way too slowly to keep its own place.
-        for (int i = 1; i < count && lab_get(&lab, row[i], BODY_MASS) < 1e5; i++)
+        for (int i = 1; i < count && !is_heavy; i++)
             assert_true(lab_get(&lab, row[i], BODY_X) < lab_get(&lab, row[i - 1], BODY_X) - 16);
         lab_close(&lab);
     }
