@@ -13,7 +13,7 @@
 // too. It is more than most loads explain, or a push would shake a whole heap.
 #define PASSING_DEPTH 0.5
 #define SHAPE_PASSING_DEPTH 0.2
-// And how far it may go into a fixed body in one round.
+// And how far it may go in one round, beside a fixed body.
 #define STRIDE 0.5
 
 typedef struct Mover {
@@ -246,21 +246,14 @@ static bool pass_on_push(Parting *parting, Pair pair) {
 // Keeps the loose one of a pair from being pushed past the middle of the fixed one.
 static void limit_stride(const Parting *parting, Pair pair) {
     const World *world = parting->step->world;
-    if (world->bodies[pair.a].flags & BODY_FIXED) pair = (Pair){pair.b, pair.a};
-    if (!is_pushed(parting, pair.a)) return;
+    uint32_t index = world->bodies[pair.a].flags & BODY_FIXED ? pair.b : pair.a;
+    if (!is_pushed(parting, index)) return;
 
-    Body *body = &world->bodies[pair.a];
-    Solid solid = rigid_solid(world, pair.a);
-    solid.motion.path.position = parting->movers.items[parting->mover_of[pair.a] - 1].from;
-    Vec2 motion = vec2_sub(body->position, solid.motion.path.position);
-    double most = STRIDE * solid.thickness;
-    if (vec2_length(motion) <= most) return;
-
-    Solid fixed = rigid_solid(world, pair.b);
-    Manifold before;
-    if (!solids_nearest(&solid, &fixed, vec2_length(motion), &before)) return;
-    double excess = -vec2_dot(motion, before.normal) - positive_part(before.distance) - most;
-    if (excess > 0) body->position = vec2_add_scaled(body->position, before.normal, excess);
+    Body *body = &world->bodies[index];
+    Vec2 from = parting->movers.items[parting->mover_of[index] - 1].from;
+    double most = STRIDE * rigid_thickness(world, index);
+    double distance = vec2_distance(body->position, from);
+    if (distance > most) body->position = vec2_lerp(from, body->position, most / distance);
 }
 
 // Moves every pair apart once. True if any overlapped.
