@@ -13,20 +13,19 @@
 // In seconds. A body that has gone on gaining for PATIENCE, with no longer pause than SHORT_PAUSE,
 // is restless. It pays back every gain from then on, until it has made none for LONG_PAUSE.
 #define PATIENCE 2.0F
-#define SHORT_PAUSE 0.25F
+#define SHORT_PAUSE 1.0F
 #define LONG_PAUSE 4.0F
-// SHORT_PAUSE in a world with shapes. One that is squeezed may slide to and fro, and gain only as
-// it turns back.
-#define RIGID_PAUSE 1.0F
-// An island may get back this share of what it has lost, over about so many seconds.
-#define RETURNED 0.25
-#define BALANCE_LIFE 1.0
-// One that then trembles in one place for this long counts as still.
+// One that then trembles in one place for this long counts as still. Lulls over LULL do not count.
 #define TRAPPED_TIME 0.5F
+#define LULL 0.25F
 // An island that has all been trapped for this long, and is still awake, is held in place.
 #define HOLDING_TIME 1.5F
 // The seconds in which a debt fades, since a body that was lifted for good never falls to pay it.
 #define DEBT_LIFE 0.25
+
+// An island may get back this share of what it has lost, over about so many seconds.
+#define RETURNED 0.7
+#define BALANCE_LIFE 1.0
 
 // A surge is a rebound that should not have happened at all. If only its gain were taken back, it
 // would be elastic, and could repeat for ever. So this many times the gain is.
@@ -203,7 +202,7 @@ static void balance_ledgers(const Step *step) {
             audit->ledgers[index].verdict = judge(step, &audit->ledgers[index]);
 }
 
-// A heap of discs that is being poured on gives back a little of each landing, and is not restless.
+// A heap of discs that is being poured on gives back a part of each landing, and is not restless.
 static bool is_absorbing(const Step *step, Suspect *suspect, const Ledger *ledger) {
     double gain = gain_of(ledger);
     double fading = positive_part(1 - step->dt / BALANCE_LIFE);
@@ -223,8 +222,7 @@ static bool update_suspect(const Step *step, uint32_t index, const Ledger *ledge
     suspect->quiet = gains ? 0 : suspect->quiet + (float)step->dt;
     if (is_excused && is_restless(suspect)) suspect->watched = PATIENCE - (float)step->dt;
 
-    float pause = step->world->flags_in_use & BODY_RIGID ? RIGID_PAUSE : SHORT_PAUSE;
-    if (is_restless(suspect)) pause = LONG_PAUSE;
+    float pause = is_restless(suspect) ? LONG_PAUSE : SHORT_PAUSE;
     bool is_asleep = step->world->bodies[index].flags & BODY_ASLEEP;
     if (suspect->quiet > pause || (ledger->marks & POWERED) || is_asleep) *suspect = (Suspect){0};
     return suspect->watched > 0;
@@ -245,7 +243,7 @@ static bool count_time_trapped(const Step *step, uint32_t index, const Ledger *l
     }
 
     // It may tremble in fits, or hop, and the times between do not count.
-    if (!(body->flags & BODY_NEAR) || suspect->quiet >= SHORT_PAUSE) return false;
+    if (!(body->flags & BODY_NEAR) || suspect->quiet >= LULL) return false;
     suspect->trapped += (float)step->dt;
 
     // Sleep would take the momentum of an island that is adrift.

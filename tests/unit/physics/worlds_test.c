@@ -97,6 +97,7 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         994112,          // a ball hops between a peg and the bounds
         1023638,         // a limb that is adrift trembles round what it has caught
         1028090,         // a halted disc loses momentum among pushing ones
+        1074958,         // six discs rock for ever, and gain only as they turn back
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);
