@@ -5,8 +5,10 @@ local window = require "window"
 local SCENE = [[
 local ui = require "orrery.ui"
 scene.config { width = 560, height = 420, background = "red" }
-local name = ""
+local name, mouse = "", input.mouse
 function scene.update()
+  if input.mouse ~= mouse then print("moved") end
+  mouse = input.mouse
   if input.pressed("w") then print("the key of W") end
 end
 function scene.hud()
@@ -38,7 +40,15 @@ local LAYOUTS = {
   { name = "ru", a = "a", c = "c", v = "v", x = "x", idle = "q", qwe = "йцу" },
 }
 
-local function set_layout(game, name) shell.run(("DISPLAY=%s setxkbmap %s"):format(game.display, name)) end
+-- A program looks a key up when it gets to it, so it must first have caught up. Events come in order,
+-- and it has once it has seen the mouse move.
+local function set_layout(game, name)
+  game.moves = (game.moves or 0) + 1
+  local printed = #game.process:out()
+  game:move(300 + 10 * game.moves, 150)
+  shell.wait_until(function() return game.process:out():find("moved", printed, true) end, "the mouse")
+  shell.run(("DISPLAY=%s setxkbmap %s"):format(game.display, name))
+end
 
 local function with_ctrl(game, ...)
   local chords = {}
