@@ -5,10 +5,6 @@
 typedef enum Form { DISC, SQUARE, CAPSULE, STAR, FORMS } Form;
 typedef enum Obstacle { SEGMENT, BLOCK, FIXED_BODY, LOOSE_BODY, OBSTACLES } Obstacle;
 
-static double random_magnitude(Lab *lab, double low, double high) {
-    return low * maths_exp(lab_random(lab, 0, maths_log(high / low)));
-}
-
 // Until it is turned, it reaches `size` to each side.
 static BodyId add_form(Lab *lab, BodyDef def, Form form, double size) {
     def.radius = size;
@@ -43,8 +39,8 @@ static void a_slow_impact_obeys_the_law_of_restitution(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 400) {
         Lab lab = lab_open(seed, 0);
-        double size = random_magnitude(&lab, 5, 300);
-        double speed = random_magnitude(&lab, 3e-5, 0.1) * size / TICK;
+        double size = lab_magnitude(&lab, 5, 300);
+        double speed = lab_magnitude(&lab, 3e-5, 0.1) * size / TICK;
         double share = lab_random(&lab, 0, 1) < 0.5; // of the speed, that is the body's own
 
         // A loose obstacle has had time to fall asleep.
@@ -72,8 +68,8 @@ static void nothing_creeps_into_anything(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 300) {
         Lab lab = lab_open(seed, 0);
-        double size = random_magnitude(&lab, 5, 300);
-        int steps = (int)random_magnitude(&lab, 30, 3000);
+        double size = lab_magnitude(&lab, 5, 300);
+        int steps = (int)lab_magnitude(&lab, 30, 3000);
         double seconds = steps * TICK;
         double speed = size / seconds;
         int cause = (int)lab_random(&lab, 0, 4);
@@ -104,8 +100,8 @@ static void a_steered_body_pushes_nothing_through_anything(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 90) {
         Lab lab = lab_open(seed, seed % 2 ? 900 : 0);
-        double size = random_magnitude(&lab, 5, 60);
-        double speed = random_magnitude(&lab, 20, 600);
+        double size = lab_magnitude(&lab, 5, 60);
+        double speed = lab_magnitude(&lab, 20, 600);
         lab_box(&lab, -99 * size, size, 200 * size, size);
         lab_box(&lab, -99 * size, -2.2 * size, 200 * size, size);
         add_obstacle(&lab, (Obstacle)(seed / 2 % LOOSE_BODY), size, 0);
@@ -136,7 +132,7 @@ static void a_row_that_a_wall_shoves_keeps_its_length(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 24) {
         Lab lab = lab_open(seed, 0);
-        add_obstacle(&lab, (Obstacle)(seed % FIXED_BODY), 20, random_magnitude(&lab, 10, 400));
+        add_obstacle(&lab, (Obstacle)(seed % FIXED_BODY), 20, lab_magnitude(&lab, 10, 400));
         for (int i = 0; i < 2 + (int)(seed % 4); i++) {
             BodyDef def = block_at(-21 - 41 * i, 0);
             def.bounce = 0.5;
@@ -155,7 +151,7 @@ static void a_slow_fixed_body_moves_what_sleeps_in_its_way(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 40) {
         Lab lab = lab_open(seed, 900);
-        double size = random_magnitude(&lab, 5, 100);
+        double size = lab_magnitude(&lab, 5, 100);
         lab_box(&lab, -99 * size, size, 200 * size, size);
         BodyDef def = block_at(-1.01 * size, 0);
         def.bounce = seed % 2 ? 0 : 0.5;
@@ -165,7 +161,7 @@ static void a_slow_fixed_body_moves_what_sleeps_in_its_way(void **state) {
         lab_run(&lab, 90);
         assert_true(body_asleep(lab.world, ball));
 
-        int steps = (int)random_magnitude(&lab, 30, 2000);
+        int steps = (int)lab_magnitude(&lab, 30, 2000);
         body_set_number(lab.world, peg, BODY_VX, -size / (steps * TICK));
         lab_run(&lab, steps);
         assert_true(lab_get(&lab, ball, BODY_X) < -1.95 * size);
@@ -195,7 +191,7 @@ static void a_push_takes_nothing_through_a_fixed_door(void **state) {
             row[i] = add_form(&lab, def, lab_random(&lab, 0, 1) < 0.5 ? DISC : SQUARE, 16);
         }
 
-        double speed = random_magnitude(&lab, 50, 400);
+        double speed = lab_magnitude(&lab, 50, 400);
         for (int step = 0; step < 300; step++) {
             body_set_velocity(lab.world, row[count - 1], (Vec2){speed, 0});
             lab_run(&lab, 1);
@@ -246,7 +242,7 @@ static void a_paddle_that_is_moved_by_hand_shoves_a_row_of_crates(void **state) 
         for (int i = 1; i < 5; i++) row[i] = lab_add_box(&lab, block_at(31 * i, -15), 30, 30);
         lab_run(&lab, 60);
 
-        double speed = random_magnitude(&lab, 10, 600);
+        double speed = lab_magnitude(&lab, 10, 600);
         for (int step = 0; step < 90; step++) {
             body_set_number(lab.world, row[0], BODY_X, speed * step * TICK);
             lab_run(&lab, 1);

@@ -25,6 +25,10 @@ double lab_random(Lab *lab, double low, double high) {
     return rng_range(&lab->rng, low, high);
 }
 
+double lab_magnitude(Lab *lab, double low, double high) {
+    return low * maths_pow(high / low, lab_random(lab, 0, 1));
+}
+
 void lab_set_sleep(Lab *lab, bool sleep) {
     WorldSettings settings = physics_settings(lab->world);
     settings.sleep = sleep;

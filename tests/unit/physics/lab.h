@@ -21,6 +21,8 @@ Lab lab_open(uint64_t seed, double gravity);
 Lab lab_open_with_threads(uint64_t seed, double gravity, int threads);
 void lab_close(Lab *lab);
 double lab_random(Lab *lab, double low, double high);
+// Evenly over the logarithm.
+double lab_magnitude(Lab *lab, double low, double high);
 void lab_set_sleep(Lab *lab, bool sleep);
 
 // A step that must succeed, and leaves its touches in the queue.

@@ -23,10 +23,6 @@ typedef struct Trial {
     bool may_shiver; // its load may keep it awake, at up to 2 links a second
 } Trial;
 
-static double log_random(Trial *trial, double low, double high) {
-    return exp(lab_random(&trial->lab, log(low), log(high)));
-}
-
 static bool chance(Trial *trial, double odds) {
     return lab_random(&trial->lab, 0, 1) < odds;
 }
@@ -35,10 +31,10 @@ static Trial open_trial(uint64_t seed) {
     Trial trial = {.lab = lab_open(seed, 0), .seed = seed};
     const double rates[] = {30, 60, 60, 60, 120, 240};
     trial.dt = 1 / rates[(int)lab_random(&trial.lab, 0, 6)];
-    trial.link = log_random(&trial, 0.1, 1000);
-    trial.gravity = trial.link * log_random(&trial, 10, 300);
+    trial.link = lab_magnitude(&trial.lab, 0.1, 1000);
+    trial.gravity = trial.link * lab_magnitude(&trial.lab, 10, 300);
     trial.type = chance(&trial, 0.5) ? JOINT_ROD : JOINT_ROPE;
-    trial.load = log_random(&trial, 1, 10000);
+    trial.load = lab_magnitude(&trial.lab, 1, 10000);
     return trial;
 }
 
@@ -79,12 +75,12 @@ static JointEnd add_anchor(Trial *trial, Vec2 position) {
 
 static void maybe_drift(Trial *trial) {
     if (chance(trial, 0.3)) trial->drift.x = trial->link * lab_random(&trial->lab, -30, 30);
-    if (trial->drift.x != 0 && chance(trial, 0.5)) trial->shake = log_random(trial, 1, 25);
+    if (trial->drift.x != 0 && chance(trial, 0.5)) trial->shake = lab_magnitude(&trial->lab, 1, 25);
 }
 
 // A weight on a chain that is straight, or folded so that it snaps tight.
 static void build_chain(Trial *trial) {
-    int links = (int)log_random(trial, 3, 501);
+    int links = (int)lab_magnitude(&trial->lab, 3, 501);
     double angle = lab_random(&trial->lab, 0, MATHS_TAU);
     double fold = chance(trial, 0.5) ? 0 : lab_random(&trial->lab, 0, 1.4);
     double tightness = trial->type == JOINT_ROPE && chance(trial, 0.3) ? 0.6 : 1;
@@ -104,7 +100,7 @@ static void build_chain(Trial *trial) {
 
 // A tapering chain in empty space, whose handle is thrown.
 static void build_whip(Trial *trial) {
-    int links = (int)log_random(trial, 3, 100);
+    int links = (int)lab_magnitude(&trial->lab, 3, 100);
     JointEnd last = {0};
     for (int i = 0; i <= links; i++) {
         double mass = pow(trial->load, 1 - (double)i / links);
@@ -114,7 +110,7 @@ static void build_whip(Trial *trial) {
     }
 
     Vec2 direction = maths_direction(lab_random(&trial->lab, 0, MATHS_TAU));
-    Vec2 velocity = vec2_scale(direction, trial->link * log_random(trial, 5, 100));
+    Vec2 velocity = vec2_scale(direction, trial->link * lab_magnitude(&trial->lab, 5, 100));
     body_set_velocity(trial->lab.world, body_at_index(trial->lab.world, 0), velocity);
     trial->gravity = 0;
     trial->is_free = true;
@@ -139,7 +135,8 @@ static void add_lattice(Trial *trial, int columns, int rows, bool is_braced, Joi
 
 static void build_net(Trial *trial) {
     JointEnd knots[14 * 14];
-    int columns = (int)log_random(trial, 3, 15), rows = (int)log_random(trial, 2, 15);
+    int columns = (int)lab_magnitude(&trial->lab, 3, 15),
+        rows = (int)lab_magnitude(&trial->lab, 2, 15);
     maybe_drift(trial);
     add_lattice(trial, columns, rows, false, knots);
 
@@ -151,7 +148,7 @@ static void build_net(Trial *trial) {
 // A cantilever, or a beam that swings from one corner.
 static void build_truss(Trial *trial) {
     JointEnd knots[24 * 3];
-    int columns = (int)log_random(trial, 2, 25), rows = chance(trial, 0.7) ? 2 : 3;
+    int columns = (int)lab_magnitude(&trial->lab, 2, 25), rows = chance(trial, 0.7) ? 2 : 3;
     trial->type = JOINT_ROD;
     maybe_drift(trial);
     add_lattice(trial, columns, rows, true, knots);
@@ -171,7 +168,7 @@ static void build_wheel(Trial *trial) {
     double height = radius + trial->link * lab_random(&trial->lab, 0.5, 4);
     trial->type = JOINT_ROD;
     trial->size = height + radius;
-    trial->load = log_random(trial, 1, 1000);
+    trial->load = lab_magnitude(&trial->lab, 1, 1000);
     trial->has_contacts = true;
     lab_box(&trial->lab, -1000 * radius, height, 2000 * radius, 10 * radius);
 
@@ -188,7 +185,7 @@ static void build_wheel(Trial *trial) {
 
 // Solid beads between two banks, with bouncing balls dropped on them.
 static void build_bridge(Trial *trial) {
-    int links = (int)log_random(trial, 10, 65);
+    int links = (int)lab_magnitude(&trial->lab, 10, 65);
     double slack = chance(trial, 0.5) ? 1 : lab_random(&trial->lab, 1, 1.1);
     double span = trial->size = links * trial->link / slack;
     double sag = sqrt(slack * slack - 1) * span / links;
@@ -208,9 +205,9 @@ static void build_bridge(Trial *trial) {
     lab_segment(&trial->lab, (Vec2){0, -9 * span}, (Vec2){0, span});
     lab_segment(&trial->lab, (Vec2){span, -9 * span}, (Vec2){span, span});
     trial->has_contacts = true;
-    trial->load = log_random(trial, 1, 100);
+    trial->load = lab_magnitude(&trial->lab, 1, 100);
     trial->may_shiver = true;
-    for (int i = 0, balls = (int)log_random(trial, 1, 20); i < balls; i++) {
+    for (int i = 0, balls = (int)lab_magnitude(&trial->lab, 1, 20); i < balls; i++) {
         int row = i / 4;
         double x = span / 2 + trial->link * (2.1 * (i % 4 - 1.5) + lab_random(&trial->lab, 0, 0.1));
         BodyDef def = ball_at(x, -trial->link * (3 + 2.2 * row), trial->link * 0.8);

@@ -4,13 +4,9 @@
 
 #include <stdlib.h>
 
-static double log_random(Lab *lab, double low, double high) {
-    return low * maths_pow(high / low, lab_random(lab, 0, 1));
-}
-
 static void scatter_mixture(Lab *lab, int count, double side) {
     for (int i = 0; i < count; i++) {
-        BodyDef def = ball_at(0, 0, log_random(lab, 4, 25));
+        BodyDef def = ball_at(0, 0, lab_magnitude(lab, 4, 25));
         def.bounce = i % 4 ? lab_random(lab, 0, 1) : 0;
         def.friction = lab_random(lab, 0, 1);
         def.spin = lab_random(lab, -10, 10);
@@ -88,14 +84,14 @@ enum { CROWD = 600 };
 
 // Dense or sparse, even or varied, in one place or several, slow or fast.
 static void scatter_anyhow(Lab *lab, uint64_t seed) {
-    Vec2 size = {log_random(lab, 50, 5000), log_random(lab, 50, 5000)};
+    Vec2 size = {lab_magnitude(lab, 50, 5000), lab_magnitude(lab, 50, 5000)};
     double largest = seed % 2 ? 6 : 500, fastest = seed % 3 ? 200 : 50000;
     for (int i = 0; i < CROWD; i++) {
         double far = seed % 5 == 0 && i % 3 == 0 ? 1e7 : 0;
         BodyDef def = ball_at(far + lab_random(lab, 0, size.x), lab_random(lab, 0, size.y),
-                              i % 10 ? lab_random(lab, 3, 6) : log_random(lab, 0.5, largest));
-        def.velocity =
-            vec2_scale(maths_direction(lab_random(lab, 0, MATHS_TAU)), log_random(lab, 1, fastest));
+                              i % 10 ? lab_random(lab, 3, 6) : lab_magnitude(lab, 0.5, largest));
+        def.velocity = vec2_scale(maths_direction(lab_random(lab, 0, MATHS_TAU)),
+                                  lab_magnitude(lab, 1, fastest));
         lab_add(lab, def);
     }
 }
@@ -140,7 +136,7 @@ static void the_grid_finds_each_pair_that_brute_force_does_once(void **state) {
 static void check_queries(Lab *lab) {
     Vec2 from = {lab_random(lab, 0, 300), lab_random(lab, 0, 300)};
     Vec2 along = maths_direction(lab_random(lab, 0, MATHS_TAU));
-    double radius = log_random(lab, 0.1, 50), nearest = INFINITY, first = 400;
+    double radius = lab_magnitude(lab, 0.1, 50), nearest = INFINITY, first = 400;
     size_t within = 0, count;
     uint64_t newest = 0;
     FOR_EACH_BODY(body, lab) {
@@ -179,7 +175,7 @@ static void queries_agree_with_brute_force_after_any_change(void **state) {
             Vec2 place = {lab_random(&lab, 0, 300), lab_random(&lab, 0, 300)};
             if (round % 4 == 0) body_set_position(lab.world, body, place);
             if (round % 4 == 1)
-                body_set_number(lab.world, body, BODY_RADIUS, log_random(&lab, 1, 40));
+                body_set_number(lab.world, body, BODY_RADIUS, lab_magnitude(&lab, 1, 40));
             if (round % 4 == 2) body_remove(lab.world, body);
             if (round % 4 == 3) lab_add(&lab, ball_at(place.x, place.y, 5));
             if (round % 100 == 99) lab_run(&lab, 1);
