@@ -32,6 +32,12 @@ typedef struct Parting {
     ARRAY(Pair) bystanders, stops;
 } Parting;
 
+// NULL if the body has not been enlisted. Valid until the next is.
+static Mover *find_mover(const Parting *parting, uint32_t index) {
+    uint32_t place = parting->mover_of[index];
+    return place ? &parting->movers.items[place - 1] : NULL;
+}
+
 static void enlist(Parting *parting, uint32_t index, bool pushes) {
     World *world = parting->step->world;
     if (world->bodies[index].flags & BODY_FIXED) return;
@@ -41,7 +47,7 @@ static void enlist(Parting *parting, uint32_t index, bool pushes) {
             (Mover){.index = index, .from = world->bodies[index].position};
         parting->mover_of[index] = (uint32_t)parting->movers.count;
     }
-    Mover *mover = &parting->movers.items[parting->mover_of[index] - 1];
+    Mover *mover = find_mover(parting, index);
     mover->pushes |= pushes;
     mover->is_pushed |= pushes;
 }
@@ -205,17 +211,15 @@ static void list_bystanders(Parting *parting) {
 }
 
 static bool is_pushed(const Parting *parting, uint32_t index) {
-    uint32_t mover = parting->mover_of[index];
-    return mover && parting->movers.items[mover - 1].is_pushed;
+    const Mover *mover = find_mover(parting, index);
+    return mover && mover->is_pushed;
 }
 
 // An overlap that is opened gradually carries a push too.
 static void share_push(Parting *parting, const Overlap *overlap) {
-    uint32_t a = parting->mover_of[overlap->a];
-    uint32_t b = parting->mover_of[overlap->b];
-    if (!a || !b) return;
-    if (!is_pushed(parting, overlap->a) && !is_pushed(parting, overlap->b)) return;
-    parting->movers.items[a - 1].is_pushed = parting->movers.items[b - 1].is_pushed = true;
+    Mover *a = find_mover(parting, overlap->a);
+    Mover *b = find_mover(parting, overlap->b);
+    if (a && b && (a->is_pushed || b->is_pushed)) a->is_pushed = b->is_pushed = true;
 }
 
 // A push outpaces the solver, which would let it drive one body through the next. True if it has
@@ -250,7 +254,7 @@ static void limit_stride(const Parting *parting, Pair pair) {
     if (!is_pushed(parting, index)) return;
 
     Body *body = &world->bodies[index];
-    Vec2 from = parting->movers.items[parting->mover_of[index] - 1].from;
+    Vec2 from = find_mover(parting, index)->from;
     double most = STRIDE * rigid_thickness(world, index);
     double distance = vec2_distance(body->position, from);
     if (distance > most) body->position = vec2_lerp(from, body->position, most / distance);
