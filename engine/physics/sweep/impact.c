@@ -93,10 +93,11 @@ Impact impact_of_wall(const Sweeper *sweeper, uint32_t index, uint32_t wall, uin
     return impact;
 }
 
-static void report(Sweeper *sweeper, const Impact *impact, double impulse, double until) {
+static ContactEvent *report(Sweeper *sweeper, const Impact *impact, double impulse, double until) {
     double radius = sweeper->world->bodies[impact->a].radius;
     double start = sweeper->step->start;
-    *SCRATCH_PUSH(sweeper->queue.scratch, sweeper->contact_events) = (ContactEvent){
+    ContactEvent *event = SCRATCH_PUSH(sweeper->queue.scratch, sweeper->contact_events);
+    *event = (ContactEvent){
         .body = impact->a,
         .other = impact->b,
         .time = start + impact->time,
@@ -107,7 +108,11 @@ static void report(Sweeper *sweeper, const Impact *impact, double impulse, doubl
         .impulse = impulse,
         .bounces = impact->bounce > 0,
     };
+    return event;
 }
+
+// A touch with a sensor has only just begun if it has had this share of its time.
+#define JUST_BEGUN 1e-6
 
 // They part, if they do within the step, when a straight path would have crossed the other. That
 // chord is 2 reach cos(angle) long.
@@ -120,8 +125,10 @@ static void sense(Sweeper *sweeper, Impact *impact) {
     double square = vec2_length2(impact->velocity);
     double crossing = speed > 0 && square > 0 ? 2 * reach * speed / square : 0;
 
+    const Step *step = sweeper->step;
     impact->bounce = 0;
-    report(sweeper, impact, 0, lesser(impact->time + crossing, sweeper->step->dt));
+    ContactEvent *event = report(sweeper, impact, 0, lesser(impact->time + crossing, step->dt));
+    event->lasts = step->last && crossing > 0 && step->dt - impact->time < JUST_BEGUN * crossing;
 }
 
 // Those that wake with it hold still until they are struck, or the next step.

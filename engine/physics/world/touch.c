@@ -241,7 +241,7 @@ static void update_pair(TouchUpdate *update, uint64_t key, bool was_open,
     }
 
     Pair pair = pair_from_order(key);
-    bool stays_open = still_touching(update->world, pair);
+    bool stays_open = (count > 0 && events[count - 1].lasts) || still_touching(update->world, pair);
     if (!stays_open)
         add_change(update, (TouchChange){.time = until, .pair = key, .hit = hit});
     else if (hit != NO_INDEX)

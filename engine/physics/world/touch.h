@@ -11,6 +11,7 @@ typedef struct ContactEvent {
     Vec2 point, normal;   // towards `body`
     double speed, impulse;
     bool bounces; // a touch of its own, even if one was open
+    bool lasts;   // it begins as the step ends, so rounding may leave them a hair apart
 } ContactEvent;
 
 // Call once the step has moved everything, with the events in any order; it reorders them.

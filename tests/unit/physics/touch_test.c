@@ -91,6 +91,30 @@ static void rolling_over_seams_is_one_touch(void **state) {
     lab_close(&lab);
 }
 
+// With round numbers, a touch often begins or ends exactly as a tick does.
+static void crossing_a_sensor_is_one_touch_wherever_the_ticks_end(void **state) {
+    (void)state;
+    for (int trial = 0; trial < 2 * 12 * 10; trial++) {
+        double speed = 50 * (1 + trial / 2 % 12), edge = 10 + speed * (1 + trial / 24) / 20;
+        Lab lab = lab_open(1, 0);
+        BodyDef ball = ball_at(0, 0, 10), gate = ball_at(edge + 10, 0, 10);
+        ball.velocity.x = speed;
+        add_reporting(&lab, ball);
+        gate.flags |= BODY_SENSOR;
+        WallDef line = wall_defaults();
+        line.sensor = true;
+        if (trial % 2)
+            lab_add(&lab, gate);
+        else
+            wall_create(lab.world, &line, WALL_CHAIN, (Vec2[]){{edge, -20}, {edge, 20}}, 2);
+
+        lab_run(&lab, 100);
+        assert_int_equal(lab.hits, 1);
+        assert_int_equal(lab.leaves, 1);
+        lab_close(&lab);
+    }
+}
+
 static void layers_and_ignored_bodies_pass_through(void **state) {
     (void)state;
     enum { NOTHING, LAYER, OWN_LAYER, BODY, WAYS };
@@ -158,6 +182,7 @@ int main(void) {
         cmocka_unit_test(removal_sends_the_survivor_a_leave),
         cmocka_unit_test(touches_come_in_time_order_with_their_contact),
         cmocka_unit_test(rolling_over_seams_is_one_touch),
+        cmocka_unit_test(crossing_a_sensor_is_one_touch_wherever_the_ticks_end),
         cmocka_unit_test(layers_and_ignored_bodies_pass_through),
         cmocka_unit_test(hits_and_leaves_alternate_and_follow_the_geometry),
     };
