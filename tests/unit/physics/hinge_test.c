@@ -32,6 +32,39 @@ static void a_hinged_bar_swings_with_a_pendulums_period_and_keeps_its_energy(voi
     }
 }
 
+// Returns the energy that it has above hanging straight down.
+static double add_double_pendulum(Lab *lab, double length, double angle, double outer_mass) {
+    Vec2 along = vec2_scale(maths_direction(angle), length);
+    BodyId last = WORLD;
+    for (int i = 0; i < 2; i++) {
+        BodyDef def = block_at(along.x * (i + 0.5), along.y * (i + 0.5));
+        def.angle = angle;
+        def.mass = i ? outer_mass : 1;
+        BodyId plank = lab_add_box(lab, def, length, length / 10);
+        lab_add_joint(lab, joint_at(JOINT_HINGE, last, plank, vec2_scale(along, i)));
+        last = plank;
+    }
+    return 900 * (length - along.y) * (0.5 + 1.5 * outer_mass);
+}
+
+static void a_double_pendulum_gains_no_energy_and_a_long_one_keeps_it(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 24) {
+        Lab lab = lab_open(seed, 900);
+        double length = seed % 2 ? lab_random(&lab, 30, 100) : lab_random(&lab, 100, 200);
+        double outer_mass = seed % 2 ? lab_magnitude(&lab, 0.1, 10) : 1;
+        double swing = add_double_pendulum(&lab, length, lab_random(&lab, -1.5, 0.5), outer_mass);
+
+        double first = lab_energy(&lab);
+        for (int second = 0; second < 60; second++) {
+            lab_run(&lab, 60);
+            assert_true(lab_energy(&lab) - first < 0.01 * swing);
+        }
+        if (length >= 100) assert_near(lab_energy(&lab), first, 0.05 * swing);
+        lab_close(&lab);
+    }
+}
+
 // A pan that hangs from a point: a floor and two sides. Returns it.
 static BodyId add_pan(Lab *lab, double x) {
     Vec2 outline[] = {{-130, 60}, {-120, 60}, {-120, 300}, {120, 300},
@@ -444,6 +477,7 @@ static void a_ricochet_opens_no_joint(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hinged_bar_swings_with_a_pendulums_period_and_keeps_its_energy),
+        cmocka_unit_test(a_double_pendulum_gains_no_energy_and_a_long_one_keeps_it),
         cmocka_unit_test(a_balance_weighs_500_circles_against_a_box),
         cmocka_unit_test(a_motor_stalls_at_its_torque),
         cmocka_unit_test(a_motor_without_a_most_keeps_its_speed_under_load),
