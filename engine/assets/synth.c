@@ -99,8 +99,8 @@ static double oscillate(Oscillator *oscillator, const Synth *synth, double step)
         // Taking off the mean keeps a narrow pulse centred on zero. Its two edges are softened.
         bool high = phase < synth->duty;
         double since_fall = phase - synth->duty + high;
-        double centred = 2 * (high - synth->duty);
-        return centred + soften_step(phase, step) - soften_step(since_fall, step);
+        double centered = 2 * (high - synth->duty);
+        return centered + soften_step(phase, step) - soften_step(since_fall, step);
     }
     case WAVE_SAW: return 2 * phase - 1 - soften_step(phase, step);
     case WAVE_TRIANGLE: return 4 * fabs(phase - 0.5) - 1;

@@ -52,8 +52,8 @@ Matrix map_place_tile(const MapLayer *layer, const MapTile *tile, uint32_t flags
 }
 
 MapBounds map_bounds_of(const Matrix *place) {
-    Vec2 centre = matrix_point(place, (Vec2){0.5, 0.5});
+    Vec2 center = matrix_point(place, (Vec2){0.5, 0.5});
     Vec2 half = {(fabs(place->x_axis.x) + fabs(place->y_axis.x)) / 2,
                  (fabs(place->x_axis.y) + fabs(place->y_axis.y)) / 2};
-    return (MapBounds){.low = vec2_sub(centre, half), .high = vec2_add(centre, half)};
+    return (MapBounds){.low = vec2_sub(center, half), .high = vec2_add(center, half)};
 }

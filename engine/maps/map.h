@@ -92,7 +92,7 @@ typedef struct MapObject {
     const char *iid; // LDtk's id, which is text; or NULL
     const char *name, *class;
     uint32_t layer;
-    Vec2 centre, size; // like the outline, without its layer's offset
+    Vec2 center, size; // like the outline, without its layer's offset
     double angle;
     MapOutline outline;
     const MapStamp *stamp;     // or NULL

@@ -87,7 +87,7 @@ const Shape *body_shape(const World *world, BodyId body);
 bool body_set_shape(World *world, BodyId body, const Shape *shape);
 double body_rolling(const World *world, BodyId body);
 bool body_set_rolling(World *world, BodyId body, double rolling);
-Vec2 body_centre_of_mass(const World *world, BodyId body);
+Vec2 body_center_of_mass(const World *world, BodyId body);
 // About its centre of mass.
 double body_inertia(const World *world, BodyId body);
 
@@ -100,9 +100,9 @@ void body_apply_impulse_at(World *world, BodyId body, Vec2 impulse, Vec2 point);
 bool body_apply_force(World *world, BodyId body, Vec2 force);
 bool body_apply_force_at(World *world, BodyId body, Vec2 force, Vec2 point);
 bool body_apply_torque(World *world, BodyId body, double torque);
-// The velocity of an orbit around `centre` whose nearest point is where the body is now.
+// The velocity of an orbit around `center` whose nearest point is where the body is now.
 // Clockwise is as seen with y down. False if they are at one point, or G is negative.
-bool body_orbit_velocity(const World *world, BodyId body, BodyId centre, bool clockwise,
+bool body_orbit_velocity(const World *world, BodyId body, BodyId center, bool clockwise,
                          double eccentricity, Vec2 *velocity);
 
 // Steers one body, fixed or not, towards `target` at each step, as far as walls allow. Call it

@@ -21,12 +21,12 @@ typedef struct QueryFilter {
 // The body that holds the point: of several, the newest.
 BodyId query_at(const World *world, Vec2 point, const QueryFilter *filter);
 // The bodies that overlap a circle, oldest first. Touching is not overlapping.
-const BodyId *query_within(const World *world, Vec2 centre, double radius,
+const BodyId *query_within(const World *world, Vec2 center, double radius,
                            const QueryFilter *filter, size_t *count);
 // The body whose edge is nearest, or that the point is deepest in: of equals, the oldest.
 BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter);
 // Of the walls that overlap a circle, the one whose surface is nearest to its centre.
-WallId query_wall_at(const World *world, Vec2 centre, double radius);
+WallId query_wall_at(const World *world, Vec2 center, double radius);
 // Visits each piece of a wall that may reach into a box, in no defined order. A piece of a chain or
 // a loop is the segment from that point to the next, and a box is one piece. A compound's parts are
 // given as themselves. `visit` is bound by the same rules as a filter.
@@ -34,7 +34,7 @@ typedef void WallPieceVisitor(void *context, WallId wall, uint32_t piece);
 void query_wall_pieces(const World *world, Vec2 low, Vec2 high, WallPieceVisitor *visit,
                        void *context);
 // Whether a circle overlaps any body or wall, or reaches outside the bounds.
-bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryFilter *filter);
+bool query_overlaps(const World *world, Vec2 center, double radius, const QueryFilter *filter);
 
 typedef struct CastHit {
     Collider other;

@@ -40,7 +40,7 @@ double shape_area(const Shape *shape);
 // Of the least circle about its origin that holds it.
 double shape_radius(const Shape *shape);
 // Its centre of mass.
-Vec2 shape_centre(const Shape *shape);
+Vec2 shape_center(const Shape *shape);
 // Whether it is one circle about its origin. A body with such a shape is a plain disc.
 bool shape_is_disc(const Shape *shape);
 
@@ -60,7 +60,7 @@ typedef struct Outline {
 // The parts that it was made from, in order, with points that count from its origin.
 size_t shape_part_count(const Shape *shape);
 Outline shape_part(const Shape *shape, size_t part);
-// The convex pieces that the parts are cut into, with points that count from shape_centre.
+// The convex pieces that the parts are cut into, with points that count from shape_center.
 size_t shape_piece_count(const Shape *shape);
 Outline shape_piece(const Shape *shape, size_t piece);
 

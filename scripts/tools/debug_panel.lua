@@ -22,18 +22,18 @@ local STEPS = {
 }
 
 local source_scroll, list_scroll = { offset = 0 }, { offset = 0 }
-local centred_on
+local centered_on
 
 local function draw_source(frame, box)
   local lines = source.lines(frame.version)
   local place = { debugging.moment, debugging.frame }
-  if not centred_on or centred_on[1] ~= place[1] or centred_on[2] ~= place[2] then
+  if not centered_on or centered_on[1] ~= place[1] or centered_on[2] ~= place[2] then
     -- The text stays where it is while the line is well within sight.
     local y = (frame.line - 0.5) * theme.line - source_scroll.offset
     if y < 2 * theme.line or y > box.h - 2 * theme.line then
       source_scroll.offset = source_scroll.offset + y - box.h / 2
     end
-    centred_on = place
+    centered_on = place
   end
 
   native.rect(box.x, box.y, box.w, box.h, theme.well, 5)

@@ -29,7 +29,7 @@ static void check_layer(const MapData *map, const MapLayer *layer) {
 static void check_map(const MapData *map) {
     for (uint32_t i = 0; i < map->layer_count; i++) check_layer(map, &map->layers[i]);
     for (uint32_t i = 0; i < map->object_count; i++)
-        assert(map->objects[i].layer < map->layer_count && isfinite(map->objects[i].centre.x));
+        assert(map->objects[i].layer < map->layer_count && isfinite(map->objects[i].center.x));
     for (uint32_t i = 0; i < map->tile_count; i++)
         for (uint32_t frame = 0; frame < map->tiles[i].frame_count; frame++)
             assert(map_find_tile(map->tiles, map->tile_count, map->tiles[i].frames[frame].tile));

@@ -109,7 +109,7 @@ static void read_entity(const Ldtk *ldtk, const json_t *source, const MapLayer *
     Vec2 pivot = read_pair(reader, source, "__pivot");
     Vec2 corner =
         vec2_sub(read_pair(reader, source, "px"), (Vec2){pivot.x * size.x, pivot.y * size.y});
-    object->centre = vec2_add_scaled(corner, size, 0.5);
+    object->center = vec2_add_scaled(corner, size, 0.5);
     object->outline = reader_rectangle(
         reader, &(Matrix){.x_axis = {size.x, 0}, .y_axis = {0, size.y}, .origin = corner});
     object->properties = read_fields(ldtk, source, layer);

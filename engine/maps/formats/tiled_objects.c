@@ -108,7 +108,7 @@ static void place_shape(MapReader *reader, const json_t *source, MapObject *obje
     Matrix frame = read_frame(reader, source);
     object->outline = tiled_read_outline(reader, source, (Vec2){1, 1});
     object->size = reader_vec(reader, source, "width", "height", 0);
-    object->centre = matrix_point(&frame, vec2_scale(object->size, 0.5));
+    object->center = matrix_point(&frame, vec2_scale(object->size, 0.5));
     if (object->outline.shape < MAP_POLYGON || object->outline.count == 0) return;
 
     // A polygon's size and centre are those of the box round its points, before it is turned.
@@ -119,7 +119,7 @@ static void place_shape(MapReader *reader, const json_t *source, MapObject *obje
         box = i == 0 ? (MapBounds){own, own} : map_bounds_union(box, (MapBounds){own, own});
     }
     object->size = vec2_sub(box.high, box.low);
-    object->centre = matrix_point(&frame, vec2_lerp(box.low, box.high, 0.5));
+    object->center = matrix_point(&frame, vec2_lerp(box.low, box.high, 0.5));
 }
 
 // White, as transparent as the object is.
@@ -137,7 +137,7 @@ static void place_tile(MapReader *reader, const json_t *source, MapObject *objec
     frame.origin = matrix_point(&frame, (Vec2){-tile->anchor.x * size.x, -tile->anchor.y * size.y});
     Matrix box = place_rect(&frame, (DrawRect){0, 0, size.x, size.y});
     object->size = size;
-    object->centre = matrix_point(&box, (Vec2){0.5, 0.5});
+    object->center = matrix_point(&box, (Vec2){0.5, 0.5});
     object->outline = reader_rectangle(reader, &box);
 
     // A diagonal flip swaps its sides, about its bottom left corner.

@@ -101,7 +101,7 @@ static void link_joint(const World *world, Audit *audit, const Joint *joint) {
 
     bool is_changing = joint->written_at > 0 && world->steps < joint->written_at + SETTLING_STEPS;
     bool has_power = (def->has_motor && def->motor_speed != 0) || is_changing ||
-                     (has_spring(def) && rigid_joins_centres(world, joint));
+                     (has_spring(def) && rigid_joins_centers(world, joint));
 
     uint32_t marks = (has_power ? POWERED : 0) | (has_both ? 0 : ANCHORED);
     if (def->a.body.generation) audit->accounts[def->a.body.index].marks |= marks;

@@ -311,7 +311,7 @@ static void forget_surges(const Step *step) {
     const World *world = step->world;
     for (uint32_t index = 0; index < world->joints.limit; index++) {
         Joint *joint = world_joint(world, index);
-        if (!slot_in_use(&joint->slot) || rigid_joins_centres(world, joint)) continue;
+        if (!slot_in_use(&joint->slot) || rigid_joins_centers(world, joint)) continue;
 
         uint32_t holder = accounts_holder_of(world, &joint->def);
         if (holder == NO_INDEX) continue;

@@ -44,12 +44,12 @@ void grid_update(Finder *finder, uint32_t body, const Path *path, double radius,
     grid->radius[slot] = grid_padded_radius(chord, radius + path_sag(path, dt - from * dt));
 
     // The body stays in its cell, so its level must now reach from there over the rest of the
-    // chord. That part lies `half` of the displacement to either side of `centre`.
-    float centre = (float)from / 2;
-    float half = 0.5F - centre;
+    // chord. That part lies `half` of the displacement to either side of `center`.
+    float center = (float)from / 2;
+    float half = 0.5F - center;
     Quad binned = grid->binned[body];
-    float reach_x = fabsf(chord[0] + chord[2] * centre - binned[0]) + fabsf(chord[2]) * half;
-    float reach_y = fabsf(chord[1] + chord[3] * centre - binned[1]) + fabsf(chord[3]) * half;
+    float reach_x = fabsf(chord[0] + chord[2] * center - binned[0]) + fabsf(chord[2]) * half;
+    float reach_y = fabsf(chord[1] + chord[3] * center - binned[1]) + fabsf(chord[3]) * half;
     float needed = grid->radius[slot] * finder->scale + greater_float(reach_x, reach_y);
 
     float *reach = &finder->reach[grid->level_numbers[body]];

@@ -212,10 +212,10 @@ static void find_clear_room(const GridBuilder *builder) {
 
     Box box = step->clear.box;
     Vec2 half = vec2_scale(vec2_sub(box.high, box.low), 0.5);
-    Vec2 centre = vec2_sub(vec2_add(box.low, half), grid->origin);
-    double rounding = GRID_ROUNDING * (vec2_taxicab(half) + vec2_taxicab(centre));
-    grid->clear.x = (float)centre.x;
-    grid->clear.y = (float)centre.y;
+    Vec2 center = vec2_sub(vec2_add(box.low, half), grid->origin);
+    double rounding = GRID_ROUNDING * (vec2_taxicab(half) + vec2_taxicab(center));
+    grid->clear.x = (float)center.x;
+    grid->clear.y = (float)center.y;
     grid->clear.half_width = (float)(half.x - rounding);
     grid->clear.half_height = (float)(half.y - rounding);
 }

@@ -51,11 +51,11 @@ static inline Convex convex_placed(const Convex *local, Transform transform, Vec
                     .onward = local->onward};
 }
 
-// Borrows `centre`. It names every member, or GCC would clear and fill a copy on the stack, and the
+// Borrows `center`. It names every member, or GCC would clear and fill a copy on the stack, and the
 // wide loads that then move it would each wait for several stores.
-static inline Convex convex_circle(const Vec2 *centre, double radius) {
-    return (Convex){.points = centre,
-                    .normals = centre,
+static inline Convex convex_circle(const Vec2 *center, double radius) {
+    return (Convex){.points = center,
+                    .normals = center,
                     .count = 1,
                     .inner_edges = 0,
                     .radius = radius,

@@ -78,8 +78,8 @@ typedef struct Box {
     Vec2 low, high;
 } Box;
 
-static inline Box box_around(Vec2 centre, double reach) {
-    return (Box){{centre.x - reach, centre.y - reach}, {centre.x + reach, centre.y + reach}};
+static inline Box box_around(Vec2 center, double reach) {
+    return (Box){{center.x - reach, center.y - reach}, {center.x + reach, center.y + reach}};
 }
 
 static inline Box box_union(Box a, Box b) {

@@ -16,12 +16,12 @@ double shape_radius(const Shape *shape) {
     return shape->radius;
 }
 
-Vec2 shape_centre(const Shape *shape) {
-    return shape->centre;
+Vec2 shape_center(const Shape *shape) {
+    return shape->center;
 }
 
 bool shape_is_disc(const Shape *shape) {
-    return shape->part_count == 1 && shape->rings[0].count == 1 && vec2_is_zero(shape->centre);
+    return shape->part_count == 1 && shape->rings[0].count == 1 && vec2_is_zero(shape->center);
 }
 
 double shape_least_radius(const Shape *shape) {
@@ -45,7 +45,7 @@ void shape_set_radius(Shape *shape, double radius) {
     shape->gyration *= factor * factor;
     shape->reach *= factor;
     shape->thickness *= factor;
-    shape->centre = vec2_scale(shape->centre, factor);
+    shape->center = vec2_scale(shape->center, factor);
     shape->box = (Box){vec2_scale(shape->box.low, factor), vec2_scale(shape->box.high, factor)};
 
     for (uint32_t i = 0; i < shape->part_count + shape->piece_count; i++) {
@@ -84,7 +84,7 @@ Outline shape_piece(const Shape *shape, size_t piece) {
 static Solid solid_of(const PlacedShape *placed) {
     Transform origin = {placed->position, maths_direction(placed->angle)};
     Solid solid = solid_of_shape(placed->shape);
-    solid.motion.path.position = transform_point(origin, placed->shape->centre);
+    solid.motion.path.position = transform_point(origin, placed->shape->center);
     solid.motion.rotation = origin.rotation;
     return solid;
 }

@@ -28,7 +28,7 @@ struct Shape {
     double reach;    // the same about the centre of mass
     double
         thickness; // 2 area / perimeter of its thinnest part: a disc's radius, half a square's side
-    Vec2 centre;
+    Vec2 center;
     Box box;           // that holds it, in the frame of the centre of mass
     ShapeRing rings[]; // the parts, then the pieces
 };

@@ -6,7 +6,7 @@
 
 // A centre of mass within this share of the radius from the origin is the origin, so that `pos`
 // reads back exactly for a symmetrical shape.
-#define CENTRE_ROUNDING 1e-12
+#define CENTER_ROUNDING 1e-12
 
 typedef struct ShapeDraft {
     ARRAY(Vec2) points;
@@ -92,9 +92,9 @@ static void measure_mass(Shape *shape) {
     Vec2 offset = vec2_scale(sum.first, 1 / sum.area);
     shape->area = sum.area;
     shape->gyration = sum.second / sum.area - vec2_length2(offset);
-    shape->centre = vec2_add(points[0], offset);
-    if (fabs(shape->centre.x) < CENTRE_ROUNDING * shape->radius) shape->centre.x = 0;
-    if (fabs(shape->centre.y) < CENTRE_ROUNDING * shape->radius) shape->centre.y = 0;
+    shape->center = vec2_add(points[0], offset);
+    if (fabs(shape->center.x) < CENTER_ROUNDING * shape->radius) shape->center.x = 0;
+    if (fabs(shape->center.y) < CENTER_ROUNDING * shape->radius) shape->center.y = 0;
 }
 
 // Moves the pieces to the frame of the centre of mass, and finds their normals and bounds.
@@ -102,7 +102,7 @@ static void finish_pieces(Shape *shape) {
     for (uint32_t piece = 0; piece < shape->piece_count; piece++) {
         ShapeRing *ring = &shape->rings[shape->part_count + piece];
         Vec2 *points = (Vec2 *)shape_points(shape) + ring->first;
-        for (uint32_t i = 0; i < ring->count; i++) points[i] = vec2_sub(points[i], shape->centre);
+        for (uint32_t i = 0; i < ring->count; i++) points[i] = vec2_sub(points[i], shape->center);
         convex_find_normals(points, ring->count, points + shape->point_count);
 
         Convex convex = shape_convex(shape, piece);
@@ -219,8 +219,8 @@ bool shape_make_box(double width, double height, double radius, Buffer *block, F
 
     // A core without width or height leaves a capsule or a circle.
     Vec2 half = {width / 2 - radius, height / 2 - radius};
-    if (half.x < CENTRE_ROUNDING * radius) half.x = 0;
-    if (half.y < CENTRE_ROUNDING * radius) half.y = 0;
+    if (half.x < CENTER_ROUNDING * radius) half.x = 0;
+    if (half.y < CENTER_ROUNDING * radius) half.y = 0;
     Vec2 corners[4] = {{-half.x, -half.y}, {half.x, -half.y}, half, {-half.x, half.y}};
     Outline outline = {.points = corners, .count = 4, .radius = radius};
     if (half.x == 0 || half.y == 0) {

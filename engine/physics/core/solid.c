@@ -58,21 +58,21 @@ static inline bool begins_far_group(const Solid *solid, uint32_t piece, Vec2 poi
 // The pieces of `own` that may be within `range` of the circle that holds `other`.
 static uint32_t list_near_pieces(const Solid *own, const Solid *other, double range,
                                  uint16_t *pieces) {
-    Vec2 centre = to_local(&own->motion, other->motion.path.position);
+    Vec2 center = to_local(&own->motion, other->motion.path.position);
     uint32_t count = 0;
     for (uint32_t piece = 0; piece < solid_piece_count(own); piece++) {
-        if (begins_far_group(own, piece, centre, range + other->reach)) {
+        if (begins_far_group(own, piece, center, range + other->reach)) {
             piece += GROUP_PIECES - 1;
             continue;
         }
 
         double reach = 0;
-        Vec2 offset = vec2_sub(piece_middle(own, piece, &reach), centre);
+        Vec2 offset = vec2_sub(piece_middle(own, piece, &reach), center);
         reach += range + other->reach;
         if (vec2_length2(offset) > reach * reach) continue;
 
         Convex convex = solid_piece(own, piece).local;
-        if (may_be_within(&convex, centre, range + other->reach)) pieces[count++] = (uint16_t)piece;
+        if (may_be_within(&convex, center, range + other->reach)) pieces[count++] = (uint16_t)piece;
     }
     return count;
 }

@@ -32,7 +32,7 @@ typedef struct MassPoint {
 
 // Cells are stored depth first: a cell's children follow it, and `next` is the place after them.
 typedef struct MassCell {
-    Vec2 centre; // of mass
+    Vec2 center; // of mass
     double mass;
     double clearance;      // the square of the distance from which it pulls as one mass
     uint32_t first, count; // of its points
@@ -113,12 +113,12 @@ static uint32_t split_points(MassPoint *points, uint32_t count, Box box, int dep
     return below == 0 || below == count ? count / 2 : below;
 }
 
-// MassCell.clearance, for a box of `size` whose centre of mass is `centre` from its low corner.
-static double clearance_of(const Attraction *attraction, Vec2 size, Vec2 centre, double mass) {
+// MassCell.clearance, for a box of `size` whose centre of mass is `center` from its low corner.
+static double clearance_of(const Attraction *attraction, Vec2 size, Vec2 center, double mass) {
     // Points that coincide pull as one from anywhere, which keeps a heap of them from being slow.
     if (vec2_is_zero(size) || mass == 0) return 0;
 
-    Vec2 corner = {greater(centre.x, size.x - centre.x), greater(centre.y, size.y - centre.y)};
+    Vec2 corner = {greater(center.x, size.x - center.x), greater(center.y, size.y - center.y)};
     double angle = attraction->point_count > MANY ? OPENING_ANGLE_OF_MANY : OPENING_ANGLE;
     return vec2_length2(corner) / (angle * angle);
 }
@@ -154,15 +154,15 @@ static void build_cell(Attraction *attraction, uint32_t first, uint32_t count, i
 
             const MassCell *cell = &attraction->cells.items[child];
             mass += cell->mass;
-            moment = vec2_add_scaled(moment, vec2_sub(cell->centre, box.low), cell->mass);
+            moment = vec2_add_scaled(moment, vec2_sub(cell->center, box.low), cell->mass);
         }
     }
 
-    Vec2 centre = vec2_scale(moment, mass > 0 ? 1 / mass : 0);
+    Vec2 center = vec2_scale(moment, mass > 0 ? 1 / mass : 0);
     attraction->cells.items[place] = (MassCell){
-        .centre = vec2_add(box.low, centre),
+        .center = vec2_add(box.low, center),
         .mass = mass,
-        .clearance = clearance_of(attraction, vec2_sub(box.high, box.low), centre, mass),
+        .clearance = clearance_of(attraction, vec2_sub(box.high, box.low), center, mass),
         .first = first,
         .count = count,
         .next = (uint32_t)attraction->cells.count,
@@ -187,7 +187,7 @@ static void gather_sources(const Attraction *attraction, const PulledGroup *grou
     size_t count = 0;
     for (uint32_t place = 0; place < attraction->cells.count;) {
         const MassCell *cell = &attraction->cells.items[place++];
-        Vec2 offset = vec2_sub(cell->centre, origin);
+        Vec2 offset = vec2_sub(cell->center, origin);
         Vec2 outside = {positive_part(fabs(offset.x) - half.x),
                         positive_part(fabs(offset.y) - half.y)};
 
@@ -258,7 +258,7 @@ static void sum_by_tree(Attraction *attraction) {
 
 // Means over the attracting bodies, by mass.
 typedef struct NetPull {
-    Vec2 centre, pull;
+    Vec2 center, pull;
     double torque, inertia; // about the centre
 } NetPull;
 
@@ -267,12 +267,12 @@ static NetPull net_pull(const Attraction *attraction) {
     double unit = 1 / attraction->total_mass;
     NetPull net = {0};
     for (const MassPoint *point = attraction->points; point < end; point++) {
-        net.centre = vec2_add_scaled(net.centre, point_position(point), point->mass * unit);
+        net.center = vec2_add_scaled(net.center, point_position(point), point->mass * unit);
         net.pull = vec2_add_scaled(net.pull, attraction->pulls[point->index], point->mass * unit);
     }
 
     for (const MassPoint *point = attraction->points; point < end; point++) {
-        Vec2 arm = vec2_sub(point_position(point), net.centre);
+        Vec2 arm = vec2_sub(point_position(point), net.center);
         net.torque += vec2_cross(arm, attraction->pulls[point->index]) * point->mass * unit;
         net.inertia += vec2_length2(arm) * point->mass * unit;
     }
@@ -300,7 +300,7 @@ static void conserve_momentum(const Attraction *attraction) {
     const MassPoint *end = attraction->points + attraction->point_count;
     for (const MassPoint *point = attraction->points; point < end; point++) {
         Vec2 *pull = &attraction->pulls[point->index];
-        Vec2 arm = vec2_sub(point_position(point), net.centre);
+        Vec2 arm = vec2_sub(point_position(point), net.center);
         *pull = vec2_sub(*pull, net.pull);
         if (point->mass > 0) *pull = vec2_add_scaled(*pull, vec2_perpendicular(arm), -turn);
     }

@@ -33,8 +33,8 @@ static void stop_at_piece(void *context, const PiecePair *pair) {
 
     // A disc whose centre is almost on the wall sinks at most half of the rest of the way.
     double sinking = FURTHER_SINKING * thickness;
-    double to_centre = manifold.distance + thickness + wall->def.radius;
-    if (!carriage->solid.shape && to_centre > 0) sinking = lesser(sinking, to_centre / 2);
+    double to_center = manifold.distance + thickness + wall->def.radius;
+    if (!carriage->solid.shape && to_center > 0) sinking = lesser(sinking, to_center / 2);
     double distance = lesser(-DEEP_IN_A_WALL * thickness, manifold.distance - sinking);
 
     // Ties go to the lowest wall, so that the order of the search does not matter.
@@ -99,12 +99,12 @@ static bool steer(Carriage *carriage, const WallManifold *found, size_t count, d
 // Keeps the body's place on the wall that it has met, and returns the angle that this turns it by.
 static double ride(Carriage *carriage) {
     const WallDef *def = &world_wall(carriage->world, carriage->wall)->def;
-    Vec2 *centre = &carriage->solid.motion.path.position;
+    Vec2 *center = &carriage->solid.motion.path.position;
     double turn = def->spin * (carriage->end - carriage->now);
 
-    Vec2 arm = vec2_sub(*centre, vec2_add_scaled(def->position, def->velocity, carriage->now));
+    Vec2 arm = vec2_sub(*center, vec2_add_scaled(def->position, def->velocity, carriage->now));
     Vec2 pivot = vec2_add_scaled(def->position, def->velocity, carriage->end);
-    *centre = vec2_add(pivot, vec2_rotate(arm, maths_direction(turn)));
+    *center = vec2_add(pivot, vec2_rotate(arm, maths_direction(turn)));
     return turn;
 }
 
@@ -134,12 +134,12 @@ static double carry(Carriage *carriage) {
 }
 
 // As an impact does, this changes where the path starts.
-static void shift_path(const Step *step, uint32_t index, Vec2 centre, double turn) {
+static void shift_path(const Step *step, uint32_t index, Vec2 center, double turn) {
     Body *body = &step->world->bodies[index];
     Track *track = &step->tracks[index];
-    track->shift[0] += (float)(centre.x - body->position.x);
-    track->shift[1] += (float)(centre.y - body->position.y);
-    body->position = centre;
+    track->shift[0] += (float)(center.x - body->position.x);
+    track->shift[1] += (float)(center.y - body->position.y);
+    body->position = center;
     body->flags |= BODY_NEAR;
     if (turn == 0 || (body->flags & (BODY_SHAPED | BODY_UPRIGHT)) != BODY_SHAPED) return;
 
@@ -158,8 +158,8 @@ static void carry_body(const Step *step, uint32_t index) {
                          .now = step->tracks[index].time,
                          .end = step->dt};
     double turn = carry(&carriage);
-    Vec2 centre = carriage.solid.motion.path.position;
-    if (!vec2_equal(centre, world->bodies[index].position)) shift_path(step, index, centre, turn);
+    Vec2 center = carriage.solid.motion.path.position;
+    if (!vec2_equal(center, world->bodies[index].position)) shift_path(step, index, center, turn);
 }
 
 // Each impact with a wall comes a little deeper than the last, and halting undoes the solver's push

@@ -94,7 +94,7 @@ static bool corrects_itself(const Step *step, const Joint *joint) {
         BodyId body = joint_end(joint, side)->body;
         if (body.generation && step->was_prised[body.index]) return false;
     }
-    return rigid_joins_centres(step->world, joint);
+    return rigid_joins_centers(step->world, joint);
 }
 
 // Makes a pin whose offset is the error beyond the slop. A joint that corrects itself is only kept
@@ -107,7 +107,7 @@ static bool make_pin(const Step *step, uint32_t index, Bar *pin) {
     if (joint->load > def.strength || !find_error(&def, &error)) return false;
 
     *pin = (Bar){.type = BAR_PIN, .size = size_of(world, &def), .normal = {1, 0}};
-    double slop = SLOP * (rigid_joins_centres(world, joint) ? def.length : pin->size);
+    double slop = SLOP * (rigid_joins_centers(world, joint) ? def.length : pin->size);
     double excess = vec2_length(error) - slop;
     if (excess > 0 && !corrects_itself(step, joint))
         pin->offset = vec2_scale(vec2_normalized(error), excess);

@@ -33,7 +33,7 @@ static bool is_cornered(const World *world, uint32_t index, const WallManifold *
 
 // Moves the solid. False if it finds no place that is clear of the walls.
 static bool find_way_out(const World *world, uint32_t index, Solid *solid) {
-    Vec2 *centre = &solid->motion.path.position;
+    Vec2 *center = &solid->motion.path.position;
     for (int round = 0; round < ROUNDS; round++) {
         WallManifold found[MAX_WALL_MANIFOLDS];
         size_t count = wall_manifolds_near(world, index, solid, 0, solid->thickness, found);
@@ -45,7 +45,7 @@ static bool find_way_out(const World *world, uint32_t index, Solid *solid) {
         Vec2 move;
         if (!half_planes_nearest(clear, count, &move)) return false;
         if (vec2_length(move) > FURTHEST_WAY_OUT * solid->reach) return false;
-        *centre = shape_slide_by(world, index, *centre, move);
+        *center = shape_slide_by(world, index, *center, move);
     }
     return false;
 }
@@ -60,8 +60,8 @@ static void eject(World *world, uint32_t index, double depth) {
     if (!solid.shape && !is_cornered(world, index, found, count)) return;
 
     if (!find_way_out(world, index, &solid)) return;
-    Vec2 centre = vec2_saturate(solid.motion.path.position, PHYSICS_MAX_COORDINATE);
-    world_move_body(world, index, centre);
+    Vec2 center = vec2_saturate(solid.motion.path.position, PHYSICS_MAX_COORDINATE);
+    world_move_body(world, index, center);
 }
 
 void eject_from_corners(World *world, double depth) {

@@ -58,7 +58,7 @@ bool clearance_is_cut(const World *world, Box box) {
 
 typedef struct FaceSearch {
     const World *world;
-    Vec2 centre;
+    Vec2 center;
     Face nearest;
 } FaceSearch;
 
@@ -72,41 +72,41 @@ static void keep_nearest(Probe *probe, uint32_t wall, uint32_t piece) {
     FaceSearch *search = probe->context;
     if (!clearance_heeds(world_wall(search->world, wall))) return;
 
-    Face face = piece_face(search->world, wall, piece, search->centre, 0);
+    Face face = piece_face(search->world, wall, piece, search->center, 0);
     if (is_nearer(&face, &search->nearest)) search->nearest = face;
 }
 
 // Its distance is `reach` if no wall is nearer.
-static Face nearest_face(const World *world, Vec2 centre, double reach) {
-    FaceSearch search = {.world = world, .centre = centre, .nearest.distance = reach};
-    Probe probe = {.box = box_around(centre, reach), .visit = keep_nearest, .context = &search};
+static Face nearest_face(const World *world, Vec2 center, double reach) {
+    FaceSearch search = {.world = world, .center = center, .nearest.distance = reach};
+    Probe probe = {.box = box_around(center, reach), .visit = keep_nearest, .context = &search};
     workspace_search_walls(world, &probe);
     return search.nearest;
 }
 
-bool clearance_find(const World *world, Vec2 *centre, double radius, Box room) {
+bool clearance_find(const World *world, Vec2 *center, double radius, Box room) {
     radius = greater(radius, LEAST_RADIUS);
-    for (int round = 0; round < ROUNDS && box_contains(room, (Box){*centre, *centre}); round++) {
-        Face face = nearest_face(world, *centre, radius);
+    for (int round = 0; round < ROUNDS && box_contains(room, (Box){*center, *center}); round++) {
+        Face face = nearest_face(world, *center, radius);
         double depth = radius - face.distance;
         if (depth <= ROUNDING / 2) return true;
-        *centre = vec2_add_scaled(*centre, face.normal, depth);
+        *center = vec2_add_scaled(*center, face.normal, depth);
     }
     return false;
 }
 
-Vec2 clearance_widen(const World *world, Vec2 centre, double radius, double margin, Box room) {
+Vec2 clearance_widen(const World *world, Vec2 center, double radius, double margin, Box room) {
     double reach = radius + margin;
-    Face face = nearest_face(world, centre, reach);
+    Face face = nearest_face(world, center, reach);
     for (int round = 0; round < ROUNDS && face.distance < reach; round++) {
-        Vec2 trial = vec2_add_scaled(centre, face.normal, margin);
+        Vec2 trial = vec2_add_scaled(center, face.normal, margin);
         Face then = nearest_face(world, trial, reach);
         if (then.distance > face.distance && box_contains(room, (Box){trial, trial})) {
-            centre = trial;
+            center = trial;
             face = then;
         } else {
             margin /= 2;
         }
     }
-    return centre;
+    return center;
 }

@@ -78,27 +78,27 @@ unsigned lattice_place(Lattice *lattice, int cell) {
     LatticeCell *state = &lattice->cells[cell];
     if (state->flags & CELL_PLACED) return state->flags;
 
-    Vec2 centre = lattice_centre(lattice, cell);
+    Vec2 center = lattice_center(lattice, cell);
     double half = lattice->size / 2;
     Vec2 *node = &lattice->nodes[cell];
-    *node = centre;
+    *node = center;
 
     double radius = lattice->def.radius;
     if (!clearance_is_cut(lattice->world,
-                          box_around(centre, radius + lattice->size * (1 + BORDER)))) {
+                          box_around(center, radius + lattice->size * (1 + BORDER)))) {
         state->flags = CELL_PLACED | CELL_FREE | CELL_ROOMY;
         return state->flags;
     }
 
     // A node that only just touched a corner could not be linked round it.
-    Box room = box_around(centre, half * (1 + BORDER));
+    Box room = box_around(center, half * (1 + BORDER));
     state->flags = CELL_PLACED;
     if (clearance_find(lattice->world, node, radius, room)) state->flags |= CELL_FREE;
-    if ((state->flags & CELL_FREE) && !vec2_equal(*node, centre)) {
+    if ((state->flags & CELL_FREE) && !vec2_equal(*node, center)) {
         *node = clearance_widen(lattice->world, *node, radius, half, room);
         state->flags |= CELL_NUDGED;
     }
-    if (clearance_is_cut(lattice->world, box_around(centre, half * (1 - BORDER))))
+    if (clearance_is_cut(lattice->world, box_around(center, half * (1 - BORDER))))
         state->flags |= CELL_CUT;
     return state->flags;
 }

@@ -50,7 +50,7 @@ bool lattice_holds(const Lattice *lattice, Vec2 point);
 // The nearest, for a point outside.
 int lattice_cell_at(const Lattice *lattice, Vec2 point);
 
-static inline Vec2 lattice_centre(const Lattice *lattice, int cell) {
+static inline Vec2 lattice_center(const Lattice *lattice, int cell) {
     int row = cell / lattice->columns;
     Vec2 place = {cell % lattice->columns + 0.5, row + 0.5};
     return vec2_add_scaled(lattice->corner, place, lattice->size);
@@ -58,7 +58,7 @@ static inline Vec2 lattice_centre(const Lattice *lattice, int cell) {
 // Of a free cell. Working out a centre is quicker than waiting for it to come from memory.
 static inline Vec2 lattice_node(const Lattice *lattice, int cell) {
     return lattice->cells[cell].flags & CELL_NUDGED ? lattice->nodes[cell]
-                                                    : lattice_centre(lattice, cell);
+                                                    : lattice_center(lattice, cell);
 }
 
 // Returns the cell's flags.

@@ -84,7 +84,7 @@ void drag_steer(World *world, double dt) {
         return;
     }
 
-    Vec2 target = rigid_centre_for(world, body.index, drag->target);
+    Vec2 target = rigid_center_for(world, body.index, drag->target);
     Vec2 goal = faces_slide(world, body.index, state->position, target);
     Vec2 wanted = vec2_scale(vec2_sub(goal, state->position), 1 / dt);
     drag->top_speed = next_top_speed(drag, state, wanted, dt);

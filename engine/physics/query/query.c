@@ -12,7 +12,7 @@ enum { SHORT_LIST = 32 };
 typedef struct Query {
     const World *world;
     const QueryFilter *filter;
-    Vec2 centre, motion;
+    Vec2 center, motion;
     double radius;
     QueryMatch best;
     double best_score;
@@ -20,13 +20,13 @@ typedef struct Query {
 
 typedef void ProbeVisitor(Probe *probe, uint32_t owner, uint32_t part);
 
-static Query query_begin(const World *world, Vec2 centre, double radius,
+static Query query_begin(const World *world, Vec2 center, double radius,
                          const QueryFilter *filter) {
     workspace_of(world)->found.count = 0;
     return (Query){
         .world = world,
         .filter = filter,
-        .centre = centre,
+        .center = center,
         .radius = radius,
         .best.collider = NO_INDEX,
         .best_score = NEVER,
@@ -35,7 +35,7 @@ static Query query_begin(const World *world, Vec2 centre, double radius,
 
 static Probe box_probe(Query *query, ProbeVisitor *visit) {
     return (Probe){
-        .box = box_around(query->centre, query->radius), .visit = visit, .context = query};
+        .box = box_around(query->center, query->radius), .visit = visit, .context = query};
 }
 
 static void search_walls(const World *world, Probe *probe) {
@@ -109,13 +109,13 @@ static void sort_found(Workspace *workspace) {
 static bool overlaps_body(const Query *query, uint32_t index) {
     const Body *body = &query->world->bodies[index];
     double reach = body->radius + query->radius;
-    bool overlaps = vec2_length2(vec2_sub(body->position, query->centre)) < reach * reach;
+    bool overlaps = vec2_length2(vec2_sub(body->position, query->center)) < reach * reach;
     if (!(body->flags & BODY_SHAPED) || !overlaps) return overlaps;
 
     // A point on a cut between two pieces is inside neither.
     Manifold manifold;
     double range = query->radius == 0 ? 1e-9 : 0;
-    return rigid_nearest_to_circle(query->world, index, query->centre, query->radius, range,
+    return rigid_nearest_to_circle(query->world, index, query->center, query->radius, range,
                                    &manifold);
 }
 
@@ -154,9 +154,9 @@ static void keep_within(const Query *query, Workspace *workspace) {
     workspace->found.count = kept;
 }
 
-const BodyId *query_within(const World *world, Vec2 centre, double radius,
+const BodyId *query_within(const World *world, Vec2 center, double radius,
                            const QueryFilter *filter, size_t *count) {
-    Query query = query_begin(world, centre, radius, filter);
+    Query query = query_begin(world, center, radius, filter);
     Probe probe = box_probe(&query, visit_within);
     search_bodies(&query, &probe);
 
@@ -178,11 +178,11 @@ static void visit_nearest(Probe *probe, uint32_t index, uint32_t part) {
     Query *query = probe->context;
     const Body *body = &query->world->bodies[index];
     __builtin_prefetch(world_detail(query->world, index));
-    double distance = vec2_distance(body->position, query->centre) - body->radius;
+    double distance = vec2_distance(body->position, query->center) - body->radius;
     if ((body->flags & BODY_SHAPED) && distance <= query->best_score) {
         Manifold manifold;
         double range = distance + 3 * body->radius;
-        rigid_nearest_to_circle(query->world, index, query->centre, 0, range, &manifold);
+        rigid_nearest_to_circle(query->world, index, query->center, 0, range, &manifold);
         distance = manifold.distance;
     }
 
@@ -201,12 +201,12 @@ BodyId query_nearest(const World *world, Vec2 point, const QueryFilter *filter) 
 
 static void visit_wall_at(Probe *probe, uint32_t wall, uint32_t piece) {
     Query *query = probe->context;
-    double distance = piece_face(query->world, wall, piece, query->centre, 0).distance;
+    double distance = piece_face(query->world, wall, piece, query->center, 0).distance;
     if (distance < query->radius) offer(query, COLLIDER_WALL | wall, piece, fabs(distance));
 }
 
-WallId query_wall_at(const World *world, Vec2 centre, double radius) {
-    Query query = query_begin(world, centre, radius, NULL);
+WallId query_wall_at(const World *world, Vec2 center, double radius) {
+    Query query = query_begin(world, center, radius, NULL);
     Probe probe = box_probe(&query, visit_wall_at);
     search_walls(world, &probe);
 
@@ -240,13 +240,13 @@ static void stop_at_body(Probe *probe, uint32_t index, uint32_t part) {
 
 static void stop_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
     const Query *query = probe->context;
-    if (piece_face(query->world, wall, piece, query->centre, 0).distance < query->radius &&
+    if (piece_face(query->world, wall, piece, query->center, 0).distance < query->radius &&
         accepts(query, COLLIDER_WALL | wall))
         probe->limit = -NEVER;
 }
 
-bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryFilter *filter) {
-    Query query = query_begin(world, centre, radius, filter);
+bool query_overlaps(const World *world, Vec2 center, double radius, const QueryFilter *filter) {
+    Query query = query_begin(world, center, radius, filter);
     Probe probe = box_probe(&query, stop_at_wall);
     search_walls(world, &probe);
     if (probe.limit < 0) return true;
@@ -259,7 +259,7 @@ bool query_overlaps(const World *world, Vec2 centre, double radius, const QueryF
 static Cast cast_of(const Query *query) {
     return (Cast){.world = query->world,
                   .filter = query->filter,
-                  .from = query->centre,
+                  .from = query->center,
                   .motion = query->motion,
                   .radius = query->radius};
 }
@@ -270,7 +270,7 @@ static void cast_at_body(Probe *probe, uint32_t index, uint32_t part) {
 
     const Body *body = &query->world->bodies[index];
     Cast cast = cast_of(query);
-    Vec2 offset = vec2_sub(query->centre, body->position);
+    Vec2 offset = vec2_sub(query->center, body->position);
     double fraction = body->flags & BODY_SHAPED
                           ? shape_cast(&cast, index).fraction
                           : line_time_to_reach(offset, query->motion, body->radius + query->radius);
@@ -281,9 +281,9 @@ static void cast_at_body(Probe *probe, uint32_t index, uint32_t part) {
 // A ray ends on a thin wall, where rounding decides the side, so look from just before. A face that
 // is hidden in a seam counts as open.
 static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, double fraction) {
-    Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
+    Vec2 center = vec2_add_scaled(query->center, query->motion, fraction);
     double back = query->radius > 1e-5 ? 0 : 1e-5;
-    Vec2 before = vec2_add_scaled(centre, vec2_normalized(query->motion), -back);
+    Vec2 before = vec2_add_scaled(center, vec2_normalized(query->motion), -back);
 
     Face face = piece_face(query->world, wall, piece, before, 0);
     const Wall *state = world_wall(query->world, wall);
@@ -296,7 +296,7 @@ static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, doubl
         face.open = !seams_admit_hit(&cast, &struck, fraction, &face.normal);
     }
 
-    face.point = vec2_add_scaled(centre, face.normal, -query->radius);
+    face.point = vec2_add_scaled(center, face.normal, -query->radius);
     return face;
 }
 
@@ -306,7 +306,7 @@ static Face face_at_hit(const Query *query, uint32_t wall, uint32_t piece, doubl
 typedef struct PassageSearch {
     const Query *query;
     uint32_t part, whole; // that is hit
-    Vec2 centre, point;   // just before the hit, and where it is
+    Vec2 center, point;   // just before the hit, and where it is
     bool found;
 } PassageSearch;
 
@@ -315,9 +315,9 @@ static void visit_seam(Probe *probe, uint32_t wall, uint32_t piece) {
     const World *world = search->query->world;
     if (wall == search->part || world_wall(world, wall)->whole != search->whole) return;
 
-    double to_centre = piece_face(world, wall, piece, search->centre, 0).distance;
+    double to_center = piece_face(world, wall, piece, search->center, 0).distance;
     double to_point = piece_face(world, wall, piece, search->point, 0).distance;
-    search->found |= to_centre < search->query->radius + SEAM_BACK / 1e4 && to_point < SEAM_BACK;
+    search->found |= to_center < search->query->radius + SEAM_BACK / 1e4 && to_point < SEAM_BACK;
 }
 
 // Whether a hit is only the passage from one part of a compound, which the cast is already in or
@@ -326,12 +326,12 @@ static bool is_seam(const Query *query, const Face *face, double fraction) {
     uint32_t whole = world_wall(query->world, face->wall)->whole;
     if (whole == face->wall || fraction == 0) return false;
 
-    Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
+    Vec2 center = vec2_add_scaled(query->center, query->motion, fraction);
     PassageSearch search = {
         .query = query,
         .part = face->wall,
         .whole = whole,
-        .centre = vec2_add_scaled(centre, vec2_normalized(query->motion), -SEAM_BACK),
+        .center = vec2_add_scaled(center, vec2_normalized(query->motion), -SEAM_BACK),
         .point = face->point,
     };
     Probe probe = {
@@ -342,12 +342,12 @@ static bool is_seam(const Query *query, const Face *face, double fraction) {
 
 static void cast_at_wall(Probe *probe, uint32_t wall, uint32_t piece) {
     Query *query = probe->context;
-    if (piece_face(query->world, wall, piece, query->centre, 0).distance < query->radius) return;
+    if (piece_face(query->world, wall, piece, query->center, 0).distance < query->radius) return;
 
     Approach approach = {
         .wall = wall,
         .piece = piece,
-        .path = {.position = query->centre, .velocity = query->motion},
+        .path = {.position = query->center, .velocity = query->motion},
         .end = 1,
         .distance = query->radius,
         .frozen = true,
@@ -376,12 +376,12 @@ static CastHit describe_hit(const Query *query) {
     } else if (query->world->bodies[collider].flags & BODY_SHAPED) {
         Cast cast = cast_of(query);
         hit.normal = shape_cast(&cast, collider).normal;
-        Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
-        hit.point = vec2_add_scaled(centre, hit.normal, -query->radius);
+        Vec2 center = vec2_add_scaled(query->center, query->motion, fraction);
+        hit.point = vec2_add_scaled(center, hit.normal, -query->radius);
     } else {
         const Body *body = &query->world->bodies[collider];
-        Vec2 centre = vec2_add_scaled(query->centre, query->motion, fraction);
-        hit.normal = vec2_normalized(vec2_sub(centre, body->position));
+        Vec2 center = vec2_add_scaled(query->center, query->motion, fraction);
+        hit.normal = vec2_normalized(vec2_sub(center, body->position));
         hit.point = vec2_add_scaled(body->position, hit.normal, body->radius);
     }
     return hit;

@@ -17,7 +17,7 @@
 typedef struct SeamSearch {
     const Cast *cast;
     const Convex *struck;
-    Vec2 centre, normal; // at the hit
+    Vec2 center, normal; // at the hit
     const Vec2 *corner;  // of the core of `struck`, if the hit is on one
     uint32_t side;       // of `struck`, if the hit is on one; or NO_INDEX
     bool is_hidden, lands;
@@ -56,7 +56,7 @@ static bool carries_on(const SeamSearch *search, const Convex *other, uint32_t s
 // passes on. One from behind, as in the corner of a room, is left as it is.
 static void meet_surface(SeamSearch *search, Vec2 out) {
     const Cast *cast = search->cast;
-    double height = vec2_dot(vec2_sub(search->centre, *search->corner), out);
+    double height = vec2_dot(vec2_sub(search->center, *search->corner), out);
     double descent = -vec2_dot(vec2_normalized(cast->motion), out);
     if (height < -FLUSH || (height < AT_CORNER && descent < -PARALLEL)) return;
 
@@ -123,10 +123,10 @@ static void visit_body(Probe *probe, uint32_t index, uint32_t part) {
 bool seams_admit_hit(const Cast *cast, const Convex *struck, double fraction, Vec2 *normal) {
     SeamSearch search = {.cast = cast,
                          .struck = struck,
-                         .centre = vec2_add_scaled(cast->from, cast->motion, fraction),
+                         .center = vec2_add_scaled(cast->from, cast->motion, fraction),
                          .normal = *normal,
                          .side = NO_INDEX};
-    Vec2 on_core = vec2_add_scaled(search.centre, *normal, -(cast->radius + struck->radius));
+    Vec2 on_core = vec2_add_scaled(search.center, *normal, -(cast->radius + struck->radius));
     for (uint32_t i = 0; i < struck->count; i++) {
         if (vec2_taxicab(vec2_sub(on_core, struck->points[i])) < AT_CORNER)
             search.corner = &struck->points[i];

@@ -30,7 +30,7 @@ static void report_pair(Step *step, const PairContact *pair, const Vec2 *velocit
     Vec2 normal = {pair->nx, pair->ny};
     double speed = vec2_dot(vec2_sub(velocities[pair->b], velocities[pair->a]), normal);
     double time = time_of_touch(step, pair->gap, speed);
-    Vec2 centre = vec2_add_scaled(a->position, velocities[pair->a], time);
+    Vec2 center = vec2_add_scaled(a->position, velocities[pair->a], time);
     double mass = 1 / (step_inverse_mass(world, pair->a) + step_inverse_mass(world, pair->b));
 
     ContactEvent event = {
@@ -38,7 +38,7 @@ static void report_pair(Step *step, const PairContact *pair, const Vec2 *velocit
         .other = pair->b,
         .time = time,
         .until = time,
-        .point = vec2_add_scaled(centre, normal, -a->radius),
+        .point = vec2_add_scaled(center, normal, -a->radius),
         .normal = normal,
         .speed = greater(speed, 0),
         .impulse = pair->total * mass,

@@ -305,8 +305,8 @@ static void update_gap(const Solver *solver, WallContact *contact, double time) 
     const World *world = solver->step->world;
     const Body *body = &world->bodies[contact->body];
     Vec2 motion = vec2_saturate((Vec2){moved.dx, moved.dy}, PHYSICS_MAX_COORDINATE);
-    Vec2 centre = vec2_add(body->position, motion);
-    Face face = piece_face(world, contact->face.wall, contact->face.piece, centre, time);
+    Vec2 center = vec2_add(body->position, motion);
+    Face face = piece_face(world, contact->face.wall, contact->face.piece, center, time);
     set_face(contact, wall, &face, time);
     contact->gap = (float)(face.distance - body->radius);
 }

@@ -125,8 +125,8 @@ static inline bool step_clears_large_shape(const Step *step, Pair pair) {
     double reach = small->radius * (1 + NEIGHBOUR_MARGIN) + speed * step->dt;
 
     const BodyExtra *extra = world_detail(step->world, pair.a)->extra;
-    Vec2 centre = vec2_unrotate(vec2_sub(small->position, large->position), extra->rotation);
-    return !box_overlaps(extra->shape->box, box_around(centre, reach));
+    Vec2 center = vec2_unrotate(vec2_sub(small->position, large->position), extra->rotation);
+    return !box_overlaps(extra->shape->box, box_around(center, reach));
 }
 
 // Gives a rigid body back the spin that it keeps, once its path is done with.

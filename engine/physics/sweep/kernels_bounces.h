@@ -178,11 +178,11 @@ LANE_INLINE void store_paths(const Finder *finder, SpeculativeBatch *batch, int 
     LaneChord binned = look_up_in_grid(finder->grid, batch, side, first);
 
     // The middle and the half size of what is left of each path.
-    Lane centre = lane_load(batch->from + first) * 0.5F;
-    Lane x = chord.x + chord.dx * centre;
-    Lane y = chord.y + chord.dy * centre;
-    Lane half_width = lane_abs(chord.dx) * (0.5F - centre) + radius * finder->scale;
-    Lane half_height = lane_abs(chord.dy) * (0.5F - centre) + radius * finder->scale;
+    Lane center = lane_load(batch->from + first) * 0.5F;
+    Lane x = chord.x + chord.dx * center;
+    Lane y = chord.y + chord.dy * center;
+    Lane half_width = lane_abs(chord.dx) * (0.5F - center) + radius * finder->scale;
+    Lane half_height = lane_abs(chord.dy) * (0.5F - center) + radius * finder->scale;
 
     Lane reach_x = lane_abs(x - binned.x) + half_width;
     Lane reach_y = lane_abs(y - binned.y) + half_height;

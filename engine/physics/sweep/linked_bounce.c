@@ -78,7 +78,7 @@ static void follow_edge(Reach *reach, uint32_t node, uint32_t edge) {
     const Joint *joint = world_joint(reach->sweeper->world, edge_joint(edge));
     bool is_rope = joint->def.type == JOINT_ROPE;
     if (!is_rope && joint->def.type != JOINT_ROD) return;
-    if (!rigid_joins_centres(reach->sweeper->world, joint)) return;
+    if (!rigid_joins_centers(reach->sweeper->world, joint)) return;
 
     Path near = end_path(reach, joint, edge_side(edge));
     Path far = end_path(reach, joint, !edge_side(edge));

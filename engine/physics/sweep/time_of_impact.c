@@ -224,8 +224,8 @@ static bool is_earlier(const SweepEvent *a, const SweepEvent *b) {
 }
 
 static Face face_at(const World *world, const Approach *approach, double time) {
-    Vec2 centre = path_after(&approach->path, time - approach->start).position;
-    return piece_face(world, approach->wall, approach->piece, centre, time);
+    Vec2 center = path_after(&approach->path, time - approach->start).position;
+    return piece_face(world, approach->wall, approach->piece, center, time);
 }
 
 static void predict_wall_sensing(WallSweep *sweep, const Approach *approach, const Face *now) {
@@ -295,9 +295,9 @@ static void predict_wall_impact(WallSweep *sweep, Approach *approach, const Face
         approach->distance = sunk_distance(radius, distance, radius, WALL_ALLOWANCE, WALL_DEPTH);
 
         // A disc whose centre is almost on the wall sinks at most half of the rest of the way.
-        double to_centre = distance + world_wall(world, approach->wall)->def.radius;
-        if (to_centre > 0)
-            approach->distance = greater(approach->distance, distance - to_centre / 2);
+        double to_center = distance + world_wall(world, approach->wall)->def.radius;
+        if (to_center > 0)
+            approach->distance = greater(approach->distance, distance - to_center / 2);
         time = approach->start + piece_time_to_reach(world, approach);
         kind = EVENT_PRESS;
     }

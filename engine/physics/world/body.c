@@ -290,7 +290,7 @@ Vec2 body_position(const World *world, BodyId body) {
 void body_set_position(World *world, BodyId body, Vec2 position) {
     if (vec2_equal(body_position(world, body), position)) return;
     if (world->is_gliding) glide_note(world, (Collider){.body = body});
-    world_move_body(world, body.index, rigid_centre_for(world, body.index, position));
+    world_move_body(world, body.index, rigid_center_for(world, body.index, position));
 }
 
 void body_teleport(World *world, BodyId body, Vec2 position) {
@@ -412,12 +412,12 @@ static void pose_shape(const BodyDetail *detail, BodyPose *pose) {
     const Shape *shape = detail->extra->shape;
     pose->radius = (float)shape->radius;
     pose->has_shape = true;
-    if (vec2_is_zero(shape->centre)) return;
+    if (vec2_is_zero(shape->center)) return;
 
     Vec2 previous_rotation = maths_direction(pose->previous_angle);
-    pose->position = vec2_sub(pose->position, vec2_rotate(shape->centre, detail->extra->rotation));
+    pose->position = vec2_sub(pose->position, vec2_rotate(shape->center, detail->extra->rotation));
     pose->previous_position =
-        vec2_sub(pose->previous_position, vec2_rotate(shape->centre, previous_rotation));
+        vec2_sub(pose->previous_position, vec2_rotate(shape->center, previous_rotation));
 }
 
 void body_read_poses(const World *world, uint32_t first, uint32_t count, BodyPose *poses) {

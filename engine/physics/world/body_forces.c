@@ -63,15 +63,15 @@ static double felt_mass(const World *world, BodyId source, BodyId body) {
 
 // At the nearest point of an orbit, v^2 = G M (1 + e) / r. With softening, the pull is G M r / s^3
 // for s^2 = r^2 + softening^2, so the rate of turn is the root of G M (1 + e) / s^3.
-bool body_orbit_velocity(const World *world, BodyId body, BodyId centre, bool clockwise,
+bool body_orbit_velocity(const World *world, BodyId body, BodyId center, bool clockwise,
                          double eccentricity, Vec2 *velocity) {
-    Vec2 offset = vec2_sub(world_body(world, body)->position, world_body(world, centre)->position);
+    Vec2 offset = vec2_sub(world_body(world, body)->position, world_body(world, center)->position);
     double distance = vec2_length(offset);
 
     // Their relative acceleration comes from both masses, if each pulls the other.
     double mass =
-        world_detail(world, centre.index)->mass * world_extra(world, body.index)->gravity_scale;
-    if (body_flag(world, body, BODY_ATTRACTS)) mass += felt_mass(world, body, centre);
+        world_detail(world, center.index)->mass * world_extra(world, body.index)->gravity_scale;
+    if (body_flag(world, body, BODY_ATTRACTS)) mass += felt_mass(world, body, center);
     double strength = world->settings.gravitational_constant * mass * (1 + eccentricity);
     if (distance < 1e-100 || strength < 0) return false;
 
@@ -79,6 +79,6 @@ bool body_orbit_velocity(const World *world, BodyId body, BodyId centre, bool cl
     double softened = sqrt(distance * distance + softening * softening);
     double turn_rate = sqrt(strength / softened) / softened;
     Vec2 orbit = vec2_scale(vec2_perpendicular(offset), clockwise ? turn_rate : -turn_rate);
-    *velocity = vec2_saturate(vec2_add(body_velocity(world, centre), orbit), PHYSICS_MAX_SPEED);
+    *velocity = vec2_saturate(vec2_add(body_velocity(world, center), orbit), PHYSICS_MAX_SPEED);
     return true;
 }

@@ -76,7 +76,7 @@ typedef struct BodyExtra {
 
     // Copies of the shape's, so that most steps need not fetch it from memory.
     double thickness, gyration;
-    Vec2 centre;
+    Vec2 center;
 
     // For a character.
     double max_slope, step_height;

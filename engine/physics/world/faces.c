@@ -11,7 +11,7 @@ enum { MAX_CANDIDATES = 128, SLIDE_ROUNDS = 4 };
 typedef struct FaceSearch {
     const World *world;
     uint32_t body;
-    Vec2 centre;
+    Vec2 center;
     double time, radius, range;
     size_t count;
     Face *nearest; // sorted
@@ -78,7 +78,7 @@ static void keep_face(Probe *probe, uint32_t wall, uint32_t piece) {
     FaceSearch *search = probe->context;
     if (!rules_wall_blocks(search->world, search->body, world_wall(search->world, wall))) return;
 
-    Face face = piece_face(search->world, wall, piece, search->centre, search->time);
+    Face face = piece_face(search->world, wall, piece, search->center, search->time);
     Vec2 velocity = search->world->bodies[search->body].velocity;
     if (face.distance > search->radius + search->range ||
         face_lets_through(search->world, &face, search->radius) ||
@@ -100,21 +100,21 @@ static bool face_hidden_by(const Face *face, const Face *nearer, double radius) 
     return rise <= 1e-6 * radius + 1e-15 * vec2_taxicab(face->point);
 }
 
-size_t faces_near(const World *world, uint32_t body, Vec2 centre, double time, double range,
+size_t faces_near(const World *world, uint32_t body, Vec2 center, double time, double range,
                   Face faces[MAX_FACES]) {
     Face nearest[MAX_CANDIDATES + 1]; // the last takes what falls off the end
     double radius = world->bodies[body].radius;
     FaceSearch search = {
         .world = world,
         .body = body,
-        .centre = centre,
+        .center = center,
         .time = time,
         .radius = radius,
         .range = range,
         .nearest = nearest,
     };
     Probe probe = {
-        .box = box_around(centre, radius + range), .visit = keep_face, .context = &search};
+        .box = box_around(center, radius + range), .visit = keep_face, .context = &search};
     workspace_search_walls_near(world, body, &probe);
 
     // Keep each face that no nearer one hides.
@@ -131,10 +131,10 @@ bool faces_uncover(const World *world, uint32_t body, double time, Face *face) {
     if (!face->corner) return false;
 
     double radius = world->bodies[body].radius;
-    Vec2 centre = vec2_add_scaled(face->point, face->normal, face->distance);
+    Vec2 center = vec2_add_scaled(face->point, face->normal, face->distance);
     Face faces[MAX_FACES];
     double range = face->distance - radius * (1 - 1e-9);
-    size_t count = faces_near(world, body, centre, time, range, faces);
+    size_t count = faces_near(world, body, center, time, range, faces);
 
     for (const Face *other = faces; other < faces + count; other++) {
         if (other->corner || !face_hidden_by(face, other, radius)) continue;
@@ -144,36 +144,36 @@ bool faces_uncover(const World *world, uint32_t body, double time, Face *face) {
     return false;
 }
 
-static double confine_axis(double centre, double radius, double low, double high) {
+static double confine_axis(double center, double radius, double low, double high) {
     if (high - low < 2 * radius) return (low + high) / 2;
-    return maths_clamp(centre, low + radius, high - radius);
+    return maths_clamp(center, low + radius, high - radius);
 }
 
 // A shape may sink in a little, or its contacts with the bounds would be opened at every step.
-static Vec2 confine_shape(const World *world, uint32_t body, Vec2 centre, const Box *room) {
+static Vec2 confine_shape(const World *world, uint32_t body, Vec2 center, const Box *room) {
     Solid solid = rigid_solid(world, body);
-    solid.motion.path.position = centre;
+    solid.motion.path.position = center;
     Box box = box_grown(solid_box(&solid), -NEIGHBOUR_MARGIN * solid.thickness);
-    if (box_contains(*room, box)) return centre;
+    if (box_contains(*room, box)) return center;
 
     Vec2 middle = vec2_lerp(box.low, box.high, 0.5);
     Vec2 half = vec2_sub(box.high, middle);
     Vec2 inside = {confine_axis(middle.x, half.x, room->low.x, room->high.x),
                    confine_axis(middle.y, half.y, room->low.y, room->high.y)};
-    return vec2_add(centre, vec2_sub(inside, middle));
+    return vec2_add(center, vec2_sub(inside, middle));
 }
 
-Vec2 faces_confine(const World *world, uint32_t body, Vec2 centre) {
+Vec2 faces_confine(const World *world, uint32_t body, Vec2 center) {
     if (world->bounds == NO_INDEX ||
         !rules_wall_blocks(world, body, world_wall(world, world->bounds)))
-        return centre;
+        return center;
 
     const Box *room = &world->bounds_box;
-    if (world->bodies[body].flags & BODY_SHAPED) return confine_shape(world, body, centre, room);
+    if (world->bodies[body].flags & BODY_SHAPED) return confine_shape(world, body, center, room);
 
     double radius = world->bodies[body].radius;
-    return (Vec2){confine_axis(centre.x, radius, room->low.x, room->high.x),
-                  confine_axis(centre.y, radius, room->low.y, room->high.y)};
+    return (Vec2){confine_axis(center.x, radius, room->low.x, room->high.x),
+                  confine_axis(center.y, radius, room->low.y, room->high.y)};
 }
 
 typedef struct Slide {
@@ -248,15 +248,15 @@ static Vec2 slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) 
 }
 
 // Slides out of the walls that it overlaps, the deepest first.
-static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
+static Vec2 step_out(const World *world, uint32_t body, Vec2 center) {
     double radius = world->bodies[body].radius;
     Face faces[MAX_FACES];
     for (int round = 0; round < SLIDE_ROUNDS; round++) {
-        if (!faces_near(world, body, centre, 0, -1e-9 * radius, faces)) break;
+        if (!faces_near(world, body, center, 0, -1e-9 * radius, faces)) break;
         Vec2 out = vec2_scale(faces[0].normal, radius - faces[0].distance);
-        centre = slide_by(world, body, centre, out);
+        center = slide_by(world, body, center, out);
     }
-    return centre;
+    return center;
 }
 
 static Vec2 disc_slide(const World *world, uint32_t body, Vec2 from, Vec2 motion) {

@@ -46,7 +46,7 @@ static void write_state(World *world, Collider collider, GlideState state) {
 // The point that its velocity belongs to. A shape's is not the point that it is placed by.
 static Vec2 pivot_of(const World *world, Collider collider) {
     if (collider.wall.generation) return wall_read(world, collider.wall).position;
-    return body_centre_of_mass(world, collider.body);
+    return body_center_of_mass(world, collider.body);
 }
 
 void glide_note(World *world, Collider collider) {

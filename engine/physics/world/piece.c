@@ -72,16 +72,16 @@ Vec2 piece_up(const Wall *wall, uint32_t piece) {
 
 // These four work in the wall's own frame, and leave out its radius and Face.point.
 
-static inline Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
+static inline Face segment_face(Vec2 from, Vec2 to, Vec2 center) {
     double length = vec2_distance(from, to);
     Vec2 along = segment_direction(from, to, length);
     Vec2 up = segment_up(along);
 
-    Vec2 offset = vec2_sub(centre, from);
+    Vec2 offset = vec2_sub(center, from);
     double progress = vec2_dot(offset, along);
     Face face = {.corner = length < SEAM || progress < -SEAM || progress > length + SEAM};
     if (face.corner) {
-        if (progress > 0) offset = vec2_sub(centre, to);
+        if (progress > 0) offset = vec2_sub(center, to);
         face.distance = vec2_length(offset);
         face.normal = face.distance > 1e-100 ? vec2_scale(offset, 1 / face.distance) : up;
     } else {
@@ -94,10 +94,10 @@ static inline Face segment_face(Vec2 from, Vec2 to, Vec2 centre) {
     return face;
 }
 
-static Face box_face(Vec2 low, Vec2 high, Vec2 centre) {
+static Face box_face(Vec2 low, Vec2 high, Vec2 center) {
     // On each axis: how far the centre is outside the nearer side, and which side that is.
-    Vec2 before = vec2_sub(low, centre);
-    Vec2 after = vec2_sub(centre, high);
+    Vec2 before = vec2_sub(low, center);
+    Vec2 after = vec2_sub(center, high);
     Vec2 out = {greater(before.x, after.x), greater(before.y, after.y)};
     Vec2 side = {before.x >= after.x ? -1 : 1, before.y >= after.y ? -1 : 1};
 
@@ -115,47 +115,47 @@ static Face box_face(Vec2 low, Vec2 high, Vec2 centre) {
 }
 
 // The centre faces the side that it is furthest outside of, unless it is beyond an end of that.
-static Face convex_face(const Wall *wall, Vec2 centre) {
+static Face convex_face(const Wall *wall, Vec2 center) {
     Face face = {.distance = -NEVER};
     uint32_t side = 0;
     for (uint32_t i = 0; i < wall->point_count; i++) {
         Vec2 along = vec2_normalized(vec2_sub(segment_end(wall, i), wall->points[i]));
         Vec2 normal = {along.y, -along.x};
-        double height = vec2_dot(vec2_sub(centre, wall->points[i]), normal);
+        double height = vec2_dot(vec2_sub(center, wall->points[i]), normal);
         if (height <= face.distance) continue;
         face = (Face){.normal = normal, .distance = height};
         side = i;
     }
 
-    if (face.distance > 0) face = segment_face(wall->points[side], segment_end(wall, side), centre);
+    if (face.distance > 0) face = segment_face(wall->points[side], segment_end(wall, side), center);
     face.open = -face.normal.y < ONE_WAY_LEAN;
     return face;
 }
 
-static Face local_face(const Wall *wall, uint32_t piece, Vec2 centre) {
+static Face local_face(const Wall *wall, uint32_t piece, Vec2 center) {
     Vec2 first = wall->points[piece];
-    if (wall->shape == WALL_BOX) return box_face(first, wall->points[2], centre);
-    if (wall->shape == WALL_CONVEX) return convex_face(wall, centre);
-    if (wall->shape != WALL_BOUNDS) return segment_face(first, segment_end(wall, piece), centre);
+    if (wall->shape == WALL_BOX) return box_face(first, wall->points[2], center);
+    if (wall->shape == WALL_CONVEX) return convex_face(wall, center);
+    if (wall->shape != WALL_BOUNDS) return segment_face(first, segment_end(wall, piece), center);
     return (Face){.normal = INWARD[piece],
-                  .distance = vec2_dot(vec2_sub(centre, first), INWARD[piece])};
+                  .distance = vec2_dot(vec2_sub(center, first), INWARD[piece])};
 }
 
 static Vec2 pivot_at(const Wall *wall, double time) {
     return vec2_add_scaled(wall->def.position, wall->def.velocity, time);
 }
 
-Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, double time) {
+Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 center, double time) {
     const Wall *state = world_wall(world, wall);
     double turn = state->def.spin * time;
     Vec2 rotation = turn != 0 ? maths_direction(state->def.angle + turn) : state->rotation;
-    Vec2 local = vec2_unrotate(vec2_sub(centre, pivot_at(state, time)), rotation);
+    Vec2 local = vec2_unrotate(vec2_sub(center, pivot_at(state, time)), rotation);
 
     Face face = local_face(state, piece, local);
     Vec2 normal = vec2_rotate(face.normal, rotation);
     double distance = face.distance - state->def.radius;
     return (Face){
-        .point = vec2_add_scaled(centre, normal, -distance),
+        .point = vec2_add_scaled(center, normal, -distance),
         .normal = normal,
         .distance = distance,
         .wall = wall,

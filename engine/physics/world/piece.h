@@ -18,7 +18,7 @@ typedef struct Face {
 uint32_t piece_count(const Wall *wall);
 // Holds the piece throughout the next `lookahead` seconds.
 Box piece_box(const Wall *wall, uint32_t piece, double lookahead);
-Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 centre, double time);
+Face piece_face(const World *world, uint32_t wall, uint32_t piece, Vec2 center, double time);
 // Towards the side on which a one-way wall stops things.
 Vec2 piece_up(const Wall *wall, uint32_t piece);
 // The velocity of the wall's material at a point.

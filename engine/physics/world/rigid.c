@@ -8,11 +8,11 @@ bool rigid_nearest(const World *world, uint32_t a, uint32_t b, double share, Man
     return solids_nearest(&first, &second, range, manifold);
 }
 
-bool rigid_nearest_to_circle(const World *world, uint32_t index, Vec2 centre, double radius,
+bool rigid_nearest_to_circle(const World *world, uint32_t index, Vec2 center, double radius,
                              double range, Manifold *manifold) {
     Solid solid = rigid_solid(world, index);
     Solid circle = solid_of_disc(radius);
-    circle.motion.path.position = centre;
+    circle.motion.path.position = center;
     return solids_nearest(&solid, &circle, range, manifold);
 }
 
@@ -43,13 +43,13 @@ void rigid_fit(World *world, uint32_t index, Vec2 origin) {
     BodyDetail *detail = world_detail(world, index);
     if (shape) {
         world->bodies[index].radius = shape->reach;
-        detail->extra->centre = shape->centre;
+        detail->extra->center = shape->center;
         detail->extra->thickness = shape->thickness;
         detail->extra->gyration = shape->gyration;
     }
 
     if (!detail->own_mass) detail->mass = rigid_area(world, index);
-    world_move_body(world, index, rigid_centre_for(world, index, origin));
+    world_move_body(world, index, rigid_center_for(world, index, origin));
 }
 
 const Shape *body_shape(const World *world, BodyId body) {
@@ -96,7 +96,7 @@ bool body_set_rolling(World *world, BodyId body, double rolling) {
     return true;
 }
 
-Vec2 body_centre_of_mass(const World *world, BodyId body) {
+Vec2 body_center_of_mass(const World *world, BodyId body) {
     return world_body(world, body)->position;
 }
 

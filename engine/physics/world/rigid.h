@@ -15,23 +15,23 @@ PREFETCH_INLINE void rigid_prefetch(const World *world, uint32_t index) {
     if (!(world->bodies[index].flags & BODY_RIGID)) return;
     const BodyExtra *extra = world_detail(world, index)->extra;
     __builtin_prefetch(&extra->shape);
-    __builtin_prefetch(&extra->centre.y);
+    __builtin_prefetch(&extra->center.y);
 }
 
 // From its origin to its centre of mass, as it is turned now. Only for a body with a shape.
-static inline Vec2 rigid_centre_offset(const World *world, uint32_t index) {
+static inline Vec2 rigid_center_offset(const World *world, uint32_t index) {
     const BodyExtra *extra = world_detail(world, index)->extra;
-    return vec2_rotate(extra->centre, extra->rotation);
+    return vec2_rotate(extra->center, extra->rotation);
 }
 
 // Where its centre of mass is when its origin is at `origin`.
-static inline Vec2 rigid_centre_for(const World *world, uint32_t index, Vec2 origin) {
-    return rigid_shape(world, index) ? vec2_add(origin, rigid_centre_offset(world, index)) : origin;
+static inline Vec2 rigid_center_for(const World *world, uint32_t index, Vec2 origin) {
+    return rigid_shape(world, index) ? vec2_add(origin, rigid_center_offset(world, index)) : origin;
 }
 
 static inline Vec2 rigid_origin(const World *world, uint32_t index) {
-    Vec2 centre = world->bodies[index].position;
-    return rigid_shape(world, index) ? vec2_sub(centre, rigid_centre_offset(world, index)) : centre;
+    Vec2 center = world->bodies[index].position;
+    return rigid_shape(world, index) ? vec2_sub(center, rigid_center_offset(world, index)) : center;
 }
 
 // About its origin.
@@ -91,14 +91,14 @@ static inline Vec2 rigid_joint_end(const World *world, const Joint *joint, uint3
 }
 
 // Whether a joint holds a distance between centres of mass, and so turns nothing.
-static inline bool rigid_joins_centres(const World *world, const Joint *joint) {
+static inline bool rigid_joins_centers(const World *world, const Joint *joint) {
     for (uint32_t side = 0; side < 2; side++) {
         BodyId body = joint_end(joint, side)->body;
         if (!body.generation) continue;
         if (joint_turns_end(joint, side)) return false;
 
         const Shape *shape = rigid_shape(world, body.index);
-        if (shape && !vec2_is_zero(shape->centre)) return false;
+        if (shape && !vec2_is_zero(shape->center)) return false;
     }
     return true;
 }
@@ -106,7 +106,7 @@ static inline bool rigid_joins_centres(const World *world, const Joint *joint) {
 // Where two bodies are nearest, if that is within a share of the thinner one's thickness.
 bool rigid_nearest(const World *world, uint32_t a, uint32_t b, double share, Manifold *manifold);
 // The same for a body and a circle, within `range` pixels. The normal points at the body.
-bool rigid_nearest_to_circle(const World *world, uint32_t index, Vec2 centre, double radius,
+bool rigid_nearest_to_circle(const World *world, uint32_t index, Vec2 center, double radius,
                              double range, Manifold *manifold);
 
 // NULL if the heap refuses.

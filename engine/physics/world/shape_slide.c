@@ -85,17 +85,17 @@ Vec2 shape_slide_by(const World *world, uint32_t body, Vec2 from, Vec2 motion) {
     return from;
 }
 
-static Vec2 step_out(const World *world, uint32_t body, Vec2 centre) {
+static Vec2 step_out(const World *world, uint32_t body, Vec2 center) {
     WallManifold found[MAX_WALL_MANIFOLDS];
     for (int round = 0; round < SLIDE_ROUNDS; round++) {
-        Solid solid = solid_moving(world, body, centre, (Vec2){0, 0});
+        Solid solid = solid_moving(world, body, center, (Vec2){0, 0});
         if (!wall_manifolds_near(world, body, &solid, 0, -1e-9 * solid.thickness, found)) break;
 
         const Manifold *deepest = &found[0].manifold;
-        centre =
-            shape_slide_by(world, body, centre, vec2_scale(deepest->normal, -deepest->distance));
+        center =
+            shape_slide_by(world, body, center, vec2_scale(deepest->normal, -deepest->distance));
     }
-    return centre;
+    return center;
 }
 
 Vec2 shape_slide(const World *world, uint32_t body, Vec2 from, Vec2 motion) {

@@ -68,17 +68,17 @@ static uint32_t edge_facing(const Convex *convex, Vec2 point) {
 
 // The pieces of a shape that lies across a thin wall would each leave by their own nearer side, and
 // hold it there. So all go to the side of the centre.
-static void push_towards_centre(const Solid *solid, const PiecePair *pair, Manifold *manifold) {
+static void push_towards_center(const Solid *solid, const PiecePair *pair, Manifold *manifold) {
     if (solid_piece_count(solid) == 1 || pair->b.local.count < 2) return;
 
     ConvexStorage storage[2];
     Convex wall = moving_convex_placed(&pair->b, &storage[1]);
-    Vec2 centre = solid->motion.path.position;
-    uint32_t edge = edge_facing(&wall, centre);
+    Vec2 center = solid->motion.path.position;
+    uint32_t edge = edge_facing(&wall, center);
     if (vec2_dot(manifold->normal, wall.normals[edge]) > SAME_FACE) return;
 
     uint32_t end = (edge + 1) % wall.count;
-    double along = vec2_cross(wall.normals[edge], vec2_sub(centre, wall.points[edge]));
+    double along = vec2_cross(wall.normals[edge], vec2_sub(center, wall.points[edge]));
     double length = vec2_distance(wall.points[edge], wall.points[end]);
     if (along < hooking_reach(solid, &pair->b.local, edge) ||
         along > length - hooking_reach(solid, &pair->b.local, end))
@@ -103,7 +103,7 @@ static bool collide(const ManifoldSearch *search, const PiecePair *pair, WallMan
 
     const Wall *wall = world_wall(search->world, search->wall);
     if (search->blocking && !wall->def.one_way)
-        push_towards_centre(search->solid, pair, &found->manifold);
+        push_towards_center(search->solid, pair, &found->manifold);
     return !search->blocking || !wall_lets_through(wall, pair, &found->manifold, thickness);
 }
 

@@ -54,17 +54,17 @@ void world_disturb(World *world, uint32_t index) {
     if (world->bodies[index].flags & BODY_FIXED) world->supports_changed = true;
 }
 
-void world_move_body(World *world, uint32_t index, Vec2 centre) {
+void world_move_body(World *world, uint32_t index, Vec2 center) {
     // Drawing shows the move over the next step, unless the body has never been drawn.
     Body *body = &world->bodies[index];
-    if (!(body->flags & BODY_NEW) && !vec2_equal(centre, body->position)) {
+    if (!(body->flags & BODY_NEW) && !vec2_equal(center, body->position)) {
         BodyDetail *detail = world_detail(world, index);
-        detail->nudge[0] += (float)(centre.x - body->position.x);
-        detail->nudge[1] += (float)(centre.y - body->position.y);
+        detail->nudge[0] += (float)(center.x - body->position.x);
+        detail->nudge[1] += (float)(center.y - body->position.y);
         world_flag_body(world, index, BODY_NUDGED);
     }
 
-    body->position = centre;
+    body->position = center;
     world_disturb(world, index);
     workspace_reindex_body(world, index);
 }

@@ -126,7 +126,7 @@ void world_wake(World *world, uint32_t index);
 // Call after a change to where a body is, its size or what it collides with.
 void world_disturb(World *world, uint32_t index);
 // Puts a body's centre of mass somewhere, between steps, and disturbs it.
-void world_move_body(World *world, uint32_t index, Vec2 centre);
+void world_move_body(World *world, uint32_t index, Vec2 center);
 
 static inline bool world_hides(const World *world, uint32_t collider) {
     if (!world->hidden_serial) return false;

@@ -116,7 +116,7 @@ static int shape_index(lua_State *lua) {
     else if (strcmp(name, "radius") == 0)
         lua_pushnumber(lua, shape_radius(shape));
     else if (strcmp(name, "center") == 0)
-        vec_push(lua, shape_centre(shape));
+        vec_push(lua, shape_center(shape));
     else
         lua_pushnil(lua);
     return 1;

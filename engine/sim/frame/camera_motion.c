@@ -54,9 +54,9 @@ static void follow(lua_State *lua, double dt) {
 }
 
 // A view that is wider than its room is centred on it.
-static double confine(double centre, double half_view, double low, double room) {
+static double confine(double center, double half_view, double low, double room) {
     if (2 * half_view >= room) return low + room / 2;
-    return maths_clamp(centre, low + half_view, low + room - half_view);
+    return maths_clamp(center, low + half_view, low + room - half_view);
 }
 
 void camera_keep_in_bounds(Game *game) {

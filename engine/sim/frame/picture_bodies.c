@@ -41,7 +41,7 @@ void picture_extend_trails(lua_State *lua) {
         const BodyObject *body = game->bodies.ordered[i];
         if (!body->extras || !body_is_alive(body)) continue;
 
-        Vec2 position = body_centre_of_mass(game->world, body->id);
+        Vec2 position = body_center_of_mass(game->world, body->id);
         if (!trail_add(sim_of(lua)->heap, &body->extras->trail, position,
                        trail_length(game, body->extras)))
             script_stop_for_memory(lua);
@@ -92,14 +92,14 @@ static DrawBody look_about(DrawBody look, Vec2 point) {
 // half its thickness, which suits a trail.
 static DrawBody shaped_look(DrawBody look, const Shape *shape) {
     look.radius = (float)(shape_area(shape) / (4 * shape_radius(shape)));
-    return look_about(look, shape_centre(shape));
+    return look_about(look, shape_center(shape));
 }
 
 DrawBody picture_body_frame(const World *world, BodyId body) {
     BodyPose pose;
     body_read_poses(world, body.index, 1, &pose);
     DrawBody look = look_of(&(BodyObject){0}, &pose);
-    return pose.has_shape ? look_about(look, shape_centre(body_shape(world, body))) : look;
+    return pose.has_shape ? look_about(look, shape_center(body_shape(world, body))) : look;
 }
 
 // The frame is stretched over the shape's bounding box. `look` is about the centre of mass.
@@ -155,12 +155,12 @@ static uint32_t shader_of(lua_State *lua, const BodyObject *body) {
     return shader;
 }
 
-// Pops the body. `centre` is its centre of mass, in its own frame.
-static void call_draw(lua_State *lua, const BodyObject *body, const DrawBody *look, Vec2 centre) {
+// Pops the body. `center` is its centre of mass, in its own frame.
+static void call_draw(lua_State *lua, const BodyObject *body, const DrawBody *look, Vec2 center) {
     DrawList *list = sim_of(lua)->list;
     list->optional = false;
     picture_added(lua, draw_body_frame(list, body->serial, look));
-    list->pen.transform.origin = vec2_sub((Vec2){0, 0}, centre);
+    list->pen.transform.origin = vec2_sub((Vec2){0, 0}, center);
     bodies_call(lua, -1, "draw", 0);
     lua_pop(lua, 1);
     list->optional = true;
@@ -201,7 +201,7 @@ void picture_draw_bodies(lua_State *lua, bool with_scene, bool looks) {
         if (has_look && !shape) draw_look(sim, body, look);
 
         if (!self_drawn) continue;
-        call_draw(lua, body, &look, shape ? shape_centre(shape) : (Vec2){0, 0});
+        call_draw(lua, body, &look, shape ? shape_center(shape) : (Vec2){0, 0});
         poses.count = 0;
     }
 }

@@ -58,7 +58,7 @@ static void add_body(const Gatherer *gatherer, BodyId id) {
     for (size_t i = 0; i < shape_part_count(shape); i++) {
         Outline part = shape_part(shape, i);
         for (size_t j = 0; j < part.count; j++)
-            points[j] = vec2_sub(part.points[j], shape_centre(shape));
+            points[j] = vec2_sub(part.points[j], shape_center(shape));
         DrawOutline outline = {.points = points, .count = part.count, .radius = part.radius};
         draw_caster(gatherer->list, &frame, &outline, i > 0 ? DRAW_CONTINUES : DRAW_ALONE);
     }

@@ -55,7 +55,7 @@ static void draw_rail(DrawList *list, const JointDef *def, double size, Color co
 static void draw_strut(DrawList *list, const World *world, const JointDef *def, Color color) {
     Vec2 top = def->a.point;
     if (def->a.body.generation) {
-        Vec2 offset = vec2_sub(body_centre_of_mass(world, def->a.body), top);
+        Vec2 offset = vec2_sub(body_center_of_mass(world, def->a.body), top);
         top = vec2_add_scaled(top, def->axis, vec2_dot(offset, def->axis));
     }
     draw_coil(list, top, def->b.point, pin_radius(world, def), color);

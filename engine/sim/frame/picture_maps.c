@@ -39,14 +39,14 @@ static Vec2 shown_origin(const LiveMap *map, uint32_t index, Camera camera) {
 
 static MapBounds seen_by(const LiveMap *map, uint32_t index, Camera camera, Vec2 screen) {
     double scale = map->plan->data->layers[index].scale;
-    Vec2 centre = vec2_scale(vec2_sub(camera.pos, shown_origin(map, index, camera)), 1 / scale);
+    Vec2 center = vec2_scale(vec2_sub(camera.pos, shown_origin(map, index, camera)), 1 / scale);
     Vec2 turn = maths_direction(camera.angle);
 
     // A pixel more each way, since pixel art rounds the camera.
     Vec2 half = {fabs(turn.x) * screen.x + fabs(turn.y) * screen.y + 2,
                  fabs(turn.y) * screen.x + fabs(turn.x) * screen.y + 2};
     half = vec2_scale(half, 0.5 / (camera.zoom * scale));
-    return (MapBounds){.low = vec2_sub(centre, half), .high = vec2_add(centre, half)};
+    return (MapBounds){.low = vec2_sub(center, half), .high = vec2_add(center, half)};
 }
 
 static bool is_hidden(const LayerPainter *painter, size_t role_place) {
@@ -194,7 +194,7 @@ static void draw_texts(const LayerPainter *painter) {
         Vec2 pos = {(text->anchor.x - 0.5) * object->size.x,
                     (text->anchor.y - 0.5) * object->size.y};
         draw_push(list);
-        draw_translate(list, object->centre);
+        draw_translate(list, object->center);
         draw_rotate(list, object->angle);
         draw_text(list, text->text, strlen(text->text), pos, &style,
                   color_multiply(text->color, painter->layer->tint));

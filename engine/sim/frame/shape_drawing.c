@@ -9,7 +9,7 @@ uint32_t shape_store(DrawList *list, const Shape *shape) {
         Outline part = shape_part(shape, i);
         parts[i] = (DrawOutline){.points = part.points, .count = part.count, .radius = part.radius};
     }
-    return count > 0 ? draw_store_shape(list, parts, count, shape_centre(shape)) : 0;
+    return count > 0 ? draw_store_shape(list, parts, count, shape_center(shape)) : 0;
 }
 
 bool shape_draw(DrawList *list, const PlacedShape *placed, double outline, Color color) {
@@ -20,7 +20,7 @@ bool shape_draw(DrawList *list, const PlacedShape *placed, double outline, Color
     }
 
     uint32_t shape = shape_store(list, placed->shape);
-    Vec2 offset = vec2_rotate(shape_centre(placed->shape), maths_direction(placed->angle));
+    Vec2 offset = vec2_rotate(shape_center(placed->shape), maths_direction(placed->angle));
     return shape && draw_shape(list, shape, vec2_add(placed->position, offset), placed->angle,
                                outline, color);
 }

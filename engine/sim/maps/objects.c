@@ -17,7 +17,7 @@
 #include <string.h>
 
 static Vec2 object_pos(const LiveMap *map, const MapObject *object) {
-    return game_clamp_point(vec2_add(live_map_layer_origin(map, object->layer), object->centre));
+    return game_clamp_point(vec2_add(live_map_layer_origin(map, object->layer), object->center));
 }
 
 static void push_id(lua_State *lua, const MapObject *object) {
@@ -76,7 +76,7 @@ static void list_marks(lua_State *lua, const LiveMap *map, const char *class) {
         MapObject mark = {.id = map->plan->data->object_count + 1 + (uint32_t)cell,
                           .name = "",
                           .class = class,
-                          .centre = vec2_scale(place, grid->cell_size.x),
+                          .center = vec2_scale(place, grid->cell_size.x),
                           .size = grid->cell_size,
                           .outline = {.shape = MAP_RECTANGLE}};
         push_object(lua, map, &mark);

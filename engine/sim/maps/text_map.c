@@ -202,7 +202,7 @@ static void fill_cells(lua_State *lua, const Rows *rows, const Legend *legend, T
                 .id = index + 1,
                 .name = "",
                 .class = data->map.tiles[entry - legend->entries].name,
-                .centre = {(column + 0.5) * size.x, (row + 0.5) * size.y},
+                .center = {(column + 0.5) * size.x, (row + 0.5) * size.y},
                 .size = size,
                 .outline = {.shape = MAP_RECTANGLE},
             };

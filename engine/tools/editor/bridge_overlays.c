@@ -8,8 +8,8 @@ enum { OVERLAY_BODY_LIMIT = 2000, CONTACT_LIMIT = 64, OVERLAY_PART_LIMIT = 10000
 #define ARROW_SECONDS 0.2 // a velocity's arrow is as long as the body would move in this time
 #define DIAL_RADIUS 22.0  // of a hinge's limits, in the layout's units
 
-static Vec2 centre_of_mass(const View *view, BodyId body) {
-    return view_point_on(view, body, body_centre_of_mass(view->world, body));
+static Vec2 center_of_mass(const View *view, BodyId body) {
+    return view_point_on(view, body, body_center_of_mass(view->world, body));
 }
 
 static Color faint(Color color) {
@@ -22,7 +22,7 @@ static void draw_velocity(const View *view, BodyId body, const BodyPose *pose) {
     reach = vec2_scale(reach, ARROW_SECONDS);
     if (vec2_length(reach) < 2 * view->unit) return;
 
-    Vec2 from = pose->has_shape ? centre_of_mass(view, body) : pose->position;
+    Vec2 from = pose->has_shape ? center_of_mass(view, body) : pose->position;
     draw_arrow(view->list, from, vec2_add(from, reach), view->line, view->color);
 }
 
@@ -65,14 +65,14 @@ static void draw_outline(const View *view, BodyId body, const BodyPose *pose) {
     double radius = fmin(4.5 * view->unit, pose->radius / 2);
     if (radius < 2 * view->unit) return;
 
-    Vec2 centre = centre_of_mass(view, body);
+    Vec2 center = center_of_mass(view, body);
     Vec2 axis = matrix_direction(&view->matrix, maths_direction(pose->angle));
     double angle = maths_atan2(axis.y, axis.x);
-    draw_circle(view->list, centre, radius + view->unit, COLOR_BACKGROUND);
-    draw_ring(view->list, centre, radius, view->unit, view->color);
+    draw_circle(view->list, center, radius + view->unit, COLOR_BACKGROUND);
+    draw_ring(view->list, center, radius, view->unit, view->color);
     for (int half = 0; half < 2; half++) {
         double from = angle + half * MATHS_TAU / 2;
-        draw_arc(view->list, centre, radius / 2, from, from + MATHS_TAU / 4, radius, view->color);
+        draw_arc(view->list, center, radius / 2, from, from + MATHS_TAU / 4, radius, view->color);
     }
 }
 
@@ -137,7 +137,7 @@ static void draw_joint_limits(const View *view, JointId joint, const JointDef *d
 
     // A dial, whose needle points at the body that swings. If that is `a`, it turns the other way.
     bool b_swings = def->b.body.generation;
-    Vec2 arm = vec2_sub(centre_of_mass(view, b_swings ? def->b.body : def->a.body), at);
+    Vec2 arm = vec2_sub(center_of_mass(view, b_swings ? def->b.body : def->a.body), at);
     double angle = joint_angle(view->world, joint);
     double needle = vec2_length(arm) > view->unit ? maths_atan2(arm.y, arm.x) : angle;
     double sense = b_swings ? 1 : -1;
@@ -162,7 +162,7 @@ static void draw_joint(const View *view, JointId joint) {
 
         // A hairline says which body an anchor is on.
         if (body.generation && ends[end]->anchored)
-            draw_line(view->list, points[end], centre_of_mass(view, body), 0.6 * view->unit,
+            draw_line(view->list, points[end], center_of_mass(view, body), 0.6 * view->unit,
                       view->color);
     }
 

@@ -57,16 +57,16 @@ PlacedShape view_placed_shape(const View *view, BodyId body) {
     BodyPose pose;
     body_read_poses(view->world, body.index, 1, &pose);
     const Shape *shape = body_shape(view->world, body);
-    Vec2 local = shape ? shape_centre(shape) : (Vec2){0, 0};
+    Vec2 local = shape ? shape_center(shape) : (Vec2){0, 0};
 
     double angle = motion_angle(pose.previous_angle, pose.angle, view->alpha);
     Vec2 from =
         vec2_add(pose.previous_position, vec2_rotate(local, maths_direction(pose.previous_angle)));
     Vec2 to = vec2_add(pose.position, vec2_rotate(local, maths_direction(pose.angle)));
-    Vec2 centre = vec2_lerp(from, to, view->alpha);
+    Vec2 center = vec2_lerp(from, to, view->alpha);
     return (PlacedShape){
         .shape = shape,
-        .position = vec2_sub(centre, vec2_rotate(local, maths_direction(angle))),
+        .position = vec2_sub(center, vec2_rotate(local, maths_direction(angle))),
         .angle = angle,
     };
 }

@@ -17,9 +17,9 @@ static b2Vec2 in_metres(double x, double y) {
     return (b2Vec2){(float)x / PIXELS, (float)y / PIXELS};
 }
 
-static void add_wall(b2WorldId world, const b2ShapeDef *shape, b2Vec2 centre, b2Vec2 half) {
+static void add_wall(b2WorldId world, const b2ShapeDef *shape, b2Vec2 center, b2Vec2 half) {
     b2BodyDef def = b2DefaultBodyDef();
-    def.position = centre;
+    def.position = center;
     b2Polygon box = b2MakeBox(half.x, half.y);
     b2CreatePolygonShape(b2CreateBody(world, &def), shape, &box);
 }

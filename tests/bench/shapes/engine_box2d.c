@@ -32,8 +32,8 @@ static void *create(double gravity, bool sleeps, int substeps) {
     return bench;
 }
 
-static void add_box(b2BodyId body, const b2ShapeDef *shape, Vec2 centre, Vec2 size) {
-    b2Polygon box = b2MakeOffsetBox(in_metres(size.x / 2), in_metres(size.y / 2), point_of(centre),
+static void add_box(b2BodyId body, const b2ShapeDef *shape, Vec2 center, Vec2 size) {
+    b2Polygon box = b2MakeOffsetBox(in_metres(size.x / 2), in_metres(size.y / 2), point_of(center),
                                     b2Rot_identity);
     b2CreatePolygonShape(body, shape, &box);
 }
@@ -94,10 +94,10 @@ static void add_hinge(void *context, const Hinge *hinge) {
     b2CreateRevoluteJoint(bench->world, &def);
 }
 
-static void add_block(void *context, Vec2 centre, Vec2 size, double friction) {
+static void add_block(void *context, Vec2 center, Vec2 size, double friction) {
     b2ShapeDef shape = b2DefaultShapeDef();
     shape.material.friction = (float)friction;
-    add_box(((Bench *)context)->ground, &shape, centre, size);
+    add_box(((Bench *)context)->ground, &shape, center, size);
 }
 
 static void add_room(void *context, double side, double spin) {

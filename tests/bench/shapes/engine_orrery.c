@@ -64,10 +64,10 @@ static void add_hinge(void *context, const Hinge *hinge) {
     joint_create(bench->world, &def);
 }
 
-static void add_block(void *context, Vec2 centre, Vec2 size, double friction) {
+static void add_block(void *context, Vec2 center, Vec2 size, double friction) {
     WallDef def = wall_defaults();
     def.friction = friction;
-    Vec2 corners[] = {vec2_add_scaled(centre, size, -0.5), vec2_add_scaled(centre, size, 0.5)};
+    Vec2 corners[] = {vec2_add_scaled(center, size, -0.5), vec2_add_scaled(center, size, 0.5)};
     wall_create(((Bench *)context)->world, &def, WALL_BOX, corners, 2);
 }
 

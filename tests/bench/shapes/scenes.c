@@ -69,7 +69,7 @@ static void build_grid(Stage *stage, int step) {
 // Upright capsules, in metres above the feet; limits are in half turns.
 typedef struct Bone {
     int parent;
-    double centre, length, radius, pivot, low, high;
+    double center, length, radius, pivot, low, high;
 } Bone;
 
 enum { BONES = 11, DOLLS_IN_A_GROUP = 5, RAIN_ROWS = 5, RAIN_COLUMNS = 40, RAIN_DELAY = 8 };
@@ -92,7 +92,7 @@ static void put_ragdoll(Stage *stage, int doll, double x, double y) {
     for (int i = 0; i < BONES; i++) {
         const Bone *bone = &SKELETON[i];
         put_piece(stage, doll * BONES + i,
-                  (Piece){FORM_CAPSULE, metres(x, y - bone->centre), MATHS_PI / 2,
+                  (Piece){FORM_CAPSULE, metres(x, y - bone->center), MATHS_PI / 2,
                           bone->length * METRE, bone->radius * METRE, .friction = 0.2,
                           .group = 1 + doll % DOLLS_IN_A_GROUP});
         if (bone->parent < 0) continue;

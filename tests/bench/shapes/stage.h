@@ -40,7 +40,7 @@ typedef struct Engine {
     void *(*create)(double gravity, bool sleeps, int substeps);
     void (*add_piece)(void *world, int number, const Piece *piece);
     void (*add_hinge)(void *world, const Hinge *hinge);
-    void (*add_block)(void *world, Vec2 centre, Vec2 size, double friction);
+    void (*add_block)(void *world, Vec2 center, Vec2 size, double friction);
     // A square room about the origin, which spins.
     void (*add_room)(void *world, double side, double spin);
     void (*step)(void *world);

@@ -70,17 +70,17 @@ static void volume_and_pan_follow_a_playing_voice(void **state) {
     for (int channels = 1; channels <= 2; channels++) {
         Blob blob = tone_file((Tone){WAV, 48000, channels, 2, 400});
         Voice voice = file_voice(&blob);
-        Vec2 centre = levels(*state, &voice, 0.5, 0);
-        assert_near(centre.x / centre.y, 1, 0.01);
-        assert_near(levels(*state, &voice, 0.125, 0).x / centre.x, 0.25, 0.01);
-        assert_near(levels(*state, &voice, 1.5, 0).x / centre.x, 3, 0.03);
+        Vec2 center = levels(*state, &voice, 0.5, 0);
+        assert_near(center.x / center.y, 1, 0.01);
+        assert_near(levels(*state, &voice, 0.125, 0).x / center.x, 0.25, 0.01);
+        assert_near(levels(*state, &voice, 1.5, 0).x / center.x, 3, 0.03);
 
         Vec2 left = levels(*state, &voice, 0.5, -1);
         Vec2 right = levels(*state, &voice, 0.5, 1);
         Vec2 between = levels(*state, &voice, 0.5, 0.5);
-        assert_true(left.x > centre.x && left.y < left.x / 100);
-        assert_true(right.y > centre.y && right.x < right.y / 100);
-        assert_true(between.x > right.x && between.x < centre.x && between.y > centre.y);
+        assert_true(left.x > center.x && left.y < left.x / 100);
+        assert_true(right.y > center.y && right.x < right.y / 100);
+        assert_true(between.x > right.x && between.x < center.x && between.y > center.y);
         discard(*state, blob);
     }
 }

@@ -1,7 +1,7 @@
 // Shapes of several pieces, with a thin wall between those.
 #include "rigid_lab.h"
 
-static void a_star_across_a_thin_wall_leaves_on_the_side_of_its_centre(void **state) {
+static void a_star_across_a_thin_wall_leaves_on_the_side_of_its_center(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 200) {
         Lab lab = lab_open(seed, 0);
@@ -41,7 +41,7 @@ static void a_hook_stays_on_the_end_of_a_segment(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_star_across_a_thin_wall_leaves_on_the_side_of_its_centre),
+        cmocka_unit_test(a_star_across_a_thin_wall_leaves_on_the_side_of_its_center),
         cmocka_unit_test(a_hook_stays_on_the_end_of_a_segment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -93,12 +93,12 @@ static void the_tree_is_within_a_hundredth_of_the_exact_sum(void **state) {
 }
 
 // The sums of m r and of m r x v, over a total mass of 1.
-static void weigh_clump(const Lab *lab, int count, Vec2 *centre, double *spin) {
-    *centre = (Vec2){0, 0};
+static void weigh_clump(const Lab *lab, int count, Vec2 *center, double *spin) {
+    *center = (Vec2){0, 0};
     *spin = 0;
     FOR_EACH_BODY(body, lab) {
         Vec2 position = body_position(lab->world, body);
-        *centre = vec2_add_scaled(*centre, position, 1.0 / count);
+        *center = vec2_add_scaled(*center, position, 1.0 / count);
         *spin += vec2_cross(position, body_velocity(lab->world, body)) / count;
     }
 }
@@ -118,14 +118,14 @@ static void the_tree_keeps_momentum_once_its_error_would_show(void **state) {
             lab_add(&lab, def);
         }
 
-        Vec2 centres[3];
+        Vec2 centers[3];
         double spins[3];
         for (int i = 0; i < 3; i++) {
             if (i > 0) lab_run(&lab, 600);
-            weigh_clump(&lab, STARS, &centres[i], &spins[i]);
+            weigh_clump(&lab, STARS, &centers[i], &spins[i]);
         }
-        assert_below(vec2_distance(centres[2], centres[0]), 1.05);
-        assert_below(vec2_distance(centres[2], centres[1]), 1e-6);
+        assert_below(vec2_distance(centers[2], centers[0]), 1.05);
+        assert_below(vec2_distance(centers[2], centers[1]), 1e-6);
         assert_near(spins[2], spins[1], 1e-6);
         lab_close(&lab);
     }

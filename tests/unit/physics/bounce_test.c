@@ -162,7 +162,7 @@ static void colliding_blocks_count_the_digits_of_pi(void **state) {
     }
 }
 
-static void a_cut_shot_leaves_along_the_line_of_centres(void **state) {
+static void a_cut_shot_leaves_along_the_line_of_centers(void **state) {
     (void)state;
     FOR_EACH_SEED(seed, 100) {
         Lab lab = lab_open(seed, 0);
@@ -257,7 +257,7 @@ int main(void) {
         cmocka_unit_test(a_cradle_sends_out_as_many_as_came_in),
         cmocka_unit_test(a_hanging_cradle_swings_one_ball_out),
         cmocka_unit_test(colliding_blocks_count_the_digits_of_pi),
-        cmocka_unit_test(a_cut_shot_leaves_along_the_line_of_centres),
+        cmocka_unit_test(a_cut_shot_leaves_along_the_line_of_centers),
         cmocka_unit_test(bullets_do_not_pass_through_a_thin_wall),
         cmocka_unit_test(bullets_do_not_pass_through_each_other),
         cmocka_unit_test(a_sensor_on_a_bullets_path_reports_it),

@@ -184,7 +184,7 @@ static void a_dead_ball_that_falls_into_a_narrow_wedge_stays_there(void **state)
 }
 
 // Each of the two segments alone is most easily left sideways, which is into the other.
-static void a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_centre(void **state) {
+static void a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_center(void **state) {
     (void)state;
     for (int bend = -20; bend <= 20; bend += 10) {
         Lab lab = lab_open(1, 0);
@@ -231,7 +231,7 @@ int main(void) {
         cmocka_unit_test(the_end_of_a_one_way_wall_stops_what_falls_on_it),
         cmocka_unit_test(a_ball_that_leans_on_the_end_of_a_one_way_wall_stays_when_jostled),
         cmocka_unit_test(a_dead_ball_that_falls_into_a_narrow_wedge_stays_there),
-        cmocka_unit_test(a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_centre),
+        cmocka_unit_test(a_plank_through_a_wall_at_a_vertex_leaves_on_the_side_of_its_center),
         cmocka_unit_test(a_rope_that_cannot_reach_drags_no_shape_through_a_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

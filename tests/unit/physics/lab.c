@@ -134,7 +134,7 @@ double lab_energy(const Lab *lab) {
         BodyDef def = body_read(lab->world, body);
         if (def.flags & BODY_FIXED) continue;
         energy += def.mass * (vec2_length2(def.velocity) / 2 -
-                              vec2_dot(gravity, body_centre_of_mass(lab->world, body)));
+                              vec2_dot(gravity, body_center_of_mass(lab->world, body)));
         energy += body_inertia(lab->world, body) * def.spin * def.spin / 2;
     }
     return energy;

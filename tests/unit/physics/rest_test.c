@@ -190,7 +190,7 @@ static void bodies_at_one_point_separate_calmly_and_repeatably(void **state) {
         assert_int_equal(separate_from_one_point(counts[i]), separate_from_one_point(counts[i]));
 }
 
-static void a_centre_on_a_wall_or_its_end_is_moved_off_it(void **state) {
+static void a_center_on_a_wall_or_its_end_is_moved_off_it(void **state) {
     (void)state;
     Vec2 places[] = {{50, 0}, {0, 0}, {100, 0}, {250, 50}, {200, 0}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
@@ -294,7 +294,7 @@ int main(void) {
         cmocka_unit_test(pushing_moves_each_by_its_share),
         cmocka_unit_test(a_pushing_body_slides_along_a_wall_and_keeps_its_velocity),
         cmocka_unit_test(bodies_at_one_point_separate_calmly_and_repeatably),
-        cmocka_unit_test(a_centre_on_a_wall_or_its_end_is_moved_off_it),
+        cmocka_unit_test(a_center_on_a_wall_or_its_end_is_moved_off_it),
         cmocka_unit_test(a_jar_of_mixed_sizes_settles),
         cmocka_unit_test(a_crowd_that_is_steered_together_is_left_to_the_solver),
         cmocka_unit_test(a_slow_drifter_never_sleeps),

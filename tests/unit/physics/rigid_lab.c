@@ -60,7 +60,7 @@ double lab_angular_momentum(const Lab *lab) {
     double sum = 0;
     FOR_EACH_BODY(body, lab) {
         BodyDef def = body_read(lab->world, body);
-        sum += def.mass * vec2_cross(body_centre_of_mass(lab->world, body), def.velocity) +
+        sum += def.mass * vec2_cross(body_center_of_mass(lab->world, body), def.velocity) +
                body_inertia(lab->world, body) * def.spin;
     }
     return sum;

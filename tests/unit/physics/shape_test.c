@@ -53,7 +53,7 @@ static void a_polygons_pieces_are_convex_and_cover_it_once(void **state) {
             for (size_t i = 0; i < shape_piece_count(shape); i++) {
                 Outline piece = shape_piece(shape, i);
                 covers +=
-                    polygon_holds(piece.points, piece.count, vec2_sub(point, shape_centre(shape)));
+                    polygon_holds(piece.points, piece.count, vec2_sub(point, shape_center(shape)));
             }
             assert_int_equal(covers, polygon_holds(points, count, point));
         }
@@ -85,7 +85,7 @@ static void a_polygons_mass_lies_as_its_area_does(void **state) {
         double inertia = second_moment - vec2_length2(moment) / area;
         assert_near(lab_get(&lab, body, BODY_MASS), area, 0.002 * area);
         assert_below(
-            vec2_distance(body_centre_of_mass(lab.world, body), vec2_scale(moment, 1 / area)),
+            vec2_distance(body_center_of_mass(lab.world, body), vec2_scale(moment, 1 / area)),
             0.05);
         assert_near(body_inertia(lab.world, body), inertia, 0.004 * inertia);
         buffer_free(&block);

@@ -188,12 +188,12 @@ static void no_wall_reaches_into_the_clear_room(void **state) {
         clear_room_find(&room, lab.world, box_around((Vec2){0, 0}, 300), TICK, top_speed * TICK);
 
         for (int i = 0; i < 500; i++) {
-            Vec2 centre = {lab_random(&lab, -500, 500), lab_random(&lab, -500, 500)};
+            Vec2 center = {lab_random(&lab, -500, 500), lab_random(&lab, -500, 500)};
             double radius = lab_random(&lab, 0.1, 5);
-            if (!clear_room_contains(&room, box_around(centre, radius))) continue;
+            if (!clear_room_contains(&room, box_around(center, radius))) continue;
 
-            assert_true(distance_to_walls(lab.world, centre, lab_random(&lab, 0, TICK)) > radius);
-            outside_the_box += !box_contains(room.box, box_around(centre, radius));
+            assert_true(distance_to_walls(lab.world, center, lab_random(&lab, 0, TICK)) > radius);
+            outside_the_box += !box_contains(room.box, box_around(center, radius));
         }
         lab_close(&lab);
     }

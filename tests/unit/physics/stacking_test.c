@@ -158,7 +158,7 @@ static bool topples(double width, double height, double angle) {
     return has_fallen;
 }
 
-static void a_tall_block_topples_where_its_centre_passes_its_edge(void **state) {
+static void a_tall_block_topples_where_its_center_passes_its_edge(void **state) {
     (void)state;
     for (int width = 10; width <= 70; width += 20) {
         double angle = atan(width / 110.0);
@@ -296,7 +296,7 @@ int main(void) {
         cmocka_unit_test(an_arch_of_17_stones_stands),
         cmocka_unit_test(a_box_400_times_heavier_rests_on_two_small_ones),
         cmocka_unit_test(a_block_on_a_slope_obeys_coulomb),
-        cmocka_unit_test(a_tall_block_topples_where_its_centre_passes_its_edge),
+        cmocka_unit_test(a_tall_block_topples_where_its_center_passes_its_edge),
         cmocka_unit_test(a_box_slides_over_a_row_as_over_one),
         cmocka_unit_test(a_box_that_rests_at_a_seam_can_be_pushed_over_it),
         cmocka_unit_test(a_slippery_box_comes_to_rest_in_a_notch),

@@ -131,7 +131,7 @@ static DistanceConstraint *add_constraint(Solver *solver, uint32_t edge, bool co
 static bool moves_a_body(const Solver *solver, uint32_t joint) {
     const World *world = solver->step->world;
     if (!slot_in_use(&world_joint(world, joint)->slot)) return false;
-    if (!rigid_joins_centres(world, world_joint(world, joint))) return false;
+    if (!rigid_joins_centers(world, world_joint(world, joint))) return false;
     return solver_index_at(solver, edge_of(joint, 0)) < solver->dynamic_count ||
            solver_index_at(solver, edge_of(joint, 1)) < solver->dynamic_count;
 }

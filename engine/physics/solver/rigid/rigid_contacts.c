@@ -38,7 +38,7 @@ typedef struct Encounter {
 // A manifold as it will meet.
 typedef struct ManifoldApproach {
     Manifold manifold; // its gaps are those of the start of the step
-    Vec2 centre_a, centre_b;
+    Vec2 center_a, center_b;
     double speeds[2];    // of approach
     double acceleration; // likewise
     double slip;         // the speed across the normal
@@ -48,8 +48,8 @@ static void measure_approach(const PiecePair *pair, ManifoldApproach *approach) 
     const RigidMotion *a = &pair->a.motion;
     const RigidMotion *b = &pair->b.motion;
     Vec2 normal = approach->manifold.normal;
-    approach->centre_a = a->path.position;
-    approach->centre_b = b->path.position;
+    approach->center_a = a->path.position;
+    approach->center_b = b->path.position;
     approach->acceleration = vec2_dot(vec2_sub(b->path.acceleration, a->path.acceleration), normal);
 
     for (int i = 0; i < 2; i++) {
@@ -185,9 +185,9 @@ static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldAp
     Vec2 from_a[2], from_b[2];
     for (int i = 0; i < 2; i++) {
         from_a[i] =
-            vec2_scale(vec2_sub(manifold->points[i], approach->centre_a), a->inverse_radius);
+            vec2_scale(vec2_sub(manifold->points[i], approach->center_a), a->inverse_radius);
         from_b[i] =
-            vec2_scale(vec2_sub(manifold->points[i], approach->centre_b), b->inverse_radius);
+            vec2_scale(vec2_sub(manifold->points[i], approach->center_b), b->inverse_radius);
     }
 
     // Friction acts at the surfaces of the nearer point, which have met by then.

@@ -80,7 +80,7 @@ static void list_records(Solver *solver) {
         BodyId a = joint->def.a.body;
         BodyId b = joint->def.b.body;
         if (!slot_in_use(&joint->slot) || !(is_dynamic(solver, a) || is_dynamic(solver, b)) ||
-            rigid_joins_centres(world, joint))
+            rigid_joins_centers(world, joint))
             continue;
 
         JointType type = joint->def.type;
@@ -104,7 +104,7 @@ static inline AnchorFrame frame_on_body(const Solver *solver, BodyId id, Vec2 an
     const Body *body = &world->bodies[id.index];
     const BodyDetail *detail = world_detail(world, id.index);
     const BodyExtra *extra = world_extra(world, id.index);
-    if (extra->shape) anchor = vec2_sub(anchor, extra->centre);
+    if (extra->shape) anchor = vec2_sub(anchor, extra->center);
 
     Vec2 arm = vec2_rotate(anchor, extra->rotation);
     return (AnchorFrame){.point = vec2_add(body->position, arm),
