@@ -8,6 +8,10 @@
 // The fastest that an error of angle is removed, in radians a second.
 #define ANGLE_PULL_SPEED 60.0F
 
+// Of anchor_curvature. All of it keeps the energy of one joint, but joints that share a body are
+// solved in turn and not together, and then gain some. By measurement, that stops at about 0.7.
+#define CURVATURE_SHARE 0.65F
+
 // Always a constant where it is tested, so each stage compiles to its own loop.
 typedef enum JointStage { JOINT_PREPARE, JOINT_SOLVE, JOINT_RELAX, JOINT_BOUNCE } JointStage;
 

@@ -7,10 +7,6 @@
 
 #include "physics/solver/rigid/kernels_joint_parts.h"
 
-// Of anchor_curvature. All of it keeps the energy of one pin, but pins that share a body are solved
-// in turn and not together, and then gain some. By measurement, they stop gaining at about 0.7.
-#define CURVATURE_SHARE 0.65F
-
 // The inverse of the matrix K that turns an impulse at the pin into a velocity there. With s for a
 // body's `turn` and r for its arm, K is the identity plus s perp(r) perp(r)^T for each body.
 typedef struct PinMass {
@@ -104,7 +100,8 @@ LANE_INLINE LaneVec solve_pin_lock(const JointLanes *lanes, const PinMass *mass,
     LaneVec error = JOINT_VEC(lanes, offset);
     LaneVec bias = {bias_of(lanes, error.x, JOINT(lanes, pull_speed)),
                     bias_of(lanes, error.y, JOINT(lanes, pull_speed))};
-    LaneVec curve = lanevec_scale(anchor_curvature(lanes), lane_of(CURVATURE_SHARE * system->h / 2));
+    LaneVec curve =
+        lanevec_scale(anchor_curvature(lanes), lane_of(CURVATURE_SHARE * system->h / 2));
     excess = lanevec_add(excess, lanevec_add(bias, curve));
     if (lanes->batch->has_drive) {
         Lane torque = JOINT(lanes, impulse[2]) * system->softness;

@@ -89,7 +89,7 @@ LANE_INLINE Lane curvature_share(const JointLanes *lanes, Lane swing) {
     Lane most_response =
         1 + JOINT(lanes, turn_a) * lanevec_dot(a, a) + JOINT(lanes, turn_b) * lanevec_dot(b, b);
     Lane turn = swing * JOINT(lanes, follows_anchors) * (lanes->system->h / FASTEST_SWING);
-    return lane_max(1 - turn * turn * most_response, lane_of(0));
+    return CURVATURE_SHARE * lane_max(1 - turn * turn * most_response, lane_of(0));
 }
 
 // Adds what the curving of the paths does over a substep; see anchor_curvature. Seen from an axis
