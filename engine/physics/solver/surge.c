@@ -3,6 +3,7 @@
 #include "physics/solver/surge.h"
 
 #include "physics/audit/audit.h"
+#include "physics/world/rigid.h"
 
 // Where nothing is known to be squeezed, only a rise by this share of the energy counts. A row of
 // discs that runs into a corner can rebound so.
@@ -13,12 +14,21 @@ static bool may_be_squeezed(const Solver *solver) {
            solver->step->overlaps.count > 0 || solver->wedges.count > 0;
 }
 
+static float inertia_against_a_disc(const World *world, uint32_t index) {
+    double radius = world->bodies[index].radius;
+    return (float)(2 * rigid_gyration(world, index) / (radius * radius));
+}
+
 double surge_kinetic_energy(const Solver *solver, const Quad *velocities) {
-    if (audit_world_is_large(solver->step->world)) return 0;
+    const World *world = solver->step->world;
+    if (audit_world_is_large(world)) return 0;
 
     Quad sum = {0};
-    for (size_t i = 0; i < solver->dynamic_count; i++)
-        sum += velocities[i] * velocities[i] / solver->materials[i].inverse_mass;
+    for (size_t i = 0; i < solver->dynamic_count; i++) {
+        Quad energy = velocities[i] * velocities[i] / solver->materials[i].inverse_mass;
+        if (solver->poses) energy[2] *= inertia_against_a_disc(world, solver->dynamic[i]);
+        sum += energy;
+    }
     return (sum[0] + sum[1] + sum[2] / 2) / 2;
 }
 

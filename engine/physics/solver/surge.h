@@ -4,7 +4,7 @@
 #include "physics/solver/solver_state.h"
 
 // The kinetic energy of the dynamic bodies at `velocities`, which are laid out as SolverBody is. It
-// takes every body for a disc, and is 0 in a world so large that no surge is looked for.
+// is 0 in a world so large that no surge is looked for.
 double surge_kinetic_energy(const Solver *solver, const Quad *velocities);
 
 // Whether a rise in that over the substeps is a surge, by the measure of the whole world.
