@@ -12,6 +12,9 @@
 #include "physics/solver/wall_contacts.h"
 #include "physics/solver/warm_start.h"
 
+// The seconds by which World.spring_dt may shrink in a second.
+#define STIFFENING 0.002
+
 // A cheap test that is false only if wall_contacts_gather would find nothing. `extra_travel` is
 // what gravity and moving walls may add to the distance that a body closes.
 static inline bool may_be_near_wall(const Body *body, const ClearRoom *clear, double dt,
@@ -103,9 +106,21 @@ static void solve(Solver *solver) {
                    solver->pair_manifolds.contacts.count + solver->wall_manifolds.contacts.count);
 }
 
+// A soft constraint is as stiff as the step's length allows, and has sagged to bear its load. If
+// slow motion stiffened it at once, that sag would be a far greater force. So the length that it
+// goes by shrinks slowly, except among discs alone, which keep the results of release 1.0.
+static void ease_stiffness(World *world, double dt) {
+    double eased = world->flags_in_use & BODY_RIGID ? world->spring_dt - STIFFENING * dt : 0;
+    world->spring_dt = greater(eased, dt);
+}
+
 bool solver_step(Step *step) {
+    ease_stiffness(step->world, step->dt);
     int substeps = step->world->settings.substeps;
-    Solver solver = {.step = step, .h = (float)(step->dt / substeps), .substeps = substeps};
+    Solver solver = {.step = step,
+                     .h = (float)(step->dt / substeps),
+                     .spring_h = (float)(step->world->spring_dt / substeps),
+                     .substeps = substeps};
 
     if (step->world->flags_in_use & BODY_NEAR) {
         if (!narrow_phase_run(&solver)) return false;

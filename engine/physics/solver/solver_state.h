@@ -27,7 +27,8 @@ typedef struct JointSet {
 
 typedef struct Solver {
     Step *step;
-    float h; // the length of a substep
+    float h;        // the length of a substep
+    float spring_h; // the substep that soft constraints are as stiff as; at least `h`
     int substeps;
     int substep; // the one being taken, from 0
 
@@ -80,6 +81,7 @@ static inline void solver_run(const Solver *solver, const ConstraintGraph *graph
 // Constraints", 2011).
 static inline ConstraintSystem solver_system(const Solver *solver, void *records, float radians,
                                              float damping_ratio) {
+    radians *= solver->h / solver->spring_h;
     float damping = 2 * damping_ratio + radians;
     return (ConstraintSystem){
         .bodies = solver->bodies,

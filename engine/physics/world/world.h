@@ -59,6 +59,7 @@ struct World {
     bool has_strengths;    // some joint has been given one
     bool is_gliding;       // see physics_set_gliding
     bool is_crushed;       // see sweep/sweep.c
+    double spring_dt;      // see solver/solver.c
     Drag drag;
     PullError pull_error;
 

@@ -214,7 +214,7 @@ static ManifoldContact *add_contact(const Encounter *encounter, const ManifoldAp
 static double idle_overlap(const Encounter *encounter, const Manifold *manifold, double load,
                            double last_idle_depth) {
     if (manifold->distance >= 0 || collider_is_wall(encounter->b->collider)) return 0;
-    double h = encounter->solver->h;
+    double h = encounter->solver->spring_h;
     double borne = PARTING_GAP * encounter->thickness + MOST_SINKING * load * h * h;
 
     // What is caught within a closed joint bears only that joint's pull, and has to be worked out.

@@ -154,7 +154,7 @@ static double motor_most_by_default(const Solver *solver, const JointDef *def,
         lever = greater(lever, ends[side]->radius + vec2_length(ends[side]->arm));
     }
 
-    double rate = LOCK_STIFFNESS / solver->h;
+    double rate = LOCK_STIFFNESS / solver->spring_h;
     double force =
         STALL_GAP * thickness * rate * rate / (setup->a.inverse_mass + setup->b.inverse_mass);
     return def->type == JOINT_SLIDER ? force : force * lever;
