@@ -1,9 +1,9 @@
 // The solver's joints are springs, and the sweep and separate.c move each body by itself. So a load
 // or a blow can open a joint, and whatever then gets in between would keep it open.
 //
-// This is post-stabilisation. Without turning, the least move by mass that closes every joint is
-// linear in the errors, so one truss of pins finds it at any ratio of masses. It keeps the centre
-// of mass where it is. Walls and fixed bodies are the truss's stops.
+// This is post-stabilisation. One truss finds the least move by mass that closes every joint
+// without turning, at any ratio of masses. It keeps the centre of mass where it is. Joints between
+// centres are its rods and ropes, other joints its pins, and walls and fixed bodies its stops.
 #include "physics/integrate/close_joints.h"
 
 #include "physics/truss/truss.h"
@@ -12,11 +12,11 @@
 
 // A joint may stay open by this share of its size, which is how it bears an ordinary load.
 #define SLOP 0.015
-// A pin's stiffness for each unit of the whole mass, and how many times stiffer a stop is.
+// A joint's stiffness for each unit of the whole mass, and how many times stiffer a stop is.
 #define STIFFNESS 1e5
 #define STOP_STIFFNESS 100
 
-// A wall that cuts a move short is a stop in the next round.
+// A move that is cut short goes on in the next round, where the wall that cut it is a stop.
 enum { ROUNDS = 3, ITERATIONS = 8 };
 // A net with more loops than this is left to the solver. Its joints share their load, and its
 // matrix would fill in.
@@ -26,6 +26,7 @@ enum { MOST_LOOPS = 64 };
 typedef struct Tie {
     uint32_t a, b;  // body indices, or NO_INDEX for what cannot move
     uint32_t joint; // or NO_INDEX for a stop
+    double error;   // how far the joint is to be closed
     Bar bar;
 } Tie;
 
@@ -88,29 +89,53 @@ static bool find_error(const JointDef *def, Vec2 *error) {
     return true;
 }
 
-// The solver restores a joint between centres, unless a shape is prising its bodies apart.
+// The solver restores a joint between the centres of discs, unless a shape is prising them apart.
+// It does not see the walls that would stop a shape.
 static bool corrects_itself(const Step *step, const Joint *joint) {
-    for (uint32_t side = 0; step->was_prised && side < 2; side++) {
+    for (uint32_t side = 0; side < 2; side++) {
         BodyId body = joint_end(joint, side)->body;
-        if (body.generation && step->was_prised[body.index]) return false;
+        if (!body.generation) continue;
+        if (step->world->bodies[body.index].flags & BODY_SHAPED) return false;
+        if (step->was_prised && step->was_prised[body.index]) return false;
     }
     return rigid_joins_centers(step->world, joint);
 }
 
-// Makes a pin whose offset is the error beyond the slop. A joint that corrects itself is only kept
-// as it is. False for a joint that holds nothing, or is breaking.
-static bool make_pin(const Step *step, uint32_t index, Bar *pin) {
+// A joint to the ground that a torque bends past its limits turns its body about that one's centre,
+// and so opens by its arm times this angle. Closing that would let it bend further in every step.
+static double bend_of(const World *world, uint32_t index, const JointDef *def) {
+    if (def->type != JOINT_WELD && !(def->type == JOINT_HINGE && def->has_limits)) return 0;
+    double angle = joint_angle(world, joint_at_index(world, index));
+    return fabs(def->has_limits ? angle - maths_clamp(angle, def->low, def->high) : angle);
+}
+
+// Makes the bar that removes a joint's error beyond the slop. A joint that corrects itself is only
+// kept as it is. False for a joint that holds nothing, or is breaking.
+static bool make_tie(const Step *step, uint32_t index, Tie *tie) {
     const World *world = step->world;
     const Joint *joint = world_joint(world, index);
     JointDef def = joint_read(world, joint_at_index(world, index));
     Vec2 error;
     if (joint->load > def.strength || !find_error(&def, &error)) return false;
 
-    *pin = (Bar){.type = BAR_PIN, .size = size_of(world, &def), .normal = {1, 0}};
-    double slop = SLOP * (rigid_joins_centers(world, joint) ? def.length : pin->size);
-    double excess = vec2_length(error) - slop;
-    if (excess > 0 && !corrects_itself(step, joint))
-        pin->offset = vec2_scale(vec2_normalized(error), excess);
+    *tie = (Tie){.a = mover_at(world, joint, 0),
+                 .b = mover_at(world, joint, 1),
+                 .joint = index,
+                 .bar = {.type = BAR_PIN, .size = size_of(world, &def), .normal = {1, 0}}};
+    Bar *bar = &tie->bar;
+    bool joins_centers = rigid_joins_centers(world, joint);
+    double slop = SLOP * (joins_centers ? def.length : bar->size);
+    if (tie->a == NO_INDEX || tie->b == NO_INDEX) slop += bend_of(world, index, &def) * bar->size;
+    if (!corrects_itself(step, joint)) tie->error = positive_part(vec2_length(error) - slop);
+    bar->offset = vec2_scale(vec2_normalized(error), tie->error);
+    if (!joins_centers || def.length == 0) return true;
+
+    // As pins, the rods of a braced frame would each keep the others from closing.
+    Vec2 span = vec2_sub(def.a.point, def.b.point);
+    bar->type = def.type == JOINT_ROD ? BAR_ROD : BAR_ROPE;
+    bar->length = vec2_distance(span, bar->offset);
+    bar->offset = span;
+    if (def.type == JOINT_ROPE) bar->length = greater(bar->length, def.length);
     return true;
 }
 
@@ -131,8 +156,8 @@ static uint32_t body_if_open(const Step *step, uint32_t index) {
     if (body == NO_INDEX) body = mover_at(world, joint, 1);
     if (body == NO_INDEX || ends_coincide(world, joint, body)) return NO_INDEX;
 
-    Bar pin;
-    return make_pin(step, index, &pin) && !vec2_is_zero(pin.offset) ? body : NO_INDEX;
+    Tie tie;
+    return make_tie(step, index, &tie) && tie.error > 0 ? body : NO_INDEX;
 }
 
 static bool is_in_assembly(const Closer *closer, uint32_t index) {
@@ -155,11 +180,8 @@ static bool follow_joints(Closer *closer) {
 
         uint32_t edge = world_detail(world, closer->bodies.items[node])->first_joint;
         for (; edge != NO_INDEX; edge = world_next_edge(world, edge)) {
-            const Joint *joint = world_joint(world, edge_joint(edge));
-            Tie tie = {.a = mover_at(world, joint, 0),
-                       .b = mover_at(world, joint, 1),
-                       .joint = edge_joint(edge)};
-            if (!make_pin(closer->step, tie.joint, &tie.bar)) continue;
+            Tie tie;
+            if (!make_tie(closer->step, edge_joint(edge), &tie)) continue;
 
             uint32_t far = edge_side(edge) ? tie.a : tie.b;
             if (far != NO_INDEX && closer->node_of[far] == IN_A_NET) return false;
@@ -242,27 +264,28 @@ static bool lay_out(const Closer *closer, Truss *truss) {
 
     truss_set_stiffness(truss, STOP_STIFFNESS * STIFFNESS * total);
     for (Bar *bar = truss->bars; bar < truss->bars + bars; bar++)
-        if (bar->type == BAR_PIN) bar->stiffness /= STOP_STIFFNESS;
+        if (bar->type != BAR_STOP) bar->stiffness /= STOP_STIFFNESS;
     return cholesky_analyse(&truss->matrix, scratch, nodes, truss->ends, bars,
                             truss_most_work(bars));
 }
 
-static double sum_offsets(const Truss *truss) {
+static double sum_first_errors(const Closer *closer) {
     double sum = 0;
-    for (uint32_t i = 0; i < truss->bar_count; i++) sum += vec2_length(truss->bars[i].offset);
+    for (size_t i = 0; i < closer->ties.count; i++) sum += closer->ties.items[i].error;
     return sum;
 }
 
 // Stops that are nearly parallel would lever a body a long way, where they no longer hold. Without
 // them, none has further to go than all the errors together; twice that is allowed.
-static void limit_moves(Truss *truss) {
-    double errors = sum_offsets(truss);
+// False if that has cut them short.
+static bool limit_moves(Truss *truss, double errors) {
     double furthest = 0;
     for (uint32_t node = 0; node < truss->node_count; node++)
         furthest = greater(furthest, vec2_length(truss->velocities[node]));
 
     for (uint32_t node = 0; furthest > 2 * errors && node < truss->node_count; node++)
         truss->velocities[node] = vec2_scale(truss->velocities[node], 2 * errors / furthest);
+    return furthest <= 2 * errors;
 }
 
 // A weight that is too much for the solver would gather speed without moving. So the bodies lose
@@ -291,7 +314,7 @@ static void stop_undone_motion(const Closer *closer, const Truss *truss) {
     for (uint32_t i = 0; i < truss->bar_count; i++) {
         uint32_t joint = closer->ties.items[i].joint;
         if (joint == NO_INDEX) continue;
-        double pull = truss->bars[i].stiffness * truss->bars[i].distance;
+        double pull = fabs(truss->bars[i].tension);
         world_joint(closer->step->world, joint)->load += pull * rate * closer->step->inverse_dt;
     }
 }
@@ -319,9 +342,8 @@ static double sum_errors(const Closer *closer) {
     double sum = 0;
     for (const Tie *tie = closer->ties.items; tie < closer->ties.items + closer->ties.count;
          tie++) {
-        Bar pin;
-        if (tie->joint != NO_INDEX && make_pin(closer->step, tie->joint, &pin))
-            sum += vec2_length(pin.offset);
+        Tie now;
+        if (tie->joint != NO_INDEX && make_tie(closer->step, tie->joint, &now)) sum += now.error;
     }
     return sum;
 }
@@ -339,12 +361,12 @@ static bool take_round(Closer *closer, uint32_t first) {
 
     Truss truss;
     if (!lay_out(closer, &truss)) return true;
-    if (closer->moves.count == 0) closer->first_error = sum_offsets(&truss);
+    double errors = sum_first_errors(closer);
+    if (closer->moves.count == 0) closer->first_error = errors;
     truss_solve(&truss, ITERATIONS);
-    limit_moves(&truss);
+    bool all_arrive = limit_moves(&truss, errors);
     stop_undone_motion(closer, &truss);
 
-    bool all_arrive = true;
     for (uint32_t node = 0; node < truss.node_count; node++)
         all_arrive &= move_body(closer, closer->bodies.items[node], truss.velocities[node]);
     return all_arrive;

@@ -53,51 +53,53 @@ static void generated_worlds_break_no_invariant(void **state) {
 static void worlds_that_once_failed_break_no_invariant(void **state) {
     (void)state;
     static const uint64_t SEEDS[] = {
-        426,     640,    // a slippery shape rocks for ever under a load
-        513,             // a body that is halted in every step sinks through a wall
-        9804,            // the solver leaves a bounce to the sweep, which does not make it
-        1657,    2313,   // a shape bounces for ever, a little deeper each time
-        1436,    3679,   // a bounce of joined shapes adds energy
-        2704,    5397,   // a crushed disc is shot out
-        4420,            // a halted shape loses momentum
-        101693,          // slight bounces sink a disc into a wall, which then shoots it out
-        101037,          // a disc that stops within the end of a one-way wall is thrown back
-        111706,          // a wall crosses a halted disc whose centre was almost on it
-        101027,  103023, // a shape prises a rope or a rod open
-        101566,  104037, // a squeezed shape is moved from one overlap into another for ever
-        100875,  111322, // a pinched shape rocks faster than a step can follow
-        100216,          // a flat frame gives back what its rods had stored
-        332655,          // so do the pins of a limb
-        200783,          // a heap presses a disc through a wall that its centre is almost on
-        300636,  304434, // a disc that is halted among shapes loses momentum
-        320348,  320489, // a rebound of joined shapes reaches a body that nothing had pushed
-        326534,          // the same, through a slack rope
-        326805,          // closing joints in a corner opens them further
-        202651,  302830, // a jam of discs throws one out
-        204419,          // a press stops, and sets a wedged disc spinning
-        101812,  302678, // a body stands still with a speed
-        301481,          // the same, in a world without sleep
-        120480,  302506, // a body is caught between two that are joined
-        111889,          // welded shapes that squeeze a disc turn for ever
-        200393,          // a flat frame trembles
-        102504,  202931, // without sleep, squeezed bodies twitch with no speed
-        900749,          // to hold only some of them in place would open their joints
-        911726,          // thin shapes in a full pocket are shaken by corrections alone
-        930078,          // a heap trembles in fits
-        930520,  933989, // a concave shape lies across a wall, near a corner
-        355578,  924373, // a crush leaves a concave shape across a wall
-        958119,          // a box drifts through a wall
-        953620,  364421, // a disc creeps into a shaken wall, which then shoots it out
-        961993,          // rods drag a disc through a wall that its centre is almost on
-        966212,          // a ball hops in a wedge, beside a heavier one that sleeps
-        976204,          // two walls that have squeezed a disc throw it from one to the other
-        972782,          // a ball strikes a limb just as that surges
-        985823,          // a body on slack ropes loses its share of a linkage's momentum
-        993542,          // three dead balls leap out of a corner
-        994112,          // a ball hops between a peg and the bounds
-        1023638,         // a limb that is adrift trembles round what it has caught
-        1028090,         // a halted disc loses momentum among pushing ones
-        1074958,         // six discs rock for ever, and gain only as they turn back
+        426,     640,     // a slippery shape rocks for ever under a load
+        513,              // a body that is halted in every step sinks through a wall
+        9804,             // the solver leaves a bounce to the sweep, which does not make it
+        1657,    2313,    // a shape bounces for ever, a little deeper each time
+        1436,    3679,    // a bounce of joined shapes adds energy
+        2704,    5397,    // a crushed disc is shot out
+        4420,             // a halted shape loses momentum
+        101693,           // slight bounces sink a disc into a wall, which then shoots it out
+        101037,           // a disc that stops within the end of a one-way wall is thrown back
+        111706,           // a wall crosses a halted disc whose centre was almost on it
+        101027,  103023,  // a shape prises a rope or a rod open
+        101566,  104037,  // a squeezed shape is moved from one overlap into another for ever
+        100875,  111322,  // a pinched shape rocks faster than a step can follow
+        100216,           // a flat frame gives back what its rods had stored
+        332655,           // so do the pins of a limb
+        200783,           // a heap presses a disc through a wall that its centre is almost on
+        300636,  304434,  // a disc that is halted among shapes loses momentum
+        320348,  320489,  // a rebound of joined shapes reaches a body that nothing had pushed
+        326534,           // the same, through a slack rope
+        326805,           // closing joints in a corner opens them further
+        202651,  302830,  // a jam of discs throws one out
+        204419,           // a press stops, and sets a wedged disc spinning
+        101812,  302678,  // a body stands still with a speed
+        301481,           // the same, in a world without sleep
+        120480,  302506,  // a body is caught between two that are joined
+        111889,           // welded shapes that squeeze a disc turn for ever
+        200393,           // a flat frame trembles
+        102504,  202931,  // without sleep, squeezed bodies twitch with no speed
+        900749,           // to hold only some of them in place would open their joints
+        911726,           // thin shapes in a full pocket are shaken by corrections alone
+        930078,           // a heap trembles in fits
+        930520,  933989,  // a concave shape lies across a wall, near a corner
+        355578,  924373,  // a crush leaves a concave shape across a wall
+        958119,           // a box drifts through a wall
+        953620,  364421,  // a disc creeps into a shaken wall, which then shoots it out
+        961993,           // rods drag a disc through a wall that its centre is almost on
+        966212,           // a ball hops in a wedge, beside a heavier one that sleeps
+        976204,           // two walls that have squeezed a disc throw it from one to the other
+        972782,           // a ball strikes a limb just as that surges
+        985823,           // a body on slack ropes loses its share of a linkage's momentum
+        993542,           // three dead balls leap out of a corner
+        994112,           // a ball hops between a peg and the bounds
+        1023638,          // a limb that is adrift trembles round what it has caught
+        1028090,          // a halted disc loses momentum among pushing ones
+        1074958,          // six discs rock for ever, and gain only as they turn back
+        1151078, 1152579, // a frame of shapes lies stretched over a wall
+        1042333, 1147444, // a shape prises a braced frame open
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);
