@@ -54,6 +54,7 @@ typedef struct WorldSettings {
     Vec2 gravity;
     double gravitational_constant;
     double softening; // attraction is G m d / (d^2 + softening^2)^(3/2)
+    double tick;      // the length of a step when time is not slowed, or 0 if it never is
     int substeps;     // 1 to PHYSICS_MAX_SUBSTEPS
     bool sleep;
 } WorldSettings;

@@ -11,6 +11,7 @@
 #include "physics/integrate/eject.h"
 #include "physics/integrate/forces.h"
 #include "physics/integrate/island.h"
+#include "physics/integrate/joint_loads.h"
 #include "physics/integrate/separate.h"
 #include "physics/integrate/walls.h"
 #include "physics/query/drag.h"
@@ -21,6 +22,10 @@
 #define LONGEST_PART (1.0 / 45)
 #define SHORTEST_STEP 1e-9
 enum { MAX_PARTS = 16 };
+
+static int count_parts(double dt) {
+    return (int)lesser(ceil(dt / LONGEST_PART), MAX_PARTS);
+}
 
 static void reset_scratch(Workspace *workspace) {
     scratch_reset(&workspace->scratch);
@@ -44,18 +49,6 @@ static void abandon(const Step *step) {
     }
 }
 
-static void break_joints(World *world) {
-    for (uint32_t index = 0; world->has_strengths && index < world->joints.limit; index++) {
-        const Joint *joint = world_joint(world, index);
-        if (!slot_in_use(&joint->slot) || joint->load <= joint->def.strength) continue;
-
-        JointId broken = joint_at_index(world, index);
-        *ARRAY_PUSH(world->workspace->broken_joints) =
-            (BrokenJoint){.id = broken, .load = joint->load};
-        joint_remove(world, broken);
-    }
-}
-
 static bool run_phases(Step *step) {
     reset_scratch(step->workspace);
     step_make_tracks(step);
@@ -67,6 +60,8 @@ static bool run_phases(Step *step) {
     islands_wake_disturbed(step);
     if (step->walls_changed) eject_from_corners(step->world, DEEP_IN_A_WALL);
     walls_confine_changed_bodies(step->world);
+    close_changed_joints(step);
+    const double *loads = joint_loads_save(step);
     forces_apply(step);
     step_time_phase(step, PHASE_ATTRACT);
     Characters characters = characters_rehearse(step);
@@ -96,7 +91,7 @@ static bool run_phases(Step *step) {
     close_joints(step);
     some_may_sleep |= audit_close(step);
     if (some_may_sleep) islands_sleep(step);
-    break_joints(step->world);
+    joint_loads_settle(step, loads);
     step->world->steps++;
     step_time_phase(step, PHASE_FINISH);
     return true;
@@ -106,6 +101,7 @@ bool physics_step(World *world, double dt, Failure *failure) {
     assert(dt >= 0 && dt <= PHYSICS_MAX_STEP);
     if (dt < SHORTEST_STEP) {
         workspace_clear_glides(workspace_of(world));
+        forces_age(world);
         return true;
     }
 
@@ -121,7 +117,8 @@ bool physics_step(World *world, double dt, Failure *failure) {
     workspace_index_walls(world);
     drag_steer(world, dt);
 
-    int parts = (int)lesser(ceil(dt / LONGEST_PART), MAX_PARTS);
+    int parts = count_parts(dt);
+    double unslowed = greater(dt, world->settings.tick);
     Grid grid = {0};
     Step step = {.world = world, .workspace = workspace};
     bool stepped = true;
@@ -134,6 +131,7 @@ bool physics_step(World *world, double dt, Failure *failure) {
             .start = dt * part / parts,
             .dt = dt / parts,
             .inverse_dt = parts / dt,
+            .unslowed_dt = greater(unslowed / count_parts(unslowed), dt / parts),
             .last = part == parts - 1,
             .gravity = vec2_length(world->settings.gravity),
             .clock = workspace->times_phases ? clock_now() : 0,

@@ -107,7 +107,7 @@ function Body:force(force, at) end
 ---@return self
 function Body:torque(torque) end
 
----Moves it, with no trail or interpolation between.
+---Moves it, with no trail or interpolation between. Move what is joined to it as well.
 ---@param pos Vec
 ---@return self
 ---@overload fun(self: Body, x: number, y: number): Body

@@ -42,6 +42,7 @@ typedef struct Move {
 
 typedef struct Closer {
     const Step *step;
+    bool is_early; // the bodies have yet to take the step
     // By body index: one more than its place in its assembly, IN_A_NET, or 0 if in none yet.
     uint32_t *node_of;
     const FixedStop **fixed_stops; // by body index
@@ -295,10 +296,12 @@ static void stop_undone_motion(const Closer *closer, const Truss *truss) {
     Body *bodies = closer->step->world->bodies;
     double against = 0;
     double square = 0;
+    double most_pull = 0;
     for (uint32_t node = 0; node < truss->node_count; node++) {
         Vec2 moment = vec2_scale(truss->velocities[node], truss->masses[node]);
         against -= vec2_dot(moment, bodies[closer->bodies.items[node]].velocity);
         square += vec2_dot(moment, truss->velocities[node]);
+        most_pull += vec2_length(moment);
     }
     if (!(against > 0)) return;
 
@@ -310,13 +313,22 @@ static void stop_undone_motion(const Closer *closer, const Truss *truss) {
         *velocity = vec2_saturate(*velocity, PHYSICS_MAX_SPEED);
     }
 
-    // That took a force, which counts towards breaking.
+    // That took a force, which counts towards breaking. Joints that cannot close also pull on each
+    // other, which moves nothing and does not count.
     for (uint32_t i = 0; i < truss->bar_count; i++) {
         uint32_t joint = closer->ties.items[i].joint;
         if (joint == NO_INDEX) continue;
-        double pull = fabs(truss->bars[i].tension);
+        double pull = lesser(fabs(truss->bars[i].tension), most_pull);
         world_joint(closer->step->world, joint)->load += pull * rate * closer->step->inverse_dt;
     }
+}
+
+static void place_body(const Closer *closer, uint32_t index, Vec2 position) {
+    World *world = closer->step->world;
+    if (closer->is_early)
+        world_move_body(world, index, position);
+    else
+        step_place_body(&world->bodies[index], position);
 }
 
 // False if a wall has kept it from getting there.
@@ -332,8 +344,9 @@ static bool move_body(Closer *closer, uint32_t index, Vec2 move) {
     WallManifold found[MAX_WALL_MANIFOLDS];
     bool is_clear = vec2_length(move) < solid.thickness &&
                     !wall_manifolds_near(world, index, &solid, 0, vec2_length(move), found);
-    step_place_body(body, is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
-                                   : faces_slide(world, index, from, goal));
+    place_body(closer, index,
+               is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
+                        : faces_slide(world, index, from, goal));
     return vec2_distance(body->position, goal) <= TOUCH_GAP * rigid_thickness(world, index);
 }
 
@@ -365,7 +378,7 @@ static bool take_round(Closer *closer, uint32_t first) {
     if (closer->moves.count == 0) closer->first_error = errors;
     truss_solve(&truss, ITERATIONS);
     bool all_arrive = limit_moves(&truss, errors);
-    stop_undone_motion(closer, &truss);
+    if (!closer->is_early) stop_undone_motion(closer, &truss);
 
     for (uint32_t node = 0; node < truss.node_count; node++)
         all_arrive &= move_body(closer, closer->bodies.items[node], truss.velocities[node]);
@@ -383,15 +396,15 @@ static void close_assembly(Closer *closer, uint32_t first) {
 
     for (size_t i = closer->moves.count; i-- > 0;) {
         const Move *move = &closer->moves.items[i];
-        step_place_body(&closer->step->world->bodies[move->body], move->from);
+        place_body(closer, move->body, move->from);
     }
 }
 
-void close_joints(const Step *step) {
+static void close_all(const Step *step, bool is_early) {
     const World *world = step->world;
     if (!(world->flags_in_use & BODY_RIGID)) return;
 
-    Closer closer = {.step = step};
+    Closer closer = {.step = step, .is_early = is_early};
     for (uint32_t joint = 0; joint < world->joints.limit; joint++) {
         uint32_t body = body_if_open(step, joint);
         if (body == NO_INDEX) continue;
@@ -401,4 +414,13 @@ void close_joints(const Step *step) {
         }
         if (!closer.node_of[body]) close_assembly(&closer, body);
     }
+}
+
+void close_joints(const Step *step) {
+    close_all(step, false);
+}
+
+void close_changed_joints(const Step *step) {
+    if (step->world->joints_changed) close_all(step, true);
+    step->world->joints_changed = false;
 }

@@ -6,3 +6,6 @@
 
 // Call once everything else has moved.
 void close_joints(const Step *step);
+// Call before the bodies have their paths. A joint that the scene has opened, as by moving one of
+// its bodies, would otherwise fling them together.
+void close_changed_joints(const Step *step);

@@ -63,3 +63,9 @@ void forces_apply(Step *step) {
 
     scratch_rewind(step->scratch, mark);
 }
+
+void forces_age(World *world) {
+    for (uint32_t index = 0; index < world->details.limit; index++)
+        if (world->bodies[index].flags & BODY_FORCED)
+            world_detail(world, index)->extra->force_is_stale = true;
+}

@@ -20,3 +20,5 @@ typedef struct Damper {
 
 // Takes half a step's damping.
 void damper_apply(Damper *damper, Body *body, const BodyExtra *extra);
+// For a step that takes no time. A body's force waits for the next, unless it is given another.
+void forces_age(World *world);

@@ -12,9 +12,6 @@
 #include "physics/solver/wall_contacts.h"
 #include "physics/solver/warm_start.h"
 
-// The seconds by which World.spring_dt may shrink in a second.
-#define STIFFENING 0.002
-
 // A cheap test that is false only if wall_contacts_gather would find nothing. `extra_travel` is
 // what gravity and moving walls may add to the distance that a body closes.
 static inline bool may_be_near_wall(const Body *body, const ClearRoom *clear, double dt,
@@ -107,19 +104,17 @@ static void solve(Solver *solver) {
 }
 
 // A soft constraint is as stiff as the step's length allows, and has sagged to bear its load. If
-// slow motion stiffened it at once, that sag would be a far greater force. So the length that it
-// goes by shrinks slowly, except among discs alone, which keep the results of release 1.0.
-static void ease_stiffness(World *world, double dt) {
-    double eased = world->flags_in_use & BODY_RIGID ? world->spring_dt - STIFFENING * dt : 0;
-    world->spring_dt = greater(eased, dt);
+// slow motion stiffened it, that sag would be a far greater force. Only discs alone do stiffen, as
+// they did in release 1.0.
+static double spring_dt(const Step *step) {
+    return step->world->flags_in_use & BODY_RIGID ? step->unslowed_dt : step->dt;
 }
 
 bool solver_step(Step *step) {
-    ease_stiffness(step->world, step->dt);
     int substeps = step->world->settings.substeps;
     Solver solver = {.step = step,
                      .h = (float)(step->dt / substeps),
-                     .spring_h = (float)(step->world->spring_dt / substeps),
+                     .spring_h = (float)(spring_dt(step) / substeps),
                      .substeps = substeps};
 
     if (step->world->flags_in_use & BODY_NEAR) {

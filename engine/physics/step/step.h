@@ -34,6 +34,7 @@ typedef struct Step {
     double gravity;   // its strength
     double clock;     // when the last phase ended
     double inverse_dt;
+    double unslowed_dt; // what `dt` would be without slow motion
 
     bool walls_move, walls_sense, walls_changed; // whether any does, or has since the last step
     double wall_travel;                          // the furthest that any point of a wall moves

@@ -81,8 +81,9 @@ typedef struct BodyExtra {
     // For a character.
     double max_slope, step_height;
     CharacterStatus character;
-    bool is_dropping; // through a one-way wall
-    bool awaits_move; // within a step
+    bool is_dropping;    // through a one-way wall
+    bool awaits_move;    // within a step
+    bool force_is_stale; // it and the torque are from before a step that took no time
 } BodyExtra;
 
 typedef struct BodyDetail {

@@ -172,6 +172,7 @@ void joint_write(World *world, JointId joint, const JointDef *def) {
     detach(world, live_joint(world, joint));
     attach(world, joint.index, &written);
     live_joint(world, joint)->written_at = world->steps + 1;
+    world->joints_changed = true;
 }
 
 JointFrames joint_frames(const World *world, JointId joint) {

@@ -24,7 +24,7 @@ WorldSettings physics_settings(const World *world) {
 static bool same_settings(const WorldSettings *a, const WorldSettings *b) {
     return vec2_equal(a->gravity, b->gravity) &&
            a->gravitational_constant == b->gravitational_constant && a->softening == b->softening &&
-           a->substeps == b->substeps && a->sleep == b->sleep;
+           a->tick == b->tick && a->substeps == b->substeps && a->sleep == b->sleep;
 }
 
 void physics_set_settings(World *world, const WorldSettings *settings) {
@@ -52,6 +52,7 @@ void world_disturb(World *world, uint32_t index) {
     world_wake(world, index);
     world_flag_body(world, index, BODY_CHANGED | BODY_NEAR);
     if (world->bodies[index].flags & BODY_FIXED) world->supports_changed = true;
+    if (world->bodies[index].flags & BODY_JOINTED) world->joints_changed = true;
 }
 
 void world_move_body(World *world, uint32_t index, Vec2 center) {

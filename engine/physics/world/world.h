@@ -57,9 +57,9 @@ struct World {
     uint32_t part_words;
     bool supports_changed; // something that a sleeping body may rest on has changed or gone
     bool has_strengths;    // some joint has been given one
+    bool joints_changed;   // the scene has moved a body on a joint, or written a joint
     bool is_gliding;       // see physics_set_gliding
     bool is_crushed;       // see sweep/sweep.c
-    double spring_dt;      // see solver/solver.c
     Drag drag;
     PullError pull_error;
 

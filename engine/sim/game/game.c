@@ -4,7 +4,9 @@
 #include <string.h>
 
 void game_apply_settings(Game *game) {
-    physics_set_settings(game->world, &game->settings.world);
+    WorldSettings settings = game->settings.world;
+    settings.tick = 1.0 / game->settings.config.tick_rate;
+    physics_set_settings(game->world, &settings);
 }
 
 Vec2 game_mouse_in_world(const Game *game) {

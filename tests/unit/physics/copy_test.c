@@ -91,7 +91,7 @@ static void a_copy_that_is_refused_memory_is_null(void **state) {
 static void no_struct_has_grown_unnoticed(void **state) {
     (void)state;
     if (sizeof(void *) != 8) skip();
-    assert_int_equal(sizeof(World), 520);
+    assert_int_equal(sizeof(World), 528);
     assert_int_equal(sizeof(BodyDetail), 80);
     assert_int_equal(sizeof(BodyExtra), 240);
     assert_int_equal(sizeof(Wall), 200);

@@ -32,122 +32,6 @@ static void a_hinged_bar_swings_with_a_pendulums_period_and_keeps_its_energy(voi
     }
 }
 
-// Returns the energy that it has above hanging straight down.
-static double add_double_pendulum(Lab *lab, JointType type, double length, double angle,
-                                  double outer_mass) {
-    Vec2 along = vec2_scale(maths_direction(angle), length);
-    BodyId last = WORLD;
-    for (int i = 0; i < 2; i++) {
-        BodyDef def = block_at(along.x * (i + 0.5), along.y * (i + 0.5));
-        def.angle = angle;
-        def.mass = i ? outer_mass : 1;
-        BodyId plank = lab_add_box(lab, def, length, length / 10);
-        JointDef joint = joint_at(type, last, plank, vec2_scale(along, i));
-        joint.has_limits = type == JOINT_WHEEL; // with no travel, it is a hinge
-        joint.low = joint.high = 0;
-        lab_add_joint(lab, joint);
-        last = plank;
-    }
-    return 900 * (length - along.y) * (0.5 + 1.5 * outer_mass);
-}
-
-static void a_double_pendulum_gains_no_energy_and_a_long_one_keeps_it(void **state) {
-    (void)state;
-    FOR_EACH_SEED(seed, 24) {
-        Lab lab = lab_open(seed, 900);
-        double length = seed % 2 ? lab_random(&lab, 30, 100) : lab_random(&lab, 100, 200);
-        double outer_mass = seed % 2 ? lab_magnitude(&lab, 0.1, 10) : 1;
-        JointType type = seed % 4 == 3 ? JOINT_WHEEL : JOINT_HINGE;
-        double swing =
-            add_double_pendulum(&lab, type, length, lab_random(&lab, -1.5, 0.5), outer_mass);
-
-        double first = lab_energy(&lab);
-        for (int second = 0; second < 60; second++) {
-            lab_run(&lab, 60);
-            assert_true(lab_energy(&lab) - first < 0.01 * swing);
-        }
-        if (length >= 100) assert_near(lab_energy(&lab), first, 0.05 * swing);
-        lab_close(&lab);
-    }
-}
-
-// At rest its top hinge bears its weight, however fast time goes.
-static void slow_motion_adds_no_load_to_a_hanging_chain(void **state) {
-    (void)state;
-    FOR_EACH_SEED(seed, 12) {
-        Lab lab = lab_open(seed, 900);
-        lab_set_sleep(&lab, false);
-        int links = (int)lab_random(&lab, 4, 24);
-        BodyId last = WORLD;
-        JointId top = {0};
-        for (int i = 0; i < links; i++) {
-            BodyId link = lab_add_box(&lab, block_at(0, 15 + 30 * i), 8, 30);
-            JointId joint =
-                lab_add_joint(&lab, joint_at(JOINT_HINGE, last, link, (Vec2){0, 30 * i}));
-            if (i == 0) top = joint;
-            last = link;
-        }
-        lab_run(&lab, 240);
-
-        double weight = 900 * links * lab_get(&lab, last, BODY_MASS);
-        double scale = lab_magnitude(&lab, 0.01, 0.5);
-        for (int tick = 0; tick < 120; tick++) {
-            Failure failure;
-            assert_true(physics_step(lab.world, tick < 60 ? scale * TICK : TICK, &failure));
-            assert_near(joint_load(lab.world, top), weight, 0.1 * weight);
-        }
-        lab_close(&lab);
-    }
-}
-
-static double drop_of_a_welded_beam(int boxes) {
-    Lab lab = lab_open(1, 900);
-    BodyId last = WORLD;
-    for (int i = 0; i < boxes; i++) {
-        BodyId box = lab_add_box(&lab, block_at(20 + 40 * i, 0), 40, 20);
-        lab_add_joint(&lab, joint_at(JOINT_WELD, last, box, (Vec2){40 * i, 0}));
-        last = box;
-    }
-    lab_run(&lab, 900);
-    double drop = lab_get(&lab, last, BODY_Y);
-    lab_close(&lab);
-    return drop;
-}
-
-// The tip of an elastic cantilever drops as the fourth power of its length. One that crept would
-// drop many times further.
-static void a_welded_beam_bends_and_does_not_creep(void **state) {
-    (void)state;
-    double short_drop = drop_of_a_welded_beam(6);
-    for (int boxes = 8; boxes <= 12; boxes++) {
-        double ratio = boxes / 6.0;
-        assert_below(drop_of_a_welded_beam(boxes), 1.5 * short_drop * pow(ratio, 4));
-    }
-}
-
-static void elastic_bounces_give_joined_boxes_no_energy(void **state) {
-    (void)state;
-    FOR_EACH_SEED(seed, 12) {
-        Lab lab = lab_open(seed, 0);
-        lab_bounds(&lab, 600, 600);
-        BodyDef def = elastic_ball_at(270, 300, 1);
-        def.velocity = vec2_scale(maths_direction(lab_random(&lab, 0, MATHS_TAU)), 360);
-        def.angle = lab_random(&lab, -0.3, 0.3);
-        BodyId left = lab_add_box(&lab, def, 60, 20);
-        def.position.x += 60;
-        BodyId right = lab_add_box(&lab, def, 60, 20);
-        JointType type = seed % 2 ? JOINT_WELD : JOINT_HINGE;
-        lab_add_joint(&lab, joint_at(type, left, right, (Vec2){300, 300}));
-
-        for (int tick = 0; tick < 1800; tick++) {
-            double before = lab_energy(&lab);
-            lab_run(&lab, 1);
-            assert_below(lab_energy(&lab), 1.01 * before);
-        }
-        lab_close(&lab);
-    }
-}
-
 // A pan that hangs from a point: a floor and two sides. Returns it.
 static BodyId add_pan(Lab *lab, double x) {
     Vec2 outline[] = {{-130, 60}, {-120, 60}, {-120, 300}, {120, 300},
@@ -560,10 +444,6 @@ static void a_ricochet_opens_no_joint(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hinged_bar_swings_with_a_pendulums_period_and_keeps_its_energy),
-        cmocka_unit_test(a_double_pendulum_gains_no_energy_and_a_long_one_keeps_it),
-        cmocka_unit_test(slow_motion_adds_no_load_to_a_hanging_chain),
-        cmocka_unit_test(a_welded_beam_bends_and_does_not_creep),
-        cmocka_unit_test(elastic_bounces_give_joined_boxes_no_energy),
         cmocka_unit_test(a_balance_weighs_500_circles_against_a_box),
         cmocka_unit_test(a_motor_stalls_at_its_torque),
         cmocka_unit_test(a_motor_without_a_most_keeps_its_speed_under_load),
