@@ -15,7 +15,7 @@
 ---@field at_a Vec? Where a spring, rod or rope is tied to `a`. Default `a.pos`. Read-only once made, when it follows `a`.
 ---@field at_b Vec? The same for `b`. Read-only once made.
 ---@field axis Vec? The direction of travel, which turns with `a`. Default: right for a slider, down for a wheel. Read-only once made.
----@field length number? Of a spring, rod or rope. Default: the distance when it is made. A change to a rod's or rope's is a jump, as for `pos`.
+---@field length number? Of a spring, rod or rope. Default: the distance when it is made. Changing a rod's or rope's is a jump.
 ---@field hertz number? Its spring's frequency. Default 4 for a spring or wheel, and 0, which is no spring, for a hinge or slider.
 ---@field damping number? That spring's damping ratio. At 1 it does not overshoot. Default 0.3, and 0.7 for a wheel.
 ---@field limits number[]? `{ low, high }` of a hinge's `angle`, or else of `travel`; `math.huge` is no limit. Assign a list, or nil.

@@ -95,7 +95,8 @@ static void rolling_over_seams_is_one_touch(void **state) {
 static void crossing_a_sensor_is_one_touch_wherever_the_ticks_end(void **state) {
     (void)state;
     for (int trial = 0; trial < 2 * 12 * 10; trial++) {
-        double speed = 50 * (1 + trial / 2 % 12), edge = 10 + speed * (1 + trial / 24) / 20;
+        int speed = 50 * (1 + trial / 2 % 12), ticks = 3 * (1 + trial / 24);
+        double edge = 10 + speed * ticks / 60.0;
         Lab lab = lab_open(1, 0);
         BodyDef ball = ball_at(0, 0, 10), gate = ball_at(edge + 10, 0, 10);
         ball.velocity.x = speed;
