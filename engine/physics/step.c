@@ -101,7 +101,7 @@ bool physics_step(World *world, double dt, Failure *failure) {
     assert(dt >= 0 && dt <= PHYSICS_MAX_STEP);
     if (dt < SHORTEST_STEP) {
         workspace_clear_glides(workspace_of(world));
-        forces_age(world);
+        forces_pause(world);
         return true;
     }
 

@@ -99,10 +99,7 @@ static void advance_one(const Advance *advance, uint32_t index, Damper *damper) 
     // The second half of the damping.
     if (awake && (body->flags & BODY_FORCED)) {
         damper_apply(damper, body, detail->extra);
-        if (step->last) {
-            detail->extra->force = (Vec2){0, 0};
-            detail->extra->torque = 0;
-        }
+        if (step->last) forces_clear(detail->extra);
     }
 
     if (awake) {

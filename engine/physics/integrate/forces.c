@@ -64,8 +64,14 @@ void forces_apply(Step *step) {
     scratch_rewind(step->scratch, mark);
 }
 
-void forces_age(World *world) {
-    for (uint32_t index = 0; index < world->details.limit; index++)
-        if (world->bodies[index].flags & BODY_FORCED)
-            world_detail(world, index)->extra->force_is_stale = true;
+void forces_pause(World *world) {
+    for (uint32_t index = 0; index < world->details.limit; index++) {
+        if (!(world->bodies[index].flags & BODY_FORCED)) continue;
+
+        BodyExtra *extra = world_detail(world, index)->extra;
+        bool is_forced = extra->is_newly_forced;
+        if (is_forced && extra->was_forced_in_pause) forces_clear(extra);
+        extra->was_forced_in_pause = is_forced;
+        extra->is_newly_forced = false;
+    }
 }

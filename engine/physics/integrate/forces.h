@@ -20,5 +20,13 @@ typedef struct Damper {
 
 // Takes half a step's damping.
 void damper_apply(Damper *damper, Body *body, const BodyExtra *extra);
-// For a step that takes no time. A body's force waits for the next, unless it is given another.
-void forces_age(World *world);
+
+static inline void forces_clear(BodyExtra *extra) {
+    extra->force = (Vec2){0, 0};
+    extra->torque = 0;
+    extra->is_newly_forced = extra->was_forced_in_pause = false;
+}
+
+// For a step that takes no time. A single force waits for the next step. Those that a body is given
+// at tick after tick are dropped, or they would pile up.
+void forces_pause(World *world);

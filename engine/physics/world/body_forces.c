@@ -26,23 +26,13 @@ void body_apply_impulse_at(World *world, BodyId body, Vec2 impulse, Vec2 point) 
     body_set_number(world, body, BODY_SPIN, spin);
 }
 
-// NULL without the memory. A force that is applied at every tick of a pause must not pile up.
-static BodyExtra *ready_for_force(World *world, uint32_t index) {
-    BodyExtra *extra = world_make_extra(world, index);
-    if (extra && extra->force_is_stale) {
-        extra->force = (Vec2){0, 0};
-        extra->torque = 0;
-        extra->force_is_stale = false;
-    }
-    return extra;
-}
-
 bool body_apply_force(World *world, BodyId body, Vec2 force) {
     if (body_flag(world, body, BODY_FIXED) || vec2_is_zero(force)) return true;
-    BodyExtra *extra = ready_for_force(world, body.index);
+    BodyExtra *extra = world_make_extra(world, body.index);
     if (!extra) return false;
 
     extra->force = vec2_saturate(vec2_add(extra->force, force), MAX_FORCE);
+    extra->is_newly_forced = true;
     world_flag_body(world, body.index, BODY_FORCED);
     world_wake(world, body.index);
     return true;
@@ -57,10 +47,11 @@ bool body_apply_force_at(World *world, BodyId body, Vec2 force, Vec2 point) {
 bool body_apply_torque(World *world, BodyId body, double torque) {
     if ((world_body(world, body)->flags & (BODY_FIXED | BODY_UPRIGHT | BODY_SLIDES)) || torque == 0)
         return true;
-    BodyExtra *extra = ready_for_force(world, body.index);
+    BodyExtra *extra = world_make_extra(world, body.index);
     if (!extra) return false;
 
     extra->torque = saturate(extra->torque + torque, MAX_FORCE);
+    extra->is_newly_forced = true;
     world_flag_body(world, body.index, BODY_FORCED);
     world_wake(world, body.index);
     return true;

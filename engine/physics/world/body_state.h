@@ -81,9 +81,12 @@ typedef struct BodyExtra {
     // For a character.
     double max_slope, step_height;
     CharacterStatus character;
-    bool is_dropping;    // through a one-way wall
-    bool awaits_move;    // within a step
-    bool force_is_stale; // it and the torque are from before a step that took no time
+    bool is_dropping; // through a one-way wall
+    bool awaits_move; // within a step
+
+    // Whether it was given a force or a torque since the last step; and before that, if that step
+    // took no time.
+    bool is_newly_forced, was_forced_in_pause;
 } BodyExtra;
 
 typedef struct BodyDetail {
