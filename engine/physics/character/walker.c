@@ -171,17 +171,16 @@ static const Wall *one_way_wall(const ObstacleSearch *search) {
 static bool is_passing_through(const ObstacleSearch *search, const PiecePair *pair,
                                const Manifold *now) {
     const Wall *wall = one_way_wall(search);
-    double thickness = search->solid.thickness;
-    if (!wall || now->distance > PARTING_GAP * thickness) return false;
+    if (!wall || now->distance > PARTING_GAP * search->solid.thickness) return false;
     if (search->walker->is_dropping) return true;
     return now->distance < -2 * search->walker->slop &&
-           wall_lets_through(wall, pair, now, thickness);
+           wall_lets_through(wall, &search->solid, pair, now);
 }
 
 static bool meets_open_side(const ObstacleSearch *search, const PiecePair *pair,
                             const Manifold *manifold) {
     const Wall *wall = one_way_wall(search);
-    return wall && wall_lets_through(wall, pair, manifold, search->solid.thickness);
+    return wall && wall_lets_through(wall, &search->solid, pair, manifold);
 }
 
 static void cast_at_piece(void *context, const PiecePair *pair) {

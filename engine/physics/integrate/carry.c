@@ -29,7 +29,7 @@ static void stop_at_piece(void *context, const PiecePair *pair) {
     double thickness = carriage->solid.thickness;
     Manifold manifold;
     pieces_collide(pair, NEVER, 0, &manifold);
-    if (manifold.distance < 0 && wall_lets_through(wall, pair, &manifold, thickness)) return;
+    if (manifold.distance < 0 && wall_lets_through(wall, &carriage->solid, pair, &manifold)) return;
 
     // A disc whose centre is almost on the wall sinks at most half of the rest of the way.
     double sinking = FURTHER_SINKING * thickness;
@@ -45,7 +45,7 @@ static void stop_at_piece(void *context, const PiecePair *pair) {
 
     PiecePair then = pieces_after(pair, time);
     pieces_collide(&then, NEVER, 0, &manifold);
-    if (wall_lets_through(wall, &then, &manifold, thickness)) return;
+    if (wall_lets_through(wall, &carriage->solid, &then, &manifold)) return;
     carriage->duration = time;
     carriage->wall = carriage->visited;
 }

@@ -11,6 +11,7 @@
 #include "physics/solver/substeps.h"
 #include "physics/solver/wall_contacts.h"
 #include "physics/solver/warm_start.h"
+#include "physics/step/floors.h"
 
 // A cheap test that is false only if wall_contacts_gather would find nothing. `extra_travel` is
 // what gravity and moving walls may add to the distance that a body closes.
@@ -118,6 +119,7 @@ bool solver_step(Step *step) {
                      .substeps = substeps};
 
     if (step->world->flags_in_use & BODY_NEAR) {
+        floors_find(step);
         if (!narrow_phase_run(&solver)) return false;
         list_dynamic_bodies(&solver);
         first_loads_estimate(&solver);

@@ -13,6 +13,8 @@ typedef struct ContactSide ContactSide;
 typedef struct Grid Grid;
 typedef struct PairContact PairContact;
 
+typedef struct Floor Floor;
+
 // A pair to be moved apart once the step has moved everything, with velocities left alone.
 typedef struct Overlap {
     uint32_t a, b; // `b` is `a` for a body that has only walls to get out of
@@ -46,8 +48,9 @@ typedef struct Step {
     ClearRoom clear;
 
     // From the solver.
-    bool all_calm;       // every solid body is known to have BODY_CALM
-    ContactSide **sides; // by body index; see solver/rigid/contact_side.h
+    bool all_calm;        // every solid body is known to have BODY_CALM
+    ContactSide **sides;  // by body index; see solver/rigid/contact_side.h
+    const Floor **floors; // by body index, or NULL; see floors.h
     ARRAY(Overlap) overlaps;
     const PairContact *contacts; // these and the joints make the islands
     size_t contact_count;

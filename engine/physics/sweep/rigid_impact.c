@@ -6,6 +6,7 @@
 // side.
 #include "physics/sweep/rigid_impact.h"
 
+#include "physics/step/floors.h"
 #include "physics/sweep/impact.h"
 #include "physics/sweep/rigid_time_of_impact.h"
 #include "physics/sweep/sinking.h"
@@ -67,7 +68,9 @@ static void add_points_of_pieces(void *context, const PiecePair *pair) {
     RigidImpact *impact = context;
     Manifold manifold;
     if (!pieces_collide(pair, touching_range(impact), 0, &manifold) ||
-        manifold_grazes(&manifold, &pair->a.local, &pair->b.local, impact->thickness))
+        manifold_grazes(&manifold, &pair->a.local, &pair->b.local, impact->thickness) ||
+        floors_hide(impact->sweeper->step, (Pair){impact->a, impact->b}, pair, &manifold,
+                    impact->thickness))
         return;
 
     const World *world = impact->sweeper->world;

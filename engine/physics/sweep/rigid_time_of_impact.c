@@ -13,7 +13,8 @@ enum { EXACT_IMPACTS = 4 }; // of a body in a step
 
 typedef struct Forecast {
     Sweeper *sweeper;
-    const Wall *wall; // or NULL
+    const Wall *wall;   // or NULL
+    const Solid *solid; // that meets the wall
     RigidMotion kept_a, kept_b;
     double thickness, travel;
     double bounce;
@@ -86,7 +87,7 @@ static void forecast_pieces(void *context, const PiecePair *pair) {
         return;
     }
     if (!forecast->senses && forecast->wall && manifold.distance < TOUCH_GAP * thickness &&
-        wall_lets_through(forecast->wall, pair, &manifold, thickness))
+        wall_lets_through(forecast->wall, forecast->solid, pair, &manifold))
         return;
 
     double distance = stopping_distance(forecast, &manifold);
@@ -121,6 +122,7 @@ double rigid_time_of_pair(Sweeper *sweeper, Pair pair, double start) {
     Forecast forecast = {
         .sweeper = sweeper,
         .wall = NULL,
+        .solid = NULL,
         .kept_a = sweeper_kept_motion(sweeper, pair.a, a.motion),
         .kept_b = sweeper_kept_motion(sweeper, pair.b, b.motion),
         .thickness = lesser(a.thickness, b.thickness),
@@ -165,6 +167,7 @@ double rigid_time_of_wall(Sweeper *sweeper, uint32_t index, uint32_t wall, uint3
     Forecast forecast = {
         .sweeper = sweeper,
         .wall = state,
+        .solid = &solid,
         .kept_a = sweeper_kept_motion(sweeper, index, solid.motion),
         .kept_b = convex.motion,
         .thickness = solid.thickness,

@@ -26,7 +26,8 @@ static void cast_piece(void *context, const PiecePair *pair) {
     double thickness = cast->solid.thickness;
     Manifold manifold;
     pieces_collide(pair, NEVER, 0, &manifold);
-    if (manifold.distance < 0 && wall_lets_through(cast->wall, pair, &manifold, thickness)) return;
+    if (manifold.distance < 0 && wall_lets_through(cast->wall, &cast->solid, pair, &manifold))
+        return;
 
     // Stopping a little inside carries a shape over seams. A squeezed one may not go deeper.
     double distance = lesser(-TOUCH_GAP * thickness, manifold.distance - 1e-6 * thickness);
@@ -35,7 +36,7 @@ static void cast_piece(void *context, const PiecePair *pair) {
 
     PiecePair then = pieces_after(pair, fraction);
     pieces_collide(&then, NEVER, 0, &manifold);
-    if (wall_lets_through(cast->wall, &then, &manifold, thickness) ||
+    if (wall_lets_through(cast->wall, &cast->solid, &then, &manifold) ||
         manifold_grazes(&manifold, &pair->a.local, &pair->b.local, thickness) ||
         !stops_sooner(cast, fraction, manifold.normal))
         return;

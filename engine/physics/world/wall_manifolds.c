@@ -4,18 +4,42 @@
 
 // A one-way wall stops a shape where the normal leans at least this much towards its upper side.
 #define ONE_WAY_LEAN 0.5
-// The cosine between two normals that count as one face.
-#define SAME_FACE 0.9
+// In thicknesses: a piece is passing until the one above it is too deep to be lifted.
+#define PASSING_RANGE (ONE_WAY_DEPTH + PARTING_GAP)
 
-bool wall_lets_through(const Wall *wall, const PiecePair *pair, const Manifold *manifold,
-                       double thickness) {
+typedef struct Passage {
+    Vec2 up;
+    double thickness;
+    bool is_under_way;
+} Passage;
+
+static void note_passing_piece(void *context, const PiecePair *pair) {
+    Passage *passage = context;
+    Manifold manifold;
+    if (pieces_collide(pair, PASSING_RANGE * passage->thickness, 0, &manifold))
+        passage->is_under_way |= vec2_dot(manifold.normal, passage->up) < -ONE_WAY_LEAN ||
+                                 manifold.distance < -ONE_WAY_DEPTH * passage->thickness;
+}
+
+bool wall_lets_through(const Wall *wall, const Solid *solid, const PiecePair *pair,
+                       const Manifold *manifold) {
     if (!wall->def.one_way) return false;
 
     // The wall may have turned since the step began.
     Vec2 up = vec2_unrotate(piece_up(wall, pair->piece_b), wall->rotation);
     up = vec2_rotate(up, pair->b.motion.rotation);
-    return vec2_dot(manifold->normal, up) < ONE_WAY_LEAN ||
-           manifold->distance < -ONE_WAY_DEPTH * thickness;
+    if (vec2_dot(manifold->normal, up) < ONE_WAY_LEAN ||
+        manifold->distance < -ONE_WAY_DEPTH * solid->thickness)
+        return true;
+    if (solid_piece_count(solid) == 1) return false;
+
+    // A shape does not hang by one piece while another is on its way through.
+    Solid now = *solid;
+    now.motion = pair->a.motion;
+    Passage passage = {.up = up, .thickness = solid->thickness};
+    solid_visit_near(&now, &pair->b, pair->piece_b, PASSING_RANGE * solid->thickness,
+                     note_passing_piece, &passage);
+    return passage.is_under_way;
 }
 
 typedef struct ManifoldSearch {
@@ -104,7 +128,7 @@ static bool collide(const ManifoldSearch *search, const PiecePair *pair, WallMan
     const Wall *wall = world_wall(search->world, search->wall);
     if (search->blocking && !wall->def.one_way)
         push_towards_center(search->solid, pair, &found->manifold);
-    return !search->blocking || !wall_lets_through(wall, pair, &found->manifold, thickness);
+    return !search->blocking || !wall_lets_through(wall, search->solid, pair, &found->manifold);
 }
 
 static void visit_pairs(ManifoldSearch *search, uint32_t piece, PieceVisitor *visit) {

@@ -11,6 +11,8 @@ enum { MAX_WALL_MANIFOLDS = 64 };
 // An edge of a wall, or of the second of two bodies, gives the normal unless one of the other is
 // better by this share of the thickness.
 #define REFERENCE_BIAS 0.001
+// The cosine between two normals that count as one face.
+#define SAME_FACE 0.9
 
 typedef struct WallManifold {
     Manifold manifold; // `a` is the body
@@ -27,9 +29,9 @@ size_t wall_manifolds_near(const World *world, uint32_t body, const Solid *solid
 bool wall_nearest(const World *world, const Solid *solid, uint32_t wall, double range,
                   bool blocking, Manifold *manifold);
 
-// Whether a one-way wall lets through the piece that makes this manifold with it.
-bool wall_lets_through(const Wall *wall, const PiecePair *pair, const Manifold *manifold,
-                       double thickness);
+// Whether a one-way wall lets through the piece of `solid` that makes this manifold with it.
+bool wall_lets_through(const Wall *wall, const Solid *solid, const PiecePair *pair,
+                       const Manifold *manifold);
 
 // Whether two sharp corners face each other, with next to no edge between them.
 static inline bool manifold_is_of_corners(const Manifold *manifold, const Convex *a,

@@ -50,6 +50,10 @@ static inline uint32_t manifold_pieces(uint32_t own, uint32_t other) {
     return own << COLLIDER_WALL_BITS | other;
 }
 
+static inline Pair manifold_split_pieces(uint32_t pieces) {
+    return (Pair){pieces >> COLLIDER_WALL_BITS, pieces & ((1U << COLLIDER_WALL_BITS) - 1)};
+}
+
 // A pair that was near but not pushed is listed too, with a normal of minus zero, so that the list
 // changes little from step to step.
 static inline bool warm_start_was_pushed(const WarmStart *warm_start) {

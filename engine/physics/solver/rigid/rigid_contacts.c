@@ -1,6 +1,7 @@
 #include "physics/solver/rigid/rigid_contacts.h"
 
 #include "physics/solver/rigid/recycling.h"
+#include "physics/step/floors.h"
 #include "physics/world/wall_manifolds.h"
 
 // A warm start holds while the cosine between its normal and the new one is above this.
@@ -111,6 +112,10 @@ static void take_at_midpoint(const Encounter *encounter, const PiecePair *pair,
     if (later.manifold.count != approach->manifold.count ||
         vec2_dot(later.manifold.normal, approach->manifold.normal) < SAME_NORMAL)
         return;
+
+    // The corner of a tile would push on what has just rolled over it.
+    bool is_on_fixed = (encounter->a->flags | encounter->b->flags) & BODY_FIXED;
+    if (is_on_fixed && later.manifold.count == 1 && later.manifold.shared_length == 0) return;
 
     measure_approach(&then, &later);
     for (int i = 0; i < 2; i++) later.manifold.gaps[i] += later.speeds[i] * half;
@@ -279,6 +284,17 @@ static void keep_manifold(Encounter *encounter, const PiecePair *pair, ManifoldA
     }
 }
 
+// A corner that bears a load is a real one, as at a gap between two tiles.
+static bool is_in_a_seam(const Encounter *encounter, const PiecePair *pair,
+                         const Manifold *manifold) {
+    Pair bodies = {encounter->a->collider, encounter->b->collider};
+    if (!floors_hide(encounter->step, bodies, pair, manifold, encounter->thickness)) return false;
+
+    uint32_t pieces = manifold_pieces(pair->piece_a, pair->piece_b);
+    ManifoldWarmStart warm_start = find_warm_start(encounter, pieces, manifold);
+    return warm_start.impulses[0] + warm_start.impulses[1] == 0;
+}
+
 // `approach` has the manifold of the pieces as they lie now.
 static void decide(Encounter *encounter, const PiecePair *pair, ManifoldApproach *approach) {
     const Manifold *manifold = &approach->manifold;
@@ -291,7 +307,7 @@ static void decide(Encounter *encounter, const PiecePair *pair, ManifoldApproach
     bool runs_in = least_gap < lesser(manifold->distance, 0) - GRAZE_DEPTH * thickness &&
                    greater(approach->speeds[0], approach->speeds[1]) * dt > GRAZE_DEPTH * thickness;
     bool grazes = manifold_is_of_corners(manifold, &pair->a.local, &pair->b.local, thickness);
-    if (grazes && !runs_in) return;
+    if ((grazes && !runs_in) || is_in_a_seam(encounter, pair, manifold)) return;
 
     encounter->is_found = true;
     if (!encounter->solver) return;
