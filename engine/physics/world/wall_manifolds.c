@@ -4,21 +4,21 @@
 
 // A one-way wall stops a shape where the normal leans at least this much towards its upper side.
 #define ONE_WAY_LEAN 0.5
-// In thicknesses: a piece is passing until the one above it is too deep to be lifted.
-#define PASSING_RANGE (ONE_WAY_DEPTH + PARTING_GAP)
 
-typedef struct Passage {
-    Vec2 up;
-    double thickness;
-    bool is_under_way;
-} Passage;
+// Whether a piece meets the wall only where the rest of its shape covers it, as along a cut.
+static bool is_inside_its_shape(Solid solid, const PiecePair *pair, const Manifold *manifold) {
+    solid.motion = pair->a.motion;
+    double touch = TOUCH_GAP * solid.thickness;
+    for (int i = 0; i < manifold->count; i++) {
+        if (manifold->gaps[i] > lesser(manifold->gaps[0], manifold->gaps[1]) + touch) continue;
 
-static void note_passing_piece(void *context, const PiecePair *pair) {
-    Passage *passage = context;
-    Manifold manifold;
-    if (pieces_collide(pair, PASSING_RANGE * passage->thickness, 0, &manifold))
-        passage->is_under_way |= vec2_dot(manifold.normal, passage->up) < -ONE_WAY_LEAN ||
-                                 manifold.distance < -ONE_WAY_DEPTH * passage->thickness;
+        double rise = manifold->gaps[i] / 2 - PARTING_GAP * solid.thickness;
+        Vec2 below = vec2_add_scaled(manifold->points[i], manifold->normal, rise);
+        MovingConvex point = {.local = convex_circle(&below, 0), .motion.rotation = {1, 0}};
+        Manifold nearest;
+        if (!solid_nearest(&solid, &point, touch, &nearest)) return false;
+    }
+    return true;
 }
 
 bool wall_lets_through(const Wall *wall, const Solid *solid, const PiecePair *pair,
@@ -28,18 +28,12 @@ bool wall_lets_through(const Wall *wall, const Solid *solid, const PiecePair *pa
     // The wall may have turned since the step began.
     Vec2 up = vec2_unrotate(piece_up(wall, pair->piece_b), wall->rotation);
     up = vec2_rotate(up, pair->b.motion.rotation);
-    if (vec2_dot(manifold->normal, up) < ONE_WAY_LEAN ||
-        manifold->distance < -ONE_WAY_DEPTH * solid->thickness)
-        return true;
-    if (solid_piece_count(solid) == 1) return false;
+    double lean = vec2_dot(manifold->normal, up);
+    if (lean < ONE_WAY_LEAN || manifold->distance < -ONE_WAY_DEPTH * solid->thickness) return true;
 
-    // A shape does not hang by one piece while another is on its way through.
-    Solid now = *solid;
-    now.motion = pair->a.motion;
-    Passage passage = {.up = up, .thickness = solid->thickness};
-    solid_visit_near(&now, &pair->b, pair->piece_b, PASSING_RANGE * solid->thickness,
-                     note_passing_piece, &passage);
-    return passage.is_under_way;
+    // A notch that sits on the wall's end is covered too, but does not meet the top squarely.
+    return solid_piece_count(solid) > 1 && lean > 1 - 1e-6 &&
+           is_inside_its_shape(*solid, pair, manifold);
 }
 
 typedef struct ManifoldSearch {
