@@ -40,6 +40,12 @@ static inline Convex moving_convex_placed(const MovingConvex *moving, ConvexStor
                          storage->normals);
 }
 
+// How far it reaches along a unit vector, at time 0.
+static inline double moving_convex_support(const MovingConvex *moving, Vec2 direction) {
+    return vec2_dot(moving->motion.path.position, direction) +
+           convex_support(&moving->local, vec2_unrotate(direction, moving->motion.rotation));
+}
+
 // When two convexes, now further apart than `distance`, first come within `precision` of it; or
 // NEVER if not by the time `end`. The distance may be negative. For a pair that turns very fast
 // the answer may be early, but it is never late.

@@ -111,7 +111,7 @@ static double bend_of(const World *world, uint32_t index, const JointDef *def) {
 }
 
 // Makes the bar that removes a joint's error beyond the slop. A joint that corrects itself is only
-// kept as it is. False for a joint that holds nothing, or is breaking.
+// kept as it is. False for a joint that holds nothing, or bears more than its strength.
 static bool make_tie(const Step *step, uint32_t index, Tie *tie) {
     const World *world = step->world;
     const Joint *joint = world_joint(world, index);
@@ -194,6 +194,10 @@ static bool follow_joints(Closer *closer) {
     return true;
 }
 
+static bool is_changed(const World *world, uint32_t index) {
+    return world->bodies[index].flags & BODY_CHANGED;
+}
+
 // `normal` points at the body.
 static Tie make_stop(const World *world, uint32_t index, Vec2 normal, double gap) {
     Bar bar = {.type = BAR_STOP,
@@ -203,7 +207,8 @@ static Tie make_stop(const World *world, uint32_t index, Vec2 normal, double gap
     return (Tie){.a = index, .b = NO_INDEX, .joint = NO_INDEX, .bar = bar};
 }
 
-// Wherever the solver has just found a body on a joint pressed against a fixed one.
+// Wherever the solver last found a body on a joint pressed against a fixed one, unless the scene
+// has changed either since.
 static void find_fixed_stops(Closer *closer) {
     const World *world = closer->step->world;
     closer->fixed_stops =
@@ -215,6 +220,7 @@ static void find_fixed_stops(Closer *closer) {
         uint32_t loose = is_body_fixed ? pair->other : pair->body;
         uint32_t fixed = is_body_fixed ? pair->body : pair->other;
         if (pair->impulses[0] + pair->impulses[1] == 0 ||
+            (closer->is_early && (is_changed(world, loose) || is_changed(world, fixed))) ||
             !(world->bodies[loose].flags & BODY_JOINTED) ||
             !(world->bodies[fixed].flags & BODY_FIXED))
             continue;
@@ -400,6 +406,14 @@ static void close_assembly(Closer *closer, uint32_t first) {
     }
 }
 
+static bool scene_has_changed(const World *world, const Joint *joint) {
+    for (uint32_t side = 0; side < 2; side++) {
+        BodyId body = joint_end(joint, side)->body;
+        if (body.generation && is_changed(world, body.index)) return true;
+    }
+    return joint->written_at == world->steps + 1;
+}
+
 static void close_all(const Step *step, bool is_early) {
     const World *world = step->world;
     if (!(world->flags_in_use & BODY_RIGID)) return;
@@ -408,6 +422,7 @@ static void close_all(const Step *step, bool is_early) {
     for (uint32_t joint = 0; joint < world->joints.limit; joint++) {
         uint32_t body = body_if_open(step, joint);
         if (body == NO_INDEX) continue;
+        if (is_early && !scene_has_changed(world, world_joint(world, joint))) continue;
         if (!closer.node_of) {
             closer.node_of = SCRATCH_ZEROED(step->scratch, uint32_t, world->details.limit);
             find_fixed_stops(&closer);

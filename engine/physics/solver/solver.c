@@ -105,8 +105,8 @@ static void solve(Solver *solver) {
 }
 
 // A soft constraint is as stiff as the step's length allows, and has sagged to bear its load. If
-// slow motion stiffened it, that sag would be a far greater force. Only discs alone do stiffen, as
-// they did in release 1.0.
+// slow motion stiffened it, that sag would be a far greater force. A world with no rigid bodies
+// still stiffens, as in release 1.0.
 static double spring_dt(const Step *step) {
     return step->world->flags_in_use & BODY_RIGID ? step->unslowed_dt : step->dt;
 }

@@ -13,12 +13,6 @@ struct Floor {
     const Floor *next; // of the same loose body
 };
 
-// How far a piece reaches along a direction.
-static double support(const MovingConvex *piece, Vec2 direction) {
-    return vec2_dot(piece->motion.path.position, direction) +
-           convex_support(&piece->local, vec2_unrotate(direction, piece->motion.rotation));
-}
-
 // `normal` points at the loose body. The scene may have changed the fixed one since the contact.
 static void add_floor(Step *step, uint32_t loose, Floor floor) {
     const World *world = step->world;
@@ -37,7 +31,7 @@ static void add_floor(Step *step, uint32_t loose, Floor floor) {
     if (!step->floors)
         step->floors = SCRATCH_ZEROED(step->scratch, const Floor *, world->details.limit);
     floor.normal = vec2_rotate(side, piece.motion.rotation);
-    floor.height = support(&piece, floor.normal);
+    floor.height = moving_convex_support(&piece, floor.normal);
     floor.next = step->floors[loose];
     Floor *added = SCRATCH_ARRAY(step->scratch, Floor, 1);
     *added = floor;
@@ -77,13 +71,15 @@ bool floors_hide(const Step *step, Pair bodies, const PiecePair *pair, const Man
 
     const Floor *floor = step->floors[a_is_fixed ? bodies.b : bodies.a];
     for (; floor; floor = floor->next) {
-        // Another stretch of the same floor is kept, since it bears the body elsewhere.
         if (floor->body == body && floor->piece == piece) continue;
+
+        // Another stretch of the same floor is kept, since it bears the body elsewhere.
         if (vec2_dot(normal, floor->normal) > (manifold->count == 2 ? SAME_FACE : PARALLEL))
             continue;
 
-        double rise = support(fixed, floor->normal) - floor->height;
-        double sinking = floor->height + support(loose, vec2_scale(floor->normal, -1));
+        double rise = moving_convex_support(fixed, floor->normal) - floor->height;
+        double sinking =
+            floor->height + moving_convex_support(loose, vec2_scale(floor->normal, -1));
         if (rise < TOUCH_GAP * thickness && sinking < GRAZE_DEPTH * thickness) return true;
     }
     return false;

@@ -84,9 +84,8 @@ typedef struct BodyExtra {
     bool is_dropping; // through a one-way wall
     bool awaits_move; // within a step
 
-    // Whether it was given a force or a torque since the last step; and before that, if that step
-    // took no time.
-    bool is_newly_forced, was_forced_in_pause;
+    bool is_newly_forced;     // it has been given a force or a torque since the last step
+    bool was_forced_in_pause; // it was given one for the last step, which took no time
 } BodyExtra;
 
 typedef struct BodyDetail {

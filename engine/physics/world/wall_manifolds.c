@@ -5,20 +5,25 @@
 // A one-way wall stops a shape where the normal leans at least this much towards its upper side.
 #define ONE_WAY_LEAN 0.5
 
-// Whether a piece meets the wall only where the rest of its shape covers it, as along a cut.
+// Whether the solid goes on beneath a point of a manifold, at `share` of the way along it.
+static bool is_covered(const Solid *solid, const Manifold *manifold, double share) {
+    double gap = manifold->gaps[0] + share * (manifold->gaps[1] - manifold->gaps[0]);
+    Vec2 below = vec2_add_scaled(vec2_lerp(manifold->points[0], manifold->points[1], share),
+                                 manifold->normal, gap / 2 - PARTING_GAP * solid->thickness);
+    MovingConvex point = {.local = convex_circle(&below, 0), .motion.rotation = {1, 0}};
+    Manifold nearest;
+    return solid_nearest(solid, &point, TOUCH_GAP * solid->thickness, &nearest);
+}
+
+// Whether a piece meets the wall only where the rest of its shape covers it, as along a cut. The
+// ends of an arch are covered by its legs, but its middle is not.
 static bool is_inside_its_shape(Solid solid, const PiecePair *pair, const Manifold *manifold) {
     solid.motion = pair->a.motion;
-    double touch = TOUCH_GAP * solid.thickness;
-    for (int i = 0; i < manifold->count; i++) {
-        if (manifold->gaps[i] > lesser(manifold->gaps[0], manifold->gaps[1]) + touch) continue;
-
-        double rise = manifold->gaps[i] / 2 - PARTING_GAP * solid.thickness;
-        Vec2 below = vec2_add_scaled(manifold->points[i], manifold->normal, rise);
-        MovingConvex point = {.local = convex_circle(&below, 0), .motion.rotation = {1, 0}};
-        Manifold nearest;
-        if (!solid_nearest(&solid, &point, touch, &nearest)) return false;
-    }
-    return true;
+    double tilt = manifold->gaps[1] - manifold->gaps[0];
+    if (fabs(tilt) > TOUCH_GAP * solid.thickness)
+        return is_covered(&solid, manifold, tilt < 0) && is_covered(&solid, manifold, 0.5);
+    return is_covered(&solid, manifold, 0) && is_covered(&solid, manifold, 1) &&
+           is_covered(&solid, manifold, 0.5);
 }
 
 bool wall_lets_through(const Wall *wall, const Solid *solid, const PiecePair *pair,
@@ -160,9 +165,7 @@ static double wall_support(const ManifoldSearch *search, const WallManifold *fou
     PieceStorage storage;
     const Wall *wall = world_wall(search->world, found->wall);
     MovingConvex piece = piece_convex(wall, found->piece, search->time, &storage);
-    Vec2 local_direction = vec2_unrotate(direction, piece.motion.rotation);
-    return vec2_dot(piece.motion.path.position, direction) +
-           convex_support(&piece.local, local_direction);
+    return moving_convex_support(&piece, direction);
 }
 
 // A convex piece that stays in front of one manifold's plane cannot reach anything behind that

@@ -84,6 +84,7 @@ static double drop_of_a_welded_beam(int boxes) {
 static void a_welded_beam_bends_and_does_not_creep(void **state) {
     (void)state;
     double short_drop = drop_of_a_welded_beam(6);
+    assert_below(short_drop, 0.05 * 6 * 40); // that law is for small deflections
     for (int boxes = 8; boxes <= 12; boxes++) {
         double ratio = boxes / 6.0;
         assert_below(drop_of_a_welded_beam(boxes), 1.5 * short_drop * pow(ratio, 4));
@@ -112,6 +113,28 @@ static void a_chain_that_is_pulled_apart_closes_with_no_speed(void **state) {
         assert_below(lab_top_speed(&lab), 5);
         lab_close(&lab);
     }
+}
+
+// Their centre of mass stays where the scene has put it, whatever the light one stood on.
+static void a_light_box_that_is_teleported_is_pulled_back_by_a_heavy_one(void **state) {
+    (void)state;
+    Lab lab = lab_open(1, 900);
+    BodyDef def = block_at(0, 20);
+    def.flags |= BODY_FIXED;
+    lab_add_box(&lab, def, 1000, 40);
+    BodyId boxes[2];
+    for (int i = 0; i < 2; i++) {
+        def = block_at(40 * i, -20);
+        def.mass = i ? 1000 : 10;
+        boxes[i] = lab_add_box(&lab, def, 40, 40);
+    }
+    lab_add_joint(&lab, joint_at(JOINT_HINGE, boxes[0], boxes[1], (Vec2){20, -20}));
+    lab_run(&lab, 20);
+
+    body_set_number(lab.world, boxes[0], BODY_Y, -320);
+    lab_run(&lab, 1);
+    assert_near(lab_get(&lab, boxes[1], BODY_Y), -20 - 300 * 10 / 1010.0, 0.5);
+    lab_close(&lab);
 }
 
 // They are drawn straight, and that is no load: it is the boxes' weight that they bear.
@@ -149,6 +172,7 @@ int main(void) {
         cmocka_unit_test(elastic_bounces_give_joined_boxes_no_energy),
         cmocka_unit_test(a_welded_beam_bends_and_does_not_creep),
         cmocka_unit_test(a_chain_that_is_pulled_apart_closes_with_no_speed),
+        cmocka_unit_test(a_light_box_that_is_teleported_is_pulled_back_by_a_heavy_one),
         cmocka_unit_test(ropes_that_are_too_short_do_not_break_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,6 +75,12 @@ static void a_ball_or_a_concave_shape_feels_no_seam(void **state) {
     }
 }
 
+static void add_one_way_wall(Lab *lab, double left, double right) {
+    WallDef wall = wall_defaults();
+    wall.one_way = true;
+    wall_create(lab->world, &wall, WALL_CHAIN, (Vec2[]){{left, 0}, {right, 0}}, 2);
+}
+
 // Its foot is at 15 below its origin, so it lands only if that gets above the wall.
 static void a_concave_shape_does_not_hang_from_a_one_way_wall_by_a_cut(void **state) {
     (void)state;
@@ -83,9 +89,7 @@ static void a_concave_shape_does_not_hang_from_a_one_way_wall_by_a_cut(void **st
     for (int height = 70; height <= 140; height += 5) {
         if (height == 110 || height == 115) continue; // its foot only just gets there
         Lab lab = lab_open(1, 900);
-        WallDef wall = wall_defaults();
-        wall.one_way = true;
-        wall_create(lab.world, &wall, WALL_CHAIN, (Vec2[]){{-200, 0}, {200, 0}}, 2);
+        add_one_way_wall(&lab, -200, 200);
         BodyDef def = block_at(0, 100);
         def.velocity.y = -sqrt(2 * 900 * height);
         BodyId tee = lab_add_polygon(&lab, def, TEE, COUNT_OF(TEE));
@@ -104,9 +108,7 @@ static void a_hook_that_slides_along_a_one_way_wall_stays_on_it(void **state) {
     (void)state;
     static const Vec2 HOOK[] = {{-60, -10}, {60, -10}, {60, 30}, {50, 30}, {50, 0}, {-60, 0}};
     Lab lab = lab_open(1, 900);
-    WallDef wall = wall_defaults();
-    wall.one_way = true;
-    wall_create(lab.world, &wall, WALL_CHAIN, (Vec2[]){{-400, 0}, {40, 0}}, 2);
+    add_one_way_wall(&lab, -400, 40);
     BodyDef def = block_at(0, 0);
     def.velocity.x = -200;
     BodyId hook = lab_add_polygon(&lab, def, HOOK, COUNT_OF(HOOK));
@@ -114,6 +116,18 @@ static void a_hook_that_slides_along_a_one_way_wall_stays_on_it(void **state) {
     lab_run(&lab, 120);
     assert_true(lab_get(&lab, hook, BODY_X) < -20);
     assert_near(lab_get(&lab, hook, BODY_Y), 0, 0.1);
+    lab_close(&lab);
+}
+
+static void a_table_stays_on_a_one_way_wall_that_fits_between_its_legs(void **state) {
+    (void)state;
+    static const Vec2 TABLE[] = {{-40, -10}, {40, -10}, {40, 30},  {30, 30},
+                                 {30, 0},    {-30, 0},  {-30, 30}, {-40, 30}};
+    Lab lab = lab_open(1, 900);
+    add_one_way_wall(&lab, -30, 30);
+    BodyId table = lab_add_polygon(&lab, block_at(0, -5), TABLE, COUNT_OF(TABLE));
+    lab_run(&lab, 120);
+    assert_near(lab_get(&lab, table, BODY_Y), 0, 0.1);
     lab_close(&lab);
 }
 
@@ -139,6 +153,7 @@ int main(void) {
         cmocka_unit_test(a_ball_or_a_concave_shape_feels_no_seam),
         cmocka_unit_test(a_concave_shape_does_not_hang_from_a_one_way_wall_by_a_cut),
         cmocka_unit_test(a_hook_that_slides_along_a_one_way_wall_stays_on_it),
+        cmocka_unit_test(a_table_stays_on_a_one_way_wall_that_fits_between_its_legs),
         cmocka_unit_test(a_box_that_rests_at_a_seam_can_be_pushed_over_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
