@@ -5,6 +5,8 @@
 #include "physics/world/faces.h"
 #include "physics/world/wall_manifolds.h"
 
+#include <stdlib.h>
+
 // However many others it overlaps, a body that is opened gradually moves at most this many times
 // as fast as one overlap opens.
 #define CROWD_SPEED 3.0
@@ -281,8 +283,46 @@ static bool open_overlaps(Parting *parting) {
     return any;
 }
 
+typedef struct TileOverlap {
+    double distance;
+    size_t place; // in Step.overlaps
+    Overlap overlap;
+} TileOverlap;
+
+static int compare_depths(const void *first, const void *second) {
+    const TileOverlap *a = first;
+    const TileOverlap *b = second;
+    if (a->distance != b->distance) return a->distance < b->distance ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+// A body that has sunk into a row of fixed shapes would leave by the side of one that it only just
+// overlaps. Leaving the deepest first takes it out of them all. The other overlaps keep their
+// order.
+static void put_deepest_tiles_first(const Step *step) {
+    Overlap *overlaps = step->overlaps.items;
+    ARRAY(TileOverlap) tiles = {0};
+    ARRAY(size_t) places = {0};
+    for (size_t i = 0; i < step->overlaps.count; i++) {
+        uint32_t either =
+            step->world->bodies[overlaps[i].a].flags | step->world->bodies[overlaps[i].b].flags;
+        Manifold manifold;
+        if (!overlaps[i].pushes || !(either & BODY_FIXED) || !(either & BODY_SHAPED) ||
+            overlaps[i].a == overlaps[i].b ||
+            !rigid_nearest(step->world, overlaps[i].a, overlaps[i].b, 0, &manifold))
+            continue;
+        *SCRATCH_PUSH(step->scratch, tiles) =
+            (TileOverlap){.distance = manifold.distance, .place = i, .overlap = overlaps[i]};
+        *SCRATCH_PUSH(step->scratch, places) = i;
+    }
+
+    if (tiles.count > 1) qsort(tiles.items, tiles.count, sizeof *tiles.items, compare_depths);
+    for (size_t i = 0; i < tiles.count; i++) overlaps[places.items[i]] = tiles.items[i].overlap;
+}
+
 void separate_overlaps(Step *step) {
     if (step->overlaps.count == 0) return;
+    put_deepest_tiles_first(step);
     const Overlap *overlaps = step->overlaps.items;
     const Overlap *end = overlaps + step->overlaps.count;
 

@@ -75,6 +75,26 @@ static void a_ball_or_a_concave_shape_feels_no_seam(void **state) {
     }
 }
 
+// As a hero slides along a wall in a top-down game.
+static void a_pusher_that_presses_on_a_row_keeps_its_speed_along_it(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 20) {
+        Lab lab = lab_open(seed, 0);
+        add_row(&lab, ROW_OF_FIXED);
+        BodyDef def = seed % 2 ? ball_at(16, -15, 15) : block_at(16, -15);
+        def.flags |= BODY_PUSHES | BODY_UPRIGHT;
+        BodyId hero = seed % 2 ? lab_add(&lab, def) : lab_add_box(&lab, def, 30, 30);
+
+        Vec2 velocity = {lab_random(&lab, 30, 400), lab_random(&lab, 30, 400)};
+        for (int tick = 0; tick < 180; tick++) {
+            body_set_velocity(lab.world, hero, velocity);
+            lab_run(&lab, 1);
+        }
+        assert_near(lab_get(&lab, hero, BODY_X), 16 + 3 * velocity.x, 0.05);
+        lab_close(&lab);
+    }
+}
+
 static void add_one_way_wall(Lab *lab, double left, double right) {
     WallDef wall = wall_defaults();
     wall.one_way = true;
@@ -154,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_concave_shape_does_not_hang_from_a_one_way_wall_by_a_cut),
         cmocka_unit_test(a_hook_that_slides_along_a_one_way_wall_stays_on_it),
         cmocka_unit_test(a_table_stays_on_a_one_way_wall_that_fits_between_its_legs),
+        cmocka_unit_test(a_pusher_that_presses_on_a_row_keeps_its_speed_along_it),
         cmocka_unit_test(a_box_that_rests_at_a_seam_can_be_pushed_over_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
