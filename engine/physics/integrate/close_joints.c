@@ -6,6 +6,7 @@
 // centres are its rods and ropes, other joints its pins, and walls and fixed bodies its stops.
 #include "physics/integrate/close_joints.h"
 
+#include "physics/integrate/fixed_cast.h"
 #include "physics/truss/truss.h"
 #include "physics/world/faces.h"
 #include "physics/world/wall_manifolds.h"
@@ -337,12 +338,14 @@ static void place_body(const Closer *closer, uint32_t index, Vec2 position) {
         step_place_body(&world->bodies[index], position);
 }
 
-// False if a wall has kept it from getting there.
+// False if something has kept it from getting there.
 static bool move_body(Closer *closer, uint32_t index, Vec2 move) {
     World *world = closer->step->world;
     Body *body = &world->bodies[index];
     Vec2 from = body->position;
     *SCRATCH_PUSH(closer->step->scratch, closer->moves) = (Move){.body = index, .from = from};
+    Vec2 wanted = vec2_add(from, move);
+    move = fixed_cast_limit(world, index, move);
     Vec2 goal = vec2_add(from, move);
 
     // One search of the walls spares most bodies the several of a slide.
@@ -353,7 +356,7 @@ static bool move_body(Closer *closer, uint32_t index, Vec2 move) {
     place_body(closer, index,
                is_clear ? vec2_saturate(goal, PHYSICS_MAX_COORDINATE)
                         : faces_slide(world, index, from, goal));
-    return vec2_distance(body->position, goal) <= TOUCH_GAP * rigid_thickness(world, index);
+    return vec2_distance(body->position, wanted) <= TOUCH_GAP * rigid_thickness(world, index);
 }
 
 // How far the assembly's joints are open now, beyond their slop.
@@ -429,6 +432,9 @@ static void close_all(const Step *step, bool is_early) {
         }
         if (!closer.node_of[body]) close_assembly(&closer, body);
     }
+
+    // Casts may have indexed the bodies, which have moved since or are about to.
+    if (closer.node_of) workspace_forget_bodies(step->workspace);
 }
 
 void close_joints(const Step *step) {

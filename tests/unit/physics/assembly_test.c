@@ -137,6 +137,30 @@ static void a_light_box_that_is_teleported_is_pulled_back_by_a_heavy_one(void **
     lab_close(&lab);
 }
 
+// The first to strike opens the joint, and closing that must not take it through.
+static void joined_boxes_do_not_pass_through_a_thin_fixed_one(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 100) {
+        Lab lab = lab_open(seed, 0);
+        BodyDef def = block_at(0, 0);
+        def.flags |= BODY_FIXED;
+        lab_add_box(&lab, def, 8, 40000);
+
+        def = block_at(lab_random(&lab, -340, -200), 0);
+        def.bounce = 0.5;
+        def.velocity.x = 10000;
+        BodyId first = lab_add_box(&lab, def, 8, 8);
+        def.position = vec2_add_scaled(def.position, maths_direction(lab_random(&lab, 0, 7)), 60);
+        BodyId second = lab_add_box(&lab, def, 8, 8);
+        JointType type = seed % 2 ? JOINT_HINGE : JOINT_WELD;
+        lab_add_joint(&lab, joint_at(type, first, second, def.position));
+
+        lab_run(&lab, 60);
+        assert_true(lab_get(&lab, first, BODY_X) < 0 && lab_get(&lab, second, BODY_X) < 0);
+        lab_close(&lab);
+    }
+}
+
 // They are drawn straight, and that is no load: it is the boxes' weight that they bear.
 static void ropes_that_are_too_short_do_not_break_each_other(void **state) {
     (void)state;
@@ -173,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_welded_beam_bends_and_does_not_creep),
         cmocka_unit_test(a_chain_that_is_pulled_apart_closes_with_no_speed),
         cmocka_unit_test(a_light_box_that_is_teleported_is_pulled_back_by_a_heavy_one),
+        cmocka_unit_test(joined_boxes_do_not_pass_through_a_thin_fixed_one),
         cmocka_unit_test(ropes_that_are_too_short_do_not_break_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
