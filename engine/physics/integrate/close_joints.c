@@ -43,7 +43,8 @@ typedef struct Move {
 
 typedef struct Closer {
     const Step *step;
-    bool is_early; // the bodies have yet to take the step
+    bool is_early;  // the bodies have yet to take the step
+    bool is_flying; // see assembly_is_flying
     // By body index: one more than its place in its assembly, IN_A_NET, or 0 if in none yet.
     uint32_t *node_of;
     const FixedStop **fixed_stops; // by body index
@@ -345,7 +346,7 @@ static bool move_body(Closer *closer, uint32_t index, Vec2 move) {
     Vec2 from = body->position;
     *SCRATCH_PUSH(closer->step->scratch, closer->moves) = (Move){.body = index, .from = from};
     Vec2 wanted = vec2_add(from, move);
-    move = fixed_cast_limit(world, index, move);
+    if (closer->is_flying) move = fixed_cast_limit(world, index, move);
     Vec2 goal = vec2_add(from, move);
 
     // One search of the walls spares most bodies the several of a slide.
@@ -370,6 +371,20 @@ static double sum_errors(const Closer *closer) {
     return sum;
 }
 
+// Whether a blow may have opened the assembly by enough to take a body through a fixed one. Any
+// other is let through, as after a teleport or where it is jammed, so that it can close.
+static bool assembly_is_flying(const Closer *closer) {
+    const Step *step = closer->step;
+    bool is_fast = false;
+    for (size_t node = 0; !closer->is_early && node < closer->bodies.count; node++) {
+        uint32_t index = closer->bodies.items[node];
+        if (step->was_prised && step->was_prised[index]) return false;
+        double travel = vec2_length(step->world->bodies[index].velocity) * step->dt;
+        is_fast |= travel > 2 * rigid_thickness(step->world, index);
+    }
+    return is_fast;
+}
+
 // True if another round could do no better.
 static bool take_round(Closer *closer, uint32_t first) {
     closer->bodies.count = closer->ties.count = 0;
@@ -384,7 +399,10 @@ static bool take_round(Closer *closer, uint32_t first) {
     Truss truss;
     if (!lay_out(closer, &truss)) return true;
     double errors = sum_first_errors(closer);
-    if (closer->moves.count == 0) closer->first_error = errors;
+    if (closer->moves.count == 0) {
+        closer->first_error = errors;
+        closer->is_flying = assembly_is_flying(closer);
+    }
     truss_solve(&truss, ITERATIONS);
     bool all_arrive = limit_moves(&truss, errors);
     if (!closer->is_early) stop_undone_motion(closer, &truss);
