@@ -115,6 +115,8 @@ test("a jump is tuned in a loop with a slider, which changes the text", async ()
   await tab.chord("Alt", "r");
   await tab.printed(/^started/);
   await jump(tab);
+  // The loop ends now, and the first jump will take twice as long to reach its top.
+  await jump(tab);
   await tab.click("#tool-loop");
   await tab.isIn("looping");
   assertRise(Number((await tab.printed(/^jump 1 rose (\d+)/))[1]), 200);
