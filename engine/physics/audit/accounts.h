@@ -16,7 +16,7 @@ enum {
 
     // Of an island alone.
     RESTLESS = 1 << 5,
-    UNTRAPPED = 1 << 6, // it is not yet to be held in place
+    TRAPPED = 1 << 6, // it is to be held in place
     JOSTLED = 1 << 7,   // see is_jostled
 };
 

@@ -18,7 +18,7 @@
 // One that then trembles in one place for this long counts as still. Lulls over LULL do not count.
 #define TRAPPED_TIME 0.5F
 #define LULL 0.25F
-// An island that has all been trapped for this long, and is still awake, is held in place.
+// An island that is still awake when a body of it has been trapped for this long is held in place.
 #define HOLDING_TIME 1.5F
 // The seconds in which a debt fades, since a body that was lifted for good never falls to pay it.
 #define DEBT_LIFE 0.25
@@ -303,7 +303,7 @@ static void pay_back(const Step *step, uint32_t index, const Ledger *ledger) {
     double factor = owed < spare ? sqrt(1 - owed / spare) : 0;
     body->velocity = vec2_lerp(mean, body->velocity, factor);
     if (rigid_turning(step->world, index) > 0) body->spin *= factor;
-    if (factor == 0 && !(ledger->marks & UNTRAPPED)) hold_in_place(step, index, mean);
+    if (factor == 0 && (ledger->marks & TRAPPED)) hold_in_place(step, index, mean);
 }
 
 // A joint would start the next step from the impulses that made the surge.
@@ -348,12 +348,11 @@ static void collect_debts(const Step *step) {
         Suspect *suspect = &audit->accounts[index].suspect;
         Ledger *ledger = ledger_of(audit, index);
         suspect->debt = 0;
-        bool touches = world->bodies[index].flags & BODY_NEAR;
-        if (touches && suspect->trapped < HOLDING_TIME) ledger->marks |= UNTRAPPED;
         if (!pays(step, index, ledger)) continue;
 
         enter_payer(world, index, ledger);
         if (is_restless(suspect)) ledger->marks |= RESTLESS;
+        if (suspect->trapped >= HOLDING_TIME) ledger->marks |= TRAPPED;
         any_pays = true;
     }
     if (!any_pays) return;
