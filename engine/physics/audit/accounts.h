@@ -17,7 +17,7 @@ enum {
     // Of an island alone.
     RESTLESS = 1 << 5,
     TRAPPED = 1 << 6, // it is to be held in place
-    JOSTLED = 1 << 7,   // see is_jostled
+    JOSTLED = 1 << 7, // see is_jostled
 };
 
 // A body as the step began.

@@ -12,6 +12,9 @@
 #define WALL_DEPTH 0.2
 #define LEAST_ALLOWANCE 0.002
 
+// A pair that closes by less than this share of what its speed would give has stalled.
+#define STALLED_SHARE 0.25
+
 // The distance at which to stop a pair that touches at `reach` and is now at `distance`.
 static inline double sunk_distance(double reach, double distance, double radius, double allowance,
                                    double depth) {

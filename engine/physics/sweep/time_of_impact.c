@@ -92,6 +92,20 @@ static void predict_pushing(Sweeper *sweeper, const PairMotion *motion) {
     add_pair_event(sweeper, motion, pair_time_to_reach(sweeper, motion, sunk), EVENT_PRESS);
 }
 
+// Whether opening their overlap undid most of what their speed did in the last step. If nothing
+// stopped them, that speed would grow while they stood still. Loose discs in a world without shapes
+// are left as in 1.0, since in a heap it soon passes.
+static bool is_stalled(const Sweeper *sweeper, const PairMotion *motion) {
+    const Body *a = &sweeper->world->bodies[motion->a];
+    const Body *b = &sweeper->world->bodies[motion->b];
+    if (!((a->flags | b->flags) & BODY_FIXED) && !(sweeper->world->flags_in_use & BODY_RIGID))
+        return false;
+
+    Vec2 moved = {a->motion[0] - b->motion[0], a->motion[1] - b->motion[1]};
+    Vec2 undone = vec2_add_scaled(moved, motion->path.velocity, -STALLED_SHARE * sweeper->step->dt);
+    return vec2_dot(undone, motion->path.position) > 0;
+}
+
 // For two bodies that rest on something. False if they do not rest on each other.
 static bool predict_resting(Sweeper *sweeper, const PairMotion *motion) {
     uint32_t a = motion->a;
@@ -125,10 +139,11 @@ static bool predict_resting(Sweeper *sweeper, const PairMotion *motion) {
     double sunk_time = pair_time_to_reach(sweeper, motion, sunk);
 
     // Only an event wakes a body that a fixed one moves into, however slowly.
+    bool overlaps = distance < motion->reach - PARTING_GAP * radius;
     bool creeps = asleep && ((bodies[a].flags | bodies[b].flags) & BODY_FIXED) &&
-                  distance < motion->reach - PARTING_GAP * radius;
-    add_pair_event(sweeper, motion, creeps && sunk_time >= sweeper->step->dt ? time : sunk_time,
-                   EVENT_PRESS);
+                  sunk_time >= sweeper->step->dt;
+    bool stalls = !contact && !struck && !asleep && is_stalled(sweeper, motion);
+    add_pair_event(sweeper, motion, overlaps && (creeps || stalls) ? time : sunk_time, EVENT_PRESS);
     return true;
 }
 

@@ -283,8 +283,33 @@ static void damping_is_exponential(void **state) {
     lab_close(&lab);
 }
 
+// Gravity is across the line between the two, so only the slope presses them together.
+static void a_ball_that_slides_into_a_peg_loses_its_speed(void **state) {
+    (void)state;
+    FOR_EACH_SEED(seed, 100) {
+        Lab lab = lab_open(seed, 900);
+        Vec2 down = maths_direction(lab_random(&lab, 0.5, 0.9));
+        Vec2 foot = vec2_scale((Vec2){-down.y, down.x}, 20);
+        lab_segment(&lab, vec2_add_scaled(foot, down, -500), vec2_add_scaled(foot, down, 500));
+
+        BodyDef def = ball_at(40, 0, 20);
+        def.friction = 0;
+        def.bounce = lab_random(&lab, 0.02, 0.1);
+        def.flags |= BODY_FIXED;
+        lab_add(&lab, def);
+        def.position = vec2_scale(down, -lab_random(&lab, 1, 30));
+        def.flags &= ~BODY_FIXED;
+        BodyId ball = lab_add(&lab, def);
+
+        lab_run(&lab, 90);
+        assert_near(lab_get(&lab, ball, BODY_VX), 0, 1);
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ball_that_slides_into_a_peg_loses_its_speed),
         cmocka_unit_test(a_heavy_ball_rests_on_a_light_one),
         cmocka_unit_test(a_pile_comes_to_rest),
         cmocka_unit_test(a_sleeping_stack_falls_as_soon_as_its_support_goes),
