@@ -371,8 +371,9 @@ static double sum_errors(const Closer *closer) {
     return sum;
 }
 
-// Whether a blow may have opened the assembly by enough to take a body through a fixed one. Any
-// other is let through, as after a teleport or where it is jammed, so that it can close.
+// Whether a blow may have opened the assembly by enough to take a body through a fixed one, as
+// when a member travels its own width in a step. Any other is let through, as after a teleport or
+// where an overlap has prised it open, so that it can close.
 static bool assembly_is_flying(const Closer *closer) {
     const Step *step = closer->step;
     bool is_fast = false;

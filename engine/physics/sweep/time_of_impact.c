@@ -92,9 +92,10 @@ static void predict_pushing(Sweeper *sweeper, const PairMotion *motion) {
     add_pair_event(sweeper, motion, pair_time_to_reach(sweeper, motion, sunk), EVENT_PRESS);
 }
 
-// Whether opening their overlap undid most of what their speed did in the last step. If nothing
-// stopped them, that speed would grow while they stood still. Loose discs in a world without shapes
-// are left as in 1.0, since in a heap it soon passes.
+// Whether a pair has lately closed far less than its speed says, because each step's sinking is
+// undone as an overlap. If nothing stopped it, that speed would grow while it stood still. Two
+// loose discs in a world without shapes never count, as that would change how every heap of 1.0
+// settles.
 static bool is_stalled(const Sweeper *sweeper, const PairMotion *motion) {
     const Body *a = &sweeper->world->bodies[motion->a];
     const Body *b = &sweeper->world->bodies[motion->b];
@@ -102,8 +103,8 @@ static bool is_stalled(const Sweeper *sweeper, const PairMotion *motion) {
         return false;
 
     Vec2 moved = {a->motion[0] - b->motion[0], a->motion[1] - b->motion[1]};
-    Vec2 undone = vec2_add_scaled(moved, motion->path.velocity, -STALLED_SHARE * sweeper->step->dt);
-    return vec2_dot(undone, motion->path.position) > 0;
+    Vec2 least = vec2_scale(motion->path.velocity, STALLED_SHARE * sweeper->step->dt);
+    return vec2_dot(vec2_sub(moved, least), motion->path.position) > 0;
 }
 
 // For two bodies that rest on something. False if they do not rest on each other.

@@ -50,7 +50,9 @@ enum {
 typedef struct Body {
     Vec2 position, velocity;
     double radius, spin;
-    float motion[2]; // how far the last step moved it, with the nudge before that step
+    // How far the last step moved it, with the nudge before that step; in a step of several parts,
+    // how far those so far have. The sweep reads it, as well as drawing.
+    float motion[2];
     uint32_t flags;
     union {
         float still_time;     // while awake: the seconds for which it has hardly moved

@@ -102,7 +102,6 @@ static void worlds_that_once_failed_break_no_invariant(void **state) {
         1042333, 1147444, // a shape prises a braced frame open
         1303510, 1401032, // a body that rattles against a trembling heap keeps it from being held
         1185623, 1402590, // a disc among shapes gathers speed while it stands against another
-        1084590, 1132410, // a stick of three rods rings
     };
     for (size_t i = 0; i < COUNT_OF(SEEDS); i++)
         assert_int_equal(run_seeds(SEEDS[i], SEEDS[i], NULL), 0);

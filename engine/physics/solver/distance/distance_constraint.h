@@ -15,11 +15,10 @@ struct DistanceConstraint {
     bool acted;     // it has moved its bodies in this step
     bool is_stiff;  // it undoes a bounce within a step: a stiff spring, or a rod of a rigid frame
 
-    bool is_singular;  // it begins a chain that is straight between fixed ends
-    bool in_flat_ring; // its chain and one more rod make a ring that lies on a line
-    bool has_grown;    // its stretch grew in the last substep
-    bool is_gathered;  // a linkage has been tried for it in this step
-    bool in_linkage;   // that succeeded, so the chain solver leaves it alone
+    bool is_singular; // it begins a chain that is straight between fixed ends
+    bool has_grown;   // its stretch grew in the last substep
+    bool is_gathered; // a linkage has been tried for it in this step
+    bool in_linkage;  // that succeeded, so the chain solver leaves it alone
 
     SolverBody *a, *b;
     Displacement *displacement_a, *displacement_b;

@@ -18,10 +18,8 @@
 #define FAILING_TENSION 1.0F
 #define FAILING_STRETCH 0.015F
 #define FAILING_SPEED 0.03F
-// It fails too on a chain between fixed ends, or a ring, that is within this share of straight.
+// It fails too on a chain between fixed ends that is within this share of straight.
 #define FAILING_SLACK 0.002
-// A slight error in such a ring's lengths bends it far, so there it fails at a lower speed.
-#define FLAT_FAILING_SPEED 0.001F
 
 // Finds the direction and the stretch, where the bodies are now. If they coincide, the direction
 // stays as it was.
@@ -239,41 +237,6 @@ static bool is_straight_span(const DistanceConstraint *first, const DistanceCons
     return length < (1 + FAILING_SLACK) * vec2_length(span);
 }
 
-// The rod that joins the two ends of the chain, both dynamic, or NULL.
-static const Joint *find_closing_rod(const ChainBuilder *builder) {
-    const Solver *solver = builder->solver;
-    uint32_t start = solver_index_at(solver, builder->edges[0]);
-    uint32_t end = solver_index_at(solver, edge_opposite(builder->edges[builder->count - 1]));
-    if (builder->count < 2 || start == solver->dynamic_count || end == solver->dynamic_count)
-        return NULL;
-
-    uint32_t edge = first_edge(solver, end);
-    for (int tried = 0; edge != NO_INDEX && tried < JOINTS_TRIED; tried++) {
-        const Joint *joint = joint_at(solver, edge);
-        if (joint->def.type == JOINT_ROD && !builder->taken[edge_joint(edge)] &&
-            solver_index_at(solver, edge_opposite(edge)) == start)
-            return joint;
-        edge = world_next_edge(solver->step->world, edge);
-    }
-    return NULL;
-}
-
-// Whether a chain is part of a ring of rods in which one is as long as the rest. They then lie on a
-// line, and solving the closing rod apart from the others does not converge.
-static bool is_flat_ring(const ChainBuilder *builder, const DistanceConstraint *first) {
-    const Joint *closing = find_closing_rod(builder);
-    if (!closing) return false;
-
-    double longest = closing->def.length;
-    double perimeter = longest;
-    for (const DistanceConstraint *link = first; link < first + builder->count; link++) {
-        if (link->type != JOINT_ROD) return false;
-        longest = greater(longest, link->length);
-        perimeter += link->length;
-    }
-    return perimeter - longest < (1 + FAILING_SLACK) * longest;
-}
-
 // Grows a chain from one joint, in one direction and then in the other.
 static void add_chain(ChainBuilder *builder, uint32_t joint) {
     Solver *solver = builder->solver;
@@ -290,8 +253,6 @@ static void add_chain(ChainBuilder *builder, uint32_t joint) {
     DistanceConstraint *first = &solver->distances[solver->distance_count];
     for (uint32_t i = 0; i < builder->count; i++) add_constraint(solver, builder->edges[i], i > 0);
     first->is_singular = is_straight_span(first, first + builder->count - 1);
-    if (is_flat_ring(builder, first))
-        for (uint32_t i = 0; i < builder->count; i++) first[i].in_flat_ring = true;
 }
 
 static void add_chains(Solver *solver) {
@@ -405,10 +366,7 @@ static bool is_overloaded(const DistanceConstraint *link, float h) {
     float length = (float)distance_size(link);
     if (link->is_singular && link->impulse != 0) return true;
     if (link->continues && fabsf(link->impulse) * h > FAILING_TENSION * length) return true;
-
-    float parting = fabsf(distance_parting_speed(link));
-    if (link->in_flat_ring && parting > FLAT_FAILING_SPEED * length) return true;
-    return link->is_stiff && parting > FAILING_SPEED * length;
+    return link->is_stiff && fabsf(distance_parting_speed(link)) > FAILING_SPEED * length;
 }
 
 // The same once the bodies have moved. A stretch that the scene or a blow has made only shrinks.
