@@ -1,11 +1,9 @@
 // Opens overlaps in rounds. In each, every pair is moved apart by the inverse of its masses, and
 // then the walls limit where the bodies have got to.
 #include "physics/integrate/separate.h"
-#include "physics/step/step.h"
+#include "physics/integrate/overlap_order.h"
 #include "physics/world/faces.h"
 #include "physics/world/wall_manifolds.h"
-
-#include <stdlib.h>
 
 // However many others it overlaps, a body that is opened gradually moves at most this many times
 // as fast as one overlap opens.
@@ -20,7 +18,8 @@
 
 typedef struct Mover {
     uint32_t index;
-    Vec2 from;      // the last place that the walls allowed
+    Vec2 from; // the last place that the walls allowed
+    bool has_woken;
     bool pushes;    // it is moved all at once
     bool is_pushed; // by one that pushes, however distantly
 } Mover;
@@ -29,6 +28,8 @@ typedef struct Parting {
     Step *step;
     uint32_t *mover_of; // by index; one more than its place, or 0
     ARRAY(Mover) movers;
+    OverlapLevels levels;
+    const Overlap **nearby; // those of one level whose circles overlap
 
     // Neighbours that a push may be passed on to: two loose bodies, and a loose and a fixed one.
     ARRAY(Pair) bystanders, stops;
@@ -40,7 +41,7 @@ static Mover *find_mover(const Parting *parting, uint32_t index) {
     return place ? &parting->movers.items[place - 1] : NULL;
 }
 
-static void enlist(Parting *parting, uint32_t index, bool pushes) {
+static inline void enlist(Parting *parting, uint32_t index, bool pushes) {
     World *world = parting->step->world;
     if (world->bodies[index].flags & BODY_FIXED) return;
 
@@ -134,7 +135,8 @@ static void report_walls(Step *step, uint32_t index) {
 }
 
 // Leaves `slack` thicknesses of it. True if there was more.
-static bool open_overlap(const Step *step, const Overlap *overlap, double slack) {
+static inline __attribute__((always_inline)) bool
+open_overlap(const Step *step, const Overlap *overlap, double slack) {
     const World *world = step->world;
     Body *a = &world->bodies[overlap->a];
     Body *b = &world->bodies[overlap->b];
@@ -191,7 +193,8 @@ static void settle(const Step *step, Mover *mover, bool first_round) {
     body->motion[1] += (float)motion.y;
     mover->from = body->position;
 
-    if (vec2_length(motion) < NOISE_SPEED * step->dt) return;
+    if (mover->has_woken || vec2_length(motion) < NOISE_SPEED * step->dt) return;
+    mover->has_woken = true;
     world_wake(world, mover->index);
     world_flag_body(world, mover->index, BODY_NEAR);
 }
@@ -262,16 +265,35 @@ static void limit_stride(const Parting *parting, Pair pair) {
     if (distance > most) body->position = vec2_lerp(from, body->position, most / distance);
 }
 
+// Which pairs overlap is hard to predict, so they are first listed without a branch. True if any
+// did.
+static bool open_level(Parting *parting, uint32_t level) {
+    const OverlapLevels *levels = &parting->levels;
+    const Body *bodies = parting->step->world->bodies;
+    size_t count = 0;
+    for (size_t i = levels->starts[level], end = levels->starts[level + 1]; i < end; i++) {
+        const Body *a = &bodies[levels->items[i].a];
+        const Body *b = &bodies[levels->items[i].b];
+        double reach = a->radius + b->radius;
+        parting->nearby[count] = &levels->items[i];
+        count += vec2_length2(vec2_sub(a->position, b->position)) < reach * reach;
+    }
+
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        const Overlap *overlap = parting->nearby[i];
+        bool overlapped = open_overlap(parting->step, overlap, 0);
+        any |= overlapped;
+        if (!overlap->pushes && overlapped) share_push(parting, overlap);
+    }
+    return any;
+}
+
 // Moves every pair apart once. True if any overlapped.
 static bool open_overlaps(Parting *parting) {
-    const Step *step = parting->step;
     bool any = false;
-    for (size_t i = 0; i < step->overlaps.count; i++) {
-        const Overlap *overlap = &step->overlaps.items[i];
-        if (overlap->a == overlap->b || !open_overlap(step, overlap, 0)) continue;
-        any = true;
-        if (!overlap->pushes) share_push(parting, overlap);
-    }
+    for (uint32_t level = 0; level < parting->levels.count; level++)
+        any |= open_level(parting, level);
     for (size_t i = 0; i < parting->bystanders.count; i++)
         any |= pass_on_push(parting, parting->bystanders.items[i]);
 
@@ -283,52 +305,17 @@ static bool open_overlaps(Parting *parting) {
     return any;
 }
 
-typedef struct TileOverlap {
-    double distance;
-    size_t place; // in Step.overlaps
-    Overlap overlap;
-} TileOverlap;
-
-static int compare_depths(const void *first, const void *second) {
-    const TileOverlap *a = first;
-    const TileOverlap *b = second;
-    if (a->distance != b->distance) return a->distance < b->distance ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
-}
-
-// A body that has sunk into a row of fixed shapes would leave by the side of one that it only just
-// overlaps. Leaving the deepest first takes it out of them all. The other overlaps keep their
-// order.
-static void put_deepest_tiles_first(const Step *step) {
-    Overlap *overlaps = step->overlaps.items;
-    ARRAY(TileOverlap) tiles = {0};
-    ARRAY(size_t) places = {0};
-    for (size_t i = 0; i < step->overlaps.count; i++) {
-        uint32_t either =
-            step->world->bodies[overlaps[i].a].flags | step->world->bodies[overlaps[i].b].flags;
-        Manifold manifold;
-        if (!overlaps[i].pushes || !(either & BODY_FIXED) || !(either & BODY_SHAPED) ||
-            overlaps[i].a == overlaps[i].b ||
-            !rigid_nearest(step->world, overlaps[i].a, overlaps[i].b, 0, &manifold))
-            continue;
-        *SCRATCH_PUSH(step->scratch, tiles) =
-            (TileOverlap){.distance = manifold.distance, .place = i, .overlap = overlaps[i]};
-        *SCRATCH_PUSH(step->scratch, places) = i;
-    }
-
-    if (tiles.count > 1) qsort(tiles.items, tiles.count, sizeof *tiles.items, compare_depths);
-    for (size_t i = 0; i < tiles.count; i++) overlaps[places.items[i]] = tiles.items[i].overlap;
-}
-
 void separate_overlaps(Step *step) {
     if (step->overlaps.count == 0) return;
-    put_deepest_tiles_first(step);
+    OverlapLevels levels = overlap_order(step);
     const Overlap *overlaps = step->overlaps.items;
     const Overlap *end = overlaps + step->overlaps.count;
 
     Parting parting = {
         .step = step,
         .mover_of = SCRATCH_ZEROED(step->scratch, uint32_t, step->world->details.limit),
+        .levels = levels,
+        .nearby = SCRATCH_ARRAY(step->scratch, const Overlap *, step->overlaps.count),
     };
     bool some_push = false;
     for (const Overlap *overlap = overlaps; overlap < end; overlap++) {

@@ -202,6 +202,10 @@ static void stop_slide(Probe *probe, uint32_t wall, uint32_t piece) {
         .distance = greater(distance, radius / 4),
         .frozen = true,
     };
+
+    // A piece is convex, so a path that leads away from it never comes back.
+    bool is_leaving = vec2_dot(face.normal, slide->path.velocity) >= 0;
+    if (is_leaving && face.distance > approach.distance) return;
     double fraction = piece_time_to_reach(world, &approach);
     if (fraction > slide->fraction) return;
 
