@@ -1,5 +1,6 @@
 #include "physics/integrate/overlap_order.h"
 
+#include "physics/broadphase/counting_sort.h"
 #include "physics/world/rigid.h"
 
 #include <stdlib.h>
@@ -48,7 +49,7 @@ static OverlapLevels sort_into_levels(const Step *step) {
     uint32_t *last_of_body = SCRATCH_ZEROED(step->scratch, uint32_t, step->world->details.limit);
     uint32_t *level_of = SCRATCH_ARRAY(step->scratch, uint32_t, count);
     OverlapLevels levels = {.items = SCRATCH_ARRAY(step->scratch, Overlap, count),
-                            .starts = SCRATCH_ZEROED(step->scratch, uint32_t, count + 2)};
+                            .starts = SCRATCH_ZEROED(step->scratch, uint32_t, count + 1)};
 
     for (size_t i = 0; i < count; i++) {
         if (overlaps[i].a == overlaps[i].b) continue;
@@ -56,13 +57,12 @@ static OverlapLevels sort_into_levels(const Step *step) {
         uint32_t *b = &last_of_body[overlaps[i].b];
         uint32_t level = (*a > *b ? *a : *b) + 1;
         level_of[i] = *a = *b = level;
-        levels.starts[level + 1]++;
+        levels.starts[level]++;
         if (level > levels.count) levels.count = level;
     }
 
     // Filling a level moves its start to its end, which is the start of the next.
-    for (uint32_t level = 1; level < levels.count; level++)
-        levels.starts[level + 1] += levels.starts[level];
+    counts_to_starts(levels.starts, levels.count + 1);
     for (size_t i = 0; i < count; i++)
         if (overlaps[i].a != overlaps[i].b)
             levels.items[levels.starts[level_of[i]]++] = overlaps[i];

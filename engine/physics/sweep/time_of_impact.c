@@ -140,11 +140,12 @@ static bool predict_resting(Sweeper *sweeper, const PairMotion *motion) {
     double sunk_time = pair_time_to_reach(sweeper, motion, sunk);
 
     // Only an event wakes a body that a fixed one moves into, however slowly.
-    bool overlaps = distance < motion->reach - PARTING_GAP * radius;
     bool creeps = asleep && ((bodies[a].flags | bodies[b].flags) & BODY_FIXED) &&
                   sunk_time >= sweeper->step->dt;
-    bool stalls = !contact && !struck && !asleep && is_stalled(sweeper, motion);
-    add_pair_event(sweeper, motion, overlaps && (creeps || stalls) ? time : sunk_time, EVENT_PRESS);
+    bool is_unchecked = !contact && !struck && !asleep;
+    bool stops_at_once = distance < motion->reach - PARTING_GAP * radius &&
+                         (creeps || (is_unchecked && is_stalled(sweeper, motion)));
+    add_pair_event(sweeper, motion, stops_at_once ? time : sunk_time, EVENT_PRESS);
     return true;
 }
 

@@ -289,7 +289,7 @@ static void a_ball_that_slides_into_a_peg_loses_its_speed(void **state) {
     FOR_EACH_SEED(seed, 100) {
         Lab lab = lab_open(seed, 900);
         Vec2 down = maths_direction(lab_random(&lab, 0.5, 0.9));
-        Vec2 foot = vec2_scale((Vec2){-down.y, down.x}, 20);
+        Vec2 foot = vec2_scale(vec2_perpendicular(down), 20);
         lab_segment(&lab, vec2_add_scaled(foot, down, -500), vec2_add_scaled(foot, down, 500));
 
         BodyDef def = ball_at(40, 0, 20);
