@@ -307,8 +307,11 @@ local function container(sort, options, action)
   close(node)
 end
 
+---@type fun(options: table | function, action: function?)
 function ui.panel(options, action) container("panel", options, action) end
+---@type fun(options: table | function, action: function?)
 function ui.column(options, action) container("column", options, action) end
+---@type fun(options: table | function, action: function?)
 function ui.row(options, action) container("row", options, action) end
 
 ---@param list table
